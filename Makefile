@@ -1,0 +1,85 @@
+# make            build/hearsay
+# make demo       an evening in a simulated realm (KEEP=1 leaves it running)
+# make test       every test, against a throwaway database
+# make bench      the figures in docs/performance.md
+# make lint       formatters and linters
+#
+# MYSQL_HOME=dir picks another server and client library. SANITIZE=1 builds with ASan and UBSan.
+# BUILD=dir keeps such a build apart from the usual one.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+export BUILD MYSQL_HOME WORLD_DATA
+MAKEFLAGS += --no-print-directory
+JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+MYSQL_CONFIG := $(shell bash -c '. tools/mysql-paths.sh; mysql_client_config')
+MYSQL_CFLAGS := $(patsubst -I%,-isystem %,$(if $(MYSQL_CONFIG),$(shell $(MYSQL_CONFIG) --include)))
+MYSQL_LIBS := $(if $(MYSQL_CONFIG),$(filter -L% -lmysqlclient -lmariadb,$(shell $(MYSQL_CONFIG) --libs)))
+ifdef MYSQL_HOME
+MYSQL_LIBS += $(patsubst -L%,-Xlinker -rpath=%,$(filter -L%,$(MYSQL_LIBS)))
+endif
+
+SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all \
+	-fno-omit-frame-pointer)
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	$(if $(WERROR),-Werror)
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. $(MYSQL_CFLAGS)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZERS) -fstack-protector-strong $(CPPFLAGS) $(CFLAGS)
+LIBS = -ljansson -linih -lsystemd -lutf8proc -lxxhash -lm $(MYSQL_LIBS)
+
+SOURCES := $(sort $(shell find core knowledge handlers sidecar -name '*.c'))
+EMBEDDED := $(sort $(wildcard sql/*.sql knowledge/*/*.txt))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
+
+.PHONY: all demo test bench lint format clean FORCE
+.DELETE_ON_ERROR:
+all: $(BUILD)/hearsay
+
+# Everything depends on this file, which changes when the flags or the list of files do.
+FLAGS := $(BUILD)/flags
+$(FLAGS): FORCE
+	@test -n "$(MYSQL_CONFIG)" || { echo "No MySQL client library found. Run tools/setup.sh first." >&2; exit 1; }
+	@mkdir -p $(@D)
+	@echo '$(COMPILE) $(LDFLAGS) $(LIBS) $(EMBEDDED)' >$@.new
+	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+$(BUILD)/%.o: %.c $(FLAGS)
+	@mkdir -p $(@D)
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+$(BUILD)/embedded_files.o: $(EMBEDDED) tools/embed.sh core/embedded.h $(FLAGS)
+	@tools/embed.sh $(EMBEDDED) >$(@:.o=.c)
+	@$(COMPILE) -c $(@:.o=.c) -o $@
+
+$(BUILD)/hearsay: $(OBJECTS)
+	@$(COMPILE) $(LDFLAGS) $^ $(LIBS) -o $@
+	@echo "built $@"
+
+-include $(OBJECTS:.o=.d) tests/tests.mk tests/realm/realm.mk
+
+# Set-up comes first and the build is a second make, which sees what set-up installed.
+demo:
+	@tools/setup.sh demo
+	@$(MAKE) $(JOBS) demo-programs
+	@KEEP=$(KEEP) tests/demo/demo.sh
+
+test:
+	@tools/setup.sh test
+	@$(MAKE) $(JOBS) test-programs
+	@tools/scratch-db.sh with tests/run.sh
+
+bench:
+	@tools/setup.sh test
+	@$(MAKE) $(JOBS) bench-programs
+	@TMPDIR=$${TMPDIR:-/var/tmp} SCRATCH_DURABLE=1 tools/scratch-db.sh with tests/bench/run.sh
+
+lint:
+	@tools/setup.sh lint
+	@tools/lint.sh $(LANGUAGE) $$(pkg-config --cflags lua5.2)
+
+format:
+	clang-format -i $$(git ls-files -co --exclude-standard '*.c' '*.h')
+
+clean:
+	rm -rf $(BUILD)

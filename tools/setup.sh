@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# Installs the Debian or Ubuntu packages that are missing for: build, demo, test or lint.
+# People run this on their game server, so it never removes a package or restarts a service.
+set -euo pipefail
+# shellcheck source=tools/mysql-paths.sh
+source "$(dirname "$0")/mysql-paths.sh"
+
+die() {
+    echo "setup: $*" >&2
+    exit 1
+}
+
+purpose=${1:-build}
+wanted=(gcc libc6-dev pkg-config libjansson-dev libinih-dev libsystemd-dev libutf8proc-dev libxxhash-dev
+    uthash-dev)
+
+# Adds a package unless the program is there already, from whichever maker.
+unless_found() {
+    "$1" >/dev/null && return 0
+    [[ -z ${MYSQL_HOME:-} ]] || die "MYSQL_HOME=$MYSQL_HOME has no $2 in bin/ or sbin/"
+    wanted+=("$3")
+}
+
+unless_found mysql_client_config mysql_config libmariadb-dev
+case $purpose in
+build) ;;
+demo | test | lint)
+    unless_found mysql_server mysqld mariadb-server-core
+    unless_found mysql_client mysql mariadb-client-core
+    wanted+=(liblua5.2-dev)
+    ;;&
+test | lint) wanted+=(check liblua5.1-0-dev liblua5.3-dev liblua5.4-dev libluajit-5.1-dev) ;;&
+lint) wanted+=(clang-format clang-tidy lua-check shellcheck systemd) ;;
+demo | test) ;;
+*) die "usage: setup.sh build | demo | test | lint" ;;
+esac
+
+if ! command -v dpkg-query >/dev/null; then
+    echo "setup: not Debian or Ubuntu, so nothing is installed. The build needs the likes of: ${wanted[*]}"
+    exit 0
+fi
+
+missing=()
+for package in "${wanted[@]}"; do
+    status=$(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) || true
+    grep -qx installed <<<"$status" || missing+=("$package")
+done
+[[ ${#missing[@]} -gt 0 ]] || exit 0
+
+as_root=()
+if [[ $EUID != 0 ]]; then
+    command -v sudo >/dev/null || die "sudo is missing. As root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+fi
+echo "setup: installing ${missing[*]}${as_root:+ (with sudo)}"
+
+# Ubuntu's needrestart would otherwise restart every service whose libraries changed, the database too.
+apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 LC_ALL=C apt-get -qq)
+install=(install --yes --no-remove --no-install-recommends "${missing[@]}")
+"${apt[@]}" update || echo "setup: could not refresh the package lists; trying with the old ones"
+plan=$("${apt[@]}" --simulate "${install[@]}") ||
+    die "apt cannot install these without removing something, or cannot find them. Nothing was changed."
+if grep -E '^Inst (mysql|mariadb|percona)[^ ]*server[^ ]* \[' <<<"$plan"; then
+    die "that would upgrade and restart your database server. Nothing was changed; upgrade it when it suits you."
+fi
+"${apt[@]}" "${install[@]}" >/dev/null
