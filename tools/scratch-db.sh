@@ -60,6 +60,7 @@ start() {
 
     setsid "$server" --no-defaults "${common[@]}" "${options[@]}" </dev/null >>"$dir/log" 2>&1 &
     pid=$!
+    disown
     for _ in {1..1200}; do
         run_client "$dir" -e 'DO 1' 2>/dev/null && return 0
         kill -0 "$pid" 2>/dev/null || break
