@@ -1,0 +1,46 @@
+#include "core/command.h"
+
+#include "core/bulk.h"
+
+enum {
+    LONGEST_LINE = 255
+}; /* bytes; also the limit of a mail's subject */
+
+static const char *const kind_names[] = {
+    [COMMAND_SAY] = "say",           [COMMAND_WHISPER] = "whisper", [COMMAND_PARTY] = "party",
+    [COMMAND_ANNOUNCE] = "announce", [COMMAND_NOTICE] = "notice",   [COMMAND_MAIL] = "mail",
+};
+
+/* Ties keep their places in the list, which qsort alone does not promise. */
+static int by_event(const void *left, const void *right)
+{
+    const struct command *a = *(const struct command *const *)left;
+    const struct command *b = *(const struct command *const *)right;
+    return a->event_id != b->event_id ? COMPARE(a->event_id, b->event_id) : COMPARE(a, b);
+}
+
+static const char *one_line(struct arena *arena, const char *text)
+{
+    return text ? text_cut(arena_strdup(arena, text), LONGEST_LINE) : NULL;
+}
+
+int commands_store(struct db *db, struct arena *arena, command_list commands)
+{
+    LIST_OF(const struct command *) ordered = {0};
+    FOR_EACH (command, commands)
+        LIST_ADD(arena, ordered, command);
+    LIST_SORT(ordered, by_event);
+
+    struct bulk rows =
+        bulk_new(db, arena,
+                 "INSERT INTO hearsay_commands (kind, speaker_guid, target_guid, subject, text,"
+                 " copper, event_id, expires_at) VALUES ?");
+    FOR_EACH (item, ordered) {
+        const struct command *command = *item;
+        const char *text = command->kind == COMMAND_MAIL ? command->text : one_line(arena, command->text);
+        bulk_add(&rows, kind_names[command->kind], db_id(command->speaker_guid), db_id(command->target_guid),
+                 one_line(arena, command->subject), text, command->copper, db_id(command->event_id),
+                 db_time(command->expires_at));
+    }
+    return bulk_finish(&rows);
+}

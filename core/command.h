@@ -1,0 +1,27 @@
+/* An order for the script: a row of hearsay_commands. */
+#pragma once
+
+#include "core/db.h"
+
+enum command_kind {
+    COMMAND_SAY,
+    COMMAND_WHISPER,
+    COMMAND_PARTY,
+    COMMAND_ANNOUNCE,
+    COMMAND_NOTICE,
+    COMMAND_MAIL
+};
+
+struct command {
+    enum command_kind kind;
+    uint32_t speaker_guid, target_guid; /* 0 for none */
+    const char *subject, *text;
+    int64_t copper;
+    uint64_t event_id;
+    int64_t expires_at; /* NEVER for mail */
+};
+
+typedef LIST_OF(struct command) command_list;
+
+/* In the order of their events, whichever handler made them. Speech is cut to what the game's chat takes. */
+MUST_CHECK int commands_store(struct db *db, struct arena *arena, command_list commands);

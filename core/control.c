@@ -1,0 +1,42 @@
+#include "core/control.h"
+
+#include "core/bulk.h"
+
+static const char upsert[] =
+    "INSERT INTO hearsay_control (name, value, updated_at) VALUES ?"
+    " ON DUPLICATE KEY UPDATE value = VALUES(value), updated_at = VALUES(updated_at)";
+
+int control_now(struct db *db, int64_t *now)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct rows rows;
+    TRY(db_query(
+        db, &arena, &rows,
+        "SELECT UTC_TIMESTAMP(3), (SELECT value FROM hearsay_control WHERE name = 'clock_shift_ms')"));
+    *now = row_time(rows.items, 0) + row_int(rows.items, 1);
+    return 0;
+}
+
+int control_set(struct db *db, const char *name, const char *value, int64_t now)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct bulk rows = bulk_new(db, &arena, upsert);
+    bulk_add(&rows, name, value, db_time(now));
+    return bulk_finish(&rows);
+}
+
+int control_beat(struct db *db, int64_t now)
+{
+    return control_set(db, "sidecar", HEARSAY_VERSION, now);
+}
+
+int control_publish_settings(struct db *db, const struct settings *settings, int64_t now)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct bulk rows = bulk_new(db, &arena, upsert);
+    for (const struct setting *setting = setting_table; setting < setting_table + SETTING_COUNT; setting++)
+        if (text_equal(setting->section, "script"))
+            bulk_add(&rows, arena_printf(&arena, "script.%s", setting->key),
+                     settings_amount(settings, setting), db_time(now));
+    return bulk_finish(&rows);
+}

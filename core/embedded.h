@@ -1,0 +1,10 @@
+/* Migrations and data files, built into the program by tools/embed.sh. */
+#pragma once
+
+struct embedded_file {
+    const char *path; /* as in the source tree */
+    const char *text;
+};
+
+/* Sorted by path; ends with a NULL path. */
+extern const struct embedded_file embedded_files[];

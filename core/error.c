@@ -1,0 +1,22 @@
+#include "core/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static _Thread_local char message[1024];
+
+void error_set(const char *format, ...)
+{
+    char next[sizeof message];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(next, sizeof next, format, values);
+    va_end(values);
+    memcpy(message, next, sizeof message);
+}
+
+const char *error_message(void)
+{
+    return message;
+}

@@ -1,0 +1,26 @@
+/* Whatever can fail returns an int: zero or more is success, a negative errno is failure, and the
+ * thread's message says why. It is logged once, by whoever gives up. These codes carry a meaning:
+ *   -EBADMSG   the data is at fault, and trying again cannot help
+ *   -EAGAIN    a deadlock or a lock wait: roll back and try again
+ *   -ENOTCONN  the database cannot be reached, for now
+ *   -EINVAL    wrong usage of the command line */
+#pragma once
+
+#include "core/base.h"
+
+#include <errno.h>
+
+/* Sets the message. The values may include error_message() itself, to add context. */
+void error_set(const char *format, ...) PRINTF_LIKE(1, 2);
+const char *error_message(void);
+
+/* Sets the message and yields the code. A macro, so that the analyzer can see which code. */
+#define errorf(code, ...) (error_set(__VA_ARGS__), (code))
+
+/* Passes a failure on to the caller. */
+#define TRY(call)            \
+    do {                     \
+        int tried_ = (call); \
+        if (tried_ < 0)      \
+            return tried_;   \
+    } while (0)

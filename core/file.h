@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/arena.h"
+
+/* The whole file, with a NUL after it. One of more than `limit` bytes is refused. */
+MUST_CHECK int file_read(struct arena *arena, const char *path, size_t limit, char **bytes, size_t *length);
+
+/* A file that a person edited, as UTF-8 with \n line ends, whichever way their editor saved it. */
+MUST_CHECK int file_read_text(struct arena *arena, const char *path, size_t limit, char **text);

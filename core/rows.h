@@ -1,0 +1,47 @@
+/* The result of a query. It lives in an arena, so there is nothing to close. */
+#pragma once
+
+#include "core/list.h"
+
+#include <jansson.h>
+
+#define AUTO_JSON __attribute__((cleanup(json_decrefp)))
+
+enum column_type {
+    COLUMN_TEXT,
+    COLUMN_INTEGER,
+    COLUMN_REAL,
+    COLUMN_BOOLEAN,
+    COLUMN_TIME
+};
+
+struct column {
+    const char *name;
+    enum column_type type;
+};
+
+struct cell {
+    char *text; /* NULL for NULL */
+    size_t length;
+};
+
+struct row {
+    struct cell *cells;
+};
+
+/* A list, for FOR_EACH. */
+struct rows {
+    struct row *items;
+    size_t count, capacity;
+    LIST_OF(struct column) columns;
+};
+
+/* Columns count from 0. NULL reads as NULL, 0 or NEVER. */
+const char *row_text(const struct row *row, size_t column);
+int64_t row_int(const struct row *row, size_t column);
+uint64_t row_uint(const struct row *row, size_t column);
+double row_real(const struct row *row, size_t column);
+int64_t row_time(const struct row *row, size_t column);
+
+/* An array of objects, keyed by the columns' names. Times are ISO 8601, in UTC. */
+json_t *rows_json(const struct rows *rows);

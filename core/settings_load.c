@@ -1,0 +1,141 @@
+#include "core/settings_load.h"
+
+#include "core/error.h"
+#include "core/file.h"
+#include "core/ini_file.h"
+#include "core/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    LARGEST_WORLDSERVER_CONF = 4 * 1024 * 1024
+};
+
+static const struct {
+    const char *key, *variable;
+    int index;
+} game_settings[] = {
+    {"CharacterDatabaseInfo", "AC_CHARACTER_DATABASE_INFO", SETTING_INDEX_realm_characters_database},
+    {"WorldDatabaseInfo", "AC_WORLD_DATABASE_INFO", SETTING_INDEX_realm_world_database},
+    {"LoginDatabaseInfo", "AC_LOGIN_DATABASE_INFO", SETTING_INDEX_realm_login_database},
+    {"DataDir", "AC_DATA_DIR", SETTING_INDEX_realm_data_dir},
+};
+
+static int read_own_file(struct arena *arena, const char *path, struct settings *settings)
+{
+    ini_entries entries;
+    TRY(ini_file_read(arena, path, &entries));
+    FOR_EACH (entry, entries) {
+        const struct setting *setting;
+        int r = setting_find(entry->name, &setting);
+        if (r < 0)
+            return errorf(r, "%s: %s", entry->where, error_message());
+        TRY(settings_assign(arena, settings, setting, entry->value, FROM_FILE, entry->where));
+    }
+
+    const char *slash = strrchr(path, '/');
+    const char *conf = settings->realm_worldserver_conf;
+    if (slash && *conf && *conf != '/')
+        settings->realm_worldserver_conf = arena_printf(arena, "%.*s/%s", (int)(slash - path), path, conf);
+    return 0;
+}
+
+static bool is_section(const char *name)
+{
+    for (size_t i = 0; i < SETTING_COUNT; i++)
+        if (strcasecmp(name, setting_table[i].section) == 0)
+            return true;
+    return false;
+}
+
+/* A variable outside our sections, such as HEARSAY_HOME in somebody's script, is not ours to refuse. */
+static int read_own_variables(struct arena *arena, struct settings *settings)
+{
+    static const char prefix[] = "HEARSAY_";
+    for (char **entry = environ; *entry; entry++) {
+        if (strncmp(*entry, prefix, strlen(prefix)) != 0)
+            continue;
+        char *value = arena_strdup(arena, *entry);
+        const char *variable = strsep(&value, "=");
+        char *key = arena_strdup(arena, variable + strlen(prefix));
+        const char *section = strsep(&key, "_");
+        if (!value || !key || !is_section(section))
+            continue;
+
+        const struct setting *setting;
+        int r = setting_find(text_fold(arena, arena_printf(arena, "%s.%s", section, key)), &setting);
+        if (r < 0)
+            return errorf(r, "%s: %s", variable, error_message());
+        TRY(settings_assign(arena, settings, setting, text_trim(value), FROM_ENVIRONMENT, variable));
+    }
+    return 0;
+}
+
+static int read_docker_variables(struct arena *arena, struct settings *settings)
+{
+    for (size_t i = 0; i < COUNT_OF(game_settings); i++) {
+        const char *value = getenv(game_settings[i].variable);
+        int index = game_settings[i].index;
+        if (value && *value && settings->origins[index].source < FROM_DOCKER)
+            TRY(settings_assign(arena, settings, &setting_table[index], value, FROM_DOCKER,
+                                game_settings[i].variable));
+    }
+    return 0;
+}
+
+static char *drop_quotes(char *text)
+{
+    char *end = text;
+    for (const char *c = text; *c; c++)
+        if (*c != '"')
+            *end++ = *c;
+    *end = '\0';
+    return text;
+}
+
+/* By the game's rules, so that we end up in the same database: keys match in their own letter case, the
+ * first of two wins, every quote is dropped, and only a whole line can be a comment. */
+static int read_worldserver_conf(struct arena *arena, const char *path, struct settings *settings)
+{
+    AUTO_ARENA struct arena scratch = {0};
+    char *rest;
+    TRY(file_read_text(&scratch, path, LARGEST_WORLDSERVER_CONF, &rest));
+    for (int line = 1; rest; line++) {
+        char *value = strsep(&rest, "\n");
+        const char *key = text_trim(strsep(&value, "="));
+        for (size_t i = 0; value && i < COUNT_OF(game_settings); i++) {
+            int index = game_settings[i].index;
+            if (text_equal(key, game_settings[i].key) && settings->origins[index].source == FROM_DEFAULT)
+                TRY(settings_assign(arena, settings, &setting_table[index], drop_quotes(text_trim(value)),
+                                    FROM_WORLDSERVER_CONF, arena_printf(arena, "%s:%d", path, line)));
+        }
+    }
+    return 0;
+}
+
+static const char *usual_file(void)
+{
+    static const char *const places[] = {"hearsay.conf", "/etc/hearsay/hearsay.conf"};
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        if (access(places[i], F_OK) == 0)
+            return places[i];
+    return NULL;
+}
+
+int settings_load(struct arena *arena, const char *path, struct settings *settings)
+{
+    settings_set_defaults(arena, settings);
+    if (!path)
+        path = usual_file();
+    if (path)
+        TRY(read_own_file(arena, path, settings));
+    TRY(read_own_variables(arena, settings));
+
+    /* The weakest sources come last, because ours say where the game's file is. */
+    TRY(read_docker_variables(arena, settings));
+    if (*settings->realm_worldserver_conf)
+        TRY(read_worldserver_conf(arena, settings->realm_worldserver_conf, settings));
+    return 0;
+}

@@ -1,0 +1,157 @@
+#include "core/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+enum {
+    REPLACEMENT_CHARACTER = 0xfffd
+};
+
+char *text_reserve(struct text *text, size_t length)
+{
+    size_t needed = text->length + length + 1;
+    if (!text->bytes || needed > text->capacity) {
+        text->capacity = MAX(2 * needed, (size_t)128);
+        char *larger = arena_alloc(text->arena, text->capacity);
+        text->bytes = text->bytes ? memcpy(larger, text->bytes, text->length) : larger;
+    }
+    return text->bytes + text->length;
+}
+
+void text_add_bytes(struct text *text, const char *bytes, size_t length)
+{
+    memcpy(text_reserve(text, length), bytes, length);
+    text->length += length;
+    text->bytes[text->length] = '\0';
+}
+
+void text_add(struct text *text, const char *more)
+{
+    text_add_bytes(text, more, strlen(more));
+}
+
+void text_addf(struct text *text, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    text_add(text, arena_vprintf(text->arena, format, values));
+    va_end(values);
+}
+
+const char *text_string(const struct text *text)
+{
+    return text->length ? text->bytes : "";
+}
+
+/* Steps over one character, or over one byte that is not UTF-8. */
+static int32_t next_character(const char **cursor)
+{
+    int32_t character;
+    ssize_t length = utf8proc_iterate((const uint8_t *)*cursor, (ssize_t)strnlen(*cursor, 4), &character);
+    *cursor += length > 0 ? length : 1;
+    return length > 0 ? character : REPLACEMENT_CHARACTER;
+}
+
+static char *translate(struct arena *arena, const char *text, int32_t (*change)(int32_t))
+{
+    char *result = arena_alloc(arena, 4 * strlen(text) + 1);
+    for (char *end = result; *text;)
+        end += utf8proc_encode_char(change(next_character(&text)), (uint8_t *)end);
+    return result;
+}
+
+static int32_t blank_control(int32_t character)
+{
+    utf8proc_category_t category = utf8proc_category(character);
+    bool breaks_line = category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP;
+    return category == UTF8PROC_CATEGORY_CC || breaks_line ? ' ' : character;
+}
+
+char *text_plain(struct arena *arena, const char *text)
+{
+    return translate(arena, text, blank_control);
+}
+
+static int32_t fold_case(int32_t character)
+{
+    return utf8proc_tolower(utf8proc_toupper(character));
+}
+
+char *text_fold(struct arena *arena, const char *text)
+{
+    return translate(arena, text, fold_case);
+}
+
+static bool continues_character(char byte)
+{
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+char *text_cut(char *text, size_t limit)
+{
+    if (strlen(text) <= limit)
+        return text;
+    while (limit > 0 && continues_character(text[limit]))
+        limit--;
+    text[limit] = '\0';
+    return text;
+}
+
+char *text_trim(char *text)
+{
+    while (isspace((unsigned char)*text))
+        text++;
+    for (size_t length = strlen(text); length > 0 && isspace((unsigned char)text[length - 1]);)
+        text[--length] = '\0';
+    return text;
+}
+
+size_t text_characters(const char *text)
+{
+    size_t count = 0;
+    for (; *text; text++)
+        count += !continues_character(*text);
+    return count;
+}
+
+size_t text_columns(const char *text)
+{
+    size_t columns = 0;
+    while (*text)
+        columns += (size_t)utf8proc_charwidth(next_character(&text));
+    return columns;
+}
+
+size_t text_edit_distance(const char *a, const char *b)
+{
+    AUTO_ARENA struct arena arena = {0};
+    size_t length = strlen(b);
+    size_t *costs = arena_alloc(&arena, (length + 1) * sizeof *costs);
+    for (size_t j = 0; j <= length; j++)
+        costs[j] = j;
+    for (; *a; a++) {
+        size_t diagonal = costs[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t changed = diagonal + (*a != b[j - 1]);
+            diagonal = costs[j];
+            costs[j] = MIN(changed, MIN(costs[j], costs[j - 1]) + 1);
+        }
+    }
+    return costs[length];
+}
+
+bool text_to_integer(const char *text, int64_t *value)
+{
+    char *end;
+    errno = 0;
+    *value = strtoll(text, &end, 10);
+    return errno == 0 && end != text && *end == '\0';
+}
+
+bool text_equal(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}

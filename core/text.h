@@ -1,0 +1,42 @@
+/* Building strings, and the UTF-8 rules for text that comes from users. */
+#pragma once
+
+#include "core/arena.h"
+
+/* A string that grows in an arena. Start with `struct text text = {.arena = arena}`. */
+struct text {
+    struct arena *arena;
+    char *bytes;
+    size_t length, capacity;
+};
+
+/* Room for `length` more bytes and a NUL. The caller writes there and adds to text->length. */
+char *text_reserve(struct text *text, size_t length);
+void text_add_bytes(struct text *text, const char *bytes, size_t length);
+void text_add(struct text *text, const char *more);
+void text_addf(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+const char *text_string(const struct text *text);
+
+/* Valid UTF-8 on one line: bad bytes become U+FFFD, and control characters become spaces. */
+char *text_plain(struct arena *arena, const char *text);
+
+/* Cuts valid UTF-8 to at most `limit` bytes, between characters. Returns its argument. */
+char *text_cut(char *text, size_t limit);
+
+/* Cuts white space off both ends, in place. */
+char *text_trim(char *text);
+
+/* Case-folded, for matching names. Accents are kept: they tell characters apart in the game. */
+char *text_fold(struct arena *arena, const char *text);
+
+size_t text_characters(const char *text);
+size_t text_columns(const char *text);
+
+/* How many bytes must be added, dropped or changed to turn one into the other. */
+size_t text_edit_distance(const char *a, const char *b);
+
+/* True if all of the text is a decimal integer that fits. */
+bool text_to_integer(const char *text, int64_t *value);
+
+/* Equal, or both NULL. */
+bool text_equal(const char *a, const char *b);

@@ -1,0 +1,147 @@
+/* Each kill of one character by another moves that pair up the ladder. */
+#include "core/bulk.h"
+#include "core/map.h"
+#include "core/units.h"
+#include "handlers/grudge/ladder.h"
+#include "handlers/handler.h"
+#include "knowledge/lines.h"
+
+struct grudge {
+    uint64_t killer, victim; /* personas */
+    int64_t kills;
+    int rung;
+    bool avenged;
+    int64_t first_at, last_at;
+    const char *last_place;
+    bool changed;
+};
+
+struct grudges {
+    LIST_OF(struct grudge *) all;
+    struct map by_pair;
+};
+
+const char *rung_name(int rung)
+{
+    static const char *const names[TOP_RUNG] = {"Rival", "Menace", "Scourge", "Nemesis", "Archnemesis"};
+    return names[MIN(MAX(rung, 1), TOP_RUNG) - 1];
+}
+
+static bool is_open_world_pvp(const struct event *event)
+{
+    return event->kind == EVENT_DEATH && event->death.by_character && !event->place.battleground;
+}
+
+static struct grudge *grudge_between(struct batch *batch, struct grudges *known, uint64_t killer,
+                                     uint64_t victim)
+{
+    struct grudge *grudge =
+        map_ensure(batch->arena, &known->by_pair, PAIR_KEY(killer, victim), sizeof *grudge);
+    if (!grudge->killer) {
+        *grudge =
+            (struct grudge){.killer = killer, .victim = victim, .first_at = INT64_MAX, .last_at = NEVER};
+        LIST_ADD(batch->arena, known->all, grudge);
+    }
+    return grudge;
+}
+
+static void tell(struct batch *batch, const struct event *event, const char *topic,
+                 const struct grudge *grudge, const struct character *reader, const struct character *rival)
+{
+    if (reader->bot)
+        return;
+    struct choice choice = {.seed = grudge->killer ^ grudge->victim << 20, .turn = (uint64_t)grudge->kills};
+    batch_notify(batch, event, reader->guid,
+                 line_for(batch->arena, topic, choice,
+                          SLOTS({"rival", rival->name}, {"rank", rung_name(grudge->rung)},
+                                {"kills", count_words(batch->arena, grudge->kills, "kill")},
+                                {"place", event->place.name})));
+}
+
+static void fold(struct batch *batch, void *state, const struct event *event)
+{
+    if (!is_open_world_pvp(event))
+        return;
+    const struct character *killer = event->death.by_character, *victim = &event->death.victim;
+    struct grudges *known = state;
+
+    struct grudge *reverse = map_get(&known->by_pair, PAIR_KEY(persona_of(victim), persona_of(killer)));
+    if (reverse && !reverse->avenged) {
+        reverse->avenged = reverse->changed = true;
+        tell(batch, event, "grudge.revenge", reverse, killer, victim);
+    }
+
+    struct grudge *grudge = grudge_between(batch, known, persona_of(killer), persona_of(victim));
+    grudge->changed = true;
+    grudge->avenged = false;
+    grudge->first_at = MIN(grudge->first_at, event->at);
+    if (event->at >= grudge->last_at) {
+        grudge->last_at = event->at;
+        grudge->last_place = event->place.name;
+    }
+    int64_t earned = grudge->kills++ / batch->settings->grudge_kills_per_rank + 1;
+    if (grudge->rung < MIN(earned, (int64_t)TOP_RUNG)) {
+        grudge->rung++;
+        tell(batch, event, arena_printf(batch->arena, "grudge.rung%d", grudge->rung), grudge, victim, killer);
+    }
+}
+
+static int load(struct batch *batch, void *state)
+{
+    struct sql pairs = sql_new(batch->db, batch->arena);
+    FOR_EACH (event, batch->events) {
+        if (!is_open_world_pvp(event))
+            continue;
+        uint64_t killer = persona_of(event->death.by_character), victim = persona_of(&event->death.victim);
+        sql_add_item(&pairs, "(?,?),(?,?)", killer, victim, victim, killer);
+    }
+    if (!pairs.text.length)
+        return 0;
+
+    struct rows rows;
+    TRY(db_query(batch->db, batch->arena, &rows,
+                 "SELECT killer, victim, kills, rung, avenged, first_at, last_at, last_place"
+                 " FROM hearsay_grudges FORCE INDEX (PRIMARY) WHERE (killer, victim) IN (?)",
+                 pairs));
+    FOR_EACH (row, rows) {
+        struct grudge *grudge = grudge_between(batch, state, row_uint(row, 0), row_uint(row, 1));
+        grudge->kills = row_int(row, 2);
+        grudge->rung = (int)row_int(row, 3);
+        grudge->avenged = row_int(row, 4);
+        grudge->first_at = row_time(row, 5);
+        grudge->last_at = row_time(row, 6);
+        grudge->last_place = row_text(row, 7);
+    }
+    return 0;
+}
+
+static int store(struct batch *batch, void *state)
+{
+    struct grudges *known = state;
+    struct bulk rows = bulk_new(
+        batch->db, batch->arena,
+        "INSERT INTO hearsay_grudges (killer, victim, kills, rung, avenged, first_at, last_at, last_place) VALUES ?"
+        " ON DUPLICATE KEY UPDATE kills = VALUES(kills), rung = VALUES(rung), avenged = VALUES(avenged),"
+        " first_at = VALUES(first_at), last_at = VALUES(last_at), last_place = VALUES(last_place)");
+    FOR_EACH (item, known->all) {
+        const struct grudge *grudge = *item;
+        if (grudge->changed)
+            bulk_add(&rows, grudge->killer, grudge->victim, grudge->kills, grudge->rung, grudge->avenged,
+                     db_time(grudge->first_at), db_time(grudge->last_at), grudge->last_place);
+    }
+    return bulk_finish(&rows);
+}
+
+static bool enabled(const struct settings *settings)
+{
+    return settings->grudge_enabled;
+}
+
+const struct handler grudge_handler = {
+    .name = "grudge",
+    .enabled = enabled,
+    .state_size = sizeof(struct grudges),
+    .load = load,
+    .fold = fold,
+    .store = store,
+};

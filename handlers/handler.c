@@ -1,0 +1,65 @@
+#include "handlers/handler.h"
+
+const struct handler *const handler_registry[] = {
+#define HANDLER(name) &name##_handler,
+#include "handlers/registry.def"
+#undef HANDLER
+    NULL,
+};
+
+bool handler_is_on(const struct handler *handler, const struct settings *settings)
+{
+    return !handler->enabled || handler->enabled(settings);
+}
+
+static int run_handler(struct batch *batch, const struct handler *handler)
+{
+    void *state = arena_alloc(batch->arena, handler->state_size);
+    if (handler->load)
+        TRY(handler->load(batch, state));
+    if (handler->fold)
+        FOR_EACH (event, batch->events)
+            handler->fold(batch, state, event);
+    return handler->store ? handler->store(batch, state) : 0;
+}
+
+int batch_handle(struct batch *batch, const struct handler *const *handlers)
+{
+    for (; *handlers; handlers++) {
+        int r = handler_is_on(*handlers, batch->settings) ? run_handler(batch, *handlers) : 0;
+        if (r < 0)
+            return errorf(r, "%s: %s", (*handlers)->name, error_message());
+    }
+    return 0;
+}
+
+static void speak(struct batch *batch, const struct event *cause, struct command command)
+{
+    command.event_id = cause->id;
+    command.expires_at = cause->at + batch->settings->feed_speech_expiry;
+    if (command.expires_at > batch->now)
+        LIST_ADD(batch->arena, batch->commands, command);
+}
+
+void batch_announce(struct batch *batch, const struct event *cause, const char *text)
+{
+    speak(batch, cause, (struct command){.kind = COMMAND_ANNOUNCE, .text = text});
+}
+
+void batch_notify(struct batch *batch, const struct event *cause, uint32_t guid, const char *text)
+{
+    speak(batch, cause, (struct command){.kind = COMMAND_NOTICE, .target_guid = guid, .text = text});
+}
+
+void batch_mail(struct batch *batch, uint64_t event_id, uint32_t guid, const char *subject, const char *body,
+                int64_t copper)
+{
+    struct command mail = {.kind = COMMAND_MAIL,
+                           .target_guid = guid,
+                           .subject = subject,
+                           .text = body,
+                           .copper = copper,
+                           .event_id = event_id,
+                           .expires_at = NEVER};
+    LIST_ADD(batch->arena, batch->commands, mail);
+}

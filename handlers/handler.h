@@ -1,0 +1,56 @@
+/* A mechanic. The feed claims, parses, commits and retries; a handler only says what events mean.
+ * Its result must not depend on where batches were cut, so it goes by each event's own time. */
+#pragma once
+
+#include "core/clock.h"
+#include "core/command.h"
+#include "core/event.h"
+#include "core/settings.h"
+
+/* One transaction: a batch of events, or one run of a periodic job. */
+struct batch {
+    struct db *db;
+    struct arena *arena; /* reset afterwards */
+    const struct settings *settings;
+    int64_t now;
+    LIST_OF(struct event) events; /* in id order */
+    command_list commands;
+};
+
+struct job {
+    const char *name;
+    int64_t every;
+    /* No event from before `feed_time` is still to come, so deadlines before it have passed.
+     * Returns 1 to be run again at once, if it stopped to keep its transaction small. */
+    int (*run)(struct batch *batch, int64_t feed_time);
+};
+
+/* Each member but the name is optional. `state` is `state_size` zeroed bytes, kept for one batch. */
+struct handler {
+    const char *name;
+    bool (*enabled)(const struct settings *settings);
+    size_t state_size;
+    int (*load)(struct batch *batch, void *state);
+    void (*fold)(struct batch *batch, void *state, const struct event *event); /* runs no SQL */
+    int (*store)(struct batch *batch, void *state);
+    const struct job *jobs; /* ends with a NULL name */
+};
+
+/* The handlers of registry.def, in order; ends with NULL. */
+extern const struct handler *const handler_registry[];
+
+#define HANDLER(name) extern const struct handler name##_handler;
+#include "handlers/registry.def"
+#undef HANDLER
+
+bool handler_is_on(const struct handler *handler, const struct settings *settings);
+
+/* Runs each handler that is on over the batch's events. */
+MUST_CHECK int batch_handle(struct batch *batch, const struct handler *const *handlers);
+
+/* Speech about an event. If that is already too long ago, as after an outage, nothing is said. */
+void batch_announce(struct batch *batch, const struct event *cause, const char *text);
+void batch_notify(struct batch *batch, const struct event *cause, uint32_t guid, const char *text);
+
+void batch_mail(struct batch *batch, uint64_t event_id, uint32_t guid, const char *subject, const char *body,
+                int64_t copper);

@@ -1,0 +1,152 @@
+#include "handlers/wipe/report.h"
+
+#include "core/units.h"
+#include "knowledge/lines.h"
+
+#include <inttypes.h>
+
+enum {
+    NAMES_LISTED = 10
+};
+enum {
+    QUICK_SECONDS = 5,
+    SLOW_SECONDS = 45
+};
+
+struct blame {
+    const struct casualty *example;
+    int64_t deaths;
+};
+
+/* On a tie, whoever struck first. */
+static struct blame assign_blame(casualty_list deaths)
+{
+    struct blame most = {.example = deaths.items[0]};
+    for (size_t i = 0; i + (size_t)most.deaths < deaths.count; i++) {
+        struct blame suspect = {.example = deaths.items[i]};
+        for (size_t j = i; j < deaths.count; j++)
+            suspect.deaths += text_equal(deaths.items[j]->killer, suspect.example->killer);
+        if (suspect.deaths > most.deaths)
+            most = suspect;
+    }
+    return most;
+}
+
+static int64_t seconds_between(const struct casualty *first, const struct casualty *later)
+{
+    return (later->at - first->at + SECOND / 2) / SECOND;
+}
+
+struct past_wipe summarize_wipe(casualty_list deaths)
+{
+    return (struct past_wipe){seconds_between(deaths.items[0], LIST_LAST(deaths)),
+                              assign_blame(deaths).example->killer};
+}
+
+static casualty_list first_deaths(struct arena *arena, casualty_list deaths)
+{
+    casualty_list firsts = {0};
+    FOR_EACH (death, deaths) {
+        bool again = false;
+        FOR_EACH (earlier, firsts)
+            again |= (*earlier)->persona == (*death)->persona;
+        if (!again)
+            LIST_ADD(arena, firsts, *death);
+    }
+    return firsts;
+}
+
+static const char *order_of_deaths(struct arena *arena, casualty_list victims, struct choice choice)
+{
+    struct text order = {.arena = arena};
+    text_add(&order, victims.items[0]->victim);
+    for (size_t i = 1; i < MIN(victims.count, (size_t)NAMES_LISTED); i++)
+        text_addf(&order, ", %s (+%" PRId64 "s)", victims.items[i]->victim,
+                  seconds_between(victims.items[0], victims.items[i]));
+    if (victims.count > NAMES_LISTED)
+        text_addf(&order, ", %s",
+                  line_for(arena, "wipe.order.more", choice,
+                           SLOTS({"more", arena_printf(arena, "%zu", victims.count - NAMES_LISTED)})));
+    return text_string(&order);
+}
+
+static const char *pace_topic(int64_t seconds)
+{
+    if (seconds <= QUICK_SECONDS)
+        return "wipe.pace.quick";
+    return seconds < SLOW_SECONDS ? "wipe.pace.steady" : "wipe.pace.slow";
+}
+
+static const char *role_topic(casualty_list deaths, casualty_list victims, const struct casualty *reader)
+{
+    size_t own_deaths = 0;
+    FOR_EACH (death, deaths)
+        own_deaths += (*death)->persona == reader->persona;
+    if (own_deaths > 1)
+        return "wipe.role.again";
+    if (reader == victims.items[0])
+        return "wipe.role.first";
+    return reader == LIST_LAST(deaths) ? "wipe.role.last" : "wipe.role.middle";
+}
+
+static const char *trend_topic(const struct record *record, int64_t seconds)
+{
+    if (!record->wipes.count)
+        return "wipe.trend.first";
+    int64_t previous = LIST_LAST(record->wipes).seconds;
+    if (seconds == previous)
+        return "wipe.trend.same";
+    return seconds < previous ? "wipe.trend.faster" : "wipe.trend.slower";
+}
+
+static int64_t earlier_wipes_by(const struct record *record, const char *killer)
+{
+    int64_t count = 0;
+    FOR_EACH (wipe, record->wipes)
+        count += killer && text_equal(wipe->killer, killer);
+    return count;
+}
+
+struct report write_report(struct arena *arena, casualty_list deaths, const struct casualty *reader,
+                           const struct record *record)
+{
+    struct choice choice = {.seed = reader->persona, .turn = (uint64_t)record->reports};
+    casualty_list victims = first_deaths(arena, deaths);
+    struct blame blame = assign_blame(deaths);
+    const char *killer = blame.example->killer;
+    int64_t seconds = seconds_between(deaths.items[0], LIST_LAST(deaths));
+    int64_t rematches = earlier_wipes_by(record, killer);
+    int64_t previous = record->wipes.count ? LIST_LAST(record->wipes).seconds : 0;
+
+    const struct slot *slots = SLOTS({"reader", reader->victim}, {"place", deaths.items[0]->place.name},
+                                     {"killer", killer}, {"order", order_of_deaths(arena, victims, choice)},
+                                     {"dead", arena_printf(arena, "%zu", victims.count)},
+                                     {"share", arena_printf(arena, "%" PRId64, blame.deaths)},
+                                     {"deaths", arena_printf(arena, "%zu", deaths.count)},
+                                     {"seconds", count_words(arena, seconds, "second")},
+                                     {"previous", count_words(arena, previous, "second")},
+                                     {"number", arena_printf(arena, "%zu", record->wipes.count + 1)},
+                                     {"rematches", count_words(arena, rematches, "earlier wipe")},
+                                     {"skipped", count_words(arena, record->skipped, "wipe")});
+
+    const struct {
+        const char *separator, *topic;
+        bool applies;
+    } parts[] = {
+        {"", "wipe.opening", true},
+        {"\n\n", "wipe.order", true},
+        {"\n", arena_printf(arena, "wipe.cause.%s", cause_name(blame.example->cause)), true},
+        {" ", "wipe.cause.shared", (size_t)blame.deaths < deaths.count},
+        {"\n", pace_topic(seconds), true},
+        {" ", role_topic(deaths, victims, reader), true},
+        {"\n\n", trend_topic(record, seconds), true},
+        {" ", "wipe.trend.rematch", rematches > 0},
+        {" ", "wipe.trend.skipped", record->skipped > 0},
+        {"\n\n", "wipe.action", true},
+    };
+    struct text body = {.arena = arena};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i].applies)
+            text_addf(&body, "%s%s", parts[i].separator, line_for(arena, parts[i].topic, choice, slots));
+    return (struct report){line_for(arena, "wipe.subject", choice, slots), text_string(&body)};
+}

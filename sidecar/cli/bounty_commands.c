@@ -1,0 +1,48 @@
+#include "handlers/bounty/views.h"
+#include "sidecar/cli/output.h"
+
+static int list(struct invocation *call)
+{
+    static const struct heading headings[] = {
+        {"ENTRY", "entry", AS_IS},
+        {"CREATURE", "creature", AS_IS},
+        {"LEVEL", "level", AS_IS},
+        {"GRADE", "grade", AS_IS},
+        {"WHERE", "place", AS_IS},
+        {"REWARD", "copper", AS_MONEY},
+        {"STATE", "state", AS_IS},
+        {"COLLECTED BY", "collected_by", AS_IS},
+        {0},
+    };
+    bool all = call->options[OPTION_ALL];
+    AUTO_JSON json_t *bounties = NULL;
+    TRY(bounty_list(call->db, all, &bounties));
+    return print_list(call, bounties, headings, all ? "No bounties yet." : "No open bounties.");
+}
+
+static int show(struct invocation *call)
+{
+    static const struct heading headings[] = {
+        {"CREATURE", "creature", AS_IS},
+        {"POSTED (UTC)", "posted_at", AS_TIME},
+        {"AFTER A KILL BY", "first_killer", AS_IS},
+        {"REWARD", "copper", AS_MONEY},
+        {"EXPIRES", "expires_at", AS_TIME},
+        {"STATE", "state", AS_IS},
+        {"COLLECTED", "collected_at", AS_TIME},
+        {"BY", "collected_by", AS_IS},
+        {"PAID", "paid", AS_MONEY},
+        {0},
+    };
+    AUTO_JSON json_t *bounties = NULL;
+    TRY(bounty_history(call->db, cli_phrase(call), &bounties));
+    return print_list(call, bounties, headings, "");
+}
+
+const struct cli_command bounty_commands[] = {
+    {"bounty list", "", "List the open bounties, or with --all the past ones too.", TAKES(ALL), NEEDS_SCHEMA,
+     list},
+    {"bounty show", "CREATURE...", "Show every bounty on a creature, by entry or name.", 0, NEEDS_SCHEMA,
+     show},
+    {0},
+};

@@ -1,0 +1,56 @@
+/* The command line: `hearsay [--config FILE] NOUN VERB ...`. Each noun's file has a table of commands. */
+#pragma once
+
+#include "core/db.h"
+#include "core/settings.h"
+
+enum cli_option {
+#define OPTION(id, ...) OPTION_##id,
+#include "sidecar/cli/options.def"
+#undef OPTION
+    OPTION_COUNT
+};
+
+#define TAKES(id) (1U << OPTION_##id)
+
+struct invocation {
+    struct arena *arena;
+    struct settings settings;
+    struct db *db; /* the characters database, if the command needs it */
+    const char *const *arguments;
+    size_t argument_count;
+    const char *options[OPTION_COUNT]; /* NULL if not given; "" for one without a value */
+    bool json;
+    bool unhappy; /* set by a command that has printed its result and still wants exit status 1 */
+};
+
+/* Each includes the ones before it. */
+enum cli_need {
+    NEEDS_NOTHING,
+    NEEDS_SETTINGS,
+    NEEDS_CONNECTION_SETTING,
+    NEEDS_DATABASE,
+    NEEDS_SCHEMA
+};
+
+struct cli_command {
+    const char *name;      /* "noun verb", or "verb" */
+    const char *arguments; /* as shown in help, and counted from it: "NAME", "[NAME]", "[ID...]" */
+    const char *summary;
+    unsigned options;
+    enum cli_need need;
+    int (*run)(struct invocation *call); /* -EINVAL is wrong usage */
+};
+
+/* Each ends with a NULL name. */
+extern const struct cli_command service_commands[], status_commands[], feed_commands[], bounty_commands[],
+    grudge_commands[], incident_commands[], settings_commands[];
+
+/* Returns the exit status. */
+int cli_main(int argc, char **argv);
+
+/* A whole number above 0, or a usage error that names `what`. */
+MUST_CHECK int cli_number(const char *what, const char *text, int64_t *number);
+
+/* The arguments joined by spaces, so that a name of several words needs no quotes. */
+const char *cli_phrase(const struct invocation *call);

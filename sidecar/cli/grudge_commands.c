@@ -1,0 +1,34 @@
+#include "handlers/grudge/views.h"
+#include "knowledge/characters.h"
+#include "sidecar/cli/output.h"
+
+static int print_grudges(struct invocation *call, uint64_t persona)
+{
+    static const struct heading headings[] = {
+        {"KILLER", "killer", AS_IS},    {"VICTIM", "victim", AS_IS},
+        {"KILLS", "kills", AS_IS},      {"RANK", "rank", AS_IS},
+        {"AVENGED", "avenged", AS_IS},  {"LAST KILL (UTC)", "last_at", AS_TIME},
+        {"WHERE", "last_place", AS_IS}, {0},
+    };
+    AUTO_JSON json_t *grudges = NULL;
+    TRY(grudge_list(call->db, persona, &grudges));
+    return print_list(call, grudges, headings, "No grudges.");
+}
+
+static int list(struct invocation *call)
+{
+    return print_grudges(call, 0);
+}
+
+static int show(struct invocation *call)
+{
+    struct character who;
+    TRY(character_named(call->db, call->arena, call->arguments[0], &who));
+    return print_grudges(call, persona_of(&who));
+}
+
+const struct cli_command grudge_commands[] = {
+    {"grudge list", "", "List who keeps killing whom.", 0, NEEDS_SCHEMA, list},
+    {"grudge show", "NAME", "Show a character's grudges, in both directions.", 0, NEEDS_SCHEMA, show},
+    {0},
+};

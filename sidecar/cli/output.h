@@ -1,0 +1,33 @@
+/* A command makes one JSON value. These print it as it is for --json, or else for people. */
+#pragma once
+
+#include "sidecar/cli/cli.h"
+
+enum cell_style {
+    AS_IS,
+    AS_MONEY,
+    AS_TIME
+};
+
+/* Lists of these end with a NULL title. */
+struct heading {
+    const char *title, *key;
+    enum cell_style style;
+};
+
+void print_json(const json_t *value);
+
+/* The value, or one line. Returns 0, for a command to return. */
+int print_result(const struct invocation *call, const json_t *value, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* An array of objects, or a table of them, or `if_empty`. Returns 0 likewise. */
+int print_list(const struct invocation *call, const json_t *list, const struct heading *headings,
+               const char *if_empty);
+
+/* A member of an object in words, safe for a terminal: "-" for null, arrays and objects with commas. */
+const char *member_words(struct arena *arena, const json_t *object, const char *key, enum cell_style style);
+int64_t member_number(const json_t *object, const char *key);
+
+/* Several lines of someone's text, each indented and made safe for a terminal. */
+void print_quoted(struct arena *arena, const char *text);

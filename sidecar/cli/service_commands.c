@@ -1,0 +1,44 @@
+#include "core/schema.h"
+#include "sidecar/cli/output.h"
+#include "sidecar/feed/leader.h"
+#include "sidecar/run.h"
+
+#include <inttypes.h>
+
+static int migrate(struct invocation *call)
+{
+    int before;
+    TRY(schema_version(call->db, &before));
+    if (before < schema_latest()) {
+        /* DDL that waits behind an open batch would make the game's INSERTs wait behind it. */
+        int locked = leader_lock(call->db, 5);
+        if (locked <= 0)
+            return locked ? locked
+                          : errorf(-EBUSY, "a sidecar is running on this database; stop it, then migrate");
+        TRY(schema_migrate(call->db, schema_latest()));
+    }
+    TRY(schema_require(call->db));
+
+    AUTO_JSON json_t *result = json_pack("{s:i, s:i}", "from", before, "to", schema_latest());
+    if (before == schema_latest())
+        return print_result(call, result, "The schema is up to date, at version %d.", before);
+    return print_result(call, result, "Migrated the schema from version %d to %d.", before, schema_latest());
+}
+
+static int run(struct invocation *call)
+{
+    struct feed feed = {.settings = &call->settings, .handlers = handler_registry};
+    TRY(call->options[OPTION_ONCE] ? run_once(&feed) : run_forever(&feed));
+    AUTO_JSON json_t *result =
+        json_pack("{s:I, s:I, s:I}", "done", (json_int_t)feed.counts.done, "failed",
+                  (json_int_t)feed.counts.failed, "splits", (json_int_t)feed.counts.splits);
+    return print_result(call, result, "Events: %" PRId64 " done, %" PRId64 " failed.", feed.counts.done,
+                        feed.counts.failed);
+}
+
+const struct cli_command service_commands[] = {
+    {"migrate", "", "Create or upgrade hearsay's tables in the characters database.", 0, NEEDS_DATABASE,
+     migrate},
+    {"run", "", "Handle the feed until stopped.", TAKES(ONCE), NEEDS_CONNECTION_SETTING, run},
+    {0},
+};

@@ -1,0 +1,81 @@
+#include "core/clock.h"
+#include "core/units.h"
+#include "sidecar/cli/output.h"
+#include "sidecar/feed/views.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* Both ends beat several times in this span. */
+enum {
+    SILENT_SECONDS = 60
+};
+
+static const char *seconds_words(struct arena *arena, const json_t *object, const char *key)
+{
+    return duration_words(arena, MAX(member_number(object, key), 0) * SECOND);
+}
+
+static void print_sidecar(struct arena *arena, const json_t *sidecar)
+{
+    const char *age = seconds_words(arena, sidecar, "silent_seconds");
+    if (json_is_true(json_object_get(sidecar, "running")))
+        printf("sidecar    running, last heartbeat %s ago\n", age);
+    else
+        printf("sidecar    NOT RUNNING, last heard from %s ago\n", age);
+}
+
+static void print_script(struct arena *arena, const json_t *script, const struct settings *settings)
+{
+    if (json_is_null(script)) {
+        puts(
+            "script     NEVER HEARD FROM: are the lua/ files in the game's script folder, and is the game up?");
+        return;
+    }
+    printf("script     %s%s, last heartbeat %s ago, %s online\n",
+           member_number(script, "silent_seconds") > SILENT_SECONDS ? "SILENT: " : "",
+           member_words(arena, script, "version", AS_IS), seconds_words(arena, script, "silent_seconds"),
+           count_words(arena, member_number(script, "humans"), "human"));
+    printf("  engine   %s\n", member_words(arena, script, "abilities", AS_IS));
+    printf("  counts   %s\n", member_words(arena, script, "counters", AS_IS));
+    int64_t ahead = member_number(script, "clock_ahead_seconds") * SECOND;
+    if (llabs(ahead) > MAX(settings->feed_settle_time, 5 * SECOND))
+        printf("  WARNING  the game's clock is %s %s the database's, or its writes wait that long\n",
+               duration_words(arena, llabs(ahead)), ahead > 0 ? "ahead of" : "behind");
+}
+
+static void print_counts(struct arena *arena, const json_t *status)
+{
+    const json_t *events = json_object_get(status, "events"),
+                 *mechanics = json_object_get(status, "mechanics");
+    printf("events     pending %" PRId64 ", done %" PRId64 ", failed %" PRId64 "\n",
+           member_number(events, "pending"), member_number(events, "done"), member_number(events, "failed"));
+    if (member_number(events, "pending"))
+        printf("  lag      %s\n", seconds_words(arena, events, "lag_seconds"));
+    if (member_number(events, "failed"))
+        puts("  failed   `hearsay feed list --state failed` says why");
+    printf("commands   %s\n", member_words(arena, status, "commands", AS_IS));
+    printf("realm      open bounties %" PRId64 ", grudges %" PRId64 ", incidents %" PRId64 "\n",
+           member_number(mechanics, "open_bounties"), member_number(mechanics, "grudges"),
+           member_number(mechanics, "incidents"));
+}
+
+static int status(struct invocation *call)
+{
+    AUTO_JSON json_t *status = NULL;
+    TRY(feed_status(call->db, &status));
+    print_result(call, status, "database   %s, schema %" PRId64,
+                 connection_describe(call->arena, &call->settings.realm_characters_database),
+                 member_number(status, "schema"));
+    if (!call->json) {
+        print_sidecar(call->arena, json_object_get(status, "sidecar"));
+        print_script(call->arena, json_object_get(status, "script"), &call->settings);
+        print_counts(call->arena, status);
+    }
+    return 0;
+}
+
+const struct cli_command status_commands[] = {
+    {"status", "", "Show the health of the script, the feed and the sidecar.", 0, NEEDS_SCHEMA, status},
+    {0},
+};

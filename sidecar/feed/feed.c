@@ -1,0 +1,102 @@
+#include "sidecar/feed/feed.h"
+
+#include "core/control.h"
+#include "core/log.h"
+#include "sidecar/feed/claim.h"
+#include "sidecar/feed/rehearsal.h"
+
+#include <inttypes.h>
+
+struct attempt {
+    const struct feed *feed;
+    struct arena *arena;
+    claim rows;
+};
+
+/* Inside a transaction. */
+static int apply(const struct attempt *attempt, struct db *db)
+{
+    struct batch batch = {.db = db, .arena = attempt->arena, .settings = attempt->feed->settings};
+    TRY(control_now(db, &batch.now));
+    claim_parse(attempt->rows, &batch);
+    if (batch.events.count)
+        TRY(batch_handle(&batch, attempt->feed->handlers));
+    TRY(commands_store(db, batch.arena, batch.commands));
+    return claim_mark(attempt->rows, &batch);
+}
+
+static int commit(const struct attempt *attempt, struct feed *feed)
+{
+    TRY(db_begin(feed->db));
+    TRY(db_end(feed->db, apply(attempt, feed->db)));
+    FOR_EACH (row, attempt->rows) {
+        if (row->fault)
+            log_warning("event %" PRIu64 " (%s) is set aside: %s", row->id, row->kind, row->fault);
+        ++*(row->fault ? &feed->counts.failed : &feed->counts.done);
+    }
+    return 0;
+}
+
+/* In the child process, on a connection of its own. */
+static void apply_and_roll_back(void *context)
+{
+    const struct attempt *attempt = context;
+    AUTO_DB struct db *db = NULL;
+    if (db_open(&attempt->feed->settings->realm_characters_database, 0, &db) >= 0 && db_begin(db) >= 0) {
+        (void)apply(attempt, db);
+        db_rollback(db);
+    }
+}
+
+/* It has to crash twice, since even SIGSEGV can be sent from outside. */
+static int check_for_crash(struct attempt *attempt)
+{
+    for (int round = 0; round < 2; round++) {
+        int crashed = rehearse(apply_and_roll_back, attempt);
+        if (crashed <= 0)
+            return crashed;
+    }
+    return errorf(-EBADMSG, "it crashes the sidecar (%s)", error_message());
+}
+
+void feed_expect_crash(struct feed *feed)
+{
+    feed->hunt.rehearse = true;
+}
+
+/* Halves the batch until the row that spoils it is alone, then sets that row aside. */
+static int narrow(struct feed *feed, struct attempt *attempt)
+{
+    if (attempt->rows.count > 1) {
+        feed->hunt.batch_size = (int64_t)(attempt->rows.count + 1) / 2;
+        feed->counts.splits++;
+        return 0;
+    }
+    attempt->rows.items[0].fault = arena_strdup(attempt->arena, error_message());
+    feed->hunt.batch_size = 0;
+    return commit(attempt, feed);
+}
+
+int feed_step(struct feed *feed)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct attempt attempt = {.feed = feed, .arena = &arena};
+    int64_t limit = feed->hunt.batch_size ? feed->hunt.batch_size : feed->settings->feed_batch_size;
+    TRY(claim_pending(feed->db, &arena, feed->settings, limit, &attempt.rows));
+
+    bool past_suspects = !attempt.rows.count ||
+                         (feed->hunt.last_suspect && attempt.rows.items[0].id > feed->hunt.last_suspect);
+    if (past_suspects)
+        memset(&feed->hunt, 0, sizeof feed->hunt);
+    if (!attempt.rows.count)
+        return 0;
+
+    int r = feed->hunt.rehearse ? check_for_crash(&attempt) : 0;
+    if (r >= 0)
+        r = commit(&attempt, feed);
+    if ((r == -EBADMSG || feed->hunt.rehearse) && !feed->hunt.last_suspect)
+        feed->hunt.last_suspect = LIST_LAST(attempt.rows).id;
+    if (r == -EBADMSG)
+        r = narrow(feed, &attempt);
+    return r < 0 ? r : 1;
+}

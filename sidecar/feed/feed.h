@@ -1,0 +1,29 @@
+/* The consumer of hearsay_events. Only the leader runs one. */
+#pragma once
+
+#include "handlers/handler.h"
+
+struct feed {
+    struct db *db;
+    const struct settings *settings;
+    const struct handler *const *handlers;
+
+    /* While a row is being hunted that spoils its whole batch. */
+    struct {
+        int64_t batch_size; /* 0 when there is no hunt */
+        uint64_t last_suspect;
+        bool rehearse; /* the row may crash us, so a child process tries each batch first */
+    } hunt;
+
+    struct {
+        int64_t done, failed;
+        int64_t splits; /* batches that had to be halved; none on clean input */
+    } counts;
+};
+
+/* Handles one batch in one transaction. Returns 0 if nothing was pending, else 1. After an error nothing
+ * was changed, or, if the connection was lost, perhaps everything: the next claim tells which. */
+MUST_CHECK int feed_step(struct feed *feed);
+
+/* Call when the last leader did not stop cleanly: what killed it may be in the next batch. */
+void feed_expect_crash(struct feed *feed);

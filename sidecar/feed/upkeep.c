@@ -1,0 +1,100 @@
+#include "sidecar/feed/upkeep.h"
+
+#include "core/control.h"
+#include "core/state.h"
+
+enum {
+    STEP = 1000
+};
+
+/* By then the script has long dealt with the row, or is not running. */
+#define LONG_EXPIRED (10 * MINUTE)
+
+static int beat(struct batch *batch, int64_t feed_time)
+{
+    (void)feed_time;
+    TRY(control_beat(batch->db, batch->now));
+    return 0;
+}
+
+struct prunable {
+    const char *table;
+    const char *first_time, *last_time; /* the columns that say when a row came, and when it was finished */
+    const char *finished;               /* a condition */
+};
+
+/* An index on the time would slow down every mark. Ids rise with time instead, so each step looks at the
+ * next rows by id, and the walk ends at a step in which nothing is old. */
+static int prune(struct batch *batch, struct prunable what)
+{
+    const char *cursor_name = arena_printf(batch->arena, "prune.%s", what.table);
+    int64_t cursor = 0;
+    TRY(state_get(batch->db, cursor_name, &cursor));
+
+    struct sql finished = sql_new(batch->db, batch->arena);
+    sql_add(&finished, what.finished);
+    struct db_value cutoff = db_time(batch->now - batch->settings->feed_keep);
+    struct rows rows;
+    TRY(db_query(batch->db, batch->arena, &rows,
+                 "SELECT id, ? < ?, ? < ? AND ? FROM ? WHERE id > ? ORDER BY id LIMIT ?",
+                 db_name(what.first_time), cutoff, db_name(what.last_time), cutoff, finished,
+                 db_name(what.table), cursor, (int)STEP));
+    id_list expired = {0};
+    bool any_old = false;
+    FOR_EACH (row, rows) {
+        any_old |= row_int(row, 1) || row_int(row, 2);
+        if (row_int(row, 2))
+            LIST_ADD(batch->arena, expired, row_uint(row, 0));
+    }
+    if (expired.count)
+        TRY(db_exec(batch->db, "DELETE t FROM ? t FORCE INDEX (PRIMARY) WHERE id IN (?) AND ?",
+                    db_name(what.table), expired, finished));
+
+    bool more = any_old && rows.count == STEP;
+    if (more || cursor)
+        TRY(state_set(batch->db, cursor_name, more ? row_int(&LIST_LAST(rows), 0) : 0));
+    return more;
+}
+
+static int prune_events(struct batch *batch, int64_t feed_time)
+{
+    (void)feed_time;
+    return prune(batch,
+                 (struct prunable){"hearsay_events", "happened_at", "state_since", "state <> 'pending'"});
+}
+
+/* Mail in doubt stays until an admin has looked at it. */
+static int prune_commands(struct batch *batch, int64_t feed_time)
+{
+    (void)feed_time;
+    return prune(batch, (struct prunable){"hearsay_commands", "created_at", "created_at",
+                                          "state IN ('done', 'dropped')"});
+}
+
+static int drop_unheard_speech(struct batch *batch, int64_t feed_time)
+{
+    (void)feed_time;
+    struct rows rows;
+    TRY(db_query(
+        batch->db, batch->arena, &rows,
+        "SELECT id FROM hearsay_commands FORCE INDEX (by_state) WHERE state = 'pending' AND expires_at < ?"
+        " ORDER BY id LIMIT ?",
+        db_time(batch->now - LONG_EXPIRED), (int)STEP));
+    id_list ids = {0};
+    FOR_EACH (row, rows)
+        LIST_ADD(batch->arena, ids, row_uint(row, 0));
+    if (ids.count)
+        TRY(db_exec(batch->db,
+                    "UPDATE hearsay_commands FORCE INDEX (PRIMARY) SET state = 'dropped',"
+                    " outcome = 'expired; the game never took it' WHERE id IN (?) AND state = 'pending'",
+                    ids));
+    return ids.count == STEP;
+}
+
+const struct job upkeep_jobs[] = {
+    {"heartbeat", 5 * SECOND, beat},
+    {"drop unheard speech", MINUTE, drop_unheard_speech},
+    {"prune events", 10 * MINUTE, prune_events},
+    {"prune commands", 10 * MINUTE, prune_commands},
+    {0},
+};

@@ -1,0 +1,131 @@
+#include "sidecar/feed/views.h"
+
+#include "core/clock.h"
+#include "core/control.h"
+#include "core/schema.h"
+#include "sidecar/feed/leader.h"
+
+#include <inttypes.h>
+
+int feed_list(struct db *db, struct feed_filter filter, json_t **list)
+{
+    /* The ids are found first, so that the view only reads the payloads that are shown. */
+    AUTO_ARENA struct arena arena = {0};
+    struct rows newest;
+    TRY(db_query(
+        db, &arena, &newest,
+        "SELECT id FROM hearsay_events WHERE id > ? AND (? IS NULL OR state = ?) AND (? IS NULL OR kind = ?)"
+        " ORDER BY id DESC LIMIT ?",
+        filter.after_id, filter.state, filter.state, filter.kind, filter.kind, filter.limit));
+    id_list ids = {0};
+    FOR_EACH (row, newest)
+        LIST_ADD(&arena, ids, row_uint(row, 0));
+    return db_query_json(db, list,
+                         "SELECT f.*, e.error FROM hearsay_feed f JOIN hearsay_events e USING (id)"
+                         " WHERE id IN (?) ORDER BY id",
+                         ids);
+}
+
+static int require_failed(struct db *db, uint64_t id)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct rows rows;
+    TRY(db_query(db, &arena, &rows, "SELECT state FROM hearsay_events WHERE id = ?", id));
+    if (!rows.count)
+        return errorf(-ESRCH, "there is no event %" PRIu64, id);
+    if (!text_equal(row_text(rows.items, 0), "failed"))
+        return errorf(-EPERM, "event %" PRIu64 " is %s; only a failed one can be retried", id,
+                      row_text(rows.items, 0));
+    return 0;
+}
+
+int feed_retry(struct db *db, id_list ids)
+{
+    FOR_EACH (id, ids)
+        TRY(require_failed(db, *id));
+    return db_exec(db,
+                   "UPDATE hearsay_events SET state = 'pending', error = NULL, state_since = UTC_TIMESTAMP(3)"
+                   " WHERE state = 'failed' AND (? OR id IN (?))",
+                   ids.count == 0, ids);
+}
+
+/* Puts the first row under the key, or null. */
+static void set_first(json_t *status, const char *key, const json_t *rows)
+{
+    json_object_set(status, key, json_array_size(rows) ? json_array_get(rows, 0) : json_null());
+}
+
+static void decode_member(json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    json_t *decoded = text ? json_loads(text, 0, NULL) : NULL;
+    json_object_set_new(object, key, decoded ? decoded : json_object());
+}
+
+static int add_script(struct db *db, struct db_value now, json_t *status)
+{
+    AUTO_JSON json_t *rows = NULL;
+    TRY(db_query_json(
+        db, &rows,
+        "SELECT version, TIMESTAMPDIFF(SECOND, beat_at, ?) AS silent_seconds, humans,"
+        " TIMESTAMPDIFF(SECOND, beat_at, game_clock) AS clock_ahead_seconds, abilities, counters"
+        " FROM hearsay_heartbeat WHERE id = 1",
+        now));
+    if (json_array_size(rows)) {
+        decode_member(json_array_get(rows, 0), "abilities");
+        decode_member(json_array_get(rows, 0), "counters");
+    }
+    set_first(status, "script", rows);
+    return 0;
+}
+
+static int add_sidecar(struct db *db, struct db_value now, json_t *status)
+{
+    bool running;
+    int64_t silent_seconds;
+    TRY(leader_exists(db, &running));
+    TRY(db_query_int(
+        db, &silent_seconds,
+        "SELECT TIMESTAMPDIFF(SECOND, updated_at, ?) FROM hearsay_control WHERE name = 'sidecar'", now));
+    json_object_set_new(
+        status, "sidecar",
+        json_pack("{s:b, s:I}", "running", running, "silent_seconds", (json_int_t)silent_seconds));
+    return 0;
+}
+
+static int add_counts(struct db *db, struct db_value now, json_t *status)
+{
+    AUTO_JSON json_t *events = NULL, *commands = NULL, *mechanics = NULL;
+    TRY(db_query_json(
+        db, &events,
+        "SELECT (SELECT COUNT(*) FROM hearsay_events WHERE state = 'pending') AS pending,"
+        " (SELECT COUNT(*) FROM hearsay_events WHERE state = 'done') AS done,"
+        " (SELECT COUNT(*) FROM hearsay_events WHERE state = 'failed') AS failed,"
+        " COALESCE((SELECT TIMESTAMPDIFF(SECOND, happened_at, ?) FROM hearsay_events"
+        " FORCE INDEX (by_state) WHERE state = 'pending' ORDER BY id LIMIT 1), 0) AS lag_seconds",
+        now));
+    TRY(db_query_json(
+        db, &commands,
+        "SELECT COUNT(IF(state = 'pending', 1, NULL)) AS pending,"
+        " COUNT(IF(state = 'claimed', 1, NULL)) AS claimed, COUNT(IF(state = 'done', 1, NULL)) AS done,"
+        " COUNT(IF(state = 'dropped', 1, NULL)) AS dropped,"
+        " COUNT(IF(state = 'doubt', 1, NULL)) AS doubt FROM hearsay_commands"));
+    TRY(db_query_json(db, &mechanics,
+                      "SELECT (SELECT COUNT(open_entry) FROM hearsay_bounties) AS open_bounties,"
+                      " (SELECT COUNT(*) FROM hearsay_grudges) AS grudges,"
+                      " (SELECT COUNT(*) FROM hearsay_incidents) AS incidents"));
+    set_first(status, "events", events);
+    set_first(status, "commands", commands);
+    set_first(status, "mechanics", mechanics);
+    return 0;
+}
+
+int feed_status(struct db *db, json_t **status)
+{
+    int64_t now;
+    TRY(control_now(db, &now));
+    *status = json_pack("{s:s, s:i}", "version", HEARSAY_VERSION, "schema", schema_latest());
+    TRY(add_sidecar(db, db_time(now), *status));
+    TRY(add_script(db, db_time(now), *status));
+    return add_counts(db, db_time(now), *status);
+}

@@ -1,0 +1,175 @@
+#include "sidecar/run.h"
+
+#include "core/control.h"
+#include "core/log.h"
+#include "core/schema.h"
+#include "core/state.h"
+#include "sidecar/feed/jobs.h"
+#include "sidecar/feed/leader.h"
+#include "sidecar/service.h"
+
+#include <stdio.h>
+
+enum {
+    PATIENCE_SECONDS = 20,
+    ONCE_LOCK_SECONDS = 5,
+    ONCE_RETRIES = 5
+};
+#define JOB_CHECK_INTERVAL INT64_C(200)
+#define LONGEST_BACKOFF (2 * SECOND)
+
+/* Set while a leader works, so the next one knows whether it stopped cleanly. */
+static const char at_work[] = "feed.at_work";
+
+/* A failure that goes on: back off, and log it once a minute rather than at each try. */
+struct trouble {
+    int64_t backoff, logged_at;
+    char message[256];
+};
+
+static int64_t note_trouble(struct trouble *trouble)
+{
+    bool same = strncmp(trouble->message, error_message(), sizeof trouble->message - 1) == 0;
+    if (!same || clock_monotonic() - trouble->logged_at >= MINUTE) {
+        log_error("%s; trying again", error_message());
+        snprintf(trouble->message, sizeof trouble->message, "%s", error_message());
+        trouble->logged_at = clock_monotonic();
+    }
+    trouble->backoff = MIN(MAX(2 * trouble->backoff, 100), LONGEST_BACKOFF);
+    return trouble->backoff;
+}
+
+static int connect_feed(struct feed *feed)
+{
+    TRY(db_open(&feed->settings->realm_characters_database, PATIENCE_SECONDS, &feed->db));
+    return schema_require(feed->db);
+}
+
+static int take_office(struct feed *feed)
+{
+    /* The lock may have come to us from `hearsay migrate`. */
+    TRY(schema_require(feed->db));
+    int64_t now, interrupted = false;
+    TRY(control_now(feed->db, &now));
+    TRY(control_publish_settings(feed->db, feed->settings, now));
+    TRY(state_get(feed->db, at_work, &interrupted));
+    if (interrupted)
+        feed_expect_crash(feed);
+    return state_set(feed->db, at_work, true);
+}
+
+/* In the middle of a hunt for a crashing row, the next leader has to take that up. */
+static int leave_office(struct feed *feed)
+{
+    return state_set(feed->db, at_work, feed->hunt.rehearse);
+}
+
+static int run_jobs(struct feed *feed, struct schedule *schedule)
+{
+    int64_t now;
+    TRY(control_now(feed->db, &now));
+    return jobs_run_due(feed, schedule, now);
+}
+
+/* Returns 0 when asked to stop, or the error that cost us the connection and so the lock. */
+static int lead(struct feed *feed)
+{
+    struct schedule schedule = {0};
+    struct trouble feed_trouble = {0}, job_trouble = {0};
+    int64_t next_job_check = 0;
+    for (int64_t pause = 0; service_wait(pause);) {
+        int r = feed_step(feed);
+        if (r == -ENOTCONN)
+            return r;
+        if (r < 0) {
+            pause = note_trouble(&feed_trouble);
+        } else {
+            pause = r > 0 ? 0 : feed->settings->feed_poll_interval;
+            feed_trouble.backoff = 0;
+        }
+
+        if (clock_monotonic() < next_job_check)
+            continue;
+        r = run_jobs(feed, &schedule);
+        if (r == -ENOTCONN)
+            return r;
+        if (r < 0)
+            note_trouble(&job_trouble);
+        next_job_check = r > 0 ? 0 : clock_monotonic() + JOB_CHECK_INTERVAL;
+    }
+    return leave_office(feed);
+}
+
+static int serve(struct feed *feed)
+{
+    int leading = leader_lock(feed->db, 0);
+    if (leading == 0) {
+        log_info("another sidecar leads; standing by");
+        service_report("standing by");
+    }
+    while (leading == 0 && service_wait(0))
+        leading = leader_lock(feed->db, 1);
+    if (leading <= 0)
+        return leading;
+
+    TRY(take_office(feed));
+    log_info("hearsay " HEARSAY_VERSION " leads the feed");
+    service_report("leading");
+    return lead(feed);
+}
+
+int run_forever(struct feed *feed)
+{
+    service_start();
+    struct trouble trouble = {0};
+    bool has_connected = false;
+    for (int64_t pause = 0; service_wait(pause);) {
+        int r = connect_feed(feed);
+        if (r >= 0) {
+            has_connected = true;
+            r = serve(feed);
+        }
+        db_close(&feed->db);
+        if (r >= 0)
+            break;
+        if (r == -EPROTO || (r != -ENOTCONN && !has_connected))
+            return r;
+        service_report("waiting for the database");
+        pause = note_trouble(&trouble);
+    }
+    return 0;
+}
+
+static int drain(struct feed *feed)
+{
+    struct schedule schedule = {0};
+    int conflicts = 0;
+    for (int more = 1; more && service_wait(0);) {
+        more = feed_step(feed);
+        if (more == 0)
+            more = run_jobs(feed, &schedule);
+        conflicts = more == -EAGAIN ? conflicts + 1 : 0;
+        if (more < 0 && (more != -EAGAIN || conflicts > ONCE_RETRIES))
+            return more;
+    }
+    return 0;
+}
+
+static int serve_once(struct feed *feed)
+{
+    TRY(connect_feed(feed));
+    int leading = leader_lock(feed->db, ONCE_LOCK_SECONDS);
+    if (leading <= 0)
+        return leading ? leading : errorf(-EBUSY, "another sidecar holds the feed's lock");
+    TRY(take_office(feed));
+    TRY(drain(feed));
+    return leave_office(feed);
+}
+
+int run_once(struct feed *feed)
+{
+    service_start();
+    int r = serve_once(feed);
+    db_close(&feed->db);
+    return MIN(r, 0);
+}
