@@ -118,6 +118,9 @@ static int read_worldserver_conf(struct arena *arena, const char *path, struct s
 static const char *usual_file(void)
 {
     static const char *const places[] = {"hearsay.conf", "/etc/hearsay/hearsay.conf"};
+    const char *named = getenv("HEARSAY_CONFIG");
+    if (named && *named)
+        return named;
     for (size_t i = 0; i < COUNT_OF(places); i++)
         if (access(places[i], F_OK) == 0)
             return places[i];

@@ -3,5 +3,5 @@
 
 #include "core/settings.h"
 
-/* With no `path`, ./hearsay.conf or else /etc/hearsay/hearsay.conf is read, if there is one. */
+/* With no `path`, the file is $HEARSAY_CONFIG, ./hearsay.conf or /etc/hearsay/hearsay.conf, or none. */
 MUST_CHECK int settings_load(struct arena *arena, const char *path, struct settings *settings);

@@ -114,28 +114,32 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW hearsay_feed AS
 SELECT id,
        happened_at AS `when`,
        kind,
-       CASE kind
-           WHEN 'kill' THEN JSON_VALUE(doc, '$.killer.name')
-           WHEN 'death' THEN JSON_VALUE(doc, '$.victim.name')
-           ELSE JSON_VALUE(doc, '$.who.name')
-       END AS who,
+       CASE kind WHEN 'kill' THEN killer WHEN 'death' THEN victim ELSE actor END AS who,
        CASE
            WHEN state = 'failed' THEN error
-           WHEN kind = 'kill' THEN CONCAT('killed ', JSON_VALUE(doc, '$.victim.name'))
-           WHEN kind = 'death' THEN COALESCE(CONCAT('was killed by ', JSON_VALUE(doc, '$.killer.name')), 'died')
+           WHEN kind = 'kill' THEN CONCAT('killed ', victim)
+           WHEN kind = 'death' THEN COALESCE(CONCAT('was killed by ', killer), 'died')
            WHEN kind = 'login' THEN 'logged in'
            WHEN kind = 'logout' THEN 'logged out'
-           WHEN kind = 'chat' THEN CONCAT(JSON_VALUE(doc, '$.channel'), ': ', JSON_VALUE(doc, '$.text'))
-           WHEN kind = 'command' THEN CONCAT('typed ', JSON_VALUE(doc, '$.text'))
-           WHEN kind = 'city' THEN CONCAT('snapshot of ', JSON_VALUE(doc, '$.name'))
+           WHEN kind = 'chat' THEN CONCAT(channel, ': ', words)
+           WHEN kind = 'command' THEN CONCAT('typed ', words)
+           WHEN kind = 'city' THEN CONCAT('snapshot of ', city)
        END AS what,
-       COALESCE(NULLIF(JSON_VALUE(doc, '$.place.name'), ''),
-                CONCAT('zone ', JSON_VALUE(doc, '$.place.zone'))) AS `where`,
+       COALESCE(NULLIF(place, ''), CONCAT('zone ', zone)) AS `where`,
        state
 FROM (SELECT id, happened_at, kind, state, error,
-             CASE
-                 WHEN LENGTH(payload) - LENGTH(REPLACE(REPLACE(payload, '[', ''), '{', '')) >= 100 THEN '{}'
-                 WHEN JSON_VALID(payload) THEN payload
-                 ELSE '{}'
-             END AS doc
-      FROM hearsay_events) AS readable;
+             JSON_VALUE(doc, '$.killer.name') COLLATE utf8mb4_bin AS killer,
+             JSON_VALUE(doc, '$.victim.name') COLLATE utf8mb4_bin AS victim,
+             JSON_VALUE(doc, '$.who.name') COLLATE utf8mb4_bin AS actor,
+             JSON_VALUE(doc, '$.channel') COLLATE utf8mb4_bin AS channel,
+             JSON_VALUE(doc, '$.text') COLLATE utf8mb4_bin AS words,
+             JSON_VALUE(doc, '$.name') COLLATE utf8mb4_bin AS city,
+             JSON_VALUE(doc, '$.place.name') COLLATE utf8mb4_bin AS place,
+             JSON_VALUE(doc, '$.place.zone') COLLATE utf8mb4_bin AS zone
+      FROM (SELECT id, happened_at, kind, state, error,
+                   CASE
+                       WHEN LENGTH(payload) - LENGTH(REPLACE(REPLACE(payload, '[', ''), '{', '')) >= 100 THEN '{}'
+                       WHEN JSON_VALID(payload) THEN payload
+                       ELSE '{}'
+                   END AS doc
+            FROM hearsay_events) AS readable) AS parts;

@@ -1,0 +1,182 @@
+/* What the real `hearsay run` costs: draining a backlog, and waiting for events. See docs/performance.md. */
+#include "core/bulk.h"
+#include "core/control.h"
+#include "core/file.h"
+#include "core/schema.h"
+#include "tests/support/support.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    EVENTS = 20000,
+    CHARACTERS = 650,
+    HUMANS = 5,
+    CREATURES = 300,
+    NEAR = 5,
+    SPOTS = 100
+};
+enum {
+    RUNS = 3,
+    IDLE_SECONDS = 30
+};
+#define DATABASE "bench_chars"
+#define EVENT_GAP INT64_C(250)
+
+static const char *someone(uint64_t *seed)
+{
+    uint32_t guid = 1 + random_below(seed, CHARACTERS);
+    return character_json(guid, format("Char%u", guid), guid % 2 ? 1 : 2, guid > HUMANS);
+}
+
+static void add_event(struct bulk *events, uint64_t *seed, int number, int64_t at)
+{
+    uint32_t entry = 1 + random_below(seed, CREATURES);
+    const char *monster =
+        creature(entry, format("Monster %u", entry), (int)(1 + entry % 4), (int)(10 + entry % 70));
+    double x = 400.0 * random_below(seed, SPOTS);
+    const char *place = place_json(0, 0, x, random_below(seed, 150));
+    const char *actor = someone(seed);
+
+    const char *payload = number % 3 == 0   ? kill_json(actor, monster, place)
+                          : number % 3 == 1 ? death_json(actor, someone(seed), place)
+                                            : death_json(actor, monster, place);
+    struct text near = {.arena = &test_arena};
+    for (int i = 0; i < NEAR; i++)
+        text_addf(&near, "%s%s", i ? "," : "", someone(seed));
+    bulk_add(events, db_time(at), number % 3 ? "death" : "kill",
+             with(payload, format("\"near\":[%s]", near.bytes)), format("bench-%d", number));
+}
+
+static struct db *preloaded_database(void)
+{
+    struct db *db = fresh_database(DATABASE);
+    must(schema_migrate(db, schema_latest()));
+    int64_t now;
+    must(control_now(db, &now));
+    uint64_t seed = 1;
+    struct bulk events = bulk_new(
+        db, &test_arena, "INSERT INTO hearsay_events (happened_at, kind, payload, dedupe_key) VALUES ?");
+    for (int number = 0; number < EVENTS; number++)
+        add_event(&events, &seed, number, now - (EVENTS - number) * EVENT_GAP);
+    must(bulk_finish(&events));
+    return db;
+}
+
+struct cost {
+    double seconds, statements, commits;
+};
+
+/* The server's own counters, so nothing that the sidecar sends can be missed. */
+static struct cost server_totals(struct db *db)
+{
+    struct rows status;
+    int64_t commits;
+    must(db_query(db, &test_arena, &status, "SHOW GLOBAL STATUS LIKE 'Questions'"));
+    must(db_query_int(db, &commits,
+                      "SELECT COUNT FROM information_schema.INNODB_METRICS WHERE NAME = 'trx_rw_commits'"));
+    return (struct cost){(double)clock_monotonic() / SECOND, row_real(status.items, 1), (double)commits};
+}
+
+static struct cost drain(const char *batch_size)
+{
+    AUTO_DB struct db *db = preloaded_database();
+    must(db_exec(db, "SET GLOBAL innodb_monitor_enable = 'trx_rw_commits'"));
+    struct cost before = server_totals(db);
+    struct outcome run = shell(format("%s hearsay run --once", batch_size));
+    struct cost after = server_totals(db);
+    if (run.status != 0 || !text_equal(run.out, format("Events: %d done, 0 failed.\n", EVENTS)))
+        must(errorf(-EIO, "the drain went wrong: %s%s", run.out, run.err));
+    return (struct cost){after.seconds - before.seconds, after.statements - before.statements,
+                         after.commits - before.commits};
+}
+
+static void print_cost(const char *label, struct cost cost)
+{
+    printf("  %-36s %6.0f events/s, %6.3f statements and %6.4f commits an event\n", label,
+           EVENTS / cost.seconds, cost.statements / EVENTS, cost.commits / EVENTS);
+}
+
+static int by_seconds(const void *a, const void *b)
+{
+    return COMPARE(((const struct cost *)a)->seconds, ((const struct cost *)b)->seconds);
+}
+
+static void measure_drain(void)
+{
+    printf("Draining %d events\n", EVENTS);
+    struct cost runs[RUNS];
+    for (int i = 0; i < RUNS; i++)
+        runs[i] = drain("");
+    qsort(runs, RUNS, sizeof runs[0], by_seconds);
+    print_cost("default settings (median of 3)", runs[RUNS / 2]);
+    AUTO_DB struct db *db = open_database(DATABASE);
+    printf("  which left %s\n",
+           query_text(db, "SELECT CONCAT((SELECT COUNT(*) FROM hearsay_bounties), ' bounties, ',"
+                          " (SELECT COUNT(*) FROM hearsay_grudges), ' grudges, ',"
+                          " (SELECT COUNT(*) FROM hearsay_incidents), ' incidents and ',"
+                          " (SELECT COUNT(*) FROM hearsay_commands), ' commands')"));
+    struct cost singly = drain("HEARSAY_FEED_BATCH_SIZE=1");
+    print_cost("feed.batch_size = 1 (one run)", singly);
+    printf("  ratio %.1f\n", singly.seconds / runs[RUNS / 2].seconds);
+}
+
+static double cpu_seconds(pid_t pid)
+{
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        must(errorf(-ESRCH, "the sidecar is gone"));
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+static double resident_megabytes(pid_t pid)
+{
+    char *status;
+    must(file_read_text(&test_arena, format("/proc/%d/status", pid), 1 << 16, &status));
+    const char *line = strstr(status, "VmRSS:");
+    if (!line)
+        must(errorf(-ESRCH, "the sidecar is gone"));
+    return strtod(line + strlen("VmRSS:"), NULL) * 1024 / 1e6;
+}
+
+static void measure_idle(void)
+{
+    struct process sidecar = process_start("exec hearsay run");
+    sleep(2);
+    double before = cpu_seconds(sidecar.pid);
+    sleep(IDLE_SECONDS);
+    printf("Idle for %d s: %.2f%% of a core, %.1f MB resident\n", IDLE_SECONDS,
+           100 * (cpu_seconds(sidecar.pid) - before) / IDLE_SECONDS, resident_megabytes(sidecar.pid));
+    kill(sidecar.pid, SIGTERM);
+    process_finish(sidecar);
+}
+
+static void measure_fsync(void)
+{
+    enum {
+        WRITES = 200
+    };
+    int file = open(format("%s/fsync-probe", getenv("SCRATCH_DB")), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    static const char page[4096];
+    int64_t start = clock_monotonic();
+    for (int i = 0; i < WRITES; i++)
+        if (write(file, page, sizeof page) < 0 || fsync(file) < 0)
+            must(errorf(-EIO, "cannot probe the disk: %s", strerror(errno)));
+    printf("The database's disk takes %.2f ms for an fsync\n", (double)(clock_monotonic() - start) / WRITES);
+    close(file);
+}
+
+int main(void)
+{
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    isolate_from_real_settings();
+    setenv("AC_CHARACTER_DATABASE_INFO", connection_to(DATABASE), 1);
+    measure_fsync();
+    measure_drain();
+    measure_idle();
+    return 0;
+}

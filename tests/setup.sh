@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# Tests tools/setup.sh against stand-ins for dpkg and apt, so that nothing is really installed.
+set -uo pipefail
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir -p "$work/bin" "$work/mysql/bin"
+for program in mysqld mysql mysql_config; do ln -s /bin/true "$work/mysql/bin/$program"; done
+
+cat >"$work/bin/dpkg-query" <<'END'
+#!/usr/bin/env bash
+[[ " $ABSENT " == *" ${*: -1} "* ]] && exit 1
+echo installed
+END
+cat >"$work/bin/apt-get" <<'END'
+#!/usr/bin/env bash
+if [[ $* == *--simulate* ]]; then
+    echo "$PLAN"
+    [[ $PLAN != Remv* ]]
+elif [[ $* == *install* ]]; then
+    echo "NEEDRESTART_SUSPEND=$NEEDRESTART_SUSPEND $*" >>"$CALLS"
+fi
+END
+cat >"$work/bin/sudo" <<'END'
+#!/usr/bin/env bash
+echo sudo >>"$CALLS.sudo"
+exec "$@"
+END
+chmod +x "$work"/bin/*
+
+passed=0 failed=0
+
+# check NAME PATTERN [VARIABLE=VALUE...]: the pattern is for "status | output | install calls | sudo calls".
+check() {
+    local name=$1 pattern=$2 output result
+    shift 2
+    : >"$work/calls"
+    : >"$work/calls.sudo"
+    output=$(env PATH="$work/bin:$PATH" CALLS="$work/calls" MYSQL_HOME="$work/mysql" ABSENT= PLAN= "$@" \
+        tools/setup.sh demo 2>&1)
+    result="$? | $output | $(cat "$work/calls") | $(sort -u "$work/calls.sudo")"
+    # shellcheck disable=SC2053 # the right side is meant as a pattern
+    if [[ $result == $pattern ]]; then
+        passed=$((passed + 1))
+    else
+        failed=$((failed + 1))
+        echo "FAILED $name: $result"
+    fi
+}
+
+sudo_expected=sudo
+[[ $EUID != 0 ]] || sudo_expected=
+
+check "with nothing missing, apt is not called" '0 |  |  | '
+check "it names what it installs, and forbids removals and restarts" \
+    "0 | setup: installing libinih-dev* | NEEDRESTART_SUSPEND=1 *--no-remove* libinih-dev | $sudo_expected" \
+    ABSENT=libinih-dev
+check "a server that is there is used" '0 |  |  | ' ABSENT="mariadb-server-core libmariadb-dev"
+check "a plan that removes a package is refused" '1 | *Nothing was changed* |  | *' \
+    ABSENT=libinih-dev PLAN="Remv mysql-server-8.0"
+check "a plan that upgrades the database is refused" '1 | *restart your database* |  | *' \
+    ABSENT=libinih-dev PLAN="Inst mariadb-server [1:10.11.3] (1:10.11.6)"
+check "a wrong MYSQL_HOME is named" '1 | *MYSQL_HOME=/nowhere has no mysql_config* |  | ' MYSQL_HOME=/nowhere
+
+echo "setup: $passed passed, $failed failed"
+[[ $failed == 0 ]]

@@ -1,0 +1,157 @@
+#include "tests/sidecar/fixture.h"
+
+#define RARE creature(100, "Gor'mak", RANK_RARE, 20) /* 5c x 20 x 20 x 300% */
+#define DUNGEON place_json(36, 7, 0, 0)
+#define BOARD "SELECT state, copper, collected_by, paid FROM hearsay_bounties ORDER BY id"
+#define MAIL "SELECT target_guid, copper FROM hearsay_commands WHERE kind = 'mail' ORDER BY id"
+
+static void kills(int64_t at, const char *killer, const char *victim)
+{
+    given(at, "kill", kill_json(killer, victim, HERE));
+}
+
+TEST(the_first_kill_posts_and_the_next_pays_a_human_by_mail)
+{
+    kills(NOON, bot("Grub"), RARE);
+    run_at(NOON);
+    ck_assert_str_eq(listed("bounty list", "entry,creature,state,copper,collected_by"),
+                     "100|Gor'mak|open|6000|null");
+
+    kills(NOON + MINUTE, human("Ann"), RARE);
+    run_at(NOON + MINUTE);
+    ck_assert_str_eq(listed("bounty list", "entry"), "");
+    ck_assert_str_eq(listed("bounty list --all", "state,copper,collected_by"), "collected|6000|Ann");
+    expect_sql(
+        format("%u|6000|2|NULL|pending", guid_of("Ann")),
+        "SELECT target_guid, copper, event_id, expires_at, state FROM hearsay_commands WHERE kind = 'mail'");
+    const char *body = query_text(db, "SELECT text FROM hearsay_commands WHERE kind = 'mail'");
+    expect_in(body, "Gor'mak");
+    expect_in(body, "60s");
+    ck_assert_str_eq(listed("bounty show \"gor'MAK\"", "paid"), "6000");
+    ck_assert_str_eq(listed("bounty show 100", "first_killer"), "Grub");
+}
+
+TEST(a_bot_collects_in_name_only)
+{
+    kills(NOON, human("Ann"), RARE);
+    kills(NOON, bot("Grub"), RARE);
+    run_at(NOON);
+    expect_sql("collected|6000|Grub|0", BOARD);
+    expect_sql("", MAIL);
+}
+
+TEST(a_bot_in_a_humans_party_collects_for_the_human)
+{
+    kills(NOON, bot("Grub"), RARE);
+    given(NOON, "kill", with(kill_json(bot("Grub"), RARE, HERE), format("\"credit\":%s", human("Ann"))));
+    run_at(NOON);
+    expect_sql("collected|6000|Ann|6000", BOARD);
+    expect_sql(format("%u|6000", guid_of("Ann")), MAIL);
+}
+
+static const struct {
+    int rank;
+    bool boss, in_instance;
+    const char *posted, *announcements;
+} grades[] = {
+    {RANK_NORMAL, false, false, "", "0"},        {RANK_ELITE, false, false, "elite|500", "0"},
+    {RANK_ELITE, false, true, "", "0"},          {RANK_ELITE, true, true, "boss|2500", "1"},
+    {RANK_NORMAL, true, true, "boss|2500", "1"}, {RANK_BOSS, false, true, "boss|2500", "1"},
+    {RANK_RARE, false, true, "rare|1500", "1"},  {RANK_RARE_ELITE, false, true, "rare elite|2000", "1"},
+};
+
+TEST_EACH(rank_decides_reward_and_announcement, COUNT_OF(grades))
+{
+    const char *victim =
+        with(creature(7, "Thing", grades[_i].rank, 10), grades[_i].boss ? "\"boss\":true" : "\"boss\":false");
+    given(NOON, "kill", kill_json(human("Ann"), victim, grades[_i].in_instance ? DUNGEON : HERE));
+    run_at(NOON);
+    expect_sql(grades[_i].posted, "SELECT grade, copper FROM hearsay_bounties");
+    expect_sql(grades[_i].announcements, "SELECT COUNT(*) FROM hearsay_commands");
+}
+
+TEST(a_creature_rests_for_an_hour_after_a_collection)
+{
+    kills(NOON, bot("Grub"), RARE);
+    kills(NOON, bot("Grub"), RARE);
+    kills(NOON + HOUR - 1, bot("Grub"), RARE);
+    run_at(NOON + HOUR);
+    expect_sql("collected|6000|Grub|0", BOARD);
+    kills(NOON + HOUR, bot("Grub"), RARE);
+    run_at(NOON + HOUR);
+    expect_sql("collected|6000|Grub|0\nopen|6000|NULL|0", BOARD);
+}
+
+TEST(the_daily_cap_pays_what_is_left_then_nothing_until_midnight)
+{
+    set_setting("bounty.daily_cap", "1g");
+    const int64_t times[] = {NOON, NOON + 2 * HOUR, NOON + 12 * HOUR - 1, NOON + 12 * HOUR};
+    for (uint32_t i = 0; i < COUNT_OF(times); i++) {
+        kills(times[i], bot("Grub"), creature(i + 1, "Thing", RANK_RARE, 20));
+        kills(times[i], human("Ann"), creature(i + 1, "Thing", RANK_RARE, 20));
+        run_at(times[i]);
+    }
+    expect_sql(
+        "collected|6000|Ann|6000\ncollected|6000|Ann|4000\ncollected|6000|Ann|0\ncollected|6000|Ann|6000",
+        BOARD);
+    expect_sql("6000\n4000\n6000", "SELECT copper FROM hearsay_commands WHERE kind = 'mail' ORDER BY id");
+}
+
+TEST(a_bounty_expires_after_seven_days)
+{
+    kills(NOON, bot("Grub"), RARE);
+    run_at(NOON + 7 * DAY);
+    expect_sql("open|6000|NULL|0", BOARD);
+    run_at(NOON + 7 * DAY + 5 * SECOND);
+    expect_sql("expired|6000|NULL|0", BOARD);
+}
+
+TEST(a_kill_after_the_deadline_posts_anew_without_waiting_for_the_job)
+{
+    kills(NOON, bot("Grub"), RARE);
+    kills(NOON + 7 * DAY, human("Ann"), RARE);
+    drain_feed();
+    expect_sql("expired|6000|NULL|0\nopen|6000|NULL|0", BOARD);
+}
+
+TEST(a_kill_in_time_is_paid_even_if_the_sidecar_was_away_past_the_deadline)
+{
+    kills(NOON, bot("Grub"), RARE);
+    run_at(NOON);
+    kills(NOON + DAY, human("Ann"), RARE);
+    set_clock(NOON + 10 * DAY);
+    run_jobs();
+    drain_feed();
+    expect_sql("collected|6000|Ann|6000", BOARD);
+}
+
+TEST(the_table_refuses_a_second_open_bounty)
+{
+    kills(NOON, bot("Grub"), RARE);
+    drain_feed();
+    int r = db_exec(
+        db, "INSERT INTO hearsay_bounties (id, entry, creature, level, grade, state, copper, posted_at,"
+            " first_killer, expires_at) VALUES (9, 100, 'x', 1, 'rare', 'open', 1, NOW(), 'y', NOW())");
+    ck_assert_int_eq(r, -EBADMSG);
+    expect_in(error_message(), "one_open_bounty");
+}
+
+TEST(bots_cannot_use_up_the_humans_announcements)
+{
+    for (uint32_t minute = 0; minute <= 10; minute++)
+        kills(NOON + minute * MINUTE, bot("Grub"), creature(minute + 1, "Thing", RANK_RARE, 20));
+    kills(NOON + 10 * MINUTE, human("Ann"), RARE);
+    kills(NOON + 11 * MINUTE - 1, human("Ann"), creature(101, "Other", RANK_RARE, 20));
+    drain_feed();
+    expect_sql("1|2030-01-01 12:01:00.000\n11|2030-01-01 12:11:00.000\n12|2030-01-01 12:11:00.000",
+               "SELECT event_id, expires_at FROM hearsay_commands WHERE kind = 'announce' ORDER BY id");
+}
+
+TEST(a_name_stays_text_in_the_table_and_in_chat)
+{
+    const char *name = "O'x\\'); --|cffff0000{reward}\n?";
+    kills(NOON, bot("Grub"), creature(5, name, RANK_RARE, 20));
+    drain_feed();
+    expect_sql(name, "SELECT creature FROM hearsay_bounties");
+    expect_in(query_text(db, "SELECT text FROM hearsay_commands"), "O'x\\'); --cffff0000{reward} ?");
+}

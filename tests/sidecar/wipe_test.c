@@ -1,0 +1,198 @@
+#include "tests/sidecar/fixture.h"
+
+#define OGRE creature(50, "Big Ogre", RANK_ELITE, 20)
+#define REPORTS "SELECT text FROM hearsay_commands WHERE kind = 'mail' AND target_guid = ? ORDER BY id"
+#define LAST_REPORT query_text(db, REPORTS " DESC LIMIT 1", guid_of("Ann"))
+#define MAIL_COUNT "SELECT COUNT(*) FROM hearsay_commands WHERE kind = 'mail'"
+
+static void dies(int64_t at, const char *victim, double x)
+{
+    given(at, "death", death_json(victim, OGRE, place_json(0, 0, x, 0)));
+}
+
+/* Deaths in the order in which their rows arrive: the victim's letter, milliseconds after noon, and x. */
+static const struct {
+    struct {
+        char victim;
+        int at;
+        double x;
+    } deaths[6];
+    const char *incidents;
+} patterns[] = {
+    {{{'A', 0, 0}, {'B', 1000, 0}}, ""},
+    {{{'A', 0, 0}, {'B', 1000, 50}, {'C', 30000, 100}}, "ABC"},
+    {{{'A', 0, 0}, {'B', 1000, 0}, {'C', 30001, 0}}, ""},
+    {{{'A', 0, 0}, {'B', 1000, 0}, {'C', 2000, 100.01}}, ""},
+    {{{'A', 0, 0}, {'B', 0, 180}, {'C', 0, 90}}, ""},
+    {{{'A', 0, 0}, {'A', 1000, 0}, {'B', 2000, 0}}, ""},
+    {{{'A', 0, 0}, {'B', 25000, 0}, {'C', 50000, 0}, {'A', 75000, 0}}, ""},
+    {{{'A', 0, 0}, {'B', 25000, 0}, {'C', 40000, 0}, {'D', 50000, 0}}, "BCD"},
+    {{{'C', 2000, 0}, {'A', 0, 0}, {'B', 1000, 0}}, "ABC"},
+    {{{'B', 1000, 0}, {'C', 2000, 0}, {'D', 3000, 0}, {'A', 0, 0}}, "ABCD"},
+    {{{'A', 0, 0}, {'B', 1000, 0}, {'D', 31500, 0}, {'C', 2000, 0}}, "ABCD"},
+    {{{'A', 0, 0}, {'B', 0, 0}, {'C', 0, 0}, {'D', 30000, 0}, {'E', 60001, 0}}, "ABCD"},
+    {{{'A', 0, 0}, {'B', 1, 90}, {'C', 2, 90}, {'D', 3, 150}}, "ABC"},
+    {{{'A', 0, 0}, {'B', 1, 0}, {'C', 2, 0}, {'A', 3, 0}}, "ABC"},
+    {{{'A', 0, 0}, {'D', 0, 500}, {'B', 1, 0}, {'E', 1, 500}, {'C', 2, 0}, {'F', 2, 500}}, "ABC DEF"},
+    {{{'A', 0, 0}, {'B', 1, 0}, {'C', 2, 0}, {'C', 40000, 0}, {'B', 40001, 0}, {'A', 40002, 0}}, "ABC CBA"},
+};
+
+static const char *victims_letters(void)
+{
+    struct text letters = {.arena = &test_arena};
+    for (const char *c = listed("incident list", "victims"); *c; c++)
+        if (!strchr("[\",]", *c))
+            text_add_bytes(&letters, *c == '\n' ? " " : c, 1);
+    return text_string(&letters);
+}
+
+TEST_EACH(which_deaths_make_an_incident, 2 * COUNT_OF(patterns))
+{
+    set_setting("feed.batch_size", _i % 2 ? "1" : "500");
+    __auto_type pattern = &patterns[_i / 2];
+    for (size_t i = 0; i < COUNT_OF(pattern->deaths) && pattern->deaths[i].victim; i++)
+        dies(NOON + pattern->deaths[i].at, bot(format("%c", pattern->deaths[i].victim)),
+             pattern->deaths[i].x);
+    run_at(NOON + HOUR);
+    ck_assert_str_eq(victims_letters(), pattern->incidents);
+    expect_sql("0", MAIL_COUNT);
+}
+
+TEST_EACH(the_third_death_must_share_map_and_instance_and_be_no_battle, 3)
+{
+    const char *elsewhere[] = {place_json(1, 0, 0, 0), place_json(0, 9, 0, 0),
+                               with(HERE, "\"battleground\":true")};
+    dies(NOON, bot("A"), 0);
+    dies(NOON, bot("B"), 0);
+    given(NOON, "death", death_json(bot("C"), OGRE, elsewhere[_i]));
+    run_at(NOON + HOUR);
+    ck_assert_str_eq(victims_letters(), "");
+}
+
+static const struct {
+    int second_party, size;
+    const char *incidents;
+} pairs[] = {{7, 2, "AB"}, {8, 2, ""}, {7, 3, ""}};
+
+TEST_EACH(two_deaths_are_a_wipe_only_for_a_party_of_two, COUNT_OF(pairs))
+{
+    for (int i = 0; i < 2; i++)
+        given(NOON + i, "death",
+              with(death_json(bot(i ? "B" : "A"), OGRE, HERE),
+                   format("\"group\":{\"id\":%d,\"size\":%d}", i ? pairs[_i].second_party : 7,
+                          pairs[_i].size)));
+    run_at(NOON + HOUR);
+    ck_assert_str_eq(victims_letters(), pairs[_i].incidents);
+}
+
+TEST(an_endless_fight_is_cut_after_five_minutes)
+{
+    for (int second = 0; second <= 330; second += 10)
+        dies(NOON + second * SECOND, bot(format("%c", 'A' + second / 10 % 3)), 0);
+    run_at(NOON + HOUR);
+    ck_assert_str_eq(listed("incident list", "seconds,closes_at"),
+                     "300|2030-01-01T12:05:00.000Z\n20|2030-01-01T12:06:00.000Z");
+}
+
+static void party_wipes(int64_t at, int64_t seconds)
+{
+    dies(at, bot("Grub"), 0);
+    dies(at + SECOND, human("Ann"), 0);
+    dies(at + seconds * SECOND, bot("Moo"), 0);
+}
+
+TEST(the_report_comes_once_the_incident_has_closed)
+{
+    party_wipes(NOON, 12);
+    dies(NOON + 12 * SECOND, human("Bob"), 0);
+    run_at(NOON + 47 * SECOND);
+    expect_sql("0", MAIL_COUNT);
+    run_at(NOON + 47 * SECOND + 1);
+    run_at(NOON + HOUR);
+    expect_sql("2|0", "SELECT COUNT(DISTINCT target_guid), SUM(copper) FROM hearsay_commands");
+    expect_sql("2", MAIL_COUNT);
+    expect_in(LAST_REPORT, "Grub, Ann (+1s), Moo (+12s), Bob (+12s)");
+    expect_in(LAST_REPORT, "Big Ogre");
+    expect_in(LAST_REPORT, "12 seconds");
+    ck_assert_str_eq(listed("incident show 1", "state,place,killers"), "closed|Fen Hollow|[\"Big Ogre\"]");
+    expect_in(shell("hearsay incident show 1").out, "To Ann: ");
+}
+
+TEST(a_pending_death_holds_the_incident_open)
+{
+    party_wipes(NOON, 2);
+    drain_feed();
+    dies(NOON + 20 * SECOND, bot("Late"), 0);
+    set_clock(NOON + HOUR);
+    run_jobs();
+    expect_sql("open", "SELECT state FROM hearsay_incidents");
+    run_at(NOON + HOUR);
+    expect_in(LAST_REPORT, "Late (+20s)");
+}
+
+TEST(a_death_that_arrives_after_the_close_joins_and_nobody_gets_two_reports)
+{
+    set_setting("wipe.report_gap", "0");
+    party_wipes(NOON, 2);
+    run_at(NOON + HOUR);
+    dies(NOON + 3 * SECOND, human("Bob"), 0);
+    run_at(NOON + HOUR);
+    ck_assert_str_eq(listed("incident list", "state,victims"), "closed|[\"Grub\",\"Ann\",\"Moo\",\"Bob\"]");
+    expect_sql(format("%u\n%u", guid_of("Ann"), guid_of("Bob")),
+               "SELECT target_guid FROM hearsay_commands ORDER BY id");
+}
+
+TEST_EACH(one_report_in_half_an_hour_and_the_next_counts_the_skipped, 2)
+{
+    const int64_t minutes[] = {0, 10, 20, 31}, seconds[] = {5, 6, 17, 9};
+    for (size_t i = 0; i < COUNT_OF(minutes); i++) {
+        party_wipes(NOON + minutes[i] * MINUTE, seconds[i]);
+        if (_i)
+            run_at(NOON + (minutes[i] + 1) * MINUTE);
+    }
+    run_at(NOON + HOUR);
+    expect_sql("2", MAIL_COUNT);
+    expect_in(LAST_REPORT, "2 wipes");
+    expect_in(LAST_REPORT, "17 seconds");
+    expect_in(LAST_REPORT, "3 earlier wipes");
+    expect_in(LAST_REPORT, " 4");
+}
+
+TEST(the_main_killer_is_the_cause_and_a_fall_blames_nobody)
+{
+    given(NOON, "death", death_json(human("Ann"), OGRE, HERE));
+    given(NOON + 1, "death", death_json(bot("Grub"), "null", HERE));
+    given(NOON + 2, "death", death_json(bot("Moo"), bot("Moo"), HERE));
+    run_at(NOON + HOUR);
+    expect_in(LAST_REPORT, "Root cause: the environment");
+    ck_assert_ptr_null(strstr(LAST_REPORT, "Ogre"));
+}
+
+TEST(a_month_of_daily_wipes_never_opens_or_ends_the_same_way)
+{
+    for (int day = 0; day < 30; day++)
+        party_wipes(NOON + day * DAY, 2 + day % 20);
+    run_at(NOON + 30 * DAY);
+    expect_sql("30|30", "SELECT COUNT(DISTINCT SUBSTRING_INDEX(text, '\n', 1)),"
+                        " COUNT(DISTINCT SUBSTRING_INDEX(text, '\n', -1)) FROM hearsay_commands");
+}
+
+TEST(a_raids_report_names_the_first_ten)
+{
+    dies(NOON, human("Ann"), 0);
+    for (int i = 1; i < 25; i++)
+        dies(NOON + i * SECOND, bot(format("Raider%d", i)), 0);
+    run_at(NOON + HOUR);
+    expect_in(LAST_REPORT, "Raider9 (+9s), and 15 more");
+}
+
+TEST(only_deaths_outside_incidents_are_pruned)
+{
+    party_wipes(NOON, 2);
+    dies(NOON, bot("Loner"), 5000);
+    run_at(NOON);
+    run_at(NOON + 13 * DAY);
+    expect_sql("4", "SELECT COUNT(*) FROM hearsay_deaths");
+    run_at(NOON + 15 * DAY);
+    expect_sql("Grub\nAnn\nMoo", "SELECT victim FROM hearsay_deaths ORDER BY id");
+}

@@ -1,0 +1,75 @@
+#include "core/file.h"
+#include "tests/support/support.h"
+
+#include <limits.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static _Noreturn void become(const char *command, struct process process)
+{
+    const char *build = getenv("BUILD"), *path = getenv("PATH");
+    char folder[PATH_MAX];
+    if (realpath(build ? build : "build", folder))
+        setenv("PATH", format("%s:%s", folder, path ? path : ""), 1);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    dup2(process.out_file, STDOUT_FILENO);
+    dup2(process.err_file, STDERR_FILENO);
+    closefrom(STDERR_FILENO + 1);
+    execl("/bin/sh", "sh", "-c", command, NULL);
+    _exit(127);
+}
+
+struct process process_start(const char *command)
+{
+    struct process process = {.out_file = memfd_create("out", 0), .err_file = memfd_create("err", 0)};
+    process.pid = fork();
+    if (process.pid < 0)
+        must(errorf(-EIO, "cannot fork: %s", strerror(errno)));
+    if (process.pid == 0)
+        become(command, process);
+    return process;
+}
+
+static const char *contents(int file)
+{
+    char *bytes;
+    size_t length;
+    must(file_read(&test_arena, format("/proc/self/fd/%d", file), 1 << 28, &bytes, &length));
+    return bytes;
+}
+
+const char *process_errors_so_far(struct process process)
+{
+    return contents(process.err_file);
+}
+
+struct outcome process_finish(struct process process)
+{
+    int status;
+    if (waitpid(process.pid, &status, 0) < 0)
+        must(errorf(-EIO, "cannot wait: %s", strerror(errno)));
+    struct outcome outcome = {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                              contents(process.out_file), contents(process.err_file)};
+    close(process.out_file);
+    close(process.err_file);
+    return outcome;
+}
+
+struct outcome shell(const char *command)
+{
+    return process_finish(process_start(command));
+}
+
+void isolate_from_real_settings(void)
+{
+    for (size_t i = 0; environ[i];) {
+        if (strncmp(environ[i], "HEARSAY_", 8) == 0 || strncmp(environ[i], "AC_", 3) == 0)
+            unsetenv(format("%.*s", (int)strcspn(environ[i], "="), environ[i]));
+        else
+            i++;
+    }
+    setenv("HEARSAY_CONFIG", "/dev/null", 1);
+}

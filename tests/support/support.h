@@ -1,0 +1,61 @@
+/* What the sidecar's tests and benchmarks share. Each verb here ends the process if it fails. */
+#pragma once
+
+#include "core/clock.h"
+#include "core/db.h"
+
+#include <sys/types.h>
+
+/* Never reset: a test or a benchmark is one short process. */
+extern struct arena test_arena;
+
+#define format(...) arena_printf(&test_arena, __VA_ARGS__)
+#define must(call) must_at(call, __FILE__, __LINE__)
+int must_at(int outcome, const char *file, int line);
+
+/* The same sequence on every machine. Returns a number from 0 up to `below`. */
+uint32_t random_below(uint64_t *seed, uint32_t below);
+
+/* database.c: the server in $SCRATCH_DB. */
+const char *connection_to(const char *database);
+struct db *open_database(const char *database);
+struct db *fresh_database(const char *database);
+void run_sql_file(const char *database, const char *path);
+
+/* Rows on lines, cells between |, NULL as NULL. */
+#define query_text(db, sql, ...) query_text_values(db, sql, DB_VALUES(__VA_ARGS__))
+const char *query_text_values(struct db *db, const char *sql, const struct db_value *values);
+
+/* process.c: commands run by the shell, in which `hearsay` is the program under test. */
+struct process {
+    pid_t pid;
+    int out_file, err_file;
+};
+
+struct outcome {
+    int status; /* 128 plus the signal, if one ended it */
+    const char *out, *err;
+};
+
+/* The process is killed if its starter ends first. */
+struct process process_start(const char *command);
+struct outcome process_finish(struct process process);
+struct outcome shell(const char *command);
+const char *process_errors_so_far(struct process process);
+
+/* payloads.c: JSON, in the shapes of docs/feed.md. A character's name gives the same guid each time. */
+uint32_t guid_of(const char *name);
+const char *character_json(uint32_t guid, const char *name, int race, bool is_bot);
+const char *bot(const char *name);
+const char *human(const char *name);
+const char *creature(uint32_t entry, const char *name, int rank, int level);
+const char *place_json(int map, int instance, double x, double y);
+const char *kill_json(const char *killer, const char *victim, const char *place);
+const char *death_json(const char *victim, const char *killer, const char *place);
+
+/* The object with one more member, such as "\"boss\":true". */
+const char *with(const char *object, const char *member);
+
+/* So that no test can reach the real realm of whoever runs it: drops our and the game's variables, and
+ * hides /etc/hearsay/hearsay.conf and ./hearsay.conf behind an empty file. */
+void isolate_from_real_settings(void);
