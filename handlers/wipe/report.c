@@ -3,6 +3,7 @@
 #include "core/units.h"
 #include "knowledge/lines.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 enum {
@@ -112,6 +113,7 @@ struct report write_report(struct arena *arena, casualty_list deaths, const stru
 {
     struct choice choice = {.seed = reader->persona, .turn = (uint64_t)record->reports};
     casualty_list victims = first_deaths(arena, deaths);
+    assert(victims.count > 0);
     struct blame blame = assign_blame(deaths);
     const char *killer = blame.example->killer;
     int64_t seconds = seconds_between(deaths.items[0], LIST_LAST(deaths));

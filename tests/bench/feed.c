@@ -89,7 +89,7 @@ static struct cost drain(const char *batch_size)
     struct outcome run = shell(format("%s hearsay run --once", batch_size));
     struct cost after = server_totals(db);
     if (run.status != 0 || !text_equal(run.out, format("Events: %d done, 0 failed.\n", EVENTS)))
-        must(errorf(-EIO, "the drain went wrong: %s%s", run.out, run.err));
+        give_up("the drain went wrong: %s%s", run.out, run.err);
     return (struct cost){after.seconds - before.seconds, after.statements - before.statements,
                          after.commits - before.commits};
 }
@@ -129,7 +129,7 @@ static double cpu_seconds(pid_t pid)
     clockid_t clock;
     struct timespec used;
     if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
-        must(errorf(-ESRCH, "the sidecar is gone"));
+        give_up("the sidecar is gone");
     return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
 }
 
@@ -139,7 +139,7 @@ static double resident_megabytes(pid_t pid)
     must(file_read_text(&test_arena, format("/proc/%d/status", pid), 1 << 16, &status));
     const char *line = strstr(status, "VmRSS:");
     if (!line)
-        must(errorf(-ESRCH, "the sidecar is gone"));
+        give_up("the sidecar is gone");
     return strtod(line + strlen("VmRSS:"), NULL) * 1024 / 1e6;
 }
 
@@ -165,7 +165,7 @@ static void measure_fsync(void)
     int64_t start = clock_monotonic();
     for (int i = 0; i < WRITES; i++)
         if (write(file, page, sizeof page) < 0 || fsync(file) < 0)
-            must(errorf(-EIO, "cannot probe the disk: %s", strerror(errno)));
+            give_up("cannot probe the disk: %s", strerror(errno));
     printf("The database's disk takes %.2f ms for an fsync\n", (double)(clock_monotonic() - start) / WRITES);
     close(file);
 }

@@ -4,7 +4,7 @@ const char *connection_to(const char *database)
 {
     const char *folder = getenv("SCRATCH_DB");
     if (!folder)
-        must(errorf(-ENOENT, "SCRATCH_DB is not set; run this under `tools/scratch-db.sh with`"));
+        give_up("SCRATCH_DB is not set; run this under `tools/scratch-db.sh with`");
     return format(".;%s/socket;root;;%s", folder, database);
 }
 
@@ -31,7 +31,7 @@ void run_sql_file(const char *database, const char *path)
     struct outcome load =
         shell(format("gzip -cdf <'%s' | tools/scratch-db.sh sql \"$SCRATCH_DB\" %s", path, database));
     if (load.status != 0 || *load.err)
-        must(errorf(-EIO, "cannot load %s: %s", path, load.err));
+        give_up("cannot load %s: %s", path, load.err);
 }
 
 const char *query_text_values(struct db *db, const char *sql, const struct db_value *values)

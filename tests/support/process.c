@@ -27,7 +27,7 @@ struct process process_start(const char *command)
     struct process process = {.out_file = memfd_create("out", 0), .err_file = memfd_create("err", 0)};
     process.pid = fork();
     if (process.pid < 0)
-        must(errorf(-EIO, "cannot fork: %s", strerror(errno)));
+        give_up("cannot fork: %s", strerror(errno));
     if (process.pid == 0)
         become(command, process);
     return process;
@@ -50,7 +50,7 @@ struct outcome process_finish(struct process process)
 {
     int status;
     if (waitpid(process.pid, &status, 0) < 0)
-        must(errorf(-EIO, "cannot wait: %s", strerror(errno)));
+        give_up("cannot wait: %s", strerror(errno));
     struct outcome outcome = {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
                               contents(process.out_file), contents(process.err_file)};
     close(process.out_file);

@@ -12,6 +12,7 @@ extern struct arena test_arena;
 #define format(...) arena_printf(&test_arena, __VA_ARGS__)
 #define must(call) must_at(call, __FILE__, __LINE__)
 int must_at(int outcome, const char *file, int line);
+#define give_up(...) (must(errorf(-EIO, __VA_ARGS__)), abort())
 
 /* The same sequence on every machine. Returns a number from 0 up to `below`. */
 uint32_t random_below(uint64_t *seed, uint32_t below);
