@@ -1,0 +1,141 @@
+-- Game objects as the shapes of an event's payload, within the limits that the sidecar accepts.
+local humans = require("hearsay_humans")
+local settings = require("hearsay_settings")
+local text = require("hearsay_text")
+
+local describe = {}
+
+local LONGEST_NAME = 100
+local FURTHEST_COORDINATE = 100000
+local RANK_NORMAL, RANK_BOSS, RANK_RARE = 0, 3, 4
+
+local function clamp(value, least, most)
+    if value ~= value then
+        value = 0 -- NaN
+    end
+    return math.max(least, math.min(most, value))
+end
+
+local function clean_name(name)
+    return name ~= "" and text.first_characters(text.repair(name), LONGEST_NAME) or nil
+end
+
+-- GetAreaName raises on an id that it does not know, so each zone is asked about once.
+local zone_names = {}
+
+local function zone_name(zone)
+    if zone_names[zone] == nil then
+        local known, name = pcall(GetAreaName, zone)
+        zone_names[zone] = known and name and clean_name(name) or false
+    end
+    return zone_names[zone] or nil
+end
+
+---@param creature Creature
+---@return integer rank 0 to 4; the few creatures with another are normal ones
+function describe.rank(creature)
+    local rank = creature:GetRank()
+    return rank <= RANK_RARE and rank or RANK_NORMAL
+end
+
+---Many bosses are plain elites by rank. At most two engine calls.
+---@param creature Creature
+---@param rank integer
+---@return boolean
+function describe.is_boss(creature, rank)
+    return rank == RANK_BOSS or creature:IsWorldBoss()
+        or creature.IsDungeonBoss ~= nil and creature:IsDungeonBoss()
+end
+
+---Arenas count.
+---@param object WorldObject
+---@return boolean
+function describe.in_battleground(object)
+    local map = object:GetMap()
+    return map:IsBattleground() or map:IsArena()
+end
+
+---@param player Player
+---@return table
+function describe.character(player)
+    return {
+        guid = player:GetGUIDLow(),
+        name = clean_name(player:GetName()) or "Unknown",
+        race = clamp(player:GetRace(), 1, 32),
+        class = clamp(player:GetClass(), 1, 32),
+        level = clamp(player:GetLevel(), 1, 255),
+        gender = clamp(player:GetGender(), 0, 2),
+        bot = not humans.is_human(player),
+    }
+end
+
+---@param creature Creature
+---@return table
+function describe.creature(creature)
+    local rank = describe.rank(creature)
+    return {
+        entry = creature:GetEntry(),
+        name = clean_name(creature:GetName()) or "Unknown",
+        rank = rank,
+        level = clamp(creature:GetLevel(), 1, 255),
+        boss = describe.is_boss(creature, rank) or nil,
+    }
+end
+
+---@param object WorldObject
+---@return table
+function describe.place(object)
+    local zone = object:GetZoneId()
+    return {
+        map = object:GetMapId(),
+        instance = object:GetInstanceId(),
+        zone = zone,
+        area = object:GetAreaId(),
+        name = zone_name(zone),
+        x = clamp(object:GetX(), -FURTHEST_COORDINATE, FURTHEST_COORDINATE),
+        y = clamp(object:GetY(), -FURTHEST_COORDINATE, FURTHEST_COORDINATE),
+        z = clamp(object:GetZ(), -FURTHEST_COORDINATE, FURTHEST_COORDINATE),
+        battleground = describe.in_battleground(object) or nil,
+    }
+end
+
+---@param player Player
+---@return table|nil
+function describe.group(player)
+    local group = player:GetGroup()
+    return group and { id = GetGUIDLow(group:GetGUID()), size = clamp(group:GetMembersCount(), 1, 40) }
+end
+
+local function is_closer(a, b)
+    if a.distance ~= b.distance then
+        return a.distance < b.distance
+    end
+    return a.guid < b.guid
+end
+
+---The closest onlookers, living or dead. This searches the grid: call it only for an event to be written.
+---@param victim Unit
+---@param killer Player|nil not an onlooker
+---@return table[]|nil characters nil if there are none
+function describe.witnesses(victim, killer)
+    if settings.witness_count == 0 then
+        return nil
+    end
+    local killer_guid = killer and killer:GetGUIDLow()
+    local found = {}
+    for _, player in ipairs(victim:GetPlayersInRange(settings.witness_yards, 0, 0)) do
+        local guid = player:GetGUIDLow()
+        local is_hidden_gm = player.IsGMVisible and not player:IsGMVisible()
+        if guid ~= killer_guid and not is_hidden_gm then
+            found[#found + 1] = { player = player, guid = guid, distance = victim:GetDistance(player) }
+        end
+    end
+    table.sort(found, is_closer)
+    local characters = {}
+    for index = 1, math.min(#found, settings.witness_count) do
+        characters[index] = describe.character(found[index].player)
+    end
+    return characters[1] and characters
+end
+
+return describe

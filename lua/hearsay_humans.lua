@@ -1,0 +1,182 @@
+-- Who is a human, and on which map each one is.
+--
+-- Combat hooks run on a map's own thread, where a player on another map must not be touched.
+-- So the roster remembers each human's map, and only those on the hook's map are looked up.
+local clock = require("hearsay_clock")
+local log = require("hearsay_log")
+local settings = require("hearsay_settings")
+
+local humans = {}
+
+-- A bot's session has no socket, and its address says so.
+local BOT_ADDRESSES = { bot = true, headless = true, [""] = true }
+
+-- A human whose connection dropped stays in the world for a minute without a session.
+local SESSIONLESS_HUMANS = 5
+
+-- No loading screen takes this long, so we missed a logout.
+local LOST_AFTER_MS = 300000
+
+---@type table<integer, {map: integer, instance: integer, seen_at: number}>
+local roster = {}
+local roster_size = 0
+
+---How a bot was last recognised, if one ever was.
+local recognised_by
+
+---True while bots pass for humans. Then nobody counts as one.
+local blind = false
+
+---Whether the engine says so. A player can be neither bot nor human: see `blind`.
+---@param player Player
+---@return boolean
+function humans.is_bot(player)
+    -- IsBot is missing from older engines, and always false in one built without playerbots' flag.
+    if player.IsBot and player:IsBot() then
+        recognised_by = "IsBot"
+    elseif player.GetPlayerIP and BOT_ADDRESSES[player:GetPlayerIP()] then
+        recognised_by = "address"
+    else
+        return false
+    end
+    return true
+end
+
+---@param player Player
+---@return boolean
+function humans.is_human(player)
+    return not humans.is_bot(player) and not blind
+end
+
+---@return integer
+function humans.count()
+    return blind and 0 or roster_size
+end
+
+---@return string
+function humans.bot_detection()
+    return blind and "failed" or recognised_by or "no bot seen"
+end
+
+---Nil for someone offline or between maps.
+---@param guid integer
+---@return Player|nil
+function humans.find_player(guid)
+    return GetPlayerByGUID(GetPlayerGUID(guid))
+end
+
+local function check_against_sessions()
+    local was_blind = blind
+    blind = not recognised_by and roster_size > SESSIONLESS_HUMANS
+        and roster_size > GetPlayerCount() + SESSIONLESS_HUMANS
+    if blind and not was_blind then
+        log.problem("bot detection", "this engine cannot tell bots from humans, so all count as bots")
+    end
+end
+
+local function locate(entry, player)
+    entry.map, entry.instance, entry.seen_at = player:GetMapId(), player:GetInstanceId(), clock.steady()
+end
+
+local function remove(guid)
+    if roster[guid] then
+        roster[guid] = nil
+        roster_size = roster_size - 1
+    end
+end
+
+---Call when a player logs in or enters a map. The latter finds those who travelled during a reload.
+---@param player Player
+function humans.arrived(player)
+    if humans.is_bot(player) then
+        return
+    end
+    local guid = player:GetGUIDLow()
+    if not roster[guid] then
+        roster[guid] = { seen_at = clock.steady() }
+        roster_size = roster_size + 1
+        check_against_sessions()
+    end
+    locate(roster[guid], player)
+end
+
+---@param player Player
+function humans.left(player)
+    remove(player:GetGUIDLow())
+end
+
+---A reload fires no login for those already online. World thread only.
+function humans.find_all()
+    for _, player in ipairs(GetPlayersInWorld()) do
+        humans.arrived(player)
+    end
+end
+
+---Corrects the roster, should a hook have been missed. World thread only.
+function humans.refresh()
+    for guid, entry in pairs(roster) do
+        local player = humans.find_player(guid)
+        if player and not humans.is_bot(player) then
+            locate(entry, player)
+        elseif player or clock.steady() - entry.seen_at > LOST_AFTER_MS then
+            remove(guid)
+        end
+    end
+    check_against_sessions()
+end
+
+---World thread only.
+---@return integer[] guids of the humans who are behind a loading screen
+function humans.travelling()
+    local guids = {}
+    for guid in pairs(roster) do
+        if not humans.find_player(guid) then
+            guids[#guids + 1] = guid
+        end
+    end
+    return guids
+end
+
+---Whether a human is near something that `actor` did or suffered at `spot`. The dead count too.
+---@param spot WorldObject
+---@param actor Player
+---@return boolean near
+---@return Player|nil companion the closest human of the actor's party on this map
+function humans.around(spot, actor)
+    if humans.count() == 0 then
+        return false, nil
+    end
+    local map, instance = spot:GetMapId(), spot:GetInstanceId()
+    local near, companion, companion_distance = false, nil, math.huge
+    for guid, entry in pairs(roster) do
+        local human = entry.map == map and entry.instance == instance and humans.find_player(guid)
+        if human then
+            local distance, group = spot:GetDistance(human), actor:GetGroup()
+            near = near or distance <= settings.near_yards
+            if group and distance < companion_distance and group:IsMember(GetPlayerGUID(guid)) then
+                near, companion, companion_distance = true, human, distance
+            end
+        end
+    end
+    return near, companion
+end
+
+---Whether the player is a human or in a party with one, on whichever map.
+---@param player Player
+---@return boolean
+function humans.involve(player)
+    if humans.is_human(player) then
+        return true
+    end
+    local group = humans.count() > 0 and player:GetGroup()
+    if group then
+        for guid in pairs(roster) do
+            if group:IsMember(GetPlayerGUID(guid)) then
+                return true
+            end
+        end
+    end
+    return false
+end
+
+return humans

@@ -1,0 +1,157 @@
+-- The script's standing with the database and the sidecar: whether it may write, and its heartbeat.
+local budget = require("hearsay_budget")
+local clock = require("hearsay_clock")
+local counters = require("hearsay_counters")
+local humans = require("hearsay_humans")
+local json = require("hearsay_json")
+local log = require("hearsay_log")
+local settings = require("hearsay_settings")
+local sql = require("hearsay_sql")
+
+local link = {}
+
+local VERSION = "0.1.0"
+local OLDEST_SCHEMA = 1
+
+---@class Boot one load of the script, from the moment that it finds its tables
+---@field id string
+---@field ordered boolean whether queued writes land in the order given
+---@field can_mail boolean whether the game's `mail` and `characters` are as we expect
+---@field doubtful_up_to number lines up to this id may have been said by an earlier boot, unmarked
+---@field caught_up boolean|nil whether its first heartbeat, the barrier, has been read back
+
+---@type Boot|nil
+link.boot = nil
+
+---@type "starting"|"waiting"|"running"|"abandoned"
+link.state = "starting"
+
+local NEWS = {
+    waiting = "its tables are missing or incomplete. Run `hearsay migrate`; the script then starts by itself",
+    running = "running, version " .. VERSION,
+    abandoned = "the sidecar has been gone too long. No events are recorded until it is back",
+}
+
+local function enter(state)
+    if state ~= link.state then
+        link.state = state
+        log.info(NEWS[state])
+    end
+end
+
+local function is_queue_ordered()
+    local threads = GetConfigValue and GetConfigValue("CharacterDatabase.WorkerThreads")
+    return threads == "" or tonumber(threads or 0) == 1
+end
+
+local function write_heartbeat(is_running)
+    local figures = {
+        budget = budget.size(),
+        budget_used = budget.used(),
+        running = is_running and 1 or 0,
+        doubting = link.boot.doubtful_up_to > 0 and 1 or 0,
+    }
+    for name, count in pairs(counters) do
+        figures[name] = count
+    end
+    sql.write_heartbeat({
+        boot = link.boot.id,
+        version = VERSION,
+        utc = clock.utc(),
+        humans = humans.count(),
+        counters = json.encode(figures),
+        abilities = json.encode({
+            lua = jit and jit.version or _VERSION,
+            bot_detection = humans.bot_detection(),
+            ordered_queue = link.boot.ordered,
+            mail = link.boot.can_mail,
+        }),
+    })
+end
+
+-- The barrier proves that earlier marks have landed, but only where the queue is ordered and has
+-- survived. A crash takes the queue with it; a clean stop drains it.
+local function may_have_unmarked_lines(beginning, ordered)
+    local last_counters = beginning.last_counters
+    if not last_counters then
+        return false
+    elseif last_counters:find('"doubting":1', 1, true) then
+        return true
+    end
+    local server_has_restarted = tonumber(beginning.last_beat_age_ms or 0) >= GetCurrTime()
+    if server_has_restarted then
+        return not last_counters:find('"running":0', 1, true)
+    end
+    return not ordered
+end
+
+local function begin_boot(can_mail)
+    local beginning = sql.beginning()
+    if not beginning then
+        return
+    end
+    local ordered = is_queue_ordered()
+    local is_doubtful = may_have_unmarked_lines(beginning, ordered)
+    link.boot = {
+        id = beginning.uuid:gsub("%X", ""),
+        ordered = ordered,
+        can_mail = can_mail,
+        doubtful_up_to = is_doubtful and tonumber(beginning.last_command or 0) or 0,
+    }
+    write_heartbeat(true)
+end
+
+local function wait_for_tables()
+    link.boot = nil
+    enter("waiting")
+end
+
+---Looks at the schema, the settings and the sidecar's heartbeat. A failed read changes nothing.
+function link.check()
+    local found = sql.probe()
+    if found and not found.ours then
+        return wait_for_tables()
+    end
+    local control = found and sql.control()
+    if not control then
+        return
+    end
+    if (control.schema and tonumber(control.schema.value:match("^%d+$") or 0) or 0) < OLDEST_SCHEMA then
+        return wait_for_tables()
+    end
+    settings.apply(control)
+    if not link.boot then
+        begin_boot(found.mail)
+    end
+    if link.boot then
+        link.boot.can_mail = found.mail
+        local silent_seconds = control.sidecar and tonumber(control.sidecar.age_seconds or 0) or 0
+        enter(silent_seconds * 1000 >= settings.abandon_after and "abandoned" or "running")
+    end
+end
+
+---Whether everything that was queued before this boot has landed. Reads until it has.
+---@return boolean
+function link.is_caught_up()
+    local boot = link.boot
+    if boot and not boot.caught_up then
+        boot.caught_up = sql.heartbeat_boot() == boot.id
+    end
+    return boot ~= nil and boot.caught_up
+end
+
+function link.beat()
+    -- Even with the sidecar gone, a lost barrier is sent again: there may be mail to pay.
+    if link.state == "running" or link.boot and not link.boot.caught_up then
+        write_heartbeat(true)
+    end
+end
+
+---The last heartbeat, which tells the next boot that this one ended in good order.
+function link.close()
+    if link.state == "running" then
+        write_heartbeat(false)
+    end
+end
+
+return link

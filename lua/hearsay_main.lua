@@ -1,0 +1,80 @@
+-- hearsay's in-game script. This file connects the other modules to the engine: hooks, and one timer.
+-- It is the only one that does anything when loaded, so the order of loading does not matter.
+local clock = require("hearsay_clock")
+local commands = require("hearsay_commands")
+local events = require("hearsay_events")
+local humans = require("hearsay_humans")
+local link = require("hearsay_link")
+local log = require("hearsay_log")
+local outbox = require("hearsay_outbox")
+local settings = require("hearsay_settings")
+
+local TICK_MS = 50
+local FOREVER = 0
+
+local function close()
+    log.attempt("writing events", outbox.flush)
+    log.attempt("commands", commands.close)
+    link.close()
+end
+
+local PLAYER_HOOKS = {
+    { id = 3, name = "login", handler = events.on_login },
+    { id = 4, name = "logout", handler = events.on_logout },
+    { id = 6, name = "killed by a player", handler = events.on_killed_by_player },
+    { id = 7, name = "kill", handler = events.on_kill },
+    { id = 8, name = "killed by a creature", handler = events.on_killed_by_creature },
+    { id = 28, name = "map change", handler = humans.arrived },
+    { id = 58, name = "pet kill", handler = events.on_pet_kill },
+}
+
+local SERVER_HOOKS = {
+    { id = 15, name = "shutdown", handler = outbox.flush },
+    { id = 16, name = "closing", handler = close },
+}
+
+local function check_interval()
+    return link.state == "starting" and TICK_MS or 5000
+end
+
+local function flush_interval()
+    return humans.count() > 0 and TICK_MS or 1000
+end
+
+local function poll_interval()
+    return humans.count() > 0 and settings.poll_interval or settings.idle_poll_interval
+end
+
+-- In this order, on the world thread. `every` is in milliseconds, or a function that gives them.
+local JOBS = {
+    { name = "clock", every = TICK_MS, run = clock.utc },
+    { name = "checking the database", every = check_interval, run = link.check },
+    { name = "finding humans", every = 1000, run = humans.refresh },
+    { name = "writing events", every = flush_interval, run = outbox.flush },
+    { name = "commands", every = poll_interval, run = commands.poll },
+    { name = "heartbeat", every = 10000, run = link.beat, last_run = 0 },
+}
+
+local function tick()
+    local now = clock.steady()
+    for _, job in ipairs(JOBS) do
+        local interval = type(job.every) == "function" and job.every() or job.every
+        -- Half a tick of slack, or a timer that is 1 ms early would cost a whole tick.
+        if not job.last_run or now - job.last_run >= interval - TICK_MS / 2 then
+            job.last_run = now
+            log.attempt(job.name, job.run)
+        end
+    end
+end
+
+-- No `shots` argument: a handler that the engine retires crashes the server.
+local function register(register_event, hooks)
+    for _, hook in ipairs(hooks) do
+        log.attempt("registering " .. hook.name, register_event, hook.id, log.guard(hook.name, hook.handler))
+    end
+end
+
+register(RegisterPlayerEvent, PLAYER_HOOKS)
+register(RegisterServerEvent, SERVER_HOOKS)
+log.attempt("finding humans", humans.find_all)
+CreateLuaEvent(log.guard("timer", tick), TICK_MS, FOREVER)

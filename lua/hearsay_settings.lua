@@ -1,0 +1,34 @@
+-- The [script] section of hearsay.conf, which the sidecar publishes in hearsay_control.
+-- Do not edit it here: these defaults only cover the time before the first read.
+local settings = {}
+
+local SECOND, MINUTE, HOUR, DAY = 1000, 60000, 3600000, 86400000
+
+---Mirrors core/settings.def; a test compares the two. Durations are in milliseconds.
+settings.RANGES = {
+    near_yards = { default = 100, least = 1, most = 533 },
+    witness_yards = { default = 40, least = 1, most = 100 },
+    witness_count = { default = 8, least = 0, most = 40 },
+    budget_rows = { default = 450, least = 1, most = 100000 },
+    budget_window = { default = 10 * MINUTE, least = 10 * SECOND, most = HOUR },
+    common_percent = { default = 40, least = 0, most = 100 },
+    minor_percent = { default = 70, least = 0, most = 100 },
+    commands_per_poll = { default = 10, least = 1, most = 100 },
+    poll_interval = { default = 250, least = 50, most = MINUTE },
+    idle_poll_interval = { default = 5 * SECOND, least = 50, most = MINUTE },
+    abandon_after = { default = DAY, least = MINUTE, most = 365 * DAY },
+}
+
+---Sets `settings.<key>` for every key. Anything but a whole number gives the default.
+---@param control table<string, {value: string}> the rows of hearsay_control, by name
+function settings.apply(control)
+    for key, range in pairs(settings.RANGES) do
+        local row = control["script." .. key]
+        local value = row and row.value:match("^%-?%d+$") and tonumber(row.value)
+        settings[key] = math.max(range.least, math.min(range.most, value or range.default))
+    end
+end
+
+settings.apply({})
+
+return settings

@@ -1,0 +1,80 @@
+-- Text that is safe for the database and for the game's client.
+local text = {}
+
+local REPLACEMENT = "\239\191\189"
+local LONGEST_CHAT_LINE = 255
+
+-- Well-formed multi-byte sequences: no overlong forms, no surrogates, nothing above U+10FFFF.
+local SEQUENCES = {
+    "^[\194-\223][\128-\191]",
+    "^\224[\160-\191][\128-\191]",
+    "^[\225-\236\238\239][\128-\191][\128-\191]",
+    "^\237[\128-\159][\128-\191]",
+    "^\240[\144-\191][\128-\191][\128-\191]",
+    "^[\241-\243][\128-\191][\128-\191][\128-\191]",
+    "^\244[\128-\143][\128-\191][\128-\191]",
+}
+
+-- `run` is one byte above 127 and the continuation bytes after it.
+local function repair_run(run)
+    for _, pattern in ipairs(SEQUENCES) do
+        local sequence = run:match(pattern)
+        if sequence then
+            return sequence .. REPLACEMENT:rep(#run - #sequence)
+        end
+    end
+    return REPLACEMENT:rep(#run)
+end
+
+---Replaces each byte that is not part of valid UTF-8.
+---@param bytes string
+---@return string
+function text.repair(bytes)
+    return (bytes:gsub("[\128-\255][\128-\191]*", repair_run))
+end
+
+---At most `size` bytes of valid UTF-8, cut between characters.
+---@param valid string
+---@param size integer
+---@return string
+function text.cut(valid, size)
+    while size > 0 and valid:find("^[\128-\191]", size + 1) do
+        size = size - 1
+    end
+    return valid:sub(1, size)
+end
+
+---At most `count` characters of valid UTF-8.
+---@param valid string
+---@param count integer
+---@return string
+function text.first_characters(valid, count)
+    if #valid > count then
+        for start in valid:gmatch("()[^\128-\191]") do
+            if count == 0 then
+                return valid:sub(1, start - 1)
+            end
+            count = count - 1
+        end
+    end
+    return valid
+end
+
+---Text for a client, line breaks kept. `|` starts an escape there, and a malformed one crashes it.
+---@param bytes string
+---@param size integer the most bytes to keep
+---@return string
+function text.for_client(bytes, size)
+    local plain = bytes:gsub("[|\r]", ""):gsub("[\1-\9\11-\31\127]", " ")
+    return text.cut(text.repair(plain), size)
+end
+
+---One line of chat, within the limits that the server puts on what a player types. May be empty.
+---@param bytes string
+---@return string
+function text.chat_line(bytes)
+    local line = text.for_client(bytes, #bytes * #REPLACEMENT):gsub("[\n ]+", " "):gsub("^ ", "")
+    return (text.cut(line, LONGEST_CHAT_LINE):gsub(" $", ""))
+end
+
+return text
