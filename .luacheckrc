@@ -1,0 +1,14 @@
+max_line_length = 110
+exclude_files = { "build*/" }
+
+-- Only what every Lua from 5.1 to 5.4 has.
+std = "min"
+
+-- The script may use the engine's calls that the simulated realm offers, and no others.
+local engine_calls = { "jit" }
+for line in io.lines("tests/realm/calls.txt") do
+    engine_calls[#engine_calls + 1] = line:match("^(%w+)%(")
+end
+files["lua/"] = { read_globals = engine_calls }
+
+files["tests/"] = { std = "max" }

@@ -1,0 +1,120 @@
+-- The engine's global functions. Each gets the engine, then its arguments as checked against calls.txt.
+local Objects = require("realm.objects")
+local atlas = require("realm.atlas")
+
+local calls = {}
+
+local function register(engine, family, id, handler, shots)
+    if shots == 1 then
+        engine.realm.traps:spring("one_shot", family .. " event " .. id)
+    end
+    local handlers = engine.handlers[family]
+    handlers[id] = handlers[id] or {}
+    table.insert(handlers[id], handler)
+end
+
+function calls.RegisterPlayerEvent(engine, ...)
+    register(engine, "player", ...)
+end
+
+function calls.RegisterServerEvent(engine, ...)
+    register(engine, "server", ...)
+end
+
+function calls.CreateLuaEvent(engine, handler, delay, repeats)
+    if delay == 0 and repeats == 0 then
+        engine.realm.traps:spring("endless", "a timer with no delay and no end")
+    end
+    local due = engine.realm.clock:read() + delay
+    table.insert(engine.timers, { handler = handler, delay = delay, repeats = repeats or 1, due = due })
+    return #engine.timers
+end
+
+function calls.GetConfigValue(engine, key)
+    return engine.realm.config[key] or ""
+end
+
+function calls.GetCurrTime(engine)
+    return engine.realm.clock:uptime()
+end
+
+function calls.GetGameTime(engine)
+    return Objects.uint64(engine.realm.clock:wall_seconds())
+end
+
+function calls.GetAreaName(_, id)
+    return atlas.area_names[id] or error("bad argument: valid Area or Zone ID expected", 0)
+end
+
+function calls.GetPlayersInWorld(engine)
+    return engine.realm.world:players_where(function(player)
+        return player.map
+    end)
+end
+
+function calls.GetPlayerCount(engine)
+    return #engine.realm.world:players_where(function(player)
+        return not player.is_bot and not player.lost_connection
+    end)
+end
+
+function calls.GetPlayerByGUID(engine, guid)
+    local player = engine.realm.world.characters[guid]
+    return player and player.is_online and player.map and player or nil
+end
+
+function calls.GetPlayerGUID(_, low)
+    return Objects.uint64(low)
+end
+
+function calls.GetGUIDLow(_, guid)
+    return guid % 16777216
+end
+
+function calls.PrintInfo(engine, message)
+    table.insert(engine.realm.log, tostring(message))
+end
+
+calls.PrintError = calls.PrintInfo
+
+function calls.SendWorldMessage(engine, text)
+    engine.realm.clients:announce(text)
+end
+
+function calls.SendMail(engine, subject, body, receiver, sender, _, _, copper)
+    engine.realm.clients:post({ subject = subject, body = body, receiver = receiver, sender = sender or 0,
+        copper = copper or 0 })
+end
+
+local function query_result(rows)
+    return rows and { class_name = "ALEQuery", rows = rows, current = 1 }
+end
+
+function calls.CharDBQuery(engine, statement)
+    if not engine.in_timer then
+        engine.realm.traps:spring("blocking_sql", "a read outside a timer: " .. statement)
+    end
+    return query_result(engine.realm.game_database:read(statement))
+end
+
+function calls.CharDBQueryAsync(engine, statement, callback)
+    local thread, is_main = coroutine.running()
+    if thread and not is_main then
+        engine.realm.traps:spring("async_coroutine", statement)
+    end
+    engine.queries_in_flight = engine.queries_in_flight + 1
+    engine.realm.game_database:enqueue(statement, function(rows)
+        engine.queries_in_flight = engine.queries_in_flight - 1
+        engine:call_back(callback, engine.objects:to_script(query_result(rows)))
+    end)
+end
+
+function calls.CharDBExecute(engine, statement)
+    engine.realm.game_database:enqueue(statement)
+end
+
+function calls.CreatePacket()
+    return { class_name = "WorldPacket", values = {} }
+end
+
+return calls

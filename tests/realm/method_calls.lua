@@ -1,0 +1,173 @@
+-- The engine's methods. Each gets the engine, the thing behind the object, and the checked arguments.
+local Objects = require("realm.objects")
+local World = require("realm.world")
+local atlas = require("realm.atlas")
+
+local calls = {}
+
+local CHAT_CHANNEL = 17
+local CHAT_NAMES = { [1] = "say", [2] = "party", [7] = "whisper" }
+local HIGH_GUID = { Player = 0, Creature = 2 ^ 40, Group = 2 ^ 41 }
+
+local FIELDS = {
+    ["Object:GetEntry"] = "entry",
+    ["Object:GetGUIDLow"] = "guid",
+    ["WorldObject:GetName"] = "name",
+    ["WorldObject:GetMap"] = "map",
+    ["WorldObject:GetX"] = "x",
+    ["WorldObject:GetY"] = "y",
+    ["WorldObject:GetZ"] = "z",
+    ["Unit:GetLevel"] = "level",
+    ["Unit:GetRace"] = "race",
+    ["Unit:GetClass"] = "class",
+    ["Unit:GetGender"] = "gender",
+    ["Unit:GetCreatureType"] = "creature_type",
+    ["Player:IsGMVisible"] = "is_visible",
+    ["Player:GetGroup"] = "group",
+    ["Creature:GetRank"] = "rank",
+    ["Creature:IsWorldBoss"] = "has_skull",
+    ["Creature:IsDungeonBoss"] = "is_encounter",
+    ["Map:IsBattleground"] = "is_battleground",
+    ["Map:IsArena"] = "is_arena",
+}
+for name, field in pairs(FIELDS) do
+    calls[name] = function(_, thing)
+        return thing[field]
+    end
+end
+
+calls["Object:GetGUID"] = function(_, thing)
+    return Objects.uint64(HIGH_GUID[thing.class_name] + thing.guid)
+end
+
+calls["Object:ToPlayer"] = function(_, thing)
+    return thing.class_name == "Player" and thing or nil
+end
+
+calls["WorldObject:GetMapId"] = function(_, thing)
+    return thing.map.id
+end
+
+calls["WorldObject:GetInstanceId"] = function(_, thing)
+    return thing.map.instance
+end
+
+calls["WorldObject:GetZoneId"] = function(_, thing)
+    return atlas.zone_at(thing.map.id, thing.x).id
+end
+
+calls["WorldObject:GetAreaId"] = function(_, thing)
+    return atlas.area_at(thing.map.id, thing.x, thing.y)
+end
+
+calls["WorldObject:GetDistance"] = function(_, thing, other)
+    return World.distance(thing, other)
+end
+
+-- `dead` is 0 for everyone, 1 for the living and 2 for the dead. The object itself is left out.
+calls["WorldObject:GetPlayersInRange"] = function(engine, thing, range, _, dead)
+    dead = dead or 1
+    return engine.realm.world:players_where(function(player)
+        return player ~= thing and player.map == thing.map
+            and World.distance(thing, player) <= (range or 533.33)
+            and (dead == 0 or (dead == 1) == (player.life == "alive"))
+    end)
+end
+
+calls["Unit:GetOwner"] = function(_, thing)
+    return thing.owner and thing.owner.map == thing.map and thing.owner or nil
+end
+
+calls["Unit:IsAlive"] = function(_, thing)
+    return thing.life == "alive"
+end
+
+calls["Unit:IsDead"] = function(_, thing)
+    return thing.life == "dead"
+end
+
+calls["Unit:SendChatMessageToPlayer"] = function(engine, speaker, chat_type, language, text, listener)
+    if chat_type == CHAT_CHANNEL then
+        engine.realm.traps:spring("channel_chat", text)
+    end
+    assert(language < 19, "bad argument: valid Language expected")
+    engine.realm.clients:show(listener, CHAT_NAMES[chat_type] or chat_type, text, speaker)
+end
+
+calls["Player:IsBot"] = function(engine, player)
+    return player.is_bot and not engine.realm.options.is_bot_always_false
+end
+
+calls["Player:GetPlayerIP"] = function(engine, player)
+    return player.is_bot and (engine.realm.options.bot_address or "bot") or "192.0.2.7"
+end
+
+calls["Player:Say"] = function(engine, speaker, text)
+    engine.realm:say(speaker, text)
+end
+
+calls["Player:Whisper"] = function(engine, speaker, text, language, listener)
+    engine:fire("player", 19, nil, speaker, text, 7, language, listener)
+    engine.realm.clients:show(listener, "whisper", text, speaker)
+end
+
+calls["Player:SendBroadcastMessage"] = function(engine, listener, text)
+    for line in text:gmatch("[^\n]+") do
+        engine.realm.clients:show(listener, "notice", line)
+    end
+end
+
+calls["Creature:IsElite"] = function(_, creature)
+    return creature.rank ~= 0 and creature.rank ~= 4
+end
+
+calls["Group:GetGUID"] = calls["Object:GetGUID"]
+
+calls["Group:GetMembers"] = function(engine, group)
+    return engine.realm.world:players_where(function(player)
+        return player.group == group
+    end)
+end
+
+calls["Group:GetMembersCount"] = function(_, group)
+    return #group.members
+end
+
+calls["Group:IsMember"] = function(engine, group, guid)
+    local character = engine.realm.world.characters[guid]
+    return character ~= nil and character.group == group
+end
+
+local function field(result, column)
+    local value = assert(result.rows[result.current], "the result has no more rows")[column + 1]
+    assert(value ~= nil, "bad argument: no such column")
+    return value
+end
+
+calls["ALEQuery:GetString"] = function(_, result, column)
+    local text = field(result, column) or ""
+    return text:sub(1, (text:find("\0", 1, true) or 0) - 1)
+end
+
+calls["ALEQuery:GetUInt64"] = function(_, result, column)
+    return Objects.uint64(tonumber(field(result, column) or 0))
+end
+
+calls["ALEQuery:IsNull"] = function(_, result, column)
+    return not field(result, column)
+end
+
+calls["ALEQuery:NextRow"] = function(_, result)
+    result.current = result.current + 1
+    return result.rows[result.current] ~= nil
+end
+
+calls["WorldPacket:WriteULong"] = function(_, packet, value)
+    table.insert(packet.values, value)
+end
+
+calls["WorldPacket:ReadULong"] = function(engine, packet)
+    return table.remove(packet.values, 1) or engine.realm.traps:spring("packet_overrun", "ReadULong")
+end
+
+return calls

@@ -1,0 +1,96 @@
+-- The real sidecar, $BUILD/hearsay, beside a simulated realm.
+--
+-- The sidecar's "now" is the database's real clock plus the control row `clock_shift_ms`. On a virtual clock
+-- the realm sets that row at every step, and waits for the sidecar before it moves on.
+local Database = require("realm.database")
+local host = require("host")
+local shell = require("realm.shell")
+
+local Sidecar = {}
+Sidecar.__index = Sidecar
+
+local PATIENCE_MS = 30000
+local STALEST_HEARTBEAT_SECONDS = 7 -- it beats every 5
+
+-- For the databases NAME_chars and NAME_world. `settings` maps "section.key" to a value.
+function Sidecar.new(name, settings)
+    local words = { "exec env" }
+    local function set(variable, value)
+        table.insert(words, variable .. "=" .. shell.quoted(value))
+    end
+    set("AC_CHARACTER_DATABASE_INFO", ".;" .. Database.socket() .. ";root;;" .. name .. "_chars")
+    set("AC_WORLD_DATABASE_INFO", ".;" .. Database.socket() .. ";root;;" .. name .. "_world")
+    for key, value in pairs(settings or {}) do
+        set("HEARSAY_" .. key:upper():gsub("%.", "_"), value)
+    end
+    -- An empty settings file, so that a real realm's hearsay.conf on this machine is never read.
+    table.insert(words, shell.quoted((os.getenv("BUILD") or "build") .. "/hearsay") .. " --config /dev/null ")
+    local log_path = os.getenv("SCRATCH_DB") .. "/" .. name .. "-sidecar.log"
+    return setmetatable({ program = table.concat(words, " "), log_path = log_path }, Sidecar)
+end
+
+-- Runs `hearsay ARGUMENTS` and returns what it printed. Raises if it fails.
+function Sidecar:command(arguments)
+    return shell.run(self.program .. arguments)
+end
+
+function Sidecar:log()
+    local file = assert(io.open(self.log_path))
+    local text = file:read("*a")
+    file:close()
+    return text
+end
+
+local function wait_for(self, what, query)
+    local deadline = host.now() + PATIENCE_MS
+    while self.realm.db:value(query) ~= "1" do
+        if host.now() > deadline then
+            error("the sidecar did not " .. what .. ". Its log:\n" .. self:log(), 0)
+        end
+        host.sleep(2)
+    end
+end
+
+local function set_shift(realm)
+    realm.db:run("REPLACE INTO hearsay_control (name, value) VALUES ('clock_shift_ms', ?)",
+        realm.clock.now - math.floor(host.now()))
+end
+
+-- Tells the sidecar the time, and waits until it has seen it and has handled every event.
+function Sidecar:catch_up()
+    set_shift(self.realm)
+    wait_for(self, "keep up", "SELECT NOT EXISTS (SELECT 1 FROM hearsay_events WHERE state = 'pending')"
+        .. " AND updated_at > UTC_TIMESTAMP(3) - INTERVAL " .. STALEST_HEARTBEAT_SECONDS .. " SECOND"
+        .. " FROM hearsay_control WHERE name = 'sidecar'")
+    self.caught_up_at = self.realm.clock.now
+end
+
+-- Starts `hearsay run`. `step_ms` is how far a virtual clock may run ahead of it, and may be changed later.
+function Sidecar:start(realm, step_ms)
+    self.step_ms = step_ms or 1000
+    if not realm.clock.real and not self.realm then
+        table.insert(realm.each_tick, function()
+            if self.process and realm.clock.now - self.caught_up_at >= self.step_ms then
+                self:catch_up()
+            end
+        end)
+    end
+    self.realm, self.caught_up_at = realm, realm.clock:read()
+    if not realm.clock.real then
+        set_shift(realm)
+    end
+    realm.db:run("DELETE FROM hearsay_control WHERE name = 'sidecar'")
+    self.process = host.spawn(self.program .. "run </dev/null >" .. shell.quoted(self.log_path) .. " 2>&1")
+    wait_for(self, "start", "SELECT COUNT(*) FROM hearsay_control WHERE name = 'sidecar'")
+end
+
+-- Raises unless it ends in good order.
+function Sidecar:stop()
+    local status = self.process and host.stop(self.process) or 0
+    self.process = nil
+    if status ~= 0 then
+        error("the sidecar ended with status " .. status .. ". Its log:\n" .. self:log(), 0)
+    end
+end
+
+return Sidecar
