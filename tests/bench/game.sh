@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# The game side's figures, against the database in $SCRATCH_DB: latency, then rows written.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+export BUILD=${BUILD:-build}
+
+"$BUILD/realm-5.2" tests/bench/game_latency.lua
+echo
+"$BUILD/realm-5.2" tests/bench/game_rows.lua

@@ -1,0 +1,116 @@
+-- The demo's realm, cast and sidecar, and everything that a scene can do with them.
+local Crowd = require("realm.crowd")
+local Realm = require("realm")
+local Sidecar = require("realm.sidecar")
+local atlas = require("realm.atlas")
+local screen = require("demo.screen")
+local shell = require("realm.shell")
+
+local Stage = { NAME = "demo", BOTS = 650 }
+Stage.__index = Stage
+
+local HUMAN = { name = "Wren", race = 3, class = 3, level = 34, gender = 1, is_bot = false }
+local CAST = {
+    { name = "Borin", race = 3, class = 1, level = 35 },
+    { name = "Maribel", race = 1, class = 5, level = 33, gender = 1 },
+    { name = "Fizzwick", race = 7, class = 8, level = 34 },
+    { name = "Oakhart", race = 4, class = 11, level = 34 },
+    { name = "Skarn", race = 2, class = 4, level = 39 },
+}
+
+-- The crowd leaves these to the scenes.
+local RESERVED_CREATURES = { ["Old Gristlejaw"] = true }
+
+-- How far the virtual clock may run ahead of the sidecar: a line must not expire on the way.
+local ATTENTIVE_MS, RELAXED_MS = 250, 10000
+
+-- Starts the realm and the sidecar on the existing databases. `options` are the realm's.
+-- stage.human is not logged in yet; stage.cast holds the named bots.
+function Stage.new(options, settings)
+    options.name = Stage.NAME
+    local realm = Realm.new(options)
+    local sidecar = Sidecar.new(Stage.NAME, settings)
+    local stage = setmetatable({ realm = realm, sidecar = sidecar, cast = {} }, Stage)
+    sidecar:start(realm, RELAXED_MS)
+    realm:start()
+
+    stage.human = realm.world:add_character(HUMAN)
+    for _, fields in ipairs(CAST) do
+        fields.at = atlas.spot("Thistledown Vale", -400)
+        stage.cast[fields.name] = realm:login(realm.world:add_character(fields))
+    end
+    Crowd.new(realm, Stage.BOTS - #CAST, RESERVED_CREATURES)
+
+    realm.clients.on_line = screen.line
+    function realm.clients.on_letter(letter)
+        if letter.receiver == stage.human.guid then
+            screen.letter(realm.clock.now, letter)
+        end
+    end
+    return stage
+end
+
+function Stage:narrate(text)
+    screen.narration(self.realm.clock.now, text)
+end
+
+function Stage:wait(seconds)
+    self.realm:run(seconds * 1000)
+end
+
+-- The human goes to a zone of realm/atlas.lua, with their party if they have one.
+function Stage:travel(zone, north)
+    for index, member in ipairs(self.human.group and self.human.group.members or { self.human }) do
+        self.realm:resurrect(member)
+        self.realm:move(member, atlas.spot(zone, north), 3 * (index - 1))
+    end
+end
+
+local function expect(stage, what, arrivals, field, words)
+    local seen = #arrivals
+    stage.sidecar.step_ms = ATTENTIVE_MS
+    local found = stage.realm:run_until(what .. ' with "' .. words .. '"', function()
+        while seen < #arrivals do
+            seen = seen + 1
+            if arrivals[seen][field]:find(words, 1, true) then
+                return arrivals[seen]
+            end
+        end
+    end)
+    stage.sidecar.step_ms = RELAXED_MS
+    return found
+end
+
+-- Time passes until the human sees a new line that holds `words`. The demo fails if they never do.
+function Stage:expect_line(words)
+    return expect(self, "a line", self.realm.clients.lines, "text", words)
+end
+
+function Stage:expect_mail(words)
+    return expect(self, "a mail", self.realm.clients.letters, "body", words)
+end
+
+-- Shows a command of the sidecar's, and returns its output.
+function Stage:hearsay(arguments)
+    self.sidecar:catch_up()
+    local output = self.sidecar:command(arguments)
+    screen.terminal("$ hearsay " .. arguments, output)
+    return output
+end
+
+-- Shows a statement on the characters database, or on the world's if `database` is "world".
+function Stage:sql(statement, database)
+    self.sidecar:catch_up()
+    local name = Stage.NAME .. "_" .. (database or "chars")
+    local client = 'tools/scratch-db.sh sql "$SCRATCH_DB" --table ' .. name
+    screen.terminal("mysql> " .. statement .. ";", shell.run(client .. " -e " .. shell.quoted(statement)))
+end
+
+function Stage:close()
+    self.realm:stop()
+    self.sidecar:catch_up()
+    self.sidecar:stop()
+    self.realm:close()
+end
+
+return Stage
