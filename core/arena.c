@@ -7,13 +7,9 @@
 
 /* Under AddressSanitizer each allocation is a block of its own, so that overruns are caught. */
 #ifdef __SANITIZE_ADDRESS__
-enum {
-    BLOCK_SIZE = 0
-};
+enum { BLOCK_SIZE = 0 };
 #else
-enum {
-    BLOCK_SIZE = 64 * 1024
-};
+enum { BLOCK_SIZE = 64 * 1024 };
 #endif
 
 struct arena_block {

@@ -3,9 +3,7 @@
 #include <assert.h>
 
 /* Well under the smallest max_allowed_packet that a supported server ships with. */
-enum {
-    FULL_STATEMENT = 512 * 1024
-};
+enum { FULL_STATEMENT = 512 * 1024 };
 
 struct bulk bulk_after(struct sql before)
 {

@@ -2,9 +2,7 @@
 
 #include "core/bulk.h"
 
-enum {
-    LONGEST_LINE = 255
-}; /* bytes; also the limit of a mail's subject */
+enum { LONGEST_LINE = 255 }; /* bytes; also the limit of a mail's subject */
 
 static const char *const kind_names[] = {
     [COMMAND_SAY] = "say",           [COMMAND_WHISPER] = "whisper", [COMMAND_PARTY] = "party",

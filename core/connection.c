@@ -11,15 +11,7 @@ int connection_parse(struct arena *arena, const char *text, struct connection *c
     if (!*text)
         return 0;
 
-    enum {
-        HOST,
-        PORT,
-        USER,
-        PASSWORD,
-        DATABASE,
-        TLS,
-        MOST
-    };
+    enum { HOST, PORT, USER, PASSWORD, DATABASE, TLS, MOST };
     char *parts[MOST] = {0};
     size_t count = 0;
     char *rest = arena_strdup(arena, text);

@@ -88,7 +88,7 @@ static int start_session(struct db *db, const struct connection *to, unsigned pa
     if (to->tls && !mysql_get_ssl_cipher(db->mysql))
         return errorf(-EIO, "the connection asks for ssl, which the server does not offer");
     TRY(db_exec(db, "SET NAMES utf8mb4 COLLATE utf8mb4_bin, time_zone = '+00:00', autocommit = 1,"
-                    " sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION',"
+                    " sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION',"
                     " innodb_lock_wait_timeout = 5, lock_wait_timeout = 5"));
     /* Under REPEATABLE READ our gap locks would stall the game's INSERTs. */
     return db_exec(db, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
@@ -126,6 +126,12 @@ int db_begin(struct db *db)
     return db_exec(db, "BEGIN");
 }
 
+int db_begin_consistent(struct db *db)
+{
+    TRY(db_exec(db, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"));
+    return db_exec(db, "START TRANSACTION WITH CONSISTENT SNAPSHOT");
+}
+
 void db_rollback(struct db *db)
 {
     /* If this fails the connection is gone, and the server has rolled back. */
@@ -156,10 +162,15 @@ struct db_value db_real(double value)
     return (struct db_value){.type = isfinite(value) ? DB_REAL : DB_NULL, .real = value};
 }
 
-struct db_value db_text(const char *text)
+struct db_value db_cell(struct cell cell)
 {
     return (struct db_value){
-        .type = text ? DB_TEXT : DB_NULL, .pointer = text, .length = text ? strlen(text) : 0};
+        .type = cell.text ? DB_TEXT : DB_NULL, .pointer = cell.text, .length = cell.length};
+}
+
+struct db_value db_text(const char *text)
+{
+    return db_cell((struct cell){text, text ? strlen(text) : 0});
 }
 
 struct db_value db_bytes(const void *bytes, size_t length)
@@ -199,9 +210,7 @@ struct db_value db_same(struct db_value value)
 
 PRINTF_LIKE(2, 3) static void add_short(struct text *out, const char *format, ...)
 {
-    enum {
-        LONGEST = 40
-    };
+    enum { LONGEST = 40 };
     va_list values;
     va_start(values, format);
     out->length += (size_t)vsnprintf(text_reserve(out, LONGEST), LONGEST, format, values);

@@ -23,6 +23,9 @@ void db_close(struct db **db);
 
 MUST_CHECK int db_begin(struct db *db);
 
+/* A transaction whose reads all see the same moment. */
+MUST_CHECK int db_begin_consistent(struct db *db);
+
 /* Commits if `outcome` is a success, and rolls back otherwise. Returns the outcome or the commit's error. */
 MUST_CHECK int db_end(struct db *db, int outcome);
 void db_rollback(struct db *db);
@@ -62,6 +65,7 @@ struct db_value db_int(int64_t value);
 struct db_value db_uint(uint64_t value);
 struct db_value db_real(double value);
 struct db_value db_text(const char *text); /* NULL is NULL */
+struct db_value db_cell(struct cell cell); /* text that may hold a NUL */
 struct db_value db_bytes(const void *bytes, size_t length);
 struct db_value db_time(int64_t instant); /* NEVER is NULL */
 struct db_value db_id(uint64_t id);       /* 0 is NULL */

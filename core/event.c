@@ -6,11 +6,7 @@
 
 #include <math.h>
 
-enum {
-    LAST_RACE_OR_CLASS = 32,
-    FURTHEST_COORDINATE = 100000,
-    LONGEST_TEXT = 1024
-};
+enum { LAST_RACE_OR_CLASS = 32, FURTHEST_COORDINATE = 100000, LONGEST_TEXT = 1024 };
 
 /* One JSON object being read. The first fault is kept, and later reads give zeros. */
 struct object {
@@ -269,4 +265,10 @@ int event_parse(struct arena *arena, const char *kind, const char *payload, size
     *event = (struct event){.kind = (enum event_kind)index};
     kinds[index].read(&(struct object){.arena = arena, .outcome = &outcome, .json = json}, event);
     return outcome;
+}
+
+const char *event_error_text(struct arena *arena, const char *cause)
+{
+    enum { LONGEST_ERROR = 255 };
+    return text_cut(text_plain(arena, cause), LONGEST_ERROR);
 }

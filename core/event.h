@@ -3,12 +3,8 @@
 
 #include "core/list.h"
 
-enum {
-    LONGEST_NAME = 100
-}; /* characters, as in the game's creature_template */
-enum {
-    LARGEST_PARTY = 40
-};
+enum { LONGEST_NAME = 100 }; /* characters, as in the game's creature_template */
+enum { LARGEST_PARTY = 40 };
 
 struct character {
     uint32_t guid;
@@ -32,13 +28,7 @@ static inline uint32_t guid_of_persona(uint64_t persona)
     return (uint32_t)(persona / 10000);
 }
 
-enum creature_rank {
-    RANK_NORMAL,
-    RANK_ELITE,
-    RANK_RARE_ELITE,
-    RANK_BOSS,
-    RANK_RARE
-};
+enum creature_rank { RANK_NORMAL, RANK_ELITE, RANK_RARE_ELITE, RANK_BOSS, RANK_RARE };
 
 struct creature {
     uint32_t entry;
@@ -60,15 +50,7 @@ struct party {
     int size; /* 0 for none */
 };
 
-enum event_kind {
-    EVENT_KILL,
-    EVENT_DEATH,
-    EVENT_LOGIN,
-    EVENT_LOGOUT,
-    EVENT_CHAT,
-    EVENT_COMMAND,
-    EVENT_CITY
-};
+enum event_kind { EVENT_KILL, EVENT_DEATH, EVENT_LOGIN, EVENT_LOGOUT, EVENT_CHAT, EVENT_COMMAND, EVENT_CITY };
 
 struct kill {
     struct character killer;
@@ -107,3 +89,6 @@ struct event {
 /* Fills all but `id` and `at`. A bad payload is -EBADMSG, with the path to the bad key in the message. */
 MUST_CHECK int event_parse(struct arena *arena, const char *kind, const char *payload, size_t length,
                            struct event *event);
+
+/* A cause of failure, made fit for the column `error`. */
+const char *event_error_text(struct arena *arena, const char *cause);

@@ -6,6 +6,8 @@
 #include <iconv.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 int file_read(struct arena *arena, const char *path, size_t limit, char **bytes, size_t *length)
 {
@@ -13,9 +15,7 @@ int file_read(struct arena *arena, const char *path, size_t limit, char **bytes,
     if (!file)
         return errorf(-EIO, "cannot read %s: %s", path, strerror(errno));
 
-    enum {
-        CHUNK = 16 * 1024
-    };
+    enum { CHUNK = 16 * 1024 };
     struct text content = {.arena = arena};
     do
         content.length += fread(text_reserve(&content, CHUNK), 1, CHUNK, file);
@@ -71,4 +71,31 @@ int file_read_text(struct arena *arena, const char *path, size_t limit, char **t
         *text += 3;
     unify_line_ends(*text);
     return 0;
+}
+
+static bool write_to_disk(const char *path, const char *bytes, size_t length)
+{
+    FILE *file = fopen(path, "wbxe");
+    if (!file)
+        return false;
+    bool written = fwrite(bytes, 1, length, file) == length && fflush(file) == 0 && fsync(fileno(file)) == 0;
+    return fclose(file) == 0 && written;
+}
+
+int file_write(const char *path, const char *bytes, size_t length, bool replace)
+{
+    struct stat existing;
+    if (lstat(path, &existing) == 0) {
+        if (!S_ISREG(existing.st_mode))
+            return errorf(-EIO, "cannot write %s: it is not a plain file", path);
+        if (!replace)
+            return errorf(-EEXIST, "%s exists", path);
+    }
+    AUTO_ARENA struct arena arena = {0};
+    const char *draft = arena_printf(&arena, "%s.%d.part", path, getpid());
+    if (write_to_disk(draft, bytes, length) && rename(draft, path) == 0)
+        return 0;
+    int failure = errno;
+    unlink(draft);
+    return errorf(-EIO, "cannot write %s: %s", path, strerror(failure));
 }

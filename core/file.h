@@ -1,3 +1,4 @@
+/* Whole files. */
 #pragma once
 
 #include "core/arena.h"
@@ -7,3 +8,6 @@ MUST_CHECK int file_read(struct arena *arena, const char *path, size_t limit, ch
 
 /* A file that a person edited, as UTF-8 with \n line ends, whichever way their editor saved it. */
 MUST_CHECK int file_read_text(struct arena *arena, const char *path, size_t limit, char **text);
+
+/* Afterwards the path holds all of the bytes, on disk, or is as it was. -EEXIST unless `replace`. */
+MUST_CHECK int file_write(const char *path, const char *bytes, size_t length, bool replace);

@@ -7,10 +7,7 @@
 #include <ctype.h>
 #include <ini.h>
 
-enum {
-    LARGEST_FILE = 256 * 1024,
-    LONGEST_LINE = 4096
-};
+enum { LARGEST_FILE = 256 * 1024, LONGEST_LINE = 4096 };
 
 struct reading {
     struct arena *arena;

@@ -32,6 +32,11 @@ int64_t row_time(const struct row *row, size_t column)
     return text ? clock_from_datetime(text) : NEVER;
 }
 
+json_t *json_time(const char *datetime)
+{
+    return json_sprintf("%.10sT%sZ", datetime, datetime + sizeof "YYYY-MM-DD");
+}
+
 static json_t *cell_json(const struct row *row, size_t column, enum column_type type)
 {
     const char *text = row_text(row, column);
@@ -45,7 +50,7 @@ static json_t *cell_json(const struct row *row, size_t column, enum column_type 
     case COLUMN_BOOLEAN:
         return json_boolean(row_int(row, column));
     case COLUMN_TIME:
-        return json_sprintf("%.10sT%sZ", text, text + sizeof "YYYY-MM-DD");
+        return json_time(text);
     case COLUMN_TEXT:
         break;
     }

@@ -7,13 +7,7 @@
 
 #define AUTO_JSON __attribute__((cleanup(json_decrefp)))
 
-enum column_type {
-    COLUMN_TEXT,
-    COLUMN_INTEGER,
-    COLUMN_REAL,
-    COLUMN_BOOLEAN,
-    COLUMN_TIME
-};
+enum column_type { COLUMN_TEXT, COLUMN_INTEGER, COLUMN_REAL, COLUMN_BOOLEAN, COLUMN_TIME };
 
 struct column {
     const char *name;
@@ -21,7 +15,7 @@ struct column {
 };
 
 struct cell {
-    char *text; /* NULL for NULL */
+    const char *text; /* NULL for NULL */
     size_t length;
 };
 
@@ -43,5 +37,8 @@ uint64_t row_uint(const struct row *row, size_t column);
 double row_real(const struct row *row, size_t column);
 int64_t row_time(const struct row *row, size_t column);
 
-/* An array of objects, keyed by the columns' names. Times are ISO 8601, in UTC. */
+/* A DATETIME's text as ISO 8601, in UTC. */
+json_t *json_time(const char *datetime);
+
+/* An array of objects, keyed by the columns' names. */
 json_t *rows_json(const struct rows *rows);

@@ -1,6 +1,7 @@
 /* The settings of settings.def, as a struct: feed.batch_size is settings->feed_batch_size. */
 #pragma once
 
+#include "core/city_box.h"
 #include "core/connection.h"
 
 enum setting_type {
@@ -36,13 +37,7 @@ struct setting {
 extern const struct setting setting_table[SETTING_COUNT];
 
 /* Weakest first. */
-enum setting_source {
-    FROM_DEFAULT,
-    FROM_WORLDSERVER_CONF,
-    FROM_DOCKER,
-    FROM_FILE,
-    FROM_ENVIRONMENT
-};
+enum setting_source { FROM_DEFAULT, FROM_WORLDSERVER_CONF, FROM_DOCKER, FROM_FILE, FROM_ENVIRONMENT };
 
 struct setting_origin {
     enum setting_source source;
@@ -55,6 +50,7 @@ struct settings {
 #include "core/settings.def"
 #undef SETTING
     struct setting_origin origins[SETTING_COUNT];
+    city_list cities; /* the [cities] section, whose keys are the admin's own */
 };
 
 void settings_set_defaults(struct arena *arena, struct settings *settings);

@@ -9,9 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    LARGEST_WORLDSERVER_CONF = 4 * 1024 * 1024
-};
+enum { LARGEST_WORLDSERVER_CONF = 4 * 1024 * 1024 };
 
 static const struct {
     const char *key, *variable;
@@ -23,17 +21,32 @@ static const struct {
     {"DataDir", "AC_DATA_DIR", SETTING_INDEX_realm_data_dir},
 };
 
+static const char cities_section[] = "cities";
+
+static int assign(struct arena *arena, struct settings *settings, struct ini_entry entry,
+                  enum setting_source source)
+{
+    const struct setting *setting = NULL;
+    struct city city;
+    size_t section_length = strlen(cities_section);
+    bool is_city =
+        strncasecmp(entry.name, cities_section, section_length) == 0 && entry.name[section_length] == '.';
+    int r = is_city ? city_parse(arena, entry.name + section_length + 1, entry.value, &city)
+                    : setting_find(entry.name, &setting);
+    if (r < 0)
+        return errorf(r, "%s: %s", entry.where, error_message());
+    if (setting)
+        return settings_assign(arena, settings, setting, entry.value, source, entry.where);
+    city_put(arena, &settings->cities, city);
+    return 0;
+}
+
 static int read_own_file(struct arena *arena, const char *path, struct settings *settings)
 {
     ini_entries entries;
     TRY(ini_file_read(arena, path, &entries));
-    FOR_EACH (entry, entries) {
-        const struct setting *setting;
-        int r = setting_find(entry->name, &setting);
-        if (r < 0)
-            return errorf(r, "%s: %s", entry->where, error_message());
-        TRY(settings_assign(arena, settings, setting, entry->value, FROM_FILE, entry->where));
-    }
+    FOR_EACH (entry, entries)
+        TRY(assign(arena, settings, *entry, FROM_FILE));
 
     const char *slash = strrchr(path, '/');
     const char *conf = settings->realm_worldserver_conf;
@@ -47,7 +60,7 @@ static bool is_section(const char *name)
     for (size_t i = 0; i < SETTING_COUNT; i++)
         if (strcasecmp(name, setting_table[i].section) == 0)
             return true;
-    return false;
+    return strcasecmp(name, cities_section) == 0;
 }
 
 /* A variable outside our sections, such as HEARSAY_HOME in somebody's script, is not ours to refuse. */
@@ -63,12 +76,8 @@ static int read_own_variables(struct arena *arena, struct settings *settings)
         const char *section = strsep(&key, "_");
         if (!value || !key || !is_section(section))
             continue;
-
-        const struct setting *setting;
-        int r = setting_find(text_fold(arena, arena_printf(arena, "%s.%s", section, key)), &setting);
-        if (r < 0)
-            return errorf(r, "%s: %s", variable, error_message());
-        TRY(settings_assign(arena, settings, setting, text_trim(value), FROM_ENVIRONMENT, variable));
+        const char *name = text_fold(arena, arena_printf(arena, "%s.%s", section, key));
+        TRY(assign(arena, settings, (struct ini_entry){name, text_trim(value), variable}, FROM_ENVIRONMENT));
     }
     return 0;
 }

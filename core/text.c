@@ -6,9 +6,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
-enum {
-    REPLACEMENT_CHARACTER = 0xfffd
-};
+enum { REPLACEMENT_CHARACTER = 0xfffd };
 
 char *text_reserve(struct text *text, size_t length)
 {

@@ -10,11 +10,7 @@
 
 #include <stdio.h>
 
-enum {
-    PATIENCE_SECONDS = 20,
-    ONCE_LOCK_SECONDS = 5,
-    ONCE_RETRIES = 5
-};
+enum { PATIENCE_SECONDS = 20, ONCE_LOCK_SECONDS = 5, ONCE_RETRIES = 5 };
 #define JOB_CHECK_INTERVAL INT64_C(200)
 #define LONGEST_BACKOFF (2 * SECOND)
 

@@ -6,11 +6,7 @@
 #include "handlers/handler.h"
 #include "knowledge/lines.h"
 
-enum bounty_state {
-    OPEN,
-    COLLECTED,
-    EXPIRED
-};
+enum bounty_state { OPEN, COLLECTED, EXPIRED };
 static const char *const state_names[] = {"open", "collected", "expired"};
 
 struct bounty {
@@ -26,11 +22,7 @@ struct bounty {
 };
 
 /* Bots kill rares all night. They have a limit of their own, so that they never use up the humans'. */
-enum crier {
-    FOR_BOTS,
-    FOR_HUMANS,
-    CRIER_COUNT
-};
+enum crier { FOR_BOTS, FOR_HUMANS, CRIER_COUNT };
 static const char *const crier_keys[] = {"bounty.announced_at", "bounty.human_announced_at"};
 
 struct board {

@@ -96,9 +96,7 @@ int casualties_store(struct batch *batch, casualty_list casualties)
 
 int casualties_prune(struct batch *batch, int64_t feed_time)
 {
-    enum {
-        STEP = 1000
-    };
+    enum { STEP = 1000 };
     struct db_value cutoff = db_time(feed_time - batch->settings->feed_keep);
     int pruned =
         db_exec(batch->db,

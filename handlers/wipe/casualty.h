@@ -3,11 +3,7 @@
 
 #include "handlers/handler.h"
 
-enum cause {
-    CAUSE_CREATURE,
-    CAUSE_CHARACTER,
-    CAUSE_ENVIRONMENT
-};
+enum cause { CAUSE_CREATURE, CAUSE_CHARACTER, CAUSE_ENVIRONMENT };
 
 struct casualty {
     uint64_t id, event_id;

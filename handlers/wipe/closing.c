@@ -4,9 +4,7 @@
 #include "core/map.h"
 #include "handlers/wipe/report.h"
 
-enum {
-    INCIDENTS_A_STEP = 200
-};
+enum { INCIDENTS_A_STEP = 200 };
 
 struct reader {
     struct record record;

@@ -6,13 +6,8 @@
 #include <assert.h>
 #include <inttypes.h>
 
-enum {
-    NAMES_LISTED = 10
-};
-enum {
-    QUICK_SECONDS = 5,
-    SLOW_SECONDS = 45
-};
+enum { NAMES_LISTED = 10 };
+enum { QUICK_SECONDS = 5, SLOW_SECONDS = 45 };
 
 struct blame {
     const struct casualty *example;

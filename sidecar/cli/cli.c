@@ -9,10 +9,7 @@
 #include <getopt.h>
 #include <stdio.h>
 
-enum {
-    EXIT_REFUSED = 1,
-    EXIT_USAGE = 2
-};
+enum { EXIT_REFUSED = 1, EXIT_USAGE = 2 };
 
 typedef LIST_OF(const char *) word_list;
 
@@ -34,10 +31,7 @@ const char *cli_phrase(const struct invocation *call)
 /* Reads the whole line even after a mistake, so that a --json further on still shapes the error. */
 static int split_line(int argc, char **argv, struct invocation *call, word_list *words)
 {
-    enum {
-        WORD = 1,
-        FIRST_OPTION = 256
-    };
+    enum { WORD = 1, FIRST_OPTION = 256 };
     struct option known[OPTION_COUNT + 1] = {0};
     for (int i = 0; i < OPTION_COUNT; i++)
         known[i] =

@@ -19,19 +19,14 @@ struct invocation {
     struct db *db; /* the characters database, if the command needs it */
     const char *const *arguments;
     size_t argument_count;
+    const char *destination; /* a last argument that a command has split off, as the path to write to */
     const char *options[OPTION_COUNT]; /* NULL if not given; "" for one without a value */
     bool json;
     bool unhappy; /* set by a command that has printed its result and still wants exit status 1 */
 };
 
 /* Each includes the ones before it. */
-enum cli_need {
-    NEEDS_NOTHING,
-    NEEDS_SETTINGS,
-    NEEDS_CONNECTION_SETTING,
-    NEEDS_DATABASE,
-    NEEDS_SCHEMA
-};
+enum cli_need { NEEDS_NOTHING, NEEDS_SETTINGS, NEEDS_CONNECTION_SETTING, NEEDS_DATABASE, NEEDS_SCHEMA };
 
 struct cli_command {
     const char *name;      /* "noun verb", or "verb" */
@@ -44,7 +39,7 @@ struct cli_command {
 
 /* Each ends with a NULL name. */
 extern const struct cli_command service_commands[], status_commands[], feed_commands[], bounty_commands[],
-    grudge_commands[], incident_commands[], settings_commands[];
+    grudge_commands[], incident_commands[], city_commands[], settings_commands[];
 
 /* Returns the exit status. */
 int cli_main(int argc, char **argv);

@@ -48,9 +48,7 @@ static void print_line(const json_t *event)
 /* Ids commit out of order, so each look goes a little way back and skips what it has printed. */
 static int follow(struct invocation *call, struct feed_filter filter)
 {
-    enum {
-        LOOK_BACK = 256
-    };
+    enum { LOOK_BACK = 256 };
     int64_t printed[LOOK_BACK] = {0};
     service_start();
     for (int64_t pause = 0; service_wait(pause) && fflush(stdout) == 0; pause = 500) {

@@ -3,11 +3,7 @@
 
 #include "sidecar/cli/cli.h"
 
-enum cell_style {
-    AS_IS,
-    AS_MONEY,
-    AS_TIME
-};
+enum cell_style { AS_IS, AS_MONEY, AS_TIME };
 
 /* Lists of these end with a NULL title. */
 struct heading {

@@ -19,6 +19,9 @@ static int show(struct invocation *call)
                                         "value", text_plain(call->arena, origin->shown), "from",
                                         text_plain(call->arena, origin->where)));
     }
+    FOR_EACH (city, call->settings.cities)
+        json_array_append_new(list, json_pack("{s:s+, s:s, s:s}", "name", "cities.", city->name, "value",
+                                              city->box, "from", "your settings"));
     return print_list(call, list, headings, "");
 }
 

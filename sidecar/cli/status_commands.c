@@ -7,9 +7,7 @@
 #include <stdio.h>
 
 /* Both ends beat several times in this span. */
-enum {
-    SILENT_SECONDS = 60
-};
+enum { SILENT_SECONDS = 60 };
 
 static const char *seconds_words(struct arena *arena, const json_t *object, const char *key)
 {

@@ -2,14 +2,8 @@
 
 #include <inttypes.h>
 
-enum {
-    LONGEST_ERROR = 255
-};
-
 /* How far into a backlog a row from earlier can be and still hold deadlines back. */
-enum {
-    LOOKAHEAD_ROWS = 1000
-};
+enum { LOOKAHEAD_ROWS = 1000 };
 
 /* Leaves room to add any setting's duration and still have a DATETIME. */
 #define LAST_INSTANT (DAY * 365 * 7000)
@@ -72,8 +66,7 @@ int claim_mark(claim rows, struct batch *batch)
     FOR_EACH (row, rows) {
         if (row->fault) {
             LIST_ADD(batch->arena, failed, row->id);
-            sql_add(&faults, " WHEN ? THEN ?", row->id,
-                    text_cut(text_plain(batch->arena, row->fault), LONGEST_ERROR));
+            sql_add(&faults, " WHEN ? THEN ?", row->id, event_error_text(batch->arena, row->fault));
         } else {
             LIST_ADD(batch->arena, done, row->id);
         }

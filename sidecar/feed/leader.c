@@ -4,9 +4,7 @@
 #define LOCK_NAME "CONCAT(LEFT(DATABASE(), 56), '.hearsay')"
 
 /* The server hangs up on a leader that is silent this long, which frees the lock for a standby. */
-enum {
-    FROZEN_SECONDS = 30
-};
+enum { FROZEN_SECONDS = 30 };
 
 int leader_lock(struct db *db, int seconds)
 {

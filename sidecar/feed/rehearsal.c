@@ -10,10 +10,7 @@
 #include <unistd.h>
 
 /* A batch takes milliseconds. Two rehearsals must end before the server hangs up on the idle leader. */
-enum {
-    SPIN_SECONDS = 5,
-    PATIENCE_SECONDS = 12
-};
+enum { SPIN_SECONDS = 5, PATIENCE_SECONDS = 12 };
 
 static _Noreturn void run_child(pid_t parent, void (*attempt)(void *context), void *context)
 {

@@ -3,9 +3,7 @@
 #include "core/control.h"
 #include "core/state.h"
 
-enum {
-    STEP = 1000
-};
+enum { STEP = 1000 };
 
 /* By then the script has long dealt with the row, or is not running. */
 #define LONG_EXPIRED (10 * MINUTE)

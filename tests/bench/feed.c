@@ -11,18 +11,8 @@
 #include <time.h>
 #include <unistd.h>
 
-enum {
-    EVENTS = 20000,
-    CHARACTERS = 650,
-    HUMANS = 5,
-    CREATURES = 300,
-    NEAR = 5,
-    SPOTS = 100
-};
-enum {
-    RUNS = 3,
-    IDLE_SECONDS = 30
-};
+enum { EVENTS = 20000, CHARACTERS = 650, HUMANS = 5, CREATURES = 300, NEAR = 5, SPOTS = 100 };
+enum { RUNS = 3, IDLE_SECONDS = 30 };
 #define DATABASE "bench_chars"
 #define EVENT_GAP INT64_C(250)
 
@@ -157,9 +147,7 @@ static void measure_idle(void)
 
 static void measure_fsync(void)
 {
-    enum {
-        WRITES = 200
-    };
+    enum { WRITES = 200 };
     int file = open(format("%s/fsync-probe", getenv("SCRATCH_DB")), O_WRONLY | O_CREAT | O_TRUNC, 0600);
     static const char page[4096];
     int64_t start = clock_monotonic();

@@ -48,7 +48,7 @@ TEST(help_needs_no_database_and_other_commands_say_how_to_name_one)
 
 TEST(a_refused_login_ends_the_daemon_and_does_not_show_the_password)
 {
-    setenv("AC_CHARACTER_DATABASE_INFO", format(".;%s/socket;nobody;hunter2;x", getenv("SCRATCH_DB")), 1);
+    setenv("AC_CHARACTER_DATABASE_INFO", format(".;%s/socket;root;hunter2;x", getenv("SCRATCH_DB")), 1);
     struct outcome run = shell("hearsay run 2>&1; echo status $?; hearsay settings show");
     expect_in(run.out, "Access denied");
     expect_in(run.out, "status 1");

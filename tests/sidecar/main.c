@@ -1,9 +1,7 @@
 #include "core/schema.h"
 #include "tests/sidecar/fixture.h"
 
-enum {
-    TIME_LIMIT_SECONDS = 120
-}; /* only there to end a test that hangs */
+enum { TIME_LIMIT_SECONDS = 120 }; /* only there to end a test that hangs */
 
 static SRunner *runner;
 

@@ -60,3 +60,14 @@ const char *with(const char *object, const char *member);
 /* So that no test can reach the real realm of whoever runs it: drops our and the game's variables, and
  * hides /etc/hearsay/hearsay.conf and ./hearsay.conf behind an empty file. */
 void isolate_from_real_settings(void);
+
+/* world.c: the real game data of $WORLD_DATA, loaded once into REAL_WORLD. Without it, this says that
+ * `what` is skipped and returns NULL. */
+#define REAL_WORLD "r2_real_world"
+struct db *real_world(const char *what);
+
+/* Deletes the spawns that the condition picks, and every side row that hangs on them. Returns how many. */
+int raze(struct db *world, const char *condition);
+
+/* CHECKSUM TABLE of `creature` and each of its side tables that exists. */
+const char *world_checksums(struct db *world);

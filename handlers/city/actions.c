@@ -1,0 +1,219 @@
+#include "handlers/city/actions.h"
+
+#include "core/clock.h"
+#include "core/control.h"
+#include "core/file.h"
+#include "core/units.h"
+#include "handlers/city/baseline_file.h"
+#include "handlers/city/shelf.h"
+#include "handlers/city/survey.h"
+
+#include <inttypes.h>
+
+/* The leader may be the caller, and must be back before its own server hangs up. */
+enum { WORLD_PATIENCE_SECONDS = 20 };
+
+static int open_world(struct city_desk *desk)
+{
+    if (desk->world)
+        return 0;
+    if (!desk->settings->realm_world_database.database)
+        return errorf(-ENOENT, "no world database is configured; set realm.worldserver_conf or "
+                               "realm.world_database in hearsay.conf, or AC_WORLD_DATABASE_INFO");
+    return db_open(&desk->settings->realm_world_database, WORLD_PATIENCE_SECONDS, &desk->world);
+}
+
+static json_t *describe(const struct baseline *baseline, int64_t number)
+{
+    return json_pack("{s:s, s:I, s:o, s:I}", "city", baseline->city.name, "baseline", (json_int_t)number,
+                     "taken_at", json_time(clock_to_datetime(baseline->taken_at).text), "spawns",
+                     (json_int_t)baseline->spawns.rows.count);
+}
+
+static void set_number(json_t *object, const char *key, int64_t number)
+{
+    json_object_set_new(object, key, json_integer(number));
+}
+
+/* The spawns of baseline `number` that `next` lacks. */
+static int count_lost(struct city_desk *desk, const struct baseline *next, int64_t number, int64_t *lost)
+{
+    struct baseline current;
+    struct cell file;
+    holder_list before, after;
+    TRY(shelf_load(desk->db, desk->arena, &next->city, number, &current, &file));
+    TRY(holders_of(desk->arena, &current.spawns, &before));
+    TRY(holders_of(desk->arena, &next->spawns, &after));
+    struct map kept = holders_by_guid(desk->arena, after);
+    FOR_EACH (holder, before)
+        *lost += entry_at(&kept, holder->guid) != holder->entry;
+    return 0;
+}
+
+static int adopt(struct city_desk *desk, const struct baseline *baseline, bool force, json_t **result)
+{
+    int64_t newest, lost = 0;
+    TRY(shelf_newest(desk->db, desk->arena, &baseline->city, &newest));
+    int compared = newest ? count_lost(desk, baseline, newest, &lost) : 0;
+    /* A damaged baseline must not stand in the way of the one that is to replace it. */
+    if (compared < 0 && !(force && compared == -EBADMSG))
+        return compared;
+    if (newest && !force)
+        return errorf(-EEXIST,
+                      "%s already has a baseline, and the new one would lose %s of it; --force replaces it, "
+                      "and keeps the old one",
+                      baseline->city.name, count_words(desk->arena, lost, "spawn"));
+    TRY(shelf_save(desk->db, desk->arena, baseline, newest + 1));
+
+    int64_t side_rows = 0;
+    FOR_EACH (table, baseline->side_tables)
+        side_rows += (int64_t)table->rows.count;
+    *result = describe(baseline, newest + 1);
+    set_number(*result, "side_rows", side_rows);
+    json_object_set_new(*result, "lost", compared < 0 ? json_null() : json_integer(lost));
+    return 0;
+}
+
+int city_snapshot(struct city_desk *desk, const struct city *city, bool force, json_t **result)
+{
+    struct baseline baseline;
+    TRY(open_world(desk));
+    TRY(baseline_capture(desk->world, desk->arena, city, &baseline));
+    TRY(control_now(desk->db, &baseline.taken_at));
+    return adopt(desk, &baseline, force, result);
+}
+
+int city_import(struct city_desk *desk, const char *path, bool force, json_t **result)
+{
+    char *bytes;
+    size_t length;
+    struct baseline baseline;
+    TRY(file_read(desk->arena, path, LARGEST_BASELINE, &bytes, &length));
+    int r = baseline_decode(desk->arena, (struct cell){bytes, length}, &baseline);
+    if (r < 0)
+        return errorf(r, "%s is refused: %s", path, error_message());
+    return adopt(desk, &baseline, force, result);
+}
+
+static int load_chosen(struct city_desk *desk, const struct city *city, int64_t *number,
+                       struct baseline *baseline, struct cell *file)
+{
+    int64_t newest;
+    TRY(shelf_newest(desk->db, desk->arena, city, &newest));
+    if (!newest)
+        return errorf(-ESRCH, "%s has no baseline; take one with `hearsay city snapshot`", city->name);
+    if (*number <= NEWEST_BASELINE)
+        *number += newest;
+    if (*number == 0)
+        return errorf(-ESRCH, "%s has no previous baseline", city->name);
+    return shelf_load(desk->db, desk->arena, city, *number, baseline, file);
+}
+
+int city_export(struct city_desk *desk, const struct city *city, int64_t number, const char *path, bool force,
+                json_t **result)
+{
+    struct baseline baseline;
+    struct cell file;
+    TRY(load_chosen(desk, city, &number, &baseline, &file));
+    int r = file_write(path, file.text, file.length, force);
+    if (r < 0)
+        return errorf(r, "%s%s", error_message(), r == -EEXIST ? "; --force replaces it" : "");
+    *result = describe(&baseline, number);
+    json_object_set_new(*result, "file", json_string(text_plain(desk->arena, path)));
+    return 0;
+}
+
+static void add_findings(json_t *result, const struct survey *survey)
+{
+    static const char *const names[FATE_COUNT] = {"intact", "edited", "missing", "conflict", "added"};
+    static const char *const counters[FATE_COUNT] = {"intact", "edited", "missing", "conflicts", "added"};
+    int64_t counts[FATE_COUNT] = {0};
+    json_t *differences = json_array();
+    FOR_EACH (finding, survey->findings) {
+        counts[finding->fate]++;
+        if (finding->fate == INTACT)
+            continue;
+        json_t *item = json_pack("{s:I, s:I, s:s}", "guid", (json_int_t)finding->guid, "entry",
+                                 (json_int_t)finding->entry, "fate", names[finding->fate]);
+        if (finding->fate == CONFLICT)
+            set_number(item, "stranger", finding->stranger);
+        if (finding->fate == EDITED)
+            json_object_set_new(item, "changes", json_string(text_string(&finding->changes)));
+        json_array_append_new(differences, item);
+    }
+    for (size_t fate = 0; fate < FATE_COUNT; fate++)
+        set_number(result, counters[fate], counts[fate]);
+    json_object_set_new(result, "differences", differences);
+}
+
+/* Only for people's sake, so a world without templates is no error. */
+static void add_names(struct city_desk *desk, json_t *differences)
+{
+    size_t i;
+    json_t *item;
+    id_list entries = {0};
+    json_array_foreach (differences, i, item)
+        LIST_ADD(desk->arena, entries, (uint64_t)json_integer_value(json_object_get(item, "entry")));
+    struct rows rows;
+    struct map names = {0};
+    if (db_query(desk->world, desk->arena, &rows,
+                 "SELECT entry, name FROM creature_template WHERE entry IN (?)", entries) > 0)
+        FOR_EACH (row, rows)
+            map_put(desk->arena, &names, KEY(row_uint(row, 0)),
+                    text_plain(desk->arena, row_text(row, 1) ? row_text(row, 1) : ""));
+    json_array_foreach (differences, i, item)
+        json_object_set_new(item, "name", json_pack("s?", map_get(&names, KEY(entries.items[i]))));
+}
+
+static int carry_out(struct city_desk *desk, struct baseline *baseline, struct restore_order order,
+                     struct survey *survey)
+{
+    TRY(survey_city(desk->world, desk->arena, baseline, order.scratch, survey));
+    if (order.mode != ONLY_COMPARE)
+        TRY(survey_require_transactions(survey));
+    int r = order.mode == FOR_REAL ? survey_restore(desk->world, desk->arena, survey) : 0;
+    return r < 0 ? errorf(r, "nothing was restored: %s", error_message()) : 0;
+}
+
+int city_restore(struct city_desk *desk, const struct city *city, struct restore_order order, json_t **result)
+{
+    if (order.scratch && strcasecmp(order.scratch, SPAWN_TABLE) == 0)
+        return errorf(-EPERM, "--into takes a scratch copy; " SPAWN_TABLE
+                              " itself would get spawns without their side rows");
+    struct baseline baseline;
+    struct cell file;
+    struct survey survey;
+    TRY(load_chosen(desk, city, &order.number, &baseline, &file));
+    TRY(open_world(desk));
+    TRY(db_begin_consistent(desk->world));
+    TRY(db_end(desk->world, carry_out(desk, &baseline, order, &survey)));
+
+    int64_t rows_added = 0;
+    FOR_EACH (table, survey.additions)
+        rows_added += (int64_t)table->rows.count;
+    int64_t spawns_added = (int64_t)survey.additions.items[0].rows.count;
+    *result = describe(&baseline, order.number);
+    set_number(*result, "restored", order.mode == FOR_REAL ? spawns_added : 0);
+    set_number(*result, "side_rows", rows_added - spawns_added);
+    set_number(*result, "held_back", survey.held_back);
+    json_object_set_new(*result, "world_updated", json_boolean(survey.world_updated));
+    add_findings(*result, &survey);
+    add_names(desk, json_object_get(*result, "differences"));
+    return 0;
+}
+
+int city_overview(struct city_desk *desk, city_list cities, json_t **list)
+{
+    *list = json_array();
+    FOR_EACH (city, cities) {
+        AUTO_JSON json_t *baselines = NULL;
+        TRY(shelf_list(desk->db, desk->arena, city, &baselines));
+        json_t *item = json_pack("{s:s, s:s, s:n, s:n, s:n}", "city", city->name, "box", city->box,
+                                 "baseline", "taken_at", "spawns");
+        if (json_array_size(baselines))
+            json_object_update(item, json_array_get(baselines, json_array_size(baselines) - 1));
+        json_object_set_new(item, "box", json_string(city->box));
+        json_array_append_new(*list, item);
+    }
+    return 0;
+}

@@ -1,0 +1,33 @@
+/* What can be done to a city. Each result is JSON: docs/cities.md has the keys. */
+#pragma once
+
+#include "core/settings.h"
+#include "handlers/city/baseline.h"
+
+/* The world's connection is opened when first needed; close it with db_close. */
+struct city_desk {
+    struct db *db, *world;
+    struct arena *arena;
+    const struct settings *settings;
+};
+
+enum { NEWEST_BASELINE = 0, PREVIOUS_BASELINE = -1 };
+
+/* Both run inside a transaction on desk->db. Without `force` an existing baseline is -EEXIST. */
+MUST_CHECK int city_snapshot(struct city_desk *desk, const struct city *city, bool force, json_t **result);
+MUST_CHECK int city_import(struct city_desk *desk, const char *path, bool force, json_t **result);
+
+MUST_CHECK int city_export(struct city_desk *desk, const struct city *city, int64_t number, const char *path,
+                           bool force, json_t **result);
+
+struct restore_order {
+    enum { ONLY_COMPARE, DRY_RUN, FOR_REAL } mode;
+    int64_t number;
+    const char *scratch; /* a copy of `creature` to use instead, or NULL */
+};
+
+MUST_CHECK int city_restore(struct city_desk *desk, const struct city *city, struct restore_order order,
+                            json_t **result);
+
+/* Each city, with its newest baseline if it has one. */
+MUST_CHECK int city_overview(struct city_desk *desk, city_list cities, json_t **list);

@@ -1,0 +1,167 @@
+#include "handlers/city/table.h"
+
+#include "core/bulk.h"
+
+#include <xxhash.h>
+
+enum encoding { AS_TEXT, AS_FLOAT, AS_DOUBLE, AS_HEX };
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static enum encoding encoding_of(const struct table_column *column)
+{
+    static const char *const binary_types[] = {"binary",     "varbinary", "tinyblob", "blob",
+                                               "mediumblob", "longblob",  "bit"};
+    for (size_t i = 0; i < COUNT_OF(binary_types); i++)
+        if (starts_with(column->type, binary_types[i]))
+            return AS_HEX;
+    if (starts_with(column->type, "float"))
+        return AS_FLOAT;
+    return starts_with(column->type, "double") ? AS_DOUBLE : AS_TEXT;
+}
+
+/* MariaDB says "int(10) unsigned" where MySQL says "int unsigned". */
+static const char *without_display_width(struct arena *arena, const char *type)
+{
+    const char *open = strchr(type, '('), *close = strchr(type, ')');
+    if (!open || !close || open - type < 3 || !starts_with(open - 3, "int("))
+        return type;
+    return arena_printf(arena, "%.*s%s", (int)(open - type), type, close + 1);
+}
+
+int table_describe(struct db *db, struct arena *arena, const char *name, struct table *table)
+{
+    *table = (struct table){.name = name};
+    struct rows engine, columns;
+    TRY(db_query(
+        db, arena, &engine,
+        "SELECT ENGINE FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = ?"
+        " AND TABLE_TYPE = 'BASE TABLE'",
+        name));
+    if (!engine.count)
+        return 0;
+    table->transactional = text_equal(row_text(engine.items, 0), "InnoDB");
+    TRY(db_query(
+        db, arena, &columns,
+        "SELECT COLUMN_NAME, COLUMN_TYPE, COLUMN_KEY, GENERATION_EXPRESSION FROM information_schema.COLUMNS"
+        " WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = ? ORDER BY ORDINAL_POSITION",
+        name));
+    FOR_EACH (row, columns)
+        if (!row->cells[3].length)
+            LIST_ADD(arena, table->columns,
+                     (struct table_column){row_text(row, 0), without_display_width(arena, row_text(row, 1)),
+                                           text_equal(row_text(row, 2), "PRI")});
+    return 0;
+}
+
+static void select_exactly(struct sql *list, const struct table_column *column)
+{
+    struct db_value name = db_name(column->name);
+    switch (encoding_of(column)) {
+    case AS_FLOAT:
+        /* A FLOAT is printed with 6 digits, but as a DOUBLE with all that it needs. MariaDB reads "-0" as 0,
+         * so a negative zero travels as a negative number too small for a FLOAT. */
+        sql_add_item(list, "IF(? = 0 AND ATAN2(?, -1) < 0, -1e-300, ? * 1e0)", name, name, name);
+        break;
+    case AS_HEX:
+        sql_add_item(list, "HEX(?)", name);
+        break;
+    case AS_DOUBLE:
+    case AS_TEXT:
+        sql_add_item(list, "?", name);
+        break;
+    }
+}
+
+int table_read(struct db *db, struct arena *arena, struct table *table, struct sql condition)
+{
+    struct sql list = sql_new(db, arena);
+    FOR_EACH (column, table->columns)
+        select_exactly(&list, column);
+    struct rows rows;
+    TRY(db_query(db, arena, &rows, "SELECT ? FROM ? WHERE ?", list, db_name(table->name), condition));
+    FOR_EACH (row, rows)
+        LIST_ADD(arena, table->rows, *row);
+    return 0;
+}
+
+int table_insert(struct db *db, struct arena *arena, const struct table *table)
+{
+    struct sql names = sql_new(db, arena), start = sql_new(db, arena);
+    FOR_EACH (column, table->columns)
+        sql_add_item(&names, "?", db_name(column->name));
+    sql_add(&start, "INSERT INTO ? (?) VALUES ", db_name(table->name), names);
+
+    struct bulk rows = bulk_after(start);
+    FOR_EACH (row, table->rows) {
+        AUTO_ARENA struct arena scratch = {0};
+        struct sql values = sql_new(db, &scratch);
+        for (size_t i = 0; i < table->columns.count; i++)
+            sql_add_item(&values, encoding_of(&table->columns.items[i]) == AS_HEX ? "UNHEX(?)" : "?",
+                         db_cell(row->cells[i]));
+        bulk_add(&rows, values);
+    }
+    int r = bulk_finish(&rows);
+    return r < 0 ? errorf(r, "%s: %s", table->name, error_message()) : 0;
+}
+
+int table_find_column(const struct table *table, const char *name)
+{
+    for (size_t i = 0; i < table->columns.count; i++)
+        if (strcasecmp(table->columns.items[i].name, name) == 0)
+            return (int)i;
+    return -1;
+}
+
+int table_require_column(const struct table *table, const char *name)
+{
+    int column = table_find_column(table, name);
+    return column >= 0 ? column : errorf(-EPROTO, "the table %s has no column %s", table->name, name);
+}
+
+struct table table_like(const struct table *table)
+{
+    return (struct table){
+        .name = table->name, .columns = table->columns, .transactional = table->transactional};
+}
+
+/* Two servers may print one number in two ways. */
+static struct cell comparable(const struct table_column *column, struct cell cell, double *number)
+{
+    enum encoding encoding = encoding_of(column);
+    if (!cell.text || (encoding != AS_FLOAT && encoding != AS_DOUBLE))
+        return cell;
+    *number = encoding == AS_FLOAT ? (float)strtod(cell.text, NULL) : strtod(cell.text, NULL);
+    return (struct cell){(const char *)number, sizeof *number};
+}
+
+bool cells_equal(const struct table_column *column, struct cell a, struct cell b)
+{
+    double numbers[2];
+    a = comparable(column, a, &numbers[0]);
+    b = comparable(column, b, &numbers[1]);
+    if (!a.text || !b.text)
+        return a.text == b.text;
+    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}
+
+struct map_key row_fingerprint(const struct table *table, const struct row *row, bool key_only)
+{
+    bool has_key = false;
+    FOR_EACH (column, table->columns)
+        has_key |= column->primary;
+
+    struct map_key print = {0};
+    for (size_t i = 0; i < table->columns.count; i++) {
+        if (key_only && has_key && !table->columns.items[i].primary)
+            continue;
+        double number;
+        struct cell cell = comparable(&table->columns.items[i], row->cells[i], &number);
+        XXH128_hash_t hash = XXH3_128bits_withSeed(cell.text, cell.length, print.first + (cell.text != NULL));
+        print = PAIR_KEY(hash.low64, hash.high64 ^ print.second);
+    }
+    return print;
+}
