@@ -18,7 +18,7 @@ local text = require("hearsay_text")
 ---@field private boot Boot
 ---@field private marks Marks
 ---@field private claimed_at table<string, number> by id: when a claim was queued that has not been seen
----@field private sent table<string, {at: number, noted_at: number}> by reference: what this boot has sent
+---@field private sent table<string, {at: number, noted_at: number}> by reference: sent by this boot, unfinished
 local Mail = {}
 Mail.__index = Mail
 
@@ -53,7 +53,7 @@ end
 
 ---@private
 function Mail:finish(command, state, outcome)
-    self.claimed_at[command.id] = nil
+    self.claimed_at[command.id], self.sent[reference_of(command)] = nil, nil
     self.marks:finish(command.id, state, outcome)
 end
 

@@ -268,10 +268,18 @@ local COMMAND_COLUMNS = { "id", "kind", "speaker_guid", "target_guid", "subject"
     "copper", "outcome", "boot", "created_at" }
 local UNFINISHED = "state IN ('pending', 'claimed')"
 local BY_STATE = "FROM hearsay_commands FORCE INDEX (by_state) WHERE "
+local NEWEST_PENDING = "FROM (SELECT " .. USED.ours.hearsay_commands:gsub(" ", ", ") .. " " .. BY_STATE
+    .. "state = 'pending' ORDER BY id DESC LIMIT 500) AS newest WHERE "
 
-local function read_commands(name, where, order, limit)
-    local from = BY_STATE .. where .. " ORDER BY " .. order
-    return read({ name = name, columns = COMMAND_COLUMNS, from = from, limit = limit }) or {}
+local function read_commands(name, from, limit)
+    return read({ name = name, columns = COMMAND_COLUMNS, from = from, limit = limit })
+end
+
+-- Behind a very large heap of other rows, the oldest that match cannot be reached in the time allowed.
+local function read_pending(name, where, limit)
+    where = "state = 'pending' AND " .. where .. " ORDER BY id"
+    return read_commands(name, BY_STATE .. where, limit)
+        or read_commands("the newest " .. name, NEWEST_PENDING .. where, limit) or {}
 end
 
 -- Any other index would lock gaps, and so wait for a sidecar that is inserting commands.
@@ -291,10 +299,9 @@ end
 ---@param limit integer
 ---@return Command[]
 function sql.fresh_speech(except, absent, limit)
-    return read_commands("speech", "state = 'pending' AND kind <> 'mail'"
-        .. " AND (expires_at IS NULL OR expires_at > UTC_TIMESTAMP(3)) AND id NOT IN " .. list(except, whole)
-        .. (#absent > 0 and " AND COALESCE(target_guid, 0) NOT IN " .. list(absent, whole) or ""),
-        "id", limit)
+    return read_pending("speech", "kind <> 'mail' AND (expires_at IS NULL OR expires_at > UTC_TIMESTAMP(3))"
+        .. " AND id NOT IN " .. list(except, whole)
+        .. (#absent > 0 and " AND COALESCE(target_guid, 0) NOT IN " .. list(absent, whole) or ""), limit)
 end
 
 ---@param except string[]
@@ -313,8 +320,7 @@ end
 ---@param limit integer
 ---@return Command[]
 function sql.pending_mail(except, limit)
-    return read_commands("new mail", "state = 'pending' AND kind = 'mail' AND id NOT IN "
-        .. list(except, whole), "id", limit)
+    return read_pending("mail", "kind = 'mail' AND id NOT IN " .. list(except, whole), limit)
 end
 
 ---Unsent mail comes first, so that sent mail which never shows up cannot hold it back.
@@ -322,8 +328,8 @@ end
 ---@param limit integer
 ---@return Command[]
 function sql.claimed_mail(except, limit)
-    return read_commands("claimed mail", "state = 'claimed' AND kind = 'mail' AND id NOT IN "
-        .. list(except, whole), "outcome <=> " .. quoted(sql.SENT) .. ", id", limit)
+    return read_commands("claimed mail", BY_STATE .. "state = 'claimed' AND kind = 'mail' AND id NOT IN "
+        .. list(except, whole) .. " ORDER BY outcome <=> " .. quoted(sql.SENT) .. ", id", limit) or {}
 end
 
 ---@param ids string[]

@@ -172,8 +172,10 @@ test("a filtered kill with nobody online costs no SQL, no garbage and at most 4 
         return calls / kills, realm.bytes_allocated
     end
     -- Lua's stack grows on the first calls, and LuaJIT's compiler makes garbage of its own.
-    local compiler = rawget(_G, "jit") or { off = os.clock, on = os.clock }
-    compiler.off()
+    if jit then
+        jit.off()
+        jit.flush()
+    end
     collectgarbage("stop")
     cost_of(10)
     local statements = realm.game_database.statement_count
@@ -181,7 +183,9 @@ test("a filtered kill with nobody online costs no SQL, no garbage and at most 4 
     realm:slay(bot, "Sootmane")
     local bytes_with_an_event = realm.bytes_allocated
     collectgarbage("restart")
-    compiler.on()
+    if jit then
+        jit.on()
+    end
 
     suite.within(calls, 1, 4)
     equal(bytes, 0)

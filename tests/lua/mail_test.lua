@@ -122,6 +122,18 @@ test("one boot never sends twice, whatever is lost", function()
     equal(#realm.clients.letters, 1)
 end)
 
+test("an admin can send a mail in doubt again", function()
+    local realm, human = fixture.inhabited_realm()
+    realm.game_database.lose = "^INSERT INTO mail"
+    local id = until_sent(realm, human)
+    equal(realm:outcome_of(id), NOT_IN_MAILBOX)
+    realm.game_database.lose = nil
+    realm:run(1000)
+    realm.db:run("UPDATE hearsay_commands SET state = 'pending', outcome = NULL")
+    equal(realm:outcome_of(id), "done: sent")
+    equal(#realm.clients:mailbox(human), 1)
+end)
+
 test("a paid mail that is set back to pending is not paid again", function()
     local realm, human = fixture.inhabited_realm()
     local id = until_sent(realm, human)

@@ -166,3 +166,12 @@ suite.test_once("a heap of expired speech does not delay a fresh line, and is dr
     equal(realm.db:number("SELECT COUNT(*) FROM hearsay_commands WHERE outcome = 'expired'"), 3000)
     equal(#realm:heard(), 1)
 end)
+
+test("a heap too large to read through in time holds up neither a new line nor new mail", function()
+    local realm, human = fixture.inhabited_realm()
+    realm.game_database.time_out = "%(by_state%) WHERE state = 'pending' AND"
+    realm:order("notice", { to = human })
+    realm:order("mail", { to = human })
+    realm:run(1500)
+    equal({ #realm:heard(), #realm.clients.letters }, { 1, 1 })
+end)
