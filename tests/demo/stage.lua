@@ -21,9 +21,6 @@ local CAST = {
 -- The crowd leaves these to the scenes.
 local RESERVED_CREATURES = { ["Old Gristlejaw"] = true }
 
--- How far the virtual clock may run ahead of the sidecar: a line must not expire on the way.
-local ATTENTIVE_MS, RELAXED_MS = 250, 10000
-
 -- Starts the realm and the sidecar on the existing databases. `options` are the realm's.
 -- stage.human is not logged in yet; stage.cast holds the named bots.
 function Stage.new(options, settings)
@@ -31,7 +28,8 @@ function Stage.new(options, settings)
     local realm = Realm.new(options)
     local sidecar = Sidecar.new(Stage.NAME, settings)
     local stage = setmetatable({ realm = realm, sidecar = sidecar, cast = {} }, Stage)
-    sidecar:start(realm, RELAXED_MS)
+    sidecar:start(realm)
+    sidecar.is_hurried = true
     realm:start()
 
     stage.human = realm.world:add_character(HUMAN)
@@ -68,7 +66,7 @@ end
 
 local function expect(stage, what, arrivals, field, words)
     local seen = #arrivals
-    stage.sidecar.step_ms = ATTENTIVE_MS
+    stage.sidecar.is_hurried = false
     local found = stage.realm:run_until(what .. ' with "' .. words .. '"', function()
         while seen < #arrivals do
             seen = seen + 1
@@ -77,7 +75,7 @@ local function expect(stage, what, arrivals, field, words)
             end
         end
     end)
-    stage.sidecar.step_ms = RELAXED_MS
+    stage.sidecar.is_hurried = true
     return found
 end
 

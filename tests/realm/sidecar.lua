@@ -9,6 +9,9 @@ local shell = require("realm.shell")
 local Sidecar = {}
 Sidecar.__index = Sidecar
 
+-- How far the virtual clock may run ahead of the sidecar: a line must not expire on the way.
+local STEP_MS, HURRIED_STEP_MS = 250, 10000
+
 local PATIENCE_MS = 30000
 local STALEST_HEARTBEAT_SECONDS = 7 -- it beats every 5
 
@@ -56,22 +59,25 @@ local function set_shift(realm)
         realm.clock.now - math.floor(host.now()))
 end
 
--- Tells the sidecar the time, and waits until it has seen it and has handled every event.
-function Sidecar:catch_up()
+-- Tells the sidecar the time, and waits until it has handled every event. Unless `only_events`, also
+-- waits for its heartbeat, which shows that its periodic jobs are keeping up; that can take a real second.
+function Sidecar:catch_up(only_events)
     set_shift(self.realm)
-    wait_for(self, "keep up", "SELECT NOT EXISTS (SELECT 1 FROM hearsay_events WHERE state = 'pending')"
-        .. " AND updated_at > UTC_TIMESTAMP(3) - INTERVAL " .. STALEST_HEARTBEAT_SECONDS .. " SECOND"
-        .. " FROM hearsay_control WHERE name = 'sidecar'")
+    wait_for(self, "handle its events", "SELECT COUNT(*) = 0 FROM hearsay_events WHERE state = 'pending'")
+    if not only_events then
+        wait_for(self, "beat", "SELECT updated_at > UTC_TIMESTAMP(3) - INTERVAL "
+            .. STALEST_HEARTBEAT_SECONDS .. " SECOND FROM hearsay_control WHERE name = 'sidecar'")
+    end
     self.caught_up_at = self.realm.clock.now
 end
 
--- Starts `hearsay run`. `step_ms` is how far a virtual clock may run ahead of it, and may be changed later.
-function Sidecar:start(realm, step_ms)
-    self.step_ms = step_ms or 1000
+-- Starts `hearsay run`. Set `is_hurried` to let time pass quickly, at the price of late periodic jobs.
+function Sidecar:start(realm)
     if not realm.clock.real and not self.realm then
         table.insert(realm.each_tick, function()
-            if self.process and realm.clock.now - self.caught_up_at >= self.step_ms then
-                self:catch_up()
+            local step = self.is_hurried and HURRIED_STEP_MS or STEP_MS
+            if self.process and realm.clock.now - self.caught_up_at >= step then
+                self:catch_up(self.is_hurried)
             end
         end)
     end
