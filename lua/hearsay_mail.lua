@@ -18,7 +18,7 @@ local text = require("hearsay_text")
 ---@field private boot Boot
 ---@field private marks Marks
 ---@field private claimed_at table<string, number> by id: when a claim was queued that has not been seen
----@field private sent table<string, {at: number, noted_at: number}> by reference: sent by this boot, unfinished
+---@field private sent table<string, {at: number, noted_at: number}> by reference: sent and unfinished
 local Mail = {}
 Mail.__index = Mail
 
