@@ -3,21 +3,9 @@
 #include "core/error.h"
 #include "core/text.h"
 
-#include <ctype.h>
 #include <math.h>
 
 enum { LONGEST_CITY_NAME = 60, LONGEST_BOX = 200 };
-
-const char *city_key(struct arena *arena, const char *name)
-{
-    char *key = text_fold(arena, name);
-    char *end = key;
-    for (const char *c = key; *c; c++)
-        if (!isascii(*c) || isalnum(*c))
-            *end++ = *c;
-    *end = '\0';
-    return key;
-}
 
 static bool parse_coordinate(char *text, double *value)
 {
@@ -49,7 +37,7 @@ static bool parse_part(char *part, struct city *city)
 int city_parse(struct arena *arena, const char *name, const char *box, struct city *city)
 {
     *city = (struct city){.name = text_plain(arena, name), .box = text_plain(arena, box), .map = -1};
-    if (!*city_key(arena, name) || text_characters(city->name) > LONGEST_CITY_NAME)
+    if (!*text_key(arena, name) || text_characters(city->name) > LONGEST_CITY_NAME)
         return errorf(-EBADMSG, "a city's name has a letter or digit, and at most %d characters",
                       LONGEST_CITY_NAME);
 
@@ -66,9 +54,9 @@ int city_parse(struct arena *arena, const char *name, const char *box, struct ci
 
 void city_put(struct arena *arena, city_list *cities, struct city city)
 {
-    const char *key = city_key(arena, city.name);
+    const char *key = text_key(arena, city.name);
     FOR_EACH (known, *cities) {
-        if (text_equal(city_key(arena, known->name), key)) {
+        if (text_equal(text_key(arena, known->name), key)) {
             *known = city;
             return;
         }

@@ -19,8 +19,5 @@ typedef LIST_OF(struct city) city_list;
 
 MUST_CHECK int city_parse(struct arena *arena, const char *name, const char *box, struct city *city);
 
-/* What a name is matched by: "Thunder Bluff", "thunder-bluff" and "THUNDER_BLUFF" have one key. */
-const char *city_key(struct arena *arena, const char *name);
-
 /* Adds the city, in place of one with the same key. */
 void city_put(struct arena *arena, city_list *cities, struct city city);

@@ -65,12 +65,13 @@ static int add_entry(struct reading *reading, const char *section, const char *k
     struct arena *arena = reading->arena;
     section = text_trim(arena_strdup(arena, section));
     struct ini_entry entry = {
-        .name = arena_printf(arena, "%s%s%s", section, *section ? "." : "", key),
+        .name =
+            arena_printf(arena, "%s%s%s", section, *section ? "." : "", text_trim(arena_strdup(arena, key))),
         .where = arena_printf(arena, "%s:%d", reading->path, reading->line),
     };
     if (!raw || strchr(key, ';'))
         return errorf(-EBADMSG, "expected [section] or key = value");
-    TRY(unwrap_value(arena_strdup(arena, raw), &entry.value));
+    TRY(unwrap_value(text_trim(arena_strdup(arena, raw)), &entry.value));
     FOR_EACH (earlier, *reading->entries)
         if (strcasecmp(earlier->name, entry.name) == 0 && !text_equal(earlier->value, entry.value))
             return errorf(-EBADMSG, "%s already has another value at %s", entry.name, earlier->where);

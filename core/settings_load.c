@@ -94,8 +94,12 @@ static int read_docker_variables(struct arena *arena, struct settings *settings)
     return 0;
 }
 
-static char *drop_quotes(char *text)
+/* The game drops every quote. It knows no trailing comment, but one after a closing quote is plain enough. */
+static char *unquote(char *text)
 {
+    char *close = *text == '"' ? strchr(text + 1, '"') : NULL;
+    if (close && close[1 + strspn(close + 1, " \t")] == '#')
+        *close = '\0';
     char *end = text;
     for (const char *c = text; *c; c++)
         if (*c != '"')
@@ -104,8 +108,8 @@ static char *drop_quotes(char *text)
     return text;
 }
 
-/* By the game's rules, so that we end up in the same database: keys match in their own letter case, the
- * first of two wins, every quote is dropped, and only a whole line can be a comment. */
+/* By the game's rules, so that we end up in the same database: keys match in their own letter case, and
+ * the first of two wins. */
 static int read_worldserver_conf(struct arena *arena, const char *path, struct settings *settings)
 {
     AUTO_ARENA struct arena scratch = {0};
@@ -117,7 +121,7 @@ static int read_worldserver_conf(struct arena *arena, const char *path, struct s
         for (size_t i = 0; value && i < COUNT_OF(game_settings); i++) {
             int index = game_settings[i].index;
             if (text_equal(key, game_settings[i].key) && settings->origins[index].source == FROM_DEFAULT)
-                TRY(settings_assign(arena, settings, &setting_table[index], drop_quotes(text_trim(value)),
+                TRY(settings_assign(arena, settings, &setting_table[index], unquote(text_trim(value)),
                                     FROM_WORLDSERVER_CONF, arena_printf(arena, "%s:%d", path, line)));
         }
     }

@@ -98,13 +98,49 @@ char *text_cut(char *text, size_t limit)
     return text;
 }
 
+/* Text pasted from a web page brings no-break spaces. */
+static size_t space_at(const char *text)
+{
+    return strncmp(text, "\xc2\xa0", 2) == 0 ? 2 : isspace((unsigned char)*text) != 0;
+}
+
 char *text_trim(char *text)
 {
-    while (isspace((unsigned char)*text))
-        text++;
-    for (size_t length = strlen(text); length > 0 && isspace((unsigned char)text[length - 1]);)
-        text[--length] = '\0';
+    while (space_at(text))
+        text += space_at(text);
+    char *end = text;
+    for (char *c = text; *c; c += MAX(space_at(c), 1U))
+        if (!space_at(c))
+            end = c + 1;
+    *end = '\0';
     return text;
+}
+
+char *text_key(struct arena *arena, const char *name)
+{
+    char *key = text_fold(arena, name);
+    char *end = key;
+    for (const char *c = key; *c; c++)
+        if (!isascii(*c) || isalnum(*c))
+            *end++ = *c;
+    *end = '\0';
+    return key;
+}
+
+size_t text_words(const char *text)
+{
+    size_t count = 0;
+    for (const char *c = text; *c; c++)
+        count += !isspace((unsigned char)*c) && (c == text || isspace((unsigned char)c[-1]));
+    return count;
+}
+
+bool text_is_utf8(const char *text)
+{
+    for (const char *start = text; *text; start = text)
+        if (next_character(&text) == REPLACEMENT_CHARACTER && text == start + 1)
+            return false;
+    return true;
 }
 
 size_t text_characters(const char *text)

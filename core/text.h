@@ -29,6 +29,11 @@ char *text_trim(char *text);
 /* Case-folded, for matching names. Accents are kept: they tell characters apart in the game. */
 char *text_fold(struct arena *arena, const char *text);
 
+/* Folded, and without spaces and punctuation: "Thunder Bluff" and "thunder-bluff" have one key. */
+char *text_key(struct arena *arena, const char *name);
+
+bool text_is_utf8(const char *text);
+size_t text_words(const char *text);
 size_t text_characters(const char *text);
 size_t text_columns(const char *text);
 

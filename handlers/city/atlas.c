@@ -21,7 +21,7 @@ static const struct {
 static const struct city *with_key(struct arena *arena, city_list cities, const char *key)
 {
     FOR_EACH (city, cities)
-        if (text_equal(city_key(arena, city->name), key))
+        if (text_equal(text_key(arena, city->name), key))
             return city;
     return NULL;
 }
@@ -40,14 +40,14 @@ int atlas_list(struct db *db, struct arena *arena, const struct settings *settin
     city_list stored;
     TRY(shelf_cities(db, arena, &stored));
     FOR_EACH (city, stored)
-        if (!with_key(arena, *cities, city_key(arena, city->name)))
+        if (!with_key(arena, *cities, text_key(arena, city->name)))
             LIST_ADD(arena, *cities, *city);
     return 0;
 }
 
 int atlas_find(struct arena *arena, city_list cities, const char *name, const struct city **city)
 {
-    const char *key = city_key(arena, name);
+    const char *key = text_key(arena, name);
     *city = with_key(arena, cities, key);
     if (*city)
         return 0;
@@ -55,7 +55,7 @@ int atlas_find(struct arena *arena, city_list cities, const char *name, const st
     struct text names = {.arena = arena};
     FOR_EACH (known, cities) {
         /* The game itself says "The Exodar" and "Stormwind City". */
-        const char *known_key = city_key(arena, known->name);
+        const char *known_key = text_key(arena, known->name);
         if (text_equal(key, arena_printf(arena, "the%s", known_key)) ||
             text_equal(key, arena_printf(arena, "%scity", known_key))) {
             *city = known;

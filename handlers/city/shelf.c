@@ -10,7 +10,7 @@ enum { PART_BYTES = 256 * 1024 };
 int shelf_newest(struct db *db, struct arena *arena, const struct city *city, int64_t *number)
 {
     return db_query_int(db, number, "SELECT MAX(number) FROM hearsay_city_baselines WHERE city = ?",
-                        city_key(arena, city->name));
+                        text_key(arena, city->name));
 }
 
 int shelf_load(struct db *db, struct arena *arena, const struct city *city, int64_t number,
@@ -19,7 +19,7 @@ int shelf_load(struct db *db, struct arena *arena, const struct city *city, int6
     struct rows parts;
     TRY(db_query(db, arena, &parts,
                  "SELECT bytes FROM hearsay_city_parts WHERE city = ? AND number = ? ORDER BY part",
-                 city_key(arena, city->name), number));
+                 text_key(arena, city->name), number));
     if (!parts.count)
         return errorf(-ESRCH, "%s has no baseline %" PRId64, city->name, number);
     struct text bytes = {.arena = arena};
@@ -36,7 +36,7 @@ int shelf_save(struct db *db, struct arena *arena, const struct baseline *baseli
 {
     struct cell file;
     TRY(baseline_encode(arena, baseline, &file));
-    const char *key = city_key(arena, baseline->city.name);
+    const char *key = text_key(arena, baseline->city.name);
     TRY(db_exec(
         db,
         "INSERT INTO hearsay_city_baselines (city, number, name, box, taken_at, spawns) VALUES (?, ?, ?, ?, ?, ?)",
@@ -69,5 +69,5 @@ int shelf_list(struct db *db, struct arena *arena, const struct city *city, json
         db, list,
         "SELECT name AS city, box, number AS baseline, taken_at, spawns FROM hearsay_city_baselines"
         " WHERE city = ? ORDER BY number",
-        city_key(arena, city->name));
+        text_key(arena, city->name));
 }

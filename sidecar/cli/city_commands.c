@@ -171,7 +171,7 @@ static int write_file(struct invocation *call, struct city_desk *desk, const str
     const char *path = call->destination ? call->destination : ".";
     struct stat target;
     if (call->options[OPTION_ALL] || (stat(path, &target) == 0 && S_ISDIR(target.st_mode)))
-        path = arena_printf(call->arena, "%s/%s.baseline", path, city_key(call->arena, city->name));
+        path = arena_printf(call->arena, "%s/%s.baseline", path, text_key(call->arena, city->name));
     int64_t number;
     TRY(chosen_baseline(call, &number));
     return city_export(desk, city, number, path, call->options[OPTION_FORCE], result);

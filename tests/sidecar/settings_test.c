@@ -20,6 +20,8 @@ static const char *const spellings[] = {
     ("# top\n[feed] ; why\nbatch_size = 7 # small\nkeep = \"90m\"; \"long\"\n\n[realm]\n"
      "characters_database = " DATABASE "\t; mine\n"),
     "  [feed]\n\tbatch_size = 7  \n\tkeep: 90 minutes\n  [realm]\n    characters_database = " DATABASE "\n",
+    "[feed]\nbatch_size\u00a0=\u00a07\nkeep = 90m\u00a0\n[realm]\ncharacters_database =\u00a0\"" DATABASE
+    "\"\n",
     "feed.batch_size = 7\nfeed.keep = 5400s\nrealm.characters_database = " DATABASE
     "\n[feed]\nbatch_size = 7\n",
 };
@@ -85,7 +87,7 @@ TEST(each_source_beats_the_one_before)
 {
     static const char game[] =
         "\xef\xbb\xbf[worldserver]\r\n# CharacterDatabaseInfo = \"x\"\r\n"
-        "CharacterDatabaseInfo = \"h;1;u;p;game\"\r\nCharacterDatabaseInfo = \"h;1;u;p;twice\"\r\n"
+        "CharacterDatabaseInfo = \"h;1;u;p;game\" # live\r\nCharacterDatabaseInfo = \"h;1;u;p;twice\"\r\n"
         "WorldDatabaseInfo=\"h;1;u;p;game\"\r\nLoginDatabaseInfo = \"h;1;u;p;game\"\r\nDataDir = \".\"\r\n";
     file_with("worldserver.conf", game, sizeof game - 1);
     setenv("AC_WORLD_DATABASE_INFO", "h;1;u;p;docker", 1);
