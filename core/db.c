@@ -33,6 +33,9 @@ static int error_code(MYSQL *mysql)
         return -EBADMSG;
     case ER_NO_SUCH_TABLE:
         return -ENOENT;
+    case ER_TABLEACCESS_DENIED_ERROR:
+    case ER_COLUMNACCESS_DENIED_ERROR:
+        return -EACCES;
     case ER_CON_COUNT_ERROR:
     case ER_SERVER_SHUTDOWN:
     case MARIADB_CONNECTION_KILLED:

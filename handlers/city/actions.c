@@ -35,8 +35,12 @@ static void set_number(json_t *object, const char *key, int64_t number)
     json_object_set_new(object, key, json_integer(number));
 }
 
-/* The spawns of baseline `number` that `next` lacks. */
-static int count_lost(struct city_desk *desk, const struct baseline *next, int64_t number, int64_t *lost)
+struct loss {
+    int64_t spawns, side_rows;
+};
+
+/* What baseline `number` has and `next` lacks. Side rows go by each table's count, whatever its columns. */
+static int count_lost(struct city_desk *desk, const struct baseline *next, int64_t number, struct loss *lost)
 {
     struct baseline current;
     struct cell file;
@@ -46,13 +50,17 @@ static int count_lost(struct city_desk *desk, const struct baseline *next, int64
     TRY(holders_of(desk->arena, &next->spawns, &after));
     struct map kept = holders_by_guid(desk->arena, after);
     FOR_EACH (holder, before)
-        *lost += entry_at(&kept, holder->guid) != holder->entry;
+        lost->spawns += entry_at(&kept, holder->guid) != holder->entry;
+    FOR_EACH (table, current.side_tables)
+        lost->side_rows +=
+            MAX((int64_t)table->rows.count - (int64_t)baseline_side_table(next, table->name)->rows.count, 0);
     return 0;
 }
 
 static int adopt(struct city_desk *desk, const struct baseline *baseline, bool force, json_t **result)
 {
-    int64_t newest, lost = 0;
+    int64_t newest;
+    struct loss lost = {0};
     TRY(shelf_newest(desk->db, desk->arena, &baseline->city, &newest));
     int compared = newest ? count_lost(desk, baseline, newest, &lost) : 0;
     /* A damaged baseline must not stand in the way of the one that is to replace it. */
@@ -60,9 +68,10 @@ static int adopt(struct city_desk *desk, const struct baseline *baseline, bool f
         return compared;
     if (newest && !force)
         return errorf(-EEXIST,
-                      "%s already has a baseline, and the new one would lose %s of it; --force replaces it, "
-                      "and keeps the old one",
-                      baseline->city.name, count_words(desk->arena, lost, "spawn"));
+                      "%s already has a baseline, and the new one would lose %s and %s of it; "
+                      "--force replaces it, and keeps the old one",
+                      baseline->city.name, count_words(desk->arena, lost.spawns, "spawn"),
+                      count_words(desk->arena, lost.side_rows, "side row"));
     TRY(shelf_save(desk->db, desk->arena, baseline, newest + 1));
 
     int64_t side_rows = 0;
@@ -70,7 +79,8 @@ static int adopt(struct city_desk *desk, const struct baseline *baseline, bool f
         side_rows += (int64_t)table->rows.count;
     *result = describe(baseline, newest + 1);
     set_number(*result, "side_rows", side_rows);
-    json_object_set_new(*result, "lost", compared < 0 ? json_null() : json_integer(lost));
+    json_object_set_new(*result, "lost", compared < 0 ? json_null() : json_integer(lost.spawns));
+    json_object_set_new(*result, "lost_side_rows", compared < 0 ? json_null() : json_integer(lost.side_rows));
     return 0;
 }
 
@@ -104,6 +114,8 @@ static int load_chosen(struct city_desk *desk, const struct city *city, int64_t 
         return errorf(-ESRCH, "%s has no baseline; take one with `hearsay city snapshot`", city->name);
     if (*number <= NEWEST_BASELINE)
         *number += newest;
+    if (*number > newest)
+        return errorf(-ESRCH, "%s has no baseline %" PRId64, city->name, *number);
     if (*number == 0)
         return errorf(-ESRCH, "%s has no previous baseline", city->name);
     return shelf_load(desk->db, desk->arena, city, *number, baseline, file);
@@ -137,7 +149,7 @@ static void add_findings(json_t *result, const struct survey *survey)
                                  (json_int_t)finding->entry, "fate", names[finding->fate]);
         if (finding->fate == CONFLICT)
             set_number(item, "stranger", finding->stranger);
-        if (finding->fate == EDITED)
+        if (finding->changes.length)
             json_object_set_new(item, "changes", json_string(text_string(&finding->changes)));
         json_array_append_new(differences, item);
     }

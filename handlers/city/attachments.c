@@ -54,8 +54,19 @@ struct spawn_refs attachment_spawns(const struct attachment *attachment, const s
     return refs;
 }
 
+/* Those that are not 0. */
+static id_list values_in(struct arena *arena, const struct table *table, const char *column_name)
+{
+    id_list values = {0};
+    int column = table_find_column(table, column_name);
+    FOR_EACH (row, table->rows)
+        if (column >= 0 && row_uint(row, (size_t)column))
+            LIST_ADD(arena, values, row_uint(row, (size_t)column));
+    return values;
+}
+
 int attachment_read(struct db *world, struct arena *arena, const struct attachment *attachment, id_list guids,
-                    struct table *table)
+                    const struct table *then, struct table *table)
 {
     TRY(table_describe(world, arena, attachment->table, table));
     if (!table->columns.count)
@@ -69,17 +80,16 @@ int attachment_read(struct db *world, struct arena *arena, const struct attachme
         if (end->type_column)
             sql_add(&condition, " AND ? >> ? & 1", end->types, db_name(end->type_column));
     }
+    /* A row with two ends is keyed by its first, and may since have been pointed at another spawn. */
+    if (end_count(attachment) > 1)
+        sql_add(&condition, " OR ? IN (?)", db_name(attachment->ends[0].column),
+                values_in(arena, then, attachment->ends[0].column));
     return table_read(world, arena, table, condition);
 }
 
 id_list paths_of(struct arena *arena, const struct table *addons)
 {
-    id_list paths = {0};
-    int column = table_find_column(addons, ADDON_PATH);
-    FOR_EACH (addon, addons->rows)
-        if (column >= 0 && row_uint(addon, (size_t)column))
-            LIST_ADD(arena, paths, row_uint(addon, (size_t)column));
-    return paths;
+    return values_in(arena, addons, ADDON_PATH);
 }
 
 int waypoints_read(struct db *world, struct arena *arena, const struct table *addons, struct table *table)

@@ -36,10 +36,10 @@ struct spawn_refs {
 struct spawn_refs attachment_spawns(const struct attachment *attachment, const struct table *table,
                                     const struct row *row);
 
-/* The world's rows that hang on any of these spawns. If the world has no such table, `table` has no columns.
- */
+/* The world's rows that hang on any of these spawns. And those that have taken the place of a row of `then`.
+ * If the world has no such table, `table` has no columns. */
 MUST_CHECK int attachment_read(struct db *world, struct arena *arena, const struct attachment *attachment,
-                               id_list guids, struct table *table);
+                               id_list guids, const struct table *then, struct table *table);
 
 /* The same for the waypoints of the paths that these addon rows name. */
 MUST_CHECK int waypoints_read(struct db *world, struct arena *arena, const struct table *addons,

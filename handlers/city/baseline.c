@@ -44,8 +44,8 @@ int64_t entry_at(const struct map *holders, uint64_t guid)
     return holder ? holder->entry : VACANT;
 }
 
-int spawns_read(struct db *world, struct arena *arena, const char *table, const struct city *city,
-                id_list guids, struct table *spawns)
+static int read_spawns(struct db *world, struct arena *arena, const char *table, struct sql condition,
+                       struct table *spawns)
 {
     TRY(table_describe(world, arena, table, spawns));
     if (!spawns->columns.count)
@@ -54,18 +54,28 @@ int spawns_read(struct db *world, struct arena *arena, const char *table, const 
     TRY(table_require_column(spawns, "map"));
     for (size_t axis = 0; axis < AXES; axis++)
         TRY(table_require_column(spawns, axis_columns[axis]));
-
-    struct sql condition = sql_new(world, arena);
-    sql_add(&condition, "guid IN (?)", guids);
-    if (city) {
-        sql_add(&condition, " OR map = ?", city->map);
-        for (size_t axis = 0; axis < AXES; axis++)
-            if (city->axes[axis].limited)
-                sql_add(&condition, " AND ? BETWEEN ? AND ?", db_name(axis_columns[axis]),
-                        city->axes[axis].least, city->axes[axis].most);
-    }
     sql_add(&condition, " ORDER BY guid");
     return table_read(world, arena, spawns, condition);
+}
+
+int spawns_in_city(struct db *world, struct arena *arena, const char *table, const struct city *city,
+                   struct table *spawns)
+{
+    struct sql condition = sql_new(world, arena);
+    sql_add(&condition, "map = ?", city->map);
+    for (size_t axis = 0; axis < AXES; axis++)
+        if (city->axes[axis].limited)
+            sql_add(&condition, " AND ? BETWEEN ? AND ?", db_name(axis_columns[axis]), city->axes[axis].least,
+                    city->axes[axis].most);
+    return read_spawns(world, arena, table, condition, spawns);
+}
+
+int spawns_with_guids(struct db *world, struct arena *arena, const char *table, id_list guids,
+                      struct table *spawns)
+{
+    struct sql condition = sql_new(world, arena);
+    sql_add(&condition, "guid IN (?)", guids);
+    return read_spawns(world, arena, table, condition, spawns);
 }
 
 int updates_fingerprint(struct db *world, struct arena *arena, const char **fingerprint)
@@ -93,7 +103,7 @@ static int capture_neighbours(struct db *world, struct arena *arena, id_list gui
 {
     struct table spawns;
     holder_list found;
-    TRY(spawns_read(world, arena, SPAWN_TABLE, NULL, guids, &spawns));
+    TRY(spawns_with_guids(world, arena, SPAWN_TABLE, guids, &spawns));
     TRY(holders_of(arena, &spawns, &found));
     struct map by_guid = holders_by_guid(arena, found);
     FOR_EACH (guid, guids)
@@ -105,7 +115,7 @@ static int capture(struct db *world, struct arena *arena, struct baseline *basel
 {
     holder_list residents;
     TRY(updates_fingerprint(world, arena, &baseline->updates));
-    TRY(spawns_read(world, arena, SPAWN_TABLE, &baseline->city, (id_list){0}, &baseline->spawns));
+    TRY(spawns_in_city(world, arena, SPAWN_TABLE, &baseline->city, &baseline->spawns));
     TRY(holders_of(arena, &baseline->spawns, &residents));
     struct map known = holders_by_guid(arena, residents);
     id_list guids = {0}, neighbours = {0};
@@ -114,7 +124,7 @@ static int capture(struct db *world, struct arena *arena, struct baseline *basel
 
     struct table side;
     for (const struct attachment *attachment = attachments; attachment->table; attachment++) {
-        TRY(attachment_read(world, arena, attachment, guids, &side));
+        TRY(attachment_read(world, arena, attachment, guids, &(struct table){0}, &side));
         if (side.rows.count)
             LIST_ADD(arena, baseline->side_tables, side);
         FOR_EACH (row, side.rows) {

@@ -39,8 +39,10 @@ MUST_CHECK int holders_of(struct arena *arena, const struct table *spawns, holde
 struct map holders_by_guid(struct arena *arena, holder_list holders);
 int64_t entry_at(const struct map *holders, uint64_t guid);
 
-/* The spawns with these guids, and those in the city if one is given, from `creature` or a copy of it. */
-MUST_CHECK int spawns_read(struct db *world, struct arena *arena, const char *table, const struct city *city,
-                           id_list guids, struct table *spawns);
+/* From `creature`, or a copy of it. */
+MUST_CHECK int spawns_in_city(struct db *world, struct arena *arena, const char *table,
+                              const struct city *city, struct table *spawns);
+MUST_CHECK int spawns_with_guids(struct db *world, struct arena *arena, const char *table, id_list guids,
+                                 struct table *spawns);
 
 MUST_CHECK int updates_fingerprint(struct db *world, struct arena *arena, const char **fingerprint);

@@ -20,8 +20,7 @@ int shelf_load(struct db *db, struct arena *arena, const struct city *city, int6
     TRY(db_query(db, arena, &parts,
                  "SELECT bytes FROM hearsay_city_parts WHERE city = ? AND number = ? ORDER BY part",
                  text_key(arena, city->name), number));
-    if (!parts.count)
-        return errorf(-ESRCH, "%s has no baseline %" PRId64, city->name, number);
+
     struct text bytes = {.arena = arena};
     FOR_EACH (part, parts)
         text_add_bytes(&bytes, part->cells[0].text, part->cells[0].length);

@@ -17,7 +17,8 @@ struct surveyor {
 
 static void note_change(struct finding *finding, const char *what)
 {
-    finding->fate = EDITED;
+    if (finding->fate == INTACT)
+        finding->fate = EDITED;
     text_addf(&finding->changes, "%s%s", finding->changes.length ? ", " : "", what);
 }
 
@@ -55,9 +56,13 @@ static int survey_spawns(struct surveyor *s, const struct table *now, holder_lis
     }
     LIST_ADD(s->arena, s->survey->additions, missing);
 
+    struct table in_box;
+    holder_list here;
+    TRY(spawns_in_city(s->world, s->arena, now->name, &s->baseline->city, &in_box));
+    TRY(holders_of(s->arena, &in_box, &here));
     struct map were_here = holders_by_guid(s->arena, residents);
-    FOR_EACH (holder, holders)
-        if (!map_get(&were_here, KEY(holder->guid)) && !map_get(&s->neighbours, KEY(holder->guid)))
+    FOR_EACH (holder, here)
+        if (!map_get(&were_here, KEY(holder->guid)))
             LIST_ADD(s->arena, s->survey->findings,
                      (struct finding){holder->guid, holder->entry, .fate = ADDED});
     for (size_t i = 0; i < residents.count; i++)
@@ -96,14 +101,17 @@ static struct map fingerprints_of(struct arena *arena, const struct table *table
     return prints;
 }
 
-/* Notes the table, once, on each surviving spawn that has a row here which `others` lacks. */
+/* Notes the table, once, on each spawn that has a row here which `others` lacks. A missing spawn's rows
+ * are expected to be gone, so it is only noted for the world's rows: those it would come back to. */
 static void note_differences(struct surveyor *s, const struct attachment *attachment,
-                             const struct table *table, const struct table *others, struct map *noted)
+                             const struct table *table, bool in_world, const struct table *others,
+                             struct map *noted)
 {
     struct map other_rows = fingerprints_of(s->arena, others, false);
     FOR_EACH (row, table->rows) {
         struct spawn_refs refs = attachment_spawns(attachment, table, row);
-        if (map_get(&other_rows, row_fingerprint(table, row, false)) || hangs_on_missing(s, refs))
+        if (map_get(&other_rows, row_fingerprint(table, row, false)) ||
+            (!in_world && hangs_on_missing(s, refs)))
             continue;
         for (size_t i = 0; i < refs.count; i++) {
             struct finding *finding = map_get(&s->findings, KEY(refs.guids[i]));
@@ -119,8 +127,9 @@ static void note_differences(struct surveyor *s, const struct attachment *attach
 static int survey_side_table(struct surveyor *s, const struct attachment *attachment)
 {
     struct table then, now;
-    TRY(attachment_read(s->world, s->arena, attachment, s->guids, &now));
-    TRY(conform_table(s->arena, baseline_side_table(s->baseline, attachment->table), &now, &then));
+    const struct table *recorded = baseline_side_table(s->baseline, attachment->table);
+    TRY(attachment_read(s->world, s->arena, attachment, s->guids, recorded, &now));
+    TRY(conform_table(s->arena, recorded, &now, &then));
 
     struct map keys_now = fingerprints_of(s->arena, &now, true);
     struct table missing = table_like(&now), of_missing = table_like(&now);
@@ -141,29 +150,49 @@ static int survey_side_table(struct surveyor *s, const struct attachment *attach
         s->restored_addons = of_missing;
 
     struct map noted = {0};
-    note_differences(s, attachment, &then, &now, &noted);
-    note_differences(s, attachment, &now, &then, &noted);
+    note_differences(s, attachment, &then, false, &now, &noted);
+    note_differences(s, attachment, &now, true, &then, &noted);
     return 0;
+}
+
+/* From path to a sum of its points. */
+static struct map path_sums(struct arena *arena, const struct table *points)
+{
+    struct map sums = {0};
+    FOR_EACH (point, points->rows) {
+        uint64_t *sum =
+            map_ensure(arena, &sums, KEY(row_uint(point, (size_t)table_find_column(points, WAYPOINT_PATH))),
+                       sizeof *sum);
+        *sum += row_fingerprint(points, point, false).first;
+    }
+    return sums;
 }
 
 /* Spawns share paths, so a path comes back only if nothing is left of it: points are never mixed in. */
 static int survey_waypoints(struct surveyor *s)
 {
+    const struct table *addons = &s->restored_addons;
     struct table then, now;
-    TRY(waypoints_read(s->world, s->arena, &s->restored_addons, &now));
+    TRY(waypoints_read(s->world, s->arena, addons, &now));
     TRY(conform_table(s->arena, baseline_side_table(s->baseline, WAYPOINT_TABLE), &now, &then));
-    size_t path_column = (size_t)table_find_column(&now, WAYPOINT_PATH);
+    struct map sums_then = path_sums(s->arena, &then), sums_now = path_sums(s->arena, &now), gone = {0};
 
-    struct map wanted = {0};
-    id_list paths = paths_of(s->arena, &s->restored_addons);
-    FOR_EACH (path, paths)
-        map_put(s->arena, &wanted, KEY(*path), path);
-    FOR_EACH (point, now.rows)
-        map_put(s->arena, &wanted, KEY(row_uint(point, path_column)), NULL);
+    int path_column = table_find_column(addons, ADDON_PATH);
+    for (size_t i = 0; path_column >= 0 && i < addons->rows.count; i++) {
+        struct row *addon = &addons->rows.items[i];
+        struct map_key path = KEY(row_uint(addon, (size_t)path_column));
+        const uint64_t *before = map_get(&sums_then, path), *after = map_get(&sums_now, path);
+        if (!after)
+            map_put(s->arena, &gone, path, addon);
+        else if (!before || *before != *after)
+            note_change(
+                map_get(&s->findings, KEY(row_uint(addon, (size_t)table_find_column(addons, "guid")))),
+                WAYPOINT_TABLE);
+    }
 
     struct table missing = table_like(&now);
     FOR_EACH (point, then.rows)
-        if (map_get(&wanted, KEY(row_uint(point, path_column))))
+        if (map_get(&gone, KEY(row_uint(point, (size_t)table_find_column(&then, WAYPOINT_PATH)))))
             LIST_ADD(s->arena, missing.rows, *point);
     LIST_ADD(s->arena, s->survey->additions, missing);
     return 0;
@@ -187,7 +216,7 @@ int survey_city(struct db *world, struct arena *arena, struct baseline *baseline
     survey->world_updated = !text_equal(updates, baseline->updates);
 
     struct table now;
-    TRY(spawns_read(world, arena, scratch ? scratch : SPAWN_TABLE, &baseline->city, s.guids, &now));
+    TRY(spawns_with_guids(world, arena, scratch ? scratch : SPAWN_TABLE, s.guids, &now));
     conform_entries(arena, baseline, &now);
     TRY(survey_spawns(&s, &now, residents));
     if (scratch)

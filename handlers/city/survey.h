@@ -17,7 +17,7 @@ struct finding {
     int64_t entry;
     enum fate fate;
     int64_t stranger;    /* the entry, in a conflict */
-    struct text changes; /* the columns and side tables that differ, with commas */
+    struct text changes; /* the columns and side tables that differ or, once it is back, will; with commas */
 };
 
 struct survey {

@@ -36,6 +36,12 @@ int table_describe(struct db *db, struct arena *arena, const char *name, struct 
 {
     *table = (struct table){.name = name};
     struct rows engine, columns;
+    /* information_schema hides what we may not read, and a hidden table must not pass for an absent one. */
+    int r = db_query(db, arena, &columns, "SELECT * FROM ? LIMIT 0", db_name(name));
+    if (r == -EACCES)
+        return errorf(r, "%s; hearsay needs SELECT on the whole world database", error_message());
+    if (r < 0)
+        return r == -ENOENT ? 0 : r;
     TRY(db_query(
         db, arena, &engine,
         "SELECT ENGINE FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = ?"

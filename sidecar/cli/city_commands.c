@@ -7,9 +7,16 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-/* One verb, done to one city or file. */
+/* What a verb is done to: a city, a file, or both. */
+struct target {
+    const struct city *city;
+    const char *path;
+};
+
+typedef LIST_OF(struct target) target_list;
+
 struct verb {
-    int (*act)(struct invocation *call, struct city_desk *desk, const struct city *city, json_t **result);
+    int (*act)(struct invocation *call, struct city_desk *desk, struct target target, json_t **result);
     void (*print)(const struct invocation *call, const json_t *result);
     bool needs_baseline;
 };
@@ -26,11 +33,10 @@ static int chosen_baseline(const struct invocation *call, int64_t *number)
     return !given || text_equal(given, "previous") ? 0 : cli_number("--baseline", given, number);
 }
 
-static int act_on_one(struct invocation *call, struct city_desk *desk, struct verb verb,
-                      const struct city *city)
+static int act_on_one(struct invocation *call, struct city_desk *desk, struct verb verb, struct target target)
 {
     AUTO_JSON json_t *result = NULL;
-    TRY(verb.act(call, desk, city, &result));
+    TRY(verb.act(call, desk, target, &result));
     if (call->json)
         print_json(result);
     else
@@ -38,52 +44,71 @@ static int act_on_one(struct invocation *call, struct city_desk *desk, struct ve
     return 0;
 }
 
-/* A city that fails does not stop the others. */
-static int act_on_all(struct invocation *call, struct city_desk *desk, struct verb verb, city_list cities)
+/* One that fails does not stop the others. */
+static int act_on_each(struct invocation *call, struct city_desk *desk, struct verb verb, target_list targets)
 {
     AUTO_JSON json_t *results = json_array();
-    FOR_EACH (city, cities) {
-        int64_t newest;
-        TRY(shelf_newest(call->db, call->arena, city, &newest));
-        if (verb.needs_baseline && !newest)
-            continue;
+    FOR_EACH (target, targets) {
         json_t *result = NULL;
-        int r = verb.act(call, desk, city, &result);
+        int r = verb.act(call, desk, *target, &result);
         if (r == -EINVAL)
             return r;
         if (r < 0) {
-            log_error("%s: %s", city->name, error_message());
-            result = json_pack("{s:s, s:s}", "city", city->name, "error",
+            const char *name = target->city ? target->city->name : text_plain(call->arena, target->path);
+            log_error("%s: %s", name, error_message());
+            result = json_pack("{s:s, s:s}", target->city ? "city" : "file", name, "error",
                                text_plain(call->arena, error_message()));
             call->unhappy = true;
+            db_close(&desk->world); /* it may be the connection that failed */
         } else if (!call->json) {
             verb.print(call, result);
             fflush(stdout);
         }
         json_array_append_new(results, result);
     }
-    if (!json_array_size(results))
-        return errorf(-ESRCH, "no city has a baseline; take them with `hearsay city snapshot --all`");
     if (call->json)
         print_json(results);
     return 0;
 }
 
-static int act_on_named(struct invocation *call, struct verb verb)
+static int act_on(struct invocation *call, struct verb verb, target_list targets)
 {
-    bool all = call->options[OPTION_ALL];
-    if (all == (call->argument_count > 0))
-        return errorf(-EINVAL, "give either a city's name or --all");
-    city_list cities;
-    const struct city *city = NULL;
-    TRY(atlas_list(call->db, call->arena, &call->settings, &cities));
-    if (!all)
-        TRY(atlas_find(call->arena, cities, cli_phrase(call), &city));
-
     struct city_desk desk = desk_for(call);
-    int r = all ? act_on_all(call, &desk, verb, cities) : act_on_one(call, &desk, verb, city);
+    bool is_one = targets.count == 1 && !call->options[OPTION_ALL];
+    int r =
+        is_one ? act_on_one(call, &desk, verb, targets.items[0]) : act_on_each(call, &desk, verb, targets);
     db_close(&desk.world);
     return r;
+}
+
+static int choose_cities(struct invocation *call, bool need_baseline, target_list *targets)
+{
+    if ((call->options[OPTION_ALL] != NULL) == (call->argument_count > 0))
+        return errorf(-EINVAL, "give either a city's name or --all");
+    city_list cities;
+    TRY(atlas_list(call->db, call->arena, &call->settings, &cities));
+    if (call->argument_count) {
+        const struct city *city;
+        TRY(atlas_find(call->arena, cities, cli_phrase(call), &city));
+        LIST_ADD(call->arena, *targets, (struct target){.city = city});
+        return 0;
+    }
+    FOR_EACH (city, cities) {
+        int64_t newest;
+        TRY(shelf_newest(call->db, call->arena, city, &newest));
+        if (newest || !need_baseline)
+            LIST_ADD(call->arena, *targets, (struct target){.city = city});
+    }
+    return targets->count
+               ? 0
+               : errorf(-ESRCH, "no city has a baseline; take them with `hearsay city snapshot --all`");
+}
+
+static int act_on_named(struct invocation *call, struct verb verb)
+{
+    target_list targets = {0};
+    TRY(choose_cities(call, verb.needs_baseline, &targets));
+    return act_on(call, verb, targets);
 }
 
 static int list(struct invocation *call)
@@ -106,11 +131,11 @@ static int list(struct invocation *call)
     return print_list(call, rows, headings, "That city has no baseline.");
 }
 
-static int take_snapshot(struct invocation *call, struct city_desk *desk, const struct city *city,
+static int take_snapshot(struct invocation *call, struct city_desk *desk, struct target target,
                          json_t **result)
 {
     TRY(db_begin(desk->db));
-    return db_end(desk->db, city_snapshot(desk, city, call->options[OPTION_FORCE], result));
+    return db_end(desk->db, city_snapshot(desk, target.city, call->options[OPTION_FORCE], result));
 }
 
 static int snapshot(struct invocation *call)
@@ -133,10 +158,9 @@ static int compare(struct invocation *call, struct city_desk *desk, const struct
     return 0;
 }
 
-static int find_damage(struct invocation *call, struct city_desk *desk, const struct city *city,
-                       json_t **result)
+static int find_damage(struct invocation *call, struct city_desk *desk, struct target target, json_t **result)
 {
-    TRY(compare(call, desk, city, (struct restore_order){.mode = ONLY_COMPARE}, result));
+    TRY(compare(call, desk, target.city, (struct restore_order){.mode = ONLY_COMPARE}, result));
     if (call->options[OPTION_CHECK] &&
         member_number(*result, "missing") + member_number(*result, "conflicts") > 0)
         call->unhappy = true;
@@ -148,10 +172,9 @@ static int diff(struct invocation *call)
     return act_on_named(call, (struct verb){find_damage, print_differences, true});
 }
 
-static int mend_damage(struct invocation *call, struct city_desk *desk, const struct city *city,
-                       json_t **result)
+static int mend_damage(struct invocation *call, struct city_desk *desk, struct target target, json_t **result)
 {
-    TRY(compare(call, desk, city,
+    TRY(compare(call, desk, target.city,
                 (struct restore_order){.mode = call->options[OPTION_DRY_RUN] ? DRY_RUN : FOR_REAL}, result));
     bool needs_restart = member_number(*result, "restored") > 0 && !call->options[OPTION_INTO];
     json_object_set_new(*result, "needs_restart", json_boolean(needs_restart));
@@ -165,39 +188,46 @@ static int restore(struct invocation *call)
     return act_on_named(call, (struct verb){mend_damage, print_restoration, true});
 }
 
-static int write_file(struct invocation *call, struct city_desk *desk, const struct city *city,
-                      json_t **result)
+static int write_file(struct invocation *call, struct city_desk *desk, struct target target, json_t **result)
 {
-    const char *path = call->destination ? call->destination : ".";
-    struct stat target;
-    if (call->options[OPTION_ALL] || (stat(path, &target) == 0 && S_ISDIR(target.st_mode)))
-        path = arena_printf(call->arena, "%s/%s.baseline", path, text_key(call->arena, city->name));
     int64_t number;
     TRY(chosen_baseline(call, &number));
-    return city_export(desk, city, number, path, call->options[OPTION_FORCE], result);
+    return city_export(desk, target.city, number, target.path, call->options[OPTION_FORCE], result);
 }
 
+/* A name may have several words, so the last argument is the path only if they make no name with it. */
 static int export(struct invocation *call)
 {
-    /* The place to write to is the argument after the name, or after --all. */
-    size_t name_words = call->options[OPTION_ALL] ? 0 : 1;
-    if (call->argument_count > name_words)
-        call->destination = call->arguments[--call->argument_count];
-    return act_on_named(call, (struct verb){write_file, print_export, true});
+    const char *path = ".";
+    target_list targets = {0};
+    int r = choose_cities(call, true, &targets);
+    if (r < 0 && call->argument_count > (call->options[OPTION_ALL] ? 0 : 1)) {
+        path = call->arguments[--call->argument_count];
+        r = choose_cities(call, true, &targets);
+    }
+    TRY(r);
+
+    struct stat there;
+    bool is_folder = call->options[OPTION_ALL] || (stat(path, &there) == 0 && S_ISDIR(there.st_mode));
+    FOR_EACH (target, targets)
+        target->path = is_folder ? arena_printf(call->arena, "%s/%s.baseline", path,
+                                                text_key(call->arena, target->city->name))
+                                 : path;
+    return act_on(call, (struct verb){write_file, print_export, true}, targets);
 }
 
-static int read_file(struct invocation *call, struct city_desk *desk, const struct city *city,
-                     json_t **result)
+static int read_file(struct invocation *call, struct city_desk *desk, struct target target, json_t **result)
 {
-    (void)city;
     TRY(db_begin(desk->db));
-    return db_end(desk->db, city_import(desk, call->arguments[0], call->options[OPTION_FORCE], result));
+    return db_end(desk->db, city_import(desk, target.path, call->options[OPTION_FORCE], result));
 }
 
 static int import(struct invocation *call)
 {
-    struct city_desk desk = desk_for(call);
-    return act_on_one(call, &desk, (struct verb){read_file, print_new_baseline, false}, NULL);
+    target_list targets = {0};
+    for (size_t i = 0; i < call->argument_count; i++)
+        LIST_ADD(call->arena, targets, (struct target){.path = call->arguments[i]});
+    return act_on(call, (struct verb){read_file, print_new_baseline, false}, targets);
 }
 
 const struct cli_command city_commands[] = {
@@ -208,8 +238,9 @@ const struct cli_command city_commands[] = {
      TAKES(ALL) | TAKES(BASELINE) | TAKES(CHECK) | TAKES(INTO), NEEDS_SCHEMA, diff},
     {"city restore", "[NAME...]", "Put a city's missing spawns back. It only ever adds.",
      TAKES(ALL) | TAKES(BASELINE) | TAKES(DRY_RUN) | TAKES(INTO), NEEDS_SCHEMA, restore},
-    {"city export", "[NAME] [PATH]", "Write a baseline to a file, or into a folder.",
+    {"city export", "[NAME...] [PATH]", "Write a baseline to a file, or into a folder.",
      TAKES(ALL) | TAKES(BASELINE) | TAKES(FORCE), NEEDS_SCHEMA, export},
-    {"city import", "FILE", "Make an exported file its city's baseline.", TAKES(FORCE), NEEDS_SCHEMA, import},
+    {"city import", "FILE...", "Make each exported file its city's baseline.", TAKES(FORCE), NEEDS_SCHEMA,
+     import},
     {0},
 };

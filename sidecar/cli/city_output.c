@@ -28,12 +28,30 @@ void print_new_baseline(const struct invocation *call, const json_t *result)
     if (json_is_null(json_object_get(result, "lost")))
         printf("It replaces baseline %" PRId64 ", which is damaged.\n", replaced);
     else if (replaced)
-        printf("It loses %s of baseline %" PRId64
+        printf("It loses %s and %s of baseline %" PRId64
                ", which is kept: restore from that with --baseline %" PRId64 ".\n",
-               counted(call, result, "lost", "spawn"), replaced, replaced);
+               counted(call, result, "lost", "spawn"), counted(call, result, "lost_side_rows", "side row"),
+               replaced, replaced);
 }
 
-static void print_spawns(const struct invocation *call, const json_t *result, const char *only_fate)
+static bool is_any(const json_t *spawn)
+{
+    return spawn != NULL;
+}
+
+static bool is_conflict(const json_t *spawn)
+{
+    return json_object_get(spawn, "stranger") != NULL;
+}
+
+static bool comes_back_changed(const json_t *spawn)
+{
+    return text_equal(json_string_value(json_object_get(spawn, "fate")), "missing") &&
+           json_object_get(spawn, "changes");
+}
+
+static void print_spawns(const struct invocation *call, const json_t *result,
+                         bool (*wanted)(const json_t *spawn), const char *caption)
 {
     static const struct heading headings[] = {
         {"GUID", "guid", AS_IS}, {"ENTRY", "entry", AS_IS},    {"NAME", "name", AS_IS},
@@ -43,17 +61,19 @@ static void print_spawns(const struct invocation *call, const json_t *result, co
     size_t i;
     json_t *spawn;
     json_array_foreach (json_object_get(result, "differences"), i, spawn) {
-        if (only_fate && !text_equal(json_string_value(json_object_get(spawn, "fate")), only_fate))
+        if (!wanted(spawn))
             continue;
         json_t *row = json_copy(spawn);
-        if (json_object_get(spawn, "stranger"))
+        if (is_conflict(spawn))
             json_object_set_new(
                 row, "changes",
                 json_sprintf("the guid now belongs to entry %" PRId64, member_number(spawn, "stranger")));
         json_array_append_new(shown, row);
     }
-    if (json_array_size(shown))
+    if (json_array_size(shown)) {
+        puts(caption);
         print_list(call, shown, headings, "");
+    }
 }
 
 void print_differences(const struct invocation *call, const json_t *result)
@@ -64,7 +84,7 @@ void print_differences(const struct invocation *call, const json_t *result)
            member_number(result, "intact"), member_number(result, "missing"),
            member_number(result, "conflicts"), member_number(result, "edited"),
            member_number(result, "added"));
-    print_spawns(call, result, NULL);
+    print_spawns(call, result, is_any, "");
 }
 
 void print_restoration(const struct invocation *call, const json_t *result)
@@ -84,11 +104,9 @@ void print_restoration(const struct invocation *call, const json_t *result)
         printf(
             "Left out: %s that would tie a spawn to a stranger, or to a spawn outside the city that is gone.\n",
             counted(call, result, "held_back", "side row"));
-    if (member_number(result, "conflicts")) {
-        printf("Not restored, because another creature has the guid: %s.\n",
-               counted(call, result, "conflicts", "spawn"));
-        print_spawns(call, result, "conflict");
-    }
+    print_spawns(call, result, comes_back_changed,
+                 "These find other side rows than they had, which a restore leaves alone:");
+    print_spawns(call, result, is_conflict, "Not restored, because another creature has the guid:");
     if (json_is_true(json_object_get(result, "needs_restart")))
         puts("The game reads spawns only when it starts: restart it to see them.");
 }

@@ -98,7 +98,7 @@ static int check_usage(const struct invocation *call, const struct cli_command *
     char *rest = *command->arguments ? arena_strdup(call->arena, command->arguments) : NULL;
     for (const char *word; (word = strsep(&rest, " "));) {
         least += *word != '[';
-        most = strstr(word, "...") ? SIZE_MAX : most + 1;
+        most = most == SIZE_MAX || strstr(word, "...") ? SIZE_MAX : most + 1;
     }
     if (call->argument_count < least || call->argument_count > most)
         return errorf(-EINVAL, "usage: hearsay %s", usage);

@@ -19,7 +19,6 @@ struct invocation {
     struct db *db; /* the characters database, if the command needs it */
     const char *const *arguments;
     size_t argument_count;
-    const char *destination; /* a last argument that a command has split off, as the path to write to */
     const char *options[OPTION_COUNT]; /* NULL if not given; "" for one without a value */
     bool json;
     bool unhappy; /* set by a command that has printed its result and still wants exit status 1 */

@@ -53,7 +53,8 @@ TEST(a_baseline_is_replaced_only_by_force_and_the_old_one_can_still_restore)
     raze(world, "guid IN (5001, 5002, 5003)");
     expect_in(city("snapshot tallowmere", 1, "error"), "would lose 3 spawns");
     expect_in(city("diff tallowmere --baseline previous", 1, "error"), "no previous baseline");
-    expect_in(shell("hearsay city snapshot tallowmere --force").out, "It loses 3 spawns of baseline 1");
+    expect_in(shell("hearsay city snapshot tallowmere --force").out,
+              "It loses 3 spawns and 6 side rows of baseline 1");
     ck_assert_str_eq(city("list tallowmere", 0, "baseline,spawns"), "1|40\n2|37");
     ck_assert_str_eq(city("restore tallowmere", 0, "restored"), "0");
     ck_assert_str_eq(city("diff tallowmere --baseline previous", 0, "missing"), "3");
@@ -75,6 +76,18 @@ TEST(a_snapshot_is_one_moment_even_while_the_world_changes)
     ck_assert_str_eq(members_of(process_finish(snapshot).out, "side_rows"), "26");
 }
 
+TEST(a_side_table_that_we_may_not_read_is_not_taken_for_absent)
+{
+    given_a_town();
+    must(db_exec(db, "CREATE USER IF NOT EXISTS narrow@localhost"));
+    must(db_exec(db, "GRANT SELECT ON r2_world.creature TO narrow@localhost"));
+    must(db_exec(db, "GRANT SELECT ON r2_world.updates TO narrow@localhost"));
+    setenv("AC_WORLD_DATABASE_INFO", format(".;%s;narrow;;r2_world", SCRATCH("socket")), 1);
+    const char *error = city("snapshot tallowmere", 1, "error");
+    expect_in(error, "creature_addon");
+    expect_in(error, "needs SELECT on the whole world database");
+}
+
 TEST(all_goes_on_past_a_city_that_fails)
 {
     given_a_town();
@@ -91,6 +104,12 @@ TEST(all_goes_on_past_a_city_that_fails)
 
     shell("rm -rf \"$SCRATCH_DB/cold\"; mkdir \"$SCRATCH_DB/cold\"");
     expect_in(city(format("export --all %s", SCRATCH("cold")), 0, "file"), "cold/thunderbluff.baseline");
+    expect_in(city(format("export Thunder Bluff %s", SCRATCH("cold/tb")), 0, "city,file"), "Thunder Bluff|");
+    expect_in(shell("cd \"$SCRATCH_DB/cold\" && hearsay city export Stormwind City --force").out,
+              "./stormwind.baseline");
+    empty_tables();
+    expect_in(city(format("import %s", SCRATCH("cold/*.baseline")), 0, "city,spawns"),
+              "Stormwind|0\ntallowmere|40\n");
 }
 
 static struct cell exported(void)
@@ -170,6 +189,8 @@ TEST(a_baseline_damaged_in_the_database_is_refused_and_can_be_replaced)
     must(db_exec(db, "UPDATE hearsay_city_parts SET bytes = REPLACE(bytes, '81001', '81002')"));
     expect_in(city("restore tallowmere", 1, "error"), "baseline 1 of tallowmere cannot be read");
     ck_assert_str_eq(city("snapshot tallowmere --force", 0, "baseline,lost"), "2|null");
+    must(db_exec(db, "DELETE FROM hearsay_city_parts"));
+    ck_assert_str_eq(city("snapshot tallowmere --force", 0, "baseline,lost"), "3|null");
 }
 
 TEST(a_large_baseline_is_stored_in_parts)

@@ -88,6 +88,21 @@ TEST(a_stranger_with_a_spawns_guid_is_reported_and_gets_none_of_its_rows)
     ck_assert_str_eq(city("diff tallowmere --check", 1, COUNTS), "0|0|1");
 }
 
+TEST(rows_left_under_a_missing_spawns_guid_are_reported_and_block_nothing)
+{
+    given_a_baseline();
+    raze(world, IN_TOWN);
+    change("INSERT INTO game_event_creature VALUES (2, 5020)");
+    change("INSERT INTO waypoint_data VALUES (50110, 9, 0, 0)");
+    change("INSERT INTO linked_respawn VALUES (77, 6003, 3)");
+    change("UPDATE creature SET position_x = 1100, position_y = 500 WHERE guid = 6001");
+    ck_assert_str_eq(city("diff tallowmere", 0, "added"), "1");
+    struct outcome restore = shell("hearsay city restore tallowmere");
+    expect_in(restore.out, "restored 40 spawns and 23 side rows");
+    expect_in(restore.out, "5011  81011  Tallowmere Watchman  missing  waypoint_data\n");
+    expect_in(restore.out, "5020  81011  Tallowmere Watchman  missing  game_event_creature\n");
+}
+
 TEST(rows_of_game_objects_with_the_same_guid_are_not_ours)
 {
     given_a_baseline();
