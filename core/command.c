@@ -22,7 +22,7 @@ static const char *one_line(struct arena *arena, const char *text)
     return text ? text_cut(arena_strdup(arena, text), LONGEST_LINE) : NULL;
 }
 
-int commands_store(struct db *db, struct arena *arena, command_list commands)
+int commands_store(struct db *db, struct arena *arena, command_list commands, int64_t now)
 {
     LIST_OF(const struct command *) ordered = {0};
     FOR_EACH (command, commands)
@@ -32,13 +32,13 @@ int commands_store(struct db *db, struct arena *arena, command_list commands)
     struct bulk rows =
         bulk_new(db, arena,
                  "INSERT INTO hearsay_commands (kind, speaker_guid, target_guid, subject, text,"
-                 " copper, event_id, expires_at) VALUES ?");
+                 " copper, event_id, expires_at, created_at) VALUES ?");
     FOR_EACH (item, ordered) {
         const struct command *command = *item;
         const char *text = command->kind == COMMAND_MAIL ? command->text : one_line(arena, command->text);
         bulk_add(&rows, kind_names[command->kind], db_id(command->speaker_guid), db_id(command->target_guid),
                  one_line(arena, command->subject), text, command->copper, db_id(command->event_id),
-                 db_time(command->expires_at));
+                 db_time(command->expires_at), db_time(now));
     }
     return bulk_finish(&rows);
 }

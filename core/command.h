@@ -24,4 +24,4 @@ struct command {
 typedef LIST_OF(struct command) command_list;
 
 /* In the order of their events, whichever handler made them. Speech is cut to what the game's chat takes. */
-MUST_CHECK int commands_store(struct db *db, struct arena *arena, command_list commands);
+MUST_CHECK int commands_store(struct db *db, struct arena *arena, command_list commands, int64_t now);

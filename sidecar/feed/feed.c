@@ -21,7 +21,7 @@ static int apply(const struct attempt *attempt, struct db *db)
     claim_parse(attempt->rows, &batch);
     if (batch.events.count)
         TRY(batch_handle(&batch, attempt->feed->handlers));
-    TRY(commands_store(db, batch.arena, batch.commands));
+    TRY(commands_store(db, batch.arena, batch.commands, batch.now));
     return claim_mark(attempt->rows, &batch);
 }
 

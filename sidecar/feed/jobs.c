@@ -17,7 +17,7 @@ static int run_step(struct batch *batch, const struct job *job, int64_t feed_tim
 {
     int more = job->run(batch, feed_time);
     TRY(more);
-    TRY(commands_store(batch->db, batch->arena, batch->commands));
+    TRY(commands_store(batch->db, batch->arena, batch->commands, batch->now));
     return more;
 }
 

@@ -46,6 +46,7 @@ The realm is still running, now on the real clock. From $PWD:
 
   # the sidecar's commands
   export AC_CHARACTER_DATABASE_INFO='.;${database}_chars'
+  export AC_WORLD_DATABASE_INFO='.;${database}_world'
   $BUILD/hearsay --config /dev/null status
   $BUILD/hearsay --config /dev/null feed tail
 

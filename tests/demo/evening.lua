@@ -14,7 +14,10 @@ end
 
 Realm.create_databases(Stage.NAME)
 Sidecar.new(Stage.NAME):command("migrate")
-local stage = Stage.new({ start = evening_start() }, { ["feed.poll_interval"] = "10ms" })
+local stage = Stage.new({ start = evening_start() }, {
+    ["feed.poll_interval"] = "10ms",
+    ["cities.Tallowmere"] = "map 0, x 1000..1200, y 400..600",
+})
 
 print()
 screen.text("This realm is SIMULATED: " .. Stage.BOTS .. " bots and one human in an invented world, with the"

@@ -96,12 +96,18 @@ function Stage:hearsay(arguments)
     return output
 end
 
--- Shows a statement on the characters database, or on the world's if `database` is "world".
-function Stage:sql(statement, database)
+-- Runs a statement on the characters database, or on the world's if `database` is "world".
+-- Returns what the client printed.
+function Stage:query(statement, database)
     self.sidecar:catch_up()
     local name = Stage.NAME .. "_" .. (database or "chars")
     local client = 'tools/scratch-db.sh sql "$SCRATCH_DB" --table ' .. name
-    screen.terminal("mysql> " .. statement .. ";", shell.run(client .. " -e " .. shell.quoted(statement)))
+    return shell.run(client .. " -e " .. shell.quoted(statement))
+end
+
+-- The same, on the screen.
+function Stage:sql(statement, database)
+    screen.terminal("mysql> " .. statement .. ";", self:query(statement, database))
 end
 
 function Stage:close()

@@ -165,7 +165,7 @@ TEST(a_sidecar_frozen_before_its_commit_makes_no_statement_of_the_script_wait)
     claim_parse(rows, &batch);
     must(batch_handle(&batch, handler_registry));
     ck_assert_uint_eq(batch.commands.count, 1);
-    must(commands_store(db, &test_arena, batch.commands));
+    must(commands_store(db, &test_arena, batch.commands, NOON));
     must(claim_mark(rows, &batch));
 
     ck_assert_int_eq(db_exec(game, insert, PVP, "boot-1"), 0); /* sent again after a reconnect */
