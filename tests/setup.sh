@@ -21,6 +21,10 @@ elif [[ $* == *install* ]]; then
     echo "NEEDRESTART_SUSPEND=$NEEDRESTART_SUSPEND $*" >>"$CALLS"
 fi
 END
+cat >"$work/bin/apt-cache" <<'END'
+#!/usr/bin/env bash
+printf '%s\n' $OFFERED | grep -E -- "${*: -1}" | sed 's/$/ - a package/'
+END
 cat >"$work/bin/sudo" <<'END'
 #!/usr/bin/env bash
 echo sudo >>"$CALLS.sudo"
@@ -56,6 +60,15 @@ check "it names what it installs, and forbids removals and restarts" \
     "0 | setup: installing libinih-dev* | NEEDRESTART_SUSPEND=1 *--no-remove* libinih-dev | $sudo_expected" \
     ABSENT=libinih-dev
 check "a server that is there is used" '0 |  |  | ' ABSENT="mariadb-server-core libmariadb-dev"
+bare=(MYSQL_HOME= MYSQL_SEARCH_PATH=/nowhere ABSENT="mariadb-server-core mariadb-client-core libmariadb-dev")
+check "a bare machine gets MariaDB's core packages" \
+    '0 | * | * libmariadb-dev mariadb-server-core mariadb-client-core | *' "${bare[@]}" \
+    OFFERED="mariadb-server-core mariadb-server-core-10.5 mariadb-client-core"
+check "or, where only those exist, the ones with a version in the name" \
+    '0 | * | * mariadb-server-core-10.6 mariadb-client-core-10.6 | *' "${bare[@]}" \
+    OFFERED="mariadb-server-core-10.6 mariadb-client-core-10.6"
+check "upgrades that come along are named" '0 | *newer versions of libsystemd0,* | *libinih-dev | *' \
+    ABSENT=libinih-dev PLAN="Inst libsystemd0 [252.1] (252.2)"
 check "a plan that removes a package is refused" '1 | *Nothing was changed* |  | *' \
     ABSENT=libinih-dev PLAN="Remv mysql-server-8.0"
 check "a plan that upgrades the database is refused" '1 | *restart your database* |  | *' \

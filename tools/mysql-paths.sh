@@ -1,9 +1,10 @@
 # shellcheck shell=bash
 # Sourced: finds the database's programs, under MYSQL_HOME if that is set.
+# Set-up's tests hide the installed ones with MYSQL_SEARCH_PATH.
 
 # Prints the path of the first of the named programs that exists.
 find_mysql_program() {
-    local search=$PATH:/usr/sbin:/usr/local/sbin:/usr/local/mysql/bin name
+    local search=${MYSQL_SEARCH_PATH:-$PATH:/usr/sbin:/usr/local/sbin:/usr/local/mysql/bin} name
     if [[ -n ${MYSQL_HOME:-} ]]; then
         search=$MYSQL_HOME/bin:$MYSQL_HOME/sbin:$MYSQL_HOME/scripts
     fi

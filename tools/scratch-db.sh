@@ -40,7 +40,7 @@ create_data() {
         "$install" --no-defaults ${MYSQL_HOME:+--basedir="$MYSQL_HOME"} "$@" --skip-test-db \
             --skip-name-resolve --auth-root-authentication-method=normal
     else
-        "$server" --no-defaults "$@" --initialize-insecure
+        "$server" --no-defaults "$@" --user="$(id -un)" --initialize-insecure
     fi >>"$dir/log" 2>&1 || die_with_log "$dir" "could not create a database in $dir"
 }
 
@@ -50,7 +50,8 @@ start() {
     mkdir -p "$dir/tmp"
     local common=(--datadir="$dir/data" --tmpdir="$dir/tmp")
     local options=(--socket="$dir/socket" --pid-file="$dir/pid" --skip-networking --secure-file-priv="$dir/tmp")
-    [[ $EUID != 0 ]] || common+=(--user=root)
+    # Not for mariadb-install-db: given a user, it changes the owner of files of the installed server.
+    [[ $EUID != 0 ]] || options+=(--user=root)
     is_mariadb "$server" || options+=(--mysqlx=OFF)
     if [[ -z ${SCRATCH_DURABLE:-} ]]; then
         options+=(--innodb-flush-log-at-trx-commit=2 --skip-innodb-doublewrite --skip-log-bin

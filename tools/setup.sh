@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian or Ubuntu packages that are missing for: build, demo, test or lint.
-# People run this on their game server, so it never removes a package or restarts a service.
+# People run this on their game server, so it never removes a package or upgrades a database server.
 set -euo pipefail
 # shellcheck source=tools/mysql-paths.sh
 source "$(dirname "$0")/mysql-paths.sh"
@@ -56,11 +56,21 @@ echo "setup: installing ${missing[*]}${as_root:+ (with sudo)}"
 
 # Ubuntu's needrestart would otherwise restart every service whose libraries changed, the database too.
 apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 LC_ALL=C apt-get -qq)
-install=(install --yes --no-remove --no-install-recommends "${missing[@]}")
 "${apt[@]}" update || echo "setup: could not refresh the package lists; trying with the old ones"
+
+# Ubuntu 22.04 has these only with the version in the name.
+for i in "${!missing[@]}"; do
+    [[ ${missing[i]} == mariadb-*-core ]] || continue
+    offered=$(apt-cache search --names-only "^${missing[i]}(-[0-9.]+)?\$" | cut -d' ' -f1 | sort -V) || true
+    [[ -z $offered ]] || grep -qx -- "${missing[i]}" <<<"$offered" || missing[i]=${offered##*$'\n'}
+done
+
+install=(install --yes --no-remove --no-install-recommends "${missing[@]}")
 plan=$("${apt[@]}" --simulate "${install[@]}") ||
     die "apt cannot install these without removing something, or cannot find them. Nothing was changed."
 if grep -E '^Inst (mysql|mariadb|percona)[^ ]*server[^ ]* \[' <<<"$plan"; then
     die "that would upgrade and restart your database server. Nothing was changed; upgrade it when it suits you."
 fi
+upgraded=$(sed -nE 's/^Inst ([^ ]+) \[.*/\1/p' <<<"$plan" | xargs)
+[[ -z $upgraded ]] || echo "setup: they need newer versions of $upgraded, so those are upgraded too"
 "${apt[@]}" "${install[@]}" >/dev/null
