@@ -118,9 +118,12 @@ end
 ---@param page integer how many new mails to claim
 ---@param allowance integer how many may be sent
 function Mail:poll(page, allowance)
-    local inherited = {}
+    local inherited, slow_reads = {}, counters.slow_reads
     for _, command in ipairs(sql.claimed_mail(self.marks:ids(), 2 * page)) do
-        if command.boot == self.boot.id then
+        -- Each mailbox backs off by itself, and a poll waits for at most one of them.
+        if counters.slow_reads > slow_reads then
+            break
+        elseif command.boot == self.boot.id then
             allowance = allowance - (self:advance(command, allowance > 0) and 1 or 0)
         elseif self.boot.ordered then
             inherited[#inherited + 1] = command

@@ -369,11 +369,11 @@ end
 ---@return {has_mail: boolean, has_receiver: boolean}|nil
 function sql.mailbox(receiver, reference)
     local row = read_one({
-        name = "a mailbox",
+        name = "the mailbox of " .. whole(receiver),
         needs = "mail",
         columns = {
-            "(SELECT COUNT(*) FROM mail WHERE receiver = " .. whole(receiver) .. " AND INSTR(body, "
-                .. quoted(reference) .. ") > 0) AS letters",
+            "(SELECT COUNT(*) FROM mail WHERE receiver = " .. whole(receiver)
+                .. " AND INSTR(CAST(body AS BINARY), " .. quoted(reference) .. ") > 0) AS letters",
             "(SELECT COUNT(*) FROM characters WHERE guid = " .. whole(receiver)
                 .. " AND name <> '') AS owners",
         },

@@ -98,6 +98,15 @@ test("a failed read of the mailbox is not taken for an empty one", function()
     equal(#realm.clients.letters, 1)
 end)
 
+test("one slow mailbox holds back nobody else's mail", function()
+    local realm, human = fixture.inhabited_realm()
+    local other = realm.world:add_character({ name = "Bea", race = 1, class = 1, level = 9, is_bot = false })
+    realm.game_database.time_out = "FROM mail WHERE receiver = " .. human.guid .. " "
+    local stuck = realm:order("mail", { to = human, copper = 5 })
+    local free = realm:order("mail", { to = other, copper = 7 })
+    equal({ realm:outcome_of(free), realm:state_of(stuck) }, { "done: sent", "claimed" })
+end)
+
 test("mail that its reader deletes before we look is not paid again", function()
     for _, then_reload in ipairs({ false, true }) do
         local realm, human = fixture.inhabited_realm()
