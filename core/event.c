@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { LAST_RACE_OR_CLASS = 32, FURTHEST_COORDINATE = 100000, LONGEST_TEXT = 1024 };
+enum { FURTHEST_COORDINATE = 100000 };
 
 /* One JSON object being read. The first fault is kept, and later reads give zeros. */
 struct object {
@@ -155,6 +155,9 @@ static struct place read_place(struct object object)
     place.z = number(&object, "z", -FURTHEST_COORDINATE, FURTHEST_COORDINATE);
     const char *name = has(&object, "name") ? string(&object, "name", 0, LONGEST_NAME) : "";
     place.name = *name ? name : NULL;
+    /* We use neither, but it is the sub-zone's id or its name. */
+    if (has(&object, "area") && !json_is_string(json_object_get(object.json, "area")))
+        whole(&object, "area", 0, UINT16_MAX);
     place.battleground = has(&object, "battleground") && boolean(&object, "battleground");
     return place;
 }
@@ -265,6 +268,26 @@ int event_parse(struct arena *arena, const char *kind, const char *payload, size
     *event = (struct event){.kind = (enum event_kind)index};
     kinds[index].read(&(struct object){.arena = arena, .outcome = &outcome, .json = json}, event);
     return outcome;
+}
+
+bool is_plain_elite(const struct creature *creature)
+{
+    return creature->rank == RANK_ELITE && !creature->boss;
+}
+
+bool is_notable_kill(const struct event *event)
+{
+    if (event->kind != EVENT_KILL)
+        return false;
+    const struct creature *victim = &event->kill.victim;
+    if (is_plain_elite(victim))
+        return event->place.instance == 0;
+    return victim->rank != RANK_NORMAL || victim->boss;
+}
+
+bool is_open_world_pvp(const struct event *event)
+{
+    return event->kind == EVENT_DEATH && event->death.by_character && !event->place.battleground;
 }
 
 const char *event_error_text(struct arena *arena, const char *cause)

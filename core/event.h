@@ -4,7 +4,7 @@
 #include "core/list.h"
 
 enum { LONGEST_NAME = 100 }; /* characters, as in the game's creature_template */
-enum { LARGEST_PARTY = 40 };
+enum { LONGEST_TEXT = 1024, LARGEST_PARTY = 40, LAST_RACE_OR_CLASS = 32 };
 
 struct character {
     uint32_t guid;
@@ -26,6 +26,11 @@ static inline uint64_t persona_of(const struct character *who)
 static inline uint32_t guid_of_persona(uint64_t persona)
 {
     return (uint32_t)(persona / 10000);
+}
+
+static inline int race_of_persona(uint64_t persona)
+{
+    return (int)(persona / 100 % 100);
 }
 
 enum creature_rank { RANK_NORMAL, RANK_ELITE, RANK_RARE_ELITE, RANK_BOSS, RANK_RARE };
@@ -89,6 +94,13 @@ struct event {
 /* Fills all but `id` and `at`. A bad payload is -EBADMSG, with the path to the bad key in the message. */
 MUST_CHECK int event_parse(struct arena *arena, const char *kind, const char *payload, size_t length,
                            struct event *event);
+
+bool is_plain_elite(const struct creature *creature);
+
+/* Of a rare, an elite or a boss. Dungeon trash ranks as elite, but is no news and would be a gold tap. */
+bool is_notable_kill(const struct event *event);
+
+bool is_open_world_pvp(const struct event *event);
 
 /* A cause of failure, made fit for the column `error`. */
 const char *event_error_text(struct arena *arena, const char *cause);

@@ -18,6 +18,19 @@ struct reading {
     ini_entries *entries;
 };
 
+static bool starts_comment(const char *text)
+{
+    return *text == '#' || *text == ';';
+}
+
+/* inih would pass over it without a word. */
+static bool has_text_after_heading(const char *line)
+{
+    const char *close = line[strspn(line, " \t")] == '[' ? strchr(line, ']') : NULL;
+    const char *after = close ? close + 1 + strspn(close + 1, " \t\xc2\xa0") : "";
+    return *after && !starts_comment(after);
+}
+
 static char *next_line(char *buffer, int size, void *context)
 {
     struct reading *reading = context;
@@ -30,12 +43,11 @@ static char *next_line(char *buffer, int size, void *context)
         reading->outcome = errorf(-EBADMSG, "the line is longer than %d bytes", LONGEST_LINE);
         return NULL;
     }
+    if (has_text_after_heading(line)) {
+        reading->outcome = errorf(-EBADMSG, "a [section] stands on a line of its own");
+        return NULL;
+    }
     return memcpy(buffer, line, length + 1);
-}
-
-static bool starts_comment(const char *text)
-{
-    return *text == '#' || *text == ';';
 }
 
 /* Outside quotes a comment needs a space before it, since connections and passwords hold ; and #. */

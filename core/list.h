@@ -12,8 +12,6 @@
         size_t count, capacity;  \
     }
 
-typedef LIST_OF(uint64_t) id_list;
-
 static inline void *list_make_room(struct arena *arena, void *items, size_t count, size_t *capacity,
                                    size_t item_size)
 {

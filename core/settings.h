@@ -36,6 +36,8 @@ struct setting {
 
 extern const struct setting setting_table[SETTING_COUNT];
 
+#define SETTING_NAMED(section, key) (&setting_table[SETTING_INDEX_##section##_##key])
+
 /* Weakest first. */
 enum setting_source { FROM_DEFAULT, FROM_WORLDSERVER_CONF, FROM_DOCKER, FROM_FILE, FROM_ENVIRONMENT };
 

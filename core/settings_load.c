@@ -41,6 +41,13 @@ static int assign(struct arena *arena, struct settings *settings, struct ini_ent
     return 0;
 }
 
+static void start_at_folder_of(struct arena *arena, const char *file, const char **path)
+{
+    const char *slash = strrchr(file, '/');
+    if (slash && **path && **path != '/')
+        *path = arena_printf(arena, "%.*s/%s", (int)(slash - file), file, *path);
+}
+
 static int read_own_file(struct arena *arena, const char *path, struct settings *settings)
 {
     ini_entries entries;
@@ -48,10 +55,8 @@ static int read_own_file(struct arena *arena, const char *path, struct settings 
     FOR_EACH (entry, entries)
         TRY(assign(arena, settings, *entry, FROM_FILE));
 
-    const char *slash = strrchr(path, '/');
-    const char *conf = settings->realm_worldserver_conf;
-    if (slash && *conf && *conf != '/')
-        settings->realm_worldserver_conf = arena_printf(arena, "%.*s/%s", (int)(slash - path), path, conf);
+    start_at_folder_of(arena, path, &settings->realm_worldserver_conf);
+    start_at_folder_of(arena, path, &settings->identity_traits_folder);
     return 0;
 }
 

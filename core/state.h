@@ -6,3 +6,6 @@
 /* Leaves `value` as it is if the name has none. */
 MUST_CHECK int state_get(struct db *db, const char *name, int64_t *value);
 MUST_CHECK int state_set(struct db *db, const char *name, int64_t value);
+
+/* Reserves `count` consecutive ids from the named counter, which never gives one out twice. */
+MUST_CHECK int state_take_ids(struct db *db, const char *name, size_t count, uint64_t *first);

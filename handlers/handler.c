@@ -63,3 +63,8 @@ void batch_mail(struct batch *batch, uint64_t event_id, uint32_t guid, const cha
                            .expires_at = NEVER};
     LIST_ADD(batch->arena, batch->commands, mail);
 }
+
+void batch_add_fact(struct batch *batch, struct fact fact)
+{
+    LIST_ADD(batch->arena, batch->facts, fact);
+}

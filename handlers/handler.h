@@ -6,6 +6,7 @@
 #include "core/command.h"
 #include "core/event.h"
 #include "core/settings.h"
+#include "knowledge/fact.h"
 
 /* One transaction: a batch of events, or one run of a periodic job. */
 struct batch {
@@ -14,6 +15,7 @@ struct batch {
     const struct settings *settings;
     int64_t now;
     LIST_OF(struct event) events; /* in id order */
+    fact_list facts;              /* what handlers have made of them so far, for later handlers to read */
     command_list commands;
 };
 
@@ -23,6 +25,8 @@ struct job {
     /* No event from before `feed_time` is still to come, so deadlines before it have passed.
      * Returns 1 to be run again at once, if it stopped to keep its transaction small. */
     int (*run)(struct batch *batch, int64_t feed_time);
+    const struct setting *every_setting; /* if given, in place of `every` */
+    bool waits_for_backlog; /* it looks at the realm as it is now, which pending events are not */
 };
 
 /* Each member but the name is optional. `state` is `state_size` zeroed bytes, kept for one batch. */
@@ -33,7 +37,8 @@ struct handler {
     int (*load)(struct batch *batch, void *state);
     void (*fold)(struct batch *batch, void *state, const struct event *event); /* runs no SQL */
     int (*store)(struct batch *batch, void *state);
-    const struct job *jobs; /* ends with a NULL name */
+    int (*forget)(struct batch *batch, id_list personas); /* drops what is filed under them, even while off */
+    const struct job *jobs;                               /* ends with a NULL name */
 };
 
 /* The handlers of registry.def, in order; ends with NULL. */
@@ -45,12 +50,14 @@ extern const struct handler *const handler_registry[];
 
 bool handler_is_on(const struct handler *handler, const struct settings *settings);
 
-/* Runs each handler that is on over the batch's events. */
+/* Runs each handler that is on over the batch's events, or over the facts that a job has found. */
 MUST_CHECK int batch_handle(struct batch *batch, const struct handler *const *handlers);
 
 /* Speech about an event. If that is already too long ago, as after an outage, nothing is said. */
 void batch_announce(struct batch *batch, const struct event *cause, const char *text);
 void batch_notify(struct batch *batch, const struct event *cause, uint32_t guid, const char *text);
+
+void batch_add_fact(struct batch *batch, struct fact fact);
 
 void batch_mail(struct batch *batch, uint64_t event_id, uint32_t guid, const char *subject, const char *body,
                 int64_t copper);

@@ -1,78 +1,114 @@
-/* Keeps hearsay_characters up to date with everyone who turns up in an event. */
-#include "core/bulk.h"
-#include "core/map.h"
+/* Keeps the registry up to date: from events, and from the game's table. */
 #include "handlers/handler.h"
+#include "knowledge/registry.h"
 
-struct sighting {
-    const struct character *latest;
-    bool on_record;
-};
+typedef LIST_OF(const struct character *) cast;
 
-struct roster {
-    struct map by_guid;
-    id_list guids;
-};
-
-static void see(struct batch *batch, struct roster *roster, const struct character *who)
+/* Those who acted come last, so that theirs is the last word. */
+static cast cast_of(struct arena *arena, const struct event *event)
 {
-    if (!who)
-        return;
-    struct sighting *sighting = map_ensure(batch->arena, &roster->by_guid, KEY(who->guid), sizeof *sighting);
-    if (!sighting->latest)
-        LIST_ADD(batch->arena, roster->guids, who->guid);
-    sighting->latest = who;
+    const struct character *actors[2] = {0};
+    if (event->kind == EVENT_KILL) {
+        actors[0] = event->kill.credit;
+        actors[1] = &event->kill.killer;
+    } else if (event->kind == EVENT_DEATH) {
+        actors[0] = event->death.by_character;
+        actors[1] = &event->death.victim;
+    } else if (event->kind != EVENT_CITY) {
+        actors[0] = &event->act.who;
+    }
+    cast everyone = {0};
+    FOR_EACH (bystander, event->near)
+        LIST_ADD(arena, everyone, bystander);
+    for (size_t i = 0; i < COUNT_OF(actors); i++)
+        if (actors[i])
+            LIST_ADD(arena, everyone, actors[i]);
+    return everyone;
+}
+
+static int load(struct batch *batch, void *state)
+{
+    id_list guids = {0};
+    struct map listed = {0};
+    FOR_EACH (event, batch->events) {
+        cast everyone = cast_of(batch->arena, event);
+        FOR_EACH (who, everyone) {
+            if (!map_get(&listed, KEY((*who)->guid)))
+                LIST_ADD(batch->arena, guids, (*who)->guid);
+            map_put(batch->arena, &listed, KEY((*who)->guid), event);
+        }
+    }
+    return guids.count ? registry_load(batch->db, batch->arena, &guids, state) : 0;
 }
 
 static void fold(struct batch *batch, void *state, const struct event *event)
 {
-    FOR_EACH (bystander, event->near)
-        see(batch, state, bystander);
-    if (event->kind == EVENT_KILL) {
-        see(batch, state, event->kill.credit);
-        see(batch, state, &event->kill.killer);
-    } else if (event->kind == EVENT_DEATH) {
-        see(batch, state, event->death.by_character);
-        see(batch, state, &event->death.victim);
-    } else if (event->kind != EVENT_CITY) {
-        see(batch, state, &event->act.who);
-    }
+    cast everyone = cast_of(batch->arena, event);
+    FOR_EACH (who, everyone)
+        registry_see(state, *who, event->at);
 }
 
-/* Reading first is cheaper than rewriting hundreds of rows that have not changed. */
 static int store(struct batch *batch, void *state)
 {
-    struct roster *roster = state;
-    if (!roster->guids.count)
-        return 0;
-    struct rows rows;
-    TRY(db_query(batch->db, batch->arena, &rows,
-                 "SELECT guid, persona, name, level, bot FROM hearsay_characters WHERE guid IN (?)",
-                 roster->guids));
-    FOR_EACH (row, rows) {
-        struct sighting *sighting = map_get(&roster->by_guid, KEY(row_uint(row, 0)));
-        const struct character *who = sighting->latest;
-        sighting->on_record = row_uint(row, 1) == persona_of(who) &&
-                              text_equal(row_text(row, 2), who->name) && row_int(row, 3) == who->level &&
-                              row_int(row, 4) == who->bot;
-    }
-
-    struct bulk changes =
-        bulk_new(batch->db, batch->arena,
-                 "INSERT INTO hearsay_characters (guid, name, race, class, level, bot) VALUES ?"
-                 " ON DUPLICATE KEY UPDATE name = VALUES(name), race = VALUES(race),"
-                 " class = VALUES(class), level = VALUES(level), bot = VALUES(bot)");
-    FOR_EACH (guid, roster->guids) {
-        const struct sighting *sighting = map_get(&roster->by_guid, KEY(*guid));
-        const struct character *who = sighting->latest;
-        if (!sighting->on_record)
-            bulk_add(&changes, who->guid, who->name, who->race, who->class_id, who->level, who->bot);
-    }
-    return bulk_finish(&changes);
+    (void)batch;
+    struct registry *registry = state;
+    return registry->residents.count ? registry_store(registry) : 0;
 }
+
+/* Everyone's traits are worked out again, since the admin's trait files may have changed. */
+static int take_census(struct batch *batch, int64_t feed_time)
+{
+    struct registry registry;
+    TRY(registry_load(batch->db, batch->arena, NULL, &registry));
+    TRY(registry_follow_game(&registry, feed_time, batch->settings->identity_deleted_grace));
+    FOR_EACH (resident, registry.residents)
+        (*resident)->needs_traits = true;
+    return registry_store(&registry);
+}
+
+static int forget(struct batch *batch, id_list personas)
+{
+    return db_exec(batch->db, "DELETE FROM hearsay_trait_overrides WHERE persona IN (?)", personas);
+}
+
+/* Nobody can reach what is filed under a persona that has left. This only frees the space. */
+static int forget_departed(struct batch *batch, int64_t feed_time)
+{
+    enum { STEP = 500 };
+    struct rows due;
+    TRY(db_query(batch->db, batch->arena, &due,
+                 "SELECT persona, c.guid FROM hearsay_departed LEFT JOIN hearsay_characters c USING (persona)"
+                 " WHERE forget_at <= ? ORDER BY persona LIMIT ?",
+                 db_time(feed_time), (int)STEP));
+    id_list settled = {0}, gone = {0};
+    FOR_EACH (row, due) {
+        LIST_ADD(batch->arena, settled, row_uint(row, 0));
+        if (!row_text(row, 1))
+            LIST_ADD(batch->arena, gone, row_uint(row, 0));
+    }
+    for (const struct handler *const *handler = handler_registry; *handler && gone.count; handler++)
+        if ((*handler)->forget)
+            TRY((*handler)->forget(batch, gone));
+    if (settled.count)
+        TRY(db_exec(batch->db, "DELETE FROM hearsay_departed WHERE persona IN (?)", settled));
+    return due.count == STEP;
+}
+
+static const struct job jobs[] = {
+    {.name = "take a census",
+     .every_setting = SETTING_NAMED(identity, census_every),
+     .run = take_census,
+     .waits_for_backlog = true},
+    {.name = "forget the departed", .every = MINUTE, .run = forget_departed, .waits_for_backlog = true},
+    {0},
+};
 
 const struct handler roster_handler = {
     .name = "roster",
-    .state_size = sizeof(struct roster),
+    .state_size = sizeof(struct registry),
+    .load = load,
     .fold = fold,
     .store = store,
+    .forget = forget,
+    .jobs = jobs,
 };

@@ -1,5 +1,16 @@
 #include "knowledge/characters.h"
 
+struct character character_from_row(const struct row *row)
+{
+    return (struct character){.guid = (uint32_t)row_uint(row, 0),
+                              .name = row_text(row, 1),
+                              .race = (int)row_int(row, 2),
+                              .class_id = (int)row_int(row, 3),
+                              .level = (int)row_int(row, 4),
+                              .gender = -1,
+                              .bot = row_int(row, 5)};
+}
+
 /* The server's collations either heed case or also ignore accents, so they only narrow the search. */
 static int search(struct db *db, struct arena *arena, const char *query, const char *name,
                   struct character *who)
@@ -12,13 +23,7 @@ static int search(struct db *db, struct arena *arena, const char *query, const c
     FOR_EACH (row, rows) {
         if (!text_equal(text_fold(arena, row_text(row, 1)), wanted))
             continue;
-        *who = (struct character){.guid = (uint32_t)row_uint(row, 0),
-                                  .name = row_text(row, 1),
-                                  .race = (int)row_int(row, 2),
-                                  .class_id = (int)row_int(row, 3),
-                                  .level = (int)row_int(row, 4),
-                                  .gender = -1,
-                                  .bot = row_int(row, 5)};
+        *who = character_from_row(row);
         return 1;
     }
     return 0;
@@ -27,7 +32,7 @@ static int search(struct db *db, struct arena *arena, const char *query, const c
 int character_named(struct db *db, struct arena *arena, const char *name, struct character *who)
 {
     static const char *const queries[] = {
-        "SELECT c.guid, c.name, c.race, c.class, c.level, seen.bot FROM characters c"
+        "SELECT c.guid, c.name, c.race, c.class, c.level, COALESCE(seen.bot, TRUE) FROM characters c"
         " LEFT JOIN hearsay_characters seen ON seen.guid = c.guid"
         " WHERE c.name <> '' AND CONVERT(c.name USING utf8mb4) COLLATE utf8mb4_general_ci = ?",
         "SELECT guid, name, race, class, level, bot FROM hearsay_characters"

@@ -4,17 +4,39 @@ CREATE TABLE IF NOT EXISTS hearsay_state (
     value BIGINT NOT NULL
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
--- Each guid's holder, as last seen. Other tables refer to a persona, so that a guid that comes back
--- as another race or class inherits nothing.
+-- The registry: each guid's holder. Other tables refer to a persona, so that a guid that comes back
+-- as another race or class inherits nothing. The traits are keys, with any override applied.
 CREATE TABLE IF NOT EXISTS hearsay_characters (
-    guid    INT UNSIGNED NOT NULL PRIMARY KEY,
-    name    VARCHAR(100) NOT NULL,
-    race    TINYINT UNSIGNED NOT NULL,
-    class   TINYINT UNSIGNED NOT NULL,
-    level   TINYINT UNSIGNED NOT NULL,
-    bot     BOOLEAN NOT NULL,
-    persona BIGINT UNSIGNED AS (guid * 10000 + race * 100 + class) STORED,
+    guid        INT UNSIGNED NOT NULL PRIMARY KEY,
+    name        VARCHAR(100) NOT NULL,
+    race        TINYINT UNSIGNED NOT NULL,
+    class       TINYINT UNSIGNED NOT NULL,
+    level       TINYINT UNSIGNED NOT NULL,
+    bot         BOOLEAN NOT NULL,
+    archetype   VARCHAR(40) NOT NULL,
+    voice       VARCHAR(40) NOT NULL,
+    temperament VARCHAR(40) NOT NULL,
+    motivation  VARCHAR(40) NOT NULL,
+    habit       VARCHAR(40) NOT NULL,
+    -- When this holder took the guid over from another.
+    since       DATETIME(3) NULL,
+    -- The persona that the game's `characters` last showed for the guid.
+    listed_as   BIGINT UNSIGNED NULL,
+    persona     BIGINT UNSIGNED AS (guid * 10000 + race * 100 + class) STORED,
     UNIQUE KEY by_persona (persona)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS hearsay_trait_overrides (
+    persona BIGINT UNSIGNED NOT NULL,
+    trait   VARCHAR(16) NOT NULL,
+    value   VARCHAR(40) NOT NULL,
+    PRIMARY KEY (persona, trait)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+
+-- Personas that were deleted or replaced, until what is filed under them has been dropped.
+CREATE TABLE IF NOT EXISTS hearsay_departed (
+    persona   BIGINT UNSIGNED NOT NULL PRIMARY KEY,
+    forget_at DATETIME(3) NOT NULL
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
 CREATE TABLE IF NOT EXISTS hearsay_bounties (
@@ -67,6 +89,8 @@ CREATE TABLE IF NOT EXISTS hearsay_incidents (
     y         DOUBLE NOT NULL,
     z         DOUBLE NOT NULL,
     place     VARCHAR(100) NULL,
+    -- Stays set when a late death opens it again.
+    was_closed BOOLEAN NOT NULL DEFAULT FALSE,
     KEY by_state (state, closes_at)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
@@ -91,6 +115,9 @@ CREATE TABLE IF NOT EXISTS hearsay_deaths (
     party_size  TINYINT UNSIGNED NOT NULL,
     cause       ENUM('creature', 'character', 'environment') NOT NULL,
     killer      VARCHAR(100) NULL,
+    -- The killer's persona if the cause is a character, and those of the bots that stood near.
+    culprit     BIGINT UNSIGNED NOT NULL,
+    onlookers   TEXT NOT NULL,
     KEY by_incident (incident_id, happened_at)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
@@ -128,14 +155,14 @@ SELECT id,
        COALESCE(NULLIF(place, ''), CONCAT('zone ', zone)) AS `where`,
        state
 FROM (SELECT id, happened_at, kind, state, error,
-             JSON_VALUE(doc, '$.killer.name') COLLATE utf8mb4_bin AS killer,
-             JSON_VALUE(doc, '$.victim.name') COLLATE utf8mb4_bin AS victim,
-             JSON_VALUE(doc, '$.who.name') COLLATE utf8mb4_bin AS actor,
-             JSON_VALUE(doc, '$.channel') COLLATE utf8mb4_bin AS channel,
-             JSON_VALUE(doc, '$.text') COLLATE utf8mb4_bin AS words,
-             JSON_VALUE(doc, '$.name') COLLATE utf8mb4_bin AS city,
-             JSON_VALUE(doc, '$.place.name') COLLATE utf8mb4_bin AS place,
-             JSON_VALUE(doc, '$.place.zone') COLLATE utf8mb4_bin AS zone
+             LEFT(JSON_VALUE(doc, '$.killer.name'), 255) COLLATE utf8mb4_bin AS killer,
+             LEFT(JSON_VALUE(doc, '$.victim.name'), 255) COLLATE utf8mb4_bin AS victim,
+             LEFT(JSON_VALUE(doc, '$.who.name'), 255) COLLATE utf8mb4_bin AS actor,
+             LEFT(JSON_VALUE(doc, '$.channel'), 255) COLLATE utf8mb4_bin AS channel,
+             LEFT(JSON_VALUE(doc, '$.text'), 255) COLLATE utf8mb4_bin AS words,
+             LEFT(JSON_VALUE(doc, '$.name'), 255) COLLATE utf8mb4_bin AS city,
+             LEFT(JSON_VALUE(doc, '$.place.name'), 255) COLLATE utf8mb4_bin AS place,
+             LEFT(JSON_VALUE(doc, '$.place.zone'), 255) COLLATE utf8mb4_bin AS zone
       FROM (SELECT id, happened_at, kind, state, error,
                    CASE
                        WHEN LENGTH(payload) - LENGTH(REPLACE(REPLACE(payload, '[', ''), '{', '')) >= 100 THEN '{}'

@@ -36,22 +36,6 @@ struct board {
     } announced[CRIER_COUNT];
 };
 
-static bool is_plain_elite(const struct creature *creature)
-{
-    return creature->rank == RANK_ELITE && !creature->boss;
-}
-
-static bool is_wanted(const struct event *event)
-{
-    if (event->kind != EVENT_KILL)
-        return false;
-    const struct creature *victim = &event->kill.victim;
-    /* Dungeon trash ranks as elite, and would be a gold tap. */
-    if (is_plain_elite(victim))
-        return event->place.instance == 0;
-    return victim->rank != RANK_NORMAL || victim->boss;
-}
-
 static const struct character *hunter_of(const struct kill *kill)
 {
     return kill->killer.bot && kill->credit && !kill->credit->bot ? kill->credit : &kill->killer;
@@ -136,7 +120,7 @@ static void post(struct batch *batch, struct board *board, const struct event *e
 
 static void pay(struct batch *batch, struct board *board, struct bounty *bounty, const struct event *event)
 {
-    int64_t *paid_today = paid_on_day(batch, board, bounty->collector->guid, event->at);
+    int64_t *paid_today = paid_on_day(batch, board, bounty->collector->guid, bounty->collected_at);
     int64_t allowance = MAX(batch->settings->bounty_daily_cap - *paid_today, 0);
     bounty->paid = MIN(bounty->copper, allowance);
     *paid_today += bounty->paid;
@@ -155,18 +139,22 @@ static void collect(struct batch *batch, struct board *board, struct bounty *bou
                     const struct event *event)
 {
     bounty->state = COLLECTED;
-    bounty->collected_at = event->at;
+    bounty->collected_at = MAX(event->at, bounty->posted_at); /* a late row must not shorten the rest */
     bounty->collector = hunter_of(&event->kill);
     bounty->changed = true;
     if (!bounty->collector->bot)
         pay(batch, board, bounty, event);
     announce(batch, board, "bounty.collected", bounty, event);
+
+    struct fact fact = fact_at(batch->arena, FACT_BOUNTY, event, bounty->collector, bounty->copper);
+    fact.object.name = bounty->creature;
+    batch_add_fact(batch, fact);
 }
 
 static void fold(struct batch *batch, void *state, const struct event *event)
 {
     struct board *board = state;
-    if (!is_wanted(event))
+    if (!is_notable_kill(event))
         return;
     struct bounty *latest = map_get(&board->latest_by_entry, KEY(event->kill.victim.entry));
     if (latest && latest->state == OPEN && event->at >= latest->expires_at) {
@@ -230,7 +218,7 @@ static int load(struct batch *batch, void *state)
     id_list entries = {0}, humans = {0};
     int64_t earliest = INT64_MAX;
     FOR_EACH (event, batch->events) {
-        if (!is_wanted(event))
+        if (!is_notable_kill(event))
             continue;
         LIST_ADD(batch->arena, entries, event->kill.victim.entry);
         const struct character *hunter = hunter_of(&event->kill);
@@ -300,5 +288,5 @@ const struct handler bounty_handler = {
     .load = load,
     .fold = fold,
     .store = store,
-    .jobs = (const struct job[]){{"expire bounties", 10 * SECOND, expire}, {0}},
+    .jobs = (const struct job[]){{.name = "expire bounties", .every = 10 * SECOND, .run = expire}, {0}},
 };

@@ -67,5 +67,7 @@ static int take_requested_snapshot(struct batch *batch, int64_t feed_time)
 const struct handler city_handler = {
     .name = "city",
     .store = store,
-    .jobs = (const struct job[]){{"take requested snapshots", SECOND, take_requested_snapshot}, {0}},
+    .jobs =
+        (const struct job[]){
+            {.name = "take requested snapshots", .every = SECOND, .run = take_requested_snapshot}, {0}},
 };

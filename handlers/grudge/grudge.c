@@ -27,11 +27,6 @@ const char *rung_name(int rung)
     return names[MIN(MAX(rung, 1), TOP_RUNG) - 1];
 }
 
-static bool is_open_world_pvp(const struct event *event)
-{
-    return event->kind == EVENT_DEATH && event->death.by_character && !event->place.battleground;
-}
-
 static struct grudge *grudge_between(struct batch *batch, struct grudges *known, uint64_t killer,
                                      uint64_t victim)
 {
@@ -83,6 +78,11 @@ static void fold(struct batch *batch, void *state, const struct event *event)
     if (grudge->rung < MIN(earned, (int64_t)TOP_RUNG)) {
         grudge->rung++;
         tell(batch, event, arena_printf(batch->arena, "grudge.rung%d", grudge->rung), grudge, victim, killer);
+
+        struct fact fact = fact_at(batch->arena, FACT_PROMOTION, event, killer, grudge->kills);
+        fact.object = named(victim);
+        fact.text = rung_name(grudge->rung);
+        batch_add_fact(batch, fact);
     }
 }
 
@@ -132,6 +132,12 @@ static int store(struct batch *batch, void *state)
     return bulk_finish(&rows);
 }
 
+static int forget(struct batch *batch, id_list personas)
+{
+    return db_exec(batch->db, "DELETE FROM hearsay_grudges WHERE killer IN (?) OR victim IN (?)", personas,
+                   personas);
+}
+
 static bool enabled(const struct settings *settings)
 {
     return settings->grudge_enabled;
@@ -144,4 +150,5 @@ const struct handler grudge_handler = {
     .load = load,
     .fold = fold,
     .store = store,
+    .forget = forget,
 };

@@ -29,6 +29,7 @@ struct casualty *casualty_from_event(struct arena *arena, const struct event *ev
                                   .bot = death->victim.bot,
                                   .party = death->party,
                                   .cause = CAUSE_ENVIRONMENT,
+                                  .onlookers = ids_to_text(arena, bots_present(arena, event)),
                                   .changed = true};
     if (death->by_creature) {
         casualty->cause = CAUSE_CREATURE;
@@ -36,6 +37,7 @@ struct casualty *casualty_from_event(struct arena *arena, const struct event *ev
     } else if (death->by_character) {
         casualty->cause = CAUSE_CHARACTER;
         casualty->killer = death->by_character->name;
+        casualty->culprit = persona_of(death->by_character);
     }
     return casualty;
 }
@@ -51,8 +53,9 @@ struct place place_from_row(const struct row *row, size_t first)
                           .name = row_text(row, first + 6)};
 }
 
-#define COLUMNS \
-    "id, incident_id, event_id, happened_at, persona, victim, bot, party_id, party_size, cause, killer, " PLACE_COLUMNS
+#define COLUMNS                                                                                          \
+    "id, incident_id, event_id, happened_at, persona, victim, bot, party_id, party_size, cause, killer," \
+    " culprit, onlookers, " PLACE_COLUMNS
 
 int casualties_load(struct batch *batch, struct sql condition, casualty_list *casualties)
 {
@@ -73,7 +76,9 @@ int casualties_load(struct batch *batch, struct sql condition, casualty_list *ca
                                       .party = {(uint32_t)row_uint(row, 7), (int)row_int(row, 8)},
                                       .cause = cause_named(row_text(row, 9)),
                                       .killer = row_text(row, 10),
-                                      .place = place_from_row(row, 11)};
+                                      .culprit = row_uint(row, 11),
+                                      .onlookers = row_text(row, 12),
+                                      .place = place_from_row(row, 13)};
         LIST_ADD(batch->arena, *casualties, casualty);
     }
     return 0;
@@ -88,8 +93,8 @@ int casualties_store(struct batch *batch, casualty_list casualties)
         const struct casualty *c = *item;
         if (c->changed)
             bulk_add(&rows, c->id, c->incident_id, c->event_id, db_time(c->at), c->persona, c->victim, c->bot,
-                     c->party.id, c->party.size, cause_name(c->cause), c->killer, PLACE_VALUES(c->place),
-                     db_time(batch->now));
+                     c->party.id, c->party.size, cause_name(c->cause), c->killer, c->culprit, c->onlookers,
+                     PLACE_VALUES(c->place), db_time(batch->now));
     }
     return bulk_finish(&rows);
 }

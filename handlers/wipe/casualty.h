@@ -15,8 +15,11 @@ struct casualty {
     bool bot;
     struct party party;
     enum cause cause;
-    const char *killer; /* NULL for the environment */
+    const char *killer;    /* NULL for the environment */
+    uint64_t culprit;      /* the killer, if a character */
+    const char *onlookers; /* the bots that were there, as ids_to_text gives them */
     bool changed;
+    bool set_apart; /* from the regrouping under way */
 };
 
 typedef LIST_OF(struct casualty *) casualty_list;

@@ -97,7 +97,7 @@ int close_incidents(struct batch *batch, int64_t feed_time)
 {
     struct rows due;
     TRY(db_query(batch->db, batch->arena, &due,
-                 "SELECT id, closes_at FROM hearsay_incidents FORCE INDEX (by_state)"
+                 "SELECT id, closes_at, was_closed FROM hearsay_incidents FORCE INDEX (by_state)"
                  " WHERE state = 'open' AND closes_at < ? ORDER BY closes_at, id LIMIT ?",
                  db_time(feed_time), (int)INCIDENTS_A_STEP));
     if (!due.count)
@@ -120,8 +120,11 @@ int close_incidents(struct batch *batch, int64_t feed_time)
         FOR_EACH (item, *deaths)
             if (!(*item)->bot)
                 report_to(&closing, *item, *deaths, row_time(row, 1));
+        if (deaths->count && !row_int(row, 2))
+            batch_add_fact(batch, wipe_as_fact(batch->arena, *deaths));
     }
     TRY(bulk_finish(&closing.reports));
-    TRY(db_exec(batch->db, "UPDATE hearsay_incidents SET state = 'closed' WHERE id IN (?)", ids));
+    TRY(db_exec(batch->db, "UPDATE hearsay_incidents SET state = 'closed', was_closed = TRUE WHERE id IN (?)",
+                ids));
     return due.count == INCIDENTS_A_STEP;
 }

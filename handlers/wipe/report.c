@@ -52,6 +52,26 @@ static casualty_list first_deaths(struct arena *arena, casualty_list deaths)
     return firsts;
 }
 
+struct fact wipe_as_fact(struct arena *arena, casualty_list deaths)
+{
+    const struct casualty *first = deaths.items[0], *blamed = assign_blame(deaths).example;
+    casualty_list victims = first_deaths(arena, deaths);
+    struct fact fact = {
+        .kind = FACT_WIPE,
+        .at = LIST_LAST(deaths)->at,
+        .event_id = LIST_LAST(deaths)->event_id,
+        .story = {{blamed->culprit, blamed->killer}, first->place.name, (int64_t)victims.count},
+        .object = {first->persona, first->victim}};
+    FOR_EACH (victim, victims)
+        LIST_ADD(arena, fact.fallen, (*victim)->persona);
+    FOR_EACH (death, deaths) {
+        id_list onlookers = ids_from_text(arena, (*death)->onlookers);
+        FOR_EACH (onlooker, onlookers)
+            ids_add_once(arena, &fact.witnesses, *onlooker);
+    }
+    return fact;
+}
+
 static const char *order_of_deaths(struct arena *arena, casualty_list victims, struct choice choice)
 {
     struct text order = {.arena = arena};

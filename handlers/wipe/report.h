@@ -1,4 +1,4 @@
-/* The wording of a root-cause analysis. Runs no SQL. */
+/* What there is to say about a wipe: the root-cause analysis, and the fact. Runs no SQL. */
 #pragma once
 
 #include "handlers/wipe/casualty.h"
@@ -21,6 +21,8 @@ struct report {
 
 /* `deaths` is in order of death, and not empty. */
 struct past_wipe summarize_wipe(casualty_list deaths);
+
+struct fact wipe_as_fact(struct arena *arena, casualty_list deaths);
 
 /* `reader` is the reader's first death among them. */
 struct report write_report(struct arena *arena, casualty_list deaths, const struct casualty *reader,

@@ -43,17 +43,9 @@ static int show(struct invocation *call)
     AUTO_JSON json_t *incident = NULL;
     TRY(cli_number("an incident's id", call->arguments[0], &id));
     TRY(incident_show(call->db, id, &incident));
-    if (call->json) {
-        print_json(incident);
-        return 0;
-    }
-
-    AUTO_JSON json_t *alone = json_pack("[O]", incident);
-    print_list(call, alone, incident_headings, "");
-    putchar('\n');
-    print_list(call, json_object_get(incident, "deaths"), death_headings, "No deaths on record.");
+    print_with_list(call, incident, incident_headings, "deaths", death_headings, "No deaths on record.");
     const json_t *reports = json_object_get(incident, "reports");
-    for (size_t i = 0; i < json_array_size(reports); i++)
+    for (size_t i = 0; !call->json && i < json_array_size(reports); i++)
         print_report(call->arena, json_array_get(reports, i));
     return 0;
 }

@@ -54,6 +54,8 @@ const char *member_words(struct arena *arena, const json_t *object, const char *
     json_t *value = json_object_get(object, key);
     if (style == AS_MONEY && json_is_integer(value))
         return money_words(arena, json_integer_value(value));
+    if (style == AS_PERCENT && json_is_number(value))
+        return arena_printf(arena, "%.1f%%", 100 * json_number_value(value));
     if (style == AS_TIME && json_is_string(value))
         return arena_printf(arena, "%.10s %.8s", json_string_value(value),
                             json_string_value(value) + sizeof "YYYY-MM-DD");
@@ -96,6 +98,19 @@ int print_list(const struct invocation *call, const json_t *list, const struct h
         return print_result(call, list, "%s", if_empty);
     print_table(call->arena, list, headings);
     return 0;
+}
+
+int print_with_list(const struct invocation *call, json_t *object, const struct heading *headings,
+                    const char *key, const struct heading *list_headings, const char *if_empty)
+{
+    if (call->json) {
+        print_json(object);
+        return 0;
+    }
+    AUTO_JSON json_t *alone = json_pack("[O]", object);
+    print_table(call->arena, alone, headings);
+    putchar('\n');
+    return print_list(call, json_object_get(object, key), list_headings, if_empty);
 }
 
 void print_quoted(struct arena *arena, const char *text)

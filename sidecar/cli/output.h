@@ -3,7 +3,7 @@
 
 #include "sidecar/cli/cli.h"
 
-enum cell_style { AS_IS, AS_MONEY, AS_TIME };
+enum cell_style { AS_IS, AS_MONEY, AS_PERCENT, AS_TIME };
 
 /* Lists of these end with a NULL title. */
 struct heading {
@@ -20,6 +20,10 @@ int print_result(const struct invocation *call, const json_t *value, const char 
 /* An array of objects, or a table of them, or `if_empty`. Returns 0 likewise. */
 int print_list(const struct invocation *call, const json_t *list, const struct heading *headings,
                const char *if_empty);
+
+/* One object, or a table of it and a table of the array under its `key`. Returns 0 likewise. */
+int print_with_list(const struct invocation *call, json_t *object, const struct heading *headings,
+                    const char *key, const struct heading *list_headings, const char *if_empty);
 
 /* A member of an object in words, safe for a terminal: "-" for null, arrays and objects with commas. */
 const char *member_words(struct arena *arena, const json_t *object, const char *key, enum cell_style style);

@@ -97,5 +97,5 @@ int claim_feed_time(struct db *db, const struct settings *settings, int64_t now,
     *feed_time = now - settings->feed_settle_time;
     if (row_text(rows.items, 0))
         *feed_time = MIN(*feed_time, MAX(row_time(rows.items, 0), 0));
-    return 0;
+    return row_text(rows.items, 0) != NULL;
 }

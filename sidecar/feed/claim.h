@@ -25,6 +25,6 @@ void claim_parse(claim rows, struct batch *batch);
 /* Marks each row done or failed. -EAGAIN if any is no longer pending: the transaction must not commit. */
 MUST_CHECK int claim_mark(claim rows, struct batch *batch);
 
-/* The time up to which every event has been handled. */
+/* The time up to which every event has been handled. Returns 1 if any is pending. */
 MUST_CHECK int claim_feed_time(struct db *db, const struct settings *settings, int64_t now,
                                int64_t *feed_time);

@@ -10,29 +10,37 @@ struct round {
     struct schedule *schedule;
     size_t next_job;
     int64_t now, feed_time;
-    bool unfinished;
+    bool backlog, unfinished;
 };
 
-static int run_step(struct batch *batch, const struct job *job, int64_t feed_time)
+static int run_step(const struct round *round, struct batch *batch, const struct job *job)
 {
-    int more = job->run(batch, feed_time);
+    int more = job->run(batch, round->feed_time);
     TRY(more);
+    if (batch->facts.count)
+        TRY(batch_handle(batch, round->feed->handlers));
     TRY(commands_store(batch->db, batch->arena, batch->commands, batch->now));
     return more;
 }
 
-static int run_job(struct round *round, const struct job *job, bool in_transaction)
+static int run_job(const struct round *round, const struct job *job, bool in_transaction)
 {
     const struct feed *feed = round->feed;
-    if (round->feed_time == NEVER)
-        TRY(claim_feed_time(feed->db, feed->settings, round->now, &round->feed_time));
-
     AUTO_ARENA struct arena arena = {0};
     struct batch batch = {.db = feed->db, .arena = &arena, .settings = feed->settings, .now = round->now};
     if (!in_transaction)
-        return run_step(&batch, job, round->feed_time);
+        return run_step(round, &batch, job);
     TRY(db_begin(feed->db));
-    return db_end(feed->db, run_step(&batch, job, round->feed_time));
+    return db_end(feed->db, run_step(round, &batch, job));
+}
+
+static int look_at_feed(struct round *round)
+{
+    if (round->feed_time != NEVER)
+        return 0;
+    int pending = claim_feed_time(round->feed->db, round->feed->settings, round->now, &round->feed_time);
+    round->backlog = pending > 0;
+    return pending;
 }
 
 static int run_those_due(struct round *round, const struct job *jobs, bool in_transaction)
@@ -40,8 +48,14 @@ static int run_those_due(struct round *round, const struct job *jobs, bool in_tr
     for (const struct job *job = jobs; job && job->name; job++) {
         assert(round->next_job < COUNT_OF(round->schedule->last_run));
         int64_t *last_run = &round->schedule->last_run[round->next_job++];
-        if (llabs(round->now - *last_run) < job->every)
+        int64_t every =
+            job->every_setting ? settings_amount(round->feed->settings, job->every_setting) : job->every;
+        if (llabs(round->now - *last_run) < every)
             continue;
+        TRY(look_at_feed(round));
+        if (job->waits_for_backlog && round->backlog)
+            continue;
+
         int more = run_job(round, job, in_transaction);
         if (more > 0)
             round->unfinished = true;

@@ -90,9 +90,9 @@ static int drop_unheard_speech(struct batch *batch, int64_t feed_time)
 }
 
 const struct job upkeep_jobs[] = {
-    {"heartbeat", 5 * SECOND, beat},
-    {"drop unheard speech", MINUTE, drop_unheard_speech},
-    {"prune events", 10 * MINUTE, prune_events},
-    {"prune commands", 10 * MINUTE, prune_commands},
+    {.name = "heartbeat", .every = 5 * SECOND, .run = beat},
+    {.name = "drop unheard speech", .every = MINUTE, .run = drop_unheard_speech},
+    {.name = "prune events", .every = 10 * MINUTE, .run = prune_events},
+    {.name = "prune commands", .every = 10 * MINUTE, .run = prune_commands},
     {0},
 };

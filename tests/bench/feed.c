@@ -71,12 +71,12 @@ static struct cost server_totals(struct db *db)
     return (struct cost){(double)clock_monotonic() / SECOND, row_real(status.items, 1), (double)commits};
 }
 
-static struct cost drain(const char *batch_size)
+static struct cost drain(const char *variables)
 {
     AUTO_DB struct db *db = preloaded_database();
     must(db_exec(db, "SET GLOBAL innodb_monitor_enable = 'trx_rw_commits'"));
     struct cost before = server_totals(db);
-    struct outcome run = shell(format("%s hearsay run --once", batch_size));
+    struct outcome run = shell(format("%s hearsay run --once", variables));
     struct cost after = server_totals(db);
     if (run.status != 0 || !text_equal(run.out, format("Events: %d done, 0 failed.\n", EVENTS)))
         give_up("the drain went wrong: %s%s", run.out, run.err);
@@ -95,21 +95,22 @@ static int by_seconds(const void *a, const void *b)
     return COMPARE(((const struct cost *)a)->seconds, ((const struct cost *)b)->seconds);
 }
 
-static void measure_drain(void)
+static void measure_drain(const char *what, const char *variables)
 {
-    printf("Draining %d events\n", EVENTS);
+    printf("Draining %d events through %s\n", EVENTS, what);
     struct cost runs[RUNS];
     for (int i = 0; i < RUNS; i++)
-        runs[i] = drain("");
+        runs[i] = drain(variables);
     qsort(runs, RUNS, sizeof runs[0], by_seconds);
-    print_cost("default settings (median of 3)", runs[RUNS / 2]);
+    print_cost("batches of 500 (median of 3)", runs[RUNS / 2]);
     AUTO_DB struct db *db = open_database(DATABASE);
     printf("  which left %s\n",
            query_text(db, "SELECT CONCAT((SELECT COUNT(*) FROM hearsay_bounties), ' bounties, ',"
                           " (SELECT COUNT(*) FROM hearsay_grudges), ' grudges, ',"
-                          " (SELECT COUNT(*) FROM hearsay_incidents), ' incidents and ',"
-                          " (SELECT COUNT(*) FROM hearsay_commands), ' commands')"));
-    struct cost singly = drain("HEARSAY_FEED_BATCH_SIZE=1");
+                          " (SELECT COUNT(*) FROM hearsay_incidents), ' incidents, ',"
+                          " (SELECT COUNT(*) FROM hearsay_facts), ' facts and ',"
+                          " (SELECT COUNT(*) FROM hearsay_beliefs), ' beliefs')"));
+    struct cost singly = drain(format("%s HEARSAY_FEED_BATCH_SIZE=1", variables));
     print_cost("feed.batch_size = 1 (one run)", singly);
     printf("  ratio %.1f\n", singly.seconds / runs[RUNS / 2].seconds);
 }
@@ -164,7 +165,9 @@ int main(void)
     isolate_from_real_settings();
     setenv("AC_CHARACTER_DATABASE_INFO", connection_to(DATABASE), 1);
     measure_fsync();
-    measure_drain();
+    measure_drain("bounty, grudge and wipe",
+                  "HEARSAY_RUMOR_ENABLED=off HEARSAY_RELATION_ENABLED=off HEARSAY_BAND_ENABLED=off");
+    measure_drain("every handler", "");
     measure_idle();
     return 0;
 }

@@ -18,6 +18,8 @@ local CAST = {
     { name = "Skarn", race = 2, class = 4, level = 39 },
 }
 
+local SAVE_INTERVAL_MS = 15 * 60000
+
 -- The crowd leaves these to the scenes.
 local RESERVED_CREATURES = { ["Old Gristlejaw"] = true }
 
@@ -38,6 +40,13 @@ function Stage.new(options, settings)
         stage.cast[fields.name] = realm:login(realm.world:add_character(fields))
     end
     Crowd.new(realm, Stage.BOTS - #CAST, RESERVED_CREATURES)
+    local next_save = 0
+    table.insert(realm.each_tick, function()
+        if realm.clock.now >= next_save then
+            next_save = realm.clock.now + SAVE_INTERVAL_MS
+            realm.world:save_characters()
+        end
+    end)
 
     realm.clients.on_line = screen.line
     function realm.clients.on_letter(letter)

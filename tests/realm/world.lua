@@ -82,6 +82,18 @@ function World:add_character(fields)
     return character
 end
 
+-- As the game does every quarter of an hour: who is online, and where.
+function World:save_characters()
+    self.db:run("START TRANSACTION")
+    for _, character in ipairs(self.characters) do
+        local map = character.map
+        self.db:run("UPDATE characters SET online = ?, map = COALESCE(?, map), zone = COALESCE(?, zone)"
+            .. " WHERE guid = ?", character.is_online and 1 or 0, map and map.id,
+            map and atlas.zone_at(map.id, character.x).id, character.guid)
+    end
+    self.db:run("COMMIT")
+end
+
 local NEW_CREATURE = { class_name = "Creature", race = 0, class = 1, gender = 2, life = "alive" }
 
 -- A creature of the named template at `spot`. `changes` may override its fields or give it an `owner`.

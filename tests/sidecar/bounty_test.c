@@ -82,6 +82,15 @@ TEST(a_creature_rests_for_an_hour_after_a_collection)
     expect_sql("collected|6000|Grub|0\nopen|6000|NULL|0", BOARD);
 }
 
+TEST(a_kill_whose_row_comes_late_does_not_shorten_the_rest)
+{
+    kills(NOON, bot("Grub"), RARE);
+    kills(NOON - 3 * DAY, bot("Grub"), RARE);
+    kills(NOON + SECOND, bot("Grub"), RARE);
+    drain_feed();
+    expect_sql("collected|6000|Grub|0", BOARD);
+}
+
 TEST(the_daily_cap_pays_what_is_left_then_nothing_until_midnight)
 {
     set_setting("bounty.daily_cap", "1g");

@@ -32,6 +32,10 @@ const char *everything_handled(void)
         "SELECT * FROM hearsay_bounties ORDER BY id",
         "SELECT * FROM hearsay_grudges ORDER BY killer, victim",
         "SELECT * FROM hearsay_incidents ORDER BY id",
+        ("SELECT event_id, kind, happened_at, doer, place, number, object, text,"
+         " (SELECT GROUP_CONCAT(holder ORDER BY holder) FROM hearsay_beliefs WHERE fact_id = id)"
+         " FROM hearsay_facts ORDER BY event_id, kind"),
+        "SELECT * FROM hearsay_relations ORDER BY holder, other",
         "SELECT id, incident_id, event_id FROM hearsay_deaths ORDER BY id",
         "SELECT * FROM hearsay_wipe_reports ORDER BY persona, incident_id",
         ("SELECT event_id, kind, target_guid, subject, text, copper FROM hearsay_commands"

@@ -48,6 +48,8 @@ static const struct {
     {"chat", "{'who':" ANN ",'channel':'yell','text':'hi','to':[]," PLACE "}",
      "channel must be say, whisper or party"},
     {"command", "{'who':" ANN ",'text':'.hs'}", "gm is missing"},
+    {"login", "{'who':" ANN ",'place':{'map':0,'instance':0,'zone':1,'x':0,'y':0,'z':0,'area':[]}}",
+     "place.area must be a number"},
     {"city", "{}", "name is missing"},
 };
 

@@ -16,14 +16,14 @@ static const char *handle_evening(uint64_t seed, const char *batch_size, int64_t
     set_clock(now);
     while (must(feed_step(&feed)))
         run_jobs();
-    run_at(NOON + 5 * DAY);
+    run_at(NOON + 2 * DAY);
     return everything_handled();
 }
 
 TEST_EACH(the_result_does_not_depend_on_where_batches_are_cut, 4)
 {
     /* Early, all speech is fresh and no job has anything to do. Late, the jobs run between the batches. */
-    int64_t now = _i % 2 ? NOON - HOUR : NOON + 5 * DAY;
+    int64_t now = _i % 2 ? NOON - HOUR : NOON + 2 * DAY;
     const char *at_once = handle_evening((uint64_t)_i, "500", now);
     expect_sql("1|1|1|1", "SELECT (SELECT COUNT(*) > 3 FROM hearsay_wipe_reports WHERE body IS NULL),"
                           " (SELECT COUNT(*) > 3 FROM hearsay_bounties WHERE paid > 0),"
@@ -42,7 +42,7 @@ TEST(catching_up_pays_the_mail_and_says_nothing_stale)
     const char *on_time = query_text(db, mail);
     expect_sql("announce,mail,notice",
                "SELECT GROUP_CONCAT(DISTINCT kind ORDER BY kind) FROM hearsay_commands");
-    handle_evening(1, "500", NOON + 5 * DAY);
+    handle_evening(1, "500", NOON + 2 * DAY);
     expect_sql(on_time, mail);
     expect_sql("mail", "SELECT DISTINCT kind FROM hearsay_commands");
 }
@@ -51,7 +51,7 @@ TEST(setting_handled_rows_back_to_pending_changes_nothing)
 {
     const char *before = handle_evening(1, "500", NOON);
     ck_assert_int_eq(must(db_exec(db, "UPDATE hearsay_events SET state = 'pending'")), 300);
-    run_at(NOON + 5 * DAY);
+    run_at(NOON + 2 * DAY);
     ck_assert_str_eq(everything_handled(), before);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/control.h"
 #include "core/schema.h"
+#include "knowledge/traits.h"
 #include "sidecar/feed/jobs.h"
 
 #include <stdio.h>
@@ -32,6 +33,7 @@ void start_fixture(void)
     set_clock(NOON);
     setenv("AC_CHARACTER_DATABASE_INFO", connection_to(TEST_DATABASE), 1);
     settings_set_defaults(&test_arena, &settings);
+    must(traits_load(""));
     set_setting("realm.characters_database", connection_to(TEST_DATABASE));
     feed = (struct feed){.db = db, .settings = &settings, .handlers = handler_registry};
 }

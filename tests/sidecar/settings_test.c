@@ -60,6 +60,7 @@ static const struct {
     {"[wipe]\nenabled = maybe\n", ":2: wipe.enabled: 'maybe' is neither on nor off"},
     {"[wipe]\nyards = 5\nYards = 6\n", ":3: wipe.Yards already has another value at "},
     {"[wipe\nyards = 5\n", ":1: expected [section] or key = value"},
+    {"[wipe] yards = 5\n", ":1: a [section] stands on a line of its own"},
     {"[wipe]\nyards 5\n", ":2: expected [section] or key = value"},
     {"[wipe]\nyards = \"5\n", ":2: the value starts with a quote"},
     {"[realm]\nworld_database = h;3306;u;secret\n", ":2: realm.world_database: expected host;port;"},

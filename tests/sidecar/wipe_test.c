@@ -16,7 +16,7 @@ static const struct {
         char victim;
         int at;
         double x;
-    } deaths[6];
+    } deaths[8];
     const char *incidents;
 } patterns[] = {
     {{{'A', 0, 0}, {'B', 1000, 0}}, ""},
@@ -35,6 +35,16 @@ static const struct {
     {{{'A', 0, 0}, {'B', 1, 0}, {'C', 2, 0}, {'A', 3, 0}}, "ABC"},
     {{{'A', 0, 0}, {'D', 0, 500}, {'B', 1, 0}, {'E', 1, 500}, {'C', 2, 0}, {'F', 2, 500}}, "ABC DEF"},
     {{{'A', 0, 0}, {'B', 1, 0}, {'C', 2, 0}, {'C', 40000, 0}, {'B', 40001, 0}, {'A', 40002, 0}}, "ABC CBA"},
+    {{{'A', 0, 0}, {'B', 20000, 0}, {'D', 30100, 0}, {'E', 30200, 0}, {'C', 29900, 0}}, "ABCDE"},
+    {{{'A', 0, 0},
+      {'B', 1000, 0},
+      {'C', 2000, 0},
+      {'E', 32100, 0},
+      {'F', 32200, 0},
+      {'G', 32300, 0},
+      {'D', 31900, 0}},
+     "ABCDEFG"},
+    {{{'B', 200, 0}, {'C', 400, 50}, {'D', 600, 60}, {'A', 0, -90}, {'E', 5000, 40}}, "BCDE"},
 };
 
 static const char *victims_letters(void)
@@ -83,6 +93,54 @@ TEST_EACH(two_deaths_are_a_wipe_only_for_a_party_of_two, COUNT_OF(pairs))
                           pairs[_i].size)));
     run_at(NOON + HOUR);
     ck_assert_str_eq(victims_letters(), pairs[_i].incidents);
+}
+
+TEST(a_party_of_two_wipes_although_one_had_just_died_alone)
+{
+    dies(NOON, bot("A"), 0);
+    for (int i = 0; i < 2; i++)
+        given(NOON + 5000 + i, "death",
+              with(death_json(bot(i ? "B" : "A"), OGRE, HERE), "\"group\":{\"id\":7,\"size\":2}"));
+    run_at(NOON + HOUR);
+    ck_assert_str_eq(victims_letters(), "AB");
+}
+
+TEST_EACH(rows_a_little_out_of_order_give_the_same_incidents, 6)
+{
+    enum { DEATHS = 150 };
+    struct {
+        int64_t at;
+        const char *payload;
+    } deaths[DEATHS], moved;
+    uint64_t seed = (uint64_t)_i;
+    int64_t clock = NOON;
+    for (size_t i = 0; i < DEATHS; i++) {
+        deaths[i].at = clock += 1 + random_below(&seed, 16000);
+        const char *victim = bot(format("Bot%u", random_below(&seed, 8)));
+        deaths[i].payload = death_json(victim, OGRE, place_json(0, 0, random_below(&seed, 250), 0));
+    }
+
+    const char *groups[2];
+    for (int shuffled = 0; shuffled < 2; shuffled++) {
+        empty_tables();
+        set_setting("feed.batch_size", shuffled && _i % 2 ? "3" : "500");
+        for (size_t i = 0; i < DEATHS; i++)
+            given(deaths[i].at, "death", deaths[i].payload);
+        drain_feed();
+        groups[shuffled] =
+            query_text(db, "SELECT d.happened_at, i.opened_at, i.closes_at FROM hearsay_deaths d"
+                           " LEFT JOIN hearsay_incidents i ON i.id = d.incident_id ORDER BY 1");
+        expect_sql(
+            "1",
+            "SELECT COUNT(*) > 5 AND COUNT(*) = (SELECT COUNT(DISTINCT incident_id) - 1 FROM hearsay_deaths) FROM hearsay_incidents");
+        for (size_t i = 0; i + 3 < DEATHS; i += 2) {
+            size_t other = i + random_below(&seed, 4);
+            moved = deaths[i];
+            deaths[i] = deaths[other];
+            deaths[other] = moved;
+        }
+    }
+    ck_assert_str_eq(groups[1], groups[0]);
 }
 
 TEST(an_endless_fight_is_cut_after_five_minutes)

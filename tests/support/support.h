@@ -3,19 +3,17 @@
 
 #include "core/clock.h"
 #include "core/db.h"
+#include "core/random.h"
 
 #include <sys/types.h>
 
-/* Never reset: a test or a benchmark is one short process. */
+/* A test never resets it, being one short process. */
 extern struct arena test_arena;
 
 #define format(...) arena_printf(&test_arena, __VA_ARGS__)
 #define must(call) must_at(call, __FILE__, __LINE__)
 int must_at(int outcome, const char *file, int line);
 #define give_up(...) (must(errorf(-EIO, __VA_ARGS__)), abort())
-
-/* The same sequence on every machine. Returns a number from 0 up to `below`. */
-uint32_t random_below(uint64_t *seed, uint32_t below);
 
 /* database.c: the server in $SCRATCH_DB. */
 const char *connection_to(const char *database);

@@ -1,0 +1,190 @@
+#include "handlers/band/lineups.h"
+
+#include "core/bulk.h"
+#include "core/map.h"
+#include "core/random.h"
+#include "core/state.h"
+#include "knowledge/lines.h"
+
+#include <inttypes.h>
+
+enum { SMALLEST_LOOSE_LINEUP = 4 };
+
+struct lineup {
+    uint64_t id;
+    const char *name, *members;
+    int64_t sittings, last_snapshot, first_seen;
+    bool was_playing;
+    struct seen_party *party; /* in this snapshot, or NULL */
+};
+
+typedef LIST_OF(struct lineup *) lineup_list;
+
+/* Two lineups are alike exactly if they share one of these. The first is for all members. From four members
+ * up there is one for all but each, so that one member may be swapped, added or away. The sum of a small
+ * lineup starts elsewhere, or three would pass for four with one away. */
+static id_list signatures_of(struct arena *arena, id_list members)
+{
+    bool is_loose = members.count >= SMALLEST_LOOSE_LINEUP;
+    uint64_t sum = is_loose ? 0 : 1;
+    FOR_EACH (member, members)
+        sum += random_mix(0, *member);
+    id_list signatures = {0};
+    LIST_ADD(arena, signatures, sum);
+    for (size_t i = 0; is_loose && i < members.count; i++)
+        LIST_ADD(arena, signatures, sum - random_mix(0, members.items[i]));
+    return signatures;
+}
+
+/* From signature to a lineup_list. */
+static int load_alike(struct batch *batch, party_list parties, struct map *by_signature)
+{
+    id_list wanted = {0};
+    FOR_EACH (party, parties) {
+        id_list signatures = signatures_of(batch->arena, party->members);
+        FOR_EACH (signature, signatures)
+            LIST_ADD(batch->arena, wanted, *signature);
+    }
+    struct rows rows;
+    struct map by_id = {0};
+    TRY(db_query(batch->db, batch->arena, &rows,
+                 "SELECT signature, id, name, members, sittings, last_snapshot, first_seen, was_playing"
+                 " FROM hearsay_lineup_keys JOIN hearsay_lineups ON id = lineup_id WHERE signature IN (?)",
+                 wanted));
+    FOR_EACH (row, rows) {
+        struct lineup *lineup = map_ensure(batch->arena, &by_id, KEY(row_uint(row, 1)), sizeof *lineup);
+        *lineup = (struct lineup){.id = row_uint(row, 1),
+                                  .name = row_text(row, 2),
+                                  .members = row_text(row, 3),
+                                  .sittings = row_int(row, 4),
+                                  .last_snapshot = row_int(row, 5),
+                                  .first_seen = row_time(row, 6),
+                                  .was_playing = row_int(row, 7)};
+        lineup_list *alike = map_ensure(batch->arena, by_signature, KEY(row_uint(row, 0)), sizeof *alike);
+        LIST_ADD(batch->arena, *alike, lineup);
+    }
+    return 0;
+}
+
+/* The one with the longest history, so that a stand-in does not start a rival band. */
+static struct lineup *best_match(struct arena *arena, const struct map *by_signature,
+                                 const struct seen_party *party)
+{
+    struct lineup *best = NULL;
+    id_list signatures = signatures_of(arena, party->members);
+    FOR_EACH (signature, signatures) {
+        const lineup_list *alike = map_get(by_signature, KEY(*signature));
+        for (size_t i = 0; alike && i < alike->count; i++) {
+            struct lineup *lineup = alike->items[i];
+            if (!best || lineup->sittings > best->sittings ||
+                (lineup->sittings == best->sittings && lineup->id < best->id))
+                best = lineup;
+        }
+    }
+    return best;
+}
+
+/* When the plain names are all taken, a number tells two bands apart. */
+static int christen(struct batch *batch, struct lineup *lineup, lineup_list others)
+{
+    enum { TRIES = 8 };
+    for (uint64_t attempt = 0; attempt <= TRIES && !lineup->name; attempt++) {
+        struct choice choice = {.seed = random_mix(lineup->party->members.items[0], lineup->id + attempt)};
+        const char *first = line_for(batch->arena, "band.name.first", choice, SLOTS({0}));
+        const char *second = line_for(batch->arena, "band.name.second", choice, SLOTS({0}));
+        const char *name =
+            line_for(batch->arena, "band.name", choice, SLOTS({"first", first}, {"second", second}));
+        int64_t taken;
+        TRY(db_query_int(batch->db, &taken, "SELECT COUNT(*) FROM hearsay_lineups WHERE name = ?", name));
+        FOR_EACH (other, others)
+            taken += text_equal((*other)->name, name);
+        if (!taken)
+            lineup->name = name;
+        else if (attempt == TRIES)
+            lineup->name = arena_printf(batch->arena, "%s No. %" PRIu64, name, lineup->id);
+    }
+    return 0;
+}
+
+static int number_newcomers(struct batch *batch, lineup_list newcomers)
+{
+    uint64_t id;
+    if (!newcomers.count)
+        return 0;
+    TRY(state_take_ids(batch->db, "band.last_id", newcomers.count, &id));
+    struct bulk keys =
+        bulk_new(batch->db, batch->arena, "INSERT INTO hearsay_lineup_keys (signature, lineup_id) VALUES ?");
+    FOR_EACH (lineup, newcomers) {
+        (*lineup)->id = id++;
+        id_list signatures = signatures_of(batch->arena, (*lineup)->party->members);
+        FOR_EACH (signature, signatures)
+            bulk_add(&keys, *signature, (*lineup)->id);
+    }
+    return bulk_finish(&keys);
+}
+
+static int store(struct batch *batch, lineup_list seen, int64_t snapshot, int64_t at)
+{
+    const struct settings *settings = batch->settings;
+    struct bulk rows = bulk_new(
+        batch->db, batch->arena,
+        "INSERT INTO hearsay_lineups (id, name, members, sittings, last_snapshot, was_playing, first_seen,"
+        " last_seen, forget_at) VALUES ? ON DUPLICATE KEY UPDATE name = VALUES(name),"
+        " sittings = VALUES(sittings), last_snapshot = VALUES(last_snapshot),"
+        " was_playing = VALUES(was_playing), last_seen = VALUES(last_seen), forget_at = VALUES(forget_at)");
+    FOR_EACH (item, seen) {
+        struct lineup *lineup = *item;
+        if (!lineup->name && lineup->sittings >= settings->band_sittings)
+            TRY(christen(batch, lineup, seen));
+        int64_t memory = lineup->party->has_human ? settings->band_human_memory : settings->band_memory;
+        bulk_add(&rows, lineup->id, lineup->name, lineup->members, lineup->sittings, snapshot,
+                 lineup->party->online.count > 0, db_time(lineup->first_seen), db_time(at),
+                 db_time(lineup->name ? NEVER : at + memory));
+        lineup->party->lineup_id = lineup->id;
+    }
+    return bulk_finish(&rows);
+}
+
+int lineups_record(struct batch *batch, party_list parties, int64_t snapshot, int64_t at)
+{
+    struct map by_signature = {0};
+    if (!parties.count)
+        return 0;
+    TRY(load_alike(batch, parties, &by_signature));
+
+    lineup_list seen = {0}, newcomers = {0};
+    FOR_EACH (party, parties) {
+        struct lineup *lineup = best_match(batch->arena, &by_signature, party);
+        /* The game keeps a party while its members are offline, but their sitting is over. */
+        if (lineup && lineup->was_playing && !party->online.count)
+            continue;
+        if (!lineup) {
+            lineup = ARENA_NEW(batch->arena, struct lineup);
+            *lineup = (struct lineup){
+                .members = ids_to_text(batch->arena, party->members), .first_seen = at, .last_snapshot = -1};
+            LIST_ADD(batch->arena, newcomers, lineup);
+        }
+        lineup->sittings += lineup->last_snapshot != snapshot - 1;
+        lineup->party = party;
+        LIST_ADD(batch->arena, seen, lineup);
+    }
+    TRY(number_newcomers(batch, newcomers));
+    return store(batch, seen, snapshot, at);
+}
+
+int lineups_prune(struct batch *batch, int64_t feed_time)
+{
+    enum { STEP = 500 };
+    struct rows rows;
+    TRY(db_query(batch->db, batch->arena, &rows, "SELECT id FROM hearsay_lineups WHERE forget_at < ? LIMIT ?",
+                 db_time(feed_time), (int)STEP));
+    id_list ids = {0};
+    FOR_EACH (row, rows)
+        LIST_ADD(batch->arena, ids, row_uint(row, 0));
+    if (!ids.count)
+        return 0;
+    TRY(db_exec(batch->db, "DELETE FROM hearsay_lineup_keys WHERE lineup_id IN (?)", ids));
+    TRY(db_exec(batch->db, "DELETE FROM hearsay_deeds WHERE lineup_id IN (?)", ids));
+    TRY(db_exec(batch->db, "DELETE FROM hearsay_lineups WHERE id IN (?)", ids));
+    return ids.count == STEP;
+}

@@ -1,0 +1,19 @@
+/* Recognising a party that has been seen before, and naming it when it keeps coming back. */
+#pragma once
+
+#include "handlers/handler.h"
+
+struct seen_party {
+    id_list members; /* personas, in order */
+    id_list online;
+    bool has_human;
+    uint64_t lineup_id; /* filled in by lineups_record; 0 if it does not count as a sitting */
+};
+
+typedef LIST_OF(struct seen_party) party_list;
+
+/* `snapshot` counts up by one each time. Parties have two members or more. */
+MUST_CHECK int lineups_record(struct batch *batch, party_list parties, int64_t snapshot, int64_t at);
+
+/* A job: drops lineups that never became a band. */
+MUST_CHECK int lineups_prune(struct batch *batch, int64_t feed_time);

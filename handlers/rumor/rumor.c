@@ -1,0 +1,59 @@
+/* Stores the facts that earlier handlers found, with their witnesses' beliefs, and prunes both. */
+#include "handlers/rumor/gossip.h"
+#include "knowledge/belief.h"
+#include "knowledge/registry.h"
+
+static int store(struct batch *batch, void *state)
+{
+    (void)state;
+    return batch->facts.count ? beliefs_witness(batch->db, batch->arena, batch->facts) : 0;
+}
+
+static int prune_beliefs(struct batch *batch, int64_t feed_time)
+{
+    struct persona_range range;
+    int more = registry_walk(batch->db, "rumor.prune", &range);
+    TRY(more);
+    TRY(db_exec(batch->db,
+                "DELETE b FROM (SELECT holder, fact_id, freshness,"
+                " ROW_NUMBER() OVER (PARTITION BY holder ORDER BY freshness DESC, fact_id DESC) AS place"
+                " FROM hearsay_beliefs WHERE holder BETWEEN ? AND ?) AS ranked"
+                " STRAIGHT_JOIN hearsay_beliefs b ON b.holder = ranked.holder AND b.fact_id = ranked.fact_id"
+                " WHERE ranked.place > ? OR ranked.freshness < ?",
+                range.first, range.last, batch->settings->rumor_most_beliefs,
+                db_time(feed_time - batch->settings->rumor_memory)));
+    return more;
+}
+
+/* A fact goes when no belief in it can be left. */
+static int prune_facts(struct batch *batch, int64_t feed_time)
+{
+    enum { STEP = 1000 };
+    int pruned =
+        db_exec(batch->db, "DELETE FROM hearsay_facts WHERE happened_at < ? ORDER BY happened_at, id LIMIT ?",
+                db_time(feed_time - batch->settings->rumor_memory - LARGEST_HEAD_START), (int)STEP);
+    return pruned < 0 ? pruned : pruned == STEP;
+}
+
+static int forget(struct batch *batch, id_list personas)
+{
+    return db_exec(batch->db, "DELETE FROM hearsay_beliefs WHERE holder IN (?)", personas);
+}
+
+static bool enabled(const struct settings *settings)
+{
+    return settings->rumor_enabled;
+}
+
+static const struct job jobs[] = {
+    {.name = "prune beliefs", .every = 30 * MINUTE, .run = prune_beliefs, .waits_for_backlog = true},
+    {.name = "prune facts", .every = 30 * MINUTE, .run = prune_facts, .waits_for_backlog = true},
+    {.name = "gossip",
+     .every_setting = SETTING_NAMED(rumor, gossip_every),
+     .run = gossip,
+     .waits_for_backlog = true},
+    {0},
+};
+
+const struct handler rumor_handler = {
+    .name = "rumor", .enabled = enabled, .store = store, .forget = forget, .jobs = jobs};

@@ -1,0 +1,73 @@
+#include "handlers/rumor/talk.h"
+
+#include "knowledge/peoples.h"
+
+#include <math.h>
+
+static double *confidence_of(struct talk *talk, uint64_t holder, uint64_t fact_id)
+{
+    return map_ensure(talk->arena, &talk->confidences, PAIR_KEY(holder, fact_id), sizeof(double));
+}
+
+static belief_list *beliefs_held_by(struct talk *talk, uint64_t holder)
+{
+    return map_ensure(talk->arena, &talk->by_holder, KEY(holder), sizeof(belief_list));
+}
+
+int talk_begin(struct db *db, struct arena *arena, const struct settings *settings, id_list tellers,
+               id_list listeners, struct talk *talk)
+{
+    *talk = (struct talk){.db = db, .arena = arena, .settings = settings};
+    TRY(beliefs_of(db, arena, tellers, &talk->beliefs));
+    FOR_EACH (belief, talk->beliefs) {
+        belief_list *held = beliefs_held_by(talk, belief->holder);
+        if (!held->count++)
+            held->items = belief;
+    }
+    return confidences_of(db, arena, listeners, &talk->confidences);
+}
+
+/* What the news does to the listener's liking for whoever is said to have done it. */
+static int opinion_of(const struct belief *heard)
+{
+    bool is_one_of_us = same_faction(heard->holder, heard->story.doer.persona);
+    switch (heard->fact.kind) {
+    case FACT_PVP:
+    case FACT_PROMOTION:
+    case FACT_WIPE:
+        return same_faction(heard->holder, heard->fact.object.persona) ? -12 : 6 * is_one_of_us;
+    case FACT_KILL:
+    case FACT_BOUNTY:
+    case FACT_GUILD:
+        return 4 * is_one_of_us;
+    default:
+        return 0;
+    }
+}
+
+size_t talk_tell(struct talk *talk, uint64_t teller, struct quirks quirks, uint64_t listener, size_t most)
+{
+    struct sayable sayable = may_say(talk->arena, talk->settings, *beliefs_held_by(talk, teller), teller,
+                                     (struct audience){listener});
+    size_t told = 0;
+    for (size_t i = 0; i < sayable.beliefs.count && told < most; i++) {
+        struct belief heard = retell(talk->arena, talk->settings, &sayable, i, quirks, listener);
+        double *known = confidence_of(talk, listener, heard.fact.id);
+        /* Someone it came through learns nothing from it, even if they have forgotten it since. */
+        if (heard.confidence <= *known || ids_have(heard.lineage, listener))
+            continue;
+        if (*known == 0 && heard.story.doer.persona)
+            feelings_move(talk->arena, &talk->feelings, listener, heard.story.doer.persona, FOR_TALK,
+                          (int)lround(opinion_of(&heard) * heard.confidence));
+        *known = heard.confidence;
+        LIST_ADD(talk->arena, talk->learned, heard);
+        told++;
+    }
+    return told;
+}
+
+int talk_store(struct talk *talk)
+{
+    TRY(beliefs_learn(talk->db, talk->arena, talk->learned));
+    return talk->settings->relation_enabled ? feelings_store(talk->db, talk->arena, &talk->feelings) : 0;
+}

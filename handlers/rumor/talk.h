@@ -1,0 +1,24 @@
+/* Characters telling each other things: in a round of gossip, or at the admin's word. */
+#pragma once
+
+#include "knowledge/relations.h"
+#include "knowledge/retelling.h"
+
+struct talk {
+    struct db *db;
+    struct arena *arena;
+    const struct settings *settings;
+    belief_list beliefs;    /* the tellers', as they were before anyone spoke */
+    struct map by_holder;   /* to their part of `beliefs` */
+    struct map confidences; /* the listeners', as they are now */
+    belief_list learned;
+    struct feelings feelings;
+};
+
+MUST_CHECK int talk_begin(struct db *db, struct arena *arena, const struct settings *settings,
+                          id_list tellers, id_list listeners, struct talk *talk);
+
+/* Tells up to `most` things that are new or stronger for the listener, freshest first. Returns how many. */
+size_t talk_tell(struct talk *talk, uint64_t teller, struct quirks quirks, uint64_t listener, size_t most);
+
+MUST_CHECK int talk_store(struct talk *talk);

@@ -1,0 +1,151 @@
+#include "handlers/rumor/views.h"
+
+#include "knowledge/discretion.h"
+#include "knowledge/registry.h"
+
+#include <inttypes.h>
+
+static json_t *fact_json(struct arena *arena, const struct fact *fact, const struct story *story)
+{
+    return json_pack("{s:I, s:s, s:s, s:b, s:o}", "fact", (json_int_t)fact->id, "kind",
+                     fact_kind_name(fact->kind), "text", fact_words(arena, fact, story), "secret",
+                     fact->secret, "happened_at", json_time(clock_to_datetime(fact->at).text));
+}
+
+static json_t *changes_between(const struct story *before, const struct story *after)
+{
+    json_t *changes = json_array();
+    if (before->number != after->number)
+        json_array_append_new(changes, json_string("number"));
+    if (!text_equal(before->place, after->place))
+        json_array_append_new(changes, json_string("place"));
+    if (!text_equal(before->doer.name, after->doer.name))
+        json_array_append_new(changes, json_string("culprit"));
+    return changes;
+}
+
+static int names_in(struct db *db, struct arena *arena, belief_list beliefs, struct map *names)
+{
+    id_list personas = {0};
+    FOR_EACH (belief, beliefs) {
+        LIST_ADD(arena, personas, belief->holder);
+        FOR_EACH (earlier, belief->lineage)
+            LIST_ADD(arena, personas, *earlier);
+    }
+    return registry_names(db, arena, personas, names);
+}
+
+static json_t *belief_json(struct arena *arena, const struct belief *belief, const struct map *names)
+{
+    const char *teller = belief->lineage.count ? map_get(names, KEY(LIST_LAST(belief->lineage))) : NULL;
+    json_t *json = fact_json(arena, &belief->fact, &belief->story);
+    json_object_update_new(json, json_pack("{s:f, s:i, s:s?, s:o}", "confidence", belief->confidence, "hops",
+                                           belief->hops, "told_by", teller, "wrong",
+                                           changes_between(&belief->fact.story, &belief->story)));
+    return json;
+}
+
+int beliefs_list(struct db *db, const struct settings *settings, uint64_t holder, uint64_t listener,
+                 json_t **list)
+{
+    AUTO_ARENA struct arena arena = {0};
+    belief_list beliefs;
+    struct map names;
+    TRY(beliefs_of(db, &arena, (id_list){&holder, 1, 1}, &beliefs));
+    TRY(names_in(db, &arena, beliefs, &names));
+    *list = json_array();
+    if (listener) {
+        struct sayable sayable = may_say(&arena, settings, beliefs, holder, (struct audience){listener});
+        FOR_EACH (belief, sayable.beliefs)
+            json_array_append_new(*list, belief_json(&arena, *belief, &names));
+    } else {
+        FOR_EACH (belief, beliefs)
+            json_array_append_new(*list, belief_json(&arena, belief, &names));
+    }
+    return 0;
+}
+
+int rumor_list(struct db *db, bool all, int64_t limit, json_t **list)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct rows rows;
+    TRY(db_query(
+        db, &arena, &rows,
+        "SELECT believers, hops, " FACT_COLUMNS " FROM hearsay_facts f"
+        " LEFT JOIN (SELECT fact_id, COUNT(*) AS believers, SUM(hops > 0) AS hearers, MAX(hops) AS hops"
+        " FROM hearsay_beliefs GROUP BY fact_id) AS spread ON fact_id = f.id"
+        " WHERE ? OR hearers > 0 ORDER BY IF(?, 0, hearers) DESC, f.id DESC LIMIT ?",
+        all, all, limit));
+    *list = json_array();
+    FOR_EACH (row, rows) {
+        struct fact fact = fact_from_row(row, 2);
+        json_t *json = fact_json(&arena, &fact, &fact.story);
+        json_object_set_new(json, "believers", json_integer(row_int(row, 0)));
+        json_object_set_new(json, "hops", json_integer(row_int(row, 1)));
+        json_array_append_new(*list, json);
+    }
+    return 0;
+}
+
+/* The tree is made of the beliefs' lineages, so it reaches the witness even through someone who has since
+ * forgotten the story or heard it better. Such a node has no belief. */
+struct node {
+    uint64_t persona;
+    const struct belief *belief;
+    LIST_OF(struct node *) told;
+};
+
+static struct node *child_of(struct arena *arena, struct node *parent, uint64_t persona)
+{
+    FOR_EACH (child, parent->told)
+        if ((*child)->persona == persona)
+            return *child;
+    LIST_ADD(arena, parent->told, ARENA_NEW(arena, struct node));
+    LIST_LAST(parent->told)->persona = persona;
+    return LIST_LAST(parent->told);
+}
+
+static json_t *branches_json(struct arena *arena, const struct node *parent, const struct story *last_known,
+                             const struct map *names)
+{
+    json_t *branches = json_array();
+    FOR_EACH (item, parent->told) {
+        const struct belief *belief = (*item)->belief;
+        const struct story *story = belief ? &belief->story : last_known;
+        json_array_append_new(branches, json_pack("{s:s?, s:o?, s:o?, s:s?, s:o, s:o}", "name",
+                                                  map_get(names, KEY((*item)->persona)), "confidence",
+                                                  belief ? json_real(belief->confidence) : NULL, "hops",
+                                                  belief ? json_integer(belief->hops) : NULL, "text",
+                                                  belief ? fact_words(arena, &belief->fact, story) : NULL,
+                                                  "changed", changes_between(last_known, story), "told",
+                                                  branches_json(arena, *item, story, names)));
+    }
+    return branches;
+}
+
+int rumor_trace(struct db *db, uint64_t fact_id, json_t **trace)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct rows rows;
+    TRY(db_query(db, &arena, &rows, "SELECT " FACT_COLUMNS " FROM hearsay_facts f WHERE f.id = ?", fact_id));
+    if (!rows.count)
+        return errorf(-ESRCH, "there is no fact %" PRIu64, fact_id);
+    struct fact fact = fact_from_row(rows.items, 0);
+
+    belief_list beliefs;
+    struct map names;
+    TRY(beliefs_about(db, &arena, fact_id, &beliefs));
+    TRY(names_in(db, &arena, beliefs, &names));
+    struct node root = {0};
+    FOR_EACH (belief, beliefs) {
+        struct node *teller = &root;
+        /* A whisperer is in the lineage but no hop, and holds no belief. */
+        for (size_t i = belief->lineage.count - MIN((size_t)belief->hops, belief->lineage.count);
+             i < belief->lineage.count; i++)
+            teller = child_of(&arena, teller, belief->lineage.items[i]);
+        child_of(&arena, teller, belief->holder)->belief = belief;
+    }
+    *trace = fact_json(&arena, &fact, &fact.story);
+    json_object_set_new(*trace, "tree", branches_json(&arena, &root, &fact.story, &names));
+    return 0;
+}

@@ -1,0 +1,134 @@
+#include "knowledge/belief.h"
+
+#include "core/bulk.h"
+
+int64_t freshness_of(const struct fact *fact, int hops)
+{
+    static const int64_t head_starts[FACT_KINDS] = {[FACT_BOUNTY] = HOUR,
+                                                    [FACT_WHISPER] = 2 * HOUR,
+                                                    [FACT_WIPE] = 6 * HOUR,
+                                                    [FACT_GUILD] = 6 * HOUR,
+                                                    [FACT_PLANTED] = LARGEST_HEAD_START};
+    int64_t head_start = head_starts[fact->kind];
+    if (fact->kind == FACT_PROMOTION)
+        head_start = MIN(fact->story.number, 6) * HOUR;
+    return (fact->at + head_start - hops * (10 * MINUTE)) / SECOND * SECOND;
+}
+
+static struct belief belief_from_row(struct arena *arena, const struct row *row)
+{
+    struct belief belief = {.holder = row_uint(row, 0),
+                            .confidence = row_real(row, 1),
+                            .hops = (int)row_int(row, 2),
+                            .lineage = ids_from_text(arena, row_text(row, 3)),
+                            .freshness = row_time(row, 4),
+                            .fact = fact_from_row(row, 9)};
+    belief.story = belief.fact.story;
+    if (row_text(row, 6))
+        belief.story.doer = (struct named){row_uint(row, 5), row_text(row, 6)};
+    if (row_text(row, 7))
+        belief.story.place = row_text(row, 7);
+    if (row_text(row, 8))
+        belief.story.number = row_int(row, 8);
+    return belief;
+}
+
+static int by_holder_and_freshness(const void *left, const void *right)
+{
+    const struct belief *a = left, *b = right;
+    if (a->holder != b->holder)
+        return COMPARE(a->holder, b->holder);
+    return a->freshness != b->freshness ? COMPARE(b->freshness, a->freshness)
+                                        : COMPARE(b->fact.id, a->fact.id);
+}
+
+static int load(struct db *db, struct arena *arena, const char *column, id_list ids, belief_list *beliefs)
+{
+    struct rows rows;
+    TRY(db_query(
+        db, arena, &rows,
+        "SELECT b.holder, b.confidence, b.hops, b.lineage, b.freshness, b.doer_persona, b.doer, b.place, b.number, " FACT_COLUMNS
+        " FROM hearsay_beliefs b STRAIGHT_JOIN hearsay_facts f ON f.id = b.fact_id WHERE b.? IN (?)",
+        db_name(column), ids));
+    *beliefs = (belief_list){0};
+    FOR_EACH (row, rows)
+        LIST_ADD(arena, *beliefs, belief_from_row(arena, row));
+    LIST_SORT(*beliefs, by_holder_and_freshness);
+    return 0;
+}
+
+int beliefs_of(struct db *db, struct arena *arena, id_list holders, belief_list *beliefs)
+{
+    return load(db, arena, "holder", holders, beliefs);
+}
+
+int confidences_of(struct db *db, struct arena *arena, id_list holders, struct map *confidences)
+{
+    struct rows rows;
+    TRY(db_query(db, arena, &rows,
+                 "SELECT holder, fact_id, confidence FROM hearsay_beliefs WHERE holder IN (?)", holders));
+    FOR_EACH (row, rows)
+        *(double *)map_ensure(arena, confidences, PAIR_KEY(row_uint(row, 0), row_uint(row, 1)),
+                              sizeof(double)) = row_real(row, 2);
+    return 0;
+}
+
+int beliefs_about(struct db *db, struct arena *arena, uint64_t fact_id, belief_list *beliefs)
+{
+    return load(db, arena, "fact_id", (id_list){&fact_id, 1, 1}, beliefs);
+}
+
+struct sighting {
+    uint64_t holder;
+    const struct fact *fact;
+};
+
+static int by_key(const void *left, const void *right)
+{
+    const struct sighting *a = left, *b = right;
+    return a->holder != b->holder ? COMPARE(a->holder, b->holder) : COMPARE(a->fact->id, b->fact->id);
+}
+
+int beliefs_witness(struct db *db, struct arena *arena, fact_list facts)
+{
+    TRY(facts_store(db, arena, facts));
+    LIST_OF(struct sighting) sightings = {0};
+    FOR_EACH (fact, facts)
+        FOR_EACH (witness, fact->witnesses)
+            LIST_ADD(arena, sightings, (struct sighting){*witness, fact});
+    LIST_SORT(sightings, by_key); /* so that the server fills one page at a time */
+
+    struct bulk rows =
+        bulk_new(db, arena, "INSERT INTO hearsay_beliefs (holder, fact_id, freshness, lineage) VALUES ?");
+    FOR_EACH (sighting, sightings) {
+        const struct fact *fact = sighting->fact;
+        bulk_add(&rows, sighting->holder, fact->id, db_time(freshness_of(fact, 0)),
+                 db_id(fact->kind == FACT_WHISPER ? fact->story.doer.persona : 0));
+    }
+    return bulk_finish(&rows);
+}
+
+/* The test is made again in SQL, since the command line and the leader may be telling the same story. */
+#define IF_STRONGER(column) \
+#column " = IF(VALUES(confidence) > confidence, VALUES(" #column "), " #column "), "
+
+int beliefs_learn(struct db *db, struct arena *arena, belief_list beliefs)
+{
+    // clang-format off
+    struct bulk rows = bulk_new(db, arena,
+        "INSERT INTO hearsay_beliefs (holder, fact_id, freshness, confidence, hops, lineage, doer_persona, doer,"
+        " place, number) VALUES ? ON DUPLICATE KEY UPDATE " IF_STRONGER(freshness) IF_STRONGER(hops)
+        IF_STRONGER(lineage) IF_STRONGER(doer_persona) IF_STRONGER(doer) IF_STRONGER(place) IF_STRONGER(number)
+        "confidence = GREATEST(confidence, VALUES(confidence))");
+    // clang-format on
+    FOR_EACH (belief, beliefs) {
+        const struct story *story = &belief->story, *truth = &belief->fact.story;
+        bool misblamed = !text_equal(story->doer.name, truth->doer.name);
+        bulk_add(&rows, belief->holder, belief->fact.id, db_time(belief->freshness), belief->confidence,
+                 belief->hops, ids_to_text(arena, belief->lineage),
+                 db_id(misblamed ? story->doer.persona : 0), misblamed ? story->doer.name : NULL,
+                 text_equal(story->place, truth->place) ? NULL : story->place,
+                 db_id(story->number == truth->number ? 0 : (uint64_t)story->number));
+    }
+    return bulk_finish(&rows);
+}

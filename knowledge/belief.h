@@ -1,0 +1,38 @@
+/* What a character thinks happened: a row of hearsay_beliefs. */
+#pragma once
+
+#include "core/clock.h"
+#include "core/map.h"
+#include "knowledge/fact.h"
+
+struct belief {
+    uint64_t holder;
+    struct fact fact;
+    struct story story; /* as the holder has it */
+    double confidence;
+    int hops;
+    id_list lineage;   /* whom it came through, from the witness (or the whisperer) to the teller */
+    int64_t freshness; /* the stalest is forgotten first, and the freshest told first */
+};
+
+typedef LIST_OF(struct belief) belief_list;
+
+/* No belief is fresher than its fact by more than this. */
+#define LARGEST_HEAD_START DAY
+
+int64_t freshness_of(const struct fact *fact, int hops);
+
+/* By holder, freshest first. */
+MUST_CHECK int beliefs_of(struct db *db, struct arena *arena, id_list holders, belief_list *beliefs);
+
+/* Only how sure these holders are of what: from PAIR_KEY(holder, fact id) to a double. */
+MUST_CHECK int confidences_of(struct db *db, struct arena *arena, id_list holders, struct map *confidences);
+
+/* This reads the whole table. */
+MUST_CHECK int beliefs_about(struct db *db, struct arena *arena, uint64_t fact_id, belief_list *beliefs);
+
+/* Stores new facts, and their witnesses' beliefs. */
+MUST_CHECK int beliefs_witness(struct db *db, struct arena *arena, fact_list facts);
+
+/* Each is added, or replaces a weaker one. */
+MUST_CHECK int beliefs_learn(struct db *db, struct arena *arena, belief_list beliefs);

@@ -1,0 +1,19 @@
+/* The one gate between what a character believes and what they say. Whatever passes a belief on, to a bot,
+ * a player or a prompt, takes a struct sayable, and only may_say makes one. */
+#pragma once
+
+#include "core/settings.h"
+#include "knowledge/belief.h"
+
+struct audience {
+    uint64_t alone; /* the persona of the one listener, or 0 if anyone might hear */
+};
+
+struct sayable {
+    uint64_t speaker;
+    LIST_OF(const struct belief *) beliefs; /* in the order given */
+};
+
+/* Those of the speaker's beliefs that they may say to this audience. `beliefs` may hold others' too. */
+struct sayable may_say(struct arena *arena, const struct settings *settings, belief_list beliefs,
+                       uint64_t speaker, struct audience audience);

@@ -1,0 +1,209 @@
+#include "knowledge/registry.h"
+
+#include "core/bulk.h"
+#include "core/clock.h"
+#include "core/state.h"
+#include "knowledge/characters.h"
+
+static struct resident *add(struct registry *registry, struct resident resident)
+{
+    struct resident *added = ARENA_NEW(registry->arena, struct resident);
+    *added = resident;
+    LIST_ADD(registry->arena, registry->residents, added);
+    map_put(registry->arena, &registry->by_guid, KEY(resident.who.guid), added);
+    return added;
+}
+
+#define COLUMNS \
+    "guid, name, race, class, level, bot, since, listed_as, archetype, voice, temperament, motivation, habit"
+
+int registry_load(struct db *db, struct arena *arena, const id_list *guids, struct registry *registry)
+{
+    *registry = (struct registry){.db = db, .arena = arena};
+    struct rows rows;
+    TRY(db_query(db, arena, &rows,
+                 "SELECT " COLUMNS " FROM hearsay_characters WHERE ? OR guid IN (?) ORDER BY guid",
+                 guids == NULL, guids ? *guids : (id_list){0}));
+    FOR_EACH (row, rows) {
+        struct resident *resident = add(registry, (struct resident){.who = character_from_row(row),
+                                                                    .since = row_time(row, 6),
+                                                                    .listed_as = row_uint(row, 7)});
+        for (size_t kind = 0; kind < TRAIT_KINDS; kind++)
+            resident->trait_keys[kind] = row_text(row, 8 + kind);
+    }
+    return 0;
+}
+
+struct resident *registry_see(struct registry *registry, const struct character *who, int64_t at)
+{
+    struct resident *resident = map_get(&registry->by_guid, KEY(who->guid));
+    if (!resident)
+        return add(registry,
+                   (struct resident){.who = *who, .since = NEVER, .changed = true, .needs_traits = true});
+
+    bool is_stranger = persona_of(who) != persona_of(&resident->who);
+    if (is_stranger && at < resident->since)
+        return resident;
+    if (is_stranger) {
+        LIST_ADD(registry->arena, registry->departures, (struct departure){persona_of(&resident->who), 0});
+        resident->since = at;
+    }
+    resident->needs_traits |= is_stranger || !text_equal(who->name, resident->who.name);
+    resident->changed |=
+        resident->needs_traits || who->level != resident->who.level || who->bot != resident->who.bot;
+    resident->who = *who;
+    return resident;
+}
+
+/* Events are fresher than the game's table, which is saved every quarter of an hour. So the table's word
+ * counts where it has changed, and for the level of someone who is offline. */
+static void follow_row(struct registry *registry, const struct row *row, int64_t now)
+{
+    struct character listed = character_from_row(row);
+    struct resident *resident = map_get(&registry->by_guid, KEY(listed.guid));
+    if (resident && persona_of(&resident->who) == persona_of(&listed)) {
+        listed.bot = resident->who.bot;
+        listed.level = row_int(row, 6) ? resident->who.level : listed.level;
+    } else if (resident && resident->listed_as == persona_of(&listed)) {
+        resident->deleted = false;
+        return;
+    }
+    resident = registry_see(registry, &listed, resident ? MAX(now, resident->since) : now);
+    resident->changed |= resident->listed_as != persona_of(&listed);
+    resident->listed_as = persona_of(&listed);
+    resident->deleted = false;
+}
+
+int registry_follow_game(struct registry *registry, int64_t now, int64_t deleted_grace)
+{
+    /* A human shows up in an event as soon as they log in; until then everyone is taken for a bot.
+     * A deleted character that can still be restored has an empty name. */
+    struct rows rows;
+    int r = db_query(registry->db, registry->arena, &rows,
+                     "SELECT guid, name, race, class, level, TRUE, online FROM characters"
+                     " WHERE name <> '' AND race < 100 AND class < 100 ORDER BY guid");
+    if (r < 0)
+        return r == -ENOENT ? 0 : r;
+
+    FOR_EACH (resident, registry->residents)
+        (*resident)->deleted = (*resident)->listed_as != 0;
+    FOR_EACH (row, rows)
+        follow_row(registry, row, now);
+    FOR_EACH (resident, registry->residents)
+        if ((*resident)->deleted)
+            LIST_ADD(registry->arena, registry->departures,
+                     (struct departure){persona_of(&(*resident)->who), now + deleted_grace});
+    return 0;
+}
+
+static int work_out_traits(struct registry *registry)
+{
+    id_list personas = {0};
+    FOR_EACH (resident, registry->residents)
+        if ((*resident)->needs_traits)
+            LIST_ADD(registry->arena, personas, persona_of(&(*resident)->who));
+    if (!personas.count)
+        return 0;
+    struct map overrides;
+    TRY(overrides_load(registry->db, registry->arena,
+                       personas.count < registry->residents.count ? &personas : NULL, &overrides));
+    FOR_EACH (item, registry->residents) {
+        struct resident *resident = *item;
+        if (!resident->needs_traits)
+            continue;
+        struct identity identity = identity_with(&overrides, &resident->who);
+        for (size_t kind = 0; kind < TRAIT_KINDS; kind++) {
+            resident->changed |= !text_equal(resident->trait_keys[kind], identity.traits[kind]->key);
+            resident->trait_keys[kind] = identity.traits[kind]->key;
+        }
+    }
+    return 0;
+}
+
+int registry_store(struct registry *registry)
+{
+    TRY(work_out_traits(registry));
+    id_list deleted = {0};
+    struct bulk rows =
+        bulk_new(registry->db, registry->arena, "REPLACE INTO hearsay_characters (" COLUMNS ") VALUES ?");
+    FOR_EACH (item, registry->residents) {
+        const struct resident *r = *item;
+        if (r->deleted)
+            LIST_ADD(registry->arena, deleted, r->who.guid);
+        else if (r->changed)
+            bulk_add(&rows, r->who.guid, r->who.name, r->who.race, r->who.class_id, r->who.level, r->who.bot,
+                     db_time(r->since), db_id(r->listed_as), r->trait_keys[ARCHETYPE], r->trait_keys[VOICE],
+                     r->trait_keys[TEMPERAMENT], r->trait_keys[MOTIVATION], r->trait_keys[HABIT]);
+    }
+    TRY(bulk_finish(&rows));
+    if (deleted.count)
+        TRY(db_exec(registry->db, "DELETE FROM hearsay_characters WHERE guid IN (?)", deleted));
+
+    struct bulk departed = bulk_new(registry->db, registry->arena,
+                                    "REPLACE INTO hearsay_departed (persona, forget_at) VALUES ?");
+    FOR_EACH (departure, registry->departures)
+        bulk_add(&departed, departure->persona, db_time(departure->forget_at));
+    return bulk_finish(&departed);
+}
+
+int registry_enrol(struct db *db, struct arena *arena, const struct character *who, int64_t now,
+                   const struct resident **resident)
+{
+    struct registry registry;
+    id_list guids = {0};
+    LIST_ADD(arena, guids, who->guid);
+    TRY(registry_load(db, arena, &guids, &registry));
+    struct resident *seen = registry_see(&registry, who, now);
+    seen->needs_traits = true;
+    *resident = seen;
+    return registry_store(&registry);
+}
+
+static int look_up(struct db *db, struct arena *arena, const char *column, id_list personas,
+                   struct rows *rows)
+{
+    return db_query(db, arena, rows, "SELECT persona, ? FROM hearsay_characters WHERE persona IN (?)",
+                    db_name(column), personas);
+}
+
+int registry_names(struct db *db, struct arena *arena, id_list personas, struct map *names)
+{
+    struct rows rows;
+    TRY(look_up(db, arena, "name", personas, &rows));
+    *names = (struct map){0};
+    FOR_EACH (row, rows)
+        map_put(arena, names, KEY(row_uint(row, 0)), arena_strdup(arena, row_text(row, 1)));
+    return 0;
+}
+
+struct quirks quirks_of(const char *temperament)
+{
+    const struct trait *trait = trait_with_key(TEMPERAMENT, temperament);
+    return trait ? trait->quirks : (struct quirks){0};
+}
+
+int registry_quirks(struct db *db, struct arena *arena, id_list personas, struct map *quirks)
+{
+    struct rows rows;
+    TRY(look_up(db, arena, "temperament", personas, &rows));
+    *quirks = (struct map){0};
+    FOR_EACH (row, rows)
+        *(struct quirks *)map_ensure(arena, quirks, KEY(row_uint(row, 0)), sizeof(struct quirks)) =
+            quirks_of(row_text(row, 1));
+    return 0;
+}
+
+int registry_walk(struct db *db, const char *walk, struct persona_range *range)
+{
+    enum { STEP = 250 };
+    int64_t first = 0, next;
+    TRY(state_get(db, walk, &first));
+    TRY(db_query_int(
+        db, &next,
+        "SELECT persona FROM hearsay_characters WHERE persona >= ? ORDER BY persona LIMIT 1 OFFSET ?", first,
+        (int)STEP));
+    if (first || next)
+        TRY(state_set(db, walk, next));
+    *range = (struct persona_range){(uint64_t)first, next ? (uint64_t)next - 1 : INT64_MAX};
+    return next != 0;
+}

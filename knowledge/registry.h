@@ -1,0 +1,59 @@
+/* hearsay_characters: everyone in the game's `characters`, and everyone seen in an event. */
+#pragma once
+
+#include "core/map.h"
+#include "knowledge/identity.h"
+
+struct resident {
+    struct character who;
+    int64_t since;      /* when they took the guid over from another, or NEVER */
+    uint64_t listed_as; /* the persona that the game's table last showed for the guid, or 0 */
+    const char *trait_keys[TRAIT_KINDS];
+    bool changed, deleted;
+    bool needs_traits; /* to be worked out again when stored */
+};
+
+struct departure {
+    uint64_t persona;
+    int64_t forget_at;
+};
+
+/* Some or all of the table, in memory. */
+struct registry {
+    struct db *db;
+    struct arena *arena;
+    LIST_OF(struct resident *) residents;
+    struct map by_guid;
+    LIST_OF(struct departure) departures;
+};
+
+/* These guids, or with NULL everyone. */
+MUST_CHECK int registry_load(struct db *db, struct arena *arena, const id_list *guids,
+                             struct registry *registry);
+
+/* Notes that `who` held their guid at that time. Another race or class replaces the holder, unless it is
+ * old news from before the holder came. */
+struct resident *registry_see(struct registry *registry, const struct character *who, int64_t at);
+
+/* Follows the game's table: new, renamed, replaced and deleted characters. Needs everyone loaded. */
+MUST_CHECK int registry_follow_game(struct registry *registry, int64_t now, int64_t deleted_grace);
+
+MUST_CHECK int registry_store(struct registry *registry);
+
+/* All of the above for one character, whose traits are worked out again. */
+MUST_CHECK int registry_enrol(struct db *db, struct arena *arena, const struct character *who, int64_t now,
+                              const struct resident **resident);
+
+/* From persona to name, or to the struct quirks of their temperament, for those who hold their guid. */
+MUST_CHECK int registry_names(struct db *db, struct arena *arena, id_list personas, struct map *names);
+MUST_CHECK int registry_quirks(struct db *db, struct arena *arena, id_list personas, struct map *quirks);
+
+/* None for a temperament that is no longer in the tables. */
+struct quirks quirks_of(const char *temperament);
+
+/* A job that works on every character takes them a few hundred at a time. This gives the next range of
+ * personas of the named walk, and returns 1 if it is not the last. */
+struct persona_range {
+    uint64_t first, last;
+};
+MUST_CHECK int registry_walk(struct db *db, const char *walk, struct persona_range *range);
