@@ -16,7 +16,7 @@ function scene.play(stage)
         teller = hearer
     end
 
-    local fact = realm.db:value("SELECT id FROM hearsay_facts WHERE kind = 'wipe' AND doer = 'Abbot Undertow'")
+    local fact = realm.db:value("SELECT id FROM hearsay_facts WHERE doer = 'Abbot Undertow'")
     local trace = stage:hearsay("rumor trace " .. fact)
     assert(trace:find("Umber, 4.7%", 1, true) and not trace:find("Vetch"), "the rumor did not end with Umber")
     stage:narrate("Umber is too unsure to repeat it, so Vetch never hears. The fact itself has not changed.")
