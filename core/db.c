@@ -377,6 +377,43 @@ int db_run_json(struct db *db, json_t **array, const char *format, const struct 
     return 0;
 }
 
+int db_run_scan(struct db *db, db_row_taker *take, void *context, const char *format,
+                const struct db_value *values)
+{
+    AUTO_ARENA struct arena scratch = {0};
+    struct sql sql = sql_new(db, &scratch);
+    sql_add_values(&sql, format, values);
+    MYSQL_RES *result =
+        mysql_real_query(db->mysql, sql.text.bytes, sql.text.length) ? NULL : mysql_use_result(db->mysql);
+    if (!result)
+        return server_error(db);
+
+    size_t width = mysql_num_fields(result);
+    struct row row = {arena_alloc(&scratch, width * sizeof *row.cells)};
+    for (MYSQL_ROW texts; (texts = mysql_fetch_row(result));) {
+        const unsigned long *lengths = mysql_fetch_lengths(result);
+        for (size_t i = 0; i < width; i++)
+            row.cells[i] = (struct cell){texts[i], lengths[i]};
+        take(context, &row);
+    }
+    int r = mysql_errno(db->mysql) ? server_error(db) : 0;
+    mysql_free_result(result);
+    return r;
+}
+
+int db_has_column(struct db *db, const char *table, const char *column)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct rows rows;
+    int r = db_query(db, &arena, &rows, "SELECT * FROM ? LIMIT 0", db_name(table));
+    if (r < 0)
+        return r == -ENOENT ? 0 : r;
+    FOR_EACH (known, rows.columns)
+        if (strcasecmp(known->name, column) == 0)
+            return 1;
+    return 0;
+}
+
 int db_exec_verbatim(struct db *db, const char *statement)
 {
     return execute(db, statement, strlen(statement), NULL, NULL);

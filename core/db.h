@@ -104,6 +104,10 @@ struct db_value db_same(struct db_value value);
 /* The rows as a new JSON array: see rows_json. */
 #define db_query_json(db, array, format, ...) db_run_json(db, array, format, DB_VALUES(__VA_ARGS__))
 
+/* For results too large to copy: `take` sees each row in turn, and may not use the connection. */
+typedef void db_row_taker(void *context, const struct row *row);
+#define db_scan(db, take, context, format, ...) db_run_scan(db, take, context, format, DB_VALUES(__VA_ARGS__))
+
 #define sql_add(sql, format, ...) sql_add_values(sql, format, DB_VALUES(__VA_ARGS__))
 
 /* Like sql_add, after a comma unless this is the first item. */
@@ -113,8 +117,13 @@ MUST_CHECK int db_run(struct db *db, struct arena *arena, struct rows *rows, con
                       const struct db_value *values);
 MUST_CHECK int db_run_int(struct db *db, int64_t *number, const char *format, const struct db_value *values);
 MUST_CHECK int db_run_json(struct db *db, json_t **array, const char *format, const struct db_value *values);
+MUST_CHECK int db_run_scan(struct db *db, db_row_taker *take, void *context, const char *format,
+                           const struct db_value *values);
 void sql_add_values(struct sql *sql, const char *format, const struct db_value *values);
 struct sql *sql_next_item(struct sql *sql);
 
 /* A statement with no values, in which a ? is only a question mark. */
 MUST_CHECK int db_exec_verbatim(struct db *db, const char *statement);
+
+/* 1 or 0. A missing table has no columns. */
+MUST_CHECK int db_has_column(struct db *db, const char *table, const char *column);

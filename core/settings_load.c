@@ -56,6 +56,7 @@ static int read_own_file(struct arena *arena, const char *path, struct settings 
         TRY(assign(arena, settings, *entry, FROM_FILE));
 
     start_at_folder_of(arena, path, &settings->realm_worldserver_conf);
+    start_at_folder_of(arena, path, &settings->realm_data_dir);
     start_at_folder_of(arena, path, &settings->identity_traits_folder);
     return 0;
 }

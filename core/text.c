@@ -177,6 +177,18 @@ size_t text_edit_distance(const char *a, const char *b)
     return costs[length];
 }
 
+bool text_within_a_typo(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    for (; a_length && b_length && *a == *b; a_length--, b_length--) {
+        a++;
+        b++;
+    }
+    for (; a_length && b_length && a[a_length - 1] == b[b_length - 1]; a_length--)
+        b_length--;
+    return (a_length <= 1 && b_length <= 1) ||
+           (a_length == 2 && b_length == 2 && a[0] == b[1] && a[1] == b[0]);
+}
+
 bool text_to_integer(const char *text, int64_t *value)
 {
     char *end;

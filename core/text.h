@@ -40,6 +40,9 @@ size_t text_columns(const char *text);
 /* How many bytes must be added, dropped or changed to turn one into the other. */
 size_t text_edit_distance(const char *a, const char *b);
 
+/* Equal, or apart by one byte added, dropped or changed, or by two neighbours swapped. */
+bool text_within_a_typo(const char *a, size_t a_length, const char *b, size_t b_length);
+
 /* True if all of the text is a decimal integer that fits. */
 bool text_to_integer(const char *text, int64_t *value);
 

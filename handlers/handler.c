@@ -33,6 +33,19 @@ int batch_handle(struct batch *batch, const struct handler *const *handlers)
     return 0;
 }
 
+int answer_inquiry(const struct inquiry *inquiry, struct answer *answer)
+{
+    *answer = (struct answer){0};
+    if (is_about_the_world(inquiry->question.intent))
+        TRY(answer_from_world(inquiry, answer));
+    for (const struct handler *const *handler = handler_registry; *handler; handler++)
+        if ((*handler)->answer && handler_is_on(*handler, inquiry->settings))
+            TRY((*handler)->answer(inquiry, answer));
+    if (!answer->text)
+        answer_say(inquiry, answer, "answer.unknown", SLOTS({0}));
+    return 0;
+}
+
 static void speak(struct batch *batch, const struct event *cause, struct command command)
 {
     command.event_id = cause->id;

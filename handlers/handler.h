@@ -6,6 +6,7 @@
 #include "core/command.h"
 #include "core/event.h"
 #include "core/settings.h"
+#include "knowledge/answers/answer.h"
 #include "knowledge/fact.h"
 
 /* One transaction: a batch of events, or one run of a periodic job. */
@@ -38,7 +39,8 @@ struct handler {
     void (*fold)(struct batch *batch, void *state, const struct event *event); /* runs no SQL */
     int (*store)(struct batch *batch, void *state);
     int (*forget)(struct batch *batch, id_list personas); /* drops what is filed under them, even while off */
-    const struct job *jobs;                               /* ends with a NULL name */
+    int (*answer)(const struct inquiry *inquiry, struct answer *answer); /* if it is about its tables */
+    const struct job *jobs;                                              /* ends with a NULL name */
 };
 
 /* The handlers of registry.def, in order; ends with NULL. */
@@ -52,6 +54,9 @@ bool handler_is_on(const struct handler *handler, const struct settings *setting
 
 /* Runs each handler that is on over the batch's events, or over the facts that a job has found. */
 MUST_CHECK int batch_handle(struct batch *batch, const struct handler *const *handlers);
+
+/* From the world or from a handler's tables. With no rows to show, the answer is that it is not known. */
+MUST_CHECK int answer_inquiry(const struct inquiry *inquiry, struct answer *answer);
 
 /* Speech about an event. If that is already too long ago, as after an outage, nothing is said. */
 void batch_announce(struct batch *batch, const struct event *cause, const char *text);

@@ -3,6 +3,7 @@
 #include "core/map.h"
 #include "core/state.h"
 #include "core/units.h"
+#include "handlers/bounty/answer.h"
 #include "handlers/handler.h"
 #include "knowledge/lines.h"
 
@@ -288,5 +289,6 @@ const struct handler bounty_handler = {
     .load = load,
     .fold = fold,
     .store = store,
+    .answer = bounty_answer,
     .jobs = (const struct job[]){{.name = "expire bounties", .every = 10 * SECOND, .run = expire}, {0}},
 };

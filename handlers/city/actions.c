@@ -7,20 +7,15 @@
 #include "handlers/city/baseline_file.h"
 #include "handlers/city/shelf.h"
 #include "handlers/city/survey.h"
+#include "knowledge/world/world.h"
 
 #include <inttypes.h>
-
-/* The leader may be the caller, and must be back before its own server hangs up. */
-enum { WORLD_PATIENCE_SECONDS = 20 };
 
 static int open_world(struct city_desk *desk)
 {
     if (desk->world)
         return 0;
-    if (!desk->settings->realm_world_database.database)
-        return errorf(-ENOENT, "no world database is configured; set realm.worldserver_conf or "
-                               "realm.world_database in hearsay.conf, or AC_WORLD_DATABASE_INFO");
-    return db_open(&desk->settings->realm_world_database, WORLD_PATIENCE_SECONDS, &desk->world);
+    return world_connect(desk->settings, &desk->world);
 }
 
 static json_t *describe(const struct baseline *baseline, int64_t number)

@@ -2,6 +2,7 @@
 #include "core/bulk.h"
 #include "core/map.h"
 #include "core/units.h"
+#include "handlers/grudge/answer.h"
 #include "handlers/grudge/ladder.h"
 #include "handlers/handler.h"
 #include "knowledge/lines.h"
@@ -150,5 +151,6 @@ const struct handler grudge_handler = {
     .load = load,
     .fold = fold,
     .store = store,
+    .answer = grudge_answer,
     .forget = forget,
 };

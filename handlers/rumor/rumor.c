@@ -1,4 +1,5 @@
 /* Stores the facts that earlier handlers found, with their witnesses' beliefs, and prunes both. */
+#include "handlers/rumor/answer.h"
 #include "handlers/rumor/gossip.h"
 #include "knowledge/belief.h"
 #include "knowledge/registry.h"
@@ -55,5 +56,9 @@ static const struct job jobs[] = {
     {0},
 };
 
-const struct handler rumor_handler = {
-    .name = "rumor", .enabled = enabled, .store = store, .forget = forget, .jobs = jobs};
+const struct handler rumor_handler = {.name = "rumor",
+                                      .enabled = enabled,
+                                      .store = store,
+                                      .answer = rumor_answer,
+                                      .forget = forget,
+                                      .jobs = jobs};

@@ -1,5 +1,6 @@
 #include "core/clock.h"
 #include "core/units.h"
+#include "knowledge/world/geography.h"
 #include "sidecar/cli/output.h"
 #include "sidecar/feed/views.h"
 
@@ -58,10 +59,24 @@ static void print_counts(struct arena *arena, const json_t *status)
            member_number(mechanics, "incidents"));
 }
 
+static void add_zone_names(const struct invocation *call, json_t *status)
+{
+    struct geography geography;
+    int r = geography_read_files(call->arena, call->settings.realm_data_dir, &geography);
+    const char *note = "no DBC files under realm.data_dir, so answers leave zones out";
+    if (r < 0)
+        note = text_plain(call->arena, error_message());
+    else if (geography.has_files)
+        note = "named from the game's DBC files";
+    json_object_set_new(status, "zones",
+                        json_pack("{s:b, s:s}", "named", r >= 0 && geography.has_files, "note", note));
+}
+
 static int status(struct invocation *call)
 {
     AUTO_JSON json_t *status = NULL;
     TRY(feed_status(call->db, &status));
+    add_zone_names(call, status);
     print_result(call, status, "database   %s, schema %" PRId64,
                  connection_describe(call->arena, &call->settings.realm_characters_database),
                  member_number(status, "schema"));
@@ -69,6 +84,7 @@ static int status(struct invocation *call)
         print_sidecar(call->arena, json_object_get(status, "sidecar"));
         print_script(call->arena, json_object_get(status, "script"), &call->settings);
         print_counts(call->arena, status);
+        printf("zones      %s\n", member_words(call->arena, json_object_get(status, "zones"), "note", AS_IS));
     }
     return 0;
 }

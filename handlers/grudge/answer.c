@@ -1,0 +1,25 @@
+#include "handlers/grudge/answer.h"
+
+#include "core/units.h"
+#include "handlers/grudge/ladder.h"
+
+int grudge_answer(const struct inquiry *inquiry, struct answer *answer)
+{
+    if (inquiry->question.intent != ASKS_NEMESIS)
+        return 0;
+    struct rows rows;
+    TRY(db_query(
+        inquiry->db, inquiry->arena, &rows,
+        "SELECT name, rung, kills FROM hearsay_characters JOIN hearsay_grudges ON killer = persona AND victim = ?"
+        " ORDER BY kills DESC, last_at DESC LIMIT 1",
+        persona_of(&inquiry->asker)));
+    if (!rows.count) {
+        answer_say(inquiry, answer, "answer.nemesis.none", SLOTS({0}));
+        return 0;
+    }
+    LIST_ADD(inquiry->arena, answer->rows, (struct answer_row){.name = row_text(rows.items, 0)});
+    answer_say(inquiry, answer, "answer.nemesis",
+               SLOTS({"rival", row_text(rows.items, 0)}, {"rank", rung_name((int)row_int(rows.items, 1))},
+                     {"kills", count_words(inquiry->arena, row_int(rows.items, 2), "kill")}));
+    return 0;
+}

@@ -1,0 +1,162 @@
+/* Where to quest, and who gives or takes a quest. */
+#include "knowledge/answers/subjects.h"
+#include "knowledge/world/quests.h"
+
+#include <math.h>
+
+enum { LEVELS_BELOW = 4, LEVELS_ABOVE = 2, ZONES_ADVISED = 2, QUESTS_A_ZONE = 3, ENOUGH_QUESTS = 8 };
+
+struct lead {
+    const struct quest *quest;
+    struct sighting giver;
+};
+
+struct region {
+    uint32_t area;
+    const struct zone *zone; /* NULL without the DBC files */
+    LIST_OF(struct lead) leads;
+    double merit;
+};
+
+static struct sighting nearest_of(const struct inquiry *inquiry, npc_list npcs, bool to_visit)
+{
+    struct sighting best = {0};
+    FOR_EACH (npc, npcs)
+        keep_nearer(&best, sight(inquiry, *npc, to_visit));
+    return best;
+}
+
+static struct answer_row row_for_lead(const struct inquiry *inquiry, struct lead lead)
+{
+    struct answer_row row = row_for(inquiry, lead.giver);
+    row.quest = lead.quest->id;
+    return row;
+}
+
+static int by_distance(const void *left, const void *right)
+{
+    const struct lead *a = left, *b = right;
+    return a->giver.yards != b->giver.yards ? COMPARE(a->giver.yards, b->giver.yards)
+                                            : COMPARE(a->quest->id, b->quest->id);
+}
+
+static int by_merit(const void *left, const void *right)
+{
+    const struct region *a = *(struct region *const *)left, *b = *(struct region *const *)right;
+    return a->merit != b->merit ? COMPARE(b->merit, a->merit) : COMPARE(a->area, b->area);
+}
+
+/* Only a quest of a zone, given in that zone, at about the asker's level. */
+static struct lead lead_to(const struct inquiry *inquiry, const struct quest *quest, const struct map *log)
+{
+    const struct geography *geography = &inquiry->world->geography;
+    int level = inquiry->asker.level;
+    if (quest->area <= 0 || quest->level < MAX(level - LEVELS_BELOW, 1) ||
+        quest->level > level + LEVELS_ABOVE || !quest_is_open_to(inquiry->world, quest, &inquiry->asker, log))
+        return (struct lead){0};
+    struct lead lead = {quest, nearest_of(inquiry, quest->givers, true)};
+    const struct zone *zone = zone_with_id(geography, (uint32_t)quest->area);
+    return lead.giver.npc && (!geography->has_files || (zone && zone_at(geography, lead.giver.spot) == zone))
+               ? lead
+               : (struct lead){0};
+}
+
+static void advise_region(const struct inquiry *inquiry, const struct region *region, struct answer *answer)
+{
+    FOR_EACH (lead, region->leads) {
+        if (lead - region->leads.items == QUESTS_A_ZONE)
+            break;
+        LIST_ADD(inquiry->arena, answer->rows, row_for_lead(inquiry, *lead));
+        LIST_LAST(answer->rows).name = lead->quest->title;
+    }
+}
+
+int advise_on_quests(const struct inquiry *inquiry, struct answer *answer)
+{
+    struct arena *arena = inquiry->arena;
+    struct map log, by_area = {0};
+    TRY(quest_log_load(inquiry->db, arena, inquiry->asker.guid, &log));
+    LIST_OF(struct region *) regions = {0};
+    FOR_EACH (quest, inquiry->world->quests) {
+        struct lead lead = lead_to(inquiry, *quest, &log);
+        if (!lead.quest)
+            continue;
+        const struct zone *zone = zone_with_id(&inquiry->world->geography, (uint32_t)lead.quest->area);
+        uint32_t area = zone ? zone->id : (uint32_t)lead.quest->area;
+        struct region *region = map_ensure(arena, &by_area, KEY(area), sizeof *region);
+        if (!region->leads.count)
+            LIST_ADD(arena, regions, region);
+        region->area = area;
+        region->zone = zone;
+        LIST_ADD(arena, region->leads, lead);
+    }
+    if (!regions.count)
+        return 0;
+
+    /* Plenty to do, and not far to go. Another continent counts as a long way. */
+    FOR_EACH (region, regions) {
+        LIST_SORT((*region)->leads, by_distance);
+        (*region)->merit = (double)MIN((*region)->leads.count, (size_t)ENOUGH_QUESTS) /
+                           (fmin((*region)->leads.items[0].giver.yards, 30000) + 1500);
+    }
+    LIST_SORT(regions, by_merit);
+    for (size_t i = 0; i < MIN(regions.count, (size_t)ZONES_ADVISED); i++)
+        advise_region(inquiry, regions.items[i], answer);
+
+    const struct lead *first = regions.items[0]->leads.items;
+    const struct zone *second = regions.count > 1 ? regions.items[1]->zone : NULL;
+    answer_say(inquiry, answer, "answer.advice",
+               SLOTS({"quest", first->quest->title}, {"npc", first->giver.npc->name},
+                     {"way", directions_to(inquiry, first->giver)},
+                     {"elsewhere", second ? second->name : NULL}));
+    return 0;
+}
+
+/* Many quests share a title: one for each faction, or each step of a chain. */
+static int relevance(const struct inquiry *inquiry, const struct quest *quest, const struct map *log)
+{
+    enum quest_standing standing = quest_standing(log, quest->id);
+    bool is_next = inquiry->question.intent == ASKS_TAKER
+                       ? standing == IN_LOG
+                       : quest_is_open_to(inquiry->world, quest, &inquiry->asker, log);
+    return 4 * is_next + 2 * quest_admits(quest, &inquiry->asker) + (standing != REWARDED);
+}
+
+int name_quest_contact(const struct inquiry *inquiry, struct answer *answer)
+{
+    const struct question *question = &inquiry->question;
+    struct name_entry linked = {.thing = map_get(&inquiry->world->quests_by_id, KEY(question->linked_quest))};
+    name_index quests = {&linked, linked.thing != NULL, 1};
+    if (!question->linked_item && !question->linked_quest)
+        quests = look_up_subject(inquiry, &inquiry->world->quest_names, answer);
+
+    struct map log;
+    TRY(quest_log_load(inquiry->db, inquiry->arena, inquiry->asker.guid, &log));
+    struct lead best = {0};
+    int best_relevance = -1;
+    FOR_EACH (entry, quests) {
+        const struct quest *quest = entry->thing;
+        npc_list contacts = question->intent == ASKS_TAKER ? quest->takers : quest->givers;
+        struct lead lead = {quest, nearest_of(inquiry, contacts, true)};
+        int score = 2 * relevance(inquiry, quest, &log) + (lead.giver.npc != NULL);
+        if (!lead.giver.npc)
+            lead.giver = nearest_of(inquiry, contacts, false);
+        if (!quest->is_defunct && lead.giver.npc &&
+            (score > best_relevance || (score == best_relevance && lead.giver.yards < best.giver.yards))) {
+            best = lead;
+            best_relevance = score;
+        }
+    }
+    if (!best.quest)
+        return 0;
+    LIST_ADD(inquiry->arena, answer->rows, row_for_lead(inquiry, best));
+    bool is_for_others =
+        !quest_admits(best.quest, &inquiry->asker) || !sight(inquiry, best.giver.npc, true).npc;
+    const char *topic = question->intent == ASKS_TAKER ? "answer.taker"
+                        : is_for_others                ? "answer.giver.not_for_you"
+                                                       : "answer.giver";
+    answer_say(inquiry, answer, topic,
+               SLOTS({"quest", best.quest->title}, {"npc", best.giver.npc->name},
+                     {"way", directions_to(inquiry, best.giver)}));
+    return 0;
+}

@@ -1,0 +1,16 @@
+/* The game's great cities. */
+#pragma once
+
+#include "knowledge/peoples.h"
+
+struct capital {
+    const char *name;
+    const char *box; /* for city_parse */
+    uint32_t zone;
+    enum faction faction;
+};
+
+enum { CAPITAL_COUNT = 10 };
+
+/* Ends with a NULL name. */
+extern const struct capital capitals[CAPITAL_COUNT + 1];

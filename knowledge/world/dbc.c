@@ -1,0 +1,66 @@
+#include "knowledge/world/dbc.h"
+
+#include "core/error.h"
+#include "core/file.h"
+#include "core/text.h"
+
+#include <endian.h>
+#include <string.h>
+
+enum { HEADER_BYTES = 20, LANGUAGES = 16, LARGEST_FILE = 16 * 1024 * 1024 };
+
+static uint32_t word_at(const unsigned char *bytes, size_t index)
+{
+    uint32_t word;
+    memcpy(&word, bytes + 4 * index, sizeof word);
+    return le32toh(word);
+}
+
+int dbc_read(struct arena *arena, const char *path, uint32_t width, struct dbc *dbc)
+{
+    char *file;
+    size_t length;
+    TRY(file_read(arena, path, LARGEST_FILE, &file, &length));
+    const unsigned char *bytes = (const unsigned char *)file;
+    if (length < HEADER_BYTES || memcmp(bytes, "WDBC", 4) != 0)
+        return errorf(-EBADMSG, "%s is damaged: it does not begin like a DBC file", path);
+    if (word_at(bytes, 2) != width || word_at(bytes, 3) != 4 * width)
+        return errorf(-EBADMSG, "%s is damaged, or not of version 3.3.5a: it should have %u fields", path,
+                      width);
+
+    *dbc = (struct dbc){.records = bytes + HEADER_BYTES,
+                        .count = word_at(bytes, 1),
+                        .width = width,
+                        .string_bytes = word_at(bytes, 4)};
+    uint64_t record_bytes = (uint64_t)dbc->count * 4 * width;
+    if (HEADER_BYTES + record_bytes + dbc->string_bytes != length || (dbc->string_bytes && file[length - 1]))
+        return errorf(-EBADMSG, "%s is damaged: its size does not agree with its header", path);
+    dbc->strings = file + HEADER_BYTES + record_bytes;
+    return 0;
+}
+
+uint32_t dbc_uint(const struct dbc *dbc, uint32_t record, uint32_t field)
+{
+    return word_at(dbc->records, (size_t)record * dbc->width + field);
+}
+
+float dbc_float(const struct dbc *dbc, uint32_t record, uint32_t field)
+{
+    union {
+        uint32_t bits;
+        float number;
+    } value = {dbc_uint(dbc, record, field)};
+    return value.number;
+}
+
+const char *dbc_name(const struct dbc *dbc, uint32_t record, uint32_t field)
+{
+    for (uint32_t language = 0; language < LANGUAGES; language++) {
+        uint32_t offset = dbc_uint(dbc, record, field + language);
+        if (offset >= dbc->string_bytes || !text_is_utf8(dbc->strings + offset))
+            return NULL;
+        if (dbc->strings[offset])
+            return dbc->strings + offset;
+    }
+    return "";
+}

@@ -1,0 +1,19 @@
+/* One of the game client's DBC files: a table of 4-byte fields, and a block of strings. */
+#pragma once
+
+#include "core/arena.h"
+
+struct dbc {
+    const unsigned char *records;
+    const char *strings;
+    uint32_t count, width, string_bytes;
+};
+
+/* A file that is cut short, or has another number of fields than 3.3.5a's, is refused by name. */
+MUST_CHECK int dbc_read(struct arena *arena, const char *path, uint32_t width, struct dbc *dbc);
+
+uint32_t dbc_uint(const struct dbc *dbc, uint32_t record, uint32_t field);
+float dbc_float(const struct dbc *dbc, uint32_t record, uint32_t field);
+
+/* Of the 16 languages from `field` on, the one that is filled in. NULL if the file is damaged there. */
+const char *dbc_name(const struct dbc *dbc, uint32_t record, uint32_t field);

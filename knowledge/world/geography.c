@@ -1,0 +1,246 @@
+#include "knowledge/world/geography.h"
+
+#include "knowledge/world/dbc.h"
+
+#include <math.h>
+#include <unistd.h>
+
+enum { SQUARE_YARDS = 300 };
+
+struct landmark {
+    float x, y;
+    const struct zone *zone;
+};
+
+typedef LIST_OF(struct landmark) landmark_list;
+
+static int name_of(struct arena *arena, const struct dbc *dbc, const char *path, uint32_t record,
+                   uint32_t field, const char **name)
+{
+    *name = dbc_name(dbc, record, field);
+    if (!*name)
+        return errorf(-EBADMSG, "%s is damaged: record %u has no readable name", path, record);
+    *name = arena_strdup(arena, *name);
+    return 0;
+}
+
+static int read_areas(struct arena *arena, const struct dbc *dbc, const char *path,
+                      struct geography *geography)
+{
+    enum { ID = 0, PARENT = 2, NAME = 11, TEAM = 28, TEAM_ALLIANCE = 2, TEAM_HORDE = 4 };
+    for (uint32_t i = 0; i < dbc->count; i++) {
+        if (dbc_uint(dbc, i, PARENT))
+            continue;
+        uint32_t team = dbc_uint(dbc, i, TEAM);
+        struct zone *zone = map_ensure(arena, &geography->zones, KEY(dbc_uint(dbc, i, ID)), sizeof *zone);
+        zone->id = dbc_uint(dbc, i, ID);
+        zone->faction = team == TEAM_ALLIANCE ? ALLIANCE : team == TEAM_HORDE ? HORDE : NO_FACTION;
+        TRY(name_of(arena, dbc, path, i, NAME, &zone->name));
+    }
+    for (uint32_t i = 0; i < dbc->count; i++)
+        if (dbc_uint(dbc, i, PARENT))
+            map_put(arena, &geography->zones, KEY(dbc_uint(dbc, i, ID)),
+                    map_get(&geography->zones, KEY(dbc_uint(dbc, i, PARENT))));
+    return 0;
+}
+
+static int read_maps(struct arena *arena, const struct dbc *dbc, const char *path,
+                     struct geography *geography)
+{
+    enum { ID = 0, TYPE = 2, NAME = 5, TYPE_DUNGEON = 1 };
+    for (uint32_t i = 0; i < dbc->count; i++) {
+        struct game_map *map = map_ensure(arena, &geography->maps, KEY(dbc_uint(dbc, i, ID)), sizeof *map);
+        map->is_instance = dbc_uint(dbc, i, TYPE) != 0;
+        map->is_dungeon = dbc_uint(dbc, i, TYPE) == TYPE_DUNGEON;
+        TRY(name_of(arena, dbc, path, i, NAME, &map->name));
+    }
+    return 0;
+}
+
+static int read_frames(struct arena *arena, const struct dbc *dbc, const char *path,
+                       struct geography *geography)
+{
+    (void)path;
+    enum { ID, MAP, AREA, WEST = 4, EAST, NORTH, SOUTH };
+    for (uint32_t i = 0; i < dbc->count; i++) {
+        const struct zone *zone = zone_with_id(geography, dbc_uint(dbc, i, AREA));
+        if (zone)
+            LIST_ADD(arena, geography->frames,
+                     (struct zone_frame){dbc_uint(dbc, i, ID), dbc_uint(dbc, i, MAP), zone,
+                                         dbc_float(dbc, i, SOUTH), dbc_float(dbc, i, NORTH),
+                                         dbc_float(dbc, i, EAST), dbc_float(dbc, i, WEST)});
+    }
+    return 0;
+}
+
+int geography_read_files(struct arena *arena, const char *data_dir, struct geography *geography)
+{
+    static const struct {
+        const char *name;
+        uint32_t width;
+        int (*read)(struct arena *arena, const struct dbc *dbc, const char *path,
+                    struct geography *geography);
+    } files[] = {{"AreaTable", 36, read_areas}, {"Map", 66, read_maps}, {"WorldMapArea", 11, read_frames}};
+
+    *geography = (struct geography){0};
+    for (size_t i = 0; i < CAPITAL_COUNT; i++)
+        TRY(city_parse(arena, capitals[i].name, capitals[i].box, &geography->cities[i]));
+
+    AUTO_ARENA struct arena scratch = {0};
+    const char *paths[COUNT_OF(files)];
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        paths[i] = arena_printf(&scratch, "%s/dbc/%s.dbc", data_dir, files[i].name);
+        geography->has_files |= *data_dir && access(paths[i], F_OK) == 0;
+    }
+    for (size_t i = 0; geography->has_files && i < COUNT_OF(files); i++) {
+        struct dbc dbc;
+        TRY(dbc_read(&scratch, paths[i], files[i].width, &dbc));
+        TRY(files[i].read(arena, &dbc, paths[i], geography));
+    }
+    return 0;
+}
+
+const struct zone *zone_with_id(const struct geography *geography, uint32_t area)
+{
+    return area ? map_get(&geography->zones, KEY(area)) : NULL;
+}
+
+static struct map_key square_at(uint32_t map, float x, float y)
+{
+    return PAIR_KEY(map, (uint64_t)(uint32_t)lroundf(x / SQUARE_YARDS) << 32 |
+                             (uint32_t)lroundf(y / SQUARE_YARDS));
+}
+
+static bool frames_it(const struct zone_frame *frame, struct spot spot)
+{
+    return frame->map == spot.map && spot.x > frame->south && spot.x < frame->north && spot.y > frame->east &&
+           spot.y < frame->west;
+}
+
+static bool is_capital(const struct zone *zone)
+{
+    for (size_t i = 0; i < CAPITAL_COUNT; i++)
+        if (capitals[i].zone == zone->id)
+            return true;
+    return false;
+}
+
+struct loading {
+    struct arena *arena;
+    struct geography *geography;
+};
+
+static void take_landmark(void *context, const struct row *row)
+{
+    struct loading *loading = context;
+    struct spot spot = {
+        .map = (uint16_t)row_uint(row, 1), .x = (float)row_real(row, 2), .y = (float)row_real(row, 3)};
+    uint64_t frame_id = row_uint(row, 0);
+    FOR_EACH (frame, loading->geography->frames) {
+        if (frame->id != frame_id || !frames_it(frame, spot) || is_capital(frame->zone))
+            continue;
+        landmark_list *square = map_ensure(loading->arena, &loading->geography->landmarks,
+                                           square_at(spot.map, spot.x, spot.y), sizeof *square);
+        LIST_ADD(loading->arena, *square, (struct landmark){spot.x, spot.y, frame->zone});
+    }
+}
+
+int geography_load_landmarks(struct db *world, struct arena *arena, struct geography *geography)
+{
+    if (!geography->has_files)
+        return 0;
+    int r = db_scan(world, take_landmark, (&(struct loading){arena, geography}),
+                    "SELECT DISTINCT poi.WorldMapAreaId, poi.MapID, points.X, points.Y FROM quest_poi poi"
+                    " JOIN quest_poi_points points ON points.QuestID = poi.QuestID AND points.Idx1 = poi.id");
+    return r == -ENOENT ? 0 : r;
+}
+
+static const struct capital *capital_at(const struct geography *geography, struct spot spot)
+{
+    const float position[AXES] = {spot.x, spot.y, spot.z};
+    for (size_t i = 0; i < CAPITAL_COUNT; i++) {
+        const struct city *city = &geography->cities[i];
+        bool inside = city->map == spot.map;
+        for (size_t axis = 0; inside && axis < AXES; axis++)
+            inside = !city->axes[axis].limited ||
+                     (position[axis] >= city->axes[axis].least && position[axis] <= city->axes[axis].most);
+        if (inside || capitals[i].zone == spot.zone)
+            return &capitals[i];
+    }
+    return NULL;
+}
+
+enum { MOST_CANDIDATES = 8 };
+
+struct ballot {
+    const struct zone *zones[MOST_CANDIDATES];
+    double votes[MOST_CANDIDATES];
+    size_t count;
+};
+
+/* The nearer a landmark, the more its word counts. */
+static void count_votes(const landmark_list *square, struct spot spot, struct ballot *ballot)
+{
+    enum { CLOSE_YARDS = 60 };
+    FOR_EACH (landmark, *square) {
+        double dx = landmark->x - spot.x, dy = landmark->y - spot.y,
+               farness = dx * dx + dy * dy + CLOSE_YARDS * CLOSE_YARDS;
+        for (size_t i = 0; i < ballot->count; i++)
+            if (ballot->zones[i] == landmark->zone)
+                ballot->votes[i] += 1 / (farness * farness);
+    }
+}
+
+const struct zone *zone_at(const struct geography *geography, struct spot spot)
+{
+    const struct capital *capital = capital_at(geography, spot);
+    if (spot.zone || capital)
+        return zone_with_id(geography, spot.zone ? spot.zone : capital->zone);
+
+    struct ballot ballot = {0};
+    FOR_EACH (frame, geography->frames)
+        if (frames_it(frame, spot) && !is_capital(frame->zone) && ballot.count < MOST_CANDIDATES)
+            ballot.zones[ballot.count++] = frame->zone;
+    if (ballot.count <= 1)
+        return ballot.zones[0];
+
+    for (int north = -1; north <= 1; north++) {
+        for (int west = -1; west <= 1; west++) {
+            const landmark_list *square =
+                map_get(&geography->landmarks, square_at(spot.map, spot.x + (float)(north * SQUARE_YARDS),
+                                                         spot.y + (float)(west * SQUARE_YARDS)));
+            if (square)
+                count_votes(square, spot, &ballot);
+        }
+    }
+    double total = 0;
+    for (size_t i = 0; i < ballot.count; i++)
+        total += ballot.votes[i];
+    for (size_t i = 0; i < ballot.count; i++)
+        if (ballot.votes[i] > 0.85 * total)
+            return ballot.zones[i];
+    return NULL;
+}
+
+const char *place_name(const struct geography *geography, struct spot spot)
+{
+    const struct game_map *map = map_get(&geography->maps, KEY(spot.map));
+    if (map && map->is_instance)
+        return map->name;
+    const struct zone *zone = zone_at(geography, spot);
+    return zone ? zone->name : NULL;
+}
+
+bool is_enemy_ground(const struct geography *geography, struct spot spot, enum faction faction)
+{
+    const struct capital *capital = capital_at(geography, spot);
+    const struct zone *zone = capital ? NULL : zone_at(geography, spot);
+    enum faction owner = capital ? capital->faction : zone ? zone->faction : NO_FACTION;
+    return owner != NO_FACTION && owner != faction;
+}
+
+double spot_distance(struct spot a, struct spot b)
+{
+    double dx = a.x - b.x, dy = a.y - b.y, dz = a.z - b.z;
+    return a.map == b.map ? sqrt(dx * dx + dy * dy + dz * dz) : INFINITY;
+}

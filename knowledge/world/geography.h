@@ -1,0 +1,61 @@
+/* Zones and maps, from the game's DBC files. Without those no zone has a name, and all else still works. */
+#pragma once
+
+#include "core/city_box.h"
+#include "core/db.h"
+#include "core/map.h"
+#include "knowledge/capitals.h"
+
+struct spot {
+    float x, y, z;
+    uint16_t map;
+    uint16_t zone; /* 0 if the game has not recorded it, as for nearly all spawns */
+};
+
+struct zone {
+    uint32_t id;
+    const char *name;
+    enum faction faction;
+};
+
+struct game_map {
+    const char *name;
+    bool is_instance, is_dungeon;
+};
+
+/* The rectangle that the client's map of a zone shows. Neighbours overlap widely. */
+struct zone_frame {
+    uint32_t id, map;
+    const struct zone *zone;
+    float south, north, east, west;
+};
+
+struct geography {
+    bool has_files;
+    struct map zones; /* by area id; a sub-zone's leads to its zone */
+    struct map maps;
+    LIST_OF(struct zone_frame) frames;
+    struct map landmarks; /* by map and square of the grid */
+    struct city cities[CAPITAL_COUNT];
+};
+
+/* The files are in `data_dir`/dbc. If only some are there, or one is damaged, that is an error. */
+MUST_CHECK int geography_read_files(struct arena *arena, const char *data_dir, struct geography *geography);
+
+/* The points that quests mark on zones' maps, which tell overlapping frames apart. */
+MUST_CHECK int geography_load_landmarks(struct db *world, struct arena *arena, struct geography *geography);
+
+const struct zone *zone_with_id(const struct geography *geography, uint32_t area);
+
+/* The game knows from terrain files, which we lack. This goes by a city's box, or by the frames and the
+ * landmarks around the spot, and is NULL where they do not agree. */
+const struct zone *zone_at(const struct geography *geography, struct spot spot);
+
+/* The name of the spot's zone, or of its dungeon, or NULL. */
+const char *place_name(const struct geography *geography, struct spot spot);
+
+/* Whether it is in a capital or a home zone of the other faction. */
+bool is_enemy_ground(const struct geography *geography, struct spot spot, enum faction faction);
+
+/* In yards; infinite between maps. */
+double spot_distance(struct spot a, struct spot b);

@@ -1,0 +1,12 @@
+/* Which races each of the game's faction templates attacks on sight, before any reputation. */
+#pragma once
+
+#include "core/db.h"
+#include "core/map.h"
+
+/* From FactionTemplate.dbc if it is there, with the world's factiontemplate_dbc on top. */
+MUST_CHECK int hostility_load(struct db *world, struct arena *arena, const char *data_dir,
+                              struct map *templates);
+
+/* A mask. A template that is not known attacks everyone, so that nobody is sent to it. */
+uint32_t races_attacked_by(const struct map *templates, uint32_t template_id);

@@ -1,0 +1,101 @@
+/* Loads creatures, quest objects, and where they stand. */
+#include "knowledge/world/hostility.h"
+#include "knowledge/world/world.h"
+
+struct loading {
+    struct world *world;
+    struct map factions;
+    struct map *by_entry; /* of what is being loaded */
+};
+
+static void take_template(void *context, const struct row *row)
+{
+    struct loading *loading = context;
+    struct world *world = loading->world;
+    struct npc *npc = map_ensure(&world->arena, loading->by_entry, KEY(row_uint(row, 0)), sizeof *npc);
+    uint32_t faction = (uint32_t)row_uint(row, 2);
+    *npc = (struct npc){.entry = (uint32_t)row_uint(row, 0),
+                        .name = arena_strdup(&world->arena, row_text(row, 1)),
+                        .is_object = loading->by_entry == &world->objects_by_entry,
+                        .services = (uint32_t)row_uint(row, 3),
+                        .level = (int)row_int(row, 4),
+                        .is_elite = row_int(row, 5),
+                        .loot_id = (uint32_t)row_uint(row, 6)};
+    if (npc->is_object)
+        return;
+    npc->hostile_races = races_attacked_by(&loading->factions, faction);
+    LIST_ADD(&world->arena, world->npcs, npc);
+    names_add(&world->arena, &world->npc_names, npc->name, npc);
+}
+
+static void take_spawn(void *context, const struct row *row)
+{
+    struct loading *loading = context;
+    struct npc *npc = map_get(loading->by_entry, KEY(row_uint(row, 0)));
+    if (npc)
+        LIST_ADD(&loading->world->arena, npc->spots,
+                 (struct spot){(float)row_real(row, 1), (float)row_real(row, 2), (float)row_real(row, 3),
+                               (uint16_t)row_uint(row, 4), (uint16_t)row_uint(row, 5)});
+}
+
+static void take_trainer(void *context, const struct row *row)
+{
+    struct npc *npc = map_get(((struct loading *)context)->by_entry, KEY(row_uint(row, 0)));
+    if (npc)
+        npc->trains_class = (int)row_int(row, 1);
+}
+
+/* A spawn with a positive game event is there only while that runs. */
+static int load_spawns(struct db *db, struct loading *loading, const char *table, const char *entry_column)
+{
+    AUTO_ARENA struct arena arena = {0};
+    const char *events = arena_printf(&arena, "game_event_%s", table);
+    struct sql always = sql_new(db, &arena);
+    int has_events = db_has_column(db, events, "guid");
+    TRY(has_events);
+    if (has_events)
+        sql_add(&always, " AND guid NOT IN (SELECT guid FROM ? WHERE eventEntry > 0)", db_name(events));
+    return world_scan(
+        db, take_spawn, loading,
+        "SELECT ?, position_x, position_y, position_z, map, zoneId FROM ? WHERE phaseMask & 1 ? ORDER BY guid",
+        db_name(entry_column), db_name(table), always);
+}
+
+static int load_trainers(struct db *db, struct loading *loading)
+{
+    int is_newer = db_has_column(db, "creature_default_trainer", "TrainerId");
+    int is_older = db_has_column(db, "creature_template", "trainer_class");
+    TRY(MIN(is_newer, is_older));
+    if (is_newer)
+        return world_scan(
+            db, take_trainer, loading,
+            "SELECT CreatureId, Requirement FROM creature_default_trainer JOIN trainer ON Id = TrainerId WHERE Type = 0");
+    return is_older
+               ? world_scan(
+                     db, take_trainer, loading,
+                     "SELECT entry, trainer_class FROM creature_template WHERE trainer_type = 0 AND trainer_class > 0")
+               : 0;
+}
+
+/* A spawn's other entries (id2, id3, creature_multispawn) are left out: they stand there only by chance. */
+int npcs_load(struct db *db, const char *data_dir, struct world *world)
+{
+    enum { INVISIBLE_TRIGGER = 128 };
+    AUTO_ARENA struct arena scratch = {0};
+    struct loading loading = {.world = world, .by_entry = &world->npcs_by_entry};
+    TRY(hostility_load(db, &scratch, data_dir, &loading.factions));
+    TRY(db_scan(db, take_template, &loading,
+                "SELECT entry, name, faction, npcflag, maxlevel, `rank` = 1, lootid FROM creature_template"
+                " WHERE flags_extra & ? = 0 AND name <> '' ORDER BY entry",
+                (int)INVISIBLE_TRIGGER));
+    int is_older = db_has_column(db, "creature", "id1");
+    TRY(is_older);
+    TRY(load_spawns(db, &loading, "creature", is_older ? "id1" : "id"));
+    TRY(load_trainers(db, &loading));
+
+    loading.by_entry = &world->objects_by_entry;
+    TRY(world_scan(db, take_template, &loading,
+                   "SELECT entry, name, 0, 0, 0, 0, 0 FROM gameobject_template WHERE name <> '' AND entry IN"
+                   " (SELECT id FROM gameobject_queststarter UNION SELECT id FROM gameobject_questender)"));
+    return load_spawns(db, &loading, "gameobject", "id");
+}

@@ -1,0 +1,71 @@
+#include "handlers/handler.h"
+#include "knowledge/characters.h"
+#include "sidecar/cli/output.h"
+
+#include <stdio.h>
+
+/* As the game last saved it. */
+static int find_spot(struct invocation *call, uint32_t guid, const struct spot **spot)
+{
+    struct rows rows;
+    TRY(if_table_exists(
+        db_query(call->db, call->arena, &rows,
+                 "SELECT position_x, position_y, position_z, map FROM characters WHERE guid = ?", guid)));
+    if (rows.count) {
+        struct spot *saved = ARENA_NEW(call->arena, struct spot);
+        *saved = (struct spot){(float)row_real(rows.items, 0), (float)row_real(rows.items, 1),
+                               (float)row_real(rows.items, 2), (uint16_t)row_uint(rows.items, 3), 0};
+        *spot = saved;
+    }
+    return 0;
+}
+
+static int read_inquiry(struct invocation *call, struct inquiry *inquiry)
+{
+    TRY(character_named(call->db, call->arena, call->arguments[0], &inquiry->asker));
+    TRY(find_spot(call, inquiry->asker.guid, &inquiry->spot));
+    if (call->options[OPTION_SPEAKER]) {
+        struct character speaker;
+        TRY(character_named(call->db, call->arena, call->options[OPTION_SPEAKER], &speaker));
+        inquiry->speaker = persona_of(&speaker);
+    }
+    call->arguments++;
+    call->argument_count--;
+    const char *line = cli_phrase(call);
+    if (strlen(line) > LONGEST_QUESTION)
+        return errorf(-EBADMSG, "a question has at most %d bytes", LONGEST_QUESTION);
+    inquiry->question = question_parse(call->arena, line);
+    inquiry->choice = (struct choice){.seed = inquiry->asker.guid, .turn = strlen(line)};
+    return 0;
+}
+
+static int ask(struct invocation *call)
+{
+    static const struct heading headings[] = {{"QUEST", "quest", AS_IS},
+                                              {"ENTRY", "entry", AS_IS},
+                                              {"ZONE", "zone", AS_IS},
+                                              {"NAME", "name", AS_IS},
+                                              {0}};
+    AUTO_WORLD struct world world = {0};
+    struct inquiry inquiry = {
+        .db = call->db, .arena = call->arena, .settings = &call->settings, .world = &world};
+    struct answer answer;
+    TRY(read_inquiry(call, &inquiry));
+    if (is_about_the_world(inquiry.question.intent))
+        TRY(world_load(&call->settings, &world));
+    TRY(answer_inquiry(&inquiry, &answer));
+
+    AUTO_JSON json_t *json = answer_json(&inquiry, &answer);
+    print_result(call, json, "%s", answer.text);
+    if (!call->json && answer.rows.count) {
+        putchar('\n');
+        print_list(call, json_object_get(json, "rows"), headings, "");
+    }
+    return 0;
+}
+
+const struct cli_command ask_commands[] = {
+    {"ask", "NAME QUESTION...", "Answer a character's question from the realm's tables.", TAKES(SPEAKER),
+     NEEDS_SCHEMA, ask},
+    {0},
+};
