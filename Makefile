@@ -26,7 +26,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prot
 	$(if $(WERROR),-Werror)
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. $(MYSQL_CFLAGS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZERS) -fstack-protector-strong $(CPPFLAGS) $(CFLAGS)
-LIBS = -ljansson -linih -lsystemd -lutf8proc -lxxhash -lm $(MYSQL_LIBS)
+LIBS = -lcurl -lhiredis -ljansson -linih -lsystemd -lutf8proc -lxxhash -lm -pthread $(MYSQL_LIBS)
 
 SOURCES := $(sort $(shell find core knowledge handlers sidecar -name '*.c'))
 EMBEDDED := $(sort $(wildcard sql/*.sql knowledge/*/*.txt))

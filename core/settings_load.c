@@ -58,6 +58,7 @@ static int read_own_file(struct arena *arena, const char *path, struct settings 
     start_at_folder_of(arena, path, &settings->realm_worldserver_conf);
     start_at_folder_of(arena, path, &settings->realm_data_dir);
     start_at_folder_of(arena, path, &settings->identity_traits_folder);
+    start_at_folder_of(arena, path, &settings->model_key_file);
     return 0;
 }
 

@@ -1,0 +1,22 @@
+/* Decides whether the model has only worded what it was given. docs/dialogue.md says what gets past it. */
+#pragma once
+
+#include "knowledge/world/world.h"
+
+struct grounds {
+    const char *given;     /* the rows, the scene and the cast, as text: all that may be named or counted */
+    const char *first_row; /* a name that the line has to hold, or NULL */
+    bool is_free;          /* small talk, with no row to word */
+    const char *private;   /* the instructions and personality cards, which may not be recited */
+    const char *language;  /* as in chat.language */
+};
+
+/* The names that a world has, for quick look-up. With NULL for the world there are none. */
+struct lexicon;
+const struct lexicon *lexicon_new(struct arena *arena, const struct world *world);
+
+bool checker_knows(const char *language);
+
+/* Why a tidied line or mail may not be used, in a few words that name the culprit, or NULL if it may. */
+const char *checker_objection(struct arena *arena, const struct lexicon *lexicon,
+                              const struct grounds *grounds, const char *text);

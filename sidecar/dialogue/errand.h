@@ -1,0 +1,46 @@
+/* One call to the model, and how it ended. */
+#pragma once
+
+#include "core/list.h"
+
+enum errand_kind {
+    ERRAND_CHAT,
+    ERRAND_EMBED,
+    ERRAND_WARM, /* loads the model. It takes no slot, and is done at once where there is nothing to load */
+};
+
+struct vector {
+    const float *values;
+    size_t count;
+};
+
+enum errand_end {
+    ERRAND_DONE,
+    ERRAND_UNUSABLE,  /* the server answered, but with nothing, half a reply, or only its reasoning */
+    ERRAND_FAILED,    /* no answer, or an error; also while backing off after one */
+    ERRAND_STALE,     /* the deadline passed, in the queue or during the call */
+    ERRAND_REFUSED,   /* the queue was full */
+    ERRAND_CANCELLED, /* for a player's sake, or because the scheduler is closing */
+};
+
+/* Its maker keeps it, and all that it points to, until `on_end` has been called. */
+struct errand {
+    enum errand_kind kind;
+    struct arena *arena; /* the results are put here */
+    uint64_t player;     /* who waits for it, or 0 for ambient work */
+    int64_t deadline;    /* by clock_monotonic() */
+
+    const char *system, *user;    /* chat */
+    int64_t lines;                /* chat: the reply may take this many times model.num_predict */
+    LIST_OF(const char *) inputs; /* embed */
+
+    /* Called exactly once, from scheduler_run or scheduler_close. It may free the errand, and submit more. */
+    void (*on_end)(struct errand *errand);
+    void *owner;
+
+    enum errand_end end;
+    const char *fault;              /* unless done: why, on one line, fit for the log and for `doctor` */
+    const char *text;               /* chat: the content as it came; valid UTF-8 */
+    LIST_OF(struct vector) vectors; /* embed: one for each input */
+    int64_t waited, took;           /* milliseconds in the queue, and in the call */
+};

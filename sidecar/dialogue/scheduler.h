@@ -1,0 +1,28 @@
+/* Shares the model's slots among errands: players first and in turn, ambient work in one slot at most.
+ * One thread uses it; only scheduler_wake may be called from another. */
+#pragma once
+
+#include "core/hot.h"
+#include "core/settings.h"
+#include "sidecar/dialogue/errand.h"
+
+struct scheduler;
+
+/* Fails on a model.url or a key file that cannot be used. It calls nobody. With no model.url it still
+ * waits and wakes, and every errand fails. */
+MUST_CHECK int scheduler_open(const struct settings *settings, struct hot *hot, struct scheduler **scheduler);
+
+/* Errands that are left end as cancelled. */
+void scheduler_close(struct scheduler **scheduler);
+
+void scheduler_submit(struct scheduler *scheduler, struct errand *errand);
+
+/* Starts what can be started, and waits until an errand ends, somebody wakes it, or the time is up. */
+void scheduler_run(struct scheduler *scheduler, int64_t milliseconds);
+void scheduler_wake(struct scheduler *scheduler);
+
+/* Why the model is being left alone for now, or NULL if it is not. */
+const char *scheduler_outage(const struct scheduler *scheduler);
+
+/* Whether model.url is an OpenAI-compatible endpoint, whose calls count against model.daily_cap. */
+bool model_is_metered(const struct settings *settings);
