@@ -27,7 +27,7 @@ static int assign(struct arena *arena, struct settings *settings, struct ini_ent
                   enum setting_source source)
 {
     const struct setting *setting = NULL;
-    struct city city;
+    struct city city = {0};
     size_t section_length = strlen(cities_section);
     bool is_city =
         strncasecmp(entry.name, cities_section, section_length) == 0 && entry.name[section_length] == '.';

@@ -173,8 +173,9 @@ static void add_names(struct city_desk *desk, json_t *differences)
         FOR_EACH (row, rows)
             map_put(desk->arena, &names, KEY(row_uint(row, 0)),
                     text_plain(desk->arena, row_text(row, 1) ? row_text(row, 1) : ""));
-    json_array_foreach (differences, i, item)
-        json_object_set_new(item, "name", json_pack("s?", map_get(&names, KEY(entries.items[i]))));
+    for (i = 0; i < entries.count; i++)
+        json_object_set_new(json_array_get(differences, i), "name",
+                            json_pack("s?", map_get(&names, KEY(entries.items[i]))));
 }
 
 static int carry_out(struct city_desk *desk, struct baseline *baseline, struct restore_order order,
