@@ -2,12 +2,23 @@
 
 #include "core/bulk.h"
 
-enum { LONGEST_LINE = 255 }; /* bytes; also the limit of a mail's subject */
-
 static const char *const kind_names[] = {
     [COMMAND_SAY] = "say",           [COMMAND_WHISPER] = "whisper", [COMMAND_PARTY] = "party",
     [COMMAND_ANNOUNCE] = "announce", [COMMAND_NOTICE] = "notice",   [COMMAND_MAIL] = "mail",
 };
+
+const char *command_kind_name(enum command_kind kind)
+{
+    return kind_names[kind];
+}
+
+enum command_kind command_kind_named(const char *name)
+{
+    for (size_t kind = 0; kind < COUNT_OF(kind_names); kind++)
+        if (text_equal(name, kind_names[kind]))
+            return (enum command_kind)kind;
+    return COMMAND_NOTICE;
+}
 
 /* Ties keep their places in the list, which qsort alone does not promise. */
 static int by_event(const void *left, const void *right)

@@ -23,5 +23,12 @@ struct command {
 
 typedef LIST_OF(struct command) command_list;
 
+enum { LONGEST_LINE = 255 }; /* bytes; also the limit of a mail's subject */
+
+const char *command_kind_name(enum command_kind kind);
+
+/* A name that is none gives a notice, which only its target sees. */
+enum command_kind command_kind_named(const char *name);
+
 /* In the order of their events, whichever handler made them. Speech is cut to what the game's chat takes. */
 MUST_CHECK int commands_store(struct db *db, struct arena *arena, command_list commands, int64_t now);

@@ -8,3 +8,6 @@ struct embedded_file {
 
 /* Sorted by path; ends with a NULL path. */
 extern const struct embedded_file embedded_files[];
+
+/* The file has to be there. */
+const char *embedded_text(const char *path);

@@ -222,6 +222,14 @@ static void read_chat(const struct object *payload, struct event *event)
     event->act.channel = channel;
     event->act.text = string(payload, "text", 0, LONGEST_TEXT);
     event->near = read_characters(payload, "to");
+    if (has(payload, "party_humans"))
+        event->act.party_humans = (int)whole(payload, "party_humans", 0, LARGEST_PARTY);
+}
+
+static void read_presence(const struct object *payload, struct event *event)
+{
+    event->act.who = read_character(child(payload, "who"));
+    read_scene(payload, event);
 }
 
 static void read_command(const struct object *payload, struct event *event)
@@ -246,15 +254,9 @@ static const struct {
     [EVENT_CITY] = {"city", read_city},
 };
 
-int event_parse(struct arena *arena, const char *kind, const char *payload, size_t length,
-                struct event *event)
+static int parse(struct arena *arena, const char *payload, size_t length,
+                 void (*read)(const struct object *payload, struct event *event), struct event *event)
 {
-    size_t index = 0;
-    while (index < COUNT_OF(kinds) && !text_equal(kind, kinds[index].name))
-        index++;
-    if (index == COUNT_OF(kinds))
-        return errorf(-EBADMSG, "unknown kind '%s'", kind);
-
     /* Lua may print 3 as 3.0, and a key that we ignore may hold a huge number or a NUL. */
     json_error_t fault;
     AUTO_JSON json_t *json =
@@ -265,9 +267,26 @@ int event_parse(struct arena *arena, const char *kind, const char *payload, size
         return errorf(-EBADMSG, "the payload must be a JSON object");
 
     int outcome = 0;
-    *event = (struct event){.kind = (enum event_kind)index};
-    kinds[index].read(&(struct object){.arena = arena, .outcome = &outcome, .json = json}, event);
+    read(&(struct object){.arena = arena, .outcome = &outcome, .json = json}, event);
     return outcome;
+}
+
+int event_parse(struct arena *arena, const char *kind, const char *payload, size_t length,
+                struct event *event)
+{
+    size_t index = 0;
+    while (index < COUNT_OF(kinds) && !text_equal(kind, kinds[index].name))
+        index++;
+    if (index == COUNT_OF(kinds))
+        return errorf(-EBADMSG, "unknown kind '%s'", kind);
+    *event = (struct event){.kind = (enum event_kind)index};
+    return parse(arena, payload, length, kinds[index].read, event);
+}
+
+int event_parse_presence(struct arena *arena, const char *scene, struct event *event)
+{
+    *event = (struct event){.kind = EVENT_LOGIN};
+    return parse(arena, scene, strlen(scene), read_presence, event);
 }
 
 bool is_plain_elite(const struct creature *creature)

@@ -74,6 +74,7 @@ struct death {
 struct act {
     struct character who;
     const char *channel, *text;
+    int party_humans; /* the speaker included; 0 if not given */
     bool gm;
 };
 
@@ -94,6 +95,9 @@ struct event {
 /* Fills all but `id` and `at`. A bad payload is -EBADMSG, with the path to the bad key in the message. */
 MUST_CHECK int event_parse(struct arena *arena, const char *kind, const char *payload, size_t length,
                            struct event *event);
+
+/* The `scene` of hearsay_presence, which fills `act.who`, `place` and `near`. */
+MUST_CHECK int event_parse_presence(struct arena *arena, const char *scene, struct event *event);
 
 bool is_plain_elite(const struct creature *creature);
 

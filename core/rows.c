@@ -77,3 +77,12 @@ json_t *rows_json(const struct rows *rows)
         json_array_append_new(array, row_json(rows, row));
     return array;
 }
+
+const char *json_text(struct arena *arena, const json_t *value)
+{
+    const size_t flags = JSON_COMPACT | JSON_ENCODE_ANY;
+    size_t length = json_dumpb(value, NULL, 0, flags);
+    char *text = arena_alloc(arena, length + 1);
+    json_dumpb(value, text, length, flags);
+    return text;
+}

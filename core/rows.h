@@ -40,5 +40,8 @@ int64_t row_time(const struct row *row, size_t column);
 /* A DATETIME's text as ISO 8601, in UTC. */
 json_t *json_time(const char *datetime);
 
+/* Any value, compact and on one line. */
+const char *json_text(struct arena *arena, const json_t *value);
+
 /* An array of objects, keyed by the columns' names. */
 json_t *rows_json(const struct rows *rows);

@@ -77,6 +77,24 @@ void batch_mail(struct batch *batch, uint64_t event_id, uint32_t guid, const cha
     LIST_ADD(batch->arena, batch->commands, mail);
 }
 
+void batch_request(struct batch *batch, struct request request)
+{
+    request.created_at = batch->now;
+    if (*batch->settings->model_url && request.purpose != PURPOSE_UNKNOWN) {
+        LIST_ADD(batch->arena, batch->requests, request);
+    } else if (request.purpose != PURPOSE_WARM) {
+        LIST_ADD(batch->arena, batch->unworded, request);
+        LIST_ADD(batch->arena, batch->commands, request.command);
+    }
+}
+
+int batch_send(struct batch *batch)
+{
+    TRY(requests_store(batch->db, batch->arena, batch->unworded, true));
+    TRY(requests_store(batch->db, batch->arena, batch->requests, false));
+    return commands_store(batch->db, batch->arena, batch->commands, batch->now);
+}
+
 void batch_add_fact(struct batch *batch, struct fact fact)
 {
     LIST_ADD(batch->arena, batch->facts, fact);

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "core/clock.h"
-#include "core/command.h"
-#include "core/event.h"
+#include "core/request.h"
 #include "core/settings.h"
 #include "knowledge/answers/answer.h"
 #include "knowledge/fact.h"
@@ -14,10 +13,12 @@ struct batch {
     struct db *db;
     struct arena *arena; /* reset afterwards */
     const struct settings *settings;
+    const struct world *world; /* NULL if it is not loaded */
     int64_t now;
     LIST_OF(struct event) events; /* in id order */
     fact_list facts;              /* what handlers have made of them so far, for later handlers to read */
     command_list commands;
+    request_list requests, unworded; /* those for the model, and those that went out as they were */
 };
 
 struct job {
@@ -61,6 +62,12 @@ MUST_CHECK int answer_inquiry(const struct inquiry *inquiry, struct answer *answ
 /* Speech about an event. If that is already too long ago, as after an outage, nothing is said. */
 void batch_announce(struct batch *batch, const struct event *cause, const char *text);
 void batch_notify(struct batch *batch, const struct event *cause, uint32_t guid, const char *text);
+
+/* Text that the model may word. With no model it becomes a command at once. */
+void batch_request(struct batch *batch, struct request request);
+
+/* Writes the batch's commands and requests. */
+MUST_CHECK int batch_send(struct batch *batch);
 
 void batch_add_fact(struct batch *batch, struct fact fact);
 

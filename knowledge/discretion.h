@@ -1,9 +1,10 @@
-/* The one gate between what a character believes and what they say. Whatever passes a belief on, to a bot,
- * a player or a prompt, takes a struct sayable, and only may_say makes one. */
+/* The one gate between what a character knows and what they say. Whatever passes a belief or a memory on, to
+ * a bot, a player or a prompt, takes it from here. */
 #pragma once
 
 #include "core/settings.h"
 #include "knowledge/belief.h"
+#include "knowledge/memory.h"
 
 struct audience {
     uint64_t alone; /* the persona of the one listener, or 0 if anyone might hear */
@@ -17,3 +18,8 @@ struct sayable {
 /* Those of the speaker's beliefs that they may say to this audience. `beliefs` may hold others' too. */
 struct sayable may_say(struct arena *arena, const struct settings *settings, belief_list beliefs,
                        uint64_t speaker, struct audience audience);
+
+typedef LIST_OF(const struct memory *) recollections;
+
+/* The same rule, for memories. */
+recollections may_recall(struct arena *arena, memory_list memories, uint64_t speaker, struct audience audience);

@@ -60,6 +60,15 @@ struct identity identity_with(const struct map *overrides, const struct characte
     return identity;
 }
 
+int identity_load(struct db *db, struct arena *arena, const struct character *who, struct identity *identity)
+{
+    struct map overrides;
+    uint64_t persona = persona_of(who);
+    TRY(overrides_load(db, arena, &(id_list){&persona, 1, 1}, &overrides));
+    *identity = identity_with(&overrides, who);
+    return 0;
+}
+
 int override_set(struct db *db, uint64_t persona, enum trait_kind kind, const struct trait *trait)
 {
     if (!trait)

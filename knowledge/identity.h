@@ -21,6 +21,9 @@ MUST_CHECK int overrides_load(struct db *db, struct arena *arena, const id_list 
 /* An override whose key is no longer in the tables is passed over. */
 struct identity identity_with(const struct map *overrides, const struct character *who);
 
+/* The two above, for one character. */
+MUST_CHECK int identity_load(struct db *db, struct arena *arena, const struct character *who, struct identity *identity);
+
 /* With a NULL trait, the override is dropped. */
 MUST_CHECK int override_set(struct db *db, uint64_t persona, enum trait_kind kind, const struct trait *trait);
 

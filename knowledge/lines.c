@@ -50,18 +50,27 @@ static const struct slot *find_slot(const struct slot *slots, const char *name, 
     return NULL;
 }
 
-static const struct topic *find_topic(const char *name, const struct slot *slots)
+static const struct topic *topic_named(const char *name)
 {
     const topic_list *all = line_topics();
-    FOR_EACH (topic, *all) {
-        if (!text_equal(topic->name, name))
-            continue;
-        FOR_EACH (promised, topic->slots)
-            assert(find_slot(slots, *promised, strcspn(*promised, "?")) && "a topic's slot was not given");
-        return topic;
-    }
-    assert(!"no such topic");
-    abort();
+    FOR_EACH (topic, *all)
+        if (text_equal(topic->name, name))
+            return topic;
+    return NULL;
+}
+
+bool line_topic_exists(const char *topic)
+{
+    return topic_named(topic) != NULL;
+}
+
+static const struct topic *find_topic(const char *name, const struct slot *slots)
+{
+    const struct topic *topic = topic_named(name);
+    assert(topic && "no such topic");
+    FOR_EACH (promised, topic->slots)
+        assert(find_slot(slots, *promised, strcspn(*promised, "?")) && "a topic's slot was not given");
+    return topic;
 }
 
 static const char *value_at(const char *brace, const struct slot *slots)

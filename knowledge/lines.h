@@ -18,6 +18,8 @@ struct choice {
 /* Values go in as plain text: no line breaks, no | (the client's escape), and no second expansion. */
 const char *line_for(struct arena *arena, const char *topic, struct choice choice, const struct slot *slots);
 
+bool line_topic_exists(const char *topic);
+
 struct topic {
     const char *name;
     LIST_OF(const char *) slots; /* a ? after the name marks one that may be unknown */

@@ -4,36 +4,17 @@
 #include "core/log.h"
 #include "core/schema.h"
 #include "core/state.h"
+#include "sidecar/dialogue/dialogue.h"
 #include "sidecar/feed/jobs.h"
 #include "sidecar/feed/leader.h"
 #include "sidecar/service.h"
-
-#include <stdio.h>
+#include "sidecar/trouble.h"
 
 enum { PATIENCE_SECONDS = 20, ONCE_LOCK_SECONDS = 5, ONCE_RETRIES = 5 };
 #define JOB_CHECK_INTERVAL INT64_C(200)
-#define LONGEST_BACKOFF (2 * SECOND)
 
 /* Set while a leader works, so the next one knows whether it stopped cleanly. */
 static const char at_work[] = "feed.at_work";
-
-/* A failure that goes on: back off, and log it once a minute rather than at each try. */
-struct trouble {
-    int64_t backoff, logged_at;
-    char message[256];
-};
-
-static int64_t note_trouble(struct trouble *trouble)
-{
-    bool same = strncmp(trouble->message, error_message(), sizeof trouble->message - 1) == 0;
-    if (!same || clock_monotonic() - trouble->logged_at >= MINUTE) {
-        log_error("%s; trying again", error_message());
-        snprintf(trouble->message, sizeof trouble->message, "%s", error_message());
-        trouble->logged_at = clock_monotonic();
-    }
-    trouble->backoff = MIN(MAX(2 * trouble->backoff, 100), LONGEST_BACKOFF);
-    return trouble->backoff;
-}
 
 static int connect_feed(struct feed *feed)
 {
@@ -73,8 +54,15 @@ static int lead(struct feed *feed)
     struct schedule schedule = {0};
     struct trouble feed_trouble = {0}, job_trouble = {0};
     int64_t next_job_check = 0;
+    AUTO_DIALOGUE struct dialogue *dialogue = NULL;
     for (int64_t pause = 0; service_wait(pause);) {
+        /* A rehearsal forks, which is not safe beside another thread. */
+        if (!dialogue && !feed->hunt.rehearse)
+            TRY(dialogue_start(feed->settings, feed->keeper, &dialogue));
+        int64_t requests = feed->counts.requests;
         int r = feed_step(feed);
+        if (dialogue && feed->counts.requests != requests)
+            dialogue_wake(dialogue);
         if (r == -ENOTCONN)
             return r;
         if (r < 0) {
@@ -159,6 +147,7 @@ static int serve_once(struct feed *feed)
         return leading ? leading : errorf(-EBUSY, "another sidecar holds the feed's lock");
     TRY(take_office(feed));
     TRY(drain(feed));
+    TRY(dialogue_finish_pending(feed->db, feed->settings, feed->keeper));
     return leave_office(feed);
 }
 

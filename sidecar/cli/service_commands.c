@@ -1,5 +1,6 @@
 #include "core/schema.h"
 #include "sidecar/cli/output.h"
+#include "sidecar/dialogue/dialogue.h"
 #include "sidecar/feed/leader.h"
 #include "sidecar/run.h"
 
@@ -27,7 +28,9 @@ static int migrate(struct invocation *call)
 
 static int run(struct invocation *call)
 {
-    struct feed feed = {.settings = &call->settings, .handlers = handler_registry};
+    TRY(dialogue_check_settings(&call->settings));
+    AUTO_KEEPER struct keeper *keeper = keeper_new(&call->settings);
+    struct feed feed = {.settings = &call->settings, .handlers = handler_registry, .keeper = keeper};
     TRY(call->options[OPTION_ONCE] ? run_once(&feed) : run_forever(&feed));
     AUTO_JSON json_t *result =
         json_pack("{s:I, s:I, s:I}", "done", (json_int_t)feed.counts.done, "failed",

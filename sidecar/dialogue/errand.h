@@ -2,16 +2,12 @@
 #pragma once
 
 #include "core/list.h"
+#include "core/vector.h"
 
 enum errand_kind {
     ERRAND_CHAT,
     ERRAND_EMBED,
     ERRAND_WARM, /* loads the model. It takes no slot, and is done at once where there is nothing to load */
-};
-
-struct vector {
-    const float *values;
-    size_t count;
 };
 
 enum errand_end {

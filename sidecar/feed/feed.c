@@ -11,24 +11,28 @@ struct attempt {
     const struct feed *feed;
     struct arena *arena;
     claim rows;
+    const struct world *world;
+    size_t requests;
 };
 
 /* Inside a transaction. */
-static int apply(const struct attempt *attempt, struct db *db)
+static int apply(struct attempt *attempt, struct db *db)
 {
-    struct batch batch = {.db = db, .arena = attempt->arena, .settings = attempt->feed->settings};
+    struct batch batch = {.db = db, .arena = attempt->arena, .settings = attempt->feed->settings, .world = attempt->world};
     TRY(control_now(db, &batch.now));
     claim_parse(attempt->rows, &batch);
     if (batch.events.count)
         TRY(batch_handle(&batch, attempt->feed->handlers));
-    TRY(commands_store(db, batch.arena, batch.commands, batch.now));
+    TRY(batch_send(&batch));
+    attempt->requests = batch.requests.count;
     return claim_mark(attempt->rows, &batch);
 }
 
-static int commit(const struct attempt *attempt, struct feed *feed)
+static int commit(struct attempt *attempt, struct feed *feed)
 {
     TRY(db_begin(feed->db));
     TRY(db_end(feed->db, apply(attempt, feed->db)));
+    feed->counts.requests += (int64_t)attempt->requests;
     FOR_EACH (row, attempt->rows) {
         if (row->fault)
             log_warning("event %" PRIu64 " (%s) is set aside: %s", row->id, row->kind, row->fault);
@@ -40,7 +44,7 @@ static int commit(const struct attempt *attempt, struct feed *feed)
 /* In the child process, on a connection of its own. */
 static void apply_and_roll_back(void *context)
 {
-    const struct attempt *attempt = context;
+    struct attempt *attempt = context;
     AUTO_DB struct db *db = NULL;
     if (db_open(&attempt->feed->settings->realm_characters_database, 0, &db) >= 0 && db_begin(db) >= 0) {
         (void)apply(attempt, db);
@@ -77,6 +81,15 @@ static int narrow(struct feed *feed, struct attempt *attempt)
     return commit(attempt, feed);
 }
 
+/* Before the transaction, since the first line of chat may have to wait for it. */
+static const struct world *world_for(const struct feed *feed, claim rows)
+{
+    FOR_EACH (row, rows)
+        if (feed->keeper && feed->settings->chat_enabled && text_equal(row->kind, "chat"))
+            return keeper_await(feed->keeper);
+    return NULL;
+}
+
 int feed_step(struct feed *feed)
 {
     AUTO_ARENA struct arena arena = {0};
@@ -91,6 +104,7 @@ int feed_step(struct feed *feed)
     if (!attempt.rows.count)
         return 0;
 
+    attempt.world = world_for(feed, attempt.rows);
     int r = feed->hunt.rehearse ? check_for_crash(&attempt) : 0;
     if (r >= 0)
         r = commit(&attempt, feed);

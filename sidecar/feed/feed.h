@@ -2,11 +2,13 @@
 #pragma once
 
 #include "handlers/handler.h"
+#include "knowledge/world/keeper.h"
 
 struct feed {
     struct db *db;
     const struct settings *settings;
     const struct handler *const *handlers;
+    struct keeper *keeper; /* or NULL, to know nothing of the world */
 
     /* While a row is being hunted that spoils its whole batch. */
     struct {
@@ -16,7 +18,7 @@ struct feed {
     } hunt;
 
     struct {
-        int64_t done, failed;
+        int64_t done, failed, requests;
         int64_t splits; /* batches that had to be halved; none on clean input */
     } counts;
 };

@@ -19,7 +19,7 @@ static int run_step(const struct round *round, struct batch *batch, const struct
     TRY(more);
     if (batch->facts.count)
         TRY(batch_handle(batch, round->feed->handlers));
-    TRY(commands_store(batch->db, batch->arena, batch->commands, batch->now));
+    TRY(batch_send(batch));
     return more;
 }
 

@@ -69,6 +69,12 @@ static int prune_commands(struct batch *batch, int64_t feed_time)
                                           "state IN ('done', 'dropped')"});
 }
 
+static int prune_requests(struct batch *batch, int64_t feed_time)
+{
+    (void)feed_time;
+    return prune(batch, (struct prunable){"hearsay_requests", "created_at", "created_at", "state <> 'pending'"});
+}
+
 static int drop_unheard_speech(struct batch *batch, int64_t feed_time)
 {
     (void)feed_time;
@@ -94,5 +100,6 @@ const struct job upkeep_jobs[] = {
     {.name = "drop unheard speech", .every = MINUTE, .run = drop_unheard_speech},
     {.name = "prune events", .every = 10 * MINUTE, .run = prune_events},
     {.name = "prune commands", .every = 10 * MINUTE, .run = prune_commands},
+    {.name = "prune requests", .every = 10 * MINUTE, .run = prune_requests},
     {0},
 };

@@ -1,0 +1,203 @@
+/* Decides whether a human's line is answered, and by which one bot. reply.c says what. */
+#include "handlers/chat/reply.h"
+#include "knowledge/phrases.h"
+
+struct turn {
+    const struct event *line;
+    const struct character *bot;
+    struct conversation *conversation;
+};
+
+struct chats {
+    conversation_list conversations;
+    struct map by_pair;
+    struct map party_humans; /* by guid, to an int64_t, for lines that do not say */
+    LIST_OF(struct turn) turns;
+};
+
+static int count_party_humans(struct batch *batch, id_list guids, struct map *counts)
+{
+    struct rows rows = {0};
+    TRY(if_table_exists(db_query(batch->db, batch->arena, &rows,
+                                 "SELECT own.memberGuid, COUNT(*) + 1 FROM group_member own"
+                                 " JOIN group_member other ON other.guid = own.guid AND other.memberGuid <> own.memberGuid"
+                                 " JOIN hearsay_characters c ON c.guid = other.memberGuid AND NOT c.bot"
+                                 " WHERE own.memberGuid IN (?) GROUP BY own.memberGuid",
+                                 guids)));
+    FOR_EACH (row, rows)
+        *(int64_t *)map_ensure(batch->arena, counts, KEY(row_uint(row, 0)), sizeof(int64_t)) = row_int(row, 1);
+    return 0;
+}
+
+static int load(struct batch *batch, void *state)
+{
+    struct chats *chats = state;
+    id_list humans = {0}, uncounted = {0};
+    FOR_EACH (event, batch->events) {
+        if (event->kind != EVENT_CHAT)
+            continue;
+        ids_add_once(batch->arena, &humans, persona_of(&event->act.who));
+        if (text_equal(event->act.channel, "party") && !event->act.party_humans)
+            ids_add_once(batch->arena, &uncounted, event->act.who.guid);
+    }
+    if (humans.count)
+        TRY(conversations_load(batch->db, batch->arena, humans, &chats->conversations));
+    FOR_EACH (item, chats->conversations)
+        map_put(batch->arena, &chats->by_pair, PAIR_KEY((*item)->human, (*item)->bot), *item);
+    return uncounted.count ? count_party_humans(batch, uncounted, &chats->party_humans) : 0;
+}
+
+static struct conversation *conversation_with(const struct chats *chats, const struct event *line, const struct character *bot)
+{
+    return map_get(&chats->by_pair, PAIR_KEY(persona_of(&line->act.who), persona_of(bot)));
+}
+
+/* Of several, the one named first. */
+static const struct character *bot_named(struct arena *arena, const struct event *line, character_list bots)
+{
+    const char *words = plain_words(arena, spoken_words(arena, line->act.text)), *earliest = NULL;
+    const struct character *named = NULL;
+    FOR_EACH (bot, bots) {
+        const char *at = find_phrase(words, plain_words(arena, bot->name));
+        if (at && (!earliest || at < earliest)) {
+            earliest = at;
+            named = bot;
+        }
+    }
+    return named;
+}
+
+/* The last of them to reply within the follow-up time; or, with `just_speak`, to be heard at all. */
+static const struct character *last_to(bool just_speak, const struct batch *batch, const struct chats *chats,
+                                       const struct event *line, character_list bots)
+{
+    const struct character *last = NULL;
+    int64_t since = line->at - batch->settings->chat_follow_up;
+    FOR_EACH (bot, bots) {
+        const struct conversation *earlier = conversation_with(chats, line, bot);
+        int64_t at = !earlier ? NEVER : just_speak ? earlier->spoke_at : earlier->replied_at;
+        if (at >= since) {
+            since = at;
+            last = bot;
+        }
+    }
+    return last;
+}
+
+static bool may_chime_in(const struct batch *batch, const struct chats *chats, const struct event *line)
+{
+    const int64_t *counted = map_get(&chats->party_humans, KEY(line->act.who.guid));
+    int64_t humans = line->act.party_humans ? line->act.party_humans : counted ? *counted : 1;
+    FOR_EACH (item, chats->conversations)
+        if ((*item)->human == persona_of(&line->act.who) &&
+            llabs(line->at - (*item)->chimed_at) < batch->settings->chat_party_gap)
+            return false;
+    return humans == 1 && text_equal(line->act.channel, "party");
+}
+
+/* NULL if the line is not for any bot. */
+static const struct character *bot_addressed(struct batch *batch, const struct chats *chats, const struct event *line,
+                                             character_list bots)
+{
+    const struct character *bot = text_equal(line->act.channel, "whisper") ? bots.items : bot_named(batch->arena, line, bots);
+    if (bot)
+        return bot;
+    if (question_parse(batch->arena, line->act.text).intent == NO_QUESTION)
+        return last_to(false, batch, chats, line, bots);
+    bot = last_to(true, batch, chats, line, bots);
+    return bot ? bot : bots.items;
+}
+
+static void take_turn(struct batch *batch, struct chats *chats, const struct event *line, const struct character *bot, bool chimes_in)
+{
+    struct conversation *conversation = conversation_with(chats, line, bot);
+    if (!conversation) {
+        conversation = ARENA_NEW(batch->arena, struct conversation);
+        *conversation = (struct conversation){
+            .human = persona_of(&line->act.who), .bot = persona_of(bot), .spoke_at = NEVER, .replied_at = NEVER, .chimed_at = NEVER};
+        LIST_ADD(batch->arena, chats->conversations, conversation);
+        map_put(batch->arena, &chats->by_pair, PAIR_KEY(conversation->human, conversation->bot), conversation);
+    }
+    conversation->spoke_at = MAX(conversation->spoke_at, line->at);
+    conversation->replied_at = MAX(conversation->replied_at, line->at);
+    if (chimes_in)
+        conversation->chimed_at = line->at;
+    conversation->changed = true;
+    LIST_ADD(batch->arena, chats->turns, (struct turn){line, bot, conversation});
+}
+
+static void warm_the_model(struct batch *batch, const struct event *login)
+{
+    int64_t expires_at = login->at + batch->settings->feed_speech_expiry;
+    if (expires_at > batch->now)
+        batch_request(batch, (struct request){.purpose = PURPOSE_WARM,
+                                              .command = {.kind = COMMAND_NOTICE, .text = "", .event_id = login->id, .expires_at = expires_at},
+                                              .deadline = expires_at,
+                                              .listener = login->act.who});
+}
+
+static void fold(struct batch *batch, void *state, const struct event *event)
+{
+    if (event->kind == EVENT_LOGIN && !event->act.who.bot)
+        warm_the_model(batch, event);
+    if (!is_conversation(batch->arena, event))
+        return;
+    character_list bots = {0};
+    FOR_EACH (hearer, event->near)
+        if (hearer->bot)
+            LIST_ADD(batch->arena, bots, *hearer);
+    if (!bots.count)
+        return;
+
+    const struct character *bot = bot_addressed(batch, state, event, bots);
+    if (bot)
+        take_turn(batch, state, event, bot, false);
+    else if (may_chime_in(batch, state, event))
+        take_turn(batch, state, event, &bots.items[event->id % bots.count], true);
+}
+
+static int store(struct batch *batch, void *state)
+{
+    const struct chats *chats = state;
+    memory_list memories = {0};
+    FOR_EACH (turn, chats->turns) {
+        if (batch->settings->memory_enabled)
+            LIST_ADD(batch->arena, memories, memory_of_line(batch->arena, turn->line, turn->bot));
+        if (turn->line->at + batch->settings->feed_speech_expiry <= batch->now)
+            continue;
+        struct request request;
+        TRY(reply_compose(batch, turn->line, turn->bot, turn->conversation, &request));
+        batch_request(batch, request);
+    }
+    TRY(memories_store(batch->db, batch->arena, memories));
+    return conversations_store(batch->db, batch->arena, chats->conversations);
+}
+
+static int prune(struct batch *batch, int64_t feed_time)
+{
+    enum { STEP = 1000 };
+    int pruned = db_exec(batch->db, "DELETE FROM hearsay_conversations WHERE spoke_at < ? ORDER BY human, bot LIMIT ?",
+                         db_time(feed_time - MAX(batch->settings->feed_keep, DAY)), (int)STEP);
+    return pruned < 0 ? pruned : pruned == STEP;
+}
+
+static int forget(struct batch *batch, id_list personas)
+{
+    return db_exec(batch->db, "DELETE FROM hearsay_conversations WHERE human IN (?) OR bot IN (?)", personas, personas);
+}
+
+static bool enabled(const struct settings *settings)
+{
+    return settings->chat_enabled;
+}
+
+const struct handler chat_handler = {
+    .name = "chat",
+    .enabled = enabled,
+    .state_size = sizeof(struct chats),
+    .load = load,
+    .fold = fold,
+    .store = store,
+    .forget = forget,
+    .jobs = (const struct job[]){{.name = "prune conversations", .every = HOUR, .run = prune}, {0}},
+};

@@ -1,0 +1,16 @@
+/* A bot's reply to one line, from templates, with the brief that lets the model word it. */
+#pragma once
+
+#include "handlers/handler.h"
+#include "knowledge/conversation.h"
+#include "knowledge/memory.h"
+
+/* The question that the line asks. The bot's name at its start or end is no part of that. */
+struct question question_for(struct arena *arena, const char *line, const char *bot_name);
+
+/* `line` is a chat event. Counts the reply in the conversation, and notes a rumor that it tells. */
+MUST_CHECK int reply_compose(struct batch *batch, const struct event *line, const struct character *bot,
+                             struct conversation *conversation, struct request *request);
+
+/* What the bot will remember of the line. */
+struct memory memory_of_line(struct arena *arena, const struct event *line, const struct character *bot);

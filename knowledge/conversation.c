@@ -1,0 +1,78 @@
+#include "knowledge/conversation.h"
+
+#include "core/bulk.h"
+#include "knowledge/answers/orders.h"
+
+bool is_conversation(struct arena *arena, const struct event *event)
+{
+    return event->kind == EVENT_CHAT && !event->act.who.bot && text_words(event->act.text) &&
+           !is_addon_data(event->act.text) && !is_bot_order(arena, event->act.text);
+}
+
+/* A link is "|cffffffff|Hitem:2589:0:0|h[Linen Cloth]|h|r". */
+const char *spoken_words(struct arena *arena, const char *line)
+{
+    enum { COLOUR_DIGITS = 8 };
+    struct text words = {.arena = arena};
+    for (const char *bar; (bar = strchr(line, '|'));) {
+        text_add_bytes(&words, line, (size_t)(bar - line));
+        line = bar + 1;
+        if (*line == 'c' && strspn(line + 1, "0123456789abcdefABCDEF") >= COLOUR_DIGITS)
+            line += 1 + COLOUR_DIGITS;
+        else if (*line == 'H' && strstr(line, "|h"))
+            line = strstr(line, "|h");
+        else if (*line == 'h' || *line == 'r')
+            line++;
+    }
+    text_add(&words, line);
+    return text_trim(text_plain(arena, text_string(&words)));
+}
+
+#define COLUMNS "human, bot, replies, spoke_at, replied_at, chimed_at, last_fact"
+
+int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all)
+{
+    struct rows rows;
+    TRY(db_query(db, arena, &rows, "SELECT " COLUMNS " FROM hearsay_conversations WHERE human IN (?)", humans));
+    *all = (conversation_list){0};
+    FOR_EACH (row, rows) {
+        struct conversation *conversation = ARENA_NEW(arena, struct conversation);
+        *conversation = (struct conversation){.human = row_uint(row, 0),
+                                              .bot = row_uint(row, 1),
+                                              .replies = row_int(row, 2),
+                                              .spoke_at = row_time(row, 3),
+                                              .replied_at = row_time(row, 4),
+                                              .chimed_at = row_time(row, 5),
+                                              .last_fact = row_uint(row, 6)};
+        LIST_ADD(arena, *all, conversation);
+    }
+    return 0;
+}
+
+int conversations_store(struct db *db, struct arena *arena, conversation_list all)
+{
+    struct bulk rows = bulk_new(db, arena, "REPLACE INTO hearsay_conversations (" COLUMNS ") VALUES ?");
+    FOR_EACH (item, all) {
+        const struct conversation *c = *item;
+        if (c->changed)
+            bulk_add(&rows, c->human, c->bot, c->replies, db_time(c->spoke_at), db_time(c->replied_at),
+                     db_time(c->chimed_at), c->last_fact);
+    }
+    return bulk_finish(&rows);
+}
+
+int conversation_note_reply(struct db *db, uint64_t human, uint64_t bot,  int64_t at)
+{
+    return db_exec(db,
+ "UPDATE hearsay_conversations SET spoke_at = ?, replied_at = ?"
+                   " WHERE human = ? AND bot = ? AND replied_at < ?",
+                   db_time(at), db_time(at), human, bot, db_time(at));
+}
+
+int conversation_note_rumor(struct db *db, uint64_t human, uint64_t bot, uint64_t fact, int64_t at)
+{
+    return db_exec(db,
+                   "INSERT INTO hearsay_conversations (human, bot, spoke_at, last_fact) VALUES (?, ?, ?, ?)"
+                   " ON DUPLICATE KEY UPDATE spoke_at = VALUES(spoke_at), last_fact = VALUES(last_fact)",
+                   human, bot, db_time(at), fact);
+}

@@ -1,0 +1,32 @@
+/* Where a human and a bot left off: a row of hearsay_conversations. */
+#pragma once
+
+#include "core/db.h"
+#include "core/event.h"
+
+struct conversation {
+    uint64_t human, bot;
+    int64_t replies;
+    int64_t spoke_at, replied_at, chimed_at; /* NEVER if not */
+    uint64_t last_fact;
+    bool changed;
+};
+
+typedef LIST_OF(struct conversation *) conversation_list;
+
+/* Whether it is a line of chat in which a human talks, rather than gives an order or runs an addon. */
+bool is_conversation(struct arena *arena, const struct event *event);
+
+/* The line as the player saw it: each link is its [name], and no | is left. */
+const char *spoken_words(struct arena *arena, const char *line);
+
+MUST_CHECK int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all);
+
+/* Writes those that changed. */
+MUST_CHECK int conversations_store(struct db *db, struct arena *arena, conversation_list all);
+
+/* A reply that waited for the model is followed up from when it was said. */
+MUST_CHECK int conversation_note_reply(struct db *db, uint64_t human, uint64_t bot,  int64_t at);
+
+/* The human has overheard the bot pass this rumor on. */
+MUST_CHECK int conversation_note_rumor(struct db *db, uint64_t human, uint64_t bot, uint64_t fact, int64_t at);

@@ -1,0 +1,73 @@
+#include "knowledge/memory.h"
+
+#include "core/bulk.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "embeddings are stored as they lie in memory");
+
+static const char *const kind_names[] = {"deed", "words", "whisper"};
+
+int memories_store(struct db *db, struct arena *arena, memory_list memories)
+{
+    struct bulk rows = bulk_new(
+        db, arena,
+        "INSERT INTO hearsay_memories (holder, human, kind, happened_at, event_id, importance, text) VALUES ?");
+    FOR_EACH (memory, memories)
+        bulk_add(&rows, memory->holder, memory->human, kind_names[memory->kind], db_time(memory->at),
+                 db_id(memory->event_id), memory->importance, memory->text);
+    return bulk_finish(&rows);
+}
+
+static enum memory_kind kind_named(const char *name)
+{
+    enum memory_kind kind = MEMORY_DEED;
+    while (kind < MEMORY_WHISPER && !text_equal(name, kind_names[kind]))
+        kind++;
+    return kind;
+}
+
+int memories_of(struct db *db, struct arena *arena, uint64_t holder, uint64_t human, const char *embedding_model,
+                memory_list *memories)
+{
+    enum { MOST = 1000 }; /* between prunings there can be more than memory.most */
+    struct rows rows;
+    TRY(db_query(db, arena, &rows,
+                 "SELECT id, event_id, kind, happened_at, importance, text, IF(embedded_by = ?, embedding, NULL),"
+                 " (SELECT said FROM hearsay_requests r FORCE INDEX (by_event) WHERE r.event_id = m.event_id"
+                 " AND r.listener = m.human AND m.kind <> 'deed' LIMIT 1)"
+                 " FROM hearsay_memories m WHERE holder = ? AND human = ? ORDER BY id DESC LIMIT ?",
+                 embedding_model, holder, human, (int)MOST));
+    *memories = (memory_list){0};
+    FOR_EACH (row, rows) {
+        struct cell bytes = row->cells[6]; /* in the arena, and so aligned */
+        LIST_ADD(arena, *memories,
+                 (struct memory){.id = row_uint(row, 0),
+                                 .holder = holder,
+                                 .human = human,
+                                 .event_id = row_uint(row, 1),
+                                 .kind = kind_named(row_text(row, 2)),
+                                 .at = row_time(row, 3),
+                                 .importance = (int)row_int(row, 4),
+                                 .text = row_text(row, 5),
+                                 .embedding = {(const void *)bytes.text, bytes.length / sizeof(float)},
+                                 .reply = row_text(row, 7)});
+    }
+    return 0;
+}
+
+int memories_keep_embeddings(struct db *db, struct arena *arena, memory_pointers memories, const char *model)
+{
+    id_list ids = {0};
+    struct sql embeddings = sql_new(db, arena);
+    FOR_EACH (item, memories) {
+        size_t length = (*item)->embedding.count * sizeof(float);
+        /* What the columns cannot take is worked out again each time. */
+        if (!(*item)->id || length > UINT16_MAX || strlen(model) > UINT8_MAX)
+            continue;
+        LIST_ADD(arena, ids, (*item)->id);
+        sql_add(&embeddings, " WHEN ? THEN ?", (*item)->id, db_bytes((*item)->embedding.values, length));
+    }
+    if (!ids.count)
+        return 0;
+    return db_exec(db, "UPDATE hearsay_memories SET embedding = CASE id ? END, embedded_by = ? WHERE id IN (?)",
+                   embeddings, model, ids);
+}

@@ -1,0 +1,35 @@
+/* What a bot has shared with a human: a row of hearsay_memories. */
+#pragma once
+
+#include "core/db.h"
+#include "core/vector.h"
+
+enum memory_kind {
+    MEMORY_DEED,    /* a fact, in our words */
+    MEMORY_WORDS,   /* what the human said aloud or in the party, which need not be true */
+    MEMORY_WHISPER, /* the same, in confidence */
+};
+
+struct memory {
+    uint64_t id, holder, human, event_id;
+    enum memory_kind kind;
+    int64_t at;
+    int importance; /* 1 to 10 */
+    const char *text;
+
+    /* Only when loaded. */
+    const char *reply;       /* what the bot said to those words, while that is on record */
+    struct vector embedding; /* empty unless made by the model asked for */
+};
+
+typedef LIST_OF(struct memory) memory_list;
+
+MUST_CHECK int memories_store(struct db *db, struct arena *arena, memory_list memories);
+
+/* Newest first. */
+MUST_CHECK int memories_of(struct db *db, struct arena *arena, uint64_t holder, uint64_t human,
+                           const char *embedding_model, memory_list *memories);
+
+typedef LIST_OF(struct memory *) memory_pointers;
+
+MUST_CHECK int memories_keep_embeddings(struct db *db, struct arena *arena, memory_pointers memories, const char *model);

@@ -1,0 +1,62 @@
+#include "knowledge/phrases.h"
+
+#include "core/embedded.h"
+#include "core/list.h"
+#include "core/text.h"
+
+#include <pthread.h>
+
+struct phrase {
+    const char *list, *words;
+};
+
+static struct arena forever;
+static LIST_OF(struct phrase) phrases;
+
+static void read_phrases(void)
+{
+    for (char *rest = arena_strdup(&forever, embedded_text("knowledge/questions/phrases.txt")); rest;) {
+        char *line = strsep(&rest, "\n");
+        const char *list = strsep(&line, ":");
+        while (line && *list != '#')
+            LIST_ADD(&forever, phrases, (struct phrase){list, text_trim(strsep(&line, ","))});
+    }
+}
+
+const char *find_phrase(const char *words, const char *phrase)
+{
+    size_t length = strlen(phrase);
+    for (const char *at = words; length && (at = strstr(at, phrase)); at++)
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+            return at;
+    return NULL;
+}
+
+enum placing { ANYWHERE, AT_START, WHOLE };
+
+static bool matches(const char *list, const char *words, enum placing placing)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_phrases);
+    FOR_EACH (phrase, phrases) {
+        const char *at = text_equal(phrase->list, list) ? find_phrase(words, phrase->words) : NULL;
+        if (at && (placing == ANYWHERE || at == words) && (placing != WHOLE || text_equal(words, phrase->words)))
+            return true;
+    }
+    return false;
+}
+
+bool is_phrase(const char *list, const char *words)
+{
+    return matches(list, words, WHOLE);
+}
+
+bool has_phrase(const char *list, const char *words)
+{
+    return matches(list, words, ANYWHERE);
+}
+
+bool starts_with_phrase(const char *list, const char *words)
+{
+    return matches(list, words, AT_START);
+}

@@ -1,0 +1,12 @@
+/* The lists of knowledge/questions/phrases.txt. Both take text as plain_words gives it. */
+#pragma once
+
+#include "core/base.h"
+
+/* Whether the words are one of the list's phrases, hold one, or start with one. */
+bool is_phrase(const char *list, const char *words);
+bool has_phrase(const char *list, const char *words);
+bool starts_with_phrase(const char *list, const char *words);
+
+/* Where `phrase` first stands in `words` as whole words, or NULL. */
+const char *find_phrase(const char *words, const char *phrase);

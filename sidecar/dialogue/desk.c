@@ -1,0 +1,168 @@
+#include "sidecar/dialogue/desk.h"
+
+#include "core/control.h"
+#include "core/random.h"
+#include "knowledge/conversation.h"
+#include "sidecar/dialogue/cooldowns.h"
+
+#include <stdio.h>
+#include <utlist.h>
+#include <xxhash.h>
+
+#define ECHO_TIME (10 * MINUTE)
+
+static void drop_cue(struct desk *desk, struct cue *cue)
+{
+    DL_DELETE(desk->cues, cue);
+    free(cue);
+}
+
+void desk_close(struct desk *desk)
+{
+    for (struct cue *cue = desk->cues, *next; cue; cue = next) {
+        next = cue->next;
+        free(cue);
+    }
+    desk->cues = NULL;
+    writer_close(&desk->writer);
+}
+
+bool desk_has_scene(const struct desk *desk)
+{
+    for (const struct draft *draft = desk->writer.drafts; draft; draft = draft->next)
+        if (draft->request.purpose == PURPOSE_SCENE)
+            return true;
+    return false;
+}
+
+int desk_collect(struct desk *desk, struct db *db, int64_t now)
+{
+    AUTO_ARENA struct arena arena = {0};
+    id_list in_hand = {0}, pending;
+    for (const struct draft *draft = desk->writer.drafts; draft; draft = draft->next)
+        LIST_ADD(&arena, in_hand, draft->request.id);
+    TRY(requests_pending(db, &arena, in_hand, &pending));
+    FOR_EACH (id, pending) {
+        AUTO_DRAFT struct draft *draft = draft_new();
+        TRY(request_load(db, &draft->arena, *id, &draft->request));
+        if (desk->is_last_round && draft->request.purpose == PURPOSE_WARM)
+            draft->request.deadline = now;
+        writer_begin(&desk->writer, db, draft, now);
+        draft = NULL;
+    }
+    return (int)pending.count;
+}
+
+/* One command for each speech of a scene, and one for anything else. */
+static command_list commands_for(struct draft *draft)
+{
+    const struct request *request = &draft->request;
+    struct command command = request->command;
+    command_list commands = {0};
+    if (!draft->wording.text || request->purpose == PURPOSE_WARM)
+        return commands;
+    if (request->purpose != PURPOSE_SCENE) {
+        command.text = draft->wording.text;
+        LIST_ADD(&draft->arena, commands, command);
+        return commands;
+    }
+    story_list speeches = speeches_of(&draft->arena, draft->wording.text);
+    for (size_t i = 0; i < MIN(speeches.count, request->cast.count); i++) {
+        command.text = speeches.items[i];
+        command.speaker_guid = request->cast.items[i].guid;
+        LIST_ADD(&draft->arena, commands, command);
+    }
+    return commands;
+}
+
+/* A model gives different characters the same sentence. The first to say it keeps it for a while. */
+static int is_echo(const struct cooldowns *cooldowns, struct draft *draft)
+{
+    command_list commands = commands_for(draft);
+    FOR_EACH (command, commands) {
+        const char *key = text_key(&draft->arena, command->text);
+        uint64_t line = XXH64(key, strlen(key), 0), own_line = random_mix(line, command->speaker_guid);
+        int said = cooldown_count(cooldowns, COOLDOWN_LINE, line);
+        TRY(said);
+        int said_by_them = said ? cooldown_count(cooldowns, COOLDOWN_LINE, own_line) : 1;
+        if (said_by_them <= 0)
+            return said_by_them < 0 ? said_by_them : 1;
+        TRY(cooldown_start(cooldowns, COOLDOWN_LINE, line, ECHO_TIME));
+        TRY(cooldown_start(cooldowns, COOLDOWN_LINE, own_line, ECHO_TIME));
+    }
+    return 0;
+}
+
+static void add_cue(struct desk *desk, struct command command, int64_t at)
+{
+    struct cue *cue = calloc(1, sizeof *cue);
+    if (!cue)
+        abort();
+    AUTO_ARENA struct arena arena = {0};
+    snprintf(cue->text, sizeof cue->text, "%s", text_cut(arena_strdup(&arena, command.text), LONGEST_LINE));
+    cue->at = at;
+    cue->command = (struct command){.kind = command.kind,
+                                    .speaker_guid = command.speaker_guid,
+                                    .target_guid = command.target_guid,
+                                    .text = cue->text,
+                                    .expires_at = at + desk->writer.settings->feed_speech_expiry};
+    DL_APPEND(desk->cues, cue);
+}
+
+/* Inside a transaction. Leaves in `later` what is not to be said yet. */
+static int deliver(struct desk *desk, struct db *db, struct draft *draft, int64_t now, command_list *later)
+{
+    const struct request *request = &draft->request;
+    struct cooldowns cooldowns = {db, desk->writer.hot, desk->writer.settings, now};
+    int echo = draft->wording.by_model ? is_echo(&cooldowns, draft) : 0;
+    TRY(echo);
+    if (echo) {
+        const char *rejected = draft->wording.text;
+        draft->wording = template_because(request, "rejected: another bot has just said that");
+        draft->wording.rejected = rejected;
+    }
+    if (request->command.expires_at != NEVER && request->command.expires_at <= now)
+        draft->wording = (struct wording){.outcome = "too late to be said"};
+
+    int is_ours = request_finish(db, &draft->arena, request, draft->wording, now);
+    command_list commands = commands_for(draft);
+    if (is_ours <= 0 || !commands.count)
+        return is_ours;
+    if (!desk->is_last_round) {
+        *later = (command_list){commands.items + 1, commands.count - 1, 0};
+        commands.count = 1;
+    }
+    if (request->heard && request->cast.count)
+        TRY(conversation_note_reply(db, persona_of(&request->listener), persona_of(request->cast.items),
+                                    now));
+    return commands_store(db, &draft->arena, commands, now);
+}
+
+int desk_deliver(struct desk *desk, struct db *db, int64_t milliseconds)
+{
+    AUTO_DRAFT struct draft *draft = writer_next(&desk->writer, db, milliseconds);
+    if (!draft)
+        return 0;
+    int64_t now;
+    command_list later = {0};
+    TRY(control_now(db, &now));
+    TRY(db_begin(db));
+    TRY(db_end(db, deliver(desk, db, draft, now, &later)));
+    FOR_EACH (command, later)
+        add_cue(desk, *command, now += desk->writer.settings->director_pace);
+    return 0;
+}
+
+int desk_prompt(struct desk *desk, struct db *db, int64_t now)
+{
+    for (struct cue *cue = desk->cues, *next; cue; cue = next) {
+        next = cue->next;
+        if (cue->at > now)
+            continue;
+        AUTO_ARENA struct arena arena = {0};
+        int r = cue->command.expires_at > now ? commands_store(db, &arena, (command_list){&cue->command, 1, 1}, now) : 0;
+        drop_cue(desk, cue); /* even after an error, since the line may have been stored */
+        TRY(r);
+    }
+    return 0;
+}

@@ -1,0 +1,167 @@
+#include "sidecar/dialogue/dialogue.h"
+
+#include "core/control.h"
+#include "sidecar/dialogue/desk.h"
+#include "sidecar/dialogue/director.h"
+#include "sidecar/service.h"
+#include "sidecar/trouble.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum { PATIENCE_SECONDS = 20, FROZEN_SECONDS = 30 };
+
+#define ROUND_INTERVAL SECOND
+#define CUE_INTERVAL INT64_C(200)
+#define CHORES_INTERVAL (10 * SECOND)
+
+struct dialogue {
+    pthread_t thread;
+    atomic_bool is_stopping, has_news;
+
+    /* The thread's own. */
+    const struct settings *settings;
+    struct desk desk;
+    struct db *db;
+    int64_t next_round, next_chores;
+};
+
+int dialogue_check_settings(const struct settings *settings)
+{
+    AUTO_WRITER struct writer writer;
+    return writer_open(settings, NULL, &writer);
+}
+
+/* A frozen sidecar must not keep a request locked from its successor for ever. */
+static int connect_dialogue(struct dialogue *dialogue)
+{
+    TRY(db_open(&dialogue->settings->realm_characters_database, PATIENCE_SECONDS, &dialogue->db));
+    return db_exec(dialogue->db, "SET wait_timeout = ?", (int)FROZEN_SECONDS);
+}
+
+static int direct(struct dialogue *dialogue, const struct cooldowns *cooldowns)
+{
+    const struct settings *settings = dialogue->settings;
+    AUTO_ARENA struct arena arena = {0};
+    presence_list presences;
+    TRY(presences_load(dialogue->db, &arena, cooldowns->now, &presences));
+    /* So that it is there before anyone asks. */
+    if (presences.count && settings->chat_enabled && dialogue->desk.writer.keeper)
+        keeper_peek(dialogue->desk.writer.keeper);
+    return settings->director_enabled ? director_round(cooldowns, presences, desk_has_scene(&dialogue->desk)) : 0;
+}
+
+static int do_chores(struct dialogue *dialogue, const struct cooldowns *cooldowns)
+{
+    AUTO_ARENA struct arena arena = {0};
+    const char *outage = scheduler_outage(dialogue->desk.writer.scheduler);
+    TRY(cooldowns_prune(cooldowns));
+    return db_exec(dialogue->db,
+                   "INSERT INTO hearsay_control (name, value) VALUES ('model_outage', ?) ON DUPLICATE KEY UPDATE value = VALUES(value)",
+                   outage ? event_error_text(&arena, outage) : "");
+}
+
+static int attend(struct dialogue *dialogue)
+{
+    bool is_round = clock_monotonic() >= dialogue->next_round;
+    bool has_news = atomic_exchange(&dialogue->has_news, false);
+    if (!is_round && !has_news && !dialogue->desk.cues)
+        return 0;
+    struct cooldowns cooldowns = {dialogue->db, dialogue->desk.writer.hot, dialogue->settings, 0};
+    TRY(control_now(dialogue->db, &cooldowns.now));
+    TRY(desk_prompt(&dialogue->desk, dialogue->db, cooldowns.now));
+    if (is_round || has_news)
+        TRY(desk_collect(&dialogue->desk, dialogue->db, cooldowns.now));
+    if (!is_round)
+        return 0;
+
+    dialogue->next_round = clock_monotonic() + ROUND_INTERVAL;
+    if (clock_monotonic() >= dialogue->next_chores) {
+        dialogue->next_chores = clock_monotonic() + CHORES_INTERVAL;
+        TRY(do_chores(dialogue, &cooldowns));
+    }
+    int started = direct(dialogue, &cooldowns);
+    return started > 0 ? desk_collect(&dialogue->desk, dialogue->db, cooldowns.now) : started;
+}
+
+static int step(struct dialogue *dialogue)
+{
+    if (!dialogue->db)
+        TRY(connect_dialogue(dialogue));
+    TRY(attend(dialogue));
+    int64_t wait = MAX(dialogue->next_round - clock_monotonic(), 0);
+    if (dialogue->has_news || dialogue->is_stopping)
+        wait = 0;
+    return desk_deliver(&dialogue->desk, dialogue->db, dialogue->desk.cues ? MIN(wait, CUE_INTERVAL) : wait);
+}
+
+static void *work(void *context)
+{
+    struct dialogue *dialogue = context;
+    struct trouble trouble = {0};
+    while (!dialogue->is_stopping) {
+        int r = step(dialogue);
+        if (r >= 0) {
+            trouble.backoff = 0;
+            continue;
+        }
+        error_set("dialogue: %s", error_message());
+        if (r == -ENOTCONN)
+            db_close(&dialogue->db);
+        int64_t resume_at = clock_monotonic() + note_trouble(&trouble);
+        while (!dialogue->is_stopping && clock_monotonic() < resume_at)
+            scheduler_run(dialogue->desk.writer.scheduler, MAX(resume_at - clock_monotonic(), 0));
+    }
+    db_close(&dialogue->db);
+    return NULL;
+}
+
+int dialogue_start(const struct settings *settings, struct keeper *keeper, struct dialogue **started)
+{
+    struct dialogue *dialogue = calloc(1, sizeof *dialogue);
+    if (!dialogue)
+        abort();
+    dialogue->settings = settings;
+    int r = writer_open(settings, keeper, &dialogue->desk.writer);
+    int failure = r < 0 ? 0 : pthread_create(&dialogue->thread, NULL, work, dialogue);
+    if (r >= 0 && !failure) {
+        *started = dialogue;
+        return 0;
+    }
+    desk_close(&dialogue->desk);
+    free(dialogue);
+    return r < 0 ? r : errorf(-EIO, "cannot start a thread: %s", strerror(failure));
+}
+
+void dialogue_stop(struct dialogue **dialogue)
+{
+    if (!*dialogue)
+        return;
+    (*dialogue)->is_stopping = true;
+    dialogue_wake(*dialogue);
+    pthread_join((*dialogue)->thread, NULL);
+    desk_close(&(*dialogue)->desk);
+    free(*dialogue);
+    *dialogue = NULL;
+}
+
+void dialogue_wake(struct dialogue *dialogue)
+{
+    dialogue->has_news = true;
+    scheduler_wake(dialogue->desk.writer.scheduler);
+}
+
+int dialogue_finish_pending(struct db *db, const struct settings *settings, struct keeper *keeper)
+{
+    AUTO_DESK struct desk desk = {.is_last_round = true};
+    TRY(writer_open(settings, keeper, &desk.writer));
+    do {
+        int64_t now;
+        TRY(control_now(db, &now));
+        TRY(desk_collect(&desk, db, now));
+        if (!desk.writer.drafts)
+            return 0;
+        TRY(desk_deliver(&desk, db, SECOND));
+    } while (service_wait(0));
+    return 0;
+}

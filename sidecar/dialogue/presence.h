@@ -1,0 +1,24 @@
+/* What surrounds each human right now: the fresh rows of hearsay_presence. */
+#pragma once
+
+#include "core/clock.h"
+#include "core/db.h"
+#include "core/event.h"
+
+/* The script renews a row more often than this. */
+#define PRESENCE_LIFETIME (10 * SECOND)
+
+struct presence {
+    struct character human;
+    struct place place;
+    const char *weather; /* NULL if not known */
+    int64_t combat_at, quest_text_at;
+    character_list bots; /* within say range, of either faction, the closest first */
+};
+
+typedef LIST_OF(struct presence) presence_list;
+
+/* A row that cannot be read is passed over. */
+MUST_CHECK int presences_load(struct db *db, struct arena *arena, int64_t now, presence_list *presences);
+
+bool presence_includes(const struct presence *presence, uint32_t bot_guid);

@@ -1,0 +1,92 @@
+#include "sidecar/dialogue/views.h"
+
+#include "core/control.h"
+#include "sidecar/dialogue/allowance.h"
+#include "sidecar/dialogue/presence.h"
+#include "sidecar/dialogue/scheduler.h"
+
+static const char *reason_for(const char *gate)
+{
+    static const char *const reasons[][2] = {
+        {"range", "fewer than two idle bots of their faction are within say range"},
+        {"cooldown", "they, or the bots near them, have just had a scene"},
+        {"combat", "they are in combat or dead, or just were"},
+        {"quest", "they have just opened quest text"},
+        {"company", "a human beside them is in combat or reading"},
+        {"cap", "director.scenes_per_hour is reached"},
+        {"model", "the model is still wording the last scene"},
+        {"off", "director.enabled is off"},
+    };
+    for (size_t i = 0; i < COUNT_OF(reasons); i++)
+        if (text_equal(gate, reasons[i][0]))
+            return reasons[i][1];
+    return "no running sidecar has looked yet";
+}
+
+static int add_humans(struct db *db, const struct settings *settings, int64_t now, json_t *status)
+{
+    AUTO_ARENA struct arena arena = {0};
+    presence_list presences;
+    TRY(presences_load(db, &arena, now, &presences));
+    json_t *humans = json_array();
+    json_object_set_new(status, "humans", humans);
+    FOR_EACH (presence, presences) {
+        struct rows rows;
+        TRY(db_query(db, &arena, &rows, "SELECT gate FROM hearsay_gates WHERE guid = ?", presence->human.guid));
+        const char *gate = !settings->director_enabled ? "off" : rows.count ? row_text(rows.items, 0) : "none";
+        json_array_append_new(humans, json_pack("{s:s, s:s?, s:i, s:s, s:s}", "name", presence->human.name, "place", presence->place.name,
+                                                "bots_near", (int)presence->bots.count, "gate", gate, "reason", reason_for(gate)));
+    }
+    return 0;
+}
+
+static int add_model(struct db *db, const struct settings *settings, int64_t now, json_t *status)
+{
+    if (!*settings->model_url)
+        return json_object_set_new(status, "model", json_null());
+    AUTO_ARENA struct arena arena = {0};
+    struct rows outage;
+    int64_t calls;
+    TRY(db_query(db, &arena, &outage, "SELECT value FROM hearsay_control WHERE name = 'model_outage' AND value <> ''"));
+    TRY(allowance_spent(db, now, &calls));
+    return json_object_set_new(status, "model",
+                               json_pack("{s:s, s:s?, s:o?}", "name", text_plain(&arena, settings->model_name), "outage",
+                                         outage.count ? row_text(outage.items, 0) : NULL, "calls_today",
+                                         model_is_metered(settings) ? json_integer(calls) : NULL));
+}
+
+int dialogue_status(struct db *db, const struct settings *settings, json_t **status)
+{
+    int64_t now;
+    AUTO_JSON json_t *lines = NULL;
+    TRY(control_now(db, &now));
+    TRY(db_query_json(db, &lines,
+                      "SELECT COUNT(IF(by_model, 1, NULL)) AS by_model, COUNT(IF(by_model, NULL, said)) AS from_templates,"
+                      " COUNT(rejected) AS rejected, COUNT(IF(state = 'pending', 1, NULL)) AS pending"
+                      " FROM hearsay_requests WHERE created_at > ? AND purpose <> 'warm'",
+                      db_time(now - HOUR)));
+    *status = json_pack("{s:O}", "lines", json_array_get(lines, 0));
+    TRY(add_model(db, settings, now, *status));
+    return add_humans(db, settings, now, *status);
+}
+
+int dialogue_list(struct db *db, int64_t limit, json_t **list)
+{
+    TRY(db_query_json(db, list,
+                      "SELECT * FROM (SELECT id, created_at, purpose, kind, state, said, by_model, outcome, rejected, latency_ms, brief"
+                      " FROM hearsay_requests WHERE purpose <> 'warm' ORDER BY id DESC LIMIT ?) AS latest ORDER BY id",
+                      limit));
+    size_t i;
+    json_t *line;
+    json_array_foreach (*list, i, line) {
+        AUTO_JSON json_t *brief = json_loads(json_string_value(json_object_get(line, "brief")), 0, NULL);
+        json_t *speakers = json_array(), *cast = json_object_get(brief, "cast");
+        for (size_t c = 0; c < json_array_size(cast); c++)
+            json_array_append(speakers, json_object_get(json_array_get(cast, c), "name"));
+        json_object_del(line, "brief");
+        json_object_update_new(line, json_pack("{s:o, s:O?, s:O?, s:O?}", "speakers", speakers, "listener",
+                                               json_object_get(json_object_get(brief, "listener"), "name"), "heard",
+                                               json_object_get(brief, "heard"), "rows", json_object_get(brief, "rows")));
+    }
+    return 0;
+}

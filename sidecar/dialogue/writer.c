@@ -1,0 +1,234 @@
+#include "sidecar/dialogue/writer.h"
+
+#include "sidecar/dialogue/allowance.h"
+
+#include <utlist.h>
+
+enum { STORIES_RECALLED = 3, EMBEDDED_AT_ONCE = 32 };
+
+/* Recall by meaning is not worth a long wait; keywords will do. */
+#define EMBEDDING_PATIENCE (3 * SECOND)
+
+int writer_open(const struct settings *settings, struct keeper *keeper, struct writer *writer)
+{
+    *writer = (struct writer){.settings = settings, .keeper = keeper};
+    TRY(hot_open(settings->redis_url, &writer->hot));
+    return scheduler_open(settings, writer->hot, &writer->scheduler);
+}
+
+void writer_close(struct writer *writer)
+{
+    scheduler_close(&writer->scheduler);
+    hot_close(&writer->hot);
+    for (struct draft *draft = writer->drafts, *next; draft; draft = next) {
+        next = draft->next;
+        draft_free(&draft);
+    }
+    arena_reset(&writer->arena);
+    *writer = (struct writer){0};
+}
+
+struct draft *draft_new(void)
+{
+    struct draft *draft = calloc(1, sizeof *draft);
+    if (!draft)
+        abort();
+    return draft;
+}
+
+void draft_free(struct draft **draft)
+{
+    if (*draft)
+        arena_reset(&(*draft)->arena);
+    free(*draft);
+    *draft = NULL;
+}
+
+static void finish(struct draft *draft, struct wording wording)
+{
+    draft->wording = wording;
+    draft->stage = DRAFT_FINISHED;
+}
+
+static void give_up(struct draft *draft)
+{
+    finish(draft, template_because(&draft->request, arena_strdup(&draft->arena, error_message())));
+}
+
+static void on_end(struct errand *errand)
+{
+    struct draft *draft = errand->owner;
+    draft->stage = errand->kind == ERRAND_EMBED ? DRAFT_EMBEDDED : DRAFT_WORDED;
+}
+
+static bool is_awaited(const struct request *request)
+{
+    return request->purpose == PURPOSE_ANSWER || request->purpose == PURPOSE_TALK;
+}
+
+static int send_errand(struct draft *draft, struct db *db, struct errand errand)
+{
+    struct writer *writer = draft->writer;
+    bool costs_a_call = errand.kind != ERRAND_WARM && !scheduler_outage(writer->scheduler);
+    if (costs_a_call && model_is_metered(writer->settings))
+        TRY(allowance_spend(db, writer->settings, is_awaited(&draft->request), draft->now));
+    errand.arena = &draft->arena;
+    errand.player = is_awaited(&draft->request) ? persona_of(&draft->request.listener) : 0;
+    errand.on_end = on_end;
+    errand.owner = draft;
+    draft->errand = errand;
+    draft->stage = DRAFT_WAITING;
+    scheduler_submit(writer->scheduler, &draft->errand);
+    return 0;
+}
+
+static struct audience audience_of(const struct request *request)
+{
+    return (struct audience){request->command.kind == COMMAND_WHISPER ? persona_of(&request->listener) : 0};
+}
+
+static recollections allowed_memories(struct draft *draft)
+{
+    return may_recall(&draft->arena, draft->memories, persona_of(draft->request.cast.items), audience_of(&draft->request));
+}
+
+static int ask_for_wording(struct draft *draft, struct db *db, struct vector meaning)
+{
+    const struct settings *settings = draft->writer->settings;
+    if (draft->memories.count)
+        draft->background.memories =
+            recall_memories(&draft->arena, allowed_memories(draft), (struct reminder){draft->request.heard, meaning, draft->now},
+                            (size_t)settings->memory_recalled);
+    draft->prompt = prompt_for(&draft->arena, settings, &draft->request, &draft->background);
+    return send_errand(draft, db,
+                       (struct errand){.kind = ERRAND_CHAT,
+                                       .deadline = draft->deadline,
+                                       .system = draft->prompt.system,
+                                       .user = draft->prompt.user,
+                                       .lines = draft->prompt.lines});
+}
+
+/* The player's line goes first, and with it the memories that have no vector yet. */
+static int ask_for_embeddings(struct draft *draft, struct db *db, recollections memories)
+{
+    struct errand errand = {.kind = ERRAND_EMBED, .deadline = MIN(draft->deadline, clock_monotonic() + EMBEDDING_PATIENCE)};
+    LIST_ADD(&draft->arena, errand.inputs, draft->request.heard);
+    FOR_EACH (allowed, memories) {
+        struct memory *memory = &draft->memories.items[*allowed - draft->memories.items];
+        if (!memory->embedding.count && draft->unembedded.count < EMBEDDED_AT_ONCE) {
+            LIST_ADD(&draft->arena, draft->unembedded, memory);
+            LIST_ADD(&draft->arena, errand.inputs, memory->text);
+        }
+    }
+    return send_errand(draft, db, errand);
+}
+
+static int take_embeddings(struct draft *draft, struct db *db)
+{
+    if (draft->errand.end != ERRAND_DONE)
+        return ask_for_wording(draft, db, (struct vector){0});
+    const struct vector *vectors = draft->errand.vectors.items;
+    for (size_t i = 0; i < draft->unembedded.count; i++)
+        draft->unembedded.items[i]->embedding = vectors[1 + i];
+    TRY(memories_keep_embeddings(db, &draft->arena, draft->unembedded, draft->writer->settings->model_embed_name));
+    return ask_for_wording(draft, db, vectors[0]);
+}
+
+static int call_to_mind(struct draft *draft, struct db *db)
+{
+    const struct settings *settings = draft->writer->settings;
+    const struct request *request = &draft->request;
+    uint64_t speaker = persona_of(request->cast.items);
+    belief_list beliefs = {0};
+    if (settings->rumor_enabled)
+        TRY(beliefs_of(db, &draft->arena, (id_list){&speaker, 1, 1}, &beliefs));
+    struct sayable sayable = may_say(&draft->arena, settings, beliefs, speaker, audience_of(request));
+    draft->background.stories = recall_stories(&draft->arena, &sayable, request->heard, STORIES_RECALLED);
+
+    memory_list recorded = {0};
+    if (settings->memory_enabled)
+        TRY(memories_of(db, &draft->arena, speaker, persona_of(&request->listener), settings->model_embed_name, &recorded));
+    FOR_EACH (memory, draft->unrecorded)
+        LIST_ADD(&draft->arena, draft->memories, *memory);
+    /* The table already has the line that is being answered, and perhaps later ones. */
+    FOR_EACH (memory, recorded)
+        if (!request->command.event_id || memory->event_id < request->command.event_id)
+            LIST_ADD(&draft->arena, draft->memories, *memory);
+    return 0;
+}
+
+static int begin(struct draft *draft, struct db *db)
+{
+    const struct settings *settings = draft->writer->settings;
+    const struct request *request = &draft->request;
+    const char *reason = reason_not_to_ask(settings, request);
+    if (reason || request->deadline <= draft->now)
+        return errorf(-ECANCELED, "%s", reason ? reason : "the deadline had passed");
+    if (request->purpose == PURPOSE_WARM)
+        return send_errand(draft, db, (struct errand){.kind = ERRAND_WARM, .deadline = draft->deadline});
+
+    FOR_EACH (speaker, request->cast) {
+        struct identity identity;
+        TRY(identity_load(db, &draft->arena, speaker, &identity));
+        LIST_ADD(&draft->arena, draft->background.identities, identity);
+    }
+    if (request->purpose != PURPOSE_TALK || !request->heard)
+        return ask_for_wording(draft, db, (struct vector){0});
+    TRY(call_to_mind(draft, db));
+    recollections memories = allowed_memories(draft);
+    bool must_choose = settings->memory_recalled && memories.count > (size_t)settings->memory_recalled;
+    return must_choose && *settings->model_embed_name ? ask_for_embeddings(draft, db, memories)
+                                                      : ask_for_wording(draft, db, (struct vector){0});
+}
+
+void writer_begin(struct writer *writer, struct db *db, struct draft *draft, int64_t now)
+{
+    draft->writer = writer;
+    draft->now = now;
+    draft->deadline = clock_monotonic() + MAX(draft->request.deadline - now, 0);
+    DL_APPEND(writer->drafts, draft);
+    if (begin(draft, db) < 0)
+        give_up(draft);
+}
+
+static const struct lexicon *lexicon_of(struct writer *writer)
+{
+    const struct world *world = writer->keeper ? keeper_await(writer->keeper) : NULL;
+    if (!writer->lexicon || world != writer->lexicon_world) {
+        arena_reset(&writer->arena);
+        writer->lexicon = lexicon_new(&writer->arena, world);
+        writer->lexicon_world = world;
+    }
+    return writer->lexicon;
+}
+
+static void judge(struct draft *draft)
+{
+    const struct errand *errand = &draft->errand;
+    if (errand->kind == ERRAND_WARM)
+        finish(draft, template_because(&draft->request, errand->end == ERRAND_DONE ? "the model is loaded" : errand->fault));
+    else
+        finish(draft, verdict_on(errand, draft->writer->settings, lexicon_of(draft->writer), &draft->request, &draft->prompt));
+}
+
+static struct draft *take_finished(struct writer *writer, struct db *db)
+{
+    for (struct draft *draft = writer->drafts; draft; draft = draft->next) {
+        if (draft->stage == DRAFT_EMBEDDED && take_embeddings(draft, db) < 0)
+            give_up(draft);
+        if (draft->stage == DRAFT_WORDED)
+            judge(draft);
+        if (draft->stage == DRAFT_FINISHED) {
+            DL_DELETE(writer->drafts, draft);
+            return draft;
+        }
+    }
+    return NULL;
+}
+
+struct draft *writer_next(struct writer *writer, struct db *db, int64_t milliseconds)
+{
+    struct draft *draft = take_finished(writer, db);
+    scheduler_run(writer->scheduler, draft ? 0 : milliseconds);
+    return draft ? draft : take_finished(writer, db);
+}
