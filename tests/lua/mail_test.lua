@@ -104,7 +104,11 @@ test("one slow mailbox holds back nobody else's mail", function()
     realm.game_database.time_out = "FROM mail WHERE receiver = " .. human.guid .. " "
     local stuck = realm:order("mail", { to = human, copper = 5 })
     local free = realm:order("mail", { to = other, copper = 7 })
-    equal({ realm:outcome_of(free), realm:state_of(stuck) }, { "done: sent", "claimed" })
+    realm:run(5000)
+    equal({ realm:state_of(free), realm:state_of(stuck) }, { "done", "claimed" })
+    equal({ #realm.clients:mailbox(other), #realm.clients:mailbox(human) }, { 1, 0 })
+    realm.game_database.time_out = nil
+    equal({ realm:outcome_of(stuck), #realm.clients.letters }, { "done: sent", 2 })
 end)
 
 test("mail that its reader deletes before we look is not paid again", function()
