@@ -20,6 +20,7 @@ local function failure_of(source)
         realm:add_bot("Brom", { at = atlas.spot("The Cinder Steppe") })
         realm:tick()
         realm:say(human, "Hello.")
+        realm:open_quest_text(human)
         realm:slay(human, "Sootmane")
         realm:reload()
         realm.game_database:drain()
@@ -56,6 +57,8 @@ for _, case in ipairs({
     { "an endless timer without delay", "endless", in_timer("CreateLuaEvent(print, 0, 0)") },
     { "reading past a packet's end", "packet_overrun",
         in_timer("local p = CreatePacket(1, 4); p:WriteULong(7); p:ReadULong(); p:ReadULong()") },
+    { "reading past the end of a hook's packet", "packet_overrun",
+        "RegisterPacketEvent(0x188, 7, function(_, packet) pcall(packet.ReadULong, packet) end)" },
     { "a chat handler that speaks", "chat_loop", in_hook(18, "ada:Say('Echo.', 0)") },
     { "a pipe in chat", "pipe_in_text", in_timer("SendWorldMessage('|0')") },
     { "a pipe in mail", "pipe_in_text", in_timer("SendMail('Hi', 'a|b', 1)") },

@@ -47,23 +47,27 @@ local function inspect(self, text, is_chat)
     end
 end
 
-function Clients:show(listener, channel, text, speaker)
-    inspect(self, text, true)
-    if not listener.is_bot then
-        local now = self.realm.clock:read()
-        local line = { to = listener, channel = channel, text = text, from = speaker, at = now }
-        table.insert(self.lines, line)
-        if self.on_line then
-            self.on_line(line)
+-- A line that is not a script's. The game has screened it, so it may hold links.
+function Clients:relay(listeners, channel, text, speaker)
+    for _, listener in ipairs(listeners) do
+        if not listener.is_bot then
+            local now = self.realm.clock:read()
+            local line = { to = listener, channel = channel, text = text, from = speaker, at = now }
+            table.insert(self.lines, line)
+            if self.on_line then
+                self.on_line(line)
+            end
         end
     end
 end
 
+function Clients:show(listener, channel, text, speaker)
+    self:show_to_all({ listener }, channel, text, speaker)
+end
+
 function Clients:show_to_all(listeners, channel, text, speaker)
     inspect(self, text, true)
-    for _, listener in ipairs(listeners) do
-        self:show(listener, channel, text, speaker)
-    end
+    self:relay(listeners, channel, text, speaker)
 end
 
 function Clients:announce(text)

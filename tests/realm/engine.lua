@@ -12,6 +12,8 @@ local unpack = table.unpack or _G.unpack
 local MOST_INSTRUCTIONS = 20000000
 local DEEPEST_NESTING = 10
 
+Engine.PACKET_SENT = 7
+
 -- A call without arguments allocates nothing here, so that a test can measure the script's own garbage.
 local function bind(engine, call, implementation)
     local objects, realm, parameters = engine.objects, engine.realm, call.parameters
@@ -48,7 +50,7 @@ function Engine.new(realm)
         realm = realm,
         objects = Objects.new(realm.traps),
         globals = sandbox.new(realm.clock),
-        handlers = { player = {}, server = {} },
+        handlers = { player = {}, server = {}, packet = {} },
         timers = {},
         queries_in_flight = 0,
         depth = 0,
@@ -108,17 +110,17 @@ function Engine:load(scripts)
     leave(self)
 end
 
--- Fires a hook of the family "player" or "server", newest handler first.
+-- Fires a hook of the family "player", "server" or "packet" (by opcode), newest handler first.
 -- `map` is the map on whose thread it runs; nil is the world thread, or the thread already running.
 function Engine:fire(family, id, map, ...)
     local handlers, count = self.handlers[family][id] or {}, select("#", ...)
-    local arguments = { ... }
+    local event, arguments = family == "packet" and Engine.PACKET_SENT or id, { ... }
     for index = 1, count do
         arguments[index] = self.objects:to_script(arguments[index])
     end
     self.objects.map_thread = map or self.objects.map_thread
     for index = #handlers, 1, -1 do
-        self:enter(handlers[index], id, unpack(arguments, 1, count))
+        self:enter(handlers[index], event, unpack(arguments, 1, count))
     end
     leave(self)
 end

@@ -21,6 +21,11 @@ function calls.RegisterServerEvent(engine, ...)
     register(engine, "server", ...)
 end
 
+function calls.RegisterPacketEvent(engine, opcode, event, ...)
+    assert(event == engine.PACKET_SENT, "only packets to a client are simulated")
+    register(engine, "packet", opcode, ...)
+end
+
 function calls.CreateLuaEvent(engine, handler, delay, repeats)
     if delay == 0 and repeats == 0 then
         engine.realm.traps:spring("endless", "a timer with no delay and no end")
@@ -31,7 +36,8 @@ function calls.CreateLuaEvent(engine, handler, delay, repeats)
 end
 
 function calls.GetConfigValue(engine, key)
-    return engine.realm.config[key] or ""
+    local value = engine.realm.config[key]
+    return value == nil and "" or value
 end
 
 function calls.GetCurrTime(engine)

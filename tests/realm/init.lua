@@ -8,10 +8,19 @@ local GameDatabase = require("realm.game_database")
 local Random = require("realm.random")
 local Traps = require("realm.traps")
 local World = require("realm.world")
+local atlas = require("realm.atlas")
+local chat = require("realm.chat")
 local sandbox = require("realm.sandbox")
+local surroundings = require("realm.surroundings")
 
 local Realm = {}
 Realm.__index = Realm
+
+for _, verbs in ipairs({ chat, surroundings }) do
+    for name, verb in pairs(verbs) do
+        Realm[name] = verb
+    end
+end
 
 local SAY_YARDS = 40
 
@@ -33,9 +42,13 @@ function Realm.new(options)
         config = {
             ["CharacterDatabase.WorkerThreads"] = options.worker_threads,
             ["ListenRange.Say"] = SAY_YARDS,
+            ["AiPlayerbot.CommandPrefix"] = options.command_prefix,
         },
         tick_ms = options.tick_ms or 50,
         each_tick = {}, -- functions that play the game
+        weather = {}, -- the game's number for it, by zone
+        bot_orders = {}, -- {bot, text}, for every line that playerbots got to parse
+        game_commands = {}, -- typed lines that the game took as commands
         log = {}, -- what scripts printed
         call_counts = {}, -- engine calls by name
         bytes_allocated = 0, -- inside scripts; meaningful while the collector is stopped
@@ -131,6 +144,7 @@ end
 function Realm:login(character)
     character.is_online = true
     self.engine:fire("player", 28, nil, character)
+    self:send_weather(character)
     self.engine:fire("player", 3, nil, character)
     return character
 end
@@ -155,22 +169,19 @@ end
 
 -- Behind a loading screen, until moved.
 function Realm.leave_map(_, player)
-    player.map = nil
+    player.map, player.last_map = nil, player.map or player.last_map
 end
 
 function Realm:move(player, spot, north)
     local old_map = player.map
+    local old_zone = old_map and atlas.zone_at(old_map.id, player.x)
     self.world:put(player, spot, north)
     if player.map ~= old_map then
         self.engine:fire("player", 28, player.map, player)
     end
-end
-
-function Realm:say(speaker, text)
-    self.engine:fire("player", 18, nil, speaker, text, 1, 0)
-    self.clients:show_to_all(self.world:players_where(function(player)
-        return player.map == speaker.map and World.distance(player, speaker) <= SAY_YARDS
-    end), "say", text, speaker)
+    if atlas.zone_at(player.map.id, player.x) ~= old_zone then
+        self:send_weather(player)
+    end
 end
 
 -- Combat
@@ -193,6 +204,9 @@ function Realm:kill(killer, victim)
         engine:fire("player", 8, map, killer, victim)
     end
     victim.life = "dead"
+    if victim.is_in_combat then
+        self:leave_combat(victim)
+    end
 end
 
 -- `killer` kills a new creature of the named template, where the killer stands.
@@ -205,8 +219,11 @@ function Realm:maul(name, victim, changes)
     self:kill(self.world:spawn(name, victim, changes), victim)
 end
 
-function Realm.resurrect(_, player)
-    player.life = "alive"
+function Realm:resurrect(player)
+    if player.life ~= "alive" then
+        player.life = "alive"
+        self.engine:fire("player", 36, player.map, player)
+    end
 end
 
 return Realm

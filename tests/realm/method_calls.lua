@@ -7,6 +7,7 @@ local calls = {}
 
 local CHAT_CHANNEL = 17
 local CHAT_NAMES = { [1] = "say", [2] = "party", [7] = "whisper" }
+local STATE_IN_FLIGHT = 0x100
 local HIGH_GUID = { Player = 0, Creature = 2 ^ 40, Group = 2 ^ 41 }
 
 local FIELDS = {
@@ -22,6 +23,7 @@ local FIELDS = {
     ["Unit:GetClass"] = "class",
     ["Unit:GetGender"] = "gender",
     ["Unit:GetCreatureType"] = "creature_type",
+    ["Unit:IsInCombat"] = "is_in_combat",
     ["Player:IsGMVisible"] = "is_visible",
     ["Player:GetGroup"] = "group",
     ["Creature:GetRank"] = "rank",
@@ -44,12 +46,13 @@ calls["Object:ToPlayer"] = function(_, thing)
     return thing.class_name == "Player" and thing or nil
 end
 
+-- A group still lists a member who is between maps.
 calls["WorldObject:GetMapId"] = function(_, thing)
-    return thing.map.id
+    return (thing.map or thing.last_map).id
 end
 
 calls["WorldObject:GetInstanceId"] = function(_, thing)
-    return thing.map.instance
+    return (thing.map or thing.last_map).instance
 end
 
 calls["WorldObject:GetZoneId"] = function(_, thing)
@@ -60,7 +63,15 @@ calls["WorldObject:GetAreaId"] = function(_, thing)
     return atlas.area_at(thing.map.id, thing.x, thing.y)
 end
 
+local function gap_between(a, b)
+    return math.max(0, World.distance(a, b) - (a.body_radius or 0) - (b.body_radius or 0))
+end
+
 calls["WorldObject:GetDistance"] = function(_, thing, other)
+    return gap_between(thing, other)
+end
+
+calls["WorldObject:GetExactDistance"] = function(_, thing, other)
     return World.distance(thing, other)
 end
 
@@ -69,7 +80,7 @@ calls["WorldObject:GetPlayersInRange"] = function(engine, thing, range, _, dead)
     dead = dead or 1
     return engine.realm.world:players_where(function(player)
         return player ~= thing and player.map == thing.map
-            and World.distance(thing, player) <= (range or 533.33)
+            and gap_between(thing, player) <= (range or 533.33)
             and (dead == 0 or (dead == 1) == (player.life == "alive"))
     end)
 end
@@ -84,6 +95,10 @@ end
 
 calls["Unit:IsDead"] = function(_, thing)
     return thing.life == "dead"
+end
+
+calls["Unit:HasUnitState"] = function(_, thing, mask)
+    return thing.is_in_flight == true and math.floor(mask / STATE_IN_FLIGHT) % 2 == 1
 end
 
 calls["Unit:SendChatMessageToPlayer"] = function(engine, speaker, chat_type, language, text, listener)
@@ -102,8 +117,14 @@ calls["Player:GetPlayerIP"] = function(engine, player)
     return player.is_bot and (engine.realm.options.bot_address or "bot") or "192.0.2.7"
 end
 
-calls["Player:Say"] = function(engine, speaker, text)
-    engine.realm:say(speaker, text)
+calls["Player:GetTeam"] = function(_, player)
+    return World.is_horde(player) and 1 or 0
+end
+
+-- The hook fires before this returns.
+calls["Player:Say"] = function(engine, speaker, text, language)
+    engine:fire("player", 18, nil, speaker, text, 1, language)
+    engine.realm.clients:show_to_all(engine.realm:in_say_range(speaker), "say", text, speaker)
 end
 
 calls["Player:Whisper"] = function(engine, speaker, text, language, listener)

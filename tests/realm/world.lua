@@ -7,6 +7,7 @@ World.__index = World
 
 local HUMANOID = 7
 local SKULL_FLAG = 4
+local HORDE_RACES = { [2] = true, [5] = true, [6] = true, [8] = true, [10] = true }
 
 local function read_templates(world_database)
     local database, templates = Database.open(world_database), {}
@@ -45,6 +46,10 @@ function World.distance(a, b)
     return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2 + (a.z - b.z) ^ 2)
 end
 
+function World.is_horde(player)
+    return HORDE_RACES[player.race] == true
+end
+
 -- `spot` is from atlas.spot(), or a unit to stand beside; `north` moves it.
 function World:put(unit, spot, north)
     local map = spot.map
@@ -68,7 +73,7 @@ local function merged(...)
 end
 
 local NEW_CHARACTER = { class_name = "Player", entry = 0, race = 1, class = 1, gender = 0, level = 30,
-    creature_type = HUMANOID, life = "alive", is_bot = true, is_visible = true }
+    creature_type = HUMANOID, life = "alive", is_bot = true, is_visible = true, is_in_combat = false }
 
 -- An offline character. `fields` has its name, and whatever differs from NEW_CHARACTER; `at` is its spot.
 function World:add_character(fields)
