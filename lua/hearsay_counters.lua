@@ -6,6 +6,7 @@ return {
     shed_minor = 0,
     shed_rest = 0,
     unrecorded = 0, -- events with nowhere to go: no tables, no sidecar or a full buffer
+    presence_writes = 0, -- statements, each for all humans
     spoken = 0,
     mailed = 0,
     dropped = 0, -- commands given up, with the reason on the row

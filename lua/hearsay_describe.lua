@@ -106,7 +106,17 @@ function describe.group(player)
     return group and { id = GetGUIDLow(group:GetGUID()), size = clamp(group:GetMembersCount(), 1, 40) }
 end
 
-local function is_closer(a, b)
+---@param player Player
+---@return boolean
+function describe.is_hidden_gm(player)
+    return player.IsGMVisible ~= nil and not player:IsGMVisible()
+end
+
+---An order for table.sort.
+---@param a {distance: number, guid: integer}
+---@param b {distance: number, guid: integer}
+---@return boolean
+function describe.is_closer(a, b)
     if a.distance ~= b.distance then
         return a.distance < b.distance
     end
@@ -125,12 +135,11 @@ function describe.witnesses(victim, killer)
     local found = {}
     for _, player in ipairs(victim:GetPlayersInRange(settings.witness_yards, 0, 0)) do
         local guid = player:GetGUIDLow()
-        local is_hidden_gm = player.IsGMVisible and not player:IsGMVisible()
-        if guid ~= killer_guid and not is_hidden_gm then
+        if guid ~= killer_guid and not describe.is_hidden_gm(player) then
             found[#found + 1] = { player = player, guid = guid, distance = victim:GetDistance(player) }
         end
     end
-    table.sort(found, is_closer)
+    table.sort(found, describe.is_closer)
     local characters = {}
     for index = 1, math.min(#found, settings.witness_count) do
         characters[index] = describe.character(found[index].player)

@@ -53,6 +53,12 @@ function humans.count()
     return blind and 0 or roster_size
 end
 
+---@param guid integer
+---@return boolean
+function humans.is_online(guid)
+    return roster[guid] ~= nil
+end
+
 ---@return string
 function humans.bot_detection()
     return blind and "failed" or recognised_by or "no bot seen"
@@ -123,6 +129,20 @@ function humans.refresh()
         end
     end
     check_against_sessions()
+end
+
+---World thread only.
+---@return Player[] humans by guid, without those behind a loading screen
+function humans.in_world()
+    local guids, players = {}, {}
+    for guid in pairs(roster) do
+        guids[#guids + 1] = guid
+    end
+    table.sort(guids)
+    for _, guid in ipairs(guids) do
+        players[#players + 1] = humans.find_player(guid)
+    end
+    return players
 end
 
 ---World thread only.

@@ -6,6 +6,9 @@ local json = {}
 ---Stands for null, which a table cannot hold as nil.
 json.null = {}
 
+---Stands for [], since an empty table is an object.
+json.empty_array = {}
+
 local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\" }
 for byte = 1, 31 do
     ESCAPES[string.char(byte)] = string.format("\\u%04x", byte)
@@ -43,6 +46,8 @@ local ENCODERS = { string = encode_string, number = encode_number, table = encod
 function json.encode(value)
     if rawequal(value, json.null) then
         return "null"
+    elseif rawequal(value, json.empty_array) then
+        return "[]"
     end
     return ENCODERS[type(value)](value)
 end

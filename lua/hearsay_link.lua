@@ -2,6 +2,7 @@
 local budget = require("hearsay_budget")
 local clock = require("hearsay_clock")
 local counters = require("hearsay_counters")
+local engine = require("hearsay_engine")
 local humans = require("hearsay_humans")
 local json = require("hearsay_json")
 local log = require("hearsay_log")
@@ -17,6 +18,7 @@ local OLDEST_SCHEMA = 1
 ---@field id string
 ---@field ordered boolean whether queued writes land in the order given
 ---@field can_mail boolean whether the game's `mail` and `characters` are as we expect
+---@field has_presence boolean whether hearsay_presence, which older schemas lack, is there
 ---@field doubtful_up_to number lines up to this id may have been said by an earlier boot, unmarked
 ---@field caught_up boolean|nil whether its first heartbeat, the barrier, has been read back
 
@@ -65,6 +67,8 @@ local function write_heartbeat(is_running)
             bot_detection = humans.bot_detection(),
             ordered_queue = link.boot.ordered,
             mail = link.boot.can_mail,
+            presence = link.boot.has_presence,
+            command_prefix = engine.command_prefix(),
         }),
     })
 end
@@ -85,7 +89,7 @@ local function may_have_unmarked_lines(beginning, ordered)
     return not ordered
 end
 
-local function begin_boot(can_mail)
+local function begin_boot(found)
     local beginning = sql.beginning()
     if not beginning then
         return
@@ -95,7 +99,8 @@ local function begin_boot(can_mail)
     link.boot = {
         id = beginning.uuid:gsub("%X", ""),
         ordered = ordered,
-        can_mail = can_mail,
+        can_mail = found.mail,
+        has_presence = found.presence,
         doubtful_up_to = is_doubtful and tonumber(beginning.last_command or 0) or 0,
     }
     write_heartbeat(true)
@@ -121,10 +126,10 @@ function link.check()
     end
     settings.apply(control)
     if not link.boot then
-        begin_boot(found.mail)
+        begin_boot(found)
     end
     if link.boot then
-        link.boot.can_mail = found.mail
+        link.boot.can_mail, link.boot.has_presence = found.mail, found.presence
         local silent_seconds = control.sidecar and tonumber(control.sidecar.age_seconds or 0) or 0
         enter(silent_seconds * 1000 >= settings.abandon_after and "abandoned" or "running")
     end

@@ -1,16 +1,21 @@
 -- hearsay's in-game script. This file connects the other modules to the engine: hooks, and one timer.
 -- It is the only one that does anything when loaded, so the order of loading does not matter.
+local chat = require("hearsay_chat")
 local clock = require("hearsay_clock")
 local commands = require("hearsay_commands")
+local engine = require("hearsay_engine")
 local events = require("hearsay_events")
 local humans = require("hearsay_humans")
 local link = require("hearsay_link")
 local log = require("hearsay_log")
 local outbox = require("hearsay_outbox")
+local presence = require("hearsay_presence")
 local settings = require("hearsay_settings")
+local weather = require("hearsay_weather")
 
 local TICK_MS = 50
 local FOREVER = 0
+local PACKET_SENT = 7
 
 local function close()
     log.attempt("writing events", outbox.flush)
@@ -24,13 +29,30 @@ local PLAYER_HOOKS = {
     { id = 6, name = "killed by a player", handler = events.on_killed_by_player },
     { id = 7, name = "kill", handler = events.on_kill },
     { id = 8, name = "killed by a creature", handler = events.on_killed_by_creature },
+    { id = 18, name = "say", handler = chat.on_say },
+    { id = 19, name = "whisper", handler = chat.on_whisper },
+    { id = 20, name = "party chat", handler = chat.on_party },
     { id = 28, name = "map change", handler = humans.arrived },
+    { id = 33, name = "entering combat", handler = presence.on_enter_combat },
+    { id = 34, name = "leaving combat", handler = presence.on_leave_combat },
+    { id = 36, name = "resurrection", handler = presence.on_resurrect },
     { id = 58, name = "pet kill", handler = events.on_pet_kill },
 }
 
 local SERVER_HOOKS = {
     { id = 15, name = "shutdown", handler = outbox.flush },
     { id = 16, name = "closing", handler = close },
+    { id = 25, name = "weather", handler = weather.on_change },
+}
+
+-- By the opcode of a packet to a client.
+local PACKET_HOOKS = {
+    { id = 0x17D, name = "gossip", handler = presence.on_quest_text },
+    { id = 0x185, name = "quest list", handler = presence.on_quest_text },
+    { id = 0x188, name = "quest details", handler = presence.on_quest_text },
+    { id = 0x18B, name = "quest progress", handler = presence.on_quest_text },
+    { id = 0x18D, name = "quest reward", handler = presence.on_quest_text },
+    { id = 0x2F4, name = "weather packet", handler = weather.on_packet },
 }
 
 local function check_interval()
@@ -51,6 +73,7 @@ local JOBS = {
     { name = "checking the database", every = check_interval, run = link.check },
     { name = "finding humans", every = 1000, run = humans.refresh },
     { name = "writing events", every = flush_interval, run = outbox.flush },
+    { name = "presence", every = 0, run = presence.update },
     { name = "commands", every = poll_interval, run = commands.poll },
     { name = "heartbeat", every = 10000, run = link.beat, last_run = 0 },
 }
@@ -74,7 +97,15 @@ local function register(register_event, hooks)
     end
 end
 
+local function register_packet_event(opcode, handler)
+    local loss = "quest text goes unnoticed, and a zone's weather is unknown until it changes"
+    if engine.offers(RegisterPacketEvent, "RegisterPacketEvent", loss) then
+        RegisterPacketEvent(opcode, PACKET_SENT, handler)
+    end
+end
+
 register(RegisterPlayerEvent, PLAYER_HOOKS)
 register(RegisterServerEvent, SERVER_HOOKS)
+register(register_packet_event, PACKET_HOOKS)
 log.attempt("finding humans", humans.find_all)
 CreateLuaEvent(log.guard("timer", tick), TICK_MS, FOREVER)

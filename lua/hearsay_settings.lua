@@ -16,6 +16,7 @@ settings.RANGES = {
     commands_per_poll = { default = 10, least = 1, most = 100 },
     poll_interval = { default = 250, least = 50, most = MINUTE },
     idle_poll_interval = { default = 5 * SECOND, least = 50, most = MINUTE },
+    presence_interval = { default = 2 * SECOND, least = 2 * SECOND, most = 5 * SECOND },
     abandon_after = { default = DAY, least = MINUTE, most = 365 * DAY },
 }
 

@@ -1,5 +1,7 @@
 -- Says one command's line in the game. Each kind is a function that returns nothing, or why it could not.
+local engine = require("hearsay_engine")
 local humans = require("hearsay_humans")
+local listeners = require("hearsay_listeners")
 local text = require("hearsay_text")
 
 local speech = {}
@@ -7,15 +9,6 @@ local speech = {}
 local CHAT_PARTY, CHAT_WHISPER = 2, 7
 local EVERY_LANGUAGE = 0
 local MOST_NOTICE_LINES = 20
-
-local function say_range()
-    return tonumber(GetConfigValue and GetConfigValue("ListenRange.Say") or "") or 40
-end
-
-local function is_in_earshot(speaker, listener)
-    return speaker:GetMapId() == listener:GetMapId() and speaker:GetInstanceId() == listener:GetInstanceId()
-        and speaker:GetDistance(listener) <= say_range()
-end
 
 ---@class Line
 ---@field text string one line, safe for a client
@@ -35,7 +28,7 @@ local KINDS = {
 function KINDS.say.deliver(line)
     if not line.speaker:IsAlive() then
         return "the speaker is dead"
-    elseif line.listener and not is_in_earshot(line.speaker, line.listener) then
+    elseif line.listener and listeners.distance(line.speaker, line.listener) > engine.say_range() then
         return "the listener is out of earshot"
     end
     line.speaker:Say(line.text, EVERY_LANGUAGE)

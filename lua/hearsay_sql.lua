@@ -17,6 +17,7 @@ local USED = {
         hearsay_control = "name value updated_at",
         hearsay_heartbeat = "id boot version beat_at game_clock humans abilities counters",
     },
+    presence = { hearsay_presence = "guid seen_at weather combat_at quest_text_at scene" },
     mail = { mail = "receiver body", characters = "guid name" },
 }
 
@@ -52,6 +53,10 @@ local function datetime(utc_ms)
     return quoted(string.format("%s.%03.0f", date, utc_ms % 1000))
 end
 
+local function or_null(literal, value)
+    return value and literal(value) or "NULL"
+end
+
 -- An empty list would be a syntax error; no id or guid is 0.
 local function list(values, literal)
     local literals = {}
@@ -63,8 +68,9 @@ end
 
 -- Running statements
 
-local function write(statement)
-    assert(found.ours, "the tables have not been found")
+---@param needs string|nil the set of USED that it touches; "ours" unless given
+local function write(statement, needs)
+    assert(found[needs or "ours"], "the tables have not been found")
     CharDBExecute(statement)
 end
 
@@ -165,7 +171,7 @@ local function is_complete(set, present)
 end
 
 ---Looks for our tables, and for the game's tables that mail needs.
----@return {ours: boolean, mail: boolean}|nil
+---@return {ours: boolean, presence: boolean, mail: boolean}|nil
 function sql.probe()
     local rows = read(PROBE)
     if not rows then
@@ -248,6 +254,33 @@ function sql.write_events(boot, events)
     assert(#rows > 0, "no events")
     write("INSERT IGNORE INTO hearsay_events (happened_at, kind, payload, dedupe_key) VALUES "
         .. table.concat(rows, ", "))
+end
+
+-- Presence
+
+---@class PresenceRow
+---@field guid integer
+---@field weather string?
+---@field combat_at number?
+---@field quest_text_at number?
+---@field scene string
+
+---A time that this load of the script does not know stays as an earlier one wrote it.
+---@param utc number
+---@param presences PresenceRow[]
+function sql.write_presence(utc, presences)
+    local rows = {}
+    for index, row in ipairs(presences) do
+        rows[index] = list({ whole(row.guid), datetime(utc), or_null(quoted, row.weather),
+            or_null(datetime, row.combat_at), or_null(datetime, row.quest_text_at), quoted(row.scene) },
+            tostring)
+    end
+    assert(#rows > 0, "no humans")
+    write("INSERT INTO hearsay_presence (guid, seen_at, weather, combat_at, quest_text_at, scene) VALUES "
+        .. table.concat(rows, ", ") .. " ON DUPLICATE KEY UPDATE seen_at = VALUES(seen_at),"
+        .. " weather = VALUES(weather), combat_at = COALESCE(VALUES(combat_at), combat_at),"
+        .. " quest_text_at = COALESCE(VALUES(quest_text_at), quest_text_at), scene = VALUES(scene)",
+        "presence")
 end
 
 -- Commands

@@ -60,6 +60,26 @@ function text.first_characters(valid, count)
     return valid
 end
 
+-- Capitals and their small letters: ASCII, Latin-1 and Russian. string.lower() goes by the locale.
+local SMALL = { ["\208\129"] = "\209\145" }
+for offset = 0, 25 do
+    SMALL[string.char(65 + offset)] = string.char(97 + offset)
+end
+for offset = 0, 30 do
+    SMALL[string.char(195, 128 + offset)] = string.char(195, 160 + offset)
+end
+for offset = 0, 15 do
+    SMALL[string.char(208, 144 + offset)] = string.char(208, 176 + offset)
+    SMALL[string.char(208, 160 + offset)] = string.char(209, 128 + offset)
+end
+
+---For comparing names in any letter case.
+---@param bytes string
+---@return string
+function text.fold(bytes)
+    return (bytes:gsub("[A-Z]", SMALL):gsub("[\195\208][\128-\191]", SMALL))
+end
+
 ---Text for a client, line breaks kept. `|` starts an escape there, and a malformed one crashes it.
 ---@param bytes string
 ---@param size integer the most bytes to keep

@@ -13,7 +13,12 @@ local function measure(title, minutes, pastime)
     realm:start()
     Crowd.new(realm, BOTS)
     if pastime then
-        pastime.begin(realm, realm:add_human("Ada"))
+        local human = realm:add_human("Ada")
+        pastime.begin(realm, human)
+        -- Always in combat, so that no presence write is skipped as unchanged.
+        table.insert(realm.each_tick, function()
+            realm:enter_combat(human)
+        end)
     end
     realm:run(minutes * 60000)
     local counters = realm.engine.globals.require("hearsay_counters")
@@ -22,19 +27,22 @@ local function measure(title, minutes, pastime)
 
     local rows = realm.db:run("SELECT COUNT(*), SUM(kind = 'kill'), SUM(kind = 'death')"
         .. " FROM hearsay_events")[1]
-    print(string.format("  %-32s %5s %6s %7s %9d %5d", title .. ", " .. minutes .. " min", rows[1], rows[2],
-        rows[3], counters.filtered, counters.shed_common + counters.shed_minor + counters.shed_rest))
+    print(string.format("  %-32s %5s %6s %7s %9d %5d %9d", title .. ", " .. minutes .. " min", rows[1],
+        rows[2], rows[3], counters.filtered, counters.shed_common + counters.shed_minor + counters.shed_rest,
+        counters.presence_writes))
     realm:close()
 end
 
 local NAMES = { "questing", "dungeon", "battleground" }
 
-print(string.format("  %-32s %5s %6s %7s %9s %5s", "Written with " .. BOTS .. " bots", "rows", "kills",
-    "deaths", "filtered", "shed"))
+print(string.format("  %-32s %5s %6s %7s %9s %5s %9s", "Written with " .. BOTS .. " bots", "rows", "kills",
+    "deaths", "filtered", "shed", "presence"))
 measure("nobody online", 5)
 for _, name in ipairs(NAMES) do
     measure("one human, " .. name, 10, pastimes[name])
 end
+
+print("  `rows` are events. `presence` counts upserts of the human's one row, which add no rows.")
 
 local shares = {}
 for index, share in ipairs(Crowd.MIX) do

@@ -198,12 +198,13 @@ test("only an event that will be written searches the grid", function()
     local realm, human, bot = fixture.inhabited_realm()
     local stranger = realm:add_bot("Cade", { north = 500 })
     realm:control("script.budget_rows", 10)
+    realm.call_counts = {}
     for _ = 1, 20 do
         realm:slay(stranger, "Burdock Boar")
         realm:maul("Burdock Boar", stranger)
         realm:slay(bot, "Burdock Boar")
         realm:slay(human, "Field Vole")
     end
-    equal(#realm:victims(), 3)
     equal(realm.call_counts.GetPlayersInRange, 3)
+    equal(#realm:victims(), 3)
 end)

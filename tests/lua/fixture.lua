@@ -11,7 +11,8 @@ local TestRealm = setmetatable({}, { __index = Realm })
 TestRealm.__index = TestRealm
 
 local SHARED = "luatest"
-local EMPTIED = { "hearsay_events", "hearsay_commands", "hearsay_heartbeat", "mail", "characters" }
+local EMPTIED = { "hearsay_events", "hearsay_commands", "hearsay_heartbeat", "hearsay_presence", "mail",
+    "characters" }
 
 local shared_exists = false
 local open_realms = {}
@@ -51,6 +52,15 @@ function fixture.stopped_realm(options)
     realm.sidecar = Sidecar.new(options.name, { ["feed.poll_interval"] = "10ms" })
     table.insert(open_realms, realm)
     return realm
+end
+
+-- The names in a list of characters.
+function fixture.names(characters)
+    local names = {}
+    for index, character in ipairs(characters) do
+        names[index] = character.name
+    end
+    return names
 end
 
 -- A running realm, whose script has found its tables.
@@ -185,6 +195,33 @@ function TestRealm:count_statements(pattern, action)
         count = count + (history[index].sql:find(pattern) and 1 or 0)
     end
     return count
+end
+
+-- The engine calls and the bytes of garbage that the script spends on one `action`, on average.
+function TestRealm:cost_of(action)
+    local times, calls = 200, 0
+    -- Lua's stack grows on the first calls, and LuaJIT's compiler makes garbage of its own.
+    if jit then
+        jit.off()
+        jit.flush()
+    end
+    collectgarbage("stop")
+    action()
+    for name in pairs(self.call_counts) do
+        self.call_counts[name] = 0
+    end
+    self.bytes_allocated = 0
+    for _ = 1, times do
+        action()
+    end
+    collectgarbage("restart")
+    if jit then
+        jit.on()
+    end
+    for _, count in pairs(self.call_counts) do
+        calls = calls + count
+    end
+    return { calls = calls / times, bytes = self.bytes_allocated / times }
 end
 
 function TestRealm:count_in_log(part)

@@ -152,7 +152,7 @@ test("an error in a hook is counted, and logged once a minute", function()
         realm:slay(bot, "Sootmane")
     end
     equal(realm:heartbeat().counters.errors, 50)
-    equal(realm:count_in_log("GetPlayersInRange"), 1)
+    equal(realm:count_in_log("[hearsay] kill: "), 1)
     equal(realm:outcome_of(realm:order("notice", { to = human })), "done: said")
 end)
 

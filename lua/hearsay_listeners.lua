@@ -1,0 +1,98 @@
+-- The bots that a human can talk to: finding them, ordering them, and cutting the list to size.
+local describe = require("hearsay_describe")
+local engine = require("hearsay_engine")
+local humans = require("hearsay_humans")
+
+local listeners = {}
+
+local MOST = 12
+local ANY_FACTION, LIVING = 0, 1
+local HORDE_RACES = { [2] = true, [5] = true, [6] = true, [8] = true, [10] = true }
+
+---How firmly a listener holds its place when the list is cut.
+listeners.ALWAYS, listeners.PREFERRED, listeners.IF_ROOM = 1, 2, 3
+
+---@class Listener
+---@field player Player
+---@field guid integer
+---@field distance number
+---@field hold integer? PREFERRED unless set
+
+---Yards between two players as chat measures them, or infinity from one map to another.
+---GetDistance and GetPlayersInRange leave out both bodies, and so reach some yards further than a say.
+---@param a Player
+---@param b Player
+---@return number
+function listeners.distance(a, b)
+    if a:GetMapId() ~= b:GetMapId() or a:GetInstanceId() ~= b:GetInstanceId() then
+        return math.huge
+    end
+    return (a.GetExactDistance or a.GetDistance)(a, b)
+end
+
+---@param a Player
+---@param b Player
+---@return boolean
+function listeners.are_allies(a, b)
+    if a.GetTeam then
+        return a:GetTeam() == b:GetTeam()
+    end
+    return HORDE_RACES[a:GetRace()] == HORDE_RACES[b:GetRace()]
+end
+
+---The bots among `players`, closest to the human first.
+---@param human Player
+---@param players Player[]
+---@param accepts (fun(bot: Player, distance: number): boolean)|nil
+---@return Listener[]
+function listeners.among(human, players, accepts)
+    local found = {}
+    for _, player in ipairs(players) do
+        local distance = humans.is_bot(player) and listeners.distance(human, player)
+        if distance and (not accepts or accepts(player, distance)) then
+            found[#found + 1] = { player = player, guid = player:GetGUIDLow(), distance = distance }
+        end
+    end
+    table.sort(found, describe.is_closer)
+    return found
+end
+
+---The living bots within `yards`, closest first. None notices a hidden GM. This searches the grid.
+---@param human Player
+---@param yards number
+---@param accepts fun(bot: Player): boolean
+---@return Listener[]
+function listeners.around(human, yards, accepts)
+    if not engine.offers(human.GetPlayersInRange, "GetPlayersInRange", "no bot is ever within say range")
+        or describe.is_hidden_gm(human) then
+        return {}
+    end
+    local players = human:GetPlayersInRange(yards, ANY_FACTION, LIVING)
+    return listeners.among(human, players, function(bot, distance)
+        return distance <= yards and accepts(bot)
+    end)
+end
+
+---Cuts the list by each listener's `hold`, and keeps its order.
+---@param found Listener[]
+---@return table[] characters
+function listeners.describe(found)
+    local is_kept, count = {}, 0
+    for hold = listeners.ALWAYS, listeners.IF_ROOM do
+        for index, listener in ipairs(found) do
+            local has_room = count < MOST or hold == listeners.ALWAYS
+            if has_room and (listener.hold or listeners.PREFERRED) == hold then
+                is_kept[index], count = true, count + 1
+            end
+        end
+    end
+    local characters = {}
+    for index, listener in ipairs(found) do
+        if is_kept[index] then
+            characters[#characters + 1] = describe.character(listener.player)
+        end
+    end
+    return characters
+end
+
+return listeners

@@ -1,0 +1,160 @@
+-- hearsay_presence: where each human is, whether they are busy, and which bots could talk to them.
+local clock = require("hearsay_clock")
+local counters = require("hearsay_counters")
+local describe = require("hearsay_describe")
+local engine = require("hearsay_engine")
+local humans = require("hearsay_humans")
+local json = require("hearsay_json")
+local link = require("hearsay_link")
+local listeners = require("hearsay_listeners")
+local log = require("hearsay_log")
+local settings = require("hearsay_settings")
+local sql = require("hearsay_sql")
+local weather = require("hearsay_weather")
+
+local presence = {}
+
+local FURTHEST_YARDS = 40
+local ENEMIES_KEPT = 2 -- so that a nemesis is noticed in a crowd of friends
+local RENEW_WITHIN_MS = 5500 -- 6 s, less a margin for slow ticks
+local STATE_IN_FLIGHT = 0x100 -- IsTaxi() is true of flight masters, not of their passengers
+
+---@class Activity what a human has been busy with; times are UTC
+---@field is_fighting boolean?
+---@field combat_at number?
+---@field quest_text_at number?
+
+---@type table<integer, Activity>
+local activities = {}
+
+-- The first look comes a whole interval after loading, since the load before may just have written.
+local looked_at, written_at, written = 0, -math.huge, nil
+local has_reported_table = false
+
+---These hooks fire for every bot, on any thread.
+---@param player Player|nil
+---@return Activity|nil activity nil unless it is a human
+local function activity_of(player)
+    local guid = player and humans.count() > 0 and player:GetGUIDLow()
+    if not guid or not humans.is_online(guid) then
+        return nil
+    end
+    activities[guid] = activities[guid] or {}
+    return activities[guid]
+end
+
+---@param player Player
+function presence.on_enter_combat(player)
+    local activity = activity_of(player)
+    if activity then
+        activity.is_fighting, activity.combat_at = true, clock.utc()
+    end
+end
+
+---The engine also fires this for someone who was not fighting.
+---@param player Player
+function presence.on_leave_combat(player)
+    local activity = activity_of(player)
+    if activity and activity.is_fighting then
+        activity.is_fighting, activity.combat_at = false, clock.utc()
+    end
+end
+
+---@param player Player
+function presence.on_resurrect(player)
+    local activity = activity_of(player)
+    if activity then
+        activity.combat_at = clock.utc()
+    end
+end
+
+---@param player Player|nil
+function presence.on_quest_text(_, player)
+    local activity = activity_of(player)
+    if activity then
+        activity.quest_text_at = clock.utc()
+    end
+end
+
+local function can_see_combat(player)
+    return engine.offers(player.IsInCombat, "IsInCombat", "bots may chat in the middle of their own fights")
+end
+
+local function is_at_leisure(bot)
+    return not (can_see_combat(bot) and bot:IsInCombat())
+end
+
+local function is_in_flight(human)
+    return engine.offers(human.HasUnitState, "HasUnitState", "bots may chat to someone who is flying past")
+        and human:HasUnitState(STATE_IN_FLIGHT)
+end
+
+local function bots_near(human, yards)
+    local found, enemies = is_in_flight(human) and {} or listeners.around(human, yards, is_at_leisure), 0
+    for _, listener in ipairs(found) do
+        if not listeners.are_allies(human, listener.player) then
+            enemies = enemies + 1
+            listener.hold = enemies <= ENEMIES_KEPT and listeners.ALWAYS or listeners.IF_ROOM
+        end
+    end
+    return found[1] and listeners.describe(found) or json.empty_array
+end
+
+---@return PresenceRow
+local function look_at(human, yards)
+    local activity, place = activity_of(human), describe.place(human)
+    if can_see_combat(human) then
+        activity.is_fighting = human:IsInCombat()
+    end
+    if activity.is_fighting or not human:IsAlive() then
+        activity.combat_at = clock.utc()
+    end
+    local scene = { who = describe.character(human), place = place, near = bots_near(human, yards) }
+    return {
+        guid = human:GetGUIDLow(),
+        weather = weather.in_zone(place.zone),
+        combat_at = activity.combat_at,
+        quest_text_at = activity.quest_text_at,
+        scene = json.encode(scene),
+    }
+end
+
+local function look_at_all()
+    for guid in pairs(activities) do
+        activities[guid] = humans.is_online(guid) and activities[guid] or nil
+    end
+    local rows, yards = {}, math.min(engine.say_range(), FURTHEST_YARDS)
+    for _, human in ipairs(humans.in_world()) do
+        local _, row = log.attempt("presence", look_at, human, yards)
+        rows[#rows + 1] = row
+    end
+    return rows
+end
+
+local function has_table()
+    if not link.boot.has_presence and not has_reported_table then
+        has_reported_table = true
+        log.info("hearsay_presence is missing or incomplete, so bots start no talk. Run `hearsay migrate`")
+    end
+    return link.boot.has_presence
+end
+
+---World thread only. Call it every tick: it keeps its own interval, and never runs early.
+function presence.update()
+    local now = clock.steady()
+    if humans.count() == 0 or now - looked_at < settings.presence_interval or link.state ~= "running"
+        or not has_table() then
+        return
+    end
+    looked_at = now
+    local rows = look_at_all()
+    local contents = json.encode(rows)
+    local can_wait = contents == written and now + settings.presence_interval - written_at <= RENEW_WITHIN_MS
+    if rows[1] and not can_wait then
+        sql.write_presence(clock.utc(), rows)
+        written_at, written = now, contents
+        counters.presence_writes = counters.presence_writes + 1
+    end
+end
+
+return presence
