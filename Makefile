@@ -5,10 +5,11 @@
 # make lint       formatters and linters
 #
 # MYSQL_HOME=dir picks another server and client library. SANITIZE=1 builds with ASan and UBSan.
-# BUILD=dir keeps such a build apart from the usual one.
+# BUILD=dir keeps such a build apart from the usual one. DICTIONARY=file names a list of English words.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+DICTIONARY ?= $(firstword $(wildcard /usr/share/dict/american-english) /usr/share/dict/words)
 export BUILD MYSQL_HOME WORLD_DATA
 MAKEFLAGS += --no-print-directory
 JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
@@ -30,7 +31,7 @@ LIBS = -lcurl -lhiredis -ljansson -linih -lsystemd -lutf8proc -lxxhash -lm -pthr
 
 SOURCES := $(sort $(shell find core knowledge handlers sidecar -name '*.c'))
 EMBEDDED := $(sort $(wildcard sql/*.sql knowledge/*/*.txt))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o $(BUILD)/dictionary_text.o
 
 .PHONY: all demo test bench lint format clean FORCE
 .DELETE_ON_ERROR:
@@ -41,7 +42,7 @@ FLAGS := $(BUILD)/flags
 $(FLAGS): FORCE
 	@test -n "$(MYSQL_CONFIG)" || { echo "No MySQL client library found. Run tools/setup.sh first." >&2; exit 1; }
 	@mkdir -p $(@D)
-	@echo '$(COMPILE) $(LDFLAGS) $(LIBS) $(EMBEDDED)' >$@.new
+	@echo '$(COMPILE) $(LDFLAGS) $(LIBS) $(EMBEDDED) $(DICTIONARY)' >$@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 $(BUILD)/%.o: %.c $(FLAGS)
@@ -50,6 +51,10 @@ $(BUILD)/%.o: %.c $(FLAGS)
 
 $(BUILD)/embedded_files.o: $(EMBEDDED) tools/embed.sh core/embedded.h $(FLAGS)
 	@tools/embed.sh $(EMBEDDED) >$(@:.o=.c)
+	@$(COMPILE) -c $(@:.o=.c) -o $@
+
+$(BUILD)/dictionary_text.o: $(wildcard $(DICTIONARY)) tools/dictionary.sh $(FLAGS)
+	@tools/dictionary.sh '$(DICTIONARY)' >$(@:.o=.c)
 	@$(COMPILE) -c $(@:.o=.c) -o $@
 
 $(BUILD)/hearsay: $(OBJECTS)

@@ -1,0 +1,36 @@
+/* The word sets of vocabulary.txt and the patterns of phrases.txt. */
+#pragma once
+
+#include "knowledge/english/words.h"
+
+enum word_set {
+    COMMON_WORDS,
+    HARMLESS_CAPITALS,
+    FAMOUS_NAMES,
+    SMALL_WORDS,
+    DESCRIBING_WORDS,
+    TITLES,
+    DEEDS_OF_PEOPLE,
+    TRADE_WORDS,
+    COUNTED_THINGS,
+    PERSONS,
+    GESTURES,
+    WORD_SETS
+};
+
+/* Takes a word's hash, or its key to count plurals too. */
+bool set_has(enum word_set set, uint64_t hash);
+
+enum phrase_kind {
+    IDIOMS,
+    ASSISTANT_TALK,
+    IGNORANCE,
+    DENIALS,
+    BEARINGS,
+    GUIDANCE,
+    WHEREABOUTS,
+    PHRASE_KINDS
+};
+
+/* How many words a phrase of this kind takes up from `start` on, or 0. */
+size_t phrase_at(enum phrase_kind kind, word_row row, size_t start);

@@ -1,0 +1,32 @@
+/* Text as a row of words, with what their capitals and the punctuation before them say. */
+#pragma once
+
+#include "core/list.h"
+
+enum gap { GAP_NONE, GAP_HYPHEN, GAP_SPACE, GAP_CLAUSE, GAP_SENTENCE };
+
+/* Letters or digits, never both: "12g" is two words. */
+struct word {
+    const char *start; /* in the text */
+    int length;
+    const char *plain; /* in lower case, without apostrophes */
+    const char *stem;  /* the same, without an ending such as 's or 'll */
+    uint64_t hash;     /* of `plain` */
+    uint64_t key;      /* the same for "Wolf", "wolf's" and "wolves" */
+    enum gap gap;      /* before it */
+    bool is_number, is_capitalised, is_shouted, is_latin, has_inner_apostrophe, opens_quote;
+};
+
+typedef LIST_OF(struct word) word_row;
+
+/* NULL has no words. */
+word_row words_in(struct arena *arena, const char *text);
+
+uint64_t hash_of_word(const char *plain);
+bool ends_in(const char *text, const char *ending);
+
+/* Whether the row has these words side by side, by their keys. */
+bool row_holds(word_row row, const struct word *words, size_t count);
+
+/* The words as they were written. */
+const char *as_written(struct arena *arena, const struct word *words, size_t count);
