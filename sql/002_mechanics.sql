@@ -89,7 +89,7 @@ CREATE TABLE IF NOT EXISTS hearsay_incidents (
     y         DOUBLE NOT NULL,
     z         DOUBLE NOT NULL,
     place     VARCHAR(100) NULL,
-    -- Stays set when a late death opens it again.
+    -- Its fact has been made. Stays set when a late death opens it again.
     was_closed BOOLEAN NOT NULL DEFAULT FALSE,
     KEY by_state (state, closes_at)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
@@ -121,18 +121,18 @@ CREATE TABLE IF NOT EXISTS hearsay_deaths (
     KEY by_incident (incident_id, happened_at)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
--- One row a human and incident. The subject and body are NULL if the report was skipped.
+-- One row a human and incident. The subject and body are NULL if the report was skipped. It is filed under
+-- the event of their first death there, so that it follows that death when incidents merge or split.
 CREATE TABLE IF NOT EXISTS hearsay_wipe_reports (
     persona     BIGINT UNSIGNED NOT NULL,
-    incident_id BIGINT UNSIGNED NOT NULL,
+    event_id    BIGINT UNSIGNED NOT NULL,
     reader      VARCHAR(100) NOT NULL,
     closed_at   DATETIME(3) NOT NULL,
     seconds     INT UNSIGNED NOT NULL,
     killer      VARCHAR(100) NULL,
     subject     TEXT NULL,
     body        TEXT NULL,
-    PRIMARY KEY (persona, incident_id),
-    KEY by_incident (incident_id)
+    PRIMARY KEY (persona, event_id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
 -- The feed as a log. The servers raise an error on broken or deeply nested JSON, so such a payload

@@ -19,7 +19,10 @@ struct casualty {
     uint64_t culprit;      /* the killer, if a character */
     const char *onlookers; /* the bots that were there, as ids_to_text gives them */
     bool changed;
-    bool set_apart; /* from the regrouping under way */
+
+    /* For grouping.c. */
+    struct incident *incident, *former; /* they differ only while a death is being added */
+    bool is_pending;
 };
 
 typedef LIST_OF(struct casualty *) casualty_list;

@@ -9,7 +9,7 @@ enum { INCIDENTS_A_STEP = 200 };
 struct reader {
     struct record record;
     int64_t last_mailed_at;
-    struct map incidents_seen;
+    struct map deaths_reported; /* by event id */
 };
 
 struct closing {
@@ -28,11 +28,11 @@ static struct reader *reader_for(struct closing *closing, uint64_t persona)
     return reader;
 }
 
-static void remember(struct arena *arena, struct reader *reader, uint64_t incident_id, int64_t closed_at,
+static void remember(struct arena *arena, struct reader *reader, uint64_t event_id, int64_t closed_at,
                      struct past_wipe wipe, bool mailed)
 {
     LIST_ADD(arena, reader->record.wipes, wipe);
-    map_put(arena, &reader->incidents_seen, KEY(incident_id), reader);
+    map_put(arena, &reader->deaths_reported, KEY(event_id), reader);
     reader->record.reports += mailed;
     reader->record.skipped = mailed ? 0 : reader->record.skipped + 1;
     if (mailed)
@@ -44,8 +44,8 @@ static int load_records(struct closing *closing, id_list humans)
     struct batch *batch = closing->batch;
     struct rows rows;
     TRY(db_query(batch->db, batch->arena, &rows,
-                 "SELECT persona, incident_id, closed_at, seconds, killer, body IS NOT NULL"
-                 " FROM hearsay_wipe_reports WHERE persona IN (?) ORDER BY closed_at, incident_id",
+                 "SELECT persona, event_id, closed_at, seconds, killer, body IS NOT NULL"
+                 " FROM hearsay_wipe_reports WHERE persona IN (?) ORDER BY closed_at, event_id",
                  humans));
     FOR_EACH (row, rows)
         remember(batch->arena, reader_for(closing, row_uint(row, 0)), row_uint(row, 1), row_time(row, 2),
@@ -77,8 +77,9 @@ static void report_to(struct closing *closing, const struct casualty *human, cas
 {
     struct batch *batch = closing->batch;
     struct reader *reader = reader_for(closing, human->persona);
-    if (map_get(&reader->incidents_seen, KEY(human->incident_id)))
-        return;
+    FOR_EACH (death, deaths)
+        if (map_get(&reader->deaths_reported, KEY((*death)->event_id)))
+            return;
 
     struct past_wipe wipe = summarize_wipe(deaths);
     struct report report = {0};
@@ -88,9 +89,9 @@ static void report_to(struct closing *closing, const struct casualty *human, cas
         batch_mail(batch, LIST_LAST(deaths)->event_id, guid_of_persona(human->persona), report.subject,
                    report.body, 0);
     }
-    bulk_add(&closing->reports, human->persona, human->incident_id, human->victim, db_time(closed_at),
+    bulk_add(&closing->reports, human->persona, human->event_id, human->victim, db_time(closed_at),
              wipe.seconds, wipe.killer, report.subject, report.body);
-    remember(batch->arena, reader, human->incident_id, closed_at, wipe, due);
+    remember(batch->arena, reader, human->event_id, closed_at, wipe, due);
 }
 
 int close_incidents(struct batch *batch, int64_t feed_time)
@@ -108,10 +109,9 @@ int close_incidents(struct batch *batch, int64_t feed_time)
 
     struct closing closing = {
         .batch = batch,
-        .reports =
-            bulk_new(batch->db, batch->arena,
-                     "INSERT INTO hearsay_wipe_reports (persona, incident_id, reader, closed_at, seconds,"
-                     " killer, subject, body) VALUES ?"),
+        .reports = bulk_new(batch->db, batch->arena,
+                            "INSERT INTO hearsay_wipe_reports (persona, event_id, reader, closed_at, seconds,"
+                            " killer, subject, body) VALUES ?"),
     };
     TRY(load_deaths(&closing, ids));
     FOR_EACH (row, due) {

@@ -19,27 +19,32 @@ static int by_time(const void *left, const void *right)
 
 int64_t closing_time(const struct incident *incident, const struct settings *settings)
 {
-    return MIN(incident->latest_at + settings->wipe_window, incident->opened_at + settings->wipe_longest);
+    int64_t opened_at = incident->deaths.items[0]->at, latest_at = LIST_LAST(incident->deaths)->at;
+    return MAX(latest_at, MIN(latest_at + settings->wipe_window, opened_at + settings->wipe_longest));
+}
+
+/* How far after a late death the others are grouped again. */
+static int64_t horizon(const struct settings *settings)
+{
+    return settings->wipe_longest + settings->wipe_window;
 }
 
 int64_t regrouping_reach(const struct settings *settings)
 {
-    return 3 * (settings->wipe_longest + settings->wipe_window);
+    return 2 * horizon(settings);
 }
 
 static bool belongs(const struct casualty *casualty, const struct incident *incident,
                     const struct settings *settings)
 {
-    return !incident->dissolved && casualty->at >= incident->opened_at &&
-           casualty->at <= closing_time(incident, settings) &&
-           within(&casualty->place, &incident->place, settings->wipe_yards);
+    return casualty->at <= closing_time(incident, settings) &&
+           within(&casualty->place, &incident->deaths.items[0]->place, settings->wipe_yards);
 }
 
-static void join(struct casualty *casualty, struct incident *incident)
+static void join(struct scene *scene, struct casualty *casualty, struct incident *incident)
 {
-    casualty->incident_id = incident->id;
-    casualty->changed = incident->changed = true;
-    incident->latest_at = MAX(incident->latest_at, casualty->at);
+    casualty->incident = incident;
+    LIST_ADD(scene->arena, incident->deaths, casualty);
 }
 
 /* Counts different characters, up to the size of a raid. */
@@ -75,17 +80,10 @@ static bool enough_dead(struct casualty *const *from, struct casualty *const *en
     return false;
 }
 
-/* The earliest death that opens a wipe which `latest` completes, as a place in scene->nearby; or NULL. */
+/* The earliest of the loose deaths in scene->nearby that opens a wipe which `latest` completes; or NULL. */
 static struct casualty **find_opening(struct scene *scene, const struct casualty *latest)
 {
     const struct settings *settings = scene->settings;
-    scene->nearby.count = 0;
-    FOR_EACH (item, scene->casualties)
-        if (!(*item)->incident_id && !(*item)->set_apart &&
-            (*item)->at >= latest->at - settings->wipe_window && in_time_order(*item, latest) <= 0 &&
-            within(&(*item)->place, &latest->place, 2 * settings->wipe_yards))
-            LIST_ADD(scene->arena, scene->nearby, *item);
-
     struct casualty **end = scene->nearby.items + scene->nearby.count;
     if (!enough_dead(scene->nearby.items, end, NULL, latest->party, settings))
         return NULL;
@@ -97,85 +95,197 @@ static struct casualty **find_opening(struct scene *scene, const struct casualty
     return NULL;
 }
 
-/* A dissolved incident hands its id on, so that a late row does not renumber a wipe. */
-static struct incident *new_incident(struct scene *scene)
-{
-    FOR_EACH (incident, scene->incidents)
-        if (incident->is_spare)
-            return incident;
-    LIST_ADD(scene->arena, scene->incidents, (struct incident){.id = (uint64_t)++scene->last_incident_id});
-    return &LIST_LAST(scene->incidents);
-}
-
+/* The rule itself. Of two incidents that would take the death, the older does. */
 static void place_in_order(struct scene *scene, struct casualty *casualty)
 {
-    FOR_EACH (incident, scene->incidents) {
-        if (belongs(casualty, incident, scene->settings)) {
-            join(casualty, incident);
-            return;
-        }
+    const struct settings *settings = scene->settings;
+    struct incident *incident = NULL;
+    casualty->is_pending = false;
+    LIST_ADD(scene->arena, scene->placed, casualty);
+    scene->nearby.count = 0;
+    FOR_EACH (item, scene->placed) {
+        struct incident *its = (*item)->incident;
+        if ((*item)->at < casualty->at - settings->wipe_window ||
+            !within(&(*item)->place, &casualty->place, 2 * settings->wipe_yards))
+            continue;
+        if (!its)
+            LIST_ADD(scene->arena, scene->nearby, *item);
+        else if (its != incident && belongs(casualty, its, settings) &&
+                 (!incident || by_time(its->deaths.items, incident->deaths.items) < 0))
+            incident = its;
     }
+    if (incident) {
+        join(scene, casualty, incident);
+        return;
+    }
+
     struct casualty **first = find_opening(scene, casualty);
     if (!first)
         return;
-    struct incident *incident = new_incident(scene);
-    *incident = (struct incident){
-        .id = incident->id, .opened_at = (*first)->at, .latest_at = (*first)->at, .place = (*first)->place};
+    incident = ARENA_NEW(scene->arena, struct incident);
+    LIST_ADD(scene->arena, scene->raised, incident);
     for (struct casualty **next = first; next < scene->nearby.items + scene->nearby.count; next++)
-        if (within(&(*next)->place, &incident->place, scene->settings->wipe_yards))
-            join(*next, incident);
+        if (within(&(*next)->place, &(*first)->place, settings->wipe_yards))
+            join(scene, *next, incident);
 }
 
-static bool follows(const struct casualty *other, const struct casualty *late, int64_t time, int64_t yards)
+static void look_around(struct scene *scene, const struct casualty *newest)
 {
-    return other->at > late->at && other->at <= late->at + time && within(&other->place, &late->place, yards);
-}
-
-/* Undoes what was decided after the late death, near it, and returns the deaths that are to be placed again.
- */
-static casualty_list undo_after(struct scene *scene, const struct casualty *late)
-{
-    const struct settings *settings = scene->settings;
-    int64_t time = settings->wipe_longest + settings->wipe_window, yards = 3 * settings->wipe_yards;
-    id_list affected = {0};
-    FOR_EACH (item, scene->casualties)
-        if ((*item)->incident_id && follows(*item, late, time, yards))
-            ids_add_once(scene->arena, &affected, (*item)->incident_id);
-    FOR_EACH (incident, scene->incidents)
-        if (ids_have(affected, incident->id))
-            incident->dissolved = incident->is_spare = true;
-
-    casualty_list again = {0};
+    int64_t from = newest->at - scene->settings->wipe_window, to = newest->at + horizon(scene->settings);
+    scene->placed.count = scene->later.count = 0;
     FOR_EACH (item, scene->casualties) {
-        struct casualty *casualty = *item;
-        bool was_grouped = ids_have(affected, casualty->incident_id);
-        if (was_grouped || casualty == late || follows(casualty, late, time, yards))
-            LIST_ADD(scene->arena, again, casualty);
-        /* Loose deaths from before the window are loaded in some batches and not in others. */
-        casualty->set_apart = !casualty->incident_id && casualty->at < late->at - settings->wipe_window;
-        casualty->changed |= was_grouped;
-        casualty->incident_id = was_grouped ? 0 : casualty->incident_id;
+        struct casualty *other = *item;
+        if (other->at < from || other->at > to || other->place.map != newest->place.map ||
+            other->place.instance != newest->place.instance)
+            continue;
+        if (other->at <= newest->at)
+            LIST_ADD(scene->arena, scene->placed, other);
+        else
+            LIST_ADD(scene->arena, scene->later, other);
     }
-    LIST_SORT(again, by_time);
-    return again;
+}
+
+/* Placing a death touches those up to two radii away, so two that are four apart may vie for the same. */
+static bool may_interact(const struct casualty *a, const struct casualty *b, const struct settings *settings)
+{
+    return llabs(a->at - b->at) <= settings->wipe_window &&
+           within(&a->place, &b->place, 4 * settings->wipe_yards);
+}
+
+static void add_pending(struct scene *scene, struct casualty *casualty)
+{
+    casualty->is_pending = true;
+    LIST_ADD(scene->arena, scene->pending, casualty);
+}
+
+/* The new death, and the later ones that a chain of such pairs ties to it. */
+static void gather_pending(struct scene *scene, struct casualty *newest)
+{
+    scene->pending.count = 0;
+    add_pending(scene, newest);
+    for (size_t reached = 0; reached < scene->pending.count; reached++) {
+        size_t left = 0;
+        FOR_EACH (other, scene->later) {
+            if (may_interact(scene->pending.items[reached], *other, scene->settings))
+                add_pending(scene, *other);
+            else
+                scene->later.items[left++] = *other;
+        }
+        scene->later.count = left;
+    }
+    LIST_SORT(scene->pending, by_time);
+}
+
+static bool was_raised_by(const struct incident *incident, int64_t at, const struct settings *settings)
+{
+    struct casualty *const *first = incident->deaths.items;
+    if ((*first)->at < at - settings->wipe_window)
+        return true;
+    FOR_EACH (death, incident->deaths)
+        if ((*death)->at <= at && enough_dead(first, death + 1, NULL, (*death)->party, settings))
+            return true;
+    return false;
+}
+
+/* Puts the incident back as it was at that time. If it was yet to be raised it keeps its list, for heir_of.
+ */
+static void rewind_incident(struct scene *scene, struct incident *incident, int64_t at)
+{
+    incident->dissolved = !was_raised_by(incident, at, scene->settings);
+    size_t earlier = 0;
+    FOR_EACH (item, incident->deaths) {
+        struct casualty *death = *item;
+        earlier += death->at <= at;
+        if (incident->dissolved || death->at > at)
+            death->incident = NULL;
+        if (death->at > at && !death->is_pending)
+            add_pending(scene, death);
+    }
+    if (incident->dissolved)
+        LIST_ADD(scene->arena, scene->undone, incident);
+    else
+        incident->deaths.count = earlier;
+}
+
+/* Whichever now has most of the dissolved incident's deaths. */
+static struct incident *heir_of(const struct incident *dissolved)
+{
+    struct incident *heir = NULL;
+    FOR_EACH (death, dissolved->deaths)
+        if ((*death)->incident)
+            (*death)->incident->share = 0;
+    FOR_EACH (death, dissolved->deaths) {
+        struct incident *its = (*death)->incident;
+        if (its && ++its->share > (heir ? heir->share : 0))
+            heir = its;
+    }
+    return heir;
+}
+
+/* A new heir becomes the old incident, so that a late row does not renumber a wipe. */
+static void bequeath(struct incident *dissolved)
+{
+    struct incident *heir = heir_of(dissolved);
+    if (!heir)
+        return;
+    heir->was_closed |= dissolved->was_closed;
+    if (heir->id)
+        return;
+    heir->dissolved = true;
+    dissolved->dissolved = false;
+    dissolved->was_closed = heir->was_closed;
+    dissolved->deaths = heir->deaths;
+    FOR_EACH (death, dissolved->deaths)
+        (*death)->incident = dissolved;
+}
+
+/* As when the tail of a long fight is cut off from it. */
+static bool is_old_news(const struct incident *incident)
+{
+    size_t told = 0;
+    FOR_EACH (death, incident->deaths)
+        told += (*death)->former && (*death)->former->was_closed;
+    return 2 * told > incident->deaths.count;
+}
+
+/* Numbers the new incidents, and marks what has to be stored. */
+static void settle(struct scene *scene)
+{
+    FOR_EACH (incident, scene->raised)
+        (*incident)->was_closed = is_old_news(*incident);
+    FOR_EACH (incident, scene->undone)
+        bequeath(*incident);
+    FOR_EACH (incident, scene->raised) {
+        if ((*incident)->dissolved)
+            continue;
+        (*incident)->id = (uint64_t)++scene->last_incident_id;
+        LIST_ADD(scene->arena, scene->incidents, *incident);
+    }
+    FOR_EACH (item, scene->placed) {
+        struct casualty *casualty = *item;
+        if (casualty->incident == casualty->former)
+            continue;
+        if (casualty->former)
+            casualty->former->changed = true;
+        if (casualty->incident)
+            casualty->incident->changed = true;
+        casualty->former = casualty->incident;
+        casualty->incident_id = casualty->incident ? casualty->incident->id : 0;
+        casualty->changed = true;
+    }
 }
 
 void scene_add(struct scene *scene, struct casualty *casualty)
 {
-    bool is_late = false;
-    FOR_EACH (item, scene->casualties)
-        is_late |= follows(*item, casualty, scene->settings->wipe_window, 2 * scene->settings->wipe_yards);
+    scene->undone.count = scene->raised.count = 0;
+    look_around(scene, casualty);
     LIST_ADD(scene->arena, scene->casualties, casualty);
-    if (!is_late) {
-        place_in_order(scene, casualty);
-        return;
-    }
-
-    casualty_list again = undo_after(scene, casualty);
-    FOR_EACH (item, again)
+    gather_pending(scene, casualty);
+    for (size_t i = 0; i < scene->pending.count; i++)
+        if (scene->pending.items[i]->incident)
+            rewind_incident(scene, scene->pending.items[i]->incident, casualty->at);
+    LIST_SORT(scene->pending, by_time);
+    FOR_EACH (item, scene->pending)
         place_in_order(scene, *item);
-    FOR_EACH (item, scene->casualties)
-        (*item)->set_apart = false;
-    FOR_EACH (incident, scene->incidents)
-        incident->is_spare = false;
+    settle(scene);
 }

@@ -1,30 +1,39 @@
-/* Which deaths make an incident. The rule takes deaths in order of time; when a row comes late, the deaths
- * around it are taken again. Runs no SQL. */
+/* Which deaths make an incident. The rule takes deaths in order of time. When a row comes late, what was
+ * decided after it is undone as far as it can matter, and decided again. Runs no SQL. */
 #pragma once
 
 #include "handlers/wipe/casualty.h"
 
 struct incident {
-    uint64_t id;
-    int64_t opened_at, latest_at;
-    struct place place; /* of the first death */
+    uint64_t id;          /* 0 until the regrouping that raised it is over */
+    casualty_list deaths; /* in order; the first gives it its time and place */
+    bool was_closed;      /* its fact has been made */
     bool changed;
     bool dissolved; /* its deaths were grouped anew, and no new incident has taken its id */
-    bool is_spare;  /* one still may, in the regrouping under way */
+    size_t share;   /* scratch */
 };
+
+typedef LIST_OF(struct incident *) incident_pointers;
 
 struct scene {
     struct arena *arena;
     const struct settings *settings;
-    LIST_OF(struct incident) incidents; /* in id order */
-    casualty_list casualties;           /* those of the incidents, and loose ones that may yet be in one */
+    incident_pointers incidents;
+    casualty_list casualties; /* those of the incidents, and loose ones that may yet be in one */
     int64_t last_incident_id;
-    casualty_list nearby; /* scratch */
+
+    /* Scratch, for one new death. */
+    casualty_list placed;  /* the deaths of the window before it, and then those that are placed again */
+    casualty_list later;   /* those after it that may be out of its reach */
+    casualty_list pending; /* itself, and those that are not */
+    casualty_list nearby;
+    incident_pointers undone, raised;
 };
 
 int64_t closing_time(const struct incident *incident, const struct settings *settings);
 
-/* How long after a death it can still change the grouping. The scene has to reach that far. */
+/* The scene needs every incident that closes up to this long after a new death. */
 int64_t regrouping_reach(const struct settings *settings);
 
+/* Gives what the rows in order of time would, unless one from `wipe.longest + wipe.window` later is in. */
 void scene_add(struct scene *scene, struct casualty *casualty);

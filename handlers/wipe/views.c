@@ -68,7 +68,9 @@ int incident_show(struct db *db, int64_t id, json_t **incident)
                       id));
     TRY(db_query_json(
         db, &reports,
-        "SELECT reader, subject, body FROM hearsay_wipe_reports WHERE incident_id = ? ORDER BY persona", id));
+        "SELECT reader, subject, body FROM hearsay_deaths JOIN hearsay_wipe_reports USING (persona, event_id)"
+        " WHERE incident_id = ? ORDER BY persona, closed_at",
+        id));
     *incident = json_incref(json_array_get(found, 0));
     json_object_set(*incident, "deaths", deaths);
     json_object_set(*incident, "reports", reports);

@@ -1,6 +1,7 @@
 /* Loads and stores the deaths and incidents around a batch. grouping.c decides which belong together, and
  * closing.c sends the reports. */
 #include "core/bulk.h"
+#include "core/map.h"
 #include "core/state.h"
 #include "handlers/wipe/closing.h"
 #include "handlers/wipe/grouping.h"
@@ -44,24 +45,28 @@ static int load(struct batch *batch, void *state)
 
     struct rows rows;
     id_list ids = {0};
+    struct map by_id = {0};
     TRY(db_query(batch->db, batch->arena, &rows,
-                 "SELECT id, opened_at, latest_at, " PLACE_COLUMNS
-                 " FROM hearsay_incidents FORCE INDEX (by_state)"
+                 "SELECT id, was_closed FROM hearsay_incidents FORCE INDEX (by_state)"
                  " WHERE state IN ('open', 'closed') AND closes_at BETWEEN ? AND ? ORDER BY id",
                  db_time(earliest), reach));
     FOR_EACH (row, rows) {
-        LIST_ADD(batch->arena, ids, row_uint(row, 0));
-        LIST_ADD(batch->arena, scene->incidents,
-                 (struct incident){.id = row_uint(row, 0),
-                                   .opened_at = row_time(row, 1),
-                                   .latest_at = row_time(row, 2),
-                                   .place = place_from_row(row, 3)});
+        struct incident *incident = map_ensure(batch->arena, &by_id, KEY(row_uint(row, 0)), sizeof *incident);
+        *incident = (struct incident){.id = row_uint(row, 0), .was_closed = row_int(row, 1)};
+        LIST_ADD(batch->arena, ids, incident->id);
+        LIST_ADD(batch->arena, scene->incidents, incident);
     }
 
     struct sql around = sql_new(batch->db, batch->arena);
     sql_add(&around, "incident_id IN (?) OR incident_id = 0 AND happened_at BETWEEN ? AND ?", ids,
             db_time(earliest - batch->settings->wipe_window), reach);
     TRY(casualties_load(batch, around, &scene->casualties));
+    FOR_EACH (item, scene->casualties) {
+        struct incident *incident = map_get(&by_id, KEY((*item)->incident_id));
+        (*item)->incident = (*item)->former = incident;
+        if (incident)
+            LIST_ADD(batch->arena, incident->deaths, *item);
+    }
 
     TRY(state_get(batch->db, last_incident_key, &scene->last_incident_id));
     wipes->last_stored_incident_id = scene->last_incident_id;
@@ -76,17 +81,21 @@ static int store(struct batch *batch, void *state)
     id_list dissolved = {0};
     struct bulk rows = bulk_new(
         batch->db, batch->arena,
-        "INSERT INTO hearsay_incidents (id, state, opened_at, latest_at, closes_at, " PLACE_COLUMNS
+        "INSERT INTO hearsay_incidents (id, state, was_closed, opened_at, latest_at, closes_at, " PLACE_COLUMNS
         ") VALUES ?"
-        " ON DUPLICATE KEY UPDATE state = VALUES(state), opened_at = VALUES(opened_at),"
+        " ON DUPLICATE KEY UPDATE state = VALUES(state), was_closed = VALUES(was_closed), opened_at = VALUES(opened_at),"
         " latest_at = VALUES(latest_at), closes_at = VALUES(closes_at), zone = VALUES(zone), x = VALUES(x),"
         " y = VALUES(y), z = VALUES(z), place = VALUES(place)");
-    FOR_EACH (incident, scene->incidents) {
-        if (incident->dissolved)
+    FOR_EACH (item, scene->incidents) {
+        const struct incident *incident = *item;
+        if (incident->dissolved) {
             LIST_ADD(batch->arena, dissolved, incident->id);
-        else if (incident->changed)
-            bulk_add(&rows, incident->id, "open", db_time(incident->opened_at), db_time(incident->latest_at),
-                     db_time(closing_time(incident, batch->settings)), PLACE_VALUES(incident->place));
+        } else if (incident->changed) {
+            const struct casualty *first = incident->deaths.items[0];
+            bulk_add(&rows, incident->id, "open", incident->was_closed, db_time(first->at),
+                     db_time(LIST_LAST(incident->deaths)->at),
+                     db_time(closing_time(incident, batch->settings)), PLACE_VALUES(first->place));
+        }
     }
     TRY(bulk_finish(&rows));
     if (dissolved.count)

@@ -37,7 +37,7 @@ const char *everything_handled(void)
          " FROM hearsay_facts ORDER BY event_id, kind"),
         "SELECT * FROM hearsay_relations ORDER BY holder, other",
         "SELECT id, incident_id, event_id FROM hearsay_deaths ORDER BY id",
-        "SELECT * FROM hearsay_wipe_reports ORDER BY persona, incident_id",
+        "SELECT * FROM hearsay_wipe_reports ORDER BY persona, event_id",
         ("SELECT event_id, kind, target_guid, subject, text, copper FROM hearsay_commands"
          " ORDER BY event_id, kind, target_guid, text"),
         "SELECT id, state, error FROM hearsay_events ORDER BY id",

@@ -1,3 +1,4 @@
+#include "handlers/wipe/grouping.h"
 #include "tests/sidecar/fixture.h"
 
 #define OGRE creature(50, "Big Ogre", RANK_ELITE, 20)
@@ -141,6 +142,121 @@ TEST_EACH(rows_a_little_out_of_order_give_the_same_incidents, 6)
         }
     }
     ck_assert_str_eq(groups[1], groups[0]);
+}
+
+enum { SCENE_DEATHS = 60 };
+
+/* For each death, the id of the first death of its incident, or 0. */
+static void group_in_memory(const struct casualty *deaths, const size_t *arrivals, uint64_t *openers)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct scene scene = {.arena = &arena, .settings = &settings};
+    struct casualty copies[SCENE_DEATHS];
+    memcpy(copies, deaths, sizeof copies);
+    for (size_t i = 0; i < SCENE_DEATHS; i++)
+        scene_add(&scene, &copies[arrivals[i]]);
+    for (size_t i = 0; i < SCENE_DEATHS; i++) {
+        openers[i] = 0;
+        for (size_t j = 0; copies[i].incident_id && !openers[i]; j++)
+            if (copies[j].incident_id == copies[i].incident_id)
+                openers[i] = copies[j].id;
+    }
+}
+
+static const struct {
+    const char *longest;
+    uint32_t gap, yards, lateness;
+} crowds[] = {{"5m", 16000, 250, 20000}, {"5m", 4000, 600, 5000},   {"5m", 8000, 400, 330000},
+              {"40s", 9000, 250, 70000}, {"5m", 3000, 2000, 60000}, {"10s", 9000, 250, 40000}};
+
+TEST_EACH(rows_within_the_horizon_give_exactly_the_incidents_of_rows_in_order, COUNT_OF(crowds))
+{
+    enum { SEEDS = 2000 };
+    set_setting("wipe.longest", crowds[_i].longest);
+    int grouped = 0;
+    for (uint64_t run = 0; run < SEEDS; run++) {
+        struct casualty deaths[SCENE_DEATHS];
+        size_t in_order[SCENE_DEATHS], shuffled[SCENE_DEATHS];
+        int64_t arrives_at[SCENE_DEATHS], clock = NOON;
+        uint64_t seed = run, expected[SCENE_DEATHS], found[SCENE_DEATHS];
+        for (size_t i = 0; i < SCENE_DEATHS; i++) {
+            uint32_t who = random_below(&seed, 8);
+            deaths[i] = (struct casualty){.id = i + 1, .persona = who + 1, .party = {1, who < 2 ? 2 : 0}};
+            deaths[i].at = clock += 1 + random_below(&seed, crowds[_i].gap);
+            deaths[i].place.x = random_below(&seed, crowds[_i].yards);
+            arrives_at[i] = clock + random_below(&seed, crowds[_i].lateness);
+            size_t slot = in_order[i] = i;
+            for (; slot && arrives_at[shuffled[slot - 1]] > arrives_at[i]; slot--)
+                shuffled[slot] = shuffled[slot - 1];
+            shuffled[slot] = i;
+        }
+        group_in_memory(deaths, in_order, expected);
+        group_in_memory(deaths, shuffled, found);
+        if (memcmp(expected, found, sizeof found) != 0)
+            ck_abort_msg("seed %d gives other incidents", (int)run);
+        grouped += expected[SCENE_DEATHS / 2] != 0;
+    }
+    ck_assert_int_gt(grouped, SEEDS / 10);
+}
+
+#define WIPE_FACTS "SELECT object FROM hearsay_facts WHERE kind = 'wipe' ORDER BY id"
+
+static void humans_die(int64_t at, const char *letters, double x)
+{
+    for (; *letters; letters++)
+        dies(at++, human(format("%c", *letters)), x);
+}
+
+static const char *readers_of(int incident)
+{
+    return query_text(db,
+                      "SELECT GROUP_CONCAT(reader ORDER BY reader) FROM hearsay_wipe_reports"
+                      " JOIN hearsay_deaths USING (persona, event_id) WHERE incident_id = ?",
+                      incident);
+}
+
+TEST(a_late_row_that_raises_a_wipe_next_to_a_closed_one_does_not_take_its_id)
+{
+    set_setting("wipe.report_gap", "0");
+    humans_die(NOON, "AB", 0);
+    humans_die(NOON + 10 * SECOND, "DEF", 150);
+    run_at(NOON + HOUR);
+    humans_die(NOON + SECOND, "C", 0);
+    run_at(NOON + HOUR);
+    ck_assert_str_eq(victims_letters(), "DEF ABC");
+    expect_sql("D\nA", WIPE_FACTS);
+    expect_sql("6|6", "SELECT COUNT(*), COUNT(DISTINCT target_guid) FROM hearsay_commands");
+}
+
+TEST_EACH(incidents_that_merge_make_no_second_fact_or_report, 2)
+{
+    set_setting("wipe.report_gap", "0");
+    humans_die(NOON + 40 * SECOND, "EFG", 0);
+    run_at(NOON + HOUR);
+    humans_die(NOON, "ABC", 0);
+    if (_i) /* or the one that is left has never closed */
+        run_at(NOON + HOUR);
+    humans_die(NOON + 20 * SECOND, "D", 0);
+    run_at(NOON + HOUR);
+    ck_assert_str_eq(victims_letters(), "ABCDEFG");
+    expect_sql(_i ? "E\nA" : "E", WIPE_FACTS);
+    expect_sql("7|7", "SELECT COUNT(*), COUNT(DISTINCT target_guid) FROM hearsay_commands");
+    ck_assert_str_eq(readers_of(2), "A,B,C,D,E,F,G");
+    expect_in(shell("hearsay incident show 2").out, "To G: ");
+}
+
+TEST(an_incident_that_splits_makes_no_second_fact_and_its_reports_follow_the_dead)
+{
+    set_setting("wipe.report_gap", "0");
+    humans_die(NOON + SECOND, "BCD", 0);
+    humans_die(NOON + 2 * SECOND, "EFG", 90);
+    run_at(NOON + HOUR);
+    humans_die(NOON, "A", -90);
+    run_at(NOON + HOUR);
+    ck_assert_str_eq(victims_letters(), "ABCD EFG");
+    expect_sql("B", WIPE_FACTS);
+    expect_sql("7|7", "SELECT COUNT(*), COUNT(DISTINCT target_guid) FROM hearsay_commands");
+    ck_assert_str_eq(readers_of(2), "E,F,G");
 }
 
 TEST(an_endless_fight_is_cut_after_five_minutes)
