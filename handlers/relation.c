@@ -74,14 +74,13 @@ static int fade(struct batch *batch, int64_t feed_time)
         more = registry_walk(batch->db, "relation.fade", &range);
         TRY(more);
         double left = exp2(-(double)(feed_time - faded_at) / (double)batch->settings->relation_half_life);
-        TRY(db_exec(
-            batch->db,
-            "UPDATE hearsay_relations SET from_kills = TRUNCATE(from_kills * ?, 0), from_wipes = TRUNCATE(from_wipes * ?, 0),"
-            " from_party = TRUNCATE(from_party * ?, 0), from_talk = TRUNCATE(from_talk * ?, 0) WHERE holder BETWEEN ? AND ?",
-            left, left, left, left, range.first, range.last));
+        TRY(db_exec(batch->db,
+                    "UPDATE hearsay_relations SET from_kills = from_kills * ?, from_wipes = from_wipes * ?,"
+                    " from_party = from_party * ?, from_talk = from_talk * ? WHERE holder BETWEEN ? AND ?",
+                    left, left, left, left, range.first, range.last));
         TRY(db_exec(batch->db,
                     "DELETE FROM hearsay_relations WHERE holder BETWEEN ? AND ?"
-                    " AND (from_kills, from_wipes, from_party, from_talk) = (0, 0, 0, 0)",
+                    " AND GREATEST(ABS(from_kills), ABS(from_wipes), ABS(from_party), ABS(from_talk)) < 0.5",
                     range.first, range.last));
     }
     if (!more)

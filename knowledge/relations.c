@@ -75,17 +75,17 @@ static json_t *in_a_word(const json_t *relation, const char *key)
     return json_string(liking >= -LOATHING ? "devoted" : "likes");
 }
 
+#define WHOLE(column) " CAST(ROUND(COALESCE(mine." #column ", 0)) AS SIGNED) AS " #column
+
 int relations_list(struct db *db, uint64_t persona, json_t **list)
 {
     TRY(db_query_json(
         db, list,
-        "SELECT c.name, COALESCE(mine.liking, 0) AS liking, COALESCE(theirs.liking, 0) AS their_liking,"
-        " COALESCE(mine.from_kills, 0) AS from_kills, COALESCE(mine.from_wipes, 0) AS from_wipes,"
-        " COALESCE(mine.from_party, 0) AS from_party, COALESCE(mine.from_talk, 0) AS from_talk"
-        " FROM hearsay_characters c"
-        " LEFT JOIN hearsay_relations mine ON mine.holder = ? AND mine.other = c.persona"
-        " LEFT JOIN hearsay_relations theirs ON theirs.holder = c.persona AND theirs.other = ?"
-        " WHERE mine.holder IS NOT NULL OR theirs.holder IS NOT NULL ORDER BY 2 DESC, 3 DESC, c.name",
+        "SELECT c.name, COALESCE(mine.liking, 0) AS liking, COALESCE(theirs.liking, 0) AS their_liking," WHOLE(from_kills) "," WHOLE(
+            from_wipes) "," WHOLE(from_party) "," WHOLE(from_talk) " FROM hearsay_characters c"
+                                                                   " LEFT JOIN hearsay_relations mine ON mine.holder = ? AND mine.other = c.persona"
+                                                                   " LEFT JOIN hearsay_relations theirs ON theirs.holder = c.persona AND theirs.other = ?"
+                                                                   " WHERE mine.holder IS NOT NULL OR theirs.holder IS NOT NULL ORDER BY 2 DESC, 3 DESC, c.name",
         persona, persona));
     size_t i;
     json_t *relation;

@@ -33,15 +33,15 @@ CREATE TABLE IF NOT EXISTS hearsay_beliefs (
     PRIMARY KEY (holder, fact_id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
--- How the holder feels about the other, and why.
+-- How the holder feels about the other, and why. Fractions are kept, since a day's fading is often less than 1.
 CREATE TABLE IF NOT EXISTS hearsay_relations (
     holder     BIGINT UNSIGNED NOT NULL,
     other      BIGINT UNSIGNED NOT NULL,
-    from_kills SMALLINT NOT NULL,
-    from_wipes SMALLINT NOT NULL,
-    from_party SMALLINT NOT NULL,
-    from_talk  SMALLINT NOT NULL,
-    liking     SMALLINT AS (GREATEST(-100, LEAST(100, from_kills + from_wipes + from_party + from_talk))) STORED,
+    from_kills FLOAT NOT NULL,
+    from_wipes FLOAT NOT NULL,
+    from_party FLOAT NOT NULL,
+    from_talk  FLOAT NOT NULL,
+    liking     SMALLINT AS (GREATEST(-100, LEAST(100, ROUND(from_kills + from_wipes + from_party + from_talk)))) STORED,
     PRIMARY KEY (holder, other)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 

@@ -83,13 +83,28 @@ TEST(feelings_halve_in_a_week_and_only_the_strongest_are_kept)
     set_setting("relation.most", "2");
     given_bots(5);
     run_at(NOON);
-    feel("A", "B", FOR_KILLS, -81);
-    feel("A", "C", FOR_PARTY, 41);
+    feel("A", "B", FOR_KILLS, -80);
+    feel("A", "C", FOR_PARTY, 40);
     feel("A", "D", FOR_TALK, 5);
     feel("E", "A", FOR_TALK, 1);
     run_at(NOON + HOUR);
-    ck_assert_str_eq(FEELINGS("A"), "C|41|0\nE|0|1\nB|-81|0");
-    run_at(NOON + 7 * DAY);
+    ck_assert_str_eq(FEELINGS("A"), "C|40|0\nE|0|1\nB|-80|0");
     run_at(NOON + 7 * DAY + HOUR);
+    run_at(NOON + 7 * DAY + 2 * HOUR);
     ck_assert_str_eq(FEELINGS("A"), "C|20|0\nB|-40|0");
+}
+
+TEST_EACH(daily_fading_keeps_to_the_half_life_however_small_the_feeling, 2)
+{
+    int days = _i ? 30 : 7;
+    set_setting("relation.half_life", format("%dd", days));
+    given_bots(3);
+    run_at(NOON);
+    feel("A", "B", FOR_KILLS, -20);
+    feel("A", "C", FOR_TALK, 4);
+    for (int day = 1; day <= days; day++)
+        run_at(NOON + day * DAY);
+    ck_assert_str_eq(listed("relations A", "name,liking,from_kills,from_talk"), "C|2|0|2\nB|-10|-10|0");
+    run_at(NOON + DAY * 6 * days);
+    expect_sql("0", "SELECT COUNT(*) FROM hearsay_relations");
 }
