@@ -73,6 +73,20 @@ int confidences_of(struct db *db, struct arena *arena, id_list holders, struct m
     return 0;
 }
 
+int stalest_kept(struct db *db, struct arena *arena, id_list holders, int64_t most, struct map *stalest)
+{
+    struct rows rows;
+    TRY(db_query(db, arena, &rows,
+                 "SELECT holder, freshness, fact_id FROM (SELECT holder, freshness, fact_id,"
+                 " ROW_NUMBER() OVER (PARTITION BY holder ORDER BY freshness DESC, fact_id DESC) AS place"
+                 " FROM hearsay_beliefs WHERE holder IN (?)) AS ranked WHERE place = ?",
+                 holders, most));
+    FOR_EACH (row, rows)
+        *(struct stalest *)map_ensure(arena, stalest, KEY(row_uint(row, 0)), sizeof(struct stalest)) =
+            (struct stalest){row_time(row, 1), row_uint(row, 2)};
+    return 0;
+}
+
 int beliefs_about(struct db *db, struct arena *arena, uint64_t fact_id, belief_list *beliefs)
 {
     return load(db, arena, "fact_id", (id_list){&fact_id, 1, 1}, beliefs);

@@ -28,6 +28,16 @@ MUST_CHECK int beliefs_of(struct db *db, struct arena *arena, id_list holders, b
 /* Only how sure these holders are of what: from PAIR_KEY(holder, fact id) to a double. */
 MUST_CHECK int confidences_of(struct db *db, struct arena *arena, id_list holders, struct map *confidences);
 
+/* Where a full head ends: pruning keeps nothing that comes after this belief. */
+struct stalest {
+    int64_t freshness;
+    uint64_t fact_id;
+};
+
+/* From holder to a struct stalest, for those who hold `most` beliefs or more. */
+MUST_CHECK int stalest_kept(struct db *db, struct arena *arena, id_list holders, int64_t most,
+                            struct map *stalest);
+
 /* This reads the whole table. */
 MUST_CHECK int beliefs_about(struct db *db, struct arena *arena, uint64_t fact_id, belief_list *beliefs);
 

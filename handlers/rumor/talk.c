@@ -17,7 +17,7 @@ static belief_list *beliefs_held_by(struct talk *talk, uint64_t holder)
 int talk_begin(struct db *db, struct arena *arena, const struct settings *settings, id_list tellers,
                id_list listeners, struct talk *talk)
 {
-    *talk = (struct talk){.db = db, .arena = arena, .settings = settings};
+    *talk = (struct talk){.db = db, .arena = arena, .settings = settings, .too_old = NEVER};
     TRY(beliefs_of(db, arena, tellers, &talk->beliefs));
     FOR_EACH (belief, talk->beliefs) {
         belief_list *held = beliefs_held_by(talk, belief->holder);
@@ -25,6 +25,22 @@ int talk_begin(struct db *db, struct arena *arena, const struct settings *settin
             held->items = belief;
     }
     return confidences_of(db, arena, listeners, &talk->confidences);
+}
+
+int talk_skip_stale(struct talk *talk, id_list listeners, int64_t now)
+{
+    talk->too_old = now - talk->settings->rumor_memory;
+    return stalest_kept(talk->db, talk->arena, listeners, talk->settings->rumor_most_beliefs, &talk->stalest);
+}
+
+/* It would be news again after each pruning, and move their liking each time. */
+static bool would_be_pruned(const struct talk *talk, const struct belief *heard)
+{
+    const struct stalest *last = map_get(&talk->stalest, KEY(heard->holder));
+    if (heard->freshness < talk->too_old)
+        return true;
+    return last && (heard->freshness != last->freshness ? heard->freshness < last->freshness
+                                                        : heard->fact.id < last->fact_id);
 }
 
 /* What the news does to the listener's liking for whoever is said to have done it. */
@@ -55,6 +71,8 @@ size_t talk_tell(struct talk *talk, uint64_t teller, struct quirks quirks, uint6
         double *known = confidence_of(talk, listener, heard.fact.id);
         /* Someone it came through learns nothing from it, even if they have forgotten it since. */
         if (heard.confidence <= *known || ids_have(heard.lineage, listener))
+            continue;
+        if (*known == 0 && would_be_pruned(talk, &heard))
             continue;
         if (*known == 0 && heard.story.doer.persona)
             feelings_move(talk->arena, &talk->feelings, listener, heard.story.doer.persona, FOR_TALK,

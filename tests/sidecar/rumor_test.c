@@ -238,6 +238,23 @@ TEST(beliefs_are_bounded_and_age_away_with_their_facts)
     ck_assert_uint_eq(plant("Bot1", "ids are not used again", false), 62);
 }
 
+TEST(gossip_spares_a_full_head_what_it_would_forget_at_once)
+{
+    set_setting("rumor.most_beliefs", "2");
+    given_bots(2);
+    given(NOON, "kill", kill_json(bot("A"), RARE, HERE));
+    for (int i = 0; i < 2; i++) /* B is full of what cannot be passed on */
+        plant("B", "fresher", true);
+    pass_time(6);
+    ck_assert_str_eq(believers(3), "A");
+    ck_assert_str_eq(listed("relations B", "name,from_talk"), "");
+    ck_assert_int_eq(tell("A", "B"), 1);
+
+    uint64_t fresh = plant("A", "the latest", false);
+    pass_time(1);
+    ck_assert_str_eq(believers(fresh), "A,B");
+}
+
 TEST(a_rumor_that_cannot_be_stored_as_it_is_is_refused)
 {
     given_bots(1);
