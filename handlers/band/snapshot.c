@@ -75,10 +75,12 @@ static int record_memberships(struct batch *batch, crowd faces, party_list parti
 
 static struct fact founding(struct arena *arena, const struct row *guild, crowd faces, int64_t at)
 {
-    struct fact fact = {.kind = FACT_GUILD,
-                        .at = at,
-                        .story.doer = {row_uint(guild, 3), row_text(guild, 4)},
-                        .object.name = row_text(guild, 2)};
+    struct character leader = {.guid = (uint32_t)row_uint(guild, 3),
+                               .race = (int)row_int(guild, 4),
+                               .class_id = (int)row_int(guild, 5),
+                               .name = row_text(guild, row_text(guild, 6) ? 6 : 7)};
+    struct fact fact = {
+        .kind = FACT_GUILD, .at = at, .story.doer = named(&leader), .object.name = row_text(guild, 2)};
     FOR_EACH (face, faces) {
         if (face->guild != row_uint(guild, 0))
             continue;
@@ -90,24 +92,30 @@ static struct fact founding(struct arena *arena, const struct row *guild, crowd 
     return fact;
 }
 
-/* A guild whose leader is not in the registry yet waits for the next snapshot. */
-static int record_guilds(struct batch *batch, crowd faces, bool is_first, int64_t at)
+/* Only its date makes a guild news: an old one is unknown too while its leader is. A leader whom the census
+ * has yet to find is taken from the game's table, or the news would be stale by then. */
+static int record_guilds(struct batch *batch, crowd faces, int64_t at)
 {
+    static const char snapshot_at_key[] = "band.snapshot_at";
+    int64_t previous = at - batch->settings->band_snapshot_every;
+    TRY(state_get(batch->db, snapshot_at_key, &previous));
+    TRY(state_set(batch->db, snapshot_at_key, at));
+
     struct rows unknown;
     TRY(db_query(
         batch->db, batch->arena, &unknown,
-        "SELECT g.guildid, g.createdate, g.name, c.persona, c.name FROM guild g"
-        " JOIN hearsay_characters c ON c.guid = g.leaderguid"
+        "SELECT g.guildid, g.createdate, g.name, g.leaderguid, COALESCE(r.race, c.race), COALESCE(r.class, c.class),"
+        " r.name, c.name FROM guild g LEFT JOIN hearsay_characters r ON r.guid = g.leaderguid"
+        " LEFT JOIN characters c ON c.guid = g.leaderguid"
         " LEFT JOIN hearsay_guilds known ON known.guild_id = g.guildid AND known.created = g.createdate"
-        " WHERE known.guild_id IS NULL ORDER BY g.guildid"));
+        " WHERE known.guild_id IS NULL AND (r.guid IS NOT NULL OR c.name <> '') ORDER BY g.guildid"));
     if (!unknown.count)
         return 0;
     struct bulk rows =
         bulk_new(batch->db, batch->arena, "INSERT INTO hearsay_guilds (guild_id, created) VALUES ?");
     FOR_EACH (guild, unknown) {
         bulk_add(&rows, row_uint(guild, 0), row_uint(guild, 1));
-        /* The guilds that the first snapshot finds are no news, unless their date says so. */
-        if (!is_first || row_int(guild, 1) * SECOND >= at - batch->settings->band_snapshot_every)
+        if (row_int(guild, 1) >= previous / SECOND)
             batch_add_fact(batch, founding(batch->arena, guild, faces, at));
     }
     TRY(bulk_finish(&rows));
@@ -129,6 +137,6 @@ int take_snapshot(struct batch *batch, int64_t feed_time)
     TRY(lineups_record(batch, parties, (int64_t)snapshot, feed_time));
     TRY(grow_fond(batch, parties));
     TRY(record_memberships(batch, faces, parties));
-    TRY(record_guilds(batch, faces, snapshot == 1, feed_time));
+    TRY(record_guilds(batch, faces, feed_time));
     return 0;
 }

@@ -117,13 +117,38 @@ TEST(a_newly_founded_guild_is_a_fact_once_and_an_old_one_is_none)
     given_bots(5);
     given_guild(1, "Old Guard", NOON - 100 * DAY, "A,B");
     pass_time(1);
-    given_guild(2, "New Blood", NOON, "C,D");
+    given_guild(2, "New Blood", NOON + 15 * MINUTE, "C,D");
     pass_time(2);
     expect_sql("guild|C|New Blood|2", "SELECT kind, doer, object, number FROM hearsay_facts");
     ck_assert_str_eq(believers(1), "C,D");
     expect_sql("1\n1\n2\n2", "SELECT guild_id FROM hearsay_memberships ORDER BY 1");
 
-    must(db_exec(db, "UPDATE guild SET name = 'Same Id', createdate = createdate + 60 WHERE guildid = 2"));
+    must(db_exec(db,
+                 "UPDATE guild SET name = 'Same Id', createdate = createdate + 20 * 60 WHERE guildid = 2"));
     pass_time(1);
     expect_sql("New Blood\nSame Id", "SELECT object FROM hearsay_facts ORDER BY id");
+}
+
+TEST(an_old_guild_is_no_news_when_its_leader_turns_up_late)
+{
+    given_guild(1, "Old Guard", NOON - 100 * DAY, "A,B");
+    pass_time(1);
+    given_bots(2);
+    pass_time(2);
+    expect_sql("1|0", "SELECT COUNT(*), (SELECT COUNT(*) FROM hearsay_facts) FROM hearsay_guilds");
+}
+
+TEST(a_new_guild_is_news_although_no_census_has_found_its_leader)
+{
+    pass_time(1);
+    given_bots(1);
+    given_guild(1, "New Blood", NOON + 15 * MINUTE, "A");
+    static const struct handler *const no_roster[] = {&rumor_handler, &band_handler, NULL};
+    feed.handlers = no_roster;
+    pass_time(1);
+    feed.handlers = handler_registry;
+    pass_time(1);
+    expect_sql(
+        "A|New Blood",
+        "SELECT name, object FROM hearsay_facts LEFT JOIN hearsay_characters ON persona = doer_persona");
 }
