@@ -59,11 +59,10 @@ CREATE TABLE IF NOT EXISTS hearsay_guilds (
     PRIMARY KEY (guild_id, created)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
--- A party as first seen. One with a name is a band, and is never forgotten.
+-- A party that may come back. One with a name is a band, and is kept while one of its regulars is.
 CREATE TABLE IF NOT EXISTS hearsay_lineups (
     id            BIGINT UNSIGNED NOT NULL PRIMARY KEY,
     name          VARCHAR(100) NULL,
-    members       TEXT NOT NULL,
     sittings      INT UNSIGNED NOT NULL,
     last_snapshot BIGINT UNSIGNED NOT NULL,
     was_playing   BOOLEAN NOT NULL,
@@ -76,7 +75,18 @@ CREATE TABLE IF NOT EXISTS hearsay_lineups (
     KEY by_expiry (forget_at)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
--- Hashes of a lineup's members, and of all but each one, by which a like party finds it.
+-- In how many of a lineup's sittings each character was, and the number of the latest.
+CREATE TABLE IF NOT EXISTS hearsay_attendance (
+    lineup_id    BIGINT UNSIGNED NOT NULL,
+    persona      BIGINT UNSIGNED NOT NULL,
+    attended     INT UNSIGNED NOT NULL,
+    last_sitting INT UNSIGNED NOT NULL,
+    PRIMARY KEY (lineup_id, persona),
+    KEY by_persona (persona)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+
+-- Hashes of a lineup's members, and of all but each one, by which a like party finds it: those of its first
+-- sitting, and those of a band's regulars.
 CREATE TABLE IF NOT EXISTS hearsay_lineup_keys (
     signature BIGINT UNSIGNED NOT NULL,
     lineup_id BIGINT UNSIGNED NOT NULL,

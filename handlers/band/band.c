@@ -111,6 +111,7 @@ static int store(struct batch *batch, void *state)
 
 static int forget(struct batch *batch, id_list personas)
 {
+    TRY(lineups_forget(batch, personas));
     return db_exec(batch->db, "DELETE FROM hearsay_memberships WHERE persona IN (?)", personas);
 }
 

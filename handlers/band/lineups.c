@@ -12,9 +12,10 @@ enum { SMALLEST_LOOSE_LINEUP = 4 };
 
 struct lineup {
     uint64_t id;
-    const char *name, *members;
+    const char *name;
     int64_t sittings, last_snapshot, first_seen;
     bool was_playing;
+    bool sat_down;            /* this snapshot begins a sitting */
     struct seen_party *party; /* in this snapshot, or NULL */
 };
 
@@ -48,18 +49,17 @@ static int load_alike(struct batch *batch, party_list parties, struct map *by_si
     struct rows rows;
     struct map by_id = {0};
     TRY(db_query(batch->db, batch->arena, &rows,
-                 "SELECT signature, id, name, members, sittings, last_snapshot, first_seen, was_playing"
+                 "SELECT signature, id, name, sittings, last_snapshot, first_seen, was_playing"
                  " FROM hearsay_lineup_keys JOIN hearsay_lineups ON id = lineup_id WHERE signature IN (?)",
                  wanted));
     FOR_EACH (row, rows) {
         struct lineup *lineup = map_ensure(batch->arena, &by_id, KEY(row_uint(row, 1)), sizeof *lineup);
         *lineup = (struct lineup){.id = row_uint(row, 1),
                                   .name = row_text(row, 2),
-                                  .members = row_text(row, 3),
-                                  .sittings = row_int(row, 4),
-                                  .last_snapshot = row_int(row, 5),
-                                  .first_seen = row_time(row, 6),
-                                  .was_playing = row_int(row, 7)};
+                                  .sittings = row_int(row, 3),
+                                  .last_snapshot = row_int(row, 4),
+                                  .first_seen = row_time(row, 5),
+                                  .was_playing = row_int(row, 6)};
         lineup_list *alike = map_ensure(batch->arena, by_signature, KEY(row_uint(row, 0)), sizeof *alike);
         LIST_ADD(batch->arena, *alike, lineup);
     }
@@ -76,6 +76,8 @@ static struct lineup *best_match(struct arena *arena, const struct map *by_signa
         const lineup_list *alike = map_get(by_signature, KEY(*signature));
         for (size_t i = 0; alike && i < alike->count; i++) {
             struct lineup *lineup = alike->items[i];
+            if (lineup->party)
+                continue;
             if (!best || lineup->sittings > best->sittings ||
                 (lineup->sittings == best->sittings && lineup->id < best->id))
                 best = lineup;
@@ -106,20 +108,62 @@ static int christen(struct batch *batch, struct lineup *lineup, lineup_list othe
     return 0;
 }
 
+static struct bulk new_keys(struct batch *batch)
+{
+    return bulk_new(batch->db, batch->arena,
+                    "INSERT IGNORE INTO hearsay_lineup_keys (signature, lineup_id) VALUES ?");
+}
+
+static void add_keys(struct arena *arena, struct bulk *keys, uint64_t lineup_id, id_list members)
+{
+    id_list signatures = signatures_of(arena, members);
+    FOR_EACH (signature, signatures)
+        bulk_add(keys, *signature, lineup_id);
+}
+
 static int number_newcomers(struct batch *batch, lineup_list newcomers)
 {
     uint64_t id;
     if (!newcomers.count)
         return 0;
     TRY(state_take_ids(batch->db, "band.last_id", newcomers.count, &id));
-    struct bulk keys =
-        bulk_new(batch->db, batch->arena, "INSERT INTO hearsay_lineup_keys (signature, lineup_id) VALUES ?");
+    struct bulk keys = new_keys(batch);
     FOR_EACH (lineup, newcomers) {
         (*lineup)->id = id++;
-        id_list signatures = signatures_of(batch->arena, (*lineup)->party->members);
-        FOR_EACH (signature, signatures)
-            bulk_add(&keys, *signature, (*lineup)->id);
+        add_keys(batch->arena, &keys, (*lineup)->id, (*lineup)->party->members);
     }
+    return bulk_finish(&keys);
+}
+
+static int count_attendance(struct batch *batch, lineup_list seen)
+{
+    struct bulk rows = bulk_new(
+        batch->db, batch->arena,
+        "INSERT INTO hearsay_attendance (lineup_id, persona, attended, last_sitting) VALUES ? ON DUPLICATE KEY UPDATE"
+        " attended = attended + (last_sitting <> VALUES(last_sitting)), last_sitting = VALUES(last_sitting)");
+    FOR_EACH (lineup, seen)
+        FOR_EACH (member, (*lineup)->party->members)
+            bulk_add(&rows, (*lineup)->id, *member, 1, (*lineup)->sittings);
+    return bulk_finish(&rows);
+}
+
+/* A band is also known by its regulars, who need not be those of its first sitting. */
+static int key_by_regulars(struct batch *batch, lineup_list seen)
+{
+    id_list bands = {0};
+    FOR_EACH (lineup, seen)
+        if ((*lineup)->name && (*lineup)->sat_down)
+            LIST_ADD(batch->arena, bands, (*lineup)->id);
+    if (!bands.count)
+        return 0;
+    struct rows rows;
+    TRY(db_query(batch->db, batch->arena, &rows,
+                 "SELECT l.id, GROUP_CONCAT(a.persona) FROM hearsay_lineups l" JOIN_REGULARS
+                 " WHERE l.id IN (?) GROUP BY l.id",
+                 bands));
+    struct bulk keys = new_keys(batch);
+    FOR_EACH (row, rows)
+        add_keys(batch->arena, &keys, row_uint(row, 0), ids_from_text(batch->arena, row_text(row, 1)));
     return bulk_finish(&keys);
 }
 
@@ -128,7 +172,7 @@ static int store(struct batch *batch, lineup_list seen, int64_t snapshot, int64_
     const struct settings *settings = batch->settings;
     struct bulk rows = bulk_new(
         batch->db, batch->arena,
-        "INSERT INTO hearsay_lineups (id, name, members, sittings, last_snapshot, was_playing, first_seen,"
+        "INSERT INTO hearsay_lineups (id, name, sittings, last_snapshot, was_playing, first_seen,"
         " last_seen, forget_at) VALUES ? ON DUPLICATE KEY UPDATE name = VALUES(name),"
         " sittings = VALUES(sittings), last_snapshot = VALUES(last_snapshot),"
         " was_playing = VALUES(was_playing), last_seen = VALUES(last_seen), forget_at = VALUES(forget_at)");
@@ -137,9 +181,8 @@ static int store(struct batch *batch, lineup_list seen, int64_t snapshot, int64_
         if (!lineup->name && lineup->sittings >= settings->band_sittings)
             TRY(christen(batch, lineup, seen));
         int64_t memory = lineup->party->has_human ? settings->band_human_memory : settings->band_memory;
-        bulk_add(&rows, lineup->id, lineup->name, lineup->members, lineup->sittings, snapshot,
-                 lineup->party->online.count > 0, db_time(lineup->first_seen), db_time(at),
-                 db_time(lineup->name ? NEVER : at + memory));
+        bulk_add(&rows, lineup->id, lineup->name, lineup->sittings, snapshot, lineup->party->online.count > 0,
+                 db_time(lineup->first_seen), db_time(at), db_time(lineup->name ? NEVER : at + memory));
         lineup->party->lineup_id = lineup->id;
     }
     return bulk_finish(&rows);
@@ -160,31 +203,52 @@ int lineups_record(struct batch *batch, party_list parties, int64_t snapshot, in
             continue;
         if (!lineup) {
             lineup = ARENA_NEW(batch->arena, struct lineup);
-            *lineup = (struct lineup){
-                .members = ids_to_text(batch->arena, party->members), .first_seen = at, .last_snapshot = -1};
+            *lineup = (struct lineup){.first_seen = at, .last_snapshot = -1};
             LIST_ADD(batch->arena, newcomers, lineup);
         }
-        lineup->sittings += lineup->last_snapshot != snapshot - 1;
+        lineup->sat_down = lineup->last_snapshot != snapshot - 1;
+        lineup->sittings += lineup->sat_down;
         lineup->party = party;
         LIST_ADD(batch->arena, seen, lineup);
     }
     TRY(number_newcomers(batch, newcomers));
-    return store(batch, seen, snapshot, at);
+    TRY(store(batch, seen, snapshot, at));
+    TRY(count_attendance(batch, seen));
+    return key_by_regulars(batch, seen);
 }
 
-int lineups_prune(struct batch *batch, int64_t feed_time)
+/* The ids are the rows' first column. */
+static int drop_lineups(struct batch *batch, struct rows rows)
 {
-    enum { STEP = 500 };
-    struct rows rows;
-    TRY(db_query(batch->db, batch->arena, &rows, "SELECT id FROM hearsay_lineups WHERE forget_at < ? LIMIT ?",
-                 db_time(feed_time), (int)STEP));
+    static const char *const tables[] = {"hearsay_lineup_keys", "hearsay_attendance", "hearsay_deeds"};
     id_list ids = {0};
     FOR_EACH (row, rows)
         LIST_ADD(batch->arena, ids, row_uint(row, 0));
     if (!ids.count)
         return 0;
-    TRY(db_exec(batch->db, "DELETE FROM hearsay_lineup_keys WHERE lineup_id IN (?)", ids));
-    TRY(db_exec(batch->db, "DELETE FROM hearsay_deeds WHERE lineup_id IN (?)", ids));
-    TRY(db_exec(batch->db, "DELETE FROM hearsay_lineups WHERE id IN (?)", ids));
-    return ids.count == STEP;
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        TRY(db_exec(batch->db, "DELETE FROM ? WHERE lineup_id IN (?)", db_name(tables[i]), ids));
+    return db_exec(batch->db, "DELETE FROM hearsay_lineups WHERE id IN (?)", ids);
+}
+
+int lineups_prune(struct batch *batch, int64_t feed_time)
+{
+    enum { STEP = 500 };
+    struct rows due;
+    TRY(db_query(batch->db, batch->arena, &due, "SELECT id FROM hearsay_lineups WHERE forget_at < ? LIMIT ?",
+                 db_time(feed_time), (int)STEP));
+    TRY(drop_lineups(batch, due));
+    return due.count == STEP;
+}
+
+int lineups_forget(struct batch *batch, id_list personas)
+{
+    struct rows deserted;
+    TRY(db_query(
+        batch->db, batch->arena, &deserted,
+        "SELECT l.id FROM hearsay_lineups l LEFT" JOIN_REGULARS " AND a.persona NOT IN (?)"
+        " WHERE l.id IN (SELECT lineup_id FROM hearsay_attendance WHERE persona IN (?)) AND a.persona IS NULL",
+        personas, personas));
+    TRY(drop_lineups(batch, deserted));
+    return db_exec(batch->db, "DELETE FROM hearsay_attendance WHERE persona IN (?)", personas);
 }

@@ -12,8 +12,14 @@ struct seen_party {
 
 typedef LIST_OF(struct seen_party) party_list;
 
+/* Joins hearsay_lineups `l` to its regulars `a`: those who were in at least half of its sittings. */
+#define JOIN_REGULARS " JOIN hearsay_attendance a ON a.lineup_id = l.id AND 2 * a.attended >= l.sittings"
+
 /* `snapshot` counts up by one each time. Parties have two members or more. */
 MUST_CHECK int lineups_record(struct batch *batch, party_list parties, int64_t snapshot, int64_t at);
 
 /* A job: drops lineups that never became a band. */
 MUST_CHECK int lineups_prune(struct batch *batch, int64_t feed_time);
+
+/* Strikes them from every lineup, and drops those that have no regular left. */
+MUST_CHECK int lineups_forget(struct batch *batch, id_list personas);

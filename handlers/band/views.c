@@ -1,5 +1,6 @@
 #include "handlers/band/views.h"
 
+#include "handlers/band/lineups.h"
 #include "knowledge/registry.h"
 
 static id_list members_of(struct arena *arena, const json_t *band)
@@ -11,8 +12,10 @@ int band_list(struct db *db, uint64_t persona, json_t **list)
 {
     TRY(db_query_json(
         db, list,
-        "SELECT id, name, members, sittings, first_seen, last_seen, kills, wipes FROM hearsay_lineups"
-        " WHERE name IS NOT NULL AND (? = 0 OR FIND_IN_SET(?, members)) ORDER BY id",
+        "SELECT * FROM (SELECT l.id, name, GROUP_CONCAT(a.persona ORDER BY a.persona) AS members, sittings, first_seen,"
+        " last_seen, kills, wipes FROM hearsay_lineups l LEFT" JOIN_REGULARS " WHERE name IS NOT NULL"
+        " GROUP BY l.id, name, sittings, first_seen, last_seen, kills, wipes) AS bands"
+        " WHERE ? = 0 OR FIND_IN_SET(?, members) ORDER BY id",
         persona, persona));
     AUTO_ARENA struct arena arena = {0};
     size_t i;

@@ -1,7 +1,9 @@
+#include "handlers/band/lineups.h"
 #include "tests/sidecar/society.h"
 
-#define BANDS \
-    "SELECT sittings, LENGTH(members) - LENGTH(REPLACE(members, ',', '')) + 1 FROM hearsay_lineups WHERE name IS NOT NULL ORDER BY id"
+#define BANDS                                                        \
+    "SELECT sittings, COUNT(*) FROM hearsay_lineups l" JOIN_REGULARS \
+    " WHERE name IS NOT NULL GROUP BY id, sittings ORDER BY id"
 
 /* Each word is a snapshot: the letters of the one party, or - for none. The game's id is never the same. */
 static void play(const char *snapshots)
@@ -40,6 +42,35 @@ TEST_EACH(three_separate_sittings_make_a_band, COUNT_OF(histories))
     given_bots(7);
     play(histories[_i].snapshots);
     expect_sql(histories[_i].bands, BANDS);
+}
+
+TEST(a_band_is_its_regulars_and_not_whoever_stood_in_on_the_first_evening)
+{
+    given_bots(7);
+    play("ABCG ABCG ABCG - ABCD - ABCD");
+    const char *members = listed("band list", "members");
+    expect_in(members, "\"D\"");
+    ck_assert_ptr_null(strstr(members, "\"G\""));
+    ck_assert_str_eq(listed("whois G", "bands"), "[]");
+    ck_assert_str_ne(listed("whois D", "bands"), "[]");
+
+    play("- ABED"); /* one away from the regulars, and two from the first evening */
+    ck_assert_str_eq(listed("band list", "sittings,members"), format("4|%s", members));
+}
+
+TEST(a_band_goes_with_the_last_of_its_regulars)
+{
+    given_bots(5);
+    play("ABCD - ABCD - ABCE -");
+    must(db_exec(db, "DELETE FROM characters WHERE name IN ('A', 'B', 'C')"));
+    pass_time(1);
+    run_at(NOON + 2 * DAY);
+    ck_assert_str_eq(listed("band list", "members"), "[\"D\"]");
+    must(db_exec(db, "DELETE FROM characters WHERE name = 'D'"));
+    pass_time(1);
+    run_at(NOON + 4 * DAY);
+    expect_sql("0|0|0", "SELECT COUNT(*), (SELECT COUNT(*) FROM hearsay_lineup_keys),"
+                        " (SELECT COUNT(*) FROM hearsay_attendance) FROM hearsay_lineups");
 }
 
 TEST(a_reused_group_id_means_nothing)
