@@ -5,6 +5,11 @@
 #include "core/state.h"
 #include "knowledge/characters.h"
 
+/* Noting every sighting would rewrite each character's row in each batch. */
+#define SIGHTINGS_APART (10 * MINUTE)
+
+static const char census_at_key[] = "registry.census_at";
+
 static struct resident *add(struct registry *registry, struct resident resident)
 {
     struct resident *added = ARENA_NEW(registry->arena, struct resident);
@@ -15,18 +20,19 @@ static struct resident *add(struct registry *registry, struct resident resident)
 }
 
 #define COLUMNS \
-    "guid, name, race, class, level, bot, since, listed_as, archetype, voice, temperament, motivation, habit"
+    "guid, name, race, class, level, bot, seen_at, listed_as, archetype, voice, temperament, motivation, habit"
 
 int registry_load(struct db *db, struct arena *arena, const id_list *guids, struct registry *registry)
 {
-    *registry = (struct registry){.db = db, .arena = arena};
+    *registry = (struct registry){.db = db, .arena = arena, .census_at = NEVER};
+    TRY(state_get(db, census_at_key, &registry->census_at));
     struct rows rows;
     TRY(db_query(db, arena, &rows,
                  "SELECT " COLUMNS " FROM hearsay_characters WHERE ? OR guid IN (?) ORDER BY guid",
                  guids == NULL, guids ? *guids : (id_list){0}));
     FOR_EACH (row, rows) {
         struct resident *resident = add(registry, (struct resident){.who = character_from_row(row),
-                                                                    .since = row_time(row, 6),
+                                                                    .seen_at = row_time(row, 6),
                                                                     .listed_as = row_uint(row, 7)});
         for (size_t kind = 0; kind < TRAIT_KINDS; kind++)
             resident->trait_keys[kind] = row_text(row, 8 + kind);
@@ -34,21 +40,32 @@ int registry_load(struct db *db, struct arena *arena, const id_list *guids, stru
     return 0;
 }
 
+/* The latest time at which the guid is known to have been theirs. A census confirms everyone it finds. */
+static int64_t confirmed_at(const struct registry *registry, const struct resident *resident)
+{
+    bool is_listed = resident->listed_as == persona_of(&resident->who);
+    return MAX(resident->seen_at, is_listed ? registry->census_at : NEVER);
+}
+
 struct resident *registry_see(struct registry *registry, const struct character *who, int64_t at)
 {
     struct resident *resident = map_get(&registry->by_guid, KEY(who->guid));
     if (!resident)
         return add(registry,
-                   (struct resident){.who = *who, .since = NEVER, .changed = true, .needs_traits = true});
+                   (struct resident){.who = *who, .seen_at = at, .changed = true, .needs_traits = true});
 
     bool is_stranger = persona_of(who) != persona_of(&resident->who);
-    if (is_stranger && at < resident->since)
+    bool is_news = is_stranger || !text_equal(who->name, resident->who.name);
+    int64_t since_confirmed = at - confirmed_at(registry, resident);
+    if (is_news && since_confirmed < 0)
         return resident;
-    if (is_stranger) {
+    if (is_stranger)
         LIST_ADD(registry->arena, registry->departures, (struct departure){persona_of(&resident->who), 0});
-        resident->since = at;
+    if (is_news || since_confirmed >= SIGHTINGS_APART) {
+        resident->seen_at = at;
+        resident->changed = true;
     }
-    resident->needs_traits |= is_stranger || !text_equal(who->name, resident->who.name);
+    resident->needs_traits |= is_news;
     resident->changed |=
         resident->needs_traits || who->level != resident->who.level || who->bot != resident->who.bot;
     resident->who = *who;
@@ -68,7 +85,7 @@ static void follow_row(struct registry *registry, const struct row *row, int64_t
         resident->deleted = false;
         return;
     }
-    resident = registry_see(registry, &listed, resident ? MAX(now, resident->since) : now);
+    resident = registry_see(registry, &listed, resident ? MAX(now, resident->seen_at) : now);
     resident->changed |= resident->listed_as != persona_of(&listed);
     resident->listed_as = persona_of(&listed);
     resident->deleted = false;
@@ -85,6 +102,8 @@ int registry_follow_game(struct registry *registry, int64_t now, int64_t deleted
     if (r < 0)
         return r == -ENOENT ? 0 : r;
 
+    registry->census_at = now;
+    registry->took_census = true;
     FOR_EACH (resident, registry->residents)
         (*resident)->deleted = (*resident)->listed_as != 0;
     FOR_EACH (row, rows)
@@ -123,6 +142,8 @@ static int work_out_traits(struct registry *registry)
 int registry_store(struct registry *registry)
 {
     TRY(work_out_traits(registry));
+    if (registry->took_census)
+        TRY(state_set(registry->db, census_at_key, registry->census_at));
     id_list deleted = {0};
     struct bulk rows =
         bulk_new(registry->db, registry->arena, "REPLACE INTO hearsay_characters (" COLUMNS ") VALUES ?");
@@ -132,7 +153,7 @@ int registry_store(struct registry *registry)
             LIST_ADD(registry->arena, deleted, r->who.guid);
         else if (r->changed)
             bulk_add(&rows, r->who.guid, r->who.name, r->who.race, r->who.class_id, r->who.level, r->who.bot,
-                     db_time(r->since), db_id(r->listed_as), r->trait_keys[ARCHETYPE], r->trait_keys[VOICE],
+                     db_time(r->seen_at), db_id(r->listed_as), r->trait_keys[ARCHETYPE], r->trait_keys[VOICE],
                      r->trait_keys[TEMPERAMENT], r->trait_keys[MOTIVATION], r->trait_keys[HABIT]);
     }
     TRY(bulk_finish(&rows));

@@ -6,7 +6,7 @@
 
 struct resident {
     struct character who;
-    int64_t since;      /* when they took the guid over from another, or NEVER */
+    int64_t seen_at;    /* last, under this name; or up to ten minutes before */
     uint64_t listed_as; /* the persona that the game's table last showed for the guid, or 0 */
     const char *trait_keys[TRAIT_KINDS];
     bool changed, deleted;
@@ -25,14 +25,16 @@ struct registry {
     LIST_OF(struct resident *) residents;
     struct map by_guid;
     LIST_OF(struct departure) departures;
+    int64_t census_at; /* of the last one, or NEVER */
+    bool took_census;
 };
 
 /* These guids, or with NULL everyone. */
 MUST_CHECK int registry_load(struct db *db, struct arena *arena, const id_list *guids,
                              struct registry *registry);
 
-/* Notes that `who` held their guid at that time. Another race or class replaces the holder, unless it is
- * old news from before the holder came. */
+/* Notes that `who` held their guid at that time. Another name renames the holder, and another race or class
+ * replaces them, unless it is old news from before they were last confirmed. */
 struct resident *registry_see(struct registry *registry, const struct character *who, int64_t at);
 
 /* Follows the game's table: new, renamed, replaced and deleted characters. Needs everyone loaded. */

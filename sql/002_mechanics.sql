@@ -18,8 +18,8 @@ CREATE TABLE IF NOT EXISTS hearsay_characters (
     temperament VARCHAR(40) NOT NULL,
     motivation  VARCHAR(40) NOT NULL,
     habit       VARCHAR(40) NOT NULL,
-    -- When this holder took the guid over from another.
-    since       DATETIME(3) NULL,
+    -- When this holder was last seen under this name, or up to ten minutes before.
+    seen_at     DATETIME(3) NOT NULL,
     -- The persona that the game's `characters` last showed for the guid.
     listed_as   BIGINT UNSIGNED NULL,
     persona     BIGINT UNSIGNED AS (guid * 10000 + race * 100 + class) STORED,

@@ -221,3 +221,27 @@ TEST_EACH(a_guid_that_comes_back_as_another_race_inherits_nothing_at_all, 2)
     pass_time(1);
     expect_sql("New", "SELECT name FROM hearsay_characters WHERE guid = ?", guid_of("A"));
 }
+
+static void logs_in(int64_t at, const char *who)
+{
+    given(at, "login", format("{\"who\":%s,\"place\":%s}", who, HERE));
+}
+
+TEST_EACH(old_news_of_another_holder_evicts_nobody, 3)
+{
+    set_setting("feed.batch_size", _i == 1 ? "1" : "500");
+    given(NOON, "death", death_json(bot("B"), bot("A"), HERE));
+    if (_i == 2) { /* a census has confirmed them since, or an event */
+        given_bots(2);
+        run_at(NOON);
+        run_at(NOON + 2 * HOUR);
+    } else {
+        logs_in(NOON + 2 * HOUR, bot("A"));
+    }
+    logs_in(NOON - HOUR, character_json(guid_of("A"), "Former", 6, true));
+    logs_in(NOON + HOUR, character_json(guid_of("A"), "Former", 6, true));
+    logs_in(NOON + HOUR, character_json(guid_of("A"), "Maiden", 2, true));
+    run_at(NOON + 3 * HOUR);
+    expect_sql("A|2|1\nB|2|1", REGISTRY);
+    ck_assert_str_eq(listed("grudge list", "killer"), "A");
+}
