@@ -8,6 +8,9 @@
 /* Noting every sighting would rewrite each character's row in each batch. */
 #define SIGHTINGS_APART (10 * MINUTE)
 
+/* How long someone who is known from events alone is kept without one. */
+#define LONGEST_ABSENCE (30 * DAY)
+
 static const char census_at_key[] = "registry.census_at";
 
 static struct resident *add(struct registry *registry, struct resident resident)
@@ -20,7 +23,7 @@ static struct resident *add(struct registry *registry, struct resident resident)
 }
 
 #define COLUMNS \
-    "guid, name, race, class, level, bot, seen_at, listed_as, archetype, voice, temperament, motivation, habit"
+    "guid, name, race, class, level, bot, seen_at, listed_as, missed_at, archetype, voice, temperament, motivation, habit"
 
 int registry_load(struct db *db, struct arena *arena, const id_list *guids, struct registry *registry)
 {
@@ -33,9 +36,10 @@ int registry_load(struct db *db, struct arena *arena, const id_list *guids, stru
     FOR_EACH (row, rows) {
         struct resident *resident = add(registry, (struct resident){.who = character_from_row(row),
                                                                     .seen_at = row_time(row, 6),
-                                                                    .listed_as = row_uint(row, 7)});
+                                                                    .listed_as = row_uint(row, 7),
+                                                                    .missed_at = row_time(row, 8)});
         for (size_t kind = 0; kind < TRAIT_KINDS; kind++)
-            resident->trait_keys[kind] = row_text(row, 8 + kind);
+            resident->trait_keys[kind] = row_text(row, 9 + kind);
     }
     return 0;
 }
@@ -51,8 +55,10 @@ struct resident *registry_see(struct registry *registry, const struct character 
 {
     struct resident *resident = map_get(&registry->by_guid, KEY(who->guid));
     if (!resident)
-        return add(registry,
-                   (struct resident){.who = *who, .seen_at = at, .changed = true, .needs_traits = true});
+        return add(
+            registry,
+            (struct resident){
+                .who = *who, .seen_at = at, .missed_at = NEVER, .changed = true, .needs_traits = true});
 
     bool is_stranger = persona_of(who) != persona_of(&resident->who);
     bool is_news = is_stranger || !text_equal(who->name, resident->who.name);
@@ -65,6 +71,8 @@ struct resident *registry_see(struct registry *registry, const struct character 
         resident->seen_at = at;
         resident->changed = true;
     }
+    resident->changed |= resident->missed_at != NEVER;
+    resident->missed_at = NEVER;
     resident->needs_traits |= is_news;
     resident->changed |=
         resident->needs_traits || who->level != resident->who.level || who->bot != resident->who.bot;
@@ -91,6 +99,16 @@ static void follow_row(struct registry *registry, const struct row *row, int64_t
     resident->deleted = false;
 }
 
+/* By the censuses' clock and not the events', so that working off an old backlog loses nobody. */
+static void miss(struct resident *resident, int64_t now)
+{
+    if (resident->missed_at == NEVER) {
+        resident->missed_at = now;
+        resident->changed = true;
+    }
+    resident->deleted = now - resident->missed_at >= LONGEST_ABSENCE;
+}
+
 int registry_follow_game(struct registry *registry, int64_t now, int64_t deleted_grace)
 {
     /* A human shows up in an event as soon as they log in; until then everyone is taken for a bot.
@@ -108,6 +126,9 @@ int registry_follow_game(struct registry *registry, int64_t now, int64_t deleted
         (*resident)->deleted = (*resident)->listed_as != 0;
     FOR_EACH (row, rows)
         follow_row(registry, row, now);
+    FOR_EACH (resident, registry->residents)
+        if (!(*resident)->listed_as)
+            miss(*resident, now);
     FOR_EACH (resident, registry->residents)
         if ((*resident)->deleted)
             LIST_ADD(registry->arena, registry->departures,
@@ -153,8 +174,9 @@ int registry_store(struct registry *registry)
             LIST_ADD(registry->arena, deleted, r->who.guid);
         else if (r->changed)
             bulk_add(&rows, r->who.guid, r->who.name, r->who.race, r->who.class_id, r->who.level, r->who.bot,
-                     db_time(r->seen_at), db_id(r->listed_as), r->trait_keys[ARCHETYPE], r->trait_keys[VOICE],
-                     r->trait_keys[TEMPERAMENT], r->trait_keys[MOTIVATION], r->trait_keys[HABIT]);
+                     db_time(r->seen_at), db_id(r->listed_as), db_time(r->missed_at),
+                     r->trait_keys[ARCHETYPE], r->trait_keys[VOICE], r->trait_keys[TEMPERAMENT],
+                     r->trait_keys[MOTIVATION], r->trait_keys[HABIT]);
     }
     TRY(bulk_finish(&rows));
     if (deleted.count)

@@ -8,6 +8,7 @@ struct resident {
     struct character who;
     int64_t seen_at;    /* last, under this name; or up to ten minutes before */
     uint64_t listed_as; /* the persona that the game's table last showed for the guid, or 0 */
+    int64_t missed_at;  /* if it has shown none: the first census since they were last seen, or NEVER */
     const char *trait_keys[TRAIT_KINDS];
     bool changed, deleted;
     bool needs_traits; /* to be worked out again when stored */

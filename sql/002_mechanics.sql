@@ -22,6 +22,8 @@ CREATE TABLE IF NOT EXISTS hearsay_characters (
     seen_at     DATETIME(3) NOT NULL,
     -- The persona that the game's `characters` last showed for the guid.
     listed_as   BIGINT UNSIGNED NULL,
+    -- If it has shown none: the first census since they were last seen.
+    missed_at   DATETIME(3) NULL,
     persona     BIGINT UNSIGNED AS (guid * 10000 + race * 100 + class) STORED,
     UNIQUE KEY by_persona (persona)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

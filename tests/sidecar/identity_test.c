@@ -245,3 +245,17 @@ TEST_EACH(old_news_of_another_holder_evicts_nobody, 3)
     expect_sql("A|2|1\nB|2|1", REGISTRY);
     ck_assert_str_eq(listed("grudge list", "killer"), "A");
 }
+
+TEST(someone_known_from_events_alone_goes_after_a_month_without_one)
+{
+    given_bot("Listed");
+    given(NOON - 100 * DAY, "death", death_json(bot("Brief"), bot("Regular"), HERE));
+    run_at(NOON);
+    logs_in(NOON + 20 * DAY, bot("Regular"));
+    run_at(NOON + 29 * DAY);
+    ck_assert_str_eq(listed("grudge list", "victim"), "Brief");
+    run_at(NOON + 31 * DAY);
+    run_at(NOON + 33 * DAY);
+    expect_sql("Listed|2|1\nRegular|2|1", REGISTRY);
+    expect_sql("0", "SELECT COUNT(*) FROM hearsay_grudges");
+}
