@@ -37,8 +37,9 @@ struct handler {
     int (*load)(struct batch *batch, void *state);
     void (*fold)(struct batch *batch, void *state, const struct event *event); /* runs no SQL */
     int (*store)(struct batch *batch, void *state);
-    int (*forget)(struct batch *batch, id_list personas); /* drops what is filed under them, even while off */
-    const struct job *jobs;                               /* ends with a NULL name */
+    /* Drops what is filed under them, even while off. The batch may have no settings. */
+    int (*forget)(struct batch *batch, id_list personas);
+    const struct job *jobs; /* ends with a NULL name */
 };
 
 /* The handlers of registry.def, in order; ends with NULL. */

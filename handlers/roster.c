@@ -1,6 +1,5 @@
 /* Keeps the registry up to date: from events, and from the game's table. */
-#include "handlers/handler.h"
-#include "knowledge/registry.h"
+#include "handlers/roster.h"
 
 typedef LIST_OF(const struct character *) cast;
 
@@ -48,11 +47,33 @@ static void fold(struct batch *batch, void *state, const struct event *event)
         registry_see(state, *who, event->at);
 }
 
+static int forget_everywhere(struct batch *batch, id_list personas)
+{
+    for (const struct handler *const *handler = handler_registry; *handler && personas.count; handler++)
+        if ((*handler)->forget)
+            TRY((*handler)->forget(batch, personas));
+    return 0;
+}
+
+/* A stranger can reach what is filed under the persona they have taken over, so that cannot wait. */
+static int store_registry(struct batch *batch, struct registry *registry)
+{
+    TRY(forget_everywhere(batch, registry_take_usurped(registry)));
+    return registry_store(registry);
+}
+
 static int store(struct batch *batch, void *state)
 {
-    (void)batch;
     struct registry *registry = state;
-    return registry->residents.count ? registry_store(registry) : 0;
+    return registry->residents.count ? store_registry(batch, registry) : 0;
+}
+
+int roster_enrol(struct db *db, struct arena *arena, const struct character *who, int64_t now,
+                 const struct resident **resident)
+{
+    struct registry registry;
+    TRY(registry_meet(db, arena, who, now, &registry, resident));
+    return store_registry(&(struct batch){.db = db, .arena = arena, .now = now}, &registry);
 }
 
 /* Everyone's traits are worked out again, since the admin's trait files may have changed. */
@@ -63,7 +84,7 @@ static int take_census(struct batch *batch, int64_t feed_time)
     TRY(registry_follow_game(&registry, feed_time, batch->settings->identity_deleted_grace));
     FOR_EACH (resident, registry.residents)
         (*resident)->needs_traits = true;
-    return registry_store(&registry);
+    return store_registry(batch, &registry);
 }
 
 static int forget(struct batch *batch, id_list personas)
@@ -71,26 +92,21 @@ static int forget(struct batch *batch, id_list personas)
     return db_exec(batch->db, "DELETE FROM hearsay_trait_overrides WHERE persona IN (?)", personas);
 }
 
-/* Nobody can reach what is filed under a persona that has left. This only frees the space. */
+/* When their grace is over, or at once if registry_enrol has let a stranger in. */
 static int forget_departed(struct batch *batch, int64_t feed_time)
 {
     enum { STEP = 500 };
     struct rows due;
     TRY(db_query(batch->db, batch->arena, &due,
-                 "SELECT persona, c.guid FROM hearsay_departed LEFT JOIN hearsay_characters c USING (persona)"
-                 " WHERE forget_at <= ? ORDER BY persona LIMIT ?",
+                 "SELECT persona FROM hearsay_departed LEFT JOIN hearsay_characters c USING (persona)"
+                 " WHERE forget_at <= ? OR c.guid IS NOT NULL ORDER BY persona LIMIT ?",
                  db_time(feed_time), (int)STEP));
-    id_list settled = {0}, gone = {0};
-    FOR_EACH (row, due) {
-        LIST_ADD(batch->arena, settled, row_uint(row, 0));
-        if (!row_text(row, 1))
-            LIST_ADD(batch->arena, gone, row_uint(row, 0));
-    }
-    for (const struct handler *const *handler = handler_registry; *handler && gone.count; handler++)
-        if ((*handler)->forget)
-            TRY((*handler)->forget(batch, gone));
-    if (settled.count)
-        TRY(db_exec(batch->db, "DELETE FROM hearsay_departed WHERE persona IN (?)", settled));
+    id_list gone = {0};
+    FOR_EACH (row, due)
+        LIST_ADD(batch->arena, gone, row_uint(row, 0));
+    TRY(forget_everywhere(batch, gone));
+    if (gone.count)
+        TRY(db_exec(batch->db, "DELETE FROM hearsay_departed WHERE persona IN (?)", gone));
     return due.count == STEP;
 }
 

@@ -22,6 +22,55 @@ static struct resident *add(struct registry *registry, struct resident resident)
     return added;
 }
 
+static struct departure *departure_of(struct registry *registry, uint64_t persona)
+{
+    struct departure *departure =
+        map_ensure(registry->arena, &registry->departure_of, KEY(persona), sizeof *departure);
+    if (!departure->name)
+        LIST_ADD(registry->arena, registry->departures, departure);
+    return departure;
+}
+
+static void depart(struct registry *registry, const struct character *who, int64_t at, int64_t forget_at)
+{
+    *departure_of(registry, persona_of(who)) = (struct departure){.persona = persona_of(who),
+                                                                  .name = who->name,
+                                                                  .left_at = at,
+                                                                  .forget_at = forget_at,
+                                                                  .changed = true};
+}
+
+/* Whoever left may come back, but only under the name they left with. */
+static void arrive(struct registry *registry, const struct character *who)
+{
+    struct departure *departure = map_get(&registry->departure_of, KEY(persona_of(who)));
+    if (!departure || departure->cancelled)
+        return;
+    if (text_equal(departure->name, who->name))
+        departure->cancelled = true;
+    else
+        ids_add_once(registry->arena, &registry->usurped, departure->persona);
+}
+
+static int load_departures(struct registry *registry, const id_list *guids)
+{
+    struct rows rows;
+    TRY(db_query(registry->db, registry->arena, &rows,
+                 "SELECT persona, name, left_at, forget_at FROM hearsay_departed WHERE ? OR guid IN (?)",
+                 guids == NULL, guids ? *guids : (id_list){0}));
+    FOR_EACH (row, rows) {
+        uint64_t persona = row_uint(row, 0);
+        *departure_of(registry, persona) = (struct departure){.persona = persona,
+                                                              .name = row_text(row, 1),
+                                                              .left_at = row_time(row, 2),
+                                                              .forget_at = row_time(row, 3)};
+        const struct resident *holder = map_get(&registry->by_guid, KEY(guid_of_persona(persona)));
+        if (holder && persona_of(&holder->who) == persona)
+            LIST_ADD(registry->arena, registry->usurped, persona);
+    }
+    return 0;
+}
+
 #define COLUMNS \
     "guid, name, race, class, level, bot, seen_at, listed_as, missed_at, archetype, voice, temperament, motivation, habit"
 
@@ -41,7 +90,7 @@ int registry_load(struct db *db, struct arena *arena, const id_list *guids, stru
         for (size_t kind = 0; kind < TRAIT_KINDS; kind++)
             resident->trait_keys[kind] = row_text(row, 9 + kind);
     }
-    return 0;
+    return load_departures(registry, guids);
 }
 
 /* The latest time at which the guid is known to have been theirs. A census confirms everyone it finds. */
@@ -51,22 +100,26 @@ static int64_t confirmed_at(const struct registry *registry, const struct reside
     return MAX(resident->seen_at, is_listed ? registry->census_at : NEVER);
 }
 
-struct resident *registry_see(struct registry *registry, const struct character *who, int64_t at)
+static struct resident *see(struct registry *registry, const struct character *who, int64_t at)
 {
     struct resident *resident = map_get(&registry->by_guid, KEY(who->guid));
-    if (!resident)
+    if (!resident) {
+        arrive(registry, who);
         return add(
             registry,
             (struct resident){
                 .who = *who, .seen_at = at, .missed_at = NEVER, .changed = true, .needs_traits = true});
+    }
 
     bool is_stranger = persona_of(who) != persona_of(&resident->who);
     bool is_news = is_stranger || !text_equal(who->name, resident->who.name);
     int64_t since_confirmed = at - confirmed_at(registry, resident);
     if (is_news && since_confirmed < 0)
         return resident;
-    if (is_stranger)
-        LIST_ADD(registry->arena, registry->departures, (struct departure){persona_of(&resident->who), 0});
+    if (is_stranger) {
+        depart(registry, &resident->who, at, 0);
+        arrive(registry, who);
+    }
     if (is_news || since_confirmed >= SIGHTINGS_APART) {
         resident->seen_at = at;
         resident->changed = true;
@@ -78,6 +131,14 @@ struct resident *registry_see(struct registry *registry, const struct character 
         resident->needs_traits || who->level != resident->who.level || who->bot != resident->who.bot;
     resident->who = *who;
     return resident;
+}
+
+struct resident *registry_see(struct registry *registry, const struct character *who, int64_t at)
+{
+    const struct departure *left = map_get(&registry->departure_of, KEY(persona_of(who)));
+    if (left && !left->cancelled && at < left->left_at)
+        return map_get(&registry->by_guid, KEY(who->guid));
+    return see(registry, who, at);
 }
 
 /* Events are fresher than the game's table, which is saved every quarter of an hour. So the table's word
@@ -93,7 +154,7 @@ static void follow_row(struct registry *registry, const struct row *row, int64_t
         resident->deleted = false;
         return;
     }
-    resident = registry_see(registry, &listed, resident ? MAX(now, resident->seen_at) : now);
+    resident = see(registry, &listed, resident ? MAX(now, resident->seen_at) : now);
     resident->changed |= resident->listed_as != persona_of(&listed);
     resident->listed_as = persona_of(&listed);
     resident->deleted = false;
@@ -131,9 +192,38 @@ int registry_follow_game(struct registry *registry, int64_t now, int64_t deleted
             miss(*resident, now);
     FOR_EACH (resident, registry->residents)
         if ((*resident)->deleted)
-            LIST_ADD(registry->arena, registry->departures,
-                     (struct departure){persona_of(&(*resident)->who), now + deleted_grace});
+            depart(registry, &(*resident)->who, now, now + deleted_grace);
     return 0;
+}
+
+id_list registry_take_usurped(struct registry *registry)
+{
+    id_list usurped = registry->usurped;
+    registry->usurped = (id_list){0};
+    FOR_EACH (persona, usurped) {
+        const struct resident *holder = map_get(&registry->by_guid, KEY(guid_of_persona(*persona)));
+        departure_of(registry, *persona)->cancelled =
+            !holder->deleted && persona_of(&holder->who) == *persona;
+    }
+    return usurped;
+}
+
+static int store_departures(struct registry *registry)
+{
+    id_list cancelled = {0};
+    struct bulk rows = bulk_new(registry->db, registry->arena,
+                                "REPLACE INTO hearsay_departed (persona, name, left_at, forget_at) VALUES ?");
+    FOR_EACH (item, registry->departures) {
+        const struct departure *d = *item;
+        if (d->cancelled)
+            LIST_ADD(registry->arena, cancelled, d->persona);
+        else if (d->changed)
+            bulk_add(&rows, d->persona, d->name, db_time(d->left_at), db_time(d->forget_at));
+    }
+    TRY(bulk_finish(&rows));
+    return cancelled.count
+               ? db_exec(registry->db, "DELETE FROM hearsay_departed WHERE persona IN (?)", cancelled)
+               : 0;
 }
 
 static int work_out_traits(struct registry *registry)
@@ -181,25 +271,38 @@ int registry_store(struct registry *registry)
     TRY(bulk_finish(&rows));
     if (deleted.count)
         TRY(db_exec(registry->db, "DELETE FROM hearsay_characters WHERE guid IN (?)", deleted));
+    return store_departures(registry);
+}
 
-    struct bulk departed = bulk_new(registry->db, registry->arena,
-                                    "REPLACE INTO hearsay_departed (persona, forget_at) VALUES ?");
-    FOR_EACH (departure, registry->departures)
-        bulk_add(&departed, departure->persona, db_time(departure->forget_at));
-    return bulk_finish(&departed);
+int registry_meet(struct db *db, struct arena *arena, const struct character *who, int64_t now,
+                  struct registry *registry, const struct resident **resident)
+{
+    uint64_t guid = who->guid;
+    TRY(registry_load(db, arena, &(id_list){&guid, 1, 1}, registry));
+    struct resident *seen = see(registry, who, now);
+    seen->needs_traits = true;
+    *resident = seen;
+    return 0;
 }
 
 int registry_enrol(struct db *db, struct arena *arena, const struct character *who, int64_t now,
                    const struct resident **resident)
 {
     struct registry registry;
-    id_list guids = {0};
-    LIST_ADD(arena, guids, who->guid);
-    TRY(registry_load(db, arena, &guids, &registry));
-    struct resident *seen = registry_see(&registry, who, now);
-    seen->needs_traits = true;
-    *resident = seen;
+    TRY(registry_meet(db, arena, who, now, &registry, resident));
     return registry_store(&registry);
+}
+
+int registry_has_left(struct db *db, struct arena *arena, uint64_t persona)
+{
+    struct rows rows;
+    int r = db_query(db, arena, &rows,
+                     "SELECT d.name, c.name FROM hearsay_departed d LEFT JOIN characters c ON c.guid = d.guid"
+                     " WHERE d.persona = ?",
+                     persona);
+    if (r <= 0)
+        return r == -ENOENT ? 0 : r;
+    return !text_equal(row_text(rows.items, 0), row_text(rows.items, 1));
 }
 
 static int look_up(struct db *db, struct arena *arena, const char *column, id_list personas,

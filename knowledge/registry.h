@@ -16,7 +16,9 @@ struct resident {
 
 struct departure {
     uint64_t persona;
-    int64_t forget_at;
+    const char *name;
+    int64_t left_at, forget_at;
+    bool changed, cancelled;
 };
 
 /* Some or all of the table, in memory. */
@@ -25,8 +27,10 @@ struct registry {
     struct arena *arena;
     LIST_OF(struct resident *) residents;
     struct map by_guid;
-    LIST_OF(struct departure) departures;
-    int64_t census_at; /* of the last one, or NEVER */
+    LIST_OF(struct departure *) departures;
+    struct map departure_of; /* by persona */
+    id_list usurped;         /* personas that left and came back under another name */
+    int64_t census_at;       /* of the last one, or NEVER */
     bool took_census;
 };
 
@@ -35,17 +39,30 @@ MUST_CHECK int registry_load(struct db *db, struct arena *arena, const id_list *
                              struct registry *registry);
 
 /* Notes that `who` held their guid at that time. Another name renames the holder, and another race or class
- * replaces them, unless it is old news from before they were last confirmed. */
+ * replaces them, unless it is old news from before they were last confirmed. NULL for old news of someone who
+ * has left the guid vacant. */
 struct resident *registry_see(struct registry *registry, const struct character *who, int64_t at);
 
 /* Follows the game's table: new, renamed, replaced and deleted characters. Needs everyone loaded. */
 MUST_CHECK int registry_follow_game(struct registry *registry, int64_t now, int64_t deleted_grace);
 
+/* The personas that a stranger has taken over. The caller must drop what is filed under them, before storing.
+ * If nobody asks, that is left to the roster's job. */
+id_list registry_take_usurped(struct registry *registry);
+
 MUST_CHECK int registry_store(struct registry *registry);
 
-/* All of the above for one character, whose traits are worked out again. */
+/* Loads one character's guid, and sees them. Their traits are worked out again when stored. */
+MUST_CHECK int registry_meet(struct db *db, struct arena *arena, const struct character *who, int64_t now,
+                             struct registry *registry, const struct resident **resident);
+
+/* registry_meet, and stores. */
 MUST_CHECK int registry_enrol(struct db *db, struct arena *arena, const struct character *who, int64_t now,
                               const struct resident **resident);
+
+/* For those who only read: 1 if what is filed under the persona is that of someone who has left, and not of
+ * the character that the game's table has for it. */
+MUST_CHECK int registry_has_left(struct db *db, struct arena *arena, uint64_t persona);
 
 /* From persona to name, or to the struct quirks of their temperament, for those who hold their guid. */
 MUST_CHECK int registry_names(struct db *db, struct arena *arena, id_list personas, struct map *names);

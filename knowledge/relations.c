@@ -1,6 +1,7 @@
 #include "knowledge/relations.h"
 
 #include "core/bulk.h"
+#include "knowledge/registry.h"
 
 struct feeling {
     uint64_t holder, other;
@@ -79,14 +80,17 @@ static json_t *in_a_word(const json_t *relation, const char *key)
 
 int relations_list(struct db *db, uint64_t persona, json_t **list)
 {
+    AUTO_ARENA struct arena arena = {0};
+    int has_left = registry_has_left(db, &arena, persona);
+    TRY(has_left);
     TRY(db_query_json(
         db, list,
         "SELECT c.name, COALESCE(mine.liking, 0) AS liking, COALESCE(theirs.liking, 0) AS their_liking," WHOLE(from_kills) "," WHOLE(
             from_wipes) "," WHOLE(from_party) "," WHOLE(from_talk) " FROM hearsay_characters c"
                                                                    " LEFT JOIN hearsay_relations mine ON mine.holder = ? AND mine.other = c.persona"
                                                                    " LEFT JOIN hearsay_relations theirs ON theirs.holder = c.persona AND theirs.other = ?"
-                                                                   " WHERE mine.holder IS NOT NULL OR theirs.holder IS NOT NULL ORDER BY 2 DESC, 3 DESC, c.name",
-        persona, persona));
+                                                                   " WHERE NOT ? AND (mine.holder IS NOT NULL OR theirs.holder IS NOT NULL) ORDER BY 2 DESC, 3 DESC, c.name",
+        persona, persona, has_left));
     size_t i;
     json_t *relation;
     json_array_foreach (*list, i, relation) {

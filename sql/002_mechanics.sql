@@ -35,10 +35,15 @@ CREATE TABLE IF NOT EXISTS hearsay_trait_overrides (
     PRIMARY KEY (persona, trait)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
--- Personas that were deleted or replaced, until what is filed under them has been dropped.
+-- Personas that were deleted or replaced, until they come back under the same name or what is filed under
+-- them has been dropped.
 CREATE TABLE IF NOT EXISTS hearsay_departed (
     persona   BIGINT UNSIGNED NOT NULL PRIMARY KEY,
-    forget_at DATETIME(3) NOT NULL
+    name      VARCHAR(100) NOT NULL,
+    left_at   DATETIME(3) NOT NULL,
+    forget_at DATETIME(3) NOT NULL,
+    guid      INT UNSIGNED AS (persona DIV 10000) STORED,
+    KEY by_guid (guid)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
 CREATE TABLE IF NOT EXISTS hearsay_bounties (

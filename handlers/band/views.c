@@ -10,14 +10,16 @@ static id_list members_of(struct arena *arena, const json_t *band)
 
 int band_list(struct db *db, uint64_t persona, json_t **list)
 {
+    AUTO_ARENA struct arena arena = {0};
+    int has_left = persona ? registry_has_left(db, &arena, persona) : 0;
+    TRY(has_left);
     TRY(db_query_json(
         db, list,
         "SELECT * FROM (SELECT l.id, name, GROUP_CONCAT(a.persona ORDER BY a.persona) AS members, sittings, first_seen,"
         " last_seen, kills, wipes FROM hearsay_lineups l LEFT" JOIN_REGULARS " WHERE name IS NOT NULL"
         " GROUP BY l.id, name, sittings, first_seen, last_seen, kills, wipes) AS bands"
-        " WHERE ? = 0 OR FIND_IN_SET(?, members) ORDER BY id",
-        persona, persona));
-    AUTO_ARENA struct arena arena = {0};
+        " WHERE ? = 0 OR NOT ? AND FIND_IN_SET(?, members) ORDER BY id",
+        persona, has_left, persona));
     size_t i;
     json_t *band;
     id_list everyone = {0};

@@ -1,8 +1,8 @@
 #include "handlers/rumor/actions.h"
 
 #include "core/control.h"
+#include "handlers/roster.h"
 #include "handlers/rumor/talk.h"
-#include "knowledge/registry.h"
 
 int rumor_plant(struct db *db, struct arena *arena, const struct character *holder, const char *text,
                 bool secret, uint64_t *fact_id)
@@ -15,7 +15,7 @@ int rumor_plant(struct db *db, struct arena *arena, const struct character *hold
     const struct resident *resident;
     struct fact fact = {.kind = FACT_PLANTED, .secret = secret, .text = text};
     TRY(control_now(db, &fact.at));
-    TRY(registry_enrol(db, arena, holder, fact.at, &resident));
+    TRY(roster_enrol(db, arena, holder, fact.at, &resident));
     LIST_ADD(arena, fact.witnesses, persona_of(holder));
     TRY(beliefs_witness(db, arena, (fact_list){&fact, 1, 1}));
     *fact_id = fact.id;
@@ -28,8 +28,8 @@ int rumor_tell(struct db *db, struct arena *arena, const struct settings *settin
     int64_t now;
     const struct resident *teller, *listener;
     TRY(control_now(db, &now));
-    TRY(registry_enrol(db, arena, from, now, &teller));
-    TRY(registry_enrol(db, arena, to, now, &listener));
+    TRY(roster_enrol(db, arena, from, now, &teller));
+    TRY(roster_enrol(db, arena, to, now, &listener));
 
     struct talk talk;
     uint64_t people[] = {persona_of(from), persona_of(to)};

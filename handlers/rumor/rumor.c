@@ -35,8 +35,20 @@ static int prune_facts(struct batch *batch, int64_t feed_time)
     return pruned < 0 ? pruned : pruned == STEP;
 }
 
+/* What they whispered goes too, since it may be said back to whoever has their persona. */
 static int forget(struct batch *batch, id_list personas)
 {
+    struct rows rows;
+    id_list whispers = {0};
+    TRY(db_query(batch->db, batch->arena, &rows,
+                 "SELECT id FROM hearsay_facts WHERE kind = ? AND doer_persona IN (?)",
+                 fact_kind_name(FACT_WHISPER), personas));
+    FOR_EACH (row, rows)
+        LIST_ADD(batch->arena, whispers, row_uint(row, 0));
+    if (whispers.count) {
+        TRY(db_exec(batch->db, "DELETE FROM hearsay_beliefs WHERE fact_id IN (?)", whispers));
+        TRY(db_exec(batch->db, "DELETE FROM hearsay_facts WHERE id IN (?)", whispers));
+    }
     return db_exec(batch->db, "DELETE FROM hearsay_beliefs WHERE holder IN (?)", personas);
 }
 

@@ -51,11 +51,16 @@ int beliefs_list(struct db *db, const struct settings *settings, uint64_t holder
     AUTO_ARENA struct arena arena = {0};
     belief_list beliefs;
     struct map names;
-    TRY(beliefs_of(db, &arena, (id_list){&holder, 1, 1}, &beliefs));
+    int holder_left = registry_has_left(db, &arena, holder);
+    TRY(holder_left);
+    int listener_left = listener ? registry_has_left(db, &arena, listener) : 0;
+    TRY(listener_left);
+    TRY(beliefs_of(db, &arena, (id_list){&holder, !holder_left, 1}, &beliefs));
     TRY(names_in(db, &arena, beliefs, &names));
     *list = json_array();
     if (listener) {
-        struct sayable sayable = may_say(&arena, settings, beliefs, holder, (struct audience){listener});
+        struct sayable sayable =
+            may_say(&arena, settings, beliefs, holder, (struct audience){listener_left ? 0 : listener});
         FOR_EACH (belief, sayable.beliefs)
             json_array_append_new(*list, belief_json(&arena, *belief, &names));
     } else {

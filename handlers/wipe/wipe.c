@@ -105,6 +105,12 @@ static int store(struct batch *batch, void *state)
     return casualties_store(batch, scene->casualties);
 }
 
+/* The incidents stay, but the next report must not count another's wipes. */
+static int forget(struct batch *batch, id_list personas)
+{
+    return db_exec(batch->db, "DELETE FROM hearsay_wipe_reports WHERE persona IN (?)", personas);
+}
+
 static bool enabled(const struct settings *settings)
 {
     return settings->wipe_enabled;
@@ -117,6 +123,7 @@ const struct handler wipe_handler = {
     .load = load,
     .fold = fold,
     .store = store,
+    .forget = forget,
     .jobs = (const struct job[]){{.name = "close incidents", .every = SECOND, .run = close_incidents},
                                  {.name = "prune deaths", .every = 10 * MINUTE, .run = casualties_prune},
                                  {0}},

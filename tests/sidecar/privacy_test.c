@@ -85,3 +85,91 @@ TEST_EACH(no_secret_gets_out_by_gossip_party_guild_band_reused_guid_or_asking, 3
     expect_no_secret_in("beliefs B");
     ck_assert_str_eq(believers(secret), "");
 }
+
+/* Ann whispers to A, and they and B wipe together. */
+static void given_a_confidence(void)
+{
+    given_bots(2);
+    given_bot("Ann");
+    must(db_exec(db, "UPDATE characters SET race = 1 WHERE name = 'Ann'"));
+    given_chat(human("Ann"), "whisper", "SECRET crush", bot("A"));
+    given(NOON, "death", death_json(bot("A"), human("Ann"), HERE));
+    given(NOON, "death", death_json(bot("B"), "null", HERE));
+    given(NOON, "death", death_json(human("Ann"), bot("A"), HERE));
+    set_setting("rumor.gossip_budget", "0");
+    pass_time(1);
+}
+
+static void rename_character(const char *name, const char *to)
+{
+    must(db_exec(db, "UPDATE characters SET name = ? WHERE guid = ?", to, guid_of(name)));
+}
+
+enum { BY_CENSUS, BY_EVENT, BY_COMMAND, BY_OVERRIDE, WAYS };
+
+TEST_EACH(a_deleted_characters_twin_with_another_name_inherits_nothing, 2 * WAYS)
+{
+    const char *name = _i < WAYS ? "Ann" : "A",
+               *heir = character_json(guid_of(name), "Heir", _i < WAYS ? 1 : 2, true);
+    const char *asking = _i < WAYS ? "beliefs A --to Heir" : "beliefs Heir";
+    given_a_confidence();
+    uint64_t persona = persona_of(&(struct character[]){somebody(name)}[0]);
+    rename_character(name, "");
+    pass_time(1);
+    given_chat(_i < WAYS ? human(name) : bot(name), "say", "old news", ""); /* brings nobody back */
+    drain_feed();
+    rename_character(name, "Heir");
+    expect_no_secret_in(asking); /* before anything has noticed */
+    ck_assert_str_eq(listed("relations Heir", "name"), "");
+
+    if (_i % WAYS == BY_EVENT) {
+        given(NOON + 21 * MINUTE, "login", format("{\"who\":%s,\"place\":%s}", heir, HERE));
+        drain_feed();
+    } else if (_i % WAYS == BY_COMMAND) {
+        tell("Heir", "Heir");
+    } else {
+        if (_i % WAYS == BY_OVERRIDE)
+            listed("identity set Heir voice dry", "name");
+        expect_no_secret_in(asking);
+        pass_time(1);
+    }
+    expect_no_secret_in(asking);
+    expect_sql(_i < WAYS ? "0" : "1", "SELECT COUNT(*) FROM hearsay_facts WHERE secret");
+    expect_sql(
+        "0|0|0|0",
+        "SELECT (SELECT COUNT(*) FROM hearsay_beliefs WHERE fact_id = 1 OR holder = ?),"
+        " (SELECT COUNT(*) FROM hearsay_grudges), (SELECT COUNT(*) FROM hearsay_relations WHERE ? IN (holder, other)),"
+        " (SELECT COUNT(*) FROM hearsay_wipe_reports WHERE persona = ?)",
+        persona, persona, persona);
+
+    uint64_t their_own = plant("Heir", "a fresh start", true);
+    run_at(NOON + 2 * DAY);
+    ck_assert_str_eq(believers(their_own), "Heir");
+}
+
+TEST(a_whisper_goes_with_its_whisperer)
+{
+    given_a_confidence();
+    rename_character("Ann", "");
+    pass_time(1);
+    run_at(NOON + 2 * DAY);
+    rename_character("Ann", "Heir");
+    expect_no_secret_in("beliefs A --to Heir");
+    expect_no_secret_in("rumor list --all");
+}
+
+TEST_EACH(a_renamed_character_keeps_their_history_also_after_being_restored, 2)
+{
+    given_a_confidence();
+    if (_i) {
+        rename_character("Ann", "");
+        pass_time(1);
+        rename_character("Ann", "Ann");
+        expect_in(listed("beliefs A --to Ann", "text"), "SECRET");
+        pass_time(1);
+    }
+    rename_character("Ann", "Anne");
+    run_at(NOON + 2 * DAY);
+    expect_in(listed("beliefs A --to Anne", "text"), "SECRET");
+    ck_assert_str_eq(listed("grudge list", "killer"), "A\nAnne");
+}
