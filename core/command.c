@@ -1,11 +1,17 @@
 #include "core/command.h"
 
 #include "core/bulk.h"
+#include "core/clock.h"
 
 static const char *const kind_names[] = {
     [COMMAND_SAY] = "say",           [COMMAND_WHISPER] = "whisper", [COMMAND_PARTY] = "party",
     [COMMAND_ANNOUNCE] = "announce", [COMMAND_NOTICE] = "notice",   [COMMAND_MAIL] = "mail",
 };
+
+struct command mail_command(uint64_t event_id, uint32_t guid, const char *subject, const char *body)
+{
+    return (struct command){.kind = COMMAND_MAIL, .target_guid = guid, .subject = subject, .text = body, .event_id = event_id, .expires_at = NEVER};
+}
 
 const char *command_kind_name(enum command_kind kind)
 {

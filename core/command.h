@@ -25,6 +25,8 @@ typedef LIST_OF(struct command) command_list;
 
 enum { LONGEST_LINE = 255 }; /* bytes; also the limit of a mail's subject */
 
+struct command mail_command(uint64_t event_id, uint32_t guid, const char *subject, const char *body);
+
 const char *command_kind_name(enum command_kind kind);
 
 /* A name that is none gives a notice, which only its target sees. */

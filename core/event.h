@@ -33,6 +33,12 @@ static inline int race_of_persona(uint64_t persona)
     return (int)(persona / 100 % 100);
 }
 
+/* With no level. */
+static inline struct character character_of_persona(uint64_t persona, const char *name)
+{
+    return (struct character){.guid = guid_of_persona(persona), .name = name, .race = race_of_persona(persona), .class_id = (int)(persona % 100), .gender = -1};
+}
+
 enum creature_rank { RANK_NORMAL, RANK_ELITE, RANK_RARE_ELITE, RANK_BOSS, RANK_RARE };
 
 struct creature {

@@ -41,8 +41,9 @@ int answer_inquiry(const struct inquiry *inquiry, struct answer *answer)
     for (const struct handler *const *handler = handler_registry; *handler; handler++)
         if ((*handler)->answer && handler_is_on(*handler, inquiry->settings))
             TRY((*handler)->answer(inquiry, answer));
-    if (!answer->text)
-        answer_say(inquiry, answer, "answer.unknown", SLOTS({0}));
+    if (answer->text)
+        return 1;
+    answer_say(inquiry, answer, "answer.unknown", SLOTS({0}));
     return 0;
 }
 
@@ -67,13 +68,8 @@ void batch_notify(struct batch *batch, const struct event *cause, uint32_t guid,
 void batch_mail(struct batch *batch, uint64_t event_id, uint32_t guid, const char *subject, const char *body,
                 int64_t copper)
 {
-    struct command mail = {.kind = COMMAND_MAIL,
-                           .target_guid = guid,
-                           .subject = subject,
-                           .text = body,
-                           .copper = copper,
-                           .event_id = event_id,
-                           .expires_at = NEVER};
+    struct command mail = mail_command(event_id, guid, subject, body);
+    mail.copper = copper;
     LIST_ADD(batch->arena, batch->commands, mail);
 }
 

@@ -39,7 +39,8 @@ struct handler {
     int (*load)(struct batch *batch, void *state);
     void (*fold)(struct batch *batch, void *state, const struct event *event); /* runs no SQL */
     int (*store)(struct batch *batch, void *state);
-    int (*forget)(struct batch *batch, id_list personas); /* drops what is filed under them, even while off */
+    /* Drops what is filed under them, even while off. The batch may have no settings. */
+    int (*forget)(struct batch *batch, id_list personas);
     int (*answer)(const struct inquiry *inquiry, struct answer *answer); /* if it is about its tables */
     const struct job *jobs;                                              /* ends with a NULL name */
 };
@@ -56,7 +57,7 @@ bool handler_is_on(const struct handler *handler, const struct settings *setting
 /* Runs each handler that is on over the batch's events, or over the facts that a job has found. */
 MUST_CHECK int batch_handle(struct batch *batch, const struct handler *const *handlers);
 
-/* From the world or from a handler's tables. With no rows to show, the answer is that it is not known. */
+/* From the world or from a handler's tables. Returns 0 if all that it has to say is that it does not know. */
 MUST_CHECK int answer_inquiry(const struct inquiry *inquiry, struct answer *answer);
 
 /* Speech about an event. If that is already too long ago, as after an outage, nothing is said. */

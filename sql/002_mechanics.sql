@@ -18,10 +18,12 @@ CREATE TABLE IF NOT EXISTS hearsay_characters (
     temperament VARCHAR(40) NOT NULL,
     motivation  VARCHAR(40) NOT NULL,
     habit       VARCHAR(40) NOT NULL,
-    -- When this holder took the guid over from another.
-    since       DATETIME(3) NULL,
+    -- When this holder was last seen under this name, or up to ten minutes before.
+    seen_at     DATETIME(3) NOT NULL,
     -- The persona that the game's `characters` last showed for the guid.
     listed_as   BIGINT UNSIGNED NULL,
+    -- If it has shown none: the first census since they were last seen.
+    missed_at   DATETIME(3) NULL,
     persona     BIGINT UNSIGNED AS (guid * 10000 + race * 100 + class) STORED,
     UNIQUE KEY by_persona (persona)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
@@ -33,10 +35,15 @@ CREATE TABLE IF NOT EXISTS hearsay_trait_overrides (
     PRIMARY KEY (persona, trait)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
--- Personas that were deleted or replaced, until what is filed under them has been dropped.
+-- Personas that were deleted or replaced, until they come back under the same name or what is filed under
+-- them has been dropped.
 CREATE TABLE IF NOT EXISTS hearsay_departed (
     persona   BIGINT UNSIGNED NOT NULL PRIMARY KEY,
-    forget_at DATETIME(3) NOT NULL
+    name      VARCHAR(100) NOT NULL,
+    left_at   DATETIME(3) NOT NULL,
+    forget_at DATETIME(3) NOT NULL,
+    guid      INT UNSIGNED AS (persona DIV 10000) STORED,
+    KEY by_guid (guid)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
 CREATE TABLE IF NOT EXISTS hearsay_bounties (
@@ -89,7 +96,7 @@ CREATE TABLE IF NOT EXISTS hearsay_incidents (
     y         DOUBLE NOT NULL,
     z         DOUBLE NOT NULL,
     place     VARCHAR(100) NULL,
-    -- Stays set when a late death opens it again.
+    -- Its fact has been made. Stays set when a late death opens it again.
     was_closed BOOLEAN NOT NULL DEFAULT FALSE,
     KEY by_state (state, closes_at)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
@@ -121,18 +128,18 @@ CREATE TABLE IF NOT EXISTS hearsay_deaths (
     KEY by_incident (incident_id, happened_at)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
--- One row a human and incident. The subject and body are NULL if the report was skipped.
+-- One row a human and incident. The subject and body are NULL if the report was skipped. It is filed under
+-- the event of their first death there, so that it follows that death when incidents merge or split.
 CREATE TABLE IF NOT EXISTS hearsay_wipe_reports (
     persona     BIGINT UNSIGNED NOT NULL,
-    incident_id BIGINT UNSIGNED NOT NULL,
+    event_id    BIGINT UNSIGNED NOT NULL,
     reader      VARCHAR(100) NOT NULL,
     closed_at   DATETIME(3) NOT NULL,
     seconds     INT UNSIGNED NOT NULL,
     killer      VARCHAR(100) NULL,
     subject     TEXT NULL,
     body        TEXT NULL,
-    PRIMARY KEY (persona, incident_id),
-    KEY by_incident (incident_id)
+    PRIMARY KEY (persona, event_id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
 -- The feed as a log. The servers raise an error on broken or deeply nested JSON, so such a payload

@@ -53,9 +53,10 @@ static int answer_question(const struct replying *replying, struct question ques
                               .last_fact = replying->conversation->last_fact,
                               .choice = replying->choice};
     struct answer answer;
-    TRY(answer_inquiry(&inquiry, &answer));
+    int has_words = answer_inquiry(&inquiry, &answer);
+    TRY(has_words);
     request->purpose = answer.rows.count ? PURPOSE_ANSWER : PURPOSE_UNKNOWN;
-    if (answer.is_blank) {
+    if (!has_words) {
         request->command.text = voice_line(batch->arena, replying->identity, "unknown", replying->choice, SLOTS({0}));
         return 0;
     }

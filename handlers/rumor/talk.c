@@ -17,7 +17,7 @@ static belief_list *beliefs_held_by(struct talk *talk, uint64_t holder)
 int talk_begin(struct db *db, struct arena *arena, const struct settings *settings, id_list tellers,
                id_list listeners, struct talk *talk)
 {
-    *talk = (struct talk){.db = db, .arena = arena, .settings = settings};
+    *talk = (struct talk){.db = db, .arena = arena, .settings = settings, .too_old = NEVER};
     TRY(beliefs_of(db, arena, tellers, &talk->beliefs));
     FOR_EACH (belief, talk->beliefs) {
         belief_list *held = beliefs_held_by(talk, belief->holder);
@@ -25,6 +25,22 @@ int talk_begin(struct db *db, struct arena *arena, const struct settings *settin
             held->items = belief;
     }
     return confidences_of(db, arena, listeners, &talk->confidences);
+}
+
+int talk_skip_stale(struct talk *talk, id_list listeners, int64_t now)
+{
+    talk->too_old = now - talk->settings->rumor_memory;
+    return stalest_kept(talk->db, talk->arena, listeners, talk->settings->rumor_most_beliefs, &talk->stalest);
+}
+
+/* It would be news again after each pruning, and move their liking each time. */
+static bool would_be_pruned(const struct talk *talk, const struct belief *heard)
+{
+    const struct stalest *last = map_get(&talk->stalest, KEY(heard->holder));
+    if (heard->freshness < talk->too_old)
+        return true;
+    return last && (heard->freshness != last->freshness ? heard->freshness < last->freshness
+                                                        : heard->fact.id < last->fact_id);
 }
 
 /* What the news does to the listener's liking for whoever is said to have done it. */
@@ -45,25 +61,39 @@ static int opinion_of(const struct belief *heard)
     }
 }
 
+/* False if the listener is none the wiser. */
+static bool take_in(struct talk *talk, struct belief heard)
+{
+    double *known = confidence_of(talk, heard.holder, heard.fact.id);
+    /* Someone it came through learns nothing from it, even if they have forgotten it since. */
+    if (heard.confidence <= *known || ids_have(heard.lineage, heard.holder))
+        return false;
+    if (*known == 0 && would_be_pruned(talk, &heard))
+        return false;
+    if (*known == 0 && heard.story.doer.persona)
+        feelings_move(talk->arena, &talk->feelings, heard.holder, heard.story.doer.persona, FOR_TALK,
+                      (int)lround(opinion_of(&heard) * heard.confidence));
+    *known = heard.confidence;
+    LIST_ADD(talk->arena, talk->learned, heard);
+    return true;
+}
+
 size_t talk_tell(struct talk *talk, uint64_t teller, struct quirks quirks, uint64_t listener, size_t most)
 {
     struct sayable sayable = may_say(talk->arena, talk->settings, *beliefs_held_by(talk, teller), teller,
                                      (struct audience){listener});
     size_t told = 0;
-    for (size_t i = 0; i < sayable.beliefs.count && told < most; i++) {
-        struct belief heard = retell(talk->arena, talk->settings, &sayable, i, quirks, listener);
-        double *known = confidence_of(talk, listener, heard.fact.id);
-        /* Someone it came through learns nothing from it, even if they have forgotten it since. */
-        if (heard.confidence <= *known || ids_have(heard.lineage, listener))
-            continue;
-        if (*known == 0 && heard.story.doer.persona)
-            feelings_move(talk->arena, &talk->feelings, listener, heard.story.doer.persona, FOR_TALK,
-                          (int)lround(opinion_of(&heard) * heard.confidence));
-        *known = heard.confidence;
-        LIST_ADD(talk->arena, talk->learned, heard);
-        told++;
-    }
+    for (size_t i = 0; i < sayable.beliefs.count && told < most; i++)
+        told += take_in(talk, retell(talk->arena, talk->settings, &sayable, i, quirks, listener));
     return told;
+}
+
+void talk_tell_aloud(struct talk *talk, uint64_t teller, uint64_t fact_id, uint64_t listener)
+{
+    struct sayable sayable = may_say(talk->arena, talk->settings, *beliefs_held_by(talk, teller), teller, (struct audience){0});
+    for (size_t i = 0; i < sayable.beliefs.count; i++)
+        if (sayable.beliefs.items[i]->fact.id == fact_id)
+            take_in(talk, retell(talk->arena, talk->settings, &sayable, i, (struct quirks){0}, listener));
 }
 
 int talk_store(struct talk *talk)

@@ -11,6 +11,8 @@ struct talk {
     belief_list beliefs;    /* the tellers', as they were before anyone spoke */
     struct map by_holder;   /* to their part of `beliefs` */
     struct map confidences; /* the listeners', as they are now */
+    struct map stalest;     /* of the listeners whose heads are full, after talk_skip_stale */
+    int64_t too_old;        /* a freshness */
     belief_list learned;
     struct feelings feelings;
 };
@@ -18,7 +20,13 @@ struct talk {
 MUST_CHECK int talk_begin(struct db *db, struct arena *arena, const struct settings *settings,
                           id_list tellers, id_list listeners, struct talk *talk);
 
+/* From now on, these listeners are told nothing new that the next pruning would take from them. */
+MUST_CHECK int talk_skip_stale(struct talk *talk, id_list listeners, int64_t now);
+
 /* Tells up to `most` things that are new or stronger for the listener, freshest first. Returns how many. */
 size_t talk_tell(struct talk *talk, uint64_t teller, struct quirks quirks, uint64_t listener, size_t most);
+
+/* One thing, where anyone may hear, and just as the teller has it. */
+void talk_tell_aloud(struct talk *talk, uint64_t teller, uint64_t fact_id, uint64_t listener);
 
 MUST_CHECK int talk_store(struct talk *talk);

@@ -2,6 +2,7 @@
 #include "core/units.h"
 #include "knowledge/world/geography.h"
 #include "sidecar/cli/output.h"
+#include "sidecar/dialogue/views.h"
 #include "sidecar/feed/views.h"
 
 #include <inttypes.h>
@@ -72,11 +73,33 @@ static void add_zone_names(const struct invocation *call, json_t *status)
                         json_pack("{s:b, s:s}", "named", r >= 0 && geography.has_files, "note", note));
 }
 
+static void print_dialogue(struct arena *arena, const json_t *dialogue)
+{
+    const json_t *model = json_object_get(dialogue, "model"), *humans = json_object_get(dialogue, "humans");
+    if (json_is_null(model))
+        puts("model      none; bots speak from templates");
+    else if (json_is_null(json_object_get(model, "outage")))
+        printf("model      %s\n", member_words(arena, model, "name", AS_IS));
+    else
+        printf("model      DOWN, so bots speak from templates: %s\n", member_words(arena, model, "outage", AS_IS));
+    printf("lines      in the last hour: %s\n", member_words(arena, dialogue, "lines", AS_IS));
+    if (!json_array_size(humans))
+        puts("scenes     none, since the script reports no human online");
+    for (size_t i = 0; i < json_array_size(humans); i++) {
+        const json_t *human = json_array_get(humans, i);
+        printf("%-10s %s waits on %s: %s\n", i ? "" : "scenes", member_words(arena, human, "name", AS_IS),
+               member_words(arena, human, "gate", AS_IS), member_words(arena, human, "reason", AS_IS));
+    }
+}
+
 static int status(struct invocation *call)
 {
     AUTO_JSON json_t *status = NULL;
     TRY(feed_status(call->db, &status));
     add_zone_names(call, status);
+    AUTO_JSON json_t *dialogue = NULL;
+    TRY(dialogue_status(call->db, &call->settings, &dialogue));
+    json_object_set(status, "dialogue", dialogue);
     print_result(call, status, "database   %s, schema %" PRId64,
                  connection_describe(call->arena, &call->settings.realm_characters_database),
                  member_number(status, "schema"));
@@ -85,6 +108,7 @@ static int status(struct invocation *call)
         print_script(call->arena, json_object_get(status, "script"), &call->settings);
         print_counts(call->arena, status);
         printf("zones      %s\n", member_words(call->arena, json_object_get(status, "zones"), "note", AS_IS));
+        print_dialogue(call->arena, dialogue);
     }
     return 0;
 }

@@ -80,7 +80,6 @@ static const char *one_speech_a_line(struct arena *arena, const char *wording, c
     return text_string(&lines);
 }
 
-/* The others hear it just as it was said aloud, so nothing is distorted on the way. */
 static int spread(const struct stage *stage, const struct belief *rumor, character_list cast)
 {
     struct batch *batch = stage->batch;

@@ -1,7 +1,9 @@
+#include "handlers/band/lineups.h"
 #include "tests/sidecar/society.h"
 
-#define BANDS \
-    "SELECT sittings, LENGTH(members) - LENGTH(REPLACE(members, ',', '')) + 1 FROM hearsay_lineups WHERE name IS NOT NULL ORDER BY id"
+#define BANDS                                                        \
+    "SELECT sittings, COUNT(*) FROM hearsay_lineups l" JOIN_REGULARS \
+    " WHERE name IS NOT NULL GROUP BY id, sittings ORDER BY id"
 
 /* Each word is a snapshot: the letters of the one party, or - for none. The game's id is never the same. */
 static void play(const char *snapshots)
@@ -40,6 +42,35 @@ TEST_EACH(three_separate_sittings_make_a_band, COUNT_OF(histories))
     given_bots(7);
     play(histories[_i].snapshots);
     expect_sql(histories[_i].bands, BANDS);
+}
+
+TEST(a_band_is_its_regulars_and_not_whoever_stood_in_on_the_first_evening)
+{
+    given_bots(7);
+    play("ABCG ABCG ABCG - ABCD - ABCD");
+    const char *members = listed("band list", "members");
+    expect_in(members, "\"D\"");
+    ck_assert_ptr_null(strstr(members, "\"G\""));
+    ck_assert_str_eq(listed("whois G", "bands"), "[]");
+    ck_assert_str_ne(listed("whois D", "bands"), "[]");
+
+    play("- ABED"); /* one away from the regulars, and two from the first evening */
+    ck_assert_str_eq(listed("band list", "sittings,members"), format("4|%s", members));
+}
+
+TEST(a_band_goes_with_the_last_of_its_regulars)
+{
+    given_bots(5);
+    play("ABCD - ABCD - ABCE -");
+    must(db_exec(db, "DELETE FROM characters WHERE name IN ('A', 'B', 'C')"));
+    pass_time(1);
+    run_at(NOON + 2 * DAY);
+    ck_assert_str_eq(listed("band list", "members"), "[\"D\"]");
+    must(db_exec(db, "DELETE FROM characters WHERE name = 'D'"));
+    pass_time(1);
+    run_at(NOON + 4 * DAY);
+    expect_sql("0|0|0", "SELECT COUNT(*), (SELECT COUNT(*) FROM hearsay_lineup_keys),"
+                        " (SELECT COUNT(*) FROM hearsay_attendance) FROM hearsay_lineups");
 }
 
 TEST(a_reused_group_id_means_nothing)
@@ -117,13 +148,38 @@ TEST(a_newly_founded_guild_is_a_fact_once_and_an_old_one_is_none)
     given_bots(5);
     given_guild(1, "Old Guard", NOON - 100 * DAY, "A,B");
     pass_time(1);
-    given_guild(2, "New Blood", NOON, "C,D");
+    given_guild(2, "New Blood", NOON + 15 * MINUTE, "C,D");
     pass_time(2);
     expect_sql("guild|C|New Blood|2", "SELECT kind, doer, object, number FROM hearsay_facts");
     ck_assert_str_eq(believers(1), "C,D");
     expect_sql("1\n1\n2\n2", "SELECT guild_id FROM hearsay_memberships ORDER BY 1");
 
-    must(db_exec(db, "UPDATE guild SET name = 'Same Id', createdate = createdate + 60 WHERE guildid = 2"));
+    must(db_exec(db,
+                 "UPDATE guild SET name = 'Same Id', createdate = createdate + 20 * 60 WHERE guildid = 2"));
     pass_time(1);
     expect_sql("New Blood\nSame Id", "SELECT object FROM hearsay_facts ORDER BY id");
+}
+
+TEST(an_old_guild_is_no_news_when_its_leader_turns_up_late)
+{
+    given_guild(1, "Old Guard", NOON - 100 * DAY, "A,B");
+    pass_time(1);
+    given_bots(2);
+    pass_time(2);
+    expect_sql("1|0", "SELECT COUNT(*), (SELECT COUNT(*) FROM hearsay_facts) FROM hearsay_guilds");
+}
+
+TEST(a_new_guild_is_news_although_no_census_has_found_its_leader)
+{
+    pass_time(1);
+    given_bots(1);
+    given_guild(1, "New Blood", NOON + 15 * MINUTE, "A");
+    static const struct handler *const no_roster[] = {&rumor_handler, &band_handler, NULL};
+    feed.handlers = no_roster;
+    pass_time(1);
+    feed.handlers = handler_registry;
+    pass_time(1);
+    expect_sql(
+        "A|New Blood",
+        "SELECT name, object FROM hearsay_facts LEFT JOIN hearsay_characters ON persona = doer_persona");
 }

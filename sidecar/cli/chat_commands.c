@@ -1,0 +1,143 @@
+#include "core/control.h"
+#include "handlers/chat/reply.h"
+#include "knowledge/characters.h"
+#include "sidecar/cli/output.h"
+#include "sidecar/dialogue/views.h"
+#include "sidecar/dialogue/writer.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* A whispered conversation that leaves no trace: the player never really said these things. */
+struct sitting {
+    struct invocation *call;
+    struct character bot;
+    struct event line;
+    struct conversation conversation;
+    memory_list earlier; /* oldest first */
+    struct writer writer;
+};
+
+static int take_seats(struct sitting *sitting)
+{
+    struct invocation *call = sitting->call;
+    if (!call->options[OPTION_AS])
+        return errorf(-EINVAL, "say who is talking: hearsay chat NAME --as PLAYER");
+    struct event *line = &sitting->line;
+    const struct spot *spot = NULL;
+    *line = (struct event){.kind = EVENT_CHAT, .act.channel = "whisper", .place.x = NAN};
+    TRY(character_named(call->db, call->arena, call->arguments[0], &sitting->bot));
+    TRY(character_named(call->db, call->arena, call->options[OPTION_AS], &line->act.who));
+    if (line->act.who.guid == sitting->bot.guid)
+        return errorf(-EPERM, "%s cannot be both the bot and the player", sitting->bot.name);
+    TRY(saved_spot(call->db, call->arena, line->act.who.guid, &spot));
+    if (spot)
+        line->place = (struct place){.map = spot->map, .zone = spot->zone, .x = spot->x, .y = spot->y, .z = spot->z};
+    sitting->conversation = (struct conversation){.human = persona_of(&line->act.who), .bot = persona_of(&sitting->bot)};
+    call->arguments++;
+    call->argument_count--;
+    return 0;
+}
+
+static int word(struct sitting *sitting, struct draft **draft)
+{
+    struct invocation *call = sitting->call;
+    struct batch batch = {.db = call->db, .arena = &(*draft)->arena, .settings = &call->settings};
+    if (is_about_the_world(question_for(batch.arena, sitting->line.act.text, sitting->bot.name).intent))
+        batch.world = keeper_await(sitting->writer.keeper);
+    TRY(control_now(call->db, &batch.now));
+    sitting->line.at = batch.now;
+    if (!sitting->conversation.replies)
+        sitting->conversation.replies = batch.now / SECOND;
+    TRY(reply_compose(&batch, &sitting->line, &sitting->bot, &sitting->conversation, &(*draft)->request));
+    for (size_t i = sitting->earlier.count; i-- > 0;)
+        LIST_ADD(batch.arena, (*draft)->unrecorded, sitting->earlier.items[i]);
+
+    writer_begin(&sitting->writer, call->db, *draft, batch.now);
+    while (!(*draft = writer_next(&sitting->writer, call->db, SECOND)))
+        continue;
+    return 0;
+}
+
+static int exchange(struct sitting *sitting, const char *typed, json_t *transcript)
+{
+    struct invocation *call = sitting->call;
+    if (text_characters(typed) > LONGEST_TEXT)
+        return errorf(-EBADMSG, "a line has at most %d characters", LONGEST_TEXT);
+    AUTO_DRAFT struct draft *draft = draft_new();
+    sitting->line.act.text = text_plain(call->arena, typed);
+    TRY(word(sitting, &draft));
+
+    const struct wording *wording = &draft->wording;
+    struct memory memory = memory_of_line(call->arena, &sitting->line, &sitting->bot);
+    memory.reply = text_plain(call->arena, wording->text);
+    LIST_ADD(call->arena, sitting->earlier, memory);
+    json_array_append_new(transcript, json_pack("{s:s, s:s, s:s, s:b, s:s?, s:s?}", "heard", sitting->line.act.text, "answer", memory.reply,
+                                                "purpose", purpose_name(draft->request.purpose), "by_model", wording->by_model,
+                                                "outcome", wording->outcome, "rejected", wording->rejected));
+    if (call->json)
+        return 0;
+    printf("%s: %s\n", text_plain(call->arena, sitting->bot.name), memory.reply);
+    fflush(stdout);
+    if (!wording->by_model && *call->settings.model_url && draft->request.purpose != PURPOSE_UNKNOWN)
+        fprintf(stderr, "  (from a template; %s)\n", text_plain(call->arena, wording->outcome));
+    return 0;
+}
+
+static int converse(struct sitting *sitting, json_t *transcript)
+{
+    char *typed = NULL;
+    size_t capacity = 0;
+    int r = 0;
+    while (r >= 0) {
+        if (isatty(STDIN_FILENO))
+            fprintf(stderr, "%s: ", text_plain(sitting->call->arena, sitting->line.act.who.name));
+        if (getline(&typed, &capacity, stdin) < 0)
+            break;
+        if (text_words(typed))
+            r = exchange(sitting, text_trim(typed), transcript);
+    }
+    free(typed);
+    return r;
+}
+
+static int hold_sitting(struct sitting *sitting, struct keeper *keeper)
+{
+    struct invocation *call = sitting->call;
+    AUTO_JSON json_t *transcript = json_array();
+    TRY(take_seats(sitting));
+    TRY(writer_open(&call->settings, keeper, &sitting->writer));
+    TRY(call->argument_count ? exchange(sitting, cli_phrase(call), transcript) : converse(sitting, transcript));
+    if (call->json)
+        print_json(call->argument_count ? json_array_get(transcript, 0) : transcript);
+    return 0;
+}
+
+static int chat(struct invocation *call)
+{
+    AUTO_KEEPER struct keeper *keeper = keeper_new(&call->settings);
+    struct sitting sitting = {.call = call};
+    int r = hold_sitting(&sitting, keeper);
+    writer_close(&sitting.writer);
+    return r;
+}
+
+static int list(struct invocation *call)
+{
+    static const struct heading headings[] = {
+        {"WHEN (UTC)", "created_at", AS_TIME}, {"KIND", "kind", AS_IS}, {"BY", "speakers", AS_IS}, {"TO", "listener", AS_IS},
+        {"MS", "latency_ms", AS_IS}, {"TEMPLATE BECAUSE", "outcome", AS_IS}, {"SAID", "said", AS_IS}, {0}};
+    int64_t limit = 20;
+    if (call->options[OPTION_LIMIT])
+        TRY(cli_number("--limit", call->options[OPTION_LIMIT], &limit));
+    AUTO_JSON json_t *lines = NULL;
+    TRY(dialogue_list(call->db, limit, &lines));
+    return print_list(call, lines, headings, "No bot has spoken yet.");
+}
+
+const struct cli_command chat_commands[] = {
+    {"chat", "NAME [LINE...]", "Talk to a bot, as the player named with --as. With no LINE, lines are read until Ctrl-D.", TAKES(AS), NEEDS_SCHEMA, chat},
+    {"dialogue list", "", "List what bots have said lately, and why the model did not word it.", TAKES(LIMIT), NEEDS_SCHEMA, list},
+    {0},
+};

@@ -1,0 +1,130 @@
+#include "sidecar/dialogue/trial.h"
+
+#include "core/embedded.h"
+#include "sidecar/dialogue/scheduler.h"
+#include "sidecar/dialogue/verdict.h"
+
+/* A large model on a slow disk takes minutes to load. */
+#define LOAD_PATIENCE (10 * MINUTE)
+
+struct call {
+    struct errand errand;
+    struct request request;
+    struct prompt prompt;
+};
+
+/* Slots of its own, so that neither model.slots nor a sidecar on the same Redis shapes the result. */
+struct rig {
+    struct settings settings;
+    struct hot *hot;
+    struct scheduler *scheduler;
+    int64_t ended;
+};
+
+static void rig_close(struct rig *rig)
+{
+    scheduler_close(&rig->scheduler);
+    hot_close(&rig->hot);
+}
+
+static int rig_open(const struct settings *settings, int64_t slots, struct rig *rig)
+{
+    *rig = (struct rig){.settings = *settings};
+    rig->settings.model_slots = slots;
+    TRY(hot_open("", &rig->hot));
+    return scheduler_open(&rig->settings, rig->hot, &rig->scheduler);
+}
+
+static void count_end(struct errand *errand)
+{
+    ((struct rig *)errand->owner)->ended++;
+}
+
+static void submit(struct rig *rig, struct arena *arena, struct errand *errand, uint64_t player)
+{
+    errand->arena = arena;
+    errand->player = player;
+    errand->deadline = clock_monotonic() + LOAD_PATIENCE;
+    errand->on_end = count_end;
+    errand->owner = rig;
+    scheduler_submit(rig->scheduler, errand);
+}
+
+int trial_warm_up(const struct settings *settings, int64_t *milliseconds)
+{
+    AUTO_ARENA struct arena arena = {0};
+    __attribute__((cleanup(rig_close))) struct rig rig;
+    struct errand errand = {.kind = ERRAND_WARM};
+    TRY(rig_open(settings, 1, &rig));
+    submit(&rig, &arena, &errand, 1);
+    while (!rig.ended)
+        scheduler_run(rig.scheduler, SECOND);
+    *milliseconds = errand.took;
+    return errand.end == ERRAND_DONE ? 0 : errorf(-EIO, "%s", errand.fault);
+}
+
+static char *sample_line(struct arena *arena, uint64_t number)
+{
+    story_list lines = speeches_of(arena, embedded_text("knowledge/prompts/samples.txt"));
+    return arena_strdup(arena, lines.items[1 + number % (lines.count - 1)]);
+}
+
+/* Each has another speaker, as on a realm, so only the fixed rules can come from the server's cache. */
+static void prepare(struct arena *arena, const struct settings *settings, uint64_t number, struct call *call)
+{
+    static const struct character listener = {.guid = 1, .name = "Wren", .race = 3, .class_id = 3, .level = 34};
+    char *sample = sample_line(arena, number);
+    struct character speaker = {.guid = (uint32_t)number + 2, .name = "Borin", .race = 3, .class_id = 1, .level = 35};
+    struct request *request = &call->request;
+    *request = (struct request){.purpose = PURPOSE_TALK, .listener = listener, .place = "Thistledown Vale", .command.text = ""};
+    request->heard = text_trim(strsep(&sample, "|"));
+    const char *row = text_trim(strsep(&sample, "|"));
+    if (*row) {
+        request->purpose = PURPOSE_ANSWER;
+        request->gist = text_trim(sample);
+        LIST_ADD(arena, request->rows, row);
+    }
+    LIST_ADD(arena, request->cast, speaker);
+    struct background background = {0};
+    LIST_ADD(arena, background.identities, identity_of(&speaker));
+    call->prompt = prompt_for(arena, settings, request, &background);
+    call->errand = (struct errand){.kind = ERRAND_CHAT, .system = call->prompt.system, .user = call->prompt.user, .lines = call->prompt.lines};
+}
+
+static int by_time_taken(const void *left, const void *right)
+{
+    return COMPARE(((const struct call *)left)->errand.took, ((const struct call *)right)->errand.took);
+}
+
+static int tally(struct arena *arena, const struct settings *settings, struct call *calls, struct trial *trial)
+{
+    const struct lexicon *lexicon = lexicon_new(arena, NULL);
+    for (struct call *call = calls; call < calls + trial->lines; call++) {
+        if (call->errand.end != ERRAND_DONE && call->errand.end != ERRAND_UNUSABLE)
+            return errorf(-EIO, "%s", call->errand.fault);
+        struct wording wording = verdict_on(&call->errand, settings, lexicon, &call->request, &call->prompt);
+        trial->rejected += !wording.by_model;
+        trial->last_objection = wording.by_model ? trial->last_objection : wording.outcome;
+    }
+    qsort(calls, (size_t)trial->lines, sizeof *calls, by_time_taken);
+    int64_t median = calls[trial->lines / 2].errand.took;
+    trial->median_seconds = (double)median / (double)SECOND;
+    return 0;
+}
+
+int trial_run(struct arena *arena, const struct settings *settings, int64_t at_once, int64_t lines, struct trial *trial)
+{
+    __attribute__((cleanup(rig_close))) struct rig rig;
+    TRY(rig_open(settings, at_once, &rig));
+    struct call *calls = arena_alloc(arena, (size_t)lines * sizeof *calls);
+    for (int64_t i = 0; i < lines; i++)
+        prepare(arena, settings, (uint64_t)(at_once * lines + i), &calls[i]);
+
+    int64_t started_at = clock_monotonic();
+    for (int64_t sent = 0; rig.ended < lines; scheduler_run(rig.scheduler, rig.ended < lines ? SECOND : 0))
+        for (; sent < lines && sent - rig.ended < at_once; sent++)
+            submit(&rig, arena, &calls[sent].errand, (uint64_t)sent + 1);
+    int64_t took = MAX(clock_monotonic() - started_at, 1);
+    *trial = (struct trial){.lines = lines, .lines_a_second = (double)(lines * SECOND) / (double)took};
+    return tally(arena, settings, calls, trial);
+}
