@@ -21,3 +21,6 @@ int64_t hot_count(struct hot *hot, const char *pool);
 
 /* Fails, with the cause, if a Redis is configured and does not answer. */
 MUST_CHECK int hot_check(struct hot *hot);
+
+/* Whether a Redis is configured, so that tokens may come and go by another process's doing. */
+bool hot_is_shared(const struct hot *hot);

@@ -1,0 +1,231 @@
+/* This process's own tokens are always kept here as well, so that limits hold when Redis goes away, and so
+ * that Redis can be told what it has missed, or lost in a restart. */
+#include "core/hot.h"
+
+#include "core/backoff.h"
+#include "core/clock.h"
+#include "core/error.h"
+#include "core/hot_redis.h"
+#include "core/list.h"
+#include "core/log.h"
+#include "core/map.h"
+
+#include <sys/random.h>
+#include <xxhash.h>
+
+#define LONGEST_LIFETIME (36500 * DAY)
+enum { FEW_POOLS = 256 };
+
+struct token {
+    uint64_t id;
+    int64_t expires;
+    bool is_owed; /* it is not out, but Redis may think so */
+};
+
+struct pool {
+    const char *name;
+    LIST_OF(struct token) tokens;
+};
+
+struct pools {
+    struct arena arena;
+    struct map by_name;
+    LIST_OF(struct pool *) all;
+};
+
+struct hot {
+    struct arena arena;
+    struct pools pools;
+    size_t sweep_at; /* a number of pools */
+    uint64_t last_token;
+
+    bool is_shared;
+    struct redis_url url;
+    struct redisContext *redis;
+    struct backoff backoff;
+};
+
+static void drop_expired(struct pool *pool)
+{
+    int64_t now = clock_monotonic();
+    size_t kept = 0;
+    FOR_EACH (token, pool->tokens)
+        if (token->expires > now)
+            pool->tokens.items[kept++] = *token;
+    pool->tokens.count = kept;
+}
+
+static struct pool *pool_in(struct pools *pools, const char *name)
+{
+    XXH128_hash_t hash = XXH3_128bits(name, strlen(name));
+    struct pool *pool =
+        map_ensure(&pools->arena, &pools->by_name, PAIR_KEY(hash.high64, hash.low64), sizeof *pool);
+    if (!pool->name) {
+        pool->name = arena_strdup(&pools->arena, name);
+        LIST_ADD(&pools->arena, pools->all, pool);
+    }
+    return pool;
+}
+
+/* Every bot and player that ever had a cooldown leaves a pool behind. */
+static void sweep(struct hot *hot)
+{
+    struct pools kept = {0};
+    FOR_EACH (old, hot->pools.all) {
+        drop_expired(*old);
+        struct pool *pool = NULL;
+        FOR_EACH (token, (*old)->tokens) {
+            pool = pool ? pool : pool_in(&kept, (*old)->name);
+            LIST_ADD(&kept.arena, pool->tokens, *token);
+        }
+    }
+    arena_reset(&hot->pools.arena);
+    hot->pools = kept;
+    hot->sweep_at = 2 * kept.all.count + FEW_POOLS;
+}
+
+static struct pool *own_pool(struct hot *hot, const char *name)
+{
+    if (hot->pools.all.count >= hot->sweep_at)
+        sweep(hot);
+    struct pool *pool = pool_in(&hot->pools, name);
+    drop_expired(pool);
+    return pool;
+}
+
+static int64_t count_out(const struct pool *pool)
+{
+    int64_t count = 0;
+    FOR_EACH (token, pool->tokens)
+        count += !token->is_owed;
+    return count;
+}
+
+static int catch_redis_up(struct hot *hot)
+{
+    AUTO_ARENA struct arena arena = {0};
+    LIST_OF(struct hot_step) steps = {0};
+    int64_t now = clock_monotonic();
+    FOR_EACH (pool, hot->pools.all)
+        FOR_EACH (token, (*pool)->tokens)
+            if (token->expires > now)
+                LIST_ADD(&arena, steps,
+                         (struct hot_step){.verb = token->is_owed ? HOT_GIVE_BACK : HOT_TAKE,
+                                           .pool = (*pool)->name,
+                                           .token = token->id,
+                                           .limit = INT64_MAX,
+                                           .lifetime = token->expires - now});
+    return hot_redis_run(hot->redis, steps.items, steps.count);
+}
+
+static int run_step(struct hot *hot, struct hot_step *step)
+{
+    if (hot->redis) {
+        /* A connection that Redis closed for being idle, or in a quick restart, is no outage. */
+        int r = hot_redis_run(hot->redis, step, 1);
+        if (r != -EPIPE)
+            return r;
+        hot_redis_close(&hot->redis);
+    }
+    TRY(hot_redis_connect(&hot->url, &hot->redis));
+    TRY(catch_redis_up(hot));
+    return hot_redis_run(hot->redis, step, 1);
+}
+
+static int try_redis(struct hot *hot, struct hot_step *step)
+{
+    if (run_step(hot, step) < 0) {
+        hot_redis_close(&hot->redis);
+        return errorf(-EIO, "cannot use Redis at %s: %s", hot->url.shown, error_message());
+    }
+    if (backoff_succeed(&hot->backoff))
+        log_info("Redis at %s is back", hot->url.shown);
+    return 0;
+}
+
+/* False if there is no Redis to answer. */
+static bool ask_redis(struct hot *hot, struct hot_step *step)
+{
+    if (!hot->is_shared || backoff_holds(&hot->backoff))
+        return false;
+    int64_t started = clock_monotonic();
+    if (try_redis(hot, step) == 0)
+        return true;
+    if (backoff_fail(&hot->backoff, started, error_message()))
+        log_warning("%s. Until it is back, slots and cooldowns are not shared", hot->backoff.cause);
+    return false;
+}
+
+int hot_open(const char *redis_url, struct hot **hot)
+{
+    struct arena arena = {0};
+    struct hot opened = {.sweep_at = FEW_POOLS, .is_shared = *redis_url != '\0'};
+    int r = opened.is_shared ? redis_url_parse(&arena, redis_url, &opened.url) : 0;
+
+    /* Tokens count up from a random start, so that no two processes make the same one. */
+    if (r == 0 && getentropy(&opened.last_token, sizeof opened.last_token) < 0)
+        r = errorf(-EIO, "cannot get random bytes: %s", strerror(errno));
+    opened.last_token /= 2;
+
+    *hot = NULL;
+    if (r < 0) {
+        arena_reset(&arena);
+        return r;
+    }
+    *hot = ARENA_NEW(&arena, struct hot);
+    opened.arena = arena;
+    **hot = opened;
+    return 0;
+}
+
+void hot_close(struct hot **hot)
+{
+    if (!*hot)
+        return;
+    hot_redis_close(&(*hot)->redis);
+    arena_reset(&(*hot)->pools.arena);
+    struct arena arena = (*hot)->arena;
+    arena_reset(&arena);
+    *hot = NULL;
+}
+
+uint64_t hot_take(struct hot *hot, const char *pool, int64_t limit, int64_t lifetime)
+{
+    struct pool *own = own_pool(hot, pool);
+    if (count_out(own) >= limit)
+        return 0;
+    lifetime = MIN(MAX(lifetime, 0), LONGEST_LIFETIME);
+    struct hot_step step = {HOT_TAKE, pool, ++hot->last_token, .limit = limit, .lifetime = lifetime};
+    if (ask_redis(hot, &step) && !step.answer)
+        return 0;
+    LIST_ADD(&hot->pools.arena, own->tokens,
+             (struct token){.id = step.token, .expires = clock_monotonic() + lifetime});
+    return step.token;
+}
+
+void hot_give_back(struct hot *hot, const char *pool, uint64_t token)
+{
+    if (!token)
+        return;
+    bool is_owed = hot->is_shared && !ask_redis(hot, &(struct hot_step){HOT_GIVE_BACK, pool, .token = token});
+    struct pool *own = own_pool(hot, pool);
+    FOR_EACH (held, own->tokens)
+        if (held->id == token)
+            *held = (struct token){token, is_owed ? held->expires : NEVER, is_owed};
+}
+
+int64_t hot_count(struct hot *hot, const char *pool)
+{
+    struct hot_step step = {HOT_COUNT, .pool = pool};
+    return ask_redis(hot, &step) ? step.answer : count_out(own_pool(hot, pool));
+}
+
+int hot_check(struct hot *hot)
+{
+    return hot->is_shared ? try_redis(hot, &(struct hot_step){HOT_COUNT, .pool = "check"}) : 0;
+}
+
+bool hot_is_shared(const struct hot *hot)
+{
+    return hot->is_shared;
+}
