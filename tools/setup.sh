@@ -22,6 +22,12 @@ unless_found() {
 }
 
 unless_found mysql_client_config mysql_config libmariadb-dev
+
+is_installed() { grep -qx installed <<<"$(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null)"; }
+
+# libcurl's development packages conflict with each other, and any of them will do.
+is_installed libcurl4-gnutls-dev || is_installed libcurl4-nss-dev || wanted+=(libcurl4-openssl-dev)
+
 case $purpose in
 build) ;;
 demo | test | lint)
@@ -29,7 +35,11 @@ demo | test | lint)
     unless_found mysql_client mysql mariadb-client-core
     wanted+=(liblua5.2-dev)
     ;;&
-test | lint) wanted+=(check liblua5.1-0-dev liblua5.3-dev liblua5.4-dev libluajit-5.1-dev) ;;&
+test | lint)
+    wanted+=(check liblua5.1-0-dev liblua5.3-dev liblua5.4-dev libluajit-5.1-dev)
+    # redis-tools holds the server's program; the redis-server package would start a service as well.
+    type -P redis-server redis-cli >/dev/null || wanted+=(redis-tools)
+    ;;&
 lint) wanted+=(clang-format clang-tidy lua-check shellcheck systemd) ;;
 demo | test) ;;
 *) die "usage: setup.sh build | demo | test | lint" ;;
@@ -42,8 +52,7 @@ fi
 
 missing=()
 for package in "${wanted[@]}"; do
-    status=$(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) || true
-    grep -qx installed <<<"$status" || missing+=("$package")
+    is_installed "$package" || missing+=("$package")
 done
 [[ ${#missing[@]} -gt 0 ]] || exit 0
 

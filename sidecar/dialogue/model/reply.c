@@ -1,0 +1,224 @@
+#include "sidecar/dialogue/model/reply.h"
+
+#include "core/error.h"
+#include "core/rows.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <math.h>
+
+#define unusable(...) errorf(-EBADMSG, __VA_ARGS__)
+#define WRONG_URL_HINT "check that model.url is Ollama's address, or ends in /v1 for an OpenAI-compatible API"
+
+struct answer {
+    struct text content;
+    bool has_message, has_reasoning, is_done, is_cut_off;
+};
+
+static const char *string_in(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+/* NULL if the object is no error. */
+static const char *error_in(const json_t *object)
+{
+    const json_t *error = json_object_get(object, "error");
+    return json_is_object(error) ? string_in(error, "message") : json_string_value(error);
+}
+
+static bool is_blank(const char *text)
+{
+    return text[strspn(text, " \t\r\n")] == '\0';
+}
+
+/* A body is one object, or a stream of them. Moves `offset` past this one. */
+static int next_object(const struct endpoint *endpoint, const struct text *body, size_t *offset,
+                       json_t **object)
+{
+    json_error_t failure;
+    *object = json_loadb(text_string(body) + *offset, body->length - *offset,
+                         JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL, &failure);
+    if (!*object) {
+        enum json_error_code code = json_error_code(&failure);
+        if (code == json_error_invalid_utf8 || code == json_error_null_character)
+            return unusable(
+                "the reply holds a NUL or bytes that are not UTF-8; if it goes on, try another model");
+        if (code == json_error_premature_end_of_input && body->length > 0)
+            return unusable("the reply ends in the middle; see the model server's log");
+        return unusable("the reply is not JSON; " WRONG_URL_HINT);
+    }
+    *offset += (size_t)failure.position;
+    *offset += strspn(text_string(body) + *offset, " \t\r\n");
+
+    const char *error = error_in(*object);
+    if (error)
+        return unusable("the model server stopped with an error (%s); see its log",
+                        endpoint_quote(body->arena, endpoint, error));
+    return 0;
+}
+
+static void add_message(struct answer *answer, const json_t *message)
+{
+    answer->has_message |= json_is_object(message);
+    text_add(&answer->content, string_in(message, "content"));
+
+    size_t i;
+    const json_t *part;
+    json_array_foreach (json_object_get(message, "content"), i, part) {
+        if (text_equal(string_in(part, "type"), "text"))
+            text_add(&answer->content, string_in(part, "text"));
+        else
+            answer->has_reasoning = true;
+    }
+    answer->has_reasoning |= *string_in(message, "thinking") || *string_in(message, "reasoning") ||
+                             *string_in(message, "reasoning_content");
+}
+
+static int read_answer(const struct endpoint *endpoint, const struct text *body, struct answer *answer)
+{
+    size_t offset = 0;
+    do {
+        AUTO_JSON json_t *object = NULL;
+        TRY(next_object(endpoint, body, &offset, &object));
+        const json_t *choice =
+            endpoint->is_openai ? json_array_get(json_object_get(object, "choices"), 0) : object;
+        add_message(answer, json_object_get(choice, "message"));
+        answer->is_done = endpoint->is_openai || json_is_true(json_object_get(object, "done"));
+        const char *reason = string_in(choice, endpoint->is_openai ? "finish_reason" : "done_reason");
+        answer->is_cut_off = text_equal(reason, "length") || text_equal(reason, "content_filter");
+    } while (offset < body->length);
+
+    if (!answer->is_done && answer->has_message)
+        return unusable("the model broke off (no done:true), as it does when it repeats itself; "
+                        "if it goes on, try another model");
+    return answer->is_done ? 0 : unusable("the reply holds no message; " WRONG_URL_HINT);
+}
+
+/* The length of the one of the marks that the text starts with, or 0. */
+static size_t mark_at(const char *text, const char *const *marks)
+{
+    for (; *marks; marks++)
+        if (strncmp(text, *marks, strlen(*marks)) == 0)
+            return strlen(*marks);
+    return 0;
+}
+
+static size_t length_of_whole_sentences(const char *text)
+{
+    static const char *const stops[] = {".", "!", "?", "…", NULL};
+    static const char *const unspaced_stops[] = {"。", "！", "？", NULL};
+    static const char *const closers[] = {"\"", "'", ")", "*", "”", "’", "»", "」", NULL};
+    size_t length = 0;
+    for (const char *c = text; *c; c++) {
+        size_t unspaced = mark_at(c, unspaced_stops);
+        const char *end = c + unspaced + mark_at(c, stops);
+        if (end == c)
+            continue;
+        while (mark_at(end, closers))
+            end += mark_at(end, closers);
+        bool may_be_half_a_number = *c == '.' && !c[1] && c > text && isdigit((unsigned char)c[-1]);
+        if (unspaced || isspace((unsigned char)*end) || (!*end && !may_be_half_a_number))
+            length = (size_t)(end - text);
+    }
+    return length;
+}
+
+/* What follows the thoughts that some models put in their content. Nothing, if one is never closed. */
+static char *after_thoughts(char *content)
+{
+    for (char *close; (close = strcasestr(content, "</think>"));)
+        content = close + strlen("</think>");
+    return strcasestr(content, "<think>") ? content + strlen(content) : content;
+}
+
+static int read_chat(const struct endpoint *endpoint, const struct text *body, struct errand *errand)
+{
+    struct answer answer = {.content = {.arena = body->arena}};
+    TRY(read_answer(endpoint, body, &answer));
+    if (!answer.has_message)
+        return unusable("the reply holds no message; " WRONG_URL_HINT);
+
+    char *content = arena_strdup(errand->arena, text_string(&answer.content));
+    char *speech = after_thoughts(content);
+    if (is_blank(speech) && (answer.has_reasoning || speech != content))
+        return unusable("the model gave only its reasoning; set model.name to a model that does not think, "
+                        "or raise model.num_predict");
+    if (is_blank(speech) && answer.is_cut_off)
+        return unusable("the model ran out of tokens before it said anything, as thinking models do; "
+                        "raise model.num_predict, or set model.name to one that does not think");
+    if (is_blank(speech))
+        return unusable("the model's reply is empty; check that model.name is a chat model");
+    if (answer.is_cut_off) {
+        speech[length_of_whole_sentences(speech)] = '\0';
+        if (!*speech)
+            return unusable(
+                "the reply was cut off before the end of its first sentence; raise model.num_predict");
+    }
+    errand->text = content;
+    return 0;
+}
+
+static bool read_vector(struct arena *arena, const json_t *numbers, struct vector *vector)
+{
+    float *values = arena_alloc(arena, json_array_size(numbers) * sizeof *values);
+    size_t i;
+    const json_t *number;
+    json_array_foreach (numbers, i, number) {
+        if (!json_is_number(number) || fabs(json_number_value(number)) > FLT_MAX)
+            return false;
+        values[i] = (float)json_number_value(number);
+    }
+    *vector = (struct vector){values, json_array_size(numbers)};
+    return vector->count > 0;
+}
+
+static int read_vectors(const struct endpoint *endpoint, const struct text *body, struct errand *errand)
+{
+    AUTO_JSON json_t *object = NULL;
+    TRY(next_object(endpoint, body, &(size_t){0}, &object));
+    const json_t *entries = json_object_get(object, endpoint->is_openai ? "data" : "embeddings");
+    size_t count = errand->inputs.count;
+    if (json_array_size(entries) != count)
+        return unusable(
+            "the reply holds %zu vectors for %zu texts; check that model.embed_name is an embedding model",
+            json_array_size(entries), count);
+
+    struct vector *vectors = arena_alloc(errand->arena, count * sizeof *vectors);
+    for (size_t i = 0, dimensions = 0; i < count; i++) {
+        /* OpenAI's entries say which input they are for, and need not come in order. */
+        const json_t *entry = json_array_get(entries, i), *index = json_object_get(entry, "index");
+        double at = json_is_number(index) ? json_number_value(index) : (double)i;
+        struct vector *vector = at >= 0 && at < (double)count ? &vectors[(size_t)at] : NULL;
+        if (!vector || vector->count ||
+            !read_vector(errand->arena, endpoint->is_openai ? json_object_get(entry, "embedding") : entry,
+                         vector) ||
+            (i > 0 && vector->count != dimensions))
+            return unusable(
+                "the reply's vectors are malformed; check that model.embed_name is an embedding model");
+        dimensions = vector->count;
+    }
+    errand->vectors.items = vectors;
+    errand->vectors.count = errand->vectors.capacity = count;
+    return 0;
+}
+
+int model_reply_read(const struct endpoint *endpoint, const struct text *body, struct errand *errand)
+{
+    if (errand->kind == ERRAND_WARM)
+        return read_answer(endpoint, body, &(struct answer){.content = {.arena = body->arena}});
+    return errand->kind == ERRAND_CHAT ? read_chat(endpoint, body, errand)
+                                       : read_vectors(endpoint, body, errand);
+}
+
+const char *model_reply_complaint(struct arena *arena, const struct endpoint *endpoint,
+                                  const struct text *body)
+{
+    AUTO_JSON json_t *json = json_loads(text_string(body), 0, NULL);
+    const char *words = error_in(json_is_array(json) ? json_array_get(json, 0) : json);
+    if (!words)
+        words = json ? string_in(json, "message") : text_string(body);
+    bool is_web_page = words[strspn(words, " \t\r\n")] == '<';
+    return is_web_page ? "" : endpoint_quote(arena, endpoint, words);
+}

@@ -1,0 +1,55 @@
+#include "sidecar/dialogue/model/slots.h"
+
+#include "core/clock.h"
+
+#define ALL_SLOTS "model:slots"
+#define AMBIENT_SLOT "model:ambient"
+#define PLAYERS_WAITING "model:waiting"
+
+#define GRACE SECOND
+#define NOTICE_LIFETIME (2 * SECOND)
+
+bool model_slots_take(struct model_slots *slots, bool for_player, int64_t duration, struct slot_lease *lease)
+{
+    int64_t limit = slots->count;
+    if (!for_player) {
+        if (model_slots_wanted_elsewhere(slots))
+            return false;
+        lease->ambient = hot_take(slots->hot, AMBIENT_SLOT, 1, duration + GRACE);
+        if (!lease->ambient)
+            return false;
+        limit = MAX(slots->count - 1, 1); /* the last free slot is kept for players */
+    }
+    lease->slot = hot_take(slots->hot, ALL_SLOTS, limit, duration + GRACE);
+    if (!lease->slot)
+        model_slots_give_back(slots, lease);
+    return lease->slot != 0;
+}
+
+void model_slots_give_back(struct model_slots *slots, struct slot_lease *lease)
+{
+    hot_give_back(slots->hot, ALL_SLOTS, lease->slot);
+    hot_give_back(slots->hot, AMBIENT_SLOT, lease->ambient);
+    *lease = (struct slot_lease){0};
+}
+
+static bool notice_is_younger_than(const struct model_slots *slots, int64_t age)
+{
+    return slots->notice && clock_monotonic() - slots->notice_given < age;
+}
+
+void model_slots_say_player_waits(struct model_slots *slots, bool waits)
+{
+    if (!hot_is_shared(slots->hot) || (waits && notice_is_younger_than(slots, NOTICE_LIFETIME / 2)))
+        return;
+    uint64_t old = slots->notice;
+    slots->notice = waits ? hot_take(slots->hot, PLAYERS_WAITING, INT64_MAX, NOTICE_LIFETIME) : 0;
+    slots->notice_given = clock_monotonic();
+    hot_give_back(slots->hot, PLAYERS_WAITING, old);
+}
+
+bool model_slots_wanted_elsewhere(struct model_slots *slots)
+{
+    int64_t own = notice_is_younger_than(slots, NOTICE_LIFETIME);
+    return hot_is_shared(slots->hot) && hot_count(slots->hot, PLAYERS_WAITING) > own;
+}

@@ -1,0 +1,80 @@
+#include "sidecar/dialogue/model/verdict.h"
+
+#include "core/error.h"
+#include "core/units.h"
+#include "sidecar/dialogue/model/reply.h"
+
+enum blame blame_for_silence(enum errand_kind kind)
+{
+    /* Trouble with embeddings must not silence chat, and a slow load is no trouble at all. */
+    return kind == ERRAND_CHAT ? BLAME_SERVER : kind == ERRAND_EMBED ? BLAME_MODEL : BLAME_NOBODY;
+}
+
+static const char *fix_for_status(struct arena *arena, const struct settings *settings,
+                                  const struct endpoint *endpoint, enum errand_kind kind, long status,
+                                  const char *complaint)
+{
+    const char *setting = kind == ERRAND_EMBED ? "model.embed_name" : "model.name";
+    const char *name = kind == ERRAND_EMBED ? settings->model_embed_name : settings->model_name;
+    if (status < 400)
+        return "redirects are not followed, so set model.url to where it leads";
+    if (status == 401 || status == 403)
+        return endpoint->key ? "check the key in model.key_file" : "it may want a key, in model.key_file";
+    if (status == 404 && strcasestr(complaint, "model"))
+        return endpoint->is_openai ? arena_printf(arena, "check %s", setting)
+                                   : arena_printf(arena, "run `ollama pull %s`, or change %s", name, setting);
+    if (status == 404 || status == 405)
+        return "check that model.url is Ollama's address, or ends in /v1 for an OpenAI-compatible API";
+    if (status == 402 || status == 429)
+        return "the account is over its limit or out of credit";
+    if (status == 503)
+        return "it is busy or starting; if this goes on, lower model.slots";
+    return status < 500 ? arena_printf(arena, "check %s", setting) : "see the model server's log";
+}
+
+static struct verdict verdict_on_status(const struct settings *settings, const struct endpoint *endpoint,
+                                        const struct http_call *call, enum errand_kind kind)
+{
+    struct arena *arena = call->body.arena;
+    long status = call->status;
+    /* A refusal of a key tends to quote a part of it. */
+    const char *complaint =
+        status == 401 || status == 403 ? "" : model_reply_complaint(arena, endpoint, &call->body);
+    /* One prompt can bring these about, so a player could use them to silence the model for everyone. */
+    bool is_about_request = status == 400 || status == 413 || status == 422;
+    return (struct verdict){ERRAND_FAILED, is_about_request ? BLAME_NOBODY : BLAME_MODEL,
+                            arena_printf(arena, "%s answered %ld%s; %s", endpoint->shown, status,
+                                         *complaint ? arena_printf(arena, " (%s)", complaint) : "",
+                                         fix_for_status(arena, settings, endpoint, kind, status, complaint))};
+}
+
+struct verdict verdict_on_call(const struct settings *settings, const struct endpoint *endpoint,
+                               const struct http_call *call, struct errand *errand)
+{
+    struct arena *arena = call->body.arena;
+    if (call->end == HTTP_UNREACHABLE)
+        return (struct verdict){
+            ERRAND_FAILED, BLAME_SERVER,
+            arena_printf(arena, "cannot reach %s (%s); start the model server, or correct model.url",
+                         endpoint->shown, call->trouble)};
+    if (call->end == HTTP_TIMED_OUT)
+        return (struct verdict){
+            ERRAND_FAILED, blame_for_silence(errand->kind),
+            arena_printf(arena, "%s gave no answer within %s; raise model.timeout, or use a smaller model",
+                         endpoint->shown, duration_words(arena, call->request.timeout))};
+    if (call->end == HTTP_BROKEN)
+        return (struct verdict){ERRAND_FAILED, errand->kind == ERRAND_EMBED ? BLAME_MODEL : BLAME_SERVER,
+                                arena_printf(arena,
+                                             "the connection to %s broke (%s); see the model server's log",
+                                             endpoint->shown, call->trouble)};
+    if (call->status >= 300)
+        return verdict_on_status(settings, endpoint, call, errand->kind);
+    if (call->end == HTTP_TOO_LARGE)
+        return (struct verdict){
+            ERRAND_UNUSABLE, BLAME_NOBODY,
+            arena_printf(arena, "the reply is larger than %zu bytes; raise model.max_reply_bytes",
+                         call->request.largest_reply)};
+    if (model_reply_read(endpoint, &call->body, errand) < 0)
+        return (struct verdict){ERRAND_UNUSABLE, BLAME_NOBODY, arena_strdup(arena, error_message())};
+    return (struct verdict){ERRAND_DONE, BLAME_NOBODY, NULL};
+}

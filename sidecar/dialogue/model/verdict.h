@@ -1,0 +1,24 @@
+/* What a finished call means: for its errand, and for the calls after it. */
+#pragma once
+
+#include "sidecar/dialogue/errand.h"
+#include "sidecar/dialogue/model/transport.h"
+
+enum blame {
+    BLAME_NOBODY, /* the next call may well succeed */
+    BLAME_MODEL,  /* the chat model or the embedding model, whichever was called */
+    BLAME_SERVER,
+};
+
+struct verdict {
+    enum errand_end end;
+    enum blame blame;
+    const char *fault; /* the cause and the fix, in the call's arena */
+};
+
+/* Fills in the errand's results if the call gave any. */
+struct verdict verdict_on_call(const struct settings *settings, const struct endpoint *endpoint,
+                               const struct http_call *call, struct errand *errand);
+
+/* Whose fault it is when a call of this kind gets no answer. */
+enum blame blame_for_silence(enum errand_kind kind);

@@ -1,0 +1,306 @@
+#include "sidecar/dialogue/scheduler.h"
+
+#include "core/clock.h"
+#include "core/error.h"
+#include "core/units.h"
+#include "sidecar/dialogue/model/health.h"
+#include "sidecar/dialogue/model/turns.h"
+#include "sidecar/dialogue/model/wire.h"
+
+#include <stdatomic.h>
+
+/* Other sidecars cannot wake this one, so it looks again this often while it depends on what they do. */
+#define PLAYER_POLL INT64_C(20)
+#define AMBIENT_POLL INT64_C(100)
+
+struct scheduler {
+    struct arena arena;
+    const struct settings *settings;
+    struct endpoint endpoint;
+    struct transport transport;
+    struct model_health health;
+    struct model_slots slots;
+
+    struct tickets waiting, running, ended;
+    uint64_t tickets_issued;
+    int64_t last_chat_answer;
+    int64_t yield_until; /* a slot that was just freed is left to another sidecar's player */
+    atomic_bool is_woken;
+};
+
+static void *allocate(size_t size)
+{
+    void *memory = calloc(1, size);
+    if (!memory)
+        abort();
+    return memory;
+}
+
+int scheduler_open(const struct settings *settings, struct hot *hot, struct scheduler **scheduler)
+{
+    struct scheduler *opened = *scheduler = allocate(sizeof *opened);
+    opened->settings = settings;
+    opened->slots = (struct model_slots){.hot = hot, .count = settings->model_slots};
+    TAILQ_INIT(&opened->waiting);
+    TAILQ_INIT(&opened->running);
+    TAILQ_INIT(&opened->ended);
+
+    int r = *settings->model_url ? endpoint_load(&opened->arena, settings, &opened->endpoint) : 0;
+    if (r == 0)
+        r = transport_open(&opened->transport, &opened->endpoint);
+    if (r < 0)
+        scheduler_close(scheduler);
+    return r;
+}
+
+static bool a_player_waits(const struct scheduler *scheduler)
+{
+    const struct ticket *next = turns_next(&scheduler->waiting);
+    return next && next->errand->player;
+}
+
+static void free_slot(struct scheduler *scheduler, struct ticket *ticket)
+{
+    if (!ticket->lease.slot)
+        return;
+    model_slots_give_back(&scheduler->slots, &ticket->lease);
+    if (!ticket->errand->player)
+        return;
+    /* Whoever came while this player was being served goes before that player's next. */
+    turns_send_back(&scheduler->waiting, ticket->errand->player);
+    if (a_player_waits(scheduler) && model_slots_wanted_elsewhere(&scheduler->slots))
+        scheduler->yield_until = clock_monotonic() + 2 * PLAYER_POLL;
+}
+
+static void finish(struct scheduler *scheduler, struct ticket *ticket, enum errand_end end, const char *fault)
+{
+    struct errand *errand = ticket->errand;
+    int64_t now = clock_monotonic(), started = ticket->list == &scheduler->running ? ticket->started : now;
+    errand->end = end;
+    errand->fault = fault ? text_plain(errand->arena, fault) : NULL;
+    errand->waited = started - ticket->submitted;
+    errand->took = now - started;
+
+    transport_stop(&scheduler->transport, &ticket->call);
+    ticket_move(ticket, &scheduler->ended);
+    free_slot(scheduler, ticket);
+    arena_reset(&ticket->arena);
+}
+
+/* Returns whether any errand had ended. What on_end submits is left for the next time. */
+static bool tell_owners(struct scheduler *scheduler)
+{
+    struct ticket *ticket = TAILQ_FIRST(&scheduler->ended);
+    bool any = ticket != NULL;
+    TAILQ_INIT(&scheduler->ended);
+    while (ticket) {
+        struct ticket *next = TAILQ_NEXT(ticket, links);
+        struct errand *errand = ticket->errand;
+        free(ticket);
+        errand->on_end(errand);
+        ticket = next;
+    }
+    return any;
+}
+
+void scheduler_close(struct scheduler **scheduler)
+{
+    struct scheduler *closing = *scheduler;
+    if (!closing)
+        return;
+    do {
+        FOR_EACH_TICKET (ticket, &closing->waiting)
+            finish(closing, ticket, ERRAND_CANCELLED, "the sidecar is stopping");
+        FOR_EACH_TICKET (ticket, &closing->running)
+            finish(closing, ticket, ERRAND_CANCELLED, "the sidecar is stopping");
+    } while (tell_owners(closing));
+    model_slots_say_player_waits(&closing->slots, false);
+    transport_close(&closing->transport);
+    arena_reset(&closing->arena);
+    free(closing);
+    *scheduler = NULL;
+}
+
+void scheduler_submit(struct scheduler *scheduler, struct errand *errand)
+{
+    errand->text = NULL;
+    memset(&errand->vectors, 0, sizeof errand->vectors);
+    struct ticket *ticket = allocate(sizeof *ticket);
+    *ticket = (struct ticket){
+        .errand = errand, .number = ++scheduler->tickets_issued, .submitted = clock_monotonic()};
+    ticket_move(ticket, &scheduler->waiting);
+}
+
+static void conclude(struct scheduler *scheduler, struct ticket *ticket, struct verdict verdict)
+{
+    model_health_note(&scheduler->health, ticket->errand->kind, ticket->started, verdict);
+    finish(scheduler, ticket, verdict.end, verdict.fault);
+}
+
+static void collect_answers(struct scheduler *scheduler)
+{
+    for (struct http_call *call; (call = transport_advance(&scheduler->transport));) {
+        struct ticket *ticket = call->owner;
+        if (call->end == HTTP_ANSWERED && ticket->errand->kind == ERRAND_CHAT)
+            scheduler->last_chat_answer = clock_monotonic();
+        conclude(scheduler, ticket,
+                 verdict_on_call(scheduler->settings, &scheduler->endpoint, call, ticket->errand));
+    }
+}
+
+static void abandon_stale_calls(struct scheduler *scheduler)
+{
+    int64_t now = clock_monotonic();
+    FOR_EACH_TICKET (ticket, &scheduler->running) {
+        const struct errand *errand = ticket->errand;
+        if (now < errand->deadline)
+            continue;
+        /* It is no sign of a hang if the queue used up most of the time, or if others got their answers. */
+        int64_t given = errand->deadline - ticket->started;
+        bool hangs = given >= ticket->started - ticket->submitted &&
+                     (errand->kind != ERRAND_CHAT || scheduler->last_chat_answer <= ticket->started);
+        const char *fault = arena_printf(
+            &ticket->arena,
+            "%s gave no answer within %.1f seconds; it hangs, is still loading, or needs a smaller model",
+            scheduler->endpoint.shown, (double)given / SECOND);
+        conclude(
+            scheduler, ticket,
+            (struct verdict){ERRAND_STALE, hangs ? blame_for_silence(errand->kind) : BLAME_NOBODY, fault});
+    }
+}
+
+static void start_call(struct scheduler *scheduler, struct ticket *ticket)
+{
+    ticket->started = clock_monotonic();
+    ticket->call = (struct http_call){
+        .request = wire_request(&ticket->arena, scheduler->settings, &scheduler->endpoint, ticket->errand),
+        .owner = ticket,
+        .body = {.arena = &ticket->arena}};
+    ticket_move(ticket, &scheduler->running);
+    if (transport_start(&scheduler->transport, &ticket->call) < 0)
+        finish(scheduler, ticket, ERRAND_FAILED, error_message());
+}
+
+static const char *reason_not_to_call(const struct scheduler *scheduler, enum errand_kind kind)
+{
+    if (!scheduler->endpoint.shown)
+        return "model.url is not set";
+    if (kind == ERRAND_EMBED && !*scheduler->settings->model_embed_name)
+        return "model.embed_name is not set";
+    return model_health_outage(&scheduler->health, kind);
+}
+
+static bool needs_no_call(const struct scheduler *scheduler, const struct errand *errand)
+{
+    if (errand->kind != ERRAND_WARM)
+        return errand->kind == ERRAND_EMBED && errand->inputs.count == 0;
+    FOR_EACH_TICKET (ticket, &scheduler->running)
+        if (ticket->errand->kind == ERRAND_WARM)
+            return true;
+    /* With a keep_alive of 0, Ollama takes this call as an order to unload. */
+    return scheduler->endpoint.is_openai || scheduler->settings->model_keep_alive == 0;
+}
+
+static void settle_what_needs_no_slot(struct scheduler *scheduler)
+{
+    int64_t now = clock_monotonic();
+    FOR_EACH_TICKET (ticket, &scheduler->waiting) {
+        const char *reason = reason_not_to_call(scheduler, ticket->errand->kind);
+        if (now >= ticket->errand->deadline)
+            finish(scheduler, ticket, ERRAND_STALE, "its time ran out before the model had a free slot");
+        else if (reason)
+            finish(scheduler, ticket, ERRAND_FAILED, reason);
+        else if (needs_no_call(scheduler, ticket->errand))
+            finish(scheduler, ticket, ERRAND_DONE, NULL);
+        else if (ticket->errand->kind == ERRAND_WARM)
+            start_call(scheduler, ticket);
+    }
+}
+
+/* The ambient call that would have to make way for a player, or NULL. */
+static struct ticket *call_in_the_way(const struct scheduler *scheduler)
+{
+    FOR_EACH_TICKET (ticket, &scheduler->running)
+        if (ticket->lease.ambient && scheduler->slots.count == 1)
+            return ticket;
+    return NULL;
+}
+
+static void fill_slots(struct scheduler *scheduler)
+{
+    struct ticket *ambient = call_in_the_way(scheduler);
+    if (ambient && (a_player_waits(scheduler) || model_slots_wanted_elsewhere(&scheduler->slots)))
+        finish(scheduler, ambient, ERRAND_CANCELLED, "a player needed the model's one slot");
+
+    for (struct ticket *next; (next = turns_next(&scheduler->waiting));) {
+        int64_t now = clock_monotonic();
+        uint64_t player = next->errand->player;
+        int64_t duration = MIN(next->errand->deadline - now, scheduler->settings->model_timeout);
+        if (now < scheduler->yield_until ||
+            !model_slots_take(&scheduler->slots, player != 0, duration, &next->lease))
+            break;
+        start_call(scheduler, next);
+        turns_send_back(&scheduler->waiting, player);
+    }
+}
+
+static void dispatch(struct scheduler *scheduler)
+{
+    settle_what_needs_no_slot(scheduler);
+    fill_slots(scheduler);
+    size_t room = (size_t)scheduler->settings->model_queue;
+    for (struct ticket *extra; (extra = turns_one_too_many(&scheduler->waiting, room));)
+        finish(scheduler, extra, ERRAND_REFUSED,
+               "too many calls wait for the model; see model.queue and model.slots");
+    model_slots_say_player_waits(&scheduler->slots, a_player_waits(scheduler));
+}
+
+/* When there is something to do even if nothing is heard from the model. */
+static int64_t next_look(const struct scheduler *scheduler, int64_t latest)
+{
+    FOR_EACH_TICKET (ticket, &scheduler->waiting)
+        latest = MIN(latest, ticket->errand->deadline);
+    FOR_EACH_TICKET (ticket, &scheduler->running)
+        latest = MIN(latest, ticket->errand->deadline);
+
+    int64_t now = clock_monotonic();
+    if (hot_is_shared(scheduler->slots.hot) && (a_player_waits(scheduler) || call_in_the_way(scheduler)))
+        return MIN(latest, now + PLAYER_POLL);
+    return TAILQ_EMPTY(&scheduler->waiting) ? latest : MIN(latest, now + AMBIENT_POLL);
+}
+
+void scheduler_run(struct scheduler *scheduler, int64_t milliseconds)
+{
+    int64_t until = clock_monotonic() + MIN(milliseconds, 365 * DAY);
+    for (;;) {
+        collect_answers(scheduler);
+        abandon_stale_calls(scheduler);
+        /* Owners hear first, so that a player's next step can have the slot that the last one freed. */
+        bool any_ended = tell_owners(scheduler);
+        dispatch(scheduler);
+        collect_answers(scheduler); /* sends the new calls off */
+        any_ended |= tell_owners(scheduler);
+        if (any_ended || atomic_exchange(&scheduler->is_woken, false) || clock_monotonic() >= until)
+            return;
+        transport_wait(&scheduler->transport, next_look(scheduler, until) - clock_monotonic());
+    }
+}
+
+void scheduler_wake(struct scheduler *scheduler)
+{
+    atomic_store(&scheduler->is_woken, true);
+    transport_wake(&scheduler->transport);
+}
+
+const char *scheduler_outage(const struct scheduler *scheduler)
+{
+    return model_health_outage(&scheduler->health, ERRAND_CHAT);
+}
+
+bool model_is_metered(const struct settings *settings)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct endpoint endpoint;
+    return *settings->model_url && endpoint_parse(&arena, settings->model_url, &endpoint) == 0 &&
+           endpoint.is_openai;
+}
