@@ -1,0 +1,166 @@
+/* Which lines are answered, by whom, and how with no model. */
+#include "knowledge/traits.h"
+#include "knowledge/voice.h"
+#include "tests/sidecar/talk.h"
+
+#define SPEAKERS "SELECT c.name FROM hearsay_commands JOIN hearsay_characters c ON c.guid = speaker_guid ORDER BY id"
+
+/* Ann's lines: the second after noon, the channel, the text, who heard it, and who answers or "". */
+static const struct {
+    int second;
+    const char *channel, *text, *hearers, *answerer;
+} evenings[][5] = {
+    {{0, "whisper", "nice hat", "Grub", "Grub"}, {0, "whisper", "and yours", "Moo", "Moo"}},
+    {{0, "say", "nice day", "Grub,Moo", ""}, {1, "say", "nice hat, MOO!", "Grub,Moo", "Moo"}},
+    {{0, "say", "what a mood, grubby too", "Grub,Moo", ""}, {1, "say", "hi zed", "Grub,Moo", ""}},
+    {{0, "party", "moo, is grub always like this", "Grub,Moo", "Moo"}},
+    {{0, "say", "any bounties", "Grub,Moo", "Grub"}, {1, "party", "who is my nemesis", "Grub,Moo", "Grub"}},
+    {{0, "say", "hi moo", "Grub,Moo", "Moo"},
+     {30, "say", "any bounties", "Grub,Moo", "Moo"},
+     {90, "say", "what a shame", "Grub,Moo", "Moo"},
+     {151, "say", "well then", "Grub,Moo", ""}},
+    {{0, "say", "hi moo", "Grub,Moo", "Moo"}, {5, "say", "what a day", "Grub", ""}},
+    {{0, "say", "hi moo", "Moo", "Moo"}, {5, "whisper", "psst", "Zed", "Zed"}, {9, "say", "so anyway", "Moo", "Moo"}},
+    {{0, "party", "what a dump", "Grub", "Grub"},
+     {29, "party", "a real dump", "Moo", ""},
+     {30, "party", "truly a dump", "Moo", "Moo"}},
+    {{0, "whisper", "stay", "Grub", ""},
+     {1, "party", "@ranged flee", "Grub", ""},
+     {2, "whisper", "co +aoe", "Grub", ""},
+     {3, "whisper", ".gps", "Grub", ""},
+     {4, "whisper", "MeterSync\t^7^x", "Grub", ""}},
+    {{0, "party", "staying for the boss?", "Grub", "Grub"}, {1, "whisper", "who sells bread", "Grub", "Grub"}},
+    {{0, "whisper", "hello", "", ""}, {1, "whisper", "  ", "Grub", ""}},
+};
+
+TEST_EACH(one_bot_answers_what_is_meant_for_it_in_the_same_channel, 2 * COUNT_OF(evenings))
+{
+    set_setting("feed.batch_size", _i % 2 ? "1" : "500");
+    set_setting("feed.speech_expiry", "1h");
+    struct text expected = {.arena = &test_arena};
+    for (size_t i = 0; i < COUNT_OF(evenings[0]) && evenings[_i / 2][i].channel; i++) {
+        __auto_type line = &evenings[_i / 2][i];
+        uint64_t id = given_chat(NOON + line->second * SECOND, "Ann", line->channel, line->text, line->hearers);
+        if (*line->answerer)
+            text_addf(&expected, "%s%lu|%s|%u|%u", expected.length ? "\n" : "", id, line->channel, guid_of(line->answerer), guid_of("Ann"));
+    }
+    converse_at(NOON + 3 * MINUTE);
+    expect_sql(text_string(&expected), "SELECT event_id, kind, speaker_guid, target_guid FROM hearsay_commands ORDER BY id");
+}
+
+TEST_EACH(a_party_with_two_humans_is_left_to_talk, 2)
+{
+    const char *line = format("{\"who\":%s,\"channel\":\"party\",\"text\":\"what a dump\",\"to\":[%s],\"place\":%s}", human("Ann"), bot("Grub"), HERE);
+    if (_i) {
+        given(NOON, "login", format("{\"who\":%s,\"place\":%s}", human("Bob"), HERE));
+        given_party(1, "Ann,Bob,Grub");
+    }
+    given(NOON, "chat", _i ? line : with(line, "\"party_humans\":2"));
+    converse_at(NOON);
+    expect_sql("", SPEAKERS);
+    given_chat(NOON, "Ann", "party", "don't you think, grub", "Grub");
+    converse_at(NOON);
+    expect_sql("Grub", SPEAKERS);
+}
+
+TEST(orders_addon_data_and_bots_lines_leave_no_call_memory_or_fact)
+{
+    struct model_server *model = given_model();
+    given(NOON, "chat", format("{\"who\":%s,\"channel\":\"whisper\",\"text\":\"hello\",\"to\":[%s],\"place\":%s}", bot("Moo"), bot("Grub"), HERE));
+    whisper("Grub", "MeterSync\t^7^x");
+    whisper("Grub", "follow");
+    expect_sql("0|0|0", "SELECT (SELECT COUNT(*) FROM hearsay_requests), (SELECT COUNT(*) FROM hearsay_memories), COUNT(*) FROM hearsay_facts");
+    ck_assert_uint_eq(model_server_counts(model).requests, 0);
+}
+
+TEST(after_an_outage_old_lines_are_remembered_and_not_answered)
+{
+    given_chat(NOON, "Ann", "whisper", "are you there", "Grub");
+    converse_at(NOON + MINUTE);
+    expect_sql("", SPEAKERS);
+    expect_sql("are you there", "SELECT text FROM hearsay_memories");
+}
+
+TEST(with_chat_off_nobody_answers)
+{
+    set_setting("chat.enabled", "off");
+    ck_assert_str_eq(whisper("Grub", "hello"), "");
+}
+
+TEST(each_voice_answers_in_its_own_words_and_admits_what_it_does_not_know)
+{
+    given(NOON, "kill", kill_json(bot("Grub"), creature(7, "Old Wolf", RANK_RARE, 20), HERE));
+    drain_feed();
+    const trait_list *voices = traits_of_kind(VOICE);
+    FOR_EACH (voice, *voices) {
+        struct character grub = somebody("Grub");
+        must(override_set(db, persona_of(&grub), VOICE, voice));
+        expect_in(whisper("Grub", "any bounties"), "Old Wolf");
+        const char *shrug = whisper("Grub", "where is zorblax");
+        ck_assert_msg(strstr(shrug, "I don't know") || strstr(shrug, "I do not know"), "%s", shrug);
+    }
+    expect_sql(format("%zu", voices->count), "SELECT COUNT(DISTINCT said) FROM hearsay_requests WHERE purpose = 'unknown'");
+}
+
+TEST(a_voice_without_lines_speaks_plainly_and_a_long_answer_goes_bare)
+{
+    struct identity identity = {.traits[VOICE] = &(struct trait){.key = "piratical"}};
+    expect_in(voice_line(&test_arena, identity, "unknown", (struct choice){0}, SLOTS({0})), "know");
+    const char *full = format("%0254d.", 0);
+    identity.traits[VOICE] = trait_with_key(VOICE, "florid");
+    ck_assert_str_eq(voice_around(&test_arena, identity, "answer", (struct choice){0}, (struct slot){"line", full}), full);
+}
+
+static const char *const small_talk[][2] = {
+    {"hi", "greeting"},         {"Hey there!", "greeting"},       {"ty", "thanks"},
+    {"ok bye", "farewell"},     {"hey how are you", "wellbeing"}, {"who are you?", "self"},
+    {"is it far", "wonder"},    {"hi, seen my dog?", "wonder"},   {"this is high ground", "remark"},
+    {"thanks to you we all died down there", "remark"},
+};
+
+TEST_EACH(small_talk_gets_a_fitting_template, COUNT_OF(small_talk))
+{
+    ck_assert_str_eq(small_talk_topic(&test_arena, small_talk[_i][0]), small_talk[_i][1]);
+}
+
+TEST(the_same_remark_gets_ten_different_replies)
+{
+    for (int i = 0; i < 10; i++)
+        whisper("Grub", "lovely weather");
+    expect_sql("10", "SELECT COUNT(DISTINCT text) FROM hearsay_commands");
+}
+
+TEST(who_told_you_that_is_about_the_news_just_told)
+{
+    given_bots(3);
+    plant("B", "The well is dry.", false);
+    set_clock(NOON + MINUTE);
+    plant("C", "The miller sings.", false);
+    tell("B", "A");
+    tell("C", "A");
+    expect_in(whisper("A", "any news"), "The miller sings.");
+    expect_in(whisper("A", "any news, a"), "The well is dry.");
+    const char *source = whisper("A", "who told you that");
+    expect_in(source, "The well is dry.");
+    expect_in(source, "B");
+}
+
+TEST(chat_talks_from_the_terminal_and_leaves_no_trace)
+{
+    given_bot("Grub");
+    given_bot("Ann");
+    struct model_server *model = given_model();
+    model_will(model, .content = "A fine name for a dog.");
+    model_will(model, .content = "Ask Zorblax.");
+    struct outcome talk = shell("printf 'my dog is called biscuit\\n\\nis that silly\\n' | hearsay chat grub --as ann");
+    ck_assert_int_eq(talk.status, 0);
+    expect_in(talk.out, "Grub: A fine name for a dog.\nGrub: ");
+    expect_in(talk.err, "Zorblax");
+    ck_assert_ptr_null(strstr(talk.out, "Zorblax"));
+    expect_in(last_prompt(model), "\"my dog is called biscuit\" You replied: \"A fine name for a dog.\"");
+    ck_assert_str_eq(listed("chat Grub --as Ann hello there", "answer,by_model"), SCRIPTED_LINE "|true");
+    expect_sql("0|0|0", "SELECT (SELECT COUNT(*) FROM hearsay_requests), (SELECT COUNT(*) FROM hearsay_memories), COUNT(*) FROM hearsay_commands");
+
+    ck_assert_int_eq(shell("hearsay chat Grub hello").status, 2);
+    expect_in(shell("hearsay chat Nobody --as Ann hello").err, "no character is named 'Nobody'");
+}
