@@ -10,7 +10,12 @@ static const char *const kind_names[] = {
 
 struct command mail_command(uint64_t event_id, uint32_t guid, const char *subject, const char *body)
 {
-    return (struct command){.kind = COMMAND_MAIL, .target_guid = guid, .subject = subject, .text = body, .event_id = event_id, .expires_at = NEVER};
+    return (struct command){.kind = COMMAND_MAIL,
+                            .target_guid = guid,
+                            .subject = subject,
+                            .text = body,
+                            .event_id = event_id,
+                            .expires_at = NEVER};
 }
 
 const char *command_kind_name(enum command_kind kind)

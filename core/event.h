@@ -36,7 +36,11 @@ static inline int race_of_persona(uint64_t persona)
 /* With no level. */
 static inline struct character character_of_persona(uint64_t persona, const char *name)
 {
-    return (struct character){.guid = guid_of_persona(persona), .name = name, .race = race_of_persona(persona), .class_id = (int)(persona % 100), .gender = -1};
+    return (struct character){.guid = guid_of_persona(persona),
+                              .name = name,
+                              .race = race_of_persona(persona),
+                              .class_id = (int)(persona % 100),
+                              .gender = -1};
 }
 
 enum creature_rank { RANK_NORMAL, RANK_ELITE, RANK_RARE_ELITE, RANK_BOSS, RANK_RARE };

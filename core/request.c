@@ -24,9 +24,10 @@ static const char *brief_of(struct arena *arena, const struct request *request)
         json_array_append_new(cast, character_json(speaker));
     FOR_EACH (row, request->rows)
         json_array_append_new(rows, json_string(*row));
-    AUTO_JSON json_t *brief = json_pack("{s:o, s:o, s:s*, s:s*, s:s*, s:s*, s:o}", "cast", cast, "listener",
-                                        character_json(&request->listener), "place", request->place, "weather",
-                                        request->weather, "heard", request->heard, "gist", request->gist, "rows", rows);
+    AUTO_JSON json_t *brief =
+        json_pack("{s:o, s:o, s:s*, s:s*, s:s*, s:s*, s:o}", "cast", cast, "listener",
+                  character_json(&request->listener), "place", request->place, "weather", request->weather,
+                  "heard", request->heard, "gist", request->gist, "rows", rows);
     return brief ? json_text(arena, brief) : "{}";
 }
 
@@ -39,11 +40,11 @@ int requests_store(struct db *db, struct arena *arena, request_list requests, bo
     FOR_EACH (request, requests) {
         const struct command *command = &request->command;
         const char *outcome = request->purpose == PURPOSE_UNKNOWN ? "no rows" : "no model";
-        bulk_add(&rows, command_kind_name(command->kind), db_id(command->speaker_guid), db_id(command->target_guid),
-                 command->subject, command->text, db_id(command->event_id), db_time(command->expires_at),
-                 purpose_name(request->purpose), persona_of(&request->listener), brief_of(arena, request),
-                 db_time(request->created_at), db_time(request->deadline), is_final ? "done" : "pending",
-                 is_final ? command->text : NULL, is_final ? outcome : NULL);
+        bulk_add(&rows, command_kind_name(command->kind), db_id(command->speaker_guid),
+                 db_id(command->target_guid), command->subject, command->text, db_id(command->event_id),
+                 db_time(command->expires_at), purpose_name(request->purpose), persona_of(&request->listener),
+                 brief_of(arena, request), db_time(request->created_at), db_time(request->deadline),
+                 is_final ? "done" : "pending", is_final ? command->text : NULL, is_final ? outcome : NULL);
     }
     return bulk_finish(&rows);
 }
@@ -135,7 +136,8 @@ int request_finish(struct db *db, struct arena *arena, const struct request *req
                    int64_t now)
 {
     enum { LONGEST_REJECTED = 4000 };
-    const char *rejected = wording.rejected ? text_cut(text_plain(arena, wording.rejected), LONGEST_REJECTED) : NULL;
+    const char *rejected =
+        wording.rejected ? text_cut(text_plain(arena, wording.rejected), LONGEST_REJECTED) : NULL;
     return db_exec(db,
                    "UPDATE hearsay_requests SET state = ?, said = ?, by_model = ?, outcome = ?, rejected = ?,"
                    " latency_ms = ? WHERE id = ? AND state = 'pending'",

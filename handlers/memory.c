@@ -1,6 +1,6 @@
 /* A fact becomes a memory for each bot that witnessed it with a human. The chat handler adds their words. */
-#include "handlers/handler.h"
 #include "knowledge/memory.h"
+#include "handlers/handler.h"
 #include "knowledge/registry.h"
 
 /* 0 for what makes no memory. A promotion stands for its death, and a bounty for its kill. */
@@ -78,18 +78,21 @@ static int prune(struct batch *batch, int64_t feed_time)
     struct persona_range range;
     int more = registry_walk(batch->db, "memory.prune", &range);
     TRY(more);
-    TRY(db_exec(batch->db,
-                "DELETE m FROM (SELECT id, happened_at, ROW_NUMBER() OVER (PARTITION BY holder, human"
-                " ORDER BY happened_at + INTERVAL importance WEEK DESC, id DESC) AS place"
-                " FROM hearsay_memories WHERE holder BETWEEN ? AND ?) AS ranked"
-                " STRAIGHT_JOIN hearsay_memories m ON m.id = ranked.id WHERE place > ? OR ranked.happened_at < ?",
-                range.first, range.last, batch->settings->memory_most, db_time(feed_time - batch->settings->memory_keep)));
+    TRY(db_exec(
+        batch->db,
+        "DELETE m FROM (SELECT id, happened_at, ROW_NUMBER() OVER (PARTITION BY holder, human"
+        " ORDER BY happened_at + INTERVAL importance WEEK DESC, id DESC) AS place"
+        " FROM hearsay_memories WHERE holder BETWEEN ? AND ?) AS ranked"
+        " STRAIGHT_JOIN hearsay_memories m ON m.id = ranked.id WHERE place > ? OR ranked.happened_at < ?",
+        range.first, range.last, batch->settings->memory_most,
+        db_time(feed_time - batch->settings->memory_keep)));
     return more;
 }
 
 static int forget(struct batch *batch, id_list personas)
 {
-    return db_exec(batch->db, "DELETE FROM hearsay_memories WHERE holder IN (?) OR human IN (?)", personas, personas);
+    return db_exec(batch->db, "DELETE FROM hearsay_memories WHERE holder IN (?) OR human IN (?)", personas,
+                   personas);
 }
 
 static bool enabled(const struct settings *settings)
@@ -104,5 +107,7 @@ const struct handler memory_handler = {
     .fold = fold,
     .store = store,
     .forget = forget,
-    .jobs = (const struct job[]){{.name = "prune memories", .every = HOUR, .run = prune, .waits_for_backlog = true}, {0}},
+    .jobs =
+        (const struct job[]){
+            {.name = "prune memories", .every = HOUR, .run = prune, .waits_for_backlog = true}, {0}},
 };

@@ -49,13 +49,16 @@ int character_named(struct db *db, struct arena *arena, const char *name, struct
 int saved_spot(struct db *db, struct arena *arena, uint32_t guid, const struct spot **spot)
 {
     struct rows rows;
-    int found = db_query(db, arena, &rows, "SELECT position_x, position_y, position_z, map, zone FROM characters WHERE guid = ?", guid);
+    int found =
+        db_query(db, arena, &rows,
+                 "SELECT position_x, position_y, position_z, map, zone FROM characters WHERE guid = ?", guid);
     *spot = NULL;
     if (found <= 0)
         return found == -ENOENT ? 0 : found;
     const struct row *row = rows.items;
     struct spot *saved = ARENA_NEW(arena, struct spot);
-    *saved = (struct spot){(float)row_real(row, 0), (float)row_real(row, 1), (float)row_real(row, 2), (uint16_t)row_uint(row, 3), (uint16_t)row_uint(row, 4)};
+    *saved = (struct spot){(float)row_real(row, 0), (float)row_real(row, 1), (float)row_real(row, 2),
+                           (uint16_t)row_uint(row, 3), (uint16_t)row_uint(row, 4)};
     *spot = saved;
     return 0;
 }

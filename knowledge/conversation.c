@@ -33,7 +33,8 @@ const char *spoken_words(struct arena *arena, const char *line)
 int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all)
 {
     struct rows rows;
-    TRY(db_query(db, arena, &rows, "SELECT " COLUMNS " FROM hearsay_conversations WHERE human IN (?)", humans));
+    TRY(db_query(db, arena, &rows, "SELECT " COLUMNS " FROM hearsay_conversations WHERE human IN (?)",
+                 humans));
     *all = (conversation_list){0};
     FOR_EACH (row, rows) {
         struct conversation *conversation = ARENA_NEW(arena, struct conversation);
@@ -61,10 +62,10 @@ int conversations_store(struct db *db, struct arena *arena, conversation_list al
     return bulk_finish(&rows);
 }
 
-int conversation_note_reply(struct db *db, uint64_t human, uint64_t bot,  int64_t at)
+int conversation_note_reply(struct db *db, uint64_t human, uint64_t bot, int64_t at)
 {
     return db_exec(db,
- "UPDATE hearsay_conversations SET spoke_at = ?, replied_at = ?"
+                   "UPDATE hearsay_conversations SET spoke_at = ?, replied_at = ?"
                    " WHERE human = ? AND bot = ? AND replied_at < ?",
                    db_time(at), db_time(at), human, bot, db_time(at));
 }

@@ -26,7 +26,8 @@ MUST_CHECK int conversations_load(struct db *db, struct arena *arena, id_list hu
 MUST_CHECK int conversations_store(struct db *db, struct arena *arena, conversation_list all);
 
 /* A reply that waited for the model is followed up from when it was said. */
-MUST_CHECK int conversation_note_reply(struct db *db, uint64_t human, uint64_t bot,  int64_t at);
+MUST_CHECK int conversation_note_reply(struct db *db, uint64_t human, uint64_t bot, int64_t at);
 
 /* The human has overheard the bot pass this rumor on. */
-MUST_CHECK int conversation_note_rumor(struct db *db, uint64_t human, uint64_t bot, uint64_t fact, int64_t at);
+MUST_CHECK int conversation_note_rumor(struct db *db, uint64_t human, uint64_t bot, uint64_t fact,
+                                       int64_t at);

@@ -21,11 +21,13 @@ struct sayable may_say(struct arena *arena, const struct settings *settings, bel
     return sayable;
 }
 
-recollections may_recall(struct arena *arena, memory_list memories, uint64_t speaker, struct audience audience)
+recollections may_recall(struct arena *arena, memory_list memories, uint64_t speaker,
+                         struct audience audience)
 {
     recollections allowed = {0};
     FOR_EACH (memory, memories)
-        if (memory->holder == speaker && keeps_confidence(memory->kind == MEMORY_WHISPER, memory->human, audience))
+        if (memory->holder == speaker &&
+            keeps_confidence(memory->kind == MEMORY_WHISPER, memory->human, audience))
             LIST_ADD(arena, allowed, memory);
     return allowed;
 }

@@ -22,4 +22,5 @@ struct sayable may_say(struct arena *arena, const struct settings *settings, bel
 typedef LIST_OF(const struct memory *) recollections;
 
 /* The same rule, for memories. */
-recollections may_recall(struct arena *arena, memory_list memories, uint64_t speaker, struct audience audience);
+recollections may_recall(struct arena *arena, memory_list memories, uint64_t speaker,
+                         struct audience audience);

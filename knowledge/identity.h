@@ -22,7 +22,8 @@ MUST_CHECK int overrides_load(struct db *db, struct arena *arena, const id_list 
 struct identity identity_with(const struct map *overrides, const struct character *who);
 
 /* The two above, for one character. */
-MUST_CHECK int identity_load(struct db *db, struct arena *arena, const struct character *who, struct identity *identity);
+MUST_CHECK int identity_load(struct db *db, struct arena *arena, const struct character *who,
+                             struct identity *identity);
 
 /* With a NULL trait, the override is dropped. */
 MUST_CHECK int override_set(struct db *db, uint64_t persona, enum trait_kind kind, const struct trait *trait);

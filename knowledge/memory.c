@@ -25,17 +25,18 @@ static enum memory_kind kind_named(const char *name)
     return kind;
 }
 
-int memories_of(struct db *db, struct arena *arena, uint64_t holder, uint64_t human, const char *embedding_model,
-                memory_list *memories)
+int memories_of(struct db *db, struct arena *arena, uint64_t holder, uint64_t human,
+                const char *embedding_model, memory_list *memories)
 {
     enum { MOST = 1000 }; /* between prunings there can be more than memory.most */
     struct rows rows;
-    TRY(db_query(db, arena, &rows,
-                 "SELECT id, event_id, kind, happened_at, importance, text, IF(embedded_by = ?, embedding, NULL),"
-                 " (SELECT said FROM hearsay_requests r FORCE INDEX (by_event) WHERE r.event_id = m.event_id"
-                 " AND r.listener = m.human AND m.kind <> 'deed' LIMIT 1)"
-                 " FROM hearsay_memories m WHERE holder = ? AND human = ? ORDER BY id DESC LIMIT ?",
-                 embedding_model, holder, human, (int)MOST));
+    TRY(db_query(
+        db, arena, &rows,
+        "SELECT id, event_id, kind, happened_at, importance, text, IF(embedded_by = ?, embedding, NULL),"
+        " (SELECT said FROM hearsay_requests r FORCE INDEX (by_event) WHERE r.event_id = m.event_id"
+        " AND r.listener = m.human AND m.kind <> 'deed' LIMIT 1)"
+        " FROM hearsay_memories m WHERE holder = ? AND human = ? ORDER BY id DESC LIMIT ?",
+        embedding_model, holder, human, (int)MOST));
     *memories = (memory_list){0};
     FOR_EACH (row, rows) {
         struct cell bytes = row->cells[6]; /* in the arena, and so aligned */
@@ -68,6 +69,7 @@ int memories_keep_embeddings(struct db *db, struct arena *arena, memory_pointers
     }
     if (!ids.count)
         return 0;
-    return db_exec(db, "UPDATE hearsay_memories SET embedding = CASE id ? END, embedded_by = ? WHERE id IN (?)",
+    return db_exec(db,
+                   "UPDATE hearsay_memories SET embedding = CASE id ? END, embedded_by = ? WHERE id IN (?)",
                    embeddings, model, ids);
 }

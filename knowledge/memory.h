@@ -32,4 +32,5 @@ MUST_CHECK int memories_of(struct db *db, struct arena *arena, uint64_t holder, 
 
 typedef LIST_OF(struct memory *) memory_pointers;
 
-MUST_CHECK int memories_keep_embeddings(struct db *db, struct arena *arena, memory_pointers memories, const char *model);
+MUST_CHECK int memories_keep_embeddings(struct db *db, struct arena *arena, memory_pointers memories,
+                                        const char *model);

@@ -40,7 +40,8 @@ static bool matches(const char *list, const char *words, enum placing placing)
     pthread_once(&once, read_phrases);
     FOR_EACH (phrase, phrases) {
         const char *at = text_equal(phrase->list, list) ? find_phrase(words, phrase->words) : NULL;
-        if (at && (placing == ANYWHERE || at == words) && (placing != WHOLE || text_equal(words, phrase->words)))
+        if (at && (placing == ANYWHERE || at == words) &&
+            (placing != WHOLE || text_equal(words, phrase->words)))
             return true;
     }
     return false;

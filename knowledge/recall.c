@@ -86,7 +86,8 @@ static score_list relevance_of(struct arena *arena, recollections memories, stru
         if (reminder.embedding.count && memory->embedding.count == reminder.embedding.count)
             LIST_ADD(arena, by_meaning, (struct scored){cosine(reminder.embedding, memory->embedding), i});
         else
-            LIST_ADD(arena, by_keywords, (struct scored){keyword_relevance(arena, reminder.words, memory->text), i});
+            LIST_ADD(arena, by_keywords,
+                     (struct scored){keyword_relevance(arena, reminder.words, memory->text), i});
     }
     stretch(by_meaning);
     stretch(by_keywords);
@@ -95,15 +96,16 @@ static score_list relevance_of(struct arena *arena, recollections memories, stru
     return by_meaning;
 }
 
-recollections recall_memories(struct arena *arena, recollections memories, struct reminder reminder, size_t most)
+recollections recall_memories(struct arena *arena, recollections memories, struct reminder reminder,
+                              size_t most)
 {
     score_list scores = relevance_of(arena, memories, reminder);
     FOR_EACH (item, scores) {
         const struct memory *memory = memories.items[item->place];
         int64_t age = MAX(reminder.now - memory->at, 0);
         bool was_just_said = item->place == 0 && age < AT_HAND;
-        item->score = relevance_weight * (item->score + was_just_said) + exp2(-(double)age / (double)HALF_LIFE) +
-                      memory->importance / 10.0;
+        item->score = relevance_weight * (item->score + was_just_said) +
+                      exp2(-(double)age / (double)HALF_LIFE) + memory->importance / 10.0;
     }
     LIST_SORT(scores, best_first);
     recollections best = {0};
@@ -112,7 +114,8 @@ recollections recall_memories(struct arena *arena, recollections memories, struc
     return best;
 }
 
-story_list recall_stories(struct arena *arena, const struct sayable *sayable, const char *reminder, size_t most)
+story_list recall_stories(struct arena *arena, const struct sayable *sayable, const char *reminder,
+                          size_t most)
 {
     story_list stories = {0}, best = {0};
     score_list scores = {0};

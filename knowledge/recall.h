@@ -13,8 +13,10 @@ struct reminder {
 double keyword_relevance(struct arena *arena, const char *reminder, const char *text);
 
 /* The `most` best by relevance, recency and importance, the best first. Every memory is compared. */
-recollections recall_memories(struct arena *arena, recollections memories, struct reminder reminder, size_t most);
+recollections recall_memories(struct arena *arena, recollections memories, struct reminder reminder,
+                              size_t most);
 
 /* The `most` best in words, by relevance and then in the order given. */
 typedef LIST_OF(const char *) story_list;
-story_list recall_stories(struct arena *arena, const struct sayable *sayable, const char *reminder, size_t most);
+story_list recall_stories(struct arena *arena, const struct sayable *sayable, const char *reminder,
+                          size_t most);

@@ -8,11 +8,12 @@ const char *voice_line(struct arena *arena, struct identity speaker, const char 
                        const struct slot *slots)
 {
     const char *own = arena_printf(arena, "voice.%s.%s", speaker.traits[VOICE]->key, topic);
-    return line_for(arena, line_topic_exists(own) ? own : arena_printf(arena, "voice.plain.%s", topic), choice, slots);
+    return line_for(arena, line_topic_exists(own) ? own : arena_printf(arena, "voice.plain.%s", topic),
+                    choice, slots);
 }
 
-const char *voice_around(struct arena *arena, struct identity speaker, const char *topic, struct choice choice,
-                         struct slot slot)
+const char *voice_around(struct arena *arena, struct identity speaker, const char *topic,
+                         struct choice choice, struct slot slot)
 {
     const char *line = voice_line(arena, speaker, topic, choice, SLOTS(slot));
     return strlen(line) <= LONGEST_LINE ? line : slot.value;
@@ -21,7 +22,8 @@ const char *voice_around(struct arena *arena, struct identity speaker, const cha
 const char *small_talk_topic(struct arena *arena, const char *line)
 {
     enum { LONGEST_COURTESY = 5 }; /* words; in a longer line the courtesy is not the point */
-    static const char *const questions[] = {"self", "wellbeing"}, *const courtesies[] = {"thanks", "farewell"};
+    static const char *const questions[] = {"self", "wellbeing"}, *const courtesies[] = {"thanks",
+                                                                                         "farewell"};
     const char *words = plain_words(arena, line);
     bool is_short = text_words(words) <= LONGEST_COURTESY;
     for (size_t i = 0; i < COUNT_OF(questions); i++)

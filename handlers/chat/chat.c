@@ -18,14 +18,16 @@ struct chats {
 static int count_party_humans(struct batch *batch, id_list guids, struct map *counts)
 {
     struct rows rows = {0};
-    TRY(if_table_exists(db_query(batch->db, batch->arena, &rows,
-                                 "SELECT own.memberGuid, COUNT(*) + 1 FROM group_member own"
-                                 " JOIN group_member other ON other.guid = own.guid AND other.memberGuid <> own.memberGuid"
-                                 " JOIN hearsay_characters c ON c.guid = other.memberGuid AND NOT c.bot"
-                                 " WHERE own.memberGuid IN (?) GROUP BY own.memberGuid",
-                                 guids)));
+    TRY(if_table_exists(
+        db_query(batch->db, batch->arena, &rows,
+                 "SELECT own.memberGuid, COUNT(*) + 1 FROM group_member own"
+                 " JOIN group_member other ON other.guid = own.guid AND other.memberGuid <> own.memberGuid"
+                 " JOIN hearsay_characters c ON c.guid = other.memberGuid AND NOT c.bot"
+                 " WHERE own.memberGuid IN (?) GROUP BY own.memberGuid",
+                 guids)));
     FOR_EACH (row, rows)
-        *(int64_t *)map_ensure(batch->arena, counts, KEY(row_uint(row, 0)), sizeof(int64_t)) = row_int(row, 1);
+        *(int64_t *)map_ensure(batch->arena, counts, KEY(row_uint(row, 0)), sizeof(int64_t)) =
+            row_int(row, 1);
     return 0;
 }
 
@@ -47,7 +49,8 @@ static int load(struct batch *batch, void *state)
     return uncounted.count ? count_party_humans(batch, uncounted, &chats->party_humans) : 0;
 }
 
-static struct conversation *conversation_with(const struct chats *chats, const struct event *line, const struct character *bot)
+static struct conversation *conversation_with(const struct chats *chats, const struct event *line,
+                                              const struct character *bot)
 {
     return map_get(&chats->by_pair, PAIR_KEY(persona_of(&line->act.who), persona_of(bot)));
 }
@@ -96,10 +99,11 @@ static bool may_chime_in(const struct batch *batch, const struct chats *chats, c
 }
 
 /* NULL if the line is not for any bot. */
-static const struct character *bot_addressed(struct batch *batch, const struct chats *chats, const struct event *line,
-                                             character_list bots)
+static const struct character *bot_addressed(struct batch *batch, const struct chats *chats,
+                                             const struct event *line, character_list bots)
 {
-    const struct character *bot = text_equal(line->act.channel, "whisper") ? bots.items : bot_named(batch->arena, line, bots);
+    const struct character *bot =
+        text_equal(line->act.channel, "whisper") ? bots.items : bot_named(batch->arena, line, bots);
     if (bot)
         return bot;
     if (question_parse(batch->arena, line->act.text).intent == NO_QUESTION)
@@ -108,15 +112,20 @@ static const struct character *bot_addressed(struct batch *batch, const struct c
     return bot ? bot : bots.items;
 }
 
-static void take_turn(struct batch *batch, struct chats *chats, const struct event *line, const struct character *bot, bool chimes_in)
+static void take_turn(struct batch *batch, struct chats *chats, const struct event *line,
+                      const struct character *bot, bool chimes_in)
 {
     struct conversation *conversation = conversation_with(chats, line, bot);
     if (!conversation) {
         conversation = ARENA_NEW(batch->arena, struct conversation);
-        *conversation = (struct conversation){
-            .human = persona_of(&line->act.who), .bot = persona_of(bot), .spoke_at = NEVER, .replied_at = NEVER, .chimed_at = NEVER};
+        *conversation = (struct conversation){.human = persona_of(&line->act.who),
+                                              .bot = persona_of(bot),
+                                              .spoke_at = NEVER,
+                                              .replied_at = NEVER,
+                                              .chimed_at = NEVER};
         LIST_ADD(batch->arena, chats->conversations, conversation);
-        map_put(batch->arena, &chats->by_pair, PAIR_KEY(conversation->human, conversation->bot), conversation);
+        map_put(batch->arena, &chats->by_pair, PAIR_KEY(conversation->human, conversation->bot),
+                conversation);
     }
     conversation->spoke_at = MAX(conversation->spoke_at, line->at);
     conversation->replied_at = MAX(conversation->replied_at, line->at);
@@ -131,7 +140,10 @@ static void warm_the_model(struct batch *batch, const struct event *login)
     int64_t expires_at = login->at + batch->settings->feed_speech_expiry;
     if (expires_at > batch->now)
         batch_request(batch, (struct request){.purpose = PURPOSE_WARM,
-                                              .command = {.kind = COMMAND_NOTICE, .text = "", .event_id = login->id, .expires_at = expires_at},
+                                              .command = {.kind = COMMAND_NOTICE,
+                                                          .text = "",
+                                                          .event_id = login->id,
+                                                          .expires_at = expires_at},
                                               .deadline = expires_at,
                                               .listener = login->act.who});
 }
@@ -176,14 +188,16 @@ static int store(struct batch *batch, void *state)
 static int prune(struct batch *batch, int64_t feed_time)
 {
     enum { STEP = 1000 };
-    int pruned = db_exec(batch->db, "DELETE FROM hearsay_conversations WHERE spoke_at < ? ORDER BY human, bot LIMIT ?",
-                         db_time(feed_time - MAX(batch->settings->feed_keep, DAY)), (int)STEP);
+    int pruned =
+        db_exec(batch->db, "DELETE FROM hearsay_conversations WHERE spoke_at < ? ORDER BY human, bot LIMIT ?",
+                db_time(feed_time - MAX(batch->settings->feed_keep, DAY)), (int)STEP);
     return pruned < 0 ? pruned : pruned == STEP;
 }
 
 static int forget(struct batch *batch, id_list personas)
 {
-    return db_exec(batch->db, "DELETE FROM hearsay_conversations WHERE human IN (?) OR bot IN (?)", personas, personas);
+    return db_exec(batch->db, "DELETE FROM hearsay_conversations WHERE human IN (?) OR bot IN (?)", personas,
+                   personas);
 }
 
 static bool enabled(const struct settings *settings)

@@ -13,7 +13,8 @@
 
 static bool is_name(struct arena *arena, const char *start, const char *end, const char *name)
 {
-    return text_equal(text_key(arena, arena_copy(arena, start, (size_t)(end - start))), text_key(arena, name));
+    return text_equal(text_key(arena, arena_copy(arena, start, (size_t)(end - start))),
+                      text_key(arena, name));
 }
 
 struct question question_for(struct arena *arena, const char *line, const char *bot_name)
@@ -41,7 +42,8 @@ static int answer_question(const struct replying *replying, struct question ques
     struct batch *batch = replying->batch;
     struct request *request = replying->request;
     const struct place *place = &replying->line->place;
-    struct spot spot = {(float)place->x, (float)place->y, (float)place->z, (uint16_t)place->map, (uint16_t)place->zone};
+    struct spot spot = {(float)place->x, (float)place->y, (float)place->z, (uint16_t)place->map,
+                        (uint16_t)place->zone};
     struct inquiry inquiry = {.db = batch->db,
                               .arena = batch->arena,
                               .settings = batch->settings,
@@ -57,11 +59,12 @@ static int answer_question(const struct replying *replying, struct question ques
     TRY(has_words);
     request->purpose = answer.rows.count ? PURPOSE_ANSWER : PURPOSE_UNKNOWN;
     if (!has_words) {
-        request->command.text = voice_line(batch->arena, replying->identity, "unknown", replying->choice, SLOTS({0}));
+        request->command.text =
+            voice_line(batch->arena, replying->identity, "unknown", replying->choice, SLOTS({0}));
         return 0;
     }
-    request->command.text =
-        voice_around(batch->arena, replying->identity, "answer", replying->choice, (struct slot){"line", answer.text});
+    request->command.text = voice_around(batch->arena, replying->identity, "answer", replying->choice,
+                                         (struct slot){"line", answer.text});
     request->gist = answer.gist;
     if (answer.rows.count)
         LIST_ADD(batch->arena, request->rows, answer.text);
@@ -83,7 +86,8 @@ static int find_deed(const struct replying *replying, const char **deed)
     FOR_EACH (memory, allowed)
         if ((*memory)->kind == MEMORY_DEED)
             LIST_ADD(batch->arena, deeds, *memory);
-    deeds = recall_memories(batch->arena, deeds, (struct reminder){.words = heard, .now = replying->line->at}, 1);
+    deeds =
+        recall_memories(batch->arena, deeds, (struct reminder){.words = heard, .now = replying->line->at}, 1);
     if (deeds.count && (keyword_relevance(batch->arena, heard, deeds.items[0]->text) >= 0.5 ||
                         has_phrase("recall", plain_words(batch->arena, heard))))
         *deed = deeds.items[0]->text;
@@ -95,15 +99,18 @@ static int make_small_talk(const struct replying *replying, const struct charact
     struct arena *arena = replying->batch->arena;
     struct request *request = replying->request;
     const char *words = plain_words(arena, request->heard), *name = plain_words(arena, bot->name);
-    const char *topic = text_equal(words, name) ? "greeting" : small_talk_topic(arena, request->heard), *deed = NULL;
-    if (replying->batch->settings->memory_enabled && (text_equal(topic, "wonder") || text_equal(topic, "remark")))
+    const char *topic = text_equal(words, name) ? "greeting" : small_talk_topic(arena, request->heard),
+               *deed = NULL;
+    if (replying->batch->settings->memory_enabled &&
+        (text_equal(topic, "wonder") || text_equal(topic, "remark")))
         TRY(find_deed(replying, &deed));
     request->purpose = PURPOSE_TALK;
     request->command.text =
-        deed ? voice_around(arena, replying->identity, "recall", replying->choice, (struct slot){"story", deed})
+        deed ? voice_around(arena, replying->identity, "recall", replying->choice,
+                            (struct slot){"story", deed})
              : voice_line(arena, replying->identity, topic, replying->choice,
-                          SLOTS({"player", request->listener.name}, {"name", bot->name}, {"race", race_name(bot->race)},
-                                {"class", class_name(bot->class_id)}));
+                          SLOTS({"player", request->listener.name}, {"name", bot->name},
+                                {"race", race_name(bot->race)}, {"class", class_name(bot->class_id)}));
     return 0;
 }
 
@@ -111,23 +118,26 @@ int reply_compose(struct batch *batch, const struct event *line, const struct ch
                   struct conversation *conversation, struct request *request)
 {
     int64_t expires_at = line->at + batch->settings->feed_speech_expiry;
-    *request = (struct request){.command = {.kind = command_kind_named(line->act.channel),
-                                            .speaker_guid = bot->guid,
-                                            .target_guid = line->act.who.guid,
-                                            .event_id = line->id,
-                                            .expires_at = expires_at},
-                                .created_at = batch->now,
-                                .deadline = MIN(batch->now + batch->settings->chat_patience, expires_at - LAST_CALL),
-                                .listener = line->act.who,
-                                .place = line->place.name,
-                                .heard = spoken_words(batch->arena, line->act.text)};
+    *request =
+        (struct request){.command = {.kind = command_kind_named(line->act.channel),
+                                     .speaker_guid = bot->guid,
+                                     .target_guid = line->act.who.guid,
+                                     .event_id = line->id,
+                                     .expires_at = expires_at},
+                         .created_at = batch->now,
+                         .deadline = MIN(batch->now + batch->settings->chat_patience, expires_at - LAST_CALL),
+                         .listener = line->act.who,
+                         .place = line->place.name,
+                         .heard = spoken_words(batch->arena, line->act.text)};
     LIST_ADD(batch->arena, request->cast, *bot);
 
-    struct replying replying = {batch, line, conversation, .request = request,
-                                .choice = {random_mix(conversation->human, conversation->bot), (uint64_t)conversation->replies++}};
+    struct replying replying = {
+        batch, line, conversation, .request = request,
+        .choice = {random_mix(conversation->human, conversation->bot), (uint64_t)conversation->replies++}};
     TRY(identity_load(batch->db, batch->arena, bot, &replying.identity));
     struct question question = question_for(batch->arena, line->act.text, bot->name);
-    return question.intent == NO_QUESTION ? make_small_talk(&replying, bot) : answer_question(&replying, question);
+    return question.intent == NO_QUESTION ? make_small_talk(&replying, bot)
+                                          : answer_question(&replying, question);
 }
 
 struct memory memory_of_line(struct arena *arena, const struct event *line, const struct character *bot)
@@ -135,11 +145,12 @@ struct memory memory_of_line(struct arena *arena, const struct event *line, cons
     enum { WORDS_A_POINT = 5, MOST_POINTS = 4 };
     const char *words = spoken_words(arena, line->act.text);
     bool is_whisper = text_equal(line->act.channel, "whisper");
-    return (struct memory){.holder = persona_of(bot),
-                           .human = persona_of(&line->act.who),
-                           .event_id = line->id,
-                           .kind = is_whisper ? MEMORY_WHISPER : MEMORY_WORDS,
-                           .at = line->at,
-                           .importance = (int)MIN(1 + text_words(words) / WORDS_A_POINT, (size_t)MOST_POINTS) + is_whisper,
-                           .text = words};
+    return (struct memory){
+        .holder = persona_of(bot),
+        .human = persona_of(&line->act.who),
+        .event_id = line->id,
+        .kind = is_whisper ? MEMORY_WHISPER : MEMORY_WORDS,
+        .at = line->at,
+        .importance = (int)MIN(1 + text_words(words) / WORDS_A_POINT, (size_t)MOST_POINTS) + is_whisper,
+        .text = words};
 }

@@ -90,7 +90,8 @@ size_t talk_tell(struct talk *talk, uint64_t teller, struct quirks quirks, uint6
 
 void talk_tell_aloud(struct talk *talk, uint64_t teller, uint64_t fact_id, uint64_t listener)
 {
-    struct sayable sayable = may_say(talk->arena, talk->settings, *beliefs_held_by(talk, teller), teller, (struct audience){0});
+    struct sayable sayable =
+        may_say(talk->arena, talk->settings, *beliefs_held_by(talk, teller), teller, (struct audience){0});
     for (size_t i = 0; i < sayable.beliefs.count; i++)
         if (sayable.beliefs.items[i]->fact.id == fact_id)
             take_in(talk, retell(talk->arena, talk->settings, &sayable, i, (struct quirks){0}, listener));

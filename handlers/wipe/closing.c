@@ -74,10 +74,12 @@ static int load_deaths(struct closing *closing, id_list incident_ids)
     return humans.count ? load_records(closing, humans) : 0;
 }
 
-static void mail_report(struct batch *batch, const struct casualty *human, casualty_list deaths, struct report report)
+static void mail_report(struct batch *batch, const struct casualty *human, casualty_list deaths,
+                        struct report report)
 {
     const char *killer = summarize_wipe(deaths).killer;
-    struct command mail = mail_command(LIST_LAST(deaths)->event_id, guid_of_persona(human->persona), report.subject, report.body);
+    struct command mail = mail_command(LIST_LAST(deaths)->event_id, guid_of_persona(human->persona),
+                                       report.subject, report.body);
     if (!batch->settings->chat_reword_wipes || !*batch->settings->model_url) {
         LIST_ADD(batch->arena, batch->commands, mail);
         return;

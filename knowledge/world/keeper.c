@@ -24,7 +24,8 @@ struct keeper *keeper_new(const struct settings *settings)
     struct keeper *keeper = malloc(sizeof *keeper);
     if (!keeper)
         abort();
-    *keeper = (struct keeper){.settings = settings, .lock = PTHREAD_MUTEX_INITIALIZER, .tried = PTHREAD_COND_INITIALIZER};
+    *keeper = (struct keeper){
+        .settings = settings, .lock = PTHREAD_MUTEX_INITIALIZER, .tried = PTHREAD_COND_INITIALIZER};
     return keeper;
 }
 
@@ -50,7 +51,8 @@ static void *load(void *context)
     if (r < 0 && keeper->tries == 0)
         log_warning("bots know nothing of the world for now: %s", error_message());
     else if (r >= 0)
-        log_info("the world is loaded: %zu NPCs and %zu quests", keeper->world.npcs.count, keeper->world.quests.count);
+        log_info("the world is loaded: %zu NPCs and %zu quests", keeper->world.npcs.count,
+                 keeper->world.quests.count);
     keeper->is_loaded = r >= 0;
     keeper->is_loading = false;
     keeper->tries++;
@@ -70,7 +72,8 @@ static const struct world *get(struct keeper *keeper, bool waits)
     }
     if (waits && !keeper->was_awaited) {
         struct timespec limit = {.tv_sec = time(NULL) + LONGEST_WAIT_SECONDS};
-        while (keeper->is_loading && !keeper->tries && pthread_cond_timedwait(&keeper->tried, &keeper->lock, &limit) == 0)
+        while (keeper->is_loading && !keeper->tries &&
+               pthread_cond_timedwait(&keeper->tried, &keeper->lock, &limit) == 0)
             continue;
         keeper->was_awaited = true;
     }

@@ -33,8 +33,10 @@ static int take_seats(struct sitting *sitting)
         return errorf(-EPERM, "%s cannot be both the bot and the player", sitting->bot.name);
     TRY(saved_spot(call->db, call->arena, line->act.who.guid, &spot));
     if (spot)
-        line->place = (struct place){.map = spot->map, .zone = spot->zone, .x = spot->x, .y = spot->y, .z = spot->z};
-    sitting->conversation = (struct conversation){.human = persona_of(&line->act.who), .bot = persona_of(&sitting->bot)};
+        line->place =
+            (struct place){.map = spot->map, .zone = spot->zone, .x = spot->x, .y = spot->y, .z = spot->z};
+    sitting->conversation =
+        (struct conversation){.human = persona_of(&line->act.who), .bot = persona_of(&sitting->bot)};
     call->arguments++;
     call->argument_count--;
     return 0;
@@ -73,9 +75,10 @@ static int exchange(struct sitting *sitting, const char *typed, json_t *transcri
     struct memory memory = memory_of_line(call->arena, &sitting->line, &sitting->bot);
     memory.reply = text_plain(call->arena, wording->text);
     LIST_ADD(call->arena, sitting->earlier, memory);
-    json_array_append_new(transcript, json_pack("{s:s, s:s, s:s, s:b, s:s?, s:s?}", "heard", sitting->line.act.text, "answer", memory.reply,
-                                                "purpose", purpose_name(draft->request.purpose), "by_model", wording->by_model,
-                                                "outcome", wording->outcome, "rejected", wording->rejected));
+    json_array_append_new(
+        transcript, json_pack("{s:s, s:s, s:s, s:b, s:s?, s:s?}", "heard", sitting->line.act.text, "answer",
+                              memory.reply, "purpose", purpose_name(draft->request.purpose), "by_model",
+                              wording->by_model, "outcome", wording->outcome, "rejected", wording->rejected));
     if (call->json)
         return 0;
     printf("%s: %s\n", text_plain(call->arena, sitting->bot.name), memory.reply);
@@ -108,7 +111,8 @@ static int hold_sitting(struct sitting *sitting, struct keeper *keeper)
     AUTO_JSON json_t *transcript = json_array();
     TRY(take_seats(sitting));
     TRY(writer_open(&call->settings, keeper, &sitting->writer));
-    TRY(call->argument_count ? exchange(sitting, cli_phrase(call), transcript) : converse(sitting, transcript));
+    TRY(call->argument_count ? exchange(sitting, cli_phrase(call), transcript)
+                             : converse(sitting, transcript));
     if (call->json)
         print_json(call->argument_count ? json_array_get(transcript, 0) : transcript);
     return 0;
@@ -125,9 +129,14 @@ static int chat(struct invocation *call)
 
 static int list(struct invocation *call)
 {
-    static const struct heading headings[] = {
-        {"WHEN (UTC)", "created_at", AS_TIME}, {"KIND", "kind", AS_IS}, {"BY", "speakers", AS_IS}, {"TO", "listener", AS_IS},
-        {"MS", "latency_ms", AS_IS}, {"TEMPLATE BECAUSE", "outcome", AS_IS}, {"SAID", "said", AS_IS}, {0}};
+    static const struct heading headings[] = {{"WHEN (UTC)", "created_at", AS_TIME},
+                                              {"KIND", "kind", AS_IS},
+                                              {"BY", "speakers", AS_IS},
+                                              {"TO", "listener", AS_IS},
+                                              {"MS", "latency_ms", AS_IS},
+                                              {"TEMPLATE BECAUSE", "outcome", AS_IS},
+                                              {"SAID", "said", AS_IS},
+                                              {0}};
     int64_t limit = 20;
     if (call->options[OPTION_LIMIT])
         TRY(cli_number("--limit", call->options[OPTION_LIMIT], &limit));
@@ -137,7 +146,10 @@ static int list(struct invocation *call)
 }
 
 const struct cli_command chat_commands[] = {
-    {"chat", "NAME [LINE...]", "Talk to a bot, as the player named with --as. With no LINE, lines are read until Ctrl-D.", TAKES(AS), NEEDS_SCHEMA, chat},
-    {"dialogue list", "", "List what bots have said lately, and why the model did not word it.", TAKES(LIMIT), NEEDS_SCHEMA, list},
+    {"chat", "NAME [LINE...]",
+     "Talk to a bot, as the player named with --as. With no LINE, lines are read until Ctrl-D.", TAKES(AS),
+     NEEDS_SCHEMA, chat},
+    {"dialogue list", "", "List what bots have said lately, and why the model did not word it.", TAKES(LIMIT),
+     NEEDS_SCHEMA, list},
     {0},
 };

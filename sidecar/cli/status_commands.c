@@ -81,7 +81,8 @@ static void print_dialogue(struct arena *arena, const json_t *dialogue)
     else if (json_is_null(json_object_get(model, "outage")))
         printf("model      %s\n", member_words(arena, model, "name", AS_IS));
     else
-        printf("model      DOWN, so bots speak from templates: %s\n", member_words(arena, model, "outage", AS_IS));
+        printf("model      DOWN, so bots speak from templates: %s\n",
+               member_words(arena, model, "outage", AS_IS));
     printf("lines      in the last hour: %s\n", member_words(arena, dialogue, "lines", AS_IS));
     if (!json_array_size(humans))
         puts("scenes     none, since the script reports no human online");

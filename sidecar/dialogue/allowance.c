@@ -14,11 +14,12 @@ static int64_t start_of_day(int64_t now)
 int allowance_spend(struct db *db, const struct settings *settings, bool for_player, int64_t now)
 {
     int64_t start = start_of_day(now), most = settings->model_daily_cap / (for_player ? 1 : 2);
-    int changed = !most ? 0
-                        : db_exec(db,
-                                  "INSERT INTO hearsay_state (name, value) VALUES (?, ? + 1) ON DUPLICATE KEY UPDATE"
-                                  " value = IF(value < ?, GREATEST(value, ?) + 1, value)",
-                                  key, start, start + most, start);
+    int changed =
+        !most ? 0
+              : db_exec(db,
+                        "INSERT INTO hearsay_state (name, value) VALUES (?, ? + 1) ON DUPLICATE KEY UPDATE"
+                        " value = IF(value < ?, GREATEST(value, ?) + 1, value)",
+                        key, start, start + most, start);
     return changed ? changed : errorf(-EDQUOT, "model.daily_cap leaves no call for this today");
 }
 

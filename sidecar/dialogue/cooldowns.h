@@ -29,6 +29,7 @@ MUST_CHECK int cooldown_count(const struct cooldowns *cooldowns, enum cooldown k
 MUST_CHECK int cooldowns_running(const struct cooldowns *cooldowns, struct arena *arena, enum cooldown kind,
                                  id_list subjects, id_list *running);
 
-MUST_CHECK int cooldown_start(const struct cooldowns *cooldowns, enum cooldown kind, uint64_t subject, int64_t duration);
+MUST_CHECK int cooldown_start(const struct cooldowns *cooldowns, enum cooldown kind, uint64_t subject,
+                              int64_t duration);
 
 MUST_CHECK int cooldowns_prune(const struct cooldowns *cooldowns);

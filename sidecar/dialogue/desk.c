@@ -160,7 +160,9 @@ int desk_prompt(struct desk *desk, struct db *db, int64_t now)
         if (cue->at > now)
             continue;
         AUTO_ARENA struct arena arena = {0};
-        int r = cue->command.expires_at > now ? commands_store(db, &arena, (command_list){&cue->command, 1, 1}, now) : 0;
+        int r = cue->command.expires_at > now
+                    ? commands_store(db, &arena, (command_list){&cue->command, 1, 1}, now)
+                    : 0;
         drop_cue(desk, cue); /* even after an error, since the line may have been stored */
         TRY(r);
     }

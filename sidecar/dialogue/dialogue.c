@@ -48,7 +48,8 @@ static int direct(struct dialogue *dialogue, const struct cooldowns *cooldowns)
     /* So that it is there before anyone asks. */
     if (presences.count && settings->chat_enabled && dialogue->desk.writer.keeper)
         keeper_peek(dialogue->desk.writer.keeper);
-    return settings->director_enabled ? director_round(cooldowns, presences, desk_has_scene(&dialogue->desk)) : 0;
+    return settings->director_enabled ? director_round(cooldowns, presences, desk_has_scene(&dialogue->desk))
+                                      : 0;
 }
 
 static int do_chores(struct dialogue *dialogue, const struct cooldowns *cooldowns)
@@ -56,9 +57,10 @@ static int do_chores(struct dialogue *dialogue, const struct cooldowns *cooldown
     AUTO_ARENA struct arena arena = {0};
     const char *outage = scheduler_outage(dialogue->desk.writer.scheduler);
     TRY(cooldowns_prune(cooldowns));
-    return db_exec(dialogue->db,
-                   "INSERT INTO hearsay_control (name, value) VALUES ('model_outage', ?) ON DUPLICATE KEY UPDATE value = VALUES(value)",
-                   outage ? event_error_text(&arena, outage) : "");
+    return db_exec(
+        dialogue->db,
+        "INSERT INTO hearsay_control (name, value) VALUES ('model_outage', ?) ON DUPLICATE KEY UPDATE value = VALUES(value)",
+        outage ? event_error_text(&arena, outage) : "");
 }
 
 static int attend(struct dialogue *dialogue)

@@ -12,7 +12,8 @@ struct dialogue;
 MUST_CHECK int dialogue_check_settings(const struct settings *settings);
 
 /* `keeper` may be NULL. */
-MUST_CHECK int dialogue_start(const struct settings *settings, struct keeper *keeper, struct dialogue **dialogue);
+MUST_CHECK int dialogue_start(const struct settings *settings, struct keeper *keeper,
+                              struct dialogue **dialogue);
 
 /* Requests that are not finished stay pending, for the next leader. */
 void dialogue_stop(struct dialogue **dialogue);

@@ -28,14 +28,16 @@ static character_list without_those_near(const struct round *round, character_li
     FOR_EACH (bot, bots) {
         bool is_near = false;
         FOR_EACH (presence, round->presences)
-            is_near |= ids_have(humans, persona_of(&presence->human)) && presence_includes(presence, bot->guid);
+            is_near |=
+                ids_have(humans, persona_of(&presence->human)) && presence_includes(presence, bot->guid);
         if (!is_near)
             LIST_ADD(round->batch.arena, rest, *bot);
     }
     return rest;
 }
 
-static character_list friends_among(const struct round *round, character_list bots, const struct character *human)
+static character_list friends_among(const struct round *round, character_list bots,
+                                    const struct character *human)
 {
     character_list friends = {0};
     FOR_EACH (bot, bots)
@@ -73,7 +75,8 @@ static int start(struct round *round, struct request scene)
         FOR_EACH (bot, scene.cast)
             hears_it |= presence_includes(presence, bot->guid);
         if (hears_it)
-            TRY(cooldown_start(round->cooldowns, COOLDOWN_PLAYER, persona_of(&presence->human), settings->director_player_cooldown));
+            TRY(cooldown_start(round->cooldowns, COOLDOWN_PLAYER, persona_of(&presence->human),
+                               settings->director_player_cooldown));
     }
     FOR_EACH (bot, scene.cast)
         TRY(cooldown_start(round->cooldowns, COOLDOWN_BOT, persona_of(bot), settings->director_bot_cooldown));
@@ -87,12 +90,15 @@ static int find_shortage(const struct round *round, const char **gate)
 {
     int scenes = cooldown_count(round->cooldowns, COOLDOWN_SCENES, 0);
     TRY(scenes);
-    *gate = scenes >= round->batch.settings->director_scenes_per_hour ? "cap" : round->model_is_busy ? "model" : NULL;
+    *gate = scenes >= round->batch.settings->director_scenes_per_hour ? "cap"
+            : round->model_is_busy                                    ? "model"
+                                                                      : NULL;
     return 0;
 }
 
 /* A meeting with a nemesis is too brief to wait for any cooldown but its own. */
-static int direct(struct round *round, const struct presence *presence, id_list preoccupied, const char **gate)
+static int direct(struct round *round, const struct presence *presence, id_list preoccupied,
+                  const char **gate)
 {
     *gate = preoccupation_of(round, presence);
     if (*gate)
@@ -103,7 +109,8 @@ static int direct(struct round *round, const struct presence *presence, id_list 
 
     const char *shortage;
     struct request scene;
-    struct stage stage = {&round->batch, round->cooldowns, presence, without_those_near(round, presence->bots, preoccupied)};
+    struct stage stage = {&round->batch, round->cooldowns, presence,
+                          without_those_near(round, presence->bots, preoccupied)};
     TRY(find_shortage(round, &shortage));
     int taunts = shortage ? 0 : taunt_compose(&stage, &scene);
     TRY(taunts);
@@ -132,8 +139,9 @@ static int direct_all(struct round *round)
         if (preoccupation_of(round, presence))
             LIST_ADD(round->batch.arena, preoccupied, persona_of(&presence->human));
 
-    struct bulk gates = bulk_new(round->batch.db, round->batch.arena,
-                                 "INSERT INTO hearsay_gates (guid, gate) VALUES ? ON DUPLICATE KEY UPDATE gate = VALUES(gate)");
+    struct bulk gates = bulk_new(
+        round->batch.db, round->batch.arena,
+        "INSERT INTO hearsay_gates (guid, gate) VALUES ? ON DUPLICATE KEY UPDATE gate = VALUES(gate)");
     /* Whoever is looked at first gets the last scene under the cap, so that goes round. */
     size_t first = (size_t)(round->batch.now / SECOND);
     for (size_t i = 0; i < round->presences.count; i++) {
@@ -151,7 +159,10 @@ int director_round(const struct cooldowns *cooldowns, presence_list presences, b
     if (!presences.count)
         return 0;
     AUTO_ARENA struct arena arena = {0};
-    struct round round = {.batch = {.db = cooldowns->db, .arena = &arena, .settings = cooldowns->settings, .now = cooldowns->now},
+    struct round round = {.batch = {.db = cooldowns->db,
+                                    .arena = &arena,
+                                    .settings = cooldowns->settings,
+                                    .now = cooldowns->now},
                           .cooldowns = cooldowns,
                           .presences = presences,
                           .model_is_busy = model_is_busy};

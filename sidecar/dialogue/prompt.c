@@ -32,17 +32,19 @@ story_list speeches_of(struct arena *arena, const char *text)
     return speeches;
 }
 
-static const char *system_text(struct arena *arena, const struct settings *settings, const struct request *request,
-                               const struct background *background)
+static const char *system_text(struct arena *arena, const struct settings *settings,
+                               const struct request *request, const struct background *background)
 {
     struct text system = {.arena = arena};
-    text_addf(&system, "%s- %s\n", embedded_text("knowledge/prompts/rules.txt"), PART("language", {"language", settings->chat_language}));
+    text_addf(&system, "%s- %s\n", embedded_text("knowledge/prompts/rules.txt"),
+              PART("language", {"language", settings->chat_language}));
     if (request->purpose == PURPOSE_REPORT)
         text_addf(&system, "\n%s\n", PART("reporter", {0}));
     for (size_t i = 0; i < background->identities.count; i++) {
         const struct character *speaker = &request->cast.items[i];
         const char *card = identity_card(arena, speaker, background->identities.items[i]);
-        text_addf(&system, "\n%s\n", request->cast.count > 1 ? PART("card", {"name", speaker->name}, {"card", card}) : card);
+        text_addf(&system, "\n%s\n",
+                  request->cast.count > 1 ? PART("card", {"name", speaker->name}, {"card", card}) : card);
     }
     return text_string(&system);
 }
@@ -91,11 +93,15 @@ static const char *task_of(struct arena *arena, const struct request *request)
     struct text task = {.arena = arena}, order = {.arena = arena};
     FOR_EACH (speaker, request->cast)
         text_addf(&order, "%s%s", order.length ? ", " : "", speaker->name);
-    const struct slot *slots =
-        SLOTS({"listener", request->listener.name}, {"speaker", text_string(&order)}, {"order", text_string(&order)});
+    const struct slot *slots = SLOTS({"listener", request->listener.name}, {"speaker", text_string(&order)},
+                                     {"order", text_string(&order)});
     if (request->heard)
-        text_addf(&task, "%s\n", PART("heard", {"listener", request->listener.name}, {"words", quoted(arena, request->heard)}));
-    text_addf(&task, "TASK\n%s", line_for(arena, arena_printf(arena, "prompt.task.%s", purpose_name(request->purpose)), (struct choice){0}, slots));
+        text_addf(
+            &task, "%s\n",
+            PART("heard", {"listener", request->listener.name}, {"words", quoted(arena, request->heard)}));
+    text_addf(&task, "TASK\n%s",
+              line_for(arena, arena_printf(arena, "prompt.task.%s", purpose_name(request->purpose)),
+                       (struct choice){0}, slots));
     if (request->gist)
         text_addf(&task, " %s", PART("gist", {"gist", request->gist}));
     return text_string(&task);
@@ -109,20 +115,26 @@ static void add_if_room(struct text *text, int64_t *room, const char *line)
     text_addf(text, "- %s\n", line);
 }
 
-static const char *exchange_of(struct arena *arena, const struct request *request, const struct memory *memory)
+static const char *exchange_of(struct arena *arena, const struct request *request,
+                               const struct memory *memory)
 {
-    const char *words = PART("memory.words", {"listener", request->listener.name}, {"words", quoted(arena, memory->text)});
-    return memory->reply ? arena_printf(arena, "%s %s", words, PART("memory.reply", {"reply", quoted(arena, memory->reply)})) : words;
+    const char *words =
+        PART("memory.words", {"listener", request->listener.name}, {"words", quoted(arena, memory->text)});
+    return memory->reply ? arena_printf(arena, "%s %s", words,
+                                        PART("memory.reply", {"reply", quoted(arena, memory->reply)}))
+                         : words;
 }
 
 struct prompt prompt_for(struct arena *arena, const struct settings *settings, const struct request *request,
                          const struct background *background)
 {
     struct prompt prompt = {.system = system_text(arena, settings, request, background),
-                            .lines = request->purpose == PURPOSE_REPORT ? LINES_A_REPORT : (int64_t)request->cast.count};
+                            .lines = request->purpose == PURPOSE_REPORT ? LINES_A_REPORT
+                                                                        : (int64_t)request->cast.count};
     struct text given = {.arena = arena}, earlier = {.arena = arena};
     add_setting(&given, request);
-    const char *draft = request->purpose == PURPOSE_SCENE ? draft_of(arena, request) : "", *task = task_of(arena, request);
+    const char *draft = request->purpose == PURPOSE_SCENE ? draft_of(arena, request) : "",
+               *task = task_of(arena, request);
 
     int64_t room = (settings->model_num_ctx - prompt.lines * settings->model_num_predict) * BYTES_A_TOKEN -
                    (int64_t)(strlen(prompt.system) + given.length + strlen(draft) + strlen(task));
@@ -138,6 +150,7 @@ struct prompt prompt_for(struct arena *arena, const struct settings *settings, c
 
     prompt.given = text_string(&given);
     prompt.private = prompt.system;
-    prompt.user = arena_printf(arena, "%s%s%s%s", prompt.given, earlier.length ? "EARLIER\n" : "", text_string(&earlier), task);
+    prompt.user = arena_printf(arena, "%s%s%s%s", prompt.given, earlier.length ? "EARLIER\n" : "",
+                               text_string(&earlier), task);
     return prompt;
 }

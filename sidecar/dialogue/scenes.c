@@ -22,14 +22,16 @@ static struct request request_on(const struct stage *stage)
                                         .target_guid = presence->human.guid,
                                         .expires_at = batch->now + batch->settings->feed_speech_expiry},
                             .created_at = batch->now,
-                            .deadline = batch->now + MIN(SCENE_PATIENCE, batch->settings->feed_speech_expiry / 2),
+                            .deadline =
+                                batch->now + MIN(SCENE_PATIENCE, batch->settings->feed_speech_expiry / 2),
                             .listener = presence->human,
                             .place = presence->place.name,
                             .weather = presence->place.instance ? NULL : presence->weather};
 }
 
 /* Each topic counts its own turns, so that all of its wordings come before any comes again. */
-static int next_wording(const struct stage *stage, const char *topic, const struct slot *slots, const char **wording)
+static int next_wording(const struct stage *stage, const char *topic, const struct slot *slots,
+                        const char **wording)
 {
     uint64_t turn;
     TRY(state_take_ids(stage->batch->db, topic, 1, &turn));
@@ -73,7 +75,8 @@ static const char *one_speech_a_line(struct arena *arena, const char *wording, c
     size_t speeches = 0;
     for (; wording && speeches < cast->count; speeches++) {
         const char *end = strstr(wording, divider);
-        text_addf(&lines, "%s%.*s", speeches ? "\n" : "", (int)(end ? (size_t)(end - wording) : strlen(wording)), wording);
+        text_addf(&lines, "%s%.*s", speeches ? "\n" : "",
+                  (int)(end ? (size_t)(end - wording) : strlen(wording)), wording);
         wording = end ? end + strlen(divider) : NULL;
     }
     cast->count = speeches;
@@ -92,7 +95,8 @@ static int spread(const struct stage *stage, const struct belief *rumor, charact
     FOR_EACH (listener, listeners)
         talk_tell_aloud(&talk, teller, rumor->fact.id, *listener);
     TRY(talk_store(&talk));
-    return conversation_note_rumor(batch->db, persona_of(&stage->presence->human), teller, rumor->fact.id, batch->now);
+    return conversation_note_rumor(batch->db, persona_of(&stage->presence->human), teller, rumor->fact.id,
+                                   batch->now);
 }
 
 int scene_compose(const struct stage *stage, struct request *scene)
@@ -110,26 +114,30 @@ int scene_compose(const struct stage *stage, struct request *scene)
         return errorf(-EIO, "a scene needs two bots");
 
     const char *wording;
-    TRY(next_wording(stage, point.topic,
-                     SLOTS({"first", unbroken(arena, scene->cast.items[0].name)}, {"second", unbroken(arena, scene->cast.items[1].name)},
-                           {"player", unbroken(arena, scene->listener.name)}, {"place", unbroken(arena, scene->place)},
-                           {"story", unbroken(arena, point.story)}, {"teller", unbroken(arena, point.teller)},
-                           {"creature", unbroken(arena, point.creature)}, {"reward", point.reward}, {"band", point.band}),
-                     &wording));
+    TRY(next_wording(
+        stage, point.topic,
+        SLOTS({"first", unbroken(arena, scene->cast.items[0].name)},
+              {"second", unbroken(arena, scene->cast.items[1].name)},
+              {"player", unbroken(arena, scene->listener.name)}, {"place", unbroken(arena, scene->place)},
+              {"story", unbroken(arena, point.story)}, {"teller", unbroken(arena, point.teller)},
+              {"creature", unbroken(arena, point.creature)}, {"reward", point.reward}, {"band", point.band}),
+        &wording));
     scene->command.text = one_speech_a_line(arena, wording, &scene->cast);
     scene->command.speaker_guid = scene->cast.items[0].guid;
     TRY(cooldown_start(stage->cooldowns, COOLDOWN_TOPIC, point.key, point.rest));
     return point.rumor ? spread(stage, point.rumor, scene->cast) : 0;
 }
 
-static int write_taunt(const struct stage *stage, const struct character *rival, const struct row *grudge, struct request *taunt)
+static int write_taunt(const struct stage *stage, const struct character *rival, const struct row *grudge,
+                       struct request *taunt)
 {
     struct arena *arena = stage->batch->arena;
     *taunt = request_on(stage);
     taunt->command.speaker_guid = rival->guid;
     taunt->gist = rung_name((int)row_int(grudge, 1));
-    const struct slot *slots = SLOTS({"rival", rival->name}, {"victim", taunt->listener.name}, {"rank", taunt->gist},
-                                     {"kills", count_words(arena, row_int(grudge, 2), "kill")}, {"place", row_text(grudge, 3)});
+    const struct slot *slots =
+        SLOTS({"rival", rival->name}, {"victim", taunt->listener.name}, {"rank", taunt->gist},
+              {"kills", count_words(arena, row_int(grudge, 2), "kill")}, {"place", row_text(grudge, 3)});
     LIST_ADD(arena, taunt->cast, *rival);
     LIST_ADD(arena, taunt->rows, line_for(arena, "prompt.grudge", (struct choice){0}, slots));
     return next_wording(stage, "scene.taunt", slots, &taunt->command.text);
@@ -148,9 +156,10 @@ int taunt_compose(const struct stage *stage, struct request *taunt)
     if (!personas.count || !batch->settings->grudge_enabled)
         return 0;
     struct rows grudges;
-    TRY(db_query(batch->db, batch->arena, &grudges,
-                 "SELECT killer, rung, kills, last_place FROM hearsay_grudges WHERE killer IN (?) AND victim = ? ORDER BY kills DESC, killer",
-                 personas, victim));
+    TRY(db_query(
+        batch->db, batch->arena, &grudges,
+        "SELECT killer, rung, kills, last_place FROM hearsay_grudges WHERE killer IN (?) AND victim = ? ORDER BY kills DESC, killer",
+        personas, victim));
     FOR_EACH (grudge, grudges) {
         uint64_t pair = random_mix(row_uint(grudge, 0), victim);
         int taunted = cooldown_count(stage->cooldowns, COOLDOWN_TAUNT, pair);

@@ -46,17 +46,19 @@ static void offer_rumor(struct search *search, const struct belief *belief, cons
         return;
     /* One death can be two facts, a killing and a promotion, and is still one piece of news. */
     const struct fact *fact = &belief->fact;
-    const char *identity = arena_printf(search->arena, "%s %" PRIu64, fact->event_id ? "event" : "fact", fact->event_id ? fact->event_id : fact->id);
+    const char *identity = arena_printf(search->arena, "%s %" PRIu64, fact->event_id ? "event" : "fact",
+                                        fact->event_id ? fact->event_id : fact->id);
     offer(search, identity,
-          (struct talking_point){.topic = belief->hops ? "scene.rumor.heard" : "scene.rumor.seen",
-                                 .gist = belief->story.doer.name ? belief->story.doer.name : fact->object.name,
-                                 .row = story,
-                                 .story = story,
-                                 .teller = belief->lineage.count ? map_get(names, KEY(LIST_LAST(belief->lineage))) : NULL,
-                                 .first = holder,
-                                 .rumor = belief,
-                                 .rest = search->stage->batch->settings->rumor_memory + LARGEST_HEAD_START,
-                                 .weight = 5});
+          (struct talking_point){
+              .topic = belief->hops ? "scene.rumor.heard" : "scene.rumor.seen",
+              .gist = belief->story.doer.name ? belief->story.doer.name : fact->object.name,
+              .row = story,
+              .story = story,
+              .teller = belief->lineage.count ? map_get(names, KEY(LIST_LAST(belief->lineage))) : NULL,
+              .first = holder,
+              .rumor = belief,
+              .rest = search->stage->batch->settings->rumor_memory + LARGEST_HEAD_START,
+              .weight = 5});
 }
 
 static int offer_rumors(struct search *search)
@@ -69,7 +71,8 @@ static int offer_rumors(struct search *search)
 
     LIST_OF(const struct belief *) rumors = {0};
     FOR_EACH (holder, holders) {
-        struct sayable sayable = may_say(search->arena, search->stage->batch->settings, beliefs, *holder, (struct audience){0});
+        struct sayable sayable =
+            may_say(search->arena, search->stage->batch->settings, beliefs, *holder, (struct audience){0});
         FOR_EACH (belief, sayable.beliefs)
             LIST_ADD(search->arena, rumors, *belief);
     }
@@ -97,16 +100,18 @@ static int offer_bounties(struct search *search)
 {
     const struct presence *presence = search->stage->presence;
     struct rows rows;
-    TRY(db_query(search->db, search->arena, &rows,
-                 "SELECT id, creature, copper FROM hearsay_bounties WHERE open_entry IS NOT NULL AND expires_at > ?"
-                 " AND copper > 0 ORDER BY place <=> ? DESC, ABS(CAST(level AS SIGNED) - ?), id DESC LIMIT 5",
-                 db_time(search->stage->batch->now), presence->place.name, presence->human.level));
+    TRY(db_query(
+        search->db, search->arena, &rows,
+        "SELECT id, creature, copper FROM hearsay_bounties WHERE open_entry IS NOT NULL AND expires_at > ?"
+        " AND copper > 0 ORDER BY place <=> ? DESC, ABS(CAST(level AS SIGNED) - ?), id DESC LIMIT 5",
+        db_time(search->stage->batch->now), presence->place.name, presence->human.level));
     FOR_EACH (row, rows) {
         const char *creature = row_text(row, 1), *reward = money_words(search->arena, row_int(row, 2));
         offer(search, arena_printf(search->arena, "bounty %s", row_text(row, 0)),
               (struct talking_point){.topic = "scene.bounty",
                                      .gist = creature,
-                                     .row = line_for(search->arena, "prompt.bounty", (struct choice){0}, SLOTS({"creature", creature}, {"reward", reward})),
+                                     .row = line_for(search->arena, "prompt.bounty", (struct choice){0},
+                                                     SLOTS({"creature", creature}, {"reward", reward})),
                                      .creature = creature,
                                      .reward = reward,
                                      .rest = 6 * HOUR,
@@ -115,7 +120,8 @@ static int offer_bounties(struct search *search)
     return 0;
 }
 
-static const struct character *bandmate_of(const struct stage *stage, const struct character *bot, const json_t *band)
+static const struct character *bandmate_of(const struct stage *stage, const struct character *bot,
+                                           const json_t *band)
 {
     size_t i;
     json_t *member;
@@ -142,7 +148,8 @@ static int offer_bands(struct search *search)
                       (struct talking_point){.topic = "scene.band",
                                              .gist = name,
                                              .row = line_for(search->arena, "prompt.band", (struct choice){0},
-                                                             SLOTS({"first", bot->name}, {"second", mate->name}, {"band", name})),
+                                                             SLOTS({"first", bot->name},
+                                                                   {"second", mate->name}, {"band", name})),
                                              .band = name,
                                              .first = bot,
                                              .second = mate,
@@ -158,11 +165,15 @@ static void offer_surroundings(struct search *search)
     const struct presence *presence = search->stage->presence;
     if (presence->place.name)
         offer(search, arena_printf(search->arena, "place %s", presence->place.name),
-              (struct talking_point){.topic = "scene.place", .gist = presence->place.name, .rest = 10 * MINUTE, .weight = 3});
-    const char *weather = arena_printf(search->arena, "scene.weather.%s", presence->weather ? presence->weather : "");
+              (struct talking_point){
+                  .topic = "scene.place", .gist = presence->place.name, .rest = 10 * MINUTE, .weight = 3});
+    const char *weather =
+        arena_printf(search->arena, "scene.weather.%s", presence->weather ? presence->weather : "");
     if (line_topic_exists(weather) && !presence->place.instance)
         offer(search, weather,
-              (struct talking_point){.topic = weather, .rest = 20 * MINUTE, .weight = text_equal(presence->weather, "fine") ? 1 : 5});
+              (struct talking_point){.topic = weather,
+                                     .rest = 20 * MINUTE,
+                                     .weight = text_equal(presence->weather, "fine") ? 1 : 5});
 }
 
 static int gather(struct search *search)

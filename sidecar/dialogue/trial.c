@@ -72,11 +72,14 @@ static char *sample_line(struct arena *arena, uint64_t number)
 /* Each has another speaker, as on a realm, so only the fixed rules can come from the server's cache. */
 static void prepare(struct arena *arena, const struct settings *settings, uint64_t number, struct call *call)
 {
-    static const struct character listener = {.guid = 1, .name = "Wren", .race = 3, .class_id = 3, .level = 34};
+    static const struct character listener = {
+        .guid = 1, .name = "Wren", .race = 3, .class_id = 3, .level = 34};
     char *sample = sample_line(arena, number);
-    struct character speaker = {.guid = (uint32_t)number + 2, .name = "Borin", .race = 3, .class_id = 1, .level = 35};
+    struct character speaker = {
+        .guid = (uint32_t)number + 2, .name = "Borin", .race = 3, .class_id = 1, .level = 35};
     struct request *request = &call->request;
-    *request = (struct request){.purpose = PURPOSE_TALK, .listener = listener, .place = "Thistledown Vale", .command.text = ""};
+    *request = (struct request){
+        .purpose = PURPOSE_TALK, .listener = listener, .place = "Thistledown Vale", .command.text = ""};
     request->heard = text_trim(strsep(&sample, "|"));
     const char *row = text_trim(strsep(&sample, "|"));
     if (*row) {
@@ -88,7 +91,10 @@ static void prepare(struct arena *arena, const struct settings *settings, uint64
     struct background background = {0};
     LIST_ADD(arena, background.identities, identity_of(&speaker));
     call->prompt = prompt_for(arena, settings, request, &background);
-    call->errand = (struct errand){.kind = ERRAND_CHAT, .system = call->prompt.system, .user = call->prompt.user, .lines = call->prompt.lines};
+    call->errand = (struct errand){.kind = ERRAND_CHAT,
+                                   .system = call->prompt.system,
+                                   .user = call->prompt.user,
+                                   .lines = call->prompt.lines};
 }
 
 static int by_time_taken(const void *left, const void *right)
@@ -96,7 +102,8 @@ static int by_time_taken(const void *left, const void *right)
     return COMPARE(((const struct call *)left)->errand.took, ((const struct call *)right)->errand.took);
 }
 
-static int tally(struct arena *arena, const struct settings *settings, struct call *calls, struct trial *trial)
+static int tally(struct arena *arena, const struct settings *settings, struct call *calls,
+                 struct trial *trial)
 {
     const struct lexicon *lexicon = lexicon_new(arena, NULL);
     for (struct call *call = calls; call < calls + trial->lines; call++) {
@@ -112,7 +119,8 @@ static int tally(struct arena *arena, const struct settings *settings, struct ca
     return 0;
 }
 
-int trial_run(struct arena *arena, const struct settings *settings, int64_t at_once, int64_t lines, struct trial *trial)
+int trial_run(struct arena *arena, const struct settings *settings, int64_t at_once, int64_t lines,
+              struct trial *trial)
 {
     __attribute__((cleanup(rig_close))) struct rig rig;
     TRY(rig_open(settings, at_once, &rig));

@@ -13,4 +13,5 @@ struct trial {
 MUST_CHECK int trial_warm_up(const struct settings *settings, int64_t *milliseconds);
 
 /* Keeps `at_once` calls going until `lines` have ended. A call that fails ends it with an error. */
-MUST_CHECK int trial_run(struct arena *arena, const struct settings *settings, int64_t at_once, int64_t lines, struct trial *trial);
+MUST_CHECK int trial_run(struct arena *arena, const struct settings *settings, int64_t at_once, int64_t lines,
+                         struct trial *trial);

@@ -9,7 +9,9 @@ const char *reason_not_to_ask(const struct settings *settings, const struct requ
     if (request->purpose == PURPOSE_UNKNOWN)
         return "no rows";
     bool carries_facts = request->rows.count || request->gist;
-    return carries_facts && !checker_knows(settings->chat_language) ? "facts cannot be checked in this language" : NULL;
+    return carries_facts && !checker_knows(settings->chat_language)
+               ? "facts cannot be checked in this language"
+               : NULL;
 }
 
 struct wording template_because(const struct request *request, const char *outcome)
@@ -26,7 +28,8 @@ struct judge {
 /* Each of these returns NULL with the objection in the error message. */
 static const char *checked(const struct judge *judge, const char *tidied)
 {
-    const char *objection = tidied ? checker_objection(judge->arena, judge->lexicon, &judge->grounds, tidied) : NULL;
+    const char *objection =
+        tidied ? checker_objection(judge->arena, judge->lexicon, &judge->grounds, tidied) : NULL;
     if (objection)
         error_set("%s", objection);
     return objection ? NULL : tidied;
@@ -62,11 +65,13 @@ static const char *checked_scene(struct judge *judge, const struct request *requ
 
     struct text scene = {.arena = judge->arena};
     FOR_EACH (speaker, request->cast) {
-        if (!is_bare_solo && (next == speeches.count || !is_by(judge->arena, speeches.items[next], speaker))) {
+        if (!is_bare_solo &&
+            (next == speeches.count || !is_by(judge->arena, speeches.items[next], speaker))) {
             error_set("no speech for %s", speaker->name);
             return NULL;
         }
-        const char *speech = checked(judge, tidy_line(judge->arena, is_bare_solo ? tidied : speeches.items[next++], speaker->name));
+        const char *speech = checked(
+            judge, tidy_line(judge->arena, is_bare_solo ? tidied : speeches.items[next++], speaker->name));
         if (!speech)
             return NULL;
         text_addf(&scene, "%s%s", scene.length ? "\n" : "", speech);
@@ -76,12 +81,14 @@ static const char *checked_scene(struct judge *judge, const struct request *requ
     return text_string(&scene);
 }
 
-struct wording verdict_on(const struct errand *errand, const struct settings *settings, const struct lexicon *lexicon,
-                          const struct request *request, const struct prompt *prompt)
+struct wording verdict_on(const struct errand *errand, const struct settings *settings,
+                          const struct lexicon *lexicon, const struct request *request,
+                          const struct prompt *prompt)
 {
     if (errand->end != ERRAND_DONE)
         return template_because(request, errand->fault);
-    struct judge judge = {errand->arena, lexicon,
+    struct judge judge = {errand->arena,
+                          lexicon,
                           {.given = prompt->given,
                            .first_row = request->gist,
                            .is_free = request->purpose == PURPOSE_TALK || request->purpose == PURPOSE_SCENE,
@@ -97,7 +104,8 @@ struct wording verdict_on(const struct errand *errand, const struct settings *se
     if (text)
         return (struct wording){.text = text, .by_model = true};
 
-    struct wording wording = template_because(request, arena_printf(errand->arena, "rejected: %s", error_message()));
+    struct wording wording =
+        template_because(request, arena_printf(errand->arena, "rejected: %s", error_message()));
     wording.rejected = errand->text;
     return wording;
 }

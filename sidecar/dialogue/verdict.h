@@ -11,5 +11,6 @@ const char *reason_not_to_ask(const struct settings *settings, const struct requ
 struct wording template_because(const struct request *request, const char *outcome);
 
 /* `errand` has ended, in whatever way. */
-struct wording verdict_on(const struct errand *errand, const struct settings *settings, const struct lexicon *lexicon,
-                          const struct request *request, const struct prompt *prompt);
+struct wording verdict_on(const struct errand *errand, const struct settings *settings,
+                          const struct lexicon *lexicon, const struct request *request,
+                          const struct prompt *prompt);

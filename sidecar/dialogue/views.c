@@ -32,10 +32,15 @@ static int add_humans(struct db *db, const struct settings *settings, int64_t no
     json_object_set_new(status, "humans", humans);
     FOR_EACH (presence, presences) {
         struct rows rows;
-        TRY(db_query(db, &arena, &rows, "SELECT gate FROM hearsay_gates WHERE guid = ?", presence->human.guid));
-        const char *gate = !settings->director_enabled ? "off" : rows.count ? row_text(rows.items, 0) : "none";
-        json_array_append_new(humans, json_pack("{s:s, s:s?, s:i, s:s, s:s}", "name", presence->human.name, "place", presence->place.name,
-                                                "bots_near", (int)presence->bots.count, "gate", gate, "reason", reason_for(gate)));
+        TRY(db_query(db, &arena, &rows, "SELECT gate FROM hearsay_gates WHERE guid = ?",
+                     presence->human.guid));
+        const char *gate = !settings->director_enabled ? "off"
+                           : rows.count                ? row_text(rows.items, 0)
+                                                       : "none";
+        json_array_append_new(humans,
+                              json_pack("{s:s, s:s?, s:i, s:s, s:s}", "name", presence->human.name, "place",
+                                        presence->place.name, "bots_near", (int)presence->bots.count, "gate",
+                                        gate, "reason", reason_for(gate)));
     }
     return 0;
 }
@@ -47,10 +52,12 @@ static int add_model(struct db *db, const struct settings *settings, int64_t now
     AUTO_ARENA struct arena arena = {0};
     struct rows outage;
     int64_t calls;
-    TRY(db_query(db, &arena, &outage, "SELECT value FROM hearsay_control WHERE name = 'model_outage' AND value <> ''"));
+    TRY(db_query(db, &arena, &outage,
+                 "SELECT value FROM hearsay_control WHERE name = 'model_outage' AND value <> ''"));
     TRY(allowance_spent(db, now, &calls));
     return json_object_set_new(status, "model",
-                               json_pack("{s:s, s:s?, s:o?}", "name", text_plain(&arena, settings->model_name), "outage",
+                               json_pack("{s:s, s:s?, s:o?}", "name",
+                                         text_plain(&arena, settings->model_name), "outage",
                                          outage.count ? row_text(outage.items, 0) : NULL, "calls_today",
                                          model_is_metered(settings) ? json_integer(calls) : NULL));
 }
@@ -60,11 +67,12 @@ int dialogue_status(struct db *db, const struct settings *settings, json_t **sta
     int64_t now;
     AUTO_JSON json_t *lines = NULL;
     TRY(control_now(db, &now));
-    TRY(db_query_json(db, &lines,
-                      "SELECT COUNT(IF(by_model, 1, NULL)) AS by_model, COUNT(IF(by_model, NULL, said)) AS from_templates,"
-                      " COUNT(rejected) AS rejected, COUNT(IF(state = 'pending', 1, NULL)) AS pending"
-                      " FROM hearsay_requests WHERE created_at > ? AND purpose <> 'warm'",
-                      db_time(now - HOUR)));
+    TRY(db_query_json(
+        db, &lines,
+        "SELECT COUNT(IF(by_model, 1, NULL)) AS by_model, COUNT(IF(by_model, NULL, said)) AS from_templates,"
+        " COUNT(rejected) AS rejected, COUNT(IF(state = 'pending', 1, NULL)) AS pending"
+        " FROM hearsay_requests WHERE created_at > ? AND purpose <> 'warm'",
+        db_time(now - HOUR)));
     *status = json_pack("{s:O}", "lines", json_array_get(lines, 0));
     TRY(add_model(db, settings, now, *status));
     return add_humans(db, settings, now, *status);
@@ -72,10 +80,11 @@ int dialogue_status(struct db *db, const struct settings *settings, json_t **sta
 
 int dialogue_list(struct db *db, int64_t limit, json_t **list)
 {
-    TRY(db_query_json(db, list,
-                      "SELECT * FROM (SELECT id, created_at, purpose, kind, state, said, by_model, outcome, rejected, latency_ms, brief"
-                      " FROM hearsay_requests WHERE purpose <> 'warm' ORDER BY id DESC LIMIT ?) AS latest ORDER BY id",
-                      limit));
+    TRY(db_query_json(
+        db, list,
+        "SELECT * FROM (SELECT id, created_at, purpose, kind, state, said, by_model, outcome, rejected, latency_ms, brief"
+        " FROM hearsay_requests WHERE purpose <> 'warm' ORDER BY id DESC LIMIT ?) AS latest ORDER BY id",
+        limit));
     size_t i;
     json_t *line;
     json_array_foreach (*list, i, line) {
@@ -85,8 +94,9 @@ int dialogue_list(struct db *db, int64_t limit, json_t **list)
             json_array_append(speakers, json_object_get(json_array_get(cast, c), "name"));
         json_object_del(line, "brief");
         json_object_update_new(line, json_pack("{s:o, s:O?, s:O?, s:O?}", "speakers", speakers, "listener",
-                                               json_object_get(json_object_get(brief, "listener"), "name"), "heard",
-                                               json_object_get(brief, "heard"), "rows", json_object_get(brief, "rows")));
+                                               json_object_get(json_object_get(brief, "listener"), "name"),
+                                               "heard", json_object_get(brief, "heard"), "rows",
+                                               json_object_get(brief, "rows")));
     }
     return 0;
 }

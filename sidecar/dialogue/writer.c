@@ -89,16 +89,17 @@ static struct audience audience_of(const struct request *request)
 
 static recollections allowed_memories(struct draft *draft)
 {
-    return may_recall(&draft->arena, draft->memories, persona_of(draft->request.cast.items), audience_of(&draft->request));
+    return may_recall(&draft->arena, draft->memories, persona_of(draft->request.cast.items),
+                      audience_of(&draft->request));
 }
 
 static int ask_for_wording(struct draft *draft, struct db *db, struct vector meaning)
 {
     const struct settings *settings = draft->writer->settings;
     if (draft->memories.count)
-        draft->background.memories =
-            recall_memories(&draft->arena, allowed_memories(draft), (struct reminder){draft->request.heard, meaning, draft->now},
-                            (size_t)settings->memory_recalled);
+        draft->background.memories = recall_memories(
+            &draft->arena, allowed_memories(draft),
+            (struct reminder){draft->request.heard, meaning, draft->now}, (size_t)settings->memory_recalled);
     draft->prompt = prompt_for(&draft->arena, settings, &draft->request, &draft->background);
     return send_errand(draft, db,
                        (struct errand){.kind = ERRAND_CHAT,
@@ -111,7 +112,8 @@ static int ask_for_wording(struct draft *draft, struct db *db, struct vector mea
 /* The player's line goes first, and with it the memories that have no vector yet. */
 static int ask_for_embeddings(struct draft *draft, struct db *db, recollections memories)
 {
-    struct errand errand = {.kind = ERRAND_EMBED, .deadline = MIN(draft->deadline, clock_monotonic() + EMBEDDING_PATIENCE)};
+    struct errand errand = {.kind = ERRAND_EMBED,
+                            .deadline = MIN(draft->deadline, clock_monotonic() + EMBEDDING_PATIENCE)};
     LIST_ADD(&draft->arena, errand.inputs, draft->request.heard);
     FOR_EACH (allowed, memories) {
         struct memory *memory = &draft->memories.items[*allowed - draft->memories.items];
@@ -130,7 +132,8 @@ static int take_embeddings(struct draft *draft, struct db *db)
     const struct vector *vectors = draft->errand.vectors.items;
     for (size_t i = 0; i < draft->unembedded.count; i++)
         draft->unembedded.items[i]->embedding = vectors[1 + i];
-    TRY(memories_keep_embeddings(db, &draft->arena, draft->unembedded, draft->writer->settings->model_embed_name));
+    TRY(memories_keep_embeddings(db, &draft->arena, draft->unembedded,
+                                 draft->writer->settings->model_embed_name));
     return ask_for_wording(draft, db, vectors[0]);
 }
 
@@ -147,7 +150,8 @@ static int call_to_mind(struct draft *draft, struct db *db)
 
     memory_list recorded = {0};
     if (settings->memory_enabled)
-        TRY(memories_of(db, &draft->arena, speaker, persona_of(&request->listener), settings->model_embed_name, &recorded));
+        TRY(memories_of(db, &draft->arena, speaker, persona_of(&request->listener),
+                        settings->model_embed_name, &recorded));
     FOR_EACH (memory, draft->unrecorded)
         LIST_ADD(&draft->arena, draft->memories, *memory);
     /* The table already has the line that is being answered, and perhaps later ones. */
@@ -206,9 +210,11 @@ static void judge(struct draft *draft)
 {
     const struct errand *errand = &draft->errand;
     if (errand->kind == ERRAND_WARM)
-        finish(draft, template_because(&draft->request, errand->end == ERRAND_DONE ? "the model is loaded" : errand->fault));
+        finish(draft, template_because(&draft->request,
+                                       errand->end == ERRAND_DONE ? "the model is loaded" : errand->fault));
     else
-        finish(draft, verdict_on(errand, draft->writer->settings, lexicon_of(draft->writer), &draft->request, &draft->prompt));
+        finish(draft, verdict_on(errand, draft->writer->settings, lexicon_of(draft->writer), &draft->request,
+                                 &draft->prompt));
 }
 
 static struct draft *take_finished(struct writer *writer, struct db *db)

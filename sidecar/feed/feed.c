@@ -18,7 +18,8 @@ struct attempt {
 /* Inside a transaction. */
 static int apply(struct attempt *attempt, struct db *db)
 {
-    struct batch batch = {.db = db, .arena = attempt->arena, .settings = attempt->feed->settings, .world = attempt->world};
+    struct batch batch = {
+        .db = db, .arena = attempt->arena, .settings = attempt->feed->settings, .world = attempt->world};
     TRY(control_now(db, &batch.now));
     claim_parse(attempt->rows, &batch);
     if (batch.events.count)

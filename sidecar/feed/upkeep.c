@@ -72,7 +72,8 @@ static int prune_commands(struct batch *batch, int64_t feed_time)
 static int prune_requests(struct batch *batch, int64_t feed_time)
 {
     (void)feed_time;
-    return prune(batch, (struct prunable){"hearsay_requests", "created_at", "created_at", "state <> 'pending'"});
+    return prune(batch,
+                 (struct prunable){"hearsay_requests", "created_at", "created_at", "state <> 'pending'"});
 }
 
 static int drop_unheard_speech(struct batch *batch, int64_t feed_time)

@@ -3,7 +3,8 @@
 #include "knowledge/voice.h"
 #include "tests/sidecar/talk.h"
 
-#define SPEAKERS "SELECT c.name FROM hearsay_commands JOIN hearsay_characters c ON c.guid = speaker_guid ORDER BY id"
+#define SPEAKERS \
+    "SELECT c.name FROM hearsay_commands JOIN hearsay_characters c ON c.guid = speaker_guid ORDER BY id"
 
 /* Ann's lines: the second after noon, the channel, the text, who heard it, and who answers or "". */
 static const struct {
@@ -20,7 +21,9 @@ static const struct {
      {90, "say", "what a shame", "Grub,Moo", "Moo"},
      {151, "say", "well then", "Grub,Moo", ""}},
     {{0, "say", "hi moo", "Grub,Moo", "Moo"}, {5, "say", "what a day", "Grub", ""}},
-    {{0, "say", "hi moo", "Moo", "Moo"}, {5, "whisper", "psst", "Zed", "Zed"}, {9, "say", "so anyway", "Moo", "Moo"}},
+    {{0, "say", "hi moo", "Moo", "Moo"},
+     {5, "whisper", "psst", "Zed", "Zed"},
+     {9, "say", "so anyway", "Moo", "Moo"}},
     {{0, "party", "what a dump", "Grub", "Grub"},
      {29, "party", "a real dump", "Moo", ""},
      {30, "party", "truly a dump", "Moo", "Moo"}},
@@ -29,7 +32,8 @@ static const struct {
      {2, "whisper", "co +aoe", "Grub", ""},
      {3, "whisper", ".gps", "Grub", ""},
      {4, "whisper", "MeterSync\t^7^x", "Grub", ""}},
-    {{0, "party", "staying for the boss?", "Grub", "Grub"}, {1, "whisper", "who sells bread", "Grub", "Grub"}},
+    {{0, "party", "staying for the boss?", "Grub", "Grub"},
+     {1, "whisper", "who sells bread", "Grub", "Grub"}},
     {{0, "whisper", "hello", "", ""}, {1, "whisper", "  ", "Grub", ""}},
 };
 
@@ -40,17 +44,22 @@ TEST_EACH(one_bot_answers_what_is_meant_for_it_in_the_same_channel, 2 * COUNT_OF
     struct text expected = {.arena = &test_arena};
     for (size_t i = 0; i < COUNT_OF(evenings[0]) && evenings[_i / 2][i].channel; i++) {
         __auto_type line = &evenings[_i / 2][i];
-        uint64_t id = given_chat(NOON + line->second * SECOND, "Ann", line->channel, line->text, line->hearers);
+        uint64_t id =
+            given_chat(NOON + line->second * SECOND, "Ann", line->channel, line->text, line->hearers);
         if (*line->answerer)
-            text_addf(&expected, "%s%lu|%s|%u|%u", expected.length ? "\n" : "", id, line->channel, guid_of(line->answerer), guid_of("Ann"));
+            text_addf(&expected, "%s%lu|%s|%u|%u", expected.length ? "\n" : "", id, line->channel,
+                      guid_of(line->answerer), guid_of("Ann"));
     }
     converse_at(NOON + 3 * MINUTE);
-    expect_sql(text_string(&expected), "SELECT event_id, kind, speaker_guid, target_guid FROM hearsay_commands ORDER BY id");
+    expect_sql(text_string(&expected),
+               "SELECT event_id, kind, speaker_guid, target_guid FROM hearsay_commands ORDER BY id");
 }
 
 TEST_EACH(a_party_with_two_humans_is_left_to_talk, 2)
 {
-    const char *line = format("{\"who\":%s,\"channel\":\"party\",\"text\":\"what a dump\",\"to\":[%s],\"place\":%s}", human("Ann"), bot("Grub"), HERE);
+    const char *line =
+        format("{\"who\":%s,\"channel\":\"party\",\"text\":\"what a dump\",\"to\":[%s],\"place\":%s}",
+               human("Ann"), bot("Grub"), HERE);
     if (_i) {
         given(NOON, "login", format("{\"who\":%s,\"place\":%s}", human("Bob"), HERE));
         given_party(1, "Ann,Bob,Grub");
@@ -66,10 +75,14 @@ TEST_EACH(a_party_with_two_humans_is_left_to_talk, 2)
 TEST(orders_addon_data_and_bots_lines_leave_no_call_memory_or_fact)
 {
     struct model_server *model = given_model();
-    given(NOON, "chat", format("{\"who\":%s,\"channel\":\"whisper\",\"text\":\"hello\",\"to\":[%s],\"place\":%s}", bot("Moo"), bot("Grub"), HERE));
+    given(NOON, "chat",
+          format("{\"who\":%s,\"channel\":\"whisper\",\"text\":\"hello\",\"to\":[%s],\"place\":%s}",
+                 bot("Moo"), bot("Grub"), HERE));
     whisper("Grub", "MeterSync\t^7^x");
     whisper("Grub", "follow");
-    expect_sql("0|0|0", "SELECT (SELECT COUNT(*) FROM hearsay_requests), (SELECT COUNT(*) FROM hearsay_memories), COUNT(*) FROM hearsay_facts");
+    expect_sql(
+        "0|0|0",
+        "SELECT (SELECT COUNT(*) FROM hearsay_requests), (SELECT COUNT(*) FROM hearsay_memories), COUNT(*) FROM hearsay_facts");
     ck_assert_uint_eq(model_server_counts(model).requests, 0);
 }
 
@@ -99,7 +112,8 @@ TEST(each_voice_answers_in_its_own_words_and_admits_what_it_does_not_know)
         const char *shrug = whisper("Grub", "where is zorblax");
         ck_assert_msg(strstr(shrug, "I don't know") || strstr(shrug, "I do not know"), "%s", shrug);
     }
-    expect_sql(format("%zu", voices->count), "SELECT COUNT(DISTINCT said) FROM hearsay_requests WHERE purpose = 'unknown'");
+    expect_sql(format("%zu", voices->count),
+               "SELECT COUNT(DISTINCT said) FROM hearsay_requests WHERE purpose = 'unknown'");
 }
 
 TEST(a_voice_without_lines_speaks_plainly_and_a_long_answer_goes_bare)
@@ -108,13 +122,20 @@ TEST(a_voice_without_lines_speaks_plainly_and_a_long_answer_goes_bare)
     expect_in(voice_line(&test_arena, identity, "unknown", (struct choice){0}, SLOTS({0})), "know");
     const char *full = format("%0254d.", 0);
     identity.traits[VOICE] = trait_with_key(VOICE, "florid");
-    ck_assert_str_eq(voice_around(&test_arena, identity, "answer", (struct choice){0}, (struct slot){"line", full}), full);
+    ck_assert_str_eq(
+        voice_around(&test_arena, identity, "answer", (struct choice){0}, (struct slot){"line", full}), full);
 }
 
 static const char *const small_talk[][2] = {
-    {"hi", "greeting"},         {"Hey there!", "greeting"},       {"ty", "thanks"},
-    {"ok bye", "farewell"},     {"hey how are you", "wellbeing"}, {"who are you?", "self"},
-    {"is it far", "wonder"},    {"hi, seen my dog?", "wonder"},   {"this is high ground", "remark"},
+    {"hi", "greeting"},
+    {"Hey there!", "greeting"},
+    {"ty", "thanks"},
+    {"ok bye", "farewell"},
+    {"hey how are you", "wellbeing"},
+    {"who are you?", "self"},
+    {"is it far", "wonder"},
+    {"hi, seen my dog?", "wonder"},
+    {"this is high ground", "remark"},
     {"thanks to you we all died down there", "remark"},
 };
 
@@ -152,14 +173,17 @@ TEST(chat_talks_from_the_terminal_and_leaves_no_trace)
     struct model_server *model = given_model();
     model_will(model, .content = "A fine name for a dog.");
     model_will(model, .content = "Ask Zorblax.");
-    struct outcome talk = shell("printf 'my dog is called biscuit\\n\\nis that silly\\n' | hearsay chat grub --as ann");
+    struct outcome talk =
+        shell("printf 'my dog is called biscuit\\n\\nis that silly\\n' | hearsay chat grub --as ann");
     ck_assert_int_eq(talk.status, 0);
     expect_in(talk.out, "Grub: A fine name for a dog.\nGrub: ");
     expect_in(talk.err, "Zorblax");
     ck_assert_ptr_null(strstr(talk.out, "Zorblax"));
     expect_in(last_prompt(model), "\"my dog is called biscuit\" You replied: \"A fine name for a dog.\"");
     ck_assert_str_eq(listed("chat Grub --as Ann hello there", "answer,by_model"), SCRIPTED_LINE "|true");
-    expect_sql("0|0|0", "SELECT (SELECT COUNT(*) FROM hearsay_requests), (SELECT COUNT(*) FROM hearsay_memories), COUNT(*) FROM hearsay_commands");
+    expect_sql(
+        "0|0|0",
+        "SELECT (SELECT COUNT(*) FROM hearsay_requests), (SELECT COUNT(*) FROM hearsay_memories), COUNT(*) FROM hearsay_commands");
 
     ck_assert_int_eq(shell("hearsay chat Grub hello").status, 2);
     expect_in(shell("hearsay chat Nobody --as Ann hello").err, "no character is named 'Nobody'");

@@ -19,7 +19,8 @@ static const char *direct_at(int64_t now, bool model_is_busy)
     must(db_exec(db, "UPDATE hearsay_presence SET seen_at = ?", db_time(now)));
     must(hot_open(settings.redis_url, &hot));
     must(presences_load(db, &test_arena, now, &presences));
-    int started = must(director_round(&(struct cooldowns){db, hot, &settings, now}, presences, model_is_busy));
+    int started =
+        must(director_round(&(struct cooldowns){db, hot, &settings, now}, presences, model_is_busy));
     hot_close(&hot);
     converse_at(now);
     return started ? "scene" : query_text(db, "SELECT gate FROM hearsay_gates ORDER BY gate");
@@ -43,7 +44,8 @@ TEST(the_three_closest_talk_by_name_about_where_they_are)
     const char *opening = query_text(db, SAID " LIMIT 1");
     expect_in(opening, "Moo");
     expect_in(opening, "Fen Hollow");
-    expect_sql("0", "SELECT COUNT(*) FROM hearsay_commands WHERE text LIKE '%//%' OR target_guid <> ?", guid_of("Ann"));
+    expect_sql("0", "SELECT COUNT(*) FROM hearsay_commands WHERE text LIKE '%//%' OR target_guid <> ?",
+               guid_of("Ann"));
 }
 
 TEST(a_player_rests_ninety_seconds_and_a_bot_ten_minutes)
@@ -63,7 +65,8 @@ TEST(each_gate_is_named)
     given_presence(NOON, "Ann", format("%s,%s,%s", bot("A"), ENEMY, character_json(99, "Other", 1, true)));
     expect_gate(NOON, "range");
     given_presence(NOON, "Ann", bots_json("A,B"));
-    must(db_exec(db, "UPDATE hearsay_presence SET combat_at = ?, quest_text_at = ?", db_time(NOON), db_time(NOON + SECOND)));
+    must(db_exec(db, "UPDATE hearsay_presence SET combat_at = ?, quest_text_at = ?", db_time(NOON),
+                 db_time(NOON + SECOND)));
     expect_gate(NOON + 45 * SECOND - 1, "combat");
     expect_gate(NOON + 45 * SECOND, "quest");
     ck_assert_str_eq(direct_at(NOON + MINUTE, true), "model");
@@ -91,7 +94,8 @@ TEST(humans_who_stand_together_share_a_scene_and_a_silence)
 {
     given_presence(NOON, "Ann", bots_json("A,B,C,D,E,F"));
     given_presence(NOON, "Bob", bots_json("F,E,D,C,B,A"));
-    must(db_exec(db, "UPDATE hearsay_presence SET combat_at = ? WHERE guid = ?", db_time(NOON), guid_of("Bob")));
+    must(db_exec(db, "UPDATE hearsay_presence SET combat_at = ? WHERE guid = ?", db_time(NOON),
+                 guid_of("Bob")));
     expect_gate(NOON, "combat\ncompany");
     expect_gate(NOON + MINUTE, "scene");
     expect_gate(NOON + MINUTE + SECOND, "cooldown\ncooldown");
@@ -102,13 +106,16 @@ TEST(one_death_seen_by_thirty_is_one_scene)
     struct text names = {.arena = &test_arena};
     for (int i = 0; i < 30; i++)
         text_addf(&names, "%sBot%d", i ? "," : "", i);
-    given(NOON, "death", with(death_json(bot("Poor"), ENEMY, HERE), format("\"near\":[%s]", bots_json(names.bytes))));
+    given(NOON, "death",
+          with(death_json(bot("Poor"), ENEMY, HERE), format("\"near\":[%s]", bots_json(names.bytes))));
     drain_feed();
     given_presence(NOON, "Ann", bots_json(names.bytes));
     for (int round = 0; round < 6; round++)
         expect_gate(NOON + round * 90 * SECOND, "scene");
     expect_in(query_text(db, SAID " LIMIT 1"), "Poor");
-    expect_sql("1|1", "SELECT SUM(text LIKE '%Poor%'), COUNT(*) = COUNT(DISTINCT speaker_guid) FROM hearsay_commands WHERE kind = 'say'");
+    expect_sql(
+        "1|1",
+        "SELECT SUM(text LIKE '%Poor%'), COUNT(*) = COUNT(DISTINCT speaker_guid) FROM hearsay_commands WHERE kind = 'say'");
 }
 
 TEST(a_rumor_told_aloud_spreads_and_a_secret_is_never_told)
@@ -152,11 +159,12 @@ TEST(an_evening_comes_round_to_the_place_the_weather_a_bounty_and_the_band)
     must(db_exec(db, "UPDATE hearsay_presence SET weather = 'rain'"));
     for (int round = 0; round < 5; round++)
         expect_gate(NOON + HOUR + round * 90 * SECOND, "scene");
-    expect_sql("1|1|1|1|1",
-               "SELECT (SELECT value FROM hearsay_state WHERE name = 'scene.weather.rain'),"
-               " (SELECT value FROM hearsay_state WHERE name = 'scene.idle'), SUM(brief LIKE '%\"gist\":\"Fen Hollow\"%'),"
-               " SUM(said LIKE '%Old Wolf%' AND said LIKE '%60s%'), SUM(LOCATE(?, said) > 0) FROM hearsay_requests",
-               listed("band list", "name"));
+    expect_sql(
+        "1|1|1|1|1",
+        "SELECT (SELECT value FROM hearsay_state WHERE name = 'scene.weather.rain'),"
+        " (SELECT value FROM hearsay_state WHERE name = 'scene.idle'), SUM(brief LIKE '%\"gist\":\"Fen Hollow\"%'),"
+        " SUM(said LIKE '%Old Wolf%' AND said LIKE '%60s%'), SUM(LOCATE(?, said) > 0) FROM hearsay_requests",
+        listed("band list", "name"));
 }
 
 TEST(a_nemesis_who_meets_their_victim_says_so_once_an_hour)
@@ -177,7 +185,8 @@ TEST(a_nemesis_who_meets_their_victim_says_so_once_an_hour)
 static const struct {
     const char *reply, *said; /* NULL for the template */
 } scripts[] = {
-    {"Here it is:\n\n**Grub:** Fen Hollow again, Moo.\nMoo: \"So it is.\"\nGrub: More.", "Fen Hollow again, Moo.\nSo it is."},
+    {"Here it is:\n\n**Grub:** Fen Hollow again, Moo.\nMoo: \"So it is.\"\nGrub: More.",
+     "Fen Hollow again, Moo.\nSo it is."},
     {"Moo: Fen Hollow again, Moo.\nGrub: So it is.", NULL},
     {"Grub: Fen Hollow again, Moo.", NULL},
     {"Grub: Here again, Moo.\nMoo: So it is.", NULL},
@@ -190,7 +199,8 @@ TEST_EACH(a_scene_is_one_call_and_is_used_whole_or_not_at_all, COUNT_OF(scripts)
     model_always(model, .content = scripts[_i].reply);
     given_presence(NOON, "Ann", bots_json("Grub,Moo"));
     expect_gate(NOON, "scene");
-    expect_sql(scripts[_i].said ? scripts[_i].said : query_text(db, "SELECT template FROM hearsay_requests"), SAID);
+    expect_sql(scripts[_i].said ? scripts[_i].said : query_text(db, "SELECT template FROM hearsay_requests"),
+               SAID);
     expect_sql(guids("Grub,Moo"), SPEAKERS);
     ck_assert_uint_eq(model_server_counts(model).requests, 1);
 }

@@ -1,11 +1,14 @@
 #include "knowledge/recall.h"
 #include "tests/sidecar/talk.h"
 
-#define MEMORIES "SELECT c.name, kind, importance FROM hearsay_memories JOIN hearsay_characters c ON c.persona = holder ORDER BY id"
+#define MEMORIES \
+    "SELECT c.name, kind, importance FROM hearsay_memories JOIN hearsay_characters c ON c.persona = holder ORDER BY id"
 
 static void given_shared_kill(int64_t at, uint32_t entry, const char *name)
 {
-    given(at, "kill", with(kill_json(human("Ann"), creature(entry, name, RANK_RARE, 20), HERE), format("\"near\":[%s]", bot("Grub"))));
+    given(at, "kill",
+          with(kill_json(human("Ann"), creature(entry, name, RANK_RARE, 20), HERE),
+               format("\"near\":[%s]", bot("Grub"))));
 }
 
 TEST(a_deed_is_one_memory_for_each_bot_that_shared_it_with_a_human)
@@ -33,7 +36,10 @@ TEST(with_no_model_a_bot_brings_up_the_deed_that_it_is_asked_about)
 static const char *best_of(struct memory a, struct memory b, const char *words, struct vector meaning)
 {
     const struct memory *both[] = {&a, &b};
-    return recall_memories(&test_arena, (recollections){both, 2, 2}, (struct reminder){words, meaning, NOON}, 1).items[0]->text;
+    return recall_memories(&test_arena, (recollections){both, 2, 2}, (struct reminder){words, meaning, NOON},
+                           1)
+        .items[0]
+        ->text;
 }
 
 TEST(relevance_recency_and_importance_each_decide_when_the_rest_is_equal)
@@ -67,7 +73,8 @@ TEST_EACH(an_old_memory_comes_up_when_it_is_relevant, 3)
     struct model_server *model = given_model();
     set_setting("model.embed_name", _i == BY_KEYWORDS ? "" : "embedder");
     if (_i == EMBEDDING_FAILS)
-        model_server_default(model, EMBED_CALL, (struct scripted_reply){.status = 404, .body = "{\"error\":\"no model\"}"});
+        model_server_default(model, EMBED_CALL,
+                             (struct scripted_reply){.status = 404, .body = "{\"error\":\"no model\"}"});
     given_old_talk();
     ck_assert_str_eq(whisper("Grub", "bees again"), SCRIPTED_LINE);
     expect_in(last_prompt(model), "my sister keeps bees");
@@ -76,7 +83,10 @@ TEST_EACH(an_old_memory_comes_up_when_it_is_relevant, 3)
     ck_assert_ptr_null(strstr(last_prompt(model), "my sister"));
     expect_in(last_prompt(model), "\"bees again\" You replied: \"" SCRIPTED_LINE "\"");
 
-    expect_sql(_i == BY_MEANING ? "12" : "0", "SELECT COUNT(*) FROM hearsay_memories WHERE LENGTH(embedding) = ? AND embedded_by = 'embedder'", 4 * SCRIPTED_DIMENSIONS);
+    expect_sql(
+        _i == BY_MEANING ? "12" : "0",
+        "SELECT COUNT(*) FROM hearsay_memories WHERE LENGTH(embedding) = ? AND embedded_by = 'embedder'",
+        4 * SCRIPTED_DIMENSIONS);
     if (_i == BY_MEANING)
         ck_assert_uint_eq(json_array_size(json_object_get(model_server_request(model, 2)->json, "input")), 2);
 }
@@ -104,9 +114,14 @@ TEST(a_prompt_holds_a_whisper_only_when_its_whisperer_is_alone_with_that_bot)
     ck_assert_ptr_null(strstr(last_prompt(model), "SECRET plant"));
 
     tell("A", "B");
-    static const char *const askers[][3] = {{"Ann", "say", "A"}, {"Ann", "party", "A"}, {"Ann", "whisper", "B"}, {"Bob", "whisper", "A"}, {"Bob", "say", "A"}};
+    static const char *const askers[][3] = {{"Ann", "say", "A"},
+                                            {"Ann", "party", "A"},
+                                            {"Ann", "whisper", "B"},
+                                            {"Bob", "whisper", "A"},
+                                            {"Bob", "say", "A"}};
     for (size_t i = 0; i < COUNT_OF(askers); i++) {
-        given_chat(NOON + 9 * SECOND, askers[i][0], askers[i][1], format("%s, what about the miller crush", askers[i][2]), askers[i][2]);
+        given_chat(NOON + 9 * SECOND, askers[i][0], askers[i][1],
+                   format("%s, what about the miller crush", askers[i][2]), askers[i][2]);
         given_chat(NOON + 9 * SECOND, askers[i][0], askers[i][1], "any news", askers[i][2]);
         converse_at(NOON + 9 * SECOND);
         ck_assert_uint_eq(model_server_counts(model).requests, 3 + i);
@@ -118,7 +133,8 @@ TEST(a_prompt_holds_a_whisper_only_when_its_whisperer_is_alone_with_that_bot)
 TEST(a_stranger_with_the_guid_inherits_no_memory)
 {
     whisper("Grub", "SECRET crush");
-    given(NOON + MINUTE, "login", format("{\"who\":%s,\"place\":%s}", character_json(guid_of("Ann"), "Heir", 3, false), HERE));
+    given(NOON + MINUTE, "login",
+          format("{\"who\":%s,\"place\":%s}", character_json(guid_of("Ann"), "Heir", 3, false), HERE));
     run_at(NOON + 2 * DAY);
     expect_sql("0|0", "SELECT COUNT(*), (SELECT COUNT(*) FROM hearsay_conversations) FROM hearsay_memories");
 }

@@ -15,8 +15,8 @@ uint64_t given_chat(int64_t at, const char *who, const char *channel, const char
 {
     AUTO_JSON json_t *string = json_string(text);
     return given(at, "chat",
-                 format("{\"who\":%s,\"channel\":\"%s\",\"text\":%s,\"to\":[%s],\"place\":%s}", human(who), channel,
-                        json_text(&test_arena, string), bots_json(hearers), HERE));
+                 format("{\"who\":%s,\"channel\":\"%s\",\"text\":%s,\"to\":[%s],\"place\":%s}", human(who),
+                        channel, json_text(&test_arena, string), bots_json(hearers), HERE));
 }
 
 void converse_at(int64_t instant)
@@ -51,7 +51,8 @@ struct model_server *given_model(void)
 
 const char *last_prompt(struct model_server *model)
 {
-    const struct seen_request *call = model_server_chat(model, model_server_counts(model).of_kind[CHAT_CALL] - 1);
+    const struct seen_request *call =
+        model_server_chat(model, model_server_counts(model).of_kind[CHAT_CALL] - 1);
     ck_assert_ptr_nonnull(call);
     return format("%s\n%s", call->system, call->user);
 }
@@ -61,5 +62,6 @@ void given_presence(int64_t at, const char *who, const char *near)
     must(db_exec(db,
                  "INSERT INTO hearsay_presence (guid, seen_at, scene) VALUES (?, ?, ?)"
                  " ON DUPLICATE KEY UPDATE seen_at = VALUES(seen_at), scene = VALUES(scene)",
-                 guid_of(who), db_time(at), format("{\"who\":%s,\"place\":%s,\"near\":[%s]}", human(who), HERE, near)));
+                 guid_of(who), db_time(at),
+                 format("{\"who\":%s,\"place\":%s,\"near\":[%s]}", human(who), HERE, near)));
 }
