@@ -152,7 +152,7 @@ static bool ask_redis(struct hot *hot, struct hot_step *step)
     if (try_redis(hot, step) == 0)
         return true;
     if (backoff_fail(&hot->backoff, started, error_message()))
-        log_warning("%s. Until it is back, slots and cooldowns are not shared", hot->backoff.cause);
+        log_warning("%s. Meanwhile, slots and cooldowns are not shared", hot->backoff.cause);
     return false;
 }
 

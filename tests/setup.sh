@@ -67,6 +67,9 @@ check "a bare machine gets MariaDB's core packages" \
 check "or, where only those exist, the ones with a version in the name" \
     '0 | * | * mariadb-server-core-10.6 mariadb-client-core-10.6 | *' "${bare[@]}" \
     OFFERED="mariadb-server-core-10.6 mariadb-client-core-10.6"
+check "any of libcurl's development packages will do" '0 |  |  | ' ABSENT="libcurl4-openssl-dev libcurl4-nss-dev"
+check "and with none, OpenSSL's is installed" '0 | * | * libcurl4-openssl-dev | *' \
+    ABSENT="libcurl4-openssl-dev libcurl4-nss-dev libcurl4-gnutls-dev"
 check "upgrades that come along are named" '0 | *newer versions of libsystemd0,* | *libinih-dev | *' \
     ABSENT=libinih-dev PLAN="Inst libsystemd0 [252.1] (252.2)"
 check "a plan that removes a package is refused" '1 | *Nothing was changed* |  | *' \

@@ -109,17 +109,18 @@ static struct scripted_reply admit(struct visit *visit)
 {
     struct model_server *server = visit->server;
     LOCK_UNTIL_RETURN(server);
-    /* A client that hung up before it made this request must not count as having two at once. */
-    FOR_EACH (other, server->requests)
-        if ((*other)->is_in_flight && poll(&(struct pollfd){(*other)->socket, .events = POLLRDHUP}, 1, 0) > 0)
-            land(*other, true);
-
     LIST_ADD(&server->arena, server->requests, visit);
     visit->is_in_flight = true;
     struct model_server_counts *counts = &server->counts;
     counts->requests++;
     counts->of_kind[visit->request.kind]++;
     counts->in_flight++;
+
+    /* A request that was given up before the next was made is not one of two at once, whichever is read
+     * first. */
+    FOR_EACH (other, server->requests)
+        if ((*other)->is_in_flight && poll(&(struct pollfd){(*other)->socket, .events = POLLRDHUP}, 1, 0) > 0)
+            land(*other, true);
     counts->most_at_once = MAX(counts->most_at_once, counts->in_flight);
 
     struct script *script = &server->scripts[visit->request.kind];

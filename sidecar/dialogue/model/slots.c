@@ -40,7 +40,8 @@ static bool notice_is_younger_than(const struct model_slots *slots, int64_t age)
 
 void model_slots_say_player_waits(struct model_slots *slots, bool waits)
 {
-    if (!hot_is_shared(slots->hot) || (waits && notice_is_younger_than(slots, NOTICE_LIFETIME / 2)))
+    bool is_known = waits ? notice_is_younger_than(slots, NOTICE_LIFETIME / 2) : !slots->notice;
+    if (is_known || !hot_is_shared(slots->hot))
         return;
     uint64_t old = slots->notice;
     slots->notice = waits ? hot_take(slots->hot, PLAYERS_WAITING, INT64_MAX, NOTICE_LIFETIME) : 0;
