@@ -1,6 +1,7 @@
 # make            build/hearsay
 # make demo       an evening in a simulated realm (KEEP=1 leaves it running)
 # make test       every test, against a throwaway database
+# make test-model the tests that need a real Ollama (OLLAMA_HOME=dir picks one)
 # make bench      the figures in docs/performance.md
 # make lint       formatters and linters
 #
@@ -9,7 +10,7 @@
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
-export BUILD MYSQL_HOME WORLD_DATA
+export BUILD MYSQL_HOME OLLAMA_HOME WORLD_DATA
 MAKEFLAGS += --no-print-directory
 JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
@@ -32,7 +33,7 @@ SOURCES := $(sort $(shell find core knowledge handlers sidecar -name '*.c'))
 EMBEDDED := $(sort $(wildcard sql/*.sql knowledge/*/*.txt))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 
-.PHONY: all demo test bench lint format clean FORCE
+.PHONY: all demo test test-model bench lint format clean FORCE
 .DELETE_ON_ERROR:
 all: $(BUILD)/hearsay
 
@@ -68,6 +69,11 @@ test:
 	@tools/setup.sh test
 	@$(MAKE) $(JOBS) test-programs
 	@tools/scratch-db.sh with tests/run.sh
+
+test-model:
+	@tools/setup.sh test
+	@$(MAKE) $(JOBS) test-programs
+	@CK_RUN_SUITE=ollama tools/scratch-ollama.sh with tools/scratch-db.sh with $(BUILD)/check
 
 bench:
 	@tools/setup.sh test

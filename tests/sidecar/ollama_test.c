@@ -1,0 +1,158 @@
+/* Against a real Ollama, which `make test-model` provides. */
+#include "tests/sidecar/errands.h"
+
+#include <curl/curl.h>
+#include <stdio.h>
+
+/* Points the settings at it. Without one, this says that the test is skipped. */
+static bool has_ollama(void)
+{
+    if (!getenv("TEST_MODEL_URL")) {
+        fprintf(stderr, "skipped: %s needs Ollama; `make test-model` runs it\n", tcase_name());
+        return false;
+    }
+    set_setting("model.url", getenv("TEST_MODEL_URL"));
+    set_setting("model.name", getenv("TEST_MODEL_NAME"));
+    set_setting("model.embed_name", getenv("TEST_EMBED_NAME"));
+    set_setting("model.timeout", "100s");
+    return true;
+}
+
+/* Random weights go through the same server, but make no sense. */
+static bool model_makes_sense(void)
+{
+    return !text_equal(getenv("TEST_MODEL_IS_RANDOM"), "1");
+}
+
+/* Case 0 is Ollama's own API, and case 1 the OpenAI-compatible one. */
+static struct scheduler *open_api(int is_openai)
+{
+    if (is_openai)
+        set_setting("model.url", format("%s/v1", getenv("TEST_MODEL_URL")));
+    return open_scheduler();
+}
+
+/* The model samples, so now and then it rambles past its tokens or misses the point. */
+static void expect_an_answer(struct scheduler *scheduler)
+{
+    const struct errand *errand = NULL;
+    for (int attempt = 0; attempt < 8; attempt++) {
+        errand = run_errand(scheduler, chat_errand(1, "What is the capital of France?"));
+        if (errand->end == ERRAND_UNUSABLE)
+            continue;
+        expect_end(errand, ERRAND_DONE);
+        ck_assert_msg(text_is_utf8(errand->text) && !strstr(errand->text, "<|im_"), "%s", errand->text);
+        if (!model_makes_sense() || strstr(errand->text, "Paris"))
+            return;
+    }
+    ck_abort_msg("no answer; the last was: %s", errand->text ? errand->text : errand->fault);
+}
+
+TEST_EACH(ollama_answers_a_question, 2)
+{
+    if (has_ollama())
+        expect_an_answer(open_api(_i));
+}
+
+static double dot_product(struct vector a, struct vector b)
+{
+    ck_assert_uint_eq(a.count, b.count);
+    double sum = 0;
+    for (size_t i = 0; i < a.count; i++)
+        sum += (double)a.values[i] * b.values[i];
+    return sum;
+}
+
+TEST_EACH(ollama_embeds_like_texts_near_each_other, 2)
+{
+    if (!has_ollama())
+        return;
+    struct errand *errand = embed_errand(1, "We killed the dragon.", "The price of bread has gone up.");
+    LIST_ADD(&test_arena, errand->inputs, "Our party slew that wyrm.");
+    expect_end(run_errand(open_api(_i), errand), ERRAND_DONE);
+    ck_assert_uint_eq(errand->vectors.count, 3);
+    const struct vector *vectors = errand->vectors.items;
+    ck_assert_double_eq_tol(dot_product(vectors[0], vectors[0]), 1, 0.001);
+    if (model_makes_sense())
+        ck_assert_double_gt(dot_product(vectors[0], vectors[2]), dot_product(vectors[0], vectors[1]) + 0.1);
+}
+
+/* The context size that the chat model is loaded with, or 0. */
+static int64_t loaded_context(void)
+{
+    char *body;
+    size_t length;
+    FILE *stream = open_memstream(&body, &length);
+    CURL *curl = curl_easy_init();
+    curl_easy_setopt(curl, CURLOPT_URL, format("%s/api/ps", getenv("TEST_MODEL_URL")));
+    curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, stream);
+    ck_assert_int_eq(curl_easy_perform(curl), CURLE_OK);
+    curl_easy_cleanup(curl);
+    fclose(stream);
+    AUTO_JSON json_t *loaded = json_loads(body, 0, NULL);
+    free(body);
+
+    size_t i;
+    const json_t *model;
+    json_array_foreach (json_object_get(loaded, "models"), i, model)
+        if (strstr(json_string_value(json_object_get(model, "name")), settings.model_name))
+            return json_integer_value(json_object_get(model, "context_length"));
+    return 0;
+}
+
+TEST(a_warm_up_loads_the_model_as_later_calls_want_it)
+{
+    if (!has_ollama())
+        return;
+    set_setting("model.num_ctx", "1536");
+    struct scheduler *scheduler = open_scheduler();
+    ck_assert_int_ne(loaded_context(), 1536);
+    expect_end(run_errand(scheduler, warm_errand()), ERRAND_DONE);
+    ck_assert_int_eq(loaded_context(), 1536);
+    expect_end(run_errand(scheduler, embed_errand(1, "a", NULL)), ERRAND_DONE);
+    expect_an_answer(scheduler);
+    ck_assert_int_eq(loaded_context(), 1536);
+}
+
+TEST_EACH(a_missing_model_is_named_with_its_fix, 2)
+{
+    if (!has_ollama())
+        return;
+    keep_log();
+    set_setting("model.embed_name", "nope");
+    struct scheduler *scheduler = open_api(_i);
+    const struct errand *errand = run_errand(scheduler, embed_errand(1, "a", NULL));
+    expect_end(errand, ERRAND_FAILED);
+    expect_in(errand->fault, "model.embed_name");
+    expect_an_answer(scheduler);
+
+    set_setting("model.name", "nope");
+    errand = run_errand(open_api(_i), chat_errand(1, "Hello"));
+    expect_end(errand, ERRAND_FAILED);
+    expect_in(errand->fault, _i ? "'nope' not found); check model.name" : "run `ollama pull nope`");
+}
+
+TEST(a_player_cancels_a_real_ambient_call)
+{
+    if (!has_ollama())
+        return;
+    keep_log();
+    set_setting("model.slots", "1");
+    struct scheduler *scheduler = open_scheduler();
+    expect_end(run_errand(scheduler, warm_errand()), ERRAND_DONE);
+
+    /* The model may end its tale before it is cancelled. Ollama has two slots, so three cancelled calls
+     * that it went on with would keep the player waiting. */
+    for (int cancelled = 0; cancelled < 3;) {
+        struct errand *tale = chat_errand(0, "Tell a very long story about a dragon, in fifty chapters.");
+        tale->system = NULL;
+        tale->lines = 1000;
+        submit(scheduler, tale);
+        scheduler_run(scheduler, 200);
+        expect_end(run_errand(scheduler, embed_errand(1, "a", NULL)), ERRAND_DONE);
+        cancelled += tale->end == ERRAND_CANCELLED;
+    }
+    expect_an_answer(scheduler);
+    ck_assert_str_eq(kept_log(), "");
+}
