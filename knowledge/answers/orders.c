@@ -115,8 +115,9 @@ static bool are_arguments(const struct order *order, const char **words, size_t 
             return false;
         all_listed &= is_machine_word(words[i]) || has(order->arguments, words[i]) ||
                       (i && text_equal(words[i], "please"));
-        bool is_target = i && text_equal(words[i - 1], "on");
-        is_name &= is_target || !has(talk, words[i]);
+        /* "cast heal on me", "cast mark of the wild" */
+        bool is_linked = i && (text_equal(words[i - 1], "on") || text_equal(words[i - 1], "of"));
+        is_name &= is_linked || !has(talk, words[i]);
     }
     return all_listed ||
            (order->takes_more && (order->arguments.count ? has(order->arguments, *words) : is_name));
@@ -139,13 +140,17 @@ static bool is_filter(struct arena *arena, const char *word)
                             has(filters, arena_copy(arena, word + 1, strcspn(word + 1, "0123456789"))));
 }
 
-/* Links alone open a trade. */
-static bool is_only_links(word_list words)
+/* Links or money alone open a trade. */
+static bool is_offer(word_list words)
 {
-    FOR_EACH (word, words)
+    bool has_goods = false;
+    FOR_EACH (word, words) {
         if (!is_machine_word(*word))
             return false;
-    return has(words, link_word);
+        has_goods |=
+            text_equal(*word, link_word) || (isdigit((unsigned char)**word) && strpbrk(*word, "gsc"));
+    }
+    return has_goods;
 }
 
 static bool reads_as_order(struct arena *arena, char *line)
@@ -154,7 +159,7 @@ static bool reads_as_order(struct arena *arena, char *line)
     word_list words = split(arena, strsep(&line, "\\"));
     if (!words.count)
         return false;
-    if (is_only_links(words))
+    if (is_offer(words))
         return true;
     size_t start = 0;
     bool names_a_channel = words.items[0][0] == '#' && strlen(words.items[0]) == 2;

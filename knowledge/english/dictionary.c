@@ -76,10 +76,12 @@ bool is_ordinary(const struct word *word)
         return true;
     if (word->has_inner_apostrophe) /* "Mor'al" is no moral */
         return false;
+    bool drops_g =
+        ends_in(word->stem, "in") && word->start[word->length] == '\''; /* but Borin is not boring */
     char with_g[ROOM];
     snprintf(with_g, sizeof with_g, "%sg", word->stem);
     return is_known(word->stem) || is_known_respelled(word->stem) || is_known_drawn_out(word->stem, 1) ||
-           is_known_drawn_out(word->stem, 2) || (ends_in(word->stem, "in") && is_known(with_g));
+           is_known_drawn_out(word->stem, 2) || (drops_g && is_known(with_g));
 }
 
 bool is_also_a_name(const struct word *word)

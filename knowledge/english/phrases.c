@@ -13,7 +13,7 @@ typedef LIST_OF(uint64_t) hash_list;
 struct part {
     enum { ONE_OF, CLAUSE_START, CLAUSE_END, SKIP } kind;
     hash_list choices;
-    bool is_optional, takes_name;
+    bool is_optional, takes_name, takes_plural;
 };
 
 typedef LIST_OF(struct part) pattern;
@@ -65,7 +65,7 @@ static struct part read_part(char *text)
 {
     if (text_equal(text, "^") || text_equal(text, "$") || text_equal(text, "..."))
         return (struct part){.kind = *text == '^' ? CLAUSE_START : *text == '$' ? CLAUSE_END : SKIP};
-    struct part part = {.kind = ONE_OF, .is_optional = ends_in(text, "?")};
+    struct part part = {.kind = ONE_OF, .is_optional = ends_in(text, "?"), .takes_plural = strchr(text, '@')};
     for (const char *choice; (choice = strsep(&text, "|?"));) {
         if (text_equal(choice, "NAME"))
             part.takes_name = true;
@@ -80,11 +80,11 @@ static struct part read_part(char *text)
 
 static void read_files(void)
 {
-    static const char *const set_names[WORD_SETS] = {"common",     "harmless", "famous",  "small",
-                                                     "describing", "titles",   "deeds",   "trade",
-                                                     "counted",    "persons",  "gestures"};
-    static const char *const kind_names[PHRASE_KINDS] = {"idioms",   "assistant", "ignorance",  "denials",
-                                                         "bearings", "guidance",  "whereabouts"};
+    static const char *const set_names[WORD_SETS] = {"common",  "harmless",   "famous",  "small",
+                                                     "linking", "describing", "titles",  "deeds",
+                                                     "trade",   "counted",    "persons", "gestures"};
+    static const char *const kind_names[PHRASE_KINDS] = {
+        "idioms", "assistant", "ignorance", "denials", "negations", "bearings", "guidance", "whereabouts"};
     for (size_t set = 0; set < WORD_SETS; set++) {
         add_set(&sets[set], set_names[set]);
         LIST_SORT(sets[set], by_value);
@@ -115,7 +115,7 @@ bool set_has(enum word_set set, uint64_t hash)
 
 static bool fits(const struct part *part, const struct word *word)
 {
-    return has(part->choices, word->hash) ||
+    return has(part->choices, word->hash) || (part->takes_plural && has(part->choices, word->key)) ||
            (part->takes_name && word->is_capitalised && word->gap != GAP_SENTENCE &&
             !has(sets[SMALL_WORDS], word->hash) && !has(sets[HARMLESS_CAPITALS], word->key));
 }

@@ -67,30 +67,6 @@ static const char *check_assistant_talk(const struct trial *trial)
     return NULL;
 }
 
-/* If the grounds say no themselves, the line may say it in any words. */
-static const char *unless_given(const struct trial *trial, enum phrase_kind kind, const char *fault)
-{
-    for (size_t at = 0; at < trial->line.count; at++) {
-        size_t count = phrase_at(kind, trial->line, at);
-        if (!count || row_holds(trial->given, &trial->line.items[at], count))
-            continue;
-        for (size_t given_at = 0; given_at < trial->given.count; given_at++)
-            if (phrase_at(kind, trial->given, given_at))
-                return NULL;
-        return objection_to(trial, fault, at, count);
-    }
-    return NULL;
-}
-
-static const char *check_negation(const struct trial *trial)
-{
-    bool is_mail = !trial->grounds->first_row && strchr(trial->text, '\n');
-    if (trial->grounds->is_free || is_mail)
-        return NULL;
-    const char *objection = unless_given(trial, IGNORANCE, "disclaims its row with");
-    return objection ? objection : unless_given(trial, DENIALS, "denies its row with");
-}
-
 static const bool *mark_idioms(struct arena *arena, word_row line)
 {
     bool *is_idiom = arena_alloc(arena, line.count);

@@ -130,7 +130,7 @@ static size_t client_code_length(const char *text)
         if (STARTS_WITH(text, "$g") && length_through(text, ":", LONGEST_TAG) &&
             length_through(text, ";", LONGEST_TAG))
             return length_through(text, ";", LONGEST_TAG);
-        return strspn(text + 1, LETTERS) == 1 ? 2 : 1;
+        return strspn(text + 1, LETTERS) && !islower((unsigned char)text[2]) ? 2 : 1;
     }
     if (*text != '|')
         return 0;

@@ -93,13 +93,12 @@ static const char *unless_empty(struct arena *arena, const char *text)
 const char *tidy_text(struct arena *arena, const char *reply)
 {
     AUTO_ARENA struct arena scratch = {0};
-    const char *spoken =
-        without_thoughts(&scratch, showable(&scratch, unescaped(&scratch, reply ? reply : "")));
+    const char *spoken = without_thoughts(&scratch, unescaped(&scratch, reply ? reply : ""));
     if (!spoken) {
         error_set("the reply is a thought that is never closed");
         return NULL;
     }
-    char *rest = arena_strdup(&scratch, without_codes(&scratch, spoken));
+    char *rest = arena_strdup(&scratch, without_codes(&scratch, showable(&scratch, spoken)));
     struct text out = {.arena = &scratch};
     bool after_blank = false;
     for (const char *raw; (raw = strsep(&rest, "\n"));) {

@@ -18,6 +18,7 @@ const char *check_numbers(const struct trial *trial);
 const char *check_capitals(const struct trial *trial);
 const char *check_world_names(const struct trial *trial);
 const char *check_directions(const struct trial *trial);
+const char *check_negation(const struct trial *trial);
 const char *check_recitation(const struct trial *trial);
 
 static inline const char *objection_to(const struct trial *trial, const char *fault, size_t start,

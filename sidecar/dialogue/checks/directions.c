@@ -58,7 +58,7 @@ static size_t unfounded_phrase_at(const struct trial *trial, size_t at)
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         size_t count =
             kinds[i] != WHEREABOUTS || trial->grounds->first_row ? phrase_at(kinds[i], trial->line, at) : 0;
-        if (!count || row_holds(trial->given, words, count))
+        if (!count || trial->is_idiom[at + count - 1] || row_holds(trial->given, words, count))
             continue;
         bool rewords_a_row = !trial->grounds->is_free &&
                              is_implied(trial->given, kinds[i] == BEARINGS ? words : &words[count - 1]);
