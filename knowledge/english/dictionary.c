@@ -42,7 +42,8 @@ static bool is_known_respelled(const char *word)
     } changes[] = {{"our", "or", false},    {"ise", "ize", false},   {"isi", "izi", false},
                    {"lled", "led", true},   {"lling", "ling", true}, {"ller", "ler", false},
                    {"llous", "lous", true}, {"ence", "ense", true},  {"tre", "ter", true},
-                   {"ness", "", true},      {"less", "", true},      {"ish", "", true}};
+                   {"ness", "", true},      {"less", "", true},      {"ish", "", true},
+                   {"able", "", true}};
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         const char *at = strlen(word) > 3 ? strstr(word + 3, changes[i].from) : NULL;
         const char *rest = at ? at + strlen(changes[i].from) : NULL;

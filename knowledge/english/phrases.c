@@ -116,7 +116,7 @@ bool set_has(enum word_set set, uint64_t hash)
 static bool fits(const struct part *part, const struct word *word)
 {
     return has(part->choices, word->hash) || (part->takes_plural && has(part->choices, word->key)) ||
-           (part->takes_name && word->is_capitalised && word->gap != GAP_SENTENCE &&
+           (part->takes_name && word->is_capitalised && word->gap <= GAP_SPACE &&
             !has(sets[SMALL_WORDS], word->hash) && !has(sets[HARMLESS_CAPITALS], word->key));
 }
 

@@ -177,7 +177,8 @@ static bool is_between_sentences(const struct text *before)
 static bool is_stage_direction(const struct text *before, const char *mark, const char *inside,
                                const char *after)
 {
-    word_row words = words_in(before->arena, inside);
+    AUTO_ARENA struct arena scratch = {0};
+    word_row words = words_in(&scratch, inside);
     if (!words.count)
         return false;
     const struct word *first = words.items,
@@ -203,17 +204,20 @@ static size_t add_span(struct text *out, const char *text)
     size_t width = is_bracket ? 1 : strspn(text, *text == '*' ? "*" : "_");
     if (!width || width > 3 || (*text == '_' && follows_letter))
         return 0;
-    const char *mark = arena_copy(out->arena, text, width);
+    AUTO_ARENA struct arena scratch = {0};
+    const char *mark = arena_copy(&scratch, text, width);
     size_t length = length_through(text + width,
                                    *text == '('   ? ")"
                                    : *text == '[' ? "]"
                                                   : mark,
                                    LONGEST_SPAN);
     if (!length) /* an action that the limit on tokens cut short */
-        return *text == '*' && islower((unsigned char)text[1]) && is_stage_direction(out, mark, text, "")
+        return *text == '*' && islower((unsigned char)text[1]) &&
+                       is_stage_direction(out, mark, arena_copy(&scratch, text, strnlen(text, LONGEST_SPAN)),
+                                          "")
                    ? strlen(text)
                    : 0;
-    const char *inside = arena_copy(out->arena, text + width, length - width), *after = text + width + length;
+    const char *inside = arena_copy(&scratch, text + width, length - width), *after = text + width + length;
 
     size_t address = *text == '[' && *after == '(' ? length_through(after, ")", LONGEST_SPAN) : 0;
     if (!address && is_stage_direction(out, mark, inside, after))

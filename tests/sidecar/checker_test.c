@@ -122,6 +122,9 @@ TEST(an_objection_names_the_culprit)
         {"I hate the molten core.", "names \"molten core\""},
         {"Stitches drops it.", "names \"Stitches\""},
         {"Stitches hurt.", NULL},
+        {"Borin's ale is thin.", "names \"Borin's\""},
+        {"Borin' work, this.", NULL},
+        {"Sooo. Honour first.", NULL},
         {"Beware the BLACK TOWER, friend.", "names \"BLACK\""},
         {"RUN FOR IT!", NULL},
         {"I could use a mug of ale.", NULL},
@@ -148,6 +151,13 @@ TEST(what_the_grounds_say_may_be_said)
     expect_verdict(grounds, "It is west.", "gives the direction \"west\"");
     expect_verdict(grounds, "I don't know.", "disclaims its row with \"I don't know\"");
     expect_verdict((struct grounds){.given = "I don't know."}, "No idea, friend.", NULL);
+}
+
+TEST(a_prompts_headings_are_private_and_its_words_are_not)
+{
+    struct grounds grounds = {.is_free = true, .private = "Say only what is under KNOWN."};
+    expect_verdict(grounds, "That is not in KNOWN.", "cites its prompt's \"KNOWN\"");
+    expect_verdict(grounds, "I have known worse.", NULL);
 }
 
 TEST(the_capitals_are_known_without_a_world)

@@ -46,7 +46,8 @@ static bool is_patched_together(const struct trial *trial, size_t at)
 {
     const struct word *word = &trial->line.items[at], *next = word_after(trial->line, at);
     if (!next || !word->is_capitalised || !next->is_capitalised || next->opens_quote || word->is_shouted ||
-        word->plain != word->stem || is_harmless(next) || trial->is_idiom[at + 1])
+        word->plain != word->stem || is_harmless(next) || set_has(SMALL_WORDS, next->hash) ||
+        trial->is_idiom[at + 1])
         return false;
     bool starts_a_name = set_has(TITLES, word->hash) || !is_ordinary(word) ||
                          (!may_open(word) && !set_has(SMALL_WORDS, word->hash));

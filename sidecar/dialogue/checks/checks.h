@@ -28,6 +28,11 @@ static inline const char *objection_to(const struct trial *trial, const char *fa
                         as_written(trial->arena, &trial->line.items[start], count));
 }
 
+static inline bool is_an_answer(const struct trial *trial)
+{
+    return trial->grounds->first_row && !trial->grounds->is_free;
+}
+
 /* The word that follows with no punctuation between, or NULL. */
 static inline const struct word *word_after(word_row row, size_t at)
 {

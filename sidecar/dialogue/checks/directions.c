@@ -57,12 +57,12 @@ static size_t unfounded_phrase_at(const struct trial *trial, size_t at)
     const struct word *words = &trial->line.items[at];
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         size_t count =
-            kinds[i] != WHEREABOUTS || trial->grounds->first_row ? phrase_at(kinds[i], trial->line, at) : 0;
+            kinds[i] != WHEREABOUTS || is_an_answer(trial) ? phrase_at(kinds[i], trial->line, at) : 0;
         if (!count || trial->is_idiom[at + count - 1] || row_holds(trial->given, words, count))
             continue;
-        bool rewords_a_row = !trial->grounds->is_free &&
-                             is_implied(trial->given, kinds[i] == BEARINGS ? words : &words[count - 1]);
-        if (!rewords_a_row)
+        /* "Yards away" hangs on its first word, and "head to the mill" on its last. */
+        const struct word *point = kinds[i] == BEARINGS ? words : &words[count - 1];
+        if (trial->grounds->is_free || set_has(SMALL_WORDS, point->hash) || !is_implied(trial->given, point))
             return count;
     }
     return 0;

@@ -147,17 +147,18 @@ static bool sentence_talks_trade(word_row line, size_t at)
     return false;
 }
 
-static bool counts(const struct trial *trial, enum standing standing, size_t at)
+static bool counts(const struct trial *trial, enum standing standing, size_t at, size_t count)
 {
     const struct word *word = &trial->line.items[at], *next = word_after(trial->line, at);
     bool is_quoted = word->opens_quote || (word->gap == GAP_SPACE && word[-1].opens_quote);
     switch (standing) {
     case ALWAYS:
-        return true;
-    case IN_ENGLISH:
-        return trial->is_english;
+        return count > 1 || !is_ordinary(word);
+    case IN_ENGLISH: /* a word may be ordinary and still share its key with a name, as "nil" does with "Nils"
+                      */
+        return trial->is_english && !is_ordinary(word);
     case IN_ANSWERS:
-        return is_quoted || !trial->is_english || trial->grounds->first_row ||
+        return is_quoted || !trial->is_english || is_an_answer(trial) ||
                sentence_talks_trade(trial->line, at);
     case IN_QUOTES:
         return is_quoted;
@@ -181,7 +182,7 @@ const char *check_world_names(const struct trial *trial)
                 break;
             hash = extend(hash, &words[count - 1]);
             is_idiom &= trial->is_idiom[start + count - 1];
-            if (!is_idiom && counts(trial, look_up(trial->lexicon, hash), start) &&
+            if (!is_idiom && counts(trial, look_up(trial->lexicon, hash), start, count) &&
                 !row_holds(trial->given, words, count))
                 longest = count;
         }

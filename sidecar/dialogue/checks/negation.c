@@ -43,7 +43,7 @@ static const char *check_negated_words(const struct trial *trial)
 
 const char *check_negation(const struct trial *trial)
 {
-    bool is_mail = !trial->grounds->first_row && strchr(trial->text, '\n');
+    bool is_mail = strchr(trial->text, '\n');
     if (trial->grounds->is_free || is_mail)
         return NULL;
     const char *objection = unless_given(trial, IGNORANCE, "disclaims its row with");

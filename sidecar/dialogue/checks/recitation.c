@@ -40,6 +40,20 @@ static bool is_telling(const struct trial *trial, word_row private, size_t start
            (substance >= LEAST_SUBSTANCE && count >= (is_sentence ? SHORT_SENTENCE : LONG_RUN));
 }
 
+/* A prompt's headings are in capitals, and a model may cite them: "That is not under FACTS." */
+static const char *check_headings(const struct trial *trial, word_row private)
+{
+    for (size_t at = 0; at < trial->line.count; at++) {
+        const struct word *word = &trial->line.items[at];
+        if (!word->is_shouted || set_has(SMALL_WORDS, word->hash))
+            continue;
+        FOR_EACH (heading, private)
+            if (heading->is_shouted && heading->hash == word->hash)
+                return objection_to(trial, "cites its prompt's", at, 1);
+    }
+    return NULL;
+}
+
 const char *check_recitation(const struct trial *trial)
 {
     word_row line = impersonal(trial->arena, trial->line);
@@ -53,5 +67,5 @@ const char *check_recitation(const struct trial *trial)
                     is_telling(trial, private, start, count))
                     return arena_printf(trial->arena, "recites \"%s\"",
                                         as_written(trial->arena, &line.items[at], count));
-    return NULL;
+    return check_headings(trial, private);
 }
