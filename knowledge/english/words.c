@@ -96,7 +96,7 @@ static struct word read_word(struct arena *arena, const char *start, char *plain
             end += utf8proc_encode_char(utf8proc_tolower(utf8proc_toupper(c.code)), (uint8_t *)end);
         }
     }
-    if (last_apostrophe && is_contraction(last_apostrophe)) {
+    if (apostrophes && is_contraction(last_apostrophe)) {
         word.stem = arena_copy(arena, plain, (size_t)(last_apostrophe - plain));
         apostrophes--;
     }

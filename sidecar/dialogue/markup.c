@@ -188,7 +188,8 @@ static bool is_stage_direction(const struct text *before, const char *mark, cons
     after += strspn(after, " ");
     bool sentence_goes_on = islower((unsigned char)*after) || (*after && strchr(",.!?;:'-", *after));
     if (!stands_apart) {
-        bool is_mid_clause = isalnum((unsigned char)before->bytes[before->length - MIN(before->length, 2U)]);
+        bool is_mid_clause =
+            isalnum((unsigned char)text_string(before)[before->length - MIN(before->length, 2U)]);
         return is_gesture && !(is_stress && is_mid_clause && sentence_goes_on && words.count == 1);
     }
     if (is_gesture || (!is_bold && !first->is_capitalised && ends_in(first->plain, "s")))
