@@ -42,7 +42,8 @@ static bool is_known_respelled(const char *word)
     } changes[] = {{"our", "or", false},    {"ise", "ize", false},   {"isi", "izi", false},
                    {"lled", "led", true},   {"lling", "ling", true}, {"ller", "ler", false},
                    {"llous", "lous", true}, {"ence", "ense", true},  {"tre", "ter", true},
-                   {"ness", "", true},      {"less", "", true},      {"ish", "", true}};
+                   {"ness", "", true},      {"less", "", true},      {"ish", "", true},
+                   {"able", "", true}};
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         const char *at = strlen(word) > 3 ? strstr(word + 3, changes[i].from) : NULL;
         const char *rest = at ? at + strlen(changes[i].from) : NULL;
@@ -76,10 +77,12 @@ bool is_ordinary(const struct word *word)
         return true;
     if (word->has_inner_apostrophe) /* "Mor'al" is no moral */
         return false;
+    bool drops_g =
+        ends_in(word->stem, "in") && word->start[word->length] == '\''; /* but Borin is not boring */
     char with_g[ROOM];
     snprintf(with_g, sizeof with_g, "%sg", word->stem);
     return is_known(word->stem) || is_known_respelled(word->stem) || is_known_drawn_out(word->stem, 1) ||
-           is_known_drawn_out(word->stem, 2) || (ends_in(word->stem, "in") && is_known(with_g));
+           is_known_drawn_out(word->stem, 2) || (drops_g && is_known(with_g));
 }
 
 bool is_also_a_name(const struct word *word)

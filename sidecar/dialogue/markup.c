@@ -130,7 +130,7 @@ static size_t client_code_length(const char *text)
         if (STARTS_WITH(text, "$g") && length_through(text, ":", LONGEST_TAG) &&
             length_through(text, ";", LONGEST_TAG))
             return length_through(text, ";", LONGEST_TAG);
-        return strspn(text + 1, LETTERS) == 1 ? 2 : 1;
+        return strspn(text + 1, LETTERS) && !islower((unsigned char)text[2]) ? 2 : 1;
     }
     if (*text != '|')
         return 0;
@@ -177,7 +177,8 @@ static bool is_between_sentences(const struct text *before)
 static bool is_stage_direction(const struct text *before, const char *mark, const char *inside,
                                const char *after)
 {
-    word_row words = words_in(before->arena, inside);
+    AUTO_ARENA struct arena scratch = {0};
+    word_row words = words_in(&scratch, inside);
     if (!words.count)
         return false;
     const struct word *first = words.items,
@@ -187,7 +188,8 @@ static bool is_stage_direction(const struct text *before, const char *mark, cons
     after += strspn(after, " ");
     bool sentence_goes_on = islower((unsigned char)*after) || (*after && strchr(",.!?;:'-", *after));
     if (!stands_apart) {
-        bool is_mid_clause = isalnum((unsigned char)before->bytes[before->length - MIN(before->length, 2U)]);
+        bool is_mid_clause =
+            isalnum((unsigned char)text_string(before)[before->length - MIN(before->length, 2U)]);
         return is_gesture && !(is_stress && is_mid_clause && sentence_goes_on && words.count == 1);
     }
     if (is_gesture || (!is_bold && !first->is_capitalised && ends_in(first->plain, "s")))
@@ -203,17 +205,20 @@ static size_t add_span(struct text *out, const char *text)
     size_t width = is_bracket ? 1 : strspn(text, *text == '*' ? "*" : "_");
     if (!width || width > 3 || (*text == '_' && follows_letter))
         return 0;
-    const char *mark = arena_copy(out->arena, text, width);
+    AUTO_ARENA struct arena scratch = {0};
+    const char *mark = arena_copy(&scratch, text, width);
     size_t length = length_through(text + width,
                                    *text == '('   ? ")"
                                    : *text == '[' ? "]"
                                                   : mark,
                                    LONGEST_SPAN);
     if (!length) /* an action that the limit on tokens cut short */
-        return *text == '*' && islower((unsigned char)text[1]) && is_stage_direction(out, mark, text, "")
+        return *text == '*' && islower((unsigned char)text[1]) &&
+                       is_stage_direction(out, mark, arena_copy(&scratch, text, strnlen(text, LONGEST_SPAN)),
+                                          "")
                    ? strlen(text)
                    : 0;
-    const char *inside = arena_copy(out->arena, text + width, length - width), *after = text + width + length;
+    const char *inside = arena_copy(&scratch, text + width, length - width), *after = text + width + length;
 
     size_t address = *text == '[' && *after == '(' ? length_through(after, ")", LONGEST_SPAN) : 0;
     if (!address && is_stage_direction(out, mark, inside, after))

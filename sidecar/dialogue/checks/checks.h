@@ -18,6 +18,7 @@ const char *check_numbers(const struct trial *trial);
 const char *check_capitals(const struct trial *trial);
 const char *check_world_names(const struct trial *trial);
 const char *check_directions(const struct trial *trial);
+const char *check_negation(const struct trial *trial);
 const char *check_recitation(const struct trial *trial);
 
 static inline const char *objection_to(const struct trial *trial, const char *fault, size_t start,
@@ -25,6 +26,11 @@ static inline const char *objection_to(const struct trial *trial, const char *fa
 {
     return arena_printf(trial->arena, "%s \"%s\"", fault,
                         as_written(trial->arena, &trial->line.items[start], count));
+}
+
+static inline bool is_an_answer(const struct trial *trial)
+{
+    return trial->grounds->first_row && !trial->grounds->is_free;
 }
 
 /* The word that follows with no punctuation between, or NULL. */
