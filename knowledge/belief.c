@@ -62,29 +62,31 @@ int beliefs_of(struct db *db, struct arena *arena, id_list holders, belief_list 
     return load(db, arena, "holder", holders, beliefs);
 }
 
-int confidences_of(struct db *db, struct arena *arena, id_list holders, struct map *confidences)
+int heads_of(struct db *db, struct arena *arena, id_list holders, int64_t most, struct map *confidences,
+             struct map *stalest)
 {
     struct rows rows;
     TRY(db_query(db, arena, &rows,
-                 "SELECT holder, fact_id, confidence FROM hearsay_beliefs WHERE holder IN (?)", holders));
-    FOR_EACH (row, rows)
-        *(double *)map_ensure(arena, confidences, PAIR_KEY(row_uint(row, 0), row_uint(row, 1)),
-                              sizeof(double)) = row_real(row, 2);
+                 "SELECT holder, fact_id, confidence, freshness FROM hearsay_beliefs WHERE holder IN (?)"
+                 " ORDER BY holder, freshness DESC, fact_id DESC",
+                 holders));
+    uint64_t holder = 0;
+    int64_t place = 0;
+    FOR_EACH (row, rows) {
+        place = row_uint(row, 0) == holder ? place + 1 : 1;
+        holder = row_uint(row, 0);
+        *(double *)map_ensure(arena, confidences, PAIR_KEY(holder, row_uint(row, 1)), sizeof(double)) =
+            row_real(row, 2);
+        if (place == most)
+            *(struct stalest *)map_ensure(arena, stalest, KEY(holder), sizeof(struct stalest)) =
+                (struct stalest){row_time(row, 3), row_uint(row, 1)};
+    }
     return 0;
 }
 
-int stalest_kept(struct db *db, struct arena *arena, id_list holders, int64_t most, struct map *stalest)
+int confidences_of(struct db *db, struct arena *arena, id_list holders, struct map *confidences)
 {
-    struct rows rows;
-    TRY(db_query(db, arena, &rows,
-                 "SELECT holder, freshness, fact_id FROM (SELECT holder, freshness, fact_id,"
-                 " ROW_NUMBER() OVER (PARTITION BY holder ORDER BY freshness DESC, fact_id DESC) AS place"
-                 " FROM hearsay_beliefs WHERE holder IN (?)) AS ranked WHERE place = ?",
-                 holders, most));
-    FOR_EACH (row, rows)
-        *(struct stalest *)map_ensure(arena, stalest, KEY(row_uint(row, 0)), sizeof(struct stalest)) =
-            (struct stalest){row_time(row, 1), row_uint(row, 2)};
-    return 0;
+    return heads_of(db, arena, holders, 0, confidences, &(struct map){0});
 }
 
 int beliefs_about(struct db *db, struct arena *arena, uint64_t fact_id, belief_list *beliefs)

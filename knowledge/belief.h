@@ -34,9 +34,9 @@ struct stalest {
     uint64_t fact_id;
 };
 
-/* From holder to a struct stalest, for those who hold `most` beliefs or more. */
-MUST_CHECK int stalest_kept(struct db *db, struct arena *arena, id_list holders, int64_t most,
-                            struct map *stalest);
+/* confidences_of, and a map from holder to a struct stalest for those who hold `most` beliefs or more. */
+MUST_CHECK int heads_of(struct db *db, struct arena *arena, id_list holders, int64_t most,
+                        struct map *confidences, struct map *stalest);
 
 /* This reads the whole table. */
 MUST_CHECK int beliefs_about(struct db *db, struct arena *arena, uint64_t fact_id, belief_list *beliefs);

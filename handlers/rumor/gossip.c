@@ -117,7 +117,7 @@ int gossip(struct batch *batch, int64_t feed_time)
 
     struct talk talk;
     TRY(talk_begin(batch->db, batch->arena, settings, tellers, listeners, &talk));
-    TRY(talk_skip_stale(&talk, listeners, feed_time));
+    talk_skip_stale(&talk, feed_time);
     FOR_EACH (meeting, meetings)
         if (meeting->listener)
             talk_tell(&talk, meeting->teller->persona, quirks_of(meeting->teller->temperament),

@@ -17,20 +17,20 @@ static belief_list *beliefs_held_by(struct talk *talk, uint64_t holder)
 int talk_begin(struct db *db, struct arena *arena, const struct settings *settings, id_list tellers,
                id_list listeners, struct talk *talk)
 {
-    *talk = (struct talk){.db = db, .arena = arena, .settings = settings, .too_old = NEVER};
+    *talk = (struct talk){.db = db, .arena = arena, .settings = settings};
     TRY(beliefs_of(db, arena, tellers, &talk->beliefs));
     FOR_EACH (belief, talk->beliefs) {
         belief_list *held = beliefs_held_by(talk, belief->holder);
         if (!held->count++)
             held->items = belief;
     }
-    return confidences_of(db, arena, listeners, &talk->confidences);
+    return heads_of(db, arena, listeners, settings->rumor_most_beliefs, &talk->confidences, &talk->stalest);
 }
 
-int talk_skip_stale(struct talk *talk, id_list listeners, int64_t now)
+void talk_skip_stale(struct talk *talk, int64_t now)
 {
+    talk->skips_stale = true;
     talk->too_old = now - talk->settings->rumor_memory;
-    return stalest_kept(talk->db, talk->arena, listeners, talk->settings->rumor_most_beliefs, &talk->stalest);
 }
 
 /* It would be news again after each pruning, and move their liking each time. */
@@ -72,7 +72,7 @@ size_t talk_tell(struct talk *talk, uint64_t teller, struct quirks quirks, uint6
         /* Someone it came through learns nothing from it, even if they have forgotten it since. */
         if (heard.confidence <= *known || ids_have(heard.lineage, listener))
             continue;
-        if (*known == 0 && would_be_pruned(talk, &heard))
+        if (*known == 0 && talk->skips_stale && would_be_pruned(talk, &heard))
             continue;
         if (*known == 0 && heard.story.doer.persona)
             feelings_move(talk->arena, &talk->feelings, listener, heard.story.doer.persona, FOR_TALK,

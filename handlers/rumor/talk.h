@@ -11,8 +11,9 @@ struct talk {
     belief_list beliefs;    /* the tellers', as they were before anyone spoke */
     struct map by_holder;   /* to their part of `beliefs` */
     struct map confidences; /* the listeners', as they are now */
-    struct map stalest;     /* of the listeners whose heads are full, after talk_skip_stale */
-    int64_t too_old;        /* a freshness */
+    struct map stalest;     /* of the listeners whose heads are full */
+    bool skips_stale;
+    int64_t too_old; /* a freshness */
     belief_list learned;
     struct feelings feelings;
 };
@@ -20,8 +21,8 @@ struct talk {
 MUST_CHECK int talk_begin(struct db *db, struct arena *arena, const struct settings *settings,
                           id_list tellers, id_list listeners, struct talk *talk);
 
-/* From now on, these listeners are told nothing new that the next pruning would take from them. */
-MUST_CHECK int talk_skip_stale(struct talk *talk, id_list listeners, int64_t now);
+/* From now on, the listeners are told nothing new that the next pruning would take from them. */
+void talk_skip_stale(struct talk *talk, int64_t now);
 
 /* Tells up to `most` things that are new or stronger for the listener, freshest first. Returns how many. */
 size_t talk_tell(struct talk *talk, uint64_t teller, struct quirks quirks, uint64_t listener, size_t most);
