@@ -25,18 +25,15 @@ int64_t freshness_of(const struct fact *fact, int hops);
 /* By holder, freshest first. */
 MUST_CHECK int beliefs_of(struct db *db, struct arena *arena, id_list holders, belief_list *beliefs);
 
-/* Only how sure these holders are of what: from PAIR_KEY(holder, fact id) to a double. */
-MUST_CHECK int confidences_of(struct db *db, struct arena *arena, id_list holders, struct map *confidences);
-
 /* Where a full head ends: pruning keeps nothing that comes after this belief. */
 struct stalest {
     int64_t freshness;
     uint64_t fact_id;
 };
 
-/* From holder to a struct stalest, for those who hold `most` beliefs or more. */
-MUST_CHECK int stalest_kept(struct db *db, struct arena *arena, id_list holders, int64_t most,
-                            struct map *stalest);
+/* How sure these holders are of what, from PAIR_KEY(holder, fact id) to a double; and a map from holder to a struct stalest for those who hold `most` beliefs or more. */
+MUST_CHECK int heads_of(struct db *db, struct arena *arena, id_list holders, int64_t most,
+                        struct map *confidences, struct map *stalest);
 
 /* This reads the whole table. */
 MUST_CHECK int beliefs_about(struct db *db, struct arena *arena, uint64_t fact_id, belief_list *beliefs);

@@ -103,7 +103,7 @@ recollections recall_memories(struct arena *arena, recollections memories, struc
     FOR_EACH (item, scores) {
         const struct memory *memory = memories.items[item->place];
         int64_t age = MAX(reminder.now - memory->at, 0);
-        bool was_just_said = item->place == 0 && age < AT_HAND;
+        bool was_just_said = item->place == 0 && memory->kind != MEMORY_DEED && age < AT_HAND;
         item->score = relevance_weight * (item->score + was_just_said) +
                       exp2(-(double)age / (double)HALF_LIFE) + memory->importance / 10.0;
     }

@@ -1,5 +1,6 @@
 #include "core/control.h"
 #include "handlers/band/views.h"
+#include "handlers/roster.h"
 #include "knowledge/characters.h"
 #include "knowledge/peoples.h"
 #include "knowledge/registry.h"
@@ -120,6 +121,7 @@ static int store_override(struct invocation *call, enum trait_kind kind, const s
     const struct resident *resident;
     TRY(character_named(call->db, call->arena, call->arguments[0], &who));
     TRY(control_now(call->db, &now));
+    TRY(roster_enrol(call->db, call->arena, &who, now, &resident));
     TRY(override_set(call->db, persona_of(&who), kind, trait));
     return registry_enrol(call->db, call->arena, &who, now, &resident);
 }

@@ -1,4 +1,4 @@
-/* Decides whether the model has only worded what it was given. docs/dialogue.md says what gets past it. */
+/* Decides whether the model has only worded what it was given. docs/checker.md says what gets past it. */
 #pragma once
 
 #include "knowledge/world/world.h"

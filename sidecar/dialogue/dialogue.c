@@ -13,7 +13,7 @@ enum { PATIENCE_SECONDS = 20, FROZEN_SECONDS = 30 };
 
 #define ROUND_INTERVAL SECOND
 #define CUE_INTERVAL INT64_C(200)
-#define CHORES_INTERVAL (10 * SECOND)
+#define PRUNING_INTERVAL (10 * MINUTE)
 
 struct dialogue {
     pthread_t thread;
@@ -23,7 +23,8 @@ struct dialogue {
     const struct settings *settings;
     struct desk desk;
     struct db *db;
-    int64_t next_round, next_chores;
+    int64_t next_round, next_pruning;
+    char *published_outage;
 };
 
 int dialogue_check_settings(const struct settings *settings)
@@ -45,22 +46,22 @@ static int direct(struct dialogue *dialogue, const struct cooldowns *cooldowns)
     AUTO_ARENA struct arena arena = {0};
     presence_list presences;
     TRY(presences_load(dialogue->db, &arena, cooldowns->now, &presences));
-    /* So that it is there before anyone asks. */
-    if (presences.count && settings->chat_enabled && dialogue->desk.writer.keeper)
-        keeper_peek(dialogue->desk.writer.keeper);
+    if (presences.count && settings->chat_enabled)
+        writer_prepare(&dialogue->desk.writer);
     return settings->director_enabled ? director_round(cooldowns, presences, desk_has_scene(&dialogue->desk))
                                       : 0;
 }
 
-static int do_chores(struct dialogue *dialogue, const struct cooldowns *cooldowns)
+/* For `hearsay status`. */
+static int publish_outage(struct dialogue *dialogue, int64_t now)
 {
-    AUTO_ARENA struct arena arena = {0};
-    const char *outage = scheduler_outage(dialogue->desk.writer.scheduler);
-    TRY(cooldowns_prune(cooldowns));
-    return db_exec(
-        dialogue->db,
-        "INSERT INTO hearsay_control (name, value) VALUES ('model_outage', ?) ON DUPLICATE KEY UPDATE value = VALUES(value)",
-        outage ? event_error_text(&arena, outage) : "");
+    const char *outage = dialogue->desk.writer.outage;
+    if (text_equal(outage, dialogue->published_outage))
+        return 0;
+    TRY(control_set(dialogue->db, "model_outage", outage, now));
+    free(dialogue->published_outage);
+    dialogue->published_outage = strdup(outage);
+    return 0;
 }
 
 static int attend(struct dialogue *dialogue)
@@ -78,9 +79,10 @@ static int attend(struct dialogue *dialogue)
         return 0;
 
     dialogue->next_round = clock_monotonic() + ROUND_INTERVAL;
-    if (clock_monotonic() >= dialogue->next_chores) {
-        dialogue->next_chores = clock_monotonic() + CHORES_INTERVAL;
-        TRY(do_chores(dialogue, &cooldowns));
+    TRY(publish_outage(dialogue, cooldowns.now));
+    if (clock_monotonic() >= dialogue->next_pruning) {
+        dialogue->next_pruning = clock_monotonic() + PRUNING_INTERVAL;
+        TRY(cooldowns_prune(&cooldowns));
     }
     int started = direct(dialogue, &cooldowns);
     return started > 0 ? desk_collect(&dialogue->desk, dialogue->db, cooldowns.now) : started;
@@ -115,6 +117,7 @@ static void *work(void *context)
             scheduler_run(dialogue->desk.writer.scheduler, MAX(resume_at - clock_monotonic(), 0));
     }
     db_close(&dialogue->db);
+    free(dialogue->published_outage);
     return NULL;
 }
 

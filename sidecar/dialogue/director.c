@@ -150,8 +150,7 @@ static int direct_all(struct round *round)
         TRY(direct(round, presence, preoccupied, &gate));
         bulk_add(&gates, presence->human.guid, gate);
     }
-    TRY(bulk_finish(&gates));
-    return round->has_started ? cooldowns_prune(round->cooldowns) : 0;
+    return bulk_finish(&gates);
 }
 
 int director_round(const struct cooldowns *cooldowns, presence_list presences, bool model_is_busy)

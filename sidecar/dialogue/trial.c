@@ -1,8 +1,8 @@
 #include "sidecar/dialogue/trial.h"
 
 #include "core/embedded.h"
+#include "sidecar/dialogue/judgement.h"
 #include "sidecar/dialogue/scheduler.h"
-#include "sidecar/dialogue/verdict.h"
 
 /* A large model on a slow disk takes minutes to load. */
 #define LOAD_PATIENCE (10 * MINUTE)
@@ -109,7 +109,7 @@ static int tally(struct arena *arena, const struct settings *settings, struct ca
     for (struct call *call = calls; call < calls + trial->lines; call++) {
         if (call->errand.end != ERRAND_DONE && call->errand.end != ERRAND_UNUSABLE)
             return errorf(-EIO, "%s", call->errand.fault);
-        struct wording wording = verdict_on(&call->errand, settings, lexicon, &call->request, &call->prompt);
+        struct wording wording = judge_reply(&call->errand, settings, lexicon, &call->request, &call->prompt);
         trial->rejected += !wording.by_model;
         trial->last_objection = wording.by_model ? trial->last_objection : wording.outcome;
     }

@@ -2,6 +2,7 @@
 
 #include "sidecar/dialogue/allowance.h"
 
+#include <stdio.h>
 #include <utlist.h>
 
 enum { STORIES_RECALLED = 3, EMBEDDED_AT_ONCE = 32 };
@@ -195,9 +196,8 @@ void writer_begin(struct writer *writer, struct db *db, struct draft *draft, int
         give_up(draft);
 }
 
-static const struct lexicon *lexicon_of(struct writer *writer)
+static const struct lexicon *lexicon_for(struct writer *writer, const struct world *world)
 {
-    const struct world *world = writer->keeper ? keeper_await(writer->keeper) : NULL;
     if (!writer->lexicon || world != writer->lexicon_world) {
         arena_reset(&writer->arena);
         writer->lexicon = lexicon_new(&writer->arena, world);
@@ -206,15 +206,28 @@ static const struct lexicon *lexicon_of(struct writer *writer)
     return writer->lexicon;
 }
 
+void writer_prepare(struct writer *writer)
+{
+    const struct world *world = writer->keeper ? keeper_peek(writer->keeper) : NULL;
+    if (*writer->settings->model_url)
+        lexicon_for(writer, world);
+}
+
 static void judge(struct draft *draft)
 {
     const struct errand *errand = &draft->errand;
+    struct writer *writer = draft->writer;
+    if (errand->end == ERRAND_DONE || errand->end == ERRAND_UNUSABLE)
+        *writer->outage = '\0';
+    else if (errand->end == ERRAND_FAILED || scheduler_outage(writer->scheduler))
+        snprintf(writer->outage, sizeof writer->outage, "%s", event_error_text(&draft->arena, errand->fault));
+
     if (errand->kind == ERRAND_WARM)
         finish(draft, template_because(&draft->request,
                                        errand->end == ERRAND_DONE ? "the model is loaded" : errand->fault));
     else
-        finish(draft, verdict_on(errand, draft->writer->settings, lexicon_of(draft->writer), &draft->request,
-                                 &draft->prompt));
+        finish(draft,
+               judge_reply(errand, writer->settings, lexicon_for(writer, writer->keeper ? keeper_await(writer->keeper) : NULL), &draft->request, &draft->prompt));
 }
 
 static struct draft *take_finished(struct writer *writer, struct db *db)

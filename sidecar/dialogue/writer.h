@@ -3,8 +3,8 @@
 #pragma once
 
 #include "knowledge/world/keeper.h"
+#include "sidecar/dialogue/judgement.h"
 #include "sidecar/dialogue/scheduler.h"
-#include "sidecar/dialogue/verdict.h"
 
 struct draft {
     struct arena arena;
@@ -34,6 +34,7 @@ struct writer {
     struct arena arena;
     const struct lexicon *lexicon;
     const struct world *lexicon_world;
+    char outage[256]; /* why the last call to the chat model failed; empty if it was answered */
 };
 
 #define AUTO_WRITER __attribute__((cleanup(writer_close)))
@@ -41,6 +42,9 @@ struct writer {
 /* Close it even after an error. */
 MUST_CHECK int writer_open(const struct settings *settings, struct keeper *keeper, struct writer *writer);
 void writer_close(struct writer *writer);
+
+/* Has the world and its names loaded, without waiting, so that they are there before anyone asks. */
+void writer_prepare(struct writer *writer);
 
 struct draft *draft_new(void);
 void draft_free(struct draft **draft);

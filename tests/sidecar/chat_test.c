@@ -59,9 +59,9 @@ TEST_EACH(a_party_with_two_humans_is_left_to_talk, 2)
 {
     const char *line =
         format("{\"who\":%s,\"channel\":\"party\",\"text\":\"what a dump\",\"to\":[%s],\"place\":%s}",
-               human("Ann"), bot("Grub"), HERE);
+               player("Ann"), bot("Grub"), HERE);
     if (_i) {
-        given(NOON, "login", format("{\"who\":%s,\"place\":%s}", human("Bob"), HERE));
+        given(NOON, "login", format("{\"who\":%s,\"place\":%s}", player("Bob"), HERE));
         given_party(1, "Ann,Bob,Grub");
     }
     given(NOON, "chat", _i ? line : with(line, "\"party_humans\":2"));

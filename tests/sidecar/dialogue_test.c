@@ -30,7 +30,7 @@ static const struct {
     {{.content = "<think>\n</think>Hail"}, "Hail", NULL},
     {{.content = "*spits* Move on."}, "Move on.", NULL},
     {{.content = "Grub: \"Not so bad.\""}, "Not so bad.", NULL},
-    {{.content = "<think>the player wants"}, NULL, "rejected"},
+    {{.content = "<think>the player wants"}, NULL, "reasoning"},
     {{.content = "", .is_cut_off = true}, NULL, "num_predict"},
     {{.content = "", .thinking = "Hmm."}, NULL, "reason"},
     {{.content = "leave"}, NULL, "rejected"},
@@ -188,7 +188,7 @@ static const struct {
 TEST_EACH(a_wipe_report_goes_out_once_with_or_without_the_model, COUNT_OF(reports))
 {
     model_server_default(given_model(), CHAT_CALL, reports[_i].reply);
-    const char *victims[] = {human("Ann"), bot("Grub"), bot("Moo")};
+    const char *victims[] = {player("Ann"), bot("Grub"), bot("Moo")};
     for (size_t i = 0; i < COUNT_OF(victims); i++)
         given(NOON, "death", death_json(victims[i], creature(50, "Big Ogre", RANK_ELITE, 20), HERE));
     run_at(NOON + MINUTE);
@@ -228,7 +228,7 @@ static uint64_t given_live_whisper(void)
 {
     return given_live(
         "chat", format("{\"who\":%s,\"channel\":\"whisper\",\"text\":\"hello\",\"to\":[%s],\"place\":%s}",
-                       human("Ann"), bot("Grub"), HERE));
+                       player("Ann"), bot("Grub"), HERE));
 }
 
 static void stop(struct process sidecar)
@@ -245,12 +245,12 @@ TEST(the_feed_goes_on_while_the_model_loads_and_hangs_with_no_transaction_open)
     model_server_default(model, WARM_CALL, (struct scripted_reply){.hangs = true});
     model_always(model, .hangs = true);
     struct process sidecar = process_start("exec hearsay run");
-    given_live("login", format("{\"who\":%s,\"place\":%s}", human("Ann"), HERE));
+    given_live("login", format("{\"who\":%s,\"place\":%s}", player("Ann"), HERE));
     WAIT_UNTIL(model_server_counts(model).of_kind[WARM_CALL] == 1);
     uint64_t line = given_live_whisper();
     WAIT_UNTIL(model_server_counts(model).of_kind[CHAT_CALL] == 1);
 
-    given_live("death", death_json(human("Ann"), bot("Foe"), HERE));
+    given_live("death", death_json(player("Ann"), bot("Foe"), HERE));
     wait_for_sql("notice", "SELECT kind FROM hearsay_commands");
     must(db_exec(db, "SELECT * FROM hearsay_requests FOR UPDATE NOWAIT"));
     model_server_release(model);

@@ -170,7 +170,7 @@ TEST(an_evening_comes_round_to_the_place_the_weather_a_bounty_and_the_band)
 TEST(a_nemesis_who_meets_their_victim_says_so_once_an_hour)
 {
     for (int i = 0; i < 4; i++)
-        given(NOON - HOUR + i * MINUTE, "death", death_json(human("Ann"), ENEMY, HERE));
+        given(NOON - HOUR + i * MINUTE, "death", death_json(player("Ann"), ENEMY, HERE));
     drain_feed();
     given_presence(NOON, "Ann", ENEMY);
     given_presence(NOON, "Bob", character_json(99, "Other", 1, true));

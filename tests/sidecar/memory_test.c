@@ -7,7 +7,7 @@
 static void given_shared_kill(int64_t at, uint32_t entry, const char *name)
 {
     given(at, "kill",
-          with(kill_json(human("Ann"), creature(entry, name, RANK_RARE, 20), HERE),
+          with(kill_json(player("Ann"), creature(entry, name, RANK_RARE, 20), HERE),
                format("\"near\":[%s]", bot("Grub"))));
 }
 
@@ -15,8 +15,8 @@ TEST(a_deed_is_one_memory_for_each_bot_that_shared_it_with_a_human)
 {
     given_shared_kill(NOON, 1, "Old Wolf");
     given(NOON, "kill", kill_json(bot("Moo"), creature(2, "Nobody Saw", RANK_RARE, 20), HERE));
-    given(NOON + HOUR, "death", death_json(human("Ann"), bot("Foe"), HERE));
-    const char *victims[] = {human("Ann"), bot("Grub"), bot("Moo")};
+    given(NOON + HOUR, "death", death_json(player("Ann"), bot("Foe"), HERE));
+    const char *victims[] = {player("Ann"), bot("Grub"), bot("Moo")};
     for (size_t i = 0; i < COUNT_OF(victims); i++)
         given(NOON + 2 * HOUR, "death", death_json(victims[i], "null", HERE));
     run_at(NOON + 3 * HOUR);

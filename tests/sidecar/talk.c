@@ -15,7 +15,7 @@ uint64_t given_chat(int64_t at, const char *who, const char *channel, const char
 {
     AUTO_JSON json_t *string = json_string(text);
     return given(at, "chat",
-                 format("{\"who\":%s,\"channel\":\"%s\",\"text\":%s,\"to\":[%s],\"place\":%s}", human(who),
+                 format("{\"who\":%s,\"channel\":\"%s\",\"text\":%s,\"to\":[%s],\"place\":%s}", player(who),
                         channel, json_text(&test_arena, string), bots_json(hearers), HERE));
 }
 
@@ -63,5 +63,5 @@ void given_presence(int64_t at, const char *who, const char *near)
                  "INSERT INTO hearsay_presence (guid, seen_at, scene) VALUES (?, ?, ?)"
                  " ON DUPLICATE KEY UPDATE seen_at = VALUES(seen_at), scene = VALUES(scene)",
                  guid_of(who), db_time(at),
-                 format("{\"who\":%s,\"place\":%s,\"near\":[%s]}", human(who), HERE, near)));
+                 format("{\"who\":%s,\"place\":%s,\"near\":[%s]}", player(who), HERE, near)));
 }

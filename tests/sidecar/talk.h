@@ -4,6 +4,9 @@
 #include "tests/sidecar/society.h"
 #include "tests/support/model_server.h"
 
+/* A human of the bots' own faction. */
+#define player(name) character_json(guid_of(name), name, 2, false)
+
 /* A human's line, heard by the bots that are named with commas. Returns the event's id. */
 uint64_t given_chat(int64_t at, const char *who, const char *channel, const char *text, const char *hearers);
 

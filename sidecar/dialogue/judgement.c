@@ -1,4 +1,4 @@
-#include "sidecar/dialogue/verdict.h"
+#include "sidecar/dialogue/judgement.h"
 
 #include "sidecar/dialogue/tidy.h"
 
@@ -81,9 +81,9 @@ static const char *checked_scene(struct judge *judge, const struct request *requ
     return text_string(&scene);
 }
 
-struct wording verdict_on(const struct errand *errand, const struct settings *settings,
-                          const struct lexicon *lexicon, const struct request *request,
-                          const struct prompt *prompt)
+struct wording judge_reply(const struct errand *errand, const struct settings *settings,
+                           const struct lexicon *lexicon, const struct request *request,
+                           const struct prompt *prompt)
 {
     if (errand->end != ERRAND_DONE)
         return template_because(request, errand->fault);
