@@ -31,7 +31,8 @@ struct stalest {
     uint64_t fact_id;
 };
 
-/* How sure these holders are of what, from PAIR_KEY(holder, fact id) to a double; and a map from holder to a struct stalest for those who hold `most` beliefs or more. */
+/* How sure these holders are of what, from PAIR_KEY(holder, fact id) to a double; and a map from holder to a
+ * struct stalest for those who hold `most` beliefs or more. */
 MUST_CHECK int heads_of(struct db *db, struct arena *arena, id_list holders, int64_t most,
                         struct map *confidences, struct map *stalest);
 

@@ -226,8 +226,9 @@ static void judge(struct draft *draft)
         finish(draft, template_because(&draft->request,
                                        errand->end == ERRAND_DONE ? "the model is loaded" : errand->fault));
     else
-        finish(draft,
-               judge_reply(errand, writer->settings, lexicon_for(writer, writer->keeper ? keeper_await(writer->keeper) : NULL), &draft->request, &draft->prompt));
+        finish(draft, judge_reply(errand, writer->settings,
+                                  lexicon_for(writer, writer->keeper ? keeper_await(writer->keeper) : NULL),
+                                  &draft->request, &draft->prompt));
 }
 
 static struct draft *take_finished(struct writer *writer, struct db *db)

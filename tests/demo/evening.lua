@@ -16,6 +16,9 @@ Realm.create_databases(Stage.NAME)
 Sidecar.new(Stage.NAME):command("migrate")
 local stage = Stage.new({ start = evening_start() }, {
     ["feed.poll_interval"] = "10ms",
+    -- So that the evening goes as narrated. The scene on talk turns the director on.
+    ["director.enabled"] = "off",
+    ["chat.reword_wipes"] = "off",
     ["cities.Tallowmere"] = "map 0, x 1000..1200, y 400..600",
 })
 

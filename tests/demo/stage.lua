@@ -3,6 +3,7 @@ local Crowd = require("realm.crowd")
 local Realm = require("realm")
 local Sidecar = require("realm.sidecar")
 local atlas = require("realm.atlas")
+local host = require("host")
 local screen = require("demo.screen")
 local shell = require("realm.shell")
 
@@ -19,6 +20,7 @@ local CAST = {
 }
 
 local SAVE_INTERVAL_MS = 15 * 60000
+local REAL_MS_A_TICK = 5
 
 -- The crowd leaves these to the scenes.
 local RESERVED_CREATURES = { ["Old Gristlejaw"] = true }
@@ -29,7 +31,7 @@ function Stage.new(options, settings)
     options.name = Stage.NAME
     local realm = Realm.new(options)
     local sidecar = Sidecar.new(Stage.NAME, settings)
-    local stage = setmetatable({ realm = realm, sidecar = sidecar, cast = {} }, Stage)
+    local stage = setmetatable({ realm = realm, sidecar = sidecar, settings = settings or {}, cast = {} }, Stage)
     sidecar:start(realm)
     sidecar.is_hurried = true
     realm:start()
@@ -91,6 +93,26 @@ end
 -- Time passes until the human sees a new line that holds `words`. The demo fails if they never do.
 function Stage:expect_line(words)
     return expect(self, "a line", self.realm.clients.lines, "text", words)
+end
+
+-- The same for a bot's next line in that channel. The director and the model go by the real clock, so
+-- the realm's is held back meanwhile.
+function Stage:expect_speech(channel)
+    table.insert(self.realm.each_tick, function()
+        host.sleep(REAL_MS_A_TICK)
+    end)
+    local line = expect(self, "speech", self.realm.clients.lines, "channel", channel)
+    table.remove(self.realm.each_tick)
+    return line
+end
+
+function Stage:restart_sidecar(changes)
+    for key, value in pairs(changes) do
+        self.settings[key] = value
+    end
+    self.sidecar:stop()
+    self.sidecar:configure(self.settings)
+    self.sidecar:start(self.realm)
 end
 
 function Stage:expect_mail(words)

@@ -17,7 +17,15 @@ local STALEST_HEARTBEAT_SECONDS = 7 -- it beats every 5
 
 -- For the databases NAME_chars and NAME_world. `settings` maps "section.key" to a value.
 function Sidecar.new(name, settings)
-    local words = { "exec env" }
+    local log_path = os.getenv("SCRATCH_DB") .. "/" .. name .. "-sidecar.log"
+    local sidecar = setmetatable({ name = name, log_path = log_path }, Sidecar)
+    sidecar:configure(settings)
+    return sidecar
+end
+
+-- For later commands, and the next start.
+function Sidecar:configure(settings)
+    local name, words = self.name, { "exec env" }
     local function set(variable, value)
         table.insert(words, variable .. "=" .. shell.quoted(value))
     end
@@ -28,8 +36,7 @@ function Sidecar.new(name, settings)
     end
     -- An empty settings file, so that a real realm's hearsay.conf on this machine is never read.
     table.insert(words, shell.quoted((os.getenv("BUILD") or "build") .. "/hearsay") .. " --config /dev/null ")
-    local log_path = os.getenv("SCRATCH_DB") .. "/" .. name .. "-sidecar.log"
-    return setmetatable({ program = table.concat(words, " "), log_path = log_path }, Sidecar)
+    self.program = table.concat(words, " ")
 end
 
 -- Runs `hearsay ARGUMENTS` and returns what it printed. Raises if it fails.
@@ -59,11 +66,12 @@ local function set_shift(realm)
         realm.clock.now - math.floor(host.now()))
 end
 
--- Tells the sidecar the time, and waits until it has handled every event. Unless `only_events`, also
+-- Tells the sidecar the time, and waits until it has handled every event and request. Unless `only_events`, also
 -- waits for its heartbeat, which shows that its periodic jobs are keeping up; that can take a real second.
 function Sidecar:catch_up(only_events)
     set_shift(self.realm)
     wait_for(self, "handle its events", "SELECT COUNT(*) = 0 FROM hearsay_events WHERE state = 'pending'")
+    wait_for(self, "word its lines", "SELECT COUNT(*) = 0 FROM hearsay_requests WHERE state = 'pending'")
     if not only_events then
         wait_for(self, "beat", "SELECT updated_at > UTC_TIMESTAMP(3) - INTERVAL "
             .. STALEST_HEARTBEAT_SECONDS .. " SECOND FROM hearsay_control WHERE name = 'sidecar'")

@@ -121,6 +121,7 @@ TEST(one_death_seen_by_thirty_is_one_scene)
 TEST(a_rumor_told_aloud_spreads_and_a_secret_is_never_told)
 {
     given_bots(4);
+    run_at(NOON);
     plant("B", "SECRET of the well.", true);
     uint64_t rumor = plant("D", "The miller sings // badly.", false);
     tell("D", "B");
