@@ -36,15 +36,17 @@ static const char *spread_of(timings times)
 static void saturate_ambient_talk(void)
 {
     int64_t waiting, now;
-    must(db_query_int(db, &waiting, "SELECT COUNT(*) FROM hearsay_requests WHERE state = 'pending' AND purpose = 'scene'"));
+    must(db_query_int(db, &waiting,
+                      "SELECT COUNT(*) FROM hearsay_requests WHERE state = 'pending' AND purpose = 'scene'"));
     must(control_now(db, &now));
     struct character grub = {.guid = 1, .name = "Grub", .race = 2, .class_id = 1, .level = 20};
-    struct request scene = {.purpose = PURPOSE_SCENE,
-                            .command = {.kind = COMMAND_SAY, .text = "Quiet here.", .expires_at = now + MINUTE},
-                            .created_at = now,
-                            .deadline = now + 50 * SECOND,
-                            .cast = {&grub, 1, 1},
-                            .listener = grub};
+    struct request scene = {
+        .purpose = PURPOSE_SCENE,
+        .command = {.kind = COMMAND_SAY, .text = "Quiet here.", .expires_at = now + MINUTE},
+        .created_at = now,
+        .deadline = now + 50 * SECOND,
+        .cast = {&grub, 1, 1},
+        .listener = grub};
     for (; waiting < SCENES_WAITING; waiting++)
         must(requests_store(db, &test_arena, (request_list){&scene, 1, 1}, false));
 }
@@ -69,7 +71,9 @@ static int64_t time_to_command(const char *kind, const char *payload)
 
 static const char *whisper_from(const char *name)
 {
-    return format("{\"who\":%s,\"channel\":\"whisper\",\"text\":\"how was your day\",\"to\":[%s],\"place\":%s}", human(name), bot("Moo"), place_json(0, 0, 0, 0));
+    return format(
+        "{\"who\":%s,\"channel\":\"whisper\",\"text\":\"how was your day\",\"to\":[%s],\"place\":%s}",
+        human(name), bot("Moo"), place_json(0, 0, 0, 0));
 }
 
 static struct process start_sidecar(const char *settings)
@@ -107,22 +111,26 @@ static void time_replies(struct model_server *model, int slots)
     const char *worded = query_text(db, "SELECT SUM(by_model) FROM hearsay_requests WHERE purpose = 'talk'");
     stop_sidecar(sidecar);
     printf("Reply beyond the model's %d ms, model.slots = %d: %s\n", MODEL_MS, slots, spread_of(overheads));
-    printf("  %s of %d worded by the model; an ambient call was running after %zu of them\n", worded, REPLIES, ambient_was_running);
+    printf("  %s of %d worded by the model; an ambient call was running after %zu of them\n", worded, REPLIES,
+           ambient_was_running);
 }
 
 static void time_feed(struct model_server *model, bool hangs)
 {
     model_always(model, .hangs = true);
-    struct process sidecar = start_sidecar("HEARSAY_MODEL_TIMEOUT=10m HEARSAY_CHAT_PATIENCE=5m HEARSAY_FEED_SPEECH_EXPIRY=10m");
+    struct process sidecar =
+        start_sidecar("HEARSAY_MODEL_TIMEOUT=10m HEARSAY_CHAT_PATIENCE=5m HEARSAY_FEED_SPEECH_EXPIRY=10m");
     for (int i = 0; hangs && i < 5; i++)
         send_event("chat", whisper_from(format("Human%d", i)));
     timings times = {0};
     for (int i = 0; i < NOTICES; i++) {
-        const char *death = death_json(human("Ann"), bot(format("Rival%d", i)), place_json(0, 0, 500.0 * i, 0));
+        const char *death =
+            death_json(human("Ann"), bot(format("Rival%d", i)), place_json(0, 0, 500.0 * i, 0));
         int64_t took = time_to_command("death", death);
         LIST_ADD(&test_arena, times, took);
     }
-    printf("Death to notice with %zu model calls hanging: %s\n", model_server_counts(model).in_flight, spread_of(times));
+    printf("Death to notice with %zu model calls hanging: %s\n", model_server_counts(model).in_flight,
+           spread_of(times));
     stop_sidecar(sidecar);
 }
 

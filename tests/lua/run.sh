@@ -8,6 +8,8 @@ set -uo pipefail
 cd "$(dirname "$0")/../.." || exit 1
 : "${SCRATCH_DB:?is not set: run this through tools/scratch-db.sh with}"
 export BUILD=${BUILD:-build}
+# So that no test reaches the model or the Redis of whoever runs it.
+unset "${!HEARSAY_@}"
 
 passed=0 failed=0 skipped=0
 for lua in ${LUAS:-5.2 5.1 5.3 5.4 luajit}; do

@@ -1,5 +1,7 @@
 /* Against a real Ollama, which `make test-model` provides. */
+#include "knowledge/recall.h"
 #include "tests/sidecar/errands.h"
+#include "tests/sidecar/talk.h"
 
 #include <curl/curl.h>
 #include <stdio.h>
@@ -155,4 +157,74 @@ TEST(a_player_cancels_a_real_ambient_call)
     }
     expect_an_answer(scheduler);
     ck_assert_str_eq(kept_log(), "");
+}
+
+#define REACHED_THE_MODEL "by_model OR rejected IS NOT NULL OR outcome LIKE '%num_predict%'"
+
+static bool has_ollama_for_chat(void)
+{
+    set_setting("chat.patience", "50s");
+    set_setting("model.num_predict", "40");
+    return has_ollama();
+}
+
+/* A model this small gets most lines wrong. Whatever it says, the player gets the row. */
+TEST(through_ollama_every_answer_keeps_its_row_and_no_row_is_no_answer)
+{
+    if (!has_ollama_for_chat())
+        return;
+    given(NOON, "kill", kill_json(bot("Moo"), creature(7, "Old Gristlejaw", RANK_RARE, 20), HERE));
+    for (int i = 0; i < 3; i++)
+        expect_in(text_fold(&test_arena, whisper("Grub", "any bounties")), "old gristlejaw");
+    expect_in(whisper("Grub", "where is zorblax"), "know");
+    expect_sql("answer|3\nunknown|0",
+               "SELECT purpose, SUM(" REACHED_THE_MODEL ") FROM hearsay_requests GROUP BY 1 ORDER BY 1");
+}
+
+TEST(through_ollama_a_memory_is_recalled_by_meaning)
+{
+    if (!has_ollama_for_chat())
+        return;
+    static const char *const lines[] = {"my puppy chewed through my boots",
+                                        "bread costs too much these days",
+                                        "the rain never stops",
+                                        "i sharpened my sword",
+                                        "what a steep hill",
+                                        "my aunt plays the lute"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        given_chat(NOON - DAY + (int64_t)i, "Ann", "whisper", lines[i], "Grub");
+    ck_assert_str_ne(whisper("Grub", "dogs are such trouble"), "");
+    expect_sql("1", "SELECT " REACHED_THE_MODEL " FROM hearsay_requests");
+    whisper("Grub", "anyway"); /* which gets the last line its vector */
+
+    memory_list memories;
+    struct character grub = somebody("Grub"), ann = somebody("Ann");
+    must(memories_of(db, &test_arena, persona_of(&grub), persona_of(&ann), settings.model_embed_name,
+                     &memories));
+    recollections older = {0};
+    for (size_t i = 2; i < memories.count; i++) {
+        ck_assert_uint_gt(memories.items[i].embedding.count, 0);
+        LIST_ADD(&test_arena, older, &memories.items[i]);
+    }
+    ck_assert_uint_eq(older.count, COUNT_OF(lines));
+    older = recall_memories(&test_arena, older, (struct reminder){"", memories.items[1].embedding, NOON}, 1);
+    if (model_makes_sense())
+        ck_assert_str_eq(older.items[0]->text, lines[0]);
+}
+
+TEST(through_ollama_the_program_replies_and_measures_the_model)
+{
+    if (!has_ollama())
+        return;
+    setenv("HEARSAY_MODEL_URL", settings.model_url, 1);
+    setenv("HEARSAY_MODEL_NAME", settings.model_name, 1);
+    setenv("HEARSAY_MODEL_NUM_PREDICT", "16", 1);
+    setenv("HEARSAY_CHAT_PATIENCE", "50s", 1);
+    uint64_t line = given_chat(NOON, "Ann", "whisper", "good evening", "Grub");
+    must(db_exec(db, "SET timestamp = DEFAULT"));
+    must(db_exec(db, "UPDATE hearsay_events SET happened_at = UTC_TIMESTAMP(3)"));
+    listed("run --once", "done");
+    ck_assert_str_ne(reply_to(line), "");
+    expect_sql("1", "SELECT " REACHED_THE_MODEL " FROM hearsay_requests");
+    expect_in(listed("model bench --limit 4", "levels,slots"), "\"at_once\":4,\"lines\":4");
 }
