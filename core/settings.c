@@ -86,6 +86,16 @@ static int parse(struct arena *arena, const struct setting *setting, const char 
     }
 }
 
+/* A password comes before the last @, and some services take a key in the query. */
+static const char *url_without_secrets(struct arena *arena, const char *url)
+{
+    const char *at = strrchr(url, '@'), *scheme_end = strstr(url, "://");
+    int scheme = at && scheme_end && scheme_end < at ? (int)(scheme_end - url) + 3 : 0;
+    const char *rest = at ? at : url;
+    return arena_printf(arena, "%.*s%s%.*s%s", scheme, url, at ? "***" : "", (int)strcspn(rest, "?"), rest,
+                        strchr(rest, '?') ? "?***" : "");
+}
+
 int settings_assign(struct arena *arena, struct settings *settings, const struct setting *setting,
                     const char *value, enum setting_source source, const char *where)
 {
@@ -95,6 +105,8 @@ int settings_assign(struct arena *arena, struct settings *settings, const struct
     if (r < 0)
         return errorf(r, "%s: %s.%s: %s", where, setting->section, setting->key, error_message());
     const char *shown = setting->type == SETTING_CONNECTION ? connection_describe(arena, field) : value;
+    if (text_equal(setting->key, "url"))
+        shown = url_without_secrets(arena, value);
     settings->origins[setting - setting_table] = (struct setting_origin){source, where, shown};
     return 0;
 }

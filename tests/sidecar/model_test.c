@@ -235,6 +235,16 @@ TEST(no_fault_or_log_line_repeats_a_key_or_a_password)
     expect_in(kept_log(), format("%s/v1 answered 401; check the key", model_server_url(server)));
 }
 
+TEST(the_listed_settings_hold_no_password_of_a_url)
+{
+    setenv("HEARSAY_MODEL_URL", "https://me:sesame@gpu/v1?key=sesame", 1);
+    setenv("HEARSAY_REDIS_URL", "redis://:open@sesame@cache/2", 1);
+    const char *values = listed("settings show", "value");
+    expect_in(values, "https://***@gpu/v1?***\n");
+    expect_in(values, "redis://***@cache/2\n");
+    ck_assert_ptr_null(strstr(values, "sesame"));
+}
+
 #define PIECE(content, rest) "{\"message\":{\"content\":\"" content "\"}," rest "}\n"
 #define MORE "\"done\":false"
 #define LAST "\"done\":true,\"done_reason\":\"stop\""
