@@ -10,24 +10,19 @@ int bounty_answer(const struct inquiry *inquiry, struct answer *answer)
     struct rows rows;
     TRY(db_query(inquiry->db, inquiry->arena, &rows,
                  "SELECT entry, creature, place, copper FROM hearsay_bounties WHERE open_entry IS NOT NULL"
-                 " ORDER BY GREATEST(level, ?), copper DESC, id LIMIT 3",
+                 " AND expires_at > NOW(3) ORDER BY GREATEST(level, ?), copper DESC, id LIMIT 3",
                  inquiry->asker.level + 3));
-    const char *others = NULL;
-    for (size_t i = 0; i < rows.count; i++) {
-        const struct row *row = &rows.items[i];
+    FOR_EACH (row, rows)
         LIST_ADD(inquiry->arena, answer->rows,
                  (struct answer_row){.entry = (uint32_t)row_uint(row, 0),
                                      .name = row_text(row, 1),
                                      .zone = row_text(row, 2)});
-        if (i > 0)
-            others = answer_join(inquiry, others, row_text(row, 1), i - 1, rows.count - 1);
-    }
     if (!rows.count)
         answer_say(inquiry, answer, "answer.bounties.none", SLOTS({0}));
     else
         answer_say(inquiry, answer, "answer.bounties",
                    SLOTS({"creature", row_text(rows.items, 1)}, {"place", row_text(rows.items, 2)},
                          {"reward", money_words(inquiry->arena, row_int(rows.items, 3))},
-                         {"others", others}));
+                         {"others", answer_others(inquiry, answer)}));
     return 0;
 }

@@ -3,13 +3,15 @@
 #include "knowledge/discretion.h"
 #include "knowledge/registry.h"
 
+enum { NEWSWORTHY = 8 }; /* how many of the freshest are told in turn */
+
 /* With nobody in particular asked, the news is the latest facts, as if a witness told them. */
 static int load_common_knowledge(const struct inquiry *inquiry, belief_list *beliefs)
 {
     struct rows rows;
     TRY(db_query(inquiry->db, inquiry->arena, &rows,
                  "SELECT " FACT_COLUMNS
-                 " FROM hearsay_facts f ORDER BY happened_at DESC, id DESC LIMIT 100"));
+                 " FROM hearsay_facts f WHERE NOT secret ORDER BY happened_at DESC, id DESC LIMIT 100"));
     FOR_EACH (row, rows) {
         struct fact fact = fact_from_row(row, 0);
         LIST_ADD(
@@ -20,44 +22,90 @@ static int load_common_knowledge(const struct inquiry *inquiry, belief_list *bel
     return 0;
 }
 
-/* "That", in "who told you that", is this same piece of news. The audience is anyone: what the asker once
- * whispered is no news to them. */
-static int find_news(const struct inquiry *inquiry, const struct belief **news)
+static int by_freshness(const void *left, const void *right)
+{
+    const struct belief *a = *(const struct belief *const *)left, *b = *(const struct belief *const *)right;
+    return a->freshness != b->freshness ? COMPARE(b->freshness, a->freshness)
+                                        : COMPARE(b->fact.id, a->fact.id);
+}
+
+/* Freshest first. The audience is anyone: what the asker once whispered is no news to them. */
+static int load_news(const struct inquiry *inquiry, struct sayable *news)
 {
     uint64_t speaker = inquiry->speaker;
     belief_list beliefs = {0};
     TRY(speaker ? beliefs_of(inquiry->db, inquiry->arena, (id_list){&speaker, 1, 1}, &beliefs)
                 : load_common_knowledge(inquiry, &beliefs));
-    struct sayable sayable =
-        may_say(inquiry->arena, inquiry->settings, beliefs, speaker, (struct audience){0});
-    FOR_EACH (belief, sayable.beliefs)
-        if (!*news || (*belief)->freshness > (*news)->freshness)
-            *news = *belief;
+    *news = may_say(inquiry->arena, inquiry->settings, beliefs, speaker, (struct audience){0});
+    LIST_SORT(news->beliefs, by_freshness);
+    return 0;
+}
+
+/* The count if it is not there. */
+static size_t place_of(const struct sayable *news, uint64_t fact)
+{
+    size_t place = 0;
+    while (place < news->beliefs.count && news->beliefs.items[place]->fact.id != fact)
+        place++;
+    return place;
+}
+
+static void tell(const struct inquiry *inquiry, const struct belief *belief, const char *topic,
+                 const char *teller, struct answer *answer)
+{
+    const char *story = fact_words(inquiry->arena, &belief->fact, &belief->story);
+    LIST_ADD(inquiry->arena, answer->rows,
+             (struct answer_row){.fact = belief->fact.id, .name = teller ? teller : story});
+    answer_say(inquiry, answer, topic, SLOTS({"story", story}, {"teller", teller}));
+    if (teller)
+        return;
+    /* A story can be told in other words, so long as it is about the same somebody. */
+    const char *name = belief->story.doer.name ? belief->story.doer.name : belief->fact.object.name;
+    answer->gist = belief->fact.kind != FACT_PLANTED && name && strstr(answer->text, name) ? name : NULL;
+}
+
+/* The item after the last one told. It comes round to the freshest again, which may be new by then. */
+static void tell_news(const struct inquiry *inquiry, const struct sayable *news, struct answer *answer)
+{
+    size_t next = place_of(news, inquiry->last_fact) + 1;
+    const struct belief *belief =
+        news->beliefs.items[next < MIN(news->beliefs.count, (size_t)NEWSWORTHY) ? next : 0];
+    if (belief->fact.id == inquiry->last_fact)
+        answer_say(inquiry, answer, "answer.news.no_more", SLOTS({0}));
+    else
+        tell(inquiry, belief, belief->hops ? "answer.news.heard" : "answer.news.seen", NULL, answer);
+}
+
+/* "That" is the last rumor told; if that is not known, the one that would be told first. */
+static int tell_source(const struct inquiry *inquiry, const struct sayable *news, struct answer *answer)
+{
+    size_t place = inquiry->last_fact ? place_of(news, inquiry->last_fact) : 0;
+    if (place == news->beliefs.count)
+        return 0;
+    const struct belief *belief = news->beliefs.items[place];
+    if (!belief->lineage.count) {
+        if (!belief->hops)
+            tell(inquiry, belief, "answer.source.seen", NULL, answer);
+        return 0;
+    }
+    struct map names;
+    TRY(registry_names(inquiry->db, inquiry->arena, belief->lineage, &names));
+    const char *teller = map_get(&names, KEY(LIST_LAST(belief->lineage)));
+    if (teller)
+        tell(inquiry, belief, "answer.source.told", teller, answer);
     return 0;
 }
 
 int rumor_answer(const struct inquiry *inquiry, struct answer *answer)
 {
-    bool asks_source = inquiry->question.intent == ASKS_SOURCE;
-    const struct belief *news = NULL;
-    if (inquiry->question.intent == ASKS_NEWS || (asks_source && inquiry->speaker))
-        TRY(find_news(inquiry, &news));
-    if (!news)
+    enum intent intent = inquiry->question.intent;
+    struct sayable news = {0};
+    if (intent == ASKS_NEWS || (intent == ASKS_SOURCE && inquiry->speaker))
+        TRY(load_news(inquiry, &news));
+    if (!news.beliefs.count)
         return 0;
-
-    const char *story = fact_words(inquiry->arena, &news->fact, &news->story), *teller = NULL;
-    const char *topic = news->hops ? "answer.news.heard" : "answer.news.seen";
-    if (asks_source && news->lineage.count) {
-        struct map names;
-        TRY(registry_names(inquiry->db, inquiry->arena, news->lineage, &names));
-        teller = map_get(&names, KEY(LIST_LAST(news->lineage)));
-        if (!teller)
-            return 0;
-    }
-    if (asks_source)
-        topic = teller ? "answer.source.told" : "answer.source.seen";
-    LIST_ADD(inquiry->arena, answer->rows,
-             (struct answer_row){.fact = news->fact.id, .name = teller ? teller : story});
-    answer_say(inquiry, answer, topic, SLOTS({"story", story}, {"teller", teller}));
+    if (intent == ASKS_SOURCE)
+        return tell_source(inquiry, &news, answer);
+    tell_news(inquiry, &news, answer);
     return 0;
 }

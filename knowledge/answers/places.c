@@ -3,30 +3,18 @@
 
 #include <math.h>
 
-enum { MOST_CHOICES = 3 };
+enum { MOST_DUNGEONS = 3 };
 
-name_index look_up_subject(const struct inquiry *inquiry, const name_index *index, struct answer *answer)
+/* Of two that are both out of reach, the one in the open world is easier to get to. */
+static bool is_nearer(struct sighting one, struct sighting other)
 {
-    name_index found = names_find(inquiry->arena, index, inquiry->question.subject), different = {0};
-    FOR_EACH (entry, found) {
-        bool is_new = different.count < MOST_CHOICES;
-        FOR_EACH (earlier, different)
-            is_new &= !text_equal(earlier->words, entry->words);
-        if (is_new)
-            LIST_ADD(inquiry->arena, different, *entry);
-    }
-    if (different.count <= 1)
-        return found;
-    const char *choices = NULL;
-    for (size_t i = 0; i < different.count; i++)
-        choices = answer_join(inquiry, choices, different.items[i].name, i, different.count);
-    answer_say(inquiry, answer, "answer.which", SLOTS({"choices", choices}));
-    return (name_index){0};
+    return !other.npc || one.yards < other.yards ||
+           (isinf(other.yards) && is_open_world(one.spot) && !is_open_world(other.spot));
 }
 
 void keep_nearer(struct sighting *best, struct sighting other)
 {
-    if (other.npc && (!best->npc || other.yards < best->yards))
+    if (other.npc && is_nearer(other, *best))
         *best = other;
 }
 
@@ -35,12 +23,12 @@ struct sighting sight(const struct inquiry *inquiry, const struct npc *npc, bool
     struct sighting best = {0};
     if (to_visit && npc->hostile_races & mask_of(inquiry->asker.race))
         return best;
+    const struct geography *geography = &inquiry->world->geography;
     FOR_EACH (spot, npc->spots) {
-        double yards = inquiry->spot ? spot_distance(*inquiry->spot, *spot) : INFINITY;
-        if ((!best.npc || yards < best.yards) &&
-            !(to_visit &&
-              is_enemy_ground(&inquiry->world->geography, *spot, faction_of(inquiry->asker.race))))
-            best = (struct sighting){npc, *spot, yards};
+        struct sighting here = {npc, *spot, inquiry->spot ? spot_distance(*inquiry->spot, *spot) : INFINITY};
+        if (is_nearer(here, best) && (!inquiry->within || zone_at(geography, *spot) == inquiry->within) &&
+            !(to_visit && is_enemy_ground(geography, *spot, faction_of(inquiry->asker.race))))
+            best = here;
     }
     return best;
 }
@@ -78,6 +66,8 @@ const char *directions_to(const struct inquiry *inquiry, struct sighting sightin
         yards = arena_printf(arena, "%.0f", step * round(sighting.yards / step));
     } else if (place) {
         topic = "answer.way.place";
+    } else if ((place = continent_name(&inquiry->world->geography, sighting.spot))) {
+        topic = "answer.way.continent";
     }
     return line_for(arena, topic, inquiry->choice,
                     SLOTS({"place", place}, {"yards", yards},
@@ -94,11 +84,10 @@ static void point_out(const struct inquiry *inquiry, struct answer *answer, cons
                SLOTS({"npc", sighting.npc->name}, {"way", directions_to(inquiry, sighting)}));
 }
 
-void locate_npc(const struct inquiry *inquiry, struct answer *answer)
+void locate_npc(const struct inquiry *inquiry, name_index npcs, struct answer *answer)
 {
-    name_index found = look_up_subject(inquiry, &inquiry->world->npc_names, answer);
     struct sighting best = {0};
-    FOR_EACH (entry, found)
+    FOR_EACH (entry, npcs)
         keep_nearer(&best, sight(inquiry, entry->thing, false));
     if (best.npc)
         point_out(inquiry, answer, "answer.whereabouts", best);
@@ -109,13 +98,15 @@ void locate_service(const struct inquiry *inquiry, struct answer *answer)
     const struct question *question = &inquiry->question;
     int class_id = question->trainer_class ? question->trainer_class : inquiry->asker.class_id;
     struct sighting best = {0};
-    FOR_EACH (npc, inquiry->world->npcs)
+    FOR_EACH (npc, inquiry->world->servants)
         if ((*npc)->services & question->service &&
             (question->service != SERVICE_TRAINER || (*npc)->trains_class == class_id))
             keep_nearer(&best, sight(inquiry, *npc, true));
-    /* On another map, "nearest" would be a guess. */
-    if (best.npc && isfinite(best.yards))
-        point_out(inquiry, answer, "answer.service", best);
+    /* On another map, or in a zone that was asked for, "nearest" would be a guess. */
+    if (best.npc)
+        point_out(inquiry, answer,
+                  isfinite(best.yards) && !inquiry->within ? "answer.service.nearest" : "answer.service.any",
+                  best);
 }
 
 static bool is_under_enemy_capital(const struct dungeon *dungeon, enum faction faction)
@@ -126,20 +117,19 @@ static bool is_under_enemy_capital(const struct dungeon *dungeon, enum faction f
 
 void advise_on_dungeons(const struct inquiry *inquiry, struct answer *answer)
 {
-    static const int preferred_gaps[] = {0,  1, -1, 2, -2,
-                                         -3, 3, -4, -5}; /* of their level over the asker's */
+    /* Of their level over the asker's. */
+    static const int preferred_gaps[] = {0, 1, -1, 2, -2, -3, 3, -4, -5};
     int level = inquiry->asker.level;
     for (size_t i = 0; i < COUNT_OF(preferred_gaps); i++)
         FOR_EACH (dungeon, inquiry->world->dungeons)
             if (dungeon->typical_level - level == preferred_gaps[i] && dungeon->least_level <= level &&
-                answer->rows.count < MOST_CHOICES &&
+                answer->rows.count < MOST_DUNGEONS &&
                 !is_under_enemy_capital(dungeon, faction_of(inquiry->asker.race)))
                 LIST_ADD(inquiry->arena, answer->rows,
                          (struct answer_row){.name = dungeon->name, .map = dungeon->map});
 
-    const char *names = NULL;
-    for (size_t i = 0; i < answer->rows.count; i++)
-        names = answer_join(inquiry, names, answer->rows.items[i].name, i, answer->rows.count);
-    if (names)
-        answer_say(inquiry, answer, "answer.dungeons", SLOTS({"dungeons", names}));
+    if (answer->rows.count)
+        answer_say(
+            inquiry, answer, "answer.dungeons",
+            SLOTS({"dungeon", answer->rows.items[0].name}, {"others", answer_others(inquiry, answer)}));
 }

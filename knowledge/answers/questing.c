@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { LEVELS_BELOW = 4, LEVELS_ABOVE = 2, ZONES_ADVISED = 2, QUESTS_A_ZONE = 3, ENOUGH_QUESTS = 8 };
+enum { LEVELS_BELOW = 4, LEVELS_ABOVE = 2, QUESTS_A_ZONE = 3, ENOUGH_QUESTS = 8 };
 
 struct lead {
     const struct quest *quest;
@@ -26,13 +26,6 @@ static struct sighting nearest_of(const struct inquiry *inquiry, npc_list npcs, 
     return best;
 }
 
-static struct answer_row row_for_lead(const struct inquiry *inquiry, struct lead lead)
-{
-    struct answer_row row = row_for(inquiry, lead.giver);
-    row.quest = lead.quest->id;
-    return row;
-}
-
 static int by_distance(const void *left, const void *right)
 {
     const struct lead *a = left, *b = right;
@@ -46,6 +39,23 @@ static int by_merit(const void *left, const void *right)
     return a->merit != b->merit ? COMPARE(b->merit, a->merit) : COMPARE(a->area, b->area);
 }
 
+/* An object shows no side, so only a creature will do. */
+static struct sighting willing_giver(const struct inquiry *inquiry, const struct quest *quest)
+{
+    struct sighting best = {0};
+    FOR_EACH (npc, quest->givers)
+        if ((*npc)->services & SERVICE_QUESTS)
+            keep_nearer(&best, sight(inquiry, *npc, true));
+    return best;
+}
+
+static bool can_hand_in(const struct inquiry *inquiry, const struct quest *quest)
+{
+    struct inquiry anywhere = *inquiry;
+    anywhere.within = NULL;
+    return nearest_of(&anywhere, quest->takers, true).npc;
+}
+
 /* Only a quest of a zone, given in that zone, at about the asker's level. */
 static struct lead lead_to(const struct inquiry *inquiry, const struct quest *quest, const struct map *log)
 {
@@ -54,11 +64,11 @@ static struct lead lead_to(const struct inquiry *inquiry, const struct quest *qu
     if (quest->area <= 0 || quest->level < MAX(level - LEVELS_BELOW, 1) ||
         quest->level > level + LEVELS_ABOVE || !quest_is_open_to(inquiry->world, quest, &inquiry->asker, log))
         return (struct lead){0};
-    struct lead lead = {quest, nearest_of(inquiry, quest->givers, true)};
+    struct lead lead = {quest, willing_giver(inquiry, quest)};
     const struct zone *zone = zone_with_id(geography, (uint32_t)quest->area);
-    return lead.giver.npc && (!geography->has_files || (zone && zone_at(geography, lead.giver.spot) == zone))
-               ? lead
-               : (struct lead){0};
+    if (!lead.giver.npc || (geography->has_files && (!zone || zone_at(geography, lead.giver.spot) != zone)))
+        return (struct lead){0};
+    return can_hand_in(inquiry, quest) ? lead : (struct lead){0};
 }
 
 static void advise_region(const struct inquiry *inquiry, const struct region *region, struct answer *answer)
@@ -66,8 +76,11 @@ static void advise_region(const struct inquiry *inquiry, const struct region *re
     FOR_EACH (lead, region->leads) {
         if (lead - region->leads.items == QUESTS_A_ZONE)
             break;
-        LIST_ADD(inquiry->arena, answer->rows, row_for_lead(inquiry, *lead));
-        LIST_LAST(answer->rows).name = lead->quest->title;
+        struct answer_row row = row_for(inquiry, lead->giver);
+        row.quest = lead->quest->id;
+        row.giver = row.name;
+        row.name = lead->quest->title;
+        LIST_ADD(inquiry->arena, answer->rows, row);
     }
 }
 
@@ -93,18 +106,22 @@ int advise_on_quests(const struct inquiry *inquiry, struct answer *answer)
     if (!regions.count)
         return 0;
 
-    /* Plenty to do, and not far to go. Another continent counts as a long way. */
+    /* Plenty to do, and not far to go. Another continent counts as a long way, and the asker's zone as none.
+     */
     FOR_EACH (region, regions) {
         LIST_SORT((*region)->leads, by_distance);
-        (*region)->merit = (double)MIN((*region)->leads.count, (size_t)ENOUGH_QUESTS) /
-                           (fmin((*region)->leads.items[0].giver.yards, 30000) + 1500);
+        bool is_here = inquiry->spot && inquiry->spot->zone == (*region)->area;
+        double yards = is_here ? 0 : fmin((*region)->leads.items[0].giver.yards, 30000);
+        (*region)->merit = (double)MIN((*region)->leads.count, (size_t)ENOUGH_QUESTS) / (yards + 1500);
     }
     LIST_SORT(regions, by_merit);
-    for (size_t i = 0; i < MIN(regions.count, (size_t)ZONES_ADVISED); i++)
-        advise_region(inquiry, regions.items[i], answer);
+    bool has_second = regions.count > 1 && regions.items[1]->merit > regions.items[0]->merit / 8;
+    advise_region(inquiry, regions.items[0], answer);
+    if (has_second)
+        advise_region(inquiry, regions.items[1], answer);
 
     const struct lead *first = regions.items[0]->leads.items;
-    const struct zone *second = regions.count > 1 ? regions.items[1]->zone : NULL;
+    const struct zone *second = has_second ? regions.items[1]->zone : NULL;
     answer_say(inquiry, answer, "answer.advice",
                SLOTS({"quest", first->quest->title}, {"npc", first->giver.npc->name},
                      {"way", directions_to(inquiry, first->giver)},
@@ -122,14 +139,31 @@ static int relevance(const struct inquiry *inquiry, const struct quest *quest, c
     return 4 * is_next + 2 * quest_admits(quest, &inquiry->asker) + (standing != REWARDED);
 }
 
-int name_quest_contact(const struct inquiry *inquiry, struct answer *answer)
+/* One who is there only at times, such as in a holiday or after an event, has a name but no place. */
+static void name_absent_contact(const struct inquiry *inquiry, name_index quests, struct answer *answer)
+{
+    bool asks_taker = inquiry->question.intent == ASKS_TAKER;
+    FOR_EACH (entry, quests) {
+        const struct quest *quest = entry->thing;
+        npc_list contacts = asks_taker ? quest->takers : quest->givers;
+        if (quest->is_defunct || !contacts.count || !quest_admits(quest, &inquiry->asker))
+            continue;
+        const struct npc *npc = contacts.items[0];
+        LIST_ADD(inquiry->arena, answer->rows,
+                 (struct answer_row){.name = npc->name,
+                                     .title = quest->title,
+                                     .quest = quest->id,
+                                     .entry = npc->is_object ? 0 : npc->entry,
+                                     .object = npc->is_object ? npc->entry : 0});
+        answer_say(inquiry, answer, asks_taker ? "answer.taker.absent" : "answer.giver.absent",
+                   SLOTS({"quest", quest->title}, {"npc", npc->name}));
+        return;
+    }
+}
+
+int name_quest_contact(const struct inquiry *inquiry, name_index quests, struct answer *answer)
 {
     const struct question *question = &inquiry->question;
-    struct name_entry linked = {.thing = map_get(&inquiry->world->quests_by_id, KEY(question->linked_quest))};
-    name_index quests = {&linked, linked.thing != NULL, 1};
-    if (!question->linked_item && !question->linked_quest)
-        quests = look_up_subject(inquiry, &inquiry->world->quest_names, answer);
-
     struct map log;
     TRY(quest_log_load(inquiry->db, inquiry->arena, inquiry->asker.guid, &log));
     struct lead best = {0};
@@ -147,9 +181,14 @@ int name_quest_contact(const struct inquiry *inquiry, struct answer *answer)
             best_relevance = score;
         }
     }
-    if (!best.quest)
+    if (!best.quest) {
+        name_absent_contact(inquiry, quests, answer);
         return 0;
-    LIST_ADD(inquiry->arena, answer->rows, row_for_lead(inquiry, best));
+    }
+    struct answer_row row = row_for(inquiry, best.giver);
+    row.quest = best.quest->id;
+    row.title = best.quest->title;
+    LIST_ADD(inquiry->arena, answer->rows, row);
     bool is_for_others =
         !quest_admits(best.quest, &inquiry->asker) || !sight(inquiry, best.giver.npc, true).npc;
     const char *topic = question->intent == ASKS_TAKER ? "answer.taker"

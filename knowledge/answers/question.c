@@ -1,10 +1,8 @@
 #include "knowledge/answers/question.h"
 
-#include "core/embedded.h"
 #include "core/event.h"
+#include "knowledge/answers/patterns.h"
 #include "knowledge/world/world.h"
-
-typedef LIST_OF(const char *) word_list;
 
 const char *intent_name(enum intent intent)
 {
@@ -19,154 +17,150 @@ bool is_about_the_world(enum intent intent)
     return intent != NO_QUESTION && intent < ASKS_BOUNTIES;
 }
 
-static word_list words_of(struct arena *arena, char *text)
+static enum intent intent_labelled(const char *label)
 {
-    word_list words = {0};
-    for (const char *word; (word = strsep(&text, " "));)
-        if (*word)
-            LIST_ADD(arena, words, word);
-    return words;
+    enum intent intent = NO_QUESTION;
+    while (intent < INTENTS && !text_equal(label, intent_name(intent)))
+        intent++;
+    return intent;
 }
 
-/* Short words may only have two letters swapped, or "sells" would also be "tells" and "who" be "why". */
-static bool is_spelling_of(const char *typed, const char *word, size_t length)
+/* "The inn in Westfall": the place becomes the subject. */
+static struct phrase split_off_place(struct phrase *name)
 {
-    size_t typed_length = strlen(typed);
-    if (is_typo_of(typed, typed_length, word, length))
+    struct phrase place = {name->to, name->to};
+    for (const struct word *word = name->from + 1; word + 1 < name->to; word++) {
+        if (word_is_in("in", word)) {
+            place.from = word + 1;
+            name->to = word;
+        }
+    }
+    return place;
+}
+
+/* Whether the words are nothing but a service, such as "the nearest mage trainer" or "repair my gear". */
+static bool read_service(struct arena *arena, struct phrase name, struct question *question)
+{
+    static const struct {
+        const char *label;
+        uint32_t service;
+    } services[] = {{"trainer", SERVICE_TRAINER}, {"inn", SERVICE_INN},   {"flight", SERVICE_FLIGHT},
+                    {"repair", SERVICE_REPAIR},   {"bank", SERVICE_BANK}, {"auction", SERVICE_AUCTION},
+                    {"vendor", SERVICE_VENDOR}};
+    struct phrase place = split_off_place(&name);
+    while (name.from < name.to && phrase_is("nearest", (struct phrase){name.from, name.from + 1}))
+        name.from++;
+    size_t i = 0;
+    while (i < COUNT_OF(services) && !phrase_is(services[i].label, name))
+        i++;
+    if (i == COUNT_OF(services))
+        return false;
+
+    question->intent = ASKS_SERVICE;
+    question->service = services[i].service;
+    question->subject = phrase_text(arena, place);
+    for (const struct word *word = name.from; word < name.to; word++)
+        for (int class_id = 1; class_id <= LAST_RACE_OR_CLASS; class_id++)
+            if (phrase_is(class_name(class_id), (struct phrase){word, word + 1}))
+                question->trainer_class = class_id;
+    return true;
+}
+
+/* Not "you", "my corpse" or "the fun". A title may begin with anything, and after "the quest" be anything. */
+static bool could_be_a_name(struct phrase clause, struct phrase name, enum intent intent)
+{
+    if (name.from > clause.from && text_equal(name.from[-1].text, "quest"))
         return true;
-    bool same_letters = length >= 3 && typed_length == length;
-    for (size_t i = 0; same_letters && i < length; i++)
-        same_letters = strchr(typed, word[i]) && memchr(word, typed[i], length);
-    return same_letters && *typed == *word && text_within_a_typo(typed, length, word, length);
-}
-
-/* `choices` is "a|b|c", perhaps with a ? after it. */
-static bool is_one_of(const char *typed, const char *choices)
-{
-    for (size_t length; (length = strcspn(choices, "|?")); choices += length + (choices[length] != '\0'))
-        if (is_spelling_of(typed, choices, length))
+    if (intent != ASKS_GIVER && intent != ASKS_TAKER && word_is_in("pronoun", name.from))
+        return false;
+    for (const struct word *word = name.from; word < name.to; word++)
+        if (!word_is_in("common", word) && !word_is_in("pronoun", word) && !word_is_in("filler", word))
             return true;
     return false;
 }
 
-struct span {
-    size_t from, to;
-};
-
-/* The name is as short as the rest of the pattern allows. */
-static bool matches(word_list pattern, size_t part, word_list words, size_t word, struct span *name)
+/* A comma ends a question before a last word, such as the name of whoever is asked, or before a new
+ * sentence. Otherwise it may be part of a name. */
+static const struct word *end_of_clause(const struct word *word)
 {
-    if (part == pattern.count || text_equal(pattern.items[part], "..."))
-        return part < pattern.count || word == words.count;
-    const char *wanted = pattern.items[part];
-    if (text_equal(wanted, "*")) {
-        for (*name = (struct span){word, word + 1}; name->to <= words.count; name->to++)
-            if (matches(pattern, part + 1, words, name->to, name))
-                return true;
-        return false;
-    }
-    if (word < words.count && is_one_of(words.items[word], wanted) &&
-        matches(pattern, part + 1, words, word + 1, name))
-        return true;
-    return strchr(wanted, '?') && matches(pattern, part + 1, words, word, name);
+    while (word->pause != CLOSE &&
+           !(word->pause == COMMA && (word[1].pause == CLOSE || word_is_in("pronoun", word + 1) ||
+                                      word_is_in("filler", word + 1) || word_is_in("asking", word + 1))))
+        word++;
+    return word + 1;
 }
 
-/* Whether the words are nothing but a service, such as "the nearest mage trainer" or "repair my gear". */
-static bool read_service(word_list words, struct span name, struct question *question)
+static bool follows_an_opening(struct phrase line, const struct word *start)
 {
-    static const char filler[] =
-        "the|a|an|my|our|nearest|closest|class|master|guy|npc|house|path|point|gear|armor|armour|to|nearby|near|me|around|here|get|death|from";
-    static const struct {
-        const char *words;
-        uint32_t service;
-    } services[] = {
-        {"trainer|trainers|train", SERVICE_TRAINER},
-        {"innkeeper|inn|keeper|tavern", SERVICE_INN},
-        {"flight|flightmaster|flightpath|fp|fly|taxi", SERVICE_FLIGHT},
-        {"repair|repairer|repairs|repaired|repairman", SERVICE_REPAIR},
-        {"bank|banker", SERVICE_BANK},
-        {"auction|auctioneer|ah", SERVICE_AUCTION},
-    };
-    uint32_t service = 0;
-    int class_id = 0;
-    for (size_t i = name.from; i < name.to; i++) {
-        const char *word = words.items[i];
-        bool is_known = is_one_of(word, filler);
-        for (size_t s = 0; !is_known && s < COUNT_OF(services); s++)
-            if ((is_known = is_one_of(word, services[s].words)))
-                service = services[s].service;
-        for (int c = 1; !is_known && c <= LAST_RACE_OR_CLASS; c++) {
-            const char *last_word = strrchr(class_name(c), ' ');
-            if ((is_known = is_one_of(word, last_word ? last_word + 1 : class_name(c))))
-                class_id = c;
-        }
-        if (!is_known)
-            return false;
-    }
-    question->service = service;
-    question->trainer_class = class_id;
-    return service != 0;
+    const struct word *from = start;
+    while (from > line.from && from[-1].pause == NO_PAUSE)
+        from--;
+    /* An opening can take any one word for a name, but this is how a statement begins. */
+    struct phrase opening = {from, start};
+    return !phrase_is("statement", opening) && phrase_is("opening", opening);
 }
 
-static bool try_pattern(struct arena *arena, char *line, word_list words, struct question *question)
+/* Whether a pattern matched. That of small talk leaves the intent alone. */
+static bool read_clause(struct arena *arena, struct phrase line, struct phrase clause,
+                        struct question *question)
 {
-    const char *label = strsep(&line, ":");
-    enum intent intent = NO_QUESTION;
-    while (intent < INTENTS && !text_equal(label, intent_name(intent)))
-        intent++;
-    word_list pattern = words_of(arena, line);
-
-    for (size_t start = 0; intent < INTENTS && start < words.count; start++) {
-        struct span name = {0};
-        if (!matches(pattern, 0, words, start, &name))
+    const pattern_list *patterns = question_patterns();
+    FOR_EACH (pattern, *patterns) {
+        struct phrase name;
+        if (!pattern->is_question || !pattern_matches(pattern, clause, &name) ||
+            !(pattern->starts_anywhere || follows_an_opening(line, clause.from)))
             continue;
-        bool is_service = (intent == ASKS_WHEREABOUTS || intent == ASKS_SERVICE || intent == ASKS_SUPPLIER) &&
-                          read_service(words, name, question);
-        if (intent == ASKS_SERVICE && !is_service)
+        enum intent intent = intent_labelled(pattern->label);
+        bool has_name = name.from != name.to;
+        if (has_name && (intent == ASKS_WHEREABOUTS || intent == ASKS_SERVICE || intent == ASKS_SUPPLIER) &&
+            read_service(arena, name, question))
+            return true;
+        if (intent == ASKS_SERVICE || (has_name && !could_be_a_name(clause, name, intent)))
             continue;
-        struct text subject = {.arena = arena};
-        for (size_t i = name.from; i < name.to; i++)
-            text_addf(&subject, "%s%s", subject.length ? " " : "", words.items[i]);
-        question->intent = is_service ? ASKS_SERVICE : intent;
-        question->subject = text_string(&subject);
+        question->intent = intent;
+        question->subject = phrase_text(arena, name);
+        question->subject_and_rest = has_name ? phrase_text(arena, (struct phrase){name.from, line.to}) : "";
         return true;
     }
     return false;
 }
 
-/* A link is "|cffffffff|Hitem:2589:0:0|h[Linen Cloth]|h|r". Its id is noted, and one word stands in for it,
+/* A link is "|cffffffff|Hitem:2589:0:0|h[Linen Cloth]|h|r". One word, such as "hitem2589", stands in for it,
  * so that the words of a title cannot pass for those of a question. */
-static const char *without_link(struct arena *arena, const char *line, struct question *question)
+static const char *without_links(struct arena *arena, const char *line)
 {
-    const char *item = strstr(line, "|Hitem:"), *quest = strstr(line, "|Hquest:"),
-               *link = item ? item : quest;
-    const char *end = link ? strstr(link, "]|h") : NULL;
-    if (!end)
-        return line;
-    *(item ? &question->linked_item : &question->linked_quest) =
-        (uint32_t)strtoul(strchr(link, ':') + 1, NULL, 10);
-    const char *start = strchr(line, '|');
-    end += strlen("]|h");
-    return arena_printf(arena, "%.*s link %s", (int)(start - line), line,
-                        strncmp(end, "|r", 2) == 0 ? end + 2 : end);
+    enum { COLOUR_BYTES = sizeof "|cffffffff" - 1 };
+    struct text text = {.arena = arena};
+    for (const char *link, *end; (link = strstr(line, "|H")) && (end = strstr(link, "]|h"));) {
+        size_t before = (size_t)(link - line), kind = strcspn(link + 1, ":|");
+        if (before >= COLOUR_BYTES && strncmp(link - COLOUR_BYTES, "|c", 2) == 0)
+            before -= COLOUR_BYTES;
+        text_add_bytes(&text, line, before);
+        text_addf(&text, " %.*s%lu ", (int)kind, link + 1, strtoul(link + kind + 2, NULL, 10));
+        line = end + strlen("]|h");
+        line += strncmp(line, "|r", 2) == 0 ? 2 : 0;
+    }
+    text_add(&text, line);
+    return text_string(&text);
+}
+
+static uint32_t linked_id(const char *subject, const char *kind)
+{
+    const char *link = strstr(subject, kind);
+    return link ? (uint32_t)strtoul(link + strlen(kind), NULL, 10) : 0;
 }
 
 struct question question_parse(struct arena *arena, const char *line)
 {
-    struct question question = {.subject = ""};
+    struct question question = {.subject = "", .subject_and_rest = ""};
     if (strlen(line) > LONGEST_QUESTION)
         return question;
-    word_list words = words_of(arena, plain_words(arena, without_link(arena, line, &question)));
-    while (words.count > 1 && is_one_of(LIST_LAST(words), "please|pls|plz|anyone|guys|thanks"))
-        words.count--;
-
-    for (const struct embedded_file *file = embedded_files; file->path; file++) {
-        char *rest = text_equal(file->path, "knowledge/questions/patterns.txt")
-                         ? arena_strdup(arena, file->text)
-                         : NULL;
-        for (char *pattern; (pattern = strsep(&rest, "\n"));)
-            if (*pattern && *pattern != '#' && try_pattern(arena, pattern, words, &question))
-                return question;
+    struct phrase words = phrase_of(arena, without_links(arena, line));
+    for (const struct word *start = words.from; start != words.to && !question.intent;) {
+        struct phrase clause = {start, end_of_clause(start)};
+        start = read_clause(arena, words, clause, &question) ? clause.to : start + 1;
     }
+    question.linked_item = linked_id(question.subject, "hitem");
+    question.linked_quest = question.linked_item ? 0 : linked_id(question.subject, "hquest");
     return question;
 }

@@ -23,7 +23,8 @@ enum intent {
 
 struct question {
     enum intent intent;
-    const char *subject;                /* in plain words */
+    const char *subject;          /* in plain words; for advice or a service, the zone if one is named */
+    const char *subject_and_rest; /* what looked like the end of the line may be more of a name */
     uint32_t linked_item, linked_quest; /* if the subject was a link */
     uint32_t service;                   /* a SERVICE_ bit */
     int trainer_class;                  /* 0 for the asker's */

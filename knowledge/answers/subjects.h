@@ -4,15 +4,22 @@
 #include "knowledge/answers/answer.h"
 
 MUST_CHECK int advise_on_quests(const struct inquiry *inquiry, struct answer *answer);
-MUST_CHECK int name_quest_contact(const struct inquiry *inquiry, struct answer *answer);
 void advise_on_dungeons(const struct inquiry *inquiry, struct answer *answer);
-void locate_npc(const struct inquiry *inquiry, struct answer *answer);
 void locate_service(const struct inquiry *inquiry, struct answer *answer);
-void name_suppliers(const struct inquiry *inquiry, struct answer *answer);
 
-/* The things that the question's subject names. If they have different names there are none, and the
- * answer is a question back. */
-name_index look_up_subject(const struct inquiry *inquiry, const name_index *index, struct answer *answer);
+/* Each takes things that share one name. */
+MUST_CHECK int name_quest_contact(const struct inquiry *inquiry, name_index quests, struct answer *answer);
+void locate_npc(const struct inquiry *inquiry, name_index npcs, struct answer *answer);
+void name_suppliers(const struct inquiry *inquiry, name_index items, struct answer *answer);
+
+enum kind_of_name { NPC_NAME = 1, ITEM_NAME, QUEST_NAME };
+
+/* What the question's subject or link names. Part of a name will only do for the likeliest kind. */
+struct name_matches look_up_subject(const struct inquiry *inquiry, enum kind_of_name kind, bool is_likeliest);
+
+/* True if it is unclear which is meant. The answer is then a question back, if any of them would have one. */
+bool ask_which(const struct inquiry *inquiry, enum kind_of_name kind, struct name_matches found,
+               struct answer *answer);
 
 struct sighting {
     const struct npc *npc; /* NULL for none */

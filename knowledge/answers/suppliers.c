@@ -8,98 +8,102 @@ enum { MOST_NAMED = 3, DEEPEST_REFERENCE = 3 };
 struct offer {
     struct sighting sighting;
     const struct item *item;
-    double chance; /* in a hundred; it only ranks, and is never quoted */
+    double merit;
 };
 
-typedef LIST_OF(struct offer) offer_list;
+struct hunt {
+    const struct inquiry *inquiry;
+    const struct item *item;
+    struct offer best[MOST_NAMED]; /* in order, and each of another name */
+};
 
-/* From list to its best chance of giving the item: by holding it, or by referring to one of `referred`. */
-static void find_lists(struct arena *arena, stock_list stock, uint32_t item, const struct map *referred,
-                       struct map *lists)
+/* The chance only ranks, and is never quoted. Four times the chance is worth about twice the walk. */
+static void add_offer(struct hunt *hunt, const struct npc *npc, double chance, bool for_sale)
 {
-    FOR_EACH (row, stock) {
-        const double *inner =
-            row->reference && referred->entries ? map_get(referred, KEY(row->reference)) : NULL;
-        if (row->item != item && !inner)
-            continue;
-        double chance = (row->chance > 0 ? row->chance : 1) *
-                        (inner ? *inner / 100 : 1); /* 0 is "as its group shares out" */
-        double *best = map_ensure(arena, lists, KEY(row->list), sizeof *best);
-        *best = fmax(*best, chance);
+    struct offer offer = {sight(hunt->inquiry, npc, for_sale), hunt->item, 0};
+    if (!offer.sighting.npc)
+        return;
+    offer.merit = sqrt(chance) / (fmin(offer.sighting.yards, 30000) + 300);
+    if (offer.merit <= hunt->best[MOST_NAMED - 1].merit)
+        return;
+
+    /* It takes the place of its namesake, or of the last, and moves up from there. */
+    size_t place = 0;
+    while (place < MOST_NAMED - 1 && hunt->best[place].item &&
+           !text_equal(hunt->best[place].sighting.npc->name, npc->name))
+        place++;
+    if (offer.merit <= hunt->best[place].merit)
+        return;
+    for (; place > 0 && offer.merit > hunt->best[place - 1].merit; place--)
+        hunt->best[place] = hunt->best[place - 1];
+    hunt->best[place] = offer;
+}
+
+/* A vendor's list may be part of another's. */
+static void find_sellers(struct hunt *hunt, int32_t content, int depth)
+{
+    const struct world *world = hunt->inquiry->world;
+    stock_list rows = stock_with(world->wares, content);
+    FOR_EACH (row, rows) {
+        const struct npc *npc = map_get(&world->npcs_by_entry, KEY(row->list));
+        if (npc && npc->services & SERVICE_VENDOR)
+            add_offer(hunt, npc, row->chance, true);
+        if (depth < DEEPEST_REFERENCE)
+            find_sellers(hunt, -(int32_t)row->list, depth + 1);
     }
 }
 
-static void add_offers(const struct inquiry *inquiry, const struct item *item, bool for_sale,
-                       offer_list *offers)
+/* A chance of 0 is "as its group shares out". */
+static double share_of(const struct stock *row)
 {
-    const struct world *world = inquiry->world;
-    struct map shared = {0}, lists = {0};
-    for (int depth = 0; depth < DEEPEST_REFERENCE; depth++)
-        find_lists(inquiry->arena, for_sale ? world->wares : world->shared_loot, item->entry, &shared,
-                   &shared);
-    if (!for_sale)
-        find_lists(inquiry->arena, world->loot, item->entry, &shared, &lists);
+    return row->chance > 0 ? row->chance / 100.0 : 0.01;
+}
 
-    FOR_EACH (candidate, world->npcs) {
-        const struct npc *npc = *candidate;
-        if (!npc->spots.count || !(for_sale ? npc->services & SERVICE_VENDOR : npc->loot_id))
-            continue;
-        const double *chance =
-            for_sale ? map_get(&shared, KEY(npc->entry)) : map_get(&lists, KEY(npc->loot_id));
-        struct sighting sighting = chance ? sight(inquiry, npc, for_sale) : (struct sighting){0};
-        if (sighting.npc)
-            LIST_ADD(inquiry->arena, *offers, (struct offer){sighting, item, *chance});
+static void find_droppers(struct hunt *hunt, int32_t content, double chance, int depth)
+{
+    enum { SAFE_LEVELS_ABOVE = 5 };
+    const struct world *world = hunt->inquiry->world;
+    stock_list rows = stock_with(world->loot, content), shared = stock_with(world->shared_loot, content);
+    FOR_EACH (row, rows) {
+        const npc_list *npcs = map_get(&world->droppers, KEY(row->list));
+        for (size_t i = 0; npcs && i < npcs->count; i++) {
+            const struct npc *npc = npcs->items[i];
+            bool is_deadly = npc->level > hunt->inquiry->asker.level + SAFE_LEVELS_ABOVE;
+            if (!(npc->allied_races & mask_of(hunt->inquiry->asker.race)))
+                add_offer(hunt, npc, chance * share_of(row) / (is_deadly ? 100 : 1), false);
+        }
     }
-}
-
-/* A tenth of the chance is worth about ten times the walk. */
-static double merit(const struct offer *offer)
-{
-    return offer->chance / (fmin(offer->sighting.yards, 30000) + 300);
-}
-
-static int by_merit(const void *left, const void *right)
-{
-    const struct offer *a = left, *b = right;
-    return merit(a) != merit(b) ? COMPARE(merit(b), merit(a))
-                                : COMPARE(a->sighting.npc->entry, b->sighting.npc->entry);
+    FOR_EACH (row, shared)
+        if (depth < DEEPEST_REFERENCE)
+            find_droppers(hunt, -(int32_t)row->list, chance * share_of(row), depth + 1);
 }
 
 static void name_best(const struct inquiry *inquiry, struct answer *answer, name_index items, bool for_sale)
 {
-    offer_list offers = {0};
-    for (size_t i = 0; i < items.count && !offers.count; i++)
-        add_offers(inquiry, items.items[i].thing, for_sale, &offers);
-    if (!offers.count)
+    struct hunt hunt = {.inquiry = inquiry};
+    FOR_EACH (entry, items) {
+        hunt.item = entry->thing;
+        if (for_sale)
+            find_sellers(&hunt, (int32_t)hunt.item->entry, 0);
+        else
+            find_droppers(&hunt, (int32_t)hunt.item->entry, 1, 0);
+    }
+    const struct offer *first = hunt.best;
+    if (!first->item)
         return;
-    LIST_SORT(offers, by_merit);
-
-    FOR_EACH (offer, offers) {
-        bool is_new = answer->rows.count < MOST_NAMED;
-        FOR_EACH (earlier, answer->rows)
-            is_new &= !text_equal(earlier->name, offer->sighting.npc->name);
-        if (!is_new)
-            continue;
+    for (const struct offer *offer = first; offer < first + MOST_NAMED && offer->item; offer++) {
         LIST_ADD(inquiry->arena, answer->rows, row_for(inquiry, offer->sighting));
         LIST_LAST(answer->rows).item = offer->item->entry;
     }
-    const char *others = NULL;
-    for (size_t i = 1; i < answer->rows.count; i++)
-        others = answer_join(inquiry, others, answer->rows.items[i].name, i - 1, answer->rows.count - 1);
     answer_say(inquiry, answer, for_sale ? "answer.seller" : "answer.dropper",
-               SLOTS({"item", offers.items[0].item->name}, {"npc", answer->rows.items[0].name},
-                     {"way", directions_to(inquiry, offers.items[0].sighting)}, {"others", others}));
+               SLOTS({"item", first->item->name}, {"npc", answer->rows.items[0].name},
+                     {"way", directions_to(inquiry, first->sighting)},
+                     {"others", answer_others(inquiry, answer)}));
 }
 
-void name_suppliers(const struct inquiry *inquiry, struct answer *answer)
+void name_suppliers(const struct inquiry *inquiry, name_index items, struct answer *answer)
 {
     const struct question *question = &inquiry->question;
-    struct name_entry linked = {.thing =
-                                    map_get(&inquiry->world->items_by_entry, KEY(question->linked_item))};
-    name_index items = {&linked, linked.thing != NULL, 1};
-    if (!question->linked_item && !question->linked_quest)
-        items = look_up_subject(inquiry, &inquiry->world->item_names, answer);
-
     if (question->intent != ASKS_DROPPER)
         name_best(inquiry, answer, items, true);
     if (question->intent != ASKS_SELLER && !answer->rows.count)

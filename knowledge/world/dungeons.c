@@ -16,6 +16,14 @@ static int typical_level(const struct world *world, uint32_t map)
     return count ? (int)((sum + count / 2) / count) : 0;
 }
 
+/* "Deadmines (DM)" and "Maraudon - All wings" lose their endings. */
+static const char *name_in_comment(struct arena *arena, const char *comment)
+{
+    const char *dash = strstr(comment, " - ");
+    size_t length = MIN(strcspn(comment, "("), dash ? (size_t)(dash - comment) : SIZE_MAX);
+    return text_trim(arena_copy(arena, comment, length));
+}
+
 static void take_dungeon(void *context, const struct row *row)
 {
     struct world *world = context;
@@ -28,7 +36,7 @@ static void take_dungeon(void *context, const struct row *row)
     int level = is_dungeon ? typical_level(world, id) : 0;
     if (level)
         LIST_ADD(&world->arena, world->dungeons,
-                 (struct dungeon){id, map ? map->name : arena_strdup(&world->arena, comment),
+                 (struct dungeon){id, map ? map->name : name_in_comment(&world->arena, comment),
                                   (int)row_int(row, 1), level});
 }
 
@@ -36,5 +44,6 @@ int dungeons_load(struct db *db, struct world *world)
 {
     return world_scan(
         db, take_dungeon, world,
-        "SELECT map_id, min_level, comment FROM dungeon_access_template WHERE difficulty = 0 ORDER BY map_id");
+        "SELECT map_id, min_level, comment FROM dungeon_access_template"
+        " WHERE difficulty = 0 AND min_avg_item_level = 0 ORDER BY map_id"); /* we do not see gear */
 }

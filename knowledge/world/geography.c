@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 enum { SQUARE_YARDS = 300 };
+enum { EASTERN_KINGDOMS = 0, KALIMDOR = 1, OUTLAND = 530, NORTHREND = 571 };
 
 struct landmark {
     float x, y;
@@ -36,11 +37,17 @@ static int read_areas(struct arena *arena, const struct dbc *dbc, const char *pa
         zone->id = dbc_uint(dbc, i, ID);
         zone->faction = team == TEAM_ALLIANCE ? ALLIANCE : team == TEAM_HORDE ? HORDE : NO_FACTION;
         TRY(name_of(arena, dbc, path, i, NAME, &zone->name));
+        names_add(arena, &geography->area_names, zone->name, zone);
     }
-    for (uint32_t i = 0; i < dbc->count; i++)
-        if (dbc_uint(dbc, i, PARENT))
-            map_put(arena, &geography->zones, KEY(dbc_uint(dbc, i, ID)),
-                    map_get(&geography->zones, KEY(dbc_uint(dbc, i, PARENT))));
+    for (uint32_t i = 0; i < dbc->count; i++) {
+        if (!dbc_uint(dbc, i, PARENT))
+            continue;
+        const char *name;
+        TRY(name_of(arena, dbc, path, i, NAME, &name));
+        names_add(arena, &geography->area_names, name, NULL);
+        map_put(arena, &geography->zones, KEY(dbc_uint(dbc, i, ID)),
+                map_get(&geography->zones, KEY(dbc_uint(dbc, i, PARENT))));
+    }
     return 0;
 }
 
@@ -63,12 +70,14 @@ static int read_frames(struct arena *arena, const struct dbc *dbc, const char *p
     (void)path;
     enum { ID, MAP, AREA, WEST = 4, EAST, NORTH, SOUTH };
     for (uint32_t i = 0; i < dbc->count; i++) {
-        const struct zone *zone = zone_with_id(geography, dbc_uint(dbc, i, AREA));
-        if (zone)
-            LIST_ADD(arena, geography->frames,
-                     (struct zone_frame){dbc_uint(dbc, i, ID), dbc_uint(dbc, i, MAP), zone,
-                                         dbc_float(dbc, i, SOUTH), dbc_float(dbc, i, NORTH),
-                                         dbc_float(dbc, i, EAST), dbc_float(dbc, i, WEST)});
+        struct zone *zone = map_get(&geography->zones, KEY(dbc_uint(dbc, i, AREA)));
+        if (!zone)
+            continue;
+        zone->is_charted = true;
+        LIST_ADD(arena, geography->frames,
+                 (struct zone_frame){dbc_uint(dbc, i, ID), dbc_uint(dbc, i, MAP), zone,
+                                     dbc_float(dbc, i, SOUTH), dbc_float(dbc, i, NORTH),
+                                     dbc_float(dbc, i, EAST), dbc_float(dbc, i, WEST)});
     }
     return 0;
 }
@@ -105,10 +114,25 @@ const struct zone *zone_with_id(const struct geography *geography, uint32_t area
     return area ? map_get(&geography->zones, KEY(area)) : NULL;
 }
 
+const struct zone *zone_named(struct arena *arena, const struct geography *geography, const char *words)
+{
+    struct name_matches found = names_find(arena, &geography->area_names, words);
+    const struct zone *zone = NULL;
+    FOR_EACH (entry, found.entries) {
+        const struct zone *other = entry->thing;
+        if (!other || !other->is_charted)
+            continue;
+        if (zone)
+            return NULL;
+        zone = other;
+    }
+    return zone;
+}
+
 static struct map_key square_at(uint32_t map, float x, float y)
 {
-    return PAIR_KEY(map, (uint64_t)(uint32_t)lroundf(x / SQUARE_YARDS) << 32 |
-                             (uint32_t)lroundf(y / SQUARE_YARDS));
+    return PAIR_KEY(map, (uint64_t)(uint32_t)lroundf(floorf(x / SQUARE_YARDS)) << 32 |
+                             (uint32_t)lroundf(floorf(y / SQUARE_YARDS)));
 }
 
 static bool frames_it(const struct zone_frame *frame, struct spot spot)
@@ -149,9 +173,11 @@ int geography_load_landmarks(struct db *world, struct arena *arena, struct geogr
 {
     if (!geography->has_files)
         return 0;
-    int r = db_scan(world, take_landmark, (&(struct loading){arena, geography}),
-                    "SELECT DISTINCT poi.WorldMapAreaId, poi.MapID, points.X, points.Y FROM quest_poi poi"
-                    " JOIN quest_poi_points points ON points.QuestID = poi.QuestID AND points.Idx1 = poi.id");
+    int r = db_scan(
+        world, take_landmark, (&(struct loading){arena, geography}),
+        "SELECT DISTINCT poi.WorldMapAreaId, poi.MapID, points.X, points.Y FROM quest_poi poi"
+        " JOIN quest_template quest ON quest.ID = poi.QuestID AND QuestSortID <> 0" /* no test quests */
+        " JOIN quest_poi_points points ON points.QuestID = poi.QuestID AND points.Idx1 = poi.id");
     return r == -ENOENT ? 0 : r;
 }
 
@@ -160,7 +186,7 @@ static const struct capital *capital_at(const struct geography *geography, struc
     const float position[AXES] = {spot.x, spot.y, spot.z};
     for (size_t i = 0; i < CAPITAL_COUNT; i++) {
         const struct city *city = &geography->cities[i];
-        bool inside = city->map == spot.map;
+        bool inside = city->map == spot.map && !spot.zone;
         for (size_t axis = 0; inside && axis < AXES; axis++)
             inside = !city->axes[axis].limited ||
                      (position[axis] >= city->axes[axis].least && position[axis] <= city->axes[axis].most);
@@ -172,23 +198,34 @@ static const struct capital *capital_at(const struct geography *geography, struc
 
 enum { MOST_CANDIDATES = 8 };
 
-struct ballot {
-    const struct zone *zones[MOST_CANDIDATES];
-    double votes[MOST_CANDIDATES];
-    size_t count;
+struct candidate {
+    const struct zone *zone;
+    float square_yards; /* to its nearest landmark */
 };
 
-/* The nearer a landmark, the more its word counts. */
-static void count_votes(const landmark_list *square, struct spot spot, struct ballot *ballot)
+static void meet_landmarks(const landmark_list *square, struct spot spot, struct candidate *candidates,
+                           size_t count)
 {
-    enum { CLOSE_YARDS = 60 };
     FOR_EACH (landmark, *square) {
-        double dx = landmark->x - spot.x, dy = landmark->y - spot.y,
-               farness = dx * dx + dy * dy + CLOSE_YARDS * CLOSE_YARDS;
-        for (size_t i = 0; i < ballot->count; i++)
-            if (ballot->zones[i] == landmark->zone)
-                ballot->votes[i] += 1 / (farness * farness);
+        float dx = landmark->x - spot.x, dy = landmark->y - spot.y;
+        for (size_t i = 0; i < count; i++)
+            if (candidates[i].zone == landmark->zone)
+                candidates[i].square_yards = MIN(candidates[i].square_yards, dx * dx + dy * dy);
     }
+}
+
+/* Near a border, or far from any landmark, silence is better than a guess. */
+static const struct zone *clearly_nearest(const struct candidate *candidates, size_t count)
+{
+    const struct candidate *nearest = candidates;
+    for (size_t i = 1; i < count; i++)
+        if (candidates[i].square_yards < nearest->square_yards)
+            nearest = &candidates[i];
+    double yards = sqrtf(nearest->square_yards);
+    for (size_t i = 0; i < count; i++)
+        if (&candidates[i] != nearest && sqrtf(candidates[i].square_yards) < 2.5 * yards + 30)
+            return NULL;
+    return yards < 400 ? nearest->zone : NULL;
 }
 
 const struct zone *zone_at(const struct geography *geography, struct spot spot)
@@ -197,12 +234,13 @@ const struct zone *zone_at(const struct geography *geography, struct spot spot)
     if (spot.zone || capital)
         return zone_with_id(geography, spot.zone ? spot.zone : capital->zone);
 
-    struct ballot ballot = {0};
+    struct candidate candidates[MOST_CANDIDATES] = {0};
+    size_t count = 0;
     FOR_EACH (frame, geography->frames)
-        if (frames_it(frame, spot) && !is_capital(frame->zone) && ballot.count < MOST_CANDIDATES)
-            ballot.zones[ballot.count++] = frame->zone;
-    if (ballot.count <= 1)
-        return ballot.zones[0];
+        if (frames_it(frame, spot) && !is_capital(frame->zone) && count < MOST_CANDIDATES)
+            candidates[count++] = (struct candidate){frame->zone, INFINITY};
+    if (count <= 1)
+        return candidates[0].zone;
 
     for (int north = -1; north <= 1; north++) {
         for (int west = -1; west <= 1; west++) {
@@ -210,16 +248,10 @@ const struct zone *zone_at(const struct geography *geography, struct spot spot)
                 map_get(&geography->landmarks, square_at(spot.map, spot.x + (float)(north * SQUARE_YARDS),
                                                          spot.y + (float)(west * SQUARE_YARDS)));
             if (square)
-                count_votes(square, spot, &ballot);
+                meet_landmarks(square, spot, candidates, count);
         }
     }
-    double total = 0;
-    for (size_t i = 0; i < ballot.count; i++)
-        total += ballot.votes[i];
-    for (size_t i = 0; i < ballot.count; i++)
-        if (ballot.votes[i] > 0.85 * total)
-            return ballot.zones[i];
-    return NULL;
+    return clearly_nearest(candidates, count);
 }
 
 const char *place_name(const struct geography *geography, struct spot spot)
@@ -239,8 +271,26 @@ bool is_enemy_ground(const struct geography *geography, struct spot spot, enum f
     return owner != NO_FACTION && owner != faction;
 }
 
+bool is_open_world(struct spot spot)
+{
+    return spot.map == EASTERN_KINGDOMS || spot.map == KALIMDOR || spot.map == OUTLAND ||
+           spot.map == NORTHREND;
+}
+
+/* Outland's map also holds the homelands of the draenei and the blood elves, with no way between them. */
+static int island_of(struct spot spot)
+{
+    return spot.map != OUTLAND || spot.y > -3000 ? 0 : spot.x < 3000 ? 1 : 2;
+}
+
+const char *continent_name(const struct geography *geography, struct spot spot)
+{
+    const struct game_map *map = map_get(&geography->maps, KEY(spot.map));
+    return map && !island_of(spot) ? map->name : NULL;
+}
+
 double spot_distance(struct spot a, struct spot b)
 {
     double dx = a.x - b.x, dy = a.y - b.y, dz = a.z - b.z;
-    return a.map == b.map ? sqrt(dx * dx + dy * dy + dz * dz) : INFINITY;
+    return a.map == b.map && island_of(a) == island_of(b) ? sqrt(dx * dx + dy * dy + dz * dz) : INFINITY;
 }

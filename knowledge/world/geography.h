@@ -5,6 +5,7 @@
 #include "core/db.h"
 #include "core/map.h"
 #include "knowledge/capitals.h"
+#include "knowledge/world/names.h"
 
 struct spot {
     float x, y, z;
@@ -16,6 +17,7 @@ struct zone {
     uint32_t id;
     const char *name;
     enum faction faction;
+    bool is_charted; /* the client has a map of it */
 };
 
 struct game_map {
@@ -32,7 +34,8 @@ struct zone_frame {
 
 struct geography {
     bool has_files;
-    struct map zones; /* by area id; a sub-zone's leads to its zone */
+    struct map zones;      /* by area id; a sub-zone's leads to its zone */
+    name_index area_names; /* to a zone, or to NULL for a sub-zone, whose bounds we do not know */
     struct map maps;
     LIST_OF(struct zone_frame) frames;
     struct map landmarks; /* by map and square of the grid */
@@ -47,6 +50,9 @@ MUST_CHECK int geography_load_landmarks(struct db *world, struct arena *arena, s
 
 const struct zone *zone_with_id(const struct geography *geography, uint32_t area);
 
+/* NULL unless the words name just one. */
+const struct zone *zone_named(struct arena *arena, const struct geography *geography, const char *words);
+
 /* The game knows from terrain files, which we lack. This goes by a city's box, or by the frames and the
  * landmarks around the spot, and is NULL where they do not agree. */
 const struct zone *zone_at(const struct geography *geography, struct spot spot);
@@ -54,8 +60,14 @@ const struct zone *zone_at(const struct geography *geography, struct spot spot);
 /* The name of the spot's zone, or of its dungeon, or NULL. */
 const char *place_name(const struct geography *geography, struct spot spot);
 
+/* For a spot whose zone is not known. May be NULL too. */
+const char *continent_name(const struct geography *geography, struct spot spot);
+
 /* Whether it is in a capital or a home zone of the other faction. */
 bool is_enemy_ground(const struct geography *geography, struct spot spot, enum faction faction);
 
-/* In yards; infinite between maps. */
+/* On one of the four continents. */
+bool is_open_world(struct spot spot);
+
+/* In yards; infinite between maps, or islands. */
 double spot_distance(struct spot a, struct spot b);

@@ -5,7 +5,19 @@
 
 #include <unistd.h>
 
-enum { ID, FACTION, OWN_MASK = 3, ENEMY_MASK = 5, FIRST_ENEMY, FIRST_FRIEND = 10, FIELDS = 14, LISTED = 4 };
+enum {
+    ID,
+    FACTION,
+    OWN_MASK = 3,
+    FRIEND_MASK,
+    ENEMY_MASK,
+    FIRST_ENEMY,
+    FIRST_FRIEND = 10,
+    FIELDS = 14,
+    LISTED = 4
+};
+
+static const uint32_t template_of_race[] = {[1] = 1, 2, 3, 4, 5, 6, 115, 116, [10] = 1610, 1629};
 
 struct loading {
     struct arena *arena;
@@ -24,7 +36,7 @@ static void take_template(void *context, const struct row *row)
         fields[i] = (uint32_t)row_int(row, i);
 }
 
-int hostility_load(struct db *world, struct arena *arena, const char *data_dir, struct map *templates)
+int hostility_read_file(struct arena *arena, const char *data_dir, struct map *templates)
 {
     struct loading loading = {arena, templates};
     struct dbc dbc = {0};
@@ -34,6 +46,13 @@ int hostility_load(struct db *world, struct arena *arena, const char *data_dir, 
     for (uint32_t record = 0; record < dbc.count; record++)
         for (uint32_t i = 0; i < FIELDS; i++)
             fields_of(&loading, dbc_uint(&dbc, record, ID))[i] = dbc_uint(&dbc, record, i);
+    return 0;
+}
+
+int hostility_load(struct db *world, struct arena *arena, const char *data_dir, struct map *templates)
+{
+    struct loading loading = {arena, templates};
+    TRY(hostility_read_file(arena, data_dir, templates));
     return world_scan(
         world, take_template, &loading,
         "SELECT ID, Faction, Flags, FactionGroup, FriendGroup, EnemyGroup, Enemies_1, Enemies_2, Enemies_3, Enemies_4,"
@@ -56,13 +75,25 @@ static bool is_hostile(const uint32_t *one, const uint32_t *other)
 
 uint32_t races_attacked_by(const struct map *templates, uint32_t template_id)
 {
-    static const uint32_t template_of_race[] = {[1] = 1, 2, 3, 4, 5, 6, 115, 116, [10] = 1610, 1629};
     const uint32_t *npc = map_get(templates, KEY(template_id));
     uint32_t races = UINT32_MAX;
     for (int race = 1; npc && race < (int)COUNT_OF(template_of_race); race++) {
         const uint32_t *player = map_get(templates, KEY(template_of_race[race]));
         if (player && !is_hostile(npc, player) && !is_hostile(player, npc))
             races &= ~mask_of(race);
+    }
+    return races;
+}
+
+uint32_t races_allied_with(const struct map *templates, uint32_t template_id)
+{
+    const uint32_t *npc = map_get(templates, KEY(template_id));
+    uint32_t races = 0;
+    for (int race = 1; npc && race < (int)COUNT_OF(template_of_race); race++) {
+        const uint32_t *player = map_get(templates, KEY(template_of_race[race]));
+        if (player && !is_hostile(npc, player) &&
+            (npc[FRIEND_MASK] & player[OWN_MASK] || npc[OWN_MASK] & player[FRIEND_MASK]))
+            races |= mask_of(race);
     }
     return races;
 }

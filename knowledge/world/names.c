@@ -21,22 +21,27 @@ char *plain_words(struct arena *arena, const char *text)
     return text_trim(words);
 }
 
-bool is_typo_of(const char *typed, size_t typed_length, const char *word, size_t word_length)
+/* The first letter and any number have to be right. */
+static bool is_typo_of(const char *typed, size_t typed_length, const char *word, size_t word_length)
 {
-    if (typed_length == word_length && memcmp(typed, word, word_length) == 0)
-        return true;
-    return word_length >= 5 && *typed == *word && !isdigit((unsigned char)*word) &&
+    return *typed == *word && !isdigit((unsigned char)*word) &&
            text_within_a_typo(typed, typed_length, word, word_length);
 }
 
-void names_add(struct arena *arena, name_index *index, const char *name, const void *thing)
+bool is_slip_of(const char *typed, size_t typed_length, const char *word, size_t word_length)
 {
-    AUTO_ARENA struct arena scratch = {0};
-    LIST_ADD(arena, *index,
-             (struct name_entry){arena_strdup(arena, plain_words(&scratch, name)), name, thing});
+    if (MIN(typed_length, word_length) < 3 || !is_typo_of(typed, typed_length, word, word_length))
+        return false;
+    size_t at = 1;
+    while (at < MIN(typed_length, word_length) && typed[at] == word[at])
+        at++;
+    if (typed_length == word_length)
+        return at + 1 < word_length && typed[at + 1] != word[at + 1];
+    const char *longer = typed_length > word_length ? typed : word;
+    return word_length >= 4 && longer[at] == longer[at - 1];
 }
 
-static const char *without_article(const char *words)
+const char *without_article(const char *words)
 {
     static const char *const articles[] = {"the ", "a ", "an ", "some "};
     for (size_t i = 0; i < COUNT_OF(articles); i++)
@@ -45,51 +50,143 @@ static const char *without_article(const char *words)
     return words;
 }
 
+static uint64_t pairs_of(const char *words)
+{
+    uint64_t pairs = 0;
+    for (const unsigned char *c = (const unsigned char *)words; *c && c[1]; c++)
+        pairs |= UINT64_C(1) << (c[0] * 11U + c[1]) % 64;
+    return pairs;
+}
+
+void names_add(struct arena *arena, name_index *index, const char *name, const void *thing)
+{
+    AUTO_ARENA struct arena scratch = {0};
+    const char *words = arena_strdup(arena, plain_words(&scratch, name));
+    const char *bare = without_article(words);
+    LIST_ADD(arena, *index,
+             (struct name_entry){words, name, thing, pairs_of(words), (uint16_t)strlen(bare), *bare});
+}
+
 /* Spaces do not count: people type "zul farrak" for Zul'Farrak. */
 static bool is_form_of(const char *typed, const char *name)
 {
-    name = without_article(name);
     while (*typed == ' ' || *name == ' ' || (*typed && *typed == *name)) {
         bool same = *typed == *name;
         typed += same || *typed == ' ';
         name += same || *name == ' ';
     }
-    return !*name && (!*typed || strcmp(typed, "s") == 0 || strcmp(typed, "es") == 0);
+    if (!*name)
+        return !*typed || text_equal(typed, "s") || text_equal(typed, "es");
+    return (text_equal(typed, "ves") && text_equal(name, "f")) ||
+           (text_equal(typed, "ies") && text_equal(name, "y"));
 }
 
-static bool is_part_of(const char *typed, const char *name)
+static bool has_words(const char *name, const char *words)
 {
-    for (const char *at = name; (at = strstr(at, typed)); at++) {
-        char after = at[strlen(typed)];
+    for (const char *at = name; (at = strstr(at, words)); at++) {
+        char after = at[strlen(words)];
         if ((at == name || at[-1] == ' ') && (!after || after == ' '))
-            return strlen(typed) >= 4;
+            return true;
     }
     return false;
 }
 
-static bool is_mistyped(const char *typed, const char *name)
+static bool any_name_has(struct arena *arena, const name_index *index, const char *word, size_t length)
 {
-    name = without_article(name);
-    while (*typed && *typed == *name) {
-        size_t typed_length = strcspn(typed, " "), name_length = strcspn(name, " ");
-        if (!is_typo_of(typed, typed_length, name, name_length))
-            return false;
-        typed += typed_length + (typed[typed_length] != '\0');
-        name += name_length + (name[name_length] != '\0');
-    }
-    return !*typed && !*name;
+    const char *wanted = arena_copy(arena, word, length);
+    uint64_t pairs = pairs_of(wanted);
+    FOR_EACH (entry, *index)
+        if (!(pairs & ~entry->pairs) && has_words(entry->words, wanted))
+            return true;
+    return false;
 }
 
-name_index names_find(struct arena *arena, const name_index *index, const char *words)
+/* A name of one short word is a typo away from too many that do not exist. */
+static enum likeness spelling_of(const char *typed, const char *name, const char **mistyped_word)
 {
-    static bool (*const tests[])(const char *typed, const char *name) = {text_equal, is_form_of, is_part_of,
-                                                                         is_mistyped};
-    name_index found = {0};
-    for (size_t test = 0; *words && !found.count && test < COUNT_OF(tests); test++) {
-        const char *typed = test ? without_article(words) : words;
-        FOR_EACH (entry, *index)
-            if (tests[test](typed, entry->words))
-                LIST_ADD(arena, found, *entry);
+    bool is_alone = !strchr(name, ' ');
+    enum likeness likeness = SLIPPED;
+    while (*typed && *typed == *name) {
+        size_t typed_length = strcspn(typed, " "), length = strcspn(name, " ");
+        bool is_same = typed_length == length && memcmp(typed, name, length) == 0;
+        if (!is_same && ((is_alone && length < 5) || !is_slip_of(typed, typed_length, name, length))) {
+            if (likeness == MISTYPED || (is_alone ? MIN(length, typed_length) < 6 : length < 4) ||
+                !is_typo_of(typed, typed_length, name, length))
+                return UNLIKE;
+            likeness = MISTYPED;
+            *mistyped_word = typed;
+        }
+        typed += typed_length + (typed[typed_length] != '\0');
+        name += length + (name[length] != '\0');
     }
-    return found;
+    return *typed || *name ? UNLIKE : likeness;
+}
+
+struct search {
+    const char *words, *bare; /* with and without an article */
+    const char *singular;
+    uint64_t pairs;
+    int length;
+    bool may_be_part;
+    const char *mistyped_word;
+};
+
+static enum likeness likeness_of(struct search *search, const struct name_entry *entry)
+{
+    bool is_close = entry->initial == *search->bare && abs(entry->length - search->length) <= 3;
+    const char *name = is_close ? without_article(entry->words) : NULL;
+    if (name && is_form_of(search->bare, name))
+        return text_equal(search->words, entry->words) ? EXACT : FORM;
+    if (!(search->pairs & ~entry->pairs) && search->may_be_part &&
+        (has_words(entry->words, search->bare) ||
+         (search->singular != search->bare && has_words(entry->words, search->singular))))
+        return PART;
+    return name ? spelling_of(search->bare, name, &search->mistyped_word) : UNLIKE;
+}
+
+struct name_matches names_find(struct arena *arena, const name_index *index, const char *words)
+{
+    struct name_matches best = {0};
+    struct search search = {.words = words, .bare = without_article(words)};
+    size_t length = strlen(search.bare);
+    if (!length)
+        return best;
+    search.singular =
+        search.bare[length - 1] == 's' ? arena_copy(arena, search.bare, length - 1) : search.bare;
+    search.may_be_part = length >= 4;
+    search.length = (int)length;
+    search.pairs = pairs_of(search.singular);
+
+    const char *suspect = NULL;
+    FOR_EACH (entry, *index) {
+        enum likeness likeness = likeness_of(&search, entry);
+        if (likeness > best.likeness)
+            best = (struct name_matches){.likeness = likeness};
+        if (likeness && likeness == best.likeness)
+            LIST_ADD(arena, best.entries, *entry);
+        if (likeness == MISTYPED)
+            suspect = search.mistyped_word;
+    }
+    /* Whoever asks for a Silver Bear does not mean a Silver Bar. */
+    if (best.likeness == MISTYPED && any_name_has(arena, index, suspect, strcspn(suspect, " ")))
+        return (struct name_matches){0};
+    return best;
+}
+
+struct name_matches names_opening(struct arena *arena, const name_index *index, const char *words,
+                                  size_t beyond)
+{
+    const char *bare = without_article(words);
+    size_t longest = 0;
+    FOR_EACH (entry, *index) {
+        if (entry->initial != *bare || entry->length <= longest)
+            continue;
+        const char *name = without_article(entry->words);
+        size_t length = entry->length;
+        if (strncmp(bare, name, length) == 0 && (!bare[length] || bare[length] == ' '))
+            longest = length;
+    }
+    longest += (size_t)(bare - words);
+    return longest > beyond ? names_find(arena, index, arena_copy(arena, words, longest))
+                            : (struct name_matches){0};
 }

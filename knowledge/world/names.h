@@ -7,6 +7,11 @@ struct name_entry {
     const char *words; /* see plain_words */
     const char *name;
     const void *thing;
+
+    /* So that most names need not be read. */
+    uint64_t pairs;  /* a bit for each two letters in a row */
+    uint16_t length; /* this and the initial are without any article */
+    char initial;
 };
 
 typedef LIST_OF(struct name_entry) name_index;
@@ -14,12 +19,30 @@ typedef LIST_OF(struct name_entry) name_index;
 /* Lower case, without apostrophes, and with one space for any other punctuation: "gormak the bold". */
 char *plain_words(struct arena *arena, const char *text);
 
-/* One typo is allowed in a word of five letters or more, but not in its first letter or a number. */
-bool is_typo_of(const char *typed, size_t typed_length, const char *word, size_t word_length);
+const char *without_article(const char *words);
+
+/* A typo that seldom makes another word: two letters swapped, or one doubled or not doubled. */
+bool is_slip_of(const char *typed, size_t typed_length, const char *word, size_t word_length);
 
 void names_add(struct arena *arena, name_index *index, const char *name, const void *thing);
 
-/* The entries of the best kind that there is: the very name; then its plural, or with "the"; then names that
- * hold these words; then names a typo away. They may have different names, and then it is for the asker to
- * choose. */
-name_index names_find(struct arena *arena, const name_index *index, const char *words);
+enum likeness {
+    UNLIKE,
+    MISTYPED, /* in one word, and not into a word that another name has */
+    SLIPPED,  /* see is_slip_of */
+    PART,     /* some of its words, in a row */
+    FORM,     /* its plural, or but for an article or spaces */
+    EXACT,
+};
+
+/* All that are as like the words as any is. They may have different names. */
+struct name_matches {
+    enum likeness likeness;
+    name_index entries;
+};
+
+struct name_matches names_find(struct arena *arena, const name_index *index, const char *words);
+
+/* The longest name that the words begin with, if it takes up more than `beyond` bytes of them. */
+struct name_matches names_opening(struct arena *arena, const name_index *index, const char *words,
+                                  size_t beyond);

@@ -24,6 +24,7 @@ static void take_template(void *context, const struct row *row)
     if (npc->is_object)
         return;
     npc->hostile_races = races_attacked_by(&loading->factions, faction);
+    npc->allied_races = races_allied_with(&loading->factions, faction);
     LIST_ADD(&world->arena, world->npcs, npc);
     names_add(&world->arena, &world->npc_names, npc->name, npc);
 }
@@ -77,6 +78,20 @@ static int load_trainers(struct db *db, struct loading *loading)
                : 0;
 }
 
+static void index_spawned(struct world *world)
+{
+    FOR_EACH (npc, world->npcs) {
+        if (!(*npc)->spots.count)
+            continue;
+        if ((*npc)->services >= SERVICE_TRAINER)
+            LIST_ADD(&world->arena, world->servants, *npc);
+        if ((*npc)->loot_id) {
+            npc_list *list = map_ensure(&world->arena, &world->droppers, KEY((*npc)->loot_id), sizeof *list);
+            LIST_ADD(&world->arena, *list, *npc);
+        }
+    }
+}
+
 /* A spawn's other entries (id2, id3, creature_multispawn) are left out: they stand there only by chance. */
 int npcs_load(struct db *db, const char *data_dir, struct world *world)
 {
@@ -92,6 +107,7 @@ int npcs_load(struct db *db, const char *data_dir, struct world *world)
     TRY(is_older);
     TRY(load_spawns(db, &loading, "creature", is_older ? "id1" : "id"));
     TRY(load_trainers(db, &loading));
+    index_spawned(world);
 
     loading.by_entry = &world->objects_by_entry;
     TRY(world_scan(db, take_template, &loading,

@@ -7,12 +7,11 @@ static struct quest *quest_at(const struct world *world, int64_t id)
 
 static bool is_junk(const char *title)
 {
-    static const char *const marks[] = {"<",     "[",     "deprecated", "unused",
-                                        "zzold", "reuse", "nyi]",       "test quest"};
+    static const char *const marks[] = {"<", "[", "deprecated", "unused", "zzold", "reuse", "test quest"};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         if (strcasestr(title, marks[i]))
             return true;
-    return !text_words(title);
+    return strstr(title, "FLAG") || !text_words(title);
 }
 
 static void take_quest(void *context, const struct row *row)
@@ -163,20 +162,24 @@ static size_t count_in_group(const struct world *world, int32_t group, const str
     return count;
 }
 
-/* As in the game, the first prerequisite that is met decides. */
+/* The game goes by the first prerequisite that is met, in an order that we cannot know. If that is in a
+ * negative group, all of the group has to be done; or, of one that only has to be taken, no other. */
 static bool has_prerequisite(const struct world *world, const struct quest *quest, const struct map *log)
 {
+    bool is_met = !quest->prerequisites.count;
     FOR_EACH (id, quest->prerequisites) {
         const struct quest *earlier = quest_at(world, *id);
-        if (!earlier || quest_standing(log, earlier->id) < (*id > 0 ? REWARDED : IN_LOG))
+        enum quest_standing needed = *id > 0 ? REWARDED : IN_LOG;
+        if (!earlier || quest_standing(log, earlier->id) != needed)
             continue;
+        is_met = true;
         if (earlier->exclusive_group >= 0)
-            return true;
-        size_t size,
-            count = count_in_group(world, earlier->exclusive_group, log, *id > 0 ? REWARDED : IN_LOG, &size);
-        return count == (*id > 0 ? size : 1);
+            continue;
+        size_t size, count = count_in_group(world, earlier->exclusive_group, log, needed, &size);
+        if (count != (*id > 0 ? size : 1))
+            return false;
     }
-    return !quest->prerequisites.count;
+    return is_met;
 }
 
 bool quest_is_open_to(const struct world *world, const struct quest *quest, const struct character *who,

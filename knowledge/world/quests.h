@@ -13,13 +13,12 @@ struct quest {
     int32_t area;            /* below 0, a category such as a class or a holiday */
     int32_t exclusive_group;
     uint32_t next_in_chain, breadcrumb_for;
-    LIST_OF(int32_t) prerequisites; /* any one will do; below 0, it only has to be taken */
+    LIST_OF(int32_t) prerequisites; /* any one will do; below 0, it has to be in the log */
     id_list previous_in_chain;
     npc_list givers, takers;
 
     bool is_defunct; /* disabled, or junk */
-    bool is_unusual; /* seasonal, repeatable, for a group or for PvP, or with conditions that we do not check
-                      */
+    bool is_unusual; /* seasonal, repeatable, for a group or PvP, or on terms that we do not check */
 };
 
 enum quest_standing { NOT_TAKEN, IN_LOG, REWARDED };

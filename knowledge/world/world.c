@@ -1,5 +1,7 @@
 #include "knowledge/world/world.h"
 
+#include "knowledge/world/hostility.h"
+
 int world_connect(const struct settings *settings, struct db **db)
 {
     /* The leader may be the caller, and must be back before its own server hangs up. */
@@ -13,6 +15,16 @@ int world_connect(const struct settings *settings, struct db **db)
 int if_table_exists(int outcome)
 {
     return outcome == -ENOENT ? 0 : outcome;
+}
+
+int world_check_files(const char *data_dir)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct geography geography;
+    struct map factions = {0};
+    TRY(geography_read_files(&arena, data_dir, &geography));
+    TRY(hostility_read_file(&arena, data_dir, &factions));
+    return geography.has_files;
 }
 
 int world_load(const struct settings *settings, struct world *world)

@@ -8,6 +8,7 @@
 
 /* Bits of npcflag. */
 enum {
+    SERVICE_QUESTS = 0x2,
     SERVICE_TRAINER = 0x10,
     SERVICE_VENDOR = 0xf80,
     SERVICE_REPAIR = 0x1000,
@@ -25,7 +26,7 @@ struct npc {
     int level;
     uint32_t services;
     int trains_class;
-    uint32_t hostile_races; /* a mask */
+    uint32_t hostile_races, allied_races; /* masks */
     uint32_t loot_id;
     LIST_OF(struct spot) spots; /* where it always stands: not in a holiday or another phase */
 };
@@ -37,13 +38,17 @@ struct item {
     const char *name;
 };
 
-/* A row of a vendor's list or a loot table: it holds an item, or refers to another list. */
+/* A row of a vendor's list or a loot table. */
 struct stock {
-    uint32_t list, item, reference;
+    int32_t content; /* an item; below 0, another list, as in npc_vendor */
+    uint32_t list;
     float chance;
 };
 
 typedef LIST_OF(struct stock) stock_list;
+
+/* The rows that hold this. */
+stock_list stock_with(stock_list stock, int32_t content);
 
 struct dungeon {
     uint32_t map;
@@ -54,12 +59,13 @@ struct dungeon {
 struct world {
     struct arena arena;
     struct geography geography;
-    npc_list npcs;
+    npc_list npcs, servants; /* all creatures; those that are spawned and offer a service */
+    struct map droppers;     /* from a loot id to an npc_list of those that are spawned */
     struct map npcs_by_entry, objects_by_entry, items_by_entry, quests_by_id;
     struct map quest_groups; /* from an exclusive group to its id_list */
     LIST_OF(const struct quest *) quests;
     name_index npc_names, item_names, quest_names;
-    stock_list wares, loot, shared_loot;
+    stock_list wares, loot, shared_loot; /* sorted by content */
     LIST_OF(struct dungeon) dungeons;
 };
 
@@ -71,9 +77,13 @@ MUST_CHECK int world_connect(const struct settings *settings, struct db **db);
 MUST_CHECK int world_load(const struct settings *settings, struct world *world);
 void world_free(struct world *world);
 
+/* Reads the DBC files as world_load does, and keeps nothing. Returns 1 if they name the zones, 0 if absent.
+ */
+MUST_CHECK int world_check_files(const char *data_dir);
+
 static inline uint32_t mask_of(int race_or_class)
 {
-    return 1U << (race_or_class - 1) % 32;
+    return 1U << ((unsigned)race_or_class - 1) % 32;
 }
 
 /* For the loaders: a scan of a table that the world may lack. */

@@ -1,6 +1,6 @@
 #include "core/clock.h"
 #include "core/units.h"
-#include "knowledge/world/geography.h"
+#include "knowledge/world/world.h"
 #include "sidecar/cli/output.h"
 #include "sidecar/feed/views.h"
 
@@ -61,15 +61,13 @@ static void print_counts(struct arena *arena, const json_t *status)
 
 static void add_zone_names(const struct invocation *call, json_t *status)
 {
-    struct geography geography;
-    int r = geography_read_files(call->arena, call->settings.realm_data_dir, &geography);
+    int r = world_check_files(call->settings.realm_data_dir);
     const char *note = "no DBC files under realm.data_dir, so answers leave zones out";
     if (r < 0)
         note = text_plain(call->arena, error_message());
-    else if (geography.has_files)
+    else if (r)
         note = "named from the game's DBC files";
-    json_object_set_new(status, "zones",
-                        json_pack("{s:b, s:s}", "named", r >= 0 && geography.has_files, "note", note));
+    json_object_set_new(status, "zones", json_pack("{s:b, s:s}", "named", r > 0, "note", note));
 }
 
 static int status(struct invocation *call)

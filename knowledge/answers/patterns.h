@@ -1,0 +1,44 @@
+/* The patterns of knowledge/questions/patterns.txt, which explains them, and how they match a line's words.
+ */
+#pragma once
+
+#include "core/list.h"
+
+enum pause { NO_PAUSE, COLON, COMMA, CLOSE }; /* the last is a ? or a !, or the end of the line */
+
+struct word {
+    const char *text;
+    size_t length;
+    bool is_ours;     /* some pattern has it, so it is no typo of another word */
+    enum pause pause; /* after it */
+};
+
+/* A part of a line. */
+struct phrase {
+    const struct word *from, *to;
+};
+
+struct pattern {
+    const char *label;
+    bool is_question; /* and not a piece of one, such as an opening */
+    bool starts_anywhere;
+    LIST_OF(struct part) parts;
+};
+
+typedef LIST_OF(struct pattern) pattern_list;
+
+/* In the file's order. They are read once, by whichever thread is first. */
+const pattern_list *question_patterns(void);
+
+/* The words of a line, as plain_words has them. */
+struct phrase phrase_of(struct arena *arena, const char *line);
+const char *phrase_text(struct arena *arena, struct phrase phrase);
+
+/* Whether it matches all of the phrase, bar an ending. `name` is what stood for <name>, and may be empty. */
+bool pattern_matches(const struct pattern *pattern, struct phrase phrase, struct phrase *name);
+
+/* Whether any pattern with this label matches the phrase to its last word. */
+bool phrase_is(const char *label, struct phrase phrase);
+
+/* `set` is without its @. */
+bool word_is_in(const char *set, const struct word *word);

@@ -1,0 +1,136 @@
+/* What a question's subject names, and the question back when that is unclear. */
+#include "knowledge/answers/subjects.h"
+
+#include "knowledge/world/quests.h"
+
+#include <math.h>
+
+enum { MOST_CHOICES = 3 };
+
+static struct name_matches follow_link(const struct inquiry *inquiry, enum kind_of_name kind)
+{
+    const struct question *question = &inquiry->question;
+    const struct world *world = inquiry->world;
+    const void *thing = NULL;
+    if (kind == ITEM_NAME && question->linked_item)
+        thing = map_get(&world->items_by_entry, KEY(question->linked_item));
+    if (kind == QUEST_NAME && question->linked_quest)
+        thing = map_get(&world->quests_by_id, KEY(question->linked_quest));
+    struct name_matches found = {.likeness = thing ? EXACT : UNLIKE};
+    if (thing)
+        LIST_ADD(inquiry->arena, found.entries, (struct name_entry){.words = "", .thing = thing});
+    return found;
+}
+
+struct name_matches look_up_subject(const struct inquiry *inquiry, enum kind_of_name kind, bool is_likeliest)
+{
+    const struct question *question = &inquiry->question;
+    const struct world *world = inquiry->world;
+    if (question->linked_item || question->linked_quest)
+        return follow_link(inquiry, kind);
+
+    const name_index *index = kind == NPC_NAME    ? &world->npc_names
+                              : kind == ITEM_NAME ? &world->item_names
+                                                  : &world->quest_names;
+    struct name_matches found = {0};
+    if (question->subject_and_rest && !text_equal(question->subject_and_rest, question->subject))
+        found = names_opening(inquiry->arena, index, question->subject_and_rest, strlen(question->subject));
+    if (!found.likeness)
+        found = names_find(inquiry->arena, index, question->subject);
+    if (!found.likeness || found.likeness >= FORM)
+        return found;
+
+    /* "Where is Ratchet" is not about a Ratchet Bruiser. */
+    bool is_a_place =
+        kind == NPC_NAME &&
+        names_find(inquiry->arena, &world->geography.area_names, question->subject).likeness >= FORM;
+    return is_a_place || (found.likeness == PART && !is_likeliest) ? (struct name_matches){0} : found;
+}
+
+struct candidate {
+    const struct name_entry *entry;
+    double yards;
+};
+
+static int by_nearness(const void *left, const void *right)
+{
+    const struct candidate *a = left, *b = right;
+    return a->yards != b->yards ? COMPARE(a->yards, b->yards) : COMPARE(a->entry, b->entry);
+}
+
+static bool is_stocked(const struct inquiry *inquiry, const struct item *item)
+{
+    const struct world *world = inquiry->world;
+    enum intent intent = inquiry->question.intent;
+    int32_t entry = (int32_t)item->entry;
+    return (intent != ASKS_DROPPER && stock_with(world->wares, entry).count) ||
+           (intent != ASKS_SELLER &&
+            (stock_with(world->loot, entry).count || stock_with(world->shared_loot, entry).count));
+}
+
+/* False if there would be nothing to say about it. */
+static bool weigh(const struct inquiry *inquiry, enum kind_of_name kind, struct candidate *candidate)
+{
+    const void *thing = candidate->entry->thing;
+    if (kind == ITEM_NAME)
+        return is_stocked(inquiry, thing);
+    struct sighting sighting = {0};
+    if (kind == NPC_NAME) {
+        sighting = sight(inquiry, thing, false);
+    } else {
+        const struct quest *quest = thing;
+        npc_list contacts = inquiry->question.intent == ASKS_TAKER ? quest->takers : quest->givers;
+        FOR_EACH (npc, contacts)
+            if (!quest->is_defunct)
+                keep_nearer(&sighting, sight(inquiry, *npc, false));
+    }
+    candidate->yards = sighting.yards;
+    return sighting.npc;
+}
+
+/* "Dughan" will do for Marshal Dughan, who is one of a kind. "Hedge" will not for a Hedge Bandit, nor any one
+ * word for a quest or an item. */
+static bool is_enough(const struct inquiry *inquiry, enum kind_of_name kind, const void *thing)
+{
+    return kind == NPC_NAME ? ((const struct npc *)thing)->spots.count <= 1
+                            : text_words(without_article(inquiry->question.subject)) > 1;
+}
+
+static bool is_clear(const struct inquiry *inquiry, enum kind_of_name kind, struct name_matches found)
+{
+    FOR_EACH (entry, found.entries)
+        if (!text_equal(entry->words, found.entries.items[0].words) ||
+            (found.likeness == PART && !is_enough(inquiry, kind, entry->thing)))
+            return false;
+    return true;
+}
+
+bool ask_which(const struct inquiry *inquiry, enum kind_of_name kind, struct name_matches found,
+               struct answer *answer)
+{
+    if (is_clear(inquiry, kind, found))
+        return false;
+    LIST_OF(struct candidate) candidates = {0};
+    FOR_EACH (entry, found.entries) {
+        struct candidate candidate = {entry, INFINITY};
+        if (weigh(inquiry, kind, &candidate))
+            LIST_ADD(inquiry->arena, candidates, candidate);
+    }
+    LIST_SORT(candidates, by_nearness);
+
+    const char *names[MOST_CHOICES], *choices = NULL;
+    size_t count = 0;
+    FOR_EACH (candidate, candidates) {
+        bool is_new = count < MOST_CHOICES;
+        for (size_t i = 0; is_new && i < count; i++)
+            is_new = !text_equal(names[i], candidate->entry->name);
+        if (is_new)
+            names[count++] = candidate->entry->name;
+    }
+    for (size_t i = 0; i < count; i++)
+        choices = answer_join(inquiry, choices, names[i], i, count);
+    if (count)
+        answer_say(inquiry, answer, count == 1 ? "answer.which.one" : "answer.which",
+                   SLOTS({"name", choices}, {"choices", choices}));
+    return true;
+}
