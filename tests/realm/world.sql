@@ -12,6 +12,10 @@ CREATE TABLE creature_template (
     `rank`     TINYINT UNSIGNED NOT NULL DEFAULT 0,
     type       TINYINT UNSIGNED NOT NULL DEFAULT 0,
     type_flags INT UNSIGNED NOT NULL DEFAULT 0,
+    trainer_type  TINYINT NOT NULL DEFAULT 0,
+    trainer_class TINYINT UNSIGNED NOT NULL DEFAULT 0,
+    lootid        INT UNSIGNED NOT NULL DEFAULT 0,
+    flags_extra   INT UNSIGNED NOT NULL DEFAULT 0,
     PRIMARY KEY (entry)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_unicode_ci;
 
@@ -181,3 +185,86 @@ INSERT INTO pool_creature (guid, pool_entry, description) VALUES
 INSERT INTO creature_formations (leaderGUID, memberGUID, dist, angle, groupAI) VALUES
     (5011, 5011, 0, 0, 515), (5011, 5012, 3, 90, 515), (5011, 5013, 3, 270, 515);
 INSERT INTO updates (name, hash) VALUES ('2025_01_01_00.sql', SHA1('the invented world'));
+
+-- What questions are answered from. These tables have no spawn's guid, so city snapshots pass them by.
+
+CREATE TABLE factiontemplate_dbc (ID INT PRIMARY KEY, Faction INT NOT NULL, Flags INT NOT NULL DEFAULT 0,
+    FactionGroup INT NOT NULL, FriendGroup INT NOT NULL, EnemyGroup INT NOT NULL,
+    Enemies_1 INT DEFAULT 0, Enemies_2 INT DEFAULT 0, Enemies_3 INT DEFAULT 0, Enemies_4 INT DEFAULT 0,
+    Friend_1 INT DEFAULT 0, Friend_2 INT DEFAULT 0, Friend_3 INT DEFAULT 0, Friend_4 INT DEFAULT 0);
+CREATE TABLE quest_template (ID INT UNSIGNED PRIMARY KEY, LogTitle TEXT, QuestLevel SMALLINT NOT NULL,
+    MinLevel TINYINT UNSIGNED NOT NULL, QuestSortID SMALLINT NOT NULL, AllowableRaces INT UNSIGNED DEFAULT 0,
+    QuestInfoID SMALLINT UNSIGNED DEFAULT 0, RewardNextQuest INT UNSIGNED DEFAULT 0, Flags INT UNSIGNED DEFAULT 0)
+    DEFAULT CHARSET = utf8mb4;
+CREATE TABLE quest_template_addon (ID INT UNSIGNED PRIMARY KEY, MaxLevel TINYINT UNSIGNED DEFAULT 0,
+    AllowableClasses INT UNSIGNED DEFAULT 0, PrevQuestID INT DEFAULT 0, NextQuestID INT UNSIGNED DEFAULT 0,
+    ExclusiveGroup INT DEFAULT 0, RequiredSkillID SMALLINT UNSIGNED DEFAULT 0,
+    RequiredMinRepFaction SMALLINT UNSIGNED DEFAULT 0, RequiredMaxRepFaction SMALLINT UNSIGNED DEFAULT 0,
+    SpecialFlags INT UNSIGNED DEFAULT 0);
+CREATE TABLE creature_queststarter (id INT UNSIGNED, quest INT UNSIGNED, PRIMARY KEY (id, quest));
+CREATE TABLE creature_questender LIKE creature_queststarter;
+CREATE TABLE disables (sourceType INT UNSIGNED, entry INT UNSIGNED, PRIMARY KEY (sourceType, entry));
+CREATE TABLE game_event_creature_quest (eventEntry TINYINT UNSIGNED, id INT UNSIGNED, quest INT UNSIGNED,
+    PRIMARY KEY (id, quest));
+CREATE TABLE game_event_seasonal_questrelation (questId INT UNSIGNED, eventEntry INT UNSIGNED,
+    PRIMARY KEY (questId, eventEntry));
+CREATE TABLE item_template (entry INT UNSIGNED PRIMARY KEY, name VARCHAR(255) NOT NULL) DEFAULT CHARSET = utf8mb4;
+CREATE TABLE npc_vendor (entry INT UNSIGNED, item INT, PRIMARY KEY (entry, item));
+CREATE TABLE creature_loot_template (Entry INT UNSIGNED, Item INT UNSIGNED, Reference INT NOT NULL,
+    Chance FLOAT NOT NULL, PRIMARY KEY (Entry, Item));
+CREATE TABLE reference_loot_template LIKE creature_loot_template;
+CREATE TABLE dungeon_access_template (map_id INT UNSIGNED PRIMARY KEY, difficulty TINYINT UNSIGNED DEFAULT 0,
+    min_level TINYINT UNSIGNED, min_avg_item_level SMALLINT UNSIGNED DEFAULT 0, comment VARCHAR(255));
+
+-- Groups: 1 players, 2 Alliance, 4 Horde, 8 monsters. First the races, then the Alliance's people, monsters,
+-- those who like everyone, and the Horde's people.
+INSERT INTO factiontemplate_dbc (ID, Faction, FactionGroup, FriendGroup, EnemyGroup) VALUES
+    (1, 1, 3, 2, 12), (3, 3, 3, 2, 12), (4, 4, 3, 2, 12), (115, 8, 3, 2, 12), (1629, 11, 3, 2, 12),
+    (2, 2, 5, 4, 10), (5, 5, 5, 4, 10), (6, 6, 5, 4, 10), (116, 9, 5, 4, 10), (1610, 10, 5, 4, 10),
+    (11, 20, 2, 2, 4), (14, 21, 8, 0, 1), (35, 22, 0, 1, 0), (85, 23, 4, 4, 2);
+
+INSERT INTO creature_template (entry, name, subname, minlevel, maxlevel, faction, npcflag, type) VALUES
+    (81015, 'Hollis Longstride', 'Hunter Trainer', 40, 40, 11, 48, 7),
+    (81016, 'Warden Isolde', NULL, 40, 40, 11, 3, 7),
+    (81017, 'Doctor Quillfeather', NULL, 35, 35, 35, 3, 7),
+    (81018, 'Ebenezer Damp', 'Innkeeper', 30, 30, 35, 65665, 7),
+    (81019, 'Chief Ulgra', NULL, 45, 45, 85, 3, 7),
+    (81020, 'Tarn Emberhoof', 'Hunter Trainer', 40, 40, 85, 48, 7);
+UPDATE creature_template SET trainer_class = CASE subname
+    WHEN 'Warrior Trainer' THEN 1 WHEN 'Hunter Trainer' THEN 3 WHEN 'Priest Trainer' THEN 5 ELSE 0 END;
+UPDATE creature_template SET lootid = entry WHERE faction = 14;
+
+-- Two in Thistledown Vale, two in the Sallow Fens, and the Horde's two on the Cinder Steppe.
+INSERT INTO creature (guid, id1, map, position_x, position_y) VALUES
+    (7001, 81015, 0, 760, 240), (7002, 81016, 0, 1210, -30), (7003, 81017, 0, 2900, 120),
+    (7004, 81018, 0, 2940, 150), (7005, 81019, 1, 900, 300), (7006, 81020, 1, 930, 310);
+
+-- The first five suit a level 34 dwarf hunter, the second of them after the first. The others do not.
+INSERT INTO quest_template (ID, LogTitle, QuestLevel, MinLevel, QuestSortID, AllowableRaces) VALUES
+    (70001, 'A Word with the Vultures', 34, 30, 9001, 0), (70002, 'The Last Word', 35, 30, 9001, 0),
+    (70003, 'Wax and Means', 33, 28, 9001, 0), (70004, 'Leeches on Account', 32, 28, 9002, 0),
+    (70005, 'A Second Opinion', 35, 30, 9002, 1101),
+    (70006, 'Ashes to Order', 34, 30, 9004, 0), (70007, 'Strictly Horde Business', 34, 30, 9001, 690),
+    (70008, 'A Light for the Lamps', 34, 30, 9001, 0), (70009, 'The Cancelled Parade', 34, 30, 9001, 0),
+    (70010, '<UNUSED> Turnips', 34, 30, 9001, 0), (70011, 'Lanterns Aloft', 34, 30, 9001, 0),
+    (70012, 'Keep Them in the Air', 34, 30, 9001, 0), (70013, 'Boars Again', 12, 8, 9001, 0),
+    (70014, 'The Long Worm', 60, 55, 9002, 0), (70015, 'A Letter for the Chief', 34, 30, 9001, 0);
+INSERT INTO quest_template_addon (ID, PrevQuestID, AllowableClasses) VALUES (70002, 70001, 0), (70008, 0, 128);
+INSERT INTO disables VALUES (1, 70009);
+INSERT INTO game_event_seasonal_questrelation VALUES (70011, 90);
+INSERT INTO creature_queststarter VALUES
+    (81016, 70001), (81016, 70002), (81006, 70003), (81017, 70004), (81017, 70005), (81019, 70006),
+    (81006, 70007), (81006, 70008), (81006, 70009), (81006, 70010), (81006, 70011), (81014, 70012),
+    (81006, 70013), (81017, 70014), (81006, 70015);
+INSERT INTO creature_questender
+    SELECT CASE quest WHEN 70005 THEN 81006 WHEN 70015 THEN 81019 ELSE id END, quest FROM creature_queststarter;
+
+INSERT INTO item_template VALUES
+    (60001, 'Tallow Candle'), (60002, 'Beeswax Candle'), (60003, 'Blunt Arrow'), (60004, 'Seed Cake'),
+    (60005, 'Vulture Feather'), (60006, 'Boar Bristle'), (60007, 'Tarnished Clapper'), (60008, 'Mayoral Chain');
+-- A negative item, or a Reference, stands for another list.
+INSERT INTO npc_vendor VALUES
+    (81002, 60001), (81002, 60002), (81002, 60003), (81009, 60004), (81018, -81009);
+INSERT INTO creature_loot_template VALUES (80005, 60005, 0, 40), (80001, 60006, 0, 60), (80025, 1, 500, 100);
+INSERT INTO reference_loot_template VALUES (500, 60007, 0, 0);
+INSERT INTO dungeon_access_template (map_id, min_level, comment) VALUES (900, 25, 'The Drowned Belfry');

@@ -64,6 +64,9 @@ void isolate_from_real_settings(void);
 #define REAL_WORLD "r2_real_world"
 struct db *real_world(const char *what);
 
+/* The game's two tables of quests taken and rewarded, for this connection only. */
+void create_quest_logs(struct db *characters);
+
 /* Deletes the spawns that the condition picks, and every side row that hangs on them. Returns how many. */
 int raze(struct db *world, const char *condition);
 

@@ -1,0 +1,141 @@
+/* What it costs to load the real world, and to answer each kind of question from it. */
+#include "core/schema.h"
+#include "handlers/handler.h"
+#include "tests/support/support.h"
+
+#include <stdio.h>
+#include <sys/resource.h>
+#include <time.h>
+
+enum { REPEATS = 5 };
+
+/* A question, and a query for the names to put in it: some at random, and those with the most to weigh. */
+static const struct {
+    const char *kind, *question, *names;
+} kinds[] = {
+    {"where to quest", "where should we", "SELECT 'quest'"},
+    {"who gives", "who gives the quest",
+     "SELECT LogTitle FROM quest_template WHERE ID % 200 = 0 UNION SELECT 'with'"},
+    {"who takes", "where do i turn in", "SELECT LogTitle FROM quest_template WHERE ID % 200 = 1"},
+    {"where is", "where is",
+     "SELECT name FROM creature_template WHERE entry % 600 = 0 UNION SELECT 'rat' UNION SELECT 'guard'"},
+    {"a service", "nearest",
+     "SELECT 'trainer' UNION SELECT 'inn' UNION SELECT 'flight master' UNION SELECT 'repairs' UNION SELECT 'bank'"
+     " UNION SELECT 'auctioneer' UNION SELECT 'vendor in dalaran'"},
+    {"who sells", "who sells",
+     "(SELECT name FROM npc_vendor v JOIN item_template i ON i.entry = item GROUP BY name ORDER BY COUNT(*) DESC LIMIT 20)"
+     " UNION SELECT name FROM item_template WHERE entry % 2000 = 0"},
+    {"what drops", "what drops",
+     "(SELECT name FROM creature_loot_template l JOIN item_template i ON i.entry = Item GROUP BY name ORDER BY COUNT(*) DESC LIMIT 20)"
+     " UNION (SELECT name FROM reference_loot_template r JOIN item_template i ON i.entry = Item"
+     " JOIN (SELECT Reference, COUNT(*) AS n FROM creature_loot_template GROUP BY Reference) uses ON uses.Reference = r.Entry"
+     " GROUP BY name ORDER BY SUM(n) DESC, name LIMIT 20)"},
+    {"a typo or no such name", "where can i find",
+     "SELECT CONCAT(name, 'x') FROM item_template WHERE entry % 1500 = 0 UNION SELECT 'sword'"
+     " UNION SELECT 'stone in stormwind lol' UNION SELECT 'sere in stormwind, i think'"},
+    {"which dungeon", "which dungeon", "SELECT 'suits us'"},
+    {"our own tables", "hey,",
+     "SELECT 'any bounties' UNION SELECT 'any news' UNION SELECT 'who is my nemesis'"},
+    {"small talk", "well,", "SELECT 'where are you from' UNION SELECT REPEAT('who knows where i can ', 11)"},
+};
+
+static const struct {
+    struct character who;
+    struct spot spot;
+} askers[] = {
+    {{.guid = 1, .race = 1, .class_id = 1, .level = 10}, {-9460, 60, 56, 0, 12}},
+    {{.guid = 2, .race = 6, .class_id = 11, .level = 40}, {-450, -2650, 95, 1, 17}},
+    {{.guid = 3, .race = 11, .class_id = 7, .level = 70}, {-1850, 5400, -12, 530, 3703}},
+    {{.guid = 4, .race = 2, .class_id = 6, .level = 80}, {5800, 640, 647, 571, 4395}},
+};
+
+static double milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static double peak_megabytes(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return (double)usage.ru_maxrss / 1024;
+}
+
+static int ascending(const void *left, const void *right)
+{
+    return COMPARE(*(const double *)left, *(const double *)right);
+}
+
+/* The median of a few tries, so that the slowest is a slow question and not a busy machine. */
+static double time_answer(struct inquiry inquiry, const char *line, int *known)
+{
+    double times[REPEATS];
+    for (int i = 0; i < REPEATS; i++) {
+        AUTO_ARENA struct arena arena = {0};
+        struct answer answer;
+        double start = milliseconds();
+        inquiry.arena = &arena;
+        inquiry.question = question_parse(&arena, line);
+        must(answer_inquiry(&inquiry, &answer));
+        times[i] = milliseconds() - start;
+        *known += i == 0 && answer.rows.count;
+    }
+    qsort(times, REPEATS, sizeof *times, ascending);
+    return times[REPEATS / 2];
+}
+
+static void time_kind(struct db *world, struct inquiry inquiry, size_t kind)
+{
+    struct rows names;
+    must(db_query(world, &test_arena, &names, kinds[kind].names));
+    LIST_OF(double) times = {0};
+    int known = 0;
+    for (size_t i = 0; i < COUNT_OF(askers); i++) {
+        inquiry.asker = askers[i].who;
+        inquiry.spot = &askers[i].spot;
+        FOR_EACH (name, names)
+            LIST_ADD(&test_arena, times,
+                     time_answer(inquiry, format("%s %s", kinds[kind].question, row_text(name, 0)), &known));
+    }
+    if (!times.count)
+        give_up("no names for '%s'", kinds[kind].kind);
+    LIST_SORT(times, ascending);
+    printf("%-24s %9zu %6d %10.2f %11.2f\n", kinds[kind].kind, times.count, known,
+           times.items[times.count / 2], LIST_LAST(times));
+}
+
+int main(void)
+{
+    isolate_from_real_settings();
+    AUTO_DB struct db *source = real_world("timing questions about the world");
+    if (!source)
+        return 0;
+    struct settings settings;
+    settings_set_defaults(&test_arena, &settings);
+    must(connection_parse(&test_arena, connection_to(REAL_WORLD), &settings.realm_world_database));
+    settings.realm_data_dir = getenv("WORLD_DATA");
+
+    AUTO_WORLD struct world world = {0};
+    double before = peak_megabytes(), start = milliseconds();
+    must(world_load(&settings, &world));
+    printf("Loading %zu creatures, %zu items and %zu quests: %.2f s, %.0f MB more (%.0f MB peak in all)\n",
+           world.npcs.count, world.item_names.count, world.quests.count, (milliseconds() - start) / 1000,
+           peak_megabytes() - before, peak_megabytes());
+
+    AUTO_DB struct db *db = fresh_database("bench_chars");
+    must(schema_migrate(db, schema_latest()));
+    create_quest_logs(db);
+    for (size_t i = 0; i < COUNT_OF(askers); i++)
+        must(db_exec(db,
+                     "INSERT INTO character_queststatus_rewarded (guid, quest) SELECT ?, ID FROM " REAL_WORLD
+                     ".quest_template WHERE QuestLevel BETWEEN 1 AND ? AND ID % 3 = 0",
+                     askers[i].who.guid, askers[i].who.level));
+    printf("Parsing and answering, for %zu askers who have done a third of the quests up to their level:\n",
+           COUNT_OF(askers));
+    printf("%-24s %9s %6s %10s %11s\n", "", "questions", "known", "median ms", "slowest ms");
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
+        time_kind(source, (struct inquiry){.db = db, .settings = &settings, .world = &world}, kind);
+    return 0;
+}

@@ -1,0 +1,217 @@
+/* What a line asks. The lines are model-written and model-labelled. */
+#include "knowledge/answers/question.h"
+#include "knowledge/world/world.h"
+#include "tests/sidecar/fixture.h"
+
+#define ITEM_LINK "|cffffffff|Hitem:2589:0:0:0:0:0:0:0:34|h[Where Is Waldo]|h|r"
+#define QUEST_LINK "|cffffff00|Hquest:176:11|h[Any News?]|h|r"
+
+static const char *reading_of(const char *line)
+{
+    struct question question = question_parse(&test_arena, line);
+    struct text text = {.arena = &test_arena};
+    text_add(&text, intent_name(question.intent));
+    if (question.service)
+        text_addf(&text, " %#x/%d", question.service, question.trainer_class);
+    if (question.linked_item || question.linked_quest)
+        text_addf(&text, " item %u quest %u", question.linked_item, question.linked_quest);
+    else if (*question.subject)
+        text_addf(&text, ": %s", question.subject);
+    return text_string(&text);
+}
+
+TEST(questions_are_read_as_people_type_them)
+{
+    static const struct {
+        const char *line, *reading;
+    } cases[] = {
+        {"where should we quest?", "advice"},
+        {"hey borin were should i qeust", "advice"},
+        {"im new here where can i level up", "advice"},
+        {"where do we go now", "advice"},
+        {"whats a good place to level", "advice"},
+        {"any quests around here?", "advice"},
+        {"any quests in the area", "advice"},
+        {"any quests in Old Mirkwater", "advice: old mirkwater"},
+        {"who gives Wax and Means?", "giver: wax and means"},
+        {"who gives the last word quest pls", "giver: the last word"},
+        {"who gives the quest Help!", "giver: help"},
+        {"where does boars again start", "giver: boars again"},
+        {"who gives " QUEST_LINK, "giver item 0 quest 176"},
+        {"where do i turn in " QUEST_LINK " ?", "taker item 0 quest 176"},
+        {"who do i hand wax and means in to", "taker: wax and means"},
+        {"who takes wax and means", "taker: wax and means"},
+        {"WHERE IS SOOTMANE???", "whereabouts: sootmane"},
+        {"wheres Gor’mak", "whereabouts: gormak"},
+        {"Borin: do you know where sootmane is", "whereabouts: sootmane"},
+        {"where's sootmane, borin?", "whereabouts: sootmane"},
+        {"where is sootmane? i need him for a quest", "whereabouts: sootmane"},
+        {"where is sootmane i cant find him", "whereabouts: sootmane"},
+        {"can you tell me where i can find mr. toad lol", "whereabouts: mr toad"},
+        {"where are you? and where is sootmane", "whereabouts: sootmane"},
+        {"i got " ITEM_LINK ", where is sootmane", "whereabouts: sootmane"},
+        {"where is my trainer", "service 0x10/0"},
+        {"nearest mage trainer", "service 0x10/8"},
+        {"where's the death knight trainer", "service 0x10/6"},
+        {"where is the nearest inkeeper", "service 0x10000/0"},
+        {"is there an inn nearby", "service 0x10000/0"},
+        {"closest flight master pls", "service 0x2000/0"},
+        {"where do i get my gear repaired", "service 0x1000/0"},
+        {"i need repairs", "service 0x1000/0"},
+        {"where is the bank in widow's reach", "service 0x20000/0: widows reach"},
+        {"wheres the ah", "service 0x200000/0"},
+        {"where is the mining trainer", "whereabouts: the mining trainer"},
+        {"who sels seed cake around here", "seller: seed cake"},
+        {"who sells [Seed Cake]?", "seller: seed cake"},
+        {"who sells" ITEM_LINK "?", "seller item 2589 quest 0"},
+        {"waht drops " ITEM_LINK " for my tailoring", "dropper item 2589 quest 0"},
+        {"where does boar bristle drop from", "dropper: boar bristle"},
+        {"where can i get seed cake", "supplier: seed cake"},
+        {"which dungeon suits us", "dungeon"},
+        {"any good dungeons?", "dungeon"},
+        {"what instance should we run tonight", "dungeon"},
+        {"any bounties", "bounties"},
+        {"bounties?", "bounties"},
+        {"borin are there any bountys today", "bounties"},
+        {"any news?", "news"},
+        {"heard any rumours lately", "news"},
+        {"what's new", "news"},
+        {"who told you that?", "source"},
+        {"wait, where did u hear that", "source"},
+        {"who is my nemesis", "nemesis"},
+        {"whos my nemisis", "nemesis"},
+    };
+    struct text faults = {.arena = &test_arena};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        if (!text_equal(reading_of(cases[i].line), cases[i].reading))
+            text_addf(&faults, "\n%s: %s", cases[i].line, reading_of(cases[i].line));
+    ck_assert_str_eq(text_string(&faults), "");
+}
+
+static const char *const small_talk[] = {
+    "where are you from",
+    "where is everyone",
+    "i need a break",
+    "who are you",
+    "where have you been",
+    "i killed the bounty guy",
+    "where are we",
+    "where were you",
+    "where am i",
+    "where are you going",
+    "where did you go",
+    "where is the fun in that",
+    "where is the love",
+    "wheres the tank",
+    "where is my corpse",
+    "where is he",
+    "where do you live",
+    "where do you get your ideas",
+    "where can i get some sleep",
+    "who gives a damn",
+    "who gives a crap about that",
+    "who takes the lead",
+    "who takes care of the horses",
+    "who starts",
+    "who cares",
+    "who smells like fish",
+    "who is there",
+    "who is your daddy",
+    "who told you to pull",
+    "you are my nemesis",
+    "my nemesis is my cat",
+    "thats good news",
+    "good news",
+    "bad news everyone",
+    "no news is good news",
+    "i know where hogger is",
+    "thats where the bank is",
+    "i know a guy who sells fish",
+    "i love this dungeon",
+    "that was a good dungeon",
+    "good dungeon",
+    "what a dungeon",
+    "what a quest",
+    "i did some quests today",
+    "i finished the quest",
+    "nice bounty",
+    "whats up",
+    "how are you",
+    "how do you get so strong",
+    "how did you get here",
+    "how do i get there",
+    "what do you think",
+    "what are you doing",
+    "i need help",
+    "i need a drink",
+    "need heals",
+    "any plans tonight",
+    "is there a problem",
+    "i want to train my dog",
+    "what is love",
+    "staying for the boss?",
+    "hello there",
+    "thanks",
+    "lol",
+    "where",
+    "who",
+    "the closest thing to a friend",
+    "who drops the ball",
+    "whats your favourite quest",
+    "have you seen my cat",
+    "have you seen the weather",
+    "where is this going",
+    "where is the rest of the group",
+    "where does it hurt",
+    "where does the time go",
+    "i need to go",
+    "how do i start",
+    "where do i start",
+    "i want to sell",
+    "what is a bank",
+    "who is the innkeeper's wife",
+    "whats new with you",
+    "what happened",
+    "how do you find the weather",
+    "how did you find the dungeon",
+    "",
+    "???",
+    "who sells",
+    "where is",
+    "i need a new sword",
+    "bounty hunters are cool",
+    "that dungeon was awful",
+    "my quest log is full",
+};
+
+TEST(small_talk_asks_nothing)
+{
+    struct text faults = {.arena = &test_arena};
+    for (size_t i = 0; i < COUNT_OF(small_talk); i++) {
+        const char *lines[] = {small_talk[i], format("hey Borin, %s?", small_talk[i])};
+        for (size_t j = 0; j < COUNT_OF(lines); j++)
+            if (question_parse(&test_arena, lines[j]).intent != NO_QUESTION)
+                text_addf(&faults, "\n%s: %s", lines[j], reading_of(lines[j]));
+    }
+    ck_assert_str_eq(text_string(&faults), "");
+}
+
+TEST(any_jumble_gives_a_subject_in_plain_words)
+{
+    static const char *const pieces[] = {"where ", "is ",     "who ", "sells ", "in ", "the ", "quest ",
+                                         "bank ",  "|Hitem:", "]|h",  "|H",     "|c",  "?",    ",",
+                                         ":",      "\xff",    "ж",    "9",      "\n",  "any ", ITEM_LINK};
+    uint64_t seed = 1;
+    int questions = 0;
+    for (int round = 0; round < 5000; round++) {
+        AUTO_ARENA struct arena arena = {0};
+        struct text line = {.arena = &arena};
+        for (uint64_t count = random_below(&seed, round % 50 ? 12 : 300); count > 0; count--)
+            text_add(&line, pieces[random_below(&seed, COUNT_OF(pieces))]);
+        struct question question = question_parse(&arena, text_string(&line));
+        if (!text_equal(question.subject, plain_words(&arena, question.subject)))
+            ck_abort_msg("%s: %s", line.bytes, question.subject);
+        questions += question.intent != NO_QUESTION;
+    }
+    ck_assert_int_gt(questions, 20);
+}
