@@ -4,27 +4,10 @@
 
 #include <stdio.h>
 
-/* As the game last saved it. */
-static int find_spot(struct invocation *call, uint32_t guid, const struct spot **spot)
-{
-    struct rows rows;
-    TRY(if_table_exists(db_query(
-        call->db, call->arena, &rows,
-        "SELECT position_x, position_y, position_z, map, zone FROM characters WHERE guid = ?", guid)));
-    if (rows.count) {
-        struct spot *saved = ARENA_NEW(call->arena, struct spot);
-        *saved = (struct spot){(float)row_real(rows.items, 0), (float)row_real(rows.items, 1),
-                               (float)row_real(rows.items, 2), (uint16_t)row_uint(rows.items, 3),
-                               (uint16_t)row_uint(rows.items, 4)};
-        *spot = saved;
-    }
-    return 0;
-}
-
 static int read_inquiry(struct invocation *call, struct inquiry *inquiry)
 {
     TRY(character_named(call->db, call->arena, call->arguments[0], &inquiry->asker));
-    TRY(find_spot(call, inquiry->asker.guid, &inquiry->spot));
+    TRY(saved_spot(call->db, call->arena, inquiry->asker.guid, &inquiry->spot));
     if (call->options[OPTION_SPEAKER]) {
         struct character speaker;
         TRY(character_named(call->db, call->arena, call->options[OPTION_SPEAKER], &speaker));

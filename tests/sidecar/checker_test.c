@@ -223,9 +223,10 @@ TEST(the_real_worlds_names_leave_room_for_small_talk)
         struct score score = score_file(files[i], lexicon);
         ck_assert_msg(score.good_passed * 10 >= score.good * 9, "%s", text_string(&score.mistakes));
     }
-    static const char *const names[] = {"linen cloth",     "marshal dughan", "hogger",       "elwynn forest",
-                                        "westfall",        "goldshire",      "the barrens",  "the deadmines",
-                                        "wailing caverns", "copper ore",     "kobold vermin"};
+    static const char *const names[] = {"linen cloth",     "marshal dughan", "hogger",        "elwynn forest",
+                                        "westfall",        "goldshire",      "the barrens",   "the deadmines",
+                                        "wailing caverns", "copper ore",     "kobold vermin", "razor hill",
+                                        "booty bay"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         ck_assert_msg(checker_objection(&test_arena, lexicon, &(struct grounds){.is_free = true},
                                         format("I miss %s.", names[i])),

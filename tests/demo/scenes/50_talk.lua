@@ -14,6 +14,7 @@ function scene.play(stage)
     stage:wait(50)
 
     ask(stage, "where should we qeust")
+    realm.world:save_characters()
     stage:hearsay('ask Wren "where should we quest"')
     assert(ask(stage, "where is zorblax the unlikely"):find("know"), "Maribel made something up")
 
