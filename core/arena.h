@@ -23,3 +23,11 @@ char *arena_vprintf(struct arena *arena, const char *format, va_list values) PRI
 
 /* Frees everything. The arena can be used again. */
 void arena_reset(struct arena *arena);
+
+/* For putting something new in place of the old, which then goes with the other arena. */
+static inline void arena_swap(struct arena *a, struct arena *b)
+{
+    struct arena kept = *a;
+    *a = *b;
+    *b = kept;
+}

@@ -38,5 +38,8 @@ int control_publish_settings(struct db *db, const struct settings *settings, int
         if (text_equal(setting->section, "script"))
             bulk_add(&rows, arena_printf(&arena, "script.%s", setting->key),
                      settings_amount(settings, setting), db_time(now));
+    bulk_add(&rows, "script.wants_chat", settings->chat_enabled, db_time(now));
+    bulk_add(&rows, "script.wants_presence", settings->chat_enabled || settings->director_enabled,
+             db_time(now));
     return bulk_finish(&rows);
 }

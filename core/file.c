@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/text.h"
 
+#include <dirent.h>
 #include <iconv.h>
 #include <stdio.h>
 #include <string.h>
@@ -98,4 +99,25 @@ int file_write(const char *path, const char *bytes, size_t length, bool replace)
     int failure = errno;
     unlink(draft);
     return errorf(-EIO, "cannot write %s: %s", path, strerror(failure));
+}
+
+static int is_text_file(const struct dirent *entry)
+{
+    const char *ending = strrchr(entry->d_name, '.');
+    return ending && entry->d_name[0] != '.' && strcasecmp(ending, ".txt") == 0;
+}
+
+int folder_text_files(struct arena *arena, const char *folder, path_list *paths)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_text_file, alphasort);
+    if (count < 0)
+        return errorf(-EIO, "cannot read %s: %s", folder, strerror(errno));
+    *paths = (path_list){0};
+    for (int i = 0; i < count; i++) {
+        LIST_ADD(arena, *paths, arena_printf(arena, "%s/%s", folder, entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
+    return 0;
 }

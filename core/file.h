@@ -1,7 +1,7 @@
 /* Whole files. */
 #pragma once
 
-#include "core/arena.h"
+#include "core/list.h"
 
 /* The whole file, with a NUL after it. One of more than `limit` bytes is refused. */
 MUST_CHECK int file_read(struct arena *arena, const char *path, size_t limit, char **bytes, size_t *length);
@@ -11,3 +11,8 @@ MUST_CHECK int file_read_text(struct arena *arena, const char *path, size_t limi
 
 /* Afterwards the path holds all of the bytes, on disk, or is as it was. -EEXIST unless `replace`. */
 MUST_CHECK int file_write(const char *path, const char *bytes, size_t length, bool replace);
+
+typedef LIST_OF(const char *) path_list;
+
+/* The paths of the folder's .txt files, in order. Hidden ones, such as an editor's, are left out. */
+MUST_CHECK int folder_text_files(struct arena *arena, const char *folder, path_list *paths);

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/file.h"
 #include "core/ini_file.h"
+#include "core/presets.h"
 #include "core/text.h"
 
 #include <stdlib.h>
@@ -57,7 +58,7 @@ static int read_own_file(struct arena *arena, const char *path, struct settings 
 
     start_at_folder_of(arena, path, &settings->realm_worldserver_conf);
     start_at_folder_of(arena, path, &settings->realm_data_dir);
-    start_at_folder_of(arena, path, &settings->identity_traits_folder);
+    start_at_folder_of(arena, path, &settings->text_folder);
     start_at_folder_of(arena, path, &settings->model_key_file);
     return 0;
 }
@@ -155,6 +156,7 @@ int settings_load(struct arena *arena, const char *path, struct settings *settin
     if (path)
         TRY(read_own_file(arena, path, settings));
     TRY(read_own_variables(arena, settings));
+    TRY(presets_apply(arena, settings));
 
     /* The weakest sources come last, because ours say where the game's file is. */
     TRY(read_docker_variables(arena, settings));

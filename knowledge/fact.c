@@ -67,9 +67,11 @@ const char *fact_words(struct arena *arena, const struct fact *fact, const struc
                      : "";
     return line_for(arena, arena_printf(arena, "fact.%s%s", fact_kind_name(fact->kind), variant), choice,
                     SLOTS({"doer", story->doer.name}, {"object", fact->object.name}, {"where", where},
-                          {"text", fact->text}, {"number", arena_printf(arena, "%" PRId64, story->number)},
-                          {"kills", count_words(arena, story->number, "kill")},
-                          {"members", count_words(arena, story->number, "member")},
+                          {"text", fact->kind == FACT_PROMOTION && fact->text ? line_word(arena, fact->text)
+                                                                              : fact->text},
+                          {"number", arena_printf(arena, "%" PRId64, story->number)},
+                          {"kills", line_count(arena, story->number, "kill")},
+                          {"members", line_count(arena, story->number, "member")},
                           {"money", money_words(arena, story->number)}));
 }
 

@@ -84,9 +84,11 @@ const char *identity_card(struct arena *arena, const struct character *who, stru
     const char *name = text_trim(text_plain(arena, who->name));
     return line_for(
         arena, "identity.card", (struct choice){0},
-        SLOTS({"name", arena_copy(arena, name, strcspn(name, " "))}, {"race", race_name(who->race)},
-              {"class", class_name(who->class_id)}, {"archetype", identity.traits[ARCHETYPE]->card},
-              {"voice", identity.traits[VOICE]->card}, {"temperament", identity.traits[TEMPERAMENT]->card},
+        SLOTS({"name", arena_copy(arena, name, strcspn(name, " "))},
+              {"race", line_word(arena, race_name(who->race))},
+              {"class", line_word(arena, class_name(who->class_id))},
+              {"archetype", identity.traits[ARCHETYPE]->card}, {"voice", identity.traits[VOICE]->card},
+              {"temperament", identity.traits[TEMPERAMENT]->card},
               {"motivation", identity.traits[MOTIVATION]->card}, {"habit", identity.traits[HABIT]->card}));
 }
 

@@ -1,46 +1,10 @@
 #include "knowledge/lines.h"
 
-#include "core/embedded.h"
 #include "core/text.h"
 
 #include <assert.h>
-#include <pthread.h>
+#include <inttypes.h>
 #include <xxhash.h>
-
-static struct arena forever;
-static topic_list topics;
-
-static void read_heading(char *heading)
-{
-    struct topic topic = {.name = strsep(&heading, "]")};
-    for (const char *slot; (slot = strsep(&heading, " "));)
-        if (*slot)
-            LIST_ADD(&forever, topic.slots, slot);
-    LIST_ADD(&forever, topics, topic);
-}
-
-static void read_topics(void)
-{
-    static const char folder[] = "knowledge/lines/";
-    for (const struct embedded_file *file = embedded_files; file->path; file++) {
-        if (strncmp(file->path, folder, strlen(folder)) != 0)
-            continue;
-        for (char *rest = arena_strdup(&forever, file->text); rest;) {
-            char *line = text_trim(strsep(&rest, "\n"));
-            if (*line == '[')
-                read_heading(line + 1);
-            else if (*line && *line != '#' && topics.count)
-                LIST_ADD(&forever, LIST_LAST(topics).templates, line);
-        }
-    }
-}
-
-const topic_list *line_topics(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_topics);
-    return &topics;
-}
 
 static const struct slot *find_slot(const struct slot *slots, const char *name, size_t length)
 {
@@ -48,20 +12,6 @@ static const struct slot *find_slot(const struct slot *slots, const char *name, 
         if (strlen(slots->name) == length && strncmp(slots->name, name, length) == 0)
             return slots;
     return NULL;
-}
-
-static const struct topic *topic_named(const char *name)
-{
-    const topic_list *all = line_topics();
-    FOR_EACH (topic, *all)
-        if (text_equal(topic->name, name))
-            return topic;
-    return NULL;
-}
-
-bool line_topic_exists(const char *topic)
-{
-    return topic_named(topic) != NULL;
 }
 
 static const struct topic *find_topic(const char *name, const struct slot *slots)
@@ -123,4 +73,17 @@ const char *line_for(struct arena *arena, const char *topic, struct choice choic
             LIST_ADD(arena, usable, *template);
     assert(usable.count && "no template does without the unknown slots");
     return fill(arena, usable.items[index_for(topic, choice, usable.count)], slots);
+}
+
+const char *line_count(struct arena *arena, int64_t count, const char *noun)
+{
+    return line_for(arena,
+                    arena_printf(arena, "count.%s.%s", text_key(arena, noun), count == 1 ? "one" : "many"),
+                    (struct choice){0}, SLOTS({"number", arena_printf(arena, "%" PRId64, count)}));
+}
+
+const char *line_word(struct arena *arena, const char *english)
+{
+    const char *topic = arena_printf(arena, "word.%s", text_key(arena, english));
+    return topic_named(topic) ? line_for(arena, topic, (struct choice){0}, SLOTS({0})) : english;
 }

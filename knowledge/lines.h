@@ -1,7 +1,7 @@
 /* What the realm says, from the templates in knowledge/lines/. docs/lines.md has the format. */
 #pragma once
 
-#include "core/list.h"
+#include "knowledge/topics.h"
 
 struct slot {
     const char *name;
@@ -18,14 +18,6 @@ struct choice {
 /* Values go in as plain text: no line breaks, no | (the client's escape), and no second expansion. */
 const char *line_for(struct arena *arena, const char *topic, struct choice choice, const struct slot *slots);
 
-bool line_topic_exists(const char *topic);
-
-struct topic {
-    const char *name;
-    LIST_OF(const char *) slots; /* a ? after the name marks one that may be unknown */
-    LIST_OF(const char *) templates;
-};
-
-typedef LIST_OF(struct topic) topic_list;
-
-const topic_list *line_topics(void);
+/* "3 kills", and a rank, race or class, in the realm's language: see knowledge/lines/words.txt. */
+const char *line_count(struct arena *arena, int64_t count, const char *noun);
+const char *line_word(struct arena *arena, const char *english);

@@ -6,7 +6,6 @@
 #include "core/text.h"
 
 #include <assert.h>
-#include <dirent.h>
 #include <unistd.h>
 
 /* Five of these and the card's frame stay under its 120 words. */
@@ -15,7 +14,6 @@ enum { LONGEST_KEY = 40, MOST_WORDS = 20, LARGEST_FILE = 1024 * 1024 };
 const char *const trait_kind_names[TRAIT_KINDS] = {"archetype", "voice", "temperament", "motivation",
                                                    "habit"};
 
-static struct arena forever;
 static trait_list tables[TRAIT_KINDS];
 
 static struct trait *find(const trait_list *table, const char *key)
@@ -50,17 +48,18 @@ static bool is_key(const char *key)
 }
 
 /* A line with a known key changes that trait's text, and keeps any numbers that it leaves out. */
-static int parse_line(char *line, enum trait_kind kind, trait_list *table, trait_list *seen)
+static int parse_line(struct arena *arena, char *line, enum trait_kind kind, trait_list *table,
+                      trait_list *seen)
 {
     enum { KEY, LABEL, CARD, QUIRKS, MOST };
     char *fields[MOST] = {0};
     if (!text_is_utf8(line))
         return errorf(-EBADMSG, "the line is not UTF-8; save the file as UTF-8");
     for (size_t i = 0; line && i < (kind == TEMPERAMENT ? MOST : QUIRKS); i++)
-        fields[i] = text_trim(text_plain(&forever, strsep(&line, "|")));
+        fields[i] = text_trim(text_plain(arena, strsep(&line, "|")));
     if (line || !fields[LABEL] || !*fields[LABEL])
         return errorf(-EBADMSG, "expected key | label, and perhaps | the words for the card");
-    const char *key = text_fold(&forever, fields[KEY]);
+    const char *key = text_fold(arena, fields[KEY]);
     if (!is_key(key))
         return errorf(-EBADMSG, "the key '%s' is not 1 to %d letters, digits or hyphens", fields[KEY],
                       LONGEST_KEY);
@@ -75,71 +74,69 @@ static int parse_line(char *line, enum trait_kind kind, trait_list *table, trait
         return errorf(-EBADMSG, "the card takes at most %d words for a trait", MOST_WORDS);
     if (fields[QUIRKS])
         TRY(parse_quirks(fields[QUIRKS], &trait.quirks));
-    LIST_ADD(&forever, *seen, trait);
+    LIST_ADD(arena, *seen, trait);
     if (known)
         *known = trait;
     else
-        LIST_ADD(&forever, *table, trait);
+        LIST_ADD(arena, *table, trait);
     return 0;
 }
 
-static int parse_file(const char *path, char *rest, enum trait_kind kind, trait_list *table)
+static int parse_file(struct arena *arena, const char *path, char *rest, enum trait_kind kind,
+                      trait_list *table)
 {
     trait_list seen = {0};
     for (int number = 1; rest; number++) {
         char *line = text_trim(strsep(&rest, "\n"));
-        int r = *line && *line != '#' ? parse_line(line, kind, table, &seen) : 0;
+        int r = *line && *line != '#' ? parse_line(arena, line, kind, table, &seen) : 0;
         if (r < 0)
             return errorf(r, "%s:%d: %s", path, number, error_message());
     }
     return 0;
 }
 
-static int load_kind(const char *folder, enum trait_kind kind, trait_list *table)
+static int load_kind(struct arena *arena, const char *folder, enum trait_kind kind, trait_list *table)
 {
-    const char *shipped = arena_printf(&forever, "knowledge/traits/%s.txt", trait_kind_names[kind]);
-    for (const struct embedded_file *file = embedded_files; file->path; file++)
-        if (text_equal(file->path, shipped))
-            TRY(parse_file(shipped, arena_strdup(&forever, file->text), kind, table));
+    const char *shipped = arena_printf(arena, "knowledge/traits/%s.txt", trait_kind_names[kind]);
+    TRY(parse_file(arena, shipped, arena_strdup(arena, embedded_text(shipped)), kind, table));
 
     char *text;
-    const char *path = arena_printf(&forever, "%s/%s.txt", folder, trait_kind_names[kind]);
+    const char *path = arena_printf(arena, "%s/%s.txt", folder, trait_kind_names[kind]);
     if (!*folder || (access(path, F_OK) != 0 && errno == ENOENT))
         return 0;
-    TRY(file_read_text(&forever, path, LARGEST_FILE, &text));
-    return parse_file(path, text, kind, table);
+    TRY(file_read_text(arena, path, LARGEST_FILE, &text));
+    return parse_file(arena, path, text, kind, table);
 }
 
 /* habits.txt would otherwise be passed over without a word. */
-static int check_file_names(const char *folder)
+static int check_file_names(struct arena *arena, const char *folder)
 {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return errorf(-EIO, "cannot read identity.traits_folder, %s: %s", folder, strerror(errno));
-    int outcome = 0;
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        const char *ending = strrchr(entry->d_name, '.');
-        bool is_stray = ending && entry->d_name[0] != '.' && strcasecmp(ending, ".txt") == 0;
+    path_list paths;
+    TRY(folder_text_files(arena, folder, &paths));
+    FOR_EACH (path, paths) {
+        bool is_stray = true;
         for (size_t kind = 0; kind < TRAIT_KINDS; kind++)
-            is_stray &= !text_equal(entry->d_name, arena_printf(&forever, "%s.txt", trait_kind_names[kind]));
+            is_stray &= !text_equal(*path, arena_printf(arena, "%s/%s.txt", folder, trait_kind_names[kind]));
         if (is_stray)
-            outcome = errorf(
+            return errorf(
                 -EBADMSG,
-                "%s/%s is none of archetype.txt, voice.txt, temperament.txt, motivation.txt and habit.txt",
-                folder, entry->d_name);
+                "%s is none of archetype.txt, voice.txt, temperament.txt, motivation.txt and habit.txt",
+                *path);
     }
-    closedir(listing);
-    return outcome;
+    return 0;
 }
 
 int traits_load(const char *folder)
 {
+    static struct arena in_use;
+    AUTO_ARENA struct arena arena = {0};
     trait_list loaded[TRAIT_KINDS] = {0};
     if (*folder)
-        TRY(check_file_names(folder));
+        TRY(check_file_names(&arena, folder));
     for (enum trait_kind kind = 0; kind < TRAIT_KINDS; kind++)
-        TRY(load_kind(folder, kind, &loaded[kind]));
+        TRY(load_kind(&arena, folder, kind, &loaded[kind]));
     memcpy(tables, loaded, sizeof tables);
+    arena_swap(&arena, &in_use);
     return 0;
 }
 

@@ -21,8 +21,8 @@ struct trait {
 
 typedef LIST_OF(struct trait) trait_list;
 
-/* Lays a realm's own files over the shipped ones, for the whole process. "" means none. Call it before
- * any thread starts. After an error the tables are as they were. */
+/* Lays a realm's own files over the shipped ones, for the whole process. "" means none. No other thread
+ * may run. After an error the tables are as they were. */
 MUST_CHECK int traits_load(const char *folder);
 
 const trait_list *traits_of_kind(enum trait_kind kind);

@@ -8,8 +8,8 @@ const char *voice_line(struct arena *arena, struct identity speaker, const char 
                        const struct slot *slots)
 {
     const char *own = arena_printf(arena, "voice.%s.%s", speaker.traits[VOICE]->key, topic);
-    return line_for(arena, line_topic_exists(own) ? own : arena_printf(arena, "voice.plain.%s", topic),
-                    choice, slots);
+    return line_for(arena, topic_named(own) ? own : arena_printf(arena, "voice.plain.%s", topic), choice,
+                    slots);
 }
 
 const char *voice_around(struct arena *arena, struct identity speaker, const char *topic,

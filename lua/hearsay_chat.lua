@@ -9,6 +9,7 @@ local engine = require("hearsay_engine")
 local humans = require("hearsay_humans")
 local listeners = require("hearsay_listeners")
 local outbox = require("hearsay_outbox")
+local settings = require("hearsay_settings")
 local text = require("hearsay_text")
 
 local chat = {}
@@ -21,7 +22,7 @@ local LONGEST_TEXT = 1024 -- what the sidecar accepts; only another script can m
 
 -- The roster is not asked: someone on their way out of the game may still whisper.
 local function is_conversation(speaker, line, language)
-    if not humans.is_human(speaker) or ADDON_LANGUAGES[language] or line == ""
+    if not settings.wants_chat or not humans.is_human(speaker) or ADDON_LANGUAGES[language] or line == ""
         or line:find("\t", 1, true) then
         return false
     end

@@ -143,7 +143,7 @@ end
 function presence.update()
     local now = clock.steady()
     if humans.count() == 0 or now - looked_at < settings.presence_interval or link.state ~= "running"
-        or not has_table() then
+        or not settings.wants_presence or not has_table() then
         return
     end
     looked_at = now

@@ -28,6 +28,11 @@ function settings.apply(control)
         local value = row and row.value:match("^%-?%d+$") and tonumber(row.value)
         settings[key] = math.max(range.least, math.min(range.most, value or range.default))
     end
+    -- What the sidecar has no use for is not written.
+    for _, key in ipairs({ "wants_chat", "wants_presence" }) do
+        local row = control["script." .. key]
+        settings[key] = not row or row.value ~= "0"
+    end
 end
 
 settings.apply({})

@@ -11,6 +11,7 @@
 #include "sidecar/trouble.h"
 
 enum { PATIENCE_SECONDS = 20, ONCE_LOCK_SECONDS = 5, ONCE_RETRIES = 5 };
+enum { MOVED = 1 }; /* a reload has named another database */
 #define JOB_CHECK_INTERVAL INT64_C(200)
 
 /* Set while a leader works, so the next one knows whether it stopped cleanly. */
@@ -22,13 +23,19 @@ static int connect_feed(struct feed *feed)
     return schema_require(feed->db);
 }
 
+static int publish_settings(struct feed *feed)
+{
+    int64_t now;
+    TRY(control_now(feed->db, &now));
+    return control_publish_settings(feed->db, feed->settings, now);
+}
+
 static int take_office(struct feed *feed)
 {
     /* The lock may have come to us from `hearsay migrate`. */
     TRY(schema_require(feed->db));
-    int64_t now, interrupted = false;
-    TRY(control_now(feed->db, &now));
-    TRY(control_publish_settings(feed->db, feed->settings, now));
+    int64_t interrupted = false;
+    TRY(publish_settings(feed));
     TRY(state_get(feed->db, at_work, &interrupted));
     if (interrupted)
         feed_expect_crash(feed);
@@ -38,7 +45,8 @@ static int take_office(struct feed *feed)
 /* In the middle of a hunt for a crashing row, the next leader has to take that up. */
 static int leave_office(struct feed *feed)
 {
-    return state_set(feed->db, at_work, feed->hunt.rehearse);
+    TRY(state_set(feed->db, at_work, feed->hunt.rehearse));
+    return 0;
 }
 
 static int run_jobs(struct feed *feed, struct schedule *schedule)
@@ -48,14 +56,32 @@ static int run_jobs(struct feed *feed, struct schedule *schedule)
     return jobs_run_due(feed, schedule, now);
 }
 
-/* Returns 0 when asked to stop, or the error that cost us the connection and so the lock. */
-static int lead(struct feed *feed)
+/* No other thread may be running. Returns true if the feed is now meant for another database. */
+static bool reload(struct feed *feed, struct reloader *reloader)
+{
+    int has_moved = reloader_reload(reloader);
+    if (has_moved < 0)
+        log_error("the old settings stay in force: %s", error_message());
+    else
+        log_info("the settings are reloaded");
+    feed->keeper = reloader->keeper;
+    return has_moved > 0;
+}
+
+/* Returns 0 when asked to stop, MOVED, or the error that cost us the connection and so the lock. */
+static int lead(struct feed *feed, struct reloader *reloader)
 {
     struct schedule schedule = {0};
     struct trouble feed_trouble = {0}, job_trouble = {0};
     int64_t next_job_check = 0;
     AUTO_DIALOGUE struct dialogue *dialogue = NULL;
     for (int64_t pause = 0; service_wait(pause);) {
+        if (service_take_reload()) {
+            dialogue_stop(&dialogue);
+            if (reload(feed, reloader))
+                return leave_office(feed) < 0 ? -ENOTCONN : MOVED;
+            TRY(publish_settings(feed));
+        }
         /* A rehearsal forks, which is not safe beside another thread. */
         if (!dialogue && !feed->hunt.rehearse)
             TRY(dialogue_start(feed->settings, feed->keeper, &dialogue));
@@ -84,36 +110,43 @@ static int lead(struct feed *feed)
     return leave_office(feed);
 }
 
-static int serve(struct feed *feed)
+static int serve(struct feed *feed, struct reloader *reloader)
 {
     int leading = leader_lock(feed->db, 0);
     if (leading == 0) {
         log_info("another sidecar leads; standing by");
         service_report("standing by");
     }
-    while (leading == 0 && service_wait(0))
+    while (leading == 0 && service_wait(0)) {
+        if (service_take_reload() && reload(feed, reloader))
+            return MOVED;
         leading = leader_lock(feed->db, 1);
+    }
     if (leading <= 0)
         return leading;
 
     TRY(take_office(feed));
     log_info("hearsay " HEARSAY_VERSION " leads the feed");
     service_report("leading");
-    return lead(feed);
+    return lead(feed, reloader);
 }
 
-int run_forever(struct feed *feed)
+int run_forever(struct feed *feed, struct reloader *reloader)
 {
     service_start();
     struct trouble trouble = {0};
     bool has_connected = false;
     for (int64_t pause = 0; service_wait(pause);) {
+        if (service_take_reload())
+            reload(feed, reloader);
         int r = connect_feed(feed);
         if (r >= 0) {
             has_connected = true;
-            r = serve(feed);
+            r = serve(feed, reloader);
         }
         db_close(&feed->db);
+        if (r == MOVED)
+            continue;
         if (r >= 0)
             break;
         if (r == -EPROTO || (r != -ENOTCONN && !has_connected))

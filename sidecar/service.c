@@ -6,16 +6,17 @@
 #include <systemd/sd-daemon.h>
 #include <time.h>
 
-static sigset_t stop_signals;
-static bool stopping;
+static sigset_t our_signals;
+static bool stopping, is_reload_asked;
 static int64_t watchdog_interval, watchdog_due;
 
 void service_start(void)
 {
-    sigemptyset(&stop_signals);
-    sigaddset(&stop_signals, SIGTERM);
-    sigaddset(&stop_signals, SIGINT);
-    sigprocmask(SIG_BLOCK, &stop_signals, NULL);
+    sigemptyset(&our_signals);
+    sigaddset(&our_signals, SIGTERM);
+    sigaddset(&our_signals, SIGINT);
+    sigaddset(&our_signals, SIGHUP);
+    sigprocmask(SIG_BLOCK, &our_signals, NULL);
     signal(SIGPIPE, SIG_IGN);
 
     uint64_t microseconds;
@@ -35,9 +36,19 @@ bool service_wait(int64_t milliseconds)
         watchdog_due = clock_monotonic() + watchdog_interval;
     }
     struct timespec pause = {milliseconds / SECOND, milliseconds % SECOND * 1000000};
-    if (!stopping && sigtimedwait(&stop_signals, NULL, &pause) > 0) {
+    int received = stopping ? -1 : sigtimedwait(&our_signals, NULL, &pause);
+    if (received == SIGHUP) {
+        is_reload_asked = true;
+    } else if (received > 0) {
         stopping = true;
         sd_notify(0, "STOPPING=1");
     }
     return !stopping;
+}
+
+bool service_take_reload(void)
+{
+    bool was_asked = is_reload_asked;
+    is_reload_asked = false;
+    return was_asked;
 }

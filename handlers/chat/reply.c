@@ -105,12 +105,12 @@ static int make_small_talk(const struct replying *replying, const struct charact
         (text_equal(topic, "wonder") || text_equal(topic, "remark")))
         TRY(find_deed(replying, &deed));
     request->purpose = PURPOSE_TALK;
-    request->command.text =
-        deed ? voice_around(arena, replying->identity, "recall", replying->choice,
-                            (struct slot){"story", deed})
-             : voice_line(arena, replying->identity, topic, replying->choice,
-                          SLOTS({"player", request->listener.name}, {"name", bot->name},
-                                {"race", race_name(bot->race)}, {"class", class_name(bot->class_id)}));
+    request->command.text = deed ? voice_around(arena, replying->identity, "recall", replying->choice,
+                                                (struct slot){"story", deed})
+                                 : voice_line(arena, replying->identity, topic, replying->choice,
+                                              SLOTS({"player", request->listener.name}, {"name", bot->name},
+                                                    {"race", line_word(arena, race_name(bot->race))},
+                                                    {"class", line_word(arena, class_name(bot->class_id))}));
     return 0;
 }
 

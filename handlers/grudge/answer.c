@@ -19,7 +19,8 @@ int grudge_answer(const struct inquiry *inquiry, struct answer *answer)
     }
     LIST_ADD(inquiry->arena, answer->rows, (struct answer_row){.name = row_text(rows.items, 0)});
     answer_say(inquiry, answer, "answer.nemesis",
-               SLOTS({"rival", row_text(rows.items, 0)}, {"rank", rung_name((int)row_int(rows.items, 1))},
-                     {"kills", count_words(inquiry->arena, row_int(rows.items, 2), "kill")}));
+               SLOTS({"rival", row_text(rows.items, 0)},
+                     {"rank", line_word(inquiry->arena, rung_name((int)row_int(rows.items, 1)))},
+                     {"kills", line_count(inquiry->arena, row_int(rows.items, 2), "kill")}));
     return 0;
 }

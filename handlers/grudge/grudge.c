@@ -47,11 +47,12 @@ static void tell(struct batch *batch, const struct event *event, const char *top
     if (reader->bot)
         return;
     struct choice choice = {.seed = grudge->killer ^ grudge->victim << 20, .turn = (uint64_t)grudge->kills};
-    batch_notify(batch, event, reader->guid,
-                 line_for(batch->arena, topic, choice,
-                          SLOTS({"rival", rival->name}, {"rank", rung_name(grudge->rung)},
-                                {"kills", count_words(batch->arena, grudge->kills, "kill")},
-                                {"place", event->place.name})));
+    batch_notify(
+        batch, event, reader->guid,
+        line_for(batch->arena, topic, choice,
+                 SLOTS({"rival", rival->name}, {"rank", line_word(batch->arena, rung_name(grudge->rung))},
+                       {"kills", line_count(batch->arena, grudge->kills, "kill")},
+                       {"place", event->place.name})));
 }
 
 static void fold(struct batch *batch, void *state, const struct event *event)

@@ -140,11 +140,11 @@ struct report write_report(struct arena *arena, casualty_list deaths, const stru
                                      {"dead", arena_printf(arena, "%zu", victims.count)},
                                      {"share", arena_printf(arena, "%" PRId64, blame.deaths)},
                                      {"deaths", arena_printf(arena, "%zu", deaths.count)},
-                                     {"seconds", count_words(arena, seconds, "second")},
-                                     {"previous", count_words(arena, previous, "second")},
+                                     {"seconds", line_count(arena, seconds, "second")},
+                                     {"previous", line_count(arena, previous, "second")},
                                      {"number", arena_printf(arena, "%zu", record->wipes.count + 1)},
-                                     {"rematches", count_words(arena, rematches, "earlier wipe")},
-                                     {"skipped", count_words(arena, record->skipped, "wipe")});
+                                     {"rematches", line_count(arena, rematches, "earlier wipe")},
+                                     {"skipped", line_count(arena, record->skipped, "wipe")});
 
     const struct {
         const char *separator, *topic;

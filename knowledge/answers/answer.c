@@ -19,14 +19,6 @@ static const char *as_said(struct arena *arena, const char *name)
     return line_for(arena, "answer.bare", (struct choice){0}, SLOTS({"name", name}));
 }
 
-static const struct topic *topic_named(const char *name)
-{
-    const struct topic *topic = line_topics()->items;
-    while (!text_equal(topic->name, name))
-        topic++;
-    return topic;
-}
-
 static bool is_optional(const struct topic *topic, const char *slot)
 {
     FOR_EACH (declared, topic->slots)

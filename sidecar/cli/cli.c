@@ -3,7 +3,7 @@
 #include "core/log.h"
 #include "core/schema.h"
 #include "core/settings_load.h"
-#include "knowledge/traits.h"
+#include "knowledge/texts.h"
 #include "sidecar/cli/help.h"
 #include "sidecar/cli/output.h"
 
@@ -110,7 +110,7 @@ static int provide(struct invocation *call, enum cli_need need)
 {
     if (need >= NEEDS_SETTINGS) {
         TRY(settings_load(call->arena, call->options[OPTION_CONFIG], &call->settings));
-        TRY(traits_load(call->settings.identity_traits_folder));
+        TRY(texts_load(call->settings.text_folder));
     }
     if (need >= NEEDS_CONNECTION_SETTING && !call->settings.realm_characters_database.database)
         return errorf(-ENOENT, "no characters database is configured; set realm.worldserver_conf or "

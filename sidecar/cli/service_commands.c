@@ -1,6 +1,5 @@
 #include "core/schema.h"
 #include "sidecar/cli/output.h"
-#include "sidecar/dialogue/dialogue.h"
 #include "sidecar/feed/leader.h"
 #include "sidecar/run.h"
 
@@ -28,10 +27,11 @@ static int migrate(struct invocation *call)
 
 static int run(struct invocation *call)
 {
-    TRY(dialogue_check_settings(&call->settings));
-    AUTO_KEEPER struct keeper *keeper = keeper_new(&call->settings);
-    struct feed feed = {.settings = &call->settings, .handlers = handler_registry, .keeper = keeper};
-    TRY(call->options[OPTION_ONCE] ? run_once(&feed) : run_forever(&feed));
+    AUTO_RELOADER struct reloader reloader;
+    TRY(reloader_open(call->options[OPTION_CONFIG], &call->settings, &reloader));
+    struct feed feed = {
+        .settings = &reloader.settings, .handlers = handler_registry, .keeper = reloader.keeper};
+    TRY(call->options[OPTION_ONCE] ? run_once(&feed) : run_forever(&feed, &reloader));
     AUTO_JSON json_t *result =
         json_pack("{s:I, s:I, s:I}", "done", (json_int_t)feed.counts.done, "failed",
                   (json_int_t)feed.counts.failed, "splits", (json_int_t)feed.counts.splits);

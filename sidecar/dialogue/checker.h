@@ -8,7 +8,7 @@ struct grounds {
     const char *first_row; /* a name that the line has to hold, or NULL */
     bool is_free;          /* small talk, with no row to word */
     const char *private;   /* the instructions and personality cards, which may not be recited */
-    const char *language;  /* as in chat.language */
+    const char *language;  /* as in text.language */
 };
 
 /* The names that a world has, for quick look-up. With NULL for the world there are none. */

@@ -9,7 +9,7 @@ const char *reason_not_to_ask(const struct settings *settings, const struct requ
     if (request->purpose == PURPOSE_UNKNOWN)
         return "no rows";
     bool carries_facts = request->rows.count || request->gist;
-    return carries_facts && !checker_knows(settings->chat_language)
+    return carries_facts && !checker_knows(settings->text_language)
                ? "facts cannot be checked in this language"
                : NULL;
 }
@@ -93,7 +93,7 @@ struct wording judge_reply(const struct errand *errand, const struct settings *s
                            .first_row = request->gist,
                            .is_free = request->purpose == PURPOSE_TALK || request->purpose == PURPOSE_SCENE,
                            .private = prompt->private,
-                           .language = settings->chat_language}};
+                           .language = settings->text_language}};
     const char *text;
     if (request->purpose == PURPOSE_REPORT)
         text = checked_report(&judge, request, errand->text);

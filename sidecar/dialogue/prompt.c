@@ -37,7 +37,7 @@ static const char *system_text(struct arena *arena, const struct settings *setti
 {
     struct text system = {.arena = arena};
     text_addf(&system, "%s- %s\n", embedded_text("knowledge/prompts/rules.txt"),
-              PART("language", {"language", settings->chat_language}));
+              PART("language", {"language", settings->text_language}));
     if (request->purpose == PURPOSE_REPORT)
         text_addf(&system, "\n%s\n", PART("reporter", {0}));
     for (size_t i = 0; i < background->identities.count; i++) {
@@ -54,7 +54,8 @@ static void add_person(struct text *text, const struct character *who)
     struct arena *arena = text->arena;
     text_addf(text, "- %s\n",
               PART("person", {"name", who->name}, {"level", arena_printf(arena, "%d", who->level)},
-                   {"race", race_name(who->race)}, {"class", class_name(who->class_id)}));
+                   {"race", line_word(arena, race_name(who->race))},
+                   {"class", line_word(arena, class_name(who->class_id))}));
 }
 
 static void add_setting(struct text *text, const struct request *request)

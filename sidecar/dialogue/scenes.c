@@ -134,10 +134,10 @@ static int write_taunt(const struct stage *stage, const struct character *rival,
     struct arena *arena = stage->batch->arena;
     *taunt = request_on(stage);
     taunt->command.speaker_guid = rival->guid;
-    taunt->gist = rung_name((int)row_int(grudge, 1));
+    taunt->gist = line_word(arena, rung_name((int)row_int(grudge, 1)));
     const struct slot *slots =
         SLOTS({"rival", rival->name}, {"victim", taunt->listener.name}, {"rank", taunt->gist},
-              {"kills", count_words(arena, row_int(grudge, 2), "kill")}, {"place", row_text(grudge, 3)});
+              {"kills", line_count(arena, row_int(grudge, 2), "kill")}, {"place", row_text(grudge, 3)});
     LIST_ADD(arena, taunt->cast, *rival);
     LIST_ADD(arena, taunt->rows, line_for(arena, "prompt.grudge", (struct choice){0}, slots));
     return next_wording(stage, "scene.taunt", slots, &taunt->command.text);

@@ -169,7 +169,7 @@ static void offer_surroundings(struct search *search)
                   .topic = "scene.place", .gist = presence->place.name, .rest = 10 * MINUTE, .weight = 3});
     const char *weather =
         arena_printf(search->arena, "scene.weather.%s", presence->weather ? presence->weather : "");
-    if (line_topic_exists(weather) && !presence->place.instance)
+    if (topic_named(weather) && !presence->place.instance)
         offer(search, weather,
               (struct talking_point){.topic = weather,
                                      .rest = 20 * MINUTE,

@@ -241,3 +241,51 @@ TEST(systemd_hears_ready_the_watchdog_and_stopping)
     wait_for_notice(notify_socket, "STOPPING=1");
     ck_assert_int_eq(process_finish(sidecar).status, 0);
 }
+
+static void rewrite_and_reload(struct process sidecar, const char *text)
+{
+    file_with("reloaded.conf", text, strlen(text));
+    kill(sidecar.pid, SIGHUP);
+}
+
+TEST(sighup_reloads_settings_and_lines_and_keeps_the_old_ones_if_the_new_are_bad)
+{
+    setenv("HEARSAY_CONFIG", file_with("reloaded.conf", "", 0), 1);
+    struct process sidecar = start_leader();
+    const char *connection = query_text(db, "SELECT " LEADER);
+    const char *folder = text_folder_with("lines/mine.txt", "[wipe.subject]\nOops\n");
+    rewrite_and_reload(sidecar, format("script.near_yards = 60\ntext.folder = %s\n", folder));
+    wait_for_sql("60", "SELECT value FROM hearsay_control WHERE name = 'script.near_yards'");
+
+    static const char *const bad[][2] = {{"grudge.enabled = off\nbounty.rest = soon\n", "reloaded.conf:2"},
+                                         {"grudge.enabled = off\ntext.folder = /no/such\n", "/no/such"},
+                                         {"grudge.enabled = off\nredis.url = ftp://x\n", "redis.url"},
+                                         {"realm.characters_database = .;/no/socket;a;b;c\n", "/no/socket"}};
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
+        rewrite_and_reload(sidecar, bad[i][0]);
+        wait_for_log(sidecar, bad[i][1]);
+    }
+    expect_in(process_errors_so_far(sidecar), "the old settings stay in force");
+    given_pvp(1);
+    wait_for_sql("1", KILLS);
+    const char *victims[] = {human("Ann"), bot("A"), bot("B")};
+    must(db_begin(db));
+    for (size_t i = 0; i < COUNT_OF(victims); i++)
+        given(DAY, "death", death_json(victims[i], "null", HERE));
+    must(db_end(db, 0));
+    wait_for_sql("Oops", "SELECT subject FROM hearsay_commands WHERE kind = 'mail'");
+    expect_sql(connection, "SELECT " LEADER);
+    stop(sidecar);
+}
+
+TEST(sighup_can_move_a_sidecar_to_another_database)
+{
+    AUTO_DB struct db *other = fresh_database("r2_broken");
+    must(schema_migrate(other, schema_latest()));
+    setenv("HEARSAY_CONFIG", file_with("reloaded.conf", "", 0), 1);
+    struct process sidecar = start_leader();
+    rewrite_and_reload(sidecar, format("realm.characters_database = \"%s\"\n", connection_to("r2_broken")));
+    wait_for_sql("NULL|1", "SELECT " LEADER ", IS_USED_LOCK('r2_broken.hearsay') > 0");
+    expect_sql("0", "SELECT value FROM hearsay_state WHERE name = 'feed.at_work'");
+    stop(sidecar);
+}

@@ -102,7 +102,7 @@ TEST(with_no_rows_the_model_is_not_even_asked)
 TEST(in_another_language_facts_come_from_templates_and_small_talk_from_the_model)
 {
     given_bounty();
-    set_setting("chat.language", "German");
+    set_setting("text.language", "German");
     struct model_server *model = given_model();
     model_always(model, .content = "Das Wetter ist scheußlich.");
     expect_template(whisper("Grub", "any bounties"), "language");

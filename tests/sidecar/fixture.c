@@ -93,6 +93,13 @@ const char *file_with(const char *name, const char *bytes, size_t length)
     return path;
 }
 
+const char *text_folder_with(const char *name, const char *text)
+{
+    ck_assert_int_eq(shell("cd \"$SCRATCH_DB\" && rm -rf text && mkdir -p text/lines text/traits").status, 0);
+    file_with(format("text/%s", name), text, strlen(text));
+    return format("%s/text", getenv("SCRATCH_DB"));
+}
+
 static void add_members(struct text *text, const json_t *object, const char *keys)
 {
     char *rest = arena_strdup(&test_arena, keys);

@@ -47,6 +47,9 @@ void run_at(int64_t instant);
 /* A file in the scratch folder. */
 const char *file_with(const char *name, const char *bytes, size_t length);
 
+/* A folder for text.folder that holds just this file, such as "lines/mine.txt". */
+const char *text_folder_with(const char *name, const char *text);
+
 /* The output of `hearsay --json ARGUMENTS`, which must succeed, cut down to the keys that are listed
  * with commas: objects on lines, values between |. */
 const char *listed(const char *arguments, const char *keys);

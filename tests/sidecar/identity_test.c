@@ -1,5 +1,6 @@
 #include "core/file.h"
 #include "knowledge/identity.h"
+#include "knowledge/texts.h"
 #include "tests/sidecar/society.h"
 
 #define TRAITS "archetype,voice,temperament,motivation,habit"
@@ -19,13 +20,6 @@ static const char *keys_of(const struct character *who)
     for (size_t kind = 0; kind < TRAIT_KINDS; kind++)
         text_addf(&keys, "%s%s", kind ? " " : "", identity.traits[kind]->key);
     return keys.bytes;
-}
-
-static const char *folder_with(const char *file, const char *text)
-{
-    ck_assert_int_eq(shell("rm -rf \"$SCRATCH_DB/traits\" && mkdir \"$SCRATCH_DB/traits\"").status, 0);
-    file_with(format("traits/%s", file), text, strlen(text));
-    return format("%s/traits", getenv("SCRATCH_DB"));
 }
 
 TEST(four_hundred_characters_are_who_they_always_were)
@@ -85,8 +79,8 @@ TEST(a_translation_changes_nobody_and_a_new_trait_moves_only_those_who_get_it)
     for (uint32_t i = 0; i < PEOPLE; i++)
         before[i] = keys_of(&(struct character[]){numbered(i + 1)}[0]);
 
-    must(traits_load(folder_with(
-        "voice.txt",
+    must(texts_load(text_folder_with(
+        "traits/voice.txt",
         "\xef\xbb\xbf# Deutsch\r\nDRY | Trocken | Du untertreibst.\r\nterse|Knapp\r\nsquawk | Squawking\r\n")));
     ck_assert_str_eq(trait_with_key(VOICE, "dry")->label, "Trocken");
     int moved = 0;
@@ -115,7 +109,8 @@ static const struct {
 
 TEST_EACH(a_bad_trait_file_is_named_with_its_line, COUNT_OF(bad_files))
 {
-    setenv("HEARSAY_IDENTITY_TRAITS_FOLDER", folder_with(bad_files[_i].file, bad_files[_i].text), 1);
+    setenv("HEARSAY_TEXT_FOLDER",
+           text_folder_with(format("traits/%s", bad_files[_i].file), bad_files[_i].text), 1);
     struct outcome outcome = shell("hearsay identity 1 Ann 1 1");
     ck_assert_int_eq(outcome.status, 1);
     expect_in(outcome.err, bad_files[_i].error);

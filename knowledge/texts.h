@@ -1,0 +1,8 @@
+/* A realm's own words: the folders `lines` and `traits` under text.folder. */
+#pragma once
+
+#include "core/base.h"
+
+/* Lays them over the shipped ones, for the whole process, while no other thread runs. "" means none.
+ * After an error all is as it was. */
+MUST_CHECK int texts_load(const char *folder);

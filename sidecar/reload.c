@@ -1,0 +1,55 @@
+#include "sidecar/reload.h"
+
+#include "core/schema.h"
+#include "core/settings_load.h"
+#include "knowledge/texts.h"
+#include "sidecar/dialogue/dialogue.h"
+
+int reloader_open(const char *path, const struct settings *first, struct reloader *reloader)
+{
+    *reloader = (struct reloader){.path = path, .settings = *first};
+    reloader->keeper = keeper_new(&reloader->settings);
+    return dialogue_check_settings(first);
+}
+
+void reloader_close(struct reloader *reloader)
+{
+    keeper_free(&reloader->keeper);
+    arena_reset(&reloader->arena);
+}
+
+static bool is_same_connection(const struct connection *a, const struct connection *b)
+{
+    return text_equal(a->host, b->host) && text_equal(a->socket, b->socket) && a->port == b->port &&
+           text_equal(a->user, b->user) && text_equal(a->password, b->password) &&
+           text_equal(a->database, b->database) && a->tls == b->tls;
+}
+
+static int try_database(const struct connection *connection)
+{
+    enum { PATIENCE_SECONDS = 5 };
+    AUTO_DB struct db *db = NULL;
+    if (!connection->database)
+        return errorf(-ENOENT, "realm.characters_database is no longer set");
+    TRY(db_open(connection, PATIENCE_SECONDS, &db));
+    return schema_require(db);
+}
+
+int reloader_reload(struct reloader *reloader)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct settings fresh;
+    TRY(settings_load(&arena, reloader->path, &fresh));
+    TRY(dialogue_check_settings(&fresh));
+    bool has_moved =
+        !is_same_connection(&fresh.realm_characters_database, &reloader->settings.realm_characters_database);
+    if (has_moved)
+        TRY(try_database(&fresh.realm_characters_database));
+    TRY(texts_load(fresh.text_folder));
+
+    keeper_free(&reloader->keeper);
+    reloader->settings = fresh;
+    reloader->keeper = keeper_new(&reloader->settings);
+    arena_swap(&arena, &reloader->arena);
+    return has_moved;
+}
