@@ -3,16 +3,10 @@
 #include "tests/sidecar/evening.h"
 #include "tests/sidecar/talk.h"
 
-static char *page(const char *path)
-{
-    char *text;
-    must(file_read_text(&test_arena, path, 1 << 20, &text));
-    return text;
-}
-
 TEST(the_page_on_tables_names_every_table_and_its_selects_find_rows)
 {
-    char *text = page("docs/tables.md");
+    char *text;
+    must(file_read_text(&test_arena, "docs/tables.md", 1 << 20, &text));
     struct rows rows;
     must(db_query(
         db, &test_arena, &rows,
@@ -24,8 +18,9 @@ TEST(the_page_on_tables_names_every_table_and_its_selects_find_rows)
     run_at(NOON);
     whisper("Grub", "hello");
     int selects = 0;
-    for (char *rest = strstr(text, "```sql") + strlen("```sql"); strchr(rest, ';'); selects++) {
-        const char *select = strsep(&rest, ";");
+    const char *rest = strstr(text, "```sql") + strlen("```sql");
+    for (const char *end; (end = strchr(rest, ';')); rest = end + 1, selects++) {
+        const char *select = arena_copy(&test_arena, rest, (size_t)(end - rest));
         ck_assert_msg(must(db_query(db, &test_arena, &rows, select)) > 0, "no rows: %s", select);
     }
     ck_assert_int_ge(selects, 5);
