@@ -220,6 +220,16 @@ int64_t hot_count(struct hot *hot, const char *pool)
     return ask_redis(hot, &step) ? step.answer : count_out(own_pool(hot, pool));
 }
 
+void hot_settle(struct hot *hot)
+{
+    bool is_owed = false;
+    FOR_EACH (pool, hot->pools.all)
+        FOR_EACH (token, (*pool)->tokens)
+            is_owed |= token->is_owed && token->expires > clock_monotonic();
+    if (is_owed && !hot->redis)
+        ask_redis(hot, &(struct hot_step){HOT_COUNT, .pool = "check"});
+}
+
 int hot_check(struct hot *hot)
 {
     return hot->is_shared ? try_redis(hot, &(struct hot_step){HOT_COUNT, .pool = "check"}) : 0;

@@ -19,6 +19,9 @@ void hot_give_back(struct hot *hot, const char *pool, uint64_t token);
 /* How many of the pool's tokens are out. */
 int64_t hot_count(struct hot *hot, const char *pool);
 
+/* Call it now and then: it gives back what Redis missed in an outage, even if nothing else is asked. */
+void hot_settle(struct hot *hot);
+
 /* Fails, with the cause, if a Redis is configured and does not answer. */
 MUST_CHECK int hot_check(struct hot *hot);
 

@@ -76,7 +76,7 @@ void batch_mail(struct batch *batch, uint64_t event_id, uint32_t guid, const cha
 void batch_request(struct batch *batch, struct request request)
 {
     request.created_at = batch->now;
-    if (*batch->settings->model_url && request.purpose != PURPOSE_UNKNOWN) {
+    if (*batch->settings->model_url) {
         LIST_ADD(batch->arena, batch->requests, request);
     } else if (request.purpose != PURPOSE_WARM) {
         LIST_ADD(batch->arena, batch->unworded, request);

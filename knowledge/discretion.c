@@ -25,9 +25,11 @@ recollections may_recall(struct arena *arena, memory_list memories, uint64_t spe
                          struct audience audience)
 {
     recollections allowed = {0};
-    FOR_EACH (memory, memories)
-        if (memory->holder == speaker &&
-            keeps_confidence(memory->kind == MEMORY_WHISPER, memory->human, audience))
+    FOR_EACH (memory, memories) {
+        bool is_secret =
+            memory->kind == MEMORY_WHISPER || (memory->kind == MEMORY_PARTY && !audience.is_party);
+        if (memory->holder == speaker && keeps_confidence(is_secret, memory->human, audience))
             LIST_ADD(arena, allowed, memory);
+    }
     return allowed;
 }

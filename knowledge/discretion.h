@@ -7,7 +7,8 @@
 #include "knowledge/memory.h"
 
 struct audience {
-    uint64_t alone; /* the persona of the one listener, or 0 if anyone might hear */
+    uint64_t alone; /* the persona of the one listener, or 0 if others might hear */
+    bool is_party;  /* those others are only the party */
 };
 
 struct sayable {

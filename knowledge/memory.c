@@ -4,7 +4,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "embeddings are stored as they lie in memory");
 
-static const char *const kind_names[] = {"deed", "words", "whisper"};
+static const char *const kind_names[] = {"deed", "say", "party", "whisper"};
 
 int memories_store(struct db *db, struct arena *arena, memory_list memories)
 {
@@ -17,7 +17,7 @@ int memories_store(struct db *db, struct arena *arena, memory_list memories)
     return bulk_finish(&rows);
 }
 
-static enum memory_kind kind_named(const char *name)
+enum memory_kind memory_kind_named(const char *name)
 {
     enum memory_kind kind = MEMORY_DEED;
     while (kind < MEMORY_WHISPER && !text_equal(name, kind_names[kind]))
@@ -45,7 +45,7 @@ int memories_of(struct db *db, struct arena *arena, uint64_t holder, uint64_t hu
                                  .holder = holder,
                                  .human = human,
                                  .event_id = row_uint(row, 1),
-                                 .kind = kind_named(row_text(row, 2)),
+                                 .kind = memory_kind_named(row_text(row, 2)),
                                  .at = row_time(row, 3),
                                  .importance = (int)row_int(row, 4),
                                  .text = row_text(row, 5),

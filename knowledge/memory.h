@@ -6,7 +6,8 @@
 
 enum memory_kind {
     MEMORY_DEED,    /* a fact, in our words */
-    MEMORY_WORDS,   /* what the human said aloud or in the party, which need not be true */
+    MEMORY_SAY,     /* what the human said aloud, which need not be true */
+    MEMORY_PARTY,   /* the same, among friends */
     MEMORY_WHISPER, /* the same, in confidence */
 };
 
@@ -23,6 +24,9 @@ struct memory {
 };
 
 typedef LIST_OF(struct memory) memory_list;
+
+/* By the name of a chat channel. What is none is kept as a whisper would be. */
+enum memory_kind memory_kind_named(const char *name);
 
 MUST_CHECK int memories_store(struct db *db, struct arena *arena, memory_list memories);
 

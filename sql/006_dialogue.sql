@@ -45,7 +45,7 @@ CREATE TABLE IF NOT EXISTS hearsay_memories (
     id          BIGINT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY,
     holder      BIGINT UNSIGNED NOT NULL,
     human       BIGINT UNSIGNED NOT NULL,
-    kind        ENUM('deed', 'words', 'whisper') NOT NULL,
+    kind        ENUM('deed', 'say', 'party', 'whisper') NOT NULL,
     happened_at DATETIME(3) NOT NULL,
     event_id    BIGINT UNSIGNED NULL,
     -- From 1 to 10.

@@ -149,7 +149,7 @@ struct memory memory_of_line(struct arena *arena, const struct event *line, cons
         .holder = persona_of(bot),
         .human = persona_of(&line->act.who),
         .event_id = line->id,
-        .kind = is_whisper ? MEMORY_WHISPER : MEMORY_WORDS,
+        .kind = memory_kind_named(line->act.channel),
         .at = line->at,
         .importance = (int)MIN(1 + text_words(words) / WORDS_A_POINT, (size_t)MOST_POINTS) + is_whisper,
         .text = words};

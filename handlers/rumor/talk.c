@@ -81,7 +81,7 @@ static bool take_in(struct talk *talk, struct belief heard)
 size_t talk_tell(struct talk *talk, uint64_t teller, struct quirks quirks, uint64_t listener, size_t most)
 {
     struct sayable sayable = may_say(talk->arena, talk->settings, *beliefs_held_by(talk, teller), teller,
-                                     (struct audience){listener});
+                                     (struct audience){.alone = listener});
     size_t told = 0;
     for (size_t i = 0; i < sayable.beliefs.count && told < most; i++)
         told += take_in(talk, retell(talk->arena, talk->settings, &sayable, i, quirks, listener));

@@ -59,8 +59,8 @@ int beliefs_list(struct db *db, const struct settings *settings, uint64_t holder
     TRY(names_in(db, &arena, beliefs, &names));
     *list = json_array();
     if (listener) {
-        struct sayable sayable =
-            may_say(&arena, settings, beliefs, holder, (struct audience){listener_left ? 0 : listener});
+        struct sayable sayable = may_say(&arena, settings, beliefs, holder,
+                                         (struct audience){.alone = listener_left ? 0 : listener});
         FOR_EACH (belief, sayable.beliefs)
             json_array_append_new(*list, belief_json(&arena, *belief, &names));
     } else {

@@ -62,14 +62,10 @@ static void read_line(char *line)
 
 static void read_orders(void)
 {
-    for (const struct embedded_file *file = embedded_files; file->path; file++) {
-        char *rest = text_equal(file->path, "knowledge/questions/orders.txt")
-                         ? arena_strdup(&forever, file->text)
-                         : NULL;
-        for (char *line; (line = strsep(&rest, "\n"));)
-            if (*line && *line != '#')
-                read_line(line);
-    }
+    char *rest = arena_strdup(&forever, embedded_text("knowledge/questions/orders.txt"));
+    for (char *line; (line = strsep(&rest, "\n"));)
+        if (*line && *line != '#')
+            read_line(line);
 }
 
 /* In lower case, with one word for each link, and without apostrophes or a stop at the end. */

@@ -99,10 +99,7 @@ static void read_pattern(const char *label, char *text)
 
 static void read_file(void)
 {
-    const struct embedded_file *file = embedded_files;
-    while (!text_equal(file->path, "knowledge/questions/patterns.txt"))
-        file++;
-    for (char *rest = arena_strdup(&forever, file->text); rest;) {
+    for (char *rest = arena_strdup(&forever, embedded_text("knowledge/questions/patterns.txt")); rest;) {
         char *line = text_trim(strsep(&rest, "\n"));
         const char *label = strsep(&line, ":");
         if (*label == '@')

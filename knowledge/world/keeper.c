@@ -6,8 +6,8 @@
 #include <pthread.h>
 #include <time.h>
 
-/* The waiter may be the leader, whose server hangs up after 30 s. */
-enum { LONGEST_WAIT_SECONDS = 15 };
+/* Several times what a load takes. The waiter may be the feed. */
+enum { LONGEST_WAIT_SECONDS = 8 };
 
 struct keeper {
     const struct settings *settings;

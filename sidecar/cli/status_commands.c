@@ -75,7 +75,7 @@ static void print_dialogue(struct arena *arena, const json_t *dialogue)
 {
     const json_t *model = json_object_get(dialogue, "model"), *humans = json_object_get(dialogue, "humans");
     if (json_is_null(model))
-        puts("model      none; bots speak from templates");
+        puts("model      none in use; bots speak from templates");
     else if (json_is_null(json_object_get(model, "outage")))
         printf("model      %s\n", member_words(arena, model, "name", AS_IS));
     else

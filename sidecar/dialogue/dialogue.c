@@ -53,11 +53,15 @@ static int direct(struct dialogue *dialogue, const struct cooldowns *cooldowns)
 }
 
 /* For `hearsay status`. */
-static int publish_outage(struct dialogue *dialogue, int64_t now)
+static int publish_model(struct dialogue *dialogue, int64_t now)
 {
     const char *outage = dialogue->desk.writer.outage;
     if (text_equal(outage, dialogue->published_outage))
         return 0;
+    AUTO_ARENA struct arena arena = {0};
+    const struct settings *settings = dialogue->settings;
+    TRY(control_set(dialogue->db, "model",
+                    *settings->model_url ? event_error_text(&arena, settings->model_name) : "", now));
     TRY(control_set(dialogue->db, "model_outage", outage, now));
     free(dialogue->published_outage);
     dialogue->published_outage = strdup(outage);
@@ -79,7 +83,8 @@ static int attend(struct dialogue *dialogue)
         return 0;
 
     dialogue->next_round = clock_monotonic() + ROUND_INTERVAL;
-    TRY(publish_outage(dialogue, cooldowns.now));
+    hot_settle(cooldowns.hot);
+    TRY(publish_model(dialogue, cooldowns.now));
     if (clock_monotonic() >= dialogue->next_pruning) {
         dialogue->next_pruning = clock_monotonic() + PRUNING_INTERVAL;
         TRY(cooldowns_prune(&cooldowns));

@@ -3,7 +3,6 @@
 #include "core/control.h"
 #include "sidecar/dialogue/allowance.h"
 #include "sidecar/dialogue/presence.h"
-#include "sidecar/dialogue/scheduler.h"
 
 static const char *reason_for(const char *gate)
 {
@@ -45,21 +44,18 @@ static int add_humans(struct db *db, const struct settings *settings, int64_t no
     return 0;
 }
 
-static int add_model(struct db *db, const struct settings *settings, int64_t now, json_t *status)
+/* As the last leader had it, whose settings need not be this process's. */
+static int add_model(struct db *db, int64_t now, json_t *status)
 {
-    if (!*settings->model_url)
-        return json_object_set_new(status, "model", json_null());
-    AUTO_ARENA struct arena arena = {0};
-    struct rows outage;
+    AUTO_JSON json_t *rows = NULL;
     int64_t calls;
-    TRY(db_query(db, &arena, &outage,
-                 "SELECT value FROM hearsay_control WHERE name = 'model_outage' AND value <> ''"));
     TRY(allowance_spent(db, now, &calls));
-    return json_object_set_new(status, "model",
-                               json_pack("{s:s, s:s?, s:o?}", "name",
-                                         text_plain(&arena, settings->model_name), "outage",
-                                         outage.count ? row_text(outage.items, 0) : NULL, "calls_today",
-                                         model_is_metered(settings) ? json_integer(calls) : NULL));
+    TRY(db_query_json(
+        db, &rows,
+        "SELECT value AS name, (SELECT NULLIF(value, '') FROM hearsay_control WHERE name = 'model_outage') AS outage,"
+        " ? AS metered_calls_today FROM hearsay_control WHERE name = 'model' AND value <> ''",
+        calls));
+    return json_object_set(status, "model", json_array_size(rows) ? json_array_get(rows, 0) : json_null());
 }
 
 int dialogue_status(struct db *db, const struct settings *settings, json_t **status)
@@ -74,7 +70,7 @@ int dialogue_status(struct db *db, const struct settings *settings, json_t **sta
         " FROM hearsay_requests WHERE created_at > ? AND purpose <> 'warm'",
         db_time(now - HOUR)));
     *status = json_pack("{s:O}", "lines", json_array_get(lines, 0));
-    TRY(add_model(db, settings, now, *status));
+    TRY(add_model(db, now, *status));
     return add_humans(db, settings, now, *status);
 }
 

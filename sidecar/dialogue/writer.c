@@ -85,7 +85,9 @@ static int send_errand(struct draft *draft, struct db *db, struct errand errand)
 
 static struct audience audience_of(const struct request *request)
 {
-    return (struct audience){request->command.kind == COMMAND_WHISPER ? persona_of(&request->listener) : 0};
+    return (struct audience){
+        .alone = request->command.kind == COMMAND_WHISPER ? persona_of(&request->listener) : 0,
+        .is_party = request->command.kind == COMMAND_PARTY};
 }
 
 static recollections allowed_memories(struct draft *draft)
@@ -231,6 +233,19 @@ static void judge(struct draft *draft)
                                   &draft->request, &draft->prompt));
 }
 
+static bool would_overtake(const struct writer *writer, const struct draft *reply)
+{
+    const struct command *own = &reply->request.command;
+    for (const struct draft *earlier = writer->drafts; reply->request.heard && earlier != reply;
+         earlier = earlier->next) {
+        const struct command *other = &earlier->request.command;
+        if (earlier->request.heard && other->speaker_guid == own->speaker_guid &&
+            other->target_guid == own->target_guid)
+            return true;
+    }
+    return false;
+}
+
 static struct draft *take_finished(struct writer *writer, struct db *db)
 {
     for (struct draft *draft = writer->drafts; draft; draft = draft->next) {
@@ -238,7 +253,7 @@ static struct draft *take_finished(struct writer *writer, struct db *db)
             give_up(draft);
         if (draft->stage == DRAFT_WORDED)
             judge(draft);
-        if (draft->stage == DRAFT_FINISHED) {
+        if (draft->stage == DRAFT_FINISHED && !would_overtake(writer, draft)) {
             DL_DELETE(writer->drafts, draft);
             return draft;
         }

@@ -53,5 +53,6 @@ void draft_free(struct draft **draft);
 /* Takes the draft over. Whatever goes wrong, it comes back finished, at worst with its template. */
 void writer_begin(struct writer *writer, struct db *db, struct draft *draft, int64_t now);
 
-/* A finished draft, which is the caller's again. NULL after waiting that long, or being woken. */
+/* A finished draft, which is the caller's again. NULL after waiting that long, or being woken.
+ * One bot's replies to one human come in the order in which they were begun. */
 struct draft *writer_next(struct writer *writer, struct db *db, int64_t milliseconds);

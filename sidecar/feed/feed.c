@@ -2,6 +2,7 @@
 
 #include "core/control.h"
 #include "core/log.h"
+#include "knowledge/conversation.h"
 #include "sidecar/feed/claim.h"
 #include "sidecar/feed/rehearsal.h"
 
@@ -82,13 +83,30 @@ static int narrow(struct feed *feed, struct attempt *attempt)
     return commit(attempt, feed);
 }
 
-/* Before the transaction, since the first line of chat may have to wait for it. */
+static bool asks_about_the_world(const struct claimed_row *row)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct event event;
+    return row->payload && !row->applied &&
+           event_parse(&arena, row->kind, row->payload, row->length, &event) >= 0 &&
+           is_conversation(&arena, &event) &&
+           is_about_the_world(question_parse(&arena, event.act.text).intent);
+}
+
+/* A human's arrival starts the loading. Only a question that beats it waits, and before the transaction. */
 static const struct world *world_for(const struct feed *feed, claim rows)
 {
-    FOR_EACH (row, rows)
-        if (feed->keeper && feed->settings->chat_enabled && text_equal(row->kind, "chat"))
+    const struct world *world = NULL;
+    if (!feed->keeper || !feed->settings->chat_enabled)
+        return NULL;
+    FOR_EACH (row, rows) {
+        bool is_chat = text_equal(row->kind, "chat");
+        if (!world && (is_chat || text_equal(row->kind, "login")))
+            world = keeper_peek(feed->keeper);
+        if (!world && is_chat && asks_about_the_world(row))
             return keeper_await(feed->keeper);
-    return NULL;
+    }
+    return world;
 }
 
 int feed_step(struct feed *feed)

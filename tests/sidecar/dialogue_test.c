@@ -99,6 +99,16 @@ TEST(with_no_rows_the_model_is_not_even_asked)
     ck_assert_uint_eq(model_server_counts(model).requests, 0);
 }
 
+TEST(a_quick_reply_does_not_overtake_a_slow_one)
+{
+    model_will(given_model(), .delay = 100);
+    given_chat(NOON, "Ann", "whisper", "hello", "Grub");
+    given_chat(NOON, "Ann", "whisper", "where is zorblax", "Grub");
+    given_chat(NOON, "Ann", "whisper", "nice hat", "Grub");
+    converse_at(NOON);
+    expect_sql("1\n2\n3", "SELECT event_id FROM hearsay_commands ORDER BY id");
+}
+
 TEST(in_another_language_facts_come_from_templates_and_small_talk_from_the_model)
 {
     given_bounty();
@@ -309,7 +319,7 @@ TEST(run_once_finishes_its_replies_and_status_names_a_dead_model)
     line = given_live_whisper();
     struct process sidecar = process_start("exec hearsay run");
     WAIT_UNTIL(*reply_to(line));
-    WAIT_UNTIL(strstr(shell("hearsay status").out, "model      DOWN"));
+    WAIT_UNTIL(strstr(shell("HEARSAY_MODEL_URL= hearsay status").out, "model      DOWN"));
     stop(sidecar);
 }
 

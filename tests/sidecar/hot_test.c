@@ -140,8 +140,8 @@ TEST(a_redis_that_hangs_is_an_outage_and_learns_what_was_given_back)
     ck_assert_int_eq(hot_count(hot, "slots"), 0);
 
     kill(redis.process.pid, SIGCONT);
-    WAIT_UNTIL(hot_check(hot) == 0);
-    ck_assert_int_eq(hot_count(other, "slots"), 0);
+    ck_assert_int_eq(hot_count(other, "slots"), 1);
+    WAIT_UNTIL((hot_settle(hot), hot_count(other, "slots") == 0));
     ck_assert_int_eq(hot_count(other, "cooldown"), 1);
 }
 

@@ -138,3 +138,14 @@ TEST(a_stranger_with_the_guid_inherits_no_memory)
     run_at(NOON + 2 * DAY);
     expect_sql("0|0", "SELECT COUNT(*), (SELECT COUNT(*) FROM hearsay_conversations) FROM hearsay_memories");
 }
+
+TEST(a_party_line_comes_back_in_the_party_and_never_aloud)
+{
+    struct model_server *model = given_model();
+    static const char *const channels[] = {"party", "say", "party", "whisper"};
+    for (size_t i = 0; i < COUNT_OF(channels); i++) {
+        given_chat(NOON, "Ann", channels[i], i ? "grub, about that" : "grub, I like PARTYONLY", "Grub");
+        converse_at(NOON);
+        ck_assert_int_eq(strstr(last_prompt(model), "PARTYONLY") != NULL, i != 1);
+    }
+}

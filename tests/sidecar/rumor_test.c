@@ -126,8 +126,8 @@ TEST_EACH(the_tellers_temperament_decides_the_mistakes_and_the_seed_repeats_them
     struct quirks quirks = trait_with_key(TEMPERAMENT, tellers[_i].temperament)->quirks;
     int mistakes[3] = {0};
     for (uint64_t listener = 100; listener < 600; listener++) {
-        struct sayable sayable =
-            may_say(&test_arena, &settings, (belief_list){held, 3, 3}, 1, (struct audience){listener});
+        struct sayable sayable = may_say(&test_arena, &settings, (belief_list){held, 3, 3}, 1,
+                                         (struct audience){.alone = listener});
         struct story story = retell(&test_arena, &settings, &sayable, 0, quirks, listener).story;
         struct story again = retell(&test_arena, &settings, &sayable, 0, quirks, listener).story;
         ck_assert(story.number == again.number && story.place == again.place &&
