@@ -26,7 +26,7 @@ struct sighting sight(const struct inquiry *inquiry, const struct npc *npc, bool
     const struct geography *geography = &inquiry->world->geography;
     FOR_EACH (spot, npc->spots) {
         struct sighting here = {npc, *spot, inquiry->spot ? spot_distance(*inquiry->spot, *spot) : INFINITY};
-        if (is_nearer(here, best) && (!inquiry->within || zone_at(geography, *spot) == inquiry->within) &&
+        if (is_nearer(here, best) && (!inquiry->within || is_in_zone(geography, *spot, inquiry->within)) &&
             !(to_visit && is_enemy_ground(geography, *spot, faction_of(inquiry->asker.race))))
             best = here;
     }
@@ -118,7 +118,7 @@ static bool is_under_enemy_capital(const struct dungeon *dungeon, enum faction f
 void advise_on_dungeons(const struct inquiry *inquiry, struct answer *answer)
 {
     /* Of their level over the asker's. */
-    static const int preferred_gaps[] = {0, 1, -1, 2, -2, -3, 3, -4, -5};
+    static const int preferred_gaps[] = {0, 1, -1, 2, -2, -3, 3, -4, -5, 4};
     int level = inquiry->asker.level;
     for (size_t i = 0; i < COUNT_OF(preferred_gaps); i++)
         FOR_EACH (dungeon, inquiry->world->dungeons)

@@ -150,17 +150,34 @@ static uint32_t linked_id(const char *subject, const char *kind)
     return link ? (uint32_t)strtoul(link + strlen(kind), NULL, 10) : 0;
 }
 
-struct question question_parse(struct arena *arena, const char *line)
+static struct question read_line(struct arena *arena, struct phrase line)
 {
     struct question question = {.subject = "", .subject_and_rest = ""};
-    if (strlen(line) > LONGEST_QUESTION)
-        return question;
-    struct phrase words = phrase_of(arena, without_links(arena, line));
-    for (const struct word *start = words.from; start != words.to && !question.intent;) {
-        struct phrase clause = {start, end_of_clause(start)};
-        start = read_clause(arena, words, clause, &question) ? clause.to : start + 1;
+    for (const struct word *start = line.from; start != line.to && !question.intent;) {
+        struct phrase clause = {start, MIN(end_of_clause(start), line.to)};
+        start = read_clause(arena, line, clause, &question) ? clause.to : start + 1;
     }
     question.linked_item = linked_id(question.subject, "hitem");
     question.linked_quest = question.linked_item ? 0 : linked_id(question.subject, "hquest");
     return question;
+}
+
+struct question question_parse_to(struct arena *arena, const char *line, const char *addressee)
+{
+    struct phrase words = phrase_of(arena, strlen(line) > LONGEST_QUESTION ? "" : without_links(arena, line));
+    if (addressee && words.from && text_equal(words.to[-1].text, plain_words(arena, addressee))) {
+        struct question question = read_line(arena, (struct phrase){words.from, words.to - 1});
+        /* In case it is the end of a name after all. */
+        if (*question.subject_and_rest)
+            question.subject_and_rest =
+                arena_printf(arena, "%s %s", question.subject_and_rest, words.to[-1].text);
+        if (question.intent)
+            return question;
+    }
+    return read_line(arena, words);
+}
+
+struct question question_parse(struct arena *arena, const char *line)
+{
+    return question_parse_to(arena, line, NULL);
 }

@@ -34,5 +34,8 @@ enum { LONGEST_QUESTION = 1024 }; /* bytes; a longer line asks nothing */
 
 struct question question_parse(struct arena *arena, const char *line);
 
+/* The same, for a line that may end in the name of whoever is asked: "where is the bank borin". */
+struct question question_parse_to(struct arena *arena, const char *line, const char *addressee);
+
 const char *intent_name(enum intent intent);
 bool is_about_the_world(enum intent intent);

@@ -36,15 +36,15 @@ struct name_matches look_up_subject(const struct inquiry *inquiry, enum kind_of_
     if (question->subject_and_rest && !text_equal(question->subject_and_rest, question->subject))
         found = names_opening(inquiry->arena, index, question->subject_and_rest, strlen(question->subject));
     if (!found.likeness)
-        found = names_find(inquiry->arena, index, question->subject);
+        found = (is_likeliest ? names_find : names_find_whole)(inquiry->arena, index, question->subject);
     if (!found.likeness || found.likeness >= FORM)
         return found;
 
     /* "Where is Ratchet" is not about a Ratchet Bruiser. */
     bool is_a_place =
         kind == NPC_NAME &&
-        names_find(inquiry->arena, &world->geography.area_names, question->subject).likeness >= FORM;
-    return is_a_place || (found.likeness == PART && !is_likeliest) ? (struct name_matches){0} : found;
+        names_find_whole(inquiry->arena, &world->geography.area_names, question->subject).likeness >= FORM;
+    return is_a_place ? (struct name_matches){0} : found;
 }
 
 struct candidate {

@@ -28,13 +28,14 @@ static int name_of(struct arena *arena, const struct dbc *dbc, const char *path,
 static int read_areas(struct arena *arena, const struct dbc *dbc, const char *path,
                       struct geography *geography)
 {
-    enum { ID = 0, PARENT = 2, NAME = 11, TEAM = 28, TEAM_ALLIANCE = 2, TEAM_HORDE = 4 };
+    enum { ID, MAP, PARENT, NAME = 11, TEAM = 28, TEAM_ALLIANCE = 2, TEAM_HORDE = 4 };
     for (uint32_t i = 0; i < dbc->count; i++) {
         if (dbc_uint(dbc, i, PARENT))
             continue;
         uint32_t team = dbc_uint(dbc, i, TEAM);
         struct zone *zone = map_ensure(arena, &geography->zones, KEY(dbc_uint(dbc, i, ID)), sizeof *zone);
         zone->id = dbc_uint(dbc, i, ID);
+        zone->map = dbc_uint(dbc, i, MAP);
         zone->faction = team == TEAM_ALLIANCE ? ALLIANCE : team == TEAM_HORDE ? HORDE : NO_FACTION;
         TRY(name_of(arena, dbc, path, i, NAME, &zone->name));
         names_add(arena, &geography->area_names, zone->name, zone);
@@ -73,11 +74,12 @@ static int read_frames(struct arena *arena, const struct dbc *dbc, const char *p
         struct zone *zone = map_get(&geography->zones, KEY(dbc_uint(dbc, i, AREA)));
         if (!zone)
             continue;
-        zone->is_charted = true;
-        LIST_ADD(arena, geography->frames,
-                 (struct zone_frame){dbc_uint(dbc, i, ID), dbc_uint(dbc, i, MAP), zone,
-                                     dbc_float(dbc, i, SOUTH), dbc_float(dbc, i, NORTH),
-                                     dbc_float(dbc, i, EAST), dbc_float(dbc, i, WEST)});
+        struct zone_frame frame = {
+            dbc_uint(dbc, i, ID),     dbc_uint(dbc, i, MAP),    zone,
+            dbc_float(dbc, i, SOUTH), dbc_float(dbc, i, NORTH), dbc_float(dbc, i, EAST),
+            dbc_float(dbc, i, WEST)};
+        LIST_ADD(arena, zone->frames, frame);
+        LIST_ADD(arena, geography->frames, frame);
     }
     return 0;
 }
@@ -120,7 +122,7 @@ const struct zone *zone_named(struct arena *arena, const struct geography *geogr
     const struct zone *zone = NULL;
     FOR_EACH (entry, found.entries) {
         const struct zone *other = entry->thing;
-        if (!other || !other->is_charted)
+        if (!other || !other->frames.count)
             continue;
         if (zone)
             return NULL;
@@ -252,6 +254,14 @@ const struct zone *zone_at(const struct geography *geography, struct spot spot)
         }
     }
     return clearly_nearest(candidates, count);
+}
+
+bool is_in_zone(const struct geography *geography, struct spot spot, const struct zone *zone)
+{
+    bool may_be = spot.zone || is_capital(zone);
+    FOR_EACH (frame, zone->frames)
+        may_be |= frames_it(frame, spot);
+    return may_be && spot.map == zone->map && zone_at(geography, spot) == zone;
 }
 
 const char *place_name(const struct geography *geography, struct spot spot)

@@ -14,10 +14,10 @@ struct spot {
 };
 
 struct zone {
-    uint32_t id;
+    uint32_t id, map;
     const char *name;
     enum faction faction;
-    bool is_charted; /* the client has a map of it */
+    LIST_OF(struct zone_frame) frames; /* none if the client has no map of it */
 };
 
 struct game_map {
@@ -56,6 +56,8 @@ const struct zone *zone_named(struct arena *arena, const struct geography *geogr
 /* The game knows from terrain files, which we lack. This goes by a city's box, or by the frames and the
  * landmarks around the spot, and is NULL where they do not agree. */
 const struct zone *zone_at(const struct geography *geography, struct spot spot);
+
+bool is_in_zone(const struct geography *geography, struct spot spot, const struct zone *zone);
 
 /* The name of the spot's zone, or of its dungeon, or NULL. */
 const char *place_name(const struct geography *geography, struct spot spot);

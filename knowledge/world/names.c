@@ -64,7 +64,7 @@ void names_add(struct arena *arena, name_index *index, const char *name, const v
     const char *words = arena_strdup(arena, plain_words(&scratch, name));
     const char *bare = without_article(words);
     LIST_ADD(arena, *index,
-             (struct name_entry){words, name, thing, pairs_of(words), (uint16_t)strlen(bare), *bare});
+             (struct name_entry){words, name, thing, pairs_of(bare), (uint16_t)strlen(bare), *bare});
 }
 
 /* Spaces do not count: people type "zul farrak" for Zul'Farrak. */
@@ -144,7 +144,7 @@ static enum likeness likeness_of(struct search *search, const struct name_entry 
     return name ? spelling_of(search->bare, name, &search->mistyped_word) : UNLIKE;
 }
 
-struct name_matches names_find(struct arena *arena, const name_index *index, const char *words)
+static struct name_matches find(struct arena *arena, const name_index *index, const char *words, bool in_part)
 {
     struct name_matches best = {0};
     struct search search = {.words = words, .bare = without_article(words)};
@@ -153,7 +153,7 @@ struct name_matches names_find(struct arena *arena, const name_index *index, con
         return best;
     search.singular =
         search.bare[length - 1] == 's' ? arena_copy(arena, search.bare, length - 1) : search.bare;
-    search.may_be_part = length >= 4;
+    search.may_be_part = in_part && length >= 4;
     search.length = (int)length;
     search.pairs = pairs_of(search.singular);
 
@@ -173,13 +173,24 @@ struct name_matches names_find(struct arena *arena, const name_index *index, con
     return best;
 }
 
+struct name_matches names_find(struct arena *arena, const name_index *index, const char *words)
+{
+    return find(arena, index, words, true);
+}
+
+struct name_matches names_find_whole(struct arena *arena, const name_index *index, const char *words)
+{
+    return find(arena, index, words, false);
+}
+
 struct name_matches names_opening(struct arena *arena, const name_index *index, const char *words,
                                   size_t beyond)
 {
     const char *bare = without_article(words);
+    uint64_t pairs = pairs_of(bare);
     size_t longest = 0;
     FOR_EACH (entry, *index) {
-        if (entry->initial != *bare || entry->length <= longest)
+        if (entry->initial != *bare || entry->length <= longest || entry->pairs & ~pairs)
             continue;
         const char *name = without_article(entry->words);
         size_t length = entry->length;
@@ -187,6 +198,6 @@ struct name_matches names_opening(struct arena *arena, const name_index *index, 
             longest = length;
     }
     longest += (size_t)(bare - words);
-    return longest > beyond ? names_find(arena, index, arena_copy(arena, words, longest))
+    return longest > beyond ? names_find_whole(arena, index, arena_copy(arena, words, longest))
                             : (struct name_matches){0};
 }

@@ -8,9 +8,9 @@ struct name_entry {
     const char *name;
     const void *thing;
 
-    /* So that most names need not be read. */
-    uint64_t pairs;  /* a bit for each two letters in a row */
-    uint16_t length; /* this and the initial are without any article */
+    /* Of the words without any article, so that most names need not be read. */
+    uint64_t pairs; /* a bit for each two letters in a row */
+    uint16_t length;
     char initial;
 };
 
@@ -42,6 +42,9 @@ struct name_matches {
 };
 
 struct name_matches names_find(struct arena *arena, const name_index *index, const char *words);
+
+/* The same, but never a PART. */
+struct name_matches names_find_whole(struct arena *arena, const name_index *index, const char *words);
 
 /* The longest name that the words begin with, if it takes up more than `beyond` bytes of them. */
 struct name_matches names_opening(struct arena *arena, const name_index *index, const char *words,

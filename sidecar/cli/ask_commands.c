@@ -35,7 +35,7 @@ static int read_inquiry(struct invocation *call, struct inquiry *inquiry)
     const char *line = cli_phrase(call);
     if (strlen(line) > LONGEST_QUESTION)
         return errorf(-EBADMSG, "a question has at most %d bytes", LONGEST_QUESTION);
-    inquiry->question = question_parse(call->arena, line);
+    inquiry->question = question_parse_to(call->arena, line, call->options[OPTION_SPEAKER]);
     inquiry->choice = (struct choice){.seed = inquiry->asker.guid, .turn = strlen(line)};
     return 0;
 }

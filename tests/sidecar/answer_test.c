@@ -68,8 +68,8 @@ TEST(the_newer_creature_and_trainer_schemas_give_the_same_answers)
         "ALTER TABLE creature CHANGE id1 id INT UNSIGNED NOT NULL, DROP id2, DROP id3",
         "CREATE TABLE trainer (Id INT UNSIGNED, Type TINYINT UNSIGNED, Requirement INT UNSIGNED)",
         "INSERT INTO trainer VALUES (11, 0, 1), (13, 0, 3), (15, 0, 5), (20, 1, 3)",
-        "CREATE TABLE creature_default_trainer SELECT entry AS CreatureId, 10 + trainer_class AS TrainerId"
-        " FROM creature_template WHERE trainer_class",
+        "CREATE TABLE creature_default_trainer (CreatureId INT UNSIGNED, TrainerId INT UNSIGNED)",
+        "INSERT INTO creature_default_trainer VALUES (81008, 11), (81015, 13), (81020, 13), (81007, 15)",
         /* Nearer than the hunters' trainer, but this one teaches dwarves (3) to ride. */
         "UPDATE creature_template SET npcflag = npcflag | 16 WHERE entry = 81016",
         "INSERT INTO creature_default_trainer VALUES (81016, 20)",

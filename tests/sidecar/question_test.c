@@ -88,6 +88,14 @@ TEST(questions_are_read_as_people_type_them)
     ck_assert_str_eq(text_string(&faults), "");
 }
 
+TEST(a_line_may_end_in_the_name_of_whoever_is_asked)
+{
+    ck_assert_str_eq(question_parse_to(&test_arena, "where is sootmane borin?", "Borin").subject, "sootmane");
+    ck_assert_str_eq(question_parse_to(&test_arena, "where is borin", "Borin").subject, "borin");
+    ck_assert_int_eq(question_parse_to(&test_arena, "who told you that borin", "Borin").intent, ASKS_SOURCE);
+    ck_assert_int_eq(question_parse_to(&test_arena, "borin", "Borin").intent, NO_QUESTION);
+}
+
 static const char *const small_talk[] = {
     "where are you from",
     "where is everyone",
@@ -177,6 +185,8 @@ static const char *const small_talk[] = {
     "",
     "???",
     "who sells",
+    "i dont have any news",
+    "who gives up that easily",
     "where is",
     "i need a new sword",
     "bounty hunters are cool",

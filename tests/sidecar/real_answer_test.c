@@ -46,6 +46,8 @@ TEST(a_human_in_goldshire_gets_real_rows_or_none)
     expect_exchanges(exchanges, COUNT_OF(exchanges));
     ck_assert_str_eq(ask("where is hogger").rows.items[0].zone, "Elwynn Forest");
     ck_assert_str_eq(ask("where is thrall").rows.items[0].zone, "Orgrimmar");
+    for (inquiry.asker.level = 15; inquiry.asker.level <= 80; inquiry.asker.level++)
+        ck_assert_msg(*names_for("which dungeon"), "none at level %d", inquiry.asker.level);
     inquiry.asker.level = 20;
     expect_in(names_for("which dungeon suits us"), "Deadmines");
 
