@@ -165,8 +165,9 @@ int main(void)
     isolate_from_real_settings();
     setenv("AC_CHARACTER_DATABASE_INFO", connection_to(DATABASE), 1);
     measure_fsync();
-    measure_drain("bounty, grudge and wipe",
-                  "HEARSAY_RUMOR_ENABLED=off HEARSAY_RELATION_ENABLED=off HEARSAY_BAND_ENABLED=off");
+    measure_drain(
+        "bounty, grudge and wipe",
+        "HEARSAY_RUMOR_ENABLED=off HEARSAY_RELATION_ENABLED=off HEARSAY_BAND_ENABLED=off HEARSAY_MEMORY_ENABLED=off");
     measure_drain("every handler", "");
     measure_idle();
     return 0;
