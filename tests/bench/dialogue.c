@@ -32,21 +32,22 @@ static const char *spread_of(timings times)
                   times.items[(times.count * 95 + 99) / 100 - 1], LIST_LAST(times));
 }
 
-/* The director asks for one scene at a time. This keeps more waiting than it ever would. */
+/* The director asks for one scene at a time. This keeps more waiting than it ever would. The speaker is the
+ * bot that replies too, since the scripted model has one sentence, which a second bot may not repeat. */
 static void saturate_ambient_talk(void)
 {
     int64_t waiting, now;
     must(db_query_int(db, &waiting,
                       "SELECT COUNT(*) FROM hearsay_requests WHERE state = 'pending' AND purpose = 'scene'"));
     must(control_now(db, &now));
-    struct character grub = {.guid = 1, .name = "Grub", .race = 2, .class_id = 1, .level = 20};
+    struct character speaker = {.guid = guid_of("Moo"), .name = "Moo", .race = 2, .class_id = 1, .level = 20};
     struct request scene = {
         .purpose = PURPOSE_SCENE,
         .command = {.kind = COMMAND_SAY, .text = "Quiet here.", .expires_at = now + MINUTE},
         .created_at = now,
         .deadline = now + 50 * SECOND,
-        .cast = {&grub, 1, 1},
-        .listener = grub};
+        .cast = {&speaker, 1, 1},
+        .listener = speaker};
     for (; waiting < SCENES_WAITING; waiting++)
         must(requests_store(db, &test_arena, (request_list){&scene, 1, 1}, false));
 }
