@@ -3,6 +3,7 @@
 local Mail = require("hearsay_mail")
 local Marks = require("hearsay_marks")
 local counters = require("hearsay_counters")
+local greeting = require("hearsay_greeting")
 local humans = require("hearsay_humans")
 local link = require("hearsay_link")
 local log = require("hearsay_log")
@@ -36,9 +37,11 @@ end
 
 local function carry_out()
     local marks, limit = current.marks, settings.commands_per_poll
-    local lines = sql.fresh_speech(marks:ids(), humans.travelling(), limit)
+    local lines = sql.fresh_speech(greeting.with_held(marks:ids()), humans.travelling(), limit)
     for _, command in ipairs(lines) do
-        say(command)
+        if not greeting.hold(command) then
+            say(command)
+        end
     end
     if current.boot.can_mail then
         current.mail:poll(limit, limit - #lines)

@@ -3,6 +3,7 @@
 local chat = require("hearsay_chat")
 local clock = require("hearsay_clock")
 local commands = require("hearsay_commands")
+local console = require("hearsay_console")
 local engine = require("hearsay_engine")
 local events = require("hearsay_events")
 local humans = require("hearsay_humans")
@@ -16,6 +17,7 @@ local weather = require("hearsay_weather")
 local TICK_MS = 50
 local FOREVER = 0
 local PACKET_SENT = 7
+local COMMAND_TYPED = 42
 
 local function close()
     log.attempt("writing events", outbox.flush)
@@ -73,6 +75,7 @@ local JOBS = {
     { name = "checking the database", every = check_interval, run = link.check },
     { name = "finding humans", every = 1000, run = humans.refresh },
     { name = "writing events", every = flush_interval, run = outbox.flush },
+    { name = "typed commands", every = 0, run = console.warn_if_unheard },
     { name = "presence", every = 0, run = presence.update },
     { name = "commands", every = poll_interval, run = commands.poll },
     { name = "heartbeat", every = 10000, run = link.beat, last_run = 0 },
@@ -104,7 +107,16 @@ local function register_packet_event(opcode, handler)
     end
 end
 
+-- The one hook with a result: false keeps the line from the game.
+local function on_command(_, player, line)
+    local _, is_ours = log.attempt("typed command", console.on_command, player, line)
+    if is_ours then
+        return false
+    end
+end
+
 register(RegisterPlayerEvent, PLAYER_HOOKS)
+log.attempt("registering typed commands", RegisterPlayerEvent, COMMAND_TYPED, on_command)
 register(RegisterServerEvent, SERVER_HOOKS)
 register(register_packet_event, PACKET_HOOKS)
 log.attempt("finding humans", humans.find_all)

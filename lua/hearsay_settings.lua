@@ -17,6 +17,9 @@ settings.RANGES = {
     poll_interval = { default = 250, least = 50, most = MINUTE },
     idle_poll_interval = { default = 5 * SECOND, least = 50, most = MINUTE },
     presence_interval = { default = 2 * SECOND, least = 2 * SECOND, most = 5 * SECOND },
+    typed_lines = { default = 15, least = 1, most = 1000 },
+    typed_window = { default = 30 * SECOND, least = SECOND, most = HOUR },
+    greeting_delay = { default = 8 * SECOND, least = 0, most = 45 * SECOND },
     abandon_after = { default = DAY, least = MINUTE, most = 365 * DAY },
 }
 

@@ -39,7 +39,8 @@ local function reset_shared()
 end
 
 -- A realm that is not started. With options.name it gets databases of its own, for a test that changes
--- tables or runs the sidecar; options.unmigrated leaves hearsay's tables out of those.
+-- tables or runs the sidecar; options.unmigrated leaves hearsay's tables out of those. The sidecar
+-- greets nobody without options.greets.
 function fixture.stopped_realm(options)
     options = options or {}
     if options.name then
@@ -49,7 +50,8 @@ function fixture.stopped_realm(options)
     end
     options.name, options.keep_history = options.name or SHARED, true
     local realm = setmetatable(Realm.new(options), TestRealm)
-    realm.sidecar = Sidecar.new(options.name, { ["feed.poll_interval"] = "10ms" })
+    realm.sidecar = Sidecar.new(options.name, { ["feed.poll_interval"] = "10ms",
+        ["greeting.enabled"] = options.greets and "on" or "off" })
     table.insert(open_realms, realm)
     return realm
 end

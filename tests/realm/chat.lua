@@ -16,13 +16,19 @@ local function language_of(speaker)
     return World.is_horde(speaker) and ORCISH or COMMON
 end
 
+-- A command without its dot, a player's or the console's (nil). The game gets it unless a script takes it.
+function chat.run_command(realm, player, command, prefix)
+    if not realm.engine:fire("player", 42, nil, player, command) then
+        table.insert(realm.game_commands, (prefix or ".") .. command)
+    end
+end
+
 -- A typed line that starts with one `.` or `!` goes to the command hook, and no further.
 local function ran_as_command(realm, speaker, text)
     if speaker.is_bot or not text:find("^[.!][^.! ]") then
         return false
     end
-    realm.engine:fire("player", 42, nil, speaker, text:sub(2))
-    table.insert(realm.game_commands, text)
+    realm:run_command(speaker, text:sub(2), text:sub(1, 1))
     return true
 end
 

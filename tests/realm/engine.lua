@@ -11,6 +11,7 @@ Engine.__index = Engine
 local unpack = table.unpack or _G.unpack
 local MOST_INSTRUCTIONS = 20000000
 local DEEPEST_NESTING = 10
+local COMMAND_TYPED = 42
 
 Engine.PACKET_SENT = 7
 
@@ -93,6 +94,8 @@ function Engine:enter(handler, ...)
     realm.traps:check()
     if not succeeded then
         realm.traps:spring("lua_error", result)
+    elseif result == false and self.may_swallow then
+        return true
     elseif result ~= nil then
         realm.traps:spring("hook_result", result)
     end
@@ -112,6 +115,7 @@ end
 
 -- Fires a hook of the family "player", "server" or "packet" (by opcode), newest handler first.
 -- `map` is the map on whose thread it runs; nil is the world thread, or the thread already running.
+-- Returns whether a handler swallowed the line, which only the command hook may do.
 function Engine:fire(family, id, map, ...)
     local handlers, count = self.handlers[family][id] or {}, select("#", ...)
     local event, arguments = family == "packet" and Engine.PACKET_SENT or id, { ... }
@@ -119,10 +123,14 @@ function Engine:fire(family, id, map, ...)
         arguments[index] = self.objects:to_script(arguments[index])
     end
     self.objects.map_thread = map or self.objects.map_thread
+    local outer, is_swallowed = self.may_swallow, false
+    self.may_swallow = family == "player" and id == COMMAND_TYPED
     for index = #handlers, 1, -1 do
-        self:enter(handlers[index], event, unpack(arguments, 1, count))
+        is_swallowed = self:enter(handlers[index], event, unpack(arguments, 1, count)) or is_swallowed
     end
+    self.may_swallow = outer
     leave(self)
+    return is_swallowed
 end
 
 function Engine:call_back(callback, ...)

@@ -38,6 +38,10 @@ for name, field in pairs(FIELDS) do
     end
 end
 
+calls["Player:GetGMRank"] = function(_, player)
+    return player.gm_rank or 0
+end
+
 calls["Object:GetGUID"] = function(_, thing)
     return Objects.uint64(HIGH_GUID[thing.class_name] + thing.guid)
 end
