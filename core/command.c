@@ -44,6 +44,22 @@ static const char *one_line(struct arena *arena, const char *text)
     return text ? text_cut(arena_strdup(arena, text), LONGEST_LINE) : NULL;
 }
 
+static const char *notice_lines(struct arena *arena, const char *text)
+{
+    struct text lines = {.arena = arena};
+    char *rest = arena_strdup(arena, text);
+    for (size_t count = 0; rest && count < MOST_NOTICE_LINES; count++)
+        text_addf(&lines, "%s%s", count ? "\n" : "", text_cut(strsep(&rest, "\n"), LONGEST_LINE));
+    return text_string(&lines);
+}
+
+static const char *fitted_text(struct arena *arena, const struct command *command)
+{
+    if (command->kind == COMMAND_NOTICE)
+        return notice_lines(arena, command->text);
+    return command->kind == COMMAND_MAIL ? command->text : one_line(arena, command->text);
+}
+
 int commands_store(struct db *db, struct arena *arena, command_list commands, int64_t now)
 {
     LIST_OF(const struct command *) ordered = {0};
@@ -57,7 +73,7 @@ int commands_store(struct db *db, struct arena *arena, command_list commands, in
                  " copper, event_id, expires_at, created_at) VALUES ?");
     FOR_EACH (item, ordered) {
         const struct command *command = *item;
-        const char *text = command->kind == COMMAND_MAIL ? command->text : one_line(arena, command->text);
+        const char *text = fitted_text(arena, command);
         bulk_add(&rows, kind_names[command->kind], db_id(command->speaker_guid), db_id(command->target_guid),
                  one_line(arena, command->subject), text, command->copper, db_id(command->event_id),
                  db_time(command->expires_at), db_time(now));

@@ -24,6 +24,7 @@ struct command {
 typedef LIST_OF(struct command) command_list;
 
 enum { LONGEST_LINE = 255 }; /* bytes; also the limit of a mail's subject */
+enum { MOST_NOTICE_LINES = 20 };
 
 struct command mail_command(uint64_t event_id, uint32_t guid, const char *subject, const char *body);
 

@@ -237,6 +237,11 @@ static void read_command(const struct object *payload, struct event *event)
     event->act.who = read_character(child(payload, "who"));
     event->act.text = string(payload, "text", 0, LONGEST_TEXT);
     event->act.gm = boolean(payload, "gm");
+    event->act.lists_near = has(payload, "near");
+    if (event->act.lists_near)
+        event->near = read_characters(payload, "near");
+    if (has(payload, "place"))
+        event->place = read_place(child(payload, "place"));
 }
 
 static void read_city(const struct object *payload, struct event *event)

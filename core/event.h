@@ -86,6 +86,7 @@ struct act {
     const char *channel, *text;
     int party_humans; /* the speaker included; 0 if not given */
     bool gm;
+    bool lists_near; /* a command that has the key `near`, even if empty */
 };
 
 struct event {

@@ -33,6 +33,30 @@ int batch_handle(struct batch *batch, const struct handler *const *handlers)
     return 0;
 }
 
+int batch_work(struct batch *batch, const struct handler *const *handlers)
+{
+    id_list alone = {0};
+    for (const struct handler *const *handler = handlers; *handler; handler++)
+        if ((*handler)->single_out && handler_is_on(*handler, batch->settings))
+            TRY((*handler)->single_out(batch, &alone));
+
+    size_t requests = 0;
+    for (size_t first = 0, end; first < batch->events.count; first = end) {
+        struct event *events = batch->events.items;
+        end = first + 1;
+        if (!ids_have(alone, events[first].id))
+            while (end < batch->events.count && !ids_have(alone, events[end].id))
+                end++;
+        struct batch part = *batch;
+        part.events.items = events + first;
+        part.events.count = part.events.capacity = end - first;
+        TRY(batch_handle(&part, handlers));
+        TRY(batch_send(&part));
+        requests += part.requests.count;
+    }
+    return (int)requests;
+}
+
 int answer_inquiry(const struct inquiry *inquiry, struct answer *answer)
 {
     *answer = (struct answer){0};

@@ -29,6 +29,7 @@ struct job {
     int (*run)(struct batch *batch, int64_t feed_time);
     const struct setting *every_setting; /* if given, in place of `every` */
     bool waits_for_backlog; /* it looks at the realm as it is now, which pending events are not */
+    bool holds_no_locks;    /* it runs outside a transaction, since the script may write the same rows */
 };
 
 /* Each member but the name is optional. `state` is `state_size` zeroed bytes, kept for one batch. */
@@ -36,6 +37,9 @@ struct handler {
     const char *name;
     bool (*enabled)(const struct settings *settings);
     size_t state_size;
+    /* Adds the ids of events that it answers from other handlers' tables. Each is handled as a batch of its
+     * own, in the same transaction: the tables then hold all that came before it, and nothing later. */
+    int (*single_out)(struct batch *batch, id_list *events);
     int (*load)(struct batch *batch, void *state);
     void (*fold)(struct batch *batch, void *state, const struct event *event); /* runs no SQL */
     int (*store)(struct batch *batch, void *state);
@@ -56,6 +60,9 @@ bool handler_is_on(const struct handler *handler, const struct settings *setting
 
 /* Runs each handler that is on over the batch's events, or over the facts that a job has found. */
 MUST_CHECK int batch_handle(struct batch *batch, const struct handler *const *handlers);
+
+/* batch_handle and batch_send, in parts if a handler singles events out. Returns how many requests wait. */
+MUST_CHECK int batch_work(struct batch *batch, const struct handler *const *handlers);
 
 /* From the world or from a handler's tables. Returns 0 if all that it has to say is that it does not know. */
 MUST_CHECK int answer_inquiry(const struct inquiry *inquiry, struct answer *answer);

@@ -30,13 +30,22 @@ const char *spoken_words(struct arena *arena, const char *line)
 
 #define COLUMNS "human, bot, replies, spoke_at, replied_at, chimed_at, last_fact"
 
-int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all)
+int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all,
+                       id_list *quiet)
 {
     struct rows rows;
-    TRY(db_query(db, arena, &rows, "SELECT " COLUMNS " FROM hearsay_conversations WHERE human IN (?)",
-                 humans));
+    TRY(db_query(
+        db, arena, &rows,
+        "SELECT " COLUMNS " FROM hearsay_conversations WHERE human IN (?)"
+        " UNION ALL SELECT persona, NULL, 0, NULL, NULL, NULL, 0 FROM hearsay_players WHERE persona IN (?) AND quiet",
+        humans, humans));
+    *quiet = (id_list){0};
     *all = (conversation_list){0};
     FOR_EACH (row, rows) {
+        if (!row_text(row, 1)) {
+            LIST_ADD(arena, *quiet, row_uint(row, 0));
+            continue;
+        }
         struct conversation *conversation = ARENA_NEW(arena, struct conversation);
         *conversation = (struct conversation){.human = row_uint(row, 0),
                                               .bot = row_uint(row, 1),

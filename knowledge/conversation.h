@@ -20,7 +20,9 @@ bool is_conversation(struct arena *arena, const struct event *event);
 /* The line as the player saw it: each link is its [name], and no | is left. */
 const char *spoken_words(struct arena *arena, const char *line);
 
-MUST_CHECK int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all);
+/* The same statement finds those of the humans who have asked for quiet. */
+MUST_CHECK int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all,
+                                  id_list *quiet);
 
 /* Writes those that changed. */
 MUST_CHECK int conversations_store(struct db *db, struct arena *arena, conversation_list all);

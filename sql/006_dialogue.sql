@@ -23,7 +23,8 @@ CREATE TABLE IF NOT EXISTS hearsay_requests (
     rejected     TEXT NULL,
     latency_ms   INT UNSIGNED NOT NULL DEFAULT 0,
     KEY by_state (state, id),
-    KEY by_event (event_id)
+    KEY by_event (event_id),
+    KEY by_listener (listener)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
 -- Where a human and a bot left off.

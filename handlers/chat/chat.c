@@ -11,6 +11,7 @@ struct turn {
 struct chats {
     conversation_list conversations;
     struct map by_pair;
+    id_list quiet;
     struct map party_humans; /* by guid, to an int64_t, for lines that do not say */
     LIST_OF(struct turn) turns;
 };
@@ -43,7 +44,7 @@ static int load(struct batch *batch, void *state)
             ids_add_once(batch->arena, &uncounted, event->act.who.guid);
     }
     if (humans.count)
-        TRY(conversations_load(batch->db, batch->arena, humans, &chats->conversations));
+        TRY(conversations_load(batch->db, batch->arena, humans, &chats->conversations, &chats->quiet));
     FOR_EACH (item, chats->conversations)
         map_put(batch->arena, &chats->by_pair, PAIR_KEY((*item)->human, (*item)->bot), *item);
     return uncounted.count ? count_party_humans(batch, uncounted, &chats->party_humans) : 0;
@@ -95,7 +96,8 @@ static bool may_chime_in(const struct batch *batch, const struct chats *chats, c
         if ((*item)->human == persona_of(&line->act.who) &&
             llabs(line->at - (*item)->chimed_at) < batch->settings->chat_party_gap)
             return false;
-    return humans == 1 && text_equal(line->act.channel, "party");
+    return humans == 1 && text_equal(line->act.channel, "party") &&
+           !ids_have(chats->quiet, persona_of(&line->act.who));
 }
 
 /* NULL if the line is not for any bot. */

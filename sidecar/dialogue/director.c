@@ -14,6 +14,8 @@ struct round {
 /* NULL if they are at leisure. */
 static const char *preoccupation_of(const struct round *round, const struct presence *presence)
 {
+    if (presence->wants_quiet)
+        return "quiet";
     /* Even with no quiet time, the latest word from the game counts. */
     int64_t since = round->batch.now - MAX(round->batch.settings->director_quiet, 3 * SECOND);
     if (presence->combat_at > since)

@@ -13,6 +13,7 @@ struct presence {
     struct place place;
     const char *weather; /* NULL if not known */
     int64_t combat_at, quest_text_at;
+    bool wants_quiet;
     character_list bots; /* within say range, of either faction, the closest first */
 };
 

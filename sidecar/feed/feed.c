@@ -22,10 +22,9 @@ static int apply(struct attempt *attempt, struct db *db)
         .db = db, .arena = attempt->arena, .settings = attempt->feed->settings, .world = attempt->world};
     TRY(control_now(db, &batch.now));
     claim_parse(attempt->rows, &batch);
-    if (batch.events.count)
-        TRY(batch_handle(&batch, attempt->feed->handlers));
-    TRY(batch_send(&batch));
-    attempt->requests = batch.requests.count;
+    int requests = batch_work(&batch, attempt->feed->handlers);
+    TRY(requests);
+    attempt->requests = (size_t)requests;
     return claim_mark(attempt->rows, &batch);
 }
 

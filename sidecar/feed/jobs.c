@@ -56,7 +56,7 @@ static int run_those_due(struct round *round, const struct job *jobs, bool in_tr
         if (job->waits_for_backlog && round->backlog)
             continue;
 
-        int more = run_job(round, job, in_transaction);
+        int more = run_job(round, job, in_transaction && !job->holds_no_locks);
         if (more > 0)
             round->unfinished = true;
         else

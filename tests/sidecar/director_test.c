@@ -1,6 +1,6 @@
 #include "sidecar/dialogue/desk.h"
 #include "sidecar/dialogue/director.h"
-#include "tests/sidecar/talk.h"
+#include "tests/sidecar/typing.h"
 #include "tests/support/redis_server.h"
 
 #include <signal.h>
@@ -257,4 +257,19 @@ TEST(the_daemon_plays_a_scene_and_run_once_does_not)
     wait_for_sql(guids("A,B,C"), SPEAKERS);
     kill(sidecar.pid, SIGTERM);
     ck_assert_int_eq(process_finish(sidecar).status, 0);
+}
+
+TEST(nothing_is_said_where_a_quiet_player_would_hear_it)
+{
+    given(NOON - HOUR, "death", death_json(player("Ann"), ENEMY, HERE));
+    typed(".hs quiet");
+    given_presence(NOON, "Ann", format("%s,%s", bots_json("A,B"), ENEMY));
+    given_presence(NOON, "Bob", bots_json("A,B"));
+    expect_gate(NOON, "company\nquiet");
+    given_presence(NOON, "Bob", bots_json("A,B,C,D"));
+    expect_gate(NOON, "scene");
+    expect_sql(guids("C,D"), SPEAKERS);
+    typed(".hs quiet off");
+    expect_gate(NOON, "scene");
+    expect_sql(guids("C,D,Foe"), SPEAKERS);
 }

@@ -1,0 +1,156 @@
+#include "handlers/console/erasure.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+enum { ROWS_READ = 10000, ROWS_CHANGED = 200 }; /* in one step, at most */
+
+#define RETRY_PAUSE (5 * SECOND)
+
+struct erasure {
+    uint32_t guid;
+    uint64_t after_id, last_id;
+};
+
+static int add(struct batch *batch, const char *source, struct erasure erasure, int64_t retry_at)
+{
+    if (erasure.after_id >= erasure.last_id)
+        return 0;
+    return db_exec(
+        batch->db,
+        "INSERT INTO hearsay_erasures (guid, source, after_id, last_id, retry_at) VALUES (?, ?, ?, ?, ?)",
+        erasure.guid, source, erasure.after_id, erasure.last_id, db_time(retry_at));
+}
+
+/* A table that was emptied may count from 1 again. */
+static int order_up_to(struct batch *batch, const char *source, uint32_t guid, uint64_t *covered,
+                       uint64_t last_id)
+{
+    struct erasure erasure = {guid, *covered <= last_id ? *covered : 0, last_id};
+    *covered = last_id;
+    return add(batch, source, erasure, NEVER);
+}
+
+int erasure_order(struct batch *batch, struct player *player, uint64_t last_event)
+{
+    uint32_t guid = guid_of_persona(player->persona);
+    int64_t last_command;
+    TRY(db_query_int(batch->db, &last_command, "SELECT MAX(id) FROM hearsay_commands"));
+    TRY(order_up_to(batch, "events", guid, &player->forgot_event, last_event));
+    return order_up_to(batch, "commands", guid, &player->forgot_command, (uint64_t)last_command);
+}
+
+/* For a payload that is no JSON. A line is heard only by bots, so a human's guid in it is the speaker's. */
+static bool mentions_guid(const char *payload, uint32_t guid)
+{
+    static const char key[] = "guid";
+    for (const char *at = payload; (at = strstr(at, key));) {
+        at += strlen(key);
+        at += strspn(at, "\"': \t\r\n");
+        if (isdigit((unsigned char)*at) && strtoull(at, NULL, 10) == guid)
+            return true;
+    }
+    return false;
+}
+
+/* What is left of the payload, or NULL if it is someone else's. A key that we do not know could hold
+ * anything. */
+static const char *without_words(struct arena *arena, struct cell payload, uint32_t guid)
+{
+    static const char *const kept_keys[] = {"who", "channel", "to", "place", "gm"};
+    AUTO_JSON json_t *old = json_loadb(payload.text, payload.length, JSON_ALLOW_NUL, NULL);
+    const json_t *speaker = json_object_get(json_object_get(old, "who"), "guid");
+    if (!json_is_number(speaker))
+        return mentions_guid(payload.text, guid) ? "{}" : NULL;
+    if (json_number_value(speaker) != guid)
+        return NULL;
+    AUTO_JSON json_t *blank = json_pack("{s:s}", "text", "");
+    for (size_t i = 0; i < COUNT_OF(kept_keys); i++)
+        if (json_object_get(old, kept_keys[i]))
+            json_object_set(blank, kept_keys[i], json_object_get(old, kept_keys[i]));
+    return json_text(arena, blank);
+}
+
+/* Both of these lower `last_id` if they stop short of it. The cause of a failure may quote the payload. */
+static int erase_events(struct batch *batch, struct erasure *step)
+{
+    struct rows rows;
+    TRY(db_query(
+        batch->db, batch->arena, &rows,
+        "SELECT id, payload FROM hearsay_events FORCE INDEX (PRIMARY) WHERE id > ? AND id <= ?"
+        " AND kind NOT IN ('kill', 'death', 'login', 'logout', 'city') AND LOCATE(?, payload) ORDER BY id LIMIT ?",
+        step->after_id, step->last_id, arena_printf(batch->arena, "%" PRIu32, step->guid),
+        (int)ROWS_CHANGED));
+    if (rows.count == ROWS_CHANGED)
+        step->last_id = row_uint(&LIST_LAST(rows), 0);
+    id_list ids = {0};
+    struct sql payloads = sql_new(batch->db, batch->arena);
+    FOR_EACH (row, rows) {
+        const char *payload = without_words(batch->arena, row->cells[1], step->guid);
+        if (!payload)
+            continue;
+        LIST_ADD(batch->arena, ids, row_uint(row, 0));
+        sql_add(&payloads, " WHEN ? THEN ?", row_uint(row, 0), payload);
+    }
+    if (!ids.count)
+        return 0;
+    return db_exec(batch->db,
+                   "UPDATE hearsay_events FORCE INDEX (PRIMARY) SET payload = CASE id ? END,"
+                   " error = IF(error IS NULL, NULL, 'forgotten') WHERE id IN (?)",
+                   payloads, ids);
+}
+
+/* A line that is not finished belongs to the script, and is come back to. */
+static int erase_commands(struct batch *batch, struct erasure *step)
+{
+    struct rows rows;
+    TRY(db_query(
+        batch->db, batch->arena, &rows,
+        "SELECT id, state IN ('pending', 'claimed') FROM hearsay_commands FORCE INDEX (PRIMARY)"
+        " WHERE id > ? AND id <= ? AND target_guid = ? AND kind IN ('say', 'whisper', 'party') ORDER BY id LIMIT ?",
+        step->after_id, step->last_id, step->guid, (int)ROWS_CHANGED));
+    if (rows.count == ROWS_CHANGED)
+        step->last_id = row_uint(&LIST_LAST(rows), 0);
+    id_list finished = {0}, waiting = {0};
+    FOR_EACH (row, rows) {
+        id_list *ids = row_int(row, 1) ? &waiting : &finished;
+        LIST_ADD(batch->arena, *ids, row_uint(row, 0));
+    }
+    if (waiting.count)
+        TRY(add(batch, "commands", (struct erasure){step->guid, waiting.items[0] - 1, LIST_LAST(waiting)},
+                batch->now + RETRY_PAUSE));
+    if (!finished.count)
+        return 0;
+    return db_exec(batch->db, "UPDATE hearsay_commands FORCE INDEX (PRIMARY) SET text = '' WHERE id IN (?)",
+                   finished);
+}
+
+int erasure_step(struct batch *batch, int64_t feed_time)
+{
+    (void)feed_time;
+    struct rows due;
+    TRY(db_query(batch->db, batch->arena, &due,
+                 "SELECT id, source, guid, after_id, last_id FROM hearsay_erasures"
+                 " WHERE retry_at IS NULL OR retry_at NOT BETWEEN ? AND ? ORDER BY id LIMIT 1",
+                 db_time(batch->now + 1), db_time(batch->now + RETRY_PAUSE)));
+    if (!due.count)
+        return 0;
+    const struct row *order = due.items;
+    const char *source = row_text(order, 1);
+    struct erasure step = {(uint32_t)row_uint(order, 2), row_uint(order, 3), row_uint(order, 4)};
+
+    /* Pruning leaves long gaps, which cost nothing to cross. */
+    int64_t first_id;
+    TRY(db_query_int(batch->db, &first_id, "SELECT MIN(id) FROM ? WHERE id > ?",
+                     db_name(arena_printf(batch->arena, "hearsay_%s", source)), step.after_id));
+    if (first_id)
+        step.last_id = MIN(step.last_id, (uint64_t)first_id + ROWS_READ - 1);
+    TRY(text_equal(source, "events") ? erase_events(batch, &step) : erase_commands(batch, &step));
+
+    if (step.last_id < row_uint(order, 4))
+        TRY(db_exec(batch->db, "UPDATE hearsay_erasures SET after_id = ? WHERE id = ?", step.last_id,
+                    row_uint(order, 0)));
+    else
+        TRY(db_exec(batch->db, "DELETE FROM hearsay_erasures WHERE id = ?", row_uint(order, 0)));
+    return 1;
+}

@@ -1,0 +1,250 @@
+/* The verbs that only read: bounties, grudges, who, wipe and rumors. */
+#include "core/units.h"
+#include "handlers/band/lineups.h"
+#include "handlers/console/verbs.h"
+#include "handlers/grudge/ladder.h"
+#include "handlers/wipe/report.h"
+#include "knowledge/characters.h"
+#include "knowledge/discretion.h"
+#include "knowledge/identity.h"
+#include "knowledge/peoples.h"
+#include "knowledge/relations.h"
+
+enum { LISTED = 5 };
+
+static int say_only(struct notice *notice, const char *topic)
+{
+    notice_add(notice, topic, NO_SLOTS);
+    return 0;
+}
+
+static void add_remainder(struct notice *notice, int64_t total)
+{
+    if (total > LISTED)
+        notice_add(notice, "console.more", SLOTS({"number", notice_number(notice, total - LISTED)}));
+}
+
+/* The richest of those from 8 levels below the reader to 3 above, and then the nearest to that range. */
+int show_bounties(struct notice *notice, const char *argument)
+{
+    (void)argument;
+    struct batch *batch = notice->batch;
+    if (!batch->settings->bounty_enabled)
+        return say_only(notice, "console.bounties.off");
+    int level = notice->cause->act.who.level;
+    struct rows rows;
+    TRY(db_query(
+        batch->db, batch->arena, &rows,
+        "SELECT creature, level, place, copper, COUNT(*) OVER () FROM hearsay_bounties"
+        " WHERE open_entry IS NOT NULL AND expires_at > ?"
+        " ORDER BY GREATEST(? - CAST(level AS SIGNED), CAST(level AS SIGNED) - ?, 0), copper DESC, id LIMIT ?",
+        db_time(notice->cause->at), level - 8, level + 3, (int)LISTED));
+    if (!rows.count)
+        return say_only(notice, "console.bounties.none");
+    notice_add(notice, "console.bounties", NO_SLOTS);
+    FOR_EACH (row, rows)
+        notice_add(notice, row_text(row, 2) ? "console.bounty.placed" : "console.bounty",
+                   SLOTS({"creature", row_text(row, 0)}, {"level", row_text(row, 1)},
+                         {"place", row_text(row, 2)},
+                         {"reward", money_words(batch->arena, row_int(row, 3))}));
+    add_remainder(notice, row_int(rows.items, 4));
+    return 0;
+}
+
+/* Those in which the reader is `role`, "killer" or "victim": against `rival`, or with 0 anyone. */
+static int list_grudges(struct notice *notice, const char *role, uint64_t rival)
+{
+    struct batch *batch = notice->batch;
+    struct rows rows;
+    TRY(db_query(batch->db, batch->arena, &rows,
+                 "SELECT name, rung, kills, last_at, COUNT(*) OVER () FROM hearsay_grudges"
+                 " JOIN hearsay_characters ON persona = ? WHERE ? = ? AND ? IN (0, persona)"
+                 " ORDER BY kills DESC, last_at DESC, persona LIMIT ?",
+                 db_name(text_equal(role, "killer") ? "victim" : "killer"), db_name(role),
+                 notice->reader->persona, rival, (int)LISTED));
+    FOR_EACH (row, rows)
+        notice_add(notice, arena_printf(batch->arena, "console.grudge.%s", role),
+                   SLOTS({"rival", row_text(row, 0)}, {"rank", rung_name((int)row_int(row, 1))},
+                         {"kills", count_words(batch->arena, row_int(row, 2), "kill")},
+                         {"time", notice_time_since(notice, row_time(row, 3))}));
+    add_remainder(notice, rows.count ? row_int(rows.items, 4) : 0);
+    return 0;
+}
+
+static int list_grudges_with(struct notice *notice, uint64_t rival)
+{
+    TRY(list_grudges(notice, "victim", rival));
+    return list_grudges(notice, "killer", rival);
+}
+
+int show_grudges(struct notice *notice, const char *argument)
+{
+    (void)argument;
+    if (!notice->batch->settings->grudge_enabled)
+        return say_only(notice, "console.grudges.off");
+    notice_add(notice, "console.grudges", NO_SLOTS);
+    TRY(list_grudges_with(notice, 0));
+    if (notice->lines.count > 1)
+        return 0;
+    notice->lines.count = 0;
+    return say_only(notice, "console.grudges.none");
+}
+
+static int add_traits(struct notice *notice, const struct character *bot)
+{
+    struct identity identity;
+    TRY(identity_load(notice->batch->db, notice->batch->arena, bot, &identity));
+    notice_add(notice, "console.who.nature",
+               SLOTS({"archetype", identity.traits[ARCHETYPE]->label},
+                     {"temperament", identity.traits[TEMPERAMENT]->label},
+                     {"voice", identity.traits[VOICE]->label}));
+    notice_add(
+        notice, "console.who.ways",
+        SLOTS({"motivation", identity.traits[MOTIVATION]->label}, {"habit", identity.traits[HABIT]->label}));
+    return 0;
+}
+
+static int add_bands(struct notice *notice, const struct character *who)
+{
+    struct rows rows;
+    TRY(db_query(notice->batch->db, notice->batch->arena, &rows,
+                 "SELECT name FROM hearsay_lineups l" JOIN_REGULARS
+                 " WHERE a.persona = ? AND name IS NOT NULL ORDER BY last_seen DESC, l.id LIMIT 2",
+                 persona_of(who)));
+    FOR_EACH (row, rows)
+        notice_add(notice, "console.who.band", SLOTS({"name", who->name}, {"band", row_text(row, 0)}));
+    return 0;
+}
+
+static const char *feeling_topic(int64_t liking)
+{
+    enum { NOTICEABLE = 5 };
+    if (liking <= -NOTICEABLE)
+        return liking <= LOATHING ? "console.who.loathes" : "console.who.dislikes";
+    if (liking >= NOTICEABLE)
+        return liking >= -LOATHING ? "console.who.adores" : "console.who.likes";
+    return "console.who.indifferent";
+}
+
+static int add_feeling(struct notice *notice, const struct character *bot)
+{
+    int64_t liking;
+    TRY(db_query_int(notice->batch->db, &liking,
+                     "SELECT liking FROM hearsay_relations WHERE holder = ? AND other = ?", persona_of(bot),
+                     notice->reader->persona));
+    notice_add(notice, feeling_topic(liking), SLOTS({"name", bot->name}));
+    return 0;
+}
+
+/* It reads no belief or memory, so it has no secret to give away. */
+int show_character(struct notice *notice, const char *argument)
+{
+    struct batch *batch = notice->batch;
+    if (!*argument)
+        return say_only(notice, "console.help.who");
+    struct character who;
+    int found = character_named(batch->db, batch->arena, argument, &who);
+    if (found == -ESRCH)
+        return say_only(notice, "console.who.nobody");
+    TRY(found);
+    notice_add(notice, who.bot ? "console.who" : "console.who.human",
+               SLOTS({"name", who.name}, {"level", notice_number(notice, who.level)},
+                     {"race", race_name(who.race)}, {"class", class_name(who.class_id)}));
+    if (who.bot)
+        TRY(add_traits(notice, &who));
+    if (batch->settings->band_enabled)
+        TRY(add_bands(notice, &who));
+    if (who.bot && batch->settings->relation_enabled)
+        TRY(add_feeling(notice, &who));
+    return batch->settings->grudge_enabled ? list_grudges_with(notice, persona_of(&who)) : 0;
+}
+
+static const char *order_of_deaths(struct notice *notice, casualty_list deaths)
+{
+    enum { NAMED = 10 };
+    struct arena *arena = notice->batch->arena;
+    struct text order = {.arena = arena};
+    id_list fallen = {0};
+    FOR_EACH (death, deaths) {
+        if (!ids_have(fallen, (*death)->persona) && fallen.count < NAMED)
+            text_addf(&order, "%s%s", fallen.count ? ", " : "", (*death)->victim);
+        ids_add_once(arena, &fallen, (*death)->persona);
+    }
+    if (fallen.count > NAMED)
+        text_addf(&order, ", %s",
+                  notice_words(notice, "wipe.order.more",
+                               SLOTS({"more", notice_number(notice, (int64_t)fallen.count - NAMED)})));
+    return text_string(&order);
+}
+
+int show_wipe(struct notice *notice, const char *argument)
+{
+    (void)argument;
+    struct batch *batch = notice->batch;
+    if (!batch->settings->wipe_enabled)
+        return say_only(notice, "console.wipe.off");
+    struct rows own;
+    TRY(db_query(batch->db, batch->arena, &own,
+                 "SELECT incident_id FROM hearsay_deaths WHERE incident_id > 0 AND persona = ?"
+                 " GROUP BY incident_id ORDER BY MAX(happened_at) DESC, incident_id DESC",
+                 notice->reader->persona));
+    if (!own.count)
+        return say_only(notice, "console.wipe.none");
+    struct sql latest = sql_new(batch->db, batch->arena);
+    sql_add(&latest, "incident_id = ?", row_uint(own.items, 0));
+    casualty_list deaths = {0};
+    TRY(casualties_load(batch, latest, &deaths));
+    if (!deaths.count)
+        return say_only(notice, "console.wipe.none");
+
+    struct past_wipe wipe = summarize_wipe(deaths);
+    const char *place = deaths.items[0]->place.name;
+    const struct slot *slots =
+        SLOTS({"time", notice_time_since(notice, LIST_LAST(deaths)->at)}, {"place", place},
+              {"number", notice_number(notice, (int64_t)own.count)}, {"killer", wipe.killer},
+              {"seconds", count_words(batch->arena, wipe.seconds, "second")},
+              {"order", order_of_deaths(notice, deaths)});
+    notice_add(notice, place ? "console.wipe.placed" : "console.wipe", slots);
+    notice_add(notice, wipe.killer ? "console.wipe.killer" : "console.wipe.environment", slots);
+    notice_add(notice, "console.wipe.order", slots);
+    return 0;
+}
+
+/* The freshest stories, each believer counting for ten minutes, as whoever is furthest from the source tells
+ * them. */
+int show_rumors(struct notice *notice, const char *argument)
+{
+    (void)argument;
+    struct batch *batch = notice->batch;
+    if (!batch->settings->rumor_enabled)
+        return say_only(notice, "console.rumors.off");
+    const uint64_t above_personas = UINT64_C(100000000000000);
+    struct rows stories;
+    TRY(db_query(
+        batch->db, batch->arena, &stories,
+        "SELECT fact_id, teller % ? FROM (SELECT fact_id, MAX(hops * ? + holder) AS teller,"
+        " MAX(freshness) + INTERVAL 10 * COUNT(*) MINUTE AS buzz FROM hearsay_beliefs WHERE confidence >= ?"
+        " GROUP BY fact_id) AS held JOIN hearsay_facts f ON f.id = fact_id WHERE NOT secret"
+        " ORDER BY buzz DESC, fact_id DESC LIMIT ?",
+        above_personas, above_personas, (double)batch->settings->rumor_floor_percent / 100, (int)LISTED));
+    id_list tellers = {0};
+    FOR_EACH (story, stories)
+        LIST_ADD(batch->arena, tellers, row_uint(story, 1));
+    belief_list beliefs;
+    TRY(beliefs_of(batch->db, batch->arena, tellers, &beliefs));
+
+    FOR_EACH (story, stories) {
+        struct sayable sayable =
+            may_say(batch->arena, batch->settings, beliefs, row_uint(story, 1), (struct audience){0});
+        FOR_EACH (item, sayable.beliefs) {
+            const struct belief *belief = *item;
+            if (belief->fact.id != row_uint(story, 0))
+                continue;
+            if (!notice->lines.count)
+                notice_add(notice, "console.rumors", NO_SLOTS);
+            notice_add(notice, belief->hops ? "console.rumor.heard" : "console.rumor.seen",
+                       SLOTS({"story", fact_words(batch->arena, &belief->fact, &belief->story)}));
+        }
+    }
+    return notice->lines.count ? 0 : say_only(notice, "console.rumors.none");
+}
