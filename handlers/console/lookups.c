@@ -10,7 +10,7 @@
 #include "knowledge/peoples.h"
 #include "knowledge/relations.h"
 
-enum { LISTED = 5 };
+enum { LISTED = 5, RUMORS_CONSIDERED = 25 };
 
 static int say_only(struct notice *notice, const char *topic)
 {
@@ -210,6 +210,16 @@ int show_wipe(struct notice *notice, const char *argument)
     return 0;
 }
 
+/* One feud makes many facts, and would fill the list. */
+static bool is_retread(belief_list told, const struct fact *fact)
+{
+    FOR_EACH (earlier, told)
+        if (fact->object.name && text_equal(earlier->fact.object.name, fact->object.name) &&
+            text_equal(earlier->fact.story.doer.name, fact->story.doer.name))
+            return true;
+    return false;
+}
+
 /* The freshest stories, each believer counting for ten minutes, as whoever is furthest from the source tells
  * them. */
 int show_rumors(struct notice *notice, const char *argument)
@@ -226,25 +236,26 @@ int show_rumors(struct notice *notice, const char *argument)
         " MAX(freshness) + INTERVAL 10 * COUNT(*) MINUTE AS buzz FROM hearsay_beliefs WHERE confidence >= ?"
         " GROUP BY fact_id) AS held JOIN hearsay_facts f ON f.id = fact_id WHERE NOT secret"
         " ORDER BY buzz DESC, fact_id DESC LIMIT ?",
-        above_personas, above_personas, (double)batch->settings->rumor_floor_percent / 100, (int)LISTED));
+        above_personas, above_personas, (double)batch->settings->rumor_floor_percent / 100,
+        (int)RUMORS_CONSIDERED));
     id_list tellers = {0};
     FOR_EACH (story, stories)
         LIST_ADD(batch->arena, tellers, row_uint(story, 1));
     belief_list beliefs;
     TRY(beliefs_of(batch->db, batch->arena, tellers, &beliefs));
 
+    belief_list told = {0};
     FOR_EACH (story, stories) {
         struct sayable sayable =
             may_say(batch->arena, batch->settings, beliefs, row_uint(story, 1), (struct audience){0});
-        FOR_EACH (item, sayable.beliefs) {
-            const struct belief *belief = *item;
-            if (belief->fact.id != row_uint(story, 0))
-                continue;
-            if (!notice->lines.count)
-                notice_add(notice, "console.rumors", NO_SLOTS);
-            notice_add(notice, belief->hops ? "console.rumor.heard" : "console.rumor.seen",
-                       SLOTS({"story", fact_words(batch->arena, &belief->fact, &belief->story)}));
-        }
+        FOR_EACH (belief, sayable.beliefs)
+            if ((*belief)->fact.id == row_uint(story, 0) && told.count < LISTED &&
+                !is_retread(told, &(*belief)->fact))
+                LIST_ADD(batch->arena, told, **belief);
     }
-    return notice->lines.count ? 0 : say_only(notice, "console.rumors.none");
+    notice_add(notice, told.count ? "console.rumors" : "console.rumors.none", NO_SLOTS);
+    FOR_EACH (belief, told)
+        notice_add(notice, belief->hops ? "console.rumor.heard" : "console.rumor.seen",
+                   SLOTS({"story", fact_words(batch->arena, &belief->fact, &belief->story)}));
+    return 0;
 }

@@ -130,6 +130,16 @@ TEST(rumors_leave_out_secrets_whispers_and_what_is_too_doubtful)
     ck_assert_str_eq(strchr(typed("rumors"), '\n'), "\n- They say: the miller waters the flour");
 }
 
+TEST(a_feud_is_one_rumor_and_five_are_told)
+{
+    for (int kill = 0; kill < 4; kill++)
+        given(NOON, "death", death_json(bot("Moo"), bot("Grub"), HERE));
+    ck_assert_uint_eq(lines_in(typed("rumors")), 1 + 1);
+    for (uint32_t entry = 1; entry <= 8; entry++)
+        given_rare(NOON, entry, format("Beast%u", entry), 20);
+    ck_assert_uint_eq(lines_in(typed("rumors")), 1 + 5);
+}
+
 TEST(a_notice_is_cut_to_twenty_lines_of_chat)
 {
     struct text text = {.arena = &test_arena};
