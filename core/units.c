@@ -86,12 +86,20 @@ const char *count_words(struct arena *arena, int64_t count, const char *noun)
     return arena_printf(arena, "%" PRId64 " %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-const char *duration_words(struct arena *arena, int64_t milliseconds)
+int64_t duration_in_largest_unit(int64_t milliseconds, const char **unit_word)
 {
     const struct unit *unit = time_units;
     while (unit->size > SECOND && milliseconds < unit->size)
         unit++;
-    return count_words(arena, milliseconds / unit->size, unit->word);
+    *unit_word = unit->word;
+    return milliseconds / unit->size;
+}
+
+const char *duration_words(struct arena *arena, int64_t milliseconds)
+{
+    const char *unit;
+    int64_t count = duration_in_largest_unit(milliseconds, &unit);
+    return count_words(arena, count, unit);
 }
 
 const char *money_words(struct arena *arena, int64_t copper)

@@ -12,7 +12,8 @@ MUST_CHECK int duration_parse(const char *text, int64_t *milliseconds);
 /* "5c", "1g 50s", "2.5 gold", by the same rule. */
 MUST_CHECK int money_parse(const char *text, int64_t *copper);
 
-/* In its largest whole unit: "1 second", "7 days". */
+/* In its largest whole unit, from "second" to "day": as a count, or as "7 days". */
+int64_t duration_in_largest_unit(int64_t milliseconds, const char **unit_word);
 const char *duration_words(struct arena *arena, int64_t milliseconds);
 
 /* "12g 5s". */

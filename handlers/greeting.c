@@ -77,7 +77,8 @@ static int add_nemesis(struct digest *digest)
     TRY(find_story(digest, involved, &story));
     if (story)
         notice_add(&digest->notice, "greeting.nemesis",
-                   SLOTS({"rank", rung_name((int)row_int(worst.items, 2))}, {"story", story}));
+                   SLOTS({"rank", line_word(batch->arena, rung_name((int)row_int(worst.items, 2)))},
+                         {"story", story}));
     return 0;
 }
 

@@ -28,7 +28,7 @@ const char *notice_number(const struct notice *notice, int64_t number)
 
 const char *notice_time_since(const struct notice *notice, int64_t instant)
 {
-    return duration_words(notice->batch->arena, MAX(notice->cause->at - instant, SECOND));
+    return line_duration(notice->batch->arena, MAX(notice->cause->at - instant, SECOND));
 }
 
 void notice_send(struct notice *notice)

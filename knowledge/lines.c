@@ -1,6 +1,8 @@
 #include "knowledge/lines.h"
 
+#include "core/clock.h"
 #include "core/text.h"
+#include "core/units.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -80,6 +82,13 @@ const char *line_count(struct arena *arena, int64_t count, const char *noun)
     return line_for(arena,
                     arena_printf(arena, "count.%s.%s", text_key(arena, noun), count == 1 ? "one" : "many"),
                     (struct choice){0}, SLOTS({"number", arena_printf(arena, "%" PRId64, count)}));
+}
+
+const char *line_duration(struct arena *arena, int64_t milliseconds)
+{
+    const char *unit;
+    int64_t count = duration_in_largest_unit(MAX(milliseconds, SECOND), &unit);
+    return line_count(arena, count, unit);
 }
 
 const char *line_word(struct arena *arena, const char *english)

@@ -20,4 +20,5 @@ const char *line_for(struct arena *arena, const char *topic, struct choice choic
 
 /* "3 kills", and a rank, race or class, in the realm's language: see knowledge/lines/words.txt. */
 const char *line_count(struct arena *arena, int64_t count, const char *noun);
+const char *line_duration(struct arena *arena, int64_t milliseconds); /* in its largest whole unit */
 const char *line_word(struct arena *arena, const char *english);

@@ -109,7 +109,7 @@ static bool is_within_limit(struct notice *notice)
     }
     if (++player->window_lines == settings->console_lines + 1) {
         int64_t wait = player->window_at + settings->console_window - at + SECOND - 1;
-        notice_add(notice, "console.limit", SLOTS({"wait", duration_words(notice->batch->arena, wait)}));
+        notice_add(notice, "console.limit", SLOTS({"wait", line_duration(notice->batch->arena, wait)}));
     }
     return player->window_lines <= settings->console_lines;
 }

@@ -64,8 +64,9 @@ static int list_grudges(struct notice *notice, const char *role, uint64_t rival)
                  notice->reader->persona, rival, (int)LISTED));
     FOR_EACH (row, rows)
         notice_add(notice, arena_printf(batch->arena, "console.grudge.%s", role),
-                   SLOTS({"rival", row_text(row, 0)}, {"rank", rung_name((int)row_int(row, 1))},
-                         {"kills", count_words(batch->arena, row_int(row, 2), "kill")},
+                   SLOTS({"rival", row_text(row, 0)},
+                         {"rank", line_word(batch->arena, rung_name((int)row_int(row, 1)))},
+                         {"kills", line_count(batch->arena, row_int(row, 2), "kill")},
                          {"time", notice_time_since(notice, row_time(row, 3))}));
     add_remainder(notice, rows.count ? row_int(rows.items, 4) : 0);
     return 0;
@@ -149,7 +150,8 @@ int show_character(struct notice *notice, const char *argument)
     TRY(found);
     notice_add(notice, who.bot ? "console.who" : "console.who.human",
                SLOTS({"name", who.name}, {"level", notice_number(notice, who.level)},
-                     {"race", race_name(who.race)}, {"class", class_name(who.class_id)}));
+                     {"race", line_word(batch->arena, race_name(who.race))},
+                     {"class", line_word(batch->arena, class_name(who.class_id))}));
     if (who.bot)
         TRY(add_traits(notice, &who));
     if (batch->settings->band_enabled)
@@ -202,7 +204,7 @@ int show_wipe(struct notice *notice, const char *argument)
     const struct slot *slots =
         SLOTS({"time", notice_time_since(notice, LIST_LAST(deaths)->at)}, {"place", place},
               {"number", notice_number(notice, (int64_t)own.count)}, {"killer", wipe.killer},
-              {"seconds", count_words(batch->arena, wipe.seconds, "second")},
+              {"seconds", line_count(batch->arena, wipe.seconds, "second")},
               {"order", order_of_deaths(notice, deaths)});
     notice_add(notice, place ? "console.wipe.placed" : "console.wipe", slots);
     notice_add(notice, wipe.killer ? "console.wipe.killer" : "console.wipe.environment", slots);

@@ -31,7 +31,8 @@ function Stage.new(options, settings)
     options.name = Stage.NAME
     local realm = Realm.new(options)
     local sidecar = Sidecar.new(Stage.NAME, settings)
-    local stage = setmetatable({ realm = realm, sidecar = sidecar, settings = settings or {}, cast = {} }, Stage)
+    local stage = setmetatable({ realm = realm, sidecar = sidecar, cast = {} }, Stage)
+    stage.settings = settings or {}
     sidecar:start(realm)
     sidecar.is_hurried = true
     realm:start()

@@ -66,8 +66,8 @@ local function set_shift(realm)
         realm.clock.now - math.floor(host.now()))
 end
 
--- Tells the sidecar the time, and waits until it has handled every event and request. Unless `only_events`, also
--- waits for its heartbeat, which shows that its periodic jobs are keeping up; that can take a real second.
+-- Tells the sidecar the time, and waits until it has handled every event and request. Unless `only_events`,
+-- also waits for its heartbeat, which shows that its periodic jobs keep up; that can take a real second.
 function Sidecar:catch_up(only_events)
     set_shift(self.realm)
     wait_for(self, "handle its events", "SELECT COUNT(*) = 0 FROM hearsay_events WHERE state = 'pending'")

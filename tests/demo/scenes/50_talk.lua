@@ -8,7 +8,8 @@ end
 
 function scene.play(stage)
     local realm = stage.realm
-    stage:narrate(os.getenv("HEARSAY_MODEL_URL") and "The model at HEARSAY_MODEL_URL words these lines, if it can."
+    stage:narrate(os.getenv("HEARSAY_MODEL_URL")
+        and "The model at HEARSAY_MODEL_URL words these lines, if it can."
         or "No model is running, so these lines are templates. Set HEARSAY_MODEL_URL to hear one word them.")
     stage:travel("Thistledown Vale", 0)
     stage:wait(50)
