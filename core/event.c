@@ -271,6 +271,11 @@ static int parse(struct arena *arena, const char *payload, size_t length,
     return outcome;
 }
 
+const char *event_kind_name(size_t index)
+{
+    return index < COUNT_OF(kinds) ? kinds[index].name : NULL;
+}
+
 int event_parse(struct arena *arena, const char *kind, const char *payload, size_t length,
                 struct event *event)
 {

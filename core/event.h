@@ -67,6 +67,9 @@ struct party {
 
 enum event_kind { EVENT_KILL, EVENT_DEATH, EVENT_LOGIN, EVENT_LOGOUT, EVENT_CHAT, EVENT_COMMAND, EVENT_CITY };
 
+/* As in the `kind` column. NULL after the last. */
+const char *event_kind_name(size_t index);
+
 struct kill {
     struct character killer;
     struct creature victim;

@@ -11,7 +11,9 @@ struct game_value {
 
 struct game_conf;
 
-/* With "" for the path there are only the variables. Errors never repeat a line, which may hold a password. */
-MUST_CHECK int game_conf_load(struct arena *arena, const char *worldserver_conf, const struct game_conf **conf);
+/* With "" for the path there are only the variables. Errors never repeat a line, which may hold a password.
+ */
+MUST_CHECK int game_conf_load(struct arena *arena, const char *worldserver_conf,
+                              const struct game_conf **conf);
 
 struct game_value game_conf_get(const struct game_conf *conf, const char *key);

@@ -1,5 +1,6 @@
 #include "core/log.h"
 
+#include "core/terminal.h"
 #include "core/text.h"
 
 #include <inttypes.h>
@@ -24,10 +25,15 @@ PRINTF_LIKE(3, 0) static void write_line(int priority, const char *label, const 
 {
     AUTO_ARENA struct arena arena = {0};
     const char *line = text_plain(&arena, arena_vprintf(&arena, format, values));
+    if (*label)
+        label = terminal_paint(&arena, stderr, priority == LOG_ERR ? TONE_BAD : TONE_NOTABLE, label);
+    flockfile(stderr);
+    progress_clear();
     if (writes_to_journal(&arena))
         fprintf(stderr, "<%d>%s\n", priority, line);
     else
         fprintf(stderr, "hearsay: %s%s\n", label, line);
+    funlockfile(stderr);
 }
 
 #define DEFINE_LOG(name, priority, label)            \

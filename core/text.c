@@ -44,8 +44,7 @@ const char *text_string(const struct text *text)
     return text->length ? text->bytes : "";
 }
 
-/* Steps over one character, or over one byte that is not UTF-8. */
-static int32_t next_character(const char **cursor)
+int32_t text_next_character(const char **cursor)
 {
     int32_t character;
     ssize_t length = utf8proc_iterate((const uint8_t *)*cursor, (ssize_t)strnlen(*cursor, 4), &character);
@@ -57,15 +56,24 @@ static char *translate(struct arena *arena, const char *text, int32_t (*change)(
 {
     char *result = arena_alloc(arena, 4 * strlen(text) + 1);
     for (char *end = result; *text;)
-        end += utf8proc_encode_char(change(next_character(&text)), (uint8_t *)end);
+        end += utf8proc_encode_char(change(text_next_character(&text)), (uint8_t *)end);
     return result;
+}
+
+bool text_is_control(int32_t character)
+{
+    /* The property Bidi_Control: marks, embeddings and overrides, and isolates. */
+    bool reorders = character == 0x061c || character == 0x200e || character == 0x200f ||
+                    (character >= 0x202a && character <= 0x202e) ||
+                    (character >= 0x2066 && character <= 0x2069);
+    utf8proc_category_t category = utf8proc_category(character);
+    bool breaks_line = category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP;
+    return category == UTF8PROC_CATEGORY_CC || breaks_line || reorders;
 }
 
 static int32_t blank_control(int32_t character)
 {
-    utf8proc_category_t category = utf8proc_category(character);
-    bool breaks_line = category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP;
-    return category == UTF8PROC_CATEGORY_CC || breaks_line ? ' ' : character;
+    return text_is_control(character) ? ' ' : character;
 }
 
 char *text_plain(struct arena *arena, const char *text)
@@ -138,7 +146,7 @@ size_t text_words(const char *text)
 bool text_is_utf8(const char *text)
 {
     for (const char *start = text; *text; start = text)
-        if (next_character(&text) == REPLACEMENT_CHARACTER && text == start + 1)
+        if (text_next_character(&text) == REPLACEMENT_CHARACTER && text == start + 1)
             return false;
     return true;
 }
@@ -155,7 +163,7 @@ size_t text_columns(const char *text)
 {
     size_t columns = 0;
     while (*text)
-        columns += (size_t)utf8proc_charwidth(next_character(&text));
+        columns += (size_t)utf8proc_charwidth(text_next_character(&text));
     return columns;
 }
 

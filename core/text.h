@@ -17,6 +17,12 @@ void text_add(struct text *text, const char *more);
 void text_addf(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *text_string(const struct text *text);
 
+/* Steps over one character, or over one byte that is not UTF-8, which reads as U+FFFD. */
+int32_t text_next_character(const char **cursor);
+
+/* Whether it can steer a terminal, break a line or turn the direction of the text around. */
+bool text_is_control(int32_t character);
+
 /* Valid UTF-8 on one line: bad bytes become U+FFFD, and control characters become spaces. */
 char *text_plain(struct arena *arena, const char *text);
 

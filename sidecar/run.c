@@ -5,6 +5,7 @@
 #include "core/schema.h"
 #include "core/state.h"
 #include "sidecar/dialogue/dialogue.h"
+#include "sidecar/feed/catch_up.h"
 #include "sidecar/feed/jobs.h"
 #include "sidecar/feed/leader.h"
 #include "sidecar/service.h"
@@ -60,7 +61,7 @@ static int lead(struct feed *feed)
         if (!dialogue && !feed->hunt.rehearse)
             TRY(dialogue_start(feed->settings, feed->keeper, &dialogue));
         int64_t requests = feed->counts.requests;
-        int r = feed_step(feed);
+        int r = feed_step_with_progress(feed);
         if (dialogue && feed->counts.requests != requests)
             dialogue_wake(dialogue);
         if (r == -ENOTCONN)
@@ -129,7 +130,7 @@ static int drain(struct feed *feed)
     struct schedule schedule = {0};
     int conflicts = 0;
     for (int more = 1; more && service_wait(0);) {
-        more = feed_step(feed);
+        more = feed_step_with_progress(feed);
         if (more == 0)
             more = run_jobs(feed, &schedule);
         conflicts = more == -EAGAIN ? conflicts + 1 : 0;

@@ -10,7 +10,7 @@ static int list(struct invocation *call)
         {"GRADE", "grade", AS_IS},
         {"WHERE", "place", AS_IS},
         {"REWARD", "copper", AS_MONEY},
-        {"STATE", "state", AS_IS},
+        {"STATE", "state", AS_STATE},
         {"COLLECTED BY", "collected_by", AS_IS},
         {0},
     };
@@ -28,7 +28,7 @@ static int show(struct invocation *call)
         {"AFTER A KILL BY", "first_killer", AS_IS},
         {"REWARD", "copper", AS_MONEY},
         {"EXPIRES", "expires_at", AS_TIME},
-        {"STATE", "state", AS_IS},
+        {"STATE", "state", AS_STATE},
         {"COLLECTED", "collected_at", AS_TIME},
         {"BY", "collected_by", AS_IS},
         {"PAID", "paid", AS_MONEY},

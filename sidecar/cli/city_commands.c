@@ -50,7 +50,9 @@ static int act_on_each(struct invocation *call, struct city_desk *desk, struct v
     AUTO_JSON json_t *results = json_array();
     FOR_EACH (target, targets) {
         json_t *result = NULL;
+        progress_show(target->city ? "cities" : "files", target - targets.items, (int64_t)targets.count);
         int r = verb.act(call, desk, *target, &result);
+        progress_clear();
         if (r == -EINVAL)
             return r;
         if (r < 0) {

@@ -54,8 +54,8 @@ static void print_spawns(const struct invocation *call, const json_t *result,
                          bool (*wanted)(const json_t *spawn), const char *caption)
 {
     static const struct heading headings[] = {
-        {"GUID", "guid", AS_IS}, {"ENTRY", "entry", AS_IS},    {"NAME", "name", AS_IS},
-        {"FATE", "fate", AS_IS}, {"DETAIL", "changes", AS_IS}, {0},
+        {"GUID", "guid", AS_IS},    {"ENTRY", "entry", AS_IS},    {"NAME", "name", AS_IS},
+        {"FATE", "fate", AS_STATE}, {"DETAIL", "changes", AS_IS}, {0},
     };
     AUTO_JSON json_t *shown = json_array();
     size_t i;

@@ -4,15 +4,12 @@
 #include "core/schema.h"
 #include "core/settings_load.h"
 #include "knowledge/traits.h"
-#include "sidecar/cli/help.h"
 #include "sidecar/cli/output.h"
+#include "sidecar/cli/parse.h"
 
-#include <getopt.h>
 #include <stdio.h>
 
 enum { EXIT_REFUSED = 1, EXIT_USAGE = 2 };
-
-typedef LIST_OF(const char *) word_list;
 
 int cli_number(const char *what, const char *text, int64_t *number)
 {
@@ -27,83 +24,6 @@ const char *cli_phrase(const struct invocation *call)
     for (size_t i = 0; i < call->argument_count; i++)
         text_addf(&phrase, "%s%s", i ? " " : "", call->arguments[i]);
     return text_string(&phrase);
-}
-
-/* Reads the whole line even after a mistake, so that a --json further on still shapes the error. */
-static int split_line(int argc, char **argv, struct invocation *call, word_list *words)
-{
-    enum { WORD = 1, FIRST_OPTION = 256 };
-    struct option known[OPTION_COUNT + 1] = {0};
-    for (int i = 0; i < OPTION_COUNT; i++)
-        known[i] =
-            (struct option){option_texts[i].name, option_texts[i].value ? required_argument : no_argument,
-                            NULL, FIRST_OPTION + i};
-    int outcome = 0;
-    for (int at = 1, found; (found = getopt_long(argc, argv, "-:h", known, NULL)) != -1; at = optind) {
-        if (found == WORD)
-            LIST_ADD(call->arena, *words, optarg);
-        else if (found == 'h')
-            call->options[OPTION_HELP] = "";
-        else if (found >= FIRST_OPTION)
-            call->options[found - FIRST_OPTION] = optarg ? optarg : "";
-        else if (found == ':')
-            outcome = errorf(-EINVAL, "%s needs a value", argv[at]);
-        else
-            outcome = errorf(-EINVAL, "unknown option %s; see `hearsay --help`", argv[at]);
-    }
-    for (int i = optind; i < argc; i++)
-        LIST_ADD(call->arena, *words, argv[i]);
-    call->json = call->options[OPTION_JSON];
-    return outcome;
-}
-
-/* "identity export" wins over "identity" with an argument. */
-static const struct cli_command *match_command(struct invocation *call, cli_command_list candidates,
-                                               word_list words)
-{
-    for (size_t used = MIN(words.count, (size_t)2); used > 0; used--) {
-        const char *name =
-            used == 1 ? words.items[0] : arena_printf(call->arena, "%s %s", words.items[0], words.items[1]);
-        FOR_EACH (command, candidates) {
-            if (text_equal((*command)->name, name)) {
-                call->arguments = words.items + used;
-                call->argument_count = words.count - used;
-                return *command;
-            }
-        }
-    }
-    return NULL;
-}
-
-static int no_such_command(struct arena *arena, cli_command_list candidates, word_list words)
-{
-    if (!words.count)
-        return errorf(-EINVAL, "no command given; see `hearsay --help`");
-    if (!candidates.count)
-        return errorf(-EINVAL, "unknown command '%s'; see `hearsay --help`", words.items[0]);
-    struct text names = {.arena = arena};
-    FOR_EACH (command, candidates)
-        text_addf(&names, "%s%s", names.length ? ", " : "", (*command)->name);
-    return errorf(-EINVAL, "expected one of: %s", text_string(&names));
-}
-
-static int check_usage(const struct invocation *call, const struct cli_command *command)
-{
-    const char *usage = usage_of(call->arena, command);
-    for (unsigned option = OPTION_VERSION + 1; option < OPTION_COUNT; option++)
-        if (call->options[option] && !(command->options & 1U << option))
-            return errorf(-EINVAL, "--%s does not go with this command; usage: hearsay %s",
-                          option_texts[option].name, usage);
-
-    size_t least = 0, most = 0;
-    char *rest = *command->arguments ? arena_strdup(call->arena, command->arguments) : NULL;
-    for (const char *word; (word = strsep(&rest, " "));) {
-        least += *word != '[';
-        most = most == SIZE_MAX || strstr(word, "...") ? SIZE_MAX : most + 1;
-    }
-    if (call->argument_count < least || call->argument_count > most)
-        return errorf(-EINVAL, "usage: hearsay %s", usage);
-    return 0;
 }
 
 static int provide(struct invocation *call, enum cli_need need)
@@ -122,22 +42,11 @@ static int provide(struct invocation *call, enum cli_need need)
 
 static int dispatch(int argc, char **argv, struct invocation *call)
 {
-    word_list words = {0};
-    TRY(split_line(argc, argv, call, &words));
-    if (call->options[OPTION_VERSION]) {
-        AUTO_JSON json_t *version = json_pack("{s:s}", "version", HEARSAY_VERSION);
-        return print_result(call, version, "hearsay " HEARSAY_VERSION);
-    }
-
-    cli_command_list candidates = commands_of(call->arena, words.count ? words.items[0] : NULL);
-    if (call->options[OPTION_HELP] && candidates.count) {
-        print_help(call->arena, candidates);
-        return 0;
-    }
-    const struct cli_command *command = match_command(call, candidates, words);
-    if (!command)
-        return no_such_command(call->arena, candidates, words);
-    TRY(check_usage(call, command));
+    const struct cli_command *command = NULL;
+    int r = parse_line(argc, argv, call, &command);
+    if (call->json)
+        terminal_keep_plain();
+    TRY(r);
     TRY(provide(call, command->need));
     return command->run(call);
 }

@@ -1,4 +1,5 @@
-/* The command line: `hearsay [--config FILE] NOUN VERB ...`. Each noun's file has a table of commands. */
+/* The command line: `hearsay [--config FILE] NOUN VERB ...`. Each noun's file has a table of commands,
+ * and help.def has their examples. */
 #pragma once
 
 #include "core/db.h"
@@ -11,7 +12,8 @@ enum cli_option {
     OPTION_COUNT
 };
 
-#define TAKES(id) (1U << OPTION_##id)
+#define TAKES(id) (UINT64_C(1) << OPTION_##id)
+_Static_assert(OPTION_COUNT <= 64, "a command's options are the bits of a uint64_t");
 
 struct invocation {
     struct arena *arena;
@@ -31,7 +33,7 @@ struct cli_command {
     const char *name;      /* "noun verb", or "verb" */
     const char *arguments; /* as shown in help, and counted from it: "NAME", "[NAME]", "[ID...]" */
     const char *summary;
-    unsigned options;
+    uint64_t options;
     enum cli_need need;
     int (*run)(struct invocation *call); /* -EINVAL is wrong usage */
 };
@@ -40,6 +42,9 @@ struct cli_command {
 extern const struct cli_command service_commands[], status_commands[], feed_commands[], bounty_commands[],
     grudge_commands[], incident_commands[], city_commands[], identity_commands[], rumor_commands[],
     band_commands[], ask_commands[], chat_commands[], model_commands[], settings_commands[];
+
+/* `help` and `version`; and what only the build runs, which no help shows. */
+extern const struct cli_command help_commands[], hidden_commands[];
 
 /* Returns the exit status. */
 int cli_main(int argc, char **argv);

@@ -6,10 +6,10 @@
 #include <stdio.h>
 
 static const struct heading headings[] = {
-    {"ID", "id", AS_IS},       {"WHEN (UTC)", "when", AS_TIME},
-    {"KIND", "kind", AS_IS},   {"WHO", "who", AS_IS},
-    {"WHAT", "what", AS_IS},   {"WHERE", "where", AS_IS},
-    {"STATE", "state", AS_IS}, {0},
+    {"ID", "id", AS_IS},          {"WHEN (UTC)", "when", AS_TIME},
+    {"KIND", "kind", AS_IS},      {"WHO", "who", AS_IS},
+    {"WHAT", "what", AS_IS},      {"WHERE", "where", AS_IS},
+    {"STATE", "state", AS_STATE}, {0},
 };
 
 static int read_filter(const struct invocation *call, int64_t usual_limit, struct feed_filter *filter)
@@ -37,14 +37,6 @@ static int list(struct invocation *call)
     return print_events(call, filter);
 }
 
-static void print_line(const json_t *event)
-{
-    AUTO_ARENA struct arena arena = {0};
-    for (const struct heading *heading = headings; heading->title; heading++)
-        printf("%s%s", member_words(&arena, event, heading->key, heading->style),
-               heading[1].title ? "  " : "\n");
-}
-
 /* Ids commit out of order, so each look goes a little way back and skips what it has printed. */
 static int follow(struct invocation *call, struct feed_filter filter)
 {
@@ -57,7 +49,7 @@ static int follow(struct invocation *call, struct feed_filter filter)
         for (size_t i = 0; i < json_array_size(events); i++) {
             int64_t id = member_number(json_array_get(events, i), "id");
             if (printed[id % LOOK_BACK] < id)
-                print_line(json_array_get(events, i));
+                print_row(json_array_get(events, i), headings);
             printed[id % LOOK_BACK] = MAX(printed[id % LOOK_BACK], id);
             filter.after_id = MAX(filter.after_id, pause == 0 && i == 0 ? id - 1 : id - LOOK_BACK);
         }

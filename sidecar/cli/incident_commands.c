@@ -5,7 +5,7 @@
 
 static const struct heading incident_headings[] = {
     {"ID", "id", AS_IS},           {"OPENED (UTC)", "opened_at", AS_TIME},
-    {"SECONDS", "seconds", AS_IS}, {"STATE", "state", AS_IS},
+    {"SECONDS", "seconds", AS_IS}, {"STATE", "state", AS_STATE},
     {"WHERE", "place", AS_IS},     {"KILLERS", "killers", AS_IS},
     {"VICTIMS", "victims", AS_IS}, {0},
 };

@@ -6,14 +6,29 @@
 
 void print_json(const json_t *value)
 {
-    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
+    char *dump = json_dumps(value, JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
+    /* jansson escapes only the controls of ASCII, and the newlines that are left are its own. */
+    for (const char *cursor = dump, *start = dump; cursor && *cursor; start = cursor) {
+        int32_t character = text_next_character(&cursor);
+        if (character != '\n' && text_is_control(character))
+            printf("\\u%04X", (unsigned)character);
+        else
+            fwrite_unlocked(start, 1, (size_t)(cursor - start), stdout);
+    }
     putchar('\n');
+    free(dump);
+}
+
+const char *toned(struct arena *arena, enum tone tone, const char *words)
+{
+    return terminal_paint(arena, stdout, tone, words);
 }
 
 int print_result(const struct invocation *call, const json_t *value, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
+    progress_clear();
     if (call->json)
         print_json(value);
     else
@@ -56,6 +71,8 @@ const char *member_words(struct arena *arena, const json_t *object, const char *
         return money_words(arena, json_integer_value(value));
     if (style == AS_PERCENT && json_is_number(value))
         return arena_printf(arena, "%.1f%%", 100 * json_number_value(value));
+    if (style == AS_VERDICT && json_is_boolean(value))
+        return json_is_true(value) ? "ok" : "FAILED";
     if (style == AS_TIME && json_is_string(value))
         return arena_printf(arena, "%.10s %.8s", json_string_value(value),
                             json_string_value(value) + sizeof "YYYY-MM-DD");
@@ -67,6 +84,32 @@ const char *member_words(struct arena *arena, const json_t *object, const char *
 int64_t member_number(const json_t *object, const char *key)
 {
     return json_integer_value(json_object_get(object, key));
+}
+
+static enum tone tone_of(const char *cell, enum cell_style style)
+{
+    static const struct {
+        const char *word;
+        enum tone tone;
+    } states[] = {
+        {"ok", TONE_GOOD},         {"done", TONE_GOOD},    {"collected", TONE_GOOD},
+        {"pending", TONE_NOTABLE}, {"open", TONE_NOTABLE}, {"warning", TONE_NOTABLE},
+        {"failed", TONE_BAD},      {"missing", TONE_BAD},  {"conflict", TONE_BAD},
+    };
+    size_t length = strcspn(cell, " :");
+    for (size_t i = 0; (style == AS_STATE || style == AS_VERDICT) && i < COUNT_OF(states); i++)
+        if (length == strlen(states[i].word) && strncasecmp(cell, states[i].word, length) == 0)
+            return states[i].tone;
+    return TONE_PLAIN;
+}
+
+void print_row(const json_t *object, const struct heading *headings)
+{
+    AUTO_ARENA struct arena arena = {0};
+    for (const struct heading *heading = headings; heading->title; heading++) {
+        const char *cell = member_words(&arena, object, heading->key, heading->style);
+        printf("%s%s", toned(&arena, tone_of(cell, heading->style), cell), heading[1].title ? "  " : "\n");
+    }
 }
 
 static void print_table(struct arena *arena, const json_t *list, const struct heading *headings)
@@ -84,10 +127,13 @@ static void print_table(struct arena *arena, const json_t *list, const struct he
     for (size_t i = 0; i < cells.count; i++)
         columns[i % width] = MAX(columns[i % width], text_columns(cells.items[i]));
     for (size_t i = 0; i < cells.count; i++) {
+        const char *cell = cells.items[i];
+        fputs(toned(arena, i < width ? TONE_HEADING : tone_of(cell, headings[i % width].style), cell),
+              stdout);
         if (i % width == width - 1)
-            puts(cells.items[i]);
+            putchar('\n');
         else
-            printf("%s%*s", cells.items[i], (int)(columns[i % width] - text_columns(cells.items[i]) + 2), "");
+            printf("%*s", (int)(columns[i % width] - text_columns(cell) + 2), "");
     }
 }
 

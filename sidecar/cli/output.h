@@ -1,9 +1,17 @@
 /* A command makes one JSON value. These print it as it is for --json, or else for people. */
 #pragma once
 
+#include "core/terminal.h"
 #include "sidecar/cli/cli.h"
 
-enum cell_style { AS_IS, AS_MONEY, AS_PERCENT, AS_TIME };
+enum cell_style {
+    AS_IS,
+    AS_MONEY,
+    AS_PERCENT,
+    AS_TIME,
+    AS_STATE,   /* coloured by its first word, such as done, pending or failed */
+    AS_VERDICT, /* true is a green "ok", false a red "FAILED" */
+};
 
 /* Lists of these end with a NULL title. */
 struct heading {
@@ -11,6 +19,7 @@ struct heading {
     enum cell_style style;
 };
 
+/* Characters that would steer a terminal come out as \u escapes. */
 void print_json(const json_t *value);
 
 /* The value, or one line. Returns 0, for a command to return. */
@@ -25,9 +34,15 @@ int print_list(const struct invocation *call, const json_t *list, const struct h
 int print_with_list(const struct invocation *call, json_t *object, const struct heading *headings,
                     const char *key, const struct heading *list_headings, const char *if_empty);
 
+/* One row on its own, for a list that has no end to line up with. */
+void print_row(const json_t *object, const struct heading *headings);
+
 /* A member of an object in words, safe for a terminal: "-" for null, arrays and objects with commas. */
 const char *member_words(struct arena *arena, const json_t *object, const char *key, enum cell_style style);
 int64_t member_number(const json_t *object, const char *key);
+
+/* For printf: the words in their tone, if the output takes colour. */
+const char *toned(struct arena *arena, enum tone tone, const char *words);
 
 /* Several lines of someone's text, each indented and made safe for a terminal. */
 void print_quoted(struct arena *arena, const char *text);

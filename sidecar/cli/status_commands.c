@@ -20,28 +20,29 @@ static void print_sidecar(struct arena *arena, const json_t *sidecar)
 {
     const char *age = seconds_words(arena, sidecar, "silent_seconds");
     if (json_is_true(json_object_get(sidecar, "running")))
-        printf("sidecar    running, last heartbeat %s ago\n", age);
+        printf("sidecar    %s, last heartbeat %s ago\n", toned(arena, TONE_GOOD, "running"), age);
     else
-        printf("sidecar    NOT RUNNING, last heard from %s ago\n", age);
+        printf("sidecar    %s, last heard from %s ago\n", toned(arena, TONE_BAD, "NOT RUNNING"), age);
 }
 
 static void print_script(struct arena *arena, const json_t *script, const struct settings *settings)
 {
     if (json_is_null(script)) {
-        puts(
-            "script     NEVER HEARD FROM: are the lua/ files in the game's script folder, and is the game up?");
+        printf("script     %s: is it in the game's script folder, and is the game up?\n",
+               toned(arena, TONE_BAD, "NEVER HEARD FROM"));
         return;
     }
     printf("script     %s%s, last heartbeat %s ago, %s online\n",
-           member_number(script, "silent_seconds") > SILENT_SECONDS ? "SILENT: " : "",
+           member_number(script, "silent_seconds") > SILENT_SECONDS ? toned(arena, TONE_BAD, "SILENT: ") : "",
            member_words(arena, script, "version", AS_IS), seconds_words(arena, script, "silent_seconds"),
            count_words(arena, member_number(script, "humans"), "human"));
     printf("  engine   %s\n", member_words(arena, script, "abilities", AS_IS));
     printf("  counts   %s\n", member_words(arena, script, "counters", AS_IS));
     int64_t ahead = member_number(script, "clock_ahead_seconds") * SECOND;
     if (llabs(ahead) > MAX(settings->feed_settle_time, 5 * SECOND))
-        printf("  WARNING  the game's clock is %s %s the database's, or its writes wait that long\n",
-               duration_words(arena, llabs(ahead)), ahead > 0 ? "ahead of" : "behind");
+        printf("  %s  the game's clock is %s %s the database's, or its writes wait that long\n",
+               toned(arena, TONE_NOTABLE, "WARNING"), duration_words(arena, llabs(ahead)),
+               ahead > 0 ? "ahead of" : "behind");
 }
 
 static void print_counts(struct arena *arena, const json_t *status)
@@ -53,7 +54,7 @@ static void print_counts(struct arena *arena, const json_t *status)
     if (member_number(events, "pending"))
         printf("  lag      %s\n", seconds_words(arena, events, "lag_seconds"));
     if (member_number(events, "failed"))
-        puts("  failed   `hearsay feed list --state failed` says why");
+        printf("  %s   `hearsay feed list --state failed` says why\n", toned(arena, TONE_BAD, "failed"));
     printf("commands   %s\n", member_words(arena, status, "commands", AS_IS));
     printf("realm      open bounties %" PRId64 ", grudges %" PRId64 ", incidents %" PRId64 "\n",
            member_number(mechanics, "open_bounties"), member_number(mechanics, "grudges"),
@@ -79,7 +80,7 @@ static void print_dialogue(struct arena *arena, const json_t *dialogue)
     else if (json_is_null(json_object_get(model, "outage")))
         printf("model      %s\n", member_words(arena, model, "name", AS_IS));
     else
-        printf("model      DOWN, so bots speak from templates: %s\n",
+        printf("model      %s, so bots speak from templates: %s\n", toned(arena, TONE_BAD, "DOWN"),
                member_words(arena, model, "outage", AS_IS));
     printf("lines      in the last hour: %s\n", member_words(arena, dialogue, "lines", AS_IS));
     if (!json_array_size(humans))

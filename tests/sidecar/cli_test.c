@@ -15,6 +15,20 @@ static const struct {
     {"bounty list extra", 2, "usage: hearsay bounty list [--all]"},
     {"bounty list --once", 2, "--once does not go with this command"},
     {"bounty list --loud", 2, "unknown option --loud"},
+    {"bounty list --all=yes", 2, "--all takes no value"},
+    {"staus", 2, "unknown command 'staus'; did you mean `hearsay status`?"},
+    {"STATUS", 2, "did you mean `hearsay status`?"},
+    {"bounties", 2, "did you mean `hearsay bounty`?"},
+    {"rumour list", 2, "did you mean `hearsay rumor`?"},
+    {"snapshot Orgrimmar", 2, "did you mean `hearsay city snapshot`?"},
+    {"help citty", 2, "did you mean `hearsay city`?"},
+    {"bounty lsit", 2, "unknown command 'bounty lsit'; did you mean `hearsay bounty list`?"},
+    {"identity exprot", 2, "did you mean `hearsay identity export`?"},
+    {"generat man", 2, "unknown command 'generat'; see `hearsay --help`"},
+    {"city restore x --dryrun", 2, "unknown option --dryrun; did you mean --dry-run?"},
+    {"feed list --limt=5", 2, "unknown option --limt; did you mean --limit?"},
+    {"status -json", 2, "did you mean --json?"},
+    {"status --folow", 2, "unknown option --folow; see `hearsay status --help`"},
     {"grudge show", 2, "usage: hearsay grudge show NAME"},
     {"incident show x", 2, "must be a whole number"},
     {"feed list --state new", 2, "--state is pending, done or failed"},
@@ -41,7 +55,7 @@ TEST_EACH(a_refusal_names_its_cause_also_as_json, COUNT_OF(refusals))
 TEST(help_needs_no_database_and_other_commands_say_how_to_name_one)
 {
     unsetenv("AC_CHARACTER_DATABASE_INFO");
-    expect_in(shell("hearsay --help").out, "incident show ID");
+    expect_in(shell("hearsay incident --help").out, "incident show ID");
     ck_assert_ptr_null(strstr(shell("hearsay feed --help").out, "incident"));
     expect_in(shell("hearsay status").err, "AC_CHARACTER_DATABASE_INFO");
 }

@@ -1,0 +1,105 @@
+#include "sidecar/cli/completions.h"
+
+#include "core/event.h"
+#include "knowledge/traits.h"
+#include "sidecar/cli/help.h"
+
+#include <stdio.h>
+
+static void print_word(const char *context, const char *word, const char *description)
+{
+    printf("%s|%s|", context, word);
+    for (const char *c = description; *c; c++) {
+        if (*c == '\'')
+            fputs("'\\''", stdout);
+        else
+            putchar(*c);
+    }
+    putchar('\n');
+}
+
+static void print_words(const char *context, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        print_word(context, words[i], "");
+}
+
+/* What can stand for a placeholder of the help, such as FILE. Returns false if we cannot know. */
+static bool print_choices(const char *context, const char *placeholder)
+{
+    static const char *const states[] = {"pending", "done", "failed"};
+    if (text_equal(placeholder, "FILE") || text_equal(placeholder, "PATH"))
+        print_word(context, "@file", "");
+    else if (text_equal(placeholder, "DIR") || text_equal(placeholder, "FOLDER"))
+        print_word(context, "@folder", "");
+    else if (text_equal(placeholder, "STATE"))
+        print_words(context, states, COUNT_OF(states));
+    else if (text_equal(placeholder, "TRAIT"))
+        print_words(context, trait_kind_names, TRAIT_KINDS);
+    else if (text_equal(placeholder, "KIND"))
+        for (size_t kind = 0; event_kind_name(kind); kind++)
+            print_word(context, event_kind_name(kind), "");
+    else
+        return false;
+    return true;
+}
+
+static void print_options(struct arena *arena, const char *path, const struct cli_command *command)
+{
+    for (enum cli_option option = 0; option < OPTION_COUNT; option++)
+        if (command ? command_takes(command, option) : goes_with_any_command(option))
+            print_word(arena_printf(arena, "%s -", path),
+                       arena_printf(arena, "--%s", option_texts[option].name), option_texts[option].help);
+}
+
+static void print_arguments(struct arena *arena, const char *path, const struct cli_command *command)
+{
+    bool repeats = false;
+    char *rest = arena_strdup(arena, command->arguments);
+    for (int position = 0; rest; position++) {
+        char *word = strsep(&rest, " ");
+        repeats |= strstr(word, "...") != NULL;
+        word += *word == '[';
+        print_choices(repeats ? arena_printf(arena, "%s #*", path)
+                              : arena_printf(arena, "%s #%d", path, position),
+                      strsep(&word, ".]"));
+    }
+}
+
+/* The nouns and verbs below `root`; and unless they are only named there, what each command takes. */
+static void print_tree(struct arena *arena, const char *root, bool names_only)
+{
+    noun_list nouns = all_nouns(arena);
+    FOR_EACH (noun, nouns) {
+        const char *noun_path = arena_printf(arena, "%s %s", root, noun->name);
+        print_word(arena_printf(arena, "%s #0", root), noun->name, noun->help);
+        const struct cli_command *without_verb = NULL;
+        cli_command_list commands = commands_of(arena, noun->name);
+        FOR_EACH (command, commands) {
+            const char *path = arena_printf(arena, "%s %s", root, (*command)->name);
+            if (verb_of(*command))
+                print_word(arena_printf(arena, "%s #0", noun_path), verb_of(*command), (*command)->summary);
+            if (names_only)
+                continue;
+            print_arguments(arena, path, *command);
+            if (verb_of(*command))
+                print_options(arena, path, *command);
+            else
+                without_verb = *command;
+        }
+        print_options(arena, noun_path, without_verb);
+    }
+}
+
+int print_completions(struct invocation *call)
+{
+    print_options(call->arena, "hearsay", NULL);
+    print_tree(call->arena, "hearsay", false);
+    print_tree(call->arena, "hearsay help", true);
+    for (enum cli_option option = 0; option < OPTION_COUNT; option++) {
+        const char *context = arena_printf(call->arena, "--%s", option_texts[option].name);
+        if (option_texts[option].value && !print_choices(context, option_texts[option].value))
+            print_word(context, "", "");
+    }
+    return 0;
+}
