@@ -11,19 +11,15 @@ echo "lint: luacheck"
 files '*.lua' | xargs -0 luacheck --quiet
 
 echo "lint: shellcheck"
-files '*.sh' .ci/run | xargs -0 shellcheck --external-sources
+files '*.sh' '*.bash.in' .ci/run 'debian/p*' debian/restart-if-safe | xargs -0 shellcheck --external-sources
 
 echo "lint: systemd units"
 units=$(mktemp -d)
 trap 'rm -rf "$units"' EXIT
-for unit in systemd/*; do
-    # The program is not installed here, and verify insists that it exists.
-    sed 's|^ExecStart=/usr/local/bin/hearsay|ExecStart=/bin/true|' "$unit" >"$units/${unit##*/}"
-done
-systemd-analyze verify --recursive-errors=no --man=no "$units"/*
-for service in "$units"/*.service; do
-    systemd-analyze security --offline=true --threshold=20 "$service" | tail -n 1
-done
+# The program is not installed here, and systemd insists that it exists.
+systemd/generate.sh "$units" /bin/true
+systemd/check.sh "$units"
+tests/units.sh
 
 echo "lint: clang-tidy"
 files '*.c' ':!tests/sidecar' | xargs -0 -P "$(nproc)" -I{} clang-tidy --quiet {} -- "$@" 2>&1 |
