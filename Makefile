@@ -1,4 +1,6 @@
 # make            build/hearsay
+# make install    into PREFIX (/usr/local), below DESTDIR; `make uninstall` takes it out again
+# make deb        a Debian package, in build/
 # make demo       an evening in a simulated realm (KEEP=1 leaves it running)
 # make test       every test, against a throwaway database
 # make test-model the tests that need a real Ollama (OLLAMA_HOME=dir picks one)
@@ -63,6 +65,7 @@ $(BUILD)/hearsay: $(OBJECTS)
 	@echo "built $@"
 
 -include $(OBJECTS:.o=.d) tests/tests.mk tests/realm/realm.mk
+include packaging/packaging.mk
 
 # Set-up comes first and the build is a second make, which sees what set-up installed.
 demo:
