@@ -71,8 +71,6 @@ const char *member_words(struct arena *arena, const json_t *object, const char *
         return money_words(arena, json_integer_value(value));
     if (style == AS_PERCENT && json_is_number(value))
         return arena_printf(arena, "%.1f%%", 100 * json_number_value(value));
-    if (style == AS_VERDICT && json_is_boolean(value))
-        return json_is_true(value) ? "ok" : "FAILED";
     if (style == AS_TIME && json_is_string(value))
         return arena_printf(arena, "%.10s %.8s", json_string_value(value),
                             json_string_value(value) + sizeof "YYYY-MM-DD");
@@ -92,13 +90,13 @@ static enum tone tone_of(const char *cell, enum cell_style style)
         const char *word;
         enum tone tone;
     } states[] = {
-        {"ok", TONE_GOOD},         {"done", TONE_GOOD},    {"collected", TONE_GOOD},
-        {"pending", TONE_NOTABLE}, {"open", TONE_NOTABLE}, {"warning", TONE_NOTABLE},
-        {"failed", TONE_BAD},      {"missing", TONE_BAD},  {"conflict", TONE_BAD},
+        {"ok", TONE_GOOD},         {"passed", TONE_GOOD},  {"done", TONE_GOOD},      {"collected", TONE_GOOD},
+        {"pending", TONE_NOTABLE}, {"open", TONE_NOTABLE}, {"advice", TONE_NOTABLE}, {"failed", TONE_BAD},
+        {"missing", TONE_BAD},     {"conflict", TONE_BAD},
     };
     size_t length = strcspn(cell, " :");
-    for (size_t i = 0; (style == AS_STATE || style == AS_VERDICT) && i < COUNT_OF(states); i++)
-        if (length == strlen(states[i].word) && strncasecmp(cell, states[i].word, length) == 0)
+    for (size_t i = 0; style == AS_STATE && i < COUNT_OF(states); i++)
+        if (length == strlen(states[i].word) && strncmp(cell, states[i].word, length) == 0)
             return states[i].tone;
     return TONE_PLAIN;
 }

@@ -9,8 +9,7 @@ enum cell_style {
     AS_MONEY,
     AS_PERCENT,
     AS_TIME,
-    AS_STATE,   /* coloured by its first word, such as done, pending or failed */
-    AS_VERDICT, /* true is a green "ok", false a red "FAILED" */
+    AS_STATE, /* coloured by its first word, such as done, pending or failed */
 };
 
 /* Lists of these end with a NULL title. */

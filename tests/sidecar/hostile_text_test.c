@@ -32,11 +32,12 @@ static void given_a_hostile_evening(void)
     const char *monster = creature(7, EVIL, 4, 20);
     given(at, "kill", kill_json(bot(EVIL), monster, HERE));
     given(at, "death", death_json(bot("A"), bot(EVIL), place_json(1, 0, 0, 0)));
-    given(at, "death", death_json(human("Ann"), monster, HERE));
+    given(at, "death", death_json(player("Ann"), monster, HERE));
     given(at, "death", death_json(bot(EVIL), monster, HERE));
     given(at, "death", death_json(bot("C"), monster, HERE));
     given(at, EVIL, "{}");
     given_chat(at, player("Ann"), "whisper", EVIL, "A");
+    given_chat(at, player("Ann"), "whisper", "hello", "A"); /* a line with controls gets no reply */
     converse_at(at);
     run_at(at + 10 * MINUTE);
 }
@@ -59,7 +60,6 @@ static void poison_stored_text(void)
 
     given_a_town();
     must(db_exec(world, "UPDATE creature_template SET name = ?", EVIL));
-    setenv("HEARSAY_CITIES_" EVIL, TOWN_BOX, 1);
     city("snapshot tallowmere", 0, "spawns");
     raze(world, IN_TOWN);
 }
@@ -84,7 +84,7 @@ TEST(no_command_passes_on_control_characters_or_bidi_overrides)
         "identity export",
         "identity 1 '" EVIL "' orc mage",
         "incident list",
-        format("incident show %s", query_text(db, "SELECT MIN(incident_id) FROM hearsay_wipe_reports")),
+        format("incident show %s", query_text(db, "SELECT MIN(id) FROM hearsay_incidents WHERE map = 0")),
         "relations A",
         "rumor list --all",
         format("rumor trace %s", query_text(db, "SELECT MIN(fact_id) FROM hearsay_beliefs WHERE hops")),
@@ -94,14 +94,17 @@ TEST(no_command_passes_on_control_characters_or_bidi_overrides)
         "whois 'Other" EVIL "'",
         "'" EVIL "'",
         "city list",
+        "ask A 'any bounties?'",
+        "chat A 'any bounties?' --as C",
     };
     struct text covered = {.arena = &test_arena};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         text_addf(&covered, "%s\n", commands[i]);
         for (int json = 0; json < 2; json++) {
-            const char *line = format("hearsay %s%s 2>&1", commands[i], json ? " --json" : "");
+            const char *line = format("env 'HEARSAY_CITIES_" EVIL "=" TOWN_BOX "' hearsay %s%s 2>&1",
+                                      commands[i], json ? " --json" : "");
             const char *output = shell(line).out;
-            ck_assert_msg(strcasestr(output, json ? " il" : "   il") || strstr(output, "\\u2028il"),
+            ck_assert_msg(strstr(output, " il") || strstr(output, "\\u2028il"),
                           "`%s` does not show the text at all: %s", line, output);
             expect_harmless(line, output);
         }
