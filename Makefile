@@ -31,7 +31,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZERS) -fstack-protector-strong $
 LIBS = -lcurl -lhiredis -ljansson -linih -lsystemd -lutf8proc -lxxhash -lm -pthread $(MYSQL_LIBS)
 
 SOURCES := $(sort $(shell find core knowledge handlers sidecar -name '*.c'))
-EMBEDDED := $(sort $(wildcard sql/*.sql knowledge/*/*.txt))
+EMBEDDED := $(sort $(wildcard sql/*.sql lua/*.lua knowledge/*/*.txt))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o $(BUILD)/dictionary_text.o
 
 .PHONY: all demo test test-model bench lint format clean FORCE

@@ -11,7 +11,22 @@ struct game_value {
 
 struct game_conf;
 
-/* With "" for the path there are only the variables. Errors never repeat a line, which may hold a password. */
-MUST_CHECK int game_conf_load(struct arena *arena, const char *worldserver_conf, const struct game_conf **conf);
+/* With "" for the path there are only the variables. Errors never repeat a line, which may hold a password.
+ */
+MUST_CHECK int game_conf_load(struct arena *arena, const char *worldserver_conf,
+                              const struct game_conf **conf);
 
 struct game_value game_conf_get(const struct game_conf *conf, const char *key);
+
+/* For another process's variables, in the form of `environ`. */
+MUST_CHECK int game_conf_load_with(struct arena *arena, const char *worldserver_conf, char *const *variables,
+                                   const struct game_conf **conf);
+
+/* What the files say, whatever a variable does. */
+struct game_value game_conf_get_from_files(const struct game_conf *conf, const char *key);
+
+/* A switch as the game reads it. One that is unset or unreadable gives `fallback`. */
+bool game_conf_is_on(const struct game_conf *conf, const char *key, bool fallback);
+
+/* "ALE.ScriptPath" gives "AC_ALE_SCRIPT_PATH". */
+const char *game_conf_variable(struct arena *arena, const char *key);

@@ -1,7 +1,7 @@
 #include "core/settings_load.h"
 
 #include "core/error.h"
-#include "core/file.h"
+#include "core/game_conf.h"
 #include "core/ini_file.h"
 #include "core/text.h"
 
@@ -9,16 +9,14 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LARGEST_WORLDSERVER_CONF = 4 * 1024 * 1024 };
-
 static const struct {
-    const char *key, *variable;
+    const char *key;
     int index;
 } game_settings[] = {
-    {"CharacterDatabaseInfo", "AC_CHARACTER_DATABASE_INFO", SETTING_INDEX_realm_characters_database},
-    {"WorldDatabaseInfo", "AC_WORLD_DATABASE_INFO", SETTING_INDEX_realm_world_database},
-    {"LoginDatabaseInfo", "AC_LOGIN_DATABASE_INFO", SETTING_INDEX_realm_login_database},
-    {"DataDir", "AC_DATA_DIR", SETTING_INDEX_realm_data_dir},
+    {"CharacterDatabaseInfo", SETTING_INDEX_realm_characters_database},
+    {"WorldDatabaseInfo", SETTING_INDEX_realm_world_database},
+    {"LoginDatabaseInfo", SETTING_INDEX_realm_login_database},
+    {"DataDir", SETTING_INDEX_realm_data_dir},
 };
 
 static const char cities_section[] = "cities";
@@ -89,48 +87,22 @@ static int read_own_variables(struct arena *arena, struct settings *settings)
     return 0;
 }
 
-static int read_docker_variables(struct arena *arena, struct settings *settings)
-{
-    for (size_t i = 0; i < COUNT_OF(game_settings); i++) {
-        const char *value = getenv(game_settings[i].variable);
-        int index = game_settings[i].index;
-        if (value && *value && settings->origins[index].source < FROM_DOCKER)
-            TRY(settings_assign(arena, settings, &setting_table[index], value, FROM_DOCKER,
-                                game_settings[i].variable));
-    }
-    return 0;
-}
-
-/* The game drops every quote. It knows no trailing comment, but one after a closing quote is plain enough. */
-static char *unquote(char *text)
-{
-    char *close = *text == '"' ? strchr(text + 1, '"') : NULL;
-    if (close && close[1 + strspn(close + 1, " \t")] == '#')
-        *close = '\0';
-    char *end = text;
-    for (const char *c = text; *c; c++)
-        if (*c != '"')
-            *end++ = *c;
-    *end = '\0';
-    return text;
-}
-
-/* By the game's rules, so that we end up in the same database: keys match in their own letter case, and
- * the first of two wins. */
-static int read_worldserver_conf(struct arena *arena, const char *path, struct settings *settings)
+/* An empty variable counts as unset, since a compose file passes on those that have no value. */
+static int read_game_settings(struct arena *arena, struct settings *settings)
 {
     AUTO_ARENA struct arena scratch = {0};
-    char *rest;
-    TRY(file_read_text(&scratch, path, LARGEST_WORLDSERVER_CONF, &rest));
-    for (int line = 1; rest; line++) {
-        char *value = strsep(&rest, "\n");
-        const char *key = text_trim(strsep(&value, "="));
-        for (size_t i = 0; value && i < COUNT_OF(game_settings); i++) {
-            int index = game_settings[i].index;
-            if (text_equal(key, game_settings[i].key) && settings->origins[index].source == FROM_DEFAULT)
-                TRY(settings_assign(arena, settings, &setting_table[index], unquote(text_trim(value)),
-                                    FROM_WORLDSERVER_CONF, arena_printf(arena, "%s:%d", path, line)));
-        }
+    const struct game_conf *conf;
+    TRY(game_conf_load(&scratch, settings->realm_worldserver_conf, &conf));
+    for (size_t i = 0; i < COUNT_OF(game_settings); i++) {
+        const char *variable = game_conf_variable(&scratch, game_settings[i].key), *text = getenv(variable);
+        enum setting_source source = text && *text ? FROM_DOCKER : FROM_WORLDSERVER_CONF;
+        struct game_value value = source == FROM_DOCKER
+                                      ? (struct game_value){text, variable}
+                                      : game_conf_get_from_files(conf, game_settings[i].key);
+        int index = game_settings[i].index;
+        if (value.text && settings->origins[index].source < source)
+            TRY(settings_assign(arena, settings, &setting_table[index], value.text, source,
+                                arena_strdup(arena, value.where)));
     }
     return 0;
 }
@@ -157,8 +129,5 @@ int settings_load(struct arena *arena, const char *path, struct settings *settin
     TRY(read_own_variables(arena, settings));
 
     /* The weakest sources come last, because ours say where the game's file is. */
-    TRY(read_docker_variables(arena, settings));
-    if (*settings->realm_worldserver_conf)
-        TRY(read_worldserver_conf(arena, settings->realm_worldserver_conf, settings));
-    return 0;
+    return read_game_settings(arena, settings);
 }

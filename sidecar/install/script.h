@@ -1,0 +1,31 @@
+/* The in-game script, which is built into the program, and its copy in the game's script folder. */
+#pragma once
+
+#include "core/list.h"
+
+/* Under the engine's script path. install.script_dir names this subfolder. */
+#define SCRIPT_SUBFOLDER "hearsay"
+
+typedef LIST_OF(const char *) name_list;
+
+struct script_state {
+    size_t same;         /* how many files are as they should be */
+    name_list missing;   /* file names */
+    name_list different; /* file names; also those that cannot be read */
+    name_list stale;     /* file names: hearsay_*.lua that this version does not have */
+    name_list copies;    /* paths elsewhere under the script path that bear one of our base names */
+};
+
+/* Compares `folder` with this version. Its parent is taken as the engine's script path. A folder that does
+ * not exist lacks every file. */
+MUST_CHECK int script_inspect(struct arena *arena, const char *folder, struct script_state *state);
+
+/* Nothing missing, different or stale. Copies elsewhere are a fault of their own. */
+bool script_is_current(const struct script_state *state);
+
+/* Makes `folder` hold this version, owned like its parent, which is made if need be. Other people's files
+ * in it stay. */
+MUST_CHECK int script_install(const char *folder);
+
+/* Removes hearsay_*.lua, and the folder if that empties it. Returns how many files. */
+MUST_CHECK int script_remove(const char *folder);
