@@ -53,7 +53,7 @@ static char *next_line(char *buffer, int size, void *context)
 /* Outside quotes a comment needs a space before it, since connections and passwords hold ; and #. */
 static int unwrap_value(char *raw, const char **value)
 {
-    if (*raw == '"' || *raw == '\'') {
+    if (*raw == '"' || *raw == '\'' || *raw == '`') {
         for (char *close = raw; (close = strchr(close + 1, *raw));) {
             const char *after = close + 1 + strspn(close + 1, " \t");
             if (!*after || starts_comment(after)) {

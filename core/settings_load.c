@@ -107,10 +107,11 @@ static int read_game_settings(struct arena *arena, struct settings *settings)
     return 0;
 }
 
-static const char *usual_file(void)
+const char *settings_usual_file(struct arena *arena)
 {
-    static const char *const places[] = {"hearsay.conf", "/etc/hearsay/hearsay.conf"};
-    const char *named = getenv("HEARSAY_CONFIG");
+    const char *named = getenv("HEARSAY_CONFIG"), *root = getenv("HEARSAY_ROOT");
+    const char *places[] = {"hearsay.conf",
+                            arena_printf(arena, "%s/etc/hearsay/hearsay.conf", root ? root : "")};
     if (named && *named)
         return named;
     for (size_t i = 0; i < COUNT_OF(places); i++)
@@ -123,7 +124,7 @@ int settings_load(struct arena *arena, const char *path, struct settings *settin
 {
     settings_set_defaults(arena, settings);
     if (!path)
-        path = usual_file();
+        path = settings_usual_file(arena);
     if (path)
         TRY(read_own_file(arena, path, settings));
     TRY(read_own_variables(arena, settings));

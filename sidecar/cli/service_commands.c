@@ -2,6 +2,7 @@
 #include "sidecar/cli/output.h"
 #include "sidecar/dialogue/dialogue.h"
 #include "sidecar/feed/leader.h"
+#include "sidecar/install/grants.h"
 #include "sidecar/run.h"
 
 #include <inttypes.h>
@@ -11,6 +12,7 @@ static int migrate(struct invocation *call)
     int before;
     TRY(schema_version(call->db, &before));
     if (before < schema_latest()) {
+        TRY(grants_require_our_tables(call->db));
         /* DDL that waits behind an open batch would make the game's INSERTs wait behind it. */
         int locked = leader_lock(call->db, 5);
         if (locked <= 0)

@@ -72,6 +72,14 @@ int path_require_writable(struct arena *arena, const char *folder)
                   errno == EACCES && geteuid() != 0 ? "; try sudo" : "");
 }
 
+int path_require_changeable(struct arena *arena, const char *folder)
+{
+    struct stat entry;
+    if (lstat(folder, &entry) == 0 && !S_ISDIR(entry.st_mode))
+        return errorf(-EIO, "%s is a link or a file, not a folder; remove it yourself", folder);
+    return path_require_writable(arena, folder);
+}
+
 int path_make_folder(struct arena *arena, const char *folder)
 {
     enum { MODE = 0755 };

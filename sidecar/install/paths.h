@@ -23,5 +23,8 @@ char *path_of_system(struct arena *arena, const char *path);
 /* Fails unless we could make or change entries in this folder, or make it. */
 MUST_CHECK int path_require_writable(struct arena *arena, const char *folder);
 
+/* The same, and it must be no link, which root does not follow in a folder of the game's user. */
+MUST_CHECK int path_require_changeable(struct arena *arena, const char *folder);
+
 /* With those above it, for everyone to read whatever the umask. */
 MUST_CHECK int path_make_folder(struct arena *arena, const char *folder);

@@ -1,0 +1,241 @@
+#include "sidecar/install/discovery.h"
+
+#include "core/error.h"
+#include "core/file.h"
+#include "core/text.h"
+#include "sidecar/install/paths.h"
+
+#include <glob.h>
+#include <limits.h>
+#include <pwd.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define CONF_NAME "worldserver.conf"
+
+enum { LARGEST_PROC_FILE = 1024 * 1024 };
+
+typedef LIST_OF(char *) string_list;
+
+struct worldserver {
+    const char *conf, *working_folder;
+    string_list variables;
+};
+
+typedef LIST_OF(struct worldserver) worldserver_list;
+
+static string_list matches(struct arena *arena, const char *pattern)
+{
+    string_list paths = {0};
+    glob_t found = {0};
+    if (glob(pattern, GLOB_BRACE, NULL, &found) == 0)
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            LIST_ADD(arena, paths, path_from(arena, NULL, found.gl_pathv[i]));
+    globfree(&found);
+    return paths;
+}
+
+/* A file of /proc whose items each end with a NUL. One that we may not read has none. */
+static string_list items_of(struct arena *arena, const char *process, const char *name)
+{
+    string_list items = {0};
+    char *bytes;
+    size_t length;
+    if (file_read(arena, path_from(arena, process, name), LARGEST_PROC_FILE, &bytes, &length) >= 0)
+        for (char *item = bytes; item < bytes + length; item += strlen(item) + 1)
+            LIST_ADD(arena, items, item);
+    return items;
+}
+
+static const char *target_of(struct arena *arena, const char *process, const char *link)
+{
+    char target[PATH_MAX];
+    ssize_t length = readlink(path_from(arena, process, link), target, sizeof target);
+    return length > 0 ? arena_copy(arena, target, (size_t)length) : NULL;
+}
+
+static const char *conf_argument(string_list words)
+{
+    for (size_t i = 1; i < words.count; i++) {
+        const char *word = words.items[i];
+        if ((text_equal(word, "-c") || text_equal(word, "--config")) && i + 1 < words.count)
+            return words.items[i + 1];
+        if (strncmp(word, "--config=", strlen("--config=")) == 0)
+            return word + strlen("--config=");
+        if (strncmp(word, "-c", strlen("-c")) == 0)
+            return word + strlen("-c");
+    }
+    return NULL;
+}
+
+static worldserver_list running_worldservers(struct arena *arena)
+{
+    worldserver_list servers = {0};
+    string_list processes = matches(arena, path_of_system(arena, "/proc/[0-9]*"));
+    FOR_EACH (process, processes) {
+        AUTO_ARENA struct arena scratch = {0};
+        string_list name = items_of(&scratch, *process, "comm");
+        if (!name.count || !text_equal(name.items[0], "worldserver\n"))
+            continue;
+        const char *folder = target_of(arena, *process, "cwd"), *program = target_of(arena, *process, "exe");
+        if (!folder || !program)
+            continue;
+        const char *given = conf_argument(items_of(arena, *process, "cmdline"));
+        const char *conf = given ? path_from(arena, folder, given)
+                                 : path_from(arena, path_parent(arena, program), "../etc/" CONF_NAME);
+        /* In a container its paths and host names are not ours. */
+        if (path_is_same(conf, arena_printf(arena, "%s/root%s", *process, conf)))
+            LIST_ADD(arena, servers,
+                     (struct worldserver){conf, folder, items_of(arena, *process, "environ")});
+    }
+    return servers;
+}
+
+static void add_candidate(struct arena *arena, string_list *candidates, const char *path)
+{
+    FOR_EACH (known, *candidates)
+        if (path_is_same(*known, path))
+            return;
+    LIST_ADD(arena, *candidates, arena_strdup(arena, path));
+}
+
+static void add_matches(struct arena *arena, string_list *candidates, const char *pattern)
+{
+    string_list paths = matches(arena, pattern);
+    FOR_EACH (path, paths)
+        add_candidate(arena, candidates, *path);
+}
+
+int realm_search(struct arena *arena, const char **worldserver_conf)
+{
+    static const char *const usual_places[] = {
+        "/{home/*,root,opt,srv}/*/{etc,env/dist/etc}/" CONF_NAME,
+        "/{azerothcore/env/dist,usr/local}/etc/" CONF_NAME,
+    };
+    string_list candidates = {0};
+    add_matches(arena, &candidates, "{.,etc,../etc,env/dist/etc}/" CONF_NAME);
+    if (!candidates.count) {
+        worldserver_list servers = running_worldservers(arena);
+        FOR_EACH (server, servers)
+            add_candidate(arena, &candidates, server->conf);
+    }
+    if (!candidates.count)
+        for (size_t i = 0; i < COUNT_OF(usual_places); i++)
+            add_matches(arena, &candidates, path_of_system(arena, usual_places[i]));
+
+    *worldserver_conf = candidates.count ? candidates.items[0] : "";
+    if (candidates.count <= 1)
+        return 0;
+    struct text list = {.arena = arena};
+    FOR_EACH (path, candidates)
+        text_addf(&list, "%s%s", list.length ? ", " : "", *path);
+    return errorf(-EEXIST, "there are several realms; pick one with --worldserver-conf: %s",
+                  text_string(&list));
+}
+
+/* mod-ale was called Eluna. */
+static const char *engine_key(struct arena *arena, const struct realm *realm, const char *name)
+{
+    const struct game_conf *conf = realm->conf;
+    bool is_ale = game_conf_get(conf, "ALE.Enabled").text || game_conf_get(conf, "ALE.ScriptPath").text;
+    bool is_eluna = game_conf_get(conf, "Eluna.Enabled").text || game_conf_get(conf, "Eluna.ScriptPath").text;
+    return arena_printf(arena, "%s.%s", is_eluna && !is_ale ? "Eluna" : "ALE", name);
+}
+
+static struct game_value setting_or(const struct realm *realm, const char *key, const char *fallback)
+{
+    struct game_value value = game_conf_get(realm->conf, key);
+    return value.text && *value.text ? value : (struct game_value){fallback, "the game's default"};
+}
+
+static struct game_value script_setting(struct arena *arena, const struct realm *realm)
+{
+    return setting_or(realm, engine_key(arena, realm, "ScriptPath"), "lua_scripts");
+}
+
+/* Normally the bin beside etc. Where the script folder already is settles it for other layouts. */
+static const char *guess_working_folder(struct arena *arena, const struct realm *realm)
+{
+    const char *etc = path_parent(arena, realm->worldserver_conf),
+               *scripts = script_setting(arena, realm).text;
+    const char *bin = path_from(arena, etc, "../bin"), *folders[] = {bin, etc, path_parent(arena, etc)};
+    for (size_t i = 0; *scripts != '/' && i < COUNT_OF(folders); i++)
+        if (path_is_folder(path_from(arena, folders[i], scripts)))
+            return folders[i];
+    if (!text_equal(path_name(etc), "etc"))
+        return etc;
+    return path_is_folder(bin) ? bin : NULL;
+}
+
+int realm_load(struct arena *arena, const char *worldserver_conf, struct realm *realm)
+{
+    *realm = (struct realm){.worldserver_conf = ""};
+    if (!*worldserver_conf)
+        return game_conf_load(arena, "", &realm->conf);
+    realm->worldserver_conf = path_from(arena, NULL, worldserver_conf);
+
+    /* The first of two variables counts, so ours beat the worldserver's. */
+    string_list variables = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (strncmp(*variable, "AC_", strlen("AC_")) == 0 && strchr(*variable, '=') &&
+            strchr(*variable, '=')[1])
+            LIST_ADD(arena, variables, *variable);
+    worldserver_list servers = running_worldservers(arena);
+    FOR_EACH (server, servers) {
+        if (!path_is_same(server->conf, worldserver_conf))
+            continue;
+        realm->working_folder = server->working_folder;
+        FOR_EACH (variable, server->variables) {
+            LIST_ADD(arena, variables, *variable);
+            if (strncmp(*variable, "HOME=", strlen("HOME=")) == 0)
+                realm->home = *variable + strlen("HOME=");
+        }
+    }
+    LIST_ADD(arena, variables, NULL);
+    TRY(game_conf_load_with(arena, realm->worldserver_conf, variables.items, &realm->conf));
+
+    struct stat file;
+    const struct passwd *owner = stat(worldserver_conf, &file) == 0 ? getpwuid(file.st_uid) : NULL;
+    if (!realm->home && owner)
+        realm->home = arena_strdup(arena, owner->pw_dir);
+    if (!realm->working_folder)
+        realm->working_folder = guess_working_folder(arena, realm);
+    return 0;
+}
+
+static struct game_value resolved(struct arena *arena, const struct realm *realm, struct game_value value)
+{
+    if (*value.text == '~')
+        value.text = realm->home ? arena_printf(arena, "%s%s", realm->home, value.text + 1) : NULL;
+    bool is_known = value.text && (*value.text == '/' || realm->working_folder);
+    value.text = is_known ? path_from(arena, realm->working_folder, value.text) : NULL;
+    return value;
+}
+
+struct game_value realm_data_dir(struct arena *arena, const struct realm *realm)
+{
+    return resolved(arena, realm, setting_or(realm, "DataDir", "."));
+}
+
+struct game_value realm_script_path(struct arena *arena, const struct realm *realm)
+{
+    return resolved(arena, realm, script_setting(arena, realm));
+}
+
+const char *realm_engine_trouble(struct arena *arena, const struct realm *realm)
+{
+    const char *key = engine_key(arena, realm, "Enabled");
+    if (!game_conf_is_on(realm->conf, key, true))
+        return arena_printf(arena,
+                            "%s is off (%s), so the game runs no Lua; set it to true and restart the game",
+                            key, game_conf_get(realm->conf, key).where);
+    if (!*realm->worldserver_conf || game_conf_get(realm->conf, key).text ||
+        game_conf_get(realm->conf, engine_key(arena, realm, "ScriptPath")).text)
+        return NULL;
+    const char *conf = path_from(arena, path_parent(arena, realm->worldserver_conf), "modules/mod_ale.conf");
+    if (access(arena_printf(arena, "%s.dist", conf), F_OK) == 0)
+        return arena_printf(
+            arena, "%s is missing; copy it from mod_ale.conf.dist, which the game does not read", conf);
+    return arena_printf(arena, "%s is missing; the game must be built with mod-ale, which runs the script",
+                        conf);
+}

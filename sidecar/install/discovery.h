@@ -1,0 +1,25 @@
+/* Finds a realm on this machine, and the folders that its settings name. */
+#pragma once
+
+#include "core/game_conf.h"
+
+struct realm {
+    const char *worldserver_conf; /* absolute; "" if there are only variables */
+    const struct game_conf *conf;
+    const char *working_folder; /* the worldserver's; NULL if unknown */
+    const char *home;           /* likewise */
+};
+
+/* The only worldserver.conf in or near the working directory, else that of a running worldserver, else the
+ * one in the usual places, else "". Several are an error that lists them. */
+MUST_CHECK int realm_search(struct arena *arena, const char **worldserver_conf);
+
+/* If its worldserver is running, that one's variables and working directory count. */
+MUST_CHECK int realm_load(struct arena *arena, const char *worldserver_conf, struct realm *realm);
+
+/* Absolute. The text is NULL if it is relative to a folder that is unknown. */
+struct game_value realm_data_dir(struct arena *arena, const struct realm *realm);
+struct game_value realm_script_path(struct arena *arena, const struct realm *realm);
+
+/* Why the game may not run Lua, with the fix; or NULL. */
+const char *realm_engine_trouble(struct arena *arena, const struct realm *realm);

@@ -1,0 +1,369 @@
+#include "sidecar/install/setup.h"
+
+#include "core/file.h"
+#include "core/schema.h"
+#include "core/settings_load.h"
+#include "sidecar/feed/leader.h"
+#include "sidecar/install/drop_in.h"
+#include "sidecar/install/grants.h"
+#include "sidecar/install/paths.h"
+#include "sidecar/install/script.h"
+#include "sidecar/install/unit.h"
+
+#include <fnmatch.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PATIENCE_SECONDS = 30, LOCK_SECONDS = 5, LARGEST_DROP_IN = 64 * 1024 };
+
+static const char *default_conf_path(struct arena *arena)
+{
+    return may_change_system() ? path_of_system(arena, "/etc/hearsay/hearsay.conf")
+                               : path_from(arena, NULL, "hearsay.conf");
+}
+
+/* Puts a value of the game's in the file, unless the admin has another there. */
+static int offer(struct setup *setup, const struct setting *setting, struct game_value value,
+                 enum offer strength)
+{
+    struct arena *arena = setup->plan.arena;
+    if (!value.text || !*value.text)
+        return 0;
+    if (strength == OFFER_FOUND && strncmp(value.where, "AC_", strlen("AC_")) == 0)
+        strength = OFFER_GIVEN;
+    int taken = own_conf_offer(&setup->conf, setting->section, setting->key, value.text, strength);
+    if (taken <= 0)
+        return taken;
+
+    /* A HEARSAY_ variable beats the file here, as it does for any other command. */
+    struct settings *written = &setup->settings;
+    size_t index = (size_t)(setting - setting_table);
+    if (written->origins[index].source == FROM_ENVIRONMENT && strength < OFFER_DEMANDED)
+        written = ARENA_NEW(arena, struct settings);
+    TRY(settings_assign(arena, written, setting, value.text, FROM_FILE, value.where));
+    PLAN_ADD(&setup->plan, changes, "set %s.%s: %s", setting->section, setting->key,
+             written->origins[index].shown);
+    setup->must_write_conf = true;
+    return 0;
+}
+
+static int find_realm(struct setup *setup, const char *named)
+{
+    const struct settings *settings = &setup->settings;
+    if (named)
+        return realm_load(setup->plan.arena, named, &setup->realm);
+    const char *path = *settings->install_worldserver_conf ? settings->install_worldserver_conf
+                                                           : settings->realm_worldserver_conf;
+    /* An earlier run that needed no such file must not be led to another realm's. */
+    if (!*path && !(*settings->install_script_dir && settings->realm_characters_database.database))
+        TRY(realm_search(setup->plan.arena, &path));
+    int r = realm_load(setup->plan.arena, path, &setup->realm);
+    return r < 0 ? errorf(r, "%s; --worldserver-conf names another", error_message()) : 0;
+}
+
+static int offer_script_dir(struct setup *setup, const char *named)
+{
+    struct arena *arena = setup->plan.arena;
+    struct game_value path = named ? (struct game_value){path_from(arena, NULL, named), "--script-dir"}
+                                   : realm_script_path(arena, &setup->realm);
+    if (!path.text)
+        return 0;
+    if (!path_is_folder(path_parent(arena, path.text)))
+        return named ? errorf(-ENOENT, "--script-dir: there is no folder %s", path_parent(arena, path.text))
+                     : 0;
+    const char *before = setup->settings.install_script_dir;
+    path.text = path_from(arena, path.text, SCRIPT_SUBFOLDER);
+    TRY(offer(setup, SETTING_NAMED(install, script_dir), path, named ? OFFER_DEMANDED : OFFER_FOUND));
+    const char *after = setup->settings.install_script_dir;
+    if (path_is_folder(before) && !path_is_same(before, after))
+        setup->old_script_dir = before;
+    return 0;
+}
+
+int setup_find(struct arena *arena, const char *conf_path, const char *worldserver_conf,
+               const char *script_path, struct setup *setup)
+{
+    *setup = (struct setup){.plan.arena = arena};
+    if (!conf_path)
+        conf_path = getenv("HEARSAY_CONFIG");
+    setup->conf_path = conf_path && *conf_path ? path_from(arena, NULL, conf_path) : default_conf_path(arena);
+    TRY(unit_of(arena, setup->conf_path, &setup->unit));
+    TRY(own_conf_read(arena, setup->conf_path, &setup->conf));
+    TRY(settings_load(arena, setup->conf.exists ? setup->conf_path : "/dev/null", &setup->settings));
+    TRY(find_realm(setup, worldserver_conf));
+
+    /* Not the login database: nothing uses it, so its password stays where it is. */
+    const struct realm *realm = &setup->realm;
+    TRY(offer(setup, SETTING_NAMED(realm, characters_database),
+              game_conf_get(realm->conf, "CharacterDatabaseInfo"), OFFER_FOUND));
+    TRY(offer(setup, SETTING_NAMED(realm, world_database), game_conf_get(realm->conf, "WorldDatabaseInfo"),
+              OFFER_FOUND));
+    TRY(offer(setup, SETTING_NAMED(realm, data_dir), realm_data_dir(arena, realm), OFFER_FOUND));
+    TRY(offer(setup, SETTING_NAMED(install, worldserver_conf),
+              (struct game_value){realm->worldserver_conf, "init"},
+              worldserver_conf ? OFFER_DEMANDED : OFFER_FOUND));
+    TRY(offer_script_dir(setup, script_path));
+    TRY(offer(setup, SETTING_NAMED(install, unit), (struct game_value){setup->unit, "init"}, OFFER_FOUND));
+
+    if (setup->settings.realm_characters_database.database)
+        return 0;
+    if (*realm->worldserver_conf)
+        return errorf(-ENOENT, "%s has no CharacterDatabaseInfo", realm->worldserver_conf);
+    return errorf(-ENOENT, "found no realm; give --worldserver-conf FILE, or set AC_CHARACTER_DATABASE_INFO");
+}
+
+struct connection strongest_connection(struct arena *arena, const struct realm *realm, const char *key,
+                                       const struct connection *ours)
+{
+    const char *text = game_conf_get(realm->conf, key).text;
+    struct connection games;
+    AUTO_DB struct db *db = NULL;
+    bool is_usable = text && *text && connection_parse(arena, text, &games) >= 0 &&
+                     text_equal(games.database, ours->database) && text_equal(games.host, ours->host) &&
+                     text_equal(games.socket, ours->socket) && games.port == ours->port &&
+                     db_open(&games, PATIENCE_SECONDS, &db) >= 0;
+    return is_usable ? games : *ours;
+}
+
+static void describe_realm(struct setup *setup)
+{
+    struct plan *plan = &setup->plan;
+    const struct settings *settings = &setup->settings;
+    const struct realm *realm = &setup->realm;
+    PLAN_ADD(plan, found, "Realm:    %s",
+             *realm->worldserver_conf ? realm->worldserver_conf : "no worldserver.conf");
+    PLAN_ADD(plan, found, "Database: %s",
+             connection_describe(plan->arena, &settings->realm_characters_database));
+    PLAN_ADD(plan, found, "Settings: %s", setup->conf_path);
+
+    const char *trouble = realm_engine_trouble(plan->arena, realm);
+    if (trouble)
+        PLAN_ADD(plan, warnings, "%s", trouble);
+    const char *text = game_conf_get(realm->conf, "CharacterDatabaseInfo").text;
+    struct connection games;
+    if (text && *text && connection_parse(plan->arena, text, &games) >= 0 &&
+        !text_equal(games.database, settings->realm_characters_database.database))
+        PLAN_ADD(plan, warnings, "the game's characters database is %s, but %s names %s", games.database,
+                 settings->origins[SETTING_INDEX_realm_characters_database].where,
+                 settings->realm_characters_database.database);
+
+    AUTO_DB struct db *world = NULL;
+    if (!settings->realm_world_database.database)
+        PLAN_ADD(plan, warnings, "no world database is known, so questions and city snapshots are off");
+    else if (db_open(&settings->realm_world_database, PATIENCE_SECONDS, &world) < 0)
+        PLAN_ADD(plan, warnings, "%s", error_message());
+    if (!*settings->realm_data_dir)
+        PLAN_ADD(plan, warnings,
+                 "the game's DataDir is unknown, so answers leave zones out; set realm.data_dir");
+    else if (!path_is_folder(arena_printf(plan->arena, "%s/dbc", settings->realm_data_dir)))
+        PLAN_ADD(plan, warnings, "%s has no dbc folder, so answers leave zones out; set realm.data_dir",
+                 settings->realm_data_dir);
+}
+
+static int plan_migration(struct setup *setup)
+{
+    AUTO_DB struct db *db = NULL;
+    int r = db_open(&setup->settings.realm_characters_database, PATIENCE_SECONDS, &db);
+    if (r < 0)
+        return errorf(r, "%s: %s", setup->settings.origins[SETTING_INDEX_realm_characters_database].where,
+                      error_message());
+    int version;
+    TRY(grants_require_our_tables(db));
+    TRY(schema_version(db, &version));
+    if (version >= schema_latest())
+        return schema_require(db);
+
+    TRY(leader_exists(db, &setup->must_stop_unit));
+    if (setup->must_stop_unit && !(setup->unit && unit_is_active(setup->unit)))
+        return errorf(-EBUSY, "the tables need upgrading, and a sidecar is running on them; stop it, run "
+                              "`hearsay init` again, then start it");
+    if (setup->must_stop_unit)
+        PLAN_ADD(&setup->plan, changes, "stop %s, and start it again afterwards", setup->unit);
+    if (version)
+        PLAN_ADD(&setup->plan, changes, "migrate hearsay's tables from version %d to %d", version,
+                 schema_latest());
+    else
+        PLAN_ADD(&setup->plan, changes, "create hearsay's tables in %s",
+                 setup->settings.realm_characters_database.database);
+    setup->must_migrate = true;
+    return 0;
+}
+
+static int plan_conf(struct setup *setup)
+{
+    struct plan *plan = &setup->plan;
+    struct stat file = {0};
+    if (stat(setup->conf.path, &file) == 0 && !S_ISREG(file.st_mode))
+        return errorf(-EIO, "cannot keep the settings in %s: it is not a plain file", setup->conf_path);
+    setup->must_write_conf |= (file.st_mode & ALLPERMS) != (S_IRUSR | S_IWUSR);
+    if (setup->must_write_conf) {
+        TRY(path_require_writable(plan->arena, path_parent(plan->arena, setup->conf.path)));
+        PLAN_ADD(plan, changes, "%s %s, with mode 0600", setup->conf.exists ? "update" : "write",
+                 setup->conf_path);
+    }
+    if (!setup->unit)
+        return 0;
+
+    uid_t user;
+    gid_t group;
+    setup->must_create_user = !service_user_find(&user, &group);
+    setup->must_hand_over_conf = setup->must_create_user || !setup->conf.exists || file.st_uid != user;
+    if (setup->must_create_user)
+        PLAN_ADD(plan, changes, "create the system user " SERVICE_USER);
+    if (setup->must_hand_over_conf)
+        PLAN_ADD(plan, changes, "give %s to the user " SERVICE_USER, setup->conf_path);
+    if (is_hidden_from_service(plan->arena, setup->settings.realm_worldserver_conf))
+        PLAN_ADD(plan, warnings, "the service cannot read realm.worldserver_conf; remove that line");
+    return 0;
+}
+
+static int plan_script(struct setup *setup)
+{
+    struct plan *plan = &setup->plan;
+    if (!*setup->settings.install_script_dir) {
+        PLAN_ADD(plan, warnings,
+                 "the game's script folder was not found, so the script is not installed; name it "
+                 "with --script-dir");
+        return 0;
+    }
+    const char *folder = path_from(plan->arena, NULL, setup->settings.install_script_dir);
+    struct script_state state;
+    TRY(script_inspect(plan->arena, folder, &state));
+    FOR_EACH (copy, state.copies)
+        if (!setup->old_script_dir || !path_is_same(path_parent(plan->arena, *copy), setup->old_script_dir))
+            return errorf(-EEXIST,
+                          "%s has the name of one of the script's files, and the game loads only one of each "
+                          "name; remove it and any others like it",
+                          *copy);
+    if (setup->old_script_dir) {
+        TRY(path_require_changeable(plan->arena, setup->old_script_dir));
+        PLAN_ADD(plan, changes, "remove the script from %s", setup->old_script_dir);
+    }
+    if (script_is_current(&state))
+        return 0;
+
+    TRY(path_require_writable(plan->arena, path_parent(plan->arena, folder)));
+    TRY(path_require_changeable(plan->arena, folder));
+    PLAN_ADD(plan, changes, "%s the script in %s", path_is_folder(folder) ? "update" : "install", folder);
+    setup->must_install_script = true;
+    return 0;
+}
+
+static int plan_drop_in(struct setup *setup)
+{
+    struct plan *plan = &setup->plan;
+    const char *path = drop_in_path(plan->arena, setup->unit), *wanted = drop_in_text(plan, &setup->settings);
+    char *present;
+    if (file_read_text(plan->arena, path, LARGEST_DROP_IN, &present) >= 0 && text_equal(present, wanted))
+        return 0;
+    TRY(path_require_writable(plan->arena, path_parent(plan->arena, path)));
+    PLAN_ADD(plan, changes, "write %s, which shows the service the game's files", path);
+    setup->drop_in = wanted;
+    return 0;
+}
+
+static const char *shell_word(struct arena *arena, const char *word)
+{
+    if (fnmatch("*[!A-Za-z0-9_./-]*", word, 0) != 0)
+        return word;
+    struct text quoted = {.arena = arena};
+    for (; *word; word++)
+        text_addf(&quoted, *word == '\'' ? "'\\'%c" : "%c", *word);
+    return arena_printf(arena, "'%s'", text_string(&quoted));
+}
+
+static void plan_next(struct setup *setup)
+{
+    struct plan *plan = &setup->plan;
+    const char *usual = settings_usual_file(plan->arena);
+    bool is_usual = usual ? path_is_same(usual, setup->conf_path)
+                          : text_equal(setup->conf_path, default_conf_path(plan->arena));
+    const char *hearsay =
+        arena_printf(plan->arena, "%shearsay%s%s", setup->unit ? "sudo " : "", is_usual ? "" : " --config ",
+                     is_usual ? "" : shell_word(plan->arena, setup->conf_path));
+    if (!setup->unit) {
+        PLAN_ADD(plan, next, "%s run", hearsay);
+    } else if (!setup->must_stop_unit) {
+        int length = (int)(strlen(setup->unit) - strlen(".service"));
+        PLAN_ADD(plan, next, "sudo systemctl %s %.*s",
+                 unit_is_active(setup->unit) ? "restart" : "enable --now", length, setup->unit);
+    }
+    if (setup->must_install_script)
+        PLAN_ADD(plan, next, ".reload ale    (in the game, as a GM; or restart the game)");
+    PLAN_ADD(plan, next, "%s doctor", hearsay);
+}
+
+int setup_plan(struct setup *setup)
+{
+    TRY(plan_conf(setup));
+    TRY(plan_migration(setup));
+    describe_realm(setup);
+    TRY(plan_script(setup));
+    if (setup->unit)
+        TRY(plan_drop_in(setup));
+    plan_next(setup);
+    return 0;
+}
+
+static int migrate(const struct connection *characters)
+{
+    AUTO_DB struct db *db = NULL;
+    TRY(db_open(characters, 0, &db));
+    int locked = leader_lock(db, LOCK_SECONDS);
+    if (locked <= 0)
+        return locked
+                   ? locked
+                   : errorf(-EBUSY, "another sidecar is running on this database; stop it, then try again");
+    return schema_migrate(db, schema_latest());
+}
+
+static int hand_over(const char *path)
+{
+    uid_t user;
+    gid_t group;
+    if (!service_user_find(&user, &group))
+        return errorf(-EIO, "there is no user " SERVICE_USER);
+    if (lchown(path, user, (gid_t)-1) != 0)
+        return errorf(-EIO, "cannot give %s to the user " SERVICE_USER ": %s", path, strerror(errno));
+    return 0;
+}
+
+static int write_drop_in(const struct setup *setup)
+{
+    struct arena *arena = setup->plan.arena;
+    const char *path = drop_in_path(arena, setup->unit);
+    TRY(path_make_folder(arena, path_parent(arena, path)));
+    mode_t usual = umask(S_IWGRP | S_IWOTH);
+    int r = file_write(path, setup->drop_in, strlen(setup->drop_in), true);
+    umask(usual);
+    return r >= 0 && systemd_is_running() ? systemctl("daemon-reload", NULL) : r;
+}
+
+static int make_changes(const struct setup *setup)
+{
+    if (setup->must_migrate)
+        TRY(migrate(&setup->settings.realm_characters_database));
+    if (setup->old_script_dir)
+        TRY(script_remove(setup->old_script_dir));
+    if (setup->must_write_conf)
+        TRY(own_conf_write(&setup->conf));
+    if (setup->must_hand_over_conf)
+        TRY(hand_over(setup->conf.path));
+    if (setup->must_install_script)
+        TRY(script_install(setup->settings.install_script_dir));
+    return setup->drop_in ? write_drop_in(setup) : 0;
+}
+
+int setup_apply(struct setup *setup)
+{
+    if (setup->must_create_user)
+        TRY(service_user_create());
+    if (!setup->must_stop_unit)
+        return make_changes(setup);
+
+    TRY(systemctl("stop", setup->unit));
+    int outcome = make_changes(setup);
+    const char *reason = outcome < 0 ? arena_strdup(setup->plan.arena, error_message()) : "";
+    int started = systemctl("start", setup->unit);
+    return outcome < 0 ? errorf(outcome, "%s", reason) : started;
+}

@@ -1,0 +1,33 @@
+/* `hearsay init`: works out what a realm lacks, and then supplies it. */
+#pragma once
+
+#include "core/settings.h"
+#include "sidecar/install/discovery.h"
+#include "sidecar/install/own_conf.h"
+#include "sidecar/install/plan.h"
+
+struct setup {
+    struct plan plan;
+    struct realm realm;
+    struct own_conf conf;
+    struct settings settings; /* as they will be */
+    const char *conf_path;    /* as named, which may be a link */
+    const char *unit;         /* NULL unless the service is ours to set up */
+    const char *old_script_dir, *drop_in;
+    bool must_stop_unit, must_migrate, must_create_user, must_write_conf, must_hand_over_conf,
+        must_install_script;
+};
+
+/* The three may be NULL. Reads files only, and fills in `realm`, `conf` and `settings`. */
+MUST_CHECK int setup_find(struct arena *arena, const char *conf_path, const char *worldserver_conf,
+                          const char *script_path, struct setup *setup);
+
+/* Changes nothing, and fails on whatever can be foreseen. */
+MUST_CHECK int setup_plan(struct setup *setup);
+
+MUST_CHECK int setup_apply(struct setup *setup);
+
+/* The game's own connection under `key` if it leads to the same database as ours and works, or else ours.
+ * A user of least privilege may neither see every table nor drop one. */
+struct connection strongest_connection(struct arena *arena, const struct realm *realm, const char *key,
+                                       const struct connection *ours);

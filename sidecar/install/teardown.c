@@ -1,0 +1,181 @@
+#include "sidecar/install/teardown.h"
+
+#include "core/clock.h"
+#include "core/schema.h"
+#include "sidecar/feed/leader.h"
+#include "sidecar/install/grants.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+/* The same names as in lua/hearsay_sql.lua. */
+#define LOCK_OF(what) "CONCAT('hearsay.', LEFT(SHA2(CONCAT(DATABASE(), '/', " what "), 256), 40))"
+#define STOP_LOCK LOCK_OF("'stop'")
+#define GAME_LOCK LOCK_OF("'game'")
+#define SUCCESSOR_LOCK LOCK_OF("'after ', ?")
+
+/* The script beats every 10 s. */
+#define FRESH_HEARTBEAT (20 * SECOND)
+
+/* For a load that looked at the stop lock just before we took it to make itself known. */
+#define SETTLING_TIME (1 * SECOND)
+
+/* For a game that merely lost its connection to come back: the script looks every 5 s. */
+#define RECONNECTING_TIME (7 * SECOND)
+
+enum { POLL_MICROSECONDS = 100 * 1000 };
+
+static const char sidecar_is_running[] = "a sidecar is running on this database; stop it first "
+                                         "(sudo systemctl disable --now hearsay)";
+
+struct sighting {
+    bool has_game;      /* a game that has run the script is connected */
+    bool has_heartbeat; /* the rest is about the last one */
+    bool has_successor; /* a later load has begun, whose writes may still be queued */
+    bool is_farewell, is_settled, is_ordered;
+    int64_t age;
+};
+
+static int look(struct db *db, struct sighting *sighting)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct rows beats = {0}, locks;
+    int found =
+        db_query(db, &arena, &beats,
+                 "SELECT boot, counters, abilities, TIMESTAMPDIFF(MICROSECOND, beat_at, UTC_TIMESTAMP(3))"
+                 " DIV 1000 FROM hearsay_heartbeat WHERE id = 1");
+    if (found < 0 && found != -ENOENT)
+        return found;
+    const char *boot = found > 0 ? row_text(beats.items, 0) : "";
+    TRY(db_query(db, &arena, &locks, "SELECT IS_USED_LOCK(" GAME_LOCK "), IS_USED_LOCK(" SUCCESSOR_LOCK ")",
+                 boot));
+    *sighting =
+        (struct sighting){.has_game = row_int(locks.items, 0), .has_successor = row_int(locks.items, 1)};
+    if (found <= 0)
+        return 0;
+
+    AUTO_JSON json_t *counters = json_loads(row_text(beats.items, 1), 0, NULL);
+    AUTO_JSON json_t *abilities = json_loads(row_text(beats.items, 2), 0, NULL);
+    const json_t *running = json_object_get(counters, "running");
+    sighting->has_heartbeat = true;
+    sighting->is_farewell = json_is_number(running) && json_number_value(running) == 0;
+    sighting->is_settled = json_number_value(json_object_get(counters, "settled")) == 1;
+    sighting->is_ordered = json_is_true(json_object_get(abilities, "ordered_queue"));
+    sighting->age = row_int(beats.items, 3);
+    return 0;
+}
+
+/* Why the tables may still be touched. If NULL, `*must_last` is how long that has to stay so. */
+static const char *doubt_about(const struct sighting *seen, int64_t *must_last)
+{
+    bool may_be_running = seen->has_heartbeat && !seen->is_farewell;
+    *must_last = may_be_running ? RECONNECTING_TIME : SETTLING_TIME;
+    if (!seen->has_game && !seen->has_successor)
+        return may_be_running && seen->age < FRESH_HEARTBEAT
+                   ? "the script's heartbeat is fresh, and it has not confirmed that it has stopped; stop the game"
+                   : NULL;
+    if (seen->has_heartbeat && !seen->is_ordered)
+        return "with CharacterDatabase.WorkerThreads above 1 the script cannot confirm that its writes have "
+               "landed; stop the game";
+    if (!seen->is_farewell || !seen->is_settled || seen->has_successor)
+        return "the game is up, and the script has not confirmed that it has stopped; try again, or stop the game";
+    return NULL;
+}
+
+static int wait_for_certainty(struct db *db, int64_t patience)
+{
+    int64_t started = clock_monotonic(), last_doubt = started, must_last;
+    for (;; usleep(POLL_MICROSECONDS)) {
+        struct sighting sighting;
+        int64_t now = clock_monotonic();
+        TRY(look(db, &sighting));
+        const char *doubt = doubt_about(&sighting, &must_last);
+        if (!doubt && now - last_doubt >= must_last)
+            return 0;
+        if (doubt && now - started >= patience)
+            return errorf(-EBUSY, "nothing was changed: %s", doubt);
+        if (doubt)
+            last_doubt = clock_monotonic();
+    }
+}
+
+/* Those of the migrations, and not whatever else may start with hearsay_. */
+static struct sql names_of(struct db *db, struct arena *arena, enum grant_object object, bool as_text)
+{
+    struct sql names = sql_new(db, arena);
+    grant_list grants = grants_needed(arena);
+    FOR_EACH (grant, grants)
+        if (grant->object == object)
+            sql_add_item(&names, "?", as_text ? db_text(grant->table) : db_name(grant->table));
+    return names;
+}
+
+/* A missing table counts as empty. */
+static int count(struct db *db, const char *query, int64_t *number)
+{
+    *number = 0;
+    int r = db_query_int(db, number, query);
+    return r == -ENOENT ? 0 : r;
+}
+
+int teardown_warn_of_mail(struct db *db, struct plan *plan, const char *fate)
+{
+    int64_t letters;
+    TRY(count(
+        db,
+        "SELECT COUNT(*) FROM hearsay_commands WHERE kind = 'mail' AND state IN ('pending', 'claimed', 'doubt')",
+        &letters));
+    if (letters)
+        PLAN_ADD(plan, warnings, "unpaid mail %s: %" PRId64, fate, letters);
+    return 0;
+}
+
+int teardown_plan(struct db *db, struct plan *plan)
+{
+    int64_t present, baselines;
+    TRY(db_query_int(db, &present,
+                     "SELECT COUNT(*) FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE()"
+                     " AND TABLE_NAME IN (?, ?)",
+                     names_of(db, plan->arena, GRANT_OUR_TABLE, true),
+                     names_of(db, plan->arena, GRANT_OUR_VIEW, true)));
+    if (!present)
+        return 0;
+    bool has_sidecar;
+    int version;
+    TRY(leader_exists(db, &has_sidecar));
+    if (has_sidecar)
+        return errorf(-EBUSY, "%s", sidecar_is_running);
+    TRY(schema_version(db, &version));
+    if (version > schema_latest())
+        return schema_require(db);
+
+    TRY(teardown_warn_of_mail(db, plan, "that will be lost"));
+    TRY(count(db, "SELECT COUNT(*) FROM hearsay_city_baselines", &baselines));
+    if (baselines)
+        PLAN_ADD(plan, warnings,
+                 "city baselines that will be lost (`hearsay city export` saves one): %" PRId64, baselines);
+    PLAN_ADD(plan, changes, "drop hearsay's %" PRId64 " tables and views, once the script has stopped",
+             present);
+    return (int)present;
+}
+
+int teardown_drop_tables(struct db *db, int64_t patience)
+{
+    AUTO_ARENA struct arena arena = {0};
+    int64_t is_ours;
+    int locked = leader_lock(db, 0);
+    if (locked <= 0)
+        return locked ? locked : errorf(-EBUSY, "%s", sidecar_is_running);
+    TRY(db_query_int(db, &is_ours, "SELECT GET_LOCK(" STOP_LOCK ", 0)"));
+    if (!is_ours)
+        return errorf(-EBUSY, "another `hearsay uninstall` is at work on this database");
+    TRY(wait_for_certainty(db, patience));
+
+    /* One statement, which the server finishes even if we are killed. */
+    int r = db_exec(db, "DROP TABLE IF EXISTS ?", names_of(db, &arena, GRANT_OUR_TABLE, false));
+    if (r == -EACCES)
+        return errorf(
+            r, "nothing was changed: this database user may not drop tables; put the game's own "
+               "connection in AC_CHARACTER_DATABASE_INFO, or root's in HEARSAY_REALM_CHARACTERS_DATABASE");
+    return r < 0 ? r : db_exec(db, "DROP VIEW IF EXISTS ?", names_of(db, &arena, GRANT_OUR_VIEW, false));
+}

@@ -1,0 +1,25 @@
+/* The systemd service of a realm: its name, its user, and running systemctl. */
+#pragma once
+
+#include "core/arena.h"
+
+#include <sys/types.h>
+
+#define SERVICE_USER "hearsay"
+
+/* True for root, and under $HEARSAY_ROOT, where the system's folders are the caller's own. */
+bool may_change_system(void);
+
+/* The unit that runs with this settings file, or NULL if it is not /etc/hearsay/NAME.conf or we are not root.
+ */
+MUST_CHECK int unit_of(struct arena *arena, const char *conf_path, const char **unit);
+
+bool systemd_is_running(void);
+bool unit_is_active(const char *unit);
+
+/* `unit` may be NULL. */
+MUST_CHECK int systemctl(const char *verb, const char *unit);
+
+/* False if there is no such user. */
+bool service_user_find(uid_t *user, gid_t *group);
+MUST_CHECK int service_user_create(void);
