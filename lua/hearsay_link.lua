@@ -34,10 +34,10 @@ local NEWS = {
     abandoned = "the sidecar has been gone too long. No events are recorded until it is back",
 }
 
-local function enter(state)
+local function enter(state, news)
     if state ~= link.state then
         link.state = state
-        log.info(NEWS[state])
+        log.info(news or NEWS[state])
     end
 end
 
@@ -51,6 +51,7 @@ local function write_heartbeat(is_running)
         budget = budget.size(),
         budget_used = budget.used(),
         running = is_running and 1 or 0,
+        settled = link.boot.caught_up and 1 or 0,
         doubting = link.boot.doubtful_up_to > 0 and 1 or 0,
     }
     for name, count in pairs(counters) do
@@ -111,9 +112,27 @@ local function wait_for_tables()
     enter("waiting")
 end
 
+-- The farewell is the last statement that this boot queues, so where the queue is ordered, its arrival
+-- confirms that the tables are free. It counts only after the barrier: a later load then knows of this one.
+local function stop_for_uninstall()
+    if link.boot then
+        if not link.is_caught_up() then
+            return
+        end
+        write_heartbeat(false)
+    end
+    link.boot = nil
+    sql.forget_tables()
+    enter("waiting", "stopped, because `hearsay uninstall` is dropping its tables")
+end
+
 ---Looks at the schema, the settings and the sidecar's heartbeat. A failed read changes nothing.
 function link.check()
-    local found = sql.probe()
+    local must_stop = sql.is_asked_to_stop()
+    if must_stop then
+        return stop_for_uninstall()
+    end
+    local found = must_stop == false and sql.probe()
     if found and not found.ours then
         return wait_for_tables()
     end
@@ -154,7 +173,7 @@ end
 
 ---The last heartbeat, which tells the next boot that this one ended in good order.
 function link.close()
-    if link.state == "running" then
+    if link.boot then
         write_heartbeat(false)
     end
 end

@@ -170,6 +170,35 @@ local function is_complete(set, present)
     return true
 end
 
+-- Named locks, which touch no table and end with their connection. sidecar/install/teardown.c has the
+-- same names.
+local function lock_name(what)
+    return "CONCAT('hearsay.', LEFT(SHA2(CONCAT(DATABASE(), '/', " .. what .. "), 256), 40))"
+end
+
+-- Never NULL. It does not wait, and any of the game's connections may be the holder.
+local function hold(name)
+    return "COALESCE(IS_USED_LOCK(" .. name .. "), GET_LOCK(" .. name .. ", 0), 0)"
+end
+
+---Whether `hearsay uninstall` is about to drop the tables. It first shows that this game is up, so that
+---of the two, one always sees the other.
+---@return boolean|nil
+function sql.is_asked_to_stop()
+    local row = read_one({
+        name = "the stop lock",
+        needs = false,
+        columns = { "IF(" .. hold(lock_name("'game'")) .. " >= 0, IS_USED_LOCK(" .. lock_name("'stop'")
+            .. ") IS NOT NULL, 1) AS is_held" },
+    })
+    return row and row.is_held ~= "0"
+end
+
+---No statement touches a table again until a probe has found it.
+function sql.forget_tables()
+    found = {}
+end
+
 ---Looks for our tables, and for the game's tables that mail needs.
 ---@return {ours: boolean, presence: boolean, mail: boolean}|nil
 function sql.probe()
@@ -203,6 +232,7 @@ function sql.control()
 end
 
 ---What a new load needs: an id that no other load had, and what the one before left behind.
+---Its lock tells `hearsay uninstall` that the last heartbeat is not the last word, before we queue anything.
 ---@return {uuid: string, last_command: string?, last_counters: string?, last_beat_age_ms: string?}|nil
 function sql.beginning()
     return read_one({
@@ -213,7 +243,9 @@ function sql.beginning()
             "(SELECT counters FROM hearsay_heartbeat WHERE id = 1) AS last_counters",
             "(SELECT TIMESTAMPDIFF(MICROSECOND, beat_at, UTC_TIMESTAMP(3)) DIV 1000 FROM hearsay_heartbeat"
                 .. " WHERE id = 1) AS last_beat_age_ms",
+            hold(lock_name("'after ', COALESCE(last.boot, '')")) .. " AS announced",
         },
+        from = "FROM (SELECT MAX(boot) AS boot FROM hearsay_heartbeat WHERE id = 1) AS last",
     })
 end
 

@@ -136,6 +136,11 @@ function GameDatabase:forget_queue()
     self.queue = {}
 end
 
+-- A server that ends takes its connections' locks with it.
+function GameDatabase:hang_up()
+    self.reader:run("DO RELEASE_ALL_LOCKS()")
+end
+
 function GameDatabase:close()
     self.reader:close()
     self.writer:close()

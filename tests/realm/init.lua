@@ -97,12 +97,14 @@ function Realm:stop()
     self.engine:close()
     self.engine = nil
     self.game_database:drain()
+    self.game_database:hang_up()
 end
 
 -- No hook fires, everyone is offline, and whatever was still queued is gone.
 function Realm:crash()
     self.engine = nil
     self.game_database:forget_queue()
+    self.game_database:hang_up()
     for _, character in ipairs(self.world.characters) do
         character.is_online = false
     end
