@@ -28,7 +28,7 @@ clean_up() {
 }
 
 keep_running() {
-    local pid database="$SCRATCH_DB/socket;root;;demo"
+    local pid database="$SCRATCH_DB/socket;hearsay;hunter2;demo"
     setsid "$BUILD/realm-5.2" tests/demo/live.lua </dev/null >"$SCRATCH_DB/screen" 2>&1 &
     pid=$!
     echo "$pid" >"$SCRATCH_DB/realm.pid"

@@ -70,3 +70,17 @@ CREATE TABLE creature_respawn (
     instanceId  INT UNSIGNED NOT NULL DEFAULT 0,
     PRIMARY KEY (guid, instanceId)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_unicode_ci;
+
+CREATE TABLE character_queststatus (
+  guid INT UNSIGNED NOT NULL,
+  quest INT UNSIGNED NOT NULL,
+  status TINYINT UNSIGNED NOT NULL DEFAULT 3,
+  PRIMARY KEY (guid, quest)
+);
+
+CREATE TABLE character_queststatus_rewarded (
+  guid INT UNSIGNED NOT NULL,
+  quest INT UNSIGNED NOT NULL,
+  active TINYINT UNSIGNED NOT NULL DEFAULT 1,
+  PRIMARY KEY (guid, quest)
+);

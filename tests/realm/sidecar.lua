@@ -15,28 +15,52 @@ local STEP_MS, HURRIED_STEP_MS = 250, 10000
 local PATIENCE_MS = 30000
 local STALEST_HEARTBEAT_SECONDS = 7 -- it beats every 5
 
+local USER, PASSWORD = "hearsay", "hunter2"
+
+-- With an empty settings file, so that a real realm's hearsay.conf on this machine is never read.
+local function program_for(name, login, settings)
+    local words = { "exec env" }
+    local function set(variable, value)
+        table.insert(words, variable .. "=" .. shell.quoted(value))
+    end
+    set("AC_CHARACTER_DATABASE_INFO", ".;" .. Database.socket() .. ";" .. login .. ";" .. name .. "_chars")
+    set("AC_WORLD_DATABASE_INFO", ".;" .. Database.socket() .. ";" .. login .. ";" .. name .. "_world")
+    for key, value in pairs(settings or {}) do
+        set("HEARSAY_" .. key:upper():gsub("%.", "_"), value)
+    end
+    table.insert(words, shell.quoted((os.getenv("BUILD") or "build") .. "/hearsay") .. " --config /dev/null ")
+    return table.concat(words, " ")
+end
+
+local granted = {}
+
+-- The sidecar connects as a user that has only what `hearsay init --print-grants` prints.
+local function grant_least_privilege(name)
+    if granted[name] then
+        return
+    end
+    local printed = shell.run(program_for(name, "root;") .. "init --worldserver-conf /dev/null --print-grants")
+    local server = Database.open()
+    for line in printed:gsub("CHOOSE_A_PASSWORD", PASSWORD):gmatch("[^\n]+") do
+        server:run(line)
+    end
+    server:close()
+    granted[name] = true
+end
+
 -- For the databases NAME_chars and NAME_world. `settings` maps "section.key" to a value.
 function Sidecar.new(name, settings)
     local log_path = os.getenv("SCRATCH_DB") .. "/" .. name .. "-sidecar.log"
     local sidecar = setmetatable({ name = name, log_path = log_path }, Sidecar)
+    grant_least_privilege(name)
     sidecar:configure(settings)
     return sidecar
 end
 
 -- For later commands, and the next start.
 function Sidecar:configure(settings)
-    local name, words = self.name, { "exec env" }
-    local function set(variable, value)
-        table.insert(words, variable .. "=" .. shell.quoted(value))
-    end
-    set("AC_CHARACTER_DATABASE_INFO", ".;" .. Database.socket() .. ";root;;" .. name .. "_chars")
-    set("AC_WORLD_DATABASE_INFO", ".;" .. Database.socket() .. ";root;;" .. name .. "_world")
-    for key, value in pairs(settings or {}) do
-        set("HEARSAY_" .. key:upper():gsub("%.", "_"), value)
-    end
-    -- An empty settings file, so that a real realm's hearsay.conf on this machine is never read.
-    table.insert(words, shell.quoted((os.getenv("BUILD") or "build") .. "/hearsay") .. " --config /dev/null ")
-    self.program = table.concat(words, " ")
+    self.program = program_for(self.name, USER .. ";" .. PASSWORD, settings)
+    self.program_of_admin = program_for(self.name, "root;", settings)
 end
 
 -- Runs `hearsay ARGUMENTS` and returns what it printed. Raises if it fails.

@@ -8,17 +8,11 @@ struct inquiry inquiry = {.arena = &test_arena,
 
 static struct world loaded;
 
-static void use_world(const char *database)
-{
-    set_setting("realm.world_database", connection_to(database));
-    setenv("AC_WORLD_DATABASE_INFO", connection_to(database), 1);
-}
-
 struct db *given_the_invented_world(void)
 {
     struct db *world = fresh_database(INVENTED_WORLD);
     run_sql_file(INVENTED_WORLD, "tests/realm/world.sql");
-    use_world(INVENTED_WORLD);
+    use_world_database(INVENTED_WORLD);
     return world;
 }
 
@@ -34,7 +28,7 @@ struct db *load_the_real_world(const char *what)
 {
     struct db *world = real_world(what);
     if (world) {
-        use_world(REAL_WORLD);
+        use_world_database(REAL_WORLD);
         load_world(getenv("WORLD_DATA"));
     }
     return world;
@@ -50,7 +44,7 @@ void given_quest(uint32_t guid, uint32_t quest, bool is_rewarded)
 struct answer ask(const char *line)
 {
     struct answer answer;
-    inquiry.db = db;
+    inquiry.db = feed.db;
     inquiry.question = question_parse(inquiry.arena, line);
     inquiry.choice.turn++;
     must(answer_inquiry(&inquiry, &answer));

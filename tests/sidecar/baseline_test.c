@@ -245,7 +245,7 @@ TEST(a_city_event_fails_alone_while_the_world_is_away_and_can_be_retried)
     expect_sql("failed|1\ndone|NULL",
                "SELECT state, error LIKE 'cannot open r2_world%' FROM hearsay_events ORDER BY id");
 
-    setenv("AC_WORLD_DATABASE_INFO", connection_to("r2_world"), 1);
+    setenv("AC_WORLD_DATABASE_INFO", sidecar_connection_to("r2_world"), 1);
     listed("feed retry 1", "retried");
     listed("run --once", "done");
     ck_assert_str_eq(city("list tallowmere", 0, "spawns"), "40");

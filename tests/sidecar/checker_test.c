@@ -211,7 +211,7 @@ TEST(the_real_worlds_names_leave_room_for_small_talk)
     AUTO_DB struct db *real = real_world("the checker with the real world's names");
     if (!real)
         return;
-    set_setting("realm.world_database", connection_to(REAL_WORLD));
+    use_world_database(REAL_WORLD);
     set_setting("realm.data_dir", getenv("WORLD_DATA"));
     AUTO_WORLD struct world world = {0};
     must(world_load(&settings, &world));

@@ -146,7 +146,7 @@ TEST(tables_line_up_by_columns_and_pass_on_no_control_characters)
 TEST(status_shows_the_scripts_heartbeat_and_a_clock_that_is_off)
 {
     expect_in(shell("hearsay status").out, "NEVER HEARD FROM");
-    must(db_exec(db, "SET timestamp = DEFAULT"));
+    use_real_clock();
     must(db_exec(db, "INSERT INTO hearsay_heartbeat VALUES (1, 'b', '1.0', UTC_TIMESTAMP() - INTERVAL 2 HOUR,"
                      " UTC_TIMESTAMP() - INTERVAL 5 HOUR, 2, '{\"is_bot\":true}', '{\"shed_common\":7}')"));
     const char *status = shell("hearsay status").out;

@@ -120,6 +120,7 @@ TEST(it_waits_out_a_database_restart)
 {
     struct process sidecar = start_leader();
     db_close(&db);
+    db_close(&feed.db);
     ck_assert_int_eq(shell("tools/scratch-db.sh stop \"$SCRATCH_DB\"").status, 0);
     struct process started_meanwhile = process_start("exec hearsay run");
     wait_for_log(started_meanwhile, "trying again");
@@ -139,6 +140,7 @@ TEST(it_waits_out_a_database_restart)
 TEST(kills_from_outside_never_get_a_good_row_blamed)
 {
     given_pvp(1);
+    db_close(&feed.db);
     static const int signals[] = {SIGKILL, SIGSEGV, SIGABRT, SIGKILL, SIGSEGV};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         struct db *holder = hold_row(1);
@@ -194,9 +196,11 @@ TEST(rows_that_crash_the_process_are_set_aside_at_the_first_restart)
 TEST(a_failing_claim_is_a_loud_error_and_heals)
 {
     struct db *other = fresh_database("r2_broken");
+    run_sql_file("r2_broken", "tests/realm/characters.sql");
+    grant_least_privilege("r2_broken", NULL);
     must(schema_migrate(other, schema_latest()));
     must(db_exec(other, "RENAME TABLE hearsay_events TO elsewhere"));
-    setenv("AC_CHARACTER_DATABASE_INFO", connection_to("r2_broken"), 1);
+    setenv("AC_CHARACTER_DATABASE_INFO", sidecar_connection_to("r2_broken"), 1);
     static const char *const commands[] = {"hearsay run --once", "hearsay status"};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         struct outcome outcome = shell(commands[i]);

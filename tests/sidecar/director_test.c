@@ -74,7 +74,7 @@ TEST(each_gate_is_named)
     expect_gate(NOON + HOUR, "cap");
     expect_sql("1", SCENES);
 
-    must(db_exec(db, "SET timestamp = DEFAULT"));
+    use_real_clock();
     must(db_exec(db, "UPDATE hearsay_presence SET seen_at = UTC_TIMESTAMP(3) + INTERVAL 9 SECOND"));
     expect_in(shell("hearsay status").out, "Ann waits on cap: director.scenes_per_hour is reached");
     expect_gate(NOON + HOUR + MINUTE, "scene");
@@ -249,7 +249,7 @@ TEST(the_daemon_plays_a_scene_and_run_once_does_not)
 {
     setenv("HEARSAY_DIRECTOR_PACE", "100ms", 1);
     given_presence(NOON, "Ann", bots_json("A,B,C"));
-    must(db_exec(db, "SET timestamp = DEFAULT"));
+    use_real_clock();
     must(db_exec(db, "UPDATE hearsay_presence SET seen_at = UTC_TIMESTAMP(3) + INTERVAL 9 SECOND"));
     listed("run --once", "done");
     expect_sql("0", SCENES);

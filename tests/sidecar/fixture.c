@@ -30,23 +30,40 @@ void start_fixture(void)
 {
     db = open_database(TEST_DATABASE);
     empty_tables();
-    set_clock(NOON);
-    setenv("AC_CHARACTER_DATABASE_INFO", connection_to(TEST_DATABASE), 1);
+    setenv("AC_CHARACTER_DATABASE_INFO", sidecar_connection_to(TEST_DATABASE), 1);
     settings_set_defaults(&test_arena, &settings);
     must(traits_load(""));
-    set_setting("realm.characters_database", connection_to(TEST_DATABASE));
-    feed = (struct feed){.db = db, .settings = &settings, .handlers = handler_registry};
+    set_setting("realm.characters_database", sidecar_connection_to(TEST_DATABASE));
+    feed = (struct feed){
+        .db = open_as_sidecar(TEST_DATABASE), .settings = &settings, .handlers = handler_registry};
+    set_clock(NOON);
 }
 
 void end_fixture(void)
 {
     db_close(&db);
+    db_close(&feed.db);
 }
 
 void set_clock(int64_t instant)
 {
     /* Half a millisecond on, so that rounding to a double cannot tip it into the one before. */
-    must(db_exec(db, "SET timestamp = ?", ((double)instant + 0.5) / 1000));
+    double seconds = ((double)instant + 0.5) / 1000;
+    must(db_exec(db, "SET timestamp = ?", seconds));
+    must(db_exec(feed.db, "SET timestamp = ?", seconds));
+}
+
+void use_real_clock(void)
+{
+    must(db_exec(db, "SET timestamp = DEFAULT"));
+    must(db_exec(feed.db, "SET timestamp = DEFAULT"));
+}
+
+void use_world_database(const char *database)
+{
+    grant_least_privilege(TEST_DATABASE, database);
+    set_setting("realm.world_database", sidecar_connection_to(database));
+    setenv("AC_WORLD_DATABASE_INFO", sidecar_connection_to(database), 1);
 }
 
 void set_setting(const char *name, const char *value)

@@ -10,6 +10,7 @@
 #define NOON (INT64_C(21915) * DAY + 12 * HOUR) /* 2030-01-01 12:00 UTC */
 #define TEST_DATABASE "r2_chars"
 
+/* `db` is root's. The feed, the settings and `hearsay` in a shell have the user of least privilege. */
 extern struct db *db;
 extern struct settings settings;
 extern struct feed feed;
@@ -32,7 +33,11 @@ void empty_tables(void);
 
 /* For this process only: `hearsay` in a shell goes by the real clock. */
 void set_clock(int64_t instant);
+void use_real_clock(void);
 void set_setting(const char *name, const char *value);
+
+/* For this process and for `hearsay`. Call it again after adding a table that `city restore` writes. */
+void use_world_database(const char *database);
 
 /* Ids count from 1. */
 uint64_t given(int64_t at, const char *kind, const char *payload);

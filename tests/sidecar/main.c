@@ -30,6 +30,9 @@ int main(void)
     isolate_from_real_settings();
     db = fresh_database(TEST_DATABASE);
     run_sql_file(TEST_DATABASE, "tests/realm/characters.sql");
+    db_close(&db);
+    grant_least_privilege(TEST_DATABASE, NULL);
+    db = open_as_sidecar(TEST_DATABASE);
     must(schema_migrate(db, schema_latest()));
     db_close(&db);
 

@@ -221,7 +221,7 @@ TEST(through_ollama_the_program_replies_and_measures_the_model)
     setenv("HEARSAY_MODEL_NUM_PREDICT", "16", 1);
     setenv("HEARSAY_CHAT_PATIENCE", "50s", 1);
     uint64_t line = given_chat(NOON, "Ann", "whisper", "good evening", "Grub");
-    must(db_exec(db, "SET timestamp = DEFAULT"));
+    use_real_clock();
     must(db_exec(db, "UPDATE hearsay_events SET happened_at = UTC_TIMESTAMP(3)"));
     listed("run --once", "done");
     ck_assert_str_ne(reply_to(line), "");

@@ -121,6 +121,7 @@ static void upgrade_to_multispawn(void)
     change(
         "INSERT INTO creature_multispawn SELECT guid, id2 FROM creature WHERE id2 UNION SELECT guid, id3 FROM creature WHERE id3");
     change("ALTER TABLE creature CHANGE id1 id INT UNSIGNED NOT NULL AFTER map, DROP id2, DROP id3");
+    use_world_database("r2_world");
 }
 
 TEST_EACH(a_baseline_of_either_form_restores_onto_the_newer, 2)
@@ -168,6 +169,7 @@ TEST(into_rehearses_on_a_scratch_copy_and_touches_nothing_else)
     raze(world, IN_TOWN);
     change("CREATE TABLE `my copy` LIKE creature");
     change("INSERT INTO `my copy` SELECT * FROM creature");
+    change("GRANT INSERT ON `my copy` TO hearsay@localhost");
     change("CREATE VIEW disguise AS SELECT * FROM creature");
     const char *razed = world_checksums(world);
 
@@ -224,7 +226,7 @@ TEST(a_third_of_the_real_orgrimmar_and_stormwind_comes_back)
     world = real_world("restoring the real Orgrimmar and Stormwind");
     if (!world)
         return;
-    setenv("AC_WORLD_DATABASE_INFO", connection_to(REAL_WORLD), 1);
+    use_world_database(REAL_WORLD);
     ck_assert_str_eq(
         city("snapshot --all", 0, "city,spawns"),
         "Stormwind|779\nIronforge|445\nDarnassus|459\nExodar|594\nOrgrimmar|460\nThunder Bluff|286\n"

@@ -7,7 +7,7 @@ void given_a_town(void)
     world = fresh_database("r2_world");
     run_sql_file("r2_world", "tests/realm/world.sql");
     run_sql_file("r2_world", "tests/sidecar/town.sql");
-    setenv("AC_WORLD_DATABASE_INFO", connection_to("r2_world"), 1);
+    use_world_database("r2_world");
     setenv("HEARSAY_CITIES_TALLOWMERE", TOWN_BOX, 1);
 }
 

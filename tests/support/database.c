@@ -1,3 +1,4 @@
+#include "sidecar/install/grants.h"
 #include "tests/support/support.h"
 
 const char *connection_to(const char *database)
@@ -8,13 +9,47 @@ const char *connection_to(const char *database)
     return format(".;%s/socket;root;;%s", folder, database);
 }
 
-struct db *open_database(const char *database)
+const char *sidecar_connection_to(const char *database)
+{
+    return format(".;%s/socket;hearsay;" SIDECAR_PASSWORD ";%s", getenv("SCRATCH_DB"), database);
+}
+
+void grant_least_privilege(const char *characters, const char *world)
+{
+    struct outcome printed =
+        shell(format("HEARSAY_REALM_CHARACTERS_DATABASE='%s' HEARSAY_REALM_WORLD_DATABASE='%s'"
+                     " hearsay --config /dev/null init --worldserver-conf /dev/null --print-grants",
+                     connection_to(characters), world ? connection_to(world) : ""));
+    if (printed.status != 0)
+        give_up("cannot print the grants: %s", printed.err);
+    AUTO_DB struct db *server = open_database("mysql");
+    char *rest = arena_strdup(&test_arena, printed.out);
+    for (const char *line; (line = strsep(&rest, "\n")) && *line;) {
+        const char *blank = strstr(line, GRANTS_PASSWORD_PLACEHOLDER);
+        if (blank)
+            line = format("%.*s" SIDECAR_PASSWORD "%s", (int)(blank - line), line,
+                          blank + strlen(GRANTS_PASSWORD_PLACEHOLDER));
+        must(db_exec_verbatim(server, line));
+    }
+}
+
+static struct db *open_connection(const char *text)
 {
     struct connection connection;
     struct db *db;
-    must(connection_parse(&test_arena, connection_to(database), &connection));
+    must(connection_parse(&test_arena, text, &connection));
     must(db_open(&connection, 0, &db));
     return db;
+}
+
+struct db *open_database(const char *database)
+{
+    return open_connection(connection_to(database));
+}
+
+struct db *open_as_sidecar(const char *database)
+{
+    return open_connection(sidecar_connection_to(database));
 }
 
 struct db *fresh_database(const char *database)

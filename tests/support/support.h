@@ -21,6 +21,13 @@ struct db *open_database(const char *database);
 struct db *fresh_database(const char *database);
 void run_sql_file(const char *database, const char *path);
 
+/* Those are root's, for arranging data. What is under test connects as this user, which has only what
+ * `hearsay init --print-grants` prints for the databases given so far. `world` may be NULL. */
+#define SIDECAR_PASSWORD "hunter2"
+void grant_least_privilege(const char *characters, const char *world);
+const char *sidecar_connection_to(const char *database);
+struct db *open_as_sidecar(const char *database);
+
 /* Rows on lines, cells between |, NULL as NULL. */
 #define query_text(db, sql, ...) query_text_values(db, sql, DB_VALUES(__VA_ARGS__))
 const char *query_text_values(struct db *db, const char *sql, const struct db_value *values);
@@ -64,7 +71,7 @@ void isolate_from_real_settings(void);
 #define REAL_WORLD "r2_real_world"
 struct db *real_world(const char *what);
 
-/* The game's two tables of quests taken and rewarded, for this connection only. */
+/* The game's two tables of quests taken and rewarded, unless they exist. */
 void create_quest_logs(struct db *characters);
 
 /* Deletes the spawns that the condition picks, and every side row that hangs on them. Returns how many. */
