@@ -17,6 +17,9 @@ settings.RANGES = {
     poll_interval = { default = 250, least = 50, most = MINUTE },
     idle_poll_interval = { default = 5 * SECOND, least = 50, most = MINUTE },
     presence_interval = { default = 2 * SECOND, least = 2 * SECOND, most = 5 * SECOND },
+    typed_lines = { default = 15, least = 1, most = 1000 },
+    typed_window = { default = 30 * SECOND, least = SECOND, most = HOUR },
+    greeting_delay = { default = 8 * SECOND, least = 0, most = 45 * SECOND },
     abandon_after = { default = DAY, least = MINUTE, most = 365 * DAY },
 }
 
@@ -27,6 +30,11 @@ function settings.apply(control)
         local row = control["script." .. key]
         local value = row and row.value:match("^%-?%d+$") and tonumber(row.value)
         settings[key] = math.max(range.least, math.min(range.most, value or range.default))
+    end
+    -- What the sidecar has no use for is not written.
+    for _, key in ipairs({ "wants_chat", "wants_presence" }) do
+        local row = control["script." .. key]
+        settings[key] = not row or row.value ~= "0"
     end
 end
 

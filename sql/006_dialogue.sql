@@ -23,7 +23,8 @@ CREATE TABLE IF NOT EXISTS hearsay_requests (
     rejected     TEXT NULL,
     latency_ms   INT UNSIGNED NOT NULL DEFAULT 0,
     KEY by_state (state, id),
-    KEY by_event (event_id)
+    KEY by_event (event_id),
+    KEY by_listener (listener)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
 -- Where a human and a bot left off.
@@ -45,7 +46,7 @@ CREATE TABLE IF NOT EXISTS hearsay_memories (
     id          BIGINT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY,
     holder      BIGINT UNSIGNED NOT NULL,
     human       BIGINT UNSIGNED NOT NULL,
-    kind        ENUM('deed', 'words', 'whisper') NOT NULL,
+    kind        ENUM('deed', 'say', 'party', 'whisper') NOT NULL,
     happened_at DATETIME(3) NOT NULL,
     event_id    BIGINT UNSIGNED NULL,
     -- From 1 to 10.

@@ -105,12 +105,12 @@ static int make_small_talk(const struct replying *replying, const struct charact
         (text_equal(topic, "wonder") || text_equal(topic, "remark")))
         TRY(find_deed(replying, &deed));
     request->purpose = PURPOSE_TALK;
-    request->command.text =
-        deed ? voice_around(arena, replying->identity, "recall", replying->choice,
-                            (struct slot){"story", deed})
-             : voice_line(arena, replying->identity, topic, replying->choice,
-                          SLOTS({"player", request->listener.name}, {"name", bot->name},
-                                {"race", race_name(bot->race)}, {"class", class_name(bot->class_id)}));
+    request->command.text = deed ? voice_around(arena, replying->identity, "recall", replying->choice,
+                                                (struct slot){"story", deed})
+                                 : voice_line(arena, replying->identity, topic, replying->choice,
+                                              SLOTS({"player", request->listener.name}, {"name", bot->name},
+                                                    {"race", line_word(arena, race_name(bot->race))},
+                                                    {"class", line_word(arena, class_name(bot->class_id))}));
     return 0;
 }
 
@@ -149,7 +149,7 @@ struct memory memory_of_line(struct arena *arena, const struct event *line, cons
         .holder = persona_of(bot),
         .human = persona_of(&line->act.who),
         .event_id = line->id,
-        .kind = is_whisper ? MEMORY_WHISPER : MEMORY_WORDS,
+        .kind = memory_kind_named(line->act.channel),
         .at = line->at,
         .importance = (int)MIN(1 + text_words(words) / WORDS_A_POINT, (size_t)MOST_POINTS) + is_whisper,
         .text = words};
