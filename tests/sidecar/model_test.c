@@ -293,7 +293,7 @@ static const struct reply_case unusable_replies[] = {
     {"", {.content = "<think>Hm. So.</think>Go to", .is_cut_off = true}, "first sentence"},
     {"", {.content = "<think>A greeting. I should", .is_cut_off = true}, "only its reasoning"},
     {"", {.content = "<think>Hm.</think>\n"}, "only its reasoning"},
-    {"", {.thinking = "A greeting, then."}, "only its reasoning; set model.name"},
+    {"", {.thinking = "A greeting, then."}, "only its reasoning, in the reasoning field; set model.name"},
     {"/v1", {.thinking = "A greeting, then.", .is_cut_off = true}, "only its reasoning"},
     {"/v1",
      {.body = "{\"choices\":[{\"message\":{\"content\":null,\"reasoning_content\":\"Hm.\"}}]}"},

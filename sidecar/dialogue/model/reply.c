@@ -143,8 +143,9 @@ static int read_chat(const struct endpoint *endpoint, const struct text *body, s
     char *content = arena_strdup(errand->arena, text_string(&answer.content));
     char *speech = after_thoughts(content);
     if (is_blank(speech) && (answer.has_reasoning || speech != content))
-        return unusable("the model gave only its reasoning; set model.name to a model that does not think, "
-                        "or raise model.num_predict");
+        return unusable("the model gave only its reasoning, in %s; set model.name to a model that does not "
+                        "think, or raise model.num_predict",
+                        speech != content ? "a <think> block" : "the reasoning field");
     if (is_blank(speech) && answer.is_cut_off)
         return unusable("the model ran out of tokens before it said anything, as thinking models do; "
                         "raise model.num_predict, or set model.name to one that does not think");

@@ -1,0 +1,241 @@
+/* Whether the service gets at its files: through the unit's sandbox, and as the unit's user. */
+#include "sidecar/doctor/exam.h"
+#include "sidecar/doctor/unit.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <grp.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum use { AS_SECRET, AS_FILE, AS_FOLDER, AS_SOCKET };
+
+struct need {
+    const char *what, *path;
+    enum use use;
+    const char *pattern; /* the files that are read in a folder */
+};
+
+typedef LIST_OF(struct need) need_list;
+
+static need_list needs_of(struct exam *exam)
+{
+    const struct settings *settings = &exam->settings;
+    const char *data_dir = settings->realm_data_dir;
+    const struct need all[] = {
+        {"the settings file", exam->settings_file, AS_SECRET, NULL},
+        {"model.key_file", *settings->model_url ? settings->model_key_file : NULL, AS_SECRET, NULL},
+        {"realm.worldserver_conf", settings->realm_worldserver_conf, AS_FILE, NULL},
+        {"the DBC folder", *data_dir ? words(exam, "%s/dbc", data_dir) : NULL, AS_FOLDER, "*.dbc"},
+        {"the text folder", settings->identity_traits_folder, AS_FOLDER, "*.txt"},
+        {"the characters database's socket", settings->realm_characters_database.socket, AS_SOCKET, NULL},
+        {"the world database's socket", settings->realm_world_database.socket, AS_SOCKET, NULL},
+    };
+    need_list needs = {0};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i].path && *all[i].path)
+            LIST_ADD(exam->arena, needs, all[i]);
+    return needs;
+}
+
+static const char *real_path(struct exam *exam, const char *path)
+{
+    char real[PATH_MAX];
+    return realpath(path, real) ? arena_strdup(exam->arena, real) : path;
+}
+
+/* What is left of the path below the folder: "" for the folder itself, and NULL if it is elsewhere. */
+static const char *below(const char *folder, const char *path)
+{
+    size_t length = strlen(folder);
+    while (length && folder[length - 1] == '/')
+        length--;
+    if (strncmp(folder, path, length) != 0 || (path[length] && path[length] != '/'))
+        return NULL;
+    return path + length + strspn(path + length, "/");
+}
+
+/* A path as the service reaches it. systemd opens `mount` for it, so only `rest` needs permissions. */
+struct route {
+    const char *mount, *rest;
+};
+
+/* systemctl shows binds as "[-]SOURCE:TARGET[:rbind]" with spaces between, and quotes nothing. */
+static bool find_bind(struct exam *exam, const char *path, struct route *route)
+{
+    char *rest = words(exam, "%s %s", unit_property(exam->unit, "BindReadOnlyPaths"),
+                       unit_property(exam->unit, "BindPaths"));
+    for (char *c = rest; *c; c++)
+        if (*c == ' ' && (c[1] == '/' || (c[1] == '-' && c[2] == '/')))
+            *c = '\n';
+    while (rest) {
+        char *bind = text_trim(strsep(&rest, "\n"));
+        bind += *bind == '-';
+        const char *source = strsep(&bind, ":"), *target = bind && *bind == '/' ? strsep(&bind, ":") : source;
+        if (*source && below(target, path)) {
+            *route = (struct route){source, below(target, path)};
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool route_to(struct exam *exam, const char *path, struct route *route)
+{
+    *route = (struct route){NULL, path};
+    return find_bind(exam, path, route) || find_bind(exam, real_path(exam, path), route);
+}
+
+/* The unit's setting that hides the path, or NULL. */
+static const char *hider_of(struct exam *exam, const char *path)
+{
+    static const struct {
+        const char *property, *folder;
+    } covers[] = {{"ProtectHome", "/home"}, {"ProtectHome", "/root"}, {"ProtectHome", "/run/user"},
+                  {"PrivateTmp", "/tmp"},   {"PrivateTmp", "/var/tmp"}};
+    struct route route;
+    bool is_bound = route_to(exam, path, &route);
+    for (size_t i = 0; i < COUNT_OF(covers); i++) {
+        const char *value = unit_property(exam->unit, covers[i].property);
+        bool is_covered = *value && !text_equal(value, "no") && !text_equal(value, "read-only") &&
+                          (below(covers[i].folder, path) || below(covers[i].folder, real_path(exam, path)));
+        /* Nothing can be mounted inside a home that is made inaccessible. */
+        bool allows_binds = !text_equal(covers[i].property, "ProtectHome") || text_equal(value, "tmpfs");
+        if (is_covered && !(is_bound && allows_binds))
+            return words(exam, "%s=%s", covers[i].property, value);
+    }
+    return NULL;
+}
+
+struct finding check_unit_sandbox(struct exam *exam)
+{
+    need_list needs = needs_of(exam);
+    FOR_EACH (need, needs) {
+        const char *hider = hider_of(exam, need->path);
+        if (!hider)
+            continue;
+        const char *fix =
+            words(exam, "run `sudo systemctl edit %s`, put %s`BindReadOnlyPaths=\"%s\"` under [Service], and restart it",
+                  shell_word(exam, exam->settings.install_unit),
+                  text_equal(hider, "ProtectHome=yes") ? "`ProtectHome=tmpfs` and " : "", real_path(exam, need->path));
+        /* A bound socket goes stale when its server restarts. */
+        if (need->use == AS_SOCKET)
+            fix = "connect over TCP: write the connection as 127.0.0.1;3306;user;password;database";
+        return failed(exam, fix, "%s hides %s, %s, from the service", hider, need->what, need->path);
+    }
+    return passed(exam, "it hides nothing that the sidecar needs");
+}
+
+struct account {
+    const char *name;
+    uid_t uid;
+    gid_t gid;
+    LIST_OF(gid_t) groups;
+};
+
+static struct account account_of(struct exam *exam, const struct passwd *user)
+{
+    struct account account = {.name = arena_strdup(exam->arena, user->pw_name), .uid = user->pw_uid, .gid = user->pw_gid};
+    const struct group *group = getgrnam(unit_property(exam->unit, "Group"));
+    if (group)
+        account.gid = group->gr_gid;
+
+    gid_t own[256];
+    int count = COUNT_OF(own);
+    getgrouplist(account.name, account.gid, own, &count);
+    for (int i = 0; i < MIN(count, (int)COUNT_OF(own)); i++)
+        LIST_ADD(exam->arena, account.groups, own[i]);
+    for (char *rest = arena_strdup(exam->arena, unit_property(exam->unit, "SupplementaryGroups")); rest;)
+        if ((group = getgrnam(strsep(&rest, " "))))
+            LIST_ADD(exam->arena, account.groups, group->gr_gid);
+    return account;
+}
+
+enum { CHILD_CAN_READ, CHILD_CANNOT_READ, CHILD_CANNOT_SWITCH };
+
+static int try_reading(const struct account *account, struct route route, int mode)
+{
+    /* By way of /proc, the mount is reached without walking the folders above it. */
+    char path[PATH_MAX];
+    int mount = route.mount ? open(route.mount, O_PATH | O_CLOEXEC) : -1;
+    if (route.mount)
+        snprintf(path, sizeof path, "/proc/self/fd/%d%s%s", mount, *route.rest ? "/" : "", route.rest);
+    if (geteuid() != account->uid && (setgroups(account->groups.count, account->groups.items) < 0 ||
+                                      setgid(account->gid) < 0 || setuid(account->uid) < 0))
+        return CHILD_CANNOT_SWITCH;
+    /* What does not exist is for the checks of those files to name. */
+    return access(route.mount ? path : route.rest, mode) < 0 && errno == EACCES ? CHILD_CANNOT_READ : CHILD_CAN_READ;
+}
+
+/* Returns 1 or 0. In a child, since giving up root cannot be undone. */
+static int can_read(struct exam *exam, const struct account *account, const char *path, int mode)
+{
+    struct route route;
+    route_to(exam, path, &route);
+    int status;
+    pid_t child = fork();
+    if (child == 0)
+        _exit(try_reading(account, route, mode));
+    if (child < 0 || waitpid(child, &status, 0) < 0 || !WIFEXITED(status) || WEXITSTATUS(status) == CHILD_CANNOT_SWITCH)
+        return errorf(-EPERM, "only root can try the files as %s; run this with sudo", account->name);
+    return WEXITSTATUS(status) == CHILD_CAN_READ;
+}
+
+/* Sets `barred` to the first of the need's paths that cannot be read, if there is one. */
+static int find_barred(struct exam *exam, const struct account *account, const struct need *need, const char **barred)
+{
+    int r = can_read(exam, account, need->path, need->use == AS_FOLDER ? X_OK : R_OK);
+    *barred = r == 0 ? need->path : NULL;
+    DIR *folder = r > 0 && need->use == AS_FOLDER ? opendir(need->path) : NULL;
+    for (const struct dirent *entry; folder && r > 0 && (entry = readdir(folder));) {
+        if (fnmatch(need->pattern, entry->d_name, FNM_PERIOD) != 0)
+            continue;
+        const char *path = words(exam, "%s/%s", need->path, entry->d_name);
+        r = can_read(exam, account, path, R_OK);
+        *barred = r == 0 ? path : NULL;
+    }
+    if (folder)
+        closedir(folder);
+    return r;
+}
+
+static const char *fix_for(struct exam *exam, const struct account *account, const struct need *need)
+{
+    for (char *above = arena_strdup(exam->arena, real_path(exam, need->path)), *slash; (slash = strrchr(above, '/')) && slash > above;) {
+        *slash = '\0';
+        struct route route;
+        if (route_to(exam, need->path, &route) && !route_to(exam, above, &route))
+            break;
+        const char *parent = arena_copy(exam->arena, above, (size_t)MAX(strrchr(above, '/') - above, 1));
+        bool is_reached = can_read(exam, account, parent, X_OK) > 0 || (route.mount && !*route.rest);
+        if (is_reached && can_read(exam, account, above, X_OK) == 0)
+            return words(exam, "run `sudo chmod o+x %s`", shell_word(exam, above));
+    }
+    const char *path = shell_word(exam, need->path), *user = shell_word(exam, account->name);
+    if (need->use == AS_SECRET)
+        return words(exam, "run `sudo chown %s %s && sudo chmod 600 %s`", user, path, path);
+    if (need->use == AS_FOLDER)
+        return words(exam, "run `sudo chmod -R a+rX %s`", path);
+    return words(exam, "run `sudo setfacl -m u:%s:r %s`", user, path);
+}
+
+struct finding check_unit_access(struct exam *exam)
+{
+    const struct passwd *user = unit_user(exam->unit);
+    if (!user)
+        return blocked_by(exam, CHECK_unit_user);
+    struct account account = account_of(exam, user);
+    need_list needs = needs_of(exam);
+    FOR_EACH (need, needs) {
+        const char *barred = NULL;
+        if (need->use != AS_SOCKET && find_barred(exam, &account, need, &barred) < 0)
+            return skipped(exam, "%s", error_message());
+        if (barred)
+            return failed(exam, fix_for(exam, &account, need), "the user %s cannot read %s: %s", account.name,
+                          need->what, barred);
+    }
+    return passed(exam, "the user %s can read the sidecar's files", account.name);
+}

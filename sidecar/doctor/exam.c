@@ -1,0 +1,83 @@
+#include "sidecar/doctor/exam.h"
+
+#include <ctype.h>
+
+struct finding finding_of(struct exam *exam, enum finding_state state, const char *fix, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    const char *detail = arena_vprintf(exam->arena, format, values);
+    va_end(values);
+    return (struct finding){.state = state,
+                            .detail = text_plain(exam->arena, detail),
+                            .fix = fix ? text_plain(exam->arena, fix) : NULL};
+}
+
+struct finding database_trouble(struct exam *exam)
+{
+    return failed(exam, "look for a lock or a long query with `SHOW PROCESSLIST;`, and read the server's log",
+                  "%s", error_message());
+}
+
+struct finding blocked_by(struct exam *exam, enum check_id cause)
+{
+    const struct finding *earlier = &exam->findings.items[cause];
+    if (earlier->state == FINDING_BLOCKED)
+        return *earlier;
+    return finding_of(exam, FINDING_BLOCKED, NULL, "needs: %s", earlier->check);
+}
+
+bool has_failed(const struct exam *exam, enum check_id check)
+{
+    return check < exam->findings.count && exam->findings.items[check].state == FINDING_FAILED;
+}
+
+const char *shell_word(struct exam *exam, const char *text)
+{
+    bool is_plain = *text;
+    struct text quoted = {.arena = exam->arena};
+    for (const char *c = text; *c; c++) {
+        is_plain &= isalnum((unsigned char)*c) || strchr("/._-@:+", *c);
+        text_add_bytes(&quoted, *c == '\'' ? "'\\''" : c, *c == '\'' ? 4 : 1);
+    }
+    return is_plain ? text : words(exam, "'%s'", text_string(&quoted));
+}
+
+const char *own_command(struct exam *exam, const char *arguments)
+{
+    return exam->config ? words(exam, "`hearsay %s --config %s`", arguments, shell_word(exam, exam->config))
+                        : words(exam, "`hearsay %s`", arguments);
+}
+
+const char *place_of(struct exam *exam, const struct setting *setting)
+{
+    const struct setting_origin *origin = &exam->settings.origins[setting - setting_table];
+    if (origin->source != FROM_DEFAULT)
+        return origin->where;
+    return exam->settings_file ? exam->settings_file : "hearsay.conf";
+}
+
+const char *file_of(struct exam *exam, const struct setting *setting)
+{
+    const struct setting_origin *origin = &exam->settings.origins[setting - setting_table];
+    const char *colon = origin->source == FROM_FILE ? strrchr(origin->where, ':') : NULL;
+    return colon ? arena_copy(exam->arena, origin->where, (size_t)(colon - origin->where)) : NULL;
+}
+
+const json_t *status_member(const struct exam *exam, const char *path)
+{
+    const json_t *member = exam->status;
+    for (char *rest = arena_strdup(exam->arena, path); rest;)
+        member = json_object_get(member, strsep(&rest, "."));
+    return json_is_null(member) ? NULL : member;
+}
+
+int64_t status_number(const struct exam *exam, const char *path)
+{
+    return json_integer_value(status_member(exam, path));
+}
+
+const char *status_text(const struct exam *exam, const char *path)
+{
+    return json_string_value(status_member(exam, path));
+}

@@ -1,0 +1,73 @@
+/* The sidecar, and the rows that it has yet to handle or has given up on. */
+#include "core/clock.h"
+#include "core/units.h"
+#include "sidecar/doctor/exam.h"
+
+/* The leader beats every 5 s, and an event waits well under a second. */
+#define TOO_LONG MINUTE
+
+static const char *fix_by_service(struct exam *exam, const char *verb)
+{
+    const char *unit = exam->settings.install_unit;
+    if (!exam->unit)
+        return words(exam, "%s the sidecar: its service or container, or %s", verb, own_command(exam, "run"));
+    return words(exam, "run `sudo systemctl %s %s`, and read `journalctl -eu %s`", verb, shell_word(exam, unit),
+                 shell_word(exam, unit));
+}
+
+struct finding check_sidecar(struct exam *exam)
+{
+    if (!json_is_true(status_member(exam, "sidecar.running")))
+        return has_failed(exam, CHECK_unit_active)
+                   ? blocked_by(exam, CHECK_unit_active)
+                   : failed(exam, fix_by_service(exam, exam->unit ? "restart" : "start"),
+                            "no sidecar is running on this database");
+
+    int64_t silence = status_number(exam, "sidecar.silent_seconds") * SECOND;
+    if (silence > TOO_LONG)
+        return failed(exam, fix_by_service(exam, "restart"), "it holds the lock, but has been silent for %s",
+                      duration_words(exam->arena, silence));
+
+    struct rows rows;
+    if (db_query(exam->characters, exam->arena, &rows, "SELECT value FROM hearsay_control WHERE name = 'sidecar'") < 0)
+        return database_trouble(exam);
+    if (rows.count && !text_equal(row_text(rows.items, 0), HEARSAY_VERSION))
+        return failed(exam, fix_by_service(exam, "restart"), "version %s is running, and this is " HEARSAY_VERSION,
+                      row_text(rows.items, 0));
+    return passed(exam, "running");
+}
+
+struct finding check_backlog(struct exam *exam)
+{
+    const char *pending = count_words(exam->arena, status_number(exam, "events.pending"), "event");
+    int64_t lag = status_number(exam, "events.lag_seconds") * SECOND;
+    if (lag <= TOO_LONG)
+        return passed(exam, "%s pending", pending);
+    return failed(exam,
+                  words(exam, "see with %s whether it shrinks; if not, %s", own_command(exam, "status"),
+                        fix_by_service(exam, "restart")),
+                  "%s pending, the oldest for %s", pending, duration_words(exam->arena, lag));
+}
+
+struct finding check_failed_events(struct exam *exam)
+{
+    int64_t count = status_number(exam, "events.failed");
+    if (!count)
+        return passed(exam, "none");
+    return failed(exam,
+                  words(exam, "see why with %s; then run %s, or `DELETE FROM hearsay_events WHERE state = 'failed';`",
+                        own_command(exam, "feed list --state failed"), own_command(exam, "feed retry --all")),
+                  "%s could not be handled", count_words(exam->arena, count, "event"));
+}
+
+struct finding check_mail_in_doubt(struct exam *exam)
+{
+    int64_t count = status_number(exam, "commands.doubt");
+    if (!count)
+        return passed(exam, "none");
+    return failed(exam,
+                  "look at `SELECT * FROM hearsay_commands WHERE state = 'doubt';`. For each, run `UPDATE "
+                  "hearsay_commands SET state = 'pending', outcome = NULL WHERE id = ID;` to send it again, or "
+                  "set its state to 'done'",
+                  "%s may not have arrived", count_words(exam->arena, count, "letter"));
+}

@@ -1,0 +1,91 @@
+/* The files that the sidecar reads: its settings, and the game's DBC files. */
+#include "core/redis_url.h"
+#include "core/settings_load.h"
+#include "knowledge/traits.h"
+#include "knowledge/world/world.h"
+#include "sidecar/dialogue/model/endpoint.h"
+#include "sidecar/doctor/exam.h"
+
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct finding check_settings(struct exam *exam)
+{
+    if (settings_load(exam->arena, exam->config, &exam->settings) < 0 ||
+        traits_load(exam->settings.identity_traits_folder) < 0) {
+        const char *fix = "correct what is named here, or write the settings anew with `hearsay init`";
+        if (strstr(error_message(), strerror(EACCES)))
+            fix = words(exam, "run %s with sudo", own_command(exam, "doctor"));
+        return failed(exam, fix, "%s", error_message());
+    }
+    for (size_t i = 0; i < SETTING_COUNT && !exam->settings_file; i++)
+        exam->settings_file = file_of(exam, &setting_table[i]);
+    if (!exam->settings_file)
+        return passed(exam, "none come from a file");
+
+    char absolute[PATH_MAX];
+    if (realpath(exam->settings_file, absolute))
+        exam->settings_file = arena_strdup(exam->arena, absolute);
+    return passed(exam, "%s", exam->settings_file);
+}
+
+static bool is_secret(struct exam *exam, const struct setting *setting)
+{
+    const struct settings *settings = &exam->settings;
+    struct redis_url redis;
+    struct endpoint endpoint;
+    if (setting == SETTING_NAMED(redis, url))
+        return redis_url_parse(exam->arena, settings->redis_url, &redis) == 0 && redis.password;
+    if (setting == SETTING_NAMED(model, url) && endpoint_parse(exam->arena, settings->model_url, &endpoint) == 0)
+        for (size_t i = 0; i < COUNT_OF(endpoint.secrets); i++)
+            if (endpoint.secrets[i])
+                return true;
+    if (setting->type != SETTING_CONNECTION)
+        return false;
+    const struct connection *connection = (const void *)((const char *)settings + setting->offset);
+    return connection->password && *connection->password;
+}
+
+struct finding check_settings_privacy(struct exam *exam)
+{
+    const char *private_files[] = {NULL, exam->settings.model_key_file};
+    for (const struct setting *setting = setting_table; setting < setting_table + SETTING_COUNT; setting++)
+        if (file_of(exam, setting) && is_secret(exam, setting))
+            private_files[0] = exam->settings_file;
+
+    bool any = false;
+    for (size_t i = 0; i < COUNT_OF(private_files); i++) {
+        struct stat file;
+        if (!private_files[i] || stat(private_files[i], &file) < 0)
+            continue;
+        if (file.st_mode & S_IROTH)
+            return advised(exam, words(exam, "run `sudo chmod o-rwx %s`", shell_word(exam, private_files[i])),
+                           "%s holds a password or a key, and other users can read it", private_files[i]);
+        any = true;
+    }
+    return any ? passed(exam, "other users cannot read the passwords")
+               : skipped(exam, "no file of hearsay's holds a password");
+}
+
+struct finding check_dbc_files(struct exam *exam)
+{
+    const char *data_dir = exam->settings.realm_data_dir, *folder = words(exam, "%s/dbc", data_dir);
+    if (!*data_dir)
+        return skipped(exam, "realm.data_dir is not set, so answers leave zones out");
+    if (access(folder, X_OK) < 0 && errno == EACCES)
+        return failed(exam, words(exam, "run %s with sudo", own_command(exam, "doctor")),
+                      "this user may not look into %s", folder);
+
+    int found = world_check_files(data_dir);
+    if (found < 0)
+        return failed(exam, words(exam, "copy that file into %s again, from the game's 3.3.5a client data", folder),
+                      "%s", error_message());
+    if (found)
+        return passed(exam, "%s", folder);
+    /* The game's own DataDir may be relative, or inside its container. */
+    bool is_ours = exam->settings.origins[SETTING_INDEX_realm_data_dir].source >= FROM_FILE;
+    return finding_of(exam, is_ours ? FINDING_FAILED : FINDING_ADVICE,
+                      "set realm.data_dir to the full path of the folder that holds the game's dbc folder",
+                      "there are no DBC files in %s, so answers leave zones out", folder);
+}

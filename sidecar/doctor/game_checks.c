@@ -1,0 +1,218 @@
+/* The settings of mod-ale and playerbots. Stock playerbots settings work with hearsay, so most of this is
+ * advice. A key that is set nowhere is not judged: the file that sets it may be out of our sight. */
+#include "sidecar/doctor/exam.h"
+
+#include <limits.h>
+
+#define RESTART ", and restart the game"
+
+struct finding check_game_settings(struct exam *exam)
+{
+    const struct settings *settings = &exam->settings;
+    const char *path =
+        *settings->install_worldserver_conf ? settings->install_worldserver_conf : settings->realm_worldserver_conf;
+    if (game_conf_load(exam->arena, path, &exam->game) < 0)
+        return failed(exam,
+                      strstr(error_message(), strerror(EACCES))
+                          ? words(exam, "run %s with sudo", own_command(exam, "doctor"))
+                          : "run `sudo hearsay init --worldserver-conf FILE` with the game's worldserver.conf",
+                      "%s", error_message());
+    return passed(exam, "%s", *path ? path : "no worldserver.conf is configured, so only AC_ variables are read");
+}
+
+static bool is_one_of(struct game_value value, const char *const spellings[4])
+{
+    for (size_t i = 0; value.text && i < 4; i++)
+        if (strcasecmp(value.text, spellings[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool is_on(struct game_value value)
+{
+    return is_one_of(value, (const char *const[]){"1", "true", "yes", "on"});
+}
+
+static bool is_off(struct game_value value)
+{
+    return is_one_of(value, (const char *const[]){"0", "false", "no", "off"});
+}
+
+/* Lines to set, each with where its key is now. */
+static void add_change(struct text *changes, const char *key, const char *wanted, struct game_value now)
+{
+    text_addf(changes, "%s`%s = %s` (%s)", changes->length ? ", " : "set ", key, wanted,
+              now.text ? now.where : "playerbots.conf");
+}
+
+static const char *fix_by_setting(struct exam *exam, const char *key, const char *wanted)
+{
+    struct text change = {.arena = exam->arena};
+    add_change(&change, key, wanted, game_conf_get(exam->game, key));
+    return words(exam, "%s" RESTART, text_string(&change));
+}
+
+/* Older engines call themselves Eluna. */
+static const char *ale_key(struct exam *exam, const char *name)
+{
+    const char *key = words(exam, "ALE.%s", name);
+    return game_conf_get(exam->game, key).text ? key : words(exam, "Eluna.%s", name);
+}
+
+struct finding check_ale_enabled(struct exam *exam)
+{
+    const char *key = ale_key(exam, "Enabled");
+    struct game_value enabled = game_conf_get(exam->game, key);
+    if (!enabled.text)
+        return skipped(exam, "ALE.Enabled is not among the game's settings");
+    if (is_off(enabled))
+        return failed(exam, fix_by_setting(exam, key, "true"), "mod-ale is off, so the game runs no script");
+    return passed(exam, "%s", enabled.where);
+}
+
+/* With a slash at each end, so that only whole names match. */
+static const char *between_slashes(struct exam *exam, const char *path)
+{
+    struct text names = {.arena = exam->arena};
+    text_add(&names, "/");
+    for (char *rest = arena_strdup(exam->arena, path); rest;) {
+        const char *name = strsep(&rest, "/");
+        if (text_equal(name, "..") || text_equal(name, "~"))
+            names = (struct text){.arena = exam->arena};
+        else if (*name && !text_equal(name, "."))
+            text_addf(&names, "%s%s/", names.length ? "" : "/", name);
+    }
+    return text_string(&names);
+}
+
+static const char *resolved(struct exam *exam, const char *path)
+{
+    char real[PATH_MAX];
+    return between_slashes(exam, *path == '/' && realpath(path, real) ? real : path);
+}
+
+struct finding check_ale_script_path(struct exam *exam)
+{
+    const char *key = ale_key(exam, "ScriptPath"), *ours = exam->settings.install_script_dir;
+    struct game_value path = game_conf_get(exam->game, key);
+    if (!*ours || !path.text)
+        return skipped(exam, "%s", *ours ? "ALE.ScriptPath is not among the game's settings" : "install.script_dir is not set");
+
+    /* A relative path starts at the game's working folder, which we do not know, and in a container an absolute
+     * one need not exist out here. So all that must agree is the names. */
+    if (strstr(between_slashes(exam, ours), between_slashes(exam, path.text)) ||
+        strstr(resolved(exam, ours), resolved(exam, path.text)))
+        return passed(exam, "%s", path.text);
+    if (script_is_alive(exam))
+        return passed(exam, "%s, which must lead to %s, since the script runs", path.text, ours);
+    return failed(exam, words(exam, "run `sudo hearsay init` again, or %s", fix_by_setting(exam, key, words(exam, "\"%s\"", ours))),
+                  "the engine looks in %s, and the script is in %s", path.text, ours);
+}
+
+struct finding check_playerbots_enabled(struct exam *exam)
+{
+    const struct settings *settings = &exam->settings;
+    struct game_value enabled = game_conf_get(exam->game, "AiPlayerbot.Enabled");
+    if (!settings->chat_enabled && !settings->director_enabled && !settings->band_enabled)
+        return skipped(exam, "chat, director and band are all off");
+    if (is_off(enabled))
+        return failed(exam, fix_by_setting(exam, "AiPlayerbot.Enabled", "1"),
+                      "playerbots is off, so there is no bot to speak or to form a band");
+    return passed(exam, "%s", enabled.text ? enabled.where : "nothing turns it off");
+}
+
+struct finding check_playerbots_prefix(struct exam *exam)
+{
+    static const char key[] = "AiPlayerbot.CommandPrefix";
+    if (!exam->settings.chat_enabled)
+        return skipped(exam, "chat is off");
+    const char *saved = game_conf_get(exam->game, key).text;
+    const char *in_use = script_is_alive(exam) ? status_text(exam, "script.abilities.command_prefix") : saved;
+    if (!in_use)
+        return skipped(exam, "%s is not among the game's settings", key);
+    if (*in_use)
+        return passed(exam, "orders start with %s", in_use);
+    return advised(exam,
+                   saved && *saved ? "restart the game, which has not read the new prefix yet"
+                                   : fix_by_setting(exam, key, "\"#\""),
+                   "with no prefix, bots take a line such as \"stay close\" for an order");
+}
+
+struct wish {
+    const char *key;
+    bool on;
+};
+
+/* Adds the switches that are the wrong way round. Returns whether any of them is set at all. */
+static bool add_wishes(struct exam *exam, struct text *changes, const struct wish *wishes)
+{
+    bool any_known = false;
+    for (; wishes->key; wishes++) {
+        struct game_value value = game_conf_get(exam->game, wishes->key);
+        any_known |= value.text != NULL;
+        if (wishes->on ? is_off(value) : is_on(value))
+            add_change(changes, wishes->key, wishes->on ? "1" : "0", value);
+    }
+    return any_known;
+}
+
+static struct finding unknown(struct exam *exam)
+{
+    return skipped(exam, "playerbots.conf was not found");
+}
+
+struct finding check_playerbots_chatter(struct exam *exam)
+{
+    static const struct wish silence[] = {{"AiPlayerbot.RandomBotTalk", false},
+                                          {"AiPlayerbot.EnableBroadcasts", false},
+                                          {"AiPlayerbot.RandomBotSuggestDungeons", false},
+                                          {0}};
+    struct text changes = {.arena = exam->arena};
+    if (!exam->settings.chat_enabled && !exam->settings.director_enabled)
+        return skipped(exam, "chat and director are off");
+    if (!add_wishes(exam, &changes, silence))
+        return unknown(exam);
+    if (!changes.length)
+        return passed(exam, "its canned lines are off");
+    return advised(exam, words(exam, "%s" RESTART, text_string(&changes)), "bots also say playerbots' canned lines");
+}
+
+struct finding check_playerbots_grouping(struct exam *exam)
+{
+    static const char key[] = "AiPlayerbot.RandomBotNonCombatStrategies";
+    static const struct wish company[] = {
+        {"AiPlayerbot.RandomBotGroupNearby", true}, {"AiPlayerbot.RandomBotGuildNearby", true}, {0}};
+    struct text changes = {.arena = exam->arena};
+    struct game_value strategies = game_conf_get(exam->game, key);
+    if (!exam->settings.band_enabled)
+        return skipped(exam, "band is off");
+    if (!add_wishes(exam, &changes, company) && !strategies.text)
+        return unknown(exam);
+
+    /* +guild alone is not asked for: it has crashed some servers, and docs/bands.md says to leave it out then. */
+    const char *has = strategies.text ? strategies.text : "";
+    if (!strstr(has, "+group"))
+        add_change(&changes, key,
+                   words(exam, "\"%s%s+group%s\"", has, *has ? "," : "", strstr(has, "+guild") ? "" : ",+guild"),
+                   strategies);
+    if (!changes.length)
+        return passed(exam, "bots group by themselves");
+    return advised(exam, words(exam, "%s" RESTART, text_string(&changes)),
+                   "bots do not form parties or guilds by themselves, so few bands arise");
+}
+
+struct finding check_playerbots_guilds(struct exam *exam)
+{
+    static const char key[] = "AiPlayerbot.RandomBotGuildCount";
+    struct game_value count = game_conf_get(exam->game, key);
+    if (!exam->settings.band_enabled)
+        return skipped(exam, "band is off");
+    if (!count.text)
+        return unknown(exam);
+    if (text_equal(count.text, "0"))
+        return passed(exam, "no guilds are premade");
+    return advised(exam, fix_by_setting(exam, key, "0"), "%s",
+                   is_on(game_conf_get(exam->game, "AiPlayerbot.DeleteRandomBotGuilds"))
+                       ? "each start of the game disbands every guild that a bot leads"
+                       : "playerbots puts bots in premade guilds, so they found none of their own");
+}
