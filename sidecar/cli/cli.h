@@ -37,9 +37,9 @@ struct cli_command {
 };
 
 /* Each ends with a NULL name. */
-extern const struct cli_command service_commands[], status_commands[], doctor_commands[], feed_commands[], bounty_commands[],
-    grudge_commands[], incident_commands[], city_commands[], identity_commands[], rumor_commands[],
-    band_commands[], ask_commands[], chat_commands[], model_commands[], settings_commands[];
+extern const struct cli_command service_commands[], status_commands[], doctor_commands[], feed_commands[],
+    bounty_commands[], grudge_commands[], incident_commands[], city_commands[], identity_commands[],
+    rumor_commands[], band_commands[], ask_commands[], chat_commands[], model_commands[], settings_commands[];
 
 /* Returns the exit status. */
 int cli_main(int argc, char **argv);

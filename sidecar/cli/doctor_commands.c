@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static const char *const state_names[] = {[FINDING_PASSED] = "passed",
+static const char *const state_names[] = {[FINDING_PASSED] = "ok",
                                           [FINDING_ADVICE] = "advice",
                                           [FINDING_SKIPPED] = "skipped",
                                           [FINDING_BLOCKED] = "skipped",
@@ -38,8 +38,10 @@ static int doctor(struct invocation *call)
         if (!call->json && finding->state == FINDING_BLOCKED)
             continue;
         json_array_append_new(list, json_pack("{s:s, s:b, s:s, s:s, s:s?}", "check", finding->check, "ok",
-                                              finding->state != FINDING_FAILED, "state", state_names[finding->state],
-                                              "detail", !call->json && finding->fix ? "see below" : finding->detail, "fix", finding->fix));
+                                              finding->state != FINDING_FAILED, "state",
+                                              state_names[finding->state], "detail",
+                                              !call->json && finding->fix ? "see below" : finding->detail,
+                                              "fix", finding->fix));
     }
     call->unhappy = counts[FINDING_FAILED] > 0;
     print_list(call, list, headings, "");
@@ -49,8 +51,8 @@ static int doctor(struct invocation *call)
     /* Failures come last, where the eye is. */
     print_fixes(findings, FINDING_ADVICE, "Advice");
     print_fixes(findings, FINDING_FAILED, "FAILED");
-    printf("\n%d failed, %d with advice, %d passed, %d skipped.\n", counts[FINDING_FAILED], counts[FINDING_ADVICE],
-           counts[FINDING_PASSED], counts[FINDING_SKIPPED] + counts[FINDING_BLOCKED]);
+    printf("\n%d failed, %d with advice, %d ok, %d skipped.\n", counts[FINDING_FAILED],
+           counts[FINDING_ADVICE], counts[FINDING_PASSED], counts[FINDING_SKIPPED] + counts[FINDING_BLOCKED]);
     return 0;
 }
 

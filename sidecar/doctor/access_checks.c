@@ -1,6 +1,7 @@
 /* Whether the service gets at its files: through the unit's sandbox, and as the unit's user. */
 #include "sidecar/doctor/exam.h"
 #include "sidecar/doctor/unit.h"
+#include "sidecar/install/paths.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -24,20 +25,31 @@ typedef LIST_OF(struct need) need_list;
 static need_list needs_of(struct exam *exam)
 {
     const struct settings *settings = &exam->settings;
-    const char *data_dir = settings->realm_data_dir;
+    /* The game's own DataDir may lead nowhere, which is only advice. */
+    const char *data_dir =
+        exam->findings.items[CHECK_dbc_files].state == FINDING_ADVICE ? "" : settings->realm_data_dir;
+    /* What names no file may be the key itself, put there by mistake, and must not be shown. */
+    const char *key_file = settings->model_key_file;
+    bool has_key_file = *settings->model_url && (access(key_file, F_OK) == 0 || errno != ENOENT);
+    const char *texts = settings->text_folder;
     const struct need all[] = {
         {"the settings file", exam->settings_file, AS_SECRET, NULL},
-        {"model.key_file", *settings->model_url ? settings->model_key_file : NULL, AS_SECRET, NULL},
+        {"model.key_file", has_key_file ? key_file : NULL, AS_SECRET, NULL},
         {"realm.worldserver_conf", settings->realm_worldserver_conf, AS_FILE, NULL},
         {"the DBC folder", *data_dir ? words(exam, "%s/dbc", data_dir) : NULL, AS_FOLDER, "*.dbc"},
-        {"the text folder", settings->identity_traits_folder, AS_FOLDER, "*.txt"},
+        {"the text folder", texts, AS_FOLDER, ""},
+        {"the text folder", *texts ? words(exam, "%s/lines", texts) : NULL, AS_FOLDER, "*.txt"},
+        {"the text folder", *texts ? words(exam, "%s/traits", texts) : NULL, AS_FOLDER, "*.txt"},
         {"the characters database's socket", settings->realm_characters_database.socket, AS_SOCKET, NULL},
         {"the world database's socket", settings->realm_world_database.socket, AS_SOCKET, NULL},
     };
     need_list needs = {0};
-    for (size_t i = 0; i < COUNT_OF(all); i++)
-        if (all[i].path && *all[i].path)
-            LIST_ADD(exam->arena, needs, all[i]);
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        if (!all[i].path || !*all[i].path)
+            continue;
+        LIST_ADD(exam->arena, needs, all[i]);
+        LIST_LAST(needs).path = path_from(exam->arena, NULL, all[i].path);
+    }
     return needs;
 }
 
@@ -94,14 +106,17 @@ static const char *hider_of(struct exam *exam, const char *path)
 {
     static const struct {
         const char *property, *folder;
-    } covers[] = {{"ProtectHome", "/home"}, {"ProtectHome", "/root"}, {"ProtectHome", "/run/user"},
-                  {"PrivateTmp", "/tmp"},   {"PrivateTmp", "/var/tmp"}};
+    } covers[] = {{"ProtectHome", "/home"},
+                  {"ProtectHome", "/root"},
+                  {"ProtectHome", "/run/user"},
+                  {"PrivateTmp", "/tmp"},
+                  {"PrivateTmp", "/var/tmp"}};
     struct route route;
-    bool is_bound = route_to(exam, path, &route);
+    bool is_bound = find_bind(exam, path, &route);
     for (size_t i = 0; i < COUNT_OF(covers); i++) {
         const char *value = unit_property(exam->unit, covers[i].property);
         bool is_covered = *value && !text_equal(value, "no") && !text_equal(value, "read-only") &&
-                          (below(covers[i].folder, path) || below(covers[i].folder, real_path(exam, path)));
+                          below(covers[i].folder, path);
         /* Nothing can be mounted inside a home that is made inaccessible. */
         bool allows_binds = !text_equal(covers[i].property, "ProtectHome") || text_equal(value, "tmpfs");
         if (is_covered && !(is_bound && allows_binds))
@@ -114,17 +129,22 @@ struct finding check_unit_sandbox(struct exam *exam)
 {
     need_list needs = needs_of(exam);
     FOR_EACH (need, needs) {
-        const char *hider = hider_of(exam, need->path);
+        /* Both a link and its target must be in sight, unless the link's own path is bound. */
+        const char *path = need->path;
+        if (!hider_of(exam, path) && !find_bind(exam, path, &(struct route){0}))
+            path = real_path(exam, path);
+        const char *hider = hider_of(exam, path);
         if (!hider)
             continue;
-        const char *fix =
-            words(exam, "run `sudo systemctl edit %s`, put %s`BindReadOnlyPaths=\"%s\"` under [Service], and restart it",
-                  shell_word(exam, exam->settings.install_unit),
-                  text_equal(hider, "ProtectHome=yes") ? "`ProtectHome=tmpfs` and " : "", real_path(exam, need->path));
+        const char *fix = words(
+            exam,
+            "run `sudo systemctl edit %s`, put %s`BindReadOnlyPaths=\"%s\"` under [Service], and restart it",
+            shell_word(exam, exam->settings.install_unit),
+            text_equal(hider, "ProtectHome=yes") ? "`ProtectHome=tmpfs` and " : "", path);
         /* A bound socket goes stale when its server restarts. */
         if (need->use == AS_SOCKET)
             fix = "connect over TCP: write the connection as 127.0.0.1;3306;user;password;database";
-        return failed(exam, fix, "%s hides %s, %s, from the service", hider, need->what, need->path);
+        return failed(exam, fix, "%s hides %s, %s, from the service", hider, need->what, path);
     }
     return passed(exam, "it hides nothing that the sidecar needs");
 }
@@ -138,7 +158,8 @@ struct account {
 
 static struct account account_of(struct exam *exam, const struct passwd *user)
 {
-    struct account account = {.name = arena_strdup(exam->arena, user->pw_name), .uid = user->pw_uid, .gid = user->pw_gid};
+    struct account account = {
+        .name = arena_strdup(exam->arena, user->pw_name), .uid = user->pw_uid, .gid = user->pw_gid};
     const struct group *group = getgrnam(unit_property(exam->unit, "Group"));
     if (group)
         account.gid = group->gr_gid;
@@ -167,7 +188,8 @@ static int try_reading(const struct account *account, struct route route, int mo
                                       setgid(account->gid) < 0 || setuid(account->uid) < 0))
         return CHILD_CANNOT_SWITCH;
     /* What does not exist is for the checks of those files to name. */
-    return access(route.mount ? path : route.rest, mode) < 0 && errno == EACCES ? CHILD_CANNOT_READ : CHILD_CAN_READ;
+    return access(route.mount ? path : route.rest, mode) < 0 && errno == EACCES ? CHILD_CANNOT_READ
+                                                                                : CHILD_CAN_READ;
 }
 
 /* Returns 1 or 0. In a child, since giving up root cannot be undone. */
@@ -179,15 +201,17 @@ static int can_read(struct exam *exam, const struct account *account, const char
     pid_t child = fork();
     if (child == 0)
         _exit(try_reading(account, route, mode));
-    if (child < 0 || waitpid(child, &status, 0) < 0 || !WIFEXITED(status) || WEXITSTATUS(status) == CHILD_CANNOT_SWITCH)
+    if (child < 0 || waitpid(child, &status, 0) < 0 || !WIFEXITED(status) ||
+        WEXITSTATUS(status) == CHILD_CANNOT_SWITCH)
         return errorf(-EPERM, "only root can try the files as %s; run this with sudo", account->name);
     return WEXITSTATUS(status) == CHILD_CAN_READ;
 }
 
 /* Sets `barred` to the first of the need's paths that cannot be read, if there is one. */
-static int find_barred(struct exam *exam, const struct account *account, const struct need *need, const char **barred)
+static int find_barred(struct exam *exam, const struct account *account, const struct need *need,
+                       const char **barred)
 {
-    int r = can_read(exam, account, need->path, need->use == AS_FOLDER ? X_OK : R_OK);
+    int r = can_read(exam, account, need->path, need->use == AS_FOLDER ? R_OK | X_OK : R_OK);
     *barred = r == 0 ? need->path : NULL;
     DIR *folder = r > 0 && need->use == AS_FOLDER ? opendir(need->path) : NULL;
     for (const struct dirent *entry; folder && r > 0 && (entry = readdir(folder));) {
@@ -202,18 +226,26 @@ static int find_barred(struct exam *exam, const struct account *account, const s
     return r;
 }
 
+/* The highest folder on the way that the user may not enter, or NULL. Those above a mount do not count. */
+static const char *closed_folder_above(struct exam *exam, const struct account *account, const char *path)
+{
+    struct route route;
+    bool is_bound = route_to(exam, path, &route);
+    const char *closed = NULL;
+    while (!text_equal(path, "/")) {
+        path = path_parent(exam->arena, path);
+        if ((is_bound && !route_to(exam, path, &route)) || can_read(exam, account, path, X_OK) != 0)
+            break;
+        closed = path;
+    }
+    return closed;
+}
+
 static const char *fix_for(struct exam *exam, const struct account *account, const struct need *need)
 {
-    for (char *above = arena_strdup(exam->arena, real_path(exam, need->path)), *slash; (slash = strrchr(above, '/')) && slash > above;) {
-        *slash = '\0';
-        struct route route;
-        if (route_to(exam, need->path, &route) && !route_to(exam, above, &route))
-            break;
-        const char *parent = arena_copy(exam->arena, above, (size_t)MAX(strrchr(above, '/') - above, 1));
-        bool is_reached = can_read(exam, account, parent, X_OK) > 0 || (route.mount && !*route.rest);
-        if (is_reached && can_read(exam, account, above, X_OK) == 0)
-            return words(exam, "run `sudo chmod o+x %s`", shell_word(exam, above));
-    }
+    const char *closed = closed_folder_above(exam, account, need->path);
+    if (closed)
+        return words(exam, "run `sudo chmod o+x %s`", shell_word(exam, closed));
     const char *path = shell_word(exam, need->path), *user = shell_word(exam, account->name);
     if (need->use == AS_SECRET)
         return words(exam, "run `sudo chown %s %s && sudo chmod 600 %s`", user, path, path);

@@ -16,7 +16,8 @@ static const struct kind {
 } kinds[] = {
     [CHARACTERS] = {"characters", "CharacterDatabaseInfo", "characters", "guid",
                     SETTING_NAMED(realm, characters_database)},
-    [WORLD] = {"world", "WorldDatabaseInfo", "creature_template", "entry", SETTING_NAMED(realm, world_database)},
+    [WORLD] = {"world", "WorldDatabaseInfo", "creature_template", "entry",
+               SETTING_NAMED(realm, world_database)},
     [LOGIN] = {"login", "LoginDatabaseInfo", "account", "username", SETTING_NAMED(realm, login_database)},
 };
 
@@ -27,8 +28,8 @@ static bool server_said(struct exam *exam, int number)
 
 static const char *fix_by_copying(struct exam *exam, const struct kind *kind)
 {
-    return words(exam, "set realm.%s (%s) to the game's %s", kind->setting->key, place_of(exam, kind->setting),
-                 kind->game_key);
+    return words(exam, "set realm.%s (%s) to the game's %s", kind->setting->key,
+                 place_of(exam, kind->setting), kind->game_key);
 }
 
 static struct finding unopened(struct exam *exam, const struct kind *kind, int outcome)
@@ -37,7 +38,8 @@ static struct finding unopened(struct exam *exam, const struct kind *kind, int o
     if (outcome == -ENOTCONN)
         fix = words(exam, "run `sudo systemctl start mysql` on the database's machine, or %s", fix);
     else if (server_said(exam, ER_DBACCESS_DENIED_ERROR))
-        fix = words(exam, "%s, or give that user the GRANTs that %s prints", fix, own_command(exam, "grants"));
+        fix = words(exam, "%s, or give that user the GRANTs that %s prints", fix,
+                    own_command(exam, "init --print-grants"));
     if (kind == &kinds[CHARACTERS])
         exam->server_is_unusable = outcome == -ENOTCONN || server_said(exam, ER_ACCESS_DENIED_ERROR);
     return failed(exam, fix, "%s", error_message());
@@ -49,8 +51,8 @@ static bool is_same_account(const struct connection *a, const struct connection 
            text_equal(a->user, b->user) && text_equal(a->password, b->password);
 }
 
-static struct finding open_kind(struct exam *exam, const struct kind *kind, const struct connection *connection,
-                                struct db **db)
+static struct finding open_kind(struct exam *exam, const struct kind *kind,
+                                const struct connection *connection, struct db **db)
 {
     if (exam->server_is_unusable && is_same_account(connection, &exam->settings.realm_characters_database))
         return blocked_by(exam, CHECK_characters_database);
@@ -99,16 +101,20 @@ struct finding check_login_database(struct exam *exam)
     return open_kind(exam, &kinds[LOGIN], connection, &db);
 }
 
+struct finding judge_server_version(struct exam *exam, const char *version)
+{
+    const char *oldest = strstr(version, "MariaDB") ? "10.6" : "8.0.21";
+    if (strverscmp(version, oldest) < 0)
+        return failed(exam, "upgrade the server to MySQL 8.4", "%s is older than %s", version, oldest);
+    return passed(exam, "%s", version);
+}
+
 struct finding check_server_version(struct exam *exam)
 {
     struct rows rows;
     if (db_query(exam->characters, exam->arena, &rows, "SELECT VERSION()") < 0)
         return database_trouble(exam);
-    const char *version = row_text(rows.items, 0);
-    const char *oldest = strstr(version, "MariaDB") ? "10.6" : "8.0.21";
-    if (strverscmp(version, oldest) < 0)
-        return failed(exam, "upgrade the server to MySQL 8.4", "%s is older than %s", version, oldest);
-    return passed(exam, "%s", version);
+    return judge_server_version(exam, row_text(rows.items, 0));
 }
 
 struct finding check_binlog_format(struct exam *exam)
@@ -127,10 +133,11 @@ struct finding check_binlog_format(struct exam *exam)
     }
     if (!text_equal(format, "STATEMENT"))
         return passed(exam, "%s", format);
-    return finding_of(exam, is_logging ? FINDING_FAILED : FINDING_ADVICE,
-                      "run `SET GLOBAL binlog_format = 'ROW';`, put binlog_format = ROW in my.cnf, and restart hearsay",
-                      "binlog_format is STATEMENT, so the server refuses the sidecar's writes%s",
-                      is_logging ? "" : " once its binary log is on");
+    return finding_of(
+        exam, is_logging ? FINDING_FAILED : FINDING_ADVICE,
+        "run `SET GLOBAL binlog_format = 'ROW';`, put binlog_format = ROW in my.cnf, and restart hearsay",
+        "binlog_format is STATEMENT, so the server refuses the sidecar's writes%s",
+        is_logging ? "" : " once its binary log is on");
 }
 
 struct finding check_schema(struct exam *exam)
@@ -143,20 +150,18 @@ struct finding check_schema(struct exam *exam)
         return failed(exam, words(exam, "run %s", migrate), "this database has no hearsay tables yet");
     if (version != schema_latest())
         return failed(exam,
-                      version < schema_latest() ? words(exam, "stop the sidecar, run %s, and start it again", migrate)
-                                                : "install the newer hearsay that migrated this database",
+                      version < schema_latest()
+                          ? words(exam, "stop the sidecar, run %s, and start it again", migrate)
+                          : "install the newer hearsay that migrated this database",
                       "it is version %d, and this hearsay is built for %d", version, schema_latest());
 
     int r = feed_status(exam->characters, &exam->status);
     if (r == -ENOENT)
-        return failed(exam,
-                      words(exam, "stop the sidecar, run `DELETE FROM hearsay_control WHERE name = 'schema';` and then %s",
-                            migrate),
-                      "%s", error_message());
+        return failed(
+            exam,
+            words(exam,
+                  "stop the sidecar, run `DELETE FROM hearsay_control WHERE name = 'schema';` and then %s",
+                  migrate),
+            "%s", error_message());
     return r < 0 ? database_trouble(exam) : passed(exam, "version %d", version);
-}
-
-struct finding check_grants(struct exam *exam)
-{
-    return passed(exam, "TODO");
 }

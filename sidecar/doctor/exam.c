@@ -2,7 +2,8 @@
 
 #include <ctype.h>
 
-struct finding finding_of(struct exam *exam, enum finding_state state, const char *fix, const char *format, ...)
+struct finding finding_of(struct exam *exam, enum finding_state state, const char *fix, const char *format,
+                          ...)
 {
     va_list values;
     va_start(values, format);
@@ -15,6 +16,8 @@ struct finding finding_of(struct exam *exam, enum finding_state state, const cha
 
 struct finding database_trouble(struct exam *exam)
 {
+    if (has_failed(exam, CHECK_grants) && strstr(error_message(), "command denied"))
+        return blocked_by(exam, CHECK_grants);
     return failed(exam, "look for a lock or a long query with `SHOW PROCESSLIST;`, and read the server's log",
                   "%s", error_message());
 }

@@ -66,3 +66,6 @@ const char *status_text(const struct exam *exam, const char *path);
 
 /* By its heartbeat. False if the schema did not pass. */
 bool script_is_alive(const struct exam *exam);
+
+/* The verdict on what VERSION() gives. */
+struct finding judge_server_version(struct exam *exam, const char *version);

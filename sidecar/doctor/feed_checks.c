@@ -11,8 +11,8 @@ static const char *fix_by_service(struct exam *exam, const char *verb)
     const char *unit = exam->settings.install_unit;
     if (!exam->unit)
         return words(exam, "%s the sidecar: its service or container, or %s", verb, own_command(exam, "run"));
-    return words(exam, "run `sudo systemctl %s %s`, and read `journalctl -eu %s`", verb, shell_word(exam, unit),
-                 shell_word(exam, unit));
+    return words(exam, "run `sudo systemctl %s %s`, and read `journalctl -eu %s`", verb,
+                 shell_word(exam, unit), shell_word(exam, unit));
 }
 
 struct finding check_sidecar(struct exam *exam)
@@ -29,11 +29,12 @@ struct finding check_sidecar(struct exam *exam)
                       duration_words(exam->arena, silence));
 
     struct rows rows;
-    if (db_query(exam->characters, exam->arena, &rows, "SELECT value FROM hearsay_control WHERE name = 'sidecar'") < 0)
+    if (db_query(exam->characters, exam->arena, &rows,
+                 "SELECT value FROM hearsay_control WHERE name = 'sidecar'") < 0)
         return database_trouble(exam);
     if (rows.count && !text_equal(row_text(rows.items, 0), HEARSAY_VERSION))
-        return failed(exam, fix_by_service(exam, "restart"), "version %s is running, and this is " HEARSAY_VERSION,
-                      row_text(rows.items, 0));
+        return failed(exam, fix_by_service(exam, "restart"),
+                      "version %s is running, and this is " HEARSAY_VERSION, row_text(rows.items, 0));
     return passed(exam, "running");
 }
 
@@ -54,10 +55,11 @@ struct finding check_failed_events(struct exam *exam)
     int64_t count = status_number(exam, "events.failed");
     if (!count)
         return passed(exam, "none");
-    return failed(exam,
-                  words(exam, "see why with %s; then run %s, or `DELETE FROM hearsay_events WHERE state = 'failed';`",
-                        own_command(exam, "feed list --state failed"), own_command(exam, "feed retry --all")),
-                  "%s could not be handled", count_words(exam->arena, count, "event"));
+    return failed(
+        exam,
+        words(exam, "see why with %s; then run %s, or `DELETE FROM hearsay_events WHERE state = 'failed';`",
+              own_command(exam, "feed list --state failed"), own_command(exam, "feed retry --all")),
+        "%s could not be handled", count_words(exam->arena, count, "event"));
 }
 
 struct finding check_mail_in_doubt(struct exam *exam)
@@ -65,9 +67,10 @@ struct finding check_mail_in_doubt(struct exam *exam)
     int64_t count = status_number(exam, "commands.doubt");
     if (!count)
         return passed(exam, "none");
-    return failed(exam,
-                  "look at `SELECT * FROM hearsay_commands WHERE state = 'doubt';`. For each, run `UPDATE "
-                  "hearsay_commands SET state = 'pending', outcome = NULL WHERE id = ID;` to send it again, or "
-                  "set its state to 'done'",
-                  "%s may not have arrived", count_words(exam->arena, count, "letter"));
+    return failed(
+        exam,
+        "look at `SELECT * FROM hearsay_commands WHERE state = 'doubt';`. For each, run `UPDATE "
+        "hearsay_commands SET state = 'pending', outcome = NULL WHERE id = ID;` to send it again, or "
+        "set its state to 'done'",
+        "%s may not have arrived", count_words(exam->arena, count, "letter"));
 }

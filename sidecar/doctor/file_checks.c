@@ -1,7 +1,6 @@
 /* The files that the sidecar reads: its settings, and the game's DBC files. */
-#include "core/redis_url.h"
 #include "core/settings_load.h"
-#include "knowledge/traits.h"
+#include "knowledge/texts.h"
 #include "knowledge/world/world.h"
 #include "sidecar/dialogue/model/endpoint.h"
 #include "sidecar/doctor/exam.h"
@@ -13,7 +12,7 @@
 struct finding check_settings(struct exam *exam)
 {
     if (settings_load(exam->arena, exam->config, &exam->settings) < 0 ||
-        traits_load(exam->settings.identity_traits_folder) < 0) {
+        texts_load(exam->settings.text_folder) < 0) {
         const char *fix = "correct what is named here, or write the settings anew with `hearsay init`";
         if (strstr(error_message(), strerror(EACCES)))
             fix = words(exam, "run %s with sudo", own_command(exam, "doctor"));
@@ -33,11 +32,11 @@ struct finding check_settings(struct exam *exam)
 static bool is_secret(struct exam *exam, const struct setting *setting)
 {
     const struct settings *settings = &exam->settings;
-    struct redis_url redis;
     struct endpoint endpoint;
     if (setting == SETTING_NAMED(redis, url))
-        return redis_url_parse(exam->arena, settings->redis_url, &redis) == 0 && redis.password;
-    if (setting == SETTING_NAMED(model, url) && endpoint_parse(exam->arena, settings->model_url, &endpoint) == 0)
+        return strchr(settings->redis_url, '@');
+    if (setting == SETTING_NAMED(model, url) &&
+        endpoint_parse(exam->arena, settings->model_url, &endpoint) == 0)
         for (size_t i = 0; i < COUNT_OF(endpoint.secrets); i++)
             if (endpoint.secrets[i])
                 return true;
@@ -79,7 +78,8 @@ struct finding check_dbc_files(struct exam *exam)
 
     int found = world_check_files(data_dir);
     if (found < 0)
-        return failed(exam, words(exam, "copy that file into %s again, from the game's 3.3.5a client data", folder),
+        return failed(exam,
+                      words(exam, "copy that file into %s again, from the game's 3.3.5a client data", folder),
                       "%s", error_message());
     if (found)
         return passed(exam, "%s", folder);

@@ -9,33 +9,17 @@
 struct finding check_game_settings(struct exam *exam)
 {
     const struct settings *settings = &exam->settings;
-    const char *path =
-        *settings->install_worldserver_conf ? settings->install_worldserver_conf : settings->realm_worldserver_conf;
+    const char *path = *settings->install_worldserver_conf ? settings->install_worldserver_conf
+                                                           : settings->realm_worldserver_conf;
     if (game_conf_load(exam->arena, path, &exam->game) < 0)
-        return failed(exam,
-                      strstr(error_message(), strerror(EACCES))
-                          ? words(exam, "run %s with sudo", own_command(exam, "doctor"))
-                          : "run `sudo hearsay init --worldserver-conf FILE` with the game's worldserver.conf",
-                      "%s", error_message());
-    return passed(exam, "%s", *path ? path : "no worldserver.conf is configured, so only AC_ variables are read");
-}
-
-static bool is_one_of(struct game_value value, const char *const spellings[4])
-{
-    for (size_t i = 0; value.text && i < 4; i++)
-        if (strcasecmp(value.text, spellings[i]) == 0)
-            return true;
-    return false;
-}
-
-static bool is_on(struct game_value value)
-{
-    return is_one_of(value, (const char *const[]){"1", "true", "yes", "on"});
-}
-
-static bool is_off(struct game_value value)
-{
-    return is_one_of(value, (const char *const[]){"0", "false", "no", "off"});
+        return failed(
+            exam,
+            strstr(error_message(), strerror(EACCES))
+                ? words(exam, "run %s with sudo", own_command(exam, "doctor"))
+                : "run `sudo hearsay init --worldserver-conf FILE` with the game's worldserver.conf",
+            "%s", error_message());
+    return passed(exam, "%s",
+                  *path ? path : "no worldserver.conf is configured, so only AC_ variables are read");
 }
 
 /* Lines to set, each with where its key is now. */
@@ -65,7 +49,7 @@ struct finding check_ale_enabled(struct exam *exam)
     struct game_value enabled = game_conf_get(exam->game, key);
     if (!enabled.text)
         return skipped(exam, "ALE.Enabled is not among the game's settings");
-    if (is_off(enabled))
+    if (!game_conf_is_on(exam->game, key, true))
         return failed(exam, fix_by_setting(exam, key, "true"), "mod-ale is off, so the game runs no script");
     return passed(exam, "%s", enabled.where);
 }
@@ -96,16 +80,20 @@ struct finding check_ale_script_path(struct exam *exam)
     const char *key = ale_key(exam, "ScriptPath"), *ours = exam->settings.install_script_dir;
     struct game_value path = game_conf_get(exam->game, key);
     if (!*ours || !path.text)
-        return skipped(exam, "%s", *ours ? "ALE.ScriptPath is not among the game's settings" : "install.script_dir is not set");
+        return skipped(exam, "%s",
+                       *ours ? "ALE.ScriptPath is not among the game's settings"
+                             : "install.script_dir is not set");
 
-    /* A relative path starts at the game's working folder, which we do not know, and in a container an absolute
-     * one need not exist out here. So all that must agree is the names. */
+    /* A relative path starts at the game's working folder, which we do not know, and in a container an
+     * absolute one need not exist out here. So all that must agree is the names. */
     if (strstr(between_slashes(exam, ours), between_slashes(exam, path.text)) ||
         strstr(resolved(exam, ours), resolved(exam, path.text)))
         return passed(exam, "%s", path.text);
     if (script_is_alive(exam))
         return passed(exam, "%s, which must lead to %s, since the script runs", path.text, ours);
-    return failed(exam, words(exam, "run `sudo hearsay init` again, or %s", fix_by_setting(exam, key, words(exam, "\"%s\"", ours))),
+    return failed(exam,
+                  words(exam, "run `sudo hearsay init` again, or %s",
+                        fix_by_setting(exam, key, words(exam, "\"%s\"", ours))),
                   "the engine looks in %s, and the script is in %s", path.text, ours);
 }
 
@@ -115,7 +103,7 @@ struct finding check_playerbots_enabled(struct exam *exam)
     struct game_value enabled = game_conf_get(exam->game, "AiPlayerbot.Enabled");
     if (!settings->chat_enabled && !settings->director_enabled && !settings->band_enabled)
         return skipped(exam, "chat, director and band are all off");
-    if (is_off(enabled))
+    if (!game_conf_is_on(exam->game, "AiPlayerbot.Enabled", true))
         return failed(exam, fix_by_setting(exam, "AiPlayerbot.Enabled", "1"),
                       "playerbots is off, so there is no bot to speak or to form a band");
     return passed(exam, "%s", enabled.text ? enabled.where : "nothing turns it off");
@@ -150,7 +138,7 @@ static bool add_wishes(struct exam *exam, struct text *changes, const struct wis
     for (; wishes->key; wishes++) {
         struct game_value value = game_conf_get(exam->game, wishes->key);
         any_known |= value.text != NULL;
-        if (wishes->on ? is_off(value) : is_on(value))
+        if (game_conf_is_on(exam->game, wishes->key, wishes->on) != wishes->on)
             add_change(changes, wishes->key, wishes->on ? "1" : "0", value);
     }
     return any_known;
@@ -174,7 +162,8 @@ struct finding check_playerbots_chatter(struct exam *exam)
         return unknown(exam);
     if (!changes.length)
         return passed(exam, "its canned lines are off");
-    return advised(exam, words(exam, "%s" RESTART, text_string(&changes)), "bots also say playerbots' canned lines");
+    return advised(exam, words(exam, "%s" RESTART, text_string(&changes)),
+                   "bots also say playerbots' canned lines");
 }
 
 struct finding check_playerbots_grouping(struct exam *exam)
@@ -189,12 +178,14 @@ struct finding check_playerbots_grouping(struct exam *exam)
     if (!add_wishes(exam, &changes, company) && !strategies.text)
         return unknown(exam);
 
-    /* +guild alone is not asked for: it has crashed some servers, and docs/bands.md says to leave it out then. */
+    /* +guild alone is not asked for: it has crashed some servers, and docs/bands.md says to leave it out
+     * then. */
     const char *has = strategies.text ? strategies.text : "";
     if (!strstr(has, "+group"))
-        add_change(&changes, key,
-                   words(exam, "\"%s%s+group%s\"", has, *has ? "," : "", strstr(has, "+guild") ? "" : ",+guild"),
-                   strategies);
+        add_change(
+            &changes, key,
+            words(exam, "\"%s%s+group%s\"", has, *has ? "," : "", strstr(has, "+guild") ? "" : ",+guild"),
+            strategies);
     if (!changes.length)
         return passed(exam, "bots group by themselves");
     return advised(exam, words(exam, "%s" RESTART, text_string(&changes)),
@@ -212,7 +203,7 @@ struct finding check_playerbots_guilds(struct exam *exam)
     if (text_equal(count.text, "0"))
         return passed(exam, "no guilds are premade");
     return advised(exam, fix_by_setting(exam, key, "0"), "%s",
-                   is_on(game_conf_get(exam->game, "AiPlayerbot.DeleteRandomBotGuilds"))
+                   game_conf_is_on(exam->game, "AiPlayerbot.DeleteRandomBotGuilds", false)
                        ? "each start of the game disbands every guild that a bot leads"
                        : "playerbots puts bots in premade guilds, so they found none of their own");
 }

@@ -4,6 +4,8 @@
 #include "sidecar/dialogue/scheduler.h"
 #include "sidecar/doctor/exam.h"
 
+#include <unistd.h>
+
 /* A large model takes longer to load than to answer. */
 enum { LOAD_TIMEOUTS = 2 };
 
@@ -86,9 +88,10 @@ static const struct errand *call(struct exam *exam, struct errand wanted)
 static const struct errand *greeting(struct exam *exam)
 {
     if (!exam->greeting)
-        exam->greeting = call(exam, (struct errand){.kind = ERRAND_CHAT,
-                                                    .system = "You are an innkeeper. Reply with one short sentence.",
-                                                    .user = "Good evening!"});
+        exam->greeting =
+            call(exam, (struct errand){.kind = ERRAND_CHAT,
+                                       .system = "You are an innkeeper. Reply with one short sentence.",
+                                       .user = "Good evening!"});
     return exam->greeting;
 }
 
@@ -104,7 +107,8 @@ static struct finding failed_by(struct exam *exam, const char *fault, const char
 static struct finding failed_call(struct exam *exam, const struct errand *errand)
 {
     if (errand->end == ERRAND_STALE)
-        return failed(exam, "run `sudo systemctl restart ollama`; if it is only slow to load, raise model.timeout",
+        return failed(exam,
+                      "run `sudo systemctl restart ollama`; if it is only slow to load, raise model.timeout",
                       "%s", errand->fault);
     return failed_by(exam, errand->fault, "see the model server's log");
 }
@@ -115,12 +119,19 @@ struct finding check_model(struct exam *exam)
     struct endpoint endpoint;
     if (!*settings->model_url)
         return skipped(exam, "model.url is not set, so bots speak from templates");
+    /* A bare word that names no file may be the key itself, which no message may repeat. */
+    const char *key_file = settings->origins[SETTING_INDEX_model_key_file].shown;
+    if (*key_file && !strchr(key_file, '/') && access(settings->model_key_file, F_OK) < 0)
+        return failed(exam, "put the key in a file, and set model.key_file to that file's path",
+                      "model.key_file names no file");
     if (endpoint_load(exam->arena, settings, &endpoint) < 0)
-        return failed_by(exam, error_message(), "put the key, and nothing else, in the file that model.key_file names");
+        return failed_by(exam, error_message(),
+                         "put the key, and nothing else, in the file that model.key_file names");
 
     /* Where nothing can be loaded ahead, only a chat shows that the model is there. */
     bool can_warm = !endpoint.is_openai && settings->model_keep_alive > 0;
-    const struct errand *errand = can_warm ? call(exam, (struct errand){.kind = ERRAND_WARM}) : greeting(exam);
+    const struct errand *errand =
+        can_warm ? call(exam, (struct errand){.kind = ERRAND_WARM}) : greeting(exam);
     if (errand->end != ERRAND_DONE && (can_warm || errand->end != ERRAND_UNUSABLE))
         return failed_call(exam, errand);
     return passed(exam, "%s at %s", settings->model_name, endpoint.shown);
@@ -138,8 +149,9 @@ struct finding check_model_thinking(struct exam *exam)
     const char *open = strcasestr(errand->text, "<think>"), *close = strcasestr(errand->text, "</think>");
     const char *thought = open ? open + strlen("<think>") : errand->text;
     if (close && thought + strspn(thought, " \t\r\n") < close)
-        return advised(exam, "set model.name to a model that does not think, such as gemma3:12b",
-                       "the model thinks before it speaks, which takes time and the tokens of model.num_predict");
+        return advised(
+            exam, "set model.name to a model that does not think, such as gemma3:12b",
+            "the model thinks before it speaks, which takes time and the tokens of model.num_predict");
     return passed(exam, "it speaks without thinking first");
 }
 
@@ -155,12 +167,15 @@ struct finding check_model_answers(struct exam *exam)
         return failed_call(exam, errand);
     double seconds = (double)errand->took / SECOND;
     if (errand->took > exam->settings.chat_patience)
-        return advised(exam, words(exam, "raise chat.patience, or try a smaller model with %s", own_command(exam, "model bench")),
+        return advised(exam,
+                       words(exam, "raise chat.patience, or try a smaller model with %s",
+                             own_command(exam, "model bench")),
                        "it took %.1f s, longer than chat.patience, so players get templates", seconds);
     return passed(exam, "in %.1f s", seconds);
 }
 
-/* With model.num_predict at 1, `lines` counts tokens. Each prompt is new, so that no cache flatters a call. */
+/* With model.num_predict at 1, `lines` counts tokens. Each prompt is new, so that no cache flatters a call.
+ */
 static const struct errand *start_tale(struct rig *rig, int64_t tokens)
 {
     const char *prompt = words(rig->exam, "%d. Write a very long tale about a dragon, in fifty chapters.",
@@ -216,13 +231,15 @@ struct finding check_model_slots(struct exam *exam)
         queued += outcome == RACE_QUEUED;
     }
     if (queued < RACES)
-        return skipped(exam, "no call ran long enough to tell; %s measures it", own_command(exam, "model bench"));
-    return failed(exam,
-                  words(exam,
-                        "add `Environment=OLLAMA_NUM_PARALLEL=%d` under [Service] with `sudo systemctl edit ollama` "
-                        "and restart it, or set model.slots = 1",
-                        slots),
-                  "the server takes one call at a time, so a player waits behind ambient talk");
+        return skipped(exam, "no call ran long enough to tell; %s measures it",
+                       own_command(exam, "model bench"));
+    return failed(
+        exam,
+        words(exam,
+              "add `Environment=OLLAMA_NUM_PARALLEL=%d` under [Service] with `sudo systemctl edit ollama` "
+              "and restart it, or set model.slots = 1",
+              slots),
+        "the server takes one call at a time, so a player waits behind ambient talk");
 }
 
 struct finding check_embedding_model(struct exam *exam)
@@ -234,7 +251,8 @@ struct finding check_embedding_model(struct exam *exam)
     const struct errand *errand = call(exam, wanted);
     if (errand->end != ERRAND_DONE)
         return failed_call(exam, errand);
-    return passed(exam, "%s, %zu dimensions", exam->settings.model_embed_name, errand->vectors.items[0].count);
+    return passed(exam, "%s, %zu dimensions", exam->settings.model_embed_name,
+                  errand->vectors.items[0].count);
 }
 
 struct finding check_redis(struct exam *exam)
@@ -244,7 +262,9 @@ struct finding check_redis(struct exam *exam)
         return skipped(exam, "redis.url is not set");
     __attribute__((cleanup(hot_close))) struct hot *hot = NULL;
     if (hot_open(exam->settings.redis_url, &hot) < 0 || hot_check(hot) < 0)
-        return failed(exam, words(exam, "run `sudo systemctl start redis-server`, or correct or empty redis.url (%s)", place),
-                      "%s", error_message());
+        return failed(
+            exam,
+            words(exam, "run `sudo systemctl start redis-server`, or correct or empty redis.url (%s)", place),
+            "%s", error_message());
     return passed(exam, "it answers");
 }

@@ -3,6 +3,7 @@
 #include "core/control.h"
 #include "core/units.h"
 #include "sidecar/doctor/exam.h"
+#include "sidecar/install/script.h"
 
 #include <unistd.h>
 
@@ -16,7 +17,36 @@
 
 struct finding check_script_files(struct exam *exam)
 {
-    return skipped(exam, "TODO");
+    const char *folder = exam->settings.install_script_dir;
+    const char *install = words(exam, "run %s with sudo, then " RELOAD, own_command(exam, "init"));
+    struct script_state state;
+    if (!*folder)
+        return skipped(exam, "install.script_dir is not set");
+    if (script_inspect(exam->arena, folder, &state) < 0)
+        return failed(exam, words(exam, "run %s with sudo", own_command(exam, "doctor")), "%s",
+                      error_message());
+    if (state.missing.count && !state.same && !state.different.count)
+        return failed(exam, install, "the script is not in %s", folder);
+
+    const struct {
+        name_list names;
+        const char *fault;
+    } faults[] = {{state.missing, "is missing"},
+                  {state.different, "is not this version's"},
+                  {state.stale, "is left from another version"}};
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        if (faults[i].names.count)
+            return failed(exam, install, "%s/%s %s", folder, faults[i].names.items[0], faults[i].fault);
+
+    struct text copies = {.arena = exam->arena};
+    FOR_EACH (copy, state.copies)
+        text_addf(&copies, " %s", shell_word(exam, *copy));
+    if (copies.length)
+        return failed(
+            exam, words(exam, "run `sudo rm%s`, then " RELOAD, text_string(&copies)),
+            "%s has the name of one of the script's files, and the engine loads only one of the two",
+            state.copies.items[0]);
+    return passed(exam, "%s", folder);
 }
 
 static bool script_has_stopped(const struct exam *exam)
@@ -44,16 +74,18 @@ struct finding check_heartbeat(struct exam *exam)
         if (has_failed(exam, causes[i]))
             return blocked_by(exam, causes[i]);
     if (!status_member(exam, "script"))
-        return failed(exam,
-                      words(exam, "%sstart the game, or " RELOAD "; then look for `hearsay` in the game's log",
-                            *exam->settings.install_script_dir ? "" : "install it with `sudo hearsay init`, and "),
-                      "the script has never been heard from");
+        return failed(
+            exam,
+            words(exam, "%sstart the game, or " RELOAD "; then look for `hearsay` in the game's log",
+                  *exam->settings.install_script_dir ? "" : "install it with `sudo hearsay init`, and "),
+            "the script has never been heard from");
     if (script_has_stopped(exam))
         return failed(exam, "start the game, or " RELOAD,
                       "the script stopped %s ago, with the game or at a reload", ago);
     if (status_number(exam, "sidecar.silent_seconds") * SECOND >= exam->settings.script_abandon_after)
-        return failed(exam, "start the sidecar, and the game if it is down; the script then resumes by itself",
-                      "the script has been silent for %s, as it is when the sidecar has been gone this long", ago);
+        return failed(
+            exam, "start the sidecar, and the game if it is down; the script then resumes by itself",
+            "the script has been silent for %s, as it is when the sidecar has been gone this long", ago);
     return failed(exam, "start the game; if it is up, " RELOAD " and read the game's log",
                   "the script has been silent for %s", ago);
 }
@@ -76,18 +108,22 @@ struct finding check_clocks(struct exam *exam)
         return passed(exam, "the game's and the database's agree");
     return failed(exam, "run `sudo timedatectl set-ntp true` on the game's machine and on the database's",
                   "the game's clock is %s %s", duration_words(exam->arena, llabs(ahead)),
-                  ahead > 0 ? "ahead of the database's" : "behind the database's, or its writes wait that long");
+                  ahead > 0 ? "ahead of the database's"
+                            : "behind the database's, or its writes wait that long");
 }
 
 struct finding check_bot_detection(struct exam *exam)
 {
     const char *method = status_text(exam, "script.abilities.bot_detection");
     if (text_equal(method, "failed"))
-        return failed(exam, "update mod-ale and build the game again with mod-playerbots, so that Player:IsBot works",
-                      "the engine cannot tell bots from humans, so nobody is spoken to");
+        return failed(
+            exam, "update mod-ale and build the game again with mod-playerbots, so that Player:IsBot works",
+            "the engine cannot tell bots from humans, so nobody is spoken to");
     if (!method || text_equal(method, "no bot seen"))
-        return advised(exam, words(exam, "wait until bots have logged in, and run %s again", own_command(exam, "doctor")),
-                       "the script has seen no bot yet");
+        return advised(
+            exam,
+            words(exam, "wait until bots have logged in, and run %s again", own_command(exam, "doctor")),
+            "the script has seen no bot yet");
     return passed(exam, "by %s", method);
 }
 
@@ -95,7 +131,8 @@ struct finding check_ordered_queue(struct exam *exam)
 {
     if (json_is_true(status_member(exam, "script.abilities.ordered_queue")))
         return passed(exam, "the game's writes land in order");
-    return advised(exam, "set `CharacterDatabase.WorkerThreads = 1` in worldserver.conf, and restart the game",
+    return advised(exam,
+                   "set `CharacterDatabase.WorkerThreads = 1` in worldserver.conf, and restart the game",
                    "the game's writes may land out of order, so a reload can leave mail in doubt");
 }
 
@@ -114,8 +151,10 @@ static int send_probe(struct db *db, int64_t *id)
 {
     int64_t now;
     TRY(control_now(db, &now));
-    TRY(db_exec(db, "INSERT INTO hearsay_commands (kind, subject, text, expires_at) VALUES ('notice', 'doctor', '', ?)",
-                db_time(now + MINUTE)));
+    TRY(db_exec(
+        db,
+        "INSERT INTO hearsay_commands (kind, subject, text, expires_at) VALUES ('notice', 'doctor', '', ?)",
+        db_time(now + MINUTE)));
     return db_query_int(db, id, "SELECT LAST_INSERT_ID()");
 }
 
@@ -148,9 +187,11 @@ struct finding check_round_trip(struct exam *exam)
     if (marked < 0)
         return database_trouble(exam);
     if (!marked)
-        return failed(exam,
-                      "see that the game is up, and look with `SHOW PROCESSLIST;` for a lock that holds its writes; "
-                      "then " RELOAD,
-                      "the script did not take a command within %s", duration_words(exam->arena, patience));
-    return passed(exam, "the script took a command in %.1f s", (double)(clock_monotonic() - started) / SECOND);
+        return failed(
+            exam,
+            "see that the game is up, and look with `SHOW PROCESSLIST;` for a lock that holds its writes; "
+            "then " RELOAD,
+            "the script did not take a command within %s", duration_words(exam->arena, patience));
+    return passed(exam, "the script took a command in %.1f s",
+                  (double)(clock_monotonic() - started) / SECOND);
 }

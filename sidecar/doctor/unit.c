@@ -32,8 +32,8 @@ static bool read_to_end(int from, struct text *output)
 {
     enum { CHUNK = 4096 };
     int64_t until = clock_monotonic() + PATIENCE;
-    while (output->length < MOST_BYTES &&
-           poll(&(struct pollfd){.fd = from, .events = POLLIN}, 1, (int)MAX(until - clock_monotonic(), 0)) > 0) {
+    while (output->length < MOST_BYTES && poll(&(struct pollfd){.fd = from, .events = POLLIN}, 1,
+                                               (int)MAX(until - clock_monotonic(), 0)) > 0) {
         ssize_t got = read(from, text_reserve(output, CHUNK), CHUNK);
         if (got <= 0)
             return true;

@@ -42,7 +42,8 @@ struct finding check_unit(struct exam *exam)
     if (r == -ENOSYS)
         return skipped(exam, "%s", error_message());
     if (r < 0)
-        return failed(exam, words(exam, "see what `systemctl status %s` says", unit_word(exam)), "%s", error_message());
+        return failed(exam, words(exam, "see what `systemctl status %s` says", unit_word(exam)), "%s",
+                      error_message());
 
     const char *state = unit_property(unit, "LoadState");
     if (text_equal(state, "loaded")) {
@@ -61,8 +62,9 @@ struct finding check_unit_reloaded(struct exam *exam)
 {
     if (!text_equal(property(exam, "NeedDaemonReload"), "yes"))
         return passed(exam, "systemd has read its files");
-    return failed(exam, words(exam, "run `sudo systemctl daemon-reload && sudo systemctl restart %s`", unit_word(exam)),
-                  "the unit's files have changed since systemd read them");
+    return failed(
+        exam, words(exam, "run `sudo systemctl daemon-reload && sudo systemctl restart %s`", unit_word(exam)),
+        "the unit's files have changed since systemd read them");
 }
 
 /* From "{ path=... ; argv[]=hearsay --config FILE run ; ... }", in which nothing is quoted. */
@@ -91,8 +93,8 @@ struct finding check_unit_settings_file(struct exam *exam)
     if (stat(its, &a) == 0 && stat(ours, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino)
         return passed(exam, "%s", its);
     return failed(exam,
-                  words(exam, "run `hearsay doctor --config %s`, or correct install.unit (%s)", shell_word(exam, its),
-                        place_of(exam, SETTING_NAMED(install, unit))),
+                  words(exam, "run `hearsay doctor --config %s`, or correct install.unit (%s)",
+                        shell_word(exam, its), place_of(exam, SETTING_NAMED(install, unit))),
                   "the service reads %s, and these checks are of %s", its, ours);
 }
 
@@ -122,15 +124,16 @@ struct finding check_unit_type(struct exam *exam)
 struct finding check_unit_start_limit(struct exam *exam)
 {
     const char *fix = fix_by_editing(exam, "Unit", "`StartLimitIntervalSec=300` and `StartLimitBurst=10`");
-    const char *limit =
-        words(exam, "%s starts in %s", property(exam, "StartLimitBurst"), property(exam, "StartLimitIntervalUSec"));
+    const char *limit = words(exam, "%s starts in %s", property(exam, "StartLimitBurst"),
+                              property(exam, "StartLimitIntervalUSec"));
     int64_t burst = 0, interval = unit_duration(exam->unit, "StartLimitIntervalUSec");
     if (!text_to_integer(property(exam, "StartLimitBurst"), &burst) || burst <= 0 ||
         interval / burst <= unit_duration(exam->unit, "RestartUSec"))
         return failed(exam, fix, "a limit of %s never stops a crash loop with %s between starts", limit,
                       property(exam, "RestartUSec"));
     if (burst < FEWEST_STARTS)
-        return failed(exam, fix, "a limit of %s leaves no room to get past rows that crash the sidecar", limit);
+        return failed(exam, fix, "a limit of %s leaves no room to get past rows that crash the sidecar",
+                      limit);
     return passed(exam, "%s", limit);
 }
 
@@ -148,10 +151,13 @@ struct finding check_unit_active(struct exam *exam)
     if (text_equal(state, "active") || text_equal(state, "reloading"))
         return passed(exam, "%s", property(exam, "SubState"));
     if (!text_equal(state, "inactive"))
-        return failed(exam,
-                      words(exam, "read `journalctl -eu %s`, then run `sudo systemctl reset-failed %s && sudo systemctl restart %s`",
-                            unit, unit, unit),
-                      "it is %s (%s)", state, property(exam, "Result"));
+        return failed(
+            exam,
+            words(
+                exam,
+                "read `journalctl -eu %s`, then run `sudo systemctl reset-failed %s && sudo systemctl restart %s`",
+                unit, unit, unit),
+            "it is %s (%s)", state, property(exam, "Result"));
     return failed(exam, fix_by_running(exam, has_failed(exam, CHECK_unit_enabled) ? "enable --now" : "start"),
                   "it is not running");
 }
@@ -159,7 +165,8 @@ struct finding check_unit_active(struct exam *exam)
 /* Only a running service shows its watchdog. */
 struct finding check_unit_watchdog(struct exam *exam)
 {
-    const char *fix = fix_by_editing(exam, "Service", "`WatchdogSec=90`"), *shown = property(exam, "WatchdogUSec");
+    const char *fix = fix_by_editing(exam, "Service", "`WatchdogSec=90`"),
+               *shown = property(exam, "WatchdogUSec");
     int64_t watchdog = unit_duration(exam->unit, "WatchdogUSec");
     if (watchdog == 0 || watchdog == INT64_MAX)
         return failed(exam, fix, "there is none, so a sidecar that hangs is not restarted");

@@ -228,3 +228,20 @@ TEST(through_ollama_the_program_replies_and_measures_the_model)
     expect_sql("1", "SELECT " REACHED_THE_MODEL " FROM hearsay_requests");
     expect_in(listed("model bench --limit 4", "levels,slots"), "\"at_once\":4,\"lines\":4");
 }
+
+TEST(doctor_passes_a_real_ollama)
+{
+    if (!has_ollama())
+        return;
+    setenv("HEARSAY_MODEL_URL", settings.model_url, 1);
+    setenv("HEARSAY_MODEL_NAME", settings.model_name, 1);
+    setenv("HEARSAY_MODEL_EMBED_NAME", settings.model_embed_name, 1);
+    setenv("HEARSAY_MODEL_TIMEOUT", "50s", 1);
+    setenv("HEARSAY_CHAT_PATIENCE", "50s", 1);
+    const char *findings = members_of(shell("hearsay doctor --json").out, "check,state");
+    const char *of_the_model = strstr(findings, "\nmodel|");
+    expect_in(of_the_model, "\nmodel|ok\n");
+    expect_in(of_the_model, "\nembedding model|ok\n");
+    if (model_makes_sense())
+        expect_in(of_the_model, "\nmodel thinking|ok\nmodel answers|ok\nmodel slots|ok\n");
+}

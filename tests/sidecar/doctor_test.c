@@ -1,0 +1,606 @@
+/* Each test starts from a realm on which every check passes, breaks one thing, and sees that one named. */
+#include "sidecar/doctor/exam.h"
+#include "sidecar/feed/leader.h"
+#include "sidecar/install/grants.h"
+#include "sidecar/install/script.h"
+#include "tests/sidecar/fixture.h"
+#include "tests/support/model_server.h"
+#include "tests/support/redis_server.h"
+
+#include <pwd.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define PASSWORD "s3cret-word"
+#define WORLD "r2_doctor_world"
+#define LOGIN "r2_doctor_login"
+
+static const char *folder; /* also $D, for the shell */
+static struct db *leader;
+static bool script_takes_commands = true;
+static struct outcome last;
+
+static void run(const char *command)
+{
+    struct outcome outcome = shell(format("cd \"$D\" && %s", command));
+    ck_assert_msg(outcome.status == 0, "%s: %s", command, outcome.err);
+}
+
+static void put(const char *name, const char *text)
+{
+    ck_assert_int_eq(chmod(file_with(format("doctor/%s", name), text, strlen(text)), 0644), 0);
+}
+
+/* The text with the folder in place of each $D. */
+static const char *placed(const char *text)
+{
+    const char *mark = strstr(text, "$D");
+    return mark ? format("%.*s%s%s", (int)(mark - text), text, folder, placed(mark + 2)) : text;
+}
+
+static void given_databases(void)
+{
+    must(db_exec(db, "SET timestamp = DEFAULT"));
+    must(db_exec(db, "CREATE DATABASE IF NOT EXISTS " WORLD));
+    must(db_exec(db, "CREATE DATABASE IF NOT EXISTS " LOGIN));
+    must(db_exec(db, "CREATE TABLE IF NOT EXISTS " WORLD ".creature_template (entry INT PRIMARY KEY)"));
+    must(db_exec(db, "CREATE TABLE IF NOT EXISTS " WORLD ".creature (guid INT PRIMARY KEY)"));
+    must(db_exec(db, "CREATE TABLE IF NOT EXISTS " LOGIN ".account (username TEXT)"));
+    must(db_exec(db, "INSERT INTO hearsay_control (name, value) VALUES ('sidecar', ?)", HEARSAY_VERSION));
+    must(db_exec(
+        db,
+        "INSERT INTO hearsay_heartbeat (id, boot, version, beat_at, game_clock, humans, abilities, counters)"
+        " VALUES (1, 'b', ?, UTC_TIMESTAMP(3), UTC_TIMESTAMP(3), 1, ?, '{\"running\":1}')",
+        HEARSAY_VERSION,
+        "{\"bot_detection\":\"IsBot\",\"ordered_queue\":true,\"mail\":true,\"command_prefix\":\"#\"}"));
+    leader = open_database(TEST_DATABASE);
+    ck_assert_int_eq(leader_lock(leader, 60), 1);
+}
+
+/* With no records. */
+static void given_dbc(const char *name, uint32_t width)
+{
+    const uint32_t header[] = {htole32(0x43424457), 0, htole32(width), htole32(4 * width), 0};
+    chmod(file_with(format("doctor/data/dbc/%s.dbc", name), (const char *)header, sizeof header), 0644);
+}
+
+/* The stand-in prints the properties that it is asked for, as systemctl does. Root can read anything, so for
+ * root the service's user is another. Only the bind lets that one into the scratch folder. */
+static void given_unit(void)
+{
+    put("bin/systemctl", "#!/bin/sh\n[ \"$1 $3 $4\" = 'show -- hearsay.service' ] || exit 1\n"
+                         "grep -E \"^($(echo \"${2#--property=}\" | tr , '|'))=\" \"$D/unit\"\n");
+    chmod(placed("$D/bin/systemctl"), 0755);
+    setenv("PATH", format("%s/bin:%s", folder, getenv("PATH")), 1);
+    put("unit",
+        placed(format(
+            "Type=notify\nRestartUSec=3s\nWatchdogUSec=1min 30s\nResult=success\n"
+            "ExecStart={ path=/usr/bin/hearsay ; argv[]=/usr/bin/hearsay --config $D/hearsay.conf run ; "
+            "ignore_errors=no ; start_time=[n/a] ; stop_time=[n/a] ; pid=0 ; code=(null) ; status=0/0 }\n"
+            "User=%s\nGroup=\nPrivateTmp=no\nProtectHome=no\n"
+            "BindReadOnlyPaths=/srv/a b:/srv/a b:rbind -$D:$D:rbind\nLoadState=loaded\nActiveState=active\n"
+            "SubState=running\nUnitFileState=enabled\nNeedDaemonReload=no\nStartLimitIntervalUSec=5min\n"
+            "StartLimitBurst=10\n",
+            geteuid() == 0 ? "nobody" : getpwuid(geteuid())->pw_name)));
+}
+
+static void given_a_healthy_realm(void)
+{
+    folder = format("%s/doctor", getenv("SCRATCH_DB"));
+    setenv("D", folder, 1);
+    ck_assert_int_eq(
+        shell("chmod -fR u+rwX \"$D\"; rm -rf \"$D\" && umask 022 && mkdir -p \"$D\" && cd \"$D\" &&"
+              " mkdir -p bin data/dbc etc/modules lua_scripts text/lines")
+            .status,
+        0);
+    given_databases();
+    given_dbc("AreaTable", 36);
+    given_dbc("Map", 66);
+    given_dbc("WorldMapArea", 11);
+    given_unit();
+    must(script_install(placed("$D/lua_scripts/hearsay")));
+    put("etc/worldserver.conf", "[worldserver]\n");
+    put("etc/modules/mod_ale.conf", "ALE.Enabled = true\nALE.ScriptPath = \"lua_scripts\"\n");
+    put("etc/modules/playerbots.conf",
+        "AiPlayerbot.Enabled = 1\nAiPlayerbot.CommandPrefix = \"#\"\nAiPlayerbot.RandomBotTalk = 0\n"
+        "AiPlayerbot.EnableBroadcasts = 0\nAiPlayerbot.RandomBotSuggestDungeons = 0\n"
+        "AiPlayerbot.RandomBotNonCombatStrategies = \"+group,+guild\"\nAiPlayerbot.RandomBotGroupNearby = 1\n"
+        "AiPlayerbot.RandomBotGuildNearby = 1\nAiPlayerbot.RandomBotGuildCount = 0\n");
+    put("hearsay.conf",
+        placed(format("[realm]\nworld_database = \"%s\"\nlogin_database = \"%s\"\ndata_dir = $D/data\n"
+                      "[text]\nfolder = $D/text\n[install]\nworldserver_conf = $D/etc/worldserver.conf\n"
+                      "script_dir = $D/lua_scripts/hearsay\nunit = hearsay.service\n",
+                      connection_to(WORLD), connection_to(LOGIN))));
+    setenv("HEARSAY_CONFIG", placed("$D/hearsay.conf"), 1);
+}
+
+static bool has_ended(struct process process)
+{
+    siginfo_t ended = {0};
+    return waitid(P_PID, (id_t)process.pid, &ended, WEXITED | WNOHANG | WNOWAIT) < 0 || ended.si_pid;
+}
+
+/* Meanwhile it plays the script. tests/lua/doctor_test.lua has the real one. */
+static const char *doctor(const char *options)
+{
+    struct process process = process_start(format("exec hearsay doctor %s", options));
+    for (; !has_ended(process); pause_briefly())
+        if (script_takes_commands)
+            must(db_exec(db, "UPDATE hearsay_commands SET state = 'dropped' WHERE state = 'pending'"));
+    last = process_finish(process);
+    ck_assert_msg(!strstr(last.out, PASSWORD) && !strstr(last.err, PASSWORD), "%s%s", last.out, last.err);
+    return last.out;
+}
+
+/* Of the last run: "check: state" for each that has a fix. */
+static const char *troubles(void)
+{
+    struct text found = {.arena = &test_arena};
+    char *rest = arena_strdup(&test_arena, members_of(last.out, "check,state,ok,fix"));
+    bool any_failed = false;
+    for (char *line; (line = strsep(&rest, "\n"));) {
+        const char *check = strsep(&line, "|"), *state = strsep(&line, "|"), *ok = strsep(&line, "|");
+        bool has_failed = text_equal(state, "failed"), has_fix = !text_equal(line, "null");
+        ck_assert_str_eq(ok, has_failed ? "false" : "true");
+        ck_assert_int_eq(has_fix, has_failed || text_equal(state, "advice"));
+        if (has_fix)
+            text_addf(&found, "%s%s: %s", found.length ? ", " : "", check, state);
+        any_failed |= has_failed;
+    }
+    ck_assert_int_eq(last.status, any_failed);
+    return text_string(&found);
+}
+
+/* `shown` is a part of some check's "check|state|detail|fix". */
+static void expect_doctor(const char *expected_troubles, const char *shown)
+{
+    const char *all = members_of(doctor("--json"), "check,state,detail,fix");
+    ck_assert_msg(text_equal(troubles(), expected_troubles), "expected '%s', not '%s':\n%s",
+                  expected_troubles, troubles(), all);
+    ck_assert_msg(strstr(all, placed(shown)), "expected '%s' in:\n%s", placed(shown), all);
+}
+
+static struct model_server *given_model(const char *path)
+{
+    struct model_server *server = model_server_start();
+    setenv("HEARSAY_MODEL_URL", format("%s%s", model_server_url(server), path), 1);
+    setenv("HEARSAY_MODEL_EMBED_NAME", "nomic-embed-text", 1);
+    return server;
+}
+
+/* The greeting and the short call that is timed alone are answered; the long call runs on. */
+static void given_a_long_call(struct model_server *model)
+{
+    model_will(model, .content = "Evening.");
+    model_will(model, .content = "Once", .is_cut_off = true);
+    model_will(model, .hangs = true);
+}
+
+TEST(a_healthy_realm_passes_every_check_and_is_left_as_it_was)
+{
+    given_a_healthy_realm();
+    struct redis_server redis = {0};
+    redis_server_start(&redis, "");
+    setenv("HEARSAY_REDIS_URL", redis.url, 1);
+    struct model_server *model = given_model("");
+    given_a_long_call(model);
+    put("model.key", PASSWORD "\n");
+    run("chmod 600 model.key && chown \"$(sed -n 's/^User=//p' unit)\" model.key");
+    setenv("HEARSAY_MODEL_KEY_FILE", placed("$D/model.key"), 1);
+    static const char sums[] =
+        "CHECKSUM TABLE hearsay_commands, hearsay_control, hearsay_events, " WORLD ".creature";
+    const char *before = query_text(db, sums);
+
+    expect_doctor("", "model slots|ok");
+    ck_assert_msg(!strstr(members_of(last.out, "state"), "skipped"), "%s", last.out);
+    ck_assert_str_eq(query_text(db, sums), before);
+    ck_assert_str_eq(redis_server_ask(&redis, "DBSIZE"), "0");
+    WAIT_UNTIL(model_server_counts(model).in_flight == 0);
+    redis_server_stop(&redis);
+    model_server_stop(&model);
+}
+
+#define UNIT(line) "sed -i '1i " line "' unit"
+#define BOTS(line) "sed -i '1i AiPlayerbot." line "' etc/modules/playerbots.conf"
+#define BEAT(change) "UPDATE hearsay_heartbeat SET " change
+#define ABILITY(key, value) BEAT("abilities = JSON_SET(abilities, '$." key "', " value ")")
+#define AGO(span) "UTC_TIMESTAMP() - INTERVAL " span
+#define SOCKET(account) ".;$D/../socket;" account
+
+static const struct breakage {
+    const char *troubles, *shown;
+    const char *shell, *sql, *variable;
+} breakages[] = {
+    {"settings: failed", "hearsay.conf:", .shell = "printf '[feed]\\nbatch_size = lots\\n' >>hearsay.conf"},
+    {"settings: failed", "redis|skipped|needs: settings", .shell = "rm hearsay.conf"},
+    {"settings: failed", "bounty.txt", .shell = "echo nonsense >text/lines/bounty.txt"},
+    {"settings privacy: advice, redis: failed", "chmod o-rwx $D/hearsay.conf",
+     .shell = "printf '[redis]\\nurl = redis://:" PASSWORD "@127.0.0.1:port\\n' >>hearsay.conf"},
+
+    {"dbc files: failed", "Map.dbc is damaged", .shell = "truncate -s 10 data/dbc/Map.dbc"},
+    {"dbc files: failed", "no DBC files in $D/data/dbc", .shell = "rm data/dbc/*"},
+    {"dbc files: advice", "set realm.data_dir", .shell = "sed -i /data_dir/d hearsay.conf",
+     .variable = "AC_DATA_DIR=./nowhere"},
+
+    {"characters database: failed", "hearsay init", .variable = "AC_CHARACTER_DATABASE_INFO="},
+    {"characters database: failed", "systemctl start mysql",
+     .variable = "AC_CHARACTER_DATABASE_INFO=.;$D/no-socket;root;" PASSWORD ";r2_chars"},
+    {"characters database: failed", "Access denied",
+     .variable = "AC_CHARACTER_DATABASE_INFO=" SOCKET("stranger;" PASSWORD ";r2_chars")},
+    {"characters database: failed", "it is a world database",
+     .variable = "AC_CHARACTER_DATABASE_INFO=" SOCKET("root;;" WORLD)},
+    {"world database: failed", "Unknown database",
+     .variable = "HEARSAY_REALM_WORLD_DATABASE=" SOCKET("root;;r2_nothing")},
+    {"login database: failed", "LoginDatabaseInfo",
+     .variable = "HEARSAY_REALM_LOGIN_DATABASE=" SOCKET("root;;r2_chars")},
+    {"schema: failed", "run `hearsay migrate`", .sql = "DELETE FROM hearsay_control WHERE name = 'schema'"},
+    {"schema: failed", "it is version 1,",
+     .sql = "UPDATE hearsay_control SET value = 1 WHERE name = 'schema'"},
+    {"schema: failed", "install the newer",
+     .sql = "UPDATE hearsay_control SET value = 999 WHERE name = 'schema'"},
+
+    {"unit: failed", "not-found", .shell = UNIT("LoadState=not-found")},
+    {"unit: failed", "systemctl unmask hearsay.service", .shell = UNIT("LoadState=masked")},
+    {"unit: failed", "bus is broken", .shell = "sed -i '2i echo bus is broken >&2; exit 1' bin/systemctl"},
+    {"", "unit|skipped",
+     .shell = "sed -i '2i echo System has not been booted with systemd >&2; exit 1' bin/systemctl"},
+    {"", "unit|skipped", .variable = "PATH=$D/text"},
+    {"unit reloaded: failed", "daemon-reload", .shell = UNIT("NeedDaemonReload=yes")},
+    {"unit settings file: failed", "--config $D/other.conf`",
+     .shell = "sed -i 's/hearsay.conf run/other.conf run/' unit"},
+    {"unit user: failed", "useradd", .shell = UNIT("User=no-such-user")},
+    {"unit user: advice", "runs as root", .shell = UNIT("User=")},
+    {"unit type: failed", "Type=notify", .shell = UNIT("Type=simple")},
+    {"unit start limit: failed", "under [Unit]", .shell = UNIT("StartLimitIntervalUSec=10s")},
+    {"unit start limit: failed", "never stops", .shell = UNIT("StartLimitIntervalUSec=0")},
+    {"unit start limit: failed", "leaves no room", .shell = UNIT("StartLimitBurst=2")},
+    {"unit enabled: failed", "enable --now hearsay.service", .shell = UNIT("UnitFileState=disabled")},
+    {"unit active: failed", "reset-failed", .shell = UNIT("ActiveState=failed")},
+    {"unit watchdog: failed", "WatchdogSec=90", .shell = UNIT("WatchdogUSec=0")},
+    {"unit watchdog: failed", "10s is less", .shell = UNIT("WatchdogUSec=10s")},
+    {"unit access: failed", "chmod -R a+rX $D/data/dbc", .shell = "chmod 0 data/dbc/Map.dbc"},
+    {"unit access: failed", "cannot read the text folder",
+     .shell = "touch text/lines/bounty.txt && chmod 0 text/lines/bounty.txt"},
+    {"unit access: failed", "cannot read the settings file", .shell = "chmod 600 hearsay.conf"},
+    {"unit access: failed", "chmod o+x $D/data`", .shell = "chmod 700 data"},
+
+    {"sidecar: failed", "silent for 5 minutes",
+     .sql = "UPDATE hearsay_control SET updated_at = " AGO("5 MINUTE")},
+    {"sidecar: failed", "systemctl restart",
+     .sql = "UPDATE hearsay_control SET value = '0.0.1' WHERE name = 'sidecar'"},
+    {"backlog: failed", "1 event pending",
+     .sql = "INSERT INTO hearsay_events (happened_at, kind, payload) VALUES (" AGO("1 HOUR") ", 'kill', '')"},
+    {"failed events: failed", "feed retry --all",
+     .sql = "INSERT INTO hearsay_events (state, kind, payload) VALUES ('failed', 'kill', '')"},
+    {"mail in doubt: failed", "1 letter",
+     .sql = "INSERT INTO hearsay_commands (state, kind, text) VALUES ('doubt', 'mail', '')"},
+
+    {"game settings: failed", "--worldserver-conf", .shell = "rm etc/worldserver.conf"},
+    {"ale enabled: failed", "`ALE.Enabled = true` ($D/etc/modules/mod_ale.conf:1)",
+     .shell = "sed -i s/true/false/ etc/modules/mod_ale.conf", .sql = "DELETE FROM hearsay_heartbeat"},
+    {"ale enabled: failed", "Eluna.Enabled", .shell = "echo Eluna.Enabled = 0 >etc/modules/mod_ale.conf"},
+    {"ale script path: failed", "looks in scripts,", .sql = "DELETE FROM hearsay_heartbeat",
+     .variable = "AC_ALE_SCRIPT_PATH=scripts"},
+    {"", "ale script path|ok", .variable = "AC_ALE_SCRIPT_PATH=/inside/a/container"},
+    {"script files: failed", "the script is not in", .shell = "rm -r lua_scripts/hearsay",
+     .sql = "DELETE FROM hearsay_heartbeat"},
+    {"script files: failed", "hearsay_sql.lua is missing", .shell = "rm lua_scripts/hearsay/hearsay_sql.lua"},
+    {"script files: failed", "hearsay_sql.lua is not this",
+     .shell = "echo >>lua_scripts/hearsay/hearsay_sql.lua"},
+    {"script files: failed", "hearsay_old.lua is left", .shell = "touch lua_scripts/hearsay/hearsay_old.lua"},
+    {"script files: failed", "sudo rm $D/lua_scripts/hearsay_sql.lua",
+     .shell = "touch lua_scripts/hearsay_sql.lua"},
+    {"heartbeat: failed", "never been heard from", .sql = "DELETE FROM hearsay_heartbeat"},
+    {"heartbeat: failed", "silent for 2 hours", .sql = BEAT("beat_at = " AGO("2 HOUR"))},
+    {"heartbeat: failed", "the script stopped", .sql = BEAT("counters = '{\"running\":0}'")},
+    {"script version: failed", ".reload ale", .sql = BEAT("version = '0.0.1'")},
+    {"clocks: failed", "3 hours ahead", .sql = BEAT("game_clock = beat_at + INTERVAL 3 HOUR")},
+    {"bot detection: failed", "cannot tell bots", .sql = ABILITY("bot_detection", "'failed'")},
+    {"bot detection: advice", "no bot yet", .sql = ABILITY("bot_detection", "'no bot seen'")},
+    {"ordered queue: advice", "WorkerThreads = 1", .sql = ABILITY("ordered_queue", "FALSE")},
+    {"mail: failed", "cannot see the tables", .sql = ABILITY("mail", "FALSE")},
+
+    {"playerbots enabled: failed", "AiPlayerbot.Enabled = 1", .shell = BOTS("Enabled = 0")},
+    {"playerbots prefix: advice", "CommandPrefix = \"#\"", .shell = BOTS("CommandPrefix = \"\""),
+     .sql = ABILITY("command_prefix", "''")},
+    {"playerbots prefix: advice", "has not read the new prefix", .sql = ABILITY("command_prefix", "''")},
+    {"", "playerbots prefix|skipped", .sql = ABILITY("command_prefix", "''"),
+     .variable = "HEARSAY_CHAT_ENABLED=off"},
+    {"playerbots chatter: advice", "RandomBotTalk = 0", .variable = "AC_AI_PLAYERBOT_RANDOM_BOT_TALK=1"},
+    {"playerbots chatter: advice", "EnableBroadcasts = 0", .shell = BOTS("EnableBroadcasts = 1")},
+    {"playerbots chatter: advice", "RandomBotSuggestDungeons = 0",
+     .shell = BOTS("RandomBotSuggestDungeons = 1")},
+    {"", "playerbots chatter|skipped", .shell = BOTS("RandomBotTalk = 1"),
+     .variable = "HEARSAY_REALM_MODE=mechanics"},
+    {"playerbots grouping: advice", "\"+pvp,+group,+guild\"",
+     .shell = BOTS("RandomBotNonCombatStrategies = +pvp")},
+    {"playerbots grouping: advice", "RandomBotGroupNearby = 1", .shell = BOTS("RandomBotGroupNearby = 0")},
+    {"playerbots guilds: advice", "RandomBotGuildCount = 0", .shell = BOTS("RandomBotGuildCount = 20")},
+    {"", "playerbots guilds|skipped", .shell = BOTS("RandomBotGuildCount = 20"),
+     .variable = "HEARSAY_BAND_ENABLED=off"},
+
+    {"model: failed", "write it like", .variable = "HEARSAY_MODEL_URL=ftp://me:" PASSWORD "@127.0.0.1"},
+    {"redis: failed", "cannot use Redis at", .variable = "HEARSAY_REDIS_URL=unix://$D/no-socket"},
+};
+
+TEST_EACH(what_is_broken_is_named_with_its_fix, COUNT_OF(breakages))
+{
+    const struct breakage *breakage = &breakages[_i];
+    if (geteuid() != 0 && text_equal(breakage->troubles, "unit access: failed")) {
+        fprintf(stderr, "skipped: a file that doctor can read and the service cannot needs root\n");
+        return;
+    }
+    given_a_healthy_realm();
+    if (breakage->shell)
+        run(breakage->shell);
+    if (breakage->sql)
+        must(db_exec_verbatim(db, breakage->sql));
+    if (breakage->variable)
+        putenv(arena_strdup(&test_arena, placed(breakage->variable)));
+    expect_doctor(breakage->troubles, breakage->shown);
+}
+
+TEST(the_docker_variable_alone_is_enough)
+{
+    given_a_healthy_realm();
+    setenv("HEARSAY_CONFIG", "/dev/null", 1);
+    expect_doctor("", "world database|skipped");
+}
+
+TEST(a_server_that_is_down_is_one_failure)
+{
+    given_a_healthy_realm();
+    setenv("AC_CHARACTER_DATABASE_INFO", placed(".;$D/no-socket;root;;r2_chars"), 1);
+    run("sed -i \"s|$SCRATCH_DB/socket|$D/no-socket|\" hearsay.conf");
+    expect_doctor("characters database: failed", "login database|skipped|needs: characters database");
+}
+
+TEST(a_sidecar_that_is_not_running_is_named_once)
+{
+    given_a_healthy_realm();
+    must(db_exec(leader, "DO RELEASE_ALL_LOCKS()"));
+    expect_doctor("sidecar: failed", "no sidecar is running");
+    run(UNIT("ActiveState=inactive"));
+    expect_doctor("unit active: failed", "systemctl start hearsay.service");
+}
+
+TEST(a_script_that_takes_no_command_is_named_and_the_command_expires)
+{
+    given_a_healthy_realm();
+    script_takes_commands = false;
+    must(db_exec(db, "INSERT INTO hearsay_control (name, value) VALUES ('script.idle_poll_interval', 50)"));
+    expect_doctor("round trip: failed", "did not take a command");
+    expect_sql("notice|NULL||1",
+               "SELECT kind, target_guid, text, expires_at IS NOT NULL FROM hearsay_commands");
+}
+
+TEST(a_missing_table_is_named)
+{
+    given_a_healthy_realm();
+    must(db_exec(db, "RENAME TABLE hearsay_grudges TO mislaid"));
+    doctor("--json");
+    must(db_exec(db, "RENAME TABLE mislaid TO hearsay_grudges"));
+    ck_assert_str_eq(troubles(), "schema: failed");
+    expect_in(last.out, "hearsay_grudges");
+}
+
+TEST(statement_logging_is_named)
+{
+    given_a_healthy_realm();
+    const char *before = query_text(db, "SELECT @@GLOBAL.binlog_format");
+    must(db_exec(db, "SET GLOBAL binlog_format = 'STATEMENT'"));
+    doctor("--json");
+    must(db_exec(db, "SET GLOBAL binlog_format = ?", before));
+    expect_in(troubles(), text_equal(query_text(db, "SELECT @@log_bin"), "1") ? "binlog format: failed"
+                                                                              : "binlog format: advice");
+}
+
+TEST(old_servers_are_told_from_new_ones)
+{
+    static const char *const too_old[] = {"5.7.44-log", "8.0.4-rc", "8.0.20", "10.5.23-MariaDB-0+deb11u1"};
+    static const char *const fit[] = {"8.0.21", "8.0.36-0ubuntu0.22.04.1", "8.4.3",
+                                      "9.1.0",  "10.11.6-MariaDB",         "11.4.2-MariaDB"};
+    struct exam exam = {.arena = &test_arena};
+    for (size_t i = 0; i < COUNT_OF(too_old); i++)
+        expect_in(judge_server_version(&exam, too_old[i]).fix, "upgrade");
+    for (size_t i = 0; i < COUNT_OF(fit); i++)
+        ck_assert_int_eq(judge_server_version(&exam, fit[i]).state, FINDING_PASSED);
+}
+
+TEST(a_home_that_the_sandbox_hides_needs_a_bind)
+{
+    given_a_healthy_realm();
+    /* No such folder is made, so its files are missed throughout. */
+    setenv("HEARSAY_REALM_DATA_DIR", "/home/no such user/data", 1);
+    run(UNIT("ProtectHome=tmpfs"));
+    /* The scratch folder may be in a home too. */
+    run("sed -i \"s|^BindReadOnlyPaths=.*|& $SCRATCH_DB/socket:$SCRATCH_DB/socket:rbind|\" unit");
+    expect_doctor("dbc files: failed, unit sandbox: failed",
+                  "BindReadOnlyPaths=\"/home/no such user/data/dbc\"");
+    run("sed -i 's|^BindReadOnlyPaths=|&/home/no such user/data/dbc:/home/no such user/data/dbc:rbind |' unit");
+    expect_doctor("dbc files: failed", "unit sandbox|ok");
+    run(UNIT("ProtectHome=yes"));
+    expect_doctor("dbc files: failed, unit sandbox: failed", "`ProtectHome=tmpfs`");
+}
+
+TEST(a_socket_that_the_sandbox_hides_is_named)
+{
+    given_a_healthy_realm();
+    if (strncmp(folder, "/tmp/", strlen("/tmp/")) != 0 &&
+        strncmp(folder, "/var/tmp/", strlen("/var/tmp/")) != 0) {
+        fprintf(stderr, "skipped: %s needs TMPDIR to be /tmp or /var/tmp\n", tcase_name());
+        return;
+    }
+    run(UNIT("PrivateTmp=yes"));
+    expect_doctor("unit sandbox: failed", "connect over TCP");
+}
+
+static void run_statements(const char *statements)
+{
+    for (char *rest = arena_strdup(&test_arena, statements), *line; (line = strsep(&rest, "\n"));)
+        if (*line && *line != '-')
+            must(db_exec_verbatim(db, line));
+}
+
+TEST(each_missing_grant_is_named_and_its_fix_works)
+{
+    static const char *const revoked[][3] = {
+        {"SELECT ON r2_chars.characters", "grants: failed", "`r2_chars`.characters"},
+        {"INSERT ON r2_chars.hearsay_commands", "grants: failed", "`r2_chars`.hearsay_commands"},
+        {"UPDATE ON r2_chars.hearsay_events", "grants: failed", "`r2_chars`.hearsay_events"},
+        {"DELETE ON r2_chars.hearsay_grudges", "grants: failed", "`r2_chars`.hearsay_grudges"},
+        {"INSERT ON " WORLD ".creature", "grants: advice", "city restore"},
+        {"SELECT ON `r2\\_doctor\\_world`.*", "grants: failed", "`" WORLD "`.*"},
+    };
+    given_a_healthy_realm();
+    struct connection world;
+    const char *statements;
+    must(connection_parse(&test_arena, connection_to(WORLD), &world));
+    must(grants_script(&test_arena, &settings.realm_characters_database, &world, "doctored", &statements));
+    run_statements(
+        "DROP USER IF EXISTS doctored@localhost\nCREATE USER doctored@localhost IDENTIFIED BY '" PASSWORD
+        "'");
+    run_statements(statements);
+    /* Every real realm has these two, and the test's does not. */
+    run_statements("GRANT SELECT, CREATE ON character_queststatus TO doctored@localhost\n"
+                   "GRANT SELECT, CREATE ON character_queststatus_rewarded TO doctored@localhost");
+    setenv("AC_CHARACTER_DATABASE_INFO", placed(SOCKET("doctored;" PASSWORD ";r2_chars")), 1);
+    setenv("HEARSAY_REALM_WORLD_DATABASE", placed(SOCKET("doctored;" PASSWORD ";" WORLD)), 1);
+    expect_doctor("", "grants|ok");
+
+    for (size_t i = 0; i < COUNT_OF(revoked); i++) {
+        run_statements(format("REVOKE %s FROM doctored@localhost", revoked[i][0]));
+        expect_doctor(revoked[i][1], revoked[i][2]);
+        const char *fix = strstr(members_of(last.out, "fix"), "run: GRANT");
+        ck_assert_msg(fix || strstr(last.out, "--print-grants --user doctored@localhost"), "%s", last.out);
+        run_statements(fix ? format("%.*s", (int)strcspn(fix + 5, "\n"), fix + 5) : statements);
+    }
+    expect_doctor("", "grants|ok");
+}
+
+static const struct {
+    const char *path;
+    enum scripted_call kind;
+    struct scripted_reply reply;
+    const char *troubles, *shown;
+} model_faults[] = {
+    {"",
+     WARM_CALL,
+     {.status = 404, .body = "{\"error\":\"model not found\"}"},
+     "model: failed",
+     "ollama pull gemma3:12b"},
+    {"/v1", CHAT_CALL, {.status = 401, .body = "bad key " PASSWORD}, "model: failed", "model.key_file"},
+    {"",
+     EMBED_CALL,
+     {.status = 404, .body = "{\"error\":\"model not found\"}"},
+     "embedding model: failed",
+     "ollama pull nomic-embed-text"},
+    {"", CHAT_CALL, {.status = 500, .body = "out of memory"}, "model answers: failed", "out of memory"},
+    {"", CHAT_CALL, {.content = ""}, "model answers: failed", "is a chat model"},
+    {"",
+     CHAT_CALL,
+     {.content = "<think>A guest", .is_cut_off = true},
+     "model thinking: failed",
+     "in a <think> block"},
+    {"", CHAT_CALL, {.content = "", .is_cut_off = true}, "model thinking: failed", "ran out of tokens"},
+    {"/v1", CHAT_CALL, {.thinking = "A guest."}, "model thinking: failed", "in the reasoning field"},
+    {"",
+     CHAT_CALL,
+     {.content = "<think>A guest.</think>Evening."},
+     "model thinking: advice",
+     "thinks before it speaks"},
+    {"", CHAT_CALL, {.content = "<think>\n</think>Evening."}, "", "model thinking|ok"},
+};
+
+TEST_EACH(a_fault_of_the_model_is_named, COUNT_OF(model_faults))
+{
+    given_a_healthy_realm();
+    struct model_server *model = given_model(model_faults[_i].path);
+    setenv("HEARSAY_MODEL_SLOTS", "1", 1);
+    model_server_default(model, model_faults[_i].kind, model_faults[_i].reply);
+    expect_doctor(model_faults[_i].troubles, model_faults[_i].shown);
+    model_server_stop(&model);
+}
+
+TEST(a_model_that_is_slow_or_hangs_or_is_down_is_named)
+{
+    given_a_healthy_realm();
+    struct model_server *model = given_model("");
+    setenv("HEARSAY_MODEL_SLOTS", "1", 1);
+    setenv("HEARSAY_CHAT_PATIENCE", "100ms", 1);
+    model_will(model, .delay = 150);
+    expect_doctor("model answers: advice", "raise chat.patience");
+
+    setenv("HEARSAY_MODEL_TIMEOUT", "100ms", 1);
+    model_server_default(model, WARM_CALL, (struct scripted_reply){.hangs = true});
+    expect_doctor("model: failed", "gave no answer");
+    unsetenv("HEARSAY_MODEL_TIMEOUT");
+    model_server_set_down(model, true);
+    expect_doctor("model: failed", "cannot reach");
+    model_server_stop(&model);
+}
+
+TEST(a_key_file_is_checked_and_never_shown)
+{
+    given_a_healthy_realm();
+    struct model_server *model = given_model("");
+    setenv("HEARSAY_MODEL_SLOTS", "1", 1);
+    put("model.key", PASSWORD);
+    setenv("HEARSAY_MODEL_KEY_FILE", placed("$D/model.key"), 1);
+    expect_doctor("settings privacy: advice", "chmod o-rwx $D/model.key");
+    run("chmod 0 model.key");
+    expect_doctor(geteuid() == 0 ? "unit access: failed" : "unit access: failed, model: failed",
+                  "cannot read model.key_file");
+
+    /* The key itself, where its file's name should be. */
+    unsetenv("HEARSAY_MODEL_KEY_FILE");
+    run("printf '[model]\\nkey_file = " PASSWORD "\\n' >>hearsay.conf");
+    expect_doctor("model: failed", "names no file");
+    model_server_stop(&model);
+}
+
+TEST(a_server_that_takes_one_call_at_a_time_is_named)
+{
+    given_a_healthy_realm();
+    struct model_server *model = given_model("");
+    given_a_long_call(model);
+    model_will(model, .hangs = true);
+    model_will(model, .content = "Once", .is_cut_off = true);
+    model_always(model, .hangs = true);
+    expect_doctor("model slots: failed", "OLLAMA_NUM_PARALLEL=2");
+    model_server_stop(&model);
+}
+
+TEST(a_model_too_quick_to_race_is_no_failure)
+{
+    given_a_healthy_realm();
+    struct model_server *model = given_model("");
+    expect_doctor("", "model answers|ok");
+    model_server_stop(&model);
+}
+
+TEST(a_redis_that_wants_a_password_is_named)
+{
+    given_a_healthy_realm();
+    struct redis_server redis = {0};
+    redis_server_start(&redis, "--requirepass other");
+    setenv("HEARSAY_REDIS_URL", redis.url, 1);
+    expect_doctor("redis: failed", "NOAUTH");
+    redis_server_stop(&redis);
+}
+
+TEST(people_get_a_table_and_then_the_fixes)
+{
+    given_a_healthy_realm();
+    must(db_exec(db, "DELETE FROM hearsay_control"));
+    run(BOTS("RandomBotTalk = 1"));
+    const char *shown = doctor("--config \"$D/hearsay.conf\"");
+    ck_assert_int_eq(last.status, 1);
+    expect_in(shown, "Advice: playerbots chatter\n");
+    expect_in(shown,
+              placed("FAILED: schema\n  this database has no hearsay tables yet\n"
+                     "  Fix: run `hearsay migrate --config $D/hearsay.conf`\n\n1 failed, 1 with advice"));
+    ck_assert_ptr_null(strstr(shown, "round trip"));
+}
