@@ -2,7 +2,6 @@
 #include "sidecar/doctor/doctor.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 static const char *const state_names[] = {[FINDING_PASSED] = "ok",
                                           [FINDING_ADVICE] = "advice",
@@ -13,7 +12,7 @@ static const char *const state_names[] = {[FINDING_PASSED] = "ok",
 /* One line that each check overwrites. NULL takes it away. */
 static void show_progress(const char *check)
 {
-    if (isatty(STDERR_FILENO) && !text_equal(getenv("TERM"), "dumb"))
+    if (progress_is_visible())
         fprintf(stderr, "\033[K%s%s\r", check ? "checking: " : "", check ? check : "");
 }
 
@@ -27,7 +26,7 @@ static void print_fixes(finding_list findings, enum finding_state state, const c
 static int doctor(struct invocation *call)
 {
     static const struct heading headings[] = {
-        {"CHECK", "check", AS_IS}, {"STATE", "state", AS_IS}, {"DETAIL", "detail", AS_IS}, {0}};
+        {"CHECK", "check", AS_IS}, {"STATE", "state", AS_STATE}, {"DETAIL", "detail", AS_IS}, {0}};
     finding_list findings = doctor_examine(call->arena, call->options[OPTION_CONFIG], show_progress);
     show_progress(NULL);
 
@@ -49,8 +48,8 @@ static int doctor(struct invocation *call)
         return 0;
 
     /* Failures come last, where the eye is. */
-    print_fixes(findings, FINDING_ADVICE, "Advice");
-    print_fixes(findings, FINDING_FAILED, "FAILED");
+    print_fixes(findings, FINDING_ADVICE, toned(call->arena, TONE_NOTABLE, "Advice"));
+    print_fixes(findings, FINDING_FAILED, toned(call->arena, TONE_BAD, "FAILED"));
     printf("\n%d failed, %d with advice, %d ok, %d skipped.\n", counts[FINDING_FAILED],
            counts[FINDING_ADVICE], counts[FINDING_PASSED], counts[FINDING_SKIPPED] + counts[FINDING_BLOCKED]);
     return 0;

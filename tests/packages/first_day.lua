@@ -30,9 +30,9 @@ write(folder .. "/etc/worldserver.conf", "[worldserver]\nCharacterDatabaseInfo =
 write(folder .. "/etc/modules/mod_ale.conf", 'ALE.Enabled = true\nALE.ScriptPath = "lua_scripts"\n')
 
 -- Outside the checkout, and with nothing from the environment: all that it knows, init has found out.
-local sidecar = Sidecar.new(name)
-sidecar.program = "cd " .. shell.quoted(folder) .. " && exec env -i PATH=/usr/bin:/bin HEARSAY_ROOT="
+local command = "cd " .. shell.quoted(folder) .. " && exec env -i PATH=/usr/bin:/bin HEARSAY_ROOT="
     .. shell.quoted(folder .. "/root") .. " " .. shell.quoted(program) .. " --config hearsay.conf "
+local sidecar = Sidecar.installed(command, folder .. "/log")
 sidecar:command("init --yes --worldserver-conf etc/worldserver.conf")
 
 local scripts = sandbox.read_folder(folder .. "/bin/lua_scripts/hearsay")
@@ -67,7 +67,7 @@ local function play()
 
     -- The game has to go on meanwhile, since doctor sends it a command.
     local report, status = shell.quoted(folder .. "/report"), folder .. "/status"
-    local doctor = host.spawn("(" .. sidecar.program .. "doctor) >" .. report .. " 2>&1; echo $? >"
+    local doctor = host.spawn("(" .. command .. "doctor) >" .. report .. " 2>&1; echo $? >"
         .. shell.quoted(status))
     local outcome = realm:run_until("doctor", function()
         local file = io.open(status)

@@ -63,6 +63,11 @@ function Sidecar:configure(settings)
     self.program_of_admin = program_for(self.name, "root;", settings)
 end
 
+-- Another program than the built one, with settings of its own. Arguments are added to `program`.
+function Sidecar.installed(program, log_path)
+    return setmetatable({ program = program, log_path = log_path }, Sidecar)
+end
+
 -- Runs `hearsay ARGUMENTS` and returns what it printed. Raises if it fails.
 function Sidecar:command(arguments)
     return shell.run(self.program .. arguments)

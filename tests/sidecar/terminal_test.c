@@ -87,6 +87,7 @@ TEST(a_terminal_gets_colour_and_the_same_layout)
     ck_assert_str_eq(without_colour(shown), shell("hearsay feed list").out);
 
     expect_in(on_terminal("hearsay status"), "\033[31mNOT RUNNING\033[0m");
+    expect_in(on_terminal("hearsay doctor --config /no/such/file"), "\033[31mfailed\033[0m");
     expect_in(on_terminal("hearsay dance >/dev/null"), "hearsay: \033[31merror: \033[0munknown");
     expect_in(on_terminal("NO_COLOR= hearsay --help"), "\033[1mUsage:");
 }
