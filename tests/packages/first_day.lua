@@ -24,10 +24,15 @@ local function connection(suffix)
 end
 
 Realm.create_databases(name)
-shell.run("cd " .. shell.quoted(folder) .. " && mkdir -p etc/modules bin/lua_scripts root")
+shell.run("cd " .. shell.quoted(folder) .. " && mkdir -p etc/modules bin/lua_scripts bin/dbc root")
 write(folder .. "/etc/worldserver.conf", "[worldserver]\nCharacterDatabaseInfo = " .. connection("_chars")
     .. "\nWorldDatabaseInfo = " .. connection("_world") .. "\n")
 write(folder .. "/etc/modules/mod_ale.conf", 'ALE.Enabled = true\nALE.ScriptPath = "lua_scripts"\n')
+-- The game's data files, with no records.
+for file, fields in pairs({ AreaTable = 36, Map = 66, WorldMapArea = 11, FactionTemplate = 14 }) do
+    local header = string.char(0, 0, 0, 0, fields, 0, 0, 0, 4 * fields % 256, math.floor(fields / 64), 0, 0)
+    write(folder .. "/bin/dbc/" .. file .. ".dbc", "WDBC" .. header .. string.rep("\0", 4))
+end
 
 -- Outside the checkout, and with nothing from the environment: all that it knows, init has found out.
 local command = "cd " .. shell.quoted(folder) .. " && exec env -i PATH=/usr/bin:/bin HEARSAY_ROOT="
