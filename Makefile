@@ -1,4 +1,6 @@
 # make            build/hearsay
+# make install    into PREFIX (/usr/local), below DESTDIR; `make uninstall` takes it out again
+# make deb        a Debian package, in build/
 # make demo       an evening in a simulated realm (KEEP=1 leaves it running)
 # make test       every test, against a throwaway database
 # make test-model the tests that need a real Ollama (OLLAMA_HOME=dir picks one)
@@ -31,7 +33,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZERS) -fstack-protector-strong $
 LIBS = -lcurl -lhiredis -ljansson -linih -lsystemd -lutf8proc -lxxhash -lm -pthread $(MYSQL_LIBS)
 
 SOURCES := $(sort $(shell find core knowledge handlers sidecar -name '*.c'))
-EMBEDDED := $(sort $(wildcard sql/*.sql knowledge/*/*.txt))
+EMBEDDED := $(sort $(wildcard sql/*.sql lua/*.lua knowledge/*/*.txt))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o $(BUILD)/dictionary_text.o
 
 .PHONY: all demo test test-model bench lint format clean FORCE
@@ -63,6 +65,7 @@ $(BUILD)/hearsay: $(OBJECTS)
 	@echo "built $@"
 
 -include $(OBJECTS:.o=.d) tests/tests.mk tests/realm/realm.mk
+include packaging/packaging.mk
 
 # Set-up comes first and the build is a second make, which sees what set-up installed.
 demo:

@@ -1,6 +1,7 @@
 #include "core/schema.h"
 #include "sidecar/cli/output.h"
 #include "sidecar/feed/leader.h"
+#include "sidecar/install/grants.h"
 #include "sidecar/run.h"
 
 #include <inttypes.h>
@@ -10,6 +11,7 @@ static int migrate(struct invocation *call)
     int before;
     TRY(schema_version(call->db, &before));
     if (before < schema_latest()) {
+        TRY(grants_require_our_tables(call->db));
         /* DDL that waits behind an open batch would make the game's INSERTs wait behind it. */
         int locked = leader_lock(call->db, 5);
         if (locked <= 0)

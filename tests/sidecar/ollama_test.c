@@ -221,10 +221,27 @@ TEST(through_ollama_the_program_replies_and_measures_the_model)
     setenv("HEARSAY_MODEL_NUM_PREDICT", "16", 1);
     setenv("HEARSAY_CHAT_PATIENCE", "50s", 1);
     uint64_t line = given_chat(NOON, "Ann", "whisper", "good evening", "Grub");
-    must(db_exec(db, "SET timestamp = DEFAULT"));
+    use_real_clock();
     must(db_exec(db, "UPDATE hearsay_events SET happened_at = UTC_TIMESTAMP(3)"));
     listed("run --once", "done");
     ck_assert_str_ne(reply_to(line), "");
     expect_sql("1", "SELECT " REACHED_THE_MODEL " FROM hearsay_requests");
     expect_in(listed("model bench --limit 4", "levels,slots"), "\"at_once\":4,\"lines\":4");
+}
+
+TEST(doctor_passes_a_real_ollama)
+{
+    if (!has_ollama())
+        return;
+    setenv("HEARSAY_MODEL_URL", settings.model_url, 1);
+    setenv("HEARSAY_MODEL_NAME", settings.model_name, 1);
+    setenv("HEARSAY_MODEL_EMBED_NAME", settings.model_embed_name, 1);
+    setenv("HEARSAY_MODEL_TIMEOUT", "50s", 1);
+    setenv("HEARSAY_CHAT_PATIENCE", "50s", 1);
+    const char *findings = members_of(shell("hearsay doctor --json").out, "check,state");
+    const char *of_the_model = strstr(findings, "\nmodel|");
+    expect_in(of_the_model, "\nmodel|ok\n");
+    expect_in(of_the_model, "\nembedding model|ok\n");
+    if (model_makes_sense())
+        expect_in(of_the_model, "\nmodel thinking|ok\nmodel answers|ok\nmodel slots|ok\n");
 }
