@@ -141,9 +141,10 @@ struct finding check_unit_sandbox(struct exam *exam)
             "run `sudo systemctl edit %s`, put %s`BindReadOnlyPaths=\"%s\"` under [Service], and restart it",
             shell_word(exam, exam->settings.install_unit),
             text_equal(hider, "ProtectHome=yes") ? "`ProtectHome=tmpfs` and " : "", path);
-        /* A bound socket goes stale when its server restarts. */
+        /* A socket that is bound by itself goes stale when its server restarts. */
         if (need->use == AS_SOCKET)
-            fix = "connect over TCP: write the connection as 127.0.0.1;3306;user;password;database";
+            fix = words(exam, "run %s with sudo, which binds its folder, or connect over TCP",
+                        own_command(exam, "init"));
         return failed(exam, fix, "%s hides %s, %s, from the service", hider, need->what, path);
     }
     return passed(exam, "it hides nothing that the sidecar needs");
