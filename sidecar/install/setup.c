@@ -249,16 +249,26 @@ static int plan_script(struct setup *setup)
     return 0;
 }
 
-static int plan_drop_in(struct setup *setup)
+/* The timer's city check has the same sandbox, and needs the same way to a socket. */
+static int plan_drop_ins(struct setup *setup)
 {
     struct plan *plan = &setup->plan;
-    const char *path = drop_in_path(plan->arena, setup->unit), *wanted = drop_in_text(plan, &setup->settings);
-    char *present;
-    if (file_read_text(plan->arena, path, LARGEST_DROP_IN, &present) >= 0 && text_equal(present, wanted))
-        return 0;
-    TRY(path_require_writable(plan->arena, path_parent(plan->arena, path)));
-    PLAN_ADD(plan, changes, "write %s, which shows the service the game's files", path);
-    setup->drop_in = wanted;
+    const char *units[] = {
+        setup->unit, arena_printf(plan->arena, "hearsay-city-check%s", setup->unit + strlen("hearsay"))};
+    size_t count =
+        setup->settings.realm_characters_database.socket || setup->settings.realm_world_database.socket ? 2
+                                                                                                        : 1;
+    setup->drop_in = drop_in_text(plan, &setup->settings);
+    for (size_t i = 0; i < count; i++) {
+        const char *path = drop_in_path(plan->arena, units[i]);
+        char *present;
+        if (file_read_text(plan->arena, path, LARGEST_DROP_IN, &present) >= 0 &&
+            text_equal(present, setup->drop_in))
+            continue;
+        TRY(path_require_writable(plan->arena, path_parent(plan->arena, path)));
+        PLAN_ADD(plan, changes, "write %s, which shows that unit the game's files", path);
+        LIST_ADD(plan->arena, setup->drop_in_paths, path);
+    }
     return 0;
 }
 
@@ -300,7 +310,7 @@ int setup_plan(struct setup *setup)
     describe_realm(setup);
     TRY(plan_script(setup));
     if (setup->unit)
-        TRY(plan_drop_in(setup));
+        TRY(plan_drop_ins(setup));
     plan_next(setup);
     return 0;
 }
@@ -328,15 +338,14 @@ static int hand_over(const char *path)
     return 0;
 }
 
-static int write_drop_in(const struct setup *setup)
+static int write_drop_in(const struct setup *setup, const char *path)
 {
     struct arena *arena = setup->plan.arena;
-    const char *path = drop_in_path(arena, setup->unit);
     TRY(path_make_folder(arena, path_parent(arena, path)));
     mode_t usual = umask(S_IWGRP | S_IWOTH);
     int r = file_write(path, setup->drop_in, strlen(setup->drop_in), true);
     umask(usual);
-    return r >= 0 && systemd_is_running() ? systemctl("daemon-reload", NULL) : r;
+    return r;
 }
 
 static int make_changes(const struct setup *setup)
@@ -351,7 +360,9 @@ static int make_changes(const struct setup *setup)
         TRY(hand_over(setup->conf.path));
     if (setup->must_install_script)
         TRY(script_install(setup->settings.install_script_dir));
-    return setup->drop_in ? write_drop_in(setup) : 0;
+    FOR_EACH (path, setup->drop_in_paths)
+        TRY(write_drop_in(setup, *path));
+    return setup->drop_in_paths.count && systemd_is_running() ? systemctl("daemon-reload", NULL) : 0;
 }
 
 int setup_apply(struct setup *setup)

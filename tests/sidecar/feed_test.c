@@ -126,6 +126,8 @@ TEST(a_row_that_the_database_refuses_is_found_by_halving)
 
 static int use_a_missing_table(struct batch *batch)
 {
+    /* The server admits that a table is missing only to a user with a grant on it. */
+    must(db_exec(db, "GRANT CREATE, DELETE ON no_such_table TO hearsay@localhost"));
     return db_exec(batch->db, "DELETE FROM no_such_table");
 }
 

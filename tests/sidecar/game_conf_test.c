@@ -5,8 +5,8 @@ static const struct game_conf *load(const char *worldserver_conf, const char *th
 {
     const struct game_conf *conf;
     ck_assert_int_eq(
-        shell(
-            format("cd \"$SCRATCH_DB\" && rm -rf game && mkdir -p game/modules && cd game/modules && %s", then))
+        shell(format("cd \"$SCRATCH_DB\" && rm -rf game && mkdir -p game/modules && cd game/modules && %s",
+                     then))
             .status,
         0);
     must(game_conf_load(

@@ -254,9 +254,12 @@ TEST(the_drop_in_opens_a_way_to_closed_and_oddly_named_folders)
 {
     given_a_machine();
     put("srv/100% closed/a b/dbc/Map.dbc", "");
-    put("etc/hearsay/second.conf", "realm.world_database = .;/tmp/none.sock;u;p;w\n");
+    put("etc/hearsay/second.conf",
+        format("realm.world_database = .;%s/tmp/none.sock;u;p;w\n"
+               "realm.characters_database = .;%s/home/acore/socket;root;;" CHARACTERS "\n",
+               root, root));
     succeed("cd \"$HEARSAY_ROOT\"; chmod -R a+rX srv; chmod 700 srv/100*; chmod 600 srv/*/*/dbc/Map.dbc;"
-            "sed -i 's|/tmp|'\"$PWD\"'&|' etc/hearsay/second.conf");
+            "ln -s \"$SCRATCH_DB\"/socket home/acore");
     given_worldserver_conf(format("%s/srv/100%% closed/a b", root));
     const char *said = hearsay("--config etc/hearsay/second.conf init --yes", 0).out;
     expect_in(said, "chmod -R o+rX");
@@ -265,8 +268,10 @@ TEST(the_drop_in_opens_a_way_to_closed_and_oddly_named_folders)
     expect_in(drop_in, format("TemporaryFileSystem=\"%s/srv/100%%%% closed:ro\"\n"
                               "BindReadOnlyPaths=\"-%s/srv/100%%%% closed/a b/dbc\"\n",
                               root, root));
-    expect_in(drop_in, format("BindReadOnlyPaths=\"-%s\"\n", getenv("SCRATCH_DB")));
+    expect_in(drop_in, format("BindReadOnlyPaths=\"-%s/home/acore\"\n", root));
     expect_in(drop_in, "PrivateTmp=no\n");
+    ck_assert_str_eq(
+        succeed("cat \"$HEARSAY_ROOT\"/etc/systemd/system/hearsay-city-check@second.service.d/*"), drop_in);
 }
 
 TEST(an_upgrade_restarts_our_own_sidecar_and_no_other)
