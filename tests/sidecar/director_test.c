@@ -1,6 +1,6 @@
 #include "sidecar/dialogue/desk.h"
 #include "sidecar/dialogue/director.h"
-#include "tests/sidecar/talk.h"
+#include "tests/sidecar/typing.h"
 #include "tests/support/redis_server.h"
 
 #include <signal.h>
@@ -74,7 +74,7 @@ TEST(each_gate_is_named)
     expect_gate(NOON + HOUR, "cap");
     expect_sql("1", SCENES);
 
-    must(db_exec(db, "SET timestamp = DEFAULT"));
+    use_real_clock();
     must(db_exec(db, "UPDATE hearsay_presence SET seen_at = UTC_TIMESTAMP(3) + INTERVAL 9 SECOND"));
     expect_in(shell("hearsay status").out, "Ann waits on cap: director.scenes_per_hour is reached");
     expect_gate(NOON + HOUR + MINUTE, "scene");
@@ -249,7 +249,7 @@ TEST(the_daemon_plays_a_scene_and_run_once_does_not)
 {
     setenv("HEARSAY_DIRECTOR_PACE", "100ms", 1);
     given_presence(NOON, "Ann", bots_json("A,B,C"));
-    must(db_exec(db, "SET timestamp = DEFAULT"));
+    use_real_clock();
     must(db_exec(db, "UPDATE hearsay_presence SET seen_at = UTC_TIMESTAMP(3) + INTERVAL 9 SECOND"));
     listed("run --once", "done");
     expect_sql("0", SCENES);
@@ -257,4 +257,19 @@ TEST(the_daemon_plays_a_scene_and_run_once_does_not)
     wait_for_sql(guids("A,B,C"), SPEAKERS);
     kill(sidecar.pid, SIGTERM);
     ck_assert_int_eq(process_finish(sidecar).status, 0);
+}
+
+TEST(nothing_is_said_where_a_quiet_player_would_hear_it)
+{
+    given(NOON - HOUR, "death", death_json(player("Ann"), ENEMY, HERE));
+    typed(".hs quiet");
+    given_presence(NOON, "Ann", format("%s,%s", bots_json("A,B"), ENEMY));
+    given_presence(NOON, "Bob", bots_json("A,B"));
+    expect_gate(NOON, "company\nquiet");
+    given_presence(NOON, "Bob", bots_json("A,B,C,D"));
+    expect_gate(NOON, "scene");
+    expect_sql(guids("C,D"), SPEAKERS);
+    typed(".hs quiet off");
+    expect_gate(NOON, "scene");
+    expect_sql(guids("C,D,Foe"), SPEAKERS);
 }
