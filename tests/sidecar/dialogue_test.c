@@ -329,6 +329,12 @@ TEST(a_model_setting_that_cannot_be_used_stops_run_at_once)
         shell("HEARSAY_MODEL_URL=http://127.0.0.1:1/v1 HEARSAY_MODEL_KEY_FILE=/no/such/key hearsay run");
     ck_assert_int_eq(outcome.status, 1);
     expect_in(outcome.err, "/no/such/key");
+
+    static const char pasted[] =
+        "model.url = http://127.0.0.1:1/v1\nmodel.key_file = sk-SECRET0123456789abcdef\n";
+    outcome = shell(format("hearsay --config %s run", file_with("pasted.conf", pasted, strlen(pasted))));
+    expect_in(outcome.err, "model.key_file names no file");
+    ck_assert_ptr_null(strstr(outcome.err, "SECRET"));
 }
 
 TEST(model_bench_goes_up_to_four_calls_at_once_and_counts_what_is_rejected)

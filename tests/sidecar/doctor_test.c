@@ -42,7 +42,7 @@ static const char *placed(const char *text)
 
 static void given_databases(void)
 {
-    must(db_exec(db, "SET timestamp = DEFAULT"));
+    use_real_clock();
     must(db_exec(db, "CREATE DATABASE IF NOT EXISTS " WORLD));
     must(db_exec(db, "CREATE DATABASE IF NOT EXISTS " LOGIN));
     must(db_exec(db, "CREATE TABLE IF NOT EXISTS " WORLD ".creature_template (entry INT PRIMARY KEY)"));
@@ -455,17 +455,15 @@ TEST(each_missing_grant_is_named_and_its_fix_works)
         {"SELECT ON `r2\\_doctor\\_world`.*", "grants: failed", "`" WORLD "`.*"},
     };
     given_a_healthy_realm();
-    struct connection world;
+    struct connection characters, world;
     const char *statements;
     must(connection_parse(&test_arena, connection_to(WORLD), &world));
-    must(grants_script(&test_arena, &settings.realm_characters_database, &world, "doctored", &statements));
+    must(connection_parse(&test_arena, connection_to(TEST_DATABASE), &characters));
+    must(grants_script(&test_arena, &characters, &world, "doctored", &statements));
     run_statements(
         "DROP USER IF EXISTS doctored@localhost\nCREATE USER doctored@localhost IDENTIFIED BY '" PASSWORD
         "'");
     run_statements(statements);
-    /* Every real realm has these two, and the test's does not. */
-    run_statements("GRANT SELECT, CREATE ON character_queststatus TO doctored@localhost\n"
-                   "GRANT SELECT, CREATE ON character_queststatus_rewarded TO doctored@localhost");
     setenv("AC_CHARACTER_DATABASE_INFO", placed(SOCKET("doctored;" PASSWORD ";r2_chars")), 1);
     setenv("HEARSAY_REALM_WORLD_DATABASE", placed(SOCKET("doctored;" PASSWORD ";" WORLD)), 1);
     expect_doctor("", "grants|ok");

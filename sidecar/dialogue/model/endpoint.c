@@ -122,8 +122,9 @@ static int read_key(struct arena *arena, const char *path, const char **key)
 {
     char *text;
     int r = file_read_text(arena, path, LARGEST_KEY_FILE, &text);
-    /* Without a slash, it may be the key itself that was put there. */
-    if (r < 0 && !strchr(path, '/'))
+    /* It may be the key itself that was put there, to which the settings file's folder has been added. */
+    enum { SHORTEST_KEY = 20 };
+    if (r < 0 && (!strchr(path, '/') || strlen(strrchr(path, '/')) > SHORTEST_KEY))
         return errorf(
             r, "model.key_file names no file that can be read; give the path of a file that holds the key");
     if (r < 0)
