@@ -229,8 +229,12 @@ const char *realm_engine_trouble(struct arena *arena, const struct realm *realm)
         return arena_printf(arena,
                             "%s is off (%s), so the game runs no Lua; set it to true and restart the game",
                             key, game_conf_get(realm->conf, key).where);
-    if (!*realm->worldserver_conf || game_conf_get(realm->conf, key).text ||
-        game_conf_get(realm->conf, engine_key(arena, realm, "ScriptPath")).text)
+    struct game_value path = game_conf_get(realm->conf, engine_key(arena, realm, "ScriptPath"));
+    if (text_equal(path.text, ""))
+        return arena_printf(arena,
+                            "the script path is empty (%s), so the game loads no Lua; set it to lua_scripts",
+                            path.where);
+    if (!*realm->worldserver_conf || game_conf_get(realm->conf, key).text || path.text)
         return NULL;
     const char *conf = path_from(arena, path_parent(arena, realm->worldserver_conf), "modules/mod_ale.conf");
     if (access(arena_printf(arena, "%s.dist", conf), F_OK) == 0)

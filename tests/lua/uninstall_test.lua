@@ -92,7 +92,9 @@ test_once("an old farewell does not count once a later load has begun", function
     realm.game_database:drain()
     realm.game_database.stalled = true
     realm:run(1000)
-    contains(realm.db:value("SELECT counters FROM hearsay_heartbeat"), '"running":0')
+    local counters = realm.db:value("SELECT counters FROM hearsay_heartbeat")
+    contains(counters, '"running":0')
+    contains(counters, '"settled":1')
     contains(uninstall(realm, nil, "--wait 1"), UNCONFIRMED)
     realm.game_database:drain()
 end)

@@ -39,7 +39,8 @@ local function grant_least_privilege(name)
     if granted[name] then
         return
     end
-    local printed = shell.run(program_for(name, "root;") .. "init --worldserver-conf /dev/null --print-grants")
+    local as_root = program_for(name, "root;")
+    local printed = shell.run(as_root .. "init --worldserver-conf /dev/null --print-grants")
     local server = Database.open()
     for line in printed:gsub("CHOOSE_A_PASSWORD", PASSWORD):gmatch("[^\n]+") do
         server:run(line)
@@ -90,8 +91,8 @@ local function set_shift(realm)
         realm.clock.now - math.floor(host.now()))
 end
 
--- Tells the sidecar the time, and waits until it has handled every event and request. Unless `only_events`, also
--- waits for its heartbeat, which shows that its periodic jobs are keeping up; that can take a real second.
+-- Tells the sidecar the time, and waits until it has handled every event and request. Unless `only_events`,
+-- also waits for its heartbeat, which shows that its periodic jobs are keeping up; that can take a second.
 function Sidecar:catch_up(only_events)
     set_shift(self.realm)
     wait_for(self, "handle its events", "SELECT COUNT(*) = 0 FROM hearsay_events WHERE state = 'pending'")

@@ -4,7 +4,7 @@
 #include "core/schema.h"
 #include "sidecar/feed/leader.h"
 #include "sidecar/install/own_conf.h"
-#include "tests/sidecar/fixture.h"
+#include "tests/sidecar/town.h"
 
 #include <pty.h>
 #include <unistd.h>
@@ -246,6 +246,8 @@ TEST(init_says_why_the_game_would_run_no_script)
     const char *plan = hearsay("init", 1).out;
     expect_in(plan, "Eluna.Enabled is off");
     expect_in(plan, "/bin/old/hearsay");
+    put("home/acore/server/etc/modules/mod_ale.conf", "ALE.ScriptPath =\n");
+    expect_in(hearsay("init", 1).out, "the script path is empty");
     succeed("cd " GAME "/etc/modules; mv mod_ale.conf mod_ale.conf.dist");
     expect_in(hearsay("init", 1).out, "copy it from mod_ale.conf.dist");
 }
@@ -315,10 +317,9 @@ TEST(an_upgrade_with_a_new_table_asks_for_the_new_grants)
 
 TEST(the_user_of_least_privilege_cannot_harm_the_game)
 {
-    AUTO_DB struct db *world = fresh_database("r2_world"), *lookalike = fresh_database("r2xworld");
-    run_sql_file("r2_world", "tests/realm/world.sql");
+    AUTO_DB struct db *lookalike = fresh_database("r2xworld");
     must(db_exec(lookalike, "CREATE TABLE creature (guid INT)"));
-    use_world_database("r2_world");
+    given_a_town();
     static const char *const forbidden[] = {
         "UPDATE characters SET level = 1",
         "INSERT INTO guild_member (guid) VALUES (1)",
