@@ -64,6 +64,11 @@ function Sidecar:configure(settings)
     self.program_of_admin = program_for(self.name, "root;", settings)
 end
 
+-- Another program than the built one, with settings of its own. Arguments are added to `program`.
+function Sidecar.installed(program, log_path)
+    return setmetatable({ program = program, log_path = log_path }, Sidecar)
+end
+
 -- Runs `hearsay ARGUMENTS` and returns what it printed. Raises if it fails.
 function Sidecar:command(arguments)
     return shell.run(self.program .. arguments)
@@ -92,7 +97,7 @@ local function set_shift(realm)
 end
 
 -- Tells the sidecar the time, and waits until it has handled every event and request. Unless `only_events`,
--- also waits for its heartbeat, which shows that its periodic jobs are keeping up; that can take a second.
+-- also waits for its heartbeat, which shows that its periodic jobs keep up; that can take a real second.
 function Sidecar:catch_up(only_events)
     set_shift(self.realm)
     wait_for(self, "handle its events", "SELECT COUNT(*) = 0 FROM hearsay_events WHERE state = 'pending'")
