@@ -15,6 +15,7 @@ enum { LARGEST_FILE = 256 * 1024, LONGEST_VALUE = 4000 };
 #define MARK "# init:"
 #define GIVEN " given"
 
+/* The package's purge knows our files by how this begins. */
 static const char heading[] =
     "# hearsay's settings. `hearsay settings reference` lists them all.\n"
     "# `hearsay init` keeps the lines that it marked up to date, until you edit them.";
