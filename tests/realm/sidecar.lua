@@ -39,7 +39,8 @@ local function grant_least_privilege(name)
     if granted[name] then
         return
     end
-    local printed = shell.run(program_for(name, "root;") .. "init --worldserver-conf /dev/null --print-grants")
+    local as_root = program_for(name, "root;")
+    local printed = shell.run(as_root .. "init --worldserver-conf /dev/null --print-grants")
     local server = Database.open()
     for line in printed:gsub("CHOOSE_A_PASSWORD", PASSWORD):gmatch("[^\n]+") do
         server:run(line)
