@@ -21,6 +21,12 @@ int connection_parse(struct arena *arena, const char *text, struct connection *c
         return errorf(-EBADMSG,
                       "expected host;port;user;password;database or .;socket;user;password;database");
 
+    /* Otherwise the end of such a password would be shown as the database's name. */
+    const char *option = parts[TLS] ? text_trim(parts[TLS]) : "";
+    if (*option && !text_equal(option, "ssl"))
+        return errorf(-EBADMSG,
+                      "only `ssl` may follow the database's name; a password cannot hold a semicolon");
+
     const char *host = text_trim(parts[HOST]);
     const char *port = text_trim(parts[PORT]);
     int64_t number;
@@ -35,7 +41,7 @@ int connection_parse(struct arena *arena, const char *text, struct connection *c
     connection->user = text_trim(parts[USER]);
     connection->password = parts[PASSWORD];
     connection->database = text_trim(parts[DATABASE]);
-    connection->tls = parts[TLS] && text_equal(text_trim(parts[TLS]), "ssl");
+    connection->tls = *option != '\0';
     if (!*host || !*port || !*connection->database)
         return errorf(-EBADMSG, "the host, the socket and the database's name cannot be empty");
     return 0;

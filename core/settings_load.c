@@ -50,7 +50,9 @@ static void start_at_folder_of(struct arena *arena, const char *file, const char
 static int read_own_file(struct arena *arena, const char *path, struct settings *settings)
 {
     ini_entries entries;
-    TRY(ini_file_read(arena, path, &entries));
+    int r = ini_file_read(arena, path, &entries);
+    if (r < 0)
+        return access(path, R_OK) != 0 && errno == EACCES ? errorf(r, "%s; try sudo", error_message()) : r;
     FOR_EACH (entry, entries)
         TRY(assign(arena, settings, *entry, FROM_FILE));
 

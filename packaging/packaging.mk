@@ -14,7 +14,7 @@ $(GENERATED): $(BUILD)/share/%: packaging/%.in $(BUILD)/hearsay
 	@sed -e 's/@VERSION@/$(VERSION)/' -e '/^@GENERATED@$$/{r $@.part' -e 'd}' $< >$@
 	@rm $@.part
 
-.PHONY: install uninstall deb
+.PHONY: install uninstall deb install-deb
 all test-programs: $(GENERATED)
 
 install: all
@@ -25,3 +25,6 @@ uninstall:
 
 deb:
 	@packaging/deb.sh $(VERSION)
+
+install-deb: deb
+	$$([ "$$(id -u)" = 0 ] || echo sudo) dpkg --install $(BUILD)/hearsay_*.deb

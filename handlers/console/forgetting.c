@@ -108,7 +108,11 @@ static int blank_requests(struct batch *batch, uint64_t persona)
 
 int forget_reader(struct notice *notice, const char *argument)
 {
-    (void)argument;
+    /* "forget help" or "forget Borin" must not cost them everything. */
+    if (*argument && strcasecmp(argument, "me") != 0) {
+        notice_add(notice, "console.help.forget", NO_SLOTS);
+        return 0;
+    }
     struct batch *batch = notice->batch;
     uint64_t persona = notice->reader->persona;
     TRY(blank_requests(batch, persona));

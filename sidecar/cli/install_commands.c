@@ -124,7 +124,7 @@ static const char *script_folder(const struct invocation *call, const struct rea
     if (!path && *call->settings.install_script_dir)
         return path_from(call->arena, NULL, call->settings.install_script_dir);
     path = path ? path_from(call->arena, NULL, path) : realm_script_path(call->arena, realm).text;
-    return path ? path_from(call->arena, path, SCRIPT_SUBFOLDER) : NULL;
+    return path ? script_folder_at(call->arena, path) : NULL;
 }
 
 /* Returns how many files there are to remove. */
@@ -139,7 +139,9 @@ static int plan_script_removal(struct plan *plan, const char *folder)
         return 0;
     TRY(path_require_changeable(plan->arena, folder));
     PLAN_ADD(plan, changes, "remove the script from %s", folder);
-    PLAN_ADD(plan, next, ".reload ale    (in the game, as a GM; the script stays loaded until then)");
+    PLAN_ADD(
+        plan, next,
+        ".reload ale    (in the game's console or as an administrator; the script stays loaded until then)");
     return (int)files;
 }
 

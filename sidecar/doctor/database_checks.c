@@ -65,10 +65,14 @@ static struct finding open_kind(struct exam *exam, const struct kind *kind,
     if (fits > 0 || fits == -EACCES) /* a table that may not be read is for the check of the grants */
         return passed(exam, "%s", shown);
 
-    const char *what = words(exam, "it has no table `%s`", kind->table);
+    const char *lack = words(exam, "it has no table `%s`", kind->table), *what = lack;
     for (const struct kind *other = kinds; fits == 0 && other < kinds + COUNT_OF(kinds); other++)
         if (db_has_column(*db, other->table, other->column) > 0)
             what = words(exam, "it is a %s database", other->name);
+    /* The feed does without the game's tables, so the checks that follow still mean something. */
+    if (fits == 0 && what == lack && kind == &kinds[CHARACTERS] &&
+        db_has_column(*db, "hearsay_control", "name") > 0)
+        return passed(exam, "%s, which has hearsay's tables but not the game's", shown);
     db_close(db);
     return fits < 0 ? database_trouble(exam)
                     : failed(exam, fix_by_copying(exam, kind), "%s is not the game's %s database: %s", shown,

@@ -4,6 +4,7 @@
 #include "knowledge/world/world.h"
 #include "sidecar/dialogue/model/endpoint.h"
 #include "sidecar/doctor/exam.h"
+#include "sidecar/install/paths.h"
 
 #include <limits.h>
 #include <sys/stat.h>
@@ -13,7 +14,7 @@ struct finding check_settings(struct exam *exam)
 {
     if (settings_load(exam->arena, exam->config, &exam->settings) < 0 ||
         texts_load(exam->settings.text_folder) < 0) {
-        const char *fix = "correct what is named here, or write the settings anew with `hearsay init`";
+        const char *fix = "correct what is named here";
         if (strstr(error_message(), strerror(EACCES)))
             fix = words(exam, "run %s with sudo", own_command(exam, "doctor"));
         return failed(exam, fix, "%s", error_message());
@@ -27,6 +28,17 @@ struct finding check_settings(struct exam *exam)
     if (realpath(exam->settings_file, absolute))
         exam->settings_file = arena_strdup(exam->arena, absolute);
     return passed(exam, "%s", exam->settings_file);
+}
+
+/* `hearsay init` without sudo leaves such a file behind. */
+struct finding check_settings_choice(struct exam *exam)
+{
+    const char *system_file = path_of_system(exam->arena, "/etc/hearsay/hearsay.conf");
+    bool is_local = !exam->config && text_equal(settings_usual_file(exam->arena), "hearsay.conf");
+    if (is_local && access(system_file, F_OK) == 0 && !path_is_same("hearsay.conf", system_file))
+        return advised(exam, words(exam, "remove ./hearsay.conf, or add `--config %s`", system_file),
+                       "./hearsay.conf is read in place of %s, which the service uses", system_file);
+    return passed(exam, "no file hides another");
 }
 
 static bool is_secret(struct exam *exam, const struct setting *setting)

@@ -22,6 +22,22 @@ struct finding check_game_settings(struct exam *exam)
                   *path ? path : "no worldserver.conf is configured, so only AC_ variables are read");
 }
 
+/* In a container, variables that are out of our sight may beat the file. A live script settles that. */
+struct finding check_same_database(struct exam *exam)
+{
+    struct game_value value = game_conf_get(exam->game, "CharacterDatabaseInfo");
+    const char *ours = exam->settings.realm_characters_database.database;
+    struct connection games;
+    if (!value.text || connection_parse(exam->arena, value.text, &games) < 0 || !games.database)
+        return skipped(exam, "the game's CharacterDatabaseInfo is not known");
+    if (text_equal(games.database, ours))
+        return passed(exam, "the game uses %s too", ours);
+    return finding_of(exam, script_is_alive(exam) ? FINDING_ADVICE : FINDING_FAILED,
+                      words(exam, "set realm.characters_database (%s) to the game's CharacterDatabaseInfo",
+                            place_of(exam, SETTING_NAMED(realm, characters_database))),
+                      "the game uses %s (%s), and hearsay uses %s", games.database, value.where, ours);
+}
+
 /* Lines to set, each with where its key is now. */
 static void add_change(struct text *changes, const char *key, const char *wanted, struct game_value now)
 {
@@ -47,6 +63,13 @@ struct finding check_ale_enabled(struct exam *exam)
 {
     const char *key = ale_key(exam, "Enabled");
     struct game_value enabled = game_conf_get(exam->game, key);
+    bool has_conf = *exam->settings.install_worldserver_conf || *exam->settings.realm_worldserver_conf;
+    bool was_heard = json_is_object(status_member(exam, "script"));
+    if (!enabled.text && has_conf && !was_heard &&
+        !game_conf_get(exam->game, ale_key(exam, "ScriptPath")).text)
+        return advised(exam,
+                       "build the game with mod-ale, and copy modules/mod_ale.conf.dist to mod_ale.conf",
+                       "the game has no settings for mod-ale, which is what runs the script");
     if (!enabled.text)
         return skipped(exam, "ALE.Enabled is not among the game's settings");
     if (!game_conf_is_on(exam->game, key, true))
@@ -83,6 +106,10 @@ struct finding check_ale_script_path(struct exam *exam)
         return skipped(exam, "%s",
                        *ours ? "ALE.ScriptPath is not among the game's settings"
                              : "install.script_dir is not set");
+
+    if (!*path.text)
+        return failed(exam, fix_by_setting(exam, key, "\"lua_scripts\""),
+                      "it is empty, so the game loads no Lua");
 
     /* A relative path starts at the game's working folder, which we do not know, and in a container an
      * absolute one need not exist out here. So all that must agree is the names. */

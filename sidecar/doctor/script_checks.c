@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-#define RELOAD "type `.reload ale` as a GM"
+#define RELOAD "type `.reload ale` as an administrator"
 
 /* It beats every 10 s. */
 #define LONGEST_SILENCE MINUTE
@@ -32,7 +32,7 @@ struct finding check_script_files(struct exam *exam)
         name_list names;
         const char *fault;
     } faults[] = {{state.missing, "is missing"},
-                  {state.different, "is not this version's"},
+                  {state.different, "is not this version's, or cannot be read by others"},
                   {state.stale, "is left from another version"}};
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         if (faults[i].names.count)

@@ -92,6 +92,20 @@ static void find_copies(struct arena *arena, const char *folder, name_list *copi
         fts_close(walk);
 }
 
+const char *script_folder_at(struct arena *arena, const char *path)
+{
+    bool is_ours_already =
+        text_equal(path_name(path), SCRIPT_SUBFOLDER) && access(path_from(arena, path, MAIN_FILE), F_OK) == 0;
+    return is_ours_already ? path : path_from(arena, path, SCRIPT_SUBFOLDER);
+}
+
+/* Root can read anything, and which user the game runs as is not known. */
+static bool is_open_to_all(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 && (file.st_mode & S_IRUSR) && (file.st_mode & S_IROTH);
+}
+
 int script_inspect(struct arena *arena, const char *folder, struct script_state *state)
 {
     *state = (struct script_state){0};
@@ -110,7 +124,7 @@ int script_inspect(struct arena *arena, const char *folder, struct script_state 
         size_t length;
         if (access(path, F_OK) != 0)
             LIST_ADD(arena, state->missing, name);
-        else if (file_read(&scratch, path, LARGEST_FILE, &bytes, &length) < 0 ||
+        else if (!is_open_to_all(path) || file_read(&scratch, path, LARGEST_FILE, &bytes, &length) < 0 ||
                  length != strlen(file->text) || !text_equal(bytes, file->text))
             LIST_ADD(arena, state->different, name);
         else

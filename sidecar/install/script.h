@@ -6,12 +6,15 @@
 /* Under the engine's script path. install.script_dir names this subfolder. */
 #define SCRIPT_SUBFOLDER "hearsay"
 
+/* Our folder, from the engine's script path or from the folder itself. */
+const char *script_folder_at(struct arena *arena, const char *path);
+
 typedef LIST_OF(const char *) name_list;
 
 struct script_state {
     size_t same;         /* how many files are as they should be */
     name_list missing;   /* file names */
-    name_list different; /* file names; also those that cannot be read */
+    name_list different; /* file names; also those that not everyone can read */
     name_list stale;     /* file names: hearsay_*.lua that this version does not have */
     name_list copies;    /* paths elsewhere under the script path that bear one of our base names */
 };

@@ -72,12 +72,40 @@ static int offer_script_dir(struct setup *setup, const char *named)
         return named ? errorf(-ENOENT, "--script-dir: there is no folder %s", path_parent(arena, path.text))
                      : 0;
     const char *before = setup->settings.install_script_dir;
-    path.text = path_from(arena, path.text, SCRIPT_SUBFOLDER);
+    path.text = script_folder_at(arena, path.text);
     TRY(offer(setup, SETTING_NAMED(install, script_dir), path, named ? OFFER_DEMANDED : OFFER_FOUND));
     const char *after = setup->settings.install_script_dir;
     if (path_is_folder(before) && !path_is_same(before, after))
         setup->old_script_dir = before;
     return 0;
+}
+
+/* Another database is another realm, and the last one may still be running with a copy of these settings. */
+static void spare_the_last_realm(struct setup *setup, const struct connection *before)
+{
+    const struct connection *now = &setup->settings.realm_characters_database;
+    if (!before->database ||
+        (text_equal(before->database, now->database) && text_equal(before->host, now->host) &&
+         text_equal(before->socket, now->socket) && before->port == now->port))
+        return;
+    setup->old_script_dir = NULL;
+    PLAN_ADD(
+        &setup->plan, warnings,
+        "%s was for %s, whose script stays. To run two realms, give each a settings file of its own with --config",
+        setup->conf_path, connection_describe(setup->plan.arena, before));
+}
+
+/* A guess that leads to no files would later pass for the admin's own mistake. */
+static int offer_data_dir(struct setup *setup)
+{
+    struct arena *arena = setup->plan.arena;
+    struct game_value folder = realm_data_dir(arena, &setup->realm);
+    if (folder.text && access(arena_printf(arena, "%s/dbc", folder.text), F_OK) != 0 && errno != EACCES) {
+        if (!*setup->settings.realm_data_dir)
+            setup->dir_without_dbc = folder.text;
+        return 0;
+    }
+    return offer(setup, SETTING_NAMED(realm, data_dir), folder, OFFER_FOUND);
 }
 
 int setup_find(struct arena *arena, const char *conf_path, const char *worldserver_conf,
@@ -91,6 +119,7 @@ int setup_find(struct arena *arena, const char *conf_path, const char *worldserv
     TRY(own_conf_read(arena, setup->conf_path, &setup->conf));
     TRY(settings_load(arena, setup->conf.exists ? setup->conf_path : "/dev/null", &setup->settings));
     TRY(find_realm(setup, worldserver_conf));
+    struct connection before = setup->settings.realm_characters_database;
 
     /* Not the login database: nothing uses it, so its password stays where it is. */
     const struct realm *realm = &setup->realm;
@@ -98,11 +127,12 @@ int setup_find(struct arena *arena, const char *conf_path, const char *worldserv
               game_conf_get(realm->conf, "CharacterDatabaseInfo"), OFFER_FOUND));
     TRY(offer(setup, SETTING_NAMED(realm, world_database), game_conf_get(realm->conf, "WorldDatabaseInfo"),
               OFFER_FOUND));
-    TRY(offer(setup, SETTING_NAMED(realm, data_dir), realm_data_dir(arena, realm), OFFER_FOUND));
+    TRY(offer_data_dir(setup));
     TRY(offer(setup, SETTING_NAMED(install, worldserver_conf),
               (struct game_value){realm->worldserver_conf, "init"},
               worldserver_conf ? OFFER_DEMANDED : OFFER_FOUND));
     TRY(offer_script_dir(setup, script_path));
+    spare_the_last_realm(setup, &before);
     TRY(offer(setup, SETTING_NAMED(install, unit), (struct game_value){setup->unit, "init"}, OFFER_FOUND));
 
     if (setup->settings.realm_characters_database.database)
@@ -152,12 +182,13 @@ static void describe_realm(struct setup *setup)
         PLAN_ADD(plan, warnings, "no world database is known, so questions and city snapshots are off");
     else if (db_open(&settings->realm_world_database, PATIENCE_SECONDS, &world) < 0)
         PLAN_ADD(plan, warnings, "%s", error_message());
-    if (!*settings->realm_data_dir)
+    const char *data_dir = setup->dir_without_dbc ? setup->dir_without_dbc : settings->realm_data_dir;
+    if (!*data_dir)
         PLAN_ADD(plan, warnings,
                  "the game's DataDir is unknown, so answers leave zones out; set realm.data_dir");
-    else if (!path_is_folder(arena_printf(plan->arena, "%s/dbc", settings->realm_data_dir)))
+    else if (!path_is_folder(arena_printf(plan->arena, "%s/dbc", data_dir)))
         PLAN_ADD(plan, warnings, "%s has no dbc folder, so answers leave zones out; set realm.data_dir",
-                 settings->realm_data_dir);
+                 data_dir);
 }
 
 static int plan_migration(struct setup *setup)
@@ -167,6 +198,10 @@ static int plan_migration(struct setup *setup)
     if (r < 0)
         return errorf(r, "%s: %s", setup->settings.origins[SETTING_INDEX_realm_characters_database].where,
                       error_message());
+    if (db_has_column(db, "characters", "guid") == 0)
+        PLAN_ADD(&setup->plan, warnings,
+                 "%s has no table `characters`, so it does not look like the game's characters database",
+                 setup->settings.realm_characters_database.database);
     int version;
     TRY(grants_require_our_tables(db));
     TRY(schema_version(db, &version));
@@ -299,7 +334,8 @@ static void plan_next(struct setup *setup)
                  unit_is_active(setup->unit) ? "restart" : "enable --now", length, setup->unit);
     }
     if (setup->must_install_script)
-        PLAN_ADD(plan, next, ".reload ale    (in the game, as a GM; or restart the game)");
+        PLAN_ADD(plan, next,
+                 ".reload ale    (in the game's console or as an administrator; or restart the game)");
     PLAN_ADD(plan, next, "%s doctor", hearsay);
 }
 

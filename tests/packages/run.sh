@@ -71,15 +71,14 @@ try_clone() {
 try_deb() {
     local before
     before=$(git status --porcelain)
-    make deb
+    has_installed=yes
+    make install-deb
     [[ $(git status --porcelain) == "$before" ]] || die "make deb changed the checkout"
     lintian --allow-root --fail-on error,warning "$BUILD"/deb/*.changes
     dpkg-deb --fsys-tarfile "$BUILD"/hearsay_*.deb | tar -xO ./usr/share/doc/hearsay/copyright >"$work/copyright"
     grep -q 'Permission to use, copy, modify, distribute and sell these word' "$work/copyright" ||
         die "the word list's notice is missing"
 
-    has_installed=yes
-    as_root dpkg --install "$BUILD"/hearsay_*.deb >/dev/null
     getent passwd hearsay >/dev/null || die "the package made no user"
     [[ ! -e /etc/hearsay ]] || die "the package made settings"
     try_installation deb /usr "$(dirname "$(dpkg --listfiles hearsay | grep '/hearsay\.service$')")"

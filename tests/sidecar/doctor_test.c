@@ -101,7 +101,8 @@ static void given_a_healthy_realm(void)
     given_dbc("WorldMapArea", 11);
     given_unit();
     must(script_install(placed("$D/lua_scripts/hearsay")));
-    put("etc/worldserver.conf", "[worldserver]\n");
+    put("etc/worldserver.conf",
+        "[worldserver]\nCharacterDatabaseInfo = \"db;3306;acore;acore;" TEST_DATABASE "\"\n");
     put("etc/modules/mod_ale.conf", "ALE.Enabled = true\nALE.ScriptPath = \"lua_scripts\"\n");
     put("etc/modules/playerbots.conf",
         "AiPlayerbot.Enabled = 1\nAiPlayerbot.CommandPrefix = \"#\"\nAiPlayerbot.RandomBotTalk = 0\n"
@@ -283,6 +284,12 @@ static const struct breakage {
     {"ale enabled: failed", "Eluna.Enabled", .shell = "echo Eluna.Enabled = 0 >etc/modules/mod_ale.conf"},
     {"ale script path: failed", "looks in scripts,", .sql = "DELETE FROM hearsay_heartbeat",
      .variable = "AC_ALE_SCRIPT_PATH=scripts"},
+    {"ale script path: failed", "it is empty",
+     .shell = "echo 'ALE.ScriptPath = \"\"' >etc/modules/mod_ale.conf"},
+    {"ale enabled: advice, heartbeat: failed", "build the game with mod-ale",
+     .shell = "rm etc/modules/mod_ale.conf", .sql = "DELETE FROM hearsay_heartbeat"},
+    {"script files: failed", "cannot be read by others",
+     .shell = "chmod 600 lua_scripts/hearsay/hearsay_main.lua"},
     {"", "ale script path|ok", .variable = "AC_ALE_SCRIPT_PATH=/inside/a/container"},
     {"script files: failed", "the script is not in", .shell = "rm -r lua_scripts/hearsay",
      .sql = "DELETE FROM hearsay_heartbeat"},
@@ -340,6 +347,28 @@ TEST_EACH(what_is_broken_is_named_with_its_fix, COUNT_OF(breakages))
     if (breakage->variable)
         putenv(arena_strdup(&test_arena, placed(breakage->variable)));
     expect_doctor(breakage->troubles, breakage->shown);
+}
+
+TEST(a_game_on_another_database_is_named)
+{
+    given_a_healthy_realm();
+    unsetenv("AC_CHARACTER_DATABASE_INFO");
+    setenv("HEARSAY_REALM_CHARACTERS_DATABASE", connection_to(TEST_DATABASE), 1);
+    run("sed -i s/" TEST_DATABASE "/other_chars/ etc/worldserver.conf");
+    expect_doctor("same database: advice", "the game uses other_chars");
+    must(db_exec(db, "DELETE FROM hearsay_heartbeat"));
+    expect_doctor("same database: failed, heartbeat: failed", "the game uses other_chars");
+}
+
+TEST(a_settings_file_that_hides_the_services_is_named)
+{
+    given_a_healthy_realm();
+    run("mkdir etc/hearsay && touch etc/hearsay/hearsay.conf");
+    expect_in(
+        shell(
+            "cd \"$D\" && HEARSAY_CONFIG= HEARSAY_ROOT=$D HEARSAY_REALM_CHARACTERS_DATABASE= hearsay doctor")
+            .out,
+        "./hearsay.conf is read in place of");
 }
 
 TEST(the_docker_variable_alone_is_enough)

@@ -71,6 +71,8 @@ TEST(my_words_are_nowhere_after_one_run_and_anothers_are_untouched)
     must(db_exec(db, row, 90000, "chat", line));
     must(db_exec(db, row, 90001, "command",
                  format("{\"who\":%s,\"text\":\".hs forget marmalade\",\"gm\":false}", player("Ann"))));
+    must(db_exec(db, row, 90002, "command",
+                 format("{\"who\":%s,\"text\":\".hs forget me\",\"gm\":false}", player("Ann"))));
     must(db_end(db, 0));
 
     ck_assert_int_eq(shell("HEARSAY_RUMOR_ENABLED=off hearsay run --once").status, 0);
@@ -116,6 +118,15 @@ TEST(stories_about_me_go_and_the_scoreboard_stays)
         " (SELECT COUNT(*) FROM hearsay_conversations WHERE human = ?) FROM hearsay_memories WHERE human = ?",
         ANN, ANN, ANN);
     expect_sql("2|3", "SELECT COUNT(*), (SELECT COUNT(*) FROM hearsay_bounties) FROM hearsay_grudges");
+}
+
+TEST(forget_with_a_word_after_it_erases_nothing)
+{
+    given_chat(NOON, "Ann", "whisper", "marmalade", "Grub");
+    given_command(NOON, "Ann", "forget Grub", false);
+    run_at(NOON);
+    expect_sql("marmalade", "SELECT text FROM hearsay_memories");
+    expect_in(reply_to(2), ".hs forget");
 }
 
 TEST(what_i_say_afterwards_is_kept_until_i_ask_again)

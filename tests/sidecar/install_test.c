@@ -172,13 +172,14 @@ TEST(running_again_follows_the_game_but_keeps_what_the_admin_wrote)
     succeed("sed -i 's/^world_database/# &/; s/^data_dir.*/& my remark/' " CONF
             "; printf '\\n# mine\\n[bounty]\\n  lifetime = 3d ; short\\n' >>" CONF "; cp " CONF
             " \"$HEARSAY_ROOT\"/before");
-    given_worldserver_conf("/elsewhere");
+    given_worldserver_conf("../elsewhere");
+    succeed("mkdir -p " GAME "/elsewhere/dbc");
     succeed("cd " SCRIPT "; echo >>hearsay_sql.lua; rm hearsay_log.lua; touch hearsay_gone.lua");
-    expect_in(hearsay("init --yes", 0).out, "/elsewhere has no dbc folder");
+    hearsay("init --yes", 0);
     succeed("diff -r lua " SCRIPT " && test \"$(ls -A " SCRIPT "/..)\" = hearsay");
     ck_assert_str_eq(
         succeed("diff \"$HEARSAY_ROOT\"/before " CONF " | sed -n 's/init:[0-9a-f]*//; s/^> //p'"),
-        "data_dir = \"/elsewhere\"  #  my remark\n");
+        format("data_dir = \"%s/home/acore/server/elsewhere\"  #  my remark\n", root));
 
     succeed("cd " SCRIPT "; echo >>hearsay_sql.lua; touch hearsay_gone.lua theirs.lua");
     hearsay("init --yes", 0);
@@ -223,6 +224,40 @@ TEST(the_variables_alone_are_enough_and_are_remembered)
     succeed("test ! -e " SCRIPT);
     hearsay("--config mine.conf init --yes --script-dir " GAME "/bin/lua_scripts", 0);
     succeed("diff -r lua " SCRIPT " && test ! -e \"$HEARSAY_ROOT\"/mounted/hearsay");
+}
+
+TEST(init_warns_of_a_database_without_characters_and_keeps_no_data_dir_without_files)
+{
+    given_a_machine();
+    given_worldserver_conf("/elsewhere");
+    const char *shown = hearsay("init --yes", 0).out;
+    expect_in(shown, "/elsewhere has no dbc folder");
+    expect_in(shown, "has no table `characters`");
+    run("grep ^data_dir " CONF, 1);
+}
+
+TEST(a_copy_of_the_settings_that_is_led_to_another_realm_leaves_the_first_its_script)
+{
+    given_a_machine();
+    hearsay("init --yes", 0);
+    succeed("cp " CONF " \"$HEARSAY_ROOT\"/second.conf; mkdir -p \"$HEARSAY_ROOT\"/other/bin/lua_scripts");
+    put("other/etc/worldserver.conf",
+        format("CharacterDatabaseInfo = \"%s\"\n", games_connection("r2_new_second")));
+    AUTO_DB struct db *second = fresh_database("r2_new_second");
+    expect_in(hearsay("--config second.conf init --yes --worldserver-conf other/etc/worldserver.conf", 0).out,
+              "whose script stays");
+    succeed("diff -r lua " SCRIPT " && diff -r lua \"$HEARSAY_ROOT\"/other/bin/lua_scripts/hearsay");
+
+    hearsay("--config second.conf uninstall --yes --script-dir other/bin/lua_scripts/hearsay", 0);
+    succeed("test ! -e \"$HEARSAY_ROOT\"/other/bin/lua_scripts/hearsay");
+}
+
+TEST(a_password_with_a_semicolon_is_refused_unshown)
+{
+    given_a_machine();
+    put("home/acore/server/etc/worldserver.conf",
+        "CharacterDatabaseInfo = \"127.0.0.1;1;acore;top;secret;chars\"\n");
+    expect_in(hearsay("init --yes --json", 1).err, "a password cannot hold a semicolon");
 }
 
 TEST(a_running_worldserver_tells_its_file_its_folder_and_its_variables)
