@@ -1,6 +1,6 @@
 #include "knowledge/recall.h"
 
-#include "knowledge/phrases.h"
+#include "knowledge/small_talk.h"
 #include "knowledge/world/names.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "knowledge/voice.h"
 
 #include "core/command.h"
-#include "knowledge/phrases.h"
+#include "knowledge/small_talk.h"
 #include "knowledge/world/names.h"
 
 const char *voice_line(struct arena *arena, struct identity speaker, const char *topic, struct choice choice,

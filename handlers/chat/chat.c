@@ -1,6 +1,6 @@
 /* Decides whether a human's line is answered, and by which one bot. reply.c says what. */
 #include "handlers/chat/reply.h"
-#include "knowledge/phrases.h"
+#include "knowledge/small_talk.h"
 
 struct turn {
     const struct event *line;

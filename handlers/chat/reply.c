@@ -2,8 +2,8 @@
 
 #include "core/random.h"
 #include "knowledge/peoples.h"
-#include "knowledge/phrases.h"
 #include "knowledge/recall.h"
+#include "knowledge/small_talk.h"
 #include "knowledge/voice.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "knowledge/phrases.h"
+#include "knowledge/small_talk.h"
 
 #include "core/embedded.h"
 #include "core/list.h"
@@ -15,7 +15,7 @@ static LIST_OF(struct phrase) phrases;
 
 static void read_phrases(void)
 {
-    for (char *rest = arena_strdup(&forever, embedded_text("knowledge/questions/phrases.txt")); rest;) {
+    for (char *rest = arena_strdup(&forever, embedded_text("knowledge/questions/small_talk.txt")); rest;) {
         char *line = strsep(&rest, "\n");
         const char *list = strsep(&line, ":");
         while (line && *list != '#')

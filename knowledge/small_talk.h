@@ -1,4 +1,4 @@
-/* The lists of knowledge/questions/phrases.txt. Both take text as plain_words gives it. */
+/* The lists of knowledge/questions/small_talk.txt. They take text as plain_words gives it. */
 #pragma once
 
 #include "core/base.h"
