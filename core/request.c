@@ -19,15 +19,18 @@ static json_t *character_json(const struct character *who)
 
 static const char *brief_of(struct arena *arena, const struct request *request)
 {
-    json_t *cast = json_array(), *rows = json_array();
+    json_t *cast = json_array(), *rows = json_array(),
+           *victims = request->victims.count ? json_array() : NULL;
     FOR_EACH (speaker, request->cast)
         json_array_append_new(cast, character_json(speaker));
     FOR_EACH (row, request->rows)
         json_array_append_new(rows, json_string(*row));
+    FOR_EACH (victim, request->victims)
+        json_array_append_new(victims, json_string(*victim));
     AUTO_JSON json_t *brief =
-        json_pack("{s:o, s:o, s:s*, s:s*, s:s*, s:s*, s:o}", "cast", cast, "listener",
+        json_pack("{s:o, s:o, s:s*, s:s*, s:s*, s:s*, s:o, s:o*}", "cast", cast, "listener",
                   character_json(&request->listener), "place", request->place, "weather", request->weather,
-                  "heard", request->heard, "gist", request->gist, "rows", rows);
+                  "heard", request->heard, "gist", request->gist, "rows", rows, "victims", victims);
     return brief ? json_text(arena, brief) : "{}";
 }
 
@@ -90,6 +93,9 @@ static void read_brief(struct arena *arena, const char *text, struct request *re
     json_array_foreach (json_object_get(brief, "rows"), i, item)
         if (json_is_string(item))
             LIST_ADD(arena, request->rows, text_in(arena, item));
+    json_array_foreach (json_object_get(brief, "victims"), i, item)
+        if (json_is_string(item))
+            LIST_ADD(arena, request->victims, text_in(arena, item));
     request->listener = character_in(arena, json_object_get(brief, "listener"), false);
     request->place = text_in(arena, json_object_get(brief, "place"));
     request->weather = text_in(arena, json_object_get(brief, "weather"));

@@ -27,6 +27,7 @@ struct request {
     const char *heard;           /* the listener's own words */
     const char *gist;            /* a name that any wording has to keep */
     LIST_OF(const char *) rows;
+    LIST_OF(const char *) victims; /* whom a report has to keep */
 };
 
 typedef LIST_OF(struct request) request_list;

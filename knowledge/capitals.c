@@ -14,3 +14,21 @@ const struct capital capitals[CAPITAL_COUNT + 1] = {
     {"Dalaran", "map 571, x 5550..6050, y 350..950, z 550..999", 4395, NO_FACTION},
     {0},
 };
+
+size_t capital_of(int race)
+{
+    enum {
+        STORMWIND,
+        IRONFORGE,
+        DARNASSUS,
+        EXODAR,
+        ORGRIMMAR,
+        THUNDER_BLUFF,
+        UNDERCITY,
+        SILVERMOON,
+        SHATTRATH
+    };
+    static const size_t by_race[] = {SHATTRATH,     STORMWIND, ORGRIMMAR, IRONFORGE, DARNASSUS,  UNDERCITY,
+                                     THUNDER_BLUFF, IRONFORGE, ORGRIMMAR, SHATTRATH, SILVERMOON, EXODAR};
+    return (size_t)race < COUNT_OF(by_race) ? by_race[race] : SHATTRATH;
+}

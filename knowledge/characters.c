@@ -1,5 +1,10 @@
 #include "knowledge/characters.h"
 
+#include "core/control.h"
+
+#include <ctype.h>
+#include <math.h>
+
 struct character character_from_row(const struct row *row)
 {
     return (struct character){.guid = (uint32_t)row_uint(row, 0),
@@ -46,19 +51,110 @@ int character_named(struct db *db, struct arena *arena, const char *name, struct
     return errorf(-ESRCH, "no character is named '%s'", name);
 }
 
-int saved_spot(struct db *db, struct arena *arena, uint32_t guid, const struct spot **spot)
+/* The game gives a name one capital, so its index serves. */
+int is_a_character(struct db *db, struct arena *arena, const char *name)
+{
+    static const char *const tables[] = {"characters", "hearsay_characters"};
+    if (!*name || strchr(name, ' '))
+        return 0;
+    const char *written = arena_printf(arena, "%c%s", toupper((unsigned char)*name), name + 1);
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        struct rows rows;
+        int found =
+            db_query(db, arena, &rows, "SELECT 1 FROM ? WHERE name = ? LIMIT 1", db_name(tables[i]), written);
+        if (found && found != -ENOENT)
+            return found;
+    }
+    return 0;
+}
+
+/* Each of these returns 1 if it has set the place. */
+static int place_by_presence(struct db *db, struct arena *arena, uint32_t guid, struct place *place)
+{
+    int64_t now;
+    struct rows rows;
+    struct event scene;
+    TRY(control_now(db, &now));
+    TRY(db_query(db, arena, &rows, "SELECT scene FROM hearsay_presence WHERE guid = ? AND seen_at >= ?", guid,
+                 db_time(now - PRESENCE_LIFETIME)));
+    if (!rows.count || event_parse_presence(arena, row_text(rows.items, 0), &scene) < 0)
+        return 0;
+    *place = scene.place;
+    return 1;
+}
+
+static int place_as_saved(struct db *db, struct arena *arena, uint32_t guid, struct place *place)
 {
     struct rows rows;
-    int found =
-        db_query(db, arena, &rows,
-                 "SELECT position_x, position_y, position_z, map, zone FROM characters WHERE guid = ?", guid);
-    *spot = NULL;
+    int found = db_query(db, arena, &rows,
+                         "SELECT position_x, position_y, position_z, map, zone FROM characters"
+                         " WHERE guid = ? AND (position_x <> 0 OR position_y <> 0 OR position_z <> 0)",
+                         guid);
     if (found <= 0)
         return found == -ENOENT ? 0 : found;
     const struct row *row = rows.items;
-    struct spot *saved = ARENA_NEW(arena, struct spot);
-    *saved = (struct spot){(float)row_real(row, 0), (float)row_real(row, 1), (float)row_real(row, 2),
-                           (uint16_t)row_uint(row, 3), (uint16_t)row_uint(row, 4)};
-    *spot = saved;
+    *place = (struct place){.x = row_real(row, 0),
+                            .y = row_real(row, 1),
+                            .z = row_real(row, 2),
+                            .map = (uint32_t)row_uint(row, 3),
+                            .zone = (uint32_t)row_uint(row, 4)};
+    return 1;
+}
+
+/* Those who hear a whisper or a party line may be anywhere. */
+static bool took_place_around(const struct event *event, uint32_t guid)
+{
+    if (event->kind != EVENT_KILL && event->kind != EVENT_DEATH)
+        return event->act.who.guid == guid;
+    FOR_EACH (bystander, event->near)
+        if (bystander->guid == guid)
+            return true;
+    if (event->kind == EVENT_KILL)
+        return event->kill.killer.guid == guid;
+    return event->death.victim.guid == guid ||
+           (event->death.by_character && event->death.by_character->guid == guid);
+}
+
+/* Events have no index by character, so only the latest are searched. */
+static int place_by_event(struct db *db, struct arena *arena, uint32_t guid, struct place *place)
+{
+    enum { EVENTS_SEARCHED = 20000, EVENTS_READ = 50 };
+    struct rows rows;
+    TRY(db_query(
+        db, arena, &rows,
+        "SELECT kind, payload FROM hearsay_events"
+        " WHERE id > (SELECT CAST(MAX(id) AS SIGNED) - ? FROM hearsay_events)"
+        " AND kind NOT IN ('command', 'city') AND payload REGEXP CONCAT('\"guid\" *: *', ?, '[^0-9]')"
+        " ORDER BY id DESC LIMIT ?",
+        (int)EVENTS_SEARCHED, guid, (int)EVENTS_READ));
+    FOR_EACH (row, rows) {
+        struct event event;
+        if (event_parse(arena, row_text(row, 0), row_text(row, 1), strlen(row_text(row, 1)), &event) >= 0 &&
+            took_place_around(&event, guid)) {
+            *place = event.place;
+            return 1;
+        }
+    }
     return 0;
+}
+
+int last_known_place(struct db *db, struct arena *arena, uint32_t guid, struct place *place)
+{
+    *place = (struct place){.x = NAN};
+    int found = place_by_presence(db, arena, guid, place);
+    if (!found)
+        found = place_as_saved(db, arena, guid, place);
+    if (!found)
+        found = place_by_event(db, arena, guid, place);
+    return MIN(found, 0);
+}
+
+const struct spot *spot_of(struct arena *arena, const struct place *place)
+{
+    if (isnan(place->x))
+        return NULL;
+    struct spot *spot = ARENA_NEW(arena, struct spot);
+    *spot = (struct spot){(float)place->x, (float)place->y, (float)place->z, (uint16_t)place->map,
+                          (uint16_t)place->zone};
+    return spot;
 }

@@ -1,6 +1,7 @@
-/* Looking a character up by name. */
+/* Looking a character up by name, and where they are. */
 #pragma once
 
+#include "core/clock.h"
 #include "core/db.h"
 #include "core/event.h"
 #include "knowledge/world/geography.h"
@@ -8,8 +9,18 @@
 /* In any letter case: first in the game's `characters`, then among those seen in events. */
 MUST_CHECK int character_named(struct db *db, struct arena *arena, const char *name, struct character *who);
 
-/* Where the game last saved them. NULL if it has not. */
-MUST_CHECK int saved_spot(struct db *db, struct arena *arena, uint32_t guid, const struct spot **spot);
+/* Whether any character has this name, which is in lower case. Quick enough to ask for each question. */
+MUST_CHECK int is_a_character(struct db *db, struct arena *arena, const char *name);
+
+/* The script renews a row of hearsay_presence more often than this. */
+#define PRESENCE_LIFETIME (10 * SECOND)
+
+/* By their presence if that is fresh, else as the game last saved them, else by their latest event. If none
+ * of those says, `x` is NAN. */
+MUST_CHECK int last_known_place(struct db *db, struct arena *arena, uint32_t guid, struct place *place);
+
+/* NULL if the place is not known. */
+const struct spot *spot_of(struct arena *arena, const struct place *place);
 
 /* From the columns guid, name, race, class, level and bot. */
 struct character character_from_row(const struct row *row);

@@ -28,7 +28,18 @@ const char *spoken_words(struct arena *arena, const char *line)
     return text_trim(text_plain(arena, text_string(&words)));
 }
 
-#define COLUMNS "human, bot, replies, spoke_at, replied_at, chimed_at, last_fact"
+#define COLUMNS \
+    "human, bot, replies, spoke_at, replied_at, chimed_at, last_fact, last_reply, answered_at, asked, offered"
+
+static const char *const last_replies[] = {"nothing", "rumor", "facts", "question"};
+
+static enum last_reply last_reply_named(const char *name)
+{
+    enum last_reply reply = ASKED_BACK;
+    while (reply > TOLD_NOTHING && !text_equal(name, last_replies[reply]))
+        reply--;
+    return reply;
+}
 
 int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all)
 {
@@ -44,10 +55,28 @@ int conversations_load(struct db *db, struct arena *arena, id_list humans, conve
                                               .spoke_at = row_time(row, 3),
                                               .replied_at = row_time(row, 4),
                                               .chimed_at = row_time(row, 5),
-                                              .last_fact = row_uint(row, 6)};
+                                              .last_fact = row_uint(row, 6),
+                                              .last_reply = last_reply_named(row_text(row, 7)),
+                                              .answered_at = row_time(row, 8),
+                                              .asked = intent_named(row_text(row, 9)),
+                                              .offered = row_text(row, 10)};
         LIST_ADD(arena, *all, conversation);
     }
     return 0;
+}
+
+int conversation_needs_world(struct db *db, struct arena *arena, const struct event *line, int64_t since)
+{
+    if (!is_conversation(arena, line))
+        return 0;
+    FOR_EACH (hearer, line->near)
+        if (is_about_the_world(question_parse_to(arena, line->act.text, hearer->name).intent))
+            return 1;
+    struct rows rows;
+    return db_query(db, arena, &rows,
+                    "SELECT 1 FROM hearsay_conversations WHERE human = ? AND last_reply = 'question'"
+                    " AND answered_at >= ? LIMIT 1",
+                    persona_of(&line->act.who), db_time(since));
 }
 
 int conversations_store(struct db *db, struct arena *arena, conversation_list all)
@@ -57,7 +86,8 @@ int conversations_store(struct db *db, struct arena *arena, conversation_list al
         const struct conversation *c = *item;
         if (c->changed)
             bulk_add(&rows, c->human, c->bot, c->replies, db_time(c->spoke_at), db_time(c->replied_at),
-                     db_time(c->chimed_at), c->last_fact);
+                     db_time(c->chimed_at), c->last_fact, last_replies[c->last_reply],
+                     db_time(c->answered_at), c->asked ? intent_name(c->asked) : NULL, c->offered);
     }
     return bulk_finish(&rows);
 }
@@ -72,8 +102,10 @@ int conversation_note_reply(struct db *db, uint64_t human, uint64_t bot, int64_t
 
 int conversation_note_rumor(struct db *db, uint64_t human, uint64_t bot, uint64_t fact, int64_t at)
 {
-    return db_exec(db,
-                   "INSERT INTO hearsay_conversations (human, bot, spoke_at, last_fact) VALUES (?, ?, ?, ?)"
-                   " ON DUPLICATE KEY UPDATE spoke_at = VALUES(spoke_at), last_fact = VALUES(last_fact)",
-                   human, bot, db_time(at), fact);
+    return db_exec(
+        db,
+        "INSERT INTO hearsay_conversations (human, bot, spoke_at, last_fact, last_reply, answered_at)"
+        " VALUES (?, ?, ?, ?, 'rumor', ?) ON DUPLICATE KEY UPDATE spoke_at = VALUES(spoke_at),"
+        " last_fact = VALUES(last_fact), last_reply = 'rumor', answered_at = VALUES(answered_at)",
+        human, bot, db_time(at), fact, db_time(at));
 }

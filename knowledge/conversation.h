@@ -3,12 +3,19 @@
 
 #include "core/db.h"
 #include "core/event.h"
+#include "knowledge/answers/question.h"
+
+enum last_reply { TOLD_NOTHING, TOLD_RUMOR, TOLD_FACTS, ASKED_BACK };
 
 struct conversation {
     uint64_t human, bot;
     int64_t replies;
     int64_t spoke_at, replied_at, chimed_at; /* NEVER if not */
     uint64_t last_fact;
+    enum last_reply last_reply; /* to a question; it was at answered_at */
+    int64_t answered_at;
+    enum intent asked; /* these two are for ASKED_BACK */
+    const char *offered;
     bool changed;
 };
 
@@ -21,6 +28,10 @@ bool is_conversation(struct arena *arena, const struct event *event);
 const char *spoken_words(struct arena *arena, const char *line);
 
 MUST_CHECK int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all);
+
+/* Whether the line needs the world: it asks about that, or may answer a question back from `since` on. */
+MUST_CHECK int conversation_needs_world(struct db *db, struct arena *arena, const struct event *line,
+                                        int64_t since);
 
 /* Writes those that changed. */
 MUST_CHECK int conversations_store(struct db *db, struct arena *arena, conversation_list all);

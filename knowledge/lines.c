@@ -87,3 +87,17 @@ const char *line_word(struct arena *arena, const char *english)
     const char *topic = arena_printf(arena, "word.%s", text_key(arena, english));
     return topic_named(topic) ? line_for(arena, topic, (struct choice){0}, SLOTS({0})) : english;
 }
+
+const char *line_sentence(struct arena *arena, const char *text)
+{
+    static const char *const marks[] = {".", "!", "?", "…", "。", "！", "？"};
+    const char *trimmed = text_trim(arena_strdup(arena, text));
+    size_t end = strlen(trimmed);
+    while (end && strchr("\"')]", trimmed[end - 1]))
+        end--;
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (end >= strlen(marks[i]) &&
+            strncmp(trimmed + end - strlen(marks[i]), marks[i], strlen(marks[i])) == 0)
+            return text;
+    return arena_printf(arena, "%s.", trimmed);
+}

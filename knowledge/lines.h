@@ -21,3 +21,6 @@ const char *line_for(struct arena *arena, const char *topic, struct choice choic
 /* "3 kills", and a rank, race or class, in the realm's language: see knowledge/lines/words.txt. */
 const char *line_count(struct arena *arena, int64_t count, const char *noun);
 const char *line_word(struct arena *arena, const char *english);
+
+/* With a full stop if it has no such mark, as planted words may not, so that more can follow. */
+const char *line_sentence(struct arena *arena, const char *text);

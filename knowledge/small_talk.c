@@ -3,6 +3,7 @@
 #include "core/embedded.h"
 #include "core/list.h"
 #include "core/text.h"
+#include "knowledge/world/names.h"
 
 #include <pthread.h>
 
@@ -60,4 +61,16 @@ bool has_phrase(const char *list, const char *words)
 bool starts_with_phrase(const char *list, const char *words)
 {
     return matches(list, words, AT_START);
+}
+
+bool is_courtesy(const char *words)
+{
+    return is_phrase("greeting", words) || is_phrase("thanks", words) || is_phrase("farewell", words);
+}
+
+bool is_inquiring(struct arena *arena, const char *line)
+{
+    const char *words = plain_words(arena, line), *second = strchr(words, ' '); /* the first may be a name */
+    return strchr(line, '?') || has_phrase("seeking", words) || starts_with_phrase("asking", words) ||
+           (second && starts_with_phrase("asking", second + 1));
 }

@@ -15,7 +15,8 @@ const char *voice_line(struct arena *arena, struct identity speaker, const char 
 const char *voice_around(struct arena *arena, struct identity speaker, const char *topic,
                          struct choice choice, struct slot slot)
 {
-    const char *line = voice_line(arena, speaker, topic, choice, SLOTS(slot));
+    const char *line =
+        voice_line(arena, speaker, topic, choice, SLOTS({slot.name, line_sentence(arena, slot.value)}));
     return strlen(line) <= LONGEST_LINE ? line : slot.value;
 }
 

@@ -35,8 +35,14 @@ CREATE TABLE IF NOT EXISTS hearsay_conversations (
     spoke_at   DATETIME(3) NOT NULL,
     replied_at DATETIME(3) NULL,
     chimed_at  DATETIME(3) NULL,
-    -- The rumor that "who told you that" is about.
+    -- The rumor last told, from which the news goes on.
     last_fact  BIGINT UNSIGNED NOT NULL DEFAULT 0,
+    -- What "who told you that" or "yes" would refer to, and since when.
+    last_reply ENUM('nothing', 'rumor', 'facts', 'question') NOT NULL DEFAULT 'nothing',
+    answered_at DATETIME(3) NULL,
+    -- After a question back: the kind of question, and the world's name if only one was offered.
+    asked      VARCHAR(16) NULL,
+    offered    TEXT NULL,
     PRIMARY KEY (human, bot)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 

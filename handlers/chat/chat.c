@@ -106,7 +106,7 @@ static const struct character *bot_addressed(struct batch *batch, const struct c
         text_equal(line->act.channel, "whisper") ? bots.items : bot_named(batch->arena, line, bots);
     if (bot)
         return bot;
-    if (question_parse(batch->arena, line->act.text).intent == NO_QUESTION)
+    if (question_in(batch, line, NULL).intent == NO_QUESTION)
         return last_to(false, batch, chats, line, bots);
     bot = last_to(true, batch, chats, line, bots);
     return bot ? bot : bots.items;
@@ -122,7 +122,8 @@ static void take_turn(struct batch *batch, struct chats *chats, const struct eve
                                               .bot = persona_of(bot),
                                               .spoke_at = NEVER,
                                               .replied_at = NEVER,
-                                              .chimed_at = NEVER};
+                                              .chimed_at = NEVER,
+                                              .answered_at = NEVER};
         LIST_ADD(batch->arena, chats->conversations, conversation);
         map_put(batch->arena, &chats->by_pair, PAIR_KEY(conversation->human, conversation->bot),
                 conversation);

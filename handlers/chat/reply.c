@@ -1,31 +1,39 @@
 #include "handlers/chat/reply.h"
 
 #include "core/random.h"
+#include "knowledge/characters.h"
 #include "knowledge/peoples.h"
 #include "knowledge/recall.h"
 #include "knowledge/small_talk.h"
 #include "knowledge/voice.h"
 
-#include <math.h>
-
 /* Time for the template to reach the game if the model takes until the deadline. */
 #define LAST_CALL (2 * SECOND)
 
-static bool is_name(struct arena *arena, const char *start, const char *end, const char *name)
+/* For so long, "that" is what the bot last answered. */
+#define STILL_IN_MIND (5 * MINUTE)
+
+static struct inquiry inquiry_for(const struct batch *batch, const struct event *line,
+                                  struct question question)
 {
-    return text_equal(text_key(arena, arena_copy(arena, start, (size_t)(end - start))),
-                      text_key(arena, name));
+    return (struct inquiry){.db = batch->db,
+                            .arena = batch->arena,
+                            .settings = batch->settings,
+                            .world = batch->world,
+                            .question = question,
+                            .asker = line->act.who,
+                            .spot = spot_of(batch->arena, &line->place)};
 }
 
-struct question question_for(struct arena *arena, const char *line, const char *bot_name)
+static struct question settled(const struct batch *batch, const struct event *line, struct question question)
 {
-    char *words = text_trim(arena_strdup(arena, line));
-    char *first_space = strchr(words, ' '), *last_space = strrchr(words, ' ');
-    if (first_space && is_name(arena, words, first_space, bot_name))
-        words = first_space + 1;
-    else if (last_space && is_name(arena, last_space, strchr(last_space, '\0'), bot_name))
-        *last_space = '\0';
-    return question_parse(arena, words);
+    struct inquiry inquiry = inquiry_for(batch, line, question);
+    return question_settled(&inquiry);
+}
+
+struct question question_in(const struct batch *batch, const struct event *line, const char *bot_name)
+{
+    return settled(batch, line, question_parse_to(batch->arena, line->act.text, bot_name));
 }
 
 struct replying {
@@ -37,26 +45,61 @@ struct replying {
     struct request *request;
 };
 
+/* Only the next line can answer a question back. "Cheers" is thanks, even if something has that name. */
+static struct question question_asked(const struct replying *replying, const char *bot_name)
+{
+    const struct batch *batch = replying->batch;
+    const struct event *line = replying->line;
+    struct conversation *with = replying->conversation;
+    struct question question = question_in(batch, line, bot_name);
+    if (with->last_reply != ASKED_BACK)
+        return question;
+    with->last_reply = TOLD_NOTHING;
+    if (question.intent || line->at > with->answered_at + batch->settings->chat_follow_up)
+        return question;
+    struct question resumed =
+        question_resumed(batch->arena, line->act.text, bot_name, with->asked, with->offered);
+    if (resumed.is_loose && is_courtesy(plain_words(batch->arena, replying->request->heard)))
+        return question;
+    resumed.seeks_facts = question.seeks_facts;
+    return settled(batch, line, resumed);
+}
+
+static void note_answer(struct conversation *with, enum intent intent, const struct answer *answer,
+                        int64_t at)
+{
+    uint64_t fact = answer->rows.count ? answer->rows.items[0].fact : 0;
+    /* "That is all I have heard" and "nobody had to tell me" leave the subject as it was. */
+    if (!fact && (intent == ASKS_NEWS || intent == ASKS_SOURCE))
+        return;
+    with->last_fact = fact ? fact : with->last_fact;
+    with->last_reply = fact                 ? TOLD_RUMOR
+                       : answer->asks_back  ? ASKED_BACK
+                       : answer->rows.count ? TOLD_FACTS
+                                            : TOLD_NOTHING;
+    with->answered_at = at;
+    with->asked = answer->asks_back ? intent : NO_QUESTION;
+    with->offered = answer->offered;
+}
+
 static int answer_question(const struct replying *replying, struct question question)
 {
     struct batch *batch = replying->batch;
     struct request *request = replying->request;
-    const struct place *place = &replying->line->place;
-    struct spot spot = {(float)place->x, (float)place->y, (float)place->z, (uint16_t)place->map,
-                        (uint16_t)place->zone};
-    struct inquiry inquiry = {.db = batch->db,
-                              .arena = batch->arena,
-                              .settings = batch->settings,
-                              .world = batch->world,
-                              .question = question,
-                              .asker = request->listener,
-                              .spot = isnan(place->x) ? NULL : &spot,
-                              .speaker = replying->conversation->bot,
-                              .last_fact = replying->conversation->last_fact,
-                              .choice = replying->choice};
+    struct conversation *with = replying->conversation;
+    if (replying->line->at > with->answered_at + STILL_IN_MIND) {
+        with->last_fact = 0;
+        with->last_reply = TOLD_NOTHING;
+    }
+    struct inquiry inquiry = inquiry_for(batch, replying->line, question);
+    inquiry.speaker = with->bot;
+    inquiry.last_fact = question.intent == ASKS_NEWS || with->last_reply == TOLD_RUMOR ? with->last_fact : 0;
+    inquiry.follows_facts = with->last_reply == TOLD_FACTS;
+    inquiry.choice = replying->choice;
     struct answer answer;
     int has_words = answer_inquiry(&inquiry, &answer);
     TRY(has_words);
+    note_answer(with, question.intent, &answer, replying->line->at);
     request->purpose = answer.rows.count ? PURPOSE_ANSWER : PURPOSE_UNKNOWN;
     if (!has_words) {
         request->command.text =
@@ -68,8 +111,6 @@ static int answer_question(const struct replying *replying, struct question ques
     request->gist = answer.gist;
     if (answer.rows.count)
         LIST_ADD(batch->arena, request->rows, answer.text);
-    if (answer.rows.count && answer.rows.items[0].fact)
-        replying->conversation->last_fact = answer.rows.items[0].fact;
     return 0;
 }
 
@@ -135,9 +176,9 @@ int reply_compose(struct batch *batch, const struct event *line, const struct ch
         batch, line, conversation, .request = request,
         .choice = {random_mix(conversation->human, conversation->bot), (uint64_t)conversation->replies++}};
     TRY(identity_load(batch->db, batch->arena, bot, &replying.identity));
-    struct question question = question_for(batch->arena, line->act.text, bot->name);
-    return question.intent == NO_QUESTION ? make_small_talk(&replying, bot)
-                                          : answer_question(&replying, question);
+    struct question question = question_asked(&replying, bot->name);
+    return question.intent || question.seeks_facts ? answer_question(&replying, question)
+                                                   : make_small_talk(&replying, bot);
 }
 
 struct memory memory_of_line(struct arena *arena, const struct event *line, const struct character *bot)

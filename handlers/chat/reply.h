@@ -5,10 +5,10 @@
 #include "knowledge/conversation.h"
 #include "knowledge/memory.h"
 
-/* The question that the line asks. The bot's name at its start or end is no part of that. */
-struct question question_for(struct arena *arena, const char *line, const char *bot_name);
+/* What a chat event asks of the bot of that name, which may be NULL. Runs no SQL. */
+struct question question_in(const struct batch *batch, const struct event *line, const char *bot_name);
 
-/* `line` is a chat event. Counts the reply in the conversation, and notes a rumor that it tells. */
+/* `line` is a chat event. Counts the reply in the conversation, and notes what a later line may refer to. */
 MUST_CHECK int reply_compose(struct batch *batch, const struct event *line, const struct character *bot,
                              struct conversation *conversation, struct request *request);
 

@@ -53,10 +53,12 @@ static size_t place_of(const struct sayable *news, uint64_t fact)
 static void tell(const struct inquiry *inquiry, const struct belief *belief, const char *topic,
                  const char *teller, struct answer *answer)
 {
-    const char *story = fact_words(inquiry->arena, &belief->fact, &belief->story);
+    const char *story =
+        text_trim(arena_strdup(inquiry->arena, fact_words(inquiry->arena, &belief->fact, &belief->story)));
     LIST_ADD(inquiry->arena, answer->rows,
              (struct answer_row){.fact = belief->fact.id, .name = teller ? teller : story});
-    answer_say(inquiry, answer, topic, SLOTS({"story", story}, {"teller", teller}));
+    answer_say(inquiry, answer, topic,
+               SLOTS({"story", line_sentence(inquiry->arena, story)}, {"teller", teller}));
     if (teller)
         return;
     /* A story can be told in other words, so long as it is about the same somebody. */
@@ -76,7 +78,7 @@ static void tell_news(const struct inquiry *inquiry, const struct sayable *news,
         tell(inquiry, belief, belief->hops ? "answer.news.heard" : "answer.news.seen", NULL, answer);
 }
 
-/* "That" is the last rumor told; if that is not known, the one that would be told first. */
+/* "That" is the last rumor told; if none was, the freshest, and the answer says that it is a guess. */
 static int tell_source(const struct inquiry *inquiry, const struct sayable *news, struct answer *answer)
 {
     size_t place = inquiry->last_fact ? place_of(news, inquiry->last_fact) : 0;
@@ -85,20 +87,26 @@ static int tell_source(const struct inquiry *inquiry, const struct sayable *news
     const struct belief *belief = news->beliefs.items[place];
     if (!belief->lineage.count) {
         if (!belief->hops)
-            tell(inquiry, belief, "answer.source.seen", NULL, answer);
+            tell(inquiry, belief, inquiry->last_fact ? "answer.source.seen" : "answer.source.seen.untold",
+                 NULL, answer);
         return 0;
     }
     struct map names;
     TRY(registry_names(inquiry->db, inquiry->arena, belief->lineage, &names));
     const char *teller = map_get(&names, KEY(LIST_LAST(belief->lineage)));
     if (teller)
-        tell(inquiry, belief, "answer.source.told", teller, answer);
+        tell(inquiry, belief, inquiry->last_fact ? "answer.source.told" : "answer.source.told.untold", teller,
+             answer);
     return 0;
 }
 
 int rumor_answer(const struct inquiry *inquiry, struct answer *answer)
 {
     enum intent intent = inquiry->question.intent;
+    if (intent == ASKS_SOURCE && inquiry->follows_facts) {
+        answer_say(inquiry, answer, "answer.source.none", SLOTS({0}));
+        return 0;
+    }
     struct sayable news = {0};
     if (intent == ASKS_NEWS || (intent == ASKS_SOURCE && inquiry->speaker))
         TRY(load_news(inquiry, &news));

@@ -84,11 +84,14 @@ static void mail_report(struct batch *batch, const struct casualty *human, casua
         LIST_ADD(batch->arena, batch->commands, mail);
         return;
     }
-    batch_request(batch, (struct request){.purpose = PURPOSE_REPORT,
-                                          .command = mail,
-                                          .deadline = batch->now + REWORDING_PATIENCE,
-                                          .listener = character_of_persona(human->persona, human->victim),
-                                          .gist = killer ? killer : deaths.items[0]->victim});
+    struct request request = {.purpose = PURPOSE_REPORT,
+                              .command = mail,
+                              .deadline = batch->now + REWORDING_PATIENCE,
+                              .listener = character_of_persona(human->persona, human->victim),
+                              .gist = killer ? killer : deaths.items[0]->victim};
+    FOR_EACH (death, deaths)
+        LIST_ADD(batch->arena, request.victims, (*death)->victim);
+    batch_request(batch, request);
 }
 
 static void report_to(struct closing *closing, const struct casualty *human, casualty_list deaths,

@@ -1,6 +1,7 @@
 #include "knowledge/answers/answer.h"
 
 #include "knowledge/answers/subjects.h"
+#include "knowledge/characters.h"
 
 enum { LONGEST_ANSWER = 255, SHORTEST_CUT = 30 };
 
@@ -38,6 +39,12 @@ static const char *shortest_wording(struct arena *arena, const struct topic *top
     return shortest;
 }
 
+/* A story may have gained a full stop. */
+static bool is_the_name(const char *value, const char *name)
+{
+    return name && strncmp(value, name, strlen(name)) == 0 && strlen(value) <= strlen(name) + 1;
+}
+
 /* Without the optional slots; then with the longest of the others cut; then nothing but the name. */
 static const char *shortened(struct arena *arena, const struct topic *topic, const struct slot *given,
                              const char *name)
@@ -53,7 +60,7 @@ static const char *shortened(struct arena *arena, const struct topic *topic, con
     while (strlen(line = shortest_wording(arena, topic, slots.items)) > LONGEST_ANSWER) {
         struct slot *longest = NULL;
         FOR_EACH (slot, slots)
-            if (slot->value && !text_equal(slot->value, name) &&
+            if (slot->value && !is_the_name(slot->value, name) &&
                 strlen(slot->value) > (longest ? strlen(longest->value) : SHORTEST_CUT))
                 longest = slot;
         if (!longest)
@@ -107,70 +114,117 @@ static int answer_about(const struct inquiry *inquiry, enum kind_of_name kind, s
     return 0;
 }
 
-/* "Where can I find" and "where do I get" are asked of more than one kind of thing. If anything has the very
- * name, what is only like it is not considered. */
+enum { MOST_KINDS = 3 };
+
+/* "Where can I find" and "where do I get" are asked of more than one kind of thing. */
+static const enum kind_of_name kinds_asked_of[INTENTS][MOST_KINDS] = {
+    [ASKS_GIVER] = {QUEST_NAME},
+    [ASKS_TAKER] = {QUEST_NAME},
+    [ASKS_WHEREABOUTS] = {NPC_NAME, ITEM_NAME, QUEST_NAME},
+    [ASKS_SELLER] = {ITEM_NAME},
+    [ASKS_DROPPER] = {ITEM_NAME},
+    [ASKS_SUPPLIER] = {ITEM_NAME, QUEST_NAME},
+};
+
+/* If anything has the very name, a character included, what is only like it is not considered. */
 static int answer_about_name(const struct inquiry *inquiry, struct answer *answer)
 {
-    static const enum kind_of_name kinds[INTENTS][3] = {
-        [ASKS_GIVER] = {QUEST_NAME},
-        [ASKS_TAKER] = {QUEST_NAME},
-        [ASKS_WHEREABOUTS] = {NPC_NAME, ITEM_NAME, QUEST_NAME},
-        [ASKS_SELLER] = {ITEM_NAME},
-        [ASKS_DROPPER] = {ITEM_NAME},
-        [ASKS_SUPPLIER] = {ITEM_NAME, QUEST_NAME},
-    };
-    const enum kind_of_name *kind = kinds[inquiry->question.intent];
-    struct name_matches found[COUNT_OF(*kinds)] = {0};
-    bool exists = false;
-    for (size_t i = 0; i < COUNT_OF(found) && kind[i] && !answer->text; i++) {
+    const enum kind_of_name *kind = kinds_asked_of[inquiry->question.intent];
+    struct name_matches found[MOST_KINDS] = {0};
+    bool exists = false, is_like = false;
+    for (size_t i = 0; i < MOST_KINDS && kind[i] && !answer->text; i++) {
         found[i] = look_up_subject(inquiry, kind[i], i == 0);
         exists |= found[i].likeness >= FORM;
+        is_like |= found[i].likeness != UNLIKE;
         if (found[i].likeness >= FORM)
             TRY(answer_about(inquiry, kind[i], found[i], answer));
     }
-    for (size_t i = 0; i < COUNT_OF(found) && !exists && !answer->text; i++)
+    if (exists || !is_like)
+        return 0;
+    int is_somebody =
+        *kind == NPC_NAME ? is_a_character(inquiry->db, inquiry->arena, inquiry->question.subject) : 0;
+    TRY(is_somebody);
+    for (size_t i = 0; i < MOST_KINDS && !is_somebody && !answer->text; i++)
         TRY(answer_about(inquiry, kind[i], found[i], answer));
     return 0;
 }
 
-/* "Tough Jerky in Westfall", if that is not itself a name. */
-static int answer_within_zone(struct inquiry *inquiry, struct answer *answer)
+static struct area area_meant(const struct inquiry *inquiry, const char *words)
 {
-    const char *subject = inquiry->question.subject, *in = NULL;
+    const struct geography *geography = &inquiry->world->geography;
+    return area_named(inquiry->arena, geography, words,
+                      inquiry->spot ? zone_at(geography, *inquiry->spot) : NULL);
+}
+
+/* The next way to read a subject that named nothing: "5 Tough Jerky", then "Tough Jerky in Westfall". False
+ * if there is none. */
+static bool pare_subject(struct inquiry *inquiry)
+{
+    struct question *question = &inquiry->question;
+    if (question->intent == ASKS_GIVER || question->intent == ASKS_TAKER)
+        return false;
+    const char *subject = question->subject, *in = NULL, *pared = without_count(inquiry->arena, subject);
     for (const char *at = subject; (at = strstr(at, " in ")); at++)
         in = at;
-    inquiry->within = in ? zone_named(inquiry->arena, &inquiry->world->geography, in + strlen(" in ")) : NULL;
-    if (!inquiry->within)
+    if (!pared && in && !inquiry->within.zone &&
+        (inquiry->within = area_meant(inquiry, in + strlen(" in "))).zone)
+        pared = arena_copy(inquiry->arena, subject, (size_t)(in - subject));
+    if (pared)
+        question->subject = question->subject_and_rest = pared;
+    return pared;
+}
+
+struct question question_settled(const struct inquiry *inquiry)
+{
+    if (!inquiry->question.is_loose)
+        return inquiry->question;
+    const enum kind_of_name *kind = kinds_asked_of[inquiry->question.intent];
+    struct inquiry pared = *inquiry;
+    for (bool goes_on = inquiry->world; goes_on; goes_on = pare_subject(&pared))
+        for (size_t i = 0; i < MOST_KINDS && kind[i]; i++)
+            if (is_surely_meant(&pared, kind[i], look_up_subject(&pared, kind[i], i == 0)))
+                return inquiry->question;
+    return (struct question){
+        .subject = "", .subject_and_rest = "", .seeks_facts = inquiry->question.seeks_facts};
+}
+
+static int answer_as_asked(struct inquiry inquiry, struct answer *answer)
+{
+    enum intent intent = inquiry.question.intent;
+    if (intent == ASKS_DUNGEON) {
+        advise_on_dungeons(&inquiry, answer);
         return 0;
-    inquiry->question.subject = arena_copy(inquiry->arena, subject, (size_t)(in - subject));
-    inquiry->question.subject_and_rest = inquiry->question.subject;
-    return answer_about_name(inquiry, answer);
+    }
+    if (intent != ASKS_ADVICE && intent != ASKS_SERVICE) {
+        do
+            TRY(answer_about_name(&inquiry, answer));
+        while (!answer->text && pare_subject(&inquiry));
+        return 0;
+    }
+    if (*inquiry.question.subject && !(inquiry.within = area_meant(&inquiry, inquiry.question.subject)).zone)
+        return 0;
+    if (intent == ASKS_ADVICE)
+        return advise_on_quests(&inquiry, answer);
+    locate_service(&inquiry, answer);
+    return 0;
 }
 
 int answer_from_world(const struct inquiry *inquiry, struct answer *answer)
 {
-    const struct question *question = &inquiry->question;
-    struct inquiry narrowed = *inquiry;
-    if (!inquiry->world || !is_about_the_world(question->intent))
+    if (!inquiry->world || !is_about_the_world(inquiry->question.intent))
         return 0;
-    if (question->intent == ASKS_DUNGEON) {
-        advise_on_dungeons(inquiry, answer);
-        return 0;
-    }
-    if (question->intent != ASKS_ADVICE && question->intent != ASKS_SERVICE) {
-        TRY(answer_about_name(inquiry, answer));
-        return answer->text || question->intent == ASKS_GIVER || question->intent == ASKS_TAKER
-                   ? 0
-                   : answer_within_zone(&narrowed, answer);
-    }
+    TRY(answer_as_asked(*inquiry, answer));
 
-    narrowed.within = zone_named(inquiry->arena, &inquiry->world->geography, question->subject);
-    if (*question->subject && !narrowed.within)
-        return 0;
-    if (question->intent == ASKS_ADVICE)
-        return advise_on_quests(&narrowed, answer);
-    locate_service(&narrowed, answer);
-    return 0;
+    /* "Where is the inn Calla", although it is not she who is asked. */
+    const char *subject = inquiry->question.subject, *space = strrchr(subject, ' ');
+    int ends_in_somebody =
+        !answer->text && space ? is_a_character(inquiry->db, inquiry->arena, space + 1) : 0;
+    if (ends_in_somebody <= 0)
+        return ends_in_somebody;
+    struct inquiry shorter = *inquiry;
+    shorter.question = question_about(inquiry->arena, inquiry->question,
+                                      arena_copy(inquiry->arena, subject, (size_t)(space - subject)));
+    return answer_as_asked(shorter, answer);
 }
 
 static json_t *id_json(uint64_t id)

@@ -16,8 +16,9 @@ struct inquiry {
     const struct spot *spot; /* where the asker is, or NULL */
     uint64_t speaker;        /* the persona who is asked, or 0 for nobody in particular */
     uint64_t last_fact;      /* the rumor last told to the asker, or 0 */
+    bool follows_facts;      /* the last answer was no rumor, so "that" is none */
     struct choice choice;
-    const struct zone *within; /* set by answer_from_world, if the question names one */
+    struct area within; /* set by answer_from_world, if the question names one */
 };
 
 /* What is 0 or NULL does not apply. */
@@ -32,6 +33,8 @@ struct answer {
     const char *text;                /* one line of chat, which holds the first row's name */
     const char *gist;                /* a name in the text that any rewording must keep, or NULL */
     LIST_OF(struct answer_row) rows; /* none if it is not known */
+    bool asks_back;
+    const char *offered; /* the name, if a question back has just one */
 };
 
 /* Sets the text and the gist, after the rows. What does not fit is left out or cut, the first row last. */
@@ -44,6 +47,9 @@ const char *answer_join(const struct inquiry *inquiry, const char *list, const c
 
 /* The names of the rows after the first, joined; NULL if there are none. */
 const char *answer_others(const struct inquiry *inquiry, const struct answer *answer);
+
+/* A loose question about nothing that the world has becomes no question. Runs no SQL. */
+struct question question_settled(const struct inquiry *inquiry);
 
 /* Leaves the text NULL if there is nothing to say. */
 MUST_CHECK int answer_from_world(const struct inquiry *inquiry, struct answer *answer);

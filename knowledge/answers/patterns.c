@@ -2,6 +2,7 @@
 
 #include "core/embedded.h"
 #include "core/text.h"
+#include "knowledge/answers/spelling.h"
 #include "knowledge/world/names.h"
 
 #include <assert.h>
@@ -14,10 +15,15 @@ typedef LIST_OF(const char *) text_list;
 struct set {
     const char *name;
     text_list words; /* sorted */
+    bool takes_typos;
+};
+
+struct respelling {
+    const char *typed, *meant;
 };
 
 struct part {
-    enum { ONE_OF, ANY_WORD, ANY_WORDS, NAME } kind;
+    enum { ONE_OF, ANY_WORD, ANY_WORDS, NAME, NOUN, QUESTION_MARK } kind;
     text_list words;
     LIST_OF(const struct set *) sets;
     bool is_optional, repeats;
@@ -26,6 +32,7 @@ struct part {
 static struct arena forever;
 static pattern_list patterns, endings;
 static LIST_OF(const struct set *) sets;
+static LIST_OF(struct respelling) respellings;
 static text_list vocabulary; /* sorted */
 
 static int by_text(const void *left, const void *right)
@@ -48,12 +55,14 @@ static const struct set *set_named(const char *name)
 }
 
 /* A set may take several lines in a row. */
-static void read_set(const char *name, char *words)
+static void read_set(char *label, char *words)
 {
     static struct set *set;
+    const char *name = strsep(&label, "~");
     if (!set || !text_equal(set->name, name)) {
         set = ARENA_NEW(&forever, struct set);
         set->name = name;
+        set->takes_typos = label;
         LIST_ADD(&forever, sets, set);
     }
     for (const char *word; (word = strsep(&words, " "));) {
@@ -61,6 +70,12 @@ static void read_set(const char *name, char *words)
         LIST_ADD(&forever, vocabulary, word);
     }
     LIST_SORT(set->words, by_text);
+}
+
+static void read_respellings(const char *meant, char *words)
+{
+    for (const char *word; (word = strsep(&words, " "));)
+        LIST_ADD(&forever, respellings, (struct respelling){word, meant});
 }
 
 static struct part read_part(char *text)
@@ -72,6 +87,8 @@ static struct part read_part(char *text)
     part.kind = text_equal(text, "_")        ? ANY_WORD
                 : text_equal(text, "...")    ? ANY_WORDS
                 : text_equal(text, "<name>") ? NAME
+                : text_equal(text, "<noun>") ? NOUN
+                : text_equal(text, "<?>")    ? QUESTION_MARK
                                              : ONE_OF;
     for (const char *word; part.kind == ONE_OF && (word = strsep(&text, "|"));) {
         if (*word == '@') {
@@ -86,9 +103,11 @@ static struct part read_part(char *text)
 
 static void read_pattern(const char *label, char *text)
 {
-    bool is_piece = *label == '-';
-    struct pattern pattern = {
-        .label = label + is_piece, .is_question = !is_piece, .starts_anywhere = *text == '~'};
+    bool is_piece = *label == '-', is_loose = *label == '?';
+    struct pattern pattern = {.label = label + (is_piece || is_loose),
+                              .is_question = !is_piece,
+                              .starts_anywhere = *text == '~',
+                              .is_loose = is_loose};
     for (char *part; (part = strsep(&text, " "));)
         if (*part != '~')
             LIST_ADD(&forever, pattern.parts, read_part(part));
@@ -101,9 +120,11 @@ static void read_file(void)
 {
     for (char *rest = arena_strdup(&forever, embedded_text("knowledge/questions/patterns.txt")); rest;) {
         char *line = text_trim(strsep(&rest, "\n"));
-        const char *label = strsep(&line, ":");
+        char *label = strsep(&line, ":");
         if (*label == '@')
             read_set(label + 1, text_trim(line));
+        else if (*label == '=')
+            read_respellings(label + 1, text_trim(line));
         else if (*label && *label != '#')
             read_pattern(label, text_trim(line));
     }
@@ -123,6 +144,18 @@ static enum pause pause_of(char mark)
     return mark == ':' ? COLON : mark == '?' || mark == '!' || !mark ? CLOSE : COMMA;
 }
 
+static struct word word_of(const char *text)
+{
+    struct word word = {.text = text,
+                        .length = strlen(text),
+                        .ours = holds(vocabulary, text) ? text : NULL,
+                        .is_english = is_english(text)};
+    FOR_EACH (respelling, respellings)
+        if (text_equal(respelling->typed, text))
+            word.ours = respelling->meant;
+    return word;
+}
+
 struct phrase phrase_of(struct arena *arena, const char *line)
 {
     question_patterns();
@@ -132,7 +165,10 @@ struct phrase phrase_of(struct arena *arena, const char *line)
         char *rest = plain_words(arena, arena_copy(arena, line, length));
         for (const char *text; (text = strsep(&rest, " "));)
             if (*text)
-                LIST_ADD(arena, words, (struct word){text, strlen(text), holds(vocabulary, text), NO_PAUSE});
+                LIST_ADD(arena, words, word_of(text));
+        for (size_t i = words.count; line[length] == '?' && i-- > 0 && !words.items[i].is_queried &&
+                                     (i + 1 == words.count || words.items[i].pause != CLOSE);)
+            words.items[i].is_queried = true;
         if (words.count)
             LIST_LAST(words).pause = MAX(LIST_LAST(words).pause, pause_of(line[length]));
         if (!line[length])
@@ -148,17 +184,28 @@ const char *phrase_text(struct arena *arena, struct phrase phrase)
     return text_string(&text);
 }
 
-/* A short word takes few typos, or "smells" would be "sells" and "tales" be "takes". */
+/* An English word is seldom a typo, or "smells" would be "sells" and "tales" be "takes". */
 static bool is_spelling_of(const struct word *typed, const char *word)
 {
-    if (*typed->text != *word)
-        return false;
-    if (typed->is_ours)
-        return text_equal(typed->text, word);
+    if (typed->ours)
+        return *typed->ours == *word && text_equal(typed->ours, word);
     size_t length = strlen(word);
-    return is_slip_of(typed->text, typed->length, word, length) ||
-           (length >= (typed->length < length ? 5 : 7) &&
-            text_within_a_typo(typed->text, typed->length, word, length));
+    if (!typed->is_english && is_fumble_of(typed->text, typed->length, word, length))
+        return true;
+    return *typed->text == *word && (is_slip_of(typed->text, typed->length, word, length) ||
+                                     (length >= (typed->length < length ? 5 : 7) &&
+                                      text_within_a_typo(typed->text, typed->length, word, length)));
+}
+
+static bool set_holds(const struct set *set, const struct word *word)
+{
+    if (word->ours)
+        return holds(set->words, word->ours);
+    if (set->takes_typos && !word->is_english)
+        FOR_EACH (member, set->words)
+            if (is_spelling_of(word, *member))
+                return true;
+    return false;
 }
 
 static bool fits(const struct part *part, const struct word *word)
@@ -167,14 +214,14 @@ static bool fits(const struct part *part, const struct word *word)
         if (is_spelling_of(word, *choice))
             return true;
     FOR_EACH (set, part->sets)
-        if (word->is_ours && holds((*set)->words, word->text))
+        if (set_holds(*set, word))
             return true;
     return part->kind == ANY_WORD;
 }
 
 bool word_is_in(const char *set, const struct word *word)
 {
-    return word->is_ours && holds(set_named(set)->words, word->text);
+    return set_holds(set_named(set), word);
 }
 
 struct attempt {
@@ -194,6 +241,12 @@ static bool matches_from(struct attempt *attempt, size_t place, const struct wor
                                         is_any_of(&endings, "ending", (struct phrase){word, attempt->end}));
     const struct part *part = &attempt->pattern->parts.items[place];
     size_t left = (size_t)(attempt->end - word);
+    if (part->kind == QUESTION_MARK)
+        return word[-1].is_queried && matches_from(attempt, place + 1, word);
+    if (part->kind == NOUN) {
+        attempt->name = (struct phrase){word, word + (left > 0)};
+        return left && word->is_english && matches_from(attempt, place + 1, word + 1);
+    }
     if (part->kind == ANY_WORDS || part->kind == NAME) {
         size_t most = part->kind == NAME ? MIN(left, (size_t)LONGEST_NAME_WORDS) : left;
         for (size_t count = part->kind == NAME; count <= most; count++) {

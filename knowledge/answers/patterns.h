@@ -9,7 +9,9 @@ enum pause { NO_PAUSE, COLON, COMMA, CLOSE }; /* the last is a ? or a !, or the 
 struct word {
     const char *text;
     size_t length;
-    bool is_ours;     /* some pattern has it, so it is no typo of another word */
+    const char *ours; /* the patterns' word that it is or stands for; then it is no typo of another */
+    bool is_english;
+    bool is_queried;  /* its sentence ends in a question mark */
     enum pause pause; /* after it */
 };
 
@@ -21,7 +23,7 @@ struct phrase {
 struct pattern {
     const char *label;
     bool is_question; /* and not a piece of one, such as an opening */
-    bool starts_anywhere;
+    bool starts_anywhere, is_loose;
     LIST_OF(struct part) parts;
 };
 

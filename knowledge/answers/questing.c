@@ -2,13 +2,12 @@
 #include "knowledge/answers/subjects.h"
 #include "knowledge/world/quests.h"
 
-#include <math.h>
-
 enum { LEVELS_BELOW = 4, LEVELS_ABOVE = 2, QUESTS_A_ZONE = 3, ENOUGH_QUESTS = 8 };
 
 struct lead {
     const struct quest *quest;
     struct sighting giver;
+    const struct zone *zone; /* NULL without the DBC files */
 };
 
 struct region {
@@ -29,8 +28,8 @@ static struct sighting nearest_of(const struct inquiry *inquiry, npc_list npcs, 
 static int by_distance(const void *left, const void *right)
 {
     const struct lead *a = left, *b = right;
-    return a->giver.yards != b->giver.yards ? COMPARE(a->giver.yards, b->giver.yards)
-                                            : COMPARE(a->quest->id, b->quest->id);
+    return a->giver.effort != b->giver.effort ? COMPARE(a->giver.effort, b->giver.effort)
+                                              : COMPARE(a->quest->id, b->quest->id);
 }
 
 static int by_merit(const void *left, const void *right)
@@ -52,21 +51,26 @@ static struct sighting willing_giver(const struct inquiry *inquiry, const struct
 static bool can_hand_in(const struct inquiry *inquiry, const struct quest *quest)
 {
     struct inquiry anywhere = *inquiry;
-    anywhere.within = NULL;
+    anywhere.within = (struct area){0};
     return nearest_of(&anywhere, quest->takers, true).npc;
 }
 
-/* Only a quest of a zone, given in that zone, at about the asker's level. */
+/* Only a quest of a zone that is given in that zone, or one of the asker's class, at about the asker's level.
+ */
 static struct lead lead_to(const struct inquiry *inquiry, const struct quest *quest, const struct map *log)
 {
     const struct geography *geography = &inquiry->world->geography;
     int level = inquiry->asker.level;
-    if (quest->area <= 0 || quest->level < MAX(level - LEVELS_BELOW, 1) ||
-        quest->level > level + LEVELS_ABOVE || !quest_is_open_to(inquiry->world, quest, &inquiry->asker, log))
+    if ((quest->area <= 0 && !quest_is_of_class(quest, inquiry->asker.class_id)) ||
+        quest->level < MAX(level - LEVELS_BELOW, 1) || quest->level > level + LEVELS_ABOVE ||
+        !quest_is_open_to(inquiry->world, quest, &inquiry->asker, log))
         return (struct lead){0};
-    struct lead lead = {quest, willing_giver(inquiry, quest)};
-    const struct zone *zone = zone_with_id(geography, (uint32_t)quest->area);
-    if (!lead.giver.npc || (geography->has_files && (!zone || zone_at(geography, lead.giver.spot) != zone)))
+    struct lead lead = {.quest = quest, .giver = willing_giver(inquiry, quest)};
+    if (!lead.giver.npc || !is_within_reach(inquiry, lead.giver.spot))
+        return (struct lead){0};
+    lead.zone = zone_at(geography, lead.giver.spot);
+    if (geography->has_files &&
+        (!lead.zone || (quest->area > 0 && lead.zone != zone_with_id(geography, (uint32_t)quest->area))))
         return (struct lead){0};
     return can_hand_in(inquiry, quest) ? lead : (struct lead){0};
 }
@@ -94,13 +98,12 @@ int advise_on_quests(const struct inquiry *inquiry, struct answer *answer)
         struct lead lead = lead_to(inquiry, *quest, &log);
         if (!lead.quest)
             continue;
-        const struct zone *zone = zone_with_id(&inquiry->world->geography, (uint32_t)lead.quest->area);
-        uint32_t area = zone ? zone->id : (uint32_t)lead.quest->area;
+        uint32_t area = lead.zone ? lead.zone->id : (uint32_t)lead.quest->area;
         struct region *region = map_ensure(arena, &by_area, KEY(area), sizeof *region);
         if (!region->leads.count)
             LIST_ADD(arena, regions, region);
         region->area = area;
-        region->zone = zone;
+        region->zone = lead.zone;
         LIST_ADD(arena, region->leads, lead);
     }
     if (!regions.count)
@@ -111,7 +114,7 @@ int advise_on_quests(const struct inquiry *inquiry, struct answer *answer)
     FOR_EACH (region, regions) {
         LIST_SORT((*region)->leads, by_distance);
         bool is_here = inquiry->spot && inquiry->spot->zone == (*region)->area;
-        double yards = is_here ? 0 : fmin((*region)->leads.items[0].giver.yards, 30000);
+        double yards = is_here ? 0 : (*region)->leads.items[0].giver.effort;
         (*region)->merit = (double)MIN((*region)->leads.count, (size_t)ENOUGH_QUESTS) / (yards + 1500);
     }
     LIST_SORT(regions, by_merit);
@@ -164,19 +167,20 @@ static void name_absent_contact(const struct inquiry *inquiry, name_index quests
 int name_quest_contact(const struct inquiry *inquiry, name_index quests, struct answer *answer)
 {
     const struct question *question = &inquiry->question;
-    struct map log;
-    TRY(quest_log_load(inquiry->db, inquiry->arena, inquiry->asker.guid, &log));
+    struct map log = {0};
+    if (quests.count > 1) /* it only serves to choose */
+        TRY(quest_log_load(inquiry->db, inquiry->arena, inquiry->asker.guid, &log));
     struct lead best = {0};
     int best_relevance = -1;
     FOR_EACH (entry, quests) {
         const struct quest *quest = entry->thing;
         npc_list contacts = question->intent == ASKS_TAKER ? quest->takers : quest->givers;
-        struct lead lead = {quest, nearest_of(inquiry, contacts, true)};
+        struct lead lead = {.quest = quest, .giver = nearest_of(inquiry, contacts, true)};
         int score = 2 * relevance(inquiry, quest, &log) + (lead.giver.npc != NULL);
         if (!lead.giver.npc)
             lead.giver = nearest_of(inquiry, contacts, false);
         if (!quest->is_defunct && lead.giver.npc &&
-            (score > best_relevance || (score == best_relevance && lead.giver.yards < best.giver.yards))) {
+            (score > best_relevance || (score == best_relevance && lead.giver.effort < best.giver.effort))) {
             best = lead;
             best_relevance = score;
         }

@@ -4,6 +4,8 @@
 #include "knowledge/answers/patterns.h"
 #include "knowledge/world/world.h"
 
+#include <ctype.h>
+
 const char *intent_name(enum intent intent)
 {
     static const char *const names[INTENTS] = {"none",     "advice", "giver",   "taker",    "whereabouts",
@@ -17,12 +19,12 @@ bool is_about_the_world(enum intent intent)
     return intent != NO_QUESTION && intent < ASKS_BOUNTIES;
 }
 
-static enum intent intent_labelled(const char *label)
+enum intent intent_named(const char *name)
 {
-    enum intent intent = NO_QUESTION;
-    while (intent < INTENTS && !text_equal(label, intent_name(intent)))
-        intent++;
-    return intent;
+    for (enum intent intent = NO_QUESTION; intent < INTENTS; intent++)
+        if (text_equal(name, intent_name(intent)))
+            return intent;
+    return NO_QUESTION;
 }
 
 /* "The inn in Westfall": the place becomes the subject. */
@@ -100,6 +102,22 @@ static bool follows_an_opening(struct phrase line, const struct word *start)
     return !phrase_is("statement", opening) && phrase_is("opening", opening);
 }
 
+/* "I haven't heard any news" asks nothing, but "I'm not from here where is the inn" does. */
+static bool is_negated(struct phrase line, const struct word *start)
+{
+    enum { REACH = 3 };
+    const struct word *word = start;
+    while (word > line.from && start - word < REACH && word[-1].pause == NO_PAUSE)
+        if (word_is_in("not", --word))
+            return !word_is_in("wh", start) && !follows_an_opening(line, start);
+    return false;
+}
+
+static bool may_name_a_service(enum intent intent)
+{
+    return intent == ASKS_WHEREABOUTS || intent == ASKS_SERVICE || intent == ASKS_SUPPLIER;
+}
+
 /* Whether a pattern matched. That of small talk leaves the intent alone. */
 static bool read_clause(struct arena *arena, struct phrase line, struct phrase clause,
                         struct question *question)
@@ -108,16 +126,17 @@ static bool read_clause(struct arena *arena, struct phrase line, struct phrase c
     FOR_EACH (pattern, *patterns) {
         struct phrase name;
         if (!pattern->is_question || !pattern_matches(pattern, clause, &name) ||
-            !(pattern->starts_anywhere || follows_an_opening(line, clause.from)))
+            !(pattern->starts_anywhere || follows_an_opening(line, clause.from)) ||
+            is_negated(line, clause.from))
             continue;
-        enum intent intent = intent_labelled(pattern->label);
+        enum intent intent = intent_named(pattern->label);
         bool has_name = name.from != name.to;
-        if (has_name && (intent == ASKS_WHEREABOUTS || intent == ASKS_SERVICE || intent == ASKS_SUPPLIER) &&
-            read_service(arena, name, question))
+        if (has_name && may_name_a_service(intent) && read_service(arena, name, question))
             return true;
         if (intent == ASKS_SERVICE || (has_name && !could_be_a_name(clause, name, intent)))
             continue;
         question->intent = intent;
+        question->is_loose = pattern->is_loose;
         question->subject = phrase_text(arena, name);
         question->subject_and_rest = has_name ? phrase_text(arena, (struct phrase){name.from, line.to}) : "";
         return true;
@@ -150,31 +169,117 @@ static uint32_t linked_id(const char *subject, const char *kind)
     return link ? (uint32_t)strtoul(link + strlen(kind), NULL, 10) : 0;
 }
 
-static struct question read_line(struct arena *arena, struct phrase line)
+static struct question with_links(struct question question)
 {
-    struct question question = {.subject = "", .subject_and_rest = ""};
-    for (const struct word *start = line.from; start != line.to && !question.intent;) {
-        struct phrase clause = {start, MIN(end_of_clause(start), line.to)};
-        start = read_clause(arena, line, clause, &question) ? clause.to : start + 1;
-    }
     question.linked_item = linked_id(question.subject, "hitem");
     question.linked_quest = question.linked_item ? 0 : linked_id(question.subject, "hquest");
     return question;
 }
 
+/* A question word and a word of trade or quests, but not "I know a guy who sells fish" or "what a quest". */
+static bool seeks_facts(struct phrase line)
+{
+    const struct word *asking = line.from, *sought = line.from;
+    while (asking != line.to && !word_is_in("wh", asking))
+        asking++;
+    while (sought != line.to && !word_is_in("sought", sought))
+        sought++;
+    if (asking == line.to || sought == line.to || phrase_is("musing", (struct phrase){asking, line.to}))
+        return false;
+    return asking == line.from || asking->is_queried || follows_an_opening(line, asking) ||
+           !phrase_is("statement", (struct phrase){line.from, line.from + 1});
+}
+
+static struct question read_line(struct arena *arena, struct phrase line)
+{
+    struct question question = {.subject = "", .subject_and_rest = "", .seeks_facts = seeks_facts(line)};
+    for (const struct word *start = line.from; start != line.to && !question.intent;) {
+        struct phrase clause = {start, MIN(end_of_clause(start), line.to)};
+        start = read_clause(arena, line, clause, &question) ? clause.to : start + 1;
+    }
+    return with_links(question);
+}
+
+static struct phrase words_of(struct arena *arena, const char *line)
+{
+    return phrase_of(arena, strlen(line) > LONGEST_QUESTION ? "" : without_links(arena, line));
+}
+
+/* Up to the addressee's name, if no more than "thanks" or the like follows that. */
+static struct phrase before_addressee(struct arena *arena, struct phrase line, const char *addressee)
+{
+    const char *name = addressee ? plain_words(arena, addressee) : NULL;
+    for (const struct word *word = line.from; name && word != line.to; word++)
+        if (word != line.from && text_equal(word->text, name) &&
+            phrase_is("ending", (struct phrase){word + 1, line.to}))
+            return (struct phrase){line.from, word};
+    return line;
+}
+
 struct question question_parse_to(struct arena *arena, const char *line, const char *addressee)
 {
-    struct phrase words = phrase_of(arena, strlen(line) > LONGEST_QUESTION ? "" : without_links(arena, line));
-    if (addressee && words.from && text_equal(words.to[-1].text, plain_words(arena, addressee))) {
-        struct question question = read_line(arena, (struct phrase){words.from, words.to - 1});
+    struct phrase words = words_of(arena, line), shorter = before_addressee(arena, words, addressee);
+    if (shorter.to != words.to) {
+        struct question question = read_line(arena, shorter);
         /* In case it is the end of a name after all. */
         if (*question.subject_and_rest)
             question.subject_and_rest =
-                arena_printf(arena, "%s %s", question.subject_and_rest, words.to[-1].text);
+                arena_printf(arena, "%s %s", question.subject_and_rest, shorter.to->text);
         if (question.intent)
             return question;
     }
     return read_line(arena, words);
+}
+
+static bool reads_as(const char *label, struct phrase line, struct phrase *name)
+{
+    const pattern_list *patterns = question_patterns();
+    FOR_EACH (pattern, *patterns)
+        if (text_equal(pattern->label, label) && pattern_matches(pattern, line, name))
+            return true;
+    return false;
+}
+
+struct question question_resumed(struct arena *arena, const char *line, const char *addressee,
+                                 enum intent intent, const char *offered)
+{
+    struct question question = {.subject = "", .subject_and_rest = ""};
+    struct phrase words = before_addressee(arena, words_of(arena, line), addressee), name;
+    if (words.from != words.to && text_equal(words.from->text, plain_words(arena, addressee)))
+        words.from++;
+    if (words.from == words.to)
+        return question;
+    if (reads_as("assent", words, &name)) {
+        question.intent = offered ? intent : NO_QUESTION;
+        question.subject = question.subject_and_rest = offered ? plain_words(arena, offered) : "";
+    } else if (reads_as("answer", words, &name) && could_be_a_name(words, name, intent)) {
+        question =
+            (struct question){.intent = intent,
+                              .subject = phrase_text(arena, name),
+                              .subject_and_rest = phrase_text(arena, (struct phrase){name.from, words.to}),
+                              .is_loose = true};
+    }
+    return with_links(question);
+}
+
+struct question question_about(struct arena *arena, struct question question, const char *subject)
+{
+    question.subject = question.subject_and_rest = subject;
+    struct phrase name = phrase_of(arena, subject);
+    if (name.from != name.to && may_name_a_service(question.intent))
+        read_service(arena, name, &question);
+    return question;
+}
+
+const char *without_count(struct arena *arena, const char *subject)
+{
+    struct phrase words = phrase_of(arena, subject), name = words;
+    while (
+        name.from != name.to && name.from + 1 != name.to &&
+        (word_is_in("count", name.from) || isdigit((unsigned char)name.from->text[*name.from->text == 'x'])))
+        name.from++;
+    const char *rest = phrase_text(arena, name);
+    return name.from == words.from || text_equal(rest, without_article(subject)) ? NULL : rest;
 }
 
 struct question question_parse(struct arena *arena, const char *line)

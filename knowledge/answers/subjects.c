@@ -1,11 +1,10 @@
 /* What a question's subject names, and the question back when that is unclear. */
 #include "knowledge/answers/subjects.h"
 
+#include "knowledge/answers/spelling.h"
 #include "knowledge/world/quests.h"
 
-#include <math.h>
-
-enum { MOST_CHOICES = 3 };
+enum { MOST_CHOICES = 3, NEARBY_YARDS = 300 };
 
 static struct name_matches follow_link(const struct inquiry *inquiry, enum kind_of_name kind)
 {
@@ -20,6 +19,25 @@ static struct name_matches follow_link(const struct inquiry *inquiry, enum kind_
     if (thing)
         LIST_ADD(inquiry->arena, found.entries, (struct name_entry){.words = "", .thing = thing});
     return found;
+}
+
+/* "Where is Ratchet" is not about a Ratchet Bruiser, nor "the Fargodeep Mine" about the quest of that name.
+ */
+static bool is_a_place(const struct inquiry *inquiry, enum kind_of_name kind, enum likeness likeness)
+{
+    if (inquiry->question.intent != ASKS_WHEREABOUTS || (kind == NPC_NAME && likeness >= FORM))
+        return false;
+    enum likeness as_a_place =
+        names_find_whole(inquiry->arena, &inquiry->world->geography.area_names, inquiry->question.subject)
+            .likeness;
+    return as_a_place >= FORM || (kind != NPC_NAME && as_a_place >= likeness);
+}
+
+/* "Narnia" is a word of its own, and no typo of Narina. */
+static bool is_another_word(const struct inquiry *inquiry, enum likeness likeness)
+{
+    return likeness < PART &&
+           is_english_or_famous(inquiry->arena, without_article(inquiry->question.subject));
 }
 
 struct name_matches look_up_subject(const struct inquiry *inquiry, enum kind_of_name kind, bool is_likeliest)
@@ -37,25 +55,20 @@ struct name_matches look_up_subject(const struct inquiry *inquiry, enum kind_of_
         found = names_opening(inquiry->arena, index, question->subject_and_rest, strlen(question->subject));
     if (!found.likeness)
         found = (is_likeliest ? names_find : names_find_whole)(inquiry->arena, index, question->subject);
-    if (!found.likeness || found.likeness >= FORM)
-        return found;
-
-    /* "Where is Ratchet" is not about a Ratchet Bruiser. */
-    bool is_a_place =
-        kind == NPC_NAME &&
-        names_find_whole(inquiry->arena, &world->geography.area_names, question->subject).likeness >= FORM;
-    return is_a_place ? (struct name_matches){0} : found;
+    bool is_mistaken = found.likeness && (is_another_word(inquiry, found.likeness) ||
+                                          is_a_place(inquiry, kind, found.likeness));
+    return is_mistaken ? (struct name_matches){0} : found;
 }
 
 struct candidate {
     const struct name_entry *entry;
-    double yards;
+    double effort;
 };
 
 static int by_nearness(const void *left, const void *right)
 {
     const struct candidate *a = left, *b = right;
-    return a->yards != b->yards ? COMPARE(a->yards, b->yards) : COMPARE(a->entry, b->entry);
+    return a->effort != b->effort ? COMPARE(a->effort, b->effort) : COMPARE(a->entry, b->entry);
 }
 
 static bool is_stocked(const struct inquiry *inquiry, const struct item *item)
@@ -84,25 +97,59 @@ static bool weigh(const struct inquiry *inquiry, enum kind_of_name kind, struct 
             if (!quest->is_defunct)
                 keep_nearer(&sighting, sight(inquiry, *npc, false));
     }
-    candidate->yards = sighting.yards;
+    candidate->effort = sighting.effort;
     return sighting.npc;
 }
 
-/* "Dughan" will do for Marshal Dughan, who is one of a kind. "Hedge" will not for a Hedge Bandit, nor any one
- * word for a quest or an item. */
-static bool is_enough(const struct inquiry *inquiry, enum kind_of_name kind, const void *thing)
+static bool is_nearby(const struct inquiry *inquiry, const struct npc *npc)
 {
-    return kind == NPC_NAME ? ((const struct npc *)thing)->spots.count <= 1
-                            : text_words(without_article(inquiry->question.subject)) > 1;
+    struct sighting sighting = sight(inquiry, npc, false);
+    return sighting.npc && sighting.yards <= NEARBY_YARDS;
 }
 
+/* The end of the name, in a word that nobody would use for anything else. */
+static bool is_surname(const struct inquiry *inquiry, const struct name_entry *entry)
+{
+    const char *typed = without_article(inquiry->question.subject), *last = strrchr(entry->words, ' ');
+    const char *last_typed = strrchr(typed, ' ') ? strrchr(typed, ' ') + 1 : typed;
+    return last && text_equal(last + 1, last_typed) && !is_english_or_famous(inquiry->arena, last_typed);
+}
+
+/* "Dughan" will do for Marshal Dughan, who is one of a kind, and "Mike" for a Mike Miller who is nearby.
+ * "Hedge" will not for a Hedge Bandit, nor any one word for a quest or an item. */
+static bool is_enough(const struct inquiry *inquiry, enum kind_of_name kind, const struct name_entry *entry)
+{
+    if (kind != NPC_NAME)
+        return text_words(without_article(inquiry->question.subject)) > 1;
+    const struct npc *npc = entry->thing;
+    return npc->spots.count == 1 && (is_nearby(inquiry, npc) || is_surname(inquiry, entry));
+}
+
+/* A creature that stands nowhere is no rival for part of a name. */
 static bool is_clear(const struct inquiry *inquiry, enum kind_of_name kind, struct name_matches found)
 {
-    FOR_EACH (entry, found.entries)
-        if (!text_equal(entry->words, found.entries.items[0].words) ||
-            (found.likeness == PART && !is_enough(inquiry, kind, entry->thing)))
+    const char *words = NULL;
+    FOR_EACH (entry, found.entries) {
+        if (kind == NPC_NAME && found.likeness == PART && !((const struct npc *)entry->thing)->spots.count)
+            continue;
+        if ((words && !text_equal(entry->words, words)) ||
+            (found.likeness == PART && !is_enough(inquiry, kind, entry)))
             return false;
+        words = entry->words;
+    }
     return true;
+}
+
+bool is_surely_meant(const struct inquiry *inquiry, enum kind_of_name kind, struct name_matches found)
+{
+    if (found.likeness != PART)
+        return found.likeness != UNLIKE;
+    if (kind != NPC_NAME)
+        return is_clear(inquiry, kind, found);
+    FOR_EACH (entry, found.entries)
+        if (is_nearby(inquiry, entry->thing) || is_surname(inquiry, entry))
+            return true;
+    return false;
 }
 
 bool ask_which(const struct inquiry *inquiry, enum kind_of_name kind, struct name_matches found,
@@ -112,7 +159,7 @@ bool ask_which(const struct inquiry *inquiry, enum kind_of_name kind, struct nam
         return false;
     LIST_OF(struct candidate) candidates = {0};
     FOR_EACH (entry, found.entries) {
-        struct candidate candidate = {entry, INFINITY};
+        struct candidate candidate = {.entry = entry};
         if (weigh(inquiry, kind, &candidate))
             LIST_ADD(inquiry->arena, candidates, candidate);
     }
@@ -129,6 +176,8 @@ bool ask_which(const struct inquiry *inquiry, enum kind_of_name kind, struct nam
     }
     for (size_t i = 0; i < count; i++)
         choices = answer_join(inquiry, choices, names[i], i, count);
+    answer->asks_back = count > 0;
+    answer->offered = count == 1 ? names[0] : NULL;
     if (count)
         answer_say(inquiry, answer, count == 1 ? "answer.which.one" : "answer.which",
                    SLOTS({"name", choices}, {"choices", choices}));

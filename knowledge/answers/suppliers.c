@@ -23,7 +23,7 @@ static void add_offer(struct hunt *hunt, const struct npc *npc, double chance, b
     struct offer offer = {sight(hunt->inquiry, npc, for_sale), hunt->item, 0};
     if (!offer.sighting.npc)
         return;
-    offer.merit = sqrt(chance) / (fmin(offer.sighting.yards, 30000) + 300);
+    offer.merit = sqrt(chance) / (offer.sighting.effort + 300);
     if (offer.merit <= hunt->best[MOST_NAMED - 1].merit)
         return;
 

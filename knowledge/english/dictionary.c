@@ -8,7 +8,7 @@
 enum { LONGEST_WORD = 40, ROOM = LONGEST_WORD + 8 };
 
 /* Searched where it lies, so it takes no memory of its own. */
-static bool is_in_dictionary(const char *word)
+bool is_in_dictionary(const char *word)
 {
     const char *low = dictionary_text, *high = dictionary_text + dictionary_size;
     size_t length = strlen(word);

@@ -7,6 +7,9 @@
 extern const char dictionary_text[];
 extern const size_t dictionary_size;
 
+/* Spelled just so, letter case included. */
+bool is_in_dictionary(const char *word);
+
 /* Also in British spelling, drawn out ("sooo") or with a dropped g. Its letter case does not count. */
 bool is_ordinary(const struct word *word);
 

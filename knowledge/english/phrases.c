@@ -13,7 +13,7 @@ typedef LIST_OF(uint64_t) hash_list;
 struct part {
     enum { ONE_OF, CLAUSE_START, CLAUSE_END, SKIP } kind;
     hash_list choices;
-    bool is_optional, takes_name, takes_plural;
+    bool is_optional, takes_name, takes_plural, takes_any;
 };
 
 typedef LIST_OF(struct part) pattern;
@@ -69,6 +69,8 @@ static struct part read_part(char *text)
     for (const char *choice; (choice = strsep(&text, "|?"));) {
         if (text_equal(choice, "NAME"))
             part.takes_name = true;
+        else if (text_equal(choice, "_"))
+            part.takes_any = true;
         else if (*choice == '@')
             add_set(&part.choices, choice + 1);
         else if (*choice)
@@ -83,8 +85,9 @@ static void read_files(void)
     static const char *const set_names[WORD_SETS] = {"common",  "harmless",   "famous",  "small",
                                                      "linking", "describing", "titles",  "deeds",
                                                      "trade",   "counted",    "persons", "gestures"};
-    static const char *const kind_names[PHRASE_KINDS] = {
-        "idioms", "assistant", "ignorance", "denials", "negations", "bearings", "guidance", "whereabouts"};
+    static const char *const kind_names[PHRASE_KINDS] = {"idioms",   "assistant",   "ignorance",
+                                                         "denials",  "negations",   "bearings",
+                                                         "guidance", "whereabouts", "nearness"};
     for (size_t set = 0; set < WORD_SETS; set++) {
         add_set(&sets[set], set_names[set]);
         LIST_SORT(sets[set], by_value);
@@ -115,7 +118,8 @@ bool set_has(enum word_set set, uint64_t hash)
 
 static bool fits(const struct part *part, const struct word *word)
 {
-    return has(part->choices, word->hash) || (part->takes_plural && has(part->choices, word->key)) ||
+    return part->takes_any || has(part->choices, word->hash) ||
+           (part->takes_plural && has(part->choices, word->key)) ||
            (part->takes_name && word->is_capitalised && word->gap <= GAP_SPACE &&
             !has(sets[SMALL_WORDS], word->hash) && !has(sets[HARMLESS_CAPITALS], word->key));
 }
@@ -153,4 +157,12 @@ size_t phrase_at(enum phrase_kind kind, word_row row, size_t start)
             return end - start;
     }
     return 0;
+}
+
+bool holds_phrase(enum phrase_kind kind, word_row row)
+{
+    for (size_t at = 0; at < row.count; at++)
+        if (phrase_at(kind, row, at))
+            return true;
+    return false;
 }

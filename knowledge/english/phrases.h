@@ -31,8 +31,11 @@ enum phrase_kind {
     BEARINGS,
     GUIDANCE,
     WHEREABOUTS,
+    NEARNESS,
     PHRASE_KINDS
 };
 
 /* How many words a phrase of this kind takes up from `start` on, or 0. */
 size_t phrase_at(enum phrase_kind kind, word_row row, size_t start);
+
+bool holds_phrase(enum phrase_kind kind, word_row row);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 enum { SQUARE_YARDS = 300 };
-enum { EASTERN_KINGDOMS = 0, KALIMDOR = 1, OUTLAND = 530, NORTHREND = 571 };
+enum { EASTERN_KINGDOMS = 0, KALIMDOR = 1, OUTLAND = 530, NORTHREND = 571, EBON_HOLD = 609 };
 
 struct landmark {
     float x, y;
@@ -45,9 +45,9 @@ static int read_areas(struct arena *arena, const struct dbc *dbc, const char *pa
             continue;
         const char *name;
         TRY(name_of(arena, dbc, path, i, NAME, &name));
-        names_add(arena, &geography->area_names, name, NULL);
-        map_put(arena, &geography->zones, KEY(dbc_uint(dbc, i, ID)),
-                map_get(&geography->zones, KEY(dbc_uint(dbc, i, PARENT))));
+        struct zone *zone = map_get(&geography->zones, KEY(dbc_uint(dbc, i, PARENT)));
+        names_add(arena, &geography->area_names, name, zone);
+        map_put(arena, &geography->zones, KEY(dbc_uint(dbc, i, ID)), zone);
     }
     return 0;
 }
@@ -55,11 +55,15 @@ static int read_areas(struct arena *arena, const struct dbc *dbc, const char *pa
 static int read_maps(struct arena *arena, const struct dbc *dbc, const char *path,
                      struct geography *geography)
 {
-    enum { ID = 0, TYPE = 2, NAME = 5, TYPE_DUNGEON = 1 };
+    enum { ID = 0, TYPE = 2, NAME = 5, ENTRANCE_MAP = 59, ENTRANCE_X, ENTRANCE_Y, TYPE_DUNGEON = 1 };
     for (uint32_t i = 0; i < dbc->count; i++) {
         struct game_map *map = map_ensure(arena, &geography->maps, KEY(dbc_uint(dbc, i, ID)), sizeof *map);
         map->is_instance = dbc_uint(dbc, i, TYPE) != 0;
         map->is_dungeon = dbc_uint(dbc, i, TYPE) == TYPE_DUNGEON;
+        map->entrance = (struct spot){.x = dbc_float(dbc, i, ENTRANCE_X),
+                                      .y = dbc_float(dbc, i, ENTRANCE_Y),
+                                      .map = (uint16_t)dbc_uint(dbc, i, ENTRANCE_MAP)};
+        map->has_entrance = map->entrance.x != 0 || map->entrance.y != 0;
         TRY(name_of(arena, dbc, path, i, NAME, &map->name));
     }
     return 0;
@@ -116,19 +120,54 @@ const struct zone *zone_with_id(const struct geography *geography, uint32_t area
     return area ? map_get(&geography->zones, KEY(area)) : NULL;
 }
 
-const struct zone *zone_named(struct arena *arena, const struct geography *geography, const char *words)
+bool is_sub_zone(const struct name_entry *area)
+{
+    const struct zone *zone = area->thing;
+    return !zone || zone->name != area->name;
+}
+
+/* NULL if they lead to several. A zone counts before a sub-zone, which has to be named in full. */
+static const struct name_entry *only_area(struct name_matches found, bool wants_zone, const struct zone *own)
+{
+    const struct name_entry *only = NULL;
+    bool is_unclear = false;
+    FOR_EACH (entry, found.entries) {
+        const struct zone *zone = entry->thing;
+        if (!zone || !zone->frames.count || is_sub_zone(entry) == wants_zone)
+            continue;
+        if (zone == own && !wants_zone)
+            return entry;
+        is_unclear |= only && only->thing != zone;
+        only = entry;
+    }
+    return is_unclear ? NULL : only;
+}
+
+struct area area_named(struct arena *arena, const struct geography *geography, const char *words,
+                       const struct zone *own)
 {
     struct name_matches found = names_find(arena, &geography->area_names, words);
-    const struct zone *zone = NULL;
-    FOR_EACH (entry, found.entries) {
-        const struct zone *other = entry->thing;
-        if (!other || !other->frames.count)
-            continue;
-        if (zone)
-            return NULL;
-        zone = other;
-    }
-    return zone;
+    const struct name_entry *entry = only_area(found, true, own);
+    if (entry || found.likeness == PART || !(entry = only_area(found, false, own)))
+        return (struct area){.zone = entry ? entry->thing : NULL};
+
+    struct area area = {.zone = entry->thing};
+    const char *key = text_key(arena, without_article(entry->words));
+    found = names_find_whole(arena, &geography->waypoints, key);
+    if (found.likeness < FORM)
+        found = names_find_whole(arena, &geography->waypoints, text_key(arena, entry->words));
+    FOR_EACH (waypoint, found.entries)
+        if (found.likeness >= FORM && ((const struct spot *)waypoint->thing)->map == area.zone->map)
+            area.centre = waypoint->thing;
+    return area;
+}
+
+struct spot home_of(const struct geography *geography, int race)
+{
+    const struct city *city = &geography->cities[capital_of(race)];
+    return (struct spot){.x = (float)(city->axes[0].least + city->axes[0].most) / 2,
+                         .y = (float)(city->axes[1].least + city->axes[1].most) / 2,
+                         .map = (uint16_t)city->map};
 }
 
 static struct map_key square_at(uint32_t map, float x, float y)
@@ -143,7 +182,7 @@ static bool frames_it(const struct zone_frame *frame, struct spot spot)
            spot.y < frame->west;
 }
 
-static bool is_capital(const struct zone *zone)
+bool is_capital(const struct zone *zone)
 {
     for (size_t i = 0; i < CAPITAL_COUNT; i++)
         if (capitals[i].zone == zone->id)
@@ -171,12 +210,27 @@ static void take_landmark(void *context, const struct row *row)
     }
 }
 
+static void take_waypoint(void *context, const struct row *row)
+{
+    struct loading *loading = context;
+    struct spot *spot = ARENA_NEW(loading->arena, struct spot);
+    *spot = (struct spot){(float)row_real(row, 1), (float)row_real(row, 2), (float)row_real(row, 3),
+                          (uint16_t)row_uint(row, 4), 0};
+    names_add(loading->arena, &loading->geography->waypoints, arena_strdup(loading->arena, row_text(row, 0)),
+              spot);
+}
+
 int geography_load_landmarks(struct db *world, struct arena *arena, struct geography *geography)
 {
     if (!geography->has_files)
         return 0;
-    int r = db_scan(
-        world, take_landmark, (&(struct loading){arena, geography}),
+    struct loading loading = {arena, geography};
+    int r = db_scan(world, take_waypoint, &loading,
+                    "SELECT name, position_x, position_y, position_z, map FROM game_tele ORDER BY id");
+    if (r < 0 && r != -ENOENT)
+        return r;
+    r = db_scan(
+        world, take_landmark, &loading,
         "SELECT DISTINCT poi.WorldMapAreaId, poi.MapID, points.X, points.Y FROM quest_poi poi"
         " JOIN quest_template quest ON quest.ID = poi.QuestID AND QuestSortID <> 0" /* no test quests */
         " JOIN quest_poi_points points ON points.QuestID = poi.QuestID AND points.Idx1 = poi.id");
@@ -285,6 +339,11 @@ bool is_open_world(struct spot spot)
 {
     return spot.map == EASTERN_KINGDOMS || spot.map == KALIMDOR || spot.map == OUTLAND ||
            spot.map == NORTHREND;
+}
+
+bool is_shut_off(struct spot spot)
+{
+    return spot.map == EBON_HOLD;
 }
 
 /* Outland's map also holds the homelands of the draenei and the blood elves, with no way between them. */

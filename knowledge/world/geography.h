@@ -17,12 +17,14 @@ struct zone {
     uint32_t id, map;
     const char *name;
     enum faction faction;
+    int level;                         /* of its easier quests; 0 for a capital, or if it has none */
     LIST_OF(struct zone_frame) frames; /* none if the client has no map of it */
 };
 
 struct game_map {
     const char *name;
-    bool is_instance, is_dungeon;
+    bool is_instance, is_dungeon, has_entrance;
+    struct spot entrance; /* its height is not known */
 };
 
 /* The rectangle that the client's map of a zone shows. Neighbours overlap widely. */
@@ -34,8 +36,10 @@ struct zone_frame {
 
 struct geography {
     bool has_files;
-    struct map zones;      /* by area id; a sub-zone's leads to its zone */
-    name_index area_names; /* to a zone, or to NULL for a sub-zone, whose bounds we do not know */
+    struct map zones; /* by area id; a sub-zone's leads to its zone */
+    name_index
+        area_names;       /* to a zone; a sub-zone's, whose bounds we do not know, to the one that it is in */
+    name_index waypoints; /* to a spot: the game's named teleports, which place many sub-zones */
     struct map maps;
     LIST_OF(struct zone_frame) frames;
     struct map landmarks; /* by map and square of the grid */
@@ -45,13 +49,25 @@ struct geography {
 /* The files are in `data_dir`/dbc. If only some are there, or one is damaged, that is an error. */
 MUST_CHECK int geography_read_files(struct arena *arena, const char *data_dir, struct geography *geography);
 
-/* The points that quests mark on zones' maps, which tell overlapping frames apart. */
+/* The points that quests mark on zones' maps, which tell overlapping frames apart; and the waypoints. */
 MUST_CHECK int geography_load_landmarks(struct db *world, struct arena *arena, struct geography *geography);
 
 const struct zone *zone_with_id(const struct geography *geography, uint32_t area);
 
-/* NULL unless the words name just one. */
-const struct zone *zone_named(struct arena *arena, const struct geography *geography, const char *words);
+/* For an entry of area_names. */
+bool is_sub_zone(const struct name_entry *area);
+
+struct area {
+    const struct zone *zone;   /* NULL unless the words name just one */
+    const struct spot *centre; /* of a sub-zone, if that is known */
+};
+
+/* Of sub-zones with one name, the one in `own` is meant. That may be NULL. */
+struct area area_named(struct arena *arena, const struct geography *geography, const char *words,
+                       const struct zone *own);
+
+/* The middle of the race's capital. Its height is not known. */
+struct spot home_of(const struct geography *geography, int race);
 
 /* The game knows from terrain files, which we lack. This goes by a city's box, or by the frames and the
  * landmarks around the spot, and is NULL where they do not agree. */
@@ -68,8 +84,13 @@ const char *continent_name(const struct geography *geography, struct spot spot);
 /* Whether it is in a capital or a home zone of the other faction. */
 bool is_enemy_ground(const struct geography *geography, struct spot spot, enum faction faction);
 
+bool is_capital(const struct zone *zone);
+
 /* On one of the four continents. */
 bool is_open_world(struct spot spot);
+
+/* Death knights start on a map of their own, which none leaves early or returns to. */
+bool is_shut_off(struct spot spot);
 
 /* In yards; infinite between maps, or islands. */
 double spot_distance(struct spot a, struct spot b);

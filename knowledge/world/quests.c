@@ -101,6 +101,34 @@ static int load_marks(struct db *db, struct world *world)
                    (int)BREADCRUMB);
 }
 
+static int by_level(const void *left, const void *right)
+{
+    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+/* By the lower quartile, since most zones also have a few quests for those who come back later. */
+static void grade_zones(struct world *world)
+{
+    AUTO_ARENA struct arena scratch = {0};
+    struct map levels_by_zone = {0};
+    LIST_OF(struct zone *) zones = {0};
+    FOR_EACH (quest, world->quests) {
+        struct zone *zone =
+            (*quest)->area > 0 ? map_get(&world->geography.zones, KEY((uint64_t)(*quest)->area)) : NULL;
+        if (!zone || is_capital(zone) || (*quest)->level < 1 || (*quest)->is_defunct)
+            continue;
+        id_list *levels = map_ensure(&scratch, &levels_by_zone, KEY(zone->id), sizeof *levels);
+        if (!levels->count)
+            LIST_ADD(&scratch, zones, zone);
+        LIST_ADD(&scratch, *levels, (uint64_t)(*quest)->level);
+    }
+    FOR_EACH (zone, zones) {
+        id_list *levels = map_get(&levels_by_zone, KEY((*zone)->id));
+        LIST_SORT(*levels, by_level);
+        (*zone)->level = (int)levels->items[levels->count / 4];
+    }
+}
+
 int quests_load(struct db *db, struct world *world)
 {
     enum { DAILY_OR_WEEKLY = 0x9000, REPEATABLE_OR_MONTHLY = 0x11 };
@@ -119,7 +147,9 @@ int quests_load(struct db *db, struct world *world)
         if (next)
             LIST_ADD(&world->arena, next->previous_in_chain, (*quest)->id);
     }
-    return load_marks(db, world);
+    TRY(load_marks(db, world));
+    grade_zones(world);
+    return 0;
 }
 
 int quest_log_load(struct db *characters, struct arena *arena, uint32_t guid, struct map *log)
@@ -142,6 +172,13 @@ enum quest_standing quest_standing(const struct map *log, uint32_t id)
 {
     const enum quest_standing *standing = map_get(log, KEY(id));
     return standing ? *standing : NOT_TAKEN;
+}
+
+bool quest_is_of_class(const struct quest *quest, int class_id)
+{
+    static const int32_t sorts[] = {[1] = 81,  [2] = 141, [3] = 261, [4] = 162, [5] = 262,
+                                    [6] = 372, [7] = 82,  [8] = 161, [9] = 61,  [11] = 263};
+    return quest->area < 0 && (size_t)class_id < COUNT_OF(sorts) && quest->area == -sorts[class_id];
 }
 
 bool quest_admits(const struct quest *quest, const struct character *who)

@@ -26,6 +26,7 @@ struct npc {
     int level;
     uint32_t services;
     int trains_class;
+    int trains_up_to;                     /* the level of their last lesson; 0 if not known */
     uint32_t hostile_races, allied_races; /* masks */
     uint32_t loot_id;
     LIST_OF(struct spot) spots; /* where it always stands: not in a holiday or another phase */

@@ -7,7 +7,9 @@
 static int read_inquiry(struct invocation *call, struct inquiry *inquiry)
 {
     TRY(character_named(call->db, call->arena, call->arguments[0], &inquiry->asker));
-    TRY(saved_spot(call->db, call->arena, inquiry->asker.guid, &inquiry->spot));
+    struct place place;
+    TRY(last_known_place(call->db, call->arena, inquiry->asker.guid, &place));
+    inquiry->spot = spot_of(call->arena, &place);
     if (call->options[OPTION_SPEAKER]) {
         struct character speaker;
         TRY(character_named(call->db, call->arena, call->options[OPTION_SPEAKER], &speaker));

@@ -5,7 +5,6 @@
 #include "sidecar/dialogue/views.h"
 #include "sidecar/dialogue/writer.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -25,16 +24,12 @@ static int take_seats(struct sitting *sitting)
     if (!call->options[OPTION_AS])
         return errorf(-EINVAL, "say who is talking: hearsay chat NAME --as PLAYER");
     struct event *line = &sitting->line;
-    const struct spot *spot = NULL;
-    *line = (struct event){.kind = EVENT_CHAT, .act.channel = "whisper", .place.x = NAN};
+    *line = (struct event){.kind = EVENT_CHAT, .act.channel = "whisper"};
     TRY(character_named(call->db, call->arena, call->arguments[0], &sitting->bot));
     TRY(character_named(call->db, call->arena, call->options[OPTION_AS], &line->act.who));
     if (line->act.who.guid == sitting->bot.guid)
         return errorf(-EPERM, "%s cannot be both the bot and the player", sitting->bot.name);
-    TRY(saved_spot(call->db, call->arena, line->act.who.guid, &spot));
-    if (spot)
-        line->place =
-            (struct place){.map = spot->map, .zone = spot->zone, .x = spot->x, .y = spot->y, .z = spot->z};
+    TRY(last_known_place(call->db, call->arena, line->act.who.guid, &line->place));
     sitting->conversation =
         (struct conversation){.human = persona_of(&line->act.who), .bot = persona_of(&sitting->bot)};
     call->arguments++;
@@ -46,7 +41,8 @@ static int word(struct sitting *sitting, struct draft **draft)
 {
     struct invocation *call = sitting->call;
     struct batch batch = {.db = call->db, .arena = &(*draft)->arena, .settings = &call->settings};
-    if (is_about_the_world(question_for(batch.arena, sitting->line.act.text, sitting->bot.name).intent))
+    if (sitting->conversation.last_reply == ASKED_BACK ||
+        is_about_the_world(question_parse_to(batch.arena, sitting->line.act.text, sitting->bot.name).intent))
         batch.world = keeper_await(sitting->writer.keeper);
     TRY(control_now(call->db, &batch.now));
     sitting->line.at = batch.now;

@@ -1,5 +1,7 @@
 #include "sidecar/dialogue/judgement.h"
 
+#include "knowledge/english/words.h"
+#include "knowledge/small_talk.h"
 #include "sidecar/dialogue/tidy.h"
 
 const char *reason_not_to_ask(const struct settings *settings, const struct request *request)
@@ -35,14 +37,34 @@ static const char *checked(const struct judge *judge, const char *tidied)
     return objection ? NULL : tidied;
 }
 
+/* The template of a raid's report does not list everyone either. */
+static const char *victim_left_out(struct arena *arena, const struct request *request, const char *report)
+{
+    word_row template = words_in(arena, request->command.text), worded = words_in(arena, report);
+    FOR_EACH (victim, request->victims) {
+        word_row name = words_in(arena, *victim);
+        if (name.count && row_holds(template, name.items, name.count) &&
+            !row_holds(worded, name.items, name.count))
+            return *victim;
+    }
+    return NULL;
+}
+
 static const char *checked_report(const struct judge *judge, const struct request *request, const char *reply)
 {
-    const char *report = tidy_text(judge->arena, reply);
-    if (report && strlen(report) > 2 * strlen(request->command.text)) {
-        error_set("over twice as long as the report");
+    const char *report = checked(judge, tidy_text(judge->arena, reply));
+    if (!report)
         return NULL;
-    }
-    return checked(judge, report);
+    const char *victim = victim_left_out(judge->arena, request, report);
+    if (victim)
+        error_set("leaves out \"%s\"", victim);
+    else if (strlen(report) > 2 * strlen(request->command.text))
+        error_set("over twice as long as the report");
+    else if (4 * strlen(report) < strlen(request->command.text))
+        error_set("under a quarter as long as the report");
+    else
+        return report;
+    return NULL;
 }
 
 static bool is_by(struct arena *arena, const char *speech, const struct character *speaker)
@@ -92,6 +114,7 @@ struct wording judge_reply(const struct errand *errand, const struct settings *s
                           {.given = prompt->given,
                            .first_row = request->gist,
                            .is_free = request->purpose == PURPOSE_TALK || request->purpose == PURPOSE_SCENE,
+                           .is_asked = request->heard && is_inquiring(errand->arena, request->heard),
                            .private = prompt->private,
                            .language = settings->text_language}};
     const char *text;

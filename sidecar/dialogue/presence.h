@@ -1,12 +1,7 @@
 /* What surrounds each human right now: the fresh rows of hearsay_presence. */
 #pragma once
 
-#include "core/clock.h"
-#include "core/db.h"
-#include "core/event.h"
-
-/* The script renews a row more often than this. */
-#define PRESENCE_LIFETIME (10 * SECOND)
+#include "knowledge/characters.h"
 
 struct presence {
     struct character human;

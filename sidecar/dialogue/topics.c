@@ -38,7 +38,8 @@ static int freshest_first(const void *left, const void *right)
 
 static void offer_rumor(struct search *search, const struct belief *belief, const struct map *names)
 {
-    const char *story = fact_words(search->arena, &belief->fact, &belief->story);
+    const char *story =
+        line_sentence(search->arena, fact_words(search->arena, &belief->fact, &belief->story));
     const struct character *holder = NULL;
     FOR_EACH (bot, search->stage->bots)
         holder = persona_of(bot) == belief->holder ? bot : holder;

@@ -83,14 +83,13 @@ static int narrow(struct feed *feed, struct attempt *attempt)
     return commit(attempt, feed);
 }
 
-static bool asks_about_the_world(const struct claimed_row *row)
+static bool asks_about_the_world(const struct feed *feed, const struct claimed_row *row)
 {
     AUTO_ARENA struct arena arena = {0};
     struct event event;
     return row->payload && !row->applied &&
            event_parse(&arena, row->kind, row->payload, row->length, &event) >= 0 &&
-           is_conversation(&arena, &event) &&
-           is_about_the_world(question_parse(&arena, event.act.text).intent);
+           conversation_needs_world(feed->db, &arena, &event, row->at - feed->settings->chat_follow_up) > 0;
 }
 
 /* A human's arrival starts the loading. Only a question that beats it waits, and before the transaction. */
@@ -103,7 +102,7 @@ static const struct world *world_for(const struct feed *feed, claim rows)
         bool is_chat = text_equal(row->kind, "chat");
         if (!world && (is_chat || text_equal(row->kind, "login")))
             world = keeper_peek(feed->keeper);
-        if (!world && is_chat && asks_about_the_world(row))
+        if (!world && is_chat && asks_about_the_world(feed, row))
             return keeper_await(feed->keeper);
     }
     return world;

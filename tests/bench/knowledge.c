@@ -32,7 +32,8 @@ static const struct {
      " GROUP BY name ORDER BY SUM(n) DESC, name LIMIT 20)"},
     {"a typo or no such name", "where can i find",
      "SELECT CONCAT(name, 'x') FROM item_template WHERE entry % 1500 = 0 UNION SELECT 'sword'"
-     " UNION SELECT 'stone in stormwind lol' UNION SELECT 'scourge in icecrown, i think'"},
+     " UNION SELECT 'stone in stormwind lol' UNION SELECT 'scourge in icecrown, i think'"
+     " UNION SELECT '5 stone in goldshire'"},
     {"which dungeon", "which dungeon", "SELECT 'suits us'"},
     {"our own tables", "hey,",
      "SELECT 'any bounties' UNION SELECT 'any news' UNION SELECT 'who is my nemesis'"},

@@ -19,6 +19,10 @@ static const struct exchange exchanges[] = {
     {"wheres gor mak the unwashed", "Gor'mak the Unwashed"},
     {"where is sootmnae", "Sootmane"},
     {"where are the thicket wolves", "Thicket Wolf"},
+    {"where is applewhite", "Mayor Applewhite"},
+    {"where is isolde", "Warden Isolde"}, /* who is nearby */
+    {"where is ebenezer", "?"},
+    {"where is damp", "?"},
     {"where is the belfry", "?"},
     {"where is the watchman", "?"},
     {"where is young gristlejaw", ""},
@@ -39,6 +43,7 @@ static const struct exchange exchanges[] = {
     {"who sells blunt arrows", "Barnaby Tuck"},
     {"who sells seed cake", "Nan Dimity,Ebenezer Damp"},
     {"who sells |cffffffff|Hitem:60001:0:0|h[Talgkerze]|h|r", "Barnaby Tuck"},
+    {"where can i buy 20 blunt arrows", "Barnaby Tuck"},
     {"who sells candles", "?"},
     {"who sells boar bristle", ""},
     {"who sells sharp arrows", ""},
@@ -132,6 +137,112 @@ TEST(answers_follow_the_askers_side_place_and_quest_log)
     ck_assert_str_eq(names_for("where is the bank"), "Corwin Ledger");
 }
 
+TEST(a_characters_name_is_no_part_or_typo_of_a_creatures)
+{
+    AUTO_DB struct db *world = given_the_invented_world();
+    load_world("");
+    must(db_exec(db, "INSERT INTO characters (guid, name) VALUES (1, 'Isolde'), (2, 'Sootmane')"));
+    given(NOON, "login", format("{\"who\":%s,\"place\":%s}", bot("Sootmaen"), HERE));
+    drain_feed();
+    ck_assert_str_eq(names_for("where is isolde"), "");
+    ck_assert_str_eq(names_for("where is sootmaen"), "");
+    ck_assert_str_eq(names_for("where is warden isolde"), "Warden Isolde");
+    ck_assert_str_eq(names_for("where is sootmane"), "Sootmane");
+    ck_assert_str_eq(names_for("where is the inn isolde thanks"), "Odile Wickmaker");
+}
+
+TEST(what_the_games_builders_left_about_has_no_name_and_real_namesakes_do)
+{
+    static const struct {
+        const char *name;
+        int services, type;
+        bool is_real;
+    } creatures[] = {{"Graveyard Credit Marker", 0, 7, false},
+                     {"Pond Bunny", 0, 7, false},
+                     {"[PH] Grocer", 128, 7, false},
+                     {"Gate Trigger", 1, 7, false},
+                     {"Snow Bunny", 0, 8, true},
+                     {"Trigger Tom", 128, 7, true},
+                     {"Creditor Vane", 0, 7, true}};
+    AUTO_DB struct db *world = given_the_invented_world();
+    for (size_t i = 0; i < COUNT_OF(creatures); i++) {
+        must(db_exec(world, "INSERT INTO creature_template (entry, name, npcflag, type) VALUES (?, ?, ?, ?)",
+                     90000 + i, creatures[i].name, creatures[i].services, creatures[i].type));
+        must(db_exec(world, "INSERT INTO creature (id1) VALUES (?)", 90000 + i));
+    }
+    load_world("");
+    for (size_t i = 0; i < COUNT_OF(creatures); i++)
+        ck_assert_str_eq(names_for(format("where is %s", creatures[i].name)),
+                         creatures[i].is_real ? creatures[i].name : "");
+}
+
+TEST_EACH(a_trainer_who_has_nothing_left_to_teach_is_passed_over, 2)
+{
+    static const char *const schemas[][6] = {
+        {"CREATE TABLE npc_trainer (ID INT UNSIGNED, SpellID INT, ReqLevel TINYINT UNSIGNED)",
+         "INSERT INTO npc_trainer VALUES (81015, -200001, 0), (81020, -200001, 0), (81020, 9, 60),"
+         " (200001, 1, 2), (200001, 2, 6)"},
+        {"CREATE TABLE trainer SELECT 1 AS Id, 0 AS Type, 3 AS Requirement UNION SELECT 2, 0, 3",
+         "CREATE TABLE creature_default_trainer SELECT 81015 AS CreatureId, 1 AS TrainerId UNION SELECT 81020, 2",
+         "CREATE TABLE trainer_spell (TrainerId INT UNSIGNED, SpellId INT UNSIGNED, ReqLevel TINYINT UNSIGNED)",
+         "INSERT INTO trainer_spell VALUES (1, 1, 2), (1, 2, 6), (2, 1, 2), (2, 9, 60)"}};
+    AUTO_DB struct db *world = given_the_invented_world();
+    for (const char *const *statement = schemas[_i]; *statement; statement++)
+        must(db_exec(world, *statement));
+    must(db_exec(world, "UPDATE creature_template SET faction = 35 WHERE entry = 81020"));
+    load_world("");
+    static const int levels[] = {6, 7, 70};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        inquiry.asker.level = levels[i];
+        ck_assert_str_eq(names_for("nearest trainer"), i ? "Tarn Emberhoof" : "Hollis Longstride");
+    }
+    inquiry.asker.class_id = 1;
+    ck_assert_str_eq(names_for("nearest hunter trainer"), "Hollis Longstride");
+}
+
+TEST(class_quests_are_advised_and_a_new_death_knight_is_kept_to_their_map)
+{
+    static const char *const changes[] = {
+        "UPDATE quest_template SET QuestSortID = -372 WHERE ID = 70004",
+        "UPDATE quest_template SET QuestSortID = -261 WHERE ID = 70001",
+        "UPDATE creature SET map = 609 WHERE id1 = 81017",
+    };
+    AUTO_DB struct db *world = given_the_invented_world();
+    for (size_t i = 0; i < COUNT_OF(changes); i++)
+        must(db_exec(world, changes[i]));
+    load_world("");
+    ck_assert_str_eq(names_for("where should we quest"), "A Word with the Vultures,Wax and Means");
+    inquiry.asker.class_id = 6;
+    ck_assert_str_eq(names_for("where should we quest"), "Wax and Means");
+    asker_spot.map = 609;
+    ck_assert_str_eq(names_for("where should we quest"), "A Second Opinion,Leeches on Account");
+    ck_assert_str_eq(names_for("where is the bank"), "");
+}
+
+TEST(the_command_goes_by_presence_then_the_saved_place_then_an_event_then_the_capital)
+{
+    AUTO_DB struct db *world = given_the_invented_world();
+    must(db_exec(
+        world,
+        "INSERT INTO creature_template (entry, name, faction, npcflag) VALUES (90000, 'Homebody', 35, 65536)"));
+    must(db_exec(world, "INSERT INTO creature (id1, position_x, position_y) VALUES (90000, -8800, 600)"));
+    const char *wren = character_json(7, "Wren", 1, false), *question = "ask Wren nearest inn";
+    must(db_exec(db, "INSERT INTO characters (guid, name, race, class, level) VALUES (7, 'Wren', 1, 1, 20)"));
+    expect_in(listed(question, "answer"), "Homebody");
+
+    given(NOON, "login", format("{\"who\":%s,\"place\":%s}", wren, place_json(0, 0, 2900, 0)));
+    given(NOON, "login", format("{\"who\":%s,\"place\":%s}", character_json(77, "Ann", 1, false), HERE));
+    expect_in(listed(question, "answer"), "Ebenezer Damp");
+    must(db_exec(db, "UPDATE characters SET position_x = 1000"));
+    expect_in(listed(question, "answer"), "Odile Wickmaker");
+
+    must(db_exec(db, "INSERT INTO hearsay_presence (guid, seen_at, scene) VALUES (7, '2001-01-01', ?)",
+                 format("{\"who\":%s,\"place\":%s}", wren, place_json(0, 0, 2900, 0))));
+    expect_in(listed(question, "answer"), "Odile Wickmaker");
+    must(db_exec(db, "UPDATE hearsay_presence SET seen_at = '2999-01-01'"));
+    expect_in(listed(question, "answer"), "Ebenezer Damp");
+}
+
 TEST_EACH(long_names_leave_a_line_that_fits_with_the_first_row_whole, 3)
 {
     static const char *const padding[] = {"REPEAT(' so', 22)", "REPEAT('ж', 75)", "REPEAT('字', 75)"};
@@ -145,9 +256,9 @@ TEST_EACH(long_names_leave_a_line_that_fits_with_the_first_row_whole, 3)
     must(db_exec(world, format("UPDATE item_template SET name = CONCAT(name, ' ', %s)", padding[_i])));
     load_world("");
     for (int turn = 0; turn < 8; turn++) {
-        static const char *const lines[] = {"where should we quest",   "who gives wax and means",
-                                            "who sells seed cake",     "what drops boar bristle",
-                                            "where is old gristlejaw", "where is the inn"};
+        static const char *const lines[] = {"where should we quest",  "who gives wax and means",
+                                            "who sells seed cake",    "what drops boar bristle",
+                                            "where is warden isolde", "where is the inn"};
         for (size_t i = 0; i < COUNT_OF(lines); i++) {
             inquiry.choice.turn = (uint64_t)turn;
             struct answer answer = ask(lines[i]);

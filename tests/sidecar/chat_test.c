@@ -1,10 +1,13 @@
 /* Which lines are answered, by whom, and how with no model. */
+#include "core/control.h"
 #include "knowledge/traits.h"
 #include "knowledge/voice.h"
+#include "tests/sidecar/asking.h"
 #include "tests/sidecar/talk.h"
 
 #define SPEAKERS \
     "SELECT c.name FROM hearsay_commands JOIN hearsay_characters c ON c.guid = speaker_guid ORDER BY id"
+#define PURPOSES_SO_FAR "SELECT GROUP_CONCAT(purpose ORDER BY id) FROM hearsay_requests"
 
 /* Ann's lines: the second after noon, the channel, the text, who heard it, and who answers or "". */
 static const struct {
@@ -34,6 +37,11 @@ static const struct {
      {4, "whisper", "MeterSync\t^7^x", "Grub", ""}},
     {{0, "party", "staying for the boss?", "Grub", "Grub"},
      {1, "whisper", "who sells bread", "Grub", "Grub"}},
+    {{0, "say", "how do i get out of this chair", "Grub", ""},
+     {1, "say", "anyone seen the new dune movie", "Grub", ""},
+     {2, "say", "where's the beef", "Grub", ""},
+     {3, "say", "what would a trainer cost me", "Grub", ""},
+     {4, "say", "wheres zorblax", "Grub", "Grub"}},
     {{0, "whisper", "hello", "", ""}, {1, "whisper", "  ", "Grub", ""}},
 };
 
@@ -164,6 +172,98 @@ TEST(who_told_you_that_is_about_the_news_just_told)
     const char *source = whisper("A", "who told you that");
     expect_in(source, "The well is dry.");
     expect_in(source, "B");
+}
+
+TEST(who_told_you_that_is_not_about_a_rumor_that_was_left_behind)
+{
+    given_bots(3);
+    given(NOON, "kill", kill_json(human("Bob"), creature(7, "Old Wolf", RANK_RARE, 20), HERE));
+    drain_feed();
+    plant("B", "The well is dry.", false);
+    set_clock(NOON + MINUTE);
+    plant("C", "The miller sings.", false);
+    tell("B", "A");
+    tell("C", "A");
+    expect_in(whisper("A", "who told you that"), "The miller sings.");
+    expect_in(whisper("A", "any news"), "The well is dry.");
+    whisper("A", "dear me");
+    expect_in(whisper("A", "who told you that"), "The well is dry.");
+    expect_in(whisper("A", "any bounties"), "Old Wolf");
+    for (int i = 0; i < 2; i++)
+        expect_in(whisper("A", "who told you that"), "Nobody had to tell me");
+
+    set_clock(NOON + 10 * MINUTE);
+    const char *source = whisper("A", "who told you that");
+    expect_in(source, "The miller sings.");
+    ck_assert_msg(strstr(source, "the latest") || strstr(source, "freshest"), "%s", source);
+}
+
+TEST(planted_words_end_before_the_voice_goes_on)
+{
+    given_bots(2);
+    plant("B", "Dorn fears geese", false);
+    tell("B", "A");
+    ck_assert_str_eq(listed("beliefs A", "text"), "Dorn fears geese");
+    for (int i = 0; i < 8; i++)
+        expect_in(whisper("A", "who told you that"), "Dorn fears geese.");
+    ck_assert_str_eq(line_sentence(&test_arena, "He said \"geese!\""), "He said \"geese!\"");
+}
+
+/* A whisper through `run --once`, each time with a world that has yet to be loaded. */
+static const char *whisper_to_a_new_sidecar(const char *text)
+{
+    int64_t now;
+    must(db_exec(db, "SET timestamp = DEFAULT"));
+    must(control_now(db, &now));
+    uint64_t id = given_chat(now, "Ann", "whisper", text, "Grub");
+    listed("run --once", "done");
+    return reply_to(id);
+}
+
+TEST(a_question_back_is_answered_by_yes_or_a_name)
+{
+    AUTO_DB struct db *world = given_the_invented_world();
+    expect_in(whisper_to_a_new_sidecar("where is ebenezer"), "Ebenezer Damp");
+    expect_in(whisper_to_a_new_sidecar("yes please"), "yards");
+    expect_in(whisper_to_a_new_sidecar("who sells candles"), "Beeswax Candle");
+    expect_in(whisper_to_a_new_sidecar("i mean the beeswax candle, grub"), "Barnaby Tuck");
+    expect_in(whisper_to_a_new_sidecar("nearest inn grub"), "Odile Wickmaker");
+    expect_sql("unknown,answer,unknown,answer,answer", PURPOSES_SO_FAR);
+}
+
+static const struct {
+    const char *first, *second;
+    int seconds_between;
+    const char *purposes;
+} pairs[] = {
+    {"where is ebenezer", "yep, grub", 60, "unknown,answer"},
+    {"where is ebenezer", "yes", 61, "unknown,talk"},
+    {"where is ebenezer", "no", 1, "unknown,talk"},
+    {"where is ebenezer", "no, sootmane", 1, "unknown,answer"},
+    {"who sells candles", "yes", 1, "unknown,talk"},
+    {"who sells candles", "lovely weather", 1, "unknown,talk"},
+    {"who sells seed cake", "tallow candle", 1, "answer,talk"},
+    {"have you seen sootmane", "have you seen dune", 1, "answer,talk"},
+    {"how do i get seed cake", "how do i get out of this chair", 1, "answer,talk"},
+    {"what would a trainer cost me", "wheres the mailbox", 1, "unknown,unknown"},
+};
+
+TEST(what_a_line_asks_depends_on_the_world_and_on_the_line_before)
+{
+    AUTO_DB struct db *world = given_the_invented_world();
+    AUTO_KEEPER struct keeper *keeper = keeper_new(&settings);
+    feed.keeper = keeper;
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        int64_t start = NOON + (int64_t)i * HOUR, later = start + pairs[i].seconds_between * SECOND;
+        must(db_exec(db, "DELETE FROM hearsay_requests"));
+        given_chat(start, "Ann", "whisper", pairs[i].first, "Grub");
+        converse_at(start);
+        given_chat(later, "Ann", "whisper", pairs[i].second, "Grub");
+        converse_at(later);
+        ck_assert_msg(text_equal(query_text(db, PURPOSES_SO_FAR), pairs[i].purposes), "%s; %s: %s",
+                      pairs[i].first, pairs[i].second, query_text(db, PURPOSES_SO_FAR));
+    }
+    feed.keeper = NULL;
 }
 
 TEST(chat_talks_from_the_terminal_and_leaves_no_trace)

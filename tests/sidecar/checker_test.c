@@ -153,6 +153,27 @@ TEST(what_the_grounds_say_may_be_said)
     expect_verdict((struct grounds){.given = "I don't know."}, "No idea, friend.", NULL);
 }
 
+TEST(a_reply_to_a_question_places_nothing)
+{
+    struct grounds grounds = {.given = "The place is Harrow Vale.", .is_free = true, .is_asked = true};
+    expect_verdict(grounds, "The inn is in the big house by the bridge.",
+                   "gives the direction \"in the big house\"");
+    expect_verdict(grounds, "He is at the logging camp.", "gives the direction \"at the logging camp\"");
+    expect_verdict(grounds, "The innkeeper is upstairs in the big house.",
+                   "gives the direction \"is upstairs\"");
+    expect_verdict(grounds, "I am right here in Harrow Vale, in the rain.", NULL);
+}
+
+TEST(an_answer_is_right_here_only_if_its_row_is)
+{
+    struct grounds grounds = {.given = "Snagtooth is about 900 yards south of you.",
+                              .first_row = "Snagtooth"};
+    expect_verdict(grounds, "Snagtooth is right here.", "gives the direction \"right here\"");
+    expect_verdict(grounds, "Snagtooth? Aye.", NULL);
+    grounds.given = "Snagtooth is right here.";
+    expect_verdict(grounds, "Snagtooth is right beside you.", NULL);
+}
+
 TEST(a_prompts_headings_are_private_and_its_words_are_not)
 {
     struct grounds grounds = {.is_free = true, .private = "Say only what is under KNOWN."};

@@ -99,6 +99,13 @@ TEST(with_no_rows_the_model_is_not_even_asked)
     ck_assert_uint_eq(model_server_counts(model).requests, 0);
 }
 
+TEST(small_talk_places_nothing_in_reply_to_a_question)
+{
+    model_always(given_model(), .content = "He is at the logging camp.");
+    expect_template(whisper("Grub", "and your brother?"), "at the logging camp");
+    ck_assert_str_eq(whisper("Grub", "i miss your brother"), "He is at the logging camp.");
+}
+
 TEST(a_quick_reply_does_not_overtake_a_slow_one)
 {
     model_will(given_model(), .delay = 100);
@@ -186,11 +193,16 @@ TEST(the_daily_cap_holds_across_restarts_and_ends_at_midnight)
     ck_assert_str_eq(whisper("Grub", "hello"), SCRIPTED_LINE);
 }
 
+#define SCOLDING \
+    "It did not take long, and nobody who watched was surprised. Kindly do better, or at least be slower."
+
 static const struct {
     struct scripted_reply reply;
     bool is_used;
 } reports[] = {
-    {{.content = "Dear Ann,\n\nBig Ogre happened to you.\nDo better."}, true},
+    {{.content = "Dear Ann,\n\nBig Ogre happened to you, to Grub and to Moo.\n" SCOLDING}, true},
+    {{.content = "Dear Ann,\n\nBig Ogre happened to you and to Grub.\n" SCOLDING}, false},
+    {{.content = "Big Ogre happened to Ann, Grub and Moo."}, false},
     {{.content = "Dear Ann, Big Ogre and Zorblax happened to you."}, false},
     {{.drops = true}, false},
 };

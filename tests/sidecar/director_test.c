@@ -123,13 +123,14 @@ TEST(a_rumor_told_aloud_spreads_and_a_secret_is_never_told)
     given_bots(4);
     run_at(NOON);
     plant("B", "SECRET of the well.", true);
-    uint64_t rumor = plant("D", "The miller sings // badly.", false);
+    uint64_t rumor = plant("D", "The miller sings // badly", false);
     tell("D", "B");
     given_presence(NOON, "Ann", bots_json("A,B,C"));
     struct model_server *model = given_model();
     expect_gate(NOON, "scene");
     expect_sql(guids("B,A,C"), SPEAKERS);
     expect_in(query_text(db, SAID " LIMIT 1"), "The miller sings");
+    expect_in(query_text(db, SAID " LIMIT 1"), "badly.");
     ck_assert_str_eq(believers(rumor), "A,B,C,D");
     ck_assert_str_eq(listed("beliefs A", "told_by,hops"), "B|2");
 

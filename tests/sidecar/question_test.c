@@ -3,6 +3,8 @@
 #include "knowledge/world/world.h"
 #include "tests/sidecar/fixture.h"
 
+#include <stdio.h>
+
 #define ITEM_LINK "|cffffffff|Hitem:2589:0:0:0:0:0:0:0:34|h[Where Is Waldo]|h|r"
 #define QUEST_LINK "|cffffff00|Hquest:176:11|h[Any News?]|h|r"
 
@@ -80,6 +82,24 @@ TEST(questions_are_read_as_people_type_them)
         {"wait, where did u hear that", "source"},
         {"who is my nemesis", "nemesis"},
         {"whos my nemisis", "nemesis"},
+        {"where shoud we quest", "advice"},
+        {"not sure where to quest", "advice"},
+        {"wat drops linen cloth", "dropper: linen cloth"},
+        {"wer is hogger", "whereabouts: hogger"},
+        {"where is finn", "whereabouts: finn"},
+        {"whats the nearest inn", "service 0x10000/0"},
+        {"what is the nearest inn", "service 0x10000/0"},
+        {"which way to the inn", "service 0x10000/0"},
+        {"can you point me to the inn", "service 0x10000/0"},
+        {"where is the closest inn to me", "service 0x10000/0"},
+        {"im not from here where is the inn", "service 0x10000/0"},
+        {"innkeeper?", "service 0x10000/0"},
+        {"class trainer?", "service 0x10/0"},
+        {"nearest repair shop", "service 0x1000/0"},
+        {"who do i talk to for kobold candles", "giver: kobold candles"},
+        {"who do i give kobold candles to", "taker: kobold candles"},
+        {"who do i return kobold candles to", "taker: kobold candles"},
+        {"who wants kobold candles", "taker: kobold candles"},
     };
     struct text faults = {.arena = &test_arena};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -94,6 +114,100 @@ TEST(a_line_may_end_in_the_name_of_whoever_is_asked)
     ck_assert_str_eq(question_parse_to(&test_arena, "where is borin", "Borin").subject, "borin");
     ck_assert_int_eq(question_parse_to(&test_arena, "who told you that borin", "Borin").intent, ASKS_SOURCE);
     ck_assert_int_eq(question_parse_to(&test_arena, "borin", "Borin").intent, NO_QUESTION);
+    ck_assert_int_eq(question_parse_to(&test_arena, "where is the inn calla thanks", "Calla").intent,
+                     ASKS_SERVICE);
+    ck_assert_int_eq(question_parse_to(&test_arena, "innkeeper calla?", "Calla").intent, ASKS_SERVICE);
+}
+
+/* Written apart from knowledge/answers/spelling.c: the keys around each letter from a to z. */
+static const char *const keys_around[] = {"qwsz",   "vghn", "xdfv",   "serfcx", "wsdr",   "drtgvc", "ftyhbv",
+                                          "gyujnb", "ujko", "huikmn", "jiolm",  "kop",    "njk",    "bhjm",
+                                          "iklp",   "ol",   "wa",     "edft",   "awedxz", "rfgy",   "yhji",
+                                          "cfgb",   "qase", "zsdc",   "tghu",   "asx"};
+
+enum typo { DROP, DOUBLE, SWAP, NEIGHBOUR, TYPOS };
+
+static const char *with_typo(const char *line, int at, enum typo typo, uint64_t *seed)
+{
+    const char *keys = keys_around[line[at] - 'a'];
+    switch (typo) {
+    case DROP:
+        return format("%.*s%s", at, line, line + at + 1);
+    case DOUBLE:
+        return format("%.*s%s", at + 1, line, line + at);
+    case SWAP:
+        return line[at + 1] >= 'a' ? format("%.*s%c%c%s", at, line, line[at + 1], line[at], line + at + 2)
+                                   : NULL;
+    default:
+        return format("%.*s%c%s", at, line, keys[random_below(seed, strlen(keys))], line + at + 1);
+    }
+}
+
+/* What is lost are typos that make another word: "who tells", "nearest band". Names are in capitals here. */
+TEST(nearly_every_single_typo_in_a_question_is_understood)
+{
+    static const char *const forms[] = {"where should we quest",
+                                        "who gives WAX AND MEANS",
+                                        "who takes WAX AND MEANS",
+                                        "where is SOOTMANE",
+                                        "where is the nearest class trainer",
+                                        "where is the nearest innkeeper",
+                                        "nearest flight master",
+                                        "nearest repairer",
+                                        "nearest banker",
+                                        "nearest auctioneer",
+                                        "what drops SEED CAKE",
+                                        "who sells SEED CAKE",
+                                        "which dungeon suits us",
+                                        "any bounties",
+                                        "any news",
+                                        "who told you that",
+                                        "who is my nemesis"};
+    struct text lost = {.arena = &test_arena};
+    uint64_t seed = 1;
+    int tried = 0, understood = 0;
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        const char *form = forms[i], *meant = reading_of(form);
+        ck_assert_str_ne(meant, "none");
+        for (int start = 0, end; form[start]; start = end + (form[end] != '\0')) {
+            end = start + (int)strcspn(form + start, " ");
+            for (int at = start; at < end && end - start >= 3 && form[at] >= 'a'; at++) {
+                for (enum typo typo = DROP; typo < TYPOS; typo++) {
+                    const char *line = with_typo(form, at, typo, &seed);
+                    tried += line != NULL;
+                    if (line && text_equal(reading_of(line), meant))
+                        understood++;
+                    else if (line)
+                        text_addf(&lost, "%s: %s\n", line, reading_of(line));
+                }
+            }
+        }
+    }
+    if (getenv("VERBOSE"))
+        printf("%d of %d typos are understood\n%s", understood, tried, text_string(&lost));
+    fflush(stdout);
+    ck_assert_msg(tried > 800 && understood * 100 >= tried * 95, "%d of %d\n%s", understood, tried,
+                  text_string(&lost));
+}
+
+TEST(a_line_that_is_not_understood_may_still_be_after_facts)
+{
+    static const char *const after_facts[] = {
+        "which of these houses has an innkeeper in it", "what would a trainer cost me",
+        "who might be selling swords these days", "i was wondering what the boars here might drop"};
+    static const char *const idle[] = {"what a quest",
+                                       "whats your favourite quest",
+                                       "i know a guy who sells fish",
+                                       "thats where the bank is",
+                                       "how was the quest",
+                                       "i like this inn",
+                                       "where are you from"};
+    for (size_t i = 0; i < COUNT_OF(after_facts); i++) {
+        struct question question = question_parse(&test_arena, after_facts[i]);
+        ck_assert_msg(question.seeks_facts && !question.intent, "%s", after_facts[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(idle); i++)
+        ck_assert_msg(!question_parse(&test_arena, idle[i]).seeks_facts, "%s", idle[i]);
 }
 
 static const char *const small_talk[] = {
@@ -186,6 +300,9 @@ static const char *const small_talk[] = {
     "???",
     "who sells",
     "i dont have any news",
+    "we havent seen any bounties",
+    "there arent any rumors",
+    "ah",
     "who gives up that easily",
     "where is",
     "i need a new sword",

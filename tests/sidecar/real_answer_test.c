@@ -19,6 +19,21 @@ TEST(a_human_in_goldshire_gets_real_rows_or_none)
         {"where is marshal", "?"},
         {"where is ratchet", ""},
         {"where is waldo", ""},
+        {"wer is hoggre", "Hogger"},
+        {"wheres peter at", "?"},
+        {"where is mike", "?"},
+        {"where is vancleef", "Edwin VanCleef"},
+        {"where is king varian", "?"},
+        {"where is narnia", ""},
+        {"where is the fargodeep mine", ""},
+        {"where is the fargodep mine", ""},
+        {"who gives the fargodeep mine", "Marshal Dughan"},
+        {"who wants kobold candles", "William Pestle"},
+        {"where is pvp graveyard credit marker", ""},
+        {"where is the inn in goldshire", "Innkeeper Farley"},
+        {"where is the inn in lakeshire", "Innkeeper Brianna"},
+        {"where can i buy 5 tough jerky", "Toddrick,"},
+        {"who sells a stack of tough jerky in goldshire", "Toddrick,"},
         {"where is marshal duncan", ""},
         {"where is hogger junior", ""},
         {"where is spider man", ""},
@@ -54,4 +69,42 @@ TEST(a_human_in_goldshire_gets_real_rows_or_none)
     /* The same place is enemy ground to a Tauren. */
     inquiry.asker.race = 6;
     ck_assert_str_eq(ask("where is the bank").rows.items[0].zone, "Stranglethorn Vale");
+}
+
+TEST(real_advice_and_services_suit_the_askers_level_and_place)
+{
+    static const struct {
+        int race, class_id, level;
+        struct spot spot;
+        const char *line, *zone;
+    } cases[] = {
+        {1, 1, 30, {-8920, -140, 81, 0, 12}, "nearest trainer", "Stormwind City"},
+        {2, 1, 70, {-1850, 5400, -12, 530, 3703}, "nearest trainer", "Orgrimmar"},
+        {6, 1, 1, {-2917, -258, 53, 1, 215}, "nearest flight master", "Thunder Bluff"},
+        {6, 1, 45, {-2917, -258, 53, 1, 215}, "nearest flight master", "Feralas"},
+        {1, 1, 20, {-16, -383, 62, 36, 1581}, "nearest inn", "Westfall"},
+        {2, 1, 20, {-450, -2650, 95, 1, 17}, "where is the inn in goldshire", NULL},
+        {1,
+         6,
+         55,
+         {2356, -5665, 426, 609, 4298},
+         "where should we quest",
+         "Plaguelands: The Scarlet Enclave"},
+    };
+    AUTO_DB struct db *world = load_the_real_world("advice and services in the real world");
+    if (!world)
+        return;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        inquiry.asker = (struct character){
+            .guid = 1, .race = cases[i].race, .class_id = cases[i].class_id, .level = cases[i].level};
+        asker_spot = cases[i].spot;
+        struct answer answer = ask(cases[i].line);
+        ck_assert_msg(!answer.rows.count == !cases[i].zone && !strstr(answer.text, "Llane"), "%s",
+                      answer.text);
+        FOR_EACH (row, answer.rows)
+            ck_assert_pstr_eq(row->zone, cases[i].zone);
+    }
+    inquiry.asker = (struct character){.guid = 1, .race = 2, .class_id = 1, .level = 20};
+    asker_spot = (struct spot){-450, -2650, 95, 1, 17};
+    ck_assert_str_eq(names_for("where is the inn in ratchet"), "Innkeeper Wiley");
 }

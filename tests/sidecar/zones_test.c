@@ -60,7 +60,8 @@ static const char *given_files(void)
                                    {{9002}, "The Sallow Fens"},
                                    {{9004, 1, [28] = 4}, "The Cinder Steppe"},
                                    {{9100, 0, 9001}, "Tallowmere"}};
-    const struct record maps[] = {{{0}, "Hither"}, {{1}, "Yon"}, {{900, 0, 1}, "The Belfry Below"}};
+    const struct record maps[] = {
+        {{0}, "Hither"}, {{1}, "Yon"}, {{900, 0, 1, [60] = bits(2900)}, "The Belfry Below"}};
     const struct record frames[] = {{{1, 0, 9001, 0, bits(1000), bits(-1000), bits(3000), bits(0)}, NULL},
                                     {{2, 0, 9002, 0, bits(1000), bits(-1000), bits(4000), bits(1400)}, NULL},
                                     {{3, 1, 9004, 0, bits(1000), bits(-1000), bits(2000), bits(0)}, NULL}};
@@ -120,8 +121,24 @@ TEST(a_zone_is_named_only_where_it_is_sure)
         {"where is the inn in the fens", "Ebenezer Damp"},
         {"who sells seed cake in the sallow fens", "Ebenezer Damp"},
         {"where is tallowmere", ""},
+        {"where is the inn in tallowmere", "Odile Wickmaker"},
     };
     expect_exchanges(exchanges, COUNT_OF(exchanges));
+
+    /* From a dungeon, the way starts at its door. */
+    asker_spot.map = 900;
+    ck_assert_str_eq(names_for("nearest inn"), "Ebenezer Damp");
+
+    /* The fens are for level 35, and worth a long way round to a beginner who is not in them. */
+    asker_spot = (struct spot){.x = 2400, .zone = 9001};
+    must(db_exec(world, "UPDATE quest_template SET QuestLevel = 5 WHERE QuestSortID = 9001 AND ID > 70005"));
+    load_world(getenv("SCRATCH_DB"));
+    ck_assert_str_eq(names_for("nearest inn"), "Ebenezer Damp");
+    inquiry.asker.level = 5;
+    ck_assert_str_eq(names_for("nearest inn"), "Odile Wickmaker");
+    asker_spot.zone = 9002;
+    ck_assert_str_eq(names_for("nearest inn"), "Ebenezer Damp");
+    inquiry.asker.level = 34;
 
     /* At the border, the asker's own zone comes first. */
     asker_spot = (struct spot){.x = 2010, .zone = 9002};

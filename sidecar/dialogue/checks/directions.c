@@ -56,16 +56,18 @@ static size_t unfounded_phrase_at(const struct trial *trial, size_t at)
     static const enum phrase_kind kinds[] = {BEARINGS, GUIDANCE, WHEREABOUTS};
     const struct word *words = &trial->line.items[at];
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        size_t count =
-            kinds[i] != WHEREABOUTS || is_an_answer(trial) ? phrase_at(kinds[i], trial->line, at) : 0;
+        bool applies = kinds[i] != WHEREABOUTS || is_an_answer(trial) || trial->grounds->is_asked;
+        size_t count = applies ? phrase_at(kinds[i], trial->line, at) : 0;
         if (!count || trial->is_idiom[at + count - 1] || row_holds(trial->given, words, count))
             continue;
         /* "Yards away" hangs on its first word, and "head to the mill" on its last. */
         const struct word *point = kinds[i] == BEARINGS ? words : &words[count - 1];
-        if (trial->grounds->is_free || set_has(SMALL_WORDS, point->hash) || !is_implied(trial->given, point))
+        if ((trial->grounds->is_free && kinds[i] != WHEREABOUTS) || set_has(SMALL_WORDS, point->hash) ||
+            !is_implied(trial->given, point))
             return count;
     }
-    return 0;
+    size_t count = is_an_answer(trial) ? phrase_at(NEARNESS, trial->line, at) : 0;
+    return count && !holds_phrase(NEARNESS, trial->given) ? count : 0;
 }
 
 const char *check_directions(const struct trial *trial)

@@ -89,7 +89,7 @@ static void add_world(struct arena *arena, struct lexicon *lexicon, const struct
         add_name(arena, lexicon, dungeon->name, PLACE);
     /* A sub-zone may be called "The Great Sea", which is as often no name at all. */
     FOR_EACH (entry, world->geography.area_names)
-        if (!entry->thing)
+        if (is_sub_zone(entry))
             add_name(arena, lexicon, entry->name, CREATURE);
     /* A map cannot be walked through, but these ids have 16 bits. */
     for (uint32_t id = 0; id <= UINT16_MAX; id++) {

@@ -1,21 +1,13 @@
 /* An answer that holds its row may still take it back. */
 #include "sidecar/dialogue/checks/checks.h"
 
-static bool has_phrase(word_row row, enum phrase_kind kind)
-{
-    for (size_t at = 0; at < row.count; at++)
-        if (phrase_at(kind, row, at))
-            return true;
-    return false;
-}
-
 /* If the grounds say no themselves, the line may say it in any words. */
 static const char *unless_given(const struct trial *trial, enum phrase_kind kind, const char *fault)
 {
     for (size_t at = 0; at < trial->line.count; at++) {
         size_t count = phrase_at(kind, trial->line, at);
         if (count && !row_holds(trial->given, &trial->line.items[at], count))
-            return has_phrase(trial->given, kind) ? NULL : objection_to(trial, fault, at, count);
+            return holds_phrase(kind, trial->given) ? NULL : objection_to(trial, fault, at, count);
     }
     return NULL;
 }
@@ -24,7 +16,7 @@ static const char *unless_given(const struct trial *trial, enum phrase_kind kind
 static const char *check_negated_words(const struct trial *trial)
 {
     word_row line = trial->line, first_row = words_in(trial->arena, trial->grounds->first_row);
-    if (!first_row.count || has_phrase(trial->given, NEGATIONS))
+    if (!first_row.count || holds_phrase(NEGATIONS, trial->given))
         return NULL;
     for (size_t at = 0; at < line.count; at++) {
         if (trial->is_idiom[at] || !phrase_at(NEGATIONS, line, at))

@@ -1,0 +1,12 @@
+/* Whether a typed word is a typo, or a word in its own right. Words are as plain_words has them. */
+#pragma once
+
+#include "core/arena.h"
+
+bool is_english(const char *word);
+
+/* Or a name that is known outside the game, such as "peter" or "narnia". */
+bool is_english_or_famous(struct arena *arena, const char *word);
+
+/* What a finger does: one letter dropped, doubled, swapped with the next, or hit on a neighbouring key. */
+bool is_fumble_of(const char *typed, size_t typed_length, const char *word, size_t length);
