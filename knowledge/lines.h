@@ -22,3 +22,6 @@ const char *line_for(struct arena *arena, const char *topic, struct choice choic
 const char *line_count(struct arena *arena, int64_t count, const char *noun);
 const char *line_duration(struct arena *arena, int64_t milliseconds); /* in its largest whole unit */
 const char *line_word(struct arena *arena, const char *english);
+
+/* With a full stop if it has no such mark, as planted words may not, so that more can follow. */
+const char *line_sentence(struct arena *arena, const char *text);
