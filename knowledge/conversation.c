@@ -45,18 +45,16 @@ int conversations_load(struct db *db, struct arena *arena, id_list humans, conve
                        id_list *quiet)
 {
     struct rows rows;
-    TRY(db_query(
-        db, arena, &rows,
-        "SELECT " COLUMNS " FROM hearsay_conversations WHERE human IN (?)"
-        " UNION ALL SELECT persona, NULL, 0, NULL, NULL, NULL, 0 FROM hearsay_players WHERE persona IN (?) AND quiet",
-        humans, humans));
+    TRY(db_query(db, arena, &rows, "SELECT persona FROM hearsay_players WHERE persona IN (?) AND quiet",
+                 humans));
     *quiet = (id_list){0};
+    FOR_EACH (row, rows)
+        LIST_ADD(arena, *quiet, row_uint(row, 0));
+
+    TRY(db_query(db, arena, &rows, "SELECT " COLUMNS " FROM hearsay_conversations WHERE human IN (?)",
+                 humans));
     *all = (conversation_list){0};
     FOR_EACH (row, rows) {
-        if (!row_text(row, 1)) {
-            LIST_ADD(arena, *quiet, row_uint(row, 0));
-            continue;
-        }
         struct conversation *conversation = ARENA_NEW(arena, struct conversation);
         *conversation = (struct conversation){.human = row_uint(row, 0),
                                               .bot = row_uint(row, 1),
