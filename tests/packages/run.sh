@@ -91,9 +91,11 @@ try_deb() {
     [[ -z $(find /etc/systemd -type l -name 'hearsay*') ]] || die "the package enabled a unit"
     tests/packages/upgrade.sh /usr/libexec/hearsay/restart-if-safe /usr/bin/hearsay
 
+    as_root systemctl --quiet enable hearsay.service hearsay@second.service hearsay-city-check@second.timer
     as_root dpkg --remove hearsay >/dev/null
     [[ -e /etc/hearsay/hearsay.conf ]] || die "removing the package took the settings"
     as_root dpkg --purge hearsay >/dev/null
+    [[ -z $(find /etc/systemd -type l -name 'hearsay*') ]] || die "the purge left a unit enabled"
     diff <(printf '%s\n' mine.conf model.key) <(ls /etc/hearsay)
     tools/scratch-db.sh sql "$SCRATCH_DB" -e 'DO (SELECT COUNT(*) FROM deb_chars.hearsay_bounties)'
     diff -r lua "$work/deb-realm/bin/lua_scripts/hearsay"
