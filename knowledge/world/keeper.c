@@ -53,6 +53,10 @@ static void *load(void *context)
     else if (r >= 0)
         log_info("the world is loaded: %zu NPCs and %zu quests", keeper->world.npcs.count,
                  keeper->world.quests.count);
+    if (r >= 0 && *keeper->settings->realm_data_dir && !keeper->world.geography.has_files)
+        log_warning(
+            "this process sees no DBC files in %s/dbc, so answers leave zones out; try `hearsay doctor`",
+            keeper->settings->realm_data_dir);
     keeper->is_loaded = r >= 0;
     keeper->is_loading = false;
     keeper->tries++;

@@ -79,7 +79,7 @@ TEST(my_words_are_nowhere_after_one_run_and_anothers_are_untouched)
     ck_assert_str_eq(places_of("marmalade"), "");
     ck_assert_str_eq(places_of("porridge"), theirs);
     expect_sql("0", "SELECT COUNT(*) FROM hearsay_erasures");
-    expect_in(reply_to(90001), "scoreboard");
+    expect_in(reply_to(90002), "scoreboard");
 }
 
 TEST(stories_about_me_go_and_the_scoreboard_stays)
