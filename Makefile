@@ -76,7 +76,7 @@ demo:
 test:
 	@tools/setup.sh test
 	@$(MAKE) $(JOBS) test-programs
-	@tools/scratch-db.sh with tests/run.sh
+	@tests/run.sh
 
 test-model:
 	@tools/setup.sh test

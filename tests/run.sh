@@ -1,10 +1,34 @@
 #!/usr/bin/env bash
-# Every test, against the database in $SCRATCH_DB. `make test` builds first and provides that.
+# Every test. `make test` builds first. Tests spend much of their time waiting, so they run in lanes side by
+# side, each lane on a database server of its own, and each lane's output is printed when it ends.
 set -uo pipefail
 
-echo "Testing on $(tools/scratch-db.sh sql "$SCRATCH_DB" -Nse 'SELECT VERSION()')"
-status=0
-"$BUILD/check" 2>&1 | grep --line-buffered -v "^hearsay: warning: event .* is set aside" || status=1
-tests/lua/run.sh || status=1
-tests/setup.sh || status=1
-exit $status
+# These share one load of the real game data.
+real_data=(advice checker real_answer restore zones)
+slow=(baseline cli daemon doctor feed install)
+
+run_lane() {
+    case $1 in
+    data) "$BUILD/check" "${real_data[@]}" && LUAS="5.1 luajit" tests/lua/run.sh ;;
+    slow) "$BUILD/check" "${slow[@]}" && tests/setup.sh ;;
+    rest) "$BUILD/check" --except "${real_data[@]}" "${slow[@]}" ;;
+    lua) LUAS="5.2 5.3 5.4" tests/lua/run.sh ;;
+    esac
+}
+
+case ${1:-} in
+--on-database)
+    echo "Lane $2, on $(tools/scratch-db.sh sql "$SCRATCH_DB" -Nse 'SELECT VERSION()')"
+    run_lane "$2"
+    ;;
+--lane)
+    output=$(tools/scratch-db.sh with "$0" --on-database "$2" 2>&1) && result=passed || result=FAILED
+    grep -v "^hearsay: warning: event .* is set aside" <<<"$output"
+    echo "Lane $2 $result after $SECONDS s"
+    [[ $result == passed ]]
+    ;;
+*)
+    echo "Testing in four lanes ..."
+    printf '%s\n' data slow rest lua | xargs -P 4 -n 1 "$0" --lane
+    ;;
+esac

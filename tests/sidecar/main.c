@@ -3,7 +3,12 @@
 
 enum { TIME_LIMIT_SECONDS = 120 }; /* only there to end a test that hangs */
 
-static SRunner *runner;
+struct named_suite {
+    const char *name;
+    Suite *suite;
+};
+
+static LIST_OF(struct named_suite) suites;
 
 /* One suite a file, one case a test. */
 void register_test(const char *file, const TTest *test, int cases)
@@ -11,12 +16,11 @@ void register_test(const char *file, const TTest *test, int cases)
     static const char *current_file;
     static Suite *suite;
     if (!text_equal(file, current_file)) {
-        const char *name = strrchr(file, '/') + 1;
-        suite = suite_create(arena_copy(&test_arena, name, strlen(name) - strlen("_test.c")));
+        const char *base = strrchr(file, '/') + 1;
+        const char *name = arena_copy(&test_arena, base, strlen(base) - strlen("_test.c"));
+        suite = suite_create(name);
         current_file = file;
-        if (!runner)
-            runner = srunner_create(NULL);
-        srunner_add_suite(runner, suite);
+        LIST_ADD(&test_arena, suites, (struct named_suite){name, suite});
     }
     TCase *tcase = tcase_create(test->name);
     tcase_set_timeout(tcase, TIME_LIMIT_SECONDS);
@@ -25,8 +29,28 @@ void register_test(const char *file, const TTest *test, int cases)
     suite_add_tcase(suite, tcase);
 }
 
-int main(void)
+/* `check SUITE...` runs those, and `check --except SUITE...` the others. */
+static SRunner *runner_for(int count, char **words)
 {
+    bool are_left_out = count == 0 || text_equal(words[0], "--except");
+    int known = are_left_out && count;
+    SRunner *runner = srunner_create(NULL);
+    FOR_EACH (item, suites) {
+        bool is_named = false;
+        for (int i = 0; i < count; i++)
+            is_named |= text_equal(words[i], item->name);
+        known += is_named;
+        if (is_named != are_left_out)
+            srunner_add_suite(runner, item->suite);
+    }
+    if (known != count)
+        give_up("one of those is no suite's name");
+    return runner;
+}
+
+int main(int argc, char **argv)
+{
+    SRunner *runner = runner_for(argc - 1, argv + 1);
     isolate_from_real_settings();
     db = fresh_database(TEST_DATABASE);
     run_sql_file(TEST_DATABASE, "tests/realm/characters.sql");
