@@ -82,12 +82,22 @@ static void set_options(MYSQL *mysql, const struct connection *connection, unsig
 #endif
 }
 
+/* For a user who does not exist, MySQL pretends to one of its login methods, which may be one that is off. */
+static int refusal(struct db *db)
+{
+    int r = server_error(db);
+    if (mysql_errno(db->mysql) != ER_PLUGIN_IS_NOT_LOADED)
+        return r;
+    return errorf(r, "Access denied: there is no such user, or their way of logging in is off (%s)",
+                  error_message());
+}
+
 static int start_session(struct db *db, const struct connection *to, unsigned patience)
 {
     set_options(db->mysql, to, patience);
     if (!mysql_real_connect(db->mysql, to->host ? to->host : "localhost", to->user, to->password,
                             to->database, to->port, to->socket, 0))
-        return server_error(db);
+        return refusal(db);
     if (to->tls && !mysql_get_ssl_cipher(db->mysql))
         return errorf(-EIO, "the connection asks for ssl, which the server does not offer");
     TRY(db_exec(db, "SET NAMES utf8mb4 COLLATE utf8mb4_bin, time_zone = '+00:00', autocommit = 1,"

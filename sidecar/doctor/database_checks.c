@@ -41,7 +41,8 @@ static struct finding unopened(struct exam *exam, const struct kind *kind, int o
         fix = words(exam, "%s, or give that user the GRANTs that %s prints", fix,
                     own_command(exam, "init --print-grants"));
     if (kind == &kinds[CHARACTERS])
-        exam->server_is_unusable = outcome == -ENOTCONN || server_said(exam, ER_ACCESS_DENIED_ERROR);
+        exam->server_is_unusable = outcome == -ENOTCONN || server_said(exam, ER_ACCESS_DENIED_ERROR) ||
+                                   server_said(exam, ER_PLUGIN_IS_NOT_LOADED);
     return failed(exam, fix, "%s", error_message());
 }
 
