@@ -27,4 +27,4 @@ deb:
 	@packaging/deb.sh $(VERSION)
 
 install-deb: deb
-	$$([ "$$(id -u)" = 0 ] || echo sudo) dpkg --install $(BUILD)/hearsay_*.deb
+	@$$([ "$$(id -u)" = 0 ] || echo sudo) dpkg --install $(BUILD)/hearsay_*.deb
