@@ -10,6 +10,9 @@ files '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror
 echo "lint: luacheck"
 files '*.lua' | xargs -0 luacheck --quiet
 
+echo "lint: flake8"
+files '*.py' | xargs -0 /usr/bin/python3 -m flake8 --max-line-length 120
+
 echo "lint: shellcheck"
 files '*.sh' '*.bash.in' .ci/run 'debian/p*' debian/restart-if-safe | xargs -0 shellcheck --external-sources
 

@@ -13,24 +13,26 @@ import struct
 import sys
 from pathlib import Path
 
+Tensor = tuple[tuple[int, ...], list[float]]
+
 WIDTH, INNER, HEADS = 64, 128, 2
 SIZES = {"hidden_size": WIDTH, "intermediate_size": INNER, "num_attention_heads": HEADS, "num_hidden_layers": 1}
 
 
-def write_json(path, value):
+def write_json(path: Path, value: object) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(value))
 
 
-def noise(*shape, spread=0.05):
+def noise(*shape: int, spread: float = 0.05) -> Tensor:
     return shape, [random.gauss(0, spread) for _ in range(math.prod(shape))]
 
 
-def constant(value, length=WIDTH):
+def constant(value: float, length: int = WIDTH) -> Tensor:
     return (length,), [value] * length
 
 
-def write_tensors(folder, tensors):
+def write_tensors(folder: Path, tensors: dict[str, Tensor]) -> None:
     header, data = {}, b""
     for name, (shape, values) in tensors.items():
         more = array.array("f", values).tobytes()
@@ -40,20 +42,20 @@ def write_tensors(folder, tensors):
     (folder / "model.safetensors").write_bytes(struct.pack("<Q", len(head)) + head + data)
 
 
-def write_tokenizer(folder, special, plain, **model):
+def write_tokenizer(folder: Path, special: list[str], plain: list[str], **model: object) -> list[str]:
     vocabulary = {token: number for number, token in enumerate(special + plain)}
     added = [{"id": vocabulary[token], "content": token, "special": True} for token in special]
     write_json(folder / "tokenizer.json", {"added_tokens": added, "model": {"vocab": vocabulary, **model}})
     return list(vocabulary)
 
 
-def byte_tokens():
+def byte_tokens() -> list[str]:
     """Byte-level BPE spells each byte that does not print as a character from U+0100 on."""
     printable = [*range(33, 127), *range(161, 173), *range(174, 256)]
     return [chr(code) for code in printable + list(range(256, 512 - len(printable)))]
 
 
-def write_chat_model(folder):
+def write_chat_model(folder: Path) -> None:
     space = "\u0120"
     sentence_end = "." + space
     tokens = write_tokenizer(
@@ -84,7 +86,7 @@ def write_chat_model(folder):
     })
 
 
-def write_embedding_model(folder):
+def write_embedding_model(folder: Path) -> None:
     letters = list(string.ascii_lowercase + string.digits)
     special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
     tokens = write_tokenizer(folder, special, letters + ["##" + letter for letter in letters], type="WordPiece")

@@ -41,7 +41,7 @@ test | lint)
     # redis-tools holds the server's program; the redis-server package would start a service as well.
     type -P redis-server redis-cli >/dev/null || wanted+=(redis-tools)
     ;;&
-lint) wanted+=(clang-format clang-tidy lua-check shellcheck systemd procps) ;;
+lint) wanted+=(clang-format clang-tidy lua-check flake8 shellcheck systemd procps) ;;
 deb | test-packages) wanted+=(build-essential debhelper) ;;&
 test-packages) wanted+=(lintian man-db zsh fish procps systemd) ;;
 demo | test | deb) ;;
