@@ -36,7 +36,7 @@ SOURCES := $(sort $(shell find core knowledge handlers sidecar -name '*.c'))
 EMBEDDED := $(sort $(wildcard sql/*.sql lua/*.lua knowledge/*/*.txt))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o $(BUILD)/dictionary_text.o
 
-.PHONY: all demo test test-model bench lint format clean FORCE
+.PHONY: all demo test test-model bench lint linters format clean FORCE
 .DELETE_ON_ERROR:
 all: $(BUILD)/hearsay
 
@@ -90,6 +90,9 @@ bench:
 
 lint:
 	@tools/setup.sh lint
+	@$(MAKE) linters
+
+linters:
 	@tools/lint.sh $(LANGUAGE) $$(pkg-config --cflags lua5.2)
 
 format:
