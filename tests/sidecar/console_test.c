@@ -285,9 +285,9 @@ static int64_t statements_to_drain(const struct handler *const *handlers)
     given_chat(NOON, "Ann", "party", "what a day", "Grub");
     feed.handlers = handlers;
     const char *const count = "SHOW SESSION STATUS LIKE 'Questions'";
-    int64_t before = strtoll(strchr(query_text(db, count), '|') + 1, NULL, 10);
+    int64_t before = strtoll(strchr(query_text(feed.db, count), '|') + 1, NULL, 10);
     drain_feed();
-    return strtoll(strchr(query_text(db, count), '|') + 1, NULL, 10) - before;
+    return strtoll(strchr(query_text(feed.db, count), '|') + 1, NULL, 10) - before;
 }
 
 TEST(other_batches_cost_no_more_statements)
