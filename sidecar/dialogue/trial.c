@@ -2,7 +2,7 @@
 
 #include "core/embedded.h"
 #include "sidecar/dialogue/judgement.h"
-#include "sidecar/dialogue/scheduler.h"
+#include "sidecar/dialogue/rig.h"
 
 /* A large model on a slow disk takes minutes to load. */
 #define LOAD_PATIENCE (10 * MINUTE)
@@ -13,50 +13,13 @@ struct call {
     struct prompt prompt;
 };
 
-/* Slots of its own, so that neither model.slots nor a sidecar on the same Redis shapes the result. */
-struct rig {
-    struct settings settings;
-    struct hot *hot;
-    struct scheduler *scheduler;
-    int64_t ended;
-};
-
-static void rig_close(struct rig *rig)
-{
-    scheduler_close(&rig->scheduler);
-    hot_close(&rig->hot);
-}
-
-static int rig_open(const struct settings *settings, int64_t slots, struct rig *rig)
-{
-    *rig = (struct rig){.settings = *settings};
-    rig->settings.model_slots = slots;
-    TRY(hot_open("", &rig->hot));
-    return scheduler_open(&rig->settings, rig->hot, &rig->scheduler);
-}
-
-static void count_end(struct errand *errand)
-{
-    ((struct rig *)errand->owner)->ended++;
-}
-
-static void submit(struct rig *rig, struct arena *arena, struct errand *errand, uint64_t player)
-{
-    errand->arena = arena;
-    errand->player = player;
-    errand->deadline = clock_monotonic() + LOAD_PATIENCE;
-    errand->on_end = count_end;
-    errand->owner = rig;
-    scheduler_submit(rig->scheduler, errand);
-}
-
 int trial_warm_up(const struct settings *settings, int64_t *milliseconds)
 {
     AUTO_ARENA struct arena arena = {0};
-    __attribute__((cleanup(rig_close))) struct rig rig;
+    AUTO_RIG struct rig rig;
     struct errand errand = {.kind = ERRAND_WARM};
-    TRY(rig_open(settings, 1, &rig));
-    submit(&rig, &arena, &errand, 1);
+    TRY(rig_open(&arena, settings, 1, &rig));
+    rig_submit(&rig, &errand, LOAD_PATIENCE);
     while (!rig.ended)
         scheduler_run(rig.scheduler, SECOND);
     *milliseconds = errand.took;
@@ -122,16 +85,16 @@ static int tally(struct arena *arena, const struct settings *settings, struct ca
 int trial_run(struct arena *arena, const struct settings *settings, int64_t at_once, int64_t lines,
               struct trial *trial)
 {
-    __attribute__((cleanup(rig_close))) struct rig rig;
-    TRY(rig_open(settings, at_once, &rig));
+    AUTO_RIG struct rig rig;
+    TRY(rig_open(arena, settings, at_once, &rig));
     struct call *calls = arena_alloc(arena, (size_t)lines * sizeof *calls);
     for (int64_t i = 0; i < lines; i++)
         prepare(arena, settings, (uint64_t)(at_once * lines + i), &calls[i]);
 
     int64_t started_at = clock_monotonic();
-    for (int64_t sent = 0; rig.ended < lines; scheduler_run(rig.scheduler, rig.ended < lines ? SECOND : 0))
-        for (; sent < lines && sent - rig.ended < at_once; sent++)
-            submit(&rig, arena, &calls[sent].errand, (uint64_t)sent + 1);
+    for (; rig.ended < lines; scheduler_run(rig.scheduler, rig.ended < lines ? SECOND : 0))
+        while (rig.submitted < lines && rig.submitted - rig.ended < at_once)
+            rig_submit(&rig, &calls[rig.submitted].errand, LOAD_PATIENCE);
     int64_t took = MAX(clock_monotonic() - started_at, 1);
     *trial = (struct trial){.lines = lines, .lines_a_second = (double)(lines * SECOND) / (double)took};
     return tally(arena, settings, calls, trial);

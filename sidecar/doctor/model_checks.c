@@ -1,7 +1,7 @@
 /* The model, called as the sidecar calls it, and the Redis that shares its slots. */
 #include "core/clock.h"
 #include "sidecar/dialogue/model/endpoint.h"
-#include "sidecar/dialogue/scheduler.h"
+#include "sidecar/dialogue/rig.h"
 #include "sidecar/doctor/exam.h"
 
 #include <unistd.h>
@@ -9,73 +9,35 @@
 /* A large model takes longer to load than to answer. */
 enum { LOAD_TIMEOUTS = 2 };
 
+/* One for a long call, and one for a short one beside it. */
+enum { RIG_SLOTS = 2 };
+
 /* The long call's tokens, the short calls that must overtake it, and the tries at that. */
 enum { LONG_TOKENS = 600, OVERTAKERS = 2, RACES = 2, MOST_RACES = 6 };
 
 #define HEAD_START INT64_C(50)
 #define LEAST_WAIT (2 * SECOND)
 
-/* Slots of its own, so that doctor takes none from a sidecar on the same Redis. */
-struct rig {
-    struct exam *exam;
-    struct settings settings;
-    struct hot *hot;
-    struct scheduler *scheduler;
-    uint64_t calls;
-};
-
-/* Hangs up on what is still running. */
-static void rig_close(struct rig *rig)
-{
-    scheduler_close(&rig->scheduler);
-    hot_close(&rig->hot);
-}
-
-#define AUTO_RIG __attribute__((cleanup(rig_close)))
-
-static int rig_open(struct exam *exam, struct rig *rig)
-{
-    *rig = (struct rig){.exam = exam, .settings = exam->settings};
-    rig->settings.model_slots = 2;
-    TRY(hot_open("", &rig->hot));
-    return scheduler_open(&rig->settings, rig->hot, &rig->scheduler);
-}
-
-static void disown(struct errand *errand)
-{
-    errand->owner = NULL;
-}
-
-static bool is_running(const struct errand *errand)
-{
-    return errand->owner;
-}
-
 static const struct errand *start(struct rig *rig, struct errand wanted)
 {
-    struct errand *errand = ARENA_NEW(rig->exam->arena, struct errand);
+    struct errand *errand = ARENA_NEW(rig->arena, struct errand);
     *errand = wanted;
-    errand->arena = rig->exam->arena;
-    errand->player = ++rig->calls;
     /* Other calls end sooner, at model.timeout, with a fault that names it. */
-    errand->deadline = clock_monotonic() + LOAD_TIMEOUTS * rig->settings.model_timeout;
-    errand->on_end = disown;
-    errand->owner = rig;
-    scheduler_submit(rig->scheduler, errand);
+    rig_submit(rig, errand, LOAD_TIMEOUTS * rig->settings.model_timeout);
     return errand;
 }
 
 static void await(struct rig *rig, const struct errand *errand, int64_t patience)
 {
     int64_t until = clock_monotonic() + patience;
-    while (is_running(errand) && clock_monotonic() < until)
+    while (rig_is_running(errand) && clock_monotonic() < until)
         scheduler_run(rig->scheduler, until - clock_monotonic());
 }
 
 static const struct errand *call(struct exam *exam, struct errand wanted)
 {
     AUTO_RIG struct rig rig;
-    if (rig_open(exam, &rig) < 0) {
+    if (rig_open(exam->arena, &exam->settings, RIG_SLOTS, &rig) < 0) {
         struct errand *unsent = ARENA_NEW(exam->arena, struct errand);
         *unsent = (struct errand){.end = ERRAND_FAILED, .fault = arena_strdup(exam->arena, error_message())};
         return unsent;
@@ -178,14 +140,15 @@ struct finding check_model_answers(struct exam *exam)
  */
 static const struct errand *start_tale(struct rig *rig, int64_t tokens)
 {
-    const char *prompt = words(rig->exam, "%d. Write a very long tale about a dragon, in fifty chapters.",
-                               (int)(clock_monotonic() % 100000));
+    const char *prompt =
+        arena_printf(rig->arena, "%d. Write a very long tale about a dragon, in fifty chapters.",
+                     (int)(clock_monotonic() % 100000));
     return start(rig, (struct errand){.kind = ERRAND_CHAT, .user = prompt, .lines = tokens});
 }
 
 static bool was_served(const struct errand *errand)
 {
-    return !is_running(errand) && (errand->end == ERRAND_DONE || errand->end == ERRAND_UNUSABLE);
+    return !rig_is_running(errand) && (errand->end == ERRAND_DONE || errand->end == ERRAND_UNUSABLE);
 }
 
 enum race { RACE_OVERTAKEN, RACE_QUEUED, RACE_UNDECIDED };
@@ -194,7 +157,7 @@ enum race { RACE_OVERTAKEN, RACE_QUEUED, RACE_UNDECIDED };
 static enum race race(struct exam *exam)
 {
     AUTO_RIG struct rig rig;
-    if (rig_open(exam, &rig) < 0)
+    if (rig_open(exam->arena, &exam->settings, RIG_SLOTS, &rig) < 0)
         return RACE_UNDECIDED;
     rig.settings.model_num_predict = 1;
     const struct errand *alone = start_tale(&rig, 1);
@@ -206,13 +169,13 @@ static enum race race(struct exam *exam)
     const struct errand *tale = start_tale(&rig, LONG_TOKENS);
     await(&rig, tale, HEAD_START);
     for (int i = 0; i < OVERTAKERS; i++) {
-        if (!is_running(tale))
+        if (!rig_is_running(tale))
             return RACE_UNDECIDED;
         const struct errand *word = start_tale(&rig, 1);
         await(&rig, word, patience);
-        if (is_running(tale) && !was_served(word))
+        if (rig_is_running(tale) && !was_served(word))
             return RACE_QUEUED;
-        if (!is_running(tale))
+        if (!rig_is_running(tale))
             return was_served(word) && word->took > patience / 4 ? RACE_QUEUED : RACE_UNDECIDED;
     }
     return RACE_OVERTAKEN;
