@@ -41,16 +41,9 @@ static enum last_reply last_reply_named(const char *name)
     return reply;
 }
 
-int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all,
-                       id_list *quiet)
+int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all)
 {
     struct rows rows;
-    TRY(db_query(db, arena, &rows, "SELECT persona FROM hearsay_players WHERE persona IN (?) AND quiet",
-                 humans));
-    *quiet = (id_list){0};
-    FOR_EACH (row, rows)
-        LIST_ADD(arena, *quiet, row_uint(row, 0));
-
     TRY(db_query(db, arena, &rows, "SELECT " COLUMNS " FROM hearsay_conversations WHERE human IN (?)",
                  humans));
     *all = (conversation_list){0};

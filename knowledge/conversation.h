@@ -27,9 +27,7 @@ bool is_conversation(struct arena *arena, const struct event *event);
 /* The line as the player saw it: each link is its [name], and no | is left. */
 const char *spoken_words(struct arena *arena, const char *line);
 
-/* The same statement finds those of the humans who have asked for quiet. */
-MUST_CHECK int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all,
-                                  id_list *quiet);
+MUST_CHECK int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all);
 
 /* Whether the line needs the world: it asks about that, or may answer a question back from `since` on. */
 MUST_CHECK int conversation_needs_world(struct db *db, struct arena *arena, const struct event *line,

@@ -1,5 +1,6 @@
 /* Decides whether a human's line is answered, and by which one bot. reply.c says what. */
 #include "handlers/chat/reply.h"
+#include "knowledge/players.h"
 #include "knowledge/small_talk.h"
 
 struct turn {
@@ -11,7 +12,7 @@ struct turn {
 struct chats {
     conversation_list conversations;
     struct map by_pair;
-    id_list quiet;
+    struct players players;  /* only read */
     struct map party_humans; /* by guid, to an int64_t, for lines that do not say */
     LIST_OF(struct turn) turns;
 };
@@ -43,8 +44,9 @@ static int load(struct batch *batch, void *state)
         if (text_equal(event->act.channel, "party") && !event->act.party_humans)
             ids_add_once(batch->arena, &uncounted, event->act.who.guid);
     }
+    TRY(players_load(batch->db, batch->arena, humans, &chats->players));
     if (humans.count)
-        TRY(conversations_load(batch->db, batch->arena, humans, &chats->conversations, &chats->quiet));
+        TRY(conversations_load(batch->db, batch->arena, humans, &chats->conversations));
     FOR_EACH (item, chats->conversations)
         map_put(batch->arena, &chats->by_pair, PAIR_KEY((*item)->human, (*item)->bot), *item);
     return uncounted.count ? count_party_humans(batch, uncounted, &chats->party_humans) : 0;
@@ -97,7 +99,7 @@ static bool may_chime_in(const struct batch *batch, const struct chats *chats, c
             llabs(line->at - (*item)->chimed_at) < batch->settings->chat_party_gap)
             return false;
     return humans == 1 && text_equal(line->act.channel, "party") &&
-           !ids_have(chats->quiet, persona_of(&line->act.who));
+           !player_with(&chats->players, persona_of(&line->act.who))->quiet;
 }
 
 /* NULL if the line is not for any bot. */
