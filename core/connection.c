@@ -56,3 +56,18 @@ const char *connection_describe(struct arena *arena, const struct connection *co
                              : arena_printf(arena, "%s:%u", connection->host, connection->port);
     return arena_printf(arena, "%s on %s as %s", connection->database, server, connection->user);
 }
+
+static bool has_same_server(const struct connection *a, const struct connection *b)
+{
+    return text_equal(a->host, b->host) && text_equal(a->socket, b->socket) && a->port == b->port;
+}
+
+bool connection_has_same_account(const struct connection *a, const struct connection *b)
+{
+    return has_same_server(a, b) && text_equal(a->user, b->user) && text_equal(a->password, b->password);
+}
+
+bool connection_has_same_database(const struct connection *a, const struct connection *b)
+{
+    return has_same_server(a, b) && text_equal(a->database, b->database);
+}

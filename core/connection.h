@@ -16,3 +16,7 @@ MUST_CHECK int connection_parse(struct arena *arena, const char *text, struct co
 
 /* For logs and errors: everything but the password. */
 const char *connection_describe(struct arena *arena, const struct connection *connection);
+
+/* Both also mean on the same server. */
+bool connection_has_same_account(const struct connection *a, const struct connection *b);
+bool connection_has_same_database(const struct connection *a, const struct connection *b);

@@ -125,3 +125,9 @@ int64_t settings_amount(const struct settings *settings, const struct setting *s
 {
     return *(const int64_t *)((const char *)settings + setting->offset);
 }
+
+const char *settings_worldserver_conf(const struct settings *settings)
+{
+    return *settings->install_worldserver_conf ? settings->install_worldserver_conf
+                                               : settings->realm_worldserver_conf;
+}

@@ -66,3 +66,6 @@ MUST_CHECK int settings_assign(struct arena *arena, struct settings *settings, c
 
 /* The value of a number, a duration or an amount of money. */
 int64_t settings_amount(const struct settings *settings, const struct setting *setting);
+
+/* The game's file as `hearsay init` found it, or else realm.worldserver_conf. "" if neither is set. */
+const char *settings_worldserver_conf(const struct settings *settings);

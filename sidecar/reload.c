@@ -20,9 +20,7 @@ void reloader_close(struct reloader *reloader)
 
 static bool is_same_connection(const struct connection *a, const struct connection *b)
 {
-    return text_equal(a->host, b->host) && text_equal(a->socket, b->socket) && a->port == b->port &&
-           text_equal(a->user, b->user) && text_equal(a->password, b->password) &&
-           text_equal(a->database, b->database) && a->tls == b->tls;
+    return connection_has_same_account(a, b) && connection_has_same_database(a, b) && a->tls == b->tls;
 }
 
 static int try_database(const struct connection *connection)

@@ -174,8 +174,7 @@ static int uninstall(struct invocation *call)
 
     /* The game may be gone already, and its files with it. */
     struct realm realm;
-    const char *conf = *settings->install_worldserver_conf ? settings->install_worldserver_conf
-                                                           : settings->realm_worldserver_conf;
+    const char *conf = settings_worldserver_conf(settings);
     if (realm_load(call->arena, conf, &realm) < 0)
         TRY(realm_load(call->arena, "", &realm));
 

@@ -53,12 +53,6 @@ static need_list needs_of(struct exam *exam)
     return needs;
 }
 
-static const char *real_path(struct exam *exam, const char *path)
-{
-    char real[PATH_MAX];
-    return realpath(path, real) ? arena_strdup(exam->arena, real) : path;
-}
-
 /* What is left of the path below the folder: "" for the folder itself, and NULL if it is elsewhere. */
 static const char *below(const char *folder, const char *path)
 {
@@ -98,7 +92,7 @@ static bool find_bind(struct exam *exam, const char *path, struct route *route)
 static bool route_to(struct exam *exam, const char *path, struct route *route)
 {
     *route = (struct route){NULL, path};
-    return find_bind(exam, path, route) || find_bind(exam, real_path(exam, path), route);
+    return find_bind(exam, path, route) || find_bind(exam, path_real(exam->arena, path), route);
 }
 
 /* The unit's setting that hides the path, or NULL. */
@@ -132,7 +126,7 @@ struct finding check_unit_sandbox(struct exam *exam)
         /* Both a link and its target must be in sight, unless the link's own path is bound. */
         const char *path = need->path;
         if (!hider_of(exam, path) && !find_bind(exam, path, &(struct route){0}))
-            path = real_path(exam, path);
+            path = path_real(exam->arena, path);
         const char *hider = hider_of(exam, path);
         if (!hider)
             continue;

@@ -46,16 +46,11 @@ static struct finding unopened(struct exam *exam, const struct kind *kind, int o
     return failed(exam, fix, "%s", error_message());
 }
 
-static bool is_same_account(const struct connection *a, const struct connection *b)
-{
-    return text_equal(a->host, b->host) && a->port == b->port && text_equal(a->socket, b->socket) &&
-           text_equal(a->user, b->user) && text_equal(a->password, b->password);
-}
-
 static struct finding open_kind(struct exam *exam, const struct kind *kind,
                                 const struct connection *connection, struct db **db)
 {
-    if (exam->server_is_unusable && is_same_account(connection, &exam->settings.realm_characters_database))
+    if (exam->server_is_unusable &&
+        connection_has_same_account(connection, &exam->settings.realm_characters_database))
         return blocked_by(exam, CHECK_characters_database);
     int r = db_open(connection, PATIENCE_SECONDS, db);
     if (r < 0)

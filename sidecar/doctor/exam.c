@@ -52,6 +52,11 @@ const char *own_command(struct exam *exam, const char *arguments)
                         : words(exam, "`hearsay %s`", arguments);
 }
 
+const char *fix_by_sudo(struct exam *exam)
+{
+    return words(exam, "run %s with sudo", own_command(exam, "doctor"));
+}
+
 const char *place_of(struct exam *exam, const struct setting *setting)
 {
     const struct setting_origin *origin = &exam->settings.origins[setting - setting_table];

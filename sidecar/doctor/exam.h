@@ -50,6 +50,9 @@ bool has_failed(const struct exam *exam, enum check_id check);
 /* The line that runs hearsay on the same settings, in backquotes. */
 const char *own_command(struct exam *exam, const char *arguments);
 
+/* For a file that this user may not read. */
+const char *fix_by_sudo(struct exam *exam);
+
 /* One word for a shell. */
 const char *shell_word(struct exam *exam, const char *text);
 

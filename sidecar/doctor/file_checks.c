@@ -6,7 +6,6 @@
 #include "sidecar/doctor/exam.h"
 #include "sidecar/install/paths.h"
 
-#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,7 +15,7 @@ struct finding check_settings(struct exam *exam)
         texts_load(exam->settings.text_folder) < 0) {
         const char *fix = "correct what is named here";
         if (strstr(error_message(), strerror(EACCES)))
-            fix = words(exam, "run %s with sudo", own_command(exam, "doctor"));
+            fix = fix_by_sudo(exam);
         return failed(exam, fix, "%s", error_message());
     }
     for (size_t i = 0; i < SETTING_COUNT && !exam->settings_file; i++)
@@ -24,9 +23,7 @@ struct finding check_settings(struct exam *exam)
     if (!exam->settings_file)
         return passed(exam, "none come from a file");
 
-    char absolute[PATH_MAX];
-    if (realpath(exam->settings_file, absolute))
-        exam->settings_file = arena_strdup(exam->arena, absolute);
+    exam->settings_file = path_real(exam->arena, exam->settings_file);
     return passed(exam, "%s", exam->settings_file);
 }
 
@@ -85,8 +82,7 @@ struct finding check_dbc_files(struct exam *exam)
     if (!*data_dir)
         return skipped(exam, "realm.data_dir is not set, so answers leave zones out");
     if (access(folder, X_OK) < 0 && errno == EACCES)
-        return failed(exam, words(exam, "run %s with sudo", own_command(exam, "doctor")),
-                      "this user may not look into %s", folder);
+        return failed(exam, fix_by_sudo(exam), "this user may not look into %s", folder);
 
     int found = world_check_files(data_dir);
     if (found < 0)

@@ -1,21 +1,18 @@
 /* The settings of mod-ale and playerbots. Stock playerbots settings work with hearsay, so most of this is
  * advice. A key that is set nowhere is not judged: the file that sets it may be out of our sight. */
 #include "sidecar/doctor/exam.h"
-
-#include <limits.h>
+#include "sidecar/install/paths.h"
 
 #define RESTART ", and restart the game"
 
 struct finding check_game_settings(struct exam *exam)
 {
-    const struct settings *settings = &exam->settings;
-    const char *path = *settings->install_worldserver_conf ? settings->install_worldserver_conf
-                                                           : settings->realm_worldserver_conf;
+    const char *path = settings_worldserver_conf(&exam->settings);
     if (game_conf_load(exam->arena, path, &exam->game) < 0)
         return failed(
             exam,
             strstr(error_message(), strerror(EACCES))
-                ? words(exam, "run %s with sudo", own_command(exam, "doctor"))
+                ? fix_by_sudo(exam)
                 : "run `sudo hearsay init --worldserver-conf FILE` with the game's worldserver.conf",
             "%s", error_message());
     return passed(exam, "%s",
@@ -63,7 +60,7 @@ struct finding check_ale_enabled(struct exam *exam)
 {
     const char *key = ale_key(exam, "Enabled");
     struct game_value enabled = game_conf_get(exam->game, key);
-    bool has_conf = *exam->settings.install_worldserver_conf || *exam->settings.realm_worldserver_conf;
+    bool has_conf = *settings_worldserver_conf(&exam->settings);
     bool was_heard = json_is_object(status_member(exam, "script"));
     if (!enabled.text && has_conf && !was_heard &&
         !game_conf_get(exam->game, ale_key(exam, "ScriptPath")).text)
@@ -94,8 +91,7 @@ static const char *between_slashes(struct exam *exam, const char *path)
 
 static const char *resolved(struct exam *exam, const char *path)
 {
-    char real[PATH_MAX];
-    return between_slashes(exam, *path == '/' && realpath(path, real) ? real : path);
+    return between_slashes(exam, *path == '/' ? path_real(exam->arena, path) : path);
 }
 
 struct finding check_ale_script_path(struct exam *exam)

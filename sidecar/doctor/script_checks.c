@@ -23,8 +23,7 @@ struct finding check_script_files(struct exam *exam)
     if (!*folder)
         return skipped(exam, "install.script_dir is not set");
     if (script_inspect(exam->arena, folder, &state) < 0)
-        return failed(exam, words(exam, "run %s with sudo", own_command(exam, "doctor")), "%s",
-                      error_message());
+        return failed(exam, fix_by_sudo(exam), "%s", error_message());
     if (state.missing.count && !state.same && !state.different.count)
         return failed(exam, install, "the script is not in %s", folder);
 

@@ -3,8 +3,7 @@
 #include "core/clock.h"
 #include "sidecar/doctor/exam.h"
 #include "sidecar/doctor/unit.h"
-
-#include <sys/stat.h>
+#include "sidecar/install/paths.h"
 
 /* The sidecar waits 20 s for a silent database, and the client library tries up to three times. */
 #define SHORTEST_WATCHDOG MINUTE
@@ -87,10 +86,9 @@ static const char *settings_file_of(struct exam *exam)
 struct finding check_unit_settings_file(struct exam *exam)
 {
     const char *its = settings_file_of(exam), *ours = exam->settings_file;
-    struct stat a, b;
     if (!ours)
         return skipped(exam, "none of these settings come from a file");
-    if (stat(its, &a) == 0 && stat(ours, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino)
+    if (path_is_same(its, ours))
         return passed(exam, "%s", its);
     return failed(exam,
                   words(exam, "run `hearsay doctor --config %s`, or correct install.unit (%s)",

@@ -16,10 +16,9 @@ static int64_t handled_by(const struct feed *feed)
 /* A failure only costs the bar: the next step meets the same trouble, and reports it. */
 static int64_t count_pending(struct db *db)
 {
-    AUTO_ARENA struct arena arena = {0};
-    struct rows rows;
-    int r = db_query(db, &arena, &rows, "SELECT COUNT(*) FROM hearsay_events WHERE state = 'pending'");
-    return r < 0 ? 0 : row_int(&rows.items[0], 0);
+    int64_t pending;
+    int r = db_query_int(db, &pending, "SELECT COUNT(*) FROM hearsay_events WHERE state = 'pending'");
+    return r < 0 ? 0 : pending;
 }
 
 int feed_step_with_progress(struct feed *feed)

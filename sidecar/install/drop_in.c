@@ -6,7 +6,6 @@
 
 #include <dirent.h>
 #include <fnmatch.h>
-#include <limits.h>
 #include <sys/stat.h>
 
 enum { FROM_OTHERS_TO_GROUP = 3 };
@@ -87,18 +86,12 @@ static void add_bind(struct plan *plan, struct text *text, const char *folder)
     add_path(text, "BindReadOnlyPaths", "-", folder, "");
 }
 
-static const char *real_path(struct arena *arena, const char *path)
-{
-    char real[PATH_MAX];
-    return realpath(path, real) ? arena_strdup(arena, real) : path;
-}
-
 /* A link that the service can see leads it to the real folder; one that it cannot see is replaced by it. */
 static void add_binds(struct plan *plan, struct text *text, const char *folder)
 {
     struct arena *arena = plan->arena;
     bool is_unseen = is_hidden_from_service(arena, folder) || closed_above(arena, folder);
-    add_bind(plan, text, is_unseen ? folder : real_path(arena, folder));
+    add_bind(plan, text, is_unseen ? folder : path_real(arena, folder));
 }
 
 static bool has_closed_files(struct arena *arena, const char *folder)
@@ -123,7 +116,7 @@ static void add_socket(struct plan *plan, struct text *text, const char *socket)
     if (text_equal(inside_root(arena, folder), "/tmp") || text_equal(inside_root(arena, folder), "/var/tmp"))
         add_line(text, "PrivateTmp=no\n");
     else if (is_hidden_from_service(arena, folder) ||
-             is_hidden_from_service(arena, real_path(arena, folder)) || closed_above(arena, folder))
+             is_hidden_from_service(arena, path_real(arena, folder)) || closed_above(arena, folder))
         add_binds(plan, text, folder);
     if (is_closed(folder, S_IXOTH))
         PLAN_ADD(plan, warnings,

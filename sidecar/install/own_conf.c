@@ -5,7 +5,6 @@
 #include "core/text.h"
 #include "sidecar/install/paths.h"
 
-#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -24,12 +23,11 @@ int own_conf_read(struct arena *arena, const char *path, struct own_conf *conf)
 {
     *conf = (struct own_conf){.arena = arena, .path = path};
     conf->exists = access(path, F_OK) == 0 || errno != ENOENT;
-    char *rest = arena_strdup(arena, heading), real[PATH_MAX];
+    char *rest = arena_strdup(arena, heading);
     if (conf->exists) {
         TRY(ini_file_read(arena, path, &conf->entries));
         TRY(file_read_text(arena, path, LARGEST_FILE, &rest));
-        if (realpath(path, real))
-            conf->path = arena_strdup(arena, real);
+        conf->path = path_real(arena, path);
     }
     while (rest && *rest)
         LIST_ADD(arena, conf->lines, strsep(&rest, "\n"));

@@ -37,6 +37,12 @@ const char *path_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+const char *path_real(struct arena *arena, const char *path)
+{
+    char real[PATH_MAX];
+    return realpath(path, real) ? arena_strdup(arena, real) : path;
+}
+
 bool path_is_folder(const char *path)
 {
     struct stat file;

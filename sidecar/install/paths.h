@@ -11,6 +11,9 @@ char *path_from(struct arena *arena, const char *base, const char *path);
 char *path_parent(struct arena *arena, const char *path);
 const char *path_name(const char *path);
 
+/* With its links followed, or as it is if it leads nowhere. */
+const char *path_real(struct arena *arena, const char *path);
+
 bool path_is_folder(const char *path);
 bool path_is_same(const char *a, const char *b);
 

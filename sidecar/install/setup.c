@@ -52,8 +52,7 @@ static int find_realm(struct setup *setup, const char *named)
     const struct settings *settings = &setup->settings;
     if (named)
         return realm_load(setup->plan.arena, named, &setup->realm);
-    const char *path = *settings->install_worldserver_conf ? settings->install_worldserver_conf
-                                                           : settings->realm_worldserver_conf;
+    const char *path = settings_worldserver_conf(settings);
     /* An earlier run that needed no such file must not be led to another realm's. */
     if (!*path && !(*settings->install_script_dir && settings->realm_characters_database.database))
         TRY(realm_search(setup->plan.arena, &path));
@@ -84,9 +83,7 @@ static int offer_script_dir(struct setup *setup, const char *named)
 static void spare_the_last_realm(struct setup *setup, const struct connection *before)
 {
     const struct connection *now = &setup->settings.realm_characters_database;
-    if (!before->database ||
-        (text_equal(before->database, now->database) && text_equal(before->host, now->host) &&
-         text_equal(before->socket, now->socket) && before->port == now->port))
+    if (!before->database || connection_has_same_database(before, now))
         return;
     setup->old_script_dir = NULL;
     PLAN_ADD(
@@ -149,8 +146,7 @@ struct connection strongest_connection(struct arena *arena, const struct realm *
     struct connection games;
     AUTO_DB struct db *db = NULL;
     bool is_usable = text && *text && connection_parse(arena, text, &games) >= 0 &&
-                     text_equal(games.database, ours->database) && text_equal(games.host, ours->host) &&
-                     text_equal(games.socket, ours->socket) && games.port == ours->port &&
+                     connection_has_same_database(&games, ours) &&
                      db_open(&games, PATIENCE_SECONDS, &db) >= 0;
     return is_usable ? games : *ours;
 }
