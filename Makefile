@@ -28,13 +28,18 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sani
 	-fno-omit-frame-pointer)
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	$(if $(WERROR),-Werror)
-LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. $(MYSQL_CFLAGS)
+LUA_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags lua5.2 2>/dev/null))
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD)/generated $(MYSQL_CFLAGS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZERS) -fstack-protector-strong $(CPPFLAGS) $(CFLAGS)
-LIBS = -lcurl -lhiredis -ljansson -linih -lsystemd -lutf8proc -lxxhash -lm -pthread $(MYSQL_LIBS)
+LIBS = -lcurl -lhiredis -ljansson -linih -llua5.2 -lprotobuf-c -lsystemd -lutf8proc -lxxhash -lm -pthread \
+	$(MYSQL_LIBS)
 
 SOURCES := $(sort $(shell find core knowledge handlers sidecar -name '*.c'))
-EMBEDDED := $(sort $(wildcard sql/*.sql lua/*.lua knowledge/*/*.txt))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o $(BUILD)/dictionary_text.o
+EMBEDDED := $(sort $(wildcard sql/*.sql lua/*.lua knowledge/*/*.txt sidecar/pool/profile/*.json))
+PROTOS := $(wildcard sidecar/pool/*.proto)
+PROTO_SOURCES := $(PROTOS:%.proto=$(BUILD)/generated/%.pb-c.c)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PROTO_SOURCES:.c=.o) $(BUILD)/embedded_files.o \
+	$(BUILD)/dictionary_text.o
 
 .PHONY: all demo test test-model bench lint linters format clean FORCE
 .DELETE_ON_ERROR:
@@ -48,9 +53,16 @@ $(FLAGS): FORCE
 	@echo '$(COMPILE) $(LDFLAGS) $(LIBS) $(EMBEDDED) $(DICTIONARY)' >$@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
-$(BUILD)/%.o: %.c $(FLAGS)
+$(BUILD)/%.o: %.c $(FLAGS) | $(PROTO_SOURCES)
 	@mkdir -p $(@D)
-	@$(COMPILE) -MMD -MP -c $< -o $@
+	@$(COMPILE) $(LUA_CFLAGS) -MMD -MP -c $< -o $@
+
+$(PROTO_SOURCES) $(PROTO_SOURCES:.c=.h) &: $(PROTOS)
+	@mkdir -p $(BUILD)/generated
+	@protoc-c --c_out=$(BUILD)/generated $(PROTOS)
+
+$(PROTO_SOURCES:.c=.o): %.o: %.c $(FLAGS)
+	@$(COMPILE) -c $< -o $@
 
 $(BUILD)/embedded_files.o: $(EMBEDDED) tools/embed.sh core/embedded.h $(FLAGS)
 	@tools/embed.sh $(EMBEDDED) >$(@:.o=.c)
@@ -92,8 +104,8 @@ lint:
 	@tools/setup.sh lint
 	@$(MAKE) linters
 
-linters:
-	@tools/lint.sh $(LANGUAGE) $$(pkg-config --cflags lua5.2)
+linters: $(PROTO_SOURCES)
+	@tools/lint.sh $(subst -I$(BUILD),-isystem $(BUILD),$(LANGUAGE)) $(LUA_CFLAGS)
 
 format:
 	clang-format -i $$(git ls-files -co --exclude-standard '*.c' '*.h')

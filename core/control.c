@@ -41,5 +41,20 @@ int control_publish_settings(struct db *db, const struct settings *settings, int
     bulk_add(&rows, "script.wants_chat", settings->chat_enabled, db_time(now));
     bulk_add(&rows, "script.wants_presence", settings->chat_enabled || settings->director_enabled,
              db_time(now));
+    const struct {
+        const char *key;
+        int64_t value;
+    } pool[] = {
+        {"enabled", settings->pool_enabled},
+        {"poll_interval", settings->pool_poll_interval},
+        {"snapshot_interval", settings->pool_snapshot_interval},
+        {"commands_per_poll", settings->pool_commands_per_poll},
+        {"max_bots", settings->pool_max_bots},
+        {"reject_stale_versions", settings->pool_reject_stale_versions},
+        {"slow_tick", settings->pool_slow_tick},
+        {"abandon_after", settings->pool_abandon_after},
+    };
+    for (size_t i = 0; i < COUNT_OF(pool); i++)
+        bulk_add(&rows, arena_printf(&arena, "script.pool.%s", pool[i].key), pool[i].value, db_time(now));
     return bulk_finish(&rows);
 }

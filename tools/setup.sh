@@ -12,7 +12,7 @@ die() {
 
 purpose=${1:-build}
 wanted=(gcc libc6-dev pkg-config libjansson-dev libinih-dev libsystemd-dev libutf8proc-dev libxxhash-dev
-    uthash-dev libhiredis-dev)
+    uthash-dev libhiredis-dev liblua5.2-dev libprotobuf-c-dev protobuf-c-compiler)
 [[ -n ${DICTIONARY:-} ]] || wanted+=(wamerican)
 
 # Adds a package unless the program is there already, from whichever maker.
@@ -34,10 +34,10 @@ build) ;;
 demo | test | lint | test-packages)
     unless_found mysql_server mysqld mariadb-server-core
     unless_found mysql_client mysql mariadb-client-core
-    wanted+=(liblua5.2-dev)
     ;;&
 test | lint)
     wanted+=(check liblua5.1-0-dev liblua5.3-dev liblua5.4-dev libluajit-5.1-dev)
+    wanted+=(protobuf-compiler python3-protobuf)
     # redis-tools holds the server's program; the redis-server package would start a service as well.
     type -P redis-server redis-cli >/dev/null || wanted+=(redis-tools)
     ;;&

@@ -1,0 +1,78 @@
+#include "sidecar/pool/protocol.h"
+
+#include "core/text.h"
+
+#include <math.h>
+
+static void *take_memory(void *arena, size_t size)
+{
+    return arena_alloc(arena, size);
+}
+
+static void leave_to_arena(void *arena, void *memory)
+{
+    (void)arena, (void)memory;
+}
+
+void *pb_new(struct arena *arena, const ProtobufCMessageDescriptor *type)
+{
+    void *message = arena_alloc(arena, type->sizeof_message);
+    protobuf_c_message_init(type, message);
+    return message;
+}
+
+void *pb_unpack(struct arena *arena, const ProtobufCMessageDescriptor *type, pb_bytes bytes)
+{
+    ProtobufCAllocator allocator = {take_memory, leave_to_arena, arena};
+    return protobuf_c_message_unpack(type, &allocator, bytes.len, bytes.data);
+}
+
+pb_bytes pb_pack(struct arena *arena, const void *message)
+{
+    uint8_t *bytes = arena_alloc(arena, protobuf_c_message_get_packed_size(message) + 1);
+    return (pb_bytes){protobuf_c_message_pack(message, bytes), bytes};
+}
+
+void *pb_copy(struct arena *arena, const void *message)
+{
+    return pb_unpack(arena, ((const ProtobufCMessage *)message)->descriptor, pb_pack(arena, message));
+}
+
+pb_point *point_new(struct arena *arena, double x, double y, double z)
+{
+    pb_point *point = PB_NEW(arena, communication__point);
+    point->x = (float)x;
+    point->y = (float)y;
+    point->z = (float)z;
+    return point;
+}
+
+double point_distance(const pb_point *a, const pb_point *b)
+{
+    double across = (double)a->x - b->x, along = (double)a->y - b->y;
+    return sqrt(across * across + along * along);
+}
+
+bool point_is_in_world(const pb_point *point)
+{
+    return point && fabsf(point->x) <= WORLD_EDGE && fabsf(point->y) <= WORLD_EDGE &&
+           fabsf(point->z) <= WORLD_EDGE;
+}
+
+static const char *const verb_names[] = {
+    [VERB(MOVE)] = "move",       [VERB(TARGET)] = "target", [VERB(ATTACK)] = "attack",
+    [VERB(COLLECT)] = "collect", [VERB(WAIT)] = "wait",
+};
+
+const char *verb_name(Communication__Verb verb)
+{
+    return (size_t)verb < COUNT_OF(verb_names) ? verb_names[verb] : NULL;
+}
+
+Communication__Verb verb_named(const char *name)
+{
+    for (size_t verb = 1; verb < COUNT_OF(verb_names); verb++)
+        if (text_equal(name, verb_names[verb]))
+            return (Communication__Verb)verb;
+    return VERB(NOTHING);
+}
