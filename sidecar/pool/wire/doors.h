@@ -1,0 +1,28 @@
+/* The sockets that a hub listens on, and the file of the Unix one. */
+#pragma once
+
+#include "core/settings.h"
+#include "sidecar/pool/wire/address.h"
+
+struct door {
+    int socket; /* -1 while it cannot be had */
+    struct socket_address address;
+    uint32_t watched; /* for the hub: the events that it waits for; 0 for a new socket */
+    bool has_warned;
+};
+
+struct doors {
+    LIST_OF(struct door) all; /* the first is the Unix socket */
+    const char *path, *private_folder, *listen;
+    dev_t device; /* of the socket's file */
+    ino_t inode;
+};
+
+MUST_CHECK int doors_check_settings(const struct settings *settings);
+
+/* Call doors_close even if it fails. */
+MUST_CHECK int doors_open(struct arena *arena, const struct settings *settings, struct doors *doors);
+void doors_close(struct doors *doors);
+
+/* Tries a port that was taken again, and brings back a socket's file that has been deleted. */
+void doors_mend(struct doors *doors);

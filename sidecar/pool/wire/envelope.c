@@ -1,0 +1,75 @@
+#include "sidecar/pool/wire/envelope.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+/* Two bytes on the wire can unpack into a hundred. The leases of 10,000 bots take a third of this. */
+enum { UNPACKED_LIMIT = 4 << 20 };
+
+struct ration {
+    struct arena *arena;
+    size_t left;
+};
+
+static void *take_from_ration(void *context, size_t size)
+{
+    struct ration *ration = context;
+    size_t cost = roundup(size, alignof(max_align_t));
+    if (cost > ration->left)
+        return NULL;
+    ration->left -= cost;
+    return arena_alloc(ration->arena, size);
+}
+
+static void leave_to_arena(void *context, void *memory)
+{
+    (void)context, (void)memory;
+}
+
+static void *unpack(struct arena *arena, const ProtobufCMessageDescriptor *type, pb_bytes bytes)
+{
+    struct ration ration = {arena, UNPACKED_LIMIT};
+    ProtobufCAllocator allocator = {take_from_ration, leave_to_arena, &ration};
+    return protobuf_c_message_unpack(type, &allocator, bytes.len, bytes.data);
+}
+
+static void tame(struct arena *arena, char **remark)
+{
+    enum { LONGEST_CHARACTER = 4 };
+    const char *start = arena_copy(arena, *remark, strnlen(*remark, LONGEST_REMARK + LONGEST_CHARACTER));
+    *remark = text_cut(text_plain(arena, start), LONGEST_REMARK);
+}
+
+int envelope_open(struct arena *arena, pb_bytes frame, const ProtobufCMessageDescriptor *type,
+                  struct envelope *envelope)
+{
+    *envelope = (struct envelope){0};
+    Communication__UniversalMessage *outer =
+        unpack(arena, &communication__universal_message__descriptor, frame);
+    if (outer && outer->message_case == COMMUNICATION__UNIVERSAL_MESSAGE__MESSAGE_CONTROL) {
+        tame(arena, &outer->control->error_description);
+        envelope->control = outer->control;
+        return 0;
+    }
+    if (!outer || outer->message_case != COMMUNICATION__UNIVERSAL_MESSAGE__MESSAGE_DATA)
+        return errorf(-EBADMSG, "a frame is no UniversalMessage with data or control");
+
+    envelope->message = unpack(arena, type, outer->data->payload);
+    if (!envelope->message)
+        return errorf(-EBADMSG, "a payload is no %s, or has too many fields", type->short_name);
+    pb_from_worker *from_worker = type == &communication__from_worker__descriptor ? envelope->message : NULL;
+    if (from_worker && from_worker->message_case == FROM_WORKER(DECISION))
+        tame(arena, &from_worker->decision->reason);
+    return 0;
+}
+
+int worker_identity_check(const char *identity)
+{
+    size_t length = strspn(identity, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-@");
+    if (!length || length > LONGEST_IDENTITY || identity[length])
+        return errorf(-EBADMSG, "an identity is 1 to %d letters, digits and . _ - @", LONGEST_IDENTITY);
+    return 0;
+}

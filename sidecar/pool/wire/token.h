@@ -1,0 +1,11 @@
+/* The secret that a worker shows on TCP. No message repeats any of it. */
+#pragma once
+
+#include "core/arena.h"
+
+enum { SHORTEST_TOKEN = 16, LONGEST_TOKEN = 256 };
+
+MUST_CHECK int token_read(struct arena *arena, const char *path, const char **token);
+
+/* The time that it takes says nothing of how much was right. */
+bool token_matches(const char *token, const char *shown);
