@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # generate.sh FOLDER PROGRAM writes every unit into FOLDER, to run PROGRAM.
-# hearsay.service holds the one copy of the sandbox, and each unit gets a template for further realms.
+# hearsay.service holds the one copy of the sandbox, and each unit of a realm gets a template for further realms.
 set -euo pipefail
 folder=$1 program=$2 here=$(dirname "$0")
 
@@ -10,9 +10,12 @@ sandbox=$(sed -n '/^# The sandbox/,/^\[Install\]/{/^\[Install\]/!p}' "$here/hear
 cat "$here/hearsay.service" >"$folder/hearsay.service"
 cat "$here/hearsay-city-check.timer" >"$folder/hearsay-city-check.timer"
 cat "$here/hearsay-city-check.service.in" - <<<$'\n'"$sandbox" >"$folder/hearsay-city-check.service"
+# A worker has a memory limit of its own.
+cat "$here/hearsay-worker@.service.in" - <<<$'\n'"$(grep -v '^MemoryMax=' <<<"$sandbox")" \
+    >"$folder/hearsay-worker@.service"
+sed -i "s|^ExecStart=/usr/local/bin/hearsay |ExecStart=$program |" "$folder"/hearsay{,-city-check,-worker@}.service
 
 for unit in hearsay.service hearsay-city-check.service hearsay-city-check.timer; do
-    sed -i "s|^ExecStart=/usr/local/bin/hearsay |ExecStart=$program |" "$folder/$unit"
     sed -e 's|/etc/hearsay/hearsay.conf|/etc/hearsay/%i.conf|' -e 's|^Description=.*|& (%i)|' \
-        "$folder/$unit" >"$folder/${unit/./@.}"
+        -e 's|^RuntimeDirectory=.*|&-%i|' "$folder/$unit" >"$folder/${unit/./@.}"
 done

@@ -18,9 +18,21 @@ expect_refusal() {
     fi
 }
 
-for unit in hearsay{,-city-check}{,@}.service; do
+for unit in hearsay{,-city-check}{,@}.service hearsay-worker@.service; do
     expect_refusal "$unit" '/^StartLimitIntervalSec=/d; /^\[Service\]/a StartLimitIntervalSec=300' \
         StartLimitIntervalSec
     expect_refusal "$unit" '/^SystemCallFilter=/d' "$unit is more exposed than 2.0"
 done
+
+# systemd takes the last of two limits, and deletes a runtime folder when any unit that names it stops.
+diff - <(cd "$work/good" && grep -E '^(RuntimeDirectory|CPUQuota|MemoryMax)=' -- * | LC_ALL=C sort) <<END
+hearsay-city-check.service:MemoryMax=1G
+hearsay-city-check@.service:MemoryMax=1G
+hearsay-worker@.service:CPUQuota=100%
+hearsay-worker@.service:MemoryMax=512M
+hearsay.service:MemoryMax=1G
+hearsay.service:RuntimeDirectory=hearsay
+hearsay@.service:MemoryMax=1G
+hearsay@.service:RuntimeDirectory=hearsay-%i
+END
 echo "units: a misplaced key and a weak sandbox are refused in every service"

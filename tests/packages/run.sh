@@ -40,10 +40,11 @@ try_installation() {
     local name=$1 prefix=$2
     mkdir "$work/$name-units" "$work/$name-realm"
     cp "$3"/hearsay* "$work/$name-units"
-    [[ $(grep -l "^ExecStart=$prefix/bin/hearsay " "$work/$name-units"/* | wc -l) == 4 ]] ||
-        die "$name: not all four services run $prefix/bin/hearsay"
+    [[ $(grep -l "^ExecStart=$prefix/bin/hearsay " "$work/$name-units"/* | wc -l) == 5 ]] ||
+        die "$name: not all five services run $prefix/bin/hearsay"
     systemd/check.sh "$work/$name-units" >/dev/null
     diff -r lua "$prefix/share/hearsay/lua"
+    diff sidecar/pool/communication.proto "$prefix/share/hearsay/communication.proto"
 
     "$BUILD/realm-5.2" tests/packages/first_day.lua "$name" "$prefix/bin/hearsay" "$work/$name-realm"
 }
@@ -90,7 +91,8 @@ try_deb() {
     [[ -z $(find /etc/systemd -type l -name 'hearsay*') ]] || die "the package enabled a unit"
     tests/packages/upgrade.sh /usr/libexec/hearsay/restart-if-safe /usr/bin/hearsay
 
-    as_root systemctl --quiet enable hearsay.service hearsay@second.service hearsay-city-check@second.timer
+    as_root systemctl --quiet enable hearsay.service hearsay@second.service hearsay-city-check@second.timer \
+        hearsay-worker@attic.service
     as_root dpkg --remove hearsay >/dev/null
     [[ -e /etc/hearsay/hearsay.conf ]] || die "removing the package took the settings"
     as_root dpkg --purge hearsay >/dev/null
