@@ -92,19 +92,35 @@ static void take_last_lesson(void *context, const struct row *row)
         npc->trains_up_to = (int)row_int(row, 1);
 }
 
-/* A spawn with a positive game event is there only while that runs. */
-static int load_spawns(struct db *db, struct loading *loading, const char *table, const char *entry_column)
+int spawn_entry_column(struct db *db, const char **column)
 {
-    AUTO_ARENA struct arena arena = {0};
-    const char *events = arena_printf(&arena, "game_event_%s", table);
-    struct sql always = sql_new(db, &arena);
+    int is_older = db_has_column(db, "creature", "id1");
+    TRY(is_older);
+    *column = is_older ? "id1" : "id";
+    return 0;
+}
+
+/* A spawn with a positive game event is there only while that runs. */
+int spawns_always_there(struct db *db, struct arena *arena, const char *table, struct sql *condition)
+{
+    const char *events = arena_printf(arena, "game_event_%s", table);
+    *condition = sql_new(db, arena);
+    sql_add(condition, "phaseMask & 1");
     int has_events = db_has_column(db, events, "guid");
     TRY(has_events);
     if (has_events)
-        sql_add(&always, " AND guid NOT IN (SELECT guid FROM ? WHERE eventEntry > 0)", db_name(events));
+        sql_add(condition, " AND guid NOT IN (SELECT guid FROM ? WHERE eventEntry > 0)", db_name(events));
+    return 0;
+}
+
+static int load_spawns(struct db *db, struct loading *loading, const char *table, const char *entry_column)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct sql always;
+    TRY(spawns_always_there(db, &arena, table, &always));
     return world_scan(
         db, take_spawn, loading,
-        "SELECT ?, position_x, position_y, position_z, map, zoneId FROM ? WHERE phaseMask & 1 ? ORDER BY guid",
+        "SELECT ?, position_x, position_y, position_z, map, zoneId FROM ? WHERE ? ORDER BY guid",
         db_name(entry_column), db_name(table), always);
 }
 
@@ -161,9 +177,9 @@ int npcs_load(struct db *db, const char *data_dir, struct world *world)
         "SELECT entry, name, faction, npcflag, maxlevel, `rank` = 1, lootid,"
         " npcflag > 1 OR lootid OR type IN (?, ?) FROM creature_template WHERE flags_extra & ? = 0 AND name <> '' ORDER BY entry",
         (int)CRITTER, (int)PET, (int)INVISIBLE_TRIGGER));
-    int is_older = db_has_column(db, "creature", "id1");
-    TRY(is_older);
-    TRY(load_spawns(db, &loading, "creature", is_older ? "id1" : "id"));
+    const char *entry_column;
+    TRY(spawn_entry_column(db, &entry_column));
+    TRY(load_spawns(db, &loading, "creature", entry_column));
     TRY(load_trainers(db, &loading));
     index_spawned(world);
 

@@ -91,6 +91,13 @@ static inline uint32_t mask_of(int race_or_class)
 #define world_scan(db, take, world, ...) if_table_exists(db_scan(db, take, world, __VA_ARGS__))
 int if_table_exists(int outcome);
 
+/* Of `creature`: the game has called it both id and id1. */
+MUST_CHECK int spawn_entry_column(struct db *db, const char **column);
+
+/* A condition on `creature` or `gameobject` that leaves out holidays and other phases. */
+MUST_CHECK int spawns_always_there(struct db *db, struct arena *arena, const char *table,
+                                   struct sql *condition);
+
 MUST_CHECK int npcs_load(struct db *db, const char *data_dir, struct world *world);
 MUST_CHECK int items_load(struct db *db, struct world *world);
 MUST_CHECK int quests_load(struct db *db, struct world *world);
