@@ -48,7 +48,8 @@ static const char *advice(struct arena *arena, const char *typed, const char *co
     size_t nearest_distance = strlen(folded) > 3 ? 3 : 2; /* from here on, a suggestion is only noise */
     for (size_t i = 0; words[i]; i++) {
         size_t distance = text_edit_distance(folded, words[i]);
-        if (distance < nearest_distance) {
+        bool wins_tie = nearest && distance == nearest_distance && *words[i] == *folded;
+        if (distance < nearest_distance || wins_tie) {
             nearest = words[i];
             nearest_distance = distance;
         }
