@@ -12,6 +12,11 @@ static int read_habits(struct node node, pb_behaviour *behaviour)
     return node_switch(node_member(node, "loots"), &behaviour->loots);
 }
 
+static int by_class(const void *a, const void *b)
+{
+    return COMPARE((*(pb_style *const *)a)->class_id, (*(pb_style *const *)b)->class_id);
+}
+
 int read_behaviour(struct node behaviour, pb_plan *plan)
 {
     struct arena *arena = behaviour.arena;
@@ -41,6 +46,7 @@ int read_behaviour(struct node behaviour, pb_plan *plan)
         TRY(read_habits(node, style->behaviour));
         LIST_ADD(arena, styles, style);
     }
+    LIST_SORT(styles, by_class);
     plan->styles = styles.items;
     plan->n_styles = styles.count;
     return 0;

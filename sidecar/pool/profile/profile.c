@@ -1,6 +1,6 @@
 #include "sidecar/pool/profile/sections.h"
 
-enum { LONGEST_ABOUT = 1000, MOST_LAPS = 10000 };
+enum { MOST_LAPS = 10000 };
 
 int read_point(struct node node, pb_point **point)
 {
@@ -61,10 +61,11 @@ static bool needs_map(const struct profile *profile)
 static int read_top(struct node top, size_t most_bots, struct profile *profile)
 {
     pb_plan *plan = profile->plan;
-    const char *about;
     TRY(node_object(top, WORDS("roster", "tasks", "map", "about", "faction", "setup", "laps", "together",
                                "may_lose", "behaviour")));
-    TRY(node_text(node_member(top, "about"), LONGEST_ABOUT, &about));
+    struct node about = node_member(top, "about");
+    if (about.json && !json_is_string(about.json))
+        return node_refuse(about, "expected text");
     struct node map = node_member(top, "map");
     profile->has_map = map.json;
     TRY(node_count(map, 0, UINT16_MAX, &plan->map));
@@ -84,6 +85,16 @@ static int read_top(struct node top, size_t most_bots, struct profile *profile)
     return profile_check_legs(profile);
 }
 
+/* Jansson names only the token, which does not explain the two usual slips. */
+static const char *syntax_hint(const json_error_t *error)
+{
+    if (strstr(error->text, "near '/'") || strstr(error->text, "near '#'"))
+        return "; JSON has no comments, but there is \"about\"";
+    if (strstr(error->text, "string or '}' expected near '}'") || strstr(error->text, "token near ']'"))
+        return "; is there a comma too many before it?";
+    return "";
+}
+
 int profile_read(struct arena *arena, const char *bytes, size_t length, size_t most_bots,
                  struct profile *profile)
 {
@@ -93,8 +104,8 @@ int profile_read(struct arena *arena, const char *bytes, size_t length, size_t m
     json_error_t error;
     json_t *json = json_loadb(bytes, length, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
     if (!json)
-        return errorf(-EBADMSG, "line %d, column %d: %s", error.line, MAX(error.column, 1),
-                      text_plain(arena, error.text));
+        return errorf(-EBADMSG, "line %d, column %d: %s%s", error.line, MAX(error.column, 1),
+                      text_plain(arena, error.text), syntax_hint(&error));
     int r = read_top((struct node){arena, json, ""}, most_bots, profile);
     json_decref(json);
     return r;
