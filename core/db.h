@@ -82,12 +82,13 @@ struct db_value db_same(struct db_value value);
     char *: db_text, const char *: db_text, id_list: db_ids, struct sql: db_sql,                    \
     struct db_value: db_same)(x)
 
-/* Wraps up to 64 arguments in DB_VALUE: each rescan by DB_SCAN reaches one more. */
+/* Wraps up to 32 arguments in DB_VALUE: each rescan by DB_SCAN reaches one more. */
 #define DB_VALUES(...) ((const struct db_value[]){__VA_OPT__(DB_SCAN(DB_EACH(__VA_ARGS__))) {.type = DB_END}})
 #define DB_EACH(x, ...) DB_VALUE(x), __VA_OPT__(DB_EACH_AGAIN DB_PARENS (__VA_ARGS__))
 #define DB_EACH_AGAIN() DB_EACH
 #define DB_PARENS ()
-#define DB_SCAN(...) DB_SCAN4(DB_SCAN4(DB_SCAN4(DB_SCAN4(__VA_ARGS__))))
+#define DB_SCAN(...) DB_SCAN16(DB_SCAN16(__VA_ARGS__))
+#define DB_SCAN16(...) DB_SCAN4(DB_SCAN4(DB_SCAN4(DB_SCAN4(__VA_ARGS__))))
 #define DB_SCAN4(...) DB_SCAN1(DB_SCAN1(DB_SCAN1(DB_SCAN1(__VA_ARGS__))))
 #define DB_SCAN1(...) __VA_ARGS__
 // clang-format on

@@ -29,6 +29,9 @@ each_file() {
     "$action" 644 "$BUILD/share/hearsay.fish" "$share/fish/vendor_completions.d/hearsay.fish"
     "$action" 644 systemd/hearsay.sysusers "$PREFIX/lib/sysusers.d/hearsay.conf"
     "$action" 644 sidecar/pool/communication.proto "$share/hearsay/communication.proto"
+    for file in sidecar/pool/profile/*.json; do
+        "$action" 644 "$file" "$share/hearsay/profiles/${file##*/}"
+    done
     for file in "$stage"/units/*; do
         "$action" 644 "$file" "$UNITDIR/${file##*/}"
     done

@@ -4,12 +4,19 @@
 #include "core/settings_load.h"
 #include "knowledge/texts.h"
 #include "sidecar/dialogue/dialogue.h"
+#include "sidecar/pool/pool.h"
+
+static int check_settings(const struct settings *settings)
+{
+    TRY(dialogue_check_settings(settings));
+    return pool_check_settings(settings);
+}
 
 int reloader_open(const char *path, const struct settings *first, struct reloader *reloader)
 {
     *reloader = (struct reloader){.path = path, .settings = *first};
     reloader->keeper = keeper_new(&reloader->settings);
-    return dialogue_check_settings(first);
+    return check_settings(first);
 }
 
 void reloader_close(struct reloader *reloader)
@@ -38,7 +45,7 @@ int reloader_reload(struct reloader *reloader)
     AUTO_ARENA struct arena arena = {0};
     struct settings fresh;
     TRY(settings_load(&arena, reloader->path, &fresh));
-    TRY(dialogue_check_settings(&fresh));
+    TRY(check_settings(&fresh));
     bool has_moved =
         !is_same_connection(&fresh.realm_characters_database, &reloader->settings.realm_characters_database);
     if (has_moved)

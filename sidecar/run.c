@@ -8,6 +8,7 @@
 #include "sidecar/feed/catch_up.h"
 #include "sidecar/feed/jobs.h"
 #include "sidecar/feed/leader.h"
+#include "sidecar/pool/pool.h"
 #include "sidecar/service.h"
 #include "sidecar/trouble.h"
 
@@ -76,8 +77,10 @@ static int lead(struct feed *feed, struct reloader *reloader)
     struct trouble feed_trouble = {0}, job_trouble = {0};
     int64_t next_job_check = 0;
     AUTO_DIALOGUE struct dialogue *dialogue = NULL;
+    AUTO_POOL struct pool *pool = NULL;
     for (int64_t pause = 0; service_wait(pause);) {
         if (service_take_reload()) {
+            pool_stop(&pool);
             dialogue_stop(&dialogue);
             if (reload(feed, reloader))
                 return leave_office(feed) < 0 ? -ENOTCONN : MOVED;
@@ -86,6 +89,8 @@ static int lead(struct feed *feed, struct reloader *reloader)
         /* A rehearsal forks, which is not safe beside another thread. */
         if (!dialogue && !feed->hunt.rehearse)
             TRY(dialogue_start(feed->settings, feed->keeper, &dialogue));
+        if (!pool && !feed->hunt.rehearse && feed->settings->pool_enabled)
+            TRY(pool_start(feed->settings, feed->db, &pool));
         int64_t requests = feed->counts.requests;
         int r = feed_step_with_progress(feed);
         if (dialogue && feed->counts.requests != requests)

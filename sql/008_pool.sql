@@ -30,6 +30,8 @@ CREATE TABLE IF NOT EXISTS hearsay_pool_leases (
     worker        VARCHAR(64) NOT NULL,
     session       BIGINT UNSIGNED NOT NULL,
     tasks_done    INT UNSIGNED NOT NULL,
+    -- As of the last command: how long the next task has taken, and the worker's notes on it.
+    task_ms       INT UNSIGNED NOT NULL DEFAULT 0,
     notes         VARBINARY(1024) NOT NULL,
     -- Where it stood when it got its first task.
     home_x        DOUBLE NULL,
@@ -111,6 +113,7 @@ CREATE TABLE IF NOT EXISTS hearsay_pool_matches (
     -- What it waits for, or why it ended.
     reason     VARCHAR(255) NOT NULL DEFAULT '',
     lost       SMALLINT UNSIGNED NOT NULL DEFAULT 0,
+    tasks_done INT UNSIGNED NOT NULL DEFAULT 0,
     stop_asked BOOLEAN NOT NULL DEFAULT FALSE,
     created_at DATETIME(3) NOT NULL,
     ended_at   DATETIME(3) NULL,

@@ -42,7 +42,7 @@ struct cli_command {
 extern const struct cli_command install_commands[], service_commands[], status_commands[], doctor_commands[],
     feed_commands[], bounty_commands[], grudge_commands[], incident_commands[], city_commands[],
     identity_commands[], rumor_commands[], band_commands[], ask_commands[], chat_commands[], model_commands[],
-    worker_commands[], settings_commands[];
+    pool_commands[], worker_commands[], settings_commands[];
 
 /* `help` and `version`; and what only the build runs, which no help shows. */
 extern const struct cli_command help_commands[], hidden_commands[];

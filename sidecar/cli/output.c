@@ -90,9 +90,10 @@ static enum tone tone_of(const char *cell, enum cell_style style)
         const char *word;
         enum tone tone;
     } states[] = {
-        {"ok", TONE_GOOD},         {"done", TONE_GOOD},    {"collected", TONE_GOOD},
-        {"pending", TONE_NOTABLE}, {"open", TONE_NOTABLE}, {"advice", TONE_NOTABLE},
-        {"failed", TONE_BAD},      {"missing", TONE_BAD},  {"conflict", TONE_BAD},
+        {"ok", TONE_GOOD},         {"done", TONE_GOOD},      {"collected", TONE_GOOD},
+        {"pending", TONE_NOTABLE}, {"open", TONE_NOTABLE},   {"advice", TONE_NOTABLE},
+        {"accepted", TONE_GOOD},   {"queued", TONE_NOTABLE}, {"reconnecting", TONE_NOTABLE},
+        {"failed", TONE_BAD},      {"missing", TONE_BAD},    {"conflict", TONE_BAD},
     };
     size_t length = strcspn(cell, " :");
     for (size_t i = 0; style == AS_STATE && i < COUNT_OF(states); i++)

@@ -15,10 +15,15 @@ int leader_lock(struct db *db, int seconds)
     return taken == 1;
 }
 
+int leader_connection(struct db *db, int64_t *holder)
+{
+    return db_query_int(db, holder, "SELECT IS_USED_LOCK(" LOCK_NAME ")");
+}
+
 int leader_exists(struct db *db, bool *exists)
 {
     int64_t holder;
-    TRY(db_query_int(db, &holder, "SELECT IS_USED_LOCK(" LOCK_NAME ")"));
+    TRY(leader_connection(db, &holder));
     *exists = holder != 0;
     return 0;
 }

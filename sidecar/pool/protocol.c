@@ -3,6 +3,7 @@
 #include "core/text.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static void *take_memory(void *arena, size_t size)
 {
@@ -36,6 +37,19 @@ pb_bytes pb_pack(struct arena *arena, const void *message)
 void *pb_copy(struct arena *arena, const void *message)
 {
     return pb_unpack(arena, ((const ProtobufCMessage *)message)->descriptor, pb_pack(arena, message));
+}
+
+void *pb_keep(const void *message)
+{
+    size_t length = protobuf_c_message_get_packed_size(message);
+    uint8_t *bytes = malloc(length + 1);
+    void *copy = bytes ? protobuf_c_message_unpack(((const ProtobufCMessage *)message)->descriptor, NULL,
+                                                   protobuf_c_message_pack(message, bytes), bytes)
+                       : NULL;
+    free(bytes);
+    if (!copy)
+        abort();
+    return copy;
 }
 
 pb_point *point_new(struct arena *arena, double x, double y, double z)

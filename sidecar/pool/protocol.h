@@ -40,7 +40,7 @@ typedef ProtobufCBinaryData pb_bytes;
 #define TO_WORKER(name) COMMUNICATION__TO_WORKER__MESSAGE_##name
 #define SETUP_STEP(name) PLAN__STEP_KIND__##name
 
-enum { LONGEST_IDENTITY = 64, LONGEST_NOTES = 1024 };
+enum { LONGEST_IDENTITY = 64, LONGEST_NOTES = 1024, MOST_RETRIES = 16 };
 
 /* The game's maps end here, in every direction. */
 #define WORLD_EDGE 17066.0
@@ -57,6 +57,16 @@ pb_bytes pb_pack(struct arena *arena, const void *message);
 
 /* A deep copy. */
 void *pb_copy(struct arena *arena, const void *message);
+
+/* A deep copy that needs no arena, until PB_DROP, which also takes NULL. */
+void *pb_keep(const void *message) __attribute__((returns_nonnull));
+#define PB_DROP(message) \
+    (protobuf_c_message_free_unpacked((ProtobufCMessage *)(message), NULL), (message) = NULL)
+
+/* TO_WORKER_MESSAGE(PING, .ping = &ping) */
+#define TO_WORKER_MESSAGE(kind, ...) \
+    ((pb_to_worker){                 \
+        PROTOBUF_C_MESSAGE_INIT(&communication__to_worker__descriptor), TO_WORKER(kind), {__VA_ARGS__}})
 
 pb_point *point_new(struct arena *arena, double x, double y, double z);
 

@@ -76,7 +76,8 @@ static bool try_remedy(struct thought *thought, const pb_point *goal)
     const pb_point *at = thought->bot->at;
     if (!notes->rung)
         notes->stuck_yards = (float)point_distance(at, goal);
-    size_t rung = MIN(notes->rung++, COUNT_OF(ladder) - 1);
+    size_t rung = MIN(notes->rung, COUNT_OF(ladder) - 1);
+    notes->rung++;
     thought->decision->remedy = ladder[rung].remedy;
     note_progress(thought);
     if (ladder[rung].remedy == REMEDY(SIDE_STEP))

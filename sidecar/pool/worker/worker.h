@@ -3,8 +3,6 @@
 
 #include "sidecar/pool/protocol.h"
 
-enum { MOST_RETRIES = 16 };
-
 struct worker {
     /* Set by the caller; the rest starts zeroed. */
     const char *identity, *token;

@@ -1,0 +1,161 @@
+#include "core/text.h"
+#include "sidecar/pool/coordinator/state.h"
+
+#include <inttypes.h>
+
+/* The script reads its settings every 5 s, and may have only just learned that the pool is on. */
+#define LOOKING_LIMIT (20 * SECOND)
+#define STEP_LIMIT (45 * SECOND)
+#define STEP_REPEAT (2 * SECOND)
+#define ARRIVED_YARDS 15.0
+
+static bool teleports(const pb_plan *plan)
+{
+    for (size_t i = 0; i < plan->n_setup; i++)
+        if (plan->setup[i]->kind == SETUP_STEP(TELEPORT))
+            return true;
+    return false;
+}
+
+static bool is_verdict(const struct bot *bot)
+{
+    enum standing standing = bot->seen.standing;
+    return bot_is_seen(bot) && standing != STANDING_HELD && standing != STANDING_TAKING &&
+           standing != STANDING_ABANDONED;
+}
+
+/* The plan went by the game's tables, which lag. NULL if the bot will do. */
+static const char *misfit(struct arena *arena, const struct bot *bot)
+{
+    const pb_plan *plan = bot->match->plan;
+    const pb_slot *slot = plan->slots[bot->lease.slot];
+    const pb_snapshot *seen = bot->seen.snapshot;
+    if (bot->seen.standing != STANDING_FREE)
+        return standing_words(bot->seen.standing);
+    if (slot->class_id && seen->class_id != slot->class_id)
+        return "is of another class";
+    if (seen->level < slot->least_level || (slot->most_level && seen->level > slot->most_level))
+        return arena_printf(arena, "is level %" PRIu32, seen->level);
+    if (seen->map != plan->map && !teleports(plan))
+        return arena_printf(arena, "is on map %" PRIu32 ", and the profile has no teleport", seen->map);
+    return NULL;
+}
+
+static void try_next_candidate(struct coordinator *coordinator, struct match *match, uint32_t index,
+                               const char *last_refusal)
+{
+    const pb_slot *slot = match->plan->slots[index];
+    struct place_in_roster *place = &match->roster[index];
+    while (place->candidate < slot->n_candidates) {
+        uint32_t guid = slot->candidates[place->candidate++];
+        if (!bot_find(coordinator, guid)) {
+            lease_provision(coordinator, match, index, guid);
+            return;
+        }
+    }
+    const char *refusal = last_refusal ? last_refusal : "is leased already";
+    match_end(coordinator, match, MATCH_FAILED,
+              slot->n_candidates == 1
+                  ? arena_printf(&coordinator->arena, "%s %s", slot->label, refusal)
+                  : arena_printf(&coordinator->arena, "no bot will do as %s; the last one tried %s",
+                                 slot->label, refusal));
+}
+
+/* Nobody is taken from their AI until every place has a bot that will do. */
+void gathering_tend(struct coordinator *coordinator, struct match *match)
+{
+    size_t ready = 0;
+    for (uint32_t i = 0; i < match->plan->n_slots && !match_is_over(match); i++) {
+        struct bot *bot = match->roster[i].bot;
+        const char *refusal = bot && is_verdict(bot) ? misfit(&coordinator->arena, bot) : NULL;
+        if (refusal)
+            lease_dismiss(coordinator, bot);
+        if (refusal || !bot)
+            try_next_candidate(coordinator, match, i, refusal);
+        else if (is_verdict(bot))
+            ready++;
+        else if (coordinator->now - bot->state_since > LOOKING_LIMIT)
+            match_end(coordinator, match, MATCH_FAILED,
+                      "the game does not answer; `hearsay doctor` checks that it runs this version's script");
+    }
+    if (ready < match->plan->n_slots || match_is_over(match))
+        return;
+    if (pace_refusal(coordinator)) {
+        match_wait_for(match, pace_refusal(coordinator));
+        return;
+    }
+    FOR_EACH_MEMBER (bot, match)
+        lease_take(coordinator, bot);
+    match_enter(coordinator, match, MATCH_SETTING_UP);
+}
+
+/* Returns false if the game already shows the step as done. So a step may be gone through again. */
+static bool order_for(const pb_step *step, const struct bot *bot, struct order_record *order)
+{
+    const pb_plan *plan = bot->match->plan;
+    const pb_snapshot *seen = bot->seen.snapshot;
+    const struct bot *leader = bot->match->roster[0].bot;
+    if (step->kind == SETUP_STEP(PARTY)) {
+        *order = (struct order_record){.verb = "party", .target = leader ? leader->lease.bot : 0};
+        return seen->leader != order->target;
+    }
+    if (step->kind == SETUP_STEP(LEVEL)) {
+        *order = (struct order_record){.verb = "level", .amount = step->level};
+        return seen->level != step->level;
+    }
+    *order = (struct order_record){
+        .verb = "teleport", .x = step->to->x, .y = step->to->y, .z = step->to->z, .amount = plan->map};
+    return seen->map != plan->map || point_distance(seen->at, step->to) > ARRIVED_YARDS;
+}
+
+/* Returns true once the step is done for this bot. */
+static bool see_to(struct coordinator *coordinator, struct bot *bot, const pb_step *step)
+{
+    if (!bot_is_in_hand(bot) || !orders_are_settled(coordinator, bot))
+        return false;
+    struct order_record order;
+    if (!step || !order_for(step, bot, &order))
+        return true;
+    if (coordinator->now - bot->turn_at < STEP_REPEAT || pace_pause(coordinator) ||
+        !orders_have_room(coordinator, bot, bot->lease.epoch))
+        return false;
+    order.match = bot->lease.match;
+    order.bot = bot->lease.bot;
+    order.epoch = bot->lease.epoch;
+    order.version = MAX(bot->version, bot->seen.version);
+    order.sequence = ++bot->sequence;
+    order.worker = "";
+    bot->turn_at = coordinator->now;
+    orders_give(coordinator, bot, order, 0);
+    return false;
+}
+
+void setup_tend(struct coordinator *coordinator, struct match *match)
+{
+    static const char *const failures[] = {
+        [SETUP_STEP(NO_STEP)] = "was not handed over by the game",
+        [SETUP_STEP(PARTY)] = "did not join the party",
+        [SETUP_STEP(LEVEL)] = "did not get its level",
+        [SETUP_STEP(TELEPORT)] = "did not arrive by the teleport",
+    };
+    const pb_step *step = match->step < match->plan->n_setup ? match->plan->setup[match->step] : NULL;
+    struct bot *laggard = NULL;
+    FOR_EACH_MEMBER (bot, match)
+        if (!see_to(coordinator, bot, step))
+            laggard = bot;
+    if (laggard) {
+        if (coordinator->pace.clock - match->step_began > STEP_LIMIT)
+            match_lose(coordinator, laggard,
+                       failures[step && bot_is_in_hand(laggard) ? step->kind : SETUP_STEP(NO_STEP)]);
+        return;
+    }
+    match->step++;
+    match->step_began = coordinator->pace.clock;
+    FOR_EACH_MEMBER (bot, match) {
+        bot->turn_at = NEVER;
+        if (!step)
+            lease_advance(coordinator, bot, ON_SET_UP);
+    }
+    if (!step)
+        match_enter(coordinator, match, MATCH_RUNNING);
+}
