@@ -6,7 +6,7 @@
 struct finding check_pool_settings(struct exam *exam)
 {
     if (!exam->settings.pool_enabled)
-        return skipped(exam, "pool.enabled is off");
+        return passed(exam, "the pool is off, so none is used");
     if (pool_check_settings(&exam->settings) < 0)
         return failed(exam,
                       words(exam, "correct that, or turn pool.enabled off (%s)",
@@ -17,6 +17,8 @@ struct finding check_pool_settings(struct exam *exam)
 
 struct finding check_pool(struct exam *exam)
 {
+    if (!exam->settings.pool_enabled)
+        return passed(exam, "it is off");
     AUTO_JSON json_t *status = NULL;
     if (pool_status(exam->characters, 0, &status) < 0)
         return database_trouble(exam);

@@ -330,6 +330,10 @@ static const struct breakage {
 
     {"model: failed", "write it like", .variable = "HEARSAY_MODEL_URL=ftp://me:" PASSWORD "@127.0.0.1"},
     {"redis: failed", "cannot use Redis at", .variable = "HEARSAY_REDIS_URL=unix://$D/no-socket"},
+
+    {"pool settings: failed", "half of pool.lease",
+     .shell = "printf '[pool]\\nenabled = on\\nheartbeat = 4s\\n' >>hearsay.conf"},
+    {"pool: failed", "runs no coordinator", .variable = "HEARSAY_POOL_ENABLED=on"},
 };
 
 TEST_EACH(what_is_broken_is_named_with_its_fix, COUNT_OF(breakages))
