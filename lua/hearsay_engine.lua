@@ -4,6 +4,7 @@ local log = require("hearsay_log")
 local engine = {}
 
 local USUAL_SAY_YARDS = 40
+local USUAL_HIGHEST_LEVEL = 80
 
 local reported = {}
 
@@ -43,6 +44,19 @@ end
 ---@return string
 function engine.command_prefix()
     return config_text("AiPlayerbot.CommandPrefix")
+end
+
+---The name of playerbots' own database, if it is on the same server as the characters database.
+---@return string|nil
+function engine.playerbots_database()
+    local form = "^([^;]*;[^;]*);.*;([^;]+)$"
+    local server, name = config_text("PlayerbotsDatabaseInfo"):match(form)
+    return server == config_text("CharacterDatabaseInfo"):match(form) and name or nil
+end
+
+---@return integer
+function engine.highest_level()
+    return math.min(tonumber(config_text("MaxPlayerLevel")) or USUAL_HIGHEST_LEVEL, 255)
 end
 
 return engine

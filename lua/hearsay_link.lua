@@ -2,6 +2,7 @@
 local budget = require("hearsay_budget")
 local clock = require("hearsay_clock")
 local counters = require("hearsay_counters")
+local db = require("hearsay_db")
 local engine = require("hearsay_engine")
 local humans = require("hearsay_humans")
 local json = require("hearsay_json")
@@ -19,6 +20,7 @@ local OLDEST_SCHEMA = 1
 ---@field ordered boolean whether queued writes land in the order given
 ---@field can_mail boolean whether the game's `mail` and `characters` are as we expect
 ---@field has_presence boolean whether hearsay_presence, which older schemas lack, is there
+---@field has_pool boolean likewise for the pool's tables
 ---@field doubtful_up_to number lines up to this id may have been said by an earlier boot, unmarked
 ---@field caught_up boolean|nil whether its first heartbeat, the barrier, has been read back
 
@@ -102,6 +104,7 @@ local function begin_boot(found)
         ordered = ordered,
         can_mail = found.mail,
         has_presence = found.presence,
+        has_pool = found.pool,
         doubtful_up_to = is_doubtful and tonumber(beginning.last_command or 0) or 0,
     }
     write_heartbeat(true)
@@ -122,7 +125,7 @@ local function stop_for_uninstall()
         write_heartbeat(false)
     end
     link.boot = nil
-    sql.forget_tables()
+    db.forget_tables()
     enter("waiting", "stopped, because `hearsay uninstall` is dropping its tables")
 end
 
@@ -132,7 +135,7 @@ function link.check()
     if must_stop then
         return stop_for_uninstall()
     end
-    local found = must_stop == false and sql.probe()
+    local found = must_stop == false and db.probe()
     if found and not found.ours then
         return wait_for_tables()
     end
@@ -149,6 +152,7 @@ function link.check()
     end
     if link.boot then
         link.boot.can_mail, link.boot.has_presence = found.mail, found.presence
+        link.boot.has_pool = found.pool
         local silent_seconds = control.sidecar and tonumber(control.sidecar.age_seconds or 0) or 0
         enter(silent_seconds * 1000 >= settings.abandon_after and "abandoned" or "running")
     end

@@ -10,7 +10,9 @@ local humans = require("hearsay_humans")
 local link = require("hearsay_link")
 local log = require("hearsay_log")
 local outbox = require("hearsay_outbox")
+local pool = require("hearsay_pool")
 local presence = require("hearsay_presence")
+local pulse = require("hearsay_pool_pulse")
 local settings = require("hearsay_settings")
 local weather = require("hearsay_weather")
 
@@ -22,6 +24,7 @@ local COMMAND_TYPED = 42
 local function close()
     log.attempt("writing events", outbox.flush)
     log.attempt("commands", commands.close)
+    log.attempt("the pool", pool.close)
     link.close()
 end
 
@@ -78,6 +81,8 @@ local JOBS = {
     { name = "typed commands", every = 0, run = console.warn_if_unheard },
     { name = "presence", every = 0, run = presence.update },
     { name = "commands", every = poll_interval, run = commands.poll },
+    { name = "the pool", every = pool.interval, run = pool.poll },
+    { name = "the pool's pulse", every = 0, run = pulse.update },
     { name = "heartbeat", every = 10000, run = link.beat, last_run = 0 },
 }
 

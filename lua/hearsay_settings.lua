@@ -23,14 +23,32 @@ settings.RANGES = {
     abandon_after = { default = DAY, least = MINUTE, most = 365 * DAY },
 }
 
----Sets `settings.<key>` for every key. Anything but a whole number gives the default.
+---The script's share of [pool]. A switch is 0 or 1.
+settings.POOL_RANGES = {
+    enabled = { default = 0, least = 0, most = 1 },
+    poll_interval = { default = 250, least = 50, most = 5 * SECOND },
+    snapshot_interval = { default = 250, least = 50, most = 5 * SECOND },
+    commands_per_poll = { default = 8, least = 1, most = 1000 },
+    max_bots = { default = 40, least = 1, most = 10000 },
+    reject_stale_versions = { default = 1, least = 0, most = 1 },
+    slow_tick = { default = 150, least = 60, most = 10 * SECOND },
+    abandon_after = { default = MINUTE, least = 5 * SECOND, most = HOUR },
+}
+settings.pool = {}
+
+local function fill(values, ranges, control, prefix)
+    for key, range in pairs(ranges) do
+        local row = control[prefix .. key]
+        local value = row and row.value:match("^%-?%d+$") and tonumber(row.value)
+        values[key] = math.max(range.least, math.min(range.most, value or range.default))
+    end
+end
+
+---Sets `settings.<key>` and `settings.pool.<key>`. Anything but a whole number gives the default.
 ---@param control table<string, {value: string}> the rows of hearsay_control, by name
 function settings.apply(control)
-    for key, range in pairs(settings.RANGES) do
-        local row = control["script." .. key]
-        local value = row and row.value:match("^%-?%d+$") and tonumber(row.value)
-        settings[key] = math.max(range.least, math.min(range.most, value or range.default))
-    end
+    fill(settings, settings.RANGES, control, "script.")
+    fill(settings.pool, settings.POOL_RANGES, control, "script.pool.")
     -- What the sidecar has no use for is not written.
     for _, key in ipairs({ "wants_chat", "wants_presence" }) do
         local row = control["script." .. key]

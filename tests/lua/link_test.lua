@@ -94,15 +94,17 @@ test_once("its defaults and limits are those of core/settings.def", function()
         local number, unit = text:match("^(%d+)(%a*)$")
         return tonumber(number) * units[unit]
     end
-    local expected = {}
+    local settings, expected = fixture.realm():module("hearsay_settings"), { script = {}, pool = {} }
     for line in io.lines("core/settings.def") do
-        local key, default, least, most =
-            line:match('^SETTING%(script, ([%w_]+), %u+, "(.-)", "(.-)", "(.-)"')
-        if key then
-            expected[key] = { default = value(default), least = value(least), most = value(most) }
+        local section, key, kind, default, least, most =
+            line:match('^SETTING%((%a+), ([%w_]+), (%u+), "(.-)", "(.-)", "(.-)"')
+        if section == "script" or section == "pool" and settings.POOL_RANGES[key] then
+            expected[section][key] = kind == "SWITCH"
+                and { default = default == "on" and 1 or 0, least = 0, most = 1 }
+                or { default = value(default), least = value(least), most = value(most) }
         end
     end
-    equal(fixture.realm():module("hearsay_settings").RANGES, expected)
+    equal({ script = settings.RANGES, pool = settings.POOL_RANGES }, expected)
 end)
 
 test("a published setting applies, a wild one is clamped and a bad one ignored", function()

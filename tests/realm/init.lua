@@ -10,13 +10,16 @@ local Traps = require("realm.traps")
 local World = require("realm.world")
 local atlas = require("realm.atlas")
 local chat = require("realm.chat")
+local fights = require("realm.fights")
+local movement = require("realm.movement")
+local playerbots = require("realm.playerbots")
 local sandbox = require("realm.sandbox")
 local surroundings = require("realm.surroundings")
 
 local Realm = {}
 Realm.__index = Realm
 
-for _, verbs in ipairs({ chat, surroundings }) do
+for _, verbs in ipairs({ chat, surroundings, movement.verbs, fights.verbs, playerbots.verbs }) do
     for name, verb in pairs(verbs) do
         Realm[name] = verb
     end
@@ -77,6 +80,9 @@ end
 
 function Realm:start()
     self.clock.booted_at = self.clock:read() - (self.options.uptime or 0)
+    for _, bot in ipairs(self.world.playerbots) do
+        bot.ai:save_character()
+    end
     open_state(self)
     self.engine:fire("server", 14)
 end
@@ -115,6 +121,11 @@ end
 function Realm:tick()
     self.clock:advance(self.tick_ms)
     self.game_database:land_due()
+    local seconds = (self.clock.now - (self.ticked_at or self.clock.now)) / 1000
+    self.ticked_at = self.clock.now
+    playerbots.play(self)
+    movement.play(self, seconds)
+    fights.play(self, seconds)
     for _, play in ipairs(self.each_tick) do
         play()
     end
@@ -145,6 +156,9 @@ end
 
 function Realm:login(character)
     character.is_online = true
+    if character.ai then
+        character.ai:log_in()
+    end
     self.engine:fire("player", 28, nil, character)
     self:send_weather(character)
     self.engine:fire("player", 3, nil, character)
@@ -154,6 +168,9 @@ end
 function Realm:logout(character)
     self.engine:fire("player", 4, nil, character)
     character.is_online = false
+    if character.ai then
+        character.ai:save_character()
+    end
 end
 
 -- A new character, logged in. See World:add_character for `fields`.
@@ -223,7 +240,7 @@ end
 
 function Realm:resurrect(player)
     if player.life ~= "alive" then
-        player.life = "alive"
+        player.life, player.health = "alive", 100
         self.engine:fire("player", 36, player.map, player)
     end
 end

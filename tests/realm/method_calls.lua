@@ -5,6 +5,10 @@ local atlas = require("realm.atlas")
 
 local calls = {}
 
+for name, call in pairs(require("realm.action_calls")) do
+    calls[name] = call
+end
+
 local CHAT_CHANNEL = 17
 local CHAT_NAMES = { [1] = "say", [2] = "party", [7] = "whisper" }
 local STATE_IN_FLIGHT = 0x100
@@ -134,6 +138,9 @@ end
 calls["Player:Whisper"] = function(engine, speaker, text, language, listener)
     engine:fire("player", 19, nil, speaker, text, 7, language, listener)
     engine.realm.clients:show(listener, "whisper", text, speaker)
+    if listener.ai and listener == speaker then
+        listener.ai:hear(text)
+    end
 end
 
 calls["Player:SendBroadcastMessage"] = function(engine, listener, text)

@@ -15,7 +15,7 @@ local LINEAGE = {
     WorldPacket = { WorldPacket = true },
 }
 local OUTLIVES_HOOK = { ALEQuery = true, WorldPacket = true }
-local LARGEST = { uint8 = 255, uint32 = 4294967295, uint64 = 4294967295 }
+local LARGEST = { uint8 = 255, uint16 = 65535, uint32 = 4294967295, uint64 = 4294967295 }
 
 function Objects.new(traps)
     local self = setmetatable({
@@ -113,6 +113,9 @@ function Objects:from_script(value, parameter)
         assert(type(value) == "string" or type(value) == "number", "bad argument: string expected")
         local text = tostring(value)
         return text:sub(1, (text:find("\0", 1, true) or 0) - 1)
+    elseif type_name == "bool" then
+        assert(type(value) == "boolean", "bad argument: boolean expected")
+        return value
     elseif type_name == "function" then
         assert(type(value) == "function", "bad argument: function expected")
         return value

@@ -37,6 +37,9 @@ function World.new(db, world_database)
         templates = read_templates(world_database), -- in order, and by name
         characters = {}, -- by guid, from 1
         maps = {},
+        playerbots = {}, -- the characters that have an AI
+        creatures = {}, -- those that stay in the world, and fight
+        obstacles = {},
         last_creature = 0,
         last_group = 0,
     }, World)
@@ -77,13 +80,14 @@ local NEW_CHARACTER = { class_name = "Player", entry = 0, race = 1, class = 1, g
 
 -- An offline character. `fields` has its name, and whatever differs from NEW_CHARACTER; `at` is its spot.
 function World:add_character(fields)
-    local character = merged(NEW_CHARACTER, { guid = #self.characters + 1 }, fields)
+    local character = merged(NEW_CHARACTER, { guid = #self.characters + 1, account = #self.characters + 1 },
+        fields)
     self:put(character, fields.at or atlas.spot("Thistledown Vale"), fields.north)
     self.characters[character.guid] = character
     self.db:run("INSERT IGNORE INTO characters (guid, account, name, race, class, gender, level, map,"
-        .. " position_x, position_y) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", character.guid, character.guid,
-        character.name, character.race, character.class, character.gender, character.level, character.map.id,
-        character.x, character.y)
+        .. " position_x, position_y) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", character.guid,
+        character.account, character.name, character.race, character.class, character.gender, character.level,
+        character.map.id, character.x, character.y)
     return character
 end
 
@@ -100,6 +104,13 @@ function World:save_characters()
 end
 
 local NEW_CREATURE = { class_name = "Creature", race = 0, class = 1, gender = 2, life = "alive" }
+
+-- The spot at `fields.x`, `y` and `z`, on `fields.map` or else map 0.
+function World.spot_in(fields)
+    local map = fields.map or 0
+    return { map = map, instance = atlas.maps[map].is_instanced and 1 or 0, x = fields.x, y = fields.y,
+        z = fields.z }
+end
 
 -- A creature of the named template at `spot`. `changes` may override its fields or give it an `owner`.
 function World:spawn(name, spot, changes)
@@ -125,6 +136,28 @@ function World:form_group(members)
         end
     end
     return group
+end
+
+function World:join(group, player)
+    table.insert(group.members, player)
+    player.group = group
+    self.db:run("REPLACE INTO group_member (guid, memberGuid) VALUES (?, ?)", group.guid, player.guid)
+end
+
+-- A group of two ends. The next member takes over from a leader.
+function World:leave_group(player)
+    local group = player.group
+    if #group.members <= 2 then
+        return self:disband(group)
+    end
+    for index = #group.members, 1, -1 do
+        if group.members[index] == player then
+            table.remove(group.members, index)
+        end
+    end
+    player.group = nil
+    self.db:run("DELETE FROM group_member WHERE memberGuid = ?", player.guid)
+    self.db:run("UPDATE `groups` SET leaderGuid = ? WHERE guid = ?", group.members[1].guid, group.guid)
 end
 
 function World:disband(group)

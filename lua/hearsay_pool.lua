@@ -1,0 +1,259 @@
+-- One poll for the pool of bot workers: follow the leases, judge the orders, report. World thread only.
+local Holds = require("hearsay_pool_holds")
+local Orders = require("hearsay_pool_orders")
+local Snapshots = require("hearsay_pool_snapshots")
+local Watch = require("hearsay_pool_watch")
+local clock = require("hearsay_clock")
+local eligibility = require("hearsay_pool_eligibility")
+local fence = require("hearsay_fence")
+local humans = require("hearsay_humans")
+local link = require("hearsay_link")
+local log = require("hearsay_log")
+local party = require("hearsay_pool_party")
+local pulse = require("hearsay_pool_pulse")
+local settings = require("hearsay_settings")
+local sql = require("hearsay_pool_sql")
+local strategies = require("hearsay_pool_strategies")
+local verbs = require("hearsay_pool_verbs")
+
+local pool = {}
+
+local IDLE_INTERVAL_MS = 1000
+
+---@class PoolBot a character that has had a lease in this load. It is never forgotten, for its fence's sake
+---@field guid integer
+---@field fence Fence
+---@field lease Lease|nil while one is live
+---@field bar string|nil why the pool may not have it
+---@field activity Activity|nil
+---@field target integer|nil
+---@field looted table<integer, boolean> the corpses that it has tried to collect from
+
+---@class PoolState
+---@field boot Boot
+---@field holds Holds
+---@field snapshots Snapshots
+---@field orders Orders|nil
+---@field bots table<integer, PoolBot>
+---@field leases Lease[]|nil as last read
+---@field heard_at number when the coordinator last beat, on the steady clock
+---@field is_abandoned boolean|nil
+---@field is_at_work boolean|nil
+
+---@type PoolState|nil
+local current
+
+local function bot_of(guid)
+    current.bots[guid] = current.bots[guid] or { guid = guid, fence = fence.new(), looted = {} }
+    return current.bots[guid]
+end
+
+local function standing_of(bot)
+    if bot.bar or not bot.lease or not bot.lease.held then
+        return bot.bar or "free"
+    end
+    local hold = current.holds:kept(bot.guid)
+    return bot.fence.is_open and hold and hold.taming and hold.taming.is_done and "held" or "taking"
+end
+
+-- Nil unless the pool has changed it and can still steer it.
+local function steered_player(bot)
+    local hold = current.holds:kept(bot.guid)
+    local player = hold and hold.is_touched and humans.find_player(bot.guid)
+    return player and humans.is_bot(player) and eligibility.is_engine_able() and player or nil
+end
+
+---Takes the bot, keeps it or lets it go, by its lease and by how it is at this moment.
+---@return Player|nil
+local function review(bot)
+    local holds, player = current.holds, humans.find_player(bot.guid)
+    local hold, is_wanted = holds:kept(bot.guid), bot.lease and bot.lease.held
+    bot.bar = current.is_abandoned and "abandoned" or eligibility.bar(player, holds)
+    if is_wanted and not bot.bar and holds.kept_count + (hold and 0 or 1) > settings.pool.max_bots then
+        bot.bar = "full"
+    end
+    if bot.bar == "offline" and is_wanted then
+        verbs.stop(bot, nil)
+    elseif hold and (bot.bar or not is_wanted) then
+        verbs.stop(bot, steered_player(bot))
+        holds:release(hold)
+        bot.looted = {}
+    elseif not hold and is_wanted and not bot.bar and bot.fence.is_open then
+        holds:keep(bot.guid)
+    end
+    return player
+end
+
+local function follow(lease)
+    local bot = bot_of(lease.bot)
+    local epoch, match = bot.fence.epoch, bot.fence.match
+    bot.lease = lease
+    fence.follow(bot.fence, lease, current.boot.id)
+    if bot.fence.epoch ~= epoch then
+        local player = steered_player(bot)
+        verbs.stop(bot, player)
+        if player and match ~= 0 and match ~= bot.fence.match then
+            party.leave_pools(current.holds:kept(bot.guid), player)
+        end
+    end
+end
+
+local function take_note_of(leases)
+    for _, lease in ipairs(current.leases or {}) do
+        current.bots[lease.bot].lease = nil
+    end
+    current.leases = leases
+    current.heard_at = clock.steady() - (leases[1] and (leases[1].silent_ms or math.huge) or 0)
+    current.snapshots:note_landed(leases)
+    for _, lease in ipairs(leases) do
+        log.attempt("following a lease", follow, lease)
+    end
+end
+
+-- Those without a lease go first, to make room.
+local function review_all()
+    if current.leases[1] then
+        eligibility.note_accounts()
+    end
+    for guid, hold in pairs(current.holds.by_bot) do
+        if hold.phase == "kept" and not bot_of(guid).lease then
+            log.attempt("reviewing a bot", review, bot_of(guid))
+        end
+    end
+    for _, lease in ipairs(current.leases) do
+        log.attempt("reviewing a bot", review, bot_of(lease.bot))
+    end
+end
+
+-- The last walk that the AI began would otherwise go on.
+local function halt_the_newly_tamed()
+    for guid, hold in pairs(current.holds.by_bot) do
+        local taming = hold.phase == "kept" and hold.taming
+        if taming and taming.is_done and not taming.has_halted then
+            taming.has_halted = true
+            verbs.stop(bot_of(guid), steered_player(bot_of(guid)))
+        end
+    end
+end
+
+local function held_player(bot)
+    local player = bot and bot.lease and review(bot)
+    return player and standing_of(bot) == "held" and player or nil
+end
+
+---@return Scene
+local function scene_of(bot, player, watch)
+    return { bot = bot, player = player, watch = watch, holds = current.holds, fellow = function(guid)
+        local other = current.bots[guid]
+        return other and other.fence.match == bot.fence.match and held_player(other) or nil
+    end }
+end
+
+local function judge(order, watch)
+    if order.ms_left <= 0 then
+        return "expired"
+    end
+    local bot = current.bots[order.bot]
+    local player = held_player(bot)
+    if not player then
+        return "no_lease"
+    end
+    local verdict = fence.admit(bot.fence, order, settings.pool.reject_stale_versions == 1)
+    return verdict == "accepted" and verbs.begin(scene_of(bot, player, watch), order) or verdict
+end
+
+-- The player is looked up afresh: an order may just have sent it off its map.
+local function steer_and_describe(bot, watch, wants_snapshot)
+    local player = not current.is_abandoned and humans.find_player(bot.guid) or nil
+    local standing = (player or current.is_abandoned) and standing_of(bot) or "offline"
+    if standing == "held" then
+        verbs.continue(scene_of(bot, player, watch))
+    end
+    local body = eligibility.is_engine_able() and player or nil
+    return wants_snapshot and Snapshots.describe(bot, standing, body, not bot.bar and watch or nil)
+end
+
+local function work(orders)
+    local watch, snapshots = Watch.new(), {}
+    for _, order in ipairs(orders) do
+        local _, outcome = log.attempt("an order", judge, order, watch)
+        local bot = current.bots[order.bot]
+        current.orders:answer(order, outcome or "error", bot and bot.fence.version or 0)
+    end
+    current.orders:send_acks()
+    local are_due = current.snapshots:are_due(pulse.stretch(settings.pool.snapshot_interval))
+    for _, lease in ipairs(current.leases) do
+        local _, state = log.attempt("steering a bot", steer_and_describe, bot_of(lease.bot), watch, are_due)
+        snapshots[#snapshots + 1] = state and { bot = lease.bot, state = state } or nil
+    end
+    if are_due then
+        current.snapshots:write(snapshots)
+    end
+end
+
+-- Orders first: the leases are then at least as new as any order that they judge.
+local function read_orders_and_leases()
+    current.orders = current.orders or Orders.load()
+    local orders = {}
+    if current.orders then
+        current.orders:forget_landed()
+        orders = current.orders:next(settings.pool.commands_per_poll)
+    end
+    local leases = sql.leases()
+    return leases and orders or {}, leases
+end
+
+local function begin_boot(boot)
+    local holds = Holds.load(boot.id)
+    return holds and { boot = boot, holds = holds, snapshots = Snapshots.new(boot.id), bots = {},
+        heard_at = clock.steady() }
+end
+
+---@return number milliseconds until the next poll
+function pool.interval()
+    return current and current.is_at_work and pulse.stretch(settings.pool.poll_interval) or IDLE_INTERVAL_MS
+end
+
+function pool.poll()
+    local boot = link.boot
+    if not boot or not boot.has_pool or not link.is_caught_up() then
+        return
+    elseif not current or current.boot ~= boot then
+        current = begin_boot(boot)
+    end
+    if not current then
+        return
+    end
+    local is_enabled, orders, leases = settings.pool.enabled == 1, {}, {}
+    if is_enabled then
+        orders, leases = read_orders_and_leases()
+    end
+    if leases then
+        take_note_of(leases)
+    end
+    -- Leases that cannot be read stand until the coordinator would count as gone.
+    current.is_abandoned = clock.steady() - current.heard_at > settings.pool.abandon_after
+    current.leases = current.leases or current.is_abandoned and {} or nil
+    if not current.leases then
+        return
+    end
+    current.is_at_work = current.leases[1] ~= nil and not current.is_abandoned
+    pulse.switch(current.is_at_work)
+    review_all()
+    current.holds:read_back()
+    strategies.tend(current.holds)
+    halt_the_newly_tamed()
+    if is_enabled and current.orders then
+        work(orders)
+    end
+    current.holds:send()
+end
+
+---The next load will not remember our acks, so any that may have been lost go out once more.
+function pool.close()
+    if current and current.boot == link.boot and link.boot.has_pool and current.orders then
+        current.orders:send_acks(true)
+    end
+end
+
+return pool

@@ -1,0 +1,43 @@
+-- While the pool is at work: how long the world's tick takes, and a row a second that says so.
+local clock = require("hearsay_clock")
+local link = require("hearsay_link")
+local settings = require("hearsay_settings")
+local sql = require("hearsay_pool_sql")
+
+local pulse = {}
+
+local INTERVAL_MS = 1000
+local SLOWING = 4
+
+---@type {began_at: number, ticks: integer}|nil
+local window
+local tick_ms = 0
+
+---@param is_wanted boolean
+function pulse.switch(is_wanted)
+    window = is_wanted and (window or { began_at = clock.steady(), ticks = -1 }) or nil
+    tick_ms = is_wanted and tick_ms or 0
+end
+
+---@param interval number
+---@return number interval longer while the world is slow
+function pulse.stretch(interval)
+    return tick_ms > settings.pool.slow_tick and interval * SLOWING or interval
+end
+
+---Call at each firing of the timer, after pulse.switch. A tick shorter than the timer's period reads as that.
+function pulse.update()
+    if not window or not link.boot or not link.boot.has_pool then
+        window = nil
+        return
+    end
+    local now = clock.steady()
+    window.ticks = window.ticks + 1
+    if window.ticks > 0 and now - window.began_at >= INTERVAL_MS then
+        tick_ms = (now - window.began_at) / window.ticks
+        window.began_at, window.ticks = now, 0
+        sql.write_pulse(link.boot.id, tick_ms)
+    end
+end
+
+return pulse

@@ -1,0 +1,221 @@
+-- The pool's SQL statements. hearsay_db has the rules that they keep. A read gives nil if it failed.
+local db = require("hearsay_db")
+local engine = require("hearsay_engine")
+
+local sql = {}
+
+local quoted, whole, list = db.quoted, db.whole, db.list
+
+local MOST_BOTS = 20000
+local STORE = "playerbots_db_store"
+
+local function read(query)
+    query.needs = query.needs or "pool"
+    return db.read(query)
+end
+
+local function insert(head, items, literals_of, tail)
+    local rows = {}
+    for index, item in ipairs(items) do
+        rows[index] = list(literals_of(item), tostring)
+    end
+    assert(#rows > 0, "no rows")
+    db.write(head .. " VALUES " .. table.concat(rows, ", ") .. (tail or ""), "pool")
+end
+
+-- A DOUBLE travels as whole hundredths, since tonumber() takes its decimal point from the locale.
+-- Without the bounds a huge one would overflow, and fail the read for ever.
+local function hundredths(column)
+    return "ROUND(LEAST(GREATEST(" .. column .. ", -1e9), 1e9) * 100) AS " .. column
+end
+
+local function convert(rows, wholes, fractions)
+    for _, row in ipairs(rows or {}) do
+        for name in wholes:gmatch("%S+") do
+            row[name] = row[name] and tonumber(row[name])
+        end
+        for name in (fractions or ""):gmatch("%S+") do
+            row[name] = tonumber(row[name]) / 100
+        end
+    end
+    return rows
+end
+
+-- Orders and acks
+
+---@class Order
+---@field id string
+---@field match number
+---@field bot integer
+---@field epoch number
+---@field version number
+---@field sequence number
+---@field verb string
+---@field x number
+---@field y number
+---@field z number
+---@field target number
+---@field amount number
+---@field ms_left number until it expires
+
+---@param after string an order's id
+---@param limit integer
+---@return Order[]|nil
+function sql.orders(after, limit)
+    local rows = read({
+        name = "the pool's orders",
+        columns = { "id", "match_id", "bot", "epoch", "version", "sequence", "verb", hundredths("x"),
+            hundredths("y"), hundredths("z"), "target", hundredths("amount"),
+            "COALESCE(TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(3), expires_at) DIV 1000, 0) AS ms_left" },
+        from = "FROM hearsay_pool_orders WHERE id > " .. whole(after) .. " ORDER BY id",
+        limit = limit,
+    })
+    for _, order in ipairs(rows or {}) do
+        order.match = order.match_id
+    end
+    return convert(rows, "match bot epoch version sequence target ms_left", "x y z amount")
+end
+
+---@return string|nil id of the last order that has an ack, or "0"
+function sql.last_ack()
+    local rows = read({
+        name = "the pool's acks",
+        columns = { "COALESCE(MAX(order_id), 0) AS id" },
+        from = "FROM hearsay_pool_acks",
+    })
+    return rows and rows[1].id
+end
+
+---@param acks {id: string, outcome: string, version: number}[]
+function sql.write_acks(acks)
+    insert("INSERT IGNORE INTO hearsay_pool_acks (order_id, outcome, version)", acks, function(ack)
+        return { whole(ack.id), quoted(ack.outcome), whole(ack.version) }
+    end)
+end
+
+-- Leases, snapshots and the pulse
+
+---@class Lease
+---@field bot integer
+---@field match number
+---@field held boolean
+---@field epoch number
+---@field server string
+---@field version number
+---@field watch integer
+---@field watch_x number
+---@field watch_y number
+---@field watch_yards number
+---@field watch_entries string
+---@field silent_ms number? since the coordinator's last beat
+---@field landed_server string? of the bot's snapshot in the table
+---@field landed_serial number?
+
+---@return Lease[]|nil leases the live ones, by bot
+function sql.leases()
+    local rows = read({
+        name = "the pool's leases",
+        columns = { "lease.bot", "match_id", "held", "epoch", "lease.server", "version", "watch",
+            hundredths("watch_x"), hundredths("watch_y"), hundredths("watch_yards"), "watch_entries",
+            "(SELECT TIMESTAMPDIFF(MICROSECOND, beat_at, UTC_TIMESTAMP(3)) DIV 1000"
+                .. " FROM hearsay_pool_coordinator WHERE id = 1) AS silent_ms",
+            "landed.server AS landed_server", "landed.serial AS landed_serial" },
+        from = "FROM hearsay_pool_leases AS lease LEFT JOIN hearsay_pool_snapshots AS landed"
+            .. " ON landed.bot = lease.bot WHERE live = 1 ORDER BY lease.bot",
+        limit = MOST_BOTS,
+    })
+    for _, lease in ipairs(rows or {}) do
+        lease.match, lease.held = lease.match_id, lease.held ~= "0"
+    end
+    return convert(rows, "bot match epoch version watch silent_ms landed_serial",
+        "watch_x watch_y watch_yards")
+end
+
+local function if_newer(column)
+    return column .. " = IF(server <> VALUES(server) OR serial < VALUES(serial), VALUES(" .. column .. "), "
+        .. column .. "), "
+end
+
+---@param server string
+---@param serial integer
+---@param snapshots {bot: integer, state: string}[]
+function sql.write_snapshots(server, serial, snapshots)
+    -- Each assignment sees the ones before it, so those that the test reads come last.
+    insert("INSERT INTO hearsay_pool_snapshots (bot, server, serial, state, written_at)", snapshots,
+        function(snapshot)
+            return { whole(snapshot.bot), quoted(server), whole(serial), quoted(snapshot.state),
+                "UTC_TIMESTAMP(3)" }
+        end, " ON DUPLICATE KEY UPDATE " .. if_newer("state") .. if_newer("written_at") .. if_newer("serial")
+        .. "server = VALUES(server)")
+end
+
+---@param server string
+---@param tick_ms number
+function sql.write_pulse(server, tick_ms)
+    db.write("INSERT INTO hearsay_pool_pulse (id, server, tick_ms, written_at) VALUES (1, " .. quoted(server)
+        .. ", " .. whole(tick_ms) .. ", UTC_TIMESTAMP(3)) ON DUPLICATE KEY UPDATE server = VALUES(server),"
+        .. " tick_ms = VALUES(tick_ms), written_at = VALUES(written_at)", "pool")
+end
+
+-- Holds
+
+---@param bots integer[]|nil all unless given
+---@return {bot: integer, token: string, saved_co: string?, saved_nc: string?, party: integer}[]|nil
+function sql.holds(bots)
+    return convert(read({
+        name = "the pool's holds",
+        columns = { "bot", "token", "saved_co", "saved_nc", "party" },
+        from = "FROM hearsay_pool_holds" .. (bots and " WHERE bot IN " .. list(bots, whole) or ""),
+        limit = MOST_BOTS,
+    }), "bot party")
+end
+
+---@param holds Hold[]
+function sql.write_holds(holds)
+    insert("INSERT INTO hearsay_pool_holds (bot, token, saved_co, saved_nc, party)", holds, function(hold)
+        local saved = hold.saved or {}
+        return { whole(hold.bot), quoted(hold.token), db.or_null(quoted, saved.co),
+            db.or_null(quoted, saved.nc), whole(hold.party) }
+    end, " ON DUPLICATE KEY UPDATE token = VALUES(token), saved_co = VALUES(saved_co),"
+        .. " saved_nc = VALUES(saved_nc), party = VALUES(party)")
+end
+
+---@param holds Hold[]
+function sql.delete_holds(holds)
+    local bots, tokens = {}, {}
+    for index, hold in ipairs(holds) do
+        bots[index], tokens[index] = hold.bot, hold.token
+    end
+    db.write("DELETE FROM hearsay_pool_holds WHERE bot IN " .. list(bots, whole) .. " AND token IN "
+        .. list(tokens, quoted), "pool")
+end
+
+---@alias Saved {co: string?, nc: string?} a bot's strategies in and out of combat, as "+a,+b"
+
+---What playerbots has saved for these bots. Its table is not ours, so it is probed every time.
+---@param bots integer[]
+---@return table<integer, Saved>|false|nil saved false if the table is out of this connection's sight
+function sql.saved_strategies(bots)
+    local database = engine.playerbots_database()
+    local path = database ~= nil and db.probe_elsewhere(database, STORE, { "guid", "key", "value" })
+    if not path then
+        return path
+    end
+    local rows = convert(read({
+        name = "saved strategies",
+        needs = STORE,
+        columns = { "guid", "`key` AS kind", "`value` AS strategies" },
+        from = "FROM " .. path .. " WHERE guid IN " .. list(bots, whole) .. " AND `key` IN ('co', 'nc')",
+        limit = MOST_BOTS,
+    }), "guid")
+    local saved = {}
+    for _, bot in ipairs(bots) do
+        saved[bot] = {}
+    end
+    for _, row in ipairs(rows or {}) do
+        saved[row.guid][row.kind] = row.strategies
+    end
+    return rows and saved
+end
+
+return sql

@@ -1,0 +1,169 @@
+-- The engine's methods for moving, fighting and grouping, in the form of method_calls.lua.
+local Objects = require("realm.objects")
+local World = require("realm.world")
+local atlas = require("realm.atlas")
+local fights = require("realm.fights")
+local playerbots = require("realm.playerbots")
+
+local calls = {}
+
+local SELECTION_FIELD = 18
+local CRITTER = 8
+local PARTY_SIZE = 5
+
+for name, field in pairs({ ["Player:InBattlegroundQueue"] = "is_queued", ["Group:IsLFGGroup"] = "is_lfg",
+    ["Group:IsRaidGroup"] = "is_raid", ["Creature:HasLootRecipient"] = "tapped_by" }) do
+    calls[name] = function(_, thing)
+        return thing[field] and true or false
+    end
+end
+
+local function those_of(units, test)
+    local found = {}
+    for _, unit in ipairs(units) do
+        found[#found + 1] = test(unit) and unit or nil
+    end
+    return found
+end
+
+local function is_within(thing, unit, range)
+    return unit ~= thing and unit.map == thing.map and World.distance(thing, unit) <= (range or 533.33)
+end
+
+-- `hostile` and `dead` are 0 for all. Otherwise 1 asks for the hostile and the living, and 2 for the rest.
+calls["WorldObject:GetCreaturesInRange"] = function(engine, thing, range, entry, hostile, dead)
+    entry, hostile, dead = entry or 0, hostile or 0, dead or 1
+    return those_of(engine.realm.world.creatures, function(creature)
+        return is_within(thing, creature, range) and (entry == 0 or creature.entry == entry)
+            and (hostile == 0 or (hostile == 1) == (creature.attitude == "hostile"))
+            and (dead == 0 or (dead == 1) == (creature.life == "alive"))
+    end)
+end
+
+-- The living, neutral ones and the other faction's players among them.
+calls["Unit:GetUnfriendlyUnitsInRange"] = function(engine, thing, range)
+    local units = engine.realm.world:players_where(function(player)
+        return is_within(thing, player, range) and player.life == "alive"
+            and World.is_horde(player) ~= World.is_horde(thing)
+    end)
+    for _, creature in ipairs(engine.realm.world.creatures) do
+        if is_within(thing, creature, range) and creature.life == "alive" and creature.attitude ~= "friendly"
+            and creature.creature_type ~= CRITTER then
+            table.insert(units, creature)
+        end
+    end
+    return units
+end
+
+calls["Object:SetUInt64Value"] = function(_, thing, index, value)
+    assert(index == SELECTION_FIELD, "only the selection is simulated")
+    thing.selection = value % 16777216
+end
+
+calls["Unit:GetHealthPct"] = function(_, unit)
+    return unit.life == "alive" and (unit.health or 100) or 0
+end
+
+calls["Unit:GetVictim"] = function(_, unit)
+    return unit.victim
+end
+
+calls["Unit:GetAttackers"] = function(engine, unit)
+    return engine.realm.world:players_where(function(player)
+        return player.victim == unit
+    end)
+end
+
+calls["Unit:GetControllerGUID"] = function(_, unit)
+    return Objects.uint64(unit.owner and unit.owner.guid or 0)
+end
+
+calls["Unit:SetLevel"] = function(_, unit, level)
+    assert(level >= 1, "bad argument: the level is below 1")
+    unit.level = level
+end
+
+calls["Unit:MoveTo"] = function(_, unit, _, x, y, z)
+    unit.motion = { to = { x = x, y = y, z = z }, yards = 0 }
+end
+
+-- As in the game, a unit chases only its victim.
+calls["Unit:MoveChase"] = function(_, unit, target, yards)
+    unit.motion = unit.victim == target and { to = target, yards = (yards or 0) + 2 } or nil
+end
+
+calls["Unit:MoveStop"] = function(_, unit)
+    unit.motion = nil
+end
+
+calls["Unit:MoveClear"] = function(_, unit)
+    unit.motion, unit.is_in_flight = nil, nil
+end
+
+calls["Unit:Attack"] = function(_, unit, victim, is_melee)
+    if unit.is_mounted or unit.life ~= "alive" or victim.life ~= "alive" then
+        return false
+    end
+    unit.victim, unit.is_in_melee = victim, is_melee
+    return true
+end
+
+calls["Unit:AttackStop"] = function(_, unit)
+    local had_victim = unit.victim ~= nil
+    unit.victim = nil
+    return had_victim
+end
+
+calls["Unit:Dismount"] = function(_, unit)
+    unit.is_mounted = nil
+end
+
+calls["Player:GetAccountId"] = function(_, player)
+    return player.account
+end
+
+calls["Player:Teleport"] = function(engine, player, map, x, y, z)
+    if not atlas.maps[map] or atlas.maps[map].is_battleground or atlas.maps[map].is_arena then
+        return false
+    end
+    playerbots.teleport(engine.realm, player, World.spot_in({ map = map, x = x, y = y, z = z }))
+    return true
+end
+
+calls["Player:GroupCreate"] = function(engine, leader, invited)
+    if not leader.group and not invited.group then
+        return engine.realm.world:form_group({ leader, invited })
+    end
+end
+
+calls["Player:RemoveFromGroup"] = function(engine, player)
+    if player.group then
+        engine.realm.world:leave_group(player)
+    end
+end
+
+calls["Creature:IsTargetableForAttack"] = function(_, creature)
+    return creature.life == "alive" and not creature.is_untouchable
+end
+
+calls["Creature:IsTappedBy"] = function(_, creature, player)
+    return creature.tapped_by ~= nil and fights.are_together(creature.tapped_by, player)
+end
+
+calls["Creature:AttackStart"] = function(engine, creature, player)
+    engine.realm:provoke(creature, player)
+end
+
+calls["Group:GetLeaderGUID"] = function(_, group)
+    return Objects.uint64(group.members[1].guid)
+end
+
+calls["Group:AddMember"] = function(engine, group, player)
+    if player.group or #group.members >= PARTY_SIZE then
+        return false
+    end
+    engine.realm.world:join(group, player)
+    return true
+end
+
+return calls
