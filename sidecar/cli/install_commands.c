@@ -150,11 +150,18 @@ static int plan_tables(struct invocation *call, const struct realm *realm, struc
 {
     const struct connection *ours = &call->settings.realm_characters_database;
     if (!call->options[OPTION_DROP_TABLES]) {
-        if (ours->database &&
-            (db_open(ours, 0, &call->db) < 0 ||
-             teardown_warn_of_mail(call->db, plan, "that waits until the script is back") < 0))
-            PLAN_ADD(plan, warnings, "cannot look for unpaid mail: %s", error_message());
-        return 0;
+        if (!ours->database)
+            return 0;
+        if (db_open(ours, 0, &call->db) < 0 ||
+            teardown_warn_of_mail(call->db, plan, "that waits until the script is back") < 0) {
+            PLAN_ADD(plan, warnings, "cannot look for unpaid mail, or for bots that the pool holds: %s",
+                     error_message());
+            return 0;
+        }
+        int r = teardown_mind_held_bots(call->db, plan);
+        if (r < 0 && r != -EBUSY)
+            PLAN_ADD(plan, warnings, "cannot look for bots that the pool holds: %s", error_message());
+        return r == -EBUSY ? r : 0;
     }
     if (!ours->database)
         return errorf(-ENOENT, "no characters database is configured; name the settings with --config");

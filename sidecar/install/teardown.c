@@ -130,6 +130,47 @@ int teardown_warn_of_mail(struct db *db, struct plan *plan, const char *fate)
     return 0;
 }
 
+/* `characters.online` outlasts a crash, so it counts only while the game is connected. */
+static int find_held_bots(struct db *db, struct arena *arena, struct rows *bots)
+{
+    *bots = (struct rows){0};
+    int r = db_query(db, arena, bots,
+                     "SELECT bot, name, online AND IS_USED_LOCK(" GAME_LOCK ") IS NOT NULL"
+                     " FROM hearsay_pool_holds JOIN characters ON guid = bot ORDER BY bot");
+    return r == -ENOENT ? 0 : r;
+}
+
+static int refuse_while_held(const struct rows *bots)
+{
+    FOR_EACH (bot, *bots)
+        if (row_int(bot, 2))
+            return errorf(
+                -EBUSY,
+                "nothing was changed: the pool has not given every bot its strategies back, such as %s; "
+                "end its matches with `hearsay pool stop`, or stop the sidecar and let "
+                "pool.abandon_after pass; then try again in half a minute",
+                row_text(bot, 1));
+    return 0;
+}
+
+int teardown_mind_held_bots(struct db *db, struct plan *plan)
+{
+    struct rows bots;
+    TRY(find_held_bots(db, plan->arena, &bots));
+    TRY(refuse_while_held(&bots));
+    struct text guids = {.arena = plan->arena};
+    FOR_EACH (bot, bots)
+        text_addf(&guids, "%s%" PRId64, bot == bots.items ? "" : ", ", row_int(bot, 0));
+    if (bots.count)
+        PLAN_ADD(
+            plan, warnings,
+            "offline bots that will keep the pool's strategies, and stand idle: %zu. Keep the script until "
+            "they have logged in, or give them their defaults, in playerbots' database: "
+            "DELETE FROM playerbots_db_store WHERE guid IN (%s)",
+            bots.count, text_string(&guids));
+    return 0;
+}
+
 int teardown_plan(struct db *db, struct plan *plan)
 {
     int64_t present, baselines;
@@ -149,6 +190,7 @@ int teardown_plan(struct db *db, struct plan *plan)
     if (version > schema_latest())
         return schema_require(db);
 
+    TRY(teardown_mind_held_bots(db, plan));
     TRY(teardown_warn_of_mail(db, plan, "that will be lost"));
     TRY(count(db, "SELECT COUNT(*) FROM hearsay_city_baselines", &baselines));
     if (baselines)
@@ -170,6 +212,11 @@ int teardown_drop_tables(struct db *db, int64_t patience)
     if (!is_ours)
         return errorf(-EBUSY, "another `hearsay uninstall` is at work on this database");
     TRY(wait_for_certainty(db, patience));
+
+    /* The script may have taken a bot since the plan was made. */
+    struct rows bots;
+    TRY(find_held_bots(db, &arena, &bots));
+    TRY(refuse_while_held(&bots));
 
     /* One statement, which the server finishes even if we are killed. */
     int r = db_exec(db, "DROP TABLE IF EXISTS ?", names_of(db, &arena, GRANT_OUR_TABLE, false));

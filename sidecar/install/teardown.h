@@ -6,6 +6,10 @@
 
 MUST_CHECK int teardown_warn_of_mail(struct db *db, struct plan *plan, const char *fate);
 
+/* Fails while the script has bots in the world whose strategies it has changed, and warns of those that are
+ * not in the world: only the script can give them theirs back. */
+MUST_CHECK int teardown_mind_held_bots(struct db *db, struct plan *plan);
+
 /* Changes nothing. Returns how many tables and views there are to drop; fails while a sidecar runs. */
 MUST_CHECK int teardown_plan(struct db *db, struct plan *plan);
 

@@ -1,4 +1,5 @@
 -- `hearsay uninstall --drop-tables` beside a live realm. A statement on a missing table fails any of these.
+local Coordinator = require("lua.coordinator")
 local Database = require("realm.database")
 local fixture = require("lua.fixture")
 local host = require("host")
@@ -148,4 +149,26 @@ test_once("killed halfway, it leaves a script that carries on", function()
     equal(host.stop(process), 128 + 15)
     realm.game_database.stalled = false
     expect_usable(realm, human)
+end)
+
+test_once("it refuses while the pool holds a bot, with or without --drop-tables", function()
+    local pool, realm, bot = Coordinator.with_held_bot({ name = "leaving" })
+    contains(uninstall(realm), "such as Brom; end its matches")
+    local _, refusal = pcall(realm.sidecar.command, realm.sidecar,
+        "uninstall --yes --script-dir " .. shell.quoted(os.getenv("SCRATCH_DB")) .. " 2>&1")
+    contains(refusal, "such as Brom; end its matches")
+    pool:release(bot)
+    pool:await_no_holds()
+    contains(uninstall(realm, function()
+        realm:run(500)
+    end), DROPPED)
+end)
+
+test_once("a held bot that is not in the world is named with a remedy, and holds nothing up", function()
+    local _, realm, bot = Coordinator.with_held_bot({ name = "leaving",
+        start = math.floor(host.now()) - 86400000 })
+    realm:crash()
+    local printed_text = uninstall(realm)
+    contains(printed_text, "DELETE FROM playerbots_db_store WHERE guid IN (" .. bot.guid .. ")")
+    contains(printed_text, DROPPED)
 end)
