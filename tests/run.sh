@@ -13,6 +13,7 @@ run_lane() {
     slow) "$BUILD/check" "${slow[@]}" && tests/setup.sh ;;
     rest) "$BUILD/check" --except "${real_data[@]}" "${slow[@]}" ;;
     lua) LUAS="5.2 5.3 5.4" tests/lua/run.sh ;;
+    pool) LUAS=5.2 FOLDER=tests/pool tests/lua/run.sh ;;
     esac
 }
 
@@ -28,7 +29,7 @@ case ${1:-} in
     [[ $result == passed ]]
     ;;
 *)
-    echo "Testing in four lanes ..."
-    printf '%s\n' data slow rest lua | xargs -P 4 -n 1 "$0" --lane
+    echo "Testing in five lanes ..."
+    printf '%s\n' data slow rest lua pool | xargs -P 5 -n 1 "$0" --lane
     ;;
 esac

@@ -1,14 +1,12 @@
 /* What the real `hearsay run` costs: draining a backlog, and waiting for events. See docs/performance.md. */
 #include "core/bulk.h"
 #include "core/control.h"
-#include "core/file.h"
 #include "core/schema.h"
 #include "tests/support/support.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { EVENTS = 20000, CHARACTERS = 650, HUMANS = 5, CREATURES = 300, NEAR = 5, SPOTS = 100 };
@@ -115,33 +113,14 @@ static void measure_drain(const char *what, const char *variables)
     printf("  ratio %.1f\n", singly.seconds / runs[RUNS / 2].seconds);
 }
 
-static double cpu_seconds(pid_t pid)
-{
-    clockid_t clock;
-    struct timespec used;
-    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
-        give_up("the sidecar is gone");
-    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
-}
-
-static double resident_megabytes(pid_t pid)
-{
-    char *status;
-    must(file_read_text(&test_arena, format("/proc/%d/status", pid), 1 << 16, &status));
-    const char *line = strstr(status, "VmRSS:");
-    if (!line)
-        give_up("the sidecar is gone");
-    return strtod(line + strlen("VmRSS:"), NULL) * 1024 / 1e6;
-}
-
 static void measure_idle(void)
 {
     struct process sidecar = process_start("exec hearsay run");
     sleep(2);
-    double before = cpu_seconds(sidecar.pid);
+    double before = process_cpu_seconds(sidecar);
     sleep(IDLE_SECONDS);
     printf("Idle for %d s: %.2f%% of a core, %.1f MB resident\n", IDLE_SECONDS,
-           100 * (cpu_seconds(sidecar.pid) - before) / IDLE_SECONDS, resident_megabytes(sidecar.pid));
+           100 * (process_cpu_seconds(sidecar) - before) / IDLE_SECONDS, process_megabytes(sidecar));
     kill(sidecar.pid, SIGTERM);
     process_finish(sidecar);
 }

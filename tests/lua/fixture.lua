@@ -92,6 +92,9 @@ function fixture.clean_up()
             problem = problem or realm.traps.sprung or realm.game_database.errors[1]
                 or counters and counters.errors > 0 and table.concat(realm.log, "\n")
         end
+        if realm.on_clean_up then
+            realm.on_clean_up()
+        end
         realm:close()
         realm.sidecar:stop()
     end

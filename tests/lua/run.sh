@@ -3,7 +3,7 @@
 #
 #   run.sh [WORDS]    only the tests whose file or name contains WORDS
 #
-# LUAS="5.2 luajit" picks the versions.
+# LUAS="5.2 luajit" picks the versions. FOLDER=tests/pool runs the tests there instead of those in tests/lua.
 set -uo pipefail
 cd "$(dirname "$0")/../.." || exit 1
 : "${SCRATCH_DB:?is not set: run this through tools/scratch-db.sh with}"

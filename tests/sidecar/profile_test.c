@@ -111,6 +111,7 @@ static const struct {
     {TASKS("{'do': 'clear', 'entries': [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17]}"),
      "tasks[0].entries: expected a list of 1 to 16"},
     {TASKS("{'do': 'hunt'}, {'do': 'hunt'}"), "tasks[1]: a profile has one hunt at most"},
+    {"{" PAIR ", 'tasks': [{'do': 'hunt'}], 'laps': 2}", "laps: a bounty is collected once"},
     {"{" PAIR ", 'tasks': [{'do': 'walk', 'to': [0, 0, 0]}, {'do': 'hunt'}]}", "map: this key is required"},
     {TASKS("{'do': 'rest'}"), "tasks[0].for: this key is required"},
     {TASKS("{'do': 'rest', 'for': 5}"), "tasks[0].for: expected a duration with a unit"},

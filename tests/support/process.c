@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static _Noreturn void become(const char *command, struct process process)
@@ -72,4 +73,23 @@ void isolate_from_real_settings(void)
             i++;
     }
     setenv("HEARSAY_CONFIG", "/dev/null", 1);
+}
+
+double process_cpu_seconds(struct process process)
+{
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(process.pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        give_up("the process is gone");
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+double process_megabytes(struct process process)
+{
+    char *status;
+    must(file_read_text(&test_arena, format("/proc/%d/status", process.pid), 1 << 16, &status));
+    const char *line = strstr(status, "VmRSS:");
+    if (!line)
+        give_up("the process is gone");
+    return strtod(line + strlen("VmRSS:"), NULL) * 1024 / 1e6;
 }

@@ -48,6 +48,8 @@ struct process process_start(const char *command);
 struct outcome process_finish(struct process process);
 struct outcome shell(const char *command);
 const char *process_errors_so_far(struct process process);
+double process_cpu_seconds(struct process process);
+double process_megabytes(struct process process); /* resident */
 
 /* payloads.c: JSON, in the shapes of docs/feed.md. A character's name gives the same guid each time. */
 uint32_t guid_of(const char *name);

@@ -79,6 +79,8 @@ static int read_top(struct node top, size_t most_bots, struct profile *profile)
     plan->laps = 1;
     plan->together = profile->party != NULL;
     TRY(node_count(node_member(top, "laps"), 1, MOST_LAPS, &plan->laps));
+    if (profile->hunt.task && plan->laps > 1)
+        return node_refuse(node_member(top, "laps"), "a bounty is collected once, so a hunt has one lap");
     TRY(node_switch(node_member(top, "together"), &plan->together));
     TRY(node_count(node_member(top, "may_lose"), 0, (int)plan->n_slots - 1, &plan->may_lose));
     TRY(read_behaviour(node_member(top, "behaviour"), plan));
