@@ -1,5 +1,7 @@
 #include "sidecar/pool/coordinator/state.h"
 
+#include <assert.h>
+
 /* Unanswered, for one bot. Strays count apart, so that a worker which has lost a bot cannot block the next.
  */
 enum { MOST_ORDERS = 4, MOST_STRAYS = 2 };
@@ -64,6 +66,7 @@ static void close_order(struct coordinator *coordinator, struct open_order *orde
     else if (bot && order->epoch == bot->lease.epoch && --bot->orders == 0)
         bot->version = version;
     HASH_DEL(coordinator->open_orders, order);
+    assert(coordinator->open_orders != order); /* which the analyzer cannot work out */
     free(order);
 }
 
@@ -93,10 +96,7 @@ void coordinator_take_ack(struct coordinator *coordinator, uint64_t id, const ch
 /* By then the order has expired, or its ack was lost. Either way the snapshot tells the truth. */
 void orders_drop_overdue(struct coordinator *coordinator, bool all)
 {
-    struct open_order *order, *next;
-    HASH_ITER (hh, coordinator->open_orders, order, next) {
-        if (!all && coordinator->now - order->given_at <= coordinator->settings->pool_lease + SECOND)
-            break;
-        close_order(coordinator, order, 0);
-    }
+    int64_t cutoff = all ? INT64_MAX : coordinator->now - coordinator->settings->pool_lease - SECOND;
+    while (coordinator->open_orders && coordinator->open_orders->given_at < cutoff)
+        close_order(coordinator, coordinator->open_orders, 0);
 }

@@ -19,11 +19,11 @@ struct observed_command {
 void observer_close(struct observer *observer);
 
 /* `load` counts the loads of the script. `worker` is 0 for none. */
-void observe_grant(struct observer *observer, uint32_t bot, uint64_t epoch, bool is_held, uint64_t load,
+void observe_grant(struct observer *observer, uint32_t guid, uint64_t epoch, bool is_held, uint64_t load,
                    uint64_t worker);
 
 /* A worker has woken from a freeze that no lease can have outlasted. */
-void observe_lapse(struct observer *observer, uint32_t bot, uint64_t worker);
+void observe_lapse(struct observer *observer, uint32_t guid, uint64_t worker);
 
 /* The game has shown the bot as it is now, and called that `version`. */
 void observe_snapshot(struct observer *observer, uint32_t bot, uint64_t epoch, uint64_t version);

@@ -210,15 +210,15 @@ static void work_the_ground(struct thought *thought)
     bool has_won = thought->task->kind == TASK(CLEAR)
                        ? !found.foe
                        : found.sees_corpse || (!found.foe && thought->notes->has_fought);
-    if (found.foe && found.foe->in_combat) {
-        fight(thought, found.foe);
-    } else if (found.loot && behaviour->loots && !bot->in_combat) {
+    bool is_fight_on = found.foe && found.foe->in_combat;
+    bool may_pull = found.foe && behaviour->pulls && bot->health >= behaviour->rest_below;
+    if (!is_fight_on && found.loot && behaviour->loots && !bot->in_combat) {
         thought->notes->goal = NULL;
         if (bot->doing != VERB(COLLECT))
             command(thought, VERB(COLLECT))->target = found.loot->id;
-    } else if (has_won) {
+    } else if (!is_fight_on && has_won) {
         thought->decision->progress = PROGRESS(DONE);
-    } else if (found.foe && behaviour->pulls && bot->health >= behaviour->rest_below) {
+    } else if (is_fight_on || may_pull) {
         fight(thought, found.foe);
     } else if ((found.foe && behaviour->pulls) || go_to(thought, thought->task->at, thought->task->yards)) {
         stand(thought, BREATHER);
