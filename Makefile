@@ -31,11 +31,12 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prot
 LUA_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags lua5.2 2>/dev/null))
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD)/generated $(MYSQL_CFLAGS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZERS) -fstack-protector-strong $(CPPFLAGS) $(CFLAGS)
-LIBS = -lcurl -lhiredis -ljansson -linih -llua5.2 -lprotobuf-c -lsystemd -lutf8proc -lxxhash -lm -pthread \
-	$(MYSQL_LIBS)
+LIBS = -lcurl -lhiredis -ljansson -linih -llua5.2 -lmicrohttpd -lprotobuf-c -lsystemd -lutf8proc \
+	-lxxhash -lm -pthread $(MYSQL_LIBS)
 
 SOURCES := $(sort $(shell find core knowledge handlers sidecar -name '*.c'))
-EMBEDDED := $(sort $(wildcard sql/*.sql lua/*.lua knowledge/*/*.txt sidecar/pool/profile/*.json))
+EMBEDDED := $(sort $(wildcard sql/*.sql lua/*.lua knowledge/*/*.txt sidecar/pool/profile/*.json \
+	sidecar/web/site/*.* sidecar/web/site/*/*.*))
 PROTOS := $(wildcard sidecar/pool/*.proto)
 PROTO_SOURCES := $(PROTOS:%.proto=$(BUILD)/generated/%.pb-c.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PROTO_SOURCES:.c=.o) $(BUILD)/embedded_files.o \

@@ -62,6 +62,7 @@ static int read_own_file(struct arena *arena, const char *path, struct settings 
     start_at_folder_of(arena, path, &settings->model_key_file);
     start_at_folder_of(arena, path, &settings->pool_socket);
     start_at_folder_of(arena, path, &settings->pool_token_file);
+    start_at_folder_of(arena, path, &settings->web_token_file);
     return 0;
 }
 
