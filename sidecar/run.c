@@ -25,11 +25,14 @@ static int connect_feed(struct feed *feed)
     return schema_require(feed->db);
 }
 
-static int publish_settings(struct feed *feed)
+static int apply_settings(struct feed *feed)
 {
     int64_t now;
     TRY(control_now(feed->db, &now));
-    return control_publish_settings(feed->db, feed->settings, now);
+    TRY(control_publish_settings(feed->db, feed->settings, now));
+    if (!feed->settings->pool_enabled)
+        pool_stay_off(feed->db);
+    return 0;
 }
 
 static int take_office(struct feed *feed)
@@ -37,7 +40,7 @@ static int take_office(struct feed *feed)
     /* The lock may have come to us from `hearsay migrate`. */
     TRY(schema_require(feed->db));
     int64_t interrupted = false;
-    TRY(publish_settings(feed));
+    TRY(apply_settings(feed));
     TRY(state_get(feed->db, at_work, &interrupted));
     if (interrupted)
         feed_expect_crash(feed);
@@ -84,7 +87,7 @@ static int lead(struct feed *feed, struct reloader *reloader)
             dialogue_stop(&dialogue);
             if (reload(feed, reloader))
                 return leave_office(feed) < 0 ? -ENOTCONN : MOVED;
-            TRY(publish_settings(feed));
+            TRY(apply_settings(feed));
         }
         /* A rehearsal forks, which is not safe beside another thread. */
         if (!dialogue && !feed->hunt.rehearse)

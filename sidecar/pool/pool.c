@@ -103,7 +103,8 @@ static int begin_term(struct term *term, int64_t feed_connection)
     TRY(db_open(&settings->realm_characters_database, PATIENCE_SECONDS, &term->store.db));
     /* Frozen in a commit, we must not keep our successor waiting for ever. */
     TRY(db_exec(term->store.db, "SET wait_timeout = ?", (int)FROZEN_SECONDS));
-    TRY(store_begin_term(&term->store, feed_connection, &last_epoch, &last_order));
+    TRY(store_begin_term(&term->store, feed_connection, settings->pool_abandon_after, &last_epoch,
+                         &last_order));
     TRY(hot_open(settings->redis_url, &term->hot));
     TRY(hub_open(settings, &term->hub));
     TRY(launcher_open(settings, hub_address(term->hub), &term->launcher));
@@ -167,6 +168,10 @@ static void *work(void *context)
         int r = begin_term(&term, pool->feed_connection);
         while (r >= 0 && !pool->is_stopping && (r = step(&term)) >= 0)
             trouble.backoff = 0;
+        if (r >= 0) {
+            coordinator_wind_up(term.coordinator);
+            r = step(&term);
+        }
         int64_t pause = 0;
         if (r < 0) {
             error_set("pool: %s", error_message());
@@ -177,6 +182,12 @@ static void *work(void *context)
             poll(NULL, 0, BUSY_STEP);
     }
     return NULL;
+}
+
+void pool_stay_off(struct db *leading)
+{
+    if (store_stop_all(leading, "the pool was turned off") < 0)
+        log_warning("cannot stop the pool's matches: %s", error_message());
 }
 
 int pool_start(const struct settings *settings, struct db *leading, struct pool **started)

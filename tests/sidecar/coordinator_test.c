@@ -448,7 +448,7 @@ TEST_EACH(the_next_turn_waits_for_the_ack_and_its_snapshot_if_that_is_required, 
     ck_assert_uint_eq(bots[1].turn->version, 1);
 }
 
-TEST_EACH(a_worker_cannot_make_up_a_right, 4)
+TEST_EACH(a_worker_cannot_make_up_a_right, 5)
 {
     under_way(1, 1);
     connect_worker(2, 0);
@@ -456,6 +456,7 @@ TEST_EACH(a_worker_cannot_make_up_a_right, 4)
     decision->lease->epoch += _i == 1;
     decision->lease->bot += _i == 2;
     decision->command->sequence += _i == 3;
+    decision->command->expected_version += _i == 4;
     decide_as(_i ? 1 : 2, decision);
     ck_assert_str_eq(workers[_i ? 1 : 2].last_word, "no_lease");
     ck_assert_int_eq(orders.count, 0);
@@ -544,6 +545,43 @@ TEST(a_slow_tick_admits_nobody_thins_the_turns_and_at_last_sheds_the_newest_matc
     tick_ms = 150;
     run(2 * SECOND);
     ck_assert(matches[1].state == MATCH_RUNNING && matches[3].state == MATCH_RUNNING);
+}
+
+TEST(a_match_waits_for_bots_that_another_has_and_holds_nobody_up)
+{
+    under_way(2, 1);
+    queue(2, walking_plan(2, 2, 1));
+    queue(3, walking_plan(4, 1, 1));
+    queue(4, walking_plan(4, 1, 1));
+    run(2 * SECOND);
+    ck_assert_str_eq(match_says(2), "queued: a walker is leased to another match");
+    ck_assert(matches[3].state == MATCH_RUNNING && matches[4].state == MATCH_QUEUED);
+    coordinator_stop_match(coordinator, 1);
+    run(2 * SECOND);
+    ck_assert_str_eq(match_says(2), "running: ");
+}
+
+TEST(a_match_that_has_taken_no_bot_waits_out_a_slow_tick)
+{
+    begin();
+    connect_worker(1, 0);
+    queue(1, walking_plan(1, 1, 1));
+    run(STEP);
+    tick_ms = 200;
+    run(3 * MINUTE);
+    ck_assert_str_eq(match_says(1), "gathering: the world's tick is slow");
+}
+
+TEST(a_coordinator_that_stops_in_good_order_hands_on_how_long_a_task_has_taken)
+{
+    under_way(1, 1);
+    run(16 * SECOND);
+    coordinator_wind_up(coordinator);
+    run(STEP);
+    take_over();
+    connect_worker(1, 0);
+    run(2 * SECOND);
+    ck_assert_uint_gt(bots[1].turn->now, 16 * SECOND);
 }
 
 TEST(a_set_up_step_is_repeated_until_the_game_shows_it_or_its_time_is_up)

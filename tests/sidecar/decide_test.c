@@ -137,7 +137,13 @@ TEST(a_hunt_waits_for_its_quarry_and_is_not_done_without_it)
     given_task(TASK(HUNT), 10);
     ck_assert_str_eq(after(0), "wait 2.0 s");
     ck_assert_str_eq(after(60000), "");
-    given_creature(7)->health = 0;
+    pb_creature *quarry = given_creature(7);
+    after(250);
+    ck_assert_str_eq(after(250), "attack 7");
+    me->n_creatures = 0;
+    ck_assert_str_eq(after(250), "wait 2.0 s");
+    me->n_creatures = 1;
+    quarry->health = 0;
     ck_assert_str_eq(after(250), "done");
 }
 

@@ -17,7 +17,7 @@ static struct store in_office(void)
     int64_t holder;
     ck_assert_int_eq(must(leader_lock(feed.db, 5)), 1);
     must(leader_connection(feed.db, &holder));
-    must(store_begin_term(&store, holder, &changes.last_epoch, &changes.last_order));
+    must(store_begin_term(&store, holder, MINUTE, &changes.last_epoch, &changes.last_order));
     return store;
 }
 
@@ -63,8 +63,19 @@ TEST(a_new_term_ends_the_old_one_and_goes_on_from_its_epochs)
 TEST(a_sidecar_that_has_lost_the_feeds_lock_cannot_begin_a_term)
 {
     struct store leader = in_office(), woken = {.db = db};
-    ck_assert_int_eq(store_begin_term(&woken, 1, &changes.last_epoch, &changes.last_order), -ESTALE);
+    ck_assert_int_eq(store_begin_term(&woken, 1, MINUTE, &changes.last_epoch, &changes.last_order), -ESTALE);
     must(store_commit(&leader, &changes, NULL));
+}
+
+TEST_EACH(matches_outlast_a_gap_between_coordinators_only_while_the_script_keeps_their_bots, 2)
+{
+    struct store store = in_office();
+    given_match(1);
+    must(commit_lease(&store, 0, 5, ACTING));
+    set_clock(NOON + MINUTE + _i);
+    in_office();
+    expect_sql(_i ? "stopped|0" : "queued|1",
+               "SELECT m.state, live FROM hearsay_pool_matches m, hearsay_pool_leases");
 }
 
 /* A side-step, which goes by the seed. */
@@ -173,6 +184,7 @@ TEST(the_pool_is_off_by_default_and_a_reload_turns_it_on_and_off)
     struct process sidecar = process_start(format("exec hearsay --config %s run", conf));
     wait_for_sql("0", "SELECT value FROM hearsay_control WHERE name = 'script.pool.enabled'");
     ck_assert_str_eq(listed("pool status", "running"), "false");
+    wait_for_sql("1", "SELECT value FROM hearsay_state WHERE name = 'feed.at_work'");
     int64_t unreadable = given_match(1), stopped = given_match(1);
     must(db_exec(db, "UPDATE hearsay_pool_matches SET plan = 'nonsense' WHERE id = ?", unreadable));
     expect_in(shell(format("hearsay pool stop %d", (int)stopped)).out, "No coordinator is running");
@@ -185,9 +197,12 @@ TEST(the_pool_is_off_by_default_and_a_reload_turns_it_on_and_off)
                      "failed|its plan cannot be read\nstopped|by `hearsay pool stop`");
     expect_in(shell(format("hearsay --config %s --json doctor", conf)).out, "workers connected");
 
+    given_match(1);
+    wait_for_sql("1", "SELECT COUNT(*) FROM hearsay_pool_leases WHERE live");
     file_with("pool.conf", "", 0);
     kill(sidecar.pid, SIGHUP);
-    WAIT_UNTIL(text_equal(listed("pool status", "running"), "false"));
+    WAIT_UNTIL(text_equal(listed("pool status", "running,leases"), "false|[]"));
+    expect_in(shell("hearsay pool status").out, "the pool was turned off");
     kill(sidecar.pid, SIGTERM);
     ck_assert_int_eq(process_finish(sidecar).status, 0);
 }

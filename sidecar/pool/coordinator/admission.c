@@ -57,9 +57,9 @@ void pace_advance(struct coordinator *coordinator)
     coordinator->stepped_at = coordinator->now;
 }
 
-static bool is_under_way(const struct match *match)
+static bool holds_bots(const struct match *match)
 {
-    return match->record.state != MATCH_QUEUED && !match_is_over(match);
+    return match->record.state == MATCH_SETTING_UP || match->record.state == MATCH_RUNNING;
 }
 
 static void shed_if_still_slow(struct coordinator *coordinator)
@@ -70,7 +70,7 @@ static void shed_if_still_slow(struct coordinator *coordinator)
         return;
     struct match *newest = NULL;
     for (struct match *match = coordinator->matches; match; match = match->hh.next)
-        newest = is_under_way(match) ? match : newest;
+        newest = holds_bots(match) ? match : newest;
     if (newest)
         match_end(coordinator, newest, MATCH_STOPPED, "the world's tick stayed slower than pool.slow_tick");
     pace->slow_since = pace->pulse_at;
@@ -85,7 +85,8 @@ static int64_t bots_admitted(const struct coordinator *coordinator)
     return count;
 }
 
-/* First come, first served, so that small matches cannot starve a large one. */
+/* First come, first served, so that small matches cannot starve a large one. One that only waits for
+ * particular bots holds nobody up. */
 void admission_tend(struct coordinator *coordinator)
 {
     const struct settings *settings = coordinator->settings;
@@ -101,6 +102,11 @@ void admission_tend(struct coordinator *coordinator)
                       "it has more bots than pool.match_bots or pool.max_bots");
             continue;
         }
+        const char *own_obstacle = obstacle ? NULL : gathering_obstacle(coordinator, match);
+        if (own_obstacle) {
+            match_wait_for(match, own_obstacle);
+            continue;
+        }
         admitted = (admitted < 0 ? bots_admitted(coordinator) : admitted) + wanted;
         if (!obstacle && admitted > settings->pool_max_bots)
             obstacle = "other matches have the bots that pool.max_bots allows";
@@ -108,9 +114,12 @@ void admission_tend(struct coordinator *coordinator)
             obstacle = "no worker has room";
         else if (!obstacle && pace_refusal(coordinator) == slow_game)
             obstacle = slow_game;
-        if (obstacle)
+        if (obstacle) {
             match_wait_for(match, obstacle);
-        else
-            match_enter(coordinator, match, MATCH_GATHERING);
+            continue;
+        }
+        /* At once, so that the next in the queue finds its bots leased. */
+        match_enter(coordinator, match, MATCH_GATHERING);
+        gathering_tend(coordinator, match);
     }
 }

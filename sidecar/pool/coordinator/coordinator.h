@@ -56,6 +56,9 @@ void coordinator_lose_connection(struct coordinator *coordinator, uint64_t conne
 const struct changes *coordinator_step(struct coordinator *coordinator, int64_t now);
 void coordinator_committed(struct coordinator *coordinator);
 
+/* Has the next step save how long each task has taken, which is otherwise saved only with a command. */
+void coordinator_wind_up(struct coordinator *coordinator);
+
 bool coordinator_is_idle(const struct coordinator *coordinator);
 
 /* How long that worker has been silent, or -1 if there is none such. */

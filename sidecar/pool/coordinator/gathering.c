@@ -61,6 +61,26 @@ static void try_next_candidate(struct coordinator *coordinator, struct match *ma
                                  slot->label, refusal));
 }
 
+const char *gathering_obstacle(struct coordinator *coordinator, const struct match *match)
+{
+    id_list chosen = {0};
+    bool is_any_leased = false;
+    for (size_t i = 0; i < match->plan->n_slots; i++) {
+        const pb_slot *slot = match->plan->slots[i];
+        for (size_t k = 0; k < slot->n_candidates && chosen.count == i; k++) {
+            if (bot_find(coordinator, slot->candidates[k]))
+                is_any_leased = true;
+            else
+                ids_add_once(&coordinator->arena, &chosen, slot->candidates[k]);
+        }
+        if (chosen.count == i)
+            return is_any_leased
+                       ? arena_printf(&coordinator->arena, "%s is leased to another match", slot->label)
+                       : NULL;
+    }
+    return NULL;
+}
+
 /* Nobody is taken from their AI until every place has a bot that will do. */
 void gathering_tend(struct coordinator *coordinator, struct match *match)
 {
@@ -75,8 +95,9 @@ void gathering_tend(struct coordinator *coordinator, struct match *match)
         else if (is_verdict(bot))
             ready++;
         else if (coordinator->now - bot->state_since > LOOKING_LIMIT)
-            match_end(coordinator, match, MATCH_FAILED,
-                      "the game does not answer; `hearsay doctor` checks that it runs this version's script");
+            match_end(
+                coordinator, match, MATCH_FAILED,
+                "the game does not answer; `hearsay doctor` checks that it is up, with this version's script");
     }
     if (ready < match->plan->n_slots || match_is_over(match))
         return;
@@ -122,7 +143,7 @@ static bool see_to(struct coordinator *coordinator, struct bot *bot, const pb_st
     order.match = bot->lease.match;
     order.bot = bot->lease.bot;
     order.epoch = bot->lease.epoch;
-    order.version = MAX(bot->version, bot->seen.version);
+    order.version = bot_version(bot);
     order.sequence = ++bot->sequence;
     order.worker = "";
     bot->turn_at = coordinator->now;

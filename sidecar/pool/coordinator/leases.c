@@ -32,6 +32,11 @@ bool bot_is_in_hand(const struct bot *bot)
            text_equal(bot->seen.server, bot->lease.server);
 }
 
+uint64_t bot_version(const struct bot *bot)
+{
+    return MAX(bot->version, bot->seen.version);
+}
+
 pb_lease lease_message(const struct bot *bot)
 {
     pb_lease lease = COMMUNICATION__LEASE__INIT;
@@ -63,7 +68,7 @@ static void raise_epoch(struct coordinator *coordinator, struct bot *bot, struct
 {
     set_hand(bot, holder);
     bot->lease.epoch = ++coordinator->changes.last_epoch;
-    bot->version = bot->lease.version = MAX(bot->lease.version, MAX(bot->version, bot->seen.version));
+    bot->version = bot->lease.version = MAX(bot->lease.version, bot->seen.version);
     bot->orders = 0;
     bot->is_changed = true;
     PB_DROP(bot->turn);

@@ -125,6 +125,7 @@ struct bot *bot_find(const struct coordinator *coordinator, uint32_t guid);
 bool bot_takes_part(const struct bot *bot);
 bool bot_is_seen(const struct bot *bot);
 bool bot_is_in_hand(const struct bot *bot);
+uint64_t bot_version(const struct bot *bot); /* that its next command has to expect */
 void bot_free(struct coordinator *coordinator, struct bot *bot);
 void lease_provision(struct coordinator *coordinator, struct match *match, uint32_t slot, uint32_t guid);
 void lease_take(struct coordinator *coordinator, struct bot *bot);
@@ -148,6 +149,8 @@ void match_tend(struct coordinator *coordinator, struct match *match);
 void match_free(struct coordinator *coordinator, struct match *match);
 
 /* gathering.c: filling the roster, and setting it up. */
+/* Why the roster cannot be filled until another match gives a bot back, or NULL. */
+const char *gathering_obstacle(struct coordinator *coordinator, const struct match *match);
 void gathering_tend(struct coordinator *coordinator, struct match *match);
 void setup_tend(struct coordinator *coordinator, struct match *match);
 

@@ -66,7 +66,7 @@ static void prepare_turn(const struct coordinator *coordinator, struct bot *bot)
     pb_behaviour behaviour = behaviour_of(bot);
     pb_turn turn = COMMUNICATION__TURN__INIT;
     turn.lease = &lease;
-    turn.version = MAX(bot->version, bot->seen.version);
+    turn.version = bot_version(bot);
     turn.sequence = ++bot->sequence;
     turn.seed = bot->match->record.seed;
     turn.now = (uint64_t)(coordinator->pace.clock - bot->task_began);
@@ -125,6 +125,16 @@ void tasks_tend(struct coordinator *coordinator, struct match *match)
     }
 }
 
+void coordinator_wind_up(struct coordinator *coordinator)
+{
+    for (struct bot *bot = coordinator->bots; bot; bot = bot->hh.next) {
+        if (!bot->task.number)
+            continue;
+        bot->lease.task_ms = coordinator->pace.clock - bot->task_began;
+        bot->is_changed = true;
+    }
+}
+
 /* NULL if there is none. */
 static const char *flaw_in(const pb_decision *decision)
 {
@@ -153,7 +163,8 @@ static bool pass_on(struct coordinator *coordinator, struct hand *hand, struct b
     const pb_lease *lease = command->lease;
     bool was_offered =
         bot && lease->match == bot->lease.match && command->sequence <= bot->sequence &&
-        (lease->epoch < bot->lease.epoch || (lease->epoch == bot->lease.epoch && bot->hand == hand));
+        (lease->epoch < bot->lease.epoch || (lease->epoch == bot->lease.epoch && bot->hand == hand &&
+                                             command->expected_version <= bot_version(bot)));
     if (!was_offered || !orders_have_room(coordinator, bot, lease->epoch)) {
         orders_answer(coordinator, hand->connection, *lease, command->sequence,
                       was_offered ? "busy" : "no_lease", 0);

@@ -16,9 +16,12 @@ struct store {
 
 /* Begins a term, which ends any earlier coordinator's right to commit. -ESTALE unless the connection
  * `feed_connection` holds the feed's lock: a sidecar that wakes from a freeze may not know yet that it has
- * lost it. */
-MUST_CHECK int store_begin_term(struct store *store, int64_t feed_connection, uint64_t *last_epoch,
-                                uint64_t *last_order);
+ * lost it. After a gap of more than `abandon_after` the bots have been let go, so all is stopped. */
+MUST_CHECK int store_begin_term(struct store *store, int64_t feed_connection, int64_t abandon_after,
+                                uint64_t *last_epoch, uint64_t *last_order);
+
+/* With no coordinator: ends whatever is under way. The script needs no lease to give its bots back. */
+MUST_CHECK int store_stop_all(struct db *db, const char *reason);
 
 /* Gives a new coordinator the matches and leases that are under way. */
 MUST_CHECK int store_load(struct store *store, struct coordinator *coordinator);

@@ -7,13 +7,30 @@
 
 #include <inttypes.h>
 
+int store_stop_all(struct db *db, const char *reason)
+{
+    int64_t now;
+    TRY(control_now(db, &now));
+    TRY(db_exec(
+        db,
+        "UPDATE hearsay_pool_matches SET state = 'stopped', reason = ?, ended_at = ? WHERE state IN " UNDER_WAY,
+        reason, db_time(now)));
+    return db_exec(
+        db,
+        "UPDATE hearsay_pool_leases SET state = ?, live = FALSE, held = FALSE, revision = revision + 1 WHERE live = 1",
+        lifecycle_name(RELEASED));
+}
+
 /* The lock is looked at after the row is ours, so a successor's term always comes later than this one. */
-static int take_term(struct store *store, int64_t feed_connection, uint64_t *last_epoch, uint64_t *last_order)
+static int take_term(struct store *store, int64_t feed_connection, int64_t abandon_after,
+                     uint64_t *last_epoch, uint64_t *last_order)
 {
     AUTO_ARENA struct arena arena = {0};
     struct rows rows;
-    int64_t holder;
+    int64_t holder, is_abandoned;
     TRY(control_now(store->db, &store->now));
+    TRY(db_query_int(store->db, &is_abandoned, "SELECT beat_at < ? FROM hearsay_pool_coordinator",
+                     db_time(store->now - abandon_after)));
     TRY(db_exec(
         store->db,
         "INSERT INTO hearsay_pool_coordinator (id, term, commits, last_epoch, last_order, beat_at, report)"
@@ -23,6 +40,8 @@ static int take_term(struct store *store, int64_t feed_connection, uint64_t *las
     TRY(leader_connection(store->db, &holder));
     if (holder != feed_connection)
         return errorf(-ESTALE, "this sidecar no longer leads");
+    if (is_abandoned)
+        TRY(store_stop_all(store->db, "no coordinator ran for pool.abandon_after"));
     TRY(db_query(store->db, &arena, &rows,
                  "SELECT term, last_epoch, last_order FROM hearsay_pool_coordinator WHERE id = 1"));
     store->term = row_uint(rows.items, 0);
@@ -31,10 +50,11 @@ static int take_term(struct store *store, int64_t feed_connection, uint64_t *las
     return 0;
 }
 
-int store_begin_term(struct store *store, int64_t feed_connection, uint64_t *last_epoch, uint64_t *last_order)
+int store_begin_term(struct store *store, int64_t feed_connection, int64_t abandon_after,
+                     uint64_t *last_epoch, uint64_t *last_order)
 {
     TRY(db_begin(store->db));
-    return db_end(store->db, take_term(store, feed_connection, last_epoch, last_order));
+    return db_end(store->db, take_term(store, feed_connection, abandon_after, last_epoch, last_order));
 }
 
 /* The compare of the compare-and-set. A new lease expects no live one. */

@@ -167,7 +167,6 @@ static void fight(struct thought *thought, const pb_creature *foe)
         pb_command *attack = command(thought, VERB(ATTACK));
         attack->target = foe->id;
         attack->range = thought->turn->behaviour->range;
-        thought->notes->has_fought = true;
     }
 }
 
@@ -207,9 +206,7 @@ static void work_the_ground(struct thought *thought)
         return;
     }
     struct survey found = survey(bot);
-    bool has_won = thought->task->kind == TASK(CLEAR)
-                       ? !found.foe
-                       : found.sees_corpse || (!found.foe && thought->notes->has_fought);
+    bool has_won = thought->task->kind == TASK(CLEAR) ? !found.foe : found.sees_corpse;
     bool is_fight_on = found.foe && found.foe->in_combat;
     bool may_pull = found.foe && behaviour->pulls && bot->health >= behaviour->rest_below;
     if (!is_fight_on && found.loot && behaviour->loots && !bot->in_combat) {
