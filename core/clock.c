@@ -30,9 +30,14 @@ int64_t clock_from_datetime(const char *text)
     return instant;
 }
 
-int64_t clock_monotonic(void)
+int64_t clock_microseconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * SECOND + now.tv_nsec / 1000000;
+    return now.tv_sec * INT64_C(1000000) + now.tv_nsec / 1000;
+}
+
+int64_t clock_monotonic(void)
+{
+    return clock_microseconds() / 1000;
 }

@@ -23,3 +23,4 @@ int64_t clock_from_datetime(const char *text);
 
 /* For timing this process. The time of day comes from the database: see control_now(). */
 int64_t clock_monotonic(void);
+int64_t clock_microseconds(void); /* the same clock */

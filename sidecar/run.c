@@ -11,6 +11,7 @@
 #include "sidecar/pool/pool.h"
 #include "sidecar/service.h"
 #include "sidecar/trouble.h"
+#include "sidecar/web/web.h"
 
 enum { PATIENCE_SECONDS = 20, ONCE_LOCK_SECONDS = 5, ONCE_RETRIES = 5 };
 enum { MOVED = 1 }; /* a reload has named another database */
@@ -61,20 +62,23 @@ static int run_jobs(struct feed *feed, struct schedule *schedule)
     return jobs_run_due(feed, schedule, now);
 }
 
-/* No other thread may be running. Returns true if the feed is now meant for another database. */
-static bool reload(struct feed *feed, struct reloader *reloader)
+/* No other thread may be running but the dashboard's. Returns true if the feed is now meant for another
+ * database. */
+static bool reload(struct feed *feed, struct reloader *reloader, struct web **web)
 {
+    web_stop(web);
     int has_moved = reloader_reload(reloader);
     if (has_moved < 0)
         log_error("the old settings stay in force: %s", error_message());
     else
         log_info("the settings are reloaded");
     feed->keeper = reloader->keeper;
+    *web = web_start(feed->settings);
     return has_moved > 0;
 }
 
 /* Returns 0 when asked to stop, MOVED, or the error that cost us the connection and so the lock. */
-static int lead(struct feed *feed, struct reloader *reloader)
+static int lead(struct feed *feed, struct reloader *reloader, struct web **web)
 {
     struct schedule schedule = {0};
     struct trouble feed_trouble = {0}, job_trouble = {0};
@@ -85,17 +89,22 @@ static int lead(struct feed *feed, struct reloader *reloader)
         if (service_take_reload()) {
             pool_stop(&pool);
             dialogue_stop(&dialogue);
-            if (reload(feed, reloader))
+            if (reload(feed, reloader, web))
                 return leave_office(feed) < 0 ? -ENOTCONN : MOVED;
             TRY(apply_settings(feed));
         }
         /* A rehearsal forks, which is not safe beside another thread. */
+        if (feed->hunt.rehearse)
+            web_stop(web);
+        else if (!*web)
+            *web = web_start(feed->settings);
         if (!dialogue && !feed->hunt.rehearse)
             TRY(dialogue_start(feed->settings, feed->keeper, &dialogue));
         if (!pool && !feed->hunt.rehearse && feed->settings->pool_enabled)
             TRY(pool_start(feed->settings, feed->db, &pool));
         int64_t requests = feed->counts.requests;
         int r = feed_step_with_progress(feed);
+        web_note_feed(*web, feed, true);
         if (dialogue && feed->counts.requests != requests)
             dialogue_wake(dialogue);
         if (r == -ENOTCONN)
@@ -119,7 +128,7 @@ static int lead(struct feed *feed, struct reloader *reloader)
     return leave_office(feed);
 }
 
-static int serve(struct feed *feed, struct reloader *reloader)
+static int serve(struct feed *feed, struct reloader *reloader, struct web **web)
 {
     int leading = leader_lock(feed->db, 0);
     if (leading == 0) {
@@ -127,7 +136,7 @@ static int serve(struct feed *feed, struct reloader *reloader)
         service_report("standing by");
     }
     while (leading == 0 && service_wait(0)) {
-        if (service_take_reload() && reload(feed, reloader))
+        if (service_take_reload() && reload(feed, reloader, web))
             return MOVED;
         leading = leader_lock(feed->db, 1);
     }
@@ -137,7 +146,7 @@ static int serve(struct feed *feed, struct reloader *reloader)
     TRY(take_office(feed));
     log_info("hearsay " HEARSAY_VERSION " leads the feed");
     service_report("leading");
-    return lead(feed, reloader);
+    return lead(feed, reloader, web);
 }
 
 int run_forever(struct feed *feed, struct reloader *reloader)
@@ -145,13 +154,17 @@ int run_forever(struct feed *feed, struct reloader *reloader)
     service_start();
     struct trouble trouble = {0};
     bool has_connected = false;
+    AUTO_WEB struct web *web = NULL;
     for (int64_t pause = 0; service_wait(pause);) {
         if (service_take_reload())
-            reload(feed, reloader);
+            reload(feed, reloader, &web);
+        if (!web)
+            web = web_start(feed->settings);
+        web_note_feed(web, feed, false);
         int r = connect_feed(feed);
         if (r >= 0) {
             has_connected = true;
-            r = serve(feed, reloader);
+            r = serve(feed, reloader, &web);
         }
         db_close(&feed->db);
         if (r == MOVED)

@@ -4,9 +4,27 @@
     "SELECT id, entry, creature, level, grade, place, state, copper, posted_at, first_killer, expires_at," \
     " collected_at, collected_by, paid FROM hearsay_bounties"
 
-int bounty_list(struct db *db, bool all, json_t **list)
+int bounty_list(struct db *db, bool all, struct view view, json_t **list)
 {
-    return db_query_json(db, list, BOUNTIES " WHERE ? OR open_entry IS NOT NULL ORDER BY id", all);
+    return db_query_json(
+        db, list,
+        "SELECT * FROM (" BOUNTIES
+        " WHERE ? OR open_entry IS NOT NULL ORDER BY id DESC LIMIT ? OFFSET ?) AS page ORDER BY id",
+        all, view.limit, view.offset);
+}
+
+int bounty_hunters(struct db *db, struct view view, json_t **list)
+{
+    /* The index alone finds the hunters, so only their own rows are read. */
+    return db_query_json(
+        db, list,
+        "SELECT MAX(IF(b.collected_at = top.last_at, collected_by, NULL)) AS name, bounties,"
+        " CAST(SUM(paid) AS SIGNED) AS paid, last_at FROM (SELECT collector_guid, COUNT(*) AS bounties,"
+        " MAX(collected_at) AS last_at FROM hearsay_bounties WHERE collector_guid IS NOT NULL"
+        " GROUP BY collector_guid ORDER BY bounties DESC, last_at, collector_guid LIMIT ? OFFSET ?) AS top"
+        " JOIN hearsay_bounties b USING (collector_guid) GROUP BY collector_guid, bounties, last_at"
+        " ORDER BY bounties DESC, last_at, collector_guid",
+        view.limit, view.offset);
 }
 
 int bounty_history(struct db *db, const char *creature, json_t **list)

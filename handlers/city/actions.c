@@ -210,6 +210,48 @@ int city_restore(struct city_desk *desk, const struct city *city, struct restore
     return 0;
 }
 
+int city_plot(struct city_desk *desk, const struct city *city, json_t **result)
+{
+    struct baseline baseline;
+    struct cell file;
+    struct table now;
+    holder_list residents, holders;
+    int64_t number = NEWEST_BASELINE, missing = 0, conflicts = 0;
+    TRY(load_chosen(desk, city, &number, &baseline, &file));
+    TRY(holders_of(desk->arena, &baseline.spawns, &residents));
+    int x = table_require_column(&baseline.spawns, "position_x"),
+        y = table_require_column(&baseline.spawns, "position_y");
+    TRY(MIN(x, y));
+    id_list guids = {0};
+    FOR_EACH (resident, residents)
+        LIST_ADD(desk->arena, guids, resident->guid);
+    TRY(open_world(desk));
+    TRY(spawns_with_guids(desk->world, desk->arena, SPAWN_TABLE, guids, &now));
+    TRY(holders_of(desk->arena, &now, &holders));
+    struct map entries = holders_by_guid(desk->arena, holders);
+
+    json_t *points = json_array();
+    for (size_t i = 0; i < residents.count; i++) {
+        const struct holder *resident = &residents.items[i];
+        const struct row *row = &baseline.spawns.rows.items[i];
+        int64_t entry = entry_at(&entries, resident->guid);
+        missing += entry == VACANT;
+        conflicts += entry != VACANT && entry != resident->entry;
+        json_array_append_new(points,
+                              json_pack("{s:I, s:I, s:f, s:f, s:s}", "guid", (json_int_t)resident->guid,
+                                        "entry", (json_int_t)resident->entry, "x", row_real(row, (size_t)x),
+                                        "y", row_real(row, (size_t)y), "fate",
+                                        entry == resident->entry ? "present"
+                                        : entry == VACANT        ? "missing"
+                                                                 : "conflict"));
+    }
+    add_names(desk, points);
+    *result = describe(&baseline, number);
+    set_number(*result, "missing", missing);
+    set_number(*result, "conflicts", conflicts);
+    return json_object_set_new(*result, "points", points);
+}
+
 int city_overview(struct city_desk *desk, city_list cities, json_t **list)
 {
     *list = json_array();

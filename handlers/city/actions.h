@@ -29,5 +29,9 @@ struct restore_order {
 MUST_CHECK int city_restore(struct city_desk *desk, const struct city *city, struct restore_order order,
                             json_t **result);
 
+/* Where each spawn of the newest baseline stood, and whether the world still has it. Unlike a comparison by
+ * city_restore it looks at nothing else, and so is quick. */
+MUST_CHECK int city_plot(struct city_desk *desk, const struct city *city, json_t **result);
+
 /* Each city, with its newest baseline if it has one. */
 MUST_CHECK int city_overview(struct city_desk *desk, city_list cities, json_t **list);

@@ -46,7 +46,7 @@ static json_t *belief_json(struct arena *arena, const struct belief *belief, con
 }
 
 int beliefs_list(struct db *db, const struct settings *settings, uint64_t holder, uint64_t listener,
-                 json_t **list)
+                 struct view view, json_t **list)
 {
     AUTO_ARENA struct arena arena = {0};
     belief_list beliefs;
@@ -65,12 +65,14 @@ int beliefs_list(struct db *db, const struct settings *settings, uint64_t holder
             json_array_append_new(*list, belief_json(&arena, *belief, &names));
     } else {
         FOR_EACH (belief, beliefs)
-            json_array_append_new(*list, belief_json(&arena, belief, &names));
+            if (!view.is_public || !belief->fact.secret)
+                json_array_append_new(*list, belief_json(&arena, belief, &names));
     }
+    view_cut(view, *list);
     return 0;
 }
 
-int rumor_list(struct db *db, bool all, int64_t limit, json_t **list)
+int rumor_list(struct db *db, bool all, struct view view, json_t **list)
 {
     AUTO_ARENA struct arena arena = {0};
     struct rows rows;
@@ -79,8 +81,8 @@ int rumor_list(struct db *db, bool all, int64_t limit, json_t **list)
         "SELECT believers, hops, " FACT_COLUMNS " FROM hearsay_facts f"
         " LEFT JOIN (SELECT fact_id, COUNT(*) AS believers, SUM(hops > 0) AS hearers, MAX(hops) AS hops"
         " FROM hearsay_beliefs GROUP BY fact_id) AS spread ON fact_id = f.id"
-        " WHERE ? OR hearers > 0 ORDER BY IF(?, 0, hearers) DESC, f.id DESC LIMIT ?",
-        all, all, limit));
+        " WHERE (? OR hearers > 0) AND NOT (? AND secret) ORDER BY IF(?, 0, hearers) DESC, f.id DESC LIMIT ? OFFSET ?",
+        all, view.is_public, all, view.limit, view.offset));
     *list = json_array();
     FOR_EACH (row, rows) {
         struct fact fact = fact_from_row(row, 2);
@@ -128,11 +130,13 @@ static json_t *branches_json(struct arena *arena, const struct node *parent, con
     return branches;
 }
 
-int rumor_trace(struct db *db, uint64_t fact_id, json_t **trace)
+int rumor_trace(struct db *db, uint64_t fact_id, struct view view, json_t **trace)
 {
     AUTO_ARENA struct arena arena = {0};
     struct rows rows;
-    TRY(db_query(db, &arena, &rows, "SELECT " FACT_COLUMNS " FROM hearsay_facts f WHERE f.id = ?", fact_id));
+    TRY(db_query(db, &arena, &rows,
+                 "SELECT " FACT_COLUMNS " FROM hearsay_facts f WHERE f.id = ? AND NOT (? AND secret)",
+                 fact_id, view.is_public));
     if (!rows.count)
         return errorf(-ESRCH, "there is no fact %" PRIu64, fact_id);
     struct fact fact = fact_from_row(rows.items, 0);

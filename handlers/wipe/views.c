@@ -51,9 +51,16 @@ static int list_range(struct db *db, int64_t first, int64_t last, json_t **list)
     return 0;
 }
 
-int incident_list(struct db *db, json_t **list)
+int incident_list(struct db *db, struct view view, json_t **list)
 {
-    return list_range(db, 1, INT64_MAX, list);
+    AUTO_ARENA struct arena arena = {0};
+    struct rows ends;
+    TRY(db_query(
+        db, &arena, &ends,
+        "SELECT MIN(id), MAX(id) FROM (SELECT id FROM hearsay_incidents ORDER BY id DESC LIMIT ? OFFSET ?) AS page",
+        view.limit, view.offset));
+    /* Deaths in no incident have the id 0. */
+    return list_range(db, MAX(row_int(ends.items, 0), 1), row_int(ends.items, 1), list);
 }
 
 int incident_show(struct db *db, int64_t id, json_t **incident)

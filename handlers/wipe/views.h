@@ -2,9 +2,10 @@
 #pragma once
 
 #include "core/db.h"
+#include "core/view.h"
 
 /* Oldest first. `victims` and `killers` name each once, in order of death. */
-MUST_CHECK int incident_list(struct db *db, json_t **list);
+MUST_CHECK int incident_list(struct db *db, struct view view, json_t **list);
 
 /* The same for one, with its `deaths` and the `reports` that it caused. */
 MUST_CHECK int incident_show(struct db *db, int64_t id, json_t **incident);

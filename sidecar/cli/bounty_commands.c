@@ -16,7 +16,7 @@ static int list(struct invocation *call)
     };
     bool all = call->options[OPTION_ALL];
     AUTO_JSON json_t *bounties = NULL;
-    TRY(bounty_list(call->db, all, &bounties));
+    TRY(bounty_list(call->db, all, WHOLE_VIEW, &bounties));
     return print_list(call, bounties, headings, all ? "No bounties yet." : "No open bounties.");
 }
 
@@ -39,10 +39,27 @@ static int show(struct invocation *call)
     return print_list(call, bounties, headings, "");
 }
 
+static int hunters(struct invocation *call)
+{
+    static const struct heading headings[] = {
+        {"HUNTER", "name", AS_IS},
+        {"BOUNTIES", "bounties", AS_IS},
+        {"PAID", "paid", AS_MONEY},
+        {"LAST (UTC)", "last_at", AS_TIME},
+        {0},
+    };
+    struct view view;
+    AUTO_JSON json_t *rows = NULL;
+    TRY(cli_view(call, 20, &view));
+    TRY(bounty_hunters(call->db, view, &rows));
+    return print_list(call, rows, headings, "No bounty has been collected yet.");
+}
+
 const struct cli_command bounty_commands[] = {
     {"bounty list", "", "List the open bounties, or with --all the past ones too.", TAKES(ALL), NEEDS_SCHEMA,
      list},
     {"bounty show", "CREATURE...", "Show every bounty on a creature, by entry or name.", 0, NEEDS_SCHEMA,
      show},
+    {"bounty hunters", "", "List who has collected the most.", TAKES(LIMIT), NEEDS_SCHEMA, hunters},
     {0},
 };

@@ -133,11 +133,10 @@ static int list(struct invocation *call)
                                               {"TEMPLATE BECAUSE", "outcome", AS_IS},
                                               {"SAID", "said", AS_IS},
                                               {0}};
-    int64_t limit = 20;
-    if (call->options[OPTION_LIMIT])
-        TRY(cli_number("--limit", call->options[OPTION_LIMIT], &limit));
+    struct view view;
+    TRY(cli_view(call, 20, &view));
     AUTO_JSON json_t *lines = NULL;
-    TRY(dialogue_list(call->db, limit, &lines));
+    TRY(dialogue_list(call->db, view, &lines));
     return print_list(call, lines, headings, "No bot has spoken yet.");
 }
 

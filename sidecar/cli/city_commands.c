@@ -190,6 +190,21 @@ static int restore(struct invocation *call)
     return act_on_named(call, (struct verb){mend_damage, print_restoration, true});
 }
 
+static int plot(struct invocation *call)
+{
+    static const struct heading headings[] = {{"GUID", "guid", AS_IS},    {"NAME", "name", AS_IS},
+                                              {"X", "x", AS_IS},          {"Y", "y", AS_IS},
+                                              {"FATE", "fate", AS_STATE}, {0}};
+    target_list targets = {0};
+    AUTO_JSON json_t *result = NULL;
+    TRY(choose_cities(call, true, &targets));
+    struct city_desk desk = desk_for(call);
+    int r = city_plot(&desk, targets.items[0].city, &result);
+    db_close(&desk.world);
+    TRY(r);
+    return print_list(call, call->json ? result : json_object_get(result, "points"), headings, "No spawns.");
+}
+
 static int write_file(struct invocation *call, struct city_desk *desk, struct target target, json_t **result)
 {
     int64_t number;
@@ -238,6 +253,8 @@ const struct cli_command city_commands[] = {
      NEEDS_SCHEMA, snapshot},
     {"city diff", "[NAME...]", "Compare a city with its baseline.",
      TAKES(ALL) | TAKES(BASELINE) | TAKES(CHECK) | TAKES(INTO), NEEDS_SCHEMA, diff},
+    {"city plot", "NAME...", "List where a city's spawns stood, and which are missing.", 0, NEEDS_SCHEMA,
+     plot},
     {"city restore", "[NAME...]", "Put a city's missing spawns back. It only ever adds.",
      TAKES(ALL) | TAKES(BASELINE) | TAKES(DRY_RUN) | TAKES(INTO), NEEDS_SCHEMA, restore},
     {"city export", "[NAME...] [PATH]", "Write a baseline to a file, or into a folder.",

@@ -18,6 +18,12 @@ int cli_number(const char *what, const char *text, int64_t *number)
     return 0;
 }
 
+int cli_view(const struct invocation *call, int64_t usual, struct view *view)
+{
+    *view = ADMIN_VIEW(usual);
+    return call->options[OPTION_LIMIT] ? cli_number("--limit", call->options[OPTION_LIMIT], &view->limit) : 0;
+}
+
 const char *cli_phrase(const struct invocation *call)
 {
     struct text phrase = {.arena = call->arena};

@@ -4,6 +4,7 @@
 
 #include "core/db.h"
 #include "core/settings.h"
+#include "core/view.h"
 
 enum cli_option {
 #define OPTION(id, ...) OPTION_##id,
@@ -52,6 +53,9 @@ int cli_main(int argc, char **argv);
 
 /* A whole number above 0, or a usage error that names `what`. */
 MUST_CHECK int cli_number(const char *what, const char *text, int64_t *number);
+
+/* The admin's view of --limit items, or else of `usual`. */
+MUST_CHECK int cli_view(const struct invocation *call, int64_t usual, struct view *view);
 
 /* The arguments joined by spaces, so that a name of several words needs no quotes. */
 const char *cli_phrase(const struct invocation *call);

@@ -15,12 +15,10 @@ static const struct heading headings[] = {
 static int read_filter(const struct invocation *call, int64_t usual_limit, struct feed_filter *filter)
 {
     const char *state = call->options[OPTION_STATE], *kind = call->options[OPTION_KIND];
-    *filter = (struct feed_filter){
-        .state = state, .kind = kind ? text_plain(call->arena, kind) : NULL, .limit = usual_limit};
+    *filter = (struct feed_filter){.state = state, .kind = kind ? text_plain(call->arena, kind) : NULL};
     if (state && !text_equal(state, "pending") && !text_equal(state, "done") && !text_equal(state, "failed"))
         return errorf(-EINVAL, "--state is pending, done or failed, not '%s'", state);
-    return call->options[OPTION_LIMIT] ? cli_number("--limit", call->options[OPTION_LIMIT], &filter->limit)
-                                       : 0;
+    return cli_view(call, usual_limit, &filter->view);
 }
 
 static int print_events(struct invocation *call, struct feed_filter filter)
@@ -53,7 +51,7 @@ static int follow(struct invocation *call, struct feed_filter filter)
             printed[id % LOOK_BACK] = MAX(printed[id % LOOK_BACK], id);
             filter.after_id = MAX(filter.after_id, pause == 0 && i == 0 ? id - 1 : id - LOOK_BACK);
         }
-        filter.limit = INT64_MAX;
+        filter.view = WHOLE_VIEW;
     }
     return 0;
 }

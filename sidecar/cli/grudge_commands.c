@@ -2,7 +2,7 @@
 #include "knowledge/characters.h"
 #include "sidecar/cli/output.h"
 
-static int print_grudges(struct invocation *call, uint64_t persona)
+static int print_grudges(struct invocation *call, const json_t *grudges)
 {
     static const struct heading headings[] = {
         {"KILLER", "killer", AS_IS},    {"VICTIM", "victim", AS_IS},
@@ -10,25 +10,37 @@ static int print_grudges(struct invocation *call, uint64_t persona)
         {"AVENGED", "avenged", AS_IS},  {"LAST KILL (UTC)", "last_at", AS_TIME},
         {"WHERE", "last_place", AS_IS}, {0},
     };
-    AUTO_JSON json_t *grudges = NULL;
-    TRY(grudge_list(call->db, persona, &grudges));
     return print_list(call, grudges, headings, "No grudges.");
 }
 
 static int list(struct invocation *call)
 {
-    return print_grudges(call, 0);
+    AUTO_JSON json_t *grudges = NULL;
+    TRY(grudge_list(call->db, 0, &grudges));
+    return print_grudges(call, grudges);
+}
+
+static int ladder(struct invocation *call)
+{
+    struct view view;
+    AUTO_JSON json_t *grudges = NULL;
+    TRY(cli_view(call, 20, &view));
+    TRY(grudge_ladder(call->db, view, &grudges));
+    return print_grudges(call, grudges);
 }
 
 static int show(struct invocation *call)
 {
     struct character who;
     TRY(character_named(call->db, call->arena, call->arguments[0], &who));
-    return print_grudges(call, persona_of(&who));
+    AUTO_JSON json_t *grudges = NULL;
+    TRY(grudge_list(call->db, persona_of(&who), &grudges));
+    return print_grudges(call, grudges);
 }
 
 const struct cli_command grudge_commands[] = {
     {"grudge list", "", "List who keeps killing whom.", 0, NEEDS_SCHEMA, list},
+    {"grudge ladder", "", "List the worst grudges.", TAKES(LIMIT), NEEDS_SCHEMA, ladder},
     {"grudge show", "NAME", "Show a character's grudges, in both directions.", 0, NEEDS_SCHEMA, show},
     {0},
 };

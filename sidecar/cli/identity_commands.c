@@ -1,10 +1,10 @@
 #include "core/control.h"
-#include "handlers/band/views.h"
 #include "handlers/roster.h"
 #include "knowledge/characters.h"
 #include "knowledge/peoples.h"
 #include "knowledge/registry.h"
 #include "knowledge/relations.h"
+#include "sidecar/cast.h"
 #include "sidecar/cli/output.h"
 
 #include <inttypes.h>
@@ -52,20 +52,21 @@ static int compute(struct invocation *call)
 
 static int whois(struct invocation *call)
 {
-    struct character who;
-    struct map overrides;
-    AUTO_JSON json_t *bands = NULL;
-    TRY(character_named(call->db, call->arena, call->arguments[0], &who));
-    uint64_t persona = persona_of(&who);
-    TRY(overrides_load(call->db, call->arena, &(id_list){&persona, 1, 1}, &overrides));
-    TRY(band_list(call->db, persona, &bands));
-
-    AUTO_JSON json_t *card = identity_json(&who, identity_with(&overrides, &who));
-    json_t *band_names = json_array();
-    for (size_t i = 0; i < json_array_size(bands); i++)
-        json_array_append(band_names, json_object_get(json_array_get(bands, i), "name"));
-    json_object_set_new(card, "bands", band_names);
+    AUTO_JSON json_t *card = NULL;
+    TRY(character_card(call->db, call->arguments[0], &card));
     return print_identity(call, card);
+}
+
+static int search(struct invocation *call)
+{
+    static const struct heading headings[] = {{"GUID", "guid", AS_IS},           {"NAME", "name", AS_IS},
+                                              {"LEVEL", "level", AS_IS},         {"BOT", "bot", AS_IS},
+                                              {"ARCHETYPE", "archetype", AS_IS}, {0}};
+    struct view view;
+    AUTO_JSON json_t *found = NULL;
+    TRY(cli_view(call, 50, &view));
+    TRY(characters_search(call->db, cli_phrase(call), view, &found));
+    return print_list(call, found, headings, "No character's name has that in it.");
 }
 
 /* A census in memory, so that the list is complete even if no sidecar has run. */
@@ -163,6 +164,8 @@ const struct cli_command identity_commands[] = {
     {"identity", "GUID NAME RACE CLASS", "Work out who such a character is. Needs no database.", 0,
      NEEDS_SETTINGS, compute},
     {"identity export", "", "Print every character's card.", 0, NEEDS_SCHEMA, export},
+    {"identity search", "[TEXT]", "Find characters by a part of their name.", TAKES(LIMIT), NEEDS_SCHEMA,
+     search},
     {"identity traits", "[TRAIT]", "List the traits there are, with their keys.", 0, NEEDS_SETTINGS,
      list_traits},
     {"identity set", "NAME TRAIT KEY", "Override one of a character's traits.", 0, NEEDS_SCHEMA, override},

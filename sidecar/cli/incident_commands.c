@@ -13,7 +13,7 @@ static const struct heading incident_headings[] = {
 static int list(struct invocation *call)
 {
     AUTO_JSON json_t *incidents = NULL;
-    TRY(incident_list(call->db, &incidents));
+    TRY(incident_list(call->db, WHOLE_VIEW, &incidents));
     return print_list(call, incidents, incident_headings, "No incidents.");
 }
 

@@ -104,10 +104,10 @@ static int status(struct invocation *call)
         {"TASKS DONE", "tasks_done", AS_IS},
         {0},
     };
-    int64_t limit = 10;
-    TRY(number_option(call, OPTION_LIMIT, "--limit", &limit));
+    struct view view;
+    TRY(cli_view(call, 10, &view));
     AUTO_JSON json_t *pool = NULL;
-    TRY(pool_status(call->db, limit, &pool));
+    TRY(pool_status(call->db, view, &pool));
     bool is_running = json_is_true(json_object_get(pool, "running"));
     if (!is_running)
         print_result(call, pool, "The pool is not running. It needs a sidecar with pool.enabled = on.");
@@ -136,11 +136,12 @@ static int show_log(struct invocation *call)
         {"VERSION", "version", AS_IS},         {"COMMAND", "command", AS_IS},
         {"OUTCOME", "outcome", AS_STATE},      {0},
     };
-    int64_t match, limit = call->options[OPTION_ALL] ? INT64_MAX : 100;
-    TRY(number_option(call, OPTION_LIMIT, "--limit", &limit));
+    int64_t match;
+    struct view view;
+    TRY(cli_view(call, call->options[OPTION_ALL] ? INT64_MAX : 100, &view));
     TRY(read_match(call, &match));
     AUTO_JSON json_t *commands = NULL;
-    TRY(pool_log(call->db, match, limit, &commands));
+    TRY(pool_log(call->db, match, view, &commands));
     return print_list(call, commands, headings, "No commands in that match.");
 }
 
@@ -184,10 +185,10 @@ static int stuck(struct invocation *call)
         {"LAST (UTC)", "last_at", AS_TIME},
         {0},
     };
-    int64_t limit = 50;
-    TRY(number_option(call, OPTION_LIMIT, "--limit", &limit));
+    struct view view;
+    TRY(cli_view(call, 50, &view));
     AUTO_JSON json_t *places = NULL;
-    TRY(pool_stuck(call->db, limit, &places));
+    TRY(pool_stuck(call->db, view, &places));
     return print_list(call, places, headings, "No bot has been stuck.");
 }
 

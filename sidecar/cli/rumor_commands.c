@@ -49,7 +49,8 @@ static int beliefs(struct invocation *call)
     TRY(character_named(call->db, call->arena, call->arguments[0], &holder));
     if (to)
         TRY(character_named(call->db, call->arena, to, &listener));
-    TRY(beliefs_list(call->db, &call->settings, persona_of(&holder), to ? persona_of(&listener) : 0, &list));
+    TRY(beliefs_list(call->db, &call->settings, persona_of(&holder), to ? persona_of(&listener) : 0,
+                     WHOLE_VIEW, &list));
     return print_list(call, list, headings, to ? "Nothing to tell." : "No beliefs.");
 }
 
@@ -64,11 +65,10 @@ static int list(struct invocation *call)
         {"WHAT HAPPENED", "text", AS_IS},
         {0},
     };
-    int64_t limit = 20;
+    struct view view;
     AUTO_JSON json_t *facts = NULL;
-    if (call->options[OPTION_LIMIT])
-        TRY(cli_number("--limit", call->options[OPTION_LIMIT], &limit));
-    TRY(rumor_list(call->db, call->options[OPTION_ALL], limit, &facts));
+    TRY(cli_view(call, 20, &view));
+    TRY(rumor_list(call->db, call->options[OPTION_ALL], view, &facts));
     return print_list(call, facts, headings,
                       call->options[OPTION_ALL] ? "No facts." : "Nothing is being retold.");
 }
@@ -103,7 +103,7 @@ static int trace(struct invocation *call)
     int64_t id;
     AUTO_JSON json_t *fact = NULL;
     TRY(cli_number("a fact's id", call->arguments[0], &id));
-    TRY(rumor_trace(call->db, (uint64_t)id, &fact));
+    TRY(rumor_trace(call->db, (uint64_t)id, WHOLE_VIEW, &fact));
     print_result(call, fact, "Fact %" PRId64 "%s: %s", id,
                  json_is_true(json_object_get(fact, "secret")) ? " (secret)" : "",
                  member_words(call->arena, fact, "text", AS_IS));

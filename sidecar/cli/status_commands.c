@@ -1,15 +1,10 @@
 #include "core/clock.h"
 #include "core/units.h"
-#include "knowledge/world/world.h"
 #include "sidecar/cli/output.h"
-#include "sidecar/dialogue/views.h"
-#include "sidecar/feed/views.h"
+#include "sidecar/status.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-
-/* Both ends beat several times in this span. */
-enum { SILENT_SECONDS = 60 };
 
 static const char *seconds_words(struct arena *arena, const json_t *object, const char *key)
 {
@@ -61,17 +56,6 @@ static void print_counts(struct arena *arena, const json_t *status)
            member_number(mechanics, "incidents"));
 }
 
-static void add_zone_names(const struct invocation *call, json_t *status)
-{
-    int r = world_check_files(call->settings.realm_data_dir);
-    const char *note = "no DBC files under realm.data_dir, so answers leave zones out";
-    if (r < 0)
-        note = text_plain(call->arena, error_message());
-    else if (r)
-        note = "named from the game's DBC files";
-    json_object_set_new(status, "zones", json_pack("{s:b, s:s}", "named", r > 0, "note", note));
-}
-
 static void print_dialogue(struct arena *arena, const json_t *dialogue)
 {
     const json_t *model = json_object_get(dialogue, "model"), *humans = json_object_get(dialogue, "humans");
@@ -92,14 +76,21 @@ static void print_dialogue(struct arena *arena, const json_t *dialogue)
     }
 }
 
+static void print_rest(struct arena *arena, const json_t *status)
+{
+    const json_t *redis = json_at(status, "redis.ok"), *quiet = json_object_get(status, "quiet");
+    if (redis)
+        printf("redis      %s\n", json_is_true(redis)
+                                      ? toned(arena, TONE_GOOD, "answers")
+                                      : toned(arena, TONE_BAD, "DOWN; `hearsay doctor` says why"));
+    for (size_t i = 0; i < json_array_size(quiet); i++)
+        printf("%-10s %s\n", i ? "" : "quiet", member_words(arena, json_array_get(quiet, i), "words", AS_IS));
+}
+
 static int status(struct invocation *call)
 {
     AUTO_JSON json_t *status = NULL;
-    TRY(feed_status(call->db, &status));
-    add_zone_names(call, status);
-    AUTO_JSON json_t *dialogue = NULL;
-    TRY(dialogue_status(call->db, &call->settings, &dialogue));
-    json_object_set(status, "dialogue", dialogue);
+    TRY(realm_status(call->db, &call->settings, WHOLE_VIEW, (struct event_tally){0}, &status));
     print_result(call, status, "database   %s, schema %" PRId64,
                  connection_describe(call->arena, &call->settings.realm_characters_database),
                  member_number(status, "schema"));
@@ -108,7 +99,8 @@ static int status(struct invocation *call)
         print_script(call->arena, json_object_get(status, "script"), &call->settings);
         print_counts(call->arena, status);
         printf("zones      %s\n", member_words(call->arena, json_object_get(status, "zones"), "note", AS_IS));
-        print_dialogue(call->arena, dialogue);
+        print_dialogue(call->arena, json_object_get(status, "dialogue"));
+        print_rest(call->arena, status);
     }
     return 0;
 }

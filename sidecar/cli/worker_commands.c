@@ -1,6 +1,6 @@
+#include "core/token.h"
 #include "sidecar/cli/output.h"
 #include "sidecar/pool/wire/envelope.h"
-#include "sidecar/pool/wire/token.h"
 #include "sidecar/pool/worker/serve.h"
 
 static int work(struct invocation *call)

@@ -61,27 +61,30 @@ static int add_model(struct db *db, int64_t now, json_t *status)
 
 int dialogue_status(struct db *db, const struct settings *settings, json_t **status)
 {
-    int64_t now;
+    enum { MOST_IN_AN_HOUR = 10000 }; /* so as not to read two weeks of them */
+    int64_t now, last;
     AUTO_JSON json_t *lines = NULL;
     TRY(control_now(db, &now));
+    TRY(db_query_int(db, &last, "SELECT MAX(id) FROM hearsay_requests"));
     TRY(db_query_json(
         db, &lines,
         "SELECT COUNT(IF(by_model, 1, NULL)) AS by_model, COUNT(IF(by_model, NULL, said)) AS from_templates,"
         " COUNT(rejected) AS rejected, COUNT(IF(state = 'pending', 1, NULL)) AS pending"
-        " FROM hearsay_requests WHERE created_at > ? AND purpose <> 'warm'",
-        db_time(now - HOUR)));
+        " FROM hearsay_requests WHERE id > ? AND created_at > ? AND purpose <> 'warm'",
+        last - MOST_IN_AN_HOUR, db_time(now - HOUR)));
     *status = json_pack("{s:O}", "lines", json_array_get(lines, 0));
     TRY(add_model(db, now, *status));
     return add_humans(db, settings, now, *status);
 }
 
-int dialogue_list(struct db *db, int64_t limit, json_t **list)
+int dialogue_list(struct db *db, struct view view, json_t **list)
 {
     TRY(db_query_json(
         db, list,
         "SELECT * FROM (SELECT id, created_at, purpose, kind, state, said, by_model, outcome, rejected, latency_ms, brief"
-        " FROM hearsay_requests WHERE purpose <> 'warm' ORDER BY id DESC LIMIT ?) AS latest ORDER BY id",
-        limit));
+        " FROM hearsay_requests WHERE purpose <> 'warm' AND (NOT ? OR kind IN ('say', 'mail'))"
+        " ORDER BY id DESC LIMIT ? OFFSET ?) AS latest ORDER BY id",
+        view.is_public, view.limit, view.offset));
     size_t i;
     json_t *line;
     json_array_foreach (*list, i, line) {

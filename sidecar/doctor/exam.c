@@ -1,5 +1,7 @@
 #include "sidecar/doctor/exam.h"
 
+#include "core/view.h"
+
 #include <ctype.h>
 
 struct finding finding_of(struct exam *exam, enum finding_state state, const char *fix, const char *format,
@@ -74,9 +76,7 @@ const char *file_of(struct exam *exam, const struct setting *setting)
 
 const json_t *status_member(const struct exam *exam, const char *path)
 {
-    const json_t *member = exam->status;
-    for (char *rest = arena_strdup(exam->arena, path); rest;)
-        member = json_object_get(member, strsep(&rest, "."));
+    const json_t *member = json_at(exam->status, path);
     return json_is_null(member) ? NULL : member;
 }
 

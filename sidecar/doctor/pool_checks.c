@@ -20,7 +20,7 @@ struct finding check_pool(struct exam *exam)
     if (!exam->settings.pool_enabled)
         return passed(exam, "it is off");
     AUTO_JSON json_t *status = NULL;
-    if (pool_status(exam->characters, 0, &status) < 0)
+    if (pool_status(exam->characters, ADMIN_VIEW(0), &status) < 0)
         return database_trouble(exam);
     if (!json_is_true(json_object_get(status, "running")))
         return failed(

@@ -7,23 +7,57 @@
 
 #include <inttypes.h>
 
+enum { PUBLIC_DEPTH = 20000 };
+
+/* Only what is known to be public: a row that failed may hold anything. */
+static struct sql may_be_seen(struct db *db, struct arena *arena, struct view view)
+{
+    struct sql condition = sql_new(db, arena);
+    if (view.is_public)
+        sql_add(
+            &condition,
+            "(kind IN ('kill', 'death', 'login', 'logout', 'city')"
+            " OR kind = 'chat' AND state = 'done' AND (SELECT what FROM hearsay_feed f WHERE f.id = e.id) LIKE 'say: %')");
+    else
+        sql_add(&condition, "TRUE");
+    return condition;
+}
+
+static void hide_errors(json_t *events)
+{
+    size_t i;
+    json_t *event;
+    json_array_foreach (events, i, event) {
+        if (text_equal(json_string_value(json_object_get(event, "state")), "failed"))
+            json_object_set_new(event, "what", json_string("was set aside"));
+        json_object_set_new(event, "error", json_null());
+    }
+}
+
 int feed_list(struct db *db, struct feed_filter filter, json_t **list)
 {
     /* The ids are found first, so that the view only reads the payloads that are shown. */
     AUTO_ARENA struct arena arena = {0};
     struct rows newest;
+    int64_t last = 0;
+    if (filter.view.is_public)
+        TRY(db_query_int(db, &last, "SELECT MAX(id) FROM hearsay_events"));
     TRY(db_query(
         db, &arena, &newest,
-        "SELECT id FROM hearsay_events WHERE id > ? AND (? IS NULL OR state = ?) AND (? IS NULL OR kind = ?)"
-        " ORDER BY id DESC LIMIT ?",
-        filter.after_id, filter.state, filter.state, filter.kind, filter.kind, filter.limit));
+        "SELECT id FROM hearsay_events e WHERE id > ? AND (? IS NULL OR state = ?) AND (? IS NULL OR kind = ?)"
+        " AND ? ORDER BY id DESC LIMIT ? OFFSET ?",
+        MAX(filter.after_id, last - PUBLIC_DEPTH), filter.state, filter.state, filter.kind, filter.kind,
+        may_be_seen(db, &arena, filter.view), filter.view.limit, filter.view.offset));
     id_list ids = {0};
     FOR_EACH (row, newest)
         LIST_ADD(&arena, ids, row_uint(row, 0));
-    return db_query_json(db, list,
-                         "SELECT f.*, e.error FROM hearsay_feed f JOIN hearsay_events e USING (id)"
-                         " WHERE id IN (?) ORDER BY id",
-                         ids);
+    TRY(db_query_json(db, list,
+                      "SELECT f.*, e.error FROM hearsay_feed f JOIN hearsay_events e USING (id)"
+                      " WHERE id IN (?) ORDER BY id",
+                      ids));
+    if (filter.view.is_public)
+        hide_errors(*list);
+    return 0;
 }
 
 static int require_failed(struct db *db, uint64_t id)
@@ -93,17 +127,32 @@ static int add_sidecar(struct db *db, struct db_value now, json_t *status)
     return 0;
 }
 
-static int add_counts(struct db *db, struct db_value now, json_t *status)
+int feed_tally(struct db *db, struct event_tally *tally)
+{
+    /* Ids commit out of order, so the newest are left out as well as all from the first pending one on. */
+    enum { UNSETTLED = 1000 };
+    struct event_tally fresh;
+    TRY(db_query_int(db, &fresh.up_to,
+                     "SELECT CAST(COALESCE((SELECT MIN(id) FROM hearsay_events WHERE state = 'pending'),"
+                     " (SELECT MAX(id) FROM hearsay_events)) AS SIGNED) - ?",
+                     (int)UNSETTLED));
+    TRY(db_query_int(db, &fresh.done, "SELECT COUNT(*) FROM hearsay_events WHERE state = 'done' AND id <= ?",
+                     fresh.up_to));
+    *tally = fresh;
+    return 0;
+}
+
+static int add_counts(struct db *db, struct db_value now, struct event_tally tally, json_t *status)
 {
     AUTO_JSON json_t *events = NULL, *commands = NULL, *mechanics = NULL;
     TRY(db_query_json(
         db, &events,
         "SELECT (SELECT COUNT(*) FROM hearsay_events WHERE state = 'pending') AS pending,"
-        " (SELECT COUNT(*) FROM hearsay_events WHERE state = 'done') AS done,"
+        " ? + (SELECT COUNT(*) FROM hearsay_events WHERE state = 'done' AND id > ?) AS done,"
         " (SELECT COUNT(*) FROM hearsay_events WHERE state = 'failed') AS failed,"
         " COALESCE((SELECT TIMESTAMPDIFF(SECOND, happened_at, ?) FROM hearsay_events"
         " FORCE INDEX (by_state) WHERE state = 'pending' ORDER BY id LIMIT 1), 0) AS lag_seconds",
-        now));
+        tally.done, tally.up_to, now));
     TRY(db_query_json(
         db, &commands,
         "SELECT COUNT(IF(state = 'pending', 1, NULL)) AS pending,"
@@ -120,12 +169,12 @@ static int add_counts(struct db *db, struct db_value now, json_t *status)
     return 0;
 }
 
-int feed_status(struct db *db, json_t **status)
+int feed_status(struct db *db, struct event_tally tally, json_t **status)
 {
     int64_t now;
     TRY(control_now(db, &now));
     *status = json_pack("{s:s, s:i}", "version", HEARSAY_VERSION, "schema", schema_latest());
     TRY(add_sidecar(db, db_time(now), *status));
     TRY(add_script(db, db_time(now), *status));
-    return add_counts(db, db_time(now), *status);
+    return add_counts(db, db_time(now), tally, *status);
 }

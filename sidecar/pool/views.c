@@ -34,7 +34,7 @@ int pool_is_running(struct db *db, bool *is_running)
     return 0;
 }
 
-int pool_status(struct db *db, int64_t limit, json_t **status)
+int pool_status(struct db *db, struct view view, json_t **status)
 {
     AUTO_JSON json_t *report = NULL, *matches = NULL, *leases = NULL;
     TRY(read_report(db, &report));
@@ -42,10 +42,10 @@ int pool_status(struct db *db, int64_t limit, json_t **status)
         db, &matches,
         "SELECT m.id, profile, state, NULLIF(reason, '') AS reason, bots, lost, tasks, tasks_done, seed,"
         " stop_asked, created_at, ended_at FROM hearsay_pool_matches m JOIN"
-        " ((SELECT id FROM hearsay_pool_matches ORDER BY id DESC LIMIT ?) UNION"
+        " ((SELECT id FROM hearsay_pool_matches ORDER BY id DESC LIMIT ? OFFSET ?) UNION"
         " (SELECT id FROM hearsay_pool_matches WHERE state IN " UNDER_WAY ")) shown ON shown.id = m.id"
         " ORDER BY m.id DESC",
-        limit));
+        view.limit, view.offset));
     TRY(db_query_json(
         db, &leases,
         "SELECT l.bot, c.name, l.match_id AS `match`, l.state, NULLIF(l.worker, '') AS worker, l.epoch,"
@@ -65,8 +65,8 @@ int pool_find_match(struct db *db, int64_t *match)
     TRY(db_query_int(db, match, "SELECT MAX(id) FROM hearsay_pool_matches WHERE ? IN (0, id)", wanted));
     if (*match)
         return 0;
-    return wanted ? errorf(-ENOENT, "there is no match %" PRId64 "; `hearsay pool status` lists them", wanted)
-                  : errorf(-ENOENT, "there has been no match yet");
+    return wanted ? errorf(-ESRCH, "there is no match %" PRId64 "; `hearsay pool status` lists them", wanted)
+                  : errorf(-ESRCH, "there has been no match yet");
 }
 
 struct order_record order_in(const struct row *row)
@@ -98,7 +98,7 @@ const char *order_words(struct arena *arena, const struct order_record *order)
     return arena_printf(arena, "%s %" PRIu64, verb, order->target);
 }
 
-int pool_log(struct db *db, int64_t match, int64_t limit, json_t **commands)
+int pool_log(struct db *db, int64_t match, struct view view, json_t **commands)
 {
     AUTO_ARENA struct arena arena = {0};
     struct rows rows;
@@ -106,10 +106,10 @@ int pool_log(struct db *db, int64_t match, int64_t limit, json_t **commands)
         db, &arena, &rows,
         "SELECT o.verb, o.x, o.y, o.z, o.target, o.amount, o.id, o.match_id AS `match`, o.bot, c.name, o.epoch,"
         " o.version, o.sequence, NULLIF(o.worker, '') AS worker, a.outcome, o.created_at"
-        " FROM (SELECT id FROM hearsay_pool_orders WHERE match_id = ? ORDER BY id DESC LIMIT ?) last"
+        " FROM (SELECT id FROM hearsay_pool_orders WHERE match_id = ? ORDER BY id DESC LIMIT ? OFFSET ?) last"
         " JOIN hearsay_pool_orders o ON o.id = last.id LEFT JOIN hearsay_pool_acks a ON a.order_id = o.id"
         " LEFT JOIN characters c ON c.guid = o.bot ORDER BY o.id",
-        match, limit));
+        match, view.limit, view.offset));
     *commands = rows_json(&rows);
     for (size_t i = 0; i < rows.count; i++) {
         struct order_record order = order_in(&rows.items[i]);
@@ -119,7 +119,7 @@ int pool_log(struct db *db, int64_t match, int64_t limit, json_t **commands)
     return 0;
 }
 
-int pool_stuck(struct db *db, int64_t limit, json_t **places)
+int pool_stuck(struct db *db, struct view view, json_t **places)
 {
     return db_query_json(
         db, places,
@@ -128,6 +128,6 @@ int pool_stuck(struct db *db, int64_t limit, json_t **places)
         " COUNT(IF(remedy = 'give up', 1, NULL)) AS gave_up, MAX(match_id) AS last_match,"
         " MAX(happened_at) AS last_at FROM hearsay_pool_stuck s"
         " GROUP BY map, FLOOR(s.x / ?), FLOOR(s.y / ?) ORDER BY gave_up DESC, times DESC, last_at DESC"
-        " LIMIT ?",
-        (int)PLACE_YARDS, (int)PLACE_YARDS, limit);
+        " LIMIT ? OFFSET ?",
+        (int)PLACE_YARDS, (int)PLACE_YARDS, view.limit, view.offset);
 }

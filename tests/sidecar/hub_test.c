@@ -1,9 +1,9 @@
 /* A hub on real sockets: clients that misbehave, and real workers. */
-#include "sidecar/pool/wire/address.h"
+#include "core/address.h"
+#include "core/token.h"
 #include "sidecar/pool/wire/envelope.h"
 #include "sidecar/pool/wire/hub.h"
 #include "sidecar/pool/wire/stream.h"
-#include "sidecar/pool/wire/token.h"
 #include "tests/sidecar/fixture.h"
 
 #include <netinet/in.h>

@@ -73,6 +73,7 @@ void isolate_from_real_settings(void)
             i++;
     }
     setenv("HEARSAY_CONFIG", "/dev/null", 1);
+    setenv("HEARSAY_WEB_LISTEN", "", 1);
 }
 
 double process_cpu_seconds(struct process process)

@@ -65,7 +65,7 @@ const char *death_json(const char *victim, const char *killer, const char *place
 const char *with(const char *object, const char *member);
 
 /* So that no test can reach the real realm of whoever runs it: drops our and the game's variables, and
- * hides /etc/hearsay/hearsay.conf and ./hearsay.conf behind an empty file. */
+ * hides /etc/hearsay/hearsay.conf and ./hearsay.conf behind an empty file. No sidecar opens a port. */
 void isolate_from_real_settings(void);
 
 /* world.c: the real game data of $WORLD_DATA, loaded once into REAL_WORLD. Without it, this says that

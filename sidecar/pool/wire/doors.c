@@ -71,23 +71,6 @@ static int make_private_folder(const char *path)
     return 0;
 }
 
-static int listen_at(const struct socket_address *address, const char *name)
-{
-    int family = address->bytes.ss_family;
-    int opened = socket(family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    /* Linux gives the file the mode of the socket, so that it is never open to others. */
-    if (opened >= 0 &&
-        (family == AF_UNIX ? fchmod(opened, S_IRUSR | S_IWUSR)
-                           : setsockopt(opened, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int))) == 0 &&
-        bind(opened, (const struct sockaddr *)&address->bytes, address->length) == 0 &&
-        listen(opened, SOMAXCONN) == 0)
-        return opened;
-    error_set("cannot listen on %s: %s", name, strerror(errno));
-    if (opened >= 0)
-        close(opened);
-    return -EIO;
-}
-
 static int open_unix_door(struct doors *doors, bool takes_over)
 {
     if (doors->private_folder)
@@ -96,7 +79,7 @@ static int open_unix_door(struct doors *doors, bool takes_over)
     if (takes_over && lstat(doors->path, &file) == 0 && S_ISSOCK(file.st_mode) && unlink(doors->path) < 0)
         return errorf(-EIO, "cannot take %s over: %s", doors->path, strerror(errno));
     struct door *door = doors->all.items;
-    int opened = listen_at(&door->address, doors->path);
+    int opened = address_listen(&door->address, doors->path);
     TRY(opened);
     if (door->socket >= 0)
         close(door->socket);
@@ -137,7 +120,7 @@ void doors_mend(struct doors *doors)
         bool is_unix = door == doors->all.items;
         if (is_unix ? lstat(doors->path, &file) == 0 || errno != ENOENT : door->socket >= 0)
             continue;
-        int r = is_unix ? open_unix_door(doors, false) : listen_at(&door->address, doors->listen);
+        int r = is_unix ? open_unix_door(doors, false) : address_listen(&door->address, doors->listen);
         if (r >= 0 && !is_unix)
             door->socket = r;
         if (r < 0 && !door->has_warned)

@@ -1,8 +1,8 @@
 /* The sockets that a hub listens on, and the file of the Unix one. */
 #pragma once
 
+#include "core/address.h"
 #include "core/settings.h"
-#include "sidecar/pool/wire/address.h"
 
 struct door {
     int socket; /* -1 while it cannot be had */

@@ -3,9 +3,9 @@
 #include "core/clock.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "core/token.h"
 #include "sidecar/pool/wire/doors.h"
 #include "sidecar/pool/wire/peer.h"
-#include "sidecar/pool/wire/token.h"
 
 #include <netdb.h>
 #include <sys/epoll.h>

@@ -3,8 +3,8 @@
 #include "core/clock.h"
 #include "core/error.h"
 #include "core/log.h"
+#include "core/token.h"
 #include "sidecar/pool/wire/envelope.h"
-#include "sidecar/pool/wire/token.h"
 
 #include <stdio.h>
 

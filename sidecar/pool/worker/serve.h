@@ -1,7 +1,7 @@
 /* `hearsay worker`: the process round worker.h, with a real socket and a real clock. */
 #pragma once
 
-#include "sidecar/pool/wire/address.h"
+#include "core/address.h"
 #include "sidecar/pool/worker/worker.h"
 
 /* The caller sets the worker's identity, token and capacity; `name` is the address as it was typed. Succeeds

@@ -1,4 +1,4 @@
-/* The secret that a worker shows on TCP. No message repeats any of it. */
+/* The secret that a worker or a visitor shows. No message repeats any of it. */
 #pragma once
 
 #include "core/arena.h"

@@ -1,4 +1,4 @@
-/* Where a coordinator listens: `unix:PATH`, `HOST:PORT` or `[IPV6]:PORT`. */
+/* Where we listen: `unix:PATH`, `HOST:PORT` or `[IPV6]:PORT`. */
 #pragma once
 
 #include "core/list.h"
@@ -24,6 +24,9 @@ MUST_CHECK int address_parse(struct arena *arena, const char *text, struct addre
 /* At least one, each once. It may wait for a name server. */
 MUST_CHECK int address_resolve(struct arena *arena, const struct address *address,
                                socket_address_list *found);
+
+/* A listening socket that does not block. `name` is for the error. */
+MUST_CHECK int address_listen(const struct socket_address *address, const char *name);
 
 /* A connected socket that does not block. Each of the host's addresses gets `patience` milliseconds, or until
  * the descriptor `interruption` can be read. */

@@ -1,4 +1,4 @@
-#include "sidecar/pool/wire/token.h"
+#include "core/token.h"
 
 #include "core/error.h"
 #include "core/file.h"

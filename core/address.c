@@ -1,10 +1,11 @@
-#include "sidecar/pool/wire/address.h"
+#include "core/address.h"
 
 #include "core/error.h"
 #include "core/text.h"
 
 #include <netdb.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -89,4 +90,21 @@ int address_connect(const struct address *address, int64_t patience, int interru
             close(opened);
     }
     return errorf(-ECONNREFUSED, "%s", strerror(failure));
+}
+
+int address_listen(const struct socket_address *address, const char *name)
+{
+    int family = address->bytes.ss_family;
+    int opened = socket(family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    /* Linux gives the file the mode of the socket, so that it is never open to others. */
+    if (opened >= 0 &&
+        (family == AF_UNIX ? fchmod(opened, S_IRUSR | S_IWUSR)
+                           : setsockopt(opened, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int))) == 0 &&
+        bind(opened, (const struct sockaddr *)&address->bytes, address->length) == 0 &&
+        listen(opened, SOMAXCONN) == 0)
+        return opened;
+    error_set("cannot listen on %s: %s", name, strerror(errno));
+    if (opened >= 0)
+        close(opened);
+    return -EIO;
 }

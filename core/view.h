@@ -1,0 +1,25 @@
+/* Which part of a list is wanted, and for whom. The command line and the dashboard share the code that makes
+ * their JSON, and differ only in this. */
+#pragma once
+
+#include "core/base.h"
+
+#include <jansson.h>
+
+struct view {
+    /* A list that runs oldest first counts these from its newest. */
+    int64_t limit, offset;
+
+    /* Leaves out secrets, whispers, party chat and `.hs` lines. */
+    bool is_public;
+};
+
+#define ADMIN_VIEW(most) ((struct view){.limit = (most)})
+#define WHOLE_VIEW ADMIN_VIEW(INT64_MAX)
+
+/* For a list that is short enough to be made whole. */
+void view_cut(struct view view, json_t *list);
+void view_cut_from_end(struct view view, json_t *list);
+
+/* A member by its keys with dots between, such as "events.pending". NULL if there is none. */
+json_t *json_at(const json_t *object, const char *path);

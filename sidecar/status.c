@@ -1,0 +1,82 @@
+#include "sidecar/status.h"
+
+#include "core/clock.h"
+#include "core/hot.h"
+#include "core/units.h"
+#include "knowledge/world/world.h"
+#include "sidecar/dialogue/views.h"
+
+static json_t *zones(struct arena *arena, const struct settings *settings, struct view view)
+{
+    int r = world_check_files(settings->realm_data_dir);
+    const char *note = "no DBC files under realm.data_dir, so answers leave zones out";
+    if (r < 0)
+        note = view.is_public ? "the game's DBC files cannot be read" : text_plain(arena, error_message());
+    else if (r)
+        note = "named from the game's DBC files";
+    return json_pack("{s:b, s:s}", "named", r > 0, "note", note);
+}
+
+static json_t *redis(const struct settings *settings)
+{
+    if (!*settings->redis_url)
+        return json_null();
+    __attribute__((cleanup(hot_close))) struct hot *hot = NULL;
+    return json_pack("{s:b}", "ok", hot_open(settings->redis_url, &hot) >= 0 && hot_check(hot) >= 0);
+}
+
+static int64_t number_at(const json_t *status, const char *path)
+{
+    return json_integer_value(json_at(status, path));
+}
+
+static void add_cause(json_t *causes, const char *cause, const char *words)
+{
+    json_array_append_new(causes, json_pack("{s:s, s:s}", "cause", cause, "words", words));
+}
+
+static json_t *causes_of_quiet(struct arena *arena, const struct settings *settings, const json_t *status)
+{
+    json_t *causes = json_array();
+    int64_t silence = number_at(status, "script.silent_seconds"),
+            lag = number_at(status, "events.lag_seconds") * SECOND;
+    int64_t budget = number_at(status, "script.counters.budget"),
+            used = number_at(status, "script.counters.budget_used");
+    if (!json_is_true(json_at(status, "sidecar.running")))
+        add_cause(causes, "sidecar", "No sidecar is handling events.");
+    if (json_is_null(json_at(status, "script")))
+        add_cause(causes, "script", "The game's script has never been heard from.");
+    else if (silence > SILENT_SECONDS)
+        add_cause(
+            causes, "script",
+            arena_printf(arena, "The game has been silent for %s.", duration_words(arena, silence * SECOND)));
+    else if (!number_at(status, "script.humans"))
+        add_cause(causes, "nobody",
+                  "No human is online, so bots say nothing and only notable deeds are recorded.");
+    else if (budget && used >= budget)
+        add_cause(causes, "cap", "The write cap is reached, so the script is leaving events out.");
+    if (lag > settings->feed_speech_expiry)
+        add_cause(causes, "lag",
+                  arena_printf(arena, "The feed is %s behind, and lines that late are dropped.",
+                               duration_words(arena, lag)));
+    if (!settings->chat_enabled)
+        add_cause(causes, "chat", "chat.enabled is off, so bots do not answer.");
+    if (!settings->director_enabled)
+        add_cause(causes, "director", "director.enabled is off, so bots do not talk to each other.");
+    return causes;
+}
+
+int realm_status(struct db *db, const struct settings *settings, struct view view, struct event_tally tally,
+                 json_t **status)
+{
+    AUTO_ARENA struct arena arena = {0};
+    AUTO_JSON json_t *dialogue = NULL;
+    TRY(feed_status(db, tally, status));
+    TRY(dialogue_status(db, settings, &dialogue));
+    if (view.is_public && json_is_string(json_at(dialogue, "model.outage")))
+        json_object_set_new(json_at(dialogue, "model"), "outage", json_string("it does not answer"));
+    json_object_set_new(*status, "zones", zones(&arena, settings, view));
+    json_object_set(*status, "dialogue", dialogue);
+    json_object_set_new(*status, "redis", redis(settings));
+    return json_object_set_new(*status, "quiet", causes_of_quiet(&arena, settings, *status));
+}

@@ -1,0 +1,30 @@
+#include "sidecar/web/exchange.h"
+
+#include "core/rows.h"
+#include "core/text.h"
+
+const char *parameter(const struct web_request *request, const char *name)
+{
+    FOR_EACH (given, request->parameters)
+        if (text_equal(given->name, name))
+            return given->value;
+    return NULL;
+}
+
+struct web_reply json_reply(struct arena *arena, unsigned status, const json_t *value)
+{
+    return (struct web_reply){.status = status, .type = "application/json", .body = json_text(arena, value)};
+}
+
+struct web_reply refusal(struct arena *arena, unsigned status, const char *words)
+{
+    AUTO_JSON json_t *error = json_pack("{s:s}", "error", text_plain(arena, words));
+    return json_reply(arena, status, error);
+}
+
+struct web_reply with_header(struct web_reply reply, const char *header, const char *value)
+{
+    reply.header = header;
+    reply.value = value;
+    return reply;
+}

@@ -1,0 +1,17 @@
+/* The dashboard, /metrics and /healthz: a thread with a connection of its own, that only reads. */
+#pragma once
+
+#include "core/settings.h"
+#include "sidecar/feed/feed.h"
+
+struct web;
+
+#define AUTO_WEB __attribute__((cleanup(web_stop)))
+
+/* Whatever keeps it from listening is logged, and stops nothing else; a port that is taken is tried again.
+ * The settings must outlive it. */
+struct web *web_start(const struct settings *settings);
+void web_stop(struct web **stopped);
+
+/* For the metrics. `web` may be NULL. */
+void web_note_feed(struct web *web, const struct feed *feed, bool is_leading);
