@@ -93,7 +93,7 @@ local function follow(lease)
         local player = steered_player(bot)
         verbs.stop(bot, player)
         if player and match ~= 0 and match ~= bot.fence.match then
-            party.leave_pools(current.holds:kept(bot.guid), player)
+            party.leave_pools(current.holds, current.holds:kept(bot.guid), player)
         end
     end
 end

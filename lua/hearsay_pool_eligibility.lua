@@ -54,8 +54,11 @@ local function is_on_humans_account(player)
     return false
 end
 
--- The engine shows nothing of a member who is offline, so one passes for a bot only if the pool has held it.
-local function has_human(group, holds)
+---The engine shows nothing of a member who is offline, so one passes for a bot only if the pool has held it.
+---@param group Group
+---@param holds Holds
+---@return boolean
+function eligibility.may_have_human(group, holds)
     local unknown, is_online = group:GetMembersCount(), {}
     for _, member in ipairs(group:GetMembers()) do
         if not humans.is_bot(member) then
@@ -64,7 +67,7 @@ local function has_human(group, holds)
         unknown, is_online[member:GetGUIDLow()] = unknown - 1, true
     end
     for bot in pairs(unknown > 0 and holds.by_bot or {}) do
-        if not is_online[bot] and group:IsMember(GetPlayerGUID(bot)) then
+        if not is_online[bot] and not humans.is_online(bot) and group:IsMember(GetPlayerGUID(bot)) then
             unknown = unknown - 1
         end
     end
@@ -94,7 +97,7 @@ function eligibility.bar(player, holds)
         return "busy"
     end
     local group = player:GetGroup()
-    if group and has_human(group, holds) then
+    if group and eligibility.may_have_human(group, holds) then
         return "human_party"
     elseif holds:kept(player:GetGUIDLow()) then
         return nil

@@ -1,4 +1,6 @@
 -- Bots' parties, and which of them the pool formed. Leaving can disband a group, so none is kept across that.
+local eligibility = require("hearsay_pool_eligibility")
+
 local party = {}
 
 local MOST_MEMBERS = 5
@@ -14,14 +16,19 @@ function party.of(player)
     return GetGUIDLow(group:GetGUID()), GetGUIDLow(group:GetLeaderGUID())
 end
 
----Any other party is the bot's own affair.
+---Any other party is the bot's own affair. The id alone does not tell: humans join, and the game reuses ids.
+---@param holds Holds
 ---@param hold Hold
 ---@param player Player
-function party.leave_pools(hold, player)
-    if hold.party ~= 0 and party.of(player) == hold.party then
+---@return boolean has_left
+function party.leave_pools(holds, hold, player)
+    local is_pools = hold.party ~= 0 and party.of(player) == hold.party and eligibility.is_engine_able()
+        and not eligibility.may_have_human(player:GetGroup(), holds)
+    if is_pools then
         player:RemoveFromGroup()
     end
     hold.party = 0
+    return is_pools
 end
 
 ---@param holds Holds

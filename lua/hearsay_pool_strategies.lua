@@ -127,10 +127,10 @@ local function corrections(saved, seen)
 end
 
 -- Even a table that looks right proves nothing until every earlier whisper has had time to run.
-local function restore(hold, player, now, seen)
+local function restore(holds, hold, player, now, seen)
     local round = hold.restoring and hold.restoring.rounds or 0
     hold.restoring = { rounds = round + 1, next_at = now + ROUND_MS }
-    party.leave_pools(hold, player)
+    party.leave_pools(holds, hold, player)
     if round >= MOST_ROUNDS then
         hold.saved = not seen and hold.saved -- if it has refused its own, its defaults must do
         log.problem("the pool", player:GetName() .. " has not got its strategies back yet; still trying")
@@ -174,7 +174,7 @@ function strategies.tend(holds)
         if hold.phase == "kept" then
             log.attempt("taking a bot", tame, hold, player, now, (is_due or nil) and seen)
         elseif is_due then
-            log.attempt("giving a bot back", restore, hold, player, now, seen)
+            log.attempt("giving a bot back", restore, holds, hold, player, now, seen)
         end
     end
 end

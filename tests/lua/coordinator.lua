@@ -42,6 +42,18 @@ function Coordinator.with_held_bot(options, fields, settings)
     return pool, realm, bot
 end
 
+-- The same, with three held bots in a party that the pool formed. The first leads.
+function Coordinator.with_party(options, settings)
+    local pool, realm, leader = Coordinator.with_held_bot(options, nil, settings)
+    local bots = { leader }
+    for index, name in ipairs({ "Cade", "Dara" }) do
+        bots[index + 1] = realm:add_playerbot(name, Coordinator.at(0, index))
+        pool:hold(bots[index + 1])
+        assert(pool:order(bots[index + 1], "party", { target = leader }) == "accepted")
+    end
+    return pool, realm, bots
+end
+
 -- The script sees it within 5 s.
 function Coordinator:set(key, value)
     self.realm.db:run("REPLACE INTO hearsay_control (name, value) VALUES (?, ?)", "script.pool." .. key,

@@ -238,3 +238,41 @@ test("an engine that lacks a call holds nobody", function()
     pool:await(bot, "standing", "unable")
     equal({ pool:hold_count(), realm:count_in_log("lacks MoveTo") }, { 0, 1 })
 end)
+
+local JOININGS = {
+    ["a human joins"] = function() end,
+    ["a human joins and logs out"] = function(pool, _, ada)
+        pool.realm:logout(ada)
+    end,
+    ["a human joins as another match takes its bots"] = function(pool, bots)
+        for _, bot in ipairs(bots) do
+            pool:lease(bot, { match = 2 })
+        end
+    end,
+}
+for name, sequel in pairs(JOININGS) do
+    test("the pool's party is left whole when " .. name, function()
+        local pool, realm, bots = Coordinator.with_party()
+        local ada, group = realm:add_human("Ada"), bots[1].group
+        realm.world:join(group, ada)
+        sequel(pool, bots, ada)
+        pool:await_no_holds()
+        equal({ #group.members, ada.group == group }, { 4, true })
+    end)
+end
+
+test("an owed bot stays in a human's party that has the id of the pool's", function()
+    local pool, realm, bots = Coordinator.with_party()
+    local late, id = bots[3], bots[3].group.guid
+    realm:logout(late)
+    for _, bot in ipairs(bots) do
+        pool:release(bot)
+    end
+    realm:run(4000)
+    equal(late.group, nil)
+    realm.world.last_group = id - 1
+    local group = realm.world:form_group({ realm:add_human("Ada"), late })
+    realm:login(late)
+    pool:await_no_holds()
+    equal({ group.guid, late.group == group }, { id, true })
+end)
