@@ -25,6 +25,7 @@ local IDLE_INTERVAL_MS = 1000
 ---@field fence Fence
 ---@field lease Lease|nil while one is live
 ---@field bar string|nil why the pool may not have it
+---@field lost_to string|nil the bar that cost the pool its hold in this epoch
 ---@field activity Activity|nil
 ---@field target integer|nil
 ---@field looted table<integer, boolean> the corpses that it has tried to collect from
@@ -68,7 +69,7 @@ end
 local function review(bot)
     local holds, player = current.holds, humans.find_player(bot.guid)
     local hold, is_wanted = holds:kept(bot.guid), bot.lease and bot.lease.held
-    bot.bar = current.is_abandoned and "abandoned" or eligibility.bar(player, holds)
+    bot.bar = current.is_abandoned and "abandoned" or bot.lost_to or eligibility.bar(player, holds)
     if is_wanted and not bot.bar and holds.kept_count + (hold and 0 or 1) > settings.pool.max_bots then
         bot.bar = "full"
     end
@@ -78,6 +79,8 @@ local function review(bot)
         verbs.stop(bot, steered_player(bot))
         holds:release(hold)
         bot.looted = {}
+        -- A bar may pass before any snapshot has told of it. Abandonment the coordinator knows of itself.
+        bot.lost_to = is_wanted and bot.bar ~= "abandoned" and bot.bar or nil
     elseif not hold and is_wanted and not bot.bar and bot.fence.is_open then
         holds:keep(bot.guid)
     end
@@ -91,6 +94,7 @@ local function follow(lease)
     fence.follow(bot.fence, lease, current.boot.id)
     if bot.fence.epoch ~= epoch then
         local player = steered_player(bot)
+        bot.lost_to = nil
         verbs.stop(bot, player)
         if player and match ~= 0 and match ~= bot.fence.match then
             party.leave_pools(current.holds, current.holds:kept(bot.guid), player)
@@ -165,7 +169,7 @@ end
 -- The player is looked up afresh: an order may just have sent it off its map.
 local function steer_and_describe(bot, watch, wants_snapshot)
     local player = not current.is_abandoned and humans.find_player(bot.guid) or nil
-    local standing = (player or current.is_abandoned) and standing_of(bot) or "offline"
+    local standing = (player or current.is_abandoned or bot.lost_to) and standing_of(bot) or "offline"
     if standing == "held" then
         verbs.continue(scene_of(bot, player, watch))
     end

@@ -276,3 +276,25 @@ test("an owed bot stays in a human's party that has the id of the pool's", funct
     pool:await_no_holds()
     equal({ group.guid, late.group == group }, { id, true })
 end)
+
+test("a bar that passes between two snapshots is still told, and lasts until the next epoch", function()
+    local pool, realm, bot = Coordinator.with_held_bot(nil, nil, { snapshot_interval = 5000 })
+    local group = realm.world:form_group({ realm:add_human("Ada"), bot })
+    realm:run(600)
+    realm.world:disband(group)
+    equal(pool:order(bot, "wait"), "no_lease")
+    pool:await(bot, "standing", "human_party")
+    expect_back(pool, bot, nil)
+    realm:logout(bot)
+    realm:run(6000)
+    equal(pool:snapshot(bot).standing, "human_party")
+    equal(pool:hold(realm:login(bot)).epoch, 2)
+end)
+
+test("an abandoned bot is taken again in the same epoch when the coordinator is back", function()
+    local pool, _, bot = Coordinator.with_held_bot(nil, nil, { abandon_after = 5000 })
+    pool.is_gone = true
+    pool:await(bot, "standing", "abandoned")
+    pool.is_gone = false
+    equal(pool:await(bot, "standing", "held").epoch, 1)
+end)
