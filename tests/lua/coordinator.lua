@@ -73,8 +73,10 @@ function Coordinator:lease(bot, fields)
     local lease = { match = fields.match or 1, epoch = self.last_epoch, sequence = 0,
         version = self.leases[bot] and self.leases[bot].version or 0 }
     self.leases[bot] = lease
-    self.realm.db:run("REPLACE INTO hearsay_pool_leases VALUES"
-        .. " (?, ?, 0, 'Running', 1, ?, 0, ?, ?, ?, '', 0, 0, '', NULL, NULL, NULL, 0, 0, 0, 0, '')",
+    self.realm.db:run("REPLACE INTO hearsay_pool_leases SET bot = ?, match_id = ?, held = ?, epoch = ?,"
+        .. " server = ?, version = ?, slot = 0, state = 'Running', live = 1, revision = 0, worker = '',"
+        .. " session = 0, tasks_done = 0, notes = '', watch = 0, watch_x = 0, watch_y = 0, watch_yards = 0,"
+        .. " watch_entries = ''",
         bot.guid, lease.match, fields.held == false and 0 or 1, lease.epoch, fields.server or self:server(),
         lease.version)
     return lease
