@@ -27,6 +27,7 @@ local IDLE_INTERVAL_MS = 1000
 ---@field bar string|nil why the pool may not have it
 ---@field lost_to string|nil the bar that cost the pool its hold in this epoch
 ---@field activity Activity|nil
+---@field rests_at {x: number, y: number}|nil where it was when it last had nowhere to go
 ---@field target integer|nil
 ---@field looted table<integer, boolean> the corpses that it has tried to collect from
 

@@ -12,6 +12,7 @@ local sql = require("hearsay_pool_sql")
 ---@field is_touched boolean|nil whether its strategies may have been changed
 ---@field taming Taming|nil
 ---@field restoring Restoring|nil
+---@field doubt Doubt|nil
 ---@field token string
 ---@field writing {at: number, tries: integer}|nil while the table may differ
 
@@ -61,7 +62,7 @@ end
 ---@return Hold
 function Holds:keep(bot)
     local hold = self.by_bot[bot] or { bot = bot, party = 0 }
-    hold.phase, hold.is_recorded, hold.taming, hold.restoring = "kept", false, nil, nil
+    hold.phase, hold.is_recorded, hold.taming, hold.restoring, hold.doubt = "kept", false, nil, nil, nil
     self.by_bot[bot], self.kept_count = hold, self.kept_count + 1
     self:revise(hold)
     return hold
@@ -69,7 +70,7 @@ end
 
 ---@param hold Hold one that is kept
 function Holds:release(hold)
-    hold.phase, hold.writing = "owed", nil
+    hold.phase, hold.writing, hold.doubt = "owed", nil, nil
     self.kept_count = self.kept_count - 1
     if not hold.is_touched then
         Holds.settle(hold)

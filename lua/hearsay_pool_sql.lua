@@ -190,7 +190,10 @@ function sql.delete_holds(holds)
         .. list(tokens, quoted), "pool")
 end
 
----@alias Saved {co: string?, nc: string?} a bot's strategies in and out of combat, as "+a,+b"
+---@class Saved a bot's strategies in and out of combat, as "+a,+b"
+---@field co string|nil
+---@field nc string|nil
+---@field is_mixed boolean|nil whether it has rows of two different saves
 
 ---What playerbots has saved for these bots. Its table is not ours, so it is probed every time.
 ---@param bots integer[]
@@ -213,7 +216,9 @@ function sql.saved_strategies(bots)
         saved[bot] = {}
     end
     for _, row in ipairs(rows or {}) do
-        saved[row.guid][row.kind] = row.strategies
+        local own = saved[row.guid]
+        own.is_mixed = own.is_mixed or (own[row.kind] or row.strategies) ~= row.strategies or nil
+        own[row.kind] = row.strategies
     end
     return rows and saved
 end

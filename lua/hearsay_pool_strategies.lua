@@ -1,6 +1,7 @@
 -- Takes from a held bot the strategies that would lead it away, and gives them back. Both are whispers from
 -- the bot to itself, which run on a later tick of its AI and report nothing. Where playerbots' table of saved
 -- strategies can be read, that shows the result; elsewhere only time and repetition stand for it.
+-- Playerbots rewrites a bot's rows once for each name in a whisper, so names are spent sparingly.
 local Holds = require("hearsay_pool_holds")
 local clock = require("hearsay_clock")
 local engine = require("hearsay_engine")
@@ -14,30 +15,58 @@ local strategies = {}
 -- Neither `loot` nor `gather`: a random bot with a leader refuses any change that names them.
 local WILFUL = { "grind", "new rpg", "rpg", "move random", "travel", "explore", "follow", "stay", "guard",
     "runaway", "return", "bg", "lfg", "group", "duel", "start duel", "pvp" }
-local TAME, RESET = "nc -" .. table.concat(WILFUL, ",-"), "reset botAI"
+-- Those that a reset may bring back.
+local WILFUL_BY_DEFAULT = { "grind", "new rpg", "rpg", "move random", "follow", "bg", "lfg", "group", "duel",
+    "start duel", "pvp" }
+-- Any one name makes the AI save all that it runs on, which a reset does not.
+local TAKING_PROBE, GIVING_PROBE = { "follow" }, "nc +chat"
+local RESET = "reset botAI"
 
 local EVERY_LANGUAGE = 0
 local LONGEST_WHISPER = 255
 
--- Playerbots resets a bot's strategies on many occasions, most often just after its party has changed.
-local SHORTEST_REMINDER_MS, LONGEST_REMINDER_MS = 500, 16000
+local SLOWEST_AI_MS = 12000 -- the AI of a bot that is far from every human may tick only once in 10 s
+local GATHERING_MS = 500 -- for further changes, and for the reset that follows them
+local SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS = 2000, 16000
 local UNSEEN_TAMING_MS = 1000
+local LOOK_MS, LOOKING_MS = 1000, 30000
+
+local LEAST_LOOKS, EMPTY_FOR_MS, BROKEN_FOR_MS = 5, 1000, 10000
 
 local ROUND_MS = 3000
-local SETTLING_ROUNDS = 4 -- the AI of a bot that is far from every human may tick only once in 10 s
+local SETTLING_ROUNDS = 4 -- these outlast the slowest AI
 local MOST_ROUNDS = 20
+
+---@class Pace a pause that doubles for as long as it is needed
+---@field ends_at number
+---@field pause number
 
 ---@class Taming
 ---@field since number the first whisper
----@field remind_at number
----@field pause number
+---@field whispered_at number the last
+---@field looked_at number
 ---@field circumstances string
+---@field check_at number|nil after a change of circumstances
+---@field recheck_at number|nil
+---@field retries Pace
+---@field drifts Pace
+---@field has_drifted boolean|nil
+---@field is_blind boolean|nil whether the table is out of sight
+---@field wilful string[]|nil those that the table last showed
+---@field was_wild boolean|nil whether the table has shown anything but a tame bot
 ---@field is_done boolean|nil
 ---@field has_halted boolean|nil
 
 ---@class Restoring
 ---@field rounds integer
 ---@field next_at number
+---@field said string|nil the last whispers
+---@field said_in integer|nil their round
+
+---@class Doubt a run of equal readings that are not a whole save
+---@field text string
+---@field since number
+---@field looks integer
 
 ---Fires hook 19, which passes over a bot's lines.
 ---@param player Player
@@ -64,35 +93,135 @@ local function wilful_in(saved)
     return found
 end
 
--- Taking
-
-local function remind(hold, player, now)
-    local id, leader = party.of(player)
-    local circumstances = table.concat({ id, leader, player:GetLevel(), tostring(player:IsAlive()) }, " ")
-    local taming = hold.taming or { since = now, remind_at = now, pause = SHORTEST_REMINDER_MS * 4 }
-    if hold.taming and taming.circumstances ~= circumstances then
-        taming.remind_at, taming.pause = now, SHORTEST_REMINDER_MS
+-- A save deletes the rows and inserts them one by one, with no transaction. So no rows, or only some, are
+-- believed only if they last. What a crash left half written comes back as `is_broken`, without its content.
+local function believed(hold, seen, now)
+    if seen.co and seen.nc and not seen.is_mixed then
+        hold.doubt = nil
+        return seen
     end
-    hold.taming, taming.circumstances = taming, circumstances
-    if now >= taming.remind_at then
-        taming.remind_at, taming.pause = now + taming.pause, math.min(taming.pause * 2, LONGEST_REMINDER_MS)
-        hold.is_touched = true
-        strategies.whisper(player, TAME)
+    local text, is_empty = tostring(seen.co) .. "\n" .. tostring(seen.nc), not next(seen)
+    local doubt = hold.doubt and hold.doubt.text == text and hold.doubt
+        or { text = text, since = now, looks = 0 }
+    hold.doubt, doubt.looks = doubt, doubt.looks + 1
+    if doubt.looks >= LEAST_LOOKS and now - doubt.since >= (is_empty and EMPTY_FOR_MS or BROKEN_FOR_MS) then
+        return { is_broken = not is_empty or nil }
     end
 end
 
----@param seen Saved|false|nil false if the table is out of sight, nil if it was not read
+-- Taking
+
+local function new_pace()
+    return { ends_at = -math.huge, pause = 0 }
+end
+
+local function take_turn(pace, now)
+    if now < pace.ends_at then
+        return false
+    end
+    local is_afresh = now - pace.ends_at > LONGEST_PAUSE_MS
+    pace.pause = is_afresh and SHORTEST_PAUSE_MS or math.min(pace.pause * 2, LONGEST_PAUSE_MS)
+    pace.ends_at = now + pace.pause
+    return true
+end
+
+local function circumstances_of(player)
+    local id, leader = party.of(player)
+    return table.concat({ id, leader, player:GetLevel(), tostring(player:IsAlive()) }, " ")
+end
+
+local function take_away(hold, player, now, names)
+    hold.is_touched, hold.taming.whispered_at = true, now
+    strategies.whisper(player, "nc -" .. table.concat(names, ",-"))
+end
+
+local function begin_taming(hold, player, now, seen)
+    local taming = { since = now, looked_at = now, circumstances = circumstances_of(player),
+        retries = new_pace(), drifts = new_pace(), is_blind = seen == false }
+    local wilful = wilful_in(seen and seen.nc)
+    hold.taming, taming.was_wild = taming, wilful[1] ~= nil or seen and not seen.nc
+    if wilful[1] or taming.is_blind then
+        take_turn(taming.retries, now)
+    end
+    take_away(hold, player, now, taming.is_blind and WILFUL or wilful[1] and wilful or TAKING_PROBE)
+end
+
+local function take_in(taming, now, seen)
+    local has_waited = now - taming.since >= UNSEEN_TAMING_MS
+    taming.looked_at, taming.is_blind = now, seen == false
+    taming.wilful = seen and seen.nc and wilful_in(seen.nc) or nil
+    local is_tame = taming.wilful and not taming.wilful[1]
+    if is_tame and taming.was_wild then
+        -- The last whisper worked, so the next need not wait longer than the first did.
+        taming.retries.pause = SHORTEST_PAUSE_MS / 2
+    end
+    taming.is_done = taming.is_done or is_tame and (taming.was_wild or has_waited)
+        or taming.is_blind and has_waited
+    taming.was_wild = not is_tame
+end
+
+-- Playerbots resets a bot's strategies on many occasions, most often just after its party has changed.
+-- A slow AI may run the first check and then the reset in one tick, hence the second.
+local function is_check_due(taming, player, now)
+    local circumstances = circumstances_of(player)
+    if circumstances ~= taming.circumstances then
+        taming.circumstances, taming.recheck_at = circumstances, now + SLOWEST_AI_MS
+        taming.check_at = taming.check_at or math.max(now + GATHERING_MS, taming.whispered_at + LOOK_MS)
+    end
+    for _, key in ipairs({ "check_at", "recheck_at" }) do
+        if taming[key] and now >= taming[key] then
+            taming[key] = nil
+            return true
+        end
+    end
+    return false
+end
+
+local function names_to_take(taming, player, now, has_news)
+    local is_due, has_drifted = is_check_due(taming, player, now), taming.has_drifted
+    taming.has_drifted = nil
+    if not taming.is_blind and taming.looked_at <= taming.whispered_at
+        and now - taming.whispered_at >= 2 * SHORTEST_PAUSE_MS then
+        -- While the table gives no answer, the worst is assumed.
+        return take_turn(taming.retries, now) and WILFUL_BY_DEFAULT or nil
+    elseif taming.wilful and taming.wilful[1] then
+        return (is_due or has_news and take_turn(taming.retries, now)) and taming.wilful or nil
+    elseif not (taming.wilful or taming.is_blind) and (taming.was_wild or not taming.is_done) then
+        -- The probe has not shown, or a reset has erased the rows. Naming all spares a slow AI a second tick.
+        local is_late = now - taming.whispered_at >= SHORTEST_PAUSE_MS
+        return is_due and TAKING_PROBE
+            or is_late and take_turn(taming.retries, now) and WILFUL_BY_DEFAULT or nil
+    elseif is_due then
+        return taming.is_blind and WILFUL_BY_DEFAULT or TAKING_PROBE
+    elseif has_drifted and not taming.check_at and now - taming.whispered_at >= LOOK_MS
+        and take_turn(taming.drifts, now) then
+        return not taming.is_blind and TAKING_PROBE
+            or taming.drifts.pause > SHORTEST_PAUSE_MS and WILFUL or WILFUL_BY_DEFAULT
+    end
+end
+
+---@param seen Saved|false|nil false if the table is out of sight, nil if it was not read or not believed
 local function tame(hold, player, now, seen)
+    local taming = hold.taming
     if hold.saved == nil and seen ~= nil then
-        hold.saved = seen and seen.co and seen.nc and seen or false
-    elseif hold.taming and seen then
-        hold.taming.is_done = seen.nc ~= nil and not wilful_in(seen.nc)[1]
-    elseif hold.taming and seen == false then
-        hold.taming.is_done = now - hold.taming.since >= UNSEEN_TAMING_MS
+        hold.saved = seen and seen.nc and seen or false
+    elseif taming then
+        if seen ~= nil then
+            take_in(taming, now, seen)
+        end
+        local names = names_to_take(taming, player, now, seen ~= nil)
+        if names then
+            take_away(hold, player, now, names)
+        end
+    elseif hold.is_recorded and seen ~= nil then
+        begin_taming(hold, player, now, seen)
     end
-    if hold.is_recorded then
-        remind(hold, player, now)
-    end
+end
+
+---To be called when a bot moves as the pool has not told it to, which is all that shows of some resets.
+---@param hold Hold one that is tamed
+function strategies.note_drift(hold)
+    hold.taming.has_drifted = true
 end
 
 -- Giving back
@@ -118,6 +247,8 @@ local function corrections(saved, seen)
         return { (not seen or next(seen)) and RESET or nil }
     elseif not seen then
         return { correction("nc", wilful_in(saved.nc), {}) }
+    elseif not seen.nc then
+        return { GIVING_PROBE }
     end
     local orders = {}
     for _, kind in ipairs({ "co", "nc" }) do
@@ -127,30 +258,48 @@ local function corrections(saved, seen)
 end
 
 -- Even a table that looks right proves nothing until every earlier whisper has had time to run.
-local function restore(holds, hold, player, now, seen)
-    local round = hold.restoring and hold.restoring.rounds or 0
-    hold.restoring = { rounds = round + 1, next_at = now + ROUND_MS }
-    party.leave_pools(holds, hold, player)
+local function restore(holds, hold, player, now, read)
+    local restoring = hold.restoring or { rounds = 0, next_at = now }
+    local round, seen = restoring.rounds, read and believed(hold, read, now)
+    hold.restoring = restoring
+    -- Leaving a party resets the AI, which would undo a whisper of this round.
+    if party.leave_pools(holds, hold, player) and read then
+        hold.doubt, restoring.next_at = nil, now + LOOK_MS
+        return
+    elseif read and not seen then
+        return
+    end
+    restoring.rounds, restoring.next_at = round + 1, now + ROUND_MS
     if round >= MOST_ROUNDS then
         hold.saved = not seen and hold.saved -- if it has refused its own, its defaults must do
         log.problem("the pool", player:GetName() .. " has not got its strategies back yet; still trying")
     end
     local orders = corrections(hold.saved, seen)
+    local said = table.concat(orders, "\n")
     if seen and not orders[1] and round >= SETTLING_ROUNDS
         or seen == false and round >= 2 * SETTLING_ROUNDS then
         Holds.settle(hold)
-    elseif seen or round % SETTLING_ROUNDS == 0 then
+    elseif said ~= restoring.said or round - restoring.said_in >= SETTLING_ROUNDS then
+        restoring.said, restoring.said_in = said, round
         for _, order in ipairs(orders) do
+            hold.doubt = nil
             strategies.whisper(player, order)
         end
     end
 end
 
 local function needs_a_look(hold, now)
+    local taming = hold.taming
     if hold.phase == "owed" then
         return not hold.restoring or now >= hold.restoring.next_at
+    elseif not taming then
+        return hold.saved == nil or hold.is_recorded
+    elseif not taming.is_done then
+        return true
     end
-    return hold.saved == nil or hold.taming ~= nil and not hold.taming.is_done
+    local age = now - taming.whispered_at
+    return not taming.is_blind and (age < SHORTEST_PAUSE_MS
+        or now - taming.looked_at >= LOOK_MS and (age < LOOKING_MS or taming.was_wild))
 end
 
 ---Takes each hold a step further. One whose bot is away, or is being played by a human, starts again later.
@@ -164,7 +313,7 @@ function strategies.tend(holds)
             present[hold] = player
             to_look_up[#to_look_up + 1] = needs_a_look(hold, now) and bot or nil
         else
-            hold.taming, hold.restoring = nil, nil
+            hold.taming, hold.restoring, hold.doubt = nil, nil, nil
         end
     end
     local store = to_look_up[1] and sql.saved_strategies(to_look_up)
@@ -172,7 +321,8 @@ function strategies.tend(holds)
         local is_due = needs_a_look(hold, now)
         local seen = store and store[hold.bot]
         if hold.phase == "kept" then
-            log.attempt("taking a bot", tame, hold, player, now, (is_due or nil) and seen)
+            seen = (is_due or nil) and seen
+            log.attempt("taking a bot", tame, hold, player, now, seen and believed(hold, seen, now))
         elseif is_due then
             log.attempt("giving a bot back", restore, holds, hold, player, now, seen)
         end

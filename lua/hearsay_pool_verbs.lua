@@ -14,6 +14,7 @@ local FARTHEST_ATTACK, REACH_YARDS = 40, 5
 local MOVE_MS, COLLECT_MS, LOOTING_MS, LONGEST_WAIT_MS = 60000, 15000, 2000, 3600000
 local RENEW_MS = 1000
 local LEAST_HEADWAY = 1
+local DRIFT_YARDS = 2.5 -- more than a move has left to go when it counts as arrived
 local POINT_ID = 0
 local SELECTION_FIELD = 18
 
@@ -74,14 +75,37 @@ local function is_time_to_renew(activity, now)
     return is_time
 end
 
+-- Only out of combat, where the AI has no business moving the bot.
+local function has_stalled(scene, activity, goal)
+    local before = activity.yards_left
+    activity.yards_left = yards_to(scene.player, goal)
+    local is_stalled = before and activity.yards_left > before - LEAST_HEADWAY
+        and not scene.player:IsInCombat()
+    if is_stalled and not activity.is_looting then
+        strategies.note_drift(scene.holds:kept(scene.bot.guid))
+    end
+    return is_stalled
+end
+
+local function watch_for_drift(scene)
+    local bot, player = scene.bot, scene.player
+    if bot.activity and bot.activity.verb ~= "wait" or player:IsInCombat() or not player:IsAlive() then
+        bot.rests_at = nil
+    elseif not bot.rests_at or yards_to(player, bot.rests_at) > DRIFT_YARDS then
+        if bot.rests_at then
+            strategies.note_drift(scene.holds:kept(bot.guid))
+        end
+        bot.rests_at = { x = player:GetX(), y = player:GetY() }
+    end
+end
+
 -- The AI replaces our motion with its own as it likes, and the engine cannot tell whose is running.
 -- So it is given again whenever the bot has got no nearer.
-local function walk(player, activity, goal, now)
+local function walk(scene, activity, goal, now)
     if is_time_to_renew(activity, now) then
-        local before = activity.yards_left
-        activity.yards_left = yards_to(player, goal)
-        if not before or activity.yards_left > before - LEAST_HEADWAY and not player:IsInCombat() then
-            player:MoveTo(POINT_ID, goal.x, goal.y, goal.z)
+        local is_first = not activity.yards_left
+        if has_stalled(scene, activity, goal) or is_first then
+            scene.player:MoveTo(POINT_ID, goal.x, goal.y, goal.z)
         end
     end
 end
@@ -110,7 +134,7 @@ end
 
 function VERBS.move.continue(scene, activity, now)
     local player, goal = scene.player, activity.goal
-    walk(player, activity, goal, now)
+    walk(scene, activity, goal, now)
     return yards_to(player, goal) > ARRIVED_YARDS or math.abs(player:GetZ() - goal.z) > ARRIVED_HEIGHT
 end
 
@@ -142,6 +166,7 @@ function VERBS.attack.continue(scene, activity, now)
     end
     local creature = sighting.creature
     if is_time_to_renew(activity, now) and not (creature:IsInCombat() and player:GetVictim()) then
+        has_stalled(scene, activity, { x = creature:GetX(), y = creature:GetY() })
         player:Dismount()
         player:Attack(creature, activity.range <= REACH_YARDS)
         player:MoveChase(creature, activity.range)
@@ -171,7 +196,7 @@ function VERBS.collect.continue(scene, activity, now)
         activity.is_looting, activity.ends_at = true, now + LOOTING_MS
         strategies.whisper(player, "add all loot")
     end
-    walk(player, activity, corpse, now)
+    walk(scene, activity, corpse, now)
     return true
 end
 
@@ -212,7 +237,7 @@ end
 ---@param bot PoolBot
 ---@param player Player|nil nil to leave the character alone
 function verbs.stop(bot, player)
-    bot.activity, bot.target = nil, nil
+    bot.activity, bot.target, bot.rests_at = nil, nil, nil
     if player then
         halt(player)
     end
@@ -238,6 +263,7 @@ function verbs.continue(scene)
     if bot.target and not scene.watch:find(scene.player, bot.lease, bot.target) then
         bot.target = nil
     end
+    watch_for_drift(scene)
     local verb = activity and VERBS[activity.verb]
     if not verb then
         return

@@ -13,6 +13,7 @@ local DEFAULTS = { nc = "+chat,+dps assist,+follow,+food,+gather,+grind,+loot,+n
 local STROLL_MS, STROLL_YARDS = 400, 3
 local ASSIST_YARDS, LOOT_YARDS, FOLLOW_YARDS, MELEE_YARDS = 40, 15, 2, 2
 local TRAVEL_MS = 500
+local WRITES_A_SAVE = 5 -- two DELETEs, and an INSERT each for co, nc and dead
 
 playerbots.DEFAULTS = DEFAULTS
 
@@ -65,6 +66,7 @@ end
 function AI:reset()
     self:adopt(DEFAULTS)
     self:save(nil)
+    self.bot.store_writes = self.bot.store_writes + 1
 end
 
 function AI:save_character()
@@ -120,6 +122,9 @@ function AI:obey()
         if orders[kind] then
             change(self.strategies[kind], orders[kind])
             self:save(as_text(self.strategies))
+            -- Playerbots saves once for each name. The saves are all alike, so the rest are only counted.
+            local _, names = orders[kind]:gsub("[+-][^,]+", "")
+            self.bot.store_writes = self.bot.store_writes + names * WRITES_A_SAVE
         end
     end
     if orders["add all loot"] and self.strategies.nc.loot then
@@ -206,6 +211,7 @@ function playerbots.verbs.add_playerbot(realm, name, fields)
     fields.name, fields.at = name, World.spot_in(fields)
     fields.health, fields.damage, fields.think_ms = 100, fields.damage or 25, fields.think_ms or 100
     local bot = realm.world:add_character(fields)
+    bot.store_writes = 0
     bot.ai = setmetatable({ realm = realm, bot = bot }, AI)
     bot.ai:save(fields.saved)
     table.insert(realm.world.playerbots, bot)
