@@ -7,6 +7,9 @@
 
 #define AUTO_JSON __attribute__((cleanup(json_decrefp)))
 
+/* Of a real number in what we print or serve, so that 0.6 does not come out as 0.59999999999999998. */
+enum { REAL_DIGITS = 12 };
+
 enum column_type { COLUMN_TEXT, COLUMN_INTEGER, COLUMN_REAL, COLUMN_BOOLEAN, COLUMN_TIME };
 
 struct column {

@@ -32,6 +32,9 @@ each_file() {
     for file in sidecar/pool/profile/*.json; do
         "$action" 644 "$file" "$share/hearsay/profiles/${file##*/}"
     done
+    for file in monitoring/*; do
+        "$action" 644 "$file" "$share/hearsay/$file"
+    done
     for file in "$stage"/units/*; do
         "$action" 644 "$file" "$UNITDIR/${file##*/}"
     done

@@ -5,7 +5,7 @@ set -uo pipefail
 
 # These share one load of the real game data.
 real_data=(advice checker real_answer restore zones)
-slow=(baseline cli daemon doctor feed install)
+slow=(baseline cli daemon doctor feed install web)
 
 run_lane() {
     case $1 in

@@ -6,7 +6,7 @@
 
 void print_json(const json_t *value)
 {
-    char *dump = json_dumps(value, JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
+    char *dump = json_dumps(value, JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(REAL_DIGITS));
     /* jansson escapes only the controls of ASCII, and the newlines that are left are its own. */
     for (const char *cursor = dump, *start = dump; cursor && *cursor; start = cursor) {
         int32_t character = text_next_character(&cursor);

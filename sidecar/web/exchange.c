@@ -13,7 +13,10 @@ const char *parameter(const struct web_request *request, const char *name)
 
 struct web_reply json_reply(struct arena *arena, unsigned status, const json_t *value)
 {
-    return (struct web_reply){.status = status, .type = "application/json", .body = json_text(arena, value)};
+    char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(REAL_DIGITS));
+    const char *body = arena_strdup(arena, text ? text : "null");
+    free(text);
+    return (struct web_reply){.status = status, .type = "application/json", .body = body};
 }
 
 struct web_reply refusal(struct arena *arena, unsigned status, const char *words)

@@ -1,56 +1,21 @@
 /* What the real `hearsay run` costs: draining a backlog, and waiting for events. See docs/performance.md. */
-#include "core/bulk.h"
-#include "core/control.h"
 #include "core/schema.h"
-#include "tests/support/support.h"
+#include "tests/support/backlog.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
-enum { EVENTS = 20000, CHARACTERS = 650, HUMANS = 5, CREATURES = 300, NEAR = 5, SPOTS = 100 };
-enum { RUNS = 3, IDLE_SECONDS = 30 };
+enum { EVENTS = 20000, RUNS = 3, IDLE_SECONDS = 30 };
 #define DATABASE "bench_chars"
 #define EVENT_GAP INT64_C(250)
-
-static const char *someone(uint64_t *seed)
-{
-    uint32_t guid = 1 + random_below(seed, CHARACTERS);
-    return character_json(guid, format("Char%u", guid), guid % 2 ? 1 : 2, guid > HUMANS);
-}
-
-static void add_event(struct bulk *events, uint64_t *seed, int number, int64_t at)
-{
-    uint32_t entry = 1 + random_below(seed, CREATURES);
-    const char *monster =
-        creature(entry, format("Monster %u", entry), (int)(1 + entry % 4), (int)(10 + entry % 70));
-    double x = 400.0 * random_below(seed, SPOTS);
-    const char *place = place_json(0, 0, x, random_below(seed, 150));
-    const char *actor = someone(seed);
-
-    const char *payload = number % 3 == 0   ? kill_json(actor, monster, place)
-                          : number % 3 == 1 ? death_json(actor, someone(seed), place)
-                                            : death_json(actor, monster, place);
-    struct text near = {.arena = &test_arena};
-    for (int i = 0; i < NEAR; i++)
-        text_addf(&near, "%s%s", i ? "," : "", someone(seed));
-    bulk_add(events, db_time(at), number % 3 ? "death" : "kill",
-             with(payload, format("\"near\":[%s]", near.bytes)), format("bench-%d", number));
-}
 
 static struct db *preloaded_database(void)
 {
     struct db *db = fresh_database(DATABASE);
     must(schema_migrate(db, schema_latest()));
-    int64_t now;
-    must(control_now(db, &now));
-    uint64_t seed = 1;
-    struct bulk events = bulk_new(
-        db, &test_arena, "INSERT INTO hearsay_events (happened_at, kind, payload, dedupe_key) VALUES ?");
-    for (int number = 0; number < EVENTS; number++)
-        add_event(&events, &seed, number, now - (EVENTS - number) * EVENT_GAP);
-    must(bulk_finish(&events));
+    given_a_backlog(db, EVENTS, EVENT_GAP);
     return db;
 }
 

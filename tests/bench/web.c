@@ -1,0 +1,195 @@
+/* How long each page's data takes with a million events kept, and what a crowd of visitors costs the feed.
+ * See docs/performance.md. A database that an earlier run has filled is used again. */
+#include "core/schema.h"
+#include "tests/support/backlog.h"
+#include "tests/support/visitor.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { EVENTS = 1000000, TRIES = 21, CROWD = 16, PROBES = 200 };
+#define DATABASE "bench_web"
+#define EVENT_GAP INT64_C(1100) /* which makes them 13 days */
+
+static int port;
+
+/* What the backlog does not cause: talk, bands and the pool. Made up in SQL, from the events' ids. */
+static const char *const more_rows[] = {
+    "INSERT INTO hearsay_requests (kind, template, purpose, listener, brief, created_at, deadline, state, said)"
+    " SELECT IF(id % 3, 'say', 'whisper'), 'Well met.', 'talk', 1, CONCAT('{\"cast\":[{\"name\":\"Char9\"}],\"rows\":[\"',"
+    " REPEAT('word ', 100), '\"]}'), happened_at, happened_at, 'done', 'Well met.' FROM hearsay_events WHERE id % 20 = 0",
+    "INSERT INTO hearsay_commands (kind, text, state) SELECT kind, said, 'done' FROM hearsay_requests WHERE said IS NOT NULL",
+    "INSERT INTO hearsay_lineups (id, name, sittings, last_snapshot, was_playing, first_seen, last_seen)"
+    " SELECT guid, CONCAT('Band ', guid), 3, 1, 0, seen_at, seen_at FROM hearsay_characters WHERE guid <= 130",
+    "INSERT INTO hearsay_attendance SELECT (guid + 4) DIV 5, persona, 3, 3 FROM hearsay_characters",
+    "INSERT INTO hearsay_pool_matches (profile, plan, seed, bots, tasks, state, created_at, ended_at)"
+    " SELECT 'patrol', '', 1, 2, 9, 'done', happened_at, happened_at FROM hearsay_events WHERE id % 1000 = 0",
+    "INSERT INTO hearsay_pool_stuck (match_id, bot, map, x, y, z, remedy, happened_at)"
+    " SELECT 1, id % 650, 0, id % 997, id % 89, 0, 'retry', happened_at FROM hearsay_events WHERE id % 200 = 0",
+};
+
+static void must_run(const char *command)
+{
+    struct outcome outcome = shell(command);
+    if (outcome.status != 0)
+        give_up("%s: %s", command, outcome.err);
+}
+
+static void fill(void)
+{
+    AUTO_DB struct db *db = fresh_database(DATABASE);
+    run_sql_file(DATABASE, "tests/realm/characters.sql");
+    must(schema_migrate(db, schema_latest()));
+    must(db_begin(db));
+    for (int guid = 1; guid <= BACKLOG_CHARACTERS; guid++)
+        must(db_exec(
+            db, "INSERT INTO characters (guid, name, race, class, level, online) VALUES (?, ?, ?, 1, 20, 1)",
+            guid, format("Char%d", guid), guid % 2 ? 1 : 2));
+    must(db_end(db, 0));
+    given_a_backlog(db, EVENTS, EVENT_GAP);
+    must_run("hearsay run --once");
+    for (int round = 0; round < 20; round++)
+        must_run("HEARSAY_RUMOR_GOSSIP_EVERY=1s hearsay run --once && sleep 1");
+    for (size_t i = 0; i < COUNT_OF(more_rows); i++)
+        must(db_exec_verbatim(db, more_rows[i]));
+}
+
+static int by_size(const void *a, const void *b)
+{
+    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+static int64_t microseconds_for(const char *routes)
+{
+    int64_t began = clock_microseconds();
+    for (char *rest = format("%s", routes), *route; (route = strsep(&rest, " "));) {
+        struct http_answer answer = http_get(port, route, "");
+        if (answer.status != 200 || text_equal(answer.body, "[]"))
+            give_up("%s: status %d: %s", route, answer.status, answer.body);
+    }
+    return clock_microseconds() - began;
+}
+
+static void measure_page(const char *page, const char *routes)
+{
+    int64_t times[TRIES];
+    for (size_t i = 0; i < TRIES; i++) {
+        times[i] = microseconds_for(routes);
+        usleep((useconds_t)(5 * times[i])); /* within the ration */
+    }
+    int64_t first = times[0];
+    qsort(times, TRIES, sizeof *times, by_size);
+    int64_t median = times[TRIES / 2];
+    printf("  %-14s median %5.1f ms, first %5.1f, worst %5.1f\n", page, (double)median / 1000,
+           (double)first / 1000, (double)times[TRIES - 1] / 1000);
+}
+
+static void measure_feed(struct db *db, const char *company)
+{
+    int64_t times[PROBES];
+    for (int i = 0; i < PROBES; i++) {
+        usleep((useconds_t)(i * 7919 % 50000));
+        must(db_exec(db, "INSERT INTO hearsay_events (kind, payload) VALUES ('logout', ?)",
+                     format("{\"who\":%s,\"place\":%s}", character_json(9, "Char9", 1, true),
+                            place_json(0, 0, 0, 0))));
+        int64_t began = clock_microseconds();
+        while (*query_text(db, "SELECT id FROM hearsay_events WHERE state = 'pending' LIMIT 1"))
+            usleep(1000);
+        times[i] = clock_microseconds() - began;
+    }
+    qsort(times, PROBES, sizeof *times, by_size);
+    int64_t median = times[PROBES / 2], p95 = times[PROBES * 95 / 100];
+    printf("An event is handled in %.0f ms at p50 and %.0f ms at p95, %s\n", (double)median / 1000,
+           (double)p95 / 1000, company);
+}
+
+static void measure_feed_in_a_crowd(struct db *db)
+{
+    pid_t crowd[CROWD];
+    for (size_t i = 0; i < CROWD; i++) {
+        crowd[i] = fork();
+        if (crowd[i] < 0)
+            give_up("cannot fork: %s", strerror(errno));
+        for (pid_t bench = getppid(); crowd[i] == 0; arena_reset(&test_arena)) {
+            if (getppid() != bench)
+                _exit(0);
+            http_get(port, i % 2 ? "/api/status" : "/api/rumor/list", "");
+            usleep(10000);
+        }
+    }
+    measure_feed(db, format("with %d visitors who each ask 100 times a second", CROWD));
+    for (size_t i = 0; i < CROWD; i++) {
+        kill(crowd[i], SIGKILL);
+        waitpid(crowd[i], NULL, 0);
+    }
+}
+
+static void measure_pages(struct db *db, const char *city)
+{
+    const char *const pages[][2] = {
+        {"Now", "/api/status /api/feed/list"},
+        {"Bounty board", "/api/bounty/list /api/bounty/hunters"},
+        {"Grudges", "/api/grudge/ladder"},
+        {"Wipes", "/api/incident/list"},
+        {"A wipe",
+         format("/api/incident/show?id=%s", query_text(db, "SELECT MAX(id) FROM hearsay_incidents"))},
+        {"Characters", "/api/identity/search?text=ar1"},
+        {"A character",
+         "/api/whois?name=Char9 /api/relations?name=Char9 /api/beliefs?name=Char9 /api/grudge/show?name=Char9"},
+        {"Rumors", "/api/rumor/list"},
+        {"All facts", "/api/rumor/list?all=1"},
+        {"A rumor",
+         format("/api/rumor/trace?id=%s", query_text(db, "SELECT MAX(fact_id) FROM hearsay_beliefs"))},
+        {"Bands", "/api/band/list"},
+        {"A band", "/api/band/show?id=1"},
+        {"Cities", "/api/city/list"},
+        {city, format("/api/city/plot?name=%s", city)},
+        {"Dialogue", "/api/dialogue/list"},
+        {"Pool", "/api/pool/status /api/pool/stuck"},
+        {"Metrics", "/metrics"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pages); i++)
+        measure_page(pages[i][0], pages[i][1]);
+}
+
+int main(void)
+{
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    isolate_from_real_settings();
+    AUTO_DB struct db *world = real_world("a real city's plot"), *server = open_database("mysql");
+    const char *city = world ? "Stormwind" : "Tallowmere";
+    if (world) {
+        setenv("AC_DATA_DIR", getenv("WORLD_DATA"), 1);
+    } else {
+        world = fresh_database("bench_web_world");
+        run_sql_file("bench_web_world", "tests/realm/world.sql");
+        setenv("HEARSAY_CITIES_TALLOWMERE", "map 0, x 1000..1200, y 400..600", 1);
+    }
+    setenv("AC_WORLD_DATABASE_INFO", connection_to(query_text(world, "SELECT DATABASE()")), 1);
+    setenv("AC_CHARACTER_DATABASE_INFO", connection_to(DATABASE), 1);
+    int64_t is_filled = false;
+    if (db_query_int(server, &is_filled, "SELECT COUNT(*) FROM " DATABASE ".hearsay_pool_stuck") < 0 ||
+        !is_filled)
+        fill();
+    must_run(format("hearsay migrate && hearsay city snapshot %s --force", city));
+
+    AUTO_DB struct db *db = open_database(DATABASE);
+    const char *const tables[] = {"events", "bounties", "grudges",  "incidents", "deaths",
+                                  "facts",  "beliefs",  "requests", "commands"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        printf("%s %s%s", query_text(db, "SELECT COUNT(*) FROM ?", db_name(format("hearsay_%s", tables[i]))),
+               tables[i], i + 1 < COUNT_OF(tables) ? ", " : ":\n");
+    port = free_port(NULL);
+    struct process sidecar = process_start(format("HEARSAY_WEB_LISTEN=127.0.0.1:%d exec hearsay run", port));
+    while (http_get(port, "/healthz", "").status != 200)
+        usleep(100000);
+    sleep(5);
+    measure_pages(db, city);
+    measure_feed(db, "with no visitor");
+    measure_feed_in_a_crowd(db);
+    kill(sidecar.pid, SIGTERM);
+    process_finish(sidecar);
+    return 0;
+}
