@@ -76,7 +76,7 @@ static int store(struct batch *batch, void *state)
 static int prune(struct batch *batch, int64_t feed_time)
 {
     struct persona_range range;
-    int more = registry_walk(batch->db, "memory.prune", &range);
+    int more = registry_walk(batch->db, "memory.prune", "hearsay_memories", &range);
     TRY(more);
     TRY(db_exec(
         batch->db,

@@ -48,7 +48,7 @@ static int keep_strongest(struct batch *batch, int64_t feed_time)
 {
     (void)feed_time;
     struct persona_range range;
-    int more = registry_walk(batch->db, "relation.trim", &range);
+    int more = registry_walk(batch->db, "relation.trim", "hearsay_relations", &range);
     TRY(more);
     TRY(db_exec(
         batch->db,
@@ -71,7 +71,7 @@ static int fade(struct batch *batch, int64_t feed_time)
     int more = 0;
     if (faded_at != NEVER && feed_time > faded_at) {
         struct persona_range range;
-        more = registry_walk(batch->db, "relation.fade", &range);
+        more = registry_walk(batch->db, "relation.fade", "hearsay_relations", &range);
         TRY(more);
         double left = exp2(-(double)(feed_time - faded_at) / (double)batch->settings->relation_half_life);
         TRY(db_exec(batch->db,

@@ -339,15 +339,20 @@ int registry_quirks(struct db *db, struct arena *arena, id_list personas, struct
     return 0;
 }
 
-int registry_walk(struct db *db, const char *walk, struct persona_range *range)
+int registry_walk(struct db *db, const char *walk, const char *table, struct persona_range *range)
 {
-    enum { STEP = 250 };
-    int64_t first = 0, next;
+    enum { STEP = 250, MOST_ROWS = 30000 };
+    int64_t first = 0, next, crowded;
     TRY(state_get(db, walk, &first));
     TRY(db_query_int(
         db, &next,
         "SELECT persona FROM hearsay_characters WHERE persona >= ? ORDER BY persona LIMIT 1 OFFSET ?", first,
         (int)STEP));
+    TRY(db_query_int(db, &crowded,
+                     "SELECT holder + 1 FROM ? WHERE holder >= ? ORDER BY holder LIMIT 1 OFFSET ?",
+                     db_name(table), first, (int)MOST_ROWS));
+    if (crowded && (!next || crowded < next))
+        next = crowded;
     if (first || next)
         TRY(state_set(db, walk, next));
     *range = (struct persona_range){(uint64_t)first, next ? (uint64_t)next - 1 : INT64_MAX};

@@ -72,8 +72,9 @@ MUST_CHECK int registry_quirks(struct db *db, struct arena *arena, id_list perso
 struct quirks quirks_of(const char *temperament);
 
 /* A job that works on every character takes them a few hundred at a time. This gives the next range of
- * personas of the named walk, and returns 1 if it is not the last. */
+ * personas of the named walk, and returns 1 if it is not the last. The range is shorter where they are the
+ * `holder` of very many rows of the table, as after a long backlog. */
 struct persona_range {
     uint64_t first, last;
 };
-MUST_CHECK int registry_walk(struct db *db, const char *walk, struct persona_range *range);
+MUST_CHECK int registry_walk(struct db *db, const char *walk, const char *table, struct persona_range *range);

@@ -13,7 +13,7 @@ static int store(struct batch *batch, void *state)
 static int prune_beliefs(struct batch *batch, int64_t feed_time)
 {
     struct persona_range range;
-    int more = registry_walk(batch->db, "rumor.prune", &range);
+    int more = registry_walk(batch->db, "rumor.prune", "hearsay_beliefs", &range);
     TRY(more);
     TRY(db_exec(batch->db,
                 "DELETE b FROM (SELECT holder, fact_id, freshness,"

@@ -37,7 +37,7 @@ static void must_run(const char *command)
         give_up("%s: %s", command, outcome.err);
 }
 
-static void fill(void)
+static void load_events(void)
 {
     AUTO_DB struct db *db = fresh_database(DATABASE);
     run_sql_file(DATABASE, "tests/realm/characters.sql");
@@ -49,9 +49,25 @@ static void fill(void)
             guid, format("Char%d", guid), guid % 2 ? 1 : 2));
     must(db_end(db, 0));
     given_a_backlog(db, EVENTS, EVENT_GAP);
-    must_run("hearsay run --once");
+}
+
+static bool has_rows(struct db *server, const char *table, int64_t least)
+{
+    int64_t count;
+    return db_query_int(server, &count, "SELECT COUNT(*) FROM " DATABASE ".?", db_name(table)) >= 0 &&
+           count >= least;
+}
+
+static void fill(struct db *server)
+{
+    if (!has_rows(server, "hearsay_events", EVENTS))
+        load_events();
+    must_run("hearsay migrate && hearsay run --once");
+    if (has_rows(server, "hearsay_pool_stuck", 1))
+        return;
     for (int round = 0; round < 20; round++)
         must_run("HEARSAY_RUMOR_GOSSIP_EVERY=1s hearsay run --once && sleep 1");
+    AUTO_DB struct db *db = open_database(DATABASE);
     for (size_t i = 0; i < COUNT_OF(more_rows); i++)
         must(db_exec_verbatim(db, more_rows[i]));
 }
@@ -169,11 +185,8 @@ int main(void)
     }
     setenv("AC_WORLD_DATABASE_INFO", connection_to(query_text(world, "SELECT DATABASE()")), 1);
     setenv("AC_CHARACTER_DATABASE_INFO", connection_to(DATABASE), 1);
-    int64_t is_filled = false;
-    if (db_query_int(server, &is_filled, "SELECT COUNT(*) FROM " DATABASE ".hearsay_pool_stuck") < 0 ||
-        !is_filled)
-        fill();
-    must_run(format("hearsay migrate && hearsay city snapshot %s --force", city));
+    fill(server);
+    must_run(format("hearsay city snapshot %s --force", city));
 
     AUTO_DB struct db *db = open_database(DATABASE);
     const char *const tables[] = {"events", "bounties", "grudges",  "incidents", "deaths",

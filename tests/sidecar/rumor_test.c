@@ -1,3 +1,4 @@
+#include "knowledge/registry.h"
 #include "knowledge/retelling.h"
 #include "tests/sidecar/society.h"
 
@@ -263,4 +264,26 @@ TEST(a_rumor_that_cannot_be_stored_as_it_is_is_refused)
     expect_in(shell("hearsay rumor plant Nobody hello").err, "no character is named 'Nobody'");
     expect_in(shell("hearsay rumor trace 9").err, "there is no fact 9");
     expect_sql("0", "SELECT COUNT(*) FROM hearsay_facts");
+}
+
+TEST(after_a_long_backlog_beliefs_are_pruned_in_bounded_steps)
+{
+    given_bots(5);
+    pass_time(1);
+    must(db_exec(db,
+                 "INSERT INTO hearsay_beliefs (holder, fact_id, freshness)"
+                 " WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 139)"
+                 " SELECT persona, 140 * a.i + b.i, ? FROM hearsay_characters, n a, n b",
+                 db_time(NOON + DAY)));
+    struct persona_range range;
+    int steps = 0;
+    for (int more = 1; more; steps++) {
+        more = must(registry_walk(db, "test", "hearsay_beliefs", &range));
+        expect_sql("1",
+                   "SELECT COUNT(DISTINCT holder) <= 2 FROM hearsay_beliefs WHERE holder BETWEEN ? AND ?",
+                   range.first, range.last);
+    }
+    ck_assert_int_eq(steps, 3);
+    run_at(NOON + DAY);
+    expect_sql("200", "SELECT COUNT(*) FROM hearsay_beliefs");
 }
