@@ -66,7 +66,7 @@ static json_t *causes_of_quiet(struct arena *arena, const struct settings *setti
     return causes;
 }
 
-int realm_status(struct db *db, const struct settings *settings, struct view view, struct event_tally tally,
+int realm_status(struct db *db, const struct settings *settings, struct view view, struct tally tally,
                  json_t **status)
 {
     AUTO_ARENA struct arena arena = {0};

@@ -76,13 +76,15 @@ int rumor_list(struct db *db, bool all, struct view view, json_t **list)
 {
     AUTO_ARENA struct arena arena = {0};
     struct rows rows;
+    struct sql order = sql_new(db, &arena);
+    sql_add(&order, all ? "f.id DESC" : "hearers DESC, f.id DESC");
     TRY(db_query(
         db, &arena, &rows,
         "SELECT believers, hops, " FACT_COLUMNS " FROM hearsay_facts f"
         " LEFT JOIN (SELECT fact_id, COUNT(*) AS believers, SUM(hops > 0) AS hearers, MAX(hops) AS hops"
         " FROM hearsay_beliefs GROUP BY fact_id) AS spread ON fact_id = f.id"
-        " WHERE (? OR hearers > 0) AND NOT (? AND secret) ORDER BY IF(?, 0, hearers) DESC, f.id DESC LIMIT ? OFFSET ?",
-        all, view.is_public, all, view.limit, view.offset));
+        " WHERE (? OR hearers > 0) AND NOT (? AND secret) ORDER BY ? LIMIT ? OFFSET ?",
+        all, view.is_public, order, view.limit, view.offset));
     *list = json_array();
     FOR_EACH (row, rows) {
         struct fact fact = fact_from_row(row, 2);

@@ -59,19 +59,34 @@ static int add_model(struct db *db, int64_t now, json_t *status)
     return json_object_set(status, "model", json_array_size(rows) ? json_array_get(rows, 0) : json_null());
 }
 
+/* No index has the time, but ids rise with it. So this looks further back until a request is older. */
+static int id_before(struct db *db, int64_t instant, int64_t *id)
+{
+    int64_t last, is_older = false;
+    TRY(db_query_int(db, &last, "SELECT MAX(id) FROM hearsay_requests"));
+    *id = last;
+    for (int64_t back = 256; *id > 0 && !is_older; back *= 2) {
+        *id = last - back;
+        TRY(db_query_int(
+            db, &is_older,
+            "SELECT COALESCE((SELECT created_at < ? FROM hearsay_requests WHERE id <= ? ORDER BY id DESC LIMIT 1), TRUE)",
+            db_time(instant), *id));
+    }
+    return 0;
+}
+
 int dialogue_status(struct db *db, const struct settings *settings, json_t **status)
 {
-    enum { MOST_IN_AN_HOUR = 10000 }; /* so as not to read two weeks of them */
-    int64_t now, last;
+    int64_t now, too_old;
     AUTO_JSON json_t *lines = NULL;
     TRY(control_now(db, &now));
-    TRY(db_query_int(db, &last, "SELECT MAX(id) FROM hearsay_requests"));
+    TRY(id_before(db, now - HOUR, &too_old));
     TRY(db_query_json(
         db, &lines,
         "SELECT COUNT(IF(by_model, 1, NULL)) AS by_model, COUNT(IF(by_model, NULL, said)) AS from_templates,"
         " COUNT(rejected) AS rejected, COUNT(IF(state = 'pending', 1, NULL)) AS pending"
         " FROM hearsay_requests WHERE id > ? AND created_at > ? AND purpose <> 'warm'",
-        last - MOST_IN_AN_HOUR, db_time(now - HOUR)));
+        too_old, db_time(now - HOUR)));
     *status = json_pack("{s:O}", "lines", json_array_get(lines, 0));
     TRY(add_model(db, now, *status));
     return add_humans(db, settings, now, *status);

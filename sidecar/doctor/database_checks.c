@@ -155,7 +155,7 @@ struct finding check_schema(struct exam *exam)
                           : "install the newer hearsay that migrated this database",
                       "it is version %d, and this hearsay is built for %d", version, schema_latest());
 
-    int r = feed_status(exam->characters, (struct event_tally){0}, &exam->status);
+    int r = feed_status(exam->characters, (struct tally){0}, &exam->status);
     if (r == -ENOENT)
         return failed(
             exam,

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { PUBLIC_DEPTH = 20000 };
+enum { PUBLIC_DEPTH = 20000, FEW_ROWS = 10000 };
 
 /* Only what is known to be public: a row that failed may hold anything. */
 static struct sql may_be_seen(struct db *db, struct arena *arena, struct view view)
@@ -127,49 +127,60 @@ static int add_sidecar(struct db *db, struct db_value now, json_t *status)
     return 0;
 }
 
-int feed_tally(struct db *db, struct event_tally *tally)
+int tally_events(struct db *db, struct tally *tally)
 {
     /* Ids commit out of order, so the newest are left out as well as all from the first pending one on. */
     enum { UNSETTLED = 1000 };
-    struct event_tally fresh;
-    TRY(db_query_int(db, &fresh.up_to,
+    int64_t up_to, done;
+    TRY(db_query_int(db, &up_to,
                      "SELECT CAST(COALESCE((SELECT MIN(id) FROM hearsay_events WHERE state = 'pending'),"
                      " (SELECT MAX(id) FROM hearsay_events)) AS SIGNED) - ?",
                      (int)UNSETTLED));
-    TRY(db_query_int(db, &fresh.done, "SELECT COUNT(*) FROM hearsay_events WHERE state = 'done' AND id <= ?",
-                     fresh.up_to));
-    *tally = fresh;
+    TRY(db_query_int(
+        db, &done,
+        "SELECT COUNT(*) FROM hearsay_events FORCE INDEX (by_state) WHERE state = 'done' AND id <= ?",
+        up_to));
+    tally->up_to = up_to;
+    tally->done = done;
     return 0;
 }
 
-static int add_counts(struct db *db, struct db_value now, struct event_tally tally, json_t *status)
+int tally_grudges(struct db *db, struct tally *tally)
+{
+    return db_query_int(db, &tally->grudges, "SELECT COUNT(*) FROM hearsay_grudges");
+}
+
+#define COMMANDS(state) "(SELECT COUNT(*) FROM hearsay_commands WHERE state = '" #state "') AS " #state
+
+static int add_counts(struct db *db, struct db_value now, struct tally tally, json_t *status)
 {
     AUTO_JSON json_t *events = NULL, *commands = NULL, *mechanics = NULL;
     TRY(db_query_json(
         db, &events,
         "SELECT (SELECT COUNT(*) FROM hearsay_events WHERE state = 'pending') AS pending,"
-        " ? + (SELECT COUNT(*) FROM hearsay_events WHERE state = 'done' AND id > ?) AS done,"
+        " ? + (SELECT COUNT(*) FROM hearsay_events FORCE INDEX (by_state) WHERE state = 'done' AND id > ?) AS done,"
         " (SELECT COUNT(*) FROM hearsay_events WHERE state = 'failed') AS failed,"
         " COALESCE((SELECT TIMESTAMPDIFF(SECOND, happened_at, ?) FROM hearsay_events"
         " FORCE INDEX (by_state) WHERE state = 'pending' ORDER BY id LIMIT 1), 0) AS lag_seconds",
         tally.done, tally.up_to, now));
+    TRY(db_query_json(db, &commands,
+                      "SELECT " COMMANDS(pending) "," COMMANDS(claimed) "," COMMANDS(done) "," COMMANDS(
+                          dropped) "," COMMANDS(doubt)));
+    /* A few are as quickly counted, and so are always right. */
+    if (tally.grudges < FEW_ROWS)
+        TRY(tally_grudges(db, &tally));
     TRY(db_query_json(
-        db, &commands,
-        "SELECT COUNT(IF(state = 'pending', 1, NULL)) AS pending,"
-        " COUNT(IF(state = 'claimed', 1, NULL)) AS claimed, COUNT(IF(state = 'done', 1, NULL)) AS done,"
-        " COUNT(IF(state = 'dropped', 1, NULL)) AS dropped,"
-        " COUNT(IF(state = 'doubt', 1, NULL)) AS doubt FROM hearsay_commands"));
-    TRY(db_query_json(db, &mechanics,
-                      "SELECT (SELECT COUNT(open_entry) FROM hearsay_bounties) AS open_bounties,"
-                      " (SELECT COUNT(*) FROM hearsay_grudges) AS grudges,"
-                      " (SELECT COUNT(*) FROM hearsay_incidents) AS incidents"));
+        db, &mechanics,
+        "SELECT (SELECT COUNT(*) FROM hearsay_bounties WHERE open_entry IS NOT NULL) AS open_bounties,"
+        " ? AS grudges, (SELECT COUNT(*) FROM hearsay_incidents) AS incidents",
+        tally.grudges));
     set_first(status, "events", events);
     set_first(status, "commands", commands);
     set_first(status, "mechanics", mechanics);
     return 0;
 }
 
-int feed_status(struct db *db, struct event_tally tally, json_t **status)
+int feed_status(struct db *db, struct tally tally, json_t **status)
 {
     int64_t now;
     TRY(control_now(db, &now));

@@ -18,11 +18,12 @@ MUST_CHECK int feed_list(struct db *db, struct feed_filter filter, json_t **list
  * If one of those given has not failed, nothing is changed. */
 MUST_CHECK int feed_retry(struct db *db, id_list ids);
 
-/* Counting a million handled events takes a while. One who asks often keeps this, and only the newer ones are
- * counted each time. Zeroed, it covers none. It knows nothing of what is pruned later. */
-struct event_tally {
-    int64_t up_to, done;
+/* Counting a large table takes a while, so one who asks often keeps the counts. Zeroed, it has none. */
+struct tally {
+    int64_t up_to, done; /* events: later ones are counted each time, but not those that are pruned */
+    int64_t grudges;
 };
 
-MUST_CHECK int feed_tally(struct db *db, struct event_tally *tally);
-MUST_CHECK int feed_status(struct db *db, struct event_tally tally, json_t **status);
+MUST_CHECK int tally_events(struct db *db, struct tally *tally);
+MUST_CHECK int tally_grudges(struct db *db, struct tally *tally);
+MUST_CHECK int feed_status(struct db *db, struct tally tally, json_t **status);

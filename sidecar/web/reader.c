@@ -9,8 +9,9 @@ enum { PATIENCE_SECONDS = 3, LONGEST_STATEMENT_SECONDS = 2, MOST_UNTALLIED = 200
 
 #define RETRY_PAUSE SECOND
 #define UNUSED_LIMIT (2 * MINUTE)
-#define TALLY_LIFETIME (10 * MINUTE) /* as often as events are pruned */
-#define SHORTEST_TALLY_LIFETIME (10 * SECOND)
+#define EVENTS_LIFETIME (10 * MINUTE) /* as often as events are pruned */
+#define SHORTEST_LIFETIME (10 * SECOND)
+#define GRUDGES_LIFETIME MINUTE
 
 static int start_session(struct reader *reader)
 {
@@ -62,18 +63,25 @@ int reader_status(struct reader *reader, json_t **status)
     return 0;
 }
 
+static int renew_tally(struct reader *reader, int64_t now)
+{
+    int64_t age = now - reader->events_tallied_at;
+    if (!reader->events_tallied_at || age > EVENTS_LIFETIME ||
+        (reader->untallied > MOST_UNTALLIED && age > SHORTEST_LIFETIME)) {
+        reader->events_tallied_at = now;
+        reader->untallied = 0;
+        TRY(tally_events(reader->db, &reader->tally));
+    }
+    if (reader->grudges_tallied_at && now - reader->grudges_tallied_at < GRUDGES_LIFETIME)
+        return 0;
+    reader->grudges_tallied_at = now;
+    return tally_grudges(reader->db, &reader->tally);
+}
+
 void reader_tend(struct reader *reader)
 {
-    int64_t now = clock_monotonic(), age = now - reader->tallied_at;
-    if (reader->db && now - reader->used_at > UNUSED_LIMIT)
-        reader_close(reader);
-    bool is_stale = !reader->tallied_at || age > TALLY_LIFETIME ||
-                    (reader->untallied > MOST_UNTALLIED && age > SHORTEST_TALLY_LIFETIME);
-    if (!reader->db || !is_stale)
-        return;
-    reader->tallied_at = now;
-    reader->untallied = 0;
-    if (feed_tally(reader->db, &reader->tally) < 0)
+    int64_t now = clock_monotonic();
+    if (reader->db && (now - reader->used_at > UNUSED_LIMIT || renew_tally(reader, now) < 0))
         reader_close(reader);
 }
 

@@ -13,8 +13,8 @@ struct reader {
     const struct settings *settings;
     struct db *db;
     int64_t failed_at, used_at, complained_at;
-    struct event_tally tally;
-    int64_t tallied_at, untallied;
+    struct tally tally;
+    int64_t events_tallied_at, grudges_tallied_at, untallied;
 };
 
 /* Has reader->db ready, for reading only and with a limit on each statement. */

@@ -108,6 +108,9 @@ static void *work(void *context)
         return NULL;
     }
     struct http *http = wait_for_port(web);
+    /* So that the first visitor does not wait for the tally. */
+    if (http && reader_connect(&web->reader) >= 0)
+        reader_tend(&web->reader);
     while (http && !web->is_stopping) {
         http_serve(http, web->stop_signal);
         reader_tend(&web->reader);

@@ -202,8 +202,8 @@ TEST(the_count_of_handled_events_is_the_same_with_a_tally_as_without)
 {
     given_an_evening(1, NOON, 1500);
     must(db_exec(db, "UPDATE hearsay_events SET state = IF(id % 100, 'done', 'failed') WHERE id <> 1200"));
-    struct event_tally tally;
-    must(feed_tally(db, &tally));
+    struct tally tally = {0};
+    must(tally_events(db, &tally));
     ck_assert_int_gt(tally.done, 0);
     must(db_exec(db, "UPDATE hearsay_events SET state = 'done' WHERE id = 1200"));
     AUTO_JSON json_t *status = NULL;
