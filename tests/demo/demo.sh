@@ -2,7 +2,8 @@
 # An evening in a simulated realm, on a throwaway database. `make demo` builds first and runs this.
 #
 #   demo.sh             play the scenes in tests/demo/scenes, then clean up
-#   KEEP=1 demo.sh      afterwards leave the database, the sidecar and the realm running
+#   KEEP=1 demo.sh      afterwards leave the database, the sidecar and the realm running, with the
+#                       dashboard on HEARSAY_WEB_LISTEN, or else the first free loopback port from 8780
 #   demo.sh stop DIR    end what KEEP=1 left in DIR
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -27,8 +28,18 @@ clean_up() {
     rm -rf "$SCRATCH_DB"
 }
 
+# In the kernel's tables a port is in hexadecimal, and 0A means listening.
+is_taken() { grep -qsE "^ *[0-9]+: [0-9A-F]+:$(printf %04X "$1") [0-9A-F:]+ 0A " /proc/net/tcp /proc/net/tcp6; }
+
+free_address() {
+    local port=8780
+    while is_taken "$port"; do port=$((port + 1)); done
+    echo "127.0.0.1:$port"
+}
+
 keep_running() {
     local pid database="$SCRATCH_DB/socket;hearsay;hunter2;demo"
+    export HEARSAY_WEB_LISTEN=${HEARSAY_WEB_LISTEN:-$(free_address)}
     setsid "$BUILD/realm-5.2" tests/demo/live.lua </dev/null >"$SCRATCH_DB/screen" 2>&1 &
     pid=$!
     echo "$pid" >"$SCRATCH_DB/realm.pid"
@@ -39,7 +50,11 @@ keep_running() {
     trap - EXIT
     cat <<END
 
-The realm is still running, now on the real clock. From $PWD:
+The realm is still running, now on the real clock. Its dashboard is at
+
+  http://$HEARSAY_WEB_LISTEN/
+
+From $PWD:
 
   # what the player sees
   tail -f $SCRATCH_DB/screen

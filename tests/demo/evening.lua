@@ -19,7 +19,7 @@ local stage = Stage.new({ start = evening_start() }, {
     -- So that the evening goes as narrated. The scene on talk turns the director on.
     ["director.enabled"] = "off",
     ["chat.reword_wipes"] = "off",
-    ["cities.Tallowmere"] = "map 0, x 1000..1200, y 400..600",
+    ["cities.Tallowmere"] = Stage.TALLOWMERE,
 })
 
 print()

@@ -1,15 +1,11 @@
 -- The demo's realm carrying on by itself on the real clock, until it is killed. Called by demo.sh.
-local Database = require("realm.database")
 local Stage = require("demo.stage")
+local night_watch = require("demo.night_watch")
 local pastimes = require("realm.pastimes")
 
-local database = Database.open(Stage.NAME .. "_chars")
-database:run("DELETE FROM hearsay_control WHERE name = 'clock_shift_ms'")
-database:close()
-
-local stage = Stage.new({ real = true })
+local stage = Stage.resume({ ["web.listen"] = os.getenv("HEARSAY_WEB_LISTEN") })
 local realm, human = stage.realm, stage.human
-realm:login(human)
+night_watch.begin(stage)
 pastimes.questing.begin(realm, human)
 stage:narrate(human.name .. " (guid " .. human.guid .. ") logs in and goes questing.")
 

@@ -1,5 +1,6 @@
 -- The demo's realm, cast and sidecar, and everything that a scene can do with them.
 local Crowd = require("realm.crowd")
+local Database = require("realm.database")
 local Realm = require("realm")
 local Sidecar = require("realm.sidecar")
 local atlas = require("realm.atlas")
@@ -7,7 +8,7 @@ local host = require("host")
 local screen = require("demo.screen")
 local shell = require("realm.shell")
 
-local Stage = { NAME = "demo", BOTS = 650 }
+local Stage = { NAME = "demo", BOTS = 650, TALLOWMERE = "map 0, x 1000..1200, y 400..600" }
 Stage.__index = Stage
 
 local HUMAN = { name = "Wren", race = 3, class = 3, level = 34, gender = 1, is_bot = false }
@@ -57,6 +58,27 @@ function Stage.new(options, settings)
             screen.letter(realm.clock.now, letter)
         end
     end
+    return stage
+end
+
+-- The same realm after its evening, on the real clock, with the pool on and the human logged in.
+function Stage.resume(settings)
+    local database = Database.open(Stage.NAME .. "_chars")
+    database:run("DELETE FROM hearsay_control WHERE name = 'clock_shift_ms'")
+    database:close()
+
+    settings["cities.Tallowmere"] = Stage.TALLOWMERE
+    settings["pool.enabled"], settings["pool.socket"] = "on", os.getenv("SCRATCH_DB") .. "/pool.sock"
+    local stage = Stage.new({ real = true }, settings)
+    local realm = stage.realm
+    -- Those whom the scenes added keep their guids, or hearsay would take them for deleted.
+    local added = realm.db:run("SELECT name, race, class FROM characters WHERE guid > ? ORDER BY guid",
+        #realm.world.characters)
+    for _, row in ipairs(added) do
+        realm:add_bot(row[1], { race = tonumber(row[2]), class = tonumber(row[3]),
+            at = atlas.spot("Thistledown Vale", -400) })
+    end
+    realm:login(stage.human)
     return stage
 end
 

@@ -34,9 +34,10 @@ for file, fields in pairs({ AreaTable = 36, Map = 66, WorldMapArea = 11, Faction
     write(folder .. "/bin/dbc/" .. file .. ".dbc", "WDBC" .. header .. string.rep("\0", 4))
 end
 
--- Outside the checkout, and with nothing from the environment: all that it knows, init has found out.
-local command = "cd " .. shell.quoted(folder) .. " && exec env -i PATH=/usr/bin:/bin HEARSAY_ROOT="
-    .. shell.quoted(folder .. "/root") .. " " .. shell.quoted(program) .. " --config hearsay.conf "
+-- Outside the checkout, and told only to open no port: all else that it knows, init has found out.
+local command = "cd " .. shell.quoted(folder) .. " && exec env -i PATH=/usr/bin:/bin HEARSAY_WEB_LISTEN="
+    .. " HEARSAY_ROOT=" .. shell.quoted(folder .. "/root") .. " " .. shell.quoted(program)
+    .. " --config hearsay.conf "
 local sidecar = Sidecar.installed(command, folder .. "/log")
 sidecar:command("init --yes --worldserver-conf etc/worldserver.conf")
 

@@ -25,6 +25,8 @@ local function program_for(name, login, settings)
     end
     set("AC_CHARACTER_DATABASE_INFO", ".;" .. Database.socket() .. ";" .. login .. ";" .. name .. "_chars")
     set("AC_WORLD_DATABASE_INFO", ".;" .. Database.socket() .. ";" .. login .. ";" .. name .. "_world")
+    -- No port is opened unless `settings` asks for one: of two values, env keeps the later.
+    set("HEARSAY_WEB_LISTEN", "")
     for key, value in pairs(settings or {}) do
         set("HEARSAY_" .. key:upper():gsub("%.", "_"), value)
     end

@@ -16,6 +16,10 @@ function scene.play(stage)
     stage:hearsay("city restore tallowmere")
     assert(checksums() == before, "the town came back changed")
     stage:narrate("CHECKSUM TABLE agrees: Tallowmere is back to the bit, holiday jugglers and all.")
+
+    stage:narrate("Some of the besiegers come back for their ladders. Five townsfolk are not seen again.")
+    stage:query("DELETE FROM creature WHERE guid IN (5003, 5006, 5008, 5013, 5022)", "world")
+    assert(stage:hearsay("city diff tallowmere"):find("missing"), "nobody was missed")
 end
 
 return scene
