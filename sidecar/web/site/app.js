@@ -1,0 +1,117 @@
+// Shows the page that the address names, and keeps it fresh.
+import { ApiError, secondsToWait } from "./lib/api.js";
+import { h, patchChildren } from "./lib/dom.js";
+import { currentRoute, href } from "./lib/route.js";
+import { isPassing, troubleBanner, troublePage } from "./lib/trouble.js";
+import { band, bands } from "./pages/bands.js";
+import { bounties } from "./pages/bounties.js";
+import { character } from "./pages/character.js";
+import { characters } from "./pages/characters.js";
+import { cities, city } from "./pages/cities.js";
+import { dialogue } from "./pages/dialogue.js";
+import { grudges } from "./pages/grudges.js";
+import { now } from "./pages/now.js";
+import { match, pool } from "./pages/pool.js";
+import { rumor, rumors } from "./pages/rumors.js";
+import { wipe, wipes } from "./pages/wipes.js";
+
+/**
+ * @typedef {object} Visit One stay on a page.
+ * @property {import("./lib/route.js").Route} route
+ * @property {object} state The page's own, for as long as the visit lasts.
+ * @property {function(object=): void} redraw Draws again now, with these parameters in the address if given.
+ *
+ * @typedef {object} Page
+ * @property {string} section The path of its link in the navigation.
+ * @property {function(Visit): Promise<Array>} draw Its content, which has one h1.
+ * @property {number} [refreshSeconds]
+ */
+
+/** @type {Map<string, Page>} */
+const PAGES = new Map(Object.entries({
+    "": now, bounties, grudges, wipes, wipe, characters, character, rumors, rumor, bands, band, cities, city,
+    dialogue, pool, match,
+}));
+const NOWHERE = { draw: () => Promise.reject(new ApiError(404, "there is no such page")) };
+const RETRY_SECONDS = 5;
+
+const main = document.getElementById("main");
+const banner = document.getElementById("trouble");
+
+/** @type {Visit & {page: Page, hasContent: boolean, takesFocus: boolean, isShown: boolean}} */
+let visit;
+let latestDraw = 0;
+let timer = 0;
+let isDue = false;
+
+function drawIfVisible() {
+    isDue = document.hidden;
+    if (!isDue) draw();
+}
+
+function show(content) {
+    const fresh = h("div", {}, content);
+    if (visit.isShown) patchChildren(main, fresh);
+    else main.replaceChildren(...fresh.childNodes);
+    const heading = main.querySelector("h1");
+    document.title = `${heading.textContent} · hearsay`;
+    if (!visit.isShown && visit.takesFocus) {
+        heading.focus({ preventScroll: true });
+        scrollTo(0, 0);
+    }
+    visit.isShown = true;
+}
+
+async function draw() {
+    const thisDraw = ++latestDraw;
+    clearTimeout(timer);
+    isDue = false;
+    let content, error;
+    try {
+        content = await visit.page.draw(visit);
+    } catch (caught) {
+        if (!(caught instanceof ApiError)) console.error(caught);
+        error = caught;
+    }
+    if (thisDraw !== latestDraw) return;
+
+    const keepsContent = Boolean(error) && visit.hasContent && isPassing(error);
+    patchChildren(banner, h("div", {}, keepsContent && troubleBanner(error)));
+    if (!keepsContent) {
+        show(error ? troublePage(error) : content);
+        visit.hasContent = !error;
+    }
+    main.removeAttribute("aria-busy");
+
+    const seconds = error ? isPassing(error) && RETRY_SECONDS : visit.page.refreshSeconds;
+    if (seconds) timer = setTimeout(drawIfVisible, 1000 * Math.max(seconds, secondsToWait()));
+}
+
+function redraw(parameters) {
+    if (parameters) {
+        history.replaceState(null, "", href(visit.route.path, parameters));
+        visit.route = currentRoute();
+    }
+    draw();
+}
+
+/** @param {boolean} takesFocus Not on the first load, where the skip link should come first. */
+function arrive(takesFocus) {
+    const route = currentRoute();
+    const page = PAGES.get(route.path) || NOWHERE;
+    visit = { route, page, state: {}, redraw, takesFocus, hasContent: false, isShown: false };
+    for (const link of document.querySelectorAll(".beam nav a")) {
+        if (link.hash === `#/${page.section}`) link.setAttribute("aria-current", "page");
+        else link.removeAttribute("aria-current");
+    }
+    main.setAttribute("aria-busy", "true");
+    draw();
+}
+
+addEventListener("hashchange", () => arrive(true));
+document.addEventListener("visibilitychange", () => isDue && drawIfVisible());
+document.getElementById("skip").addEventListener("click", (event) => {
+    event.preventDefault(); // the fragment is the router's
+    main.focus();
+});
+arrive(false);

@@ -1,0 +1,128 @@
+// The pieces that several pages are made of.
+import { h } from "./dom.js";
+import { href, pageIn } from "./route.js";
+import { count, fromNow, number } from "./words.js";
+
+/** @param {string} name One of those in css/parts.css. */
+export const icon = (name) => h(`i.icon.${name}`);
+
+/** Text from the game, whose direction must not leak into ours. */
+export const foreign = (text) => h("bdi", {}, text);
+
+/** Our own words, with `commands` set as code. */
+export const prose = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
+
+/** @param {?string} name A character's; null for one who has left the realm. */
+export function person(name) {
+    return name ? h("a.person", { href: href("character", { name }) }, foreign(name)) : h("i", {}, "someone long gone");
+}
+
+/** "A, B and C". */
+export function series(items) {
+    return items.map((item, index) => [index === 0 ? "" : index === items.length - 1 ? " and " : ", ", item]);
+}
+
+/** The items that are there, with dots between them. */
+export function byline(...items) {
+    return h("p.byline", {}, items.filter(Boolean).map((item, index) => [index > 0 && " · ", item]));
+}
+
+/** @param {string} moment ISO 8601. */
+export function when(moment, words = fromNow) {
+    return h("time", { datetime: moment, title: new Date(moment).toLocaleString() }, words(moment));
+}
+
+/** @param {number} copper */
+export function coins(copper) {
+    const amounts = { gold: Math.floor(copper / 10000), silver: Math.floor(copper / 100) % 100, copper: copper % 100 };
+    const shown = Object.entries(amounts).filter(([metal, amount]) => amount || (!copper && metal === "copper"));
+    return h("span.coins", {}, shown.map(([metal, amount]) =>
+        h("span", {}, number(amount), h(`span.coin.${metal}`, { role: "img", "aria-label": metal }, metal[0]))));
+}
+
+/** @param {"good"|"warn"|"bad"|"plain"} [tone] */
+export const tag = (words, tone = "plain") => h(`span.tag.${tone}`, {}, words);
+
+/** A bar for a figure that the text beside it also gives. */
+export function meter(share, tone = "plain") {
+    return h(`span.meter.${tone}`, { "aria-hidden": "true", "--share": Math.min(Math.max(share, 0), 1) });
+}
+
+export function heading(title, subtitle, ...controls) {
+    return h("div.heading", {},
+        h("div", {}, h("h1", { tabindex: -1 }, title), subtitle && h("p", {}, subtitle)), controls);
+}
+
+export const backTo = (path, words) => h("a.back", { href: href(path) }, words);
+
+/** @param {string} title Also tells it from its neighbours in an update. */
+export function panel(title, ...content) {
+    return h("section.panel", { "data-key": title }, h("h2", {}, title), content);
+}
+
+/** @param {string} advice How to make something happen; see prose(). */
+export function empty(iconName, remark, advice) {
+    return h("div.empty", {}, icon(iconName), h("p.remark", {}, remark), h("p", {}, prose(advice)));
+}
+
+/** @param {Array<[string, *]>} pairs */
+export function figures(pairs) {
+    return h("dl.figures", {}, pairs.map(([label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value))));
+}
+
+/**
+ * Links that each set one parameter.
+ * @param {import("./route.js").Route} route
+ * @param {Array<[string, string]>} options Values and their labels.
+ */
+export function choices(route, parameter, options) {
+    return h("nav.choices", { "aria-label": "Show" }, options.map(([value, label]) => h("a", {
+        href: href(route.path, { [parameter]: value }),
+        "aria-current": (route.parameters[parameter] || "") === value && "true",
+    }, label)));
+}
+
+/**
+ * A listing with its pager; or `nothing`, if there is nothing on any page.
+ * @param {import("./route.js").Route} route
+ * @param {import("./api.js").Listing} listing
+ * @param {function(Array): *} draw
+ * @param {string} [parameter] Holds the page's number, for a page with several lists.
+ */
+export function paged(route, listing, draw, nothing, parameter = "page") {
+    const page = pageIn(route, parameter);
+    if (!listing.items.length && page === 1) return nothing;
+    const link = (to, rel, words) =>
+        h("a", { href: href(route.path, { ...route.parameters, [parameter]: to > 1 && to }), rel, "data-key": rel }, words);
+    return [
+        listing.items.length ? draw(listing.items) : empty("signpost", "That was all of it.", "The rest is further back."),
+        (page > 1 || listing.hasMore) && h("nav.pager", { "aria-label": "More of this list" },
+            page > 1 && link(page - 1, "prev", "← Previous"),
+            h("span", {}, `Page ${page}`),
+            listing.hasMore && link(page + 1, "next", "Next →")),
+    ];
+}
+
+/**
+ * On a phone each row becomes a card, with the headings as labels.
+ * @param {Array} rows
+ * @param {Object<string, function(*): *>} columns By heading.
+ * @param {function(*): *} keyOf
+ */
+export function table(rows, columns, keyOf) {
+    const entries = Object.entries(columns);
+    return h("table", {},
+        h("thead", {}, h("tr", {}, entries.map(([label]) => h("th", { scope: "col" }, label)))),
+        h("tbody", {}, rows.map((row) => h("tr", { "data-key": keyOf(row) },
+            entries.map(([label, cell]) => h("td", { "data-label": label }, h("div", {}, cell(row))))))));
+}
+
+/** Strokes in fives, as on a cell wall. */
+export function tally(kills) {
+    const MOST_STROKES = 15;
+    const fives = [];
+    for (let left = Math.min(kills, MOST_STROKES); left > 0; left -= 5) fives.push(Math.min(left, 5));
+    return h("span.tally", {},
+        fives.map((strokes) => h(strokes === 5 ? "i.five" : "i", { "--strokes": Math.min(strokes, 4) })),
+        count(kills, "kill"));
+}

@@ -1,0 +1,93 @@
+// Now: the best of the other pages, the live feed, and the sidecar's health.
+import { get, getNewest } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { byline, choices, empty, foreign, heading, icon, paged, person, tag, tally, when } from "../lib/parts.js";
+import { href } from "../lib/route.js";
+import { clockTime, count } from "../lib/words.js";
+import { poster } from "./bounties.js";
+import { health } from "./health.js";
+
+const FEED_LINES = 20;
+const NOTICES_LAST_MS = 30000;
+const KINDS = [["", "All"], ["kill", "Kills"], ["death", "Deaths"], ["chat", "Talk"], ["login", "Arrivals"]];
+const ICONS = { kill: "swords", death: "skull", chat: "speech", city: "tower", login: "person", logout: "person" };
+
+function notice(label, path, ...content) {
+    return h("article.paper.note", { "data-key": label }, h("h3", {}, h("a", { href: path }, label)), content);
+}
+
+async function loadNotices() {
+    const [open, [grudge], [rumor], [wipe]] = await Promise.all([
+        get("bounty/list"), ...["grudge/ladder", "rumor/list", "incident/list"].map((path) => get(path, { limit: 1 })),
+    ]);
+    return { bounty: open.sort((a, b) => b.copper - a.copper)[0], grudge, rumor, wipe, at: Date.now() };
+}
+
+function noticeBoard({ bounty, grudge, rumor, wipe }) {
+    if (!(bounty || grudge || rumor || wipe)) return null;
+    return h("section.board.headlines", { "data-key": "notices" }, h("h2.unseen", {}, "Pinned up"),
+        bounty && poster(bounty),
+        grudge && notice("Bad blood", href("grudges"), icon("swords"),
+            h("p.lead", {}, person(grudge.killer), " is the ", h("b", {}, grudge.rank), " of ", person(grudge.victim)),
+            h("p", {}, tally(grudge.kills))),
+        rumor && notice("They say", href("rumor", { id: rumor.fact }), icon("ear"),
+            h("p.lead", {}, h("q", {}, foreign(rumor.text))), byline(count(rumor.believers, "believer"))),
+        wipe && notice("In memoriam", href("wipe", { id: wipe.id }), icon("skull"),
+            h("p.lead", {}, h("b", {}, wipe.victims.length), " fell in ", foreign(wipe.place || "parts unknown")),
+            byline(`in ${count(wipe.seconds, "second")}`, when(wipe.opened_at))));
+}
+
+function feedLine(event) {
+    return h("li", { "data-key": event.id, "data-kind": event.kind },
+        when(event.when, clockTime), icon(ICONS[event.kind] || "lantern"),
+        h("p", {}, event.who && [person(event.who), " "], foreign(event.what || event.kind),
+            event.state === "failed" && [" ", tag("failed", "bad")]),
+        h("span.where", {}, foreign(event.where)));
+}
+
+/** New lines would move what someone is reading or has focused. */
+function isBeingRead() {
+    const feed = document.querySelector(".feed");
+    return Boolean(feed) && (feed.contains(document.activeElement) || feed.getBoundingClientRect().top < 0);
+}
+
+function chronicle({ route, state, redraw }, isHeld) {
+    const togglePause = () => {
+        state.isPaused = !state.isPaused;
+        redraw();
+    };
+    const pace = state.isPaused ? "Paused" : route.page > 1 ? "Earlier" : isHeld ? "Held while you read" : "Live";
+    return h("section.panel", { "data-key": "chronicle" },
+        h("div.toolbar", {}, h("h2", {}, "The chronicle"), tag(pace, pace === "Live" ? "good" : "plain"),
+            choices(route, "kind", KINDS),
+            route.page === 1
+                && h("button", { id: "pause", type: "button", click: togglePause }, state.isPaused ? "Resume" : "Pause")),
+        paged(route, state.feed, (events) => h("ol.feed", {}, events.map(feedLine)),
+            empty("lantern", "The quill is dry.",
+                "Log in and pick a fight: whatever happens near a human is written down here.")));
+}
+
+/** @type {import("../app.js").Page} */
+export const now = {
+    section: "",
+    refreshSeconds: 3,
+    async draw(visit) {
+        const { route, state } = visit;
+        const isHeld = Boolean(state.feed) && Boolean(state.isPaused || route.page > 1 || isBeingRead());
+        const keepsNotices = state.notices && (isHeld || Date.now() - state.notices.at < NOTICES_LAST_MS);
+        const [status, feed, notices] = await Promise.all([
+            get("status"),
+            isHeld ? state.feed : getNewest("feed/list", route.page, FEED_LINES, { kind: route.parameters.kind }),
+            keepsNotices ? state.notices : loadNotices(),
+        ]);
+        if (!(state.isPaused && state.feed)) state.feed = feed;
+        state.notices = notices;
+        const { open_bounties: bounties, grudges, incidents } = status.mechanics;
+        return [
+            heading("Now in the realm", `${count(bounties, "open bounty", "open bounties")}, `
+                + `${count(grudges, "grudge")} and ${count(incidents, "wipe")} on the books.`),
+            route.page === 1 && !route.parameters.kind && noticeBoard(notices),
+            h("div.columns", { "data-key": "columns" }, chronicle(visit, isHeld), h("div.stack", {}, health(status))),
+        ];
+    },
+};
