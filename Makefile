@@ -3,6 +3,7 @@
 # make deb        a Debian package, in build/
 # make demo       an evening in a simulated realm (KEEP=1 leaves it running)
 # make test       every test, against a throwaway database
+# make test-web   the dashboard, in Chromium
 # make test-model the tests that need a real Ollama (OLLAMA_HOME=dir picks one)
 # make bench      the figures in docs/performance.md
 # make lint       formatters and linters
@@ -42,7 +43,7 @@ PROTO_SOURCES := $(PROTOS:%.proto=$(BUILD)/generated/%.pb-c.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PROTO_SOURCES:.c=.o) $(BUILD)/embedded_files.o \
 	$(BUILD)/dictionary_text.o
 
-.PHONY: all demo test test-model bench lint linters format clean FORCE
+.PHONY: all demo test test-web test-model bench lint linters format clean FORCE
 .DELETE_ON_ERROR:
 all: $(BUILD)/hearsay
 
@@ -90,6 +91,11 @@ test:
 	@tools/setup.sh test
 	@$(MAKE) $(JOBS) test-programs
 	@tests/run.sh
+
+test-web:
+	@tools/setup.sh test-web
+	@$(MAKE) $(JOBS) demo-programs
+	@tools/scratch-db.sh with tests/web/run.sh
 
 test-model:
 	@tools/setup.sh test

@@ -13,6 +13,10 @@ files '*.lua' | xargs -0 luacheck --quiet
 echo "lint: flake8"
 files '*.py' | xargs -0 /usr/bin/python3 -m flake8 --max-line-length 120
 
+echo "lint: eslint"
+# A Node that is not Debian's own does not look where Debian puts eslint's modules.
+files '*.js' | NODE_PATH=/usr/share/nodejs xargs -0 /usr/bin/eslint --format unix --max-warnings 0
+
 echo "lint: shellcheck"
 files '*.sh' '*.bash.in' .ci/run 'debian/p*' debian/restart-if-safe | xargs -0 shellcheck --external-sources
 

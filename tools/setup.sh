@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs the Debian or Ubuntu packages that are missing for: build, demo, test, lint, deb or test-packages.
+# Installs the Debian or Ubuntu packages that are missing for: build, demo, test, test-web, lint, deb or
+# test-packages.
 # People run this on their game server, so it never removes a package or upgrades a database server.
 set -euo pipefail
 # shellcheck source=tools/mysql-paths.sh
@@ -31,7 +32,7 @@ is_installed libcurl4-gnutls-dev || is_installed libcurl4-nss-dev || wanted+=(li
 
 case $purpose in
 build) ;;
-demo | test | lint | test-packages)
+demo | test | test-web | lint | test-packages)
     unless_found mysql_server mysqld mariadb-server-core
     unless_found mysql_client mysql mariadb-client-core
     ;;&
@@ -41,11 +42,12 @@ test | lint)
     # redis-tools holds the server's program; the redis-server package would start a service as well.
     type -P redis-server redis-cli >/dev/null || wanted+=(redis-tools)
     ;;&
-lint) wanted+=(clang-format clang-tidy lua-check flake8 shellcheck systemd procps) ;;
+test-web) wanted+=(chromium chromium-driver python3-selenium fonts-dejavu-core) ;;
+lint) wanted+=(clang-format clang-tidy lua-check eslint flake8 shellcheck systemd procps) ;;
 deb | test-packages) wanted+=(build-essential debhelper) ;;&
 test-packages) wanted+=(lintian man-db zsh fish procps systemd) ;;
 demo | test | deb) ;;
-*) die "usage: setup.sh build | demo | test | lint | deb | test-packages" ;;
+*) die "usage: setup.sh build | demo | test | test-web | lint | deb | test-packages" ;;
 esac
 
 if ! command -v dpkg-query >/dev/null; then

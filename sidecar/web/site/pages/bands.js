@@ -1,5 +1,5 @@
 // Bands: parties that kept coming back.
-import { get, getNewest } from "../lib/api.js";
+import { ApiError, get, getNewest } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { banner } from "../lib/heraldry.js";
 import { backTo, byline, empty, figures, foreign, heading, icon, paged, panel, person, series, when }
@@ -9,6 +9,7 @@ import { number } from "../lib/words.js";
 import { callingCard } from "./characters.js";
 
 const BANDS = 12;
+const LARGEST_PAGE = 200;
 const MOST_CARDS = 6; // each costs a request, so a raid gets plain names
 
 const record = (lineup) =>
@@ -24,6 +25,17 @@ async function regulars(names) {
     if (names.length > MOST_CARDS) return h("p", {}, series(names.map(person)));
     const cardOf = (name) => get("whois", { name }).then(callingCard, () => h("li.calling-card", {}, person(name)));
     return h("ul.cards", {}, await Promise.all(names.map(cardOf)));
+}
+
+/** A character's card names their bands, and does not number them. */
+async function idOfBand(name) {
+    for (let page = 1, hasMore = true; hasMore; page++) {
+        const listing = await getNewest("band/list", page, LARGEST_PAGE);
+        const found = listing.items.find((lineup) => lineup.name === name);
+        if (found) return found.id;
+        hasMore = listing.hasMore;
+    }
+    throw new ApiError(404, "there is no such band");
 }
 
 function deed({ kind, text, happened_at: at }) {
@@ -47,7 +59,7 @@ export const bands = {
 export const band = {
     section: "bands",
     async draw({ route }) {
-        const lineup = await get("band/show", { id: route.parameters.id });
+        const lineup = await get("band/show", { id: route.parameters.id || await idOfBand(route.parameters.name) });
         return [
             backTo("bands", "All bands"),
             h("section.panel.band", {}, banner(lineup.name), h("div", {},

@@ -21,7 +21,7 @@ function card(who) {
                 h("div", {}, h("dt", {}, label), h("dd", {}, capitalised(who[key]))))),
             h("blockquote", {}, foreign(who.card))),
         who.bands.length > 0 && h("ul.allegiance", {}, who.bands.map((name) =>
-            h("li", {}, h("a", { href: href("band", { id: name }) }, banner(name), foreign(name))))));
+            h("li", {}, h("a", { href: href("band", { name }) }, banner(name), foreign(name))))));
 }
 
 function feeling(word, liking) {
