@@ -38,15 +38,16 @@ free_address() {
 }
 
 keep_running() {
-    local pid database="$SCRATCH_DB/socket;hearsay;hunter2;demo"
+    local pid log=$SCRATCH_DB/demo-sidecar.log database="$SCRATCH_DB/socket;hearsay;hunter2;demo"
     export HEARSAY_WEB_LISTEN=${HEARSAY_WEB_LISTEN:-$(free_address)}
     setsid "$BUILD/realm-5.2" tests/demo/live.lua </dev/null >"$SCRATCH_DB/screen" 2>&1 &
     pid=$!
     echo "$pid" >"$SCRATCH_DB/realm.pid"
-    until grep -q "logs in" "$SCRATCH_DB/screen" 2>/dev/null; do
+    until grep -q "logs in" "$SCRATCH_DB/screen" 2>/dev/null && grep -q dashboard "$log"; do
         kill -0 "$pid" 2>/dev/null || die "the realm did not start: $(cat "$SCRATCH_DB/screen")"
         sleep 0.05
     done
+    grep -q "the dashboard is at" "$log" || die "$(grep dashboard "$log")"
     trap - EXIT
     cat <<END
 

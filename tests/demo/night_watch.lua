@@ -2,14 +2,14 @@
 local night_watch = {}
 
 local PROFILE = "tests/demo/rounds.json"
-local WATCHMEN = { { name = "Dogberry", class = 1 }, { name = "Verges", class = 2 }, { name = "Seacoal", class = 8 } }
+local WATCHMEN = { "Dogberry", "Verges", "Seacoal" }
 local LOOK_EVERY_MS = 2000
 
 function night_watch.begin(stage)
     local realm, next_look = stage.realm, 0
-    for index, fields in ipairs(WATCHMEN) do
+    for index, name in ipairs(WATCHMEN) do
         -- Nobody else is level 1, so the profile takes these three.
-        realm:add_playerbot(fields.name, { class = fields.class, level = 1, x = 1020, y = 420 + index, z = 0 })
+        realm:add_playerbot(name, { class = index, level = 1, x = 1020, y = 420 + index, z = 0 })
     end
     realm:add_rock({ x = 1030, y = 420, yards = 3 })
     realm:add_rock({ x = 1120, y = 470, yards = 4 })

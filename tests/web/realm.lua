@@ -1,4 +1,4 @@
--- The demo's realm after its evening, with what the browser tests need besides; and a realm with nothing in it.
+-- The demo's realm after its evening, with what the browser tests need besides; and an empty realm.
 -- Started by realms.py, which gives its cues through the file `cue`.
 local Realm = require("realm")
 local Sidecar = require("realm.sidecar")
@@ -17,6 +17,7 @@ local stage = Stage.resume({
     ["model.url"] = os.getenv("MODEL_URL"),
     ["chat.reword_wipes"] = "off",
     ["director.enabled"] = "off",
+    ["rumor.gossip_budget"] = "0", -- so that a rumor holds still while it is compared
     ["wipe.window"] = "2s",
     ["wipe.report_gap"] = "0",
 })
@@ -39,7 +40,7 @@ local function add_awkward_names()
         realm:resurrect(cast.Borin)
     end
     realm:slay(wren, "Old Gristlejaw", { name = "<script>", entry = 89001 })
-    realm:slay(wren, "Old Gristlejaw", { name = ("W"):rep(90), entry = 89002 })
+    realm:slay(wren, "Lesser Gerald", { name = ("W"):rep(90), entry = 89002 })
 
     realm.world:form_group({ wren, cast.Maribel, cast.Fizzwick })
     stage:travel("The Sallow Fens")
@@ -89,7 +90,8 @@ local cues = {
         await("hearsay_events WHERE payload LIKE ?", "%" .. name .. "%")
     end,
     open_bare = function()
-        bare.process = host.spawn(bare.program .. "run </dev/null >" .. shell.quoted(bare.log_path) .. " 2>&1")
+        local log = shell.quoted(bare.log_path)
+        bare.process = host.spawn(bare.program .. "run </dev/null >" .. log .. " 2>&1")
     end,
     close_bare = function()
         bare:stop()

@@ -33,6 +33,12 @@ def belfry_rumor():
     return next(fact["fact"] for fact in realms.api("rumor/list") if "Abbot Undertow" in fact["text"])
 
 
+def tellers(nodes, hops=0):
+    for node in nodes:
+        yield node, hops
+        yield from tellers(node["told"], hops + 1)
+
+
 def every_route():
     return SECTIONS + ["wipe?id=1", "wipe?id=2", "character?name=Borin", f"character?name={quote(VANDAL, safe='')}",
                        f"rumor?id={belfry_rumor()}", "rumors?all=1", "band?id=1", "city?name=tallowmere", "match?id=1"]
@@ -86,13 +92,14 @@ class Pages(SiteTest):
         self.assert_shows(".headlines", "Wanted", "Skarn is the Archnemesis of Wren")
 
     def test_bounties_have_rewards_and_hunters(self):
-        self.open("bounties?show=open")
-        self.assertEqual(browser.texts(".stamp"), [])
+        self.open("bounties")
+        self.assertEqual(browser.texts(".paged .stamp"), [])
         copper = next(bounty["copper"] for bounty in realms.api("bounty/list") if bounty["creature"] == "<script>")
         poster = next(text for text in browser.texts(".poster") if "<script>" in text)
-        self.assertIn(f"Reward: {copper // 100}s{copper % 100}cFirst felled by Wren", poster)
-        browser.follow("Latest")
-        self.assert_shows(".stamp", "collected")
+        self.assertEqual(copper, 15360)
+        self.assertIn("Reward: 1g53s60cFirst felled by Wren", poster)
+        browser.follow("Every poster")
+        self.assert_shows(".paged .stamp", "collected")
         self.assertEqual(len(browser.texts(".hunters li")), len(realms.api("bounty/hunters?limit=10")))
 
     def test_grudges_stand_worst_first_and_lead_to_characters(self):
@@ -127,12 +134,22 @@ class Pages(SiteTest):
     def test_a_rumor_is_a_tree_that_fades_and_marks_changes(self):
         self.open("rumors")
         browser.follow("Abbot Undertow")
-        self.assert_shows(".tree" + " li" * 7, "Umber 4.7% sure")
-        self.assert_shows(".tree", "number changed")
+        tree = realms.api(f"rumor/trace?id={belfry_rumor()}")["tree"]
+        for depth in range(7):
+            level = [node for node, hops in tellers(tree) if hops == depth]
+            self.assertEqual(browser.texts(".tree" + " > ul > li" * (depth + 1) + " > .teller .person"),
+                             [node["name"] for node in level])
+        self.assert_shows(".tree", "Borin 100% sure", "60% sure")
+        shades = browser.run("return [...document.querySelectorAll('.teller')]"
+                             ".map((card) => getComputedStyle(card).backgroundColor)")
+        self.assertEqual(len(set(shades)), len({round(node["confidence"] or 0, 4) for node, _ in tellers(tree)}))
+
+        fact, node = next((fact["fact"], node) for fact in realms.api("rumor/list")
+                          for node, _ in tellers(realms.api(f"rumor/trace?id={fact['fact']}")["tree"])
+                          if node["changed"] and node["text"])
+        browser.go(f"rumor?id={fact}")
+        self.assert_shows(".tree", f"{node['changed'][0]} changed", node["text"])
         self.assertTrue(browser.texts(".tree mark"))
-        shades = [browser.find(f".tree{' li' * depth} .teller").value_of_css_property("background-color")
-                  for depth in (1, 2, 3)]
-        self.assertEqual(len(set(shades)), 3)
 
     def test_a_city_is_plotted_with_north_up_and_west_left(self):
         self.open("cities")
@@ -182,6 +199,7 @@ class Pages(SiteTest):
         browser.follow("Next")
         self.assertEqual(first + browser.texts(".calling-card .person"),
                          [who["name"].replace(RIGHT_TO_LEFT, "") for who in realms.api("identity/search?limit=72")])
+        self.assertEqual(browser.focused().get_attribute("aria-label"), "Page 2")
         browser.follow("Previous")
         self.assertEqual(browser.texts(".calling-card .person"), first)
         self.assertEqual(browser.texts("[rel=prev]"), [])
@@ -205,7 +223,7 @@ class Pages(SiteTest):
 class Safety(SiteTest):
     def test_markup_in_names_and_chat_is_text(self):
         self.open()
-        for route, words in (("bounties?show=open", "<script>"), ("wipes", "<script>"), ("wipe?id=2", "<script>"),
+        for route, words in (("bounties", "<script>"), ("wipes", "<script>"), ("wipe?id=2", "<script>"),
                              ("?kind=chat", '<i>this</i> "safe"'), ("dialogue", '<i>this</i> "safe"'),
                              ("character?name=Borin", "<img src=x onerror=alert(1)>"), ("grudges", VANDAL)):
             with self.subTest(route):

@@ -56,8 +56,10 @@ function show(content) {
     const heading = main.querySelector("h1");
     document.title = `${heading.textContent} · hearsay`;
     if (!visit.isShown && visit.takesFocus) {
-        heading.focus({ preventScroll: true });
-        scrollTo(0, 0);
+        const turnedList = document.getElementById(`list-${visit.route.parameters.turned}`);
+        (turnedList || heading).focus({ preventScroll: true });
+        if (turnedList) turnedList.scrollIntoView();
+        else scrollTo(0, 0);
     }
     visit.isShown = true;
 }
@@ -73,8 +75,10 @@ async function draw() {
         if (!(caught instanceof ApiError)) console.error(caught);
         error = caught;
     }
-    if (thisDraw !== latestDraw) return;
+    if (thisDraw === latestDraw) settle(content, error);
+}
 
+function settle(content, error) {
     const keepsContent = Boolean(error) && visit.hasContent && isPassing(error);
     patchChildren(banner, h("div", {}, keepsContent && troubleBanner(error)));
     if (!keepsContent) {

@@ -49,7 +49,7 @@ export async function get(path, parameters = {}) {
 }
 
 /**
- * @typedef {{items: Array, hasMore: boolean, offset: number}} Listing
+ * @typedef {{items: Array, hasMore: boolean}} Listing
  *
  * @param {string} path
  * @param {number} page From 1.
@@ -60,7 +60,7 @@ export async function get(path, parameters = {}) {
 export async function getPage(path, page, limit, parameters = {}) {
     const offset = (page - 1) * limit;
     const { body, hasMore } = await request(path, { ...parameters, limit, offset });
-    return { items: body, hasMore, offset };
+    return { items: body, hasMore };
 }
 
 /** The same for a list that the sidecar pages from its end, and sends oldest first. */

@@ -6,8 +6,8 @@ function pickerFor(name) {
     let state = 2166136261;
     for (const letter of name) state = Math.imul(state ^ letter.codePointAt(0), 16777619);
     return (options) => {
-        state = Math.imul(state ^ (state >>> 15), 2246822507) + 1;
-        return options[(state >>> 8) % options.length];
+        state = Math.imul(state ^ (state >>> 16), 2246822507) + 1;
+        return options[Math.floor((state >>> 0) / 2 ** 32 * options.length)];
     };
 }
 

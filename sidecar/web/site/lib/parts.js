@@ -92,15 +92,16 @@ export function choices(route, parameter, options) {
 export function paged(route, listing, draw, nothing, parameter = "page") {
     const page = pageIn(route, parameter);
     if (!listing.items.length && page === 1) return nothing;
-    const link = (to, rel, words) =>
-        h("a", { href: href(route.path, { ...route.parameters, [parameter]: to > 1 && to }), rel, "data-key": rel }, words);
-    return [
-        listing.items.length ? draw(listing.items) : empty("signpost", "That was all of it.", "The rest is further back."),
+    const link = (to, rel, words) => {
+        const target = href(route.path, { ...route.parameters, [parameter]: to > 1 && to, turned: parameter });
+        return h("a", { href: target, rel, "data-key": rel }, words);
+    };
+    return h("div.paged", { id: `list-${parameter}`, tabindex: -1, role: "group", "aria-label": `Page ${page}` },
+        listing.items.length ? draw(listing.items) : empty("signpost", "That was all of it.", "Turn back a page."),
         (page > 1 || listing.hasMore) && h("nav.pager", { "aria-label": "More of this list" },
             page > 1 && link(page - 1, "prev", "← Previous"),
             h("span", {}, `Page ${page}`),
-            listing.hasMore && link(page + 1, "next", "Next →")),
-    ];
+            listing.hasMore && link(page + 1, "next", "Next →")));
 }
 
 /**

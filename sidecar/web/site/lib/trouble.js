@@ -13,7 +13,7 @@ const BY_STATUS = {
     404: ["Never heard of it", "It may have been forgotten, or have been a rumor all along."],
     429: ["One at a time, please", "The sidecar is busy, and the realm comes first."],
     502: AWAY,
-    503: ["The ledger is out of reach", "The sidecar is up, but cannot answer just now. `hearsay doctor` finds out why."],
+    503: ["The ledger is out of reach", "The sidecar cannot answer just now. `hearsay doctor` finds out why."],
     504: AWAY,
 };
 

@@ -18,7 +18,8 @@ const record = (lineup) =>
 function bandCard(lineup) {
     return h("li.panel.band", { "data-key": lineup.id }, banner(lineup.name),
         h("div", {}, h("h2", {}, h("a", { href: href("band", { id: lineup.id }) }, foreign(lineup.name))),
-            h("p", {}, series(lineup.members.map(person))), byline(["Last seen ", when(lineup.last_seen)]), record(lineup)));
+            h("p", {}, series(lineup.members.map(person))),
+            byline(["Last seen ", when(lineup.last_seen)]), record(lineup)));
 }
 
 async function regulars(names) {
@@ -48,7 +49,8 @@ export const bands = {
     async draw({ route }) {
         return [
             heading("Bands", "They did not choose the names."),
-            paged(route, await getNewest("band/list", route.page, BANDS), (items) => h("ul.halves", {}, items.map(bandCard)),
+            paged(route, await getNewest("band/list", route.page, BANDS),
+                (items) => h("ul.halves", {}, items.map(bandCard)),
                 empty("banner", "No banners on the wall.",
                     "Go out with the same party three separate times, and people will start calling you something.")),
         ];
@@ -63,7 +65,8 @@ export const band = {
         return [
             backTo("bands", "All bands"),
             h("section.panel.band", {}, banner(lineup.name), h("div", {},
-                heading(foreign(lineup.name), ["First seen ", when(lineup.first_seen), ", last ", when(lineup.last_seen), "."]),
+                heading(foreign(lineup.name),
+                    ["First seen ", when(lineup.first_seen), ", last ", when(lineup.last_seen), "."]),
                 record(lineup))),
             h("div.halves", {},
                 panel("Regulars", await regulars(lineup.members)),

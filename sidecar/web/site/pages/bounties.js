@@ -6,13 +6,15 @@ import { byline, choices, coins, empty, foreign, heading, paged, panel, person, 
 import { count } from "../lib/words.js";
 
 const POSTERS = 12;
+const SETTLED = 3;
 const HUNTERS = 10;
 
 /** @param {object} bounty From api/bounty/list. */
 export function poster(bounty) {
     const story = {
-        open: () => ["First felled by ", person(bounty.first_killer), ". Lapses ", when(bounty.expires_at), "."],
-        collected: () => ["Claimed by ", person(bounty.collected_by), " ", when(bounty.collected_at), "."],
+        open: () => ["First felled by ", person(bounty.first_killer), ".", h("br"),
+            "Lapses ", when(bounty.expires_at), "."],
+        collected: () => ["Claimed by ", person(bounty.collected_by), h("br"), when(bounty.collected_at), "."],
         expired: () => ["Nobody dared. Lapsed ", when(bounty.expires_at), "."],
     };
     return h("article.paper.poster", { "data-key": bounty.id, "data-state": bounty.state },
@@ -27,7 +29,7 @@ export function poster(bounty) {
 function hunterList(hunters) {
     if (!hunters.length) return empty("purse", "No claims yet.", "Kill something on the board to head this list.");
     return h("ol.hunters", {}, hunters.map((hunter) => h("li", { "data-key": hunter.name },
-        h("div", {}, person(hunter.name), byline(count(hunter.bounties, "bounty", "bounties"), when(hunter.last_at))),
+        h("div", {}, person(hunter.name), byline(count(hunter.bounties, "bounty", "bounties"))),
         hunter.paid ? coins(hunter.paid) : h("i.soft", {}, "for glory"))));
 }
 
@@ -36,19 +38,22 @@ export const bounties = {
     section: "bounties",
     refreshSeconds: 15,
     async draw({ route }) {
-        const [listing, hunters] = await Promise.all([
-            getNewest("bounty/list", route.page, POSTERS, { all: route.parameters.show === "open" ? 0 : 1 }),
+        const showsAll = route.parameters.all === "1";
+        const [listing, hunters, latest] = await Promise.all([
+            getNewest("bounty/list", route.page, POSTERS, { all: Number(showsAll) }),
             get("bounty/hunters", { limit: HUNTERS }),
+            showsAll ? [] : get("bounty/list", { all: 1 }),
         ]);
-        const openFirst = (a, b) => (b.state === "open") - (a.state === "open");
+        const settled = latest.filter((bounty) => bounty.state !== "open").slice(-SETTLED).reverse();
+        const board = (items) => h("div.board.posters", {}, items.map(poster));
         return [
             heading("Bounty board", "Dead, preferably. The Office pays by post.",
-                choices(route, "show", [["", "Latest"], ["open", "Still at large"]])),
+                choices(route, "all", [["", "At large"], ["1", "Every poster"]])),
             h("div.columns", {},
-                h("section", {}, h("h2.unseen", {}, "Posters"),
-                    paged(route, listing, (items) => h("div.board", {}, items.sort(openFirst).map(poster)),
-                        empty("purse", "Nothing but nail holes.",
-                            "Kill a rare or an elite, and there will be a price on its head when it comes back."))),
+                h("section.stack", {}, h("h2.unseen", {}, "Posters"),
+                    paged(route, listing, board, empty("purse", "Nothing but nail holes.",
+                        "Kill a rare or an elite, and there will be a price on its head when it comes back.")),
+                    settled.length > 0 && [h("h2", {}, "Lately settled"), board(settled)]),
                 panel("Top hunters", hunterList(hunters))),
         ];
     },

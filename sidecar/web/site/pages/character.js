@@ -26,7 +26,8 @@ function card(who) {
 
 function feeling(word, liking) {
     return [`${word} `, h("span.soft", {}, signed(liking)),
-        h(liking < 0 ? "span.balance.bad" : "span.balance.good", { "aria-hidden": "true", "--share": Math.abs(liking) / 100 })];
+        h(liking < 0 ? "span.balance.bad" : "span.balance.good",
+            { "aria-hidden": "true", "--share": Math.abs(liking) / 100 })];
 }
 
 function relationTable(relations) {

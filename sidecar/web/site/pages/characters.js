@@ -20,11 +20,13 @@ function searchBox({ route, state, redraw }) {
     const search = ({ target }) => {
         clearTimeout(state.timer);
         const address = location.hash;
-        state.timer = setTimeout(() => location.hash === address && redraw({ text: target.value.trim() }), TYPING_PAUSE_MS);
+        state.timer = setTimeout(() => {
+            if (location.hash === address) redraw({ text: target.value.trim() });
+        }, TYPING_PAUSE_MS);
     };
     return h("label.search", { role: "search" }, "Ask after",
-        h("input", { type: "search", value: route.parameters.text, placeholder: "a name, or part of one", maxlength: 100,
-            autocomplete: "off", spellcheck: "false", input: search }));
+        h("input", { type: "search", value: route.parameters.text, placeholder: "a name, or part of one",
+            maxlength: 100, autocomplete: "off", spellcheck: "false", input: search }));
 }
 
 /** @type {import("../app.js").Page} */
@@ -39,7 +41,7 @@ export const characters = {
             h("p.unseen", { role: "status" }, `${count(listing.items.length, "character")} shown`),
             paged(route, listing, (items) => h("ul.cards", {}, items.map(callingCard)), text
                 ? empty("person", "Nobody here answers to that.", "Try fewer letters.")
-                : empty("person", "The guest book is blank.", "Make a character, or let playerbots make a few hundred.")),
+                : empty("person", "The guest book is blank.", "Make a character, or let playerbots make 500.")),
         ];
     },
 };

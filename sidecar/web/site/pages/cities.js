@@ -1,7 +1,8 @@
 // Cities: which have a snapshot, and who is missing from each.
 import { get, getPage } from "../lib/api.js";
 import { h, svg } from "../lib/dom.js";
-import { backTo, byline, empty, figures, foreign, heading, icon, paged, panel, table, tag, when } from "../lib/parts.js";
+import { backTo, byline, empty, figures, foreign, heading, icon, paged, panel, table, tag, when }
+    from "../lib/parts.js";
 import { href } from "../lib/route.js";
 import { capitalised, count, number } from "../lib/words.js";
 
@@ -35,9 +36,11 @@ function plot(town) {
     const yards = Math.max(north.size, west.size, 10);
     const scale = (SIDE - 2 * MARGIN) / yards;
     const ruler = SCALE_YARDS.find((length) => length <= yards / 3);
+    const across = (point) => SIDE / 2 - (point.y - west.middle) * scale;
+    const down = (point) => SIDE / 2 - (point.x - north.middle) * scale;
     const mark = (point) => svg(`path.spawn.${point.fate}`, {
         d: MARKS[point.fate],
-        transform: `translate(${SIDE / 2 - (point.y - west.middle) * scale} ${SIDE / 2 - (point.x - north.middle) * scale})`
+        transform: `translate(${across(point)} ${down(point)})`
             + (point.fate === "present" && town.points.length > CROWDED ? " scale(0.5)" : ""),
     }, svg("title", {}, `${nameOf(point)} (${point.guid}): ${point.fate}`));
     const absentOnTop = (a, b) => (a.fate !== "present") - (b.fate !== "present");
@@ -50,19 +53,20 @@ function plot(town) {
         svg("text", { x: 18 + ruler * scale, y: SIDE - 10 }, count(ruler, "yard")),
         [...town.points].sort(absentOnTop).map(mark)),
         h("figcaption", {}, Object.entries(FATES).map(([fate, words]) => h("span", {},
-            svg("svg", { viewBox: "-8 -8 16 16", "aria-hidden": "true" }, svg(`path.spawn.${fate}`, { d: MARKS[fate] })),
+            svg("svg", { viewBox: "-8 -8 16 16", "aria-hidden": "true" },
+                svg(`path.spawn.${fate}`, { d: MARKS[fate] })),
             words))));
 }
 
 function absentees(route, points) {
     const absent = points.filter((point) => point.fate !== "present");
     const offset = (route.page - 1) * ABSENTEES;
-    const listing = { items: absent.slice(offset, offset + ABSENTEES), hasMore: absent.length > offset + ABSENTEES, offset };
+    const listing = { items: absent.slice(offset, offset + ABSENTEES), hasMore: absent.length > offset + ABSENTEES };
     return paged(route, listing, (items) => [
         table(items, {
             Who: (point) => [foreign(nameOf(point)), byline(`guid ${point.guid}`)],
             "Last seen at": (point) => `${Math.round(point.x)}, ${Math.round(point.y)}`,
-            Fate: (point) => tag(point.fate, point.fate === "missing" ? "bad" : "warn"),
+            Fate: (point) => (point.fate === "missing" ? tag("missing", "bad") : tag("replaced", "warn")),
         }, (point) => point.guid),
         h("p.byline", {}, h("code", {}, "hearsay city restore NAME"), " brings the missing back."),
     ], empty("tower", "All present and accounted for.", "Whoever is deleted from the world will be listed here."));
@@ -99,7 +103,8 @@ export const city = {
         const town = await get("city/plot", { name: route.parameters.name });
         return [
             backTo("cities", "All cities"),
-            heading(foreign(capitalised(town.city)), [`Against snapshot ${town.baseline}, taken `, when(town.taken_at), "."]),
+            heading(foreign(capitalised(town.city)),
+                [`Against snapshot ${town.baseline}, taken `, when(town.taken_at), "."]),
             h("div.halves", {}, town.points.length > 0 && plot(town), panel("Roll call",
                 figures([["Spawns", number(town.spawns)], ["Missing", number(town.missing)],
                     ["Replaced", number(town.conflicts)]]),

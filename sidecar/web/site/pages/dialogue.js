@@ -22,7 +22,8 @@ function grounds(line) {
         h("p", {}, line.by_model ? tag("worded by the model", "good") : tag("written line"), " ",
             tag(`${number(line.latency_ms)} ms`)),
         rows.length > 0 && [h("h3", {}, "From these rows"), h("ul", {}, rows.map((row) => h("li", {}, foreign(row))))],
-        line.rejected && [h("h3", {}, "The checker struck out"), h("p.rejected", {}, h("del", {}, foreign(line.rejected)))],
+        line.rejected
+            && [h("h3", {}, "The checker struck out"), h("p.rejected", {}, h("del", {}, foreign(line.rejected)))],
         line.outcome && byline(foreign(capitalised(line.outcome))));
 }
 

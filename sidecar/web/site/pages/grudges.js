@@ -26,7 +26,8 @@ function ladder(items) {
         const here = items.filter((grudge) => grudge.rung === rung);
         const [numeral, remark] = RUNGS[rung] || [rung, ""];
         return h("section.rung", { "data-key": rung, "data-rung": rung },
-            h("header", {}, h("span.seal", { "aria-hidden": "true" }, numeral), h("h2", {}, here[0].rank), byline(remark)),
+            h("header", {}, h("span.seal", { "aria-hidden": "true" }, numeral),
+                h("h2", {}, here[0].rank), byline(remark)),
             h("ul", {}, here.map(feud)));
     }));
 }

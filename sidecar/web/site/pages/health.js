@@ -5,6 +5,7 @@ import { capitalised, count, duration, number } from "../lib/words.js";
 
 const SILENT_SECONDS = 60;
 const LATE_SECONDS = 10;
+const SETTING_AT_START = /^[a-z]+\.[a-z_.]+/;
 const MARKS = { good: "✓", warn: "!", bad: "✕", plain: "–" };
 
 /** @typedef {["good"|"warn"|"bad"|"plain", string]} Verdict */
@@ -41,24 +42,27 @@ function links(status) {
     const verdicts = { Script: scriptVerdict, Feed: feedVerdict, Model: modelVerdict, Redis: redisVerdict };
     return h("ul.links", {}, Object.entries(verdicts).map(([name, judge]) => {
         const [tone, words] = judge(status);
-        return h("li", {}, h(`span.lamp.${tone}`, { "aria-hidden": "true" }, MARKS[tone]), h("b", {}, name), foreign(words));
+        return h("li", {}, h(`span.lamp.${tone}`, { "aria-hidden": "true" }, MARKS[tone]),
+            h("b", {}, name), foreign(words));
     }));
 }
 
 function writeCap({ script }) {
     if (!script || !script.counters.budget) return null;
     const { budget, budget_used: used = 0 } = script.counters;
-    return h("p.gauge", {}, h("span", {}, "Rows against the write cap"), h("b", {}, `${number(used)} of ${number(budget)}`),
+    return h("p.gauge", {}, h("span", {}, "Rows against the write cap"),
+        h("b", {}, `${number(used)} of ${number(budget)}`),
         meter(used / budget, used >= budget ? "bad" : used > 0.7 * budget ? "warn" : "good"));
 }
 
 function quiet(status) {
     const humans = status.dialogue ? status.dialogue.humans : [];
-    const reasons = status.quiet.map(({ words }) => h("li", {}, h("bdi", {}, prose(capitalised(words)))));
+    const sentence = (words) => prose(capitalised(words.replace(SETTING_AT_START, "`$&`")));
+    const reasons = status.quiet.map(({ words }) => h("li", {}, h("bdi", {}, sentence(words))));
     return [
         panel("Why is it quiet?", reasons.length
             ? h("ul.reasons", {}, reasons)
-            : h("p.soft", {}, "Nothing is holding it back. If you hear nothing, they are talking about you elsewhere.")),
+            : h("p.soft", {}, "Nothing is holding it back. They may be talking about you elsewhere.")),
         humans.length > 0 && panel("In the house", h("ul.rows", {}, humans.map((human) =>
             h("li", { "data-key": human.name }, person(human.name), human.place && [" in ", foreign(human.place)],
                 h("p.byline", {}, `${count(human.bots_near, "bot")} in earshot`))))),

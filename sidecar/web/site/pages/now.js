@@ -37,10 +37,15 @@ function noticeBoard({ bounty, grudge, rumor, wipe }) {
             byline(`in ${count(wipe.seconds, "second")}`, when(wipe.opened_at))));
 }
 
+function deed({ kind, what }) {
+    const [, channel, words] = (kind === "chat" && /^(say|yell): ([^]*)/.exec(what)) || [];
+    return channel ? [`${channel}s `, h("q", {}, foreign(words))] : foreign(what || kind);
+}
+
 function feedLine(event) {
     return h("li", { "data-key": event.id, "data-kind": event.kind },
         when(event.when, clockTime), icon(ICONS[event.kind] || "lantern"),
-        h("p", {}, event.who && [person(event.who), " "], foreign(event.what || event.kind),
+        h("p", {}, event.who && [person(event.who), " "], deed(event),
             event.state === "failed" && [" ", tag("failed", "bad")]),
         h("span.where", {}, foreign(event.where)));
 }
@@ -60,11 +65,17 @@ function chronicle({ route, state, redraw }, isHeld) {
     return h("section.panel", { "data-key": "chronicle" },
         h("div.toolbar", {}, h("h2", {}, "The chronicle"), tag(pace, pace === "Live" ? "good" : "plain"),
             choices(route, "kind", KINDS),
-            route.page === 1
-                && h("button", { id: "pause", type: "button", click: togglePause }, state.isPaused ? "Resume" : "Pause")),
+            route.page === 1 && h("button", { id: "pause", type: "button", click: togglePause },
+                state.isPaused ? "Resume" : "Pause")),
         paged(route, state.feed, (events) => h("ol.feed", {}, events.map(feedLine)),
-            empty("lantern", "The quill is dry.",
+            empty("lantern", route.parameters.kind ? "None of that, so far." : "The quill is dry.",
                 "Log in and pick a fight: whatever happens near a human is written down here.")));
+}
+
+function summary({ open_bounties: bounties, grudges, incidents }) {
+    if (!(bounties || grudges || incidents)) return "Nothing on the books. Give it an evening.";
+    return `${count(bounties, "open bounty", "open bounties")}, ${count(grudges, "grudge")} and `
+        + `${count(incidents, "wipe")} on the books.`;
 }
 
 /** @type {import("../app.js").Page} */
@@ -82,10 +93,8 @@ export const now = {
         ]);
         if (!(state.isPaused && state.feed)) state.feed = feed;
         state.notices = notices;
-        const { open_bounties: bounties, grudges, incidents } = status.mechanics;
         return [
-            heading("Now in the realm", `${count(bounties, "open bounty", "open bounties")}, `
-                + `${count(grudges, "grudge")} and ${count(incidents, "wipe")} on the books.`),
+            heading("Now in the realm", summary(status.mechanics)),
             route.page === 1 && !route.parameters.kind && noticeBoard(notices),
             h("div.columns", { "data-key": "columns" }, chronicle(visit, isHeld), h("div.stack", {}, health(status))),
         ];

@@ -1,7 +1,8 @@
 // The pool: its workers, matches and leases, where bots get stuck, and each match's commands.
 import { get, getNewest, getPage } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { backTo, byline, empty, foreign, heading, meter, paged, panel, person, table, tag, when } from "../lib/parts.js";
+import { backTo, byline, empty, foreign, heading, meter, paged, panel, person, table, tag, when }
+    from "../lib/parts.js";
 import { href, pageIn } from "../lib/route.js";
 import { clockTime, number } from "../lib/words.js";
 
@@ -71,7 +72,7 @@ export const pool = {
                 panel("Matches", status.matches.length ? matchTable(status.matches)
                     : empty("signpost", "Willing hands, and no work.", "Run `hearsay pool start patrol`.")),
                 panel("Leases", orElse(status.leases, leaseTable, "Every bot is its own master just now.")),
-                panel("Stuck places", paged(route, stuck, stuckTable, h("p.soft", {}, "No rock has won yet."), "stuck"))),
+                panel("Stuck places", paged(route, stuck, stuckTable, h("p.soft", {}, "No rock has won."), "stuck"))),
             panel("Workers", orElse(status.workers, workerList, "None is connected.")))];
     },
 };
@@ -88,11 +89,11 @@ export const match = {
             Command: (command) => command.command,
             Worker: (command) => foreign(command.worker || "set-up"),
             Epoch: (command) => command.epoch,
-            Answer: (command) => tag(command.outcome || "on its way", command.outcome ? TONES[command.outcome] || "warn" : "plain"),
+            Answer: ({ outcome }) => (outcome ? tag(outcome, TONES[outcome] || "warn") : tag("on its way")),
         }, (command) => command.id);
         return [
             backTo("pool", "The pool"),
-            heading(id ? `Match no. ${id}` : "The latest match", "What each bot was told, and what the game said to that."),
+            heading(id ? `Match no. ${id}` : "The latest match", "What each bot was told, and the game's answer."),
             panel("Commands", paged(route, await getNewest("pool/log", route.page, COMMANDS, { id }), commandTable,
                 empty("signpost", "No orders yet.", "They begin when every place in the roster has a bot."))),
         ];

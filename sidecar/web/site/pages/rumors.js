@@ -28,15 +28,16 @@ function scrap(fact) {
 /** The words of `text`, with those marked that `before` lacks. */
 function withNewWordsMarked(text, before) {
     const known = new Set(before.split(/\s+/));
-    return h("bdi", {}, text.split(/(\s+)/).map((word) => (known.has(word) || !word.trim() ? word : h("mark", {}, word))));
+    const isNew = (word) => word.trim() && !known.has(word);
+    return h("bdi", {}, text.split(/(\s+)/).map((word) => (isNew(word) ? h("mark", {}, word) : word)));
 }
 
 function branches(nodes, heard, areWitnesses) {
     return h("ul", {}, nodes.map((node) => h("li", {},
         h("div.teller", { "--confidence": node.confidence || 0 },
             h("p", {}, person(node.name), " ",
-                node.confidence === null ? h("i", {}, "has forgotten, or heard better") : certainty(node.confidence), " ",
-                areWitnesses && tag("first hand"), changeTags(node.changed, "changed")),
+                node.confidence === null ? h("i", {}, "has forgotten, or heard better") : certainty(node.confidence),
+                " ", areWitnesses && tag("first hand"), changeTags(node.changed, "changed")),
             node.changed.length > 0 && node.text && h("p", {}, h("q", {}, withNewWordsMarked(node.text, heard)))),
         node.told.length > 0 && branches(node.told, node.text || heard, false))));
 }
