@@ -9,8 +9,8 @@ int bounty_list(struct db *db, bool all, struct view view, json_t **list)
     return db_query_json(
         db, list,
         "SELECT * FROM (" BOUNTIES
-        " WHERE ? OR open_entry IS NOT NULL ORDER BY id DESC LIMIT ? OFFSET ?) AS page ORDER BY id",
-        all, view.limit, view.offset);
+        " FORCE INDEX (?) WHERE ? OR open_entry IS NOT NULL ORDER BY id DESC LIMIT ? OFFSET ?) AS page ORDER BY id",
+        db_name(all ? "PRIMARY" : "one_open_bounty"), all, view.limit, view.offset);
 }
 
 int bounty_hunters(struct db *db, struct view view, json_t **list)

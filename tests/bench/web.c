@@ -142,11 +142,13 @@ static void measure_feed_in_a_crowd(struct db *db)
     }
 }
 
+/* All that each page of site/ asks for when it is opened, one request after the other. */
 static void measure_pages(struct db *db, const char *city)
 {
     const char *const pages[][2] = {
-        {"Now", "/api/status /api/feed/list"},
-        {"Bounty board", "/api/bounty/list /api/bounty/hunters"},
+        {"Now",
+         "/api/status /api/feed/list /api/bounty/list /api/grudge/ladder?limit=1 /api/rumor/list?limit=1 /api/incident/list?limit=1"},
+        {"Bounty board", "/api/bounty/list /api/bounty/hunters?limit=10 /api/bounty/list?all=1"},
         {"Grudges", "/api/grudge/ladder"},
         {"Wipes", "/api/incident/list"},
         {"A wipe",
@@ -159,7 +161,8 @@ static void measure_pages(struct db *db, const char *city)
         {"A rumor",
          format("/api/rumor/trace?id=%s", query_text(db, "SELECT MAX(fact_id) FROM hearsay_beliefs"))},
         {"Bands", "/api/band/list"},
-        {"A band", "/api/band/show?id=1"},
+        {"A band",
+         "/api/band/show?id=1 /api/whois?name=Char1 /api/whois?name=Char2 /api/whois?name=Char3 /api/whois?name=Char4 /api/whois?name=Char5"},
         {"Cities", "/api/city/list"},
         {city, format("/api/city/plot?name=%s", city)},
         {"Dialogue", "/api/dialogue/list"},
