@@ -92,6 +92,16 @@ int dialogue_status(struct db *db, const struct settings *settings, json_t **sta
     return add_humans(db, settings, now, *status);
 }
 
+/* Any other outcome is an error, in the words of the endpoint or the database. */
+static bool is_our_own_wording(const char *outcome)
+{
+    static const char *const beginnings[] = {"rejected: ", "no model", "no rows", "too late to be said"};
+    for (size_t i = 0; i < COUNT_OF(beginnings); i++)
+        if (strncmp(outcome, beginnings[i], strlen(beginnings[i])) == 0)
+            return true;
+    return false;
+}
+
 int dialogue_list(struct db *db, struct view view, json_t **list)
 {
     TRY(db_query_json(
@@ -108,6 +118,9 @@ int dialogue_list(struct db *db, struct view view, json_t **list)
         for (size_t c = 0; c < json_array_size(cast); c++)
             json_array_append(speakers, json_object_get(json_array_get(cast, c), "name"));
         json_object_del(line, "brief");
+        const char *outcome = json_string_value(json_object_get(line, "outcome"));
+        if (view.is_public && outcome && !is_our_own_wording(outcome))
+            json_object_set_new(line, "outcome", json_string("the model gave no line"));
         json_object_update_new(line, json_pack("{s:o, s:O?, s:O?, s:O?}", "speakers", speakers, "listener",
                                                json_object_get(json_object_get(brief, "listener"), "name"),
                                                "heard", json_object_get(brief, "heard"), "rows",

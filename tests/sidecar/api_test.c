@@ -150,6 +150,7 @@ TEST(nothing_private_is_served_though_the_command_line_shows_it)
     converse_at(NOON + 2 * SECOND);
     uint64_t secret = plant("Grub", "hush-planted", true);
     start_dashboard("");
+    must(db_exec(db, "UPDATE hearsay_requests SET outcome = 'cannot reach hush-host'"));
     must(control_set(db, "model", "m", NOON));
     must(control_set(db, "model_outage", "hush-key is wrong", NOON));
 
