@@ -8,6 +8,7 @@
 #include <math.h>
 #include <mysql.h>
 #include <mysqld_error.h>
+#include <pthread.h>
 #include <stdio.h>
 
 struct db {
@@ -107,8 +108,17 @@ static int start_session(struct db *db, const struct connection *to, unsigned pa
     return db_exec(db, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
 }
 
+/* Oracle's library must not be started by two threads at once. */
+static void start_library(void)
+{
+    if (mysql_library_init(0, NULL, NULL) != 0)
+        abort();
+}
+
 int db_open(const struct connection *connection, unsigned patience, struct db **db)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_library);
     *db = calloc(1, sizeof **db);
     if (!*db)
         abort();

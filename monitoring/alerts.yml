@@ -17,6 +17,13 @@ groups:
         annotations:
           summary: hearsay cannot read the characters database. Run `hearsay doctor`.
 
+      - alert: HearsayTablesUnreadable
+        expr: hearsay_status_readable == 0 and hearsay_database_up == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: hearsay's tables are locked or too slow to read, which silences most other alerts.
+
       - alert: HearsayNoLeader
         expr: hearsay_leader_up == 0
         for: 5m

@@ -25,6 +25,22 @@ static json_t *redis(const struct settings *settings)
     return json_pack("{s:b}", "ok", hot_open(settings->redis_url, &hot) >= 0 && hot_check(hot) >= 0);
 }
 
+json_t *status_probes(const struct settings *settings, struct view view)
+{
+    AUTO_ARENA struct arena arena = {0};
+    return json_pack("{s:o, s:o}", "zones", zones(&arena, settings, view), "redis", redis(settings));
+}
+
+static void hide_private(json_t *dialogue)
+{
+    if (json_is_string(json_at(dialogue, "model.outage")))
+        json_object_set_new(json_at(dialogue, "model"), "outage", json_string("it does not answer"));
+    size_t i;
+    json_t *human;
+    json_array_foreach (json_object_get(dialogue, "humans"), i, human)
+        json_object_update_new(human, json_pack("{s:n, s:n}", "gate", "reason"));
+}
+
 static int64_t number_at(const json_t *status, const char *path)
 {
     return json_integer_value(json_at(status, path));
@@ -67,16 +83,15 @@ static json_t *causes_of_quiet(struct arena *arena, const struct settings *setti
 }
 
 int realm_status(struct db *db, const struct settings *settings, struct view view, struct tally tally,
-                 json_t **status)
+                 json_t *probes, json_t **status)
 {
     AUTO_ARENA struct arena arena = {0};
     AUTO_JSON json_t *dialogue = NULL;
     TRY(feed_status(db, tally, status));
     TRY(dialogue_status(db, settings, &dialogue));
-    if (view.is_public && json_is_string(json_at(dialogue, "model.outage")))
-        json_object_set_new(json_at(dialogue, "model"), "outage", json_string("it does not answer"));
-    json_object_set_new(*status, "zones", zones(&arena, settings, view));
+    if (view.is_public)
+        hide_private(dialogue);
+    json_object_update(*status, probes);
     json_object_set(*status, "dialogue", dialogue);
-    json_object_set_new(*status, "redis", redis(settings));
     return json_object_set_new(*status, "quiet", causes_of_quiet(&arena, settings, *status));
 }

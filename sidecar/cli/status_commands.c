@@ -89,8 +89,8 @@ static void print_rest(struct arena *arena, const json_t *status)
 
 static int status(struct invocation *call)
 {
-    AUTO_JSON json_t *status = NULL;
-    TRY(realm_status(call->db, &call->settings, WHOLE_VIEW, (struct tally){0}, &status));
+    AUTO_JSON json_t *status = NULL, *probes = status_probes(&call->settings, WHOLE_VIEW);
+    TRY(realm_status(call->db, &call->settings, WHOLE_VIEW, (struct tally){0}, probes, &status));
     print_result(call, status, "database   %s, schema %" PRId64,
                  connection_describe(call->arena, &call->settings.realm_characters_database),
                  member_number(status, "schema"));

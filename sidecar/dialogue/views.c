@@ -107,7 +107,7 @@ int dialogue_list(struct db *db, struct view view, json_t **list)
     TRY(db_query_json(
         db, list,
         "SELECT * FROM (SELECT id, created_at, purpose, kind, state, said, by_model, outcome, rejected, latency_ms, brief"
-        " FROM hearsay_requests WHERE purpose <> 'warm' AND (NOT ? OR kind IN ('say', 'mail'))"
+        " FROM hearsay_requests WHERE purpose <> 'warm' AND (NOT ? OR kind IN ('say', 'mail') AND NOT outcome <=> 'forgotten')"
         " ORDER BY id DESC LIMIT ? OFFSET ?) AS latest ORDER BY id",
         view.is_public, view.limit, view.offset));
     size_t i;

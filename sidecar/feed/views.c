@@ -14,10 +14,9 @@ static struct sql may_be_seen(struct db *db, struct arena *arena, struct view vi
 {
     struct sql condition = sql_new(db, arena);
     if (view.is_public)
-        sql_add(
-            &condition,
-            "(kind IN ('kill', 'death', 'login', 'logout', 'city')"
-            " OR kind = 'chat' AND state = 'done' AND (SELECT what FROM hearsay_feed f WHERE f.id = e.id) LIKE 'say: %')");
+        sql_add(&condition, "(kind IN ('kill', 'death', 'login', 'logout', 'city')"
+                            " OR kind = 'chat' AND state = 'done' AND payload LIKE '%\"say\"%'"
+                            " AND (SELECT what FROM hearsay_feed f WHERE f.id = e.id) LIKE 'say: %')");
     else
         sql_add(&condition, "TRUE");
     return condition;
@@ -29,7 +28,8 @@ static void hide_errors(json_t *events)
     json_t *event;
     json_array_foreach (events, i, event) {
         if (text_equal(json_string_value(json_object_get(event, "state")), "failed"))
-            json_object_set_new(event, "what", json_string("was set aside"));
+            json_object_update_new(event,
+                                   json_pack("{s:n, s:s, s:n}", "who", "what", "was set aside", "where"));
         json_object_set_new(event, "error", json_null());
     }
 }

@@ -154,9 +154,10 @@ static int get_plot(const struct query *query, json_t **result)
     struct city_desk desk = desk_for(query);
     TRY(atlas_list(query->db, query->arena, desk.settings, &cities));
     TRY(atlas_find(query->arena, cities, query->name, &city));
-    int r = city_plot(&desk, city, result);
-    db_close(&desk.world);
-    return r;
+    AUTO_DB struct db *world = NULL;
+    TRY(reader_open_world(query->reader, &world));
+    desk.world = world;
+    return city_plot(&desk, city, result);
 }
 
 static int get_dialogue(const struct query *query, json_t **result)

@@ -8,7 +8,7 @@
 #include <unistd.h>
 #include <utlist.h>
 
-enum { MOST_CONNECTIONS = 256, MOST_FROM_ONE_ADDRESS = 128, CONNECTION_BYTES = 16384, IDLE_SECONDS = 10 };
+enum { MOST_CONNECTIONS = 256, COMFORTABLE_CONNECTIONS = 192, CONNECTION_BYTES = 16384, IDLE_SECONDS = 10 };
 
 /* The library only times a silence out, so a client that sends or takes a byte now and then would stay. */
 #define LONGEST_EXCHANGE (20 * SECOND)
@@ -26,7 +26,7 @@ static const char *const usual_headers[][2] = {
 
 struct visitor {
     int socket;
-    int64_t since; /* its last answer, or its arrival */
+    int64_t since; /* its last answer of 200, or its arrival */
     struct visitor *next, *prev;
 };
 
@@ -34,7 +34,7 @@ struct http {
     struct MHD_Daemon *daemon;
     http_answerer *answer;
     void *context;
-    struct visitor *visitors;
+    struct visitor *visitors; /* by `since` */
 };
 
 static void note_visitor(void *context, struct MHD_Connection *connection, void **own,
@@ -124,7 +124,11 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
     struct web_reply reply = http->answer(http->context, &request);
     struct visitor *visitor =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-    visitor->since = clock_monotonic();
+    if (reply.status == MHD_HTTP_OK) {
+        visitor->since = clock_monotonic();
+        DL_DELETE(http->visitors, visitor);
+        DL_APPEND(http->visitors, visitor);
+    }
     return send_reply(connection, reply);
 }
 
@@ -140,7 +144,6 @@ int http_open(int socket, http_answerer *answer, void *context, struct http **op
                                     MHD_OPTION_LISTEN_SOCKET, socket,
                                     MHD_OPTION_NOTIFY_CONNECTION, note_visitor, http,
                                     MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
-                                    MHD_OPTION_PER_IP_CONNECTION_LIMIT, (unsigned)MOST_FROM_ONE_ADDRESS,
                                     MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES,
                                     MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
                                     MHD_OPTION_END);
@@ -161,6 +164,18 @@ void http_close(struct http **http)
     *http = NULL;
 }
 
+/* In a crowd those who have waited longest go, so that there is always room for a newcomer. */
+static void send_idlers_away(const struct http *http)
+{
+    const struct visitor *visitor;
+    int count;
+    DL_COUNT(http->visitors, visitor, count);
+    int64_t now = clock_monotonic();
+    for (visitor = http->visitors; visitor; visitor = visitor->next, count--)
+        if (count > COMFORTABLE_CONNECTIONS || now - visitor->since > LONGEST_EXCHANGE)
+            shutdown(visitor->socket, SHUT_RDWR);
+}
+
 void http_serve(struct http *http, int interruption)
 {
     MHD_UNSIGNED_LONG_LONG patience;
@@ -171,8 +186,5 @@ void http_serve(struct http *http, int interruption)
         {interruption, POLLIN, 0}};
     poll(watched, COUNT_OF(watched), (int)patience);
     MHD_run(http->daemon);
-    int64_t now = clock_monotonic();
-    for (const struct visitor *visitor = http->visitors; visitor; visitor = visitor->next)
-        if (now - visitor->since > LONGEST_EXCHANGE)
-            shutdown(visitor->socket, SHUT_RDWR);
+    send_idlers_away(http);
 }

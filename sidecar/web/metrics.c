@@ -57,7 +57,6 @@ static int add_pool_facts(struct db *db, json_t *facts)
 
 static int read_facts(struct reader *reader, json_t **facts)
 {
-    TRY(reader_connect(reader));
     TRY(reader_status(reader, facts));
     const json_t *silence = json_at(*facts, "script.silent_seconds"),
                  *outage = json_at(*facts, "dialogue.model.outage");
@@ -88,14 +87,14 @@ static void add_metric(struct text *page, const struct metric *metric, const jso
 struct web_reply metrics_reply(struct reader *reader, struct arena *arena, const struct own_counts *own)
 {
     AUTO_JSON json_t *facts = NULL;
-    bool is_up = read_facts(reader, &facts) >= 0;
-    if (!is_up) {
+    bool is_up = reader_connect(reader) >= 0, is_read = is_up && read_facts(reader, &facts) >= 0;
+    if (!is_read) {
         reader_complain(reader);
         json_decref(facts);
         facts = json_object();
     }
-    json_object_update_new(facts,
-                           json_pack("{s:b, s:o}", "database_up", is_up, "own", own_facts(arena, own)));
+    json_object_update_new(facts, json_pack("{s:b, s:b, s:o}", "database_up", is_up, "is_read", is_read,
+                                            "own", own_facts(arena, own)));
 
     struct text page = {.arena = arena};
     text_add(&page, "# HELP hearsay_build_info The version.\n# TYPE hearsay_build_info gauge\n"

@@ -12,18 +12,33 @@ enum { PATIENCE_SECONDS = 3, LONGEST_STATEMENT_SECONDS = 2, MOST_UNTALLIED = 200
 #define EVENTS_LIFETIME (10 * MINUTE) /* as often as events are pruned */
 #define SHORTEST_LIFETIME (10 * SECOND)
 #define GRUDGES_LIFETIME MINUTE
+#define PROBES_LIFETIME (15 * SECOND)
+
+#define PUBLIC ((struct view){.is_public = true})
+
+static int open_limited(const struct connection *connection, struct db **db)
+{
+    int64_t is_mariadb;
+    TRY(db_open(connection, PATIENCE_SECONDS, db));
+    TRY(db_query_int(*db, &is_mariadb, "SELECT VERSION() LIKE '%MariaDB%'"));
+    if (is_mariadb)
+        TRY(db_exec(*db, "SET max_statement_time = ?", (int)LONGEST_STATEMENT_SECONDS));
+    else
+        TRY(db_exec(*db, "SET max_execution_time = ?", LONGEST_STATEMENT_SECONDS * SECOND));
+    return db_exec(*db, "SET SESSION TRANSACTION READ ONLY");
+}
 
 static int start_session(struct reader *reader)
 {
-    int64_t is_mariadb;
-    TRY(db_open(&reader->settings->realm_characters_database, PATIENCE_SECONDS, &reader->db));
-    TRY(db_query_int(reader->db, &is_mariadb, "SELECT VERSION() LIKE '%MariaDB%'"));
-    if (is_mariadb)
-        TRY(db_exec(reader->db, "SET max_statement_time = ?", (int)LONGEST_STATEMENT_SECONDS));
-    else
-        TRY(db_exec(reader->db, "SET max_execution_time = ?", LONGEST_STATEMENT_SECONDS * SECOND));
-    TRY(db_exec(reader->db, "SET SESSION TRANSACTION READ ONLY"));
+    TRY(open_limited(&reader->settings->realm_characters_database, &reader->db));
     return schema_require(reader->db);
+}
+
+int reader_open_world(const struct reader *reader, struct db **world)
+{
+    const struct connection *connection = &reader->settings->realm_world_database;
+    return connection->database ? open_limited(connection, world)
+                                : errorf(-ESRCH, "no world database is configured");
 }
 
 int reader_connect(struct reader *reader)
@@ -45,6 +60,8 @@ int reader_connect(struct reader *reader)
 void reader_close(struct reader *reader)
 {
     db_close(&reader->db);
+    json_decref(reader->probes);
+    reader->probes = NULL;
 }
 
 void reader_complain(struct reader *reader)
@@ -56,9 +73,19 @@ void reader_complain(struct reader *reader)
     }
 }
 
+static void renew_probes(struct reader *reader)
+{
+    if (reader->probes && clock_monotonic() - reader->probed_at < PROBES_LIFETIME)
+        return;
+    json_decref(reader->probes);
+    reader->probes = status_probes(reader->settings, PUBLIC);
+    reader->probed_at = clock_monotonic();
+}
+
 int reader_status(struct reader *reader, json_t **status)
 {
-    TRY(realm_status(reader->db, reader->settings, (struct view){.is_public = true}, reader->tally, status));
+    renew_probes(reader);
+    TRY(realm_status(reader->db, reader->settings, PUBLIC, reader->tally, reader->probes, status));
     reader->untallied = json_integer_value(json_at(*status, "events.done")) - reader->tally.done;
     return 0;
 }

@@ -15,12 +15,17 @@ struct reader {
     int64_t failed_at, used_at, complained_at;
     struct tally tally;
     int64_t events_tallied_at, grudges_tallied_at, untallied;
+    json_t *probes;
+    int64_t probed_at;
 };
 
 /* Has reader->db ready, for reading only and with a limit on each statement. */
 MUST_CHECK int reader_connect(struct reader *reader);
 
 void reader_close(struct reader *reader);
+
+/* A connection to the world database, with the same limits. */
+MUST_CHECK int reader_open_world(const struct reader *reader, struct db **world);
 
 /* Logs the last error, though not more than once a minute. */
 void reader_complain(struct reader *reader);

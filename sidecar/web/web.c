@@ -55,6 +55,11 @@ static struct web_reply route(struct web *web, const struct web_request *request
     if (!is_monitoring && strncmp(request->path, API_PREFIX, strlen(API_PREFIX)) != 0)
         return site_reply(request);
 
+    /* The feed is waiting for this thread to end. */
+    if (web->is_stopping)
+        return with_header(
+            refusal(request->arena, MHD_HTTP_SERVICE_UNAVAILABLE, "the sidecar is reloading or stopping"),
+            "Retry-After", "1");
     struct ration *ration = is_monitoring ? &web->for_monitoring : &web->for_pages;
     int64_t wait = ration_wait(ration, web->settings), began = clock_microseconds();
     if (wait)
@@ -120,12 +125,14 @@ static void *work(void *context)
     return NULL;
 }
 
-struct web *web_start(const struct settings *settings)
+struct web *web_start(const struct feed *feed)
 {
+    const struct settings *settings = feed->settings;
     struct web *web = calloc(1, sizeof *web);
     if (!web)
         abort();
     web->settings = web->reader.settings = settings;
+    web_note_feed(web, feed, false);
     web->stop_signal = -1;
     if (!*settings->web_listen)
         return web;

@@ -9,8 +9,8 @@ struct web;
 #define AUTO_WEB __attribute__((cleanup(web_stop)))
 
 /* Whatever keeps it from listening is logged, and stops nothing else; a port that is taken is tried again.
- * The settings must outlive it. */
-struct web *web_start(const struct settings *settings);
+ * The feed's settings must outlive it. */
+struct web *web_start(const struct feed *feed);
 void web_stop(struct web **stopped);
 
 /* For the metrics. `web` may be NULL. */

@@ -26,6 +26,8 @@ static const char *const more_rows[] = {
     "INSERT INTO hearsay_attendance SELECT (guid + 4) DIV 5, persona, 3, 3 FROM hearsay_characters",
     "INSERT INTO hearsay_pool_matches (profile, plan, seed, bots, tasks, state, created_at, ended_at)"
     " SELECT 'patrol', '', 1, 2, 9, 'done', happened_at, happened_at FROM hearsay_events WHERE id % 1000 = 0",
+    "INSERT INTO hearsay_pool_orders SELECT id, 1 + id % 1000, 1 + id % 650, 1, 1, 1, 'move', 1, 2, 3, 0, 0, 'local-1', NULL,"
+    " happened_at, happened_at FROM hearsay_events WHERE id % 10 = 0",
     "INSERT INTO hearsay_pool_stuck (match_id, bot, map, x, y, z, remedy, happened_at)"
     " SELECT 1, id % 650, 0, id % 997, id % 89, 0, 'retry', happened_at FROM hearsay_events WHERE id % 200 = 0",
 };
@@ -82,7 +84,7 @@ static int64_t microseconds_for(const char *routes)
     int64_t began = clock_microseconds();
     for (char *rest = format("%s", routes), *route; (route = strsep(&rest, " "));) {
         struct http_answer answer = http_get(port, route, "");
-        if (answer.status != 200 || text_equal(answer.body, "[]"))
+        if (answer.status != 200 || (text_equal(answer.body, "[]") && !strstr(route, "kind=")))
             give_up("%s: status %d: %s", route, answer.status, answer.body);
     }
     return clock_microseconds() - began;
@@ -148,6 +150,7 @@ static void measure_pages(struct db *db, const char *city)
     const char *const pages[][2] = {
         {"Now",
          "/api/status /api/feed/list /api/bounty/list /api/grudge/ladder?limit=1 /api/rumor/list?limit=1 /api/incident/list?limit=1"},
+        {"Now, only talk", "/api/status /api/feed/list?kind=chat"},
         {"Bounty board", "/api/bounty/list /api/bounty/hunters?limit=10 /api/bounty/list?all=1"},
         {"Grudges", "/api/grudge/ladder"},
         {"Wipes", "/api/incident/list"},
@@ -167,6 +170,7 @@ static void measure_pages(struct db *db, const char *city)
         {city, format("/api/city/plot?name=%s", city)},
         {"Dialogue", "/api/dialogue/list"},
         {"Pool", "/api/pool/status /api/pool/stuck"},
+        {"A match", "/api/pool/status /api/pool/log?id=1"},
         {"Metrics", "/metrics"},
     };
     for (size_t i = 0; i < COUNT_OF(pages); i++)
@@ -179,8 +183,9 @@ int main(void)
     isolate_from_real_settings();
     AUTO_DB struct db *world = real_world("a real city's plot"), *server = open_database("mysql");
     const char *city = world ? "Stormwind" : "Tallowmere";
-    if (world) {
-        setenv("AC_DATA_DIR", getenv("WORLD_DATA"), 1);
+    const char *world_data = getenv("WORLD_DATA");
+    if (world && world_data) {
+        setenv("AC_DATA_DIR", world_data, 1);
     } else {
         world = fresh_database("bench_web_world");
         run_sql_file("bench_web_world", "tests/realm/world.sql");

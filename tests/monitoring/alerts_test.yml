@@ -151,3 +151,16 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: The pool is on and has no worker. Run `hearsay doctor`.
+
+  - interval: 1m
+    input_series:
+      - {series: 'hearsay_status_readable', values: 0x80}
+      - {series: 'hearsay_database_up', values: 0x20 1x60}
+    alert_rule_test:
+      - {alertname: HearsayTablesUnreadable, eval_time: 34m}
+      - alertname: HearsayTablesUnreadable
+        eval_time: 37m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: hearsay's tables are locked or too slow to read, which silences most other alerts.

@@ -146,7 +146,7 @@ TEST(nothing_private_is_served_though_the_command_line_shows_it)
     given(NOON, "command", format("{\"who\":%s,\"text\":\"who hush-typed\",\"gm\":false}", player("Ann")));
     given(NOON, "chat", "{\"channel\":\"say\",\"text\":\"hush-broken\"}");
     given(NOON, "hush-kind", "{}");
-    given(NOON, "kill", "{\"killer\": hush}");
+    given(NOON, "kill", "{\"killer\": {\"name\": \"hush\"}}");
     converse_at(NOON + 2 * SECOND);
     uint64_t secret = plant("Grub", "hush-planted", true);
     start_dashboard("");
@@ -163,11 +163,18 @@ TEST(nothing_private_is_served_though_the_command_line_shows_it)
         const char *served = fetch(format("/api/%s", pairs[i][0]), 200);
         ck_assert_msg(!strstr(served, "hush"), "%s: %s", pairs[i][0], served);
     }
-    ck_assert(!strstr(fetch("/api/status", 200), "hush"));
+    use_real_clock();
+    given_presence(NOON, player("Ann"), "");
+    must(db_exec(db, "UPDATE hearsay_presence SET seen_at = UTC_TIMESTAMP(3)"));
+    const char *status = fetch("/api/status", 200);
+    ck_assert(!strstr(status, "hush"));
+    expect_in(status, "\"gate\":null,\"reason\":null");
     ck_assert_str_eq(members_of(fetch("/api/feed/list", 200), "kind,what"),
                      "chat|say: Grub, marker-aloud\nkill|was set aside");
     ck_assert_str_eq(members_of(fetch("/api/dialogue/list", 200), "kind,heard"), "say|Grub, marker-aloud");
     ck_assert_str_eq(fetch("/api/feed/list?kind=command", 200), "[]");
+    must(db_exec(db, "UPDATE hearsay_requests SET outcome = 'forgotten'"));
+    ck_assert_str_eq(fetch("/api/dialogue/list", 200), "[]");
     for (uint64_t fact = 1; fact <= secret + 1; fact++)
         expect_in(fetch(format("/api/rumor/trace?id=%d", (int)fact), 404), "there is no fact");
 }
@@ -186,7 +193,8 @@ static const struct {
     {"/api/incident/show?id=one", "id must be", 400},
     {"/api/incident/show?id=1", "no incident 1", 404},
     {"/api/pool/log", "no match yet", 404},
-    {"/api/city/plot?name=Stormwind", "no baseline", 404},
+    {"/api/city/plot?name=Stormwind", "no world database", 404},
+    {"/api/city/plot?name=Nowhere", "Stormwind", 404},
     {"/../../../sql/001_feed.sql", "no such page", 404},
 };
 

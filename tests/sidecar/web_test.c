@@ -135,14 +135,15 @@ TEST(run_once_opens_no_port)
 TEST(slow_clients_hold_up_nobody_and_are_cut_off_even_if_they_trickle)
 {
     start_dashboard("");
-    int slow[100];
+    int slow[400];
     for (size_t i = 0; i < COUNT_OF(slow); i++)
         ck_assert_int_gt(send(slow[i] = visit(port), "GET / HTTP/1.1\r\nX: ", 19, MSG_NOSIGNAL), 0);
     fetch("/api/status", 200);
     expect_the_feed_to_run();
-    while (poll(&(struct pollfd){slow[0], POLLIN, 0}, 1, 1000) == 0)
-        send(slow[0], "x", 1, MSG_NOSIGNAL);
-    ck_assert_int_le(read(slow[0], (char[1]){0}, 1), 0);
+    int last = slow[COUNT_OF(slow) - 1];
+    while (poll(&(struct pollfd){last, POLLIN, 0}, 1, 1000) == 0)
+        send(last, "x", 1, MSG_NOSIGNAL);
+    ck_assert_int_le(read(last, (char[1]){0}, 1), 0);
 }
 
 TEST(a_page_that_waits_for_the_database_delays_no_event_and_uses_up_the_ration)
@@ -163,6 +164,16 @@ TEST(a_page_that_waits_for_the_database_delays_no_event_and_uses_up_the_ration)
     expect_in(answer.headers, "Retry-After: ");
     fetch("/", 200);
     fetch("/healthz", 200);
+}
+
+TEST(a_table_that_cannot_be_read_is_no_outage_of_the_database)
+{
+    start_dashboard("");
+    expect_in(fetch("/metrics", 200), "\nhearsay_status_readable 1\n");
+    must(db_exec(db, "LOCK TABLES hearsay_heartbeat WRITE"));
+    const char *scrape = fetch("/metrics", 200);
+    expect_in(scrape, "\nhearsay_database_up 1\n");
+    expect_in(scrape, "\nhearsay_status_readable 0\n");
 }
 
 TEST(with_the_database_away_it_says_so_and_recovers)

@@ -38,7 +38,7 @@ function noticeBoard({ bounty, grudge, rumor, wipe }) {
 }
 
 function deed({ kind, what }) {
-    const [, channel, words] = (kind === "chat" && /^(say|yell): ([^]*)/.exec(what)) || [];
+    const [, channel, words] = (kind === "chat" && /^(say): ([^]*)/.exec(what)) || [];
     return channel ? [`${channel}s `, h("q", {}, foreign(words))] : foreign(what || kind);
 }
 
