@@ -71,7 +71,8 @@ TEST(every_command_shows_its_own_help_without_settings_or_a_database)
     expect_in(one, "change nothing");
     ck_assert_ptr_null(strstr(one, "city diff"));
     ck_assert_ptr_null(strstr(one, "--force"));
-    ck_assert_str_eq(listed("help bounty", "usage"), "bounty list [--all]\nbounty show CREATURE...");
+    ck_assert_str_eq(listed("help bounty", "usage"),
+                     "bounty list [--all]\nbounty show CREATURE...\nbounty hunters [--limit N]");
 }
 
 TEST(the_man_page_has_every_command_option_and_setting)

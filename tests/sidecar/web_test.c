@@ -150,7 +150,7 @@ TEST(a_page_that_waits_for_the_database_delays_no_event_and_uses_up_the_ration)
 {
     start_dashboard("HEARSAY_WEB_BUSY_PERCENT=1");
     fetch("/api/pool/stuck", 200);
-    struct db *locker = open_database(TEST_DATABASE);
+    AUTO_DB struct db *locker = open_database(TEST_DATABASE);
     must(db_exec(locker, "LOCK TABLES hearsay_pool_stuck WRITE"));
     int waiting = visit(port);
     static const char request[] = "GET /api/pool/stuck HTTP/1.1\r\nHost: localhost\r\n\r\n";

@@ -38,8 +38,8 @@ function noticeBoard({ bounty, grudge, rumor, wipe }) {
 }
 
 function deed({ kind, what }) {
-    const [, channel, words] = (kind === "chat" && /^(say): ([^]*)/.exec(what)) || [];
-    return channel ? [`${channel}s `, h("q", {}, foreign(words))] : foreign(what || kind);
+    const words = kind === "chat" && what.replace(/^say: /, "");
+    return words ? ["says ", h("q", {}, foreign(words))] : foreign(what || kind);
 }
 
 function feedLine(event) {
