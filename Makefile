@@ -6,6 +6,7 @@
 # make test-web   the dashboard, in Chromium
 # make test-model the tests that need a real Ollama (OLLAMA_HOME=dir picks one)
 # make bench      the figures in docs/performance.md
+# make fuzz       libFuzzer on each parser, for ten minutes each
 # make lint       formatters and linters
 #
 # MYSQL_HOME=dir picks another server and client library. SANITIZE=1 builds with ASan and UBSan.
@@ -79,6 +80,7 @@ $(BUILD)/hearsay: $(OBJECTS)
 	@echo "built $@"
 
 -include $(OBJECTS:.o=.d) tests/tests.mk tests/realm/realm.mk
+-include tests/fuzz/fuzz.mk
 include packaging/packaging.mk
 
 # Set-up comes first and the build is a second make, which sees what set-up installed.

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Under AddressSanitizer each allocation is a block of its own, so that overruns are caught. */
+/* Under AddressSanitizer each allocation is a block of its own, to the byte, so that overruns are caught. */
 #ifdef __SANITIZE_ADDRESS__
-enum { BLOCK_SIZE = 0 };
+enum { BLOCK_SIZE = 0, GRAIN = 1 };
 #else
-enum { BLOCK_SIZE = 64 * 1024 };
+enum { BLOCK_SIZE = 64 * 1024, GRAIN = alignof(max_align_t) };
 #endif
 
 struct arena_block {
@@ -20,7 +20,7 @@ struct arena_block {
 
 void *arena_alloc(struct arena *arena, size_t size)
 {
-    size = roundup(size, alignof(max_align_t));
+    size = roundup(size, (size_t)GRAIN);
     struct arena_block *block = arena->blocks;
     if (!block || block->size - block->used < size) {
         size_t room = MAX(size, (size_t)BLOCK_SIZE);

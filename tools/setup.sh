@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs the Debian or Ubuntu packages that are missing for: build, demo, test, test-web, lint, deb or
-# test-packages.
+# Installs the Debian or Ubuntu packages that are missing for: build, demo, test, test-web, lint, fuzz,
+# deb or test-packages.
 # People run this on their game server, so it never removes a package or upgrades a database server.
 set -euo pipefail
 # shellcheck source=tools/mysql-paths.sh
@@ -44,10 +44,12 @@ test | lint)
     ;;&
 test-web) wanted+=(chromium chromium-driver python3-selenium fonts-dejavu-core) ;;
 lint) wanted+=(clang-format clang-tidy lua-check eslint flake8 shellcheck systemd procps) ;;
+# libFuzzer and the sanitizers, for the default clang; llvm names the functions in their reports.
+fuzz) wanted+=(clang llvm libclang-rt-dev) ;;
 deb | test-packages) wanted+=(build-essential debhelper) ;;&
 test-packages) wanted+=(lintian man-db zsh fish procps systemd) ;;
 demo | test | deb) ;;
-*) die "usage: setup.sh build | demo | test | test-web | lint | deb | test-packages" ;;
+*) die "usage: setup.sh build | demo | test | test-web | lint | fuzz | deb | test-packages" ;;
 esac
 
 if ! command -v dpkg-query >/dev/null; then

@@ -1,0 +1,42 @@
+/* The body of a model server's answer, in Ollama's form and in OpenAI's, to each kind of call. */
+#include "sidecar/dialogue/model/reply.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <math.h>
+
+#define KEY_OF_OURS "sk-0123456789"
+
+static void check_reply(const struct endpoint *endpoint, const struct text *body, enum errand_kind kind)
+{
+    struct errand errand = {.kind = kind, .arena = body->arena};
+    LIST_ADD(body->arena, errand.inputs, "one");
+    LIST_ADD(body->arena, errand.inputs, "two");
+    if (is_refusal(model_reply_read(endpoint, body, &errand))) {
+        EXPECT(is_plain_line(error_message(), SIZE_MAX) && !strstr(error_message(), KEY_OF_OURS));
+        return;
+    }
+    EXPECT(kind != ERRAND_CHAT || (*errand.text && text_is_utf8(errand.text)));
+    EXPECT(kind != ERRAND_EMBED || errand.vectors.count == errand.inputs.count);
+    FOR_EACH (vector, errand.vectors) {
+        EXPECT(vector->count && vector->count == errand.vectors.items->count);
+        for (size_t i = 0; i < vector->count; i++)
+            EXPECT(isfinite(vector->values[i]));
+    }
+}
+
+void fuzz_begin(void)
+{
+}
+
+void fuzz_one(struct arena *arena, char *bytes, size_t length)
+{
+    struct text body = {arena, bytes, length, length + 1};
+    struct endpoint endpoint = {.secrets = {KEY_OF_OURS}};
+    for (int is_openai = 0; is_openai <= 1; is_openai++) {
+        endpoint.is_openai = is_openai;
+        for (enum errand_kind kind = ERRAND_CHAT; kind <= ERRAND_WARM; kind++)
+            check_reply(&endpoint, &body, kind);
+    }
+    const char *complaint = model_reply_complaint(arena, &endpoint, &body);
+    EXPECT(is_plain_line(complaint, 200) && !strstr(complaint, KEY_OF_OURS));
+}
