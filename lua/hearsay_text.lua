@@ -15,7 +15,7 @@ local SEQUENCES = {
     "^\244[\128-\143][\128-\191][\128-\191]",
 }
 
--- `run` is one byte above 127 and the continuation bytes after it.
+-- `run` is a NUL or one byte above 127, and the continuation bytes after it.
 local function repair_run(run)
     for _, pattern in ipairs(SEQUENCES) do
         local sequence = run:match(pattern)
@@ -26,11 +26,11 @@ local function repair_run(run)
     return REPLACEMENT:rep(#run)
 end
 
----Replaces each byte that is not part of valid UTF-8.
+---Replaces each NUL, and each byte that is not part of valid UTF-8.
 ---@param bytes string
 ---@return string
 function text.repair(bytes)
-    return (bytes:gsub("[\128-\255][\128-\191]*", repair_run))
+    return (bytes:gsub("[^\1-\127][\128-\191]*", repair_run))
 end
 
 ---At most `size` bytes of valid UTF-8, cut between characters.
