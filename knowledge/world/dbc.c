@@ -9,6 +9,9 @@
 
 enum { HEADER_BYTES = 20, LANGUAGES = 16, LARGEST_FILE = 16 * 1024 * 1024 };
 
+/* Bytes. Every record may point at one and the same string, and each gets a copy. */
+enum { LONGEST_NAME = 400 };
+
 static uint32_t word_at(const unsigned char *bytes, size_t index)
 {
     uint32_t word;
@@ -57,7 +60,8 @@ const char *dbc_name(const struct dbc *dbc, uint32_t record, uint32_t field)
 {
     for (uint32_t language = 0; language < LANGUAGES; language++) {
         uint32_t offset = dbc_uint(dbc, record, field + language);
-        if (offset >= dbc->string_bytes || !text_is_utf8(dbc->strings + offset))
+        if (offset >= dbc->string_bytes || strnlen(dbc->strings + offset, LONGEST_NAME + 1) > LONGEST_NAME ||
+            !text_is_utf8(dbc->strings + offset))
             return NULL;
         if (dbc->strings[offset])
             return dbc->strings + offset;

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <unistd.h>
 
-enum { SQUARE_YARDS = 300 };
+enum { SQUARE_YARDS = 300, FURTHEST_COORDINATE = 1000000 };
 enum { EASTERN_KINGDOMS = 0, KALIMDOR = 1, OUTLAND = 530, NORTHREND = 571, EBON_HOLD = 609 };
 
 struct landmark {
@@ -22,6 +22,16 @@ static int name_of(struct arena *arena, const struct dbc *dbc, const char *path,
     if (!*name)
         return errorf(-EBADMSG, "%s is damaged: record %u has no readable name", path, record);
     *name = arena_strdup(arena, *name);
+    return 0;
+}
+
+/* One that is no number would spoil every comparison of distances. */
+static int check_coordinates(const struct dbc *dbc, const char *path, uint32_t record, uint32_t first,
+                             uint32_t last)
+{
+    for (uint32_t field = first; field <= last; field++)
+        if (!(fabsf(dbc_float(dbc, record, field)) <= FURTHEST_COORDINATE))
+            return errorf(-EBADMSG, "%s is damaged: record %u has a place outside the world", path, record);
     return 0;
 }
 
@@ -60,6 +70,7 @@ static int read_maps(struct arena *arena, const struct dbc *dbc, const char *pat
         struct game_map *map = map_ensure(arena, &geography->maps, KEY(dbc_uint(dbc, i, ID)), sizeof *map);
         map->is_instance = dbc_uint(dbc, i, TYPE) != 0;
         map->is_dungeon = dbc_uint(dbc, i, TYPE) == TYPE_DUNGEON;
+        TRY(check_coordinates(dbc, path, i, ENTRANCE_X, ENTRANCE_Y));
         map->entrance = (struct spot){.x = dbc_float(dbc, i, ENTRANCE_X),
                                       .y = dbc_float(dbc, i, ENTRANCE_Y),
                                       .map = (uint16_t)dbc_uint(dbc, i, ENTRANCE_MAP)};
@@ -72,12 +83,12 @@ static int read_maps(struct arena *arena, const struct dbc *dbc, const char *pat
 static int read_frames(struct arena *arena, const struct dbc *dbc, const char *path,
                        struct geography *geography)
 {
-    (void)path;
     enum { ID, MAP, AREA, WEST = 4, EAST, NORTH, SOUTH };
     for (uint32_t i = 0; i < dbc->count; i++) {
         struct zone *zone = map_get(&geography->zones, KEY(dbc_uint(dbc, i, AREA)));
         if (!zone)
             continue;
+        TRY(check_coordinates(dbc, path, i, WEST, SOUTH));
         struct zone_frame frame = {
             dbc_uint(dbc, i, ID),     dbc_uint(dbc, i, MAP),    zone,
             dbc_float(dbc, i, SOUTH), dbc_float(dbc, i, NORTH), dbc_float(dbc, i, EAST),

@@ -2,6 +2,7 @@
 #include "tests/sidecar/asking.h"
 
 #include <endian.h>
+#include <math.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -188,6 +189,22 @@ TEST_EACH(a_damaged_file_is_refused_by_name, COUNT_OF(names))
     expect_in(outcome.err, format("%s.dbc is damaged", names[_i]));
     expect_in(listed("status", "zones.named,zones.note"),
               format("false|%s/dbc/%s.dbc", getenv("SCRATCH_DB"), names[_i]));
+}
+
+TEST(a_place_that_is_no_number_or_a_name_without_end_is_refused)
+{
+    given_files();
+    write_file(2, dbc_of(11, 0, &(struct record){{1, 0, 9001, 0, bits(INFINITY)}, NULL}, 1));
+    expect_refusal(2);
+    write_file(1, dbc_of(66, 5, &(struct record){{900, 0, 1, [61] = bits(NAN)}, "The Belfry Below"}, 1));
+    expect_refusal(1);
+    expect_in(error_message(), "record 0 has a place outside the world");
+
+    given_files();
+    write_file(0, dbc_of(36, 11, &(struct record){{9001}, format("%0400d", 0)}, 1));
+    ck_assert_int_eq(world_check_files(getenv("SCRATCH_DB")), 1);
+    write_file(0, dbc_of(36, 11, &(struct record){{9001}, format("%0401d", 0)}, 1));
+    expect_refusal(0);
 }
 
 TEST(one_file_missing_of_the_three_is_named)
