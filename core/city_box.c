@@ -56,7 +56,8 @@ void city_put(struct arena *arena, city_list *cities, struct city city)
 {
     const char *key = text_key(arena, city.name);
     FOR_EACH (known, *cities) {
-        if (text_equal(text_key(arena, known->name), key)) {
+        AUTO_ARENA struct arena scratch = {0};
+        if (text_equal(text_key(&scratch, known->name), key)) {
             *known = city;
             return;
         }

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { FURTHEST_COORDINATE = 100000 };
+enum { FURTHEST_COORDINATE = 100000, LARGEST_CROWD = 1000 };
 
 /* One JSON object being read. The first fault is kept, and later reads give zeros. */
 struct object {
@@ -124,6 +124,8 @@ static character_list read_characters(const struct object *parent, const char *k
 {
     character_list list = {0};
     const json_t *array = require(parent, key, JSON_ARRAY, "must be an array");
+    if (json_array_size(array) > LARGEST_CROWD)
+        reject(parent, key, arena_printf(parent->arena, "lists more than %d characters", LARGEST_CROWD));
     for (size_t i = 0; i < json_array_size(array) && *parent->outcome >= 0; i++) {
         struct object item = {parent->arena, parent->outcome, json_array_get(array, i), parent, key, (long)i};
         if (!json_is_object(item.json))

@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <ini.h>
 
-enum { LARGEST_FILE = 256 * 1024, LONGEST_LINE = 4096 };
+enum { LARGEST_FILE = 256 * 1024, LONGEST_LINE = 4096, MOST_ENTRIES = 2000 };
 
 struct reading {
     struct arena *arena;
@@ -83,6 +83,8 @@ static int add_entry(struct reading *reading, const char *section, const char *k
     };
     if (!raw || strchr(key, ';'))
         return errorf(-EBADMSG, "expected [section] or key = value");
+    if (reading->entries->count == MOST_ENTRIES)
+        return errorf(-EBADMSG, "the file has more than %d settings", MOST_ENTRIES);
     TRY(unwrap_value(text_trim(arena_strdup(arena, raw)), &entry.value));
     FOR_EACH (earlier, *reading->entries)
         if (strcasecmp(earlier->name, entry.name) == 0 && !text_equal(earlier->value, entry.value))

@@ -73,6 +73,9 @@ static int parse_in_range(const struct setting *setting, const char *text, int64
 
 static int parse(struct arena *arena, const struct setting *setting, const char *text, void *field)
 {
+    enum { LONGEST_VALUE = 4096 };
+    if (strlen(text) > LONGEST_VALUE)
+        return errorf(-EBADMSG, "the value is longer than %d bytes", LONGEST_VALUE);
     switch (setting->type) {
     case SETTING_TEXT:
         *(const char **)field = text;

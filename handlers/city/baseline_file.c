@@ -7,7 +7,7 @@
 #include <xxhash.h>
 
 #define MAGIC "hearsay city baseline "
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 1, MOST_COLUMNS = 4096 /* as in MySQL */ };
 
 static const char *header_for(struct arena *arena, const char *body, size_t length)
 {
@@ -97,6 +97,8 @@ static int decode_table(struct arena *arena, json_t *json, struct table *table)
     if (json_unpack(json, "{s:s, s:o, s:o}", "name", &name, "columns", &columns, "rows", &rows) < 0 ||
         !json_array_size(columns) || !json_is_array(rows))
         return malformed("a table without a name, columns and rows");
+    if (json_array_size(columns) > MOST_COLUMNS)
+        return malformed(arena_printf(arena, "a table of more than %d columns", MOST_COLUMNS));
     *table = (struct table){.name = arena_strdup(arena, name)};
     for (size_t i = 0; i < json_array_size(columns); i++) {
         if (json_unpack(json_array_get(columns, i), "[s, s]", &name, &type) < 0 ||

@@ -58,11 +58,16 @@ static int word(struct sitting *sitting, struct draft **draft)
     return 0;
 }
 
+static int too_long(void)
+{
+    return errorf(-EBADMSG, "a line has at most %d characters", LONGEST_TEXT);
+}
+
 static int exchange(struct sitting *sitting, const char *typed, json_t *transcript)
 {
     struct invocation *call = sitting->call;
     if (text_characters(typed) > LONGEST_TEXT)
-        return errorf(-EBADMSG, "a line has at most %d characters", LONGEST_TEXT);
+        return too_long();
     AUTO_DRAFT struct draft *draft = draft_new();
     sitting->line.act.text = text_plain(call->arena, typed);
     TRY(word(sitting, &draft));
@@ -86,19 +91,19 @@ static int exchange(struct sitting *sitting, const char *typed, json_t *transcri
 
 static int converse(struct sitting *sitting, json_t *transcript)
 {
-    char *typed = NULL;
-    size_t capacity = 0;
-    int r = 0;
-    while (r >= 0) {
+    /* Room for characters of four bytes and a line's end. Only a longer line fills it. */
+    char typed[4 * (size_t)LONGEST_TEXT + sizeof "\r\n" + 1], *last = &typed[sizeof typed - 1];
+    for (;;) {
         if (isatty(STDIN_FILENO))
             fprintf(stderr, "%s: ", text_plain(sitting->call->arena, sitting->line.act.who.name));
-        if (getline(&typed, &capacity, stdin) < 0)
-            break;
+        *last = '\n';
+        if (!fgets(typed, sizeof typed, stdin))
+            return 0;
+        if (!*last)
+            return too_long();
         if (text_words(typed))
-            r = exchange(sitting, text_trim(typed), transcript);
+            TRY(exchange(sitting, text_trim(typed), transcript));
     }
-    free(typed);
-    return r;
 }
 
 static int hold_sitting(struct sitting *sitting, struct keeper *keeper)

@@ -157,11 +157,23 @@ static int check_usage(const struct invocation *call, const struct cli_command *
     return errorf(-EINVAL, "usage: hearsay %s", usage);
 }
 
+static int check_length(int argc, char **argv)
+{
+    enum { LONGEST_COMMAND = 32 * 1024 };
+    size_t length = 0;
+    for (int i = 1; i < argc; i++)
+        length += strlen(argv[i]) + 1;
+    return length > LONGEST_COMMAND
+               ? errorf(-EINVAL, "the command line is longer than %d KiB", LONGEST_COMMAND / 1024)
+               : 0;
+}
+
 int parse_line(int argc, char **argv, struct invocation *call, const struct cli_command **command)
 {
     word_list words = {0};
     const char *unknown = NULL;
     TRY(split_line(argc, argv, call, &words, &unknown));
+    TRY(check_length(argc, argv));
     *command = match_command(call->arena, words);
     if (unknown)
         return unknown_option(call->arena, unknown, *command);

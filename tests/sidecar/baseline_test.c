@@ -183,6 +183,24 @@ TEST(a_file_cannot_name_a_table_that_is_not_a_side_table)
     expect_in(error_message(), "command is no side table");
 }
 
+TEST(a_table_has_no_more_columns_than_mysql_allows)
+{
+    given_a_baseline();
+    struct baseline baseline, read;
+    struct cell file;
+    must(baseline_decode(&test_arena, exported(), &baseline));
+    baseline.spawns.rows.count = 0;
+    for (size_t count = baseline.spawns.columns.count + 1; count <= 4097; count++) {
+        LIST_ADD(&test_arena, baseline.spawns.columns,
+                 (struct table_column){format("c%zu", count), "int", false});
+        if (count < 4096)
+            continue;
+        must(baseline_encode(&test_arena, &baseline, &file));
+        ck_assert_int_eq(baseline_decode(&test_arena, file, &read), count == 4096 ? 0 : -EBADMSG);
+    }
+    expect_in(error_message(), "a table of more than 4096 columns");
+}
+
 TEST(a_baseline_damaged_in_the_database_is_refused_and_can_be_replaced)
 {
     given_a_baseline();

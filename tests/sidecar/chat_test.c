@@ -288,3 +288,15 @@ TEST(chat_talks_from_the_terminal_and_leaves_no_trace)
     ck_assert_int_eq(shell("hearsay chat Grub hello").status, 2);
     expect_in(shell("hearsay chat Nobody --as Ann hello").err, "no character is named 'Nobody'");
 }
+
+TEST(a_line_without_end_is_refused_at_the_terminal)
+{
+    given_bot("Grub");
+    given_bot("Ann");
+    static const char talk[] = "hearsay chat Grub --as Ann";
+    ck_assert_int_eq(shell(format("printf '🐗%%.0s' $(seq 1024) | sed 's/$/\\r\\n/' | %s", talk)).status, 0);
+    expect_in(shell(format("printf '%%01025d' 0 | %s", talk)).err, "a line has at most 1024 characters");
+    struct outcome endless = shell(format("%s </dev/zero", talk));
+    ck_assert_int_eq(endless.status, 1);
+    expect_in(endless.err, "a line has at most 1024 characters");
+}

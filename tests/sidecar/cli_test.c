@@ -169,3 +169,11 @@ TEST(status_shows_the_scripts_heartbeat_and_a_clock_that_is_off)
     expect_in(status, "shed_common 7");
     expect_in(status, "3 hours behind");
 }
+
+TEST(a_command_line_has_at_most_32_kib)
+{
+    expect_in(shell("hearsay whois $(printf %032000d 0)").err, "no character is named");
+    struct outcome outcome = shell("hearsay --json whois $(printf %033000d 0)");
+    ck_assert_int_eq(outcome.status, 2);
+    expect_in(outcome.out, "the command line is longer than 32 KiB");
+}

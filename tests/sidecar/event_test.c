@@ -121,6 +121,20 @@ TEST(the_payload_limit_is_64_kib)
                "SELECT state, error FROM hearsay_events ORDER BY id");
 }
 
+TEST(a_thousand_may_look_on)
+{
+    set_setting("feed.max_payload_bytes", "1048576");
+    struct text crowd = {.arena = &test_arena};
+    for (uint32_t i = 1; i <= 1001; i++) {
+        text_addf(&crowd, "%s%s", i > 1 ? "," : "", character_json(UINT32_MAX - i, "Gawker", 1, true));
+        if (i >= 1000)
+            given(NOON, "death",
+                  with(death_json(bot("Moo"), bot("Grub"), HERE), format("\"near\":[%s]", crowd.bytes)));
+    }
+    drain_feed();
+    expect_sql("NULL\nnear lists more than 1000 characters", "SELECT error FROM hearsay_events ORDER BY id");
+}
+
 TEST(a_name_may_have_100_characters_and_speech_is_cut_between_them)
 {
     struct text name = {.arena = &test_arena};

@@ -84,6 +84,30 @@ TEST(a_long_line_is_read_whole_or_refused)
     expect_in(error_message(), ":2: the line is longer than");
 }
 
+TEST(a_file_has_at_most_2000_settings_and_256_kib)
+{
+    struct text text = {.arena = &test_arena};
+    for (int i = 0; i < 2000; i++)
+        text_addf(&text, "cities.town%d = map 0, x 1..2, y 1..2\n", i);
+    must(load(text.bytes));
+    ck_assert_uint_eq(settings.cities.count, 2000);
+    ck_assert_int_lt(load(format("%sfeed.batch_size = 7\n", text.bytes)), 0);
+    expect_in(error_message(), ":2001: the file has more than 2000 settings");
+    ck_assert_int_lt(settings_load(&test_arena, "/dev/zero", &settings), 0);
+    expect_in(error_message(), "larger than the limit of 256 KiB");
+}
+
+TEST(a_value_from_elsewhere_is_no_longer_than_a_line)
+{
+    setenv("AC_DATA_DIR", format("%04096d", 0), 1);
+    must(load(""));
+    setenv("AC_DATA_DIR", format("%04097d", 0), 1);
+    ck_assert_int_lt(load(""), 0);
+    expect_in(error_message(), "AC_DATA_DIR: realm.data_dir: the value is longer than 4096 bytes");
+    ck_assert_int_lt(load("realm.worldserver_conf = /dev/zero"), 0);
+    expect_in(error_message(), "larger than the limit of 4096 KiB");
+}
+
 TEST(each_source_beats_the_one_before)
 {
     static const char game[] =
