@@ -22,10 +22,33 @@ void *pb_new(struct arena *arena, const ProtobufCMessageDescriptor *type)
     return message;
 }
 
+void *pb_drop_unknown(void *message)
+{
+    ProtobufCMessage *base = message;
+    if (!base)
+        return NULL;
+    base->n_unknown_fields = 0;
+    for (unsigned i = 0; i < base->descriptor->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &base->descriptor->fields[i];
+        if (field->type != PROTOBUF_C_TYPE_MESSAGE)
+            continue;
+        void **member = (void **)((char *)message + field->offset);
+        const void *quantifier = (char *)message + field->quantifier_offset;
+        if (field->label == PROTOBUF_C_LABEL_REPEATED) {
+            for (size_t item = 0; item < *(const size_t *)quantifier; item++)
+                pb_drop_unknown(((void **)*member)[item]);
+        } else if (!(field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) ||
+                   *(const uint32_t *)quantifier == field->id) {
+            pb_drop_unknown(*member);
+        }
+    }
+    return message;
+}
+
 void *pb_unpack(struct arena *arena, const ProtobufCMessageDescriptor *type, pb_bytes bytes)
 {
     ProtobufCAllocator allocator = {take_memory, leave_to_arena, arena};
-    return protobuf_c_message_unpack(type, &allocator, bytes.len, bytes.data);
+    return pb_drop_unknown(protobuf_c_message_unpack(type, &allocator, bytes.len, bytes.data));
 }
 
 pb_bytes pb_pack(struct arena *arena, const void *message)

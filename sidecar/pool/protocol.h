@@ -49,6 +49,10 @@ enum { LONGEST_IDENTITY = 64, LONGEST_NOTES = 1024, MOST_RETRIES = 16 };
 #define PB_NEW(arena, type) pb_new(arena, &type##__descriptor)
 void *pb_new(struct arena *arena, const ProtobufCMessageDescriptor *type) __attribute__((returns_nonnull));
 
+/* At every depth, of a message in an arena, or NULL. protobuf-c would pack unknown fields again: at any size,
+ * and some in a form that it cannot read. Returns its argument. */
+void *pb_drop_unknown(void *message);
+
 /* NULL if the bytes are no such message. */
 #define PB_UNPACK(arena, type, bytes) pb_unpack(arena, &type##__descriptor, bytes)
 void *pb_unpack(struct arena *arena, const ProtobufCMessageDescriptor *type, pb_bytes bytes);

@@ -167,3 +167,14 @@ TEST(what_it_cannot_do_fails_with_the_reason)
     turn->snapshot = NULL;
     ck_assert_str_eq(after(0), "the turn is incomplete");
 }
+
+/* A point with a field numbered 0 in two bytes, or with a long field numbered 15. */
+TEST_EACH(unknown_fields_within_a_point_stay_out_of_the_notes, 2)
+{
+    uint8_t zero[] = {0x0a, 3, 0x80, 0x00, 1}, large[1024] = {0x0a, 0xfd, 0x07, 0x7a, 0xfa, 0x07};
+    given_task(TASK(NO_TASK), 0);
+    turn->notes = _i ? (pb_bytes){sizeof large, large} : (pb_bytes){sizeof zero, zero};
+    pb_bytes notes = decide(&test_arena, turn)->notes;
+    ck_assert_uint_eq(notes.len, 2);
+    ck_assert_ptr_nonnull(((pb_notes *)PB_UNPACK(&test_arena, plan__notes, notes))->goal);
+}

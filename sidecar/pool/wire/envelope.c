@@ -33,7 +33,7 @@ static void *unpack(struct arena *arena, const ProtobufCMessageDescriptor *type,
 {
     struct ration ration = {arena, UNPACKED_LIMIT};
     ProtobufCAllocator allocator = {take_from_ration, leave_to_arena, &ration};
-    return protobuf_c_message_unpack(type, &allocator, bytes.len, bytes.data);
+    return pb_drop_unknown(protobuf_c_message_unpack(type, &allocator, bytes.len, bytes.data));
 }
 
 static void tame(struct arena *arena, char **remark)

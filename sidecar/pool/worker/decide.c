@@ -249,7 +249,6 @@ pb_decision *decide(struct arena *arena, const pb_turn *turn)
     /* Another kind of worker may have left them. */
     if (!thought.notes)
         thought.notes = PB_NEW(arena, plan__notes);
-    thought.notes->base.n_unknown_fields = 0;
     thought.decision->lease = turn->lease;
     thought.decision->sequence = turn->sequence;
     if (turn->lease && turn->task && turn->behaviour && turn->snapshot && turn->snapshot->at)
