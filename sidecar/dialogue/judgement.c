@@ -52,14 +52,17 @@ static const char *victim_left_out(struct arena *arena, const struct request *re
 
 static const char *checked_report(const struct judge *judge, const struct request *request, const char *reply)
 {
-    const char *report = checked(judge, tidy_text(judge->arena, reply));
-    if (!report)
+    const char *report = tidy_text(judge->arena, reply);
+    /* First, so that the checker never works through a long one. */
+    if (report && strlen(report) > 2 * strlen(request->command.text)) {
+        error_set("over twice as long as the report");
+        return NULL;
+    }
+    if (!checked(judge, report))
         return NULL;
     const char *victim = victim_left_out(judge->arena, request, report);
     if (victim)
         error_set("leaves out \"%s\"", victim);
-    else if (strlen(report) > 2 * strlen(request->command.text))
-        error_set("over twice as long as the report");
     else if (4 * strlen(report) < strlen(request->command.text))
         error_set("under a quarter as long as the report");
     else
