@@ -220,8 +220,9 @@ static void record_seed(const char *name, bool gives_up)
 
 void fuzz_begin(void)
 {
-    static const char text[] = "{\"map\": 0, \"roster\": [{\"level\": [1, 80], \"count\": 2}], \"may_lose\": 1,"
-                               " \"tasks\": [{\"do\": \"walk\", \"to\": [50, 0, 0]}, {\"do\": \"return\"}]}";
+    static const char text[] =
+        "{\"map\": 0, \"roster\": [{\"level\": [1, 80], \"count\": 2}], \"may_lose\": 1,"
+        " \"tasks\": [{\"do\": \"walk\", \"to\": [50, 0, 0]}, {\"do\": \"return\"}]}";
     static uint32_t guids[BOTS] = {1, 2};
     struct profile profile;
     EXPECT(profile_read(&fuzz_arena, text, strlen(text), BOTS, &profile) == 0);

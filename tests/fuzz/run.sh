@@ -4,7 +4,7 @@
 #   run.sh [NAME...]    only these
 #
 # FUZZ_SECONDS is the time for each. FUZZ_RUNS is a number of inputs instead, from the seeds alone and with a
-# fixed random seed.
+# fixed random seed. Comparisons do not steer it then, since they see addresses, which differ from run to run.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 : "${BUILD:?is not set: run this through make fuzz}"
@@ -43,7 +43,7 @@ for name in "$@" "${all[@]}"; do
     folder=$BUILD/runs/$name
     corpus=$folder/corpus length=(-max_total_time="${FUZZ_SECONDS:-600}")
     if [[ -n ${FUZZ_RUNS:-} ]]; then
-        corpus=$folder/fresh length=(-runs="$FUZZ_RUNS" -seed=1 -reload=0)
+        corpus=$folder/fresh length=(-runs="$FUZZ_RUNS" -seed=1 -reload=0 -use_cmp=0 -use_memmem=0)
         rm -rf "$corpus"
     fi
     mkdir -p "$corpus"

@@ -83,10 +83,9 @@ static void record_turns(const char *name, Communication__TaskKind kind, uint32_
     turn->behaviour = PB_NEW(arena, communication__behaviour);
     turn->behaviour->pulls = turn->behaviour->loots = true;
     pb_snapshot *bot = turn->snapshot = PB_NEW(arena, communication__snapshot);
-    *bot = (pb_snapshot){bot->base,        .at = point_new(arena, 1, 2, 3),
-                         .health = 100,    .watching = 1,
-                         .target = 9,      .n_creatures = 1,
-                         .creatures = &foe};
+    *bot = (pb_snapshot){
+        bot->base,        .at = point_new(arena, 1, 2, 3),         .health = 100, .watching = 1, .target = 9,
+        .n_creatures = 2, .creatures = (pb_creature *[]){foe, foe}};
 
     struct frame_writer record = {0};
     for (; turn->sequence < 10; turn->sequence++, turn->now += 2 * SECOND) {

@@ -10,8 +10,8 @@ local LONGEST_NAME, LONGEST_TEXT = 100, 1024
 
 -- No tab: a line of chat with one is an addon's.
 local VALID = { "a", "Z", " ", "0", "'", "''", '"', "`", "\\", "\\'", "\\u0000", "|", "|Hitem:1|h[x]|h", "%",
-    "%s", "%1", "?", "_", "{name}", ");", "-- ", "/*", "\n", "\r", "\1", "\26", "\127", "é", "ж", "€", "好", "🐗",
-    "\226\128\174", "\239\187\191", "\239\191\191", "\244\143\191\191" }
+    "%s", "%1", "?", "_", "{name}", ");", "-- ", "/*", "\n", "\r", "\1", "\26", "\127", "é", "ж", "€",
+    "好", "🐗", "\226\128\174", "\239\187\191", "\239\191\191", "\244\143\191\191" }
 local INVALID = { "\0", "\128", "\191'", "\192\128", "\192\175", "\224\128", "\237\160\128", "\240\159",
     "\244\144\128\128", "\255" }
 
@@ -20,7 +20,8 @@ local function random_text(random, limit)
     for index = 1, random:chance(0.15) and random:between(limit / 2, 2 * limit) or random:between(1, 12) do
         pieces[index] = random:pick(VALID)
         if is_spoilt and random:chance(0.3) then
-            pieces[index] = random:chance(0.7) and random:pick(INVALID) or string.char(random:between(10, 255))
+            pieces[index] = random:chance(0.7) and random:pick(INVALID)
+                or string.char(random:between(10, 255))
         end
     end
     return table.concat(pieces)
