@@ -4,6 +4,7 @@
 # make demo       an evening in a simulated realm (KEEP=1 leaves it running)
 # make test       every test, against a throwaway database
 # make test-web   the dashboard, in Chromium
+# make test-faults two sidecars under random faults, against a plain model (SEED, EVENTS, FAULTS)
 # make test-model the tests that need a real Ollama (OLLAMA_HOME=dir picks one)
 # make bench      the figures in docs/performance.md
 # make lint       formatters and linters
@@ -80,6 +81,7 @@ $(BUILD)/hearsay: $(OBJECTS)
 
 -include $(OBJECTS:.o=.d) tests/tests.mk tests/realm/realm.mk
 include packaging/packaging.mk
+-include tests/faults/faults.mk
 
 # Set-up comes first and the build is a second make, which sees what set-up installed.
 demo:

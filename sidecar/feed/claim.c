@@ -1,5 +1,7 @@
 #include "sidecar/feed/claim.h"
 
+#include "sidecar/feed/guards.h"
+
 #include <inttypes.h>
 
 /* How far into a backlog a row from earlier can be and still hold deadlines back. */
@@ -25,7 +27,7 @@ int claim_pending(struct db *db, struct arena *arena, const struct settings *set
                                       .kind = row_text(row, 2),
                                       .payload = row_text(row, 3),
                                       .length = row_uint(row, 4),
-                                      .applied = row_int(row, 5)});
+                                      .applied = feed_is_guarded && row_int(row, 5)});
     return 0;
 }
 
@@ -53,7 +55,7 @@ void claim_parse(claim rows, struct batch *batch)
 
 static int fence(int marked, id_list ids)
 {
-    if (marked >= 0 && (size_t)marked != ids.count)
+    if (feed_is_guarded && marked >= 0 && (size_t)marked != ids.count)
         return errorf(-EAGAIN, "%zu events were changed by someone else during the batch",
                       ids.count - (size_t)marked);
     return marked;

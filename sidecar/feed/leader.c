@@ -1,5 +1,7 @@
 #include "sidecar/feed/leader.h"
 
+#include "sidecar/feed/guards.h"
+
 /* Locks are per server, not per database, and their names have at most 64 characters. */
 #define LOCK_NAME "CONCAT(LEFT(DATABASE(), 56), '.hearsay')"
 
@@ -12,7 +14,7 @@ int leader_lock(struct db *db, int seconds)
     TRY(db_exec(db, "SET wait_timeout = ?, net_write_timeout = ?, net_read_timeout = ?", (int)FROZEN_SECONDS,
                 (int)FROZEN_SECONDS, (int)FROZEN_SECONDS));
     TRY(db_query_int(db, &taken, "SELECT GET_LOCK(" LOCK_NAME ", ?)", seconds));
-    return taken == 1;
+    return taken == 1 || !feed_is_guarded;
 }
 
 int leader_connection(struct db *db, int64_t *holder)

@@ -16,6 +16,7 @@ local PATIENCE_MS = 30000
 local STALEST_HEARTBEAT_SECONDS = 7 -- it beats every 5
 
 local USER, PASSWORD = "hearsay", "hunter2"
+Sidecar.LOGIN = USER .. ";" .. PASSWORD
 
 -- With an empty settings file, so that a real realm's hearsay.conf on this machine is never read.
 local function program_for(name, login, settings)
@@ -62,7 +63,7 @@ end
 
 -- For later commands, and the next start.
 function Sidecar:configure(settings)
-    self.program = program_for(self.name, USER .. ";" .. PASSWORD, settings)
+    self.program = program_for(self.name, Sidecar.LOGIN, settings)
     self.program_of_admin = program_for(self.name, "root;", settings)
 end
 
