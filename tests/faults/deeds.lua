@@ -1,4 +1,4 @@
--- A realm whose players do little but what the mechanics count, spread so that about half the deaths are wipes.
+-- Players who do little but what the mechanics count, spread so that some deaths are wipes and some are not.
 local atlas = require("realm.atlas")
 
 ---@class Deeds
@@ -6,7 +6,8 @@ local Deeds = {}
 Deeds.__index = Deeds
 
 local HUMANS, BOTS, PAIRS, CREATURES = 8, 60, 4, 300
-local FIRST_ENTRY, SPREAD_YARDS = 90000, 400
+local FIRST_ENTRY = 90000
+local SPREAD = 400 -- yards from the middle of a zone
 local RANKS = { 1, 1, 2, 3, 4, 4 }
 local ZONES = { "Thistledown Vale", "The Sallow Fens", "Gallowglass Heights", "The Cinder Steppe",
     "Widow's Reach", "Old Mirkwater", "Two Banners Field" }
@@ -39,7 +40,7 @@ end
 -- A partner comes along half the time.
 local function travel(self, player, zone)
     local random = self.random
-    local north, west = random:between(-SPREAD_YARDS, SPREAD_YARDS), random:between(-SPREAD_YARDS, SPREAD_YARDS)
+    local north, west = random:between(-SPREAD, SPREAD), random:between(-SPREAD, SPREAD)
     local spot = atlas.spot(zone or random:pick(ZONES), north, west)
     for _, member in ipairs(player.group and random:chance(0.5) and player.group.members or { player }) do
         self.realm:move(member, spot, random:between(0, 20))

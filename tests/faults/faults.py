@@ -23,10 +23,7 @@ def time_takeover(rig: Rig, chance: Random, cause: str, strike: Callable[[Sideca
 
 
 def kill_leader(rig: Rig, chance: Random) -> None:
-    def kill_and_restart(leader: Sidecar) -> None:
-        leader.kill()
-        leader.start()
-    time_takeover(rig, chance, "kill", kill_and_restart)
+    time_takeover(rig, chance, "kill", Sidecar.kill).start()
 
 
 def kill_standby(rig: Rig, _: Random) -> None:
@@ -85,16 +82,16 @@ def restart_redis(rig: Rig, chance: Random) -> None:
 
 
 def fill_disk(rig: Rig, _: Random) -> None:
-    """The game's writes fail too, so the leader is held back until it has a backlog to fail on."""
+    """The game's writes fail too, so the sidecars are held back until they have a backlog to fail on."""
     def refusals() -> int:
         return sum(sidecar.proxy.refusals_for_space for sidecar in rig.sidecars)
-    leader = rig.roles()[0]
     before = refusals()
-    leader.freeze(math.inf)
+    for sidecar in rig.roles():
+        sidecar.freeze(math.inf)
     rig.game.play(300)
     rig.wait("a backlog", rig.game.is_idle)
     rig.database.fill_disk()
-    leader.thaw()
+    rig.thaw()
     rig.wait_busily("the database to refuse a sidecar's write", lambda: refusals() > before)
     rig.database.free_disk()
 

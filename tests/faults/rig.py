@@ -41,7 +41,8 @@ class Rig:
         self.takeovers: dict[str, list[float]] = {"kill": [], "freeze": []}
 
     def _look_after(self) -> None:
-        for process in (self.game.process, self.redis.process, *(sidecar.process for sidecar in self.sidecars)):
+        children = [child.process for child in (self.redis, *self.sidecars) if not child.is_killed]
+        for process in (self.game.process, *children):
             if process.poll() is not None:
                 raise Failure(f"{process.args[0]} ended by itself, with status {process.returncode}")
         for sidecar in self.sidecars:
@@ -68,10 +69,13 @@ class Rig:
         self.wait(f"the game to {order}", answer.done)
         return answer.result()
 
-    def roles(self) -> tuple[Sidecar, Sidecar]:
-        """The leader, which has just committed a batch, and the standby, which is asking for the lock."""
+    def thaw(self) -> None:
         for sidecar in self.sidecars:
             sidecar.thaw()
+
+    def roles(self) -> tuple[Sidecar, Sidecar]:
+        """The leader, which has just committed a batch, and the standby, which is asking for the lock."""
+        self.thaw()
         self.wait("both sidecars to connect", lambda: all(sidecar.proxy.contenders for sidecar in self.sidecars))
         since = time.monotonic()
         self.wait_busily("a batch", lambda: any(sidecar.proxy.committed_at > since for sidecar in self.sidecars))

@@ -10,7 +10,7 @@ from pathlib import Path
 from proxy import Proxy
 from waiting import Failure, wait_for
 
-BALLAST_ROWS = "INSERT INTO ballast.ballast VALUES " + ",".join(["(REPEAT('x', 7000))"] * 100) + ";\n"
+BALLAST_BYTES = 7000  # in a row
 
 
 class Database:
@@ -54,9 +54,11 @@ class Database:
         self.rows("CREATE DATABASE ballast; CREATE TABLE ballast.ballast (filling BLOB) ENGINE = InnoDB")
         largest = max(file.stat().st_size for file in (self.folder / "data").iterdir())
         self._limit_files(largest)
-        done = self._script("sql", text=BALLAST_ROWS * (largest // 500000))
-        if "ERROR 1114" not in done.stderr:
-            raise Failure(f"the disk did not fill: {done.stderr[-300:]}")
+        for rows in (100, 1):  # a refused statement gives back what it took
+            statement = "INSERT INTO ballast.ballast VALUES " + ",".join([f"(REPEAT('x', {BALLAST_BYTES}))"] * rows)
+            done = self._script("sql", text=f"{statement};\n" * (largest // BALLAST_BYTES // rows))
+            if "ERROR 1114" not in done.stderr:
+                raise Failure(f"the disk did not fill: {done.stderr[-300:]}")
 
     def free_disk(self) -> None:
         self._limit_files(None)
@@ -77,12 +79,14 @@ class Child:
         self.start()
 
     def start(self) -> None:
+        self.is_killed = False
         # In a session of its own: if our process group is orphaned, the kernel wakes its stopped members.
         with self.log.open("a") as log:
             self.process = subprocess.Popen(self.words, executable=self.program, env=self.environment,
                                             stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True)
 
     def kill(self) -> None:
+        self.is_killed = True
         self.process.kill()
         self.process.wait()
 
