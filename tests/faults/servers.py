@@ -41,6 +41,8 @@ class Database:
         os.kill(pid, how)
         # Its files stay locked until its last thread has gone.
         wait_for("the database to end", lambda: has_ended(pid))
+        # MySQL takes a process that has not been reaped for a live owner of the socket.
+        (self.folder / "socket.lock").unlink(missing_ok=True)
         done = self._script("start")
         if done.returncode:
             raise Failure(done.stderr)
