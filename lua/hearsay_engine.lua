@@ -16,7 +16,7 @@ local reported = {}
 function engine.offers(call, name, loss)
     if not call and not reported[name] then
         reported[name] = true
-        log.info("this engine lacks " .. name .. ", so " .. loss)
+        log.warn("this engine lacks " .. name .. ", so " .. loss)
     end
     return call ~= nil
 end

@@ -38,8 +38,10 @@ local NEWS = {
 
 local function enter(state, news)
     if state ~= link.state then
+        -- A recovery shows wherever the complaint did.
+        local tell = link.state == "starting" and state == "running" and log.info or log.warn
         link.state = state
-        log.info(news or NEWS[state])
+        tell(news or NEWS[state])
     end
 end
 

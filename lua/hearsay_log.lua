@@ -7,9 +7,16 @@ local log = {}
 local QUIET_MS = 60000
 local quiet_until = {}
 
+---The game's default configuration hides these.
 ---@param message string
 function log.info(message)
     PrintInfo("[hearsay] " .. message)
+end
+
+---For what an admin has to see.
+---@param message string
+function log.warn(message)
+    PrintError("[hearsay] " .. message)
 end
 
 ---Logs at most once a minute for each topic.
@@ -19,7 +26,7 @@ function log.problem(topic, message)
     local now = clock.steady()
     if now >= (quiet_until[topic] or 0) then
         quiet_until[topic] = now + QUIET_MS
-        PrintError("[hearsay] " .. topic .. ": " .. tostring(message))
+        log.warn(topic .. ": " .. tostring(message))
     end
 end
 

@@ -134,7 +134,7 @@ end
 local function has_table()
     if not link.boot.has_presence and not has_reported_table then
         has_reported_table = true
-        log.info("hearsay_presence is missing or incomplete, so bots start no talk. Run `hearsay migrate`")
+        log.warn("hearsay_presence is missing or incomplete, so bots start no talk. Run `hearsay migrate`")
     end
     return link.boot.has_presence
 end

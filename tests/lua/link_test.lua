@@ -30,6 +30,16 @@ test("before migrate it touches no table and says so once, then starts by itself
     realm:slay(bot, "Sootmane")
     equal(realm:victims(), { "Sootmane" })
     equal(realm:outcome_of(realm:order("announce", {})), "done: said")
+    equal(realm:count_in_log("running, version"), 1)
+end)
+
+test_once("a good start is logged only if the game's log is set to show more than errors", function()
+    local realm = fixture.inhabited_realm()
+    equal(realm.log, {})
+    realm.config["Logger.ALE"] = "4,Console Server"
+    realm:reload()
+    realm:run(1000)
+    equal(realm:count_in_log("running, version"), 1)
 end)
 
 test_once("a missing table, column or schema row keeps it out; a newer schema does not", function()

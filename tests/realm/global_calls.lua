@@ -77,11 +77,16 @@ function calls.GetGUIDLow(_, guid)
     return guid % 16777216
 end
 
-function calls.PrintInfo(engine, message)
+function calls.PrintError(engine, message)
     table.insert(engine.realm.log, tostring(message))
 end
 
-calls.PrintError = calls.PrintInfo
+-- The game sets up its log before it reads mod_ale.conf, so only errors show unless worldserver.conf asks.
+function calls.PrintInfo(engine, message)
+    if engine.realm.config["Logger.ALE"] then
+        calls.PrintError(engine, message)
+    end
+end
 
 function calls.SendWorldMessage(engine, text)
     engine.realm.clients:announce(text)
