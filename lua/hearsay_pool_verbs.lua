@@ -26,6 +26,7 @@ local SELECTION_FIELD = 18
 ---@field yards_left number|nil at the last look
 ---@field range number|nil
 ---@field creature integer|nil
+---@field is_closing boolean|nil whether a ranged attacker is still on its way into range
 ---@field is_looting boolean|nil
 
 ---@class Scene what a verb works with, for one call of the timer
@@ -157,6 +158,29 @@ function VERBS.attack.begin(scene, order)
     start(scene, "attack", math.huge, { creature = sighting.id, range = order.amount })
 end
 
+-- The engine's chase adds both bodies to its distance, so in melee any distance may end out of reach.
+local function engage(scene, activity, sighting)
+    local player, is_melee = scene.player, activity.range <= REACH_YARDS
+    has_stalled(scene, activity, sighting)
+    player:Dismount()
+    player:Attack(sighting.creature, is_melee)
+    activity.is_closing = not is_melee
+    if is_melee then
+        player:MoveChase(sighting.creature)
+    end
+end
+
+-- Not a chase: that makes for the creature's front, and runs through it to get there.
+local function close_in(player, activity, sighting, is_renewed)
+    if player:GetDistance(sighting.creature) <= activity.range then
+        activity.is_closing = false
+        player:MoveClear()
+        player:MoveStop()
+    elseif is_renewed then
+        player:MoveTo(POINT_ID, sighting.x, sighting.y, sighting.z)
+    end
+end
+
 -- The AI casts only at what is fighting its party, so the creature is made to notice the bot.
 function VERBS.attack.continue(scene, activity, now)
     local player, sighting = scene.player, scene.watch:find(scene.player, scene.bot.lease, activity.creature)
@@ -164,12 +188,12 @@ function VERBS.attack.continue(scene, activity, now)
         halt(player)
         return false
     end
-    local creature = sighting.creature
-    if is_time_to_renew(activity, now) and not (creature:IsInCombat() and player:GetVictim()) then
-        has_stalled(scene, activity, { x = creature:GetX(), y = creature:GetY() })
-        player:Dismount()
-        player:Attack(creature, activity.range <= REACH_YARDS)
-        player:MoveChase(creature, activity.range)
+    local creature, is_renewed = sighting.creature, is_time_to_renew(activity, now)
+    if is_renewed and not (creature:IsInCombat() and player:GetVictim()) then
+        engage(scene, activity, sighting)
+    end
+    if activity.is_closing then
+        close_in(player, activity, sighting, is_renewed)
     end
     if not creature:IsInCombat() and player:GetDistance(creature) <= activity.range + REACH_YARDS then
         creature:AttackStart(player)

@@ -198,6 +198,35 @@ for name, fighter in pairs(FIGHTERS) do
     end)
 end
 
+-- A wolf at 50 yards fights the party's leader, who stands at `leader_x` and does it no harm.
+local function join_a_fight(class, x, leader_x, yards)
+    local pool, realm, bots = Coordinator.with_party()
+    local leader, helper = bots[1], bots[2]
+    helper.class, helper.think_ms, leader.damage = class, 60000, 0
+    pool:order(leader, "teleport", at(leader_x, 0))
+    pool:order(helper, "teleport", at(x, 0))
+    local wolf = realm:add_creature("Thicket Wolf", at(50, 0, { aggro_yards = 0, damage = 0 }))
+    realm:provoke(wolf, leader)
+    pool:watch(helper, 50, 0, 30)
+    equal(pool:order(helper, "attack", { target = wolf, amount = yards }), "accepted")
+    realm:run_until("the wolf to die", function()
+        return wolf.life == "dead"
+    end, 20000)
+    return World.distance(helper, wolf)
+end
+
+test("a caster behind a creature closes to its range and no further", function()
+    within(join_a_fight(8, 0, 52, 25), 20, 28)
+end)
+
+test("a caster that is in range already stays where it is", function()
+    equal(join_a_fight(8, 30, 52, 25), 20)
+end)
+
+test("a melee range of 5 yards still brings the bot within reach", function()
+    within(join_a_fight(1, 30, 48, 5), 0, 5)
+end)
+
 test("a party member who comes late sees the corpse, and one that cannot reach it gives up", function()
     local pool, realm = Coordinator.new()
     local bots = hold_more(pool, 2)

@@ -10,6 +10,7 @@ local calls = {}
 local SELECTION_FIELD = 18
 local CRITTER = 8
 local PARTY_SIZE = 5
+local BODIES_YARDS = 3
 
 for name, field in pairs({ ["Player:InBattlegroundQueue"] = "is_queued", ["Group:IsLFGGroup"] = "is_lfg",
     ["Group:IsRaidGroup"] = "is_raid", ["Creature:HasLootRecipient"] = "tapped_by" }) do
@@ -87,9 +88,18 @@ calls["Unit:MoveTo"] = function(_, unit, _, x, y, z)
     unit.motion = { to = { x = x, y = y, z = z }, yards = 0 }
 end
 
--- As in the game, a unit chases only its victim.
+-- Within 45 degrees of the line from `target` to the one that it fights.
+local function is_faced_by(unit, target)
+    local foe = target.victim or unit
+    local along = (unit.x - target.x) * (foe.x - target.x) + (unit.y - target.y) * (foe.y - target.y)
+    return along >= World.distance(unit, target) * World.distance(foe, target) * math.cos(math.pi / 4)
+end
+
+-- As in the game, a unit chases only its victim, and `yards` leaves out both bodies. It makes for the
+-- victim's front, so from any other side it runs right up to it.
 calls["Unit:MoveChase"] = function(_, unit, target, yards)
-    unit.motion = unit.victim == target and { to = target, yards = (yards or 0) + 2 } or nil
+    local short = is_faced_by(unit, target) and (yards or 0) + BODIES_YARDS or 0
+    unit.motion = unit.victim == target and { to = target, yards = short } or nil
 end
 
 calls["Unit:MoveStop"] = function(_, unit)
