@@ -107,7 +107,7 @@ test-model:
 	@CK_RUN_SUITE=ollama tools/scratch-ollama.sh with tools/scratch-db.sh with $(BUILD)/check
 
 bench:
-	@tools/setup.sh test
+	@tools/setup.sh bench
 	@$(MAKE) $(JOBS) bench-programs
 	@TMPDIR=$${TMPDIR:-/var/tmp} SCRATCH_DURABLE=1 tools/scratch-db.sh with tests/bench/run.sh
 

@@ -103,7 +103,7 @@ static int lead(struct feed *feed, struct reloader *reloader, struct web **web)
         if (!pool && !feed->hunt.rehearse && feed->settings->pool_enabled)
             TRY(pool_start(feed->settings, feed->db, &pool));
         int64_t requests = feed->counts.requests;
-        int r = feed_step_with_progress(feed);
+        int r = catch_up_step(feed, &pause);
         web_note_feed(*web, feed, true);
         if (dialogue && feed->counts.requests != requests)
             dialogue_wake(dialogue);
@@ -112,7 +112,7 @@ static int lead(struct feed *feed, struct reloader *reloader, struct web **web)
         if (r < 0) {
             pause = note_trouble(&feed_trouble);
         } else {
-            pause = r > 0 ? 0 : feed->settings->feed_poll_interval;
+            pause = r > 0 ? pause : feed->settings->feed_poll_interval;
             feed_trouble.backoff = 0;
         }
 
@@ -183,8 +183,9 @@ static int drain(struct feed *feed)
 {
     struct schedule schedule = {0};
     int conflicts = 0;
-    for (int more = 1; more && service_wait(0);) {
-        more = feed_step_with_progress(feed);
+    int64_t rest = 0;
+    for (int more = 1; more && service_wait(rest);) {
+        more = catch_up_step(feed, &rest);
         if (more == 0)
             more = run_jobs(feed, &schedule);
         conflicts = more == -EAGAIN ? conflicts + 1 : 0;

@@ -3,16 +3,18 @@
 PRODUCT_OBJECTS := $(filter-out $(BUILD)/sidecar/main.o,$(OBJECTS))
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 CHECK_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard tests/sidecar/*.c)))
+BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/bench/lib/*.c))
 BENCHMARKS := $(patsubst tests/bench/%.c,$(BUILD)/bench-%,$(wildcard tests/bench/*.c))
 
 $(BUILD)/check: $(CHECK_OBJECTS) $(SUPPORT_OBJECTS) $(PRODUCT_OBJECTS)
 	@$(COMPILE) $(LDFLAGS) $^ $(LIBS) $$(pkg-config --libs check) -o $@
 
-$(BENCHMARKS): $(BUILD)/bench-%: $(BUILD)/tests/bench/%.o $(SUPPORT_OBJECTS) $(PRODUCT_OBJECTS)
+$(BENCHMARKS): $(BUILD)/bench-%: $(BUILD)/tests/bench/%.o $(BENCH_OBJECTS) $(SUPPORT_OBJECTS) $(PRODUCT_OBJECTS)
 	@$(COMPILE) $(LDFLAGS) $^ $(LIBS) -o $@
 
 .PHONY: test-programs bench-programs
 test-programs: $(BUILD)/hearsay $(BUILD)/check $(BENCHMARKS) realm-programs
 bench-programs: $(BUILD)/hearsay $(BENCHMARKS) realm-programs
 
--include $(wildcard $(BUILD)/tests/support/*.d $(BUILD)/tests/sidecar/*.d $(BUILD)/tests/bench/*.d)
+-include $(wildcard $(BUILD)/tests/support/*.d $(BUILD)/tests/sidecar/*.d $(BUILD)/tests/bench/*.d) \
+	$(BENCH_OBJECTS:.o=.d)

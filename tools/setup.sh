@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs the Debian or Ubuntu packages that are missing for: build, demo, test, test-web, lint, fuzz,
-# deb or test-packages.
+# Installs the Debian or Ubuntu packages that are missing for: build, demo, test, test-web, bench, lint,
+# fuzz, deb or test-packages.
 # People run this on their game server, so it never removes a package or upgrades a database server.
 set -euo pipefail
 # shellcheck source=tools/mysql-paths.sh
@@ -32,24 +32,25 @@ is_installed libcurl4-gnutls-dev || is_installed libcurl4-nss-dev || wanted+=(li
 
 case $purpose in
 build) ;;
-demo | test | test-web | lint | test-packages)
+demo | test | test-web | bench | lint | test-packages)
     unless_found mysql_server mysqld mariadb-server-core
     unless_found mysql_client mysql mariadb-client-core
     ;;&
-test | lint)
+test | bench | lint)
     wanted+=(check liblua5.1-0-dev liblua5.3-dev liblua5.4-dev libluajit-5.1-dev)
     wanted+=(protobuf-compiler python3-protobuf)
     # redis-tools holds the server's program; the redis-server package would start a service as well.
     type -P redis-server redis-cli >/dev/null || wanted+=(redis-tools)
     ;;&
 test-web) wanted+=(chromium chromium-driver python3-selenium fonts-dejavu-core) ;;
+bench) wanted+=(python3-mysqldb) ;;
 lint) wanted+=(clang-format clang-tidy lua-check eslint flake8 shellcheck systemd procps) ;;
 # libFuzzer and the sanitizers, for the default clang; llvm names the functions in their reports.
 fuzz) wanted+=(clang llvm libclang-rt-dev) ;;
 deb | test-packages) wanted+=(build-essential debhelper) ;;&
 test-packages) wanted+=(lintian man-db zsh fish procps systemd) ;;
 demo | test | deb) ;;
-*) die "usage: setup.sh build | demo | test | test-web | lint | fuzz | deb | test-packages" ;;
+*) die "usage: setup.sh build | demo | test | test-web | bench | lint | fuzz | deb | test-packages" ;;
 esac
 
 if ! command -v dpkg-query >/dev/null; then

@@ -21,12 +21,10 @@ static int64_t count_pending(struct db *db)
     return r < 0 ? 0 : pending;
 }
 
-int feed_step_with_progress(struct feed *feed)
+static void show_progress(const struct feed *feed, int64_t before, bool has_stepped)
 {
-    int64_t before = handled_by(feed), batch_size = feed->settings->feed_batch_size;
-    int r = feed_step(feed);
-    int64_t handled = handled_by(feed);
-    if (r <= 0 || handled >= goal)
+    int64_t handled = handled_by(feed), batch_size = feed_batch_size(feed->settings);
+    if (!has_stepped || handled >= goal)
         goal = 0;
     if (!goal && handled - before >= batch_size && progress_is_visible()) {
         int64_t pending = count_pending(feed->db);
@@ -37,5 +35,15 @@ int feed_step_with_progress(struct feed *feed)
         progress_show("events", handled - start, goal - start);
     else
         progress_clear();
+}
+
+int catch_up_step(struct feed *feed, int64_t *rest)
+{
+    int64_t before = handled_by(feed), began = clock_monotonic(), rate = feed->settings->feed_catch_up_rate;
+    int r = feed_step(feed);
+    show_progress(feed, before, r > 0);
+    int64_t allotted = rate ? howmany((handled_by(feed) - before) * SECOND, rate) : 0;
+    int64_t spent = clock_monotonic() - began;
+    *rest = MAX(allotted - spent, 0);
     return r;
 }

@@ -1,7 +1,8 @@
-/* A progress bar for whoever watches a long backlog being handled. */
+/* Working off a backlog: the pace, and a progress bar for whoever watches. */
 #pragma once
 
 #include "sidecar/feed/feed.h"
 
-/* feed_step(), and the bar. Away from a terminal it adds no query. */
-MUST_CHECK int feed_step_with_progress(struct feed *feed);
+/* feed_step(), and the bar, which away from a terminal adds no query. `rest` is how long to wait before the
+ * next step, to keep to feed.catch_up_rate. */
+MUST_CHECK int catch_up_step(struct feed *feed, int64_t *rest);

@@ -107,11 +107,18 @@ static const struct world *world_for(const struct feed *feed, claim rows)
     return world;
 }
 
+int64_t feed_batch_size(const struct settings *settings)
+{
+    enum { PACED_BATCHES_A_SECOND = 10 };
+    int64_t paced = howmany(settings->feed_catch_up_rate, PACED_BATCHES_A_SECOND);
+    return paced ? MIN(paced, settings->feed_batch_size) : settings->feed_batch_size;
+}
+
 int feed_step(struct feed *feed)
 {
     AUTO_ARENA struct arena arena = {0};
     struct attempt attempt = {.feed = feed, .arena = &arena};
-    int64_t limit = feed->hunt.batch_size ? feed->hunt.batch_size : feed->settings->feed_batch_size;
+    int64_t limit = feed->hunt.batch_size ? feed->hunt.batch_size : feed_batch_size(feed->settings);
     TRY(claim_pending(feed->db, &arena, feed->settings, limit, &attempt.rows));
 
     bool past_suspects = !attempt.rows.count ||

@@ -23,6 +23,9 @@ struct feed {
     } counts;
 };
 
+/* feed.batch_size, or less under feed.catch_up_rate, so that the load is even and no rest is long. */
+int64_t feed_batch_size(const struct settings *settings);
+
 /* Handles one batch in one transaction. Returns 0 if nothing was pending, else 1. After an error nothing
  * was changed, or, if the connection was lost, perhaps everything: the next claim tells which. */
 MUST_CHECK int feed_step(struct feed *feed);

@@ -3,6 +3,7 @@
 #include "core/control.h"
 #include "core/request.h"
 #include "core/schema.h"
+#include "tests/bench/lib/samples.h"
 #include "tests/support/model_server.h"
 #include "tests/support/support.h"
 
@@ -13,23 +14,13 @@
 enum { REPLIES = 60, NOTICES = 150, MODEL_MS = 800, SCENES_WAITING = 3 };
 #define DATABASE "bench_chars"
 
-typedef LIST_OF(int64_t) timings;
-
 static struct db *db;
 static uint64_t seed = 1;
 
-static int ascending(const void *left, const void *right)
+static const char *spread_of(samples times)
 {
-    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
-}
-
-static const char *spread_of(timings times)
-{
-    LIST_SORT(times, ascending);
-    if (!times.count)
-        give_up("nothing was timed");
-    return format("p50 %ld ms, p95 %ld ms, worst %ld ms", times.items[times.count / 2],
-                  times.items[(times.count * 95 + 99) / 100 - 1], LIST_LAST(times));
+    return format("p50 %.0f ms, p95 %.0f ms, worst %.0f ms", percentile(times, 50), percentile(times, 95),
+                  percentile(times, 100));
 }
 
 /* The director asks for one scene at a time. This keeps more waiting than it ever would. The speaker is the
@@ -99,14 +90,14 @@ static void time_replies(struct model_server *model, int slots)
 {
     model_always(model, .delay = MODEL_MS);
     struct process sidecar = start_sidecar(format("HEARSAY_MODEL_SLOTS=%d", slots));
-    timings overheads = {0};
+    samples overheads = {0};
     size_t ambient_was_running = 0;
     for (int i = 0; i < REPLIES; i++) {
         saturate_ambient_talk();
         while (!model_server_counts(model).in_flight)
             usleep(1000);
         int64_t took = time_to_command("chat", whisper_from("Ann"));
-        LIST_ADD(&test_arena, overheads, took - MODEL_MS);
+        samples_add(&overheads, (double)(took - MODEL_MS));
         ambient_was_running += model_server_counts(model).in_flight > 0;
     }
     const char *worded = query_text(db, "SELECT SUM(by_model) FROM hearsay_requests WHERE purpose = 'talk'");
@@ -123,12 +114,12 @@ static void time_feed(struct model_server *model, bool hangs)
         start_sidecar("HEARSAY_MODEL_TIMEOUT=10m HEARSAY_CHAT_PATIENCE=5m HEARSAY_FEED_SPEECH_EXPIRY=10m");
     for (int i = 0; hangs && i < 5; i++)
         send_event("chat", whisper_from(format("Human%d", i)));
-    timings times = {0};
+    samples times = {0};
     for (int i = 0; i < NOTICES; i++) {
         const char *death =
             death_json(human("Ann"), bot(format("Rival%d", i)), place_json(0, 0, 500.0 * i, 0));
         int64_t took = time_to_command("death", death);
-        LIST_ADD(&test_arena, times, took);
+        samples_add(&times, (double)took);
     }
     printf("Death to notice with %zu model calls hanging: %s\n", model_server_counts(model).in_flight,
            spread_of(times));

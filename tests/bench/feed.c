@@ -1,81 +1,105 @@
-/* What the real `hearsay run` costs: draining a backlog, and waiting for events. See docs/performance.md. */
-#include "core/schema.h"
-#include "tests/support/backlog.h"
+/* What the real `hearsay run` costs beside two baselines: draining a backlog, and waiting for events.
+ * See docs/performance.md. */
+#include "core/control.h"
+#include "sidecar/feed/claim.h"
+#include "tests/bench/lib/drain.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
-enum { EVENTS = 20000, RUNS = 3, IDLE_SECONDS = 30 };
-#define DATABASE "bench_chars"
-#define EVENT_GAP INT64_C(250)
+enum { IDLE_SECONDS = 30 };
 
-static struct db *preloaded_database(void)
-{
-    struct db *db = fresh_database(DATABASE);
-    must(schema_migrate(db, schema_latest()));
-    given_a_backlog(db, EVENTS, EVENT_GAP);
-    return db;
-}
+enum contender { FLOOR, USUAL_WAY, THREE_MECHANICS, EVERY_HANDLER, CONTENDERS };
 
-struct cost {
-    double seconds, statements, commits;
+static const struct {
+    const char *name, *command;
+} contenders[CONTENDERS] = {
+    [FLOOR] = {"the floor", "bench-feed --floor"},
+    [USUAL_WAY] = {"the usual way", "/usr/bin/python3 tests/bench/usual_way.py " DRAIN_DATABASE},
+    [THREE_MECHANICS] = {"bounty, grudge and wipe", WITH_THREE_MECHANICS},
+    [EVERY_HANDLER] = {"every handler", WITH_EVERY_HANDLER},
 };
 
-/* The server's own counters, so nothing that the sidecar sends can be missed. */
-static struct cost server_totals(struct db *db)
+/* The feed's own claim and mark, with nothing between them: not even the payloads are parsed. */
+static void be_the_floor(void)
 {
-    struct rows status;
-    int64_t commits;
-    must(db_query(db, &test_arena, &status, "SHOW GLOBAL STATUS LIKE 'Questions'"));
-    must(db_query_int(db, &commits,
-                      "SELECT COUNT FROM information_schema.INNODB_METRICS WHERE NAME = 'trx_rw_commits'"));
-    return (struct cost){(double)clock_monotonic() / SECOND, row_real(status.items, 1), (double)commits};
+    struct settings settings;
+    settings_set_defaults(&test_arena, &settings);
+    AUTO_DB struct db *db = open_database(DRAIN_DATABASE);
+    for (;;) {
+        AUTO_ARENA struct arena arena = {0};
+        struct batch batch = {.db = db, .arena = &arena};
+        claim rows;
+        must(claim_pending(db, &arena, &settings, settings.feed_batch_size, &rows));
+        if (!rows.count)
+            return;
+        must(db_begin(db));
+        must(control_now(db, &batch.now));
+        must(db_end(db, claim_mark(rows, &batch)));
+    }
 }
 
-static struct cost drain(const char *variables)
+/* A checksum of the mechanics' rows, without the times, which start from the run's own clock. */
+static uint64_t digest_of_mechanics(struct db *db)
 {
-    AUTO_DB struct db *db = preloaded_database();
-    must(db_exec(db, "SET GLOBAL innodb_monitor_enable = 'trx_rw_commits'"));
-    struct cost before = server_totals(db);
-    struct outcome run = shell(format("%s hearsay run --once", variables));
-    struct cost after = server_totals(db);
-    if (run.status != 0 || !text_equal(run.out, format("Events: %d done, 0 failed.\n", EVENTS)))
-        give_up("the drain went wrong: %s%s", run.out, run.err);
-    return (struct cost){after.seconds - before.seconds, after.statements - before.statements,
-                         after.commits - before.commits};
+    static const struct {
+        const char *columns, *rows;
+    } tables[] = {
+        {"id, entry, state, copper, collected_by, paid", "hearsay_bounties"},
+        {"event_id, target_guid, copper", "hearsay_commands WHERE copper > 0"},
+        {"killer, victim, kills, rung, avenged", "hearsay_grudges"},
+        {"id, x, y, TIMEDIFF(closes_at, opened_at)", "hearsay_incidents"},
+        {"event_id, incident_id, persona, killer, onlookers", "hearsay_deaths"},
+    };
+    uint64_t digest = 0;
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        int64_t sum;
+        must(db_query_int(db, &sum,
+                          format("SELECT SUM(CRC32(CONCAT_WS('|', %s))) FROM %s", tables[i].columns, tables[i].rows)));
+        digest = 31 * digest + (uint64_t)sum;
+    }
+    return digest;
 }
 
-static void print_cost(const char *label, struct cost cost)
+static void print_drains(const char *name, const struct drains *drains)
 {
-    printf("  %-36s %6.0f events/s, %6.3f statements and %6.4f commits an event\n", label,
-           EVENTS / cost.seconds, cost.statements / EVENTS, cost.commits / EVENTS);
+    samples times = drains->microseconds;
+    printf("  %-24s %8.0f %6.0f to %-6.0f %10.3f %8.4f %6.1f %8.0f\n", name, 1e6 / percentile(times, 50),
+           1e6 / percentile(times, 100), 1e6 / percentile(times, 1), percentile(drains->statements, 50),
+           percentile(drains->commits, 50), percentile(drains->rows, 50),
+           percentile(drains->own_microseconds, 50));
 }
 
-static int by_seconds(const void *a, const void *b)
+/* In turns, so that a slow minute of the machine's is not one contender's alone. */
+static void measure_drains(void)
 {
-    return COMPARE(((const struct cost *)a)->seconds, ((const struct cost *)b)->seconds);
-}
+    struct drains drains[CONTENDERS] = {0};
+    uint64_t digests[CONTENDERS];
+    for (int run = 0; run < DRAIN_RUNS; run++) {
+        for (size_t i = 0; i < CONTENDERS; i++) {
+            AUTO_DB struct db *db = empty_feed();
+            fall_behind(db, USUAL_BACKLOG);
+            time_drain(db, contenders[i].command, &drains[i]);
+            digests[i] = digest_of_mechanics(db);
+        }
+        if (digests[USUAL_WAY] != digests[THREE_MECHANICS])
+            give_up("the usual way left other bounties, gold, grudges, deaths or incidents than hearsay");
+    }
 
-static void measure_drain(const char *what, const char *variables)
-{
-    printf("Draining %d events through %s\n", EVENTS, what);
-    struct cost runs[RUNS];
-    for (int i = 0; i < RUNS; i++)
-        runs[i] = drain(variables);
-    qsort(runs, RUNS, sizeof runs[0], by_seconds);
-    print_cost("batches of 500 (median of 3)", runs[RUNS / 2]);
-    AUTO_DB struct db *db = open_database(DATABASE);
-    printf("  which left %s\n",
-           query_text(db, "SELECT CONCAT((SELECT COUNT(*) FROM hearsay_bounties), ' bounties, ',"
-                          " (SELECT COUNT(*) FROM hearsay_grudges), ' grudges, ',"
-                          " (SELECT COUNT(*) FROM hearsay_incidents), ' incidents, ',"
-                          " (SELECT COUNT(*) FROM hearsay_facts), ' facts and ',"
-                          " (SELECT COUNT(*) FROM hearsay_beliefs), ' beliefs')"));
-    struct cost singly = drain(format("%s HEARSAY_FEED_BATCH_SIZE=1", variables));
-    print_cost("feed.batch_size = 1 (one run)", singly);
-    printf("  ratio %.1f\n", singly.seconds / runs[RUNS / 2].seconds);
+    printf("Draining %d events, medians of %d. The last four columns are for one event.\n", USUAL_BACKLOG,
+           DRAIN_RUNS);
+    printf("  %-24s %8s %-16s %10s %8s %6s %8s\n", "", "events/s", "     range", "statements", "commits",
+           "rows", "own µs");
+    double times[CONTENDERS];
+    for (size_t i = 0; i < CONTENDERS; i++) {
+        print_drains(contenders[i].name, &drains[i]);
+        times[i] = percentile(drains[i].microseconds, 50);
+    }
+    for (size_t i = THREE_MECHANICS; i < CONTENDERS; i++)
+        printf("  %s: %.1f times the usual way, %.0f%% of the floor\n", contenders[i].name,
+               times[USUAL_WAY] / times[i], 100 * times[FLOOR] / times[i]);
 }
 
 static void measure_idle(void)
@@ -95,24 +119,23 @@ static void measure_fsync(void)
     enum { WRITES = 200 };
     int file = open(format("%s/fsync-probe", getenv("SCRATCH_DB")), O_WRONLY | O_CREAT | O_TRUNC, 0600);
     static const char page[4096];
-    int64_t start = clock_monotonic();
+    double start = milliseconds_now();
     for (int i = 0; i < WRITES; i++)
         if (write(file, page, sizeof page) < 0 || fsync(file) < 0)
             give_up("cannot probe the disk: %s", strerror(errno));
-    printf("The database's disk takes %.2f ms for an fsync\n", (double)(clock_monotonic() - start) / WRITES);
+    printf("The database's disk takes %.2f ms for an fsync\n", (milliseconds_now() - start) / WRITES);
     close(file);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-    setvbuf(stdout, NULL, _IOLBF, 0);
-    isolate_from_real_settings();
-    setenv("AC_CHARACTER_DATABASE_INFO", connection_to(DATABASE), 1);
+    prepare_to_drain();
+    if (argc > 1 && text_equal(argv[1], "--floor")) {
+        be_the_floor();
+        return 0;
+    }
     measure_fsync();
-    measure_drain(
-        "bounty, grudge and wipe",
-        "HEARSAY_RUMOR_ENABLED=off HEARSAY_RELATION_ENABLED=off HEARSAY_BAND_ENABLED=off HEARSAY_MEMORY_ENABLED=off");
-    measure_drain("every handler", "");
+    measure_drains();
     measure_idle();
     return 0;
 }

@@ -1,11 +1,11 @@
 /* What it costs to load the real world, and to answer each kind of question from it. */
 #include "core/schema.h"
 #include "handlers/handler.h"
+#include "tests/bench/lib/samples.h"
 #include "tests/support/support.h"
 
 #include <stdio.h>
 #include <sys/resource.h>
-#include <time.h>
 
 enum { REPEATS = 5 };
 
@@ -50,13 +50,6 @@ static const struct {
     {{.guid = 4, .race = 2, .class_id = 6, .level = 80}, {5800, 640, 647, 571, 4395}},
 };
 
-static double milliseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 static double peak_megabytes(void)
 {
     struct rusage usage;
@@ -64,47 +57,38 @@ static double peak_megabytes(void)
     return (double)usage.ru_maxrss / 1024;
 }
 
-static int ascending(const void *left, const void *right)
-{
-    return COMPARE(*(const double *)left, *(const double *)right);
-}
-
 /* The median of a few tries, so that the slowest is a slow question and not a busy machine. */
 static double time_answer(struct inquiry inquiry, const char *line, int *known)
 {
-    double times[REPEATS];
+    samples times = {0};
     for (int i = 0; i < REPEATS; i++) {
         AUTO_ARENA struct arena arena = {0};
         struct answer answer;
-        double start = milliseconds();
+        double start = milliseconds_now();
         inquiry.arena = &arena;
         inquiry.question = question_parse(&arena, line);
         must(answer_inquiry(&inquiry, &answer));
-        times[i] = milliseconds() - start;
+        samples_add(&times, milliseconds_now() - start);
         *known += i == 0 && answer.rows.count;
     }
-    qsort(times, REPEATS, sizeof *times, ascending);
-    return times[REPEATS / 2];
+    return percentile(times, 50);
 }
 
 static void time_kind(struct db *world, struct inquiry inquiry, size_t kind)
 {
     struct rows names;
     must(db_query(world, &test_arena, &names, kinds[kind].names));
-    LIST_OF(double) times = {0};
+    samples times = {0};
     int known = 0;
     for (size_t i = 0; i < COUNT_OF(askers); i++) {
         inquiry.asker = askers[i].who;
         inquiry.spot = &askers[i].spot;
         FOR_EACH (name, names)
-            LIST_ADD(&test_arena, times,
-                     time_answer(inquiry, format("%s %s", kinds[kind].question, row_text(name, 0)), &known));
+            samples_add(&times, time_answer(inquiry, format("%s %s", kinds[kind].question, row_text(name, 0)),
+                                            &known));
     }
-    if (!times.count)
-        give_up("no names for '%s'", kinds[kind].kind);
-    LIST_SORT(times, ascending);
-    printf("%-24s %9zu %6d %10.2f %11.2f\n", kinds[kind].kind, times.count, known,
-           times.items[times.count / 2], LIST_LAST(times));
+    printf("%-24s %9zu %6d %10.2f %11.2f\n", kinds[kind].kind, times.count, known, percentile(times, 50),
+           percentile(times, 100));
 }
 
 int main(void)
@@ -119,10 +103,10 @@ int main(void)
     settings.realm_data_dir = getenv("WORLD_DATA");
 
     AUTO_WORLD struct world world = {0};
-    double before = peak_megabytes(), start = milliseconds();
+    double before = peak_megabytes(), start = milliseconds_now();
     must(world_load(&settings, &world));
     printf("Loading %zu creatures, %zu items and %zu quests: %.2f s, %.0f MB more (%.0f MB peak in all)\n",
-           world.npcs.count, world.item_names.count, world.quests.count, (milliseconds() - start) / 1000,
+           world.npcs.count, world.item_names.count, world.quests.count, (milliseconds_now() - start) / 1000,
            peak_megabytes() - before, peak_megabytes());
 
     AUTO_DB struct db *db = fresh_database("bench_chars");

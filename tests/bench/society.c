@@ -5,10 +5,10 @@
 #include "handlers/rumor/gossip.h"
 #include "knowledge/traits.h"
 #include "sidecar/feed/jobs.h"
+#include "tests/bench/lib/samples.h"
 #include "tests/support/support.h"
 
 #include <stdio.h>
-#include <time.h>
 
 #define DATABASE "bench_society"
 #define START (21915 * DAY)
@@ -27,13 +27,6 @@ struct realm {
     double seconds; /* spent in hearsay, not in making events up */
     int64_t events;
 };
-
-static double precise_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 /* Guids count from 1. Each zone has a run of them: first its Alliance half, then its Horde half. */
 static uint32_t zone_of(uint32_t guid)
@@ -129,10 +122,10 @@ static void live_one_step(struct realm *realm, int64_t now)
         add_happening(realm, &events, now - STEP + i * (STEP - MINUTE) / count);
     must(bulk_finish(&events));
 
-    double start = precise_seconds();
+    double start = milliseconds_now();
     while (must(feed_step(&realm->feed)) || must(jobs_run_due(&realm->feed, &realm->schedule, now)))
         continue;
-    realm->seconds += precise_seconds() - start;
+    realm->seconds += (milliseconds_now() - start) / SECOND;
     arena_reset(&test_arena);
 }
 
@@ -154,11 +147,6 @@ static int64_t session_statements(struct db *db)
     return row_int(status.items, 1);
 }
 
-static int by_value(const void *a, const void *b)
-{
-    return COMPARE(*(const double *)a, *(const double *)b);
-}
-
 /* All that a round costs when nothing else is due: the clock, the look at the feed, and its transaction. */
 static double time_gossip(struct realm *realm, int64_t now)
 {
@@ -168,7 +156,7 @@ static double time_gossip(struct realm *realm, int64_t now)
     struct feed feed = realm->feed;
     feed.handlers = handlers;
 
-    double milliseconds[ROUNDS_TIMED];
+    samples times = {0};
     int64_t most_statements = 0;
     for (int round = 0; round < ROUNDS_TIMED; round++) {
         struct schedule schedule;
@@ -176,18 +164,16 @@ static double time_gossip(struct realm *realm, int64_t now)
         for (size_t job = 0; job < COUNT_OF(schedule.last_run); job++)
             schedule.last_run[job] = at;
         int64_t before = session_statements(realm->db);
-        double start = precise_seconds();
+        double start = milliseconds_now();
         must(control_now(realm->db, &clock));
         must(jobs_run_due(&feed, &schedule, at));
-        milliseconds[round] = 1000 * (precise_seconds() - start);
+        samples_add(&times, milliseconds_now() - start);
         int64_t statements = session_statements(realm->db) - before - 1;
         most_statements = MAX(most_statements, statements);
     }
-    qsort(milliseconds, ROUNDS_TIMED, sizeof milliseconds[0], by_value);
     printf("  a round of gossip: median %.0f ms, worst %.0f ms of %d; at most %d statements\n",
-           milliseconds[ROUNDS_TIMED / 2], milliseconds[ROUNDS_TIMED - 1], ROUNDS_TIMED,
-           (int)most_statements);
-    return milliseconds[ROUNDS_TIMED / 2];
+           percentile(times, 50), percentile(times, 100), ROUNDS_TIMED, (int)most_statements);
+    return percentile(times, 50);
 }
 
 struct cost {

@@ -1,7 +1,8 @@
 /* How long each page's data takes with a million events kept, and what a crowd of visitors costs the feed.
  * See docs/performance.md. A database that an earlier run has filled is used again. */
 #include "core/schema.h"
-#include "tests/support/backlog.h"
+#include "tests/bench/lib/backlog.h"
+#include "tests/bench/lib/samples.h"
 #include "tests/support/visitor.h"
 
 #include <signal.h>
@@ -74,53 +75,44 @@ static void fill(struct db *server)
         must(db_exec_verbatim(db, more_rows[i]));
 }
 
-static int by_size(const void *a, const void *b)
+static double milliseconds_for(const char *routes)
 {
-    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
-}
-
-static int64_t microseconds_for(const char *routes)
-{
-    int64_t began = clock_microseconds();
+    double began = milliseconds_now();
     for (char *rest = format("%s", routes), *route; (route = strsep(&rest, " "));) {
         struct http_answer answer = http_get(port, route, "");
         if (answer.status != 200 || (text_equal(answer.body, "[]") && !strstr(route, "kind=")))
             give_up("%s: status %d: %s", route, answer.status, answer.body);
     }
-    return clock_microseconds() - began;
+    return milliseconds_now() - began;
 }
 
 static void measure_page(const char *page, const char *routes)
 {
-    int64_t times[TRIES];
+    samples times = {0};
     for (size_t i = 0; i < TRIES; i++) {
-        times[i] = microseconds_for(routes);
-        usleep((useconds_t)(5 * times[i])); /* within the ration */
+        samples_add(&times, milliseconds_for(routes));
+        usleep((useconds_t)(5000 * LIST_LAST(times))); /* within the ration */
     }
-    int64_t first = times[0];
-    qsort(times, TRIES, sizeof *times, by_size);
-    int64_t median = times[TRIES / 2];
-    printf("  %-14s median %5.1f ms, first %5.1f, worst %5.1f\n", page, (double)median / 1000,
-           (double)first / 1000, (double)times[TRIES - 1] / 1000);
+    double first = times.items[0];
+    printf("  %-14s median %5.1f ms, first %5.1f, worst %5.1f\n", page, percentile(times, 50), first,
+           percentile(times, 100));
 }
 
 static void measure_feed(struct db *db, const char *company)
 {
-    int64_t times[PROBES];
+    samples times = {0};
     for (int i = 0; i < PROBES; i++) {
         usleep((useconds_t)(i * 7919 % 50000));
         must(db_exec(db, "INSERT INTO hearsay_events (kind, payload) VALUES ('logout', ?)",
                      format("{\"who\":%s,\"place\":%s}", character_json(9, "Char9", 1, true),
                             place_json(0, 0, 0, 0))));
-        int64_t began = clock_microseconds();
+        double began = milliseconds_now();
         while (*query_text(db, "SELECT id FROM hearsay_events WHERE state = 'pending' LIMIT 1"))
             usleep(1000);
-        times[i] = clock_microseconds() - began;
+        samples_add(&times, milliseconds_now() - began);
     }
-    qsort(times, PROBES, sizeof *times, by_size);
-    int64_t median = times[PROBES / 2], p95 = times[PROBES * 95 / 100];
-    printf("An event is handled in %.0f ms at p50 and %.0f ms at p95, %s\n", (double)median / 1000,
-           (double)p95 / 1000, company);
+    printf("An event is handled in %.0f ms at p50 and %.0f ms at p95, %s\n", percentile(times, 50),
+           percentile(times, 95), company);
 }
 
 static void measure_feed_in_a_crowd(struct db *db)

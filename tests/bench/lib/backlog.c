@@ -1,4 +1,4 @@
-#include "tests/support/backlog.h"
+#include "tests/bench/lib/backlog.h"
 
 #include "core/bulk.h"
 #include "core/control.h"
@@ -11,7 +11,7 @@ static const char *someone(uint64_t *seed)
     return character_json(guid, format("Char%u", guid), guid % 2 ? 1 : 2, guid > HUMANS);
 }
 
-static void add_event(struct bulk *events, uint64_t *seed, int number, int64_t at)
+static void add_event(struct bulk *events, uint64_t *seed, int number, int64_t at, int64_t boot)
 {
     uint32_t entry = 1 + random_below(seed, CREATURES);
     const char *monster =
@@ -27,7 +27,7 @@ static void add_event(struct bulk *events, uint64_t *seed, int number, int64_t a
     for (int i = 0; i < NEAR; i++)
         text_addf(&near, "%s%s", i ? "," : "", someone(seed));
     bulk_add(events, db_time(at), number % 3 ? "death" : "kill",
-             with(payload, format("\"near\":[%s]", near.bytes)), format("bench-%d", number));
+             with(payload, format("\"near\":[%s]", near.bytes)), format("%ld-%d", boot, number));
 }
 
 void given_a_backlog(struct db *db, int count, int64_t gap)
@@ -39,7 +39,7 @@ void given_a_backlog(struct db *db, int count, int64_t gap)
         struct bulk events = bulk_new(
             db, &test_arena, "INSERT INTO hearsay_events (happened_at, kind, payload, dedupe_key) VALUES ?");
         for (int number = first; number < MIN(first + AT_ONCE, count); number++)
-            add_event(&events, &seed, number, now - (count - number) * gap);
+            add_event(&events, &seed, number, now - (count - number) * gap, now);
         must(bulk_finish(&events));
         arena_reset(&test_arena);
     }
