@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sidecar/dialogue/checker.h"
-#include "sidecar/dialogue/errand.h"
+#include "sidecar/dialogue/model/errand.h"
 #include "sidecar/dialogue/prompt.h"
 
 /* NULL if the model may be asked; otherwise why not. */

@@ -2,7 +2,7 @@
  * same Redis nor waits for one. */
 #pragma once
 
-#include "sidecar/dialogue/scheduler.h"
+#include "sidecar/dialogue/model/scheduler.h"
 
 struct rig {
     struct arena *arena;

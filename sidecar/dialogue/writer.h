@@ -4,7 +4,7 @@
 
 #include "knowledge/world/keeper.h"
 #include "sidecar/dialogue/judgement.h"
-#include "sidecar/dialogue/scheduler.h"
+#include "sidecar/dialogue/model/scheduler.h"
 
 struct draft {
     struct arena arena;

@@ -1,7 +1,7 @@
 /* Errands for the tests of the model client and the scheduler. */
 #pragma once
 
-#include "sidecar/dialogue/scheduler.h"
+#include "sidecar/dialogue/model/scheduler.h"
 #include "tests/sidecar/fixture.h"
 
 /* With the settings as they are now, and a struct hot of its own. All are closed when the test ends. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "knowledge/english/phrases.h"
-#include "sidecar/dialogue/checker.h"
+#include "sidecar/dialogue/checks/grounds.h"
 
 struct trial {
     struct arena *arena;

@@ -1,7 +1,7 @@
 /* Reads the body of an answer, in either API's shape. */
 #pragma once
 
-#include "sidecar/dialogue/errand.h"
+#include "sidecar/dialogue/model/errand.h"
 #include "sidecar/dialogue/model/transport.h"
 
 /* Fills in the errand's text or vectors. The error says why the reply cannot be used, and what to do. */

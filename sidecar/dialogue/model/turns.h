@@ -1,7 +1,7 @@
 /* Errands that the scheduler holds, and whose turn it is among those that wait. */
 #pragma once
 
-#include "sidecar/dialogue/errand.h"
+#include "sidecar/dialogue/model/errand.h"
 #include "sidecar/dialogue/model/slots.h"
 #include "sidecar/dialogue/model/transport.h"
 

@@ -1,7 +1,7 @@
 /* What a finished call means: for its errand, and for the calls after it. */
 #pragma once
 
-#include "sidecar/dialogue/errand.h"
+#include "sidecar/dialogue/model/errand.h"
 #include "sidecar/dialogue/model/transport.h"
 
 enum blame {

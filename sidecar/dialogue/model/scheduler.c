@@ -1,4 +1,4 @@
-#include "sidecar/dialogue/scheduler.h"
+#include "sidecar/dialogue/model/scheduler.h"
 
 #include "core/clock.h"
 #include "core/error.h"

@@ -4,7 +4,7 @@
 
 #include "core/hot.h"
 #include "core/settings.h"
-#include "sidecar/dialogue/errand.h"
+#include "sidecar/dialogue/model/errand.h"
 
 struct scheduler;
 
