@@ -1,6 +1,7 @@
 #include "sidecar/dialogue/desk.h"
 
 #include "core/control.h"
+#include "core/heap.h"
 #include "core/random.h"
 #include "knowledge/conversation.h"
 #include "sidecar/dialogue/cooldowns.h"
@@ -95,9 +96,7 @@ static int is_echo(const struct cooldowns *cooldowns, struct draft *draft)
 
 static void add_cue(struct desk *desk, struct command command, int64_t at)
 {
-    struct cue *cue = calloc(1, sizeof *cue);
-    if (!cue)
-        abort();
+    struct cue *cue = must_allocate(1, sizeof *cue);
     AUTO_ARENA struct arena arena = {0};
     snprintf(cue->text, sizeof cue->text, "%s", text_cut(arena_strdup(&arena, command.text), LONGEST_LINE));
     cue->at = at;

@@ -1,6 +1,7 @@
 #include "sidecar/dialogue/dialogue.h"
 
 #include "core/control.h"
+#include "core/heap.h"
 #include "sidecar/dialogue/desk.h"
 #include "sidecar/dialogue/director.h"
 #include "sidecar/service.h"
@@ -128,9 +129,7 @@ static void *work(void *context)
 
 int dialogue_start(const struct settings *settings, struct keeper *keeper, struct dialogue **started)
 {
-    struct dialogue *dialogue = calloc(1, sizeof *dialogue);
-    if (!dialogue)
-        abort();
+    struct dialogue *dialogue = must_allocate(1, sizeof *dialogue);
     dialogue->settings = settings;
     int r = writer_open(settings, keeper, &dialogue->desk.writer);
     int failure = r < 0 ? 0 : pthread_create(&dialogue->thread, NULL, work, dialogue);

@@ -1,5 +1,6 @@
 #include "sidecar/dialogue/writer.h"
 
+#include "core/heap.h"
 #include "sidecar/dialogue/allowance.h"
 
 #include <stdio.h>
@@ -31,10 +32,7 @@ void writer_close(struct writer *writer)
 
 struct draft *draft_new(void)
 {
-    struct draft *draft = calloc(1, sizeof *draft);
-    if (!draft)
-        abort();
-    return draft;
+    return must_allocate(1, sizeof(struct draft));
 }
 
 void draft_free(struct draft **draft)

@@ -1,6 +1,7 @@
 #include "sidecar/pool/pool.h"
 
 #include "core/clock.h"
+#include "core/heap.h"
 #include "core/hot.h"
 #include "core/log.h"
 #include "sidecar/pool/store/store.h"
@@ -194,9 +195,7 @@ int pool_start(const struct settings *settings, struct db *leading, struct pool 
 {
     int64_t feed_connection;
     TRY(db_query_int(leading, &feed_connection, "SELECT CONNECTION_ID()"));
-    struct pool *pool = calloc(1, sizeof *pool);
-    if (!pool)
-        abort();
+    struct pool *pool = must_allocate(1, sizeof *pool);
     pool->settings = settings;
     pool->feed_connection = feed_connection;
     int failure = pthread_create(&pool->thread, NULL, work, pool);

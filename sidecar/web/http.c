@@ -2,6 +2,7 @@
 
 #include "core/clock.h"
 #include "core/error.h"
+#include "core/heap.h"
 
 #include <microhttpd.h>
 #include <poll.h>
@@ -47,9 +48,7 @@ static void note_visitor(void *context, struct MHD_Connection *connection, void 
         free(visitor);
         return;
     }
-    visitor = *own = calloc(1, sizeof *visitor);
-    if (!visitor)
-        abort();
+    visitor = *own = must_allocate(1, sizeof *visitor);
     visitor->socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     visitor->since = clock_monotonic();
     DL_APPEND(http->visitors, visitor);
@@ -134,9 +133,7 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
 
 int http_open(int socket, http_answerer *answer, void *context, struct http **opened)
 {
-    struct http *http = calloc(1, sizeof *http);
-    if (!http)
-        abort();
+    struct http *http = must_allocate(1, sizeof *http);
     http->answer = answer;
     http->context = context;
     // clang-format off

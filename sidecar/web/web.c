@@ -1,5 +1,6 @@
 #include "sidecar/web/web.h"
 
+#include "core/heap.h"
 #include "core/log.h"
 #include "sidecar/web/api.h"
 #include "sidecar/web/gate.h"
@@ -128,9 +129,7 @@ static void *work(void *context)
 struct web *web_start(const struct feed *feed)
 {
     const struct settings *settings = feed->settings;
-    struct web *web = calloc(1, sizeof *web);
-    if (!web)
-        abort();
+    struct web *web = must_allocate(1, sizeof *web);
     web->settings = web->reader.settings = settings;
     web_note_feed(web, feed, false);
     web->stop_signal = -1;

@@ -2,6 +2,7 @@
 
 #include "core/clock.h"
 #include "core/error.h"
+#include "core/heap.h"
 #include "core/units.h"
 #include "sidecar/dialogue/model/health.h"
 #include "sidecar/dialogue/model/turns.h"
@@ -28,17 +29,9 @@ struct scheduler {
     atomic_bool is_woken;
 };
 
-static void *allocate(size_t size)
-{
-    void *memory = calloc(1, size);
-    if (!memory)
-        abort();
-    return memory;
-}
-
 int scheduler_open(const struct settings *settings, struct hot *hot, struct scheduler **scheduler)
 {
-    struct scheduler *opened = *scheduler = allocate(sizeof *opened);
+    struct scheduler *opened = *scheduler = must_allocate(1, sizeof *opened);
     opened->settings = settings;
     opened->slots = (struct model_slots){.hot = hot, .count = settings->model_slots};
     TAILQ_INIT(&opened->waiting);
@@ -125,7 +118,7 @@ void scheduler_submit(struct scheduler *scheduler, struct errand *errand)
 {
     errand->text = NULL;
     memset(&errand->vectors, 0, sizeof errand->vectors);
-    struct ticket *ticket = allocate(sizeof *ticket);
+    struct ticket *ticket = must_allocate(1, sizeof *ticket);
     *ticket = (struct ticket){
         .errand = errand, .number = ++scheduler->tickets_issued, .submitted = clock_monotonic()};
     ticket_move(ticket, &scheduler->waiting);

@@ -3,14 +3,6 @@
 #include "core/units.h"
 #include "sidecar/pool/coordinator/state.h"
 
-void *must_allocate(size_t count, size_t size)
-{
-    void *memory = calloc(count + !count, size);
-    if (!memory)
-        abort();
-    return memory;
-}
-
 static int read_pauses(const char *setting, int64_t *pauses, size_t *count)
 {
     AUTO_ARENA struct arena arena = {0};

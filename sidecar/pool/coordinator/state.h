@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/clock.h"
+#include "core/heap.h"
 #include "sidecar/pool/coordinator/coordinator.h"
 #include "sidecar/pool/plan.h"
 
@@ -102,9 +103,6 @@ struct coordinator {
         for (struct bot *member = (match)->roster[place_].bot; member && bot_takes_part(member); \
              member = NULL)
 // NOLINTEND(bugprone-macro-parentheses)
-
-/* Zeroed, for free(). */
-void *must_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 
 /* crew.c: the workers. */
 struct hand *crew_find(const struct coordinator *coordinator, uint64_t connection);
