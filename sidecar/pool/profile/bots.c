@@ -1,5 +1,6 @@
 #include "sidecar/pool/profile/bots.h"
 
+#include "core/event.h"
 #include "core/map.h"
 
 enum { GUID, NAME, RACE, CLASS, LEVEL, MAP, X, Y, ONLINE, ACCOUNT, GROUP, LEASED, HUMAN };
@@ -8,15 +9,20 @@ enum { GUID, NAME, RACE, CLASS, LEVEL, MAP, X, Y, ONLINE, ACCOUNT, GROUP, LEASED
  * So only the signs of a human count, and they count for the whole account. */
 static int load_rows(struct db *db, struct arena *arena, struct rows *rows)
 {
+    id_list players = {0};
+    TRY(db_query(db, arena, rows, "SELECT persona FROM hearsay_players"));
+    FOR_EACH (row, *rows)
+        LIST_ADD(arena, players, guid_of_persona(row_uint(row, 0)));
     return db_query(
         db, arena, rows,
         "SELECT c.guid, c.name, c.race, c.class, c.level, c.map, c.position_x, c.position_y, c.online, c.account,"
-        " member.guid, lease.live, human.guid IS NOT NULL FROM characters c"
+        " member.guid, lease.live, human.guid IS NOT NULL OR c.guid IN (?) FROM characters c"
         " LEFT JOIN group_member member ON member.memberGuid = c.guid"
         " LEFT JOIN hearsay_pool_leases lease ON lease.bot = c.guid"
-        " LEFT JOIN (SELECT guid FROM hearsay_characters WHERE NOT bot UNION SELECT guid FROM hearsay_presence"
-        " UNION SELECT CAST(persona DIV 10000 AS UNSIGNED) FROM hearsay_players) human ON human.guid = c.guid"
-        " WHERE c.name <> '' AND c.deleteDate IS NULL");
+        " LEFT JOIN (SELECT guid FROM hearsay_characters WHERE NOT bot UNION SELECT guid FROM hearsay_presence)"
+        " human ON human.guid = c.guid"
+        " WHERE c.name <> '' AND c.deleteDate IS NULL",
+        players);
 }
 
 struct humans {
