@@ -152,7 +152,7 @@ int desk_deliver(struct desk *desk, struct db *db, int64_t milliseconds)
     return 0;
 }
 
-int desk_prompt(struct desk *desk, struct db *db, int64_t now)
+int desk_send_cues(struct desk *desk, struct db *db, int64_t now)
 {
     for (struct cue *cue = desk->cues, *next; cue; cue = next) {
         next = cue->next;

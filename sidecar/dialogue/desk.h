@@ -29,6 +29,6 @@ MUST_CHECK int desk_collect(struct desk *desk, struct db *db, int64_t now);
 MUST_CHECK int desk_deliver(struct desk *desk, struct db *db, int64_t milliseconds);
 
 /* Sends the speeches that are due. */
-MUST_CHECK int desk_prompt(struct desk *desk, struct db *db, int64_t now);
+MUST_CHECK int desk_send_cues(struct desk *desk, struct db *db, int64_t now);
 
 bool desk_has_scene(const struct desk *desk);

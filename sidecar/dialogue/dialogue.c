@@ -77,7 +77,7 @@ static int attend(struct dialogue *dialogue)
         return 0;
     struct cooldowns cooldowns = {dialogue->db, dialogue->desk.writer.hot, dialogue->settings, 0};
     TRY(control_now(dialogue->db, &cooldowns.now));
-    TRY(desk_prompt(&dialogue->desk, dialogue->db, cooldowns.now));
+    TRY(desk_send_cues(&dialogue->desk, dialogue->db, cooldowns.now));
     if (is_round || has_news)
         TRY(desk_collect(&dialogue->desk, dialogue->db, cooldowns.now));
     if (!is_round)

@@ -118,7 +118,7 @@ struct wording judge_reply(const struct errand *errand, const struct settings *s
                            .first_row = request->gist,
                            .is_free = request->purpose == PURPOSE_TALK || request->purpose == PURPOSE_SCENE,
                            .is_asked = request->heard && is_inquiring(errand->arena, request->heard),
-                           .private = prompt->private,
+                           .private = prompt->system,
                            .language = settings->text_language}};
     const char *text;
     if (request->purpose == PURPOSE_REPORT)

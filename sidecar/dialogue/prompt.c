@@ -150,7 +150,6 @@ struct prompt prompt_for(struct arena *arena, const struct settings *settings, c
     text_add(&given, draft);
 
     prompt.given = text_string(&given);
-    prompt.private = prompt.system;
     prompt.user = arena_printf(arena, "%s%s%s%s", prompt.given, earlier.length ? "EARLIER\n" : "",
                                text_string(&earlier), task);
     return prompt;

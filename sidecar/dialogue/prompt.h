@@ -13,10 +13,10 @@ struct background {
 };
 
 struct prompt {
-    const char *system, *user;
-    int64_t lines;       /* the length to allow, in lines of chat */
-    const char *given;   /* the part that a reply may take names and numbers from: no player's words */
-    const char *private; /* the part that it may not recite */
+    const char *system; /* which a reply may not recite */
+    const char *user;
+    int64_t lines;     /* the length to allow, in lines of chat */
+    const char *given; /* the part that a reply may take names and numbers from: no player's words */
 };
 
 /* The rules, the cards, the rows and the player's line are always in. Memories and stories are in as far

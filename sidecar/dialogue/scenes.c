@@ -2,7 +2,6 @@
 
 #include "core/random.h"
 #include "core/state.h"
-#include "core/units.h"
 #include "handlers/grudge/ladder.h"
 #include "handlers/rumor/talk.h"
 #include "knowledge/conversation.h"

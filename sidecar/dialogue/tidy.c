@@ -1,14 +1,14 @@
 #include "sidecar/dialogue/tidy.h"
 
+#include "core/command.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "knowledge/english/words.h"
 #include "sidecar/dialogue/markup.h"
 
-#include <ctype.h>
 #include <utf8proc.h>
 
-enum { LONGEST_LINE = 255, SHORTEST_CUT = 40 };
+enum { SHORTEST_CUT = 40 };
 
 /* What the game's fonts can show in a character's place, or NULL to keep it. */
 static const char *stand_in(int32_t code)

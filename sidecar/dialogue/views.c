@@ -92,7 +92,7 @@ int dialogue_status(struct db *db, const struct settings *settings, json_t **sta
     return add_humans(db, settings, now, *status);
 }
 
-/* Any other outcome is an error, in the words of the endpoint or the database. */
+/* Any other outcome may be an error, in the words of the endpoint or the database. */
 static bool is_our_own_wording(const char *outcome)
 {
     static const char *const beginnings[] = {"rejected: ", "no model", "no rows", "too late to be said"};

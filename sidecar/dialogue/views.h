@@ -1,4 +1,4 @@
-/* What has been said, and why not more, as JSON . */
+/* What has been said, and why not more, as JSON. */
 #pragma once
 
 #include "core/db.h"

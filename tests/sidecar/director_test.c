@@ -220,7 +220,7 @@ TEST(the_speeches_are_paced)
     static const int64_t times[] = {3999, 4000, 7999, 8000, 9000};
     static const char *const said[] = {"A", "A,B", "A,B", "A,B,C", "A,B,C"};
     for (size_t i = 0; i < COUNT_OF(times); i++) {
-        must(desk_prompt(&desk, db, NOON + times[i]));
+        must(desk_send_cues(&desk, db, NOON + times[i]));
         expect_sql(guids(said[i]), SPEAKERS);
     }
 }

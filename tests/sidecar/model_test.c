@@ -70,8 +70,7 @@ TEST(urls_are_read_as_people_write_them)
         struct endpoint endpoint;
         must(endpoint_parse(&test_arena, cases[i][0], &endpoint));
         ck_assert_str_eq(endpoint.chat_url, cases[i][1]);
-        set_setting("model.url", cases[i][0]);
-        ck_assert(model_is_metered(&settings) == (strstr(cases[i][1], "completions") != NULL));
+        ck_assert(endpoint.is_openai == (strstr(cases[i][1], "completions") != NULL));
     }
 }
 
@@ -550,7 +549,7 @@ TEST(a_warm_up_may_take_longer_than_the_timeout)
 TEST(what_is_not_set_up_fails_quietly)
 {
     struct scheduler *no_model = open_scheduler();
-    ck_assert(!model_is_metered(&settings));
+    ck_assert(!scheduler_is_metered(no_model));
     ck_assert_str_eq(chat(no_model)->fault, "model.url is not set");
     expect_end(run_errand(no_model, warm_errand()), ERRAND_FAILED);
 

@@ -83,7 +83,6 @@ TEST(players_go_first_and_in_turn)
     for (size_t i = 0; i < COUNT_OF(errands); i++)
         expect_end(errands[i], ERRAND_DONE);
     ck_assert_uint_eq(model_server_counts(server).most_at_once, 1);
-    ck_assert_int_gt(errands[0]->waited, 0);
 }
 
 TEST(free_slots_are_dealt_out_among_players)

@@ -163,6 +163,6 @@ TEST(a_report_that_is_far_too_long_is_refused_before_it_is_checked)
     struct errand errand = {.arena = &test_arena, .text = repeated("99 wolves. ", 5000)};
     struct request request = {.purpose = PURPOSE_REPORT, .command.text = "Wren fell to a wolf."};
     struct wording wording = judge_reply(&errand, &settings, lexicon_new(&test_arena, NULL), &request,
-                                         &(struct prompt){.given = "", .private = ""});
+                                         &(struct prompt){.given = "", .system = ""});
     ck_assert_str_eq(wording.outcome, "rejected: over twice as long as the report");
 }

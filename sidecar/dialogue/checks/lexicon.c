@@ -158,8 +158,7 @@ static bool counts(const struct trial *trial, enum standing standing, size_t at,
     switch (standing) {
     case ALWAYS:
         return count > 1 || !is_ordinary(word);
-    case IN_ENGLISH: /* a word may be ordinary and still share its key with a name, as "nil" does with "Nils"
-                      */
+    case IN_ENGLISH: /* an ordinary word may share its key with a name, as "nil" does with "Nils" */
         return trial->is_english && !is_ordinary(word);
     case IN_ANSWERS:
         return is_quoted || !trial->is_english || is_an_answer(trial) ||

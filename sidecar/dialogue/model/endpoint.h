@@ -3,6 +3,8 @@
 
 #include "core/settings.h"
 
+#define WRONG_URL_HINT "check that model.url is Ollama's address, or ends in /v1 for an OpenAI-compatible API"
+
 struct endpoint {
     bool is_openai;
     bool is_loopback;

@@ -38,5 +38,5 @@ struct errand {
     const char *fault;              /* unless done: why, on one line, fit for the log and for `doctor` */
     const char *text;               /* chat: the content as it came; valid UTF-8 */
     LIST_OF(struct vector) vectors; /* embed: one for each input */
-    int64_t waited, took;           /* milliseconds in the queue, and in the call */
+    int64_t took;                   /* milliseconds in the call */
 };

@@ -8,7 +8,6 @@
 #include <math.h>
 
 #define unusable(...) errorf(-EBADMSG, __VA_ARGS__)
-#define WRONG_URL_HINT "check that model.url is Ollama's address, or ends in /v1 for an OpenAI-compatible API"
 
 struct answer {
     struct text content;

@@ -1,8 +1,9 @@
 /* Reads the body of an answer, in either API's shape. */
 #pragma once
 
+#include "core/text.h"
+#include "sidecar/dialogue/model/endpoint.h"
 #include "sidecar/dialogue/model/errand.h"
-#include "sidecar/dialogue/model/transport.h"
 
 /* Fills in the errand's text or vectors. The error says why the reply cannot be used, and what to do. */
 MUST_CHECK int model_reply_read(const struct endpoint *endpoint, const struct text *body,

@@ -3,7 +3,6 @@
 #include "core/clock.h"
 #include "core/error.h"
 #include "core/heap.h"
-#include "core/units.h"
 #include "sidecar/dialogue/model/health.h"
 #include "sidecar/dialogue/model/turns.h"
 #include "sidecar/dialogue/model/wire.h"
@@ -68,11 +67,9 @@ static void free_slot(struct scheduler *scheduler, struct ticket *ticket)
 static void finish(struct scheduler *scheduler, struct ticket *ticket, enum errand_end end, const char *fault)
 {
     struct errand *errand = ticket->errand;
-    int64_t now = clock_monotonic(), started = ticket->list == &scheduler->running ? ticket->started : now;
     errand->end = end;
     errand->fault = fault ? text_plain(errand->arena, fault) : NULL;
-    errand->waited = started - ticket->submitted;
-    errand->took = now - started;
+    errand->took = ticket->list == &scheduler->running ? clock_monotonic() - ticket->started : 0;
 
     transport_stop(&scheduler->transport, &ticket->call);
     ticket_move(ticket, &scheduler->ended);
@@ -290,10 +287,7 @@ const char *scheduler_outage(const struct scheduler *scheduler)
     return model_health_outage(&scheduler->health, ERRAND_CHAT);
 }
 
-bool model_is_metered(const struct settings *settings)
+bool scheduler_is_metered(const struct scheduler *scheduler)
 {
-    AUTO_ARENA struct arena arena = {0};
-    struct endpoint endpoint;
-    return *settings->model_url && endpoint_parse(&arena, settings->model_url, &endpoint) == 0 &&
-           endpoint.is_openai;
+    return scheduler->endpoint.is_openai;
 }

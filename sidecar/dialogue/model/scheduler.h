@@ -25,4 +25,4 @@ void scheduler_wake(struct scheduler *scheduler);
 const char *scheduler_outage(const struct scheduler *scheduler);
 
 /* Whether model.url is an OpenAI-compatible endpoint, whose calls count against model.daily_cap. */
-bool model_is_metered(const struct settings *settings);
+bool scheduler_is_metered(const struct scheduler *scheduler);

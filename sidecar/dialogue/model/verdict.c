@@ -24,7 +24,7 @@ static const char *fix_for_status(struct arena *arena, const struct settings *se
         return endpoint->is_openai ? arena_printf(arena, "check %s", setting)
                                    : arena_printf(arena, "run `ollama pull %s`, or change %s", name, setting);
     if (status == 404 || status == 405)
-        return "check that model.url is Ollama's address, or ends in /v1 for an OpenAI-compatible API";
+        return WRONG_URL_HINT;
     if (status == 402 || status == 429)
         return "the account is over its limit or out of credit";
     if (status == 503)
