@@ -6,7 +6,6 @@
 
 #include <microhttpd.h>
 #include <poll.h>
-#include <unistd.h>
 #include <utlist.h>
 
 enum { MOST_CONNECTIONS = 256, COMFORTABLE_CONNECTIONS = 192, CONNECTION_BYTES = 16384, IDLE_SECONDS = 10 };

@@ -14,6 +14,5 @@ struct own_counts {
 /* It answers with the database down too, and says so. */
 struct web_reply metrics_reply(struct reader *reader, struct arena *arena, const struct own_counts *own);
 
-/* Healthy is: the database answers, and some sidecar leads. A game that is switched off is no fault of ours.
- */
+/* Healthy if the database answers and some sidecar leads. A game that is off is no fault of ours. */
 struct web_reply health_reply(struct reader *reader, struct arena *arena);

@@ -111,18 +111,3 @@ void reader_tend(struct reader *reader)
     if (reader->db && (now - reader->used_at > UNUSED_LIMIT || renew_tally(reader, now) < 0))
         reader_close(reader);
 }
-
-enum { MICROSECONDS = 1000000, SAVINGS_SECONDS = 2 };
-
-int64_t ration_wait(const struct ration *ration, const struct settings *settings)
-{
-    int64_t savings = INT64_C(100) * SAVINGS_SECONDS * MICROSECONDS / settings->web_busy_percent;
-    int64_t overdraft = ration->spent_until - savings - clock_microseconds();
-    return overdraft > 0 ? 1 + overdraft / MICROSECONDS : 0;
-}
-
-void ration_spend(struct ration *ration, const struct settings *settings, int64_t microseconds)
-{
-    int64_t began = clock_microseconds() - microseconds;
-    ration->spent_until = MAX(ration->spent_until, began) + microseconds * 100 / settings->web_busy_percent;
-}

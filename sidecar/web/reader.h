@@ -1,13 +1,8 @@
-/* The dashboard's way to the database, and its ration of time there. */
+/* The dashboard's way to the database. */
 #pragma once
 
 #include "core/settings.h"
 #include "sidecar/feed/views.h"
-
-/* Time is earned at web.busy_percent, and a little of it can be saved up. Zeroed, it is full. */
-struct ration {
-    int64_t spent_until; /* by the monotonic clock, in microseconds */
-};
 
 struct reader {
     const struct settings *settings;
@@ -35,7 +30,3 @@ MUST_CHECK int reader_status(struct reader *reader, json_t **status);
 
 /* Between requests: renews the tally if someone is looking, and lets an unused connection go. */
 void reader_tend(struct reader *reader);
-
-/* 0 if there is time left, or else the seconds until there is. */
-int64_t ration_wait(const struct ration *ration, const struct settings *settings);
-void ration_spend(struct ration *ration, const struct settings *settings, int64_t microseconds);

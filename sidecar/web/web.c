@@ -6,6 +6,7 @@
 #include "sidecar/web/gate.h"
 #include "sidecar/web/http.h"
 #include "sidecar/web/metrics.h"
+#include "sidecar/web/ration.h"
 #include "sidecar/web/site.h"
 
 #include <inttypes.h>

@@ -146,10 +146,12 @@ void match_lose(struct coordinator *coordinator, struct bot *bot, const char *wh
 void match_tend(struct coordinator *coordinator, struct match *match);
 void match_free(struct coordinator *coordinator, struct match *match);
 
-/* gathering.c: filling the roster, and setting it up. */
+/* gathering.c: filling the roster. */
 /* Why the roster cannot be filled until another match gives a bot back, or NULL. */
 const char *gathering_obstacle(struct coordinator *coordinator, const struct match *match);
 void gathering_tend(struct coordinator *coordinator, struct match *match);
+
+/* setup.c: the steps before the first task. */
 void setup_tend(struct coordinator *coordinator, struct match *match);
 
 /* tasks.c: the next task, turns and decisions. */
@@ -166,8 +168,11 @@ void orders_answer(struct coordinator *coordinator, uint64_t connection, pb_leas
                    const char *outcome, uint64_t version);
 void orders_drop_overdue(struct coordinator *coordinator, bool all);
 
-/* admission.c: how much the pool may ask of the game. */
+/* pace.c: backing off from a game that is slow or silent. */
 void pace_advance(struct coordinator *coordinator);
 const char *pace_pause(const struct coordinator *coordinator);   /* why bots get no turns now, or NULL */
 const char *pace_refusal(const struct coordinator *coordinator); /* why no bot may be taken now, or NULL */
+bool pace_is_slow(const struct coordinator *coordinator);        /* and not silent */
+
+/* admission.c: which matches may start, and which must go. */
 void admission_tend(struct coordinator *coordinator);
