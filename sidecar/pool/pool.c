@@ -59,8 +59,7 @@ static void hang_up(void *term, uint64_t connection, Communication__ErrorCode co
     hub_hang_up(((struct term *)term)->hub, connection, code, description);
 }
 
-/* A worker's leases are alive while one of its tokens is. Its session is random, so realms may share a Redis.
- */
+/* A worker's leases live while one of its tokens does. Sessions are random, so realms may share a Redis. */
 static const char *liveness(struct arena *arena, const char *identity, uint64_t session)
 {
     return arena_printf(arena, "lease:%s:%" PRIu64, identity, session);

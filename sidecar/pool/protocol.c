@@ -3,16 +3,27 @@
 #include "core/text.h"
 
 #include <math.h>
+#include <stdalign.h>
 #include <stdlib.h>
 
-static void *take_memory(void *arena, size_t size)
+struct ration {
+    struct arena *arena;
+    size_t left;
+};
+
+static void *take_from_ration(void *context, size_t size)
 {
-    return arena_alloc(arena, size);
+    struct ration *ration = context;
+    size_t cost = roundup(size, alignof(max_align_t));
+    if (cost > ration->left)
+        return NULL;
+    ration->left -= cost;
+    return arena_alloc(ration->arena, size);
 }
 
-static void leave_to_arena(void *arena, void *memory)
+static void leave_to_arena(void *context, void *memory)
 {
-    (void)arena, (void)memory;
+    (void)context, (void)memory;
 }
 
 void *pb_new(struct arena *arena, const ProtobufCMessageDescriptor *type)
@@ -22,7 +33,9 @@ void *pb_new(struct arena *arena, const ProtobufCMessageDescriptor *type)
     return message;
 }
 
-void *pb_drop_unknown(void *message)
+/* At every depth. protobuf-c would pack unknown fields again: at any size, and some in a form that it cannot
+ * read. Returns its argument, which may be NULL. */
+static void *drop_unknown(void *message)
 {
     ProtobufCMessage *base = message;
     if (!base)
@@ -36,19 +49,20 @@ void *pb_drop_unknown(void *message)
         const void *quantifier = (char *)message + field->quantifier_offset;
         if (field->label == PROTOBUF_C_LABEL_REPEATED) {
             for (size_t item = 0; item < *(const size_t *)quantifier; item++)
-                pb_drop_unknown(((void **)*member)[item]);
+                drop_unknown(((void **)*member)[item]);
         } else if (!(field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) ||
                    *(const uint32_t *)quantifier == field->id) {
-            pb_drop_unknown(*member);
+            drop_unknown(*member);
         }
     }
     return message;
 }
 
-void *pb_unpack(struct arena *arena, const ProtobufCMessageDescriptor *type, pb_bytes bytes)
+void *pb_unpack(struct arena *arena, const ProtobufCMessageDescriptor *type, pb_bytes bytes, size_t limit)
 {
-    ProtobufCAllocator allocator = {take_memory, leave_to_arena, arena};
-    return pb_drop_unknown(protobuf_c_message_unpack(type, &allocator, bytes.len, bytes.data));
+    struct ration ration = {arena, limit};
+    ProtobufCAllocator allocator = {take_from_ration, leave_to_arena, &ration};
+    return drop_unknown(protobuf_c_message_unpack(type, &allocator, bytes.len, bytes.data));
 }
 
 pb_bytes pb_pack(struct arena *arena, const void *message)
@@ -59,7 +73,8 @@ pb_bytes pb_pack(struct arena *arena, const void *message)
 
 void *pb_copy(struct arena *arena, const void *message)
 {
-    return pb_unpack(arena, ((const ProtobufCMessage *)message)->descriptor, pb_pack(arena, message));
+    return pb_unpack(arena, ((const ProtobufCMessage *)message)->descriptor, pb_pack(arena, message),
+                     SIZE_MAX);
 }
 
 void *pb_keep(const void *message)

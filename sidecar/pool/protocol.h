@@ -40,7 +40,7 @@ typedef ProtobufCBinaryData pb_bytes;
 #define TO_WORKER(name) COMMUNICATION__TO_WORKER__MESSAGE_##name
 #define SETUP_STEP(name) PLAN__STEP_KIND__##name
 
-enum { LONGEST_IDENTITY = 64, LONGEST_NOTES = 1024, MOST_RETRIES = 16 };
+enum { LONGEST_IDENTITY = 64, LONGEST_NOTES = 1024, MOST_RETRIES = 16, FARTHEST_ATTACK = 40 };
 
 /* The game's maps end here, in every direction. */
 #define WORLD_EDGE 17066.0
@@ -49,13 +49,10 @@ enum { LONGEST_IDENTITY = 64, LONGEST_NOTES = 1024, MOST_RETRIES = 16 };
 #define PB_NEW(arena, type) pb_new(arena, &type##__descriptor)
 void *pb_new(struct arena *arena, const ProtobufCMessageDescriptor *type) __attribute__((returns_nonnull));
 
-/* At every depth, of a message in an arena, or NULL. protobuf-c would pack unknown fields again: at any size,
- * and some in a form that it cannot read. Returns its argument. */
-void *pb_drop_unknown(void *message);
-
-/* NULL if the bytes are no such message. */
-#define PB_UNPACK(arena, type, bytes) pb_unpack(arena, &type##__descriptor, bytes)
-void *pb_unpack(struct arena *arena, const ProtobufCMessageDescriptor *type, pb_bytes bytes);
+/* NULL if the bytes are no such message, or would take more than `limit` of memory. Unknown fields are
+ * dropped. */
+#define PB_UNPACK(arena, type, bytes) pb_unpack(arena, &type##__descriptor, bytes, SIZE_MAX)
+void *pb_unpack(struct arena *arena, const ProtobufCMessageDescriptor *type, pb_bytes bytes, size_t limit);
 
 pb_bytes pb_pack(struct arena *arena, const void *message);
 
@@ -71,6 +68,9 @@ void *pb_keep(const void *message) __attribute__((returns_nonnull));
 #define TO_WORKER_MESSAGE(kind, ...) \
     ((pb_to_worker){                 \
         PROTOBUF_C_MESSAGE_INIT(&communication__to_worker__descriptor), TO_WORKER(kind), {__VA_ARGS__}})
+#define FROM_WORKER_MESSAGE(kind, ...) \
+    ((pb_from_worker){                 \
+        PROTOBUF_C_MESSAGE_INIT(&communication__from_worker__descriptor), FROM_WORKER(kind), {__VA_ARGS__}})
 
 pb_point *point_new(struct arena *arena, double x, double y, double z);
 

@@ -1,4 +1,4 @@
-/* The pool's tables and commands. tests/lua/pool_end_to_end_test.lua has it with the game. */
+/* The pool's tables and commands. tests/pool/end_to_end_test.lua has it with the game. */
 #include "core/control.h"
 #include "sidecar/feed/leader.h"
 #include "sidecar/pool/actions.h"

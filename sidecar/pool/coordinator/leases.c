@@ -148,8 +148,7 @@ void lease_lose_worker(struct coordinator *coordinator, struct bot *bot)
     raise_epoch(coordinator, bot, NULL);
 }
 
-/* Also before each message about the bot: after our own freeze, a heartbeat that has waited proves nothing.
- */
+/* Also before each message about the bot: after our own freeze, a waiting heartbeat proves nothing. */
 void lease_check_expiry(struct coordinator *coordinator, struct bot *bot)
 {
     if (bot->hand && coordinator->now - bot->renewed_at > coordinator->settings->pool_lease)

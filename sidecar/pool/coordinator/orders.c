@@ -2,8 +2,7 @@
 
 #include <assert.h>
 
-/* Unanswered, for one bot. Strays count apart, so that a worker which has lost a bot cannot block the next.
- */
+/* Unanswered, for one bot. Strays count apart, so that a worker that has lost it cannot block the next. */
 enum { MOST_ORDERS = 4, MOST_STRAYS = 2 };
 
 bool orders_have_room(const struct coordinator *coordinator, const struct bot *bot, uint64_t epoch)

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#define FARTHEST_ATTACK 40.0F
 #define LARGEST_IN_LUA (UINT64_C(1) << 53)
 
 void task_forget(struct bot *bot)

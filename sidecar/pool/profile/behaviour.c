@@ -1,13 +1,13 @@
 /* Reads how each class fights, as the plan's styles. */
 #include "sidecar/pool/profile/sections.h"
 
-enum { LONGEST_RANGE = 40, USUAL_REST_BELOW = 50 };
+enum { USUAL_REST_BELOW = 50 };
 
 static int read_habits(struct node node, pb_behaviour *behaviour)
 {
     TRY(node_object(node, WORDS("pulls", "range", "rest_below", "loots")));
     TRY(node_switch(node_member(node, "pulls"), &behaviour->pulls));
-    TRY(node_yards(node_member(node, "range"), 0, LONGEST_RANGE, &behaviour->range));
+    TRY(node_yards(node_member(node, "range"), 0, FARTHEST_ATTACK, &behaviour->range));
     TRY(node_count(node_member(node, "rest_below"), 0, 100, &behaviour->rest_below));
     return node_switch(node_member(node, "loots"), &behaviour->loots);
 }

@@ -10,7 +10,7 @@ struct bounty {
     int level;
 };
 
-typedef LIST_OF(struct bounty) bounty_list;
+typedef LIST_OF(struct bounty) open_bounties;
 
 static bool is_chosen_by_hand(const struct hunt *hunt)
 {
@@ -18,7 +18,7 @@ static bool is_chosen_by_hand(const struct hunt *hunt)
 }
 
 /* The richest first. */
-static int load_bounties(struct db *db, struct arena *arena, const struct hunt *hunt, bounty_list *bounties)
+static int load_bounties(struct db *db, struct arena *arena, const struct hunt *hunt, open_bounties *bounties)
 {
     int64_t now;
     struct rows rows;
@@ -101,7 +101,6 @@ static void aim_at(struct arena *arena, const struct bounty *bounty, const struc
 /* A rule of thumb: an elite is meant for five of its level, and each bot less takes one level more. */
 static int level_to_beat(const struct bounty *bounty, size_t bots)
 {
-    enum { FULL_PARTY = 5 };
     return bounty->level + (text_equal(bounty->grade, "rare") ? 0 : MAX(FULL_PARTY - (int)bots, 0));
 }
 
@@ -133,7 +132,7 @@ int cast_hunt(struct db *db, struct arena *arena, const struct settings *setting
               struct profile *profile)
 {
     const char *path = profile->hunt.path, *first_refusal = NULL;
-    bounty_list bounties = {0};
+    open_bounties bounties = {0};
     TRY(load_bounties(db, arena, &profile->hunt, &bounties));
     AUTO_DB struct db *world = NULL;
     struct survey survey;

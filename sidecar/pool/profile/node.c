@@ -7,16 +7,16 @@
 
 enum { LONGEST_ECHO = 40, LONGEST_DURATION_TEXT = 40 };
 
-static const char *echo(struct arena *arena, const char *text)
+const char *node_echo(struct arena *arena, const char *text)
 {
     return text_cut(text_plain(arena, text), LONGEST_ECHO);
 }
 
 struct node node_member(struct node object, const char *key)
 {
-    return (struct node){
-        object.arena, json_object_get(object.json, key),
-        arena_printf(object.arena, "%s%s%s", object.path, *object.path ? "." : "", echo(object.arena, key))};
+    return (struct node){object.arena, json_object_get(object.json, key),
+                         arena_printf(object.arena, "%s%s%s", object.path, *object.path ? "." : "",
+                                      node_echo(object.arena, key))};
 }
 
 struct node node_item(struct node list, size_t index)
@@ -44,7 +44,7 @@ static const char *choices(struct arena *arena, const char *const *words)
 
 static const char *advice(struct arena *arena, const char *typed, const char *const *words)
 {
-    const char *folded = text_fold(arena, echo(arena, typed)), *nearest = NULL;
+    const char *folded = text_fold(arena, node_echo(arena, typed)), *nearest = NULL;
     size_t nearest_distance = strlen(folded) > 3 ? 3 : 2; /* from here on, a suggestion is only noise */
     for (size_t i = 0; words[i]; i++) {
         size_t distance = text_edit_distance(folded, words[i]);
@@ -100,7 +100,7 @@ int node_word(struct node node, const char *const *words)
         return node_refuse(node, "expected %s", choices(node.arena, words));
     int index = index_of(text_fold(node.arena, word), words);
     if (index < 0)
-        return node_refuse(node, "\"%s\" is not known; %s", echo(node.arena, word),
+        return node_refuse(node, "\"%s\" is not known; %s", node_echo(node.arena, word),
                            advice(node.arena, word, words));
     return index;
 }

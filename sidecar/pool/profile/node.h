@@ -18,6 +18,8 @@ struct node {
 struct node node_member(struct node object, const char *key);
 struct node node_item(struct node list, size_t index);
 
+/* What somebody wrote, made fit to be repeated in a refusal. */
+const char *node_echo(struct arena *arena, const char *text);
 void node_blame(struct node node, const char *format, ...) PRINTF_LIKE(2, 3);
 #define node_refuse(node, ...) (node_blame(node, __VA_ARGS__), -EBADMSG)
 

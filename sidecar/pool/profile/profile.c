@@ -19,9 +19,8 @@ int read_point(struct node node, pb_point **point)
 
 int read_class(struct node node, const char *name, uint32_t *class_id)
 {
-    enum { LONGEST_ECHO = 40 };
     int id;
-    if (class_parse(text_cut(text_plain(node.arena, name), LONGEST_ECHO), &id) < 0)
+    if (class_parse(node_echo(node.arena, name), &id) < 0)
         return node_refuse(node, "%s", error_message());
     *class_id = (uint32_t)id;
     return 0;

@@ -5,7 +5,13 @@
 #include "knowledge/peoples.h"
 #include "sidecar/pool/protocol.h"
 
-enum { LARGEST_PROFILE = 256 * 1024, HIGHEST_LEVEL = 80, WIDEST_GROUND = 60, LONGEST_LEG = 250 };
+enum {
+    LARGEST_PROFILE = 256 * 1024,
+    HIGHEST_LEVEL = 80,
+    FULL_PARTY = 5,
+    WIDEST_GROUND = 60,
+    LONGEST_LEG = 250
+};
 
 /* One for each of the plan's slots. */
 struct role {

@@ -2,7 +2,7 @@
 #include "knowledge/world/geography.h"
 #include "sidecar/pool/profile/sections.h"
 
-enum { SMALLEST_PARTY = 2, FULL_PARTY = 5 };
+enum { SMALLEST_PARTY = 2 };
 
 static int read_party(struct node node, const struct profile *profile)
 {

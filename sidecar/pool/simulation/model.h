@@ -110,6 +110,11 @@ static inline bool one_in(struct simulation *simulation, int64_t times)
     return between(simulation, 1, times) == 1;
 }
 
+static inline bool is_leased(const struct figure *figure)
+{
+    return figure->lease.bot && lifecycle_is_live(figure->lease.state);
+}
+
 static inline void tally(json_t *counts, const char *name)
 {
     json_object_set_new(counts, name, json_integer(json_integer_value(json_object_get(counts, name)) + 1));

@@ -71,11 +71,6 @@ static void show(struct simulation *simulation, struct figure *figure, const cha
     observe_snapshot(&simulation->observer, figure->lease.bot, fence->epoch, fence->version);
 }
 
-static bool is_leased(const struct figure *figure)
-{
-    return figure->lease.bot && lifecycle_is_live(figure->lease.state);
-}
-
 void script_poll(struct simulation *simulation)
 {
     char server[LONGEST_SERVER + 1];

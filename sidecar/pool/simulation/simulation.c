@@ -33,11 +33,9 @@ static void build(struct simulation *simulation, const struct simulation_request
 
 static bool has_live_lease(const struct simulation *simulation, const struct team *team)
 {
-    for (uint32_t i = 0; i < team->size; i++) {
-        const struct lease_record *lease = &simulation->figures.items[team->first - 1 + i].lease;
-        if (lease->bot && lifecycle_is_live(lease->state))
+    for (uint32_t i = 0; i < team->size; i++)
+        if (is_leased(&simulation->figures.items[team->first - 1 + i]))
             return true;
-    }
     return false;
 }
 
@@ -50,7 +48,7 @@ static void take_over(struct simulation *simulation)
         if (team->match.state < MATCH_DONE || has_live_lease(simulation, team))
             coordinator_add_match(coordinator, &team->match, team->plan);
     FOR_EACH (figure, simulation->figures)
-        if (figure->lease.bot && lifecycle_is_live(figure->lease.state))
+        if (is_leased(figure))
             coordinator_adopt_lease(coordinator, &figure->lease);
 }
 

@@ -2,7 +2,6 @@
 
 #include "core/error.h"
 #include "core/log.h"
-#include "core/text.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

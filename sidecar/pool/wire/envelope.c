@@ -3,38 +3,10 @@
 #include "core/error.h"
 #include "core/text.h"
 
-#include <stdalign.h>
 #include <string.h>
 
 /* Two bytes on the wire can unpack into a hundred. The leases of 10,000 bots take a third of this. */
 enum { UNPACKED_LIMIT = 4 << 20 };
-
-struct ration {
-    struct arena *arena;
-    size_t left;
-};
-
-static void *take_from_ration(void *context, size_t size)
-{
-    struct ration *ration = context;
-    size_t cost = roundup(size, alignof(max_align_t));
-    if (cost > ration->left)
-        return NULL;
-    ration->left -= cost;
-    return arena_alloc(ration->arena, size);
-}
-
-static void leave_to_arena(void *context, void *memory)
-{
-    (void)context, (void)memory;
-}
-
-static void *unpack(struct arena *arena, const ProtobufCMessageDescriptor *type, pb_bytes bytes)
-{
-    struct ration ration = {arena, UNPACKED_LIMIT};
-    ProtobufCAllocator allocator = {take_from_ration, leave_to_arena, &ration};
-    return pb_drop_unknown(protobuf_c_message_unpack(type, &allocator, bytes.len, bytes.data));
-}
 
 static void tame(struct arena *arena, char **remark)
 {
@@ -48,7 +20,7 @@ int envelope_open(struct arena *arena, pb_bytes frame, const ProtobufCMessageDes
 {
     *envelope = (struct envelope){0};
     Communication__UniversalMessage *outer =
-        unpack(arena, &communication__universal_message__descriptor, frame);
+        pb_unpack(arena, &communication__universal_message__descriptor, frame, UNPACKED_LIMIT);
     if (outer && outer->message_case == COMMUNICATION__UNIVERSAL_MESSAGE__MESSAGE_CONTROL) {
         tame(arena, &outer->control->error_description);
         envelope->control = outer->control;
@@ -57,7 +29,7 @@ int envelope_open(struct arena *arena, pb_bytes frame, const ProtobufCMessageDes
     if (!outer || outer->message_case != COMMUNICATION__UNIVERSAL_MESSAGE__MESSAGE_DATA)
         return errorf(-EBADMSG, "a frame is no UniversalMessage with data or control");
 
-    envelope->message = unpack(arena, type, outer->data->payload);
+    envelope->message = pb_unpack(arena, type, outer->data->payload, UNPACKED_LIMIT);
     if (!envelope->message)
         return errorf(-EBADMSG, "a payload is no %s, or has too many fields", type->short_name);
     pb_from_worker *from_worker = type == &communication__from_worker__descriptor ? envelope->message : NULL;

@@ -3,8 +3,6 @@
 #include "core/clock.h"
 #include "core/random.h"
 
-#include <math.h>
-
 #define NEAR_ENOUGH 3.0       /* the least that counts as arriving */
 #define LEAST_PROGRESS 2.0    /* moving this far is progress */
 #define TRAIL_STEP 8.0        /* the last good point is between one and two of these behind */

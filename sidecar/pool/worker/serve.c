@@ -59,8 +59,7 @@ static int converse(struct worker *worker, struct call *call, const char *name, 
 {
     worker_connected(worker, clock_monotonic());
     for (;;) {
-        /* Reading comes first: one that wakes from a freeze may have been replaced, and must not come back.
-         */
+        /* Read first: one that wakes from a freeze may have been replaced, and must not come back. */
         TRY(hear_what_has_come(worker, &call->stream, name));
         int64_t pause = worker_tend(worker, clock_monotonic());
         if (pause < 0)

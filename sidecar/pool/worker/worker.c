@@ -21,11 +21,8 @@ void worker_connected(struct worker *worker, int64_t now)
     hello.token = (char *)(worker->token ? worker->token : "");
     hello.session = worker->session;
     hello.capacity = worker->capacity;
-    pb_from_worker message = COMMUNICATION__FROM_WORKER__INIT;
-    message.message_case = FROM_WORKER(HELLO);
-    message.hello = &hello;
     worker->heard_at = now;
-    worker->send(worker->context, &message);
+    worker->send(worker->context, &FROM_WORKER_MESSAGE(HELLO, .hello = &hello));
 }
 
 static void beat(struct worker *worker, int64_t now)
@@ -35,11 +32,8 @@ static void beat(struct worker *worker, int64_t now)
         heartbeat.n_leases = worker->leases->n_leases;
         heartbeat.leases = worker->leases->leases;
     }
-    pb_from_worker message = COMMUNICATION__FROM_WORKER__INIT;
-    message.message_case = FROM_WORKER(HEARTBEAT);
-    message.heartbeat = &heartbeat;
     worker->beat_at = now;
-    worker->send(worker->context, &message);
+    worker->send(worker->context, &FROM_WORKER_MESSAGE(HEARTBEAT, .heartbeat = &heartbeat));
 }
 
 static void take_welcome(struct worker *worker, const pb_welcome *welcome, int64_t now)
@@ -57,7 +51,6 @@ static void take_welcome(struct worker *worker, const pb_welcome *welcome, int64
 void worker_hear(struct worker *worker, const pb_to_worker *message, int64_t now)
 {
     AUTO_ARENA struct arena arena = {0};
-    pb_from_worker answer = COMMUNICATION__FROM_WORKER__INIT;
     worker->heard_at = now;
     if (message->message_case == TO_WORKER(WELCOME)) {
         take_welcome(worker, message->welcome, now);
@@ -66,13 +59,10 @@ void worker_hear(struct worker *worker, const pb_to_worker *message, int64_t now
         worker->leases = pb_copy(&worker->arena, message->leases);
         beat(worker, now);
     } else if (message->message_case == TO_WORKER(PING)) {
-        answer.message_case = FROM_WORKER(PONG);
-        answer.pong = message->ping;
-        worker->send(worker->context, &answer);
+        worker->send(worker->context, &FROM_WORKER_MESSAGE(PONG, .pong = message->ping));
     } else if (message->message_case == TO_WORKER(TURN)) {
-        answer.message_case = FROM_WORKER(DECISION);
-        answer.decision = decide(&arena, message->turn);
-        worker->send(worker->context, &answer);
+        worker->send(worker->context,
+                     &FROM_WORKER_MESSAGE(DECISION, .decision = decide(&arena, message->turn)));
     }
 }
 
