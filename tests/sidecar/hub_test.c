@@ -1,107 +1,19 @@
-/* A hub on real sockets: clients that misbehave, and real workers. */
+/* A hub on real sockets, and clients that misbehave. */
 #include "core/address.h"
 #include "core/token.h"
 #include "sidecar/pool/wire/envelope.h"
-#include "sidecar/pool/wire/hub.h"
 #include "sidecar/pool/wire/stream.h"
-#include "tests/sidecar/fixture.h"
+#include "tests/sidecar/listening.h"
 
 #include <netinet/in.h>
-#include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#define TOKEN "0123456789abcdef-token"
 #define BYTES(literal)                            \
     {                                             \
         sizeof(literal) - 1, (uint8_t *)(literal) \
     }
-
-static struct hub *hub;
-static const char *tcp_address, *token_file;
-
-/* What the listener has been told, by FromWorker's kind. */
-static struct {
-    size_t counts[8], departures;
-    const pb_from_worker *last[8];
-    uint64_t newest, last_to_leave;
-} told;
-
-static pb_to_worker *to_worker(Communication__ToWorker__MessageCase kind, void *body)
-{
-    pb_to_worker *message = PB_NEW(&test_arena, communication__to_worker);
-    message->message_case = kind;
-    message->welcome = body;
-    return message;
-}
-
-static void note_heard(void *context, uint64_t connection, const pb_from_worker *message)
-{
-    (void)context;
-    told.counts[message->message_case]++;
-    told.last[message->message_case] = pb_copy(&test_arena, message);
-    if (message->message_case != FROM_WORKER(HELLO))
-        return;
-    told.newest = connection;
-    static uint32_t pauses[] = {10, 10, 10};
-    pb_welcome *welcome = PB_NEW(&test_arena, communication__welcome);
-    welcome->heartbeat_ms = 100;
-    welcome->lease_ms = 10 * MINUTE;
-    welcome->reconnect_ms = pauses;
-    welcome->n_reconnect_ms = COUNT_OF(pauses);
-    hub_send(hub, connection, to_worker(TO_WORKER(WELCOME), welcome));
-}
-
-static void note_left(void *context, uint64_t connection)
-{
-    (void)context;
-    told.departures++;
-    told.last_to_leave = connection;
-}
-
-static void pump(void)
-{
-    hub_wait(hub, 2, &(struct hub_listener){note_heard, note_left, NULL});
-}
-
-#define PUMP_UNTIL(condition) \
-    while (!(condition))      \
-    pump()
-
-static const pb_from_worker *next_heard(Communication__FromWorker__MessageCase kind)
-{
-    size_t before = told.counts[kind];
-    PUMP_UNTIL(told.counts[kind] > before);
-    return told.last[kind];
-}
-
-static const char *socket_path(void)
-{
-    return format("%s/hub-%d.sock", getenv("SCRATCH_DB"), getpid());
-}
-
-/* Returns the socket that holds the port. */
-static int use_tcp(void)
-{
-    struct sockaddr_in any_port = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    int holder = socket(AF_INET, SOCK_STREAM, 0);
-    ck_assert_int_eq(bind(holder, (struct sockaddr *)&any_port, sizeof any_port), 0);
-    getsockname(holder, (struct sockaddr *)&any_port, &(socklen_t){sizeof any_port});
-    tcp_address = format("127.0.0.1:%d", ntohs(any_port.sin_port));
-    token_file = file_with("pool.token", TOKEN "\n", sizeof TOKEN);
-    set_setting("pool.socket", socket_path());
-    set_setting("pool.listen", tcp_address);
-    set_setting("pool.token_file", token_file);
-    return holder;
-}
-
-static void open_hub(void)
-{
-    close(use_tcp());
-    must(hub_open(&settings, &hub));
-}
 
 struct client {
     struct stream stream;
@@ -162,13 +74,6 @@ static pb_bytes hello(const char *identity, uint64_t session, const char *token)
     body.session = session;
     body.token = (char *)token;
     return frame_from_worker(FROM_WORKER(HELLO), &body);
-}
-
-static pb_ping *ping(uint64_t stamp)
-{
-    pb_ping *body = PB_NEW(&test_arena, communication__ping);
-    body->stamp = stamp;
-    return body;
 }
 
 /* Empty at the end of the stream, which must not be a reset. */
@@ -288,7 +193,7 @@ TEST(a_token_is_one_trimmed_line_that_no_error_repeats)
 
 TEST(settings_that_cannot_work_are_refused_by_name)
 {
-    close(use_tcp());
+    use_tcp();
     must(hub_check_settings(&settings));
     const char *file = file_with("precious", "x", 1);
     const char *cases[][3] = {{"pool.token_file", "", "pool.listen needs pool.token_file"},
@@ -463,7 +368,7 @@ TEST(a_flood_gets_only_its_share_of_a_wait)
     struct client *flooder = introduce(dial(hub_address(hub)));
     pb_bytes flood = repeated(heartbeat_of(0, 0), FLOOD);
     ck_assert_int_eq(send(flooder->stream.socket, flood.data, flood.len, 0), (ssize_t)flood.len);
-    hub_wait(hub, 300, &(struct hub_listener){note_heard, note_left, NULL});
+    pump_for(300);
     ck_assert_uint_lt(told.counts[FROM_WORKER(HEARTBEAT)], FLOOD / 2);
     PUMP_UNTIL(told.counts[FROM_WORKER(HEARTBEAT)] == FLOOD);
     expect_well(flooder);
@@ -527,121 +432,4 @@ TEST(descriptors_are_left_for_the_sidecar_and_running_out_is_survived)
     send_bytes(one_too_many, hello("a", 1, TOKEN));
     expect_refusal(one_too_many, WIRE_ERROR(TOO_BUSY), "too many workers");
     expect_well(neighbour);
-}
-
-/* Real workers: ours and the one in Python, each on the Unix socket and on TCP. */
-enum { REAL_WORKERS = 4 };
-
-static struct process start_worker(int which, const char *token)
-{
-    bool is_python = which & 1, is_remote = which & 2;
-    return process_start(format("exec %s %s real %s", is_python ? "tests/pool/worker.py" : "hearsay worker",
-                                is_remote ? tcp_address : hub_address(hub),
-                                is_remote ? format("%s %s", is_python ? "" : "--token-file", token) : ""));
-}
-
-static struct outcome finish(struct process process)
-{
-    siginfo_t end = {0};
-    PUMP_UNTIL(waitid(P_PID, (id_t)process.pid, &end, WEXITED | WNOHANG | WNOWAIT) == 0 && end.si_pid);
-    return process_finish(process);
-}
-
-static pb_turn *turn_for(Communication__TaskKind kind)
-{
-    pb_turn *turn = PB_NEW(&test_arena, communication__turn);
-    turn->lease = PB_NEW(&test_arena, communication__lease);
-    turn->lease->bot = 7;
-    turn->version = 3;
-    turn->stuck_after_ms = 3000;
-    turn->behaviour = PB_NEW(&test_arena, communication__behaviour);
-    turn->task = PB_NEW(&test_arena, communication__task);
-    turn->task->number = 1;
-    turn->task->kind = kind;
-    turn->task->at = point_new(&test_arena, 20, 0, 0);
-    turn->task->yards = 3;
-    turn->task->duration_ms = 2000;
-    turn->snapshot = PB_NEW(&test_arena, communication__snapshot);
-    turn->snapshot->at = point_new(&test_arena, 0, 0, 0);
-    turn->snapshot->health = 100;
-    return turn;
-}
-
-static const pb_decision *decision_on(pb_turn *turn)
-{
-    turn->sequence++;
-    hub_send(hub, told.newest, to_worker(TO_WORKER(TURN), turn));
-    const pb_decision *decision = next_heard(FROM_WORKER(DECISION))->decision;
-    ck_assert_uint_eq(decision->sequence, turn->sequence);
-    turn->notes = decision->notes;
-    return decision;
-}
-
-TEST_EACH(a_real_worker_walks_rests_comes_back_and_gives_up, REAL_WORKERS)
-{
-    open_hub();
-    struct process worker = start_worker(_i, token_file);
-    uint64_t session = next_heard(FROM_WORKER(HELLO))->hello->session;
-    pb_turn *turn = turn_for(TASK(WALK));
-    pb_leases leases = COMMUNICATION__LEASES__INIT;
-    leases.n_leases = 1;
-    leases.leases = &turn->lease;
-    hub_send(hub, told.newest, to_worker(TO_WORKER(LEASES), &leases));
-    PUMP_UNTIL(next_heard(FROM_WORKER(HEARTBEAT))->heartbeat->n_leases);
-    ck_assert_uint_eq(next_heard(FROM_WORKER(HEARTBEAT))->heartbeat->leases[0]->bot, 7);
-    hub_send(hub, told.newest, to_worker(TO_WORKER(PING), ping(42)));
-    ck_assert_uint_eq(next_heard(FROM_WORKER(PONG))->pong->stamp, 42);
-
-    const pb_command *command = decision_on(turn)->command;
-    ck_assert(command && command->verb == VERB(MOVE) && command->expected_version == 3);
-    turn->snapshot->at = command->to;
-    ck_assert_int_eq(decision_on(turn)->progress, PROGRESS(DONE));
-    turn = turn_for(TASK(REST));
-    ck_assert_int_eq(decision_on(turn)->progress, PROGRESS(WORKING));
-    turn->now = 2000;
-    ck_assert_int_eq(decision_on(turn)->progress, PROGRESS(DONE));
-    if (_i & 1)
-        ck_assert_int_eq(decision_on(turn_for(TASK(HUNT)))->progress, PROGRESS(FAILED));
-
-    hub_hang_up(hub, told.newest, WIRE_ERROR(NO_ERROR), "");
-    ck_assert_uint_eq(next_heard(FROM_WORKER(HELLO))->hello->session, session);
-    hub_close(&hub);
-    struct outcome outcome = process_finish(worker);
-    ck_assert_int_eq(outcome.status, 1);
-    expect_in(outcome.err, "cannot reach");
-}
-
-TEST_EACH(a_real_worker_that_was_replaced_while_frozen_stays_away, REAL_WORKERS)
-{
-    open_hub();
-    struct process worker = start_worker(_i, token_file);
-    next_heard(FROM_WORKER(HEARTBEAT));
-    kill(worker.pid, SIGSTOP);
-    waitpid(worker.pid, NULL, WUNTRACED);
-    hub_send(hub, told.newest, to_worker(TO_WORKER(PING), ping(1)));
-    hub_hang_up(hub, told.newest, WIRE_ERROR(REPLACED), "go\033[2J\naway");
-    hub_close(&hub);
-    kill(worker.pid, SIGCONT);
-    struct outcome outcome = process_finish(worker);
-    ck_assert_int_eq(outcome.status, 1);
-    expect_in(outcome.err, "error 4: ");
-    ck_assert_ptr_null(strchr(outcome.err, '\033'));
-}
-
-TEST(the_worker_command_exits_by_what_happened)
-{
-    open_hub();
-    unsetenv("AC_CHARACTER_DATABASE_INFO");
-    struct outcome refused = finish(start_worker(2, file_with("wrong", "x" TOKEN, sizeof TOKEN)));
-    ck_assert_int_eq(refused.status, 1);
-    expect_in(refused.err, "the token is missing, or is not");
-
-    struct process worker = process_start(format("exec hearsay worker %s a --capacity 5", hub_address(hub)));
-    ck_assert_uint_eq(next_heard(FROM_WORKER(HELLO))->hello->capacity, 5);
-    kill(worker.pid, SIGTERM);
-    ck_assert_int_eq(finish(worker).status, 0);
-
-    ck_assert_int_eq(shell("hearsay worker /no/prefix a").status, 2);
-    ck_assert_int_eq(shell(format("hearsay worker %s 'a b'", hub_address(hub))).status, 2);
-    ck_assert_int_eq(shell(format("hearsay worker %s a --capacity 0", hub_address(hub))).status, 2);
 }
