@@ -144,11 +144,18 @@ test("with the sidecar gone for a day it stops writing, until it is back", funct
     equal(realm:victims(), { "Sootmane", "Lesser Gerald" })
 end)
 
-test("the heartbeat has the version, the abilities, the counters and both clocks", function()
+local function version_of_sidecar()
+    local header = assert(io.open("core/base.h"))
+    local version = header:read("*a"):match('#define HEARSAY_VERSION "(.-)"')
+    header:close()
+    return version
+end
+
+test("the heartbeat has the sidecar's version, the abilities, the counters and both clocks", function()
     local realm = fixture.inhabited_realm()
     realm.clock.wall_error = 3600000
     local beat = realm:heartbeat()
-    assert(beat.version:find("^%d+%.%d+%.%d+$"))
+    equal(beat.version, version_of_sidecar())
     equal({ beat.humans, beat.counters.written, beat.counters.errors }, { 1, 1, 0 })
     equal({ beat.abilities.bot_detection, beat.abilities.ordered_queue }, { "IsBot", true })
     suite.within(realm.db:number("SELECT TIMESTAMPDIFF(SECOND, beat_at, game_clock) FROM hearsay_heartbeat"),
