@@ -49,7 +49,7 @@ end
 ---The name of playerbots' own database, if it is on the same server as the characters database.
 ---@return string|nil
 function engine.playerbots_database()
-    local form = "^([^;]*;[^;]*);.*;([^;]+)$"
+    local form = "^([^;]*;[^;]*);[^;]*;[^;]*;([^;]+)" -- `;ssl` may follow
     local server, name = config_text("PlayerbotsDatabaseInfo"):match(form)
     return server == config_text("CharacterDatabaseInfo"):match(form) and name or nil
 end

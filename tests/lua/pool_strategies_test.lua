@@ -2,6 +2,7 @@
 local Coordinator = require("lua.coordinator")
 local DEFAULTS = require("realm.playerbots").DEFAULTS
 local World = require("realm.world")
+local fixture = require("lua.fixture")
 local suite = require("lua.suite")
 local test, equal, within = suite.test, suite.equal, suite.within
 local at = Coordinator.at
@@ -14,6 +15,18 @@ local function writes_during(bot, action)
     action()
     return bot.store_writes - before
 end
+
+test("playerbots' database is found with or without `ssl` after its name", function()
+    local realm = fixture.realm()
+    local engine = realm:module("hearsay_engine")
+    for _, option in ipairs({ "", ";ssl" }) do
+        realm.config.CharacterDatabaseInfo = "db;3306;acore;secret;acore_characters" .. option
+        realm.config.PlayerbotsDatabaseInfo = "db;3306;acore;;acore_playerbots" .. option
+        equal(engine.playerbots_database(), "acore_playerbots")
+        realm.config.PlayerbotsDatabaseInfo = "db;3307;acore;;acore_playerbots" .. option
+        equal(engine.playerbots_database(), nil)
+    end
+end)
 
 local SIGHTS = { ["in sight"] = { taking = 15, reset = 20, joining = 30 },
     ["out of sight"] = { options = { hidden_store = true }, taking = 85, reset = 55, joining = 110 } }
