@@ -29,7 +29,7 @@ void fuzz_one(struct arena *arena, char *bytes, size_t length)
     static const enum purpose purposes[] = {PURPOSE_ANSWER, PURPOSE_TALK, PURPOSE_SCENE, PURPOSE_REPORT};
     static const struct prompt prompt = {
         .given = "Wren and Brom fell to Abbot Undertow, 40 yards north of the inn. Calla paid 1g 50s, twice.",
-        .private = "You are Brom, a gruff dwarf who counts every coin. Never say that you are a model."};
+        .system = "You are Brom, a gruff dwarf who counts every coin. Never say that you are a model."};
     /* The reader of replies lets nothing else through. */
     if (!text_is_utf8(bytes))
         return;
