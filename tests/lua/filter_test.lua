@@ -159,37 +159,18 @@ test("a filtered kill with nobody online costs no SQL, no garbage and at most 4 
     local realm = fixture.realm()
     local bot = realm:add_bot("Brom")
     local pet = realm.world:spawn("Thicket Wolf", bot, { owner = bot })
-    local function cost_of(kills)
-        realm.call_counts = { GetRank = 0, IsWorldBoss = 0, IsDungeonBoss = 0 }
-        realm.bytes_allocated = 0
-        for index = 1, kills do
-            realm:slay(index % 2 == 0 and bot or pet, "Burdock Boar")
-        end
-        local calls = 0
-        for _, count in pairs(realm.call_counts) do
-            calls = calls + count
-        end
-        return calls / kills, realm.bytes_allocated
-    end
-    -- Lua's stack grows on the first calls, and LuaJIT's compiler makes garbage of its own.
-    if jit then
-        jit.off()
-        jit.flush()
+    local statements = realm.game_database.statement_count
+    for _, killer in ipairs({ bot, pet }) do
+        local cost = realm:cost_of(function()
+            realm:slay(killer, "Burdock Boar")
+        end)
+        suite.within(cost.calls, 1, 4)
+        equal(cost.bytes, 0)
     end
     collectgarbage("stop")
-    cost_of(10)
-    local statements = realm.game_database.statement_count
-    local calls, bytes = cost_of(1000)
     realm:slay(bot, "Sootmane")
-    local bytes_with_an_event = realm.bytes_allocated
     collectgarbage("restart")
-    if jit then
-        jit.on()
-    end
-
-    suite.within(calls, 1, 4)
-    equal(bytes, 0)
-    assert(bytes_with_an_event > 0, "the measure of garbage measures nothing")
+    assert(realm.bytes_allocated > 0, "the measure of garbage measures nothing")
     equal(realm.game_database.statement_count, statements)
     equal(realm:victims(), { "Sootmane" })
 end)
