@@ -1,5 +1,6 @@
 #include "sidecar/dialogue/writer.h"
 
+#include "core/heap.h"
 #include "sidecar/dialogue/allowance.h"
 
 #include <stdio.h>
@@ -31,10 +32,7 @@ void writer_close(struct writer *writer)
 
 struct draft *draft_new(void)
 {
-    struct draft *draft = calloc(1, sizeof *draft);
-    if (!draft)
-        abort();
-    return draft;
+    return must_allocate(1, sizeof(struct draft));
 }
 
 void draft_free(struct draft **draft)
@@ -71,7 +69,7 @@ static int send_errand(struct draft *draft, struct db *db, struct errand errand)
 {
     struct writer *writer = draft->writer;
     bool costs_a_call = errand.kind != ERRAND_WARM && !scheduler_outage(writer->scheduler);
-    if (costs_a_call && model_is_metered(writer->settings))
+    if (costs_a_call && scheduler_is_metered(writer->scheduler))
         TRY(allowance_spend(db, writer->settings, is_awaited(&draft->request), draft->now));
     errand.arena = &draft->arena;
     errand.player = is_awaited(&draft->request) ? persona_of(&draft->request.listener) : 0;

@@ -1,6 +1,7 @@
 #include "sidecar/pool/pool.h"
 
 #include "core/clock.h"
+#include "core/heap.h"
 #include "core/hot.h"
 #include "core/log.h"
 #include "sidecar/pool/store/store.h"
@@ -58,8 +59,7 @@ static void hang_up(void *term, uint64_t connection, Communication__ErrorCode co
     hub_hang_up(((struct term *)term)->hub, connection, code, description);
 }
 
-/* A worker's leases are alive while one of its tokens is. Its session is random, so realms may share a Redis.
- */
+/* A worker's leases live while one of its tokens does. Sessions are random, so realms may share a Redis. */
 static const char *liveness(struct arena *arena, const char *identity, uint64_t session)
 {
     return arena_printf(arena, "lease:%s:%" PRIu64, identity, session);
@@ -194,9 +194,7 @@ int pool_start(const struct settings *settings, struct db *leading, struct pool 
 {
     int64_t feed_connection;
     TRY(db_query_int(leading, &feed_connection, "SELECT CONNECTION_ID()"));
-    struct pool *pool = calloc(1, sizeof *pool);
-    if (!pool)
-        abort();
+    struct pool *pool = must_allocate(1, sizeof *pool);
     pool->settings = settings;
     pool->feed_connection = feed_connection;
     int failure = pthread_create(&pool->thread, NULL, work, pool);

@@ -1,8 +1,8 @@
-#include "sidecar/dialogue/scheduler.h"
+#include "sidecar/dialogue/model/scheduler.h"
 
 #include "core/clock.h"
 #include "core/error.h"
-#include "core/units.h"
+#include "core/heap.h"
 #include "sidecar/dialogue/model/health.h"
 #include "sidecar/dialogue/model/turns.h"
 #include "sidecar/dialogue/model/wire.h"
@@ -28,17 +28,9 @@ struct scheduler {
     atomic_bool is_woken;
 };
 
-static void *allocate(size_t size)
-{
-    void *memory = calloc(1, size);
-    if (!memory)
-        abort();
-    return memory;
-}
-
 int scheduler_open(const struct settings *settings, struct hot *hot, struct scheduler **scheduler)
 {
-    struct scheduler *opened = *scheduler = allocate(sizeof *opened);
+    struct scheduler *opened = *scheduler = must_allocate(1, sizeof *opened);
     opened->settings = settings;
     opened->slots = (struct model_slots){.hot = hot, .count = settings->model_slots};
     TAILQ_INIT(&opened->waiting);
@@ -75,11 +67,9 @@ static void free_slot(struct scheduler *scheduler, struct ticket *ticket)
 static void finish(struct scheduler *scheduler, struct ticket *ticket, enum errand_end end, const char *fault)
 {
     struct errand *errand = ticket->errand;
-    int64_t now = clock_monotonic(), started = ticket->list == &scheduler->running ? ticket->started : now;
     errand->end = end;
     errand->fault = fault ? text_plain(errand->arena, fault) : NULL;
-    errand->waited = started - ticket->submitted;
-    errand->took = now - started;
+    errand->took = ticket->list == &scheduler->running ? clock_monotonic() - ticket->started : 0;
 
     transport_stop(&scheduler->transport, &ticket->call);
     ticket_move(ticket, &scheduler->ended);
@@ -125,7 +115,7 @@ void scheduler_submit(struct scheduler *scheduler, struct errand *errand)
 {
     errand->text = NULL;
     memset(&errand->vectors, 0, sizeof errand->vectors);
-    struct ticket *ticket = allocate(sizeof *ticket);
+    struct ticket *ticket = must_allocate(1, sizeof *ticket);
     *ticket = (struct ticket){
         .errand = errand, .number = ++scheduler->tickets_issued, .submitted = clock_monotonic()};
     ticket_move(ticket, &scheduler->waiting);
@@ -297,10 +287,7 @@ const char *scheduler_outage(const struct scheduler *scheduler)
     return model_health_outage(&scheduler->health, ERRAND_CHAT);
 }
 
-bool model_is_metered(const struct settings *settings)
+bool scheduler_is_metered(const struct scheduler *scheduler)
 {
-    AUTO_ARENA struct arena arena = {0};
-    struct endpoint endpoint;
-    return *settings->model_url && endpoint_parse(&arena, settings->model_url, &endpoint) == 0 &&
-           endpoint.is_openai;
+    return scheduler->endpoint.is_openai;
 }
