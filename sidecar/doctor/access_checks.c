@@ -133,7 +133,7 @@ struct finding check_unit_sandbox(struct exam *exam)
         const char *fix = words(
             exam,
             "run `sudo systemctl edit %s`, put %s`BindReadOnlyPaths=\"%s\"` under [Service], and restart it",
-            shell_word(exam, exam->settings.install_unit),
+            shell_word(exam->arena, exam->settings.install_unit),
             text_equal(hider, "ProtectHome=yes") ? "`ProtectHome=tmpfs` and " : "", path);
         /* A socket that is bound by itself goes stale when its server restarts. */
         if (need->use == AS_SOCKET)
@@ -240,8 +240,8 @@ static const char *fix_for(struct exam *exam, const struct account *account, con
 {
     const char *closed = closed_folder_above(exam, account, need->path);
     if (closed)
-        return words(exam, "run `sudo chmod o+x %s`", shell_word(exam, closed));
-    const char *path = shell_word(exam, need->path), *user = shell_word(exam, account->name);
+        return words(exam, "run `sudo chmod o+x %s`", shell_word(exam->arena, closed));
+    const char *path = shell_word(exam->arena, need->path), *user = shell_word(exam->arena, account->name);
     if (need->use == AS_SECRET)
         return words(exam, "run `sudo chown %s %s && sudo chmod 600 %s`", user, path, path);
     if (need->use == AS_FOLDER)

@@ -1,8 +1,7 @@
 #include "sidecar/doctor/exam.h"
 
 #include "core/view.h"
-
-#include <ctype.h>
+#include "sidecar/install/paths.h"
 
 struct finding finding_of(struct exam *exam, enum finding_state state, const char *fix, const char *format,
                           ...)
@@ -37,21 +36,11 @@ bool has_failed(const struct exam *exam, enum check_id check)
     return check < exam->findings.count && exam->findings.items[check].state == FINDING_FAILED;
 }
 
-const char *shell_word(struct exam *exam, const char *text)
-{
-    bool is_plain = *text;
-    struct text quoted = {.arena = exam->arena};
-    for (const char *c = text; *c; c++) {
-        is_plain &= isalnum((unsigned char)*c) || strchr("/._-@:+", *c);
-        text_add_bytes(&quoted, *c == '\'' ? "'\\''" : c, *c == '\'' ? 4 : 1);
-    }
-    return is_plain ? text : words(exam, "'%s'", text_string(&quoted));
-}
-
 const char *own_command(struct exam *exam, const char *arguments)
 {
-    return exam->config ? words(exam, "`hearsay %s --config %s`", arguments, shell_word(exam, exam->config))
-                        : words(exam, "`hearsay %s`", arguments);
+    return exam->config
+               ? words(exam, "`hearsay %s --config %s`", arguments, shell_word(exam->arena, exam->config))
+               : words(exam, "`hearsay %s`", arguments);
 }
 
 const char *fix_by_sudo(struct exam *exam)

@@ -53,9 +53,6 @@ const char *own_command(struct exam *exam, const char *arguments);
 /* For a file that this user may not read. */
 const char *fix_by_sudo(struct exam *exam);
 
-/* One word for a shell. */
-const char *shell_word(struct exam *exam, const char *text);
-
 /* Where a setting is changed: its file and line, its variable, or the settings file. */
 const char *place_of(struct exam *exam, const struct setting *setting);
 

@@ -68,8 +68,9 @@ struct finding check_settings_privacy(struct exam *exam)
         if (!private_files[i] || stat(private_files[i], &file) < 0)
             continue;
         if (file.st_mode & S_IROTH)
-            return advised(exam, words(exam, "run `sudo chmod o-rwx %s`", shell_word(exam, private_files[i])),
-                           "%s holds a password or a key, and other users can read it", private_files[i]);
+            return advised(
+                exam, words(exam, "run `sudo chmod o-rwx %s`", shell_word(exam->arena, private_files[i])),
+                "%s holds a password or a key, and other users can read it", private_files[i]);
         any = true;
     }
     return any ? passed(exam, "other users cannot read the passwords")

@@ -2,6 +2,7 @@
  * is right about roles and wildcards. CREATE and ALTER cannot be tried; only `migrate` needs them. */
 #include "sidecar/doctor/exam.h"
 #include "sidecar/install/grants.h"
+#include "sidecar/install/paths.h"
 
 /* These stand for the whole of the world database. */
 static const char *const world_tables[] = {"creature", "creature_template", "item_template",
@@ -53,7 +54,7 @@ static struct finding lacking(struct exam *exam, const struct grant *grant, int 
     const char *object = words(exam, "`%s`.%s", row_text(rows.items, 1), grant->table ? grant->table : "*");
     const char *fix = count > 1 ? words(exam, "as the database's root, run the GRANTs that %s prints",
                                         own_command(exam, words(exam, "init --print-grants --user %s",
-                                                                shell_word(exam, account))))
+                                                                shell_word(exam->arena, account))))
                                 : words(exam, "as the database's root, run: GRANT %s ON %s TO '%.*s'@'%s';",
                                         grant->privileges, object, (int)(host - account), account, host + 1);
     return finding_of(exam, is_only_for_restoring(grant) ? FINDING_ADVICE : FINDING_FAILED, fix,

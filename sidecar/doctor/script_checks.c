@@ -3,6 +3,7 @@
 #include "core/control.h"
 #include "core/units.h"
 #include "sidecar/doctor/exam.h"
+#include "sidecar/install/paths.h"
 #include "sidecar/install/script.h"
 
 #include <unistd.h>
@@ -39,7 +40,7 @@ struct finding check_script_files(struct exam *exam)
 
     struct text copies = {.arena = exam->arena};
     FOR_EACH (copy, state.copies)
-        text_addf(&copies, " %s", shell_word(exam, *copy));
+        text_addf(&copies, " %s", shell_word(exam->arena, *copy));
     if (copies.length)
         return failed(
             exam, words(exam, "run `sudo rm%s`, then " RELOAD, text_string(&copies)),

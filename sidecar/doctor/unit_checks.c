@@ -18,7 +18,7 @@ static const char *property(const struct exam *exam, const char *name)
 
 static const char *unit_word(struct exam *exam)
 {
-    return shell_word(exam, exam->settings.install_unit);
+    return shell_word(exam->arena, exam->settings.install_unit);
 }
 
 static const char *fix_by_running(struct exam *exam, const char *verb)
@@ -92,7 +92,7 @@ struct finding check_unit_settings_file(struct exam *exam)
         return passed(exam, "%s", its);
     return failed(exam,
                   words(exam, "run `hearsay doctor --config %s`, or correct install.unit (%s)",
-                        shell_word(exam, its), place_of(exam, SETTING_NAMED(install, unit))),
+                        shell_word(exam->arena, its), place_of(exam, SETTING_NAMED(install, unit))),
                   "the service reads %s, and these checks are of %s", its, ours);
 }
 
@@ -103,7 +103,7 @@ struct finding check_unit_user(struct exam *exam)
     if (!user)
         return failed(exam,
                       words(exam, "run `sudo useradd --system --no-create-home --shell /usr/sbin/nologin %s`",
-                            shell_word(exam, name)),
+                            shell_word(exam->arena, name)),
                       "the service's user %s does not exist", name);
     if (user->pw_uid == 0)
         return advised(exam, fix_by_editing(exam, "Service", "`User=hearsay`"), "the service runs as root");

@@ -133,8 +133,8 @@ const char *drop_in_text(struct plan *plan, const struct settings *settings)
             path_from(plan->arena, NULL, arena_printf(plan->arena, "%s/dbc", settings->realm_data_dir));
         add_binds(plan, &text, dbc);
         if (has_closed_files(plan->arena, dbc))
-            PLAN_ADD(plan, warnings, "the service cannot read the DBC files; run: sudo chmod -R o+rX '%s'",
-                     dbc);
+            PLAN_ADD(plan, warnings, "the service cannot read the DBC files; run: sudo chmod -R o+rX %s",
+                     shell_word(plan->arena, dbc));
     }
     const char *characters = settings->realm_characters_database.socket,
                *world = settings->realm_world_database.socket;

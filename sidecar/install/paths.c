@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/text.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -96,4 +97,15 @@ int path_make_folder(struct arena *arena, const char *folder)
             return errorf(-EIO, "cannot make %s: %s", step, strerror(errno));
     }
     return 0;
+}
+
+const char *shell_word(struct arena *arena, const char *text)
+{
+    bool is_plain = *text;
+    struct text quoted = {.arena = arena};
+    for (const char *c = text; *c; c++) {
+        is_plain &= isalnum((unsigned char)*c) || strchr("/._-@:+", *c);
+        text_addf(&quoted, *c == '\'' ? "'\\'%c" : "%c", *c);
+    }
+    return is_plain ? text : arena_printf(arena, "'%s'", text_string(&quoted));
 }

@@ -31,3 +31,6 @@ MUST_CHECK int path_require_changeable(struct arena *arena, const char *folder);
 
 /* With those above it, for everyone to read whatever the umask. */
 MUST_CHECK int path_make_folder(struct arena *arena, const char *folder);
+
+/* A path or a name as one word of a command that the admin is told to run. */
+const char *shell_word(struct arena *arena, const char *text);

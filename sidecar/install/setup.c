@@ -10,7 +10,6 @@
 #include "sidecar/install/script.h"
 #include "sidecar/install/unit.h"
 
-#include <fnmatch.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -301,16 +300,6 @@ static int plan_drop_ins(struct setup *setup)
         LIST_ADD(plan->arena, setup->drop_in_paths, path);
     }
     return 0;
-}
-
-static const char *shell_word(struct arena *arena, const char *word)
-{
-    if (fnmatch("*[!A-Za-z0-9_./-]*", word, 0) != 0)
-        return word;
-    struct text quoted = {.arena = arena};
-    for (; *word; word++)
-        text_addf(&quoted, *word == '\'' ? "'\\'%c" : "%c", *word);
-    return arena_printf(arena, "'%s'", text_string(&quoted));
 }
 
 static void plan_next(struct setup *setup)

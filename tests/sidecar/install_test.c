@@ -311,6 +311,15 @@ TEST(the_drop_in_opens_a_way_to_closed_and_oddly_named_folders)
         succeed("cat \"$HEARSAY_ROOT\"/etc/systemd/system/hearsay-city-check@second.service.d/*"), drop_in);
 }
 
+TEST(a_command_in_a_warning_can_be_pasted)
+{
+    given_a_machine();
+    put("srv/ann's/dbc/Map.dbc", "");
+    succeed("chmod 600 \"$HEARSAY_ROOT\"/srv/*/dbc/Map.dbc");
+    given_worldserver_conf(format("%s/srv/ann's", root));
+    expect_in(hearsay("init", 1).out, format("chmod -R o+rX '%s/srv/ann'\\''s/dbc'\n", root));
+}
+
 TEST(an_upgrade_restarts_our_own_sidecar_and_no_other)
 {
     given_a_machine();
