@@ -1,6 +1,7 @@
 /* The settings of mod-ale and playerbots. Stock playerbots settings work with hearsay, so most of this is
  * advice. A key that is set nowhere is not judged: the file that sets it may be out of our sight. */
 #include "sidecar/doctor/exam.h"
+#include "sidecar/install/discovery.h"
 #include "sidecar/install/paths.h"
 
 #define RESTART ", and restart the game"
@@ -49,21 +50,14 @@ static const char *fix_by_setting(struct exam *exam, const char *key, const char
     return words(exam, "%s" RESTART, text_string(&change));
 }
 
-/* Older engines call themselves Eluna. */
-static const char *ale_key(struct exam *exam, const char *name)
-{
-    const char *key = words(exam, "ALE.%s", name);
-    return game_conf_get(exam->game, key).text ? key : words(exam, "Eluna.%s", name);
-}
-
 struct finding check_ale_enabled(struct exam *exam)
 {
-    const char *key = ale_key(exam, "Enabled");
+    const char *key = engine_key(exam->arena, exam->game, "Enabled");
     struct game_value enabled = game_conf_get(exam->game, key);
     bool has_conf = *settings_worldserver_conf(&exam->settings);
     bool was_heard = json_is_object(status_member(exam, "script"));
     if (!enabled.text && has_conf && !was_heard &&
-        !game_conf_get(exam->game, ale_key(exam, "ScriptPath")).text)
+        !game_conf_get(exam->game, engine_key(exam->arena, exam->game, "ScriptPath")).text)
         return advised(exam,
                        "build the game with mod-ale, and copy modules/mod_ale.conf.dist to mod_ale.conf",
                        "the game has no settings for mod-ale, which is what runs the script");
@@ -96,7 +90,8 @@ static const char *resolved(struct exam *exam, const char *path)
 
 struct finding check_ale_script_path(struct exam *exam)
 {
-    const char *key = ale_key(exam, "ScriptPath"), *ours = exam->settings.install_script_dir;
+    const char *key = engine_key(exam->arena, exam->game, "ScriptPath"),
+               *ours = exam->settings.install_script_dir;
     struct game_value path = game_conf_get(exam->game, key);
     if (!*ours || !path.text)
         return skipped(exam, "%s",

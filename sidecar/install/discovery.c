@@ -133,10 +133,8 @@ int realm_search(struct arena *arena, const char **worldserver_conf)
                   text_string(&list));
 }
 
-/* mod-ale was called Eluna. */
-static const char *engine_key(struct arena *arena, const struct realm *realm, const char *name)
+const char *engine_key(struct arena *arena, const struct game_conf *conf, const char *name)
 {
-    const struct game_conf *conf = realm->conf;
     bool is_ale = game_conf_get(conf, "ALE.Enabled").text || game_conf_get(conf, "ALE.ScriptPath").text;
     bool is_eluna = game_conf_get(conf, "Eluna.Enabled").text || game_conf_get(conf, "Eluna.ScriptPath").text;
     return arena_printf(arena, "%s.%s", is_eluna && !is_ale ? "Eluna" : "ALE", name);
@@ -150,7 +148,7 @@ static struct game_value setting_or(const struct realm *realm, const char *key, 
 
 static struct game_value script_setting(struct arena *arena, const struct realm *realm)
 {
-    return setting_or(realm, engine_key(arena, realm, "ScriptPath"), "lua_scripts");
+    return setting_or(realm, engine_key(arena, realm->conf, "ScriptPath"), "lua_scripts");
 }
 
 /* Normally the bin beside etc. Where the script folder already is settles it for other layouts. */
@@ -224,12 +222,12 @@ struct game_value realm_script_path(struct arena *arena, const struct realm *rea
 
 const char *realm_engine_trouble(struct arena *arena, const struct realm *realm)
 {
-    const char *key = engine_key(arena, realm, "Enabled");
+    const char *key = engine_key(arena, realm->conf, "Enabled");
     if (!game_conf_is_on(realm->conf, key, true))
         return arena_printf(arena,
                             "%s is off (%s), so the game runs no Lua; set it to true and restart the game",
                             key, game_conf_get(realm->conf, key).where);
-    struct game_value path = game_conf_get(realm->conf, engine_key(arena, realm, "ScriptPath"));
+    struct game_value path = game_conf_get(realm->conf, engine_key(arena, realm->conf, "ScriptPath"));
     if (text_equal(path.text, ""))
         return arena_printf(arena,
                             "the script path is empty (%s), so the game loads no Lua; set it to lua_scripts",

@@ -282,6 +282,8 @@ static const struct breakage {
     {"ale enabled: failed", "`ALE.Enabled = true` ($D/etc/modules/mod_ale.conf:1)",
      .shell = "sed -i s/true/false/ etc/modules/mod_ale.conf", .sql = "DELETE FROM hearsay_heartbeat"},
     {"ale enabled: failed", "Eluna.Enabled", .shell = "echo Eluna.Enabled = 0 >etc/modules/mod_ale.conf"},
+    {"", "ale enabled|skipped",
+     .shell = "sed -i /Enabled/d etc/modules/mod_ale.conf && echo Eluna.Enabled = 0 >etc/modules/old.conf"},
     {"ale script path: failed", "looks in scripts,", .sql = "DELETE FROM hearsay_heartbeat",
      .variable = "AC_ALE_SCRIPT_PATH=scripts"},
     {"ale script path: failed", "it is empty",
