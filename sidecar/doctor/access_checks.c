@@ -137,8 +137,7 @@ struct finding check_unit_sandbox(struct exam *exam)
             text_equal(hider, "ProtectHome=yes") ? "`ProtectHome=tmpfs` and " : "", path);
         /* A socket that is bound by itself goes stale when its server restarts. */
         if (need->use == AS_SOCKET)
-            fix = words(exam, "run %s with sudo, which binds its folder, or connect over TCP",
-                        own_command(exam, "init"));
+            fix = words(exam, "%s, which binds its folder, or connect over TCP", fix_by_sudo(exam, "init"));
         return failed(exam, fix, "%s hides %s, %s, from the service", hider, need->what, path);
     }
     return passed(exam, "it hides nothing that the sidecar needs");

@@ -79,7 +79,7 @@ struct finding check_characters_database(struct exam *exam)
 {
     const struct connection *connection = &exam->settings.realm_characters_database;
     if (!connection->database)
-        return failed(exam, "run `sudo hearsay init`, or set AC_CHARACTER_DATABASE_INFO",
+        return failed(exam, words(exam, "%s, or set AC_CHARACTER_DATABASE_INFO", fix_by_sudo(exam, "init")),
                       "no characters database is configured");
     return open_kind(exam, &kinds[CHARACTERS], connection, &exam->characters);
 }

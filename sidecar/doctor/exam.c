@@ -43,9 +43,18 @@ const char *own_command(struct exam *exam, const char *arguments)
                : words(exam, "`hearsay %s`", arguments);
 }
 
-const char *fix_by_sudo(struct exam *exam)
+const char *fix_by_sudo(struct exam *exam, const char *arguments)
 {
-    return words(exam, "run %s with sudo", own_command(exam, "doctor"));
+    return words(exam, "run %s with sudo", own_command(exam, arguments));
+}
+
+const char *fix_by_service(struct exam *exam, const char *verb)
+{
+    const char *unit = exam->settings.install_unit;
+    if (!exam->unit)
+        return words(exam, "%s the sidecar: its service or container, or %s", verb, own_command(exam, "run"));
+    return words(exam, "run `sudo systemctl %s %s`, and read `journalctl -eu %s`", verb,
+                 shell_word(exam->arena, unit), shell_word(exam->arena, unit));
 }
 
 const char *place_of(struct exam *exam, const struct setting *setting)

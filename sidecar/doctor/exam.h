@@ -50,8 +50,11 @@ bool has_failed(const struct exam *exam, enum check_id check);
 /* The line that runs hearsay on the same settings, in backquotes. */
 const char *own_command(struct exam *exam, const char *arguments);
 
-/* For a file that this user may not read. */
-const char *fix_by_sudo(struct exam *exam);
+/* "run `hearsay ARGUMENTS` with sudo", likewise. */
+const char *fix_by_sudo(struct exam *exam, const char *arguments);
+
+/* `verb` is systemctl's. Without a unit, the sidecar may be in a container or in a terminal. */
+const char *fix_by_service(struct exam *exam, const char *verb);
 
 /* Where a setting is changed: its file and line, its variable, or the settings file. */
 const char *place_of(struct exam *exam, const struct setting *setting);

@@ -2,19 +2,9 @@
 #include "core/clock.h"
 #include "core/units.h"
 #include "sidecar/doctor/exam.h"
-#include "sidecar/install/paths.h"
 
 /* The leader beats every 5 s, and an event waits well under a second. */
 #define TOO_LONG MINUTE
-
-static const char *fix_by_service(struct exam *exam, const char *verb)
-{
-    const char *unit = exam->settings.install_unit;
-    if (!exam->unit)
-        return words(exam, "%s the sidecar: its service or container, or %s", verb, own_command(exam, "run"));
-    return words(exam, "run `sudo systemctl %s %s`, and read `journalctl -eu %s`", verb,
-                 shell_word(exam->arena, unit), shell_word(exam->arena, unit));
-}
 
 struct finding check_sidecar(struct exam *exam)
 {

@@ -15,7 +15,7 @@ struct finding check_settings(struct exam *exam)
         texts_load(exam->settings.text_folder) < 0) {
         const char *fix = "correct what is named here";
         if (strstr(error_message(), strerror(EACCES)))
-            fix = fix_by_sudo(exam);
+            fix = fix_by_sudo(exam, "doctor");
         return failed(exam, fix, "%s", error_message());
     }
     for (size_t i = 0; i < SETTING_COUNT && !exam->settings_file; i++)
@@ -83,7 +83,7 @@ struct finding check_dbc_files(struct exam *exam)
     if (!*data_dir)
         return skipped(exam, "realm.data_dir is not set, so answers leave zones out");
     if (access(folder, X_OK) < 0 && errno == EACCES)
-        return failed(exam, fix_by_sudo(exam), "this user may not look into %s", folder);
+        return failed(exam, fix_by_sudo(exam, "doctor"), "this user may not look into %s", folder);
 
     int found = world_check_files(data_dir);
     if (found < 0)

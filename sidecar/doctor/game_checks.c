@@ -10,12 +10,12 @@ struct finding check_game_settings(struct exam *exam)
 {
     const char *path = settings_worldserver_conf(&exam->settings);
     if (game_conf_load(exam->arena, path, &exam->game) < 0)
-        return failed(
-            exam,
-            strstr(error_message(), strerror(EACCES))
-                ? fix_by_sudo(exam)
-                : "run `sudo hearsay init --worldserver-conf FILE` with the game's worldserver.conf",
-            "%s", error_message());
+        return failed(exam,
+                      strstr(error_message(), strerror(EACCES))
+                          ? fix_by_sudo(exam, "doctor")
+                          : words(exam, "%s, naming the game's worldserver.conf",
+                                  fix_by_sudo(exam, "init --worldserver-conf FILE")),
+                      "%s", error_message());
     return passed(exam, "%s",
                   *path ? path : "no worldserver.conf is configured, so only AC_ variables are read");
 }
@@ -110,7 +110,7 @@ struct finding check_ale_script_path(struct exam *exam)
     if (script_is_alive(exam))
         return passed(exam, "%s, which must lead to %s, since the script runs", path.text, ours);
     return failed(exam,
-                  words(exam, "run `sudo hearsay init` again, or %s",
+                  words(exam, "%s, or %s", fix_by_sudo(exam, "init"),
                         fix_by_setting(exam, key, words(exam, "\"%s\"", ours))),
                   "the engine looks in %s, and the script is in %s", path.text, ours);
 }

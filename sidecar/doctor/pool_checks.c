@@ -23,10 +23,8 @@ struct finding check_pool(struct exam *exam)
     if (pool_status(exam->characters, ADMIN_VIEW(0), &status) < 0)
         return database_trouble(exam);
     if (!json_is_true(json_object_get(status, "running")))
-        return failed(
-            exam,
-            "run `sudo systemctl reload hearsay`; if that does not help, the sidecar's log has the cause",
-            "the leading sidecar runs no coordinator");
+        return failed(exam, fix_by_service(exam, exam->unit ? "reload" : "restart"),
+                      "the leading sidecar runs no coordinator");
     size_t workers = json_array_size(json_object_get(status, "workers"));
     if (!workers)
         return failed(

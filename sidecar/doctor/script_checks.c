@@ -16,15 +16,20 @@
 /* For the script's mark, which waits in the game's write queue. */
 #define QUEUE_PATIENCE (3 * SECOND)
 
+static const char *fix_by_installing(struct exam *exam)
+{
+    return words(exam, "%s, then " RELOAD, fix_by_sudo(exam, "init"));
+}
+
 struct finding check_script_files(struct exam *exam)
 {
     const char *folder = exam->settings.install_script_dir;
-    const char *install = words(exam, "run %s with sudo, then " RELOAD, own_command(exam, "init"));
+    const char *install = fix_by_installing(exam);
     struct script_state state;
     if (!*folder)
         return skipped(exam, "install.script_dir is not set");
     if (script_inspect(exam->arena, folder, &state) < 0)
-        return failed(exam, fix_by_sudo(exam), "%s", error_message());
+        return failed(exam, fix_by_sudo(exam, "doctor"), "%s", error_message());
     if (state.missing.count && !state.same && !state.different.count)
         return failed(exam, install, "the script is not in %s", folder);
 
@@ -77,7 +82,8 @@ struct finding check_heartbeat(struct exam *exam)
         return failed(
             exam,
             words(exam, "%sstart the game, or " RELOAD "; then look for `hearsay` in the game's log",
-                  *exam->settings.install_script_dir ? "" : "install it with `sudo hearsay init`, and "),
+                  *exam->settings.install_script_dir ? ""
+                                                     : words(exam, "%s, and ", fix_by_sudo(exam, "init"))),
             "the script has never been heard from");
     if (script_has_stopped(exam))
         return failed(exam, "start the game, or " RELOAD,
@@ -97,7 +103,7 @@ struct finding check_script_version(struct exam *exam)
         return passed(exam, "%s", version);
     if (has_failed(exam, CHECK_script_files))
         return blocked_by(exam, CHECK_script_files);
-    return failed(exam, *exam->settings.install_script_dir ? RELOAD : "run `sudo hearsay init`, then " RELOAD,
+    return failed(exam, *exam->settings.install_script_dir ? RELOAD : fix_by_installing(exam),
                   "the game runs version %s, and this is " HEARSAY_VERSION, version);
 }
 

@@ -335,7 +335,8 @@ static const struct breakage {
 
     {"pool settings: failed", "half of pool.lease",
      .shell = "printf '[pool]\\nenabled = on\\nheartbeat = 4s\\n' >>hearsay.conf"},
-    {"pool: failed", "runs no coordinator", .variable = "HEARSAY_POOL_ENABLED=on"},
+    {"pool: failed", "runs no coordinator|run `sudo systemctl reload hearsay.service`",
+     .variable = "HEARSAY_POOL_ENABLED=on"},
 };
 
 TEST_EACH(what_is_broken_is_named_with_its_fix, COUNT_OF(breakages))
@@ -375,6 +376,14 @@ TEST(a_settings_file_that_hides_the_services_is_named)
             "cd \"$D\" && HEARSAY_CONFIG= HEARSAY_ROOT=$D HEARSAY_REALM_CHARACTERS_DATABASE= hearsay doctor")
             .out,
         "./hearsay.conf is read in place of");
+}
+
+TEST(a_fix_runs_init_on_the_settings_that_were_examined)
+{
+    given_a_healthy_realm();
+    run("rm etc/worldserver.conf");
+    expect_in(doctor("--config \"$D/hearsay.conf\""),
+              placed("`hearsay init --worldserver-conf FILE --config $D/hearsay.conf`"));
 }
 
 TEST(the_docker_variable_alone_is_enough)
