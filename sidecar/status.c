@@ -46,6 +46,16 @@ static int64_t number_at(const json_t *status, const char *path)
     return json_integer_value(json_at(status, path));
 }
 
+const char *clock_fault(struct arena *arena, const struct settings *settings, const json_t *status)
+{
+    int64_t ahead = number_at(status, "script.clock_ahead_seconds") * SECOND;
+    if (llabs(ahead) <= MAX(settings->feed_settle_time, 5 * SECOND))
+        return NULL;
+    return arena_printf(arena, "the game's clock is %s %s", duration_words(arena, llabs(ahead)),
+                        ahead > 0 ? "ahead of the database's"
+                                  : "behind the database's, or its writes wait that long");
+}
+
 static void add_cause(json_t *causes, const char *cause, const char *words)
 {
     json_array_append_new(causes, json_pack("{s:s, s:s}", "cause", cause, "words", words));

@@ -7,6 +7,9 @@
 /* Both ends beat several times in this span. */
 enum { SILENT_SECONDS = 60 };
 
+/* Takes feed_status. How the game's clock is off from the database's, or NULL if too little to matter. */
+const char *clock_fault(struct arena *arena, const struct settings *settings, const json_t *status);
+
 /* {zones, redis}. It reads files and may wait half a second for Redis, so one who asks often keeps the
  * result. */
 json_t *status_probes(const struct settings *settings, struct view view);

@@ -20,8 +20,9 @@ static void print_sidecar(struct arena *arena, const json_t *sidecar)
         printf("sidecar    %s, last heard from %s ago\n", toned(arena, TONE_BAD, "NOT RUNNING"), age);
 }
 
-static void print_script(struct arena *arena, const json_t *script, const struct settings *settings)
+static void print_script(struct arena *arena, const json_t *status, const struct settings *settings)
 {
+    const json_t *script = json_object_get(status, "script");
     if (json_is_null(script)) {
         printf("script     %s: is it in the game's script folder, and is the game up?\n",
                toned(arena, TONE_BAD, "NEVER HEARD FROM"));
@@ -33,11 +34,10 @@ static void print_script(struct arena *arena, const json_t *script, const struct
            count_words(arena, member_number(script, "humans"), "human"));
     printf("  engine   %s\n", member_words(arena, script, "abilities", AS_IS));
     printf("  counts   %s\n", member_words(arena, script, "counters", AS_IS));
-    int64_t ahead = member_number(script, "clock_ahead_seconds") * SECOND;
-    if (llabs(ahead) > MAX(settings->feed_settle_time, 5 * SECOND))
-        printf("  %s  the game's clock is %s %s the database's, or its writes wait that long\n",
-               toned(arena, TONE_NOTABLE, "WARNING"), duration_words(arena, llabs(ahead)),
-               ahead > 0 ? "ahead of" : "behind");
+
+    const char *fault = clock_fault(arena, settings, status);
+    if (fault)
+        printf("  %s  %s\n", toned(arena, TONE_NOTABLE, "WARNING"), fault);
 }
 
 static void print_counts(struct arena *arena, const json_t *status)
@@ -96,7 +96,7 @@ static int status(struct invocation *call)
                  member_number(status, "schema"));
     if (!call->json) {
         print_sidecar(call->arena, json_object_get(status, "sidecar"));
-        print_script(call->arena, json_object_get(status, "script"), &call->settings);
+        print_script(call->arena, status, &call->settings);
         print_counts(call->arena, status);
         printf("zones      %s\n", member_words(call->arena, json_object_get(status, "zones"), "note", AS_IS));
         print_dialogue(call->arena, json_object_get(status, "dialogue"));

@@ -2,9 +2,10 @@
 #include "core/clock.h"
 #include "core/units.h"
 #include "sidecar/doctor/exam.h"
+#include "sidecar/status.h"
 
-/* The leader beats every 5 s, and an event waits well under a second. */
-#define TOO_LONG MINUTE
+/* An event waits well under a second. */
+#define LONGEST_LAG MINUTE
 
 struct finding check_sidecar(struct exam *exam)
 {
@@ -15,7 +16,7 @@ struct finding check_sidecar(struct exam *exam)
                             "no sidecar is running on this database");
 
     int64_t silence = status_number(exam, "sidecar.silent_seconds") * SECOND;
-    if (silence > TOO_LONG)
+    if (silence > SILENT_SECONDS * SECOND)
         return failed(exam, fix_by_service(exam, "restart"), "it holds the lock, but has been silent for %s",
                       duration_words(exam->arena, silence));
 
@@ -33,7 +34,7 @@ struct finding check_backlog(struct exam *exam)
 {
     const char *pending = count_words(exam->arena, status_number(exam, "events.pending"), "event");
     int64_t lag = status_number(exam, "events.lag_seconds") * SECOND;
-    if (lag <= TOO_LONG)
+    if (lag <= LONGEST_LAG)
         return passed(exam, "%s pending", pending);
     return failed(exam,
                   words(exam, "see with %s whether it shrinks; if not, %s", own_command(exam, "status"),

@@ -5,13 +5,11 @@
 #include "sidecar/doctor/exam.h"
 #include "sidecar/install/paths.h"
 #include "sidecar/install/script.h"
+#include "sidecar/status.h"
 
 #include <unistd.h>
 
 #define RELOAD "type `.reload ale` as an administrator"
-
-/* It beats every 10 s. */
-#define LONGEST_SILENCE MINUTE
 
 /* For the script's mark, which waits in the game's write queue. */
 #define QUEUE_PATIENCE (3 * SECOND)
@@ -63,7 +61,7 @@ static bool script_has_stopped(const struct exam *exam)
 bool script_is_alive(const struct exam *exam)
 {
     return status_member(exam, "script") && !script_has_stopped(exam) &&
-           status_number(exam, "script.silent_seconds") * SECOND <= LONGEST_SILENCE;
+           status_number(exam, "script.silent_seconds") <= SILENT_SECONDS;
 }
 
 struct finding check_heartbeat(struct exam *exam)
@@ -109,13 +107,11 @@ struct finding check_script_version(struct exam *exam)
 
 struct finding check_clocks(struct exam *exam)
 {
-    int64_t ahead = status_number(exam, "script.clock_ahead_seconds") * SECOND;
-    if (llabs(ahead) <= MAX(exam->settings.feed_settle_time, 5 * SECOND))
+    const char *fault = clock_fault(exam->arena, &exam->settings, exam->status);
+    if (!fault)
         return passed(exam, "the game's and the database's agree");
     return failed(exam, "run `sudo timedatectl set-ntp true` on the game's machine and on the database's",
-                  "the game's clock is %s %s", duration_words(exam->arena, llabs(ahead)),
-                  ahead > 0 ? "ahead of the database's"
-                            : "behind the database's, or its writes wait that long");
+                  "%s", fault);
 }
 
 struct finding check_bot_detection(struct exam *exam)
