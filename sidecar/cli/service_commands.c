@@ -1,7 +1,7 @@
 #include "core/schema.h"
 #include "sidecar/cli/output.h"
-#include "sidecar/feed/leader.h"
 #include "sidecar/install/grants.h"
+#include "sidecar/install/migrate.h"
 #include "sidecar/run.h"
 
 #include <inttypes.h>
@@ -12,12 +12,7 @@ static int migrate(struct invocation *call)
     TRY(schema_version(call->db, &before));
     if (before < schema_latest()) {
         TRY(grants_require_our_tables(call->db));
-        /* DDL that waits behind an open batch would make the game's INSERTs wait behind it. */
-        int locked = leader_lock(call->db, 5);
-        if (locked <= 0)
-            return locked ? locked
-                          : errorf(-EBUSY, "a sidecar is running on this database; stop it, then migrate");
-        TRY(schema_migrate(call->db, schema_latest()));
+        TRY(migrate_alone(call->db));
     }
     TRY(schema_require(call->db));
 

@@ -6,6 +6,7 @@
 #include "sidecar/feed/leader.h"
 #include "sidecar/install/drop_in.h"
 #include "sidecar/install/grants.h"
+#include "sidecar/install/migrate.h"
 #include "sidecar/install/paths.h"
 #include "sidecar/install/script.h"
 #include "sidecar/install/unit.h"
@@ -13,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PATIENCE_SECONDS = 30, LOCK_SECONDS = 5, LARGEST_DROP_IN = 64 * 1024 };
+enum { PATIENCE_SECONDS = 30, LARGEST_DROP_IN = 64 * 1024 };
 
 static const char *default_conf_path(struct arena *arena)
 {
@@ -336,18 +337,6 @@ int setup_plan(struct setup *setup)
     return 0;
 }
 
-static int migrate(const struct connection *characters)
-{
-    AUTO_DB struct db *db = NULL;
-    TRY(db_open(characters, 0, &db));
-    int locked = leader_lock(db, LOCK_SECONDS);
-    if (locked <= 0)
-        return locked
-                   ? locked
-                   : errorf(-EBUSY, "another sidecar is running on this database; stop it, then try again");
-    return schema_migrate(db, schema_latest());
-}
-
 static int hand_over(const char *path)
 {
     uid_t user;
@@ -371,8 +360,11 @@ static int write_drop_in(const struct setup *setup, const char *path)
 
 static int make_changes(const struct setup *setup)
 {
-    if (setup->must_migrate)
-        TRY(migrate(&setup->settings.realm_characters_database));
+    if (setup->must_migrate) {
+        AUTO_DB struct db *db = NULL;
+        TRY(db_open(&setup->settings.realm_characters_database, 0, &db));
+        TRY(migrate_alone(db));
+    }
     if (setup->old_script_dir)
         TRY(script_remove(setup->old_script_dir));
     if (setup->must_write_conf)

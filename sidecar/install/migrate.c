@@ -1,0 +1,14 @@
+#include "sidecar/install/migrate.h"
+
+#include "core/schema.h"
+#include "sidecar/feed/leader.h"
+
+int migrate_alone(struct db *db)
+{
+    enum { LOCK_SECONDS = 5 };
+    int locked = leader_lock(db, LOCK_SECONDS);
+    TRY(locked);
+    if (!locked)
+        return errorf(-EBUSY, "a sidecar is running on this database; stop it, then try again");
+    return schema_migrate(db, schema_latest());
+}
