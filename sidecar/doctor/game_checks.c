@@ -23,17 +23,18 @@ struct finding check_game_settings(struct exam *exam)
 /* In a container, variables that are out of our sight may beat the file. A live script settles that. */
 struct finding check_same_database(struct exam *exam)
 {
-    struct game_value value = game_conf_get(exam->game, "CharacterDatabaseInfo");
+    static const char key[] = "CharacterDatabaseInfo";
     const char *ours = exam->settings.realm_characters_database.database;
     struct connection games;
-    if (!value.text || connection_parse(exam->arena, value.text, &games) < 0 || !games.database)
+    if (!game_connection(exam->arena, exam->game, key, &games))
         return skipped(exam, "the game's CharacterDatabaseInfo is not known");
     if (text_equal(games.database, ours))
         return passed(exam, "the game uses %s too", ours);
     return finding_of(exam, script_is_alive(exam) ? FINDING_ADVICE : FINDING_FAILED,
                       words(exam, "set realm.characters_database (%s) to the game's CharacterDatabaseInfo",
                             place_of(exam, SETTING_NAMED(realm, characters_database))),
-                      "the game uses %s (%s), and hearsay uses %s", games.database, value.where, ours);
+                      "the game uses %s (%s), and hearsay uses %s", games.database,
+                      game_conf_get(exam->game, key).where, ours);
 }
 
 /* Lines to set, each with where its key is now. */

@@ -1,5 +1,6 @@
 #include "sidecar/install/discovery.h"
 
+#include "core/db.h"
 #include "core/error.h"
 #include "core/file.h"
 #include "core/text.h"
@@ -240,4 +241,23 @@ const char *realm_engine_trouble(struct arena *arena, const struct realm *realm)
             arena, "%s is missing; copy it from mod_ale.conf.dist, which the game does not read", conf);
     return arena_printf(arena, "%s is missing; the game must be built with mod-ale, which runs the script",
                         conf);
+}
+
+bool game_connection(struct arena *arena, const struct game_conf *conf, const char *key,
+                     struct connection *connection)
+{
+    const char *text = game_conf_get(conf, key).text;
+    return text && connection_parse(arena, text, connection) >= 0 && connection->database;
+}
+
+struct connection strongest_connection(struct arena *arena, const struct realm *realm, const char *key,
+                                       const struct connection *ours)
+{
+    enum { PATIENCE_SECONDS = 30 };
+    struct connection games;
+    AUTO_DB struct db *db = NULL;
+    bool is_usable = game_connection(arena, realm->conf, key, &games) &&
+                     connection_has_same_database(&games, ours) &&
+                     db_open(&games, PATIENCE_SECONDS, &db) >= 0;
+    return is_usable ? games : *ours;
 }

@@ -1,6 +1,7 @@
 /* Finds a realm on this machine, and the folders that its settings name. */
 #pragma once
 
+#include "core/connection.h"
 #include "core/game_conf.h"
 
 struct realm {
@@ -26,3 +27,12 @@ const char *engine_key(struct arena *arena, const struct game_conf *conf, const 
 
 /* Why the game may not run Lua, with the fix; or NULL. */
 const char *realm_engine_trouble(struct arena *arena, const struct realm *realm);
+
+/* What the game has under a key such as "CharacterDatabaseInfo". False if that is unset or unreadable. */
+bool game_connection(struct arena *arena, const struct game_conf *conf, const char *key,
+                     struct connection *connection);
+
+/* The game's own connection under `key` if it leads to the same database as ours and works, or else ours.
+ * A user of least privilege may neither see every table nor drop one. */
+struct connection strongest_connection(struct arena *arena, const struct realm *realm, const char *key,
+                                       const struct connection *ours);

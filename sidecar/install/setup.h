@@ -28,8 +28,3 @@ MUST_CHECK int setup_find(struct arena *arena, const char *conf_path, const char
 MUST_CHECK int setup_plan(struct setup *setup);
 
 MUST_CHECK int setup_apply(struct setup *setup);
-
-/* The game's own connection under `key` if it leads to the same database as ours and works, or else ours.
- * A user of least privilege may neither see every table nor drop one. */
-struct connection strongest_connection(struct arena *arena, const struct realm *realm, const char *key,
-                                       const struct connection *ours);

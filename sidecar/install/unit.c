@@ -27,6 +27,12 @@ bool may_change_system(void)
     return geteuid() == 0 || other_root(&arena);
 }
 
+const char *default_conf_path(struct arena *arena)
+{
+    return may_change_system() ? path_of_system(arena, "/etc/hearsay/hearsay.conf")
+                               : path_from(arena, NULL, "hearsay.conf");
+}
+
 int unit_of(struct arena *arena, const char *conf_path, const char **unit)
 {
     const char *file = path_name(conf_path);

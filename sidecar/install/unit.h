@@ -10,6 +10,9 @@
 /* True for root, and under $HEARSAY_ROOT, where the system's folders are the caller's own. */
 bool may_change_system(void);
 
+/* The service's settings file if we may change the system, or else ./hearsay.conf. */
+const char *default_conf_path(struct arena *arena);
+
 /* The unit that runs with this settings file, or NULL if it is not /etc/hearsay/NAME.conf or we are not root.
  */
 MUST_CHECK int unit_of(struct arena *arena, const char *conf_path, const char **unit);
