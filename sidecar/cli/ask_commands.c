@@ -6,7 +6,7 @@
 
 static int read_inquiry(struct invocation *call, struct inquiry *inquiry)
 {
-    TRY(character_named(call->db, call->arena, call->arguments[0], &inquiry->asker));
+    TRY(character_named(call->db, call->arena, cli_shift(call), &inquiry->asker));
     struct place place;
     TRY(last_known_place(call->db, call->arena, inquiry->asker.guid, &place));
     inquiry->spot = spot_of(call->arena, &place);
@@ -15,8 +15,6 @@ static int read_inquiry(struct invocation *call, struct inquiry *inquiry)
         TRY(character_named(call->db, call->arena, call->options[OPTION_SPEAKER], &speaker));
         inquiry->speaker = persona_of(&speaker);
     }
-    call->arguments++;
-    call->argument_count--;
     const char *line = cli_phrase(call);
     if (strlen(line) > LONGEST_QUESTION)
         return errorf(-EBADMSG, "a question has at most %d bytes", LONGEST_QUESTION);

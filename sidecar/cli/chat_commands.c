@@ -25,15 +25,13 @@ static int take_seats(struct sitting *sitting)
         return errorf(-EINVAL, "say who is talking: hearsay chat NAME --as PLAYER");
     struct event *line = &sitting->line;
     *line = (struct event){.kind = EVENT_CHAT, .act.channel = "whisper"};
-    TRY(character_named(call->db, call->arena, call->arguments[0], &sitting->bot));
+    TRY(character_named(call->db, call->arena, cli_shift(call), &sitting->bot));
     TRY(character_named(call->db, call->arena, call->options[OPTION_AS], &line->act.who));
     if (line->act.who.guid == sitting->bot.guid)
         return errorf(-EPERM, "%s cannot be both the bot and the player", sitting->bot.name);
     TRY(last_known_place(call->db, call->arena, line->act.who.guid, &line->place));
     sitting->conversation =
         (struct conversation){.human = persona_of(&line->act.who), .bot = persona_of(&sitting->bot)};
-    call->arguments++;
-    call->argument_count--;
     return 0;
 }
 

@@ -18,10 +18,22 @@ int cli_number(const char *what, const char *text, int64_t *number)
     return 0;
 }
 
+int cli_option_number(const struct invocation *call, enum cli_option option, int64_t *number)
+{
+    const char *name = arena_printf(call->arena, "--%s", option_texts[option].name);
+    return call->options[option] ? cli_number(name, call->options[option], number) : 0;
+}
+
 int cli_view(const struct invocation *call, int64_t usual, struct view *view)
 {
     *view = ADMIN_VIEW(usual);
-    return call->options[OPTION_LIMIT] ? cli_number("--limit", call->options[OPTION_LIMIT], &view->limit) : 0;
+    return cli_option_number(call, OPTION_LIMIT, &view->limit);
+}
+
+const char *cli_shift(struct invocation *call)
+{
+    call->argument_count--;
+    return *call->arguments++;
 }
 
 const char *cli_phrase(const struct invocation *call)

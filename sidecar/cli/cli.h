@@ -54,8 +54,14 @@ int cli_main(int argc, char **argv);
 /* A whole number above 0, or a usage error that names `what`. */
 MUST_CHECK int cli_number(const char *what, const char *text, int64_t *number);
 
+/* The same for an option's value. Leaves the number as it is if the option was not given. */
+MUST_CHECK int cli_option_number(const struct invocation *call, enum cli_option option, int64_t *number);
+
 /* The admin's view of --limit items, or else of `usual`. */
 MUST_CHECK int cli_view(const struct invocation *call, int64_t usual, struct view *view);
+
+/* Takes the first argument off. */
+const char *cli_shift(struct invocation *call);
 
 /* The arguments joined by spaces, so that a name of several words needs no quotes. */
 const char *cli_phrase(const struct invocation *call);

@@ -29,11 +29,10 @@ cli_command_list commands_of(struct arena *arena, const char *noun)
         install_commands, service_commands, status_commands,   doctor_commands, feed_commands,
         bounty_commands,  grudge_commands,  incident_commands, city_commands,   identity_commands,
         rumor_commands,   band_commands,    ask_commands,      chat_commands,   model_commands,
-        pool_commands,    worker_commands,  settings_commands};
+        pool_commands,    worker_commands,  settings_commands, help_commands};
     cli_command_list found = {0};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
         add_commands(arena, &found, groups[i], noun);
-    add_commands(arena, &found, help_commands, noun);
     if (noun)
         add_commands(arena, &found, hidden_commands, noun);
     return found;

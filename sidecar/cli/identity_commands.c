@@ -10,8 +10,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static void print_card(struct arena *arena, const json_t *card)
+static int print_card(const struct invocation *call, const json_t *card)
 {
+    struct arena *arena = call->arena;
+    if (call->json) {
+        print_json(card);
+        return 0;
+    }
+
     printf("%s, %s %s (guid %" PRId64 ")\n", member_words(arena, card, "name", AS_IS),
            race_name((int)member_number(card, "race")), class_name((int)member_number(card, "class")),
            member_number(card, "guid"));
@@ -23,14 +29,6 @@ static void print_card(struct arena *arena, const json_t *card)
         if (json_array_size(json_object_get(card, lists[i])))
             printf("  %-12s %s\n", lists[i], member_words(arena, card, lists[i], AS_IS));
     printf("  %-12s %s\n", "card", member_words(arena, card, "card", AS_IS));
-}
-
-static int print_identity(const struct invocation *call, const json_t *card)
-{
-    if (call->json)
-        print_json(card);
-    else
-        print_card(call->arena, card);
     return 0;
 }
 
@@ -47,14 +45,14 @@ static int compute(struct invocation *call)
     TRY(race_parse(call->arguments[2], &who.race));
     TRY(class_parse(call->arguments[3], &who.class_id));
     AUTO_JSON json_t *card = identity_json(&who, identity_of(&who));
-    return print_identity(call, card);
+    return print_card(call, card);
 }
 
 static int whois(struct invocation *call)
 {
     AUTO_JSON json_t *card = NULL;
     TRY(character_card(call->db, call->arguments[0], &card));
-    return print_identity(call, card);
+    return print_card(call, card);
 }
 
 static int search(struct invocation *call)

@@ -176,8 +176,7 @@ static int uninstall(struct invocation *call)
     const struct settings *settings = &call->settings;
     int64_t seconds = DEFAULT_WAIT_SECONDS;
     TRY(refuse_empty_values(call));
-    if (call->options[OPTION_WAIT])
-        TRY(cli_number("--wait", call->options[OPTION_WAIT], &seconds));
+    TRY(cli_option_number(call, OPTION_WAIT, &seconds));
 
     /* The game may be gone already, and its files with it. */
     struct realm realm;

@@ -80,8 +80,7 @@ static void print_summary(struct invocation *call, const json_t *summary)
 static int bench(struct invocation *call)
 {
     int64_t lines = USUAL_LINES, load_time;
-    if (call->options[OPTION_LIMIT])
-        TRY(cli_number("--limit", call->options[OPTION_LIMIT], &lines));
+    TRY(cli_option_number(call, OPTION_LIMIT, &lines));
     if (lines < MOST_AT_ONCE || lines > MOST_LINES)
         return errorf(-EINVAL, "--limit is the lines for each round, from %d to %d", MOST_AT_ONCE,
                       MOST_LINES);

@@ -9,12 +9,6 @@
 #include <stdio.h>
 #include <sys/random.h>
 
-static int number_option(const struct invocation *call, enum cli_option option, const char *name,
-                         int64_t *number)
-{
-    return call->options[option] ? cli_number(name, call->options[option], number) : 0;
-}
-
 static int read_seed(const struct invocation *call, int64_t *seed)
 {
     const char *text = call->options[OPTION_SEED];
@@ -197,8 +191,8 @@ static int run_simulation(struct invocation *call)
     struct simulation_request request = {
         .bots = 10, .seconds = 120, .has_faults = call->options[OPTION_FAULTS]};
     int64_t seed = 1;
-    TRY(number_option(call, OPTION_BOTS, "--bots", &request.bots));
-    TRY(number_option(call, OPTION_SECONDS, "--seconds", &request.seconds));
+    TRY(cli_option_number(call, OPTION_BOTS, &request.bots));
+    TRY(cli_option_number(call, OPTION_SECONDS, &request.seconds));
     TRY(read_seed(call, &seed));
     request.seed = (uint64_t)seed;
     AUTO_JSON json_t *result = NULL;

@@ -11,9 +11,7 @@ static int plant(struct invocation *call)
 {
     struct character holder;
     uint64_t fact;
-    TRY(character_named(call->db, call->arena, call->arguments[0], &holder));
-    call->arguments++;
-    call->argument_count--;
+    TRY(character_named(call->db, call->arena, cli_shift(call), &holder));
     bool secret = call->options[OPTION_SECRET];
     TRY(db_begin(call->db));
     TRY(db_end(call->db, rumor_plant(call->db, call->arena, &holder, cli_phrase(call), secret, &fact)));

@@ -13,8 +13,7 @@ static int work(struct invocation *call)
     if (worker_identity_check(worker.identity) < 0)
         return -EINVAL;
     int64_t capacity = 0;
-    if (call->options[OPTION_CAPACITY])
-        TRY(cli_number("--capacity", call->options[OPTION_CAPACITY], &capacity));
+    TRY(cli_option_number(call, OPTION_CAPACITY, &capacity));
     worker.capacity = (uint32_t)MIN(capacity, (int64_t)UINT32_MAX);
     if (token_file)
         TRY(token_read(call->arena, token_file, &worker.token));
