@@ -1,7 +1,7 @@
 #include "knowledge/answers/orders.h"
 
 #include "core/embedded.h"
-#include "core/list.h"
+#include "core/string_list.h"
 #include "core/text.h"
 #include "knowledge/answers/question.h"
 
@@ -12,27 +12,25 @@ enum { LONGEST_NAME = 4 }; /* words */
 
 static const char link_word[] = "[]";
 
-typedef LIST_OF(const char *) word_list;
-
 struct order {
-    word_list name, arguments;
+    string_list name, arguments;
     bool needs_argument, takes_more;
 };
 
 static struct arena forever;
 static LIST_OF(struct order) orders;
-static word_list talk, filters;
+static string_list talk, filters;
 
-static word_list split(struct arena *arena, char *text)
+static string_list split(struct arena *arena, char *text)
 {
-    word_list words = {0};
+    string_list words = {0};
     for (const char *word; (word = strsep(&text, " "));)
         if (*word)
             LIST_ADD(arena, words, word);
     return words;
 }
 
-static bool has(word_list words, const char *word)
+static bool has(string_list words, const char *word)
 {
     FOR_EACH (each, words)
         if (text_equal(*each, word))
@@ -43,7 +41,7 @@ static bool has(word_list words, const char *word)
 static void read_line(char *line)
 {
     char *names = strsep(&line, ":");
-    word_list arguments = split(&forever, line);
+    string_list arguments = split(&forever, line);
     if (text_equal(names, "talk") && arguments.count) {
         talk = arguments;
     } else if (text_equal(names, "filters")) {
@@ -137,7 +135,7 @@ static bool is_filter(struct arena *arena, const char *word)
 }
 
 /* Links or money alone open a trade. */
-static bool is_offer(word_list words)
+static bool is_offer(string_list words)
 {
     bool has_goods = false;
     FOR_EACH (word, words) {
@@ -152,7 +150,7 @@ static bool is_offer(word_list words)
 static bool reads_as_order(struct arena *arena, char *line)
 {
     /* Playerbots takes several orders between doubled backslashes; the first one decides. */
-    word_list words = split(arena, strsep(&line, "\\"));
+    string_list words = split(arena, strsep(&line, "\\"));
     if (!words.count)
         return false;
     if (is_offer(words))

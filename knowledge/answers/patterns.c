@@ -1,6 +1,7 @@
 #include "knowledge/answers/patterns.h"
 
 #include "core/embedded.h"
+#include "core/string_list.h"
 #include "core/text.h"
 #include "knowledge/answers/spelling.h"
 #include "knowledge/world/names.h"
@@ -10,11 +11,9 @@
 
 enum { LONGEST_NAME_WORDS = 14 };
 
-typedef LIST_OF(const char *) text_list;
-
 struct set {
     const char *name;
-    text_list words; /* sorted */
+    string_list words; /* sorted */
     bool takes_typos;
 };
 
@@ -24,7 +23,7 @@ struct respelling {
 
 struct part {
     enum { ONE_OF, ANY_WORD, ANY_WORDS, NAME, NOUN, QUESTION_MARK } kind;
-    text_list words;
+    string_list words;
     LIST_OF(const struct set *) sets;
     bool is_optional, repeats;
 };
@@ -33,14 +32,14 @@ static struct arena forever;
 static pattern_list patterns, endings;
 static LIST_OF(const struct set *) sets;
 static LIST_OF(struct respelling) respellings;
-static text_list vocabulary; /* sorted */
+static string_list vocabulary; /* sorted */
 
 static int by_text(const void *left, const void *right)
 {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-static bool holds(text_list sorted, const char *text)
+static bool holds(string_list sorted, const char *text)
 {
     return sorted.count && bsearch(&text, sorted.items, sorted.count, sizeof text, by_text);
 }

@@ -12,8 +12,7 @@
 
 enum { DEFAULT_WAIT_SECONDS = 30, LONGEST_WAIT_SECONDS = 3600 };
 
-static void show(FILE *to, struct arena *arena, const char *heading, const char *lead,
-                 sentence_list sentences)
+static void show(FILE *to, struct arena *arena, const char *heading, const char *lead, string_list sentences)
 {
     if (sentences.count && heading)
         fprintf(to, "\n%s\n", heading);
@@ -49,7 +48,7 @@ static json_t *text_or_null(struct arena *arena, const char *text)
     return text && *text ? json_string(text_plain(arena, text)) : json_null();
 }
 
-static json_t *array_of(struct arena *arena, sentence_list sentences)
+static json_t *array_of(struct arena *arena, string_list sentences)
 {
     json_t *array = json_array();
     FOR_EACH (sentence, sentences)

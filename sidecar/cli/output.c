@@ -1,5 +1,6 @@
 #include "sidecar/cli/output.h"
 
+#include "core/string_list.h"
 #include "core/units.h"
 
 #include <stdio.h>
@@ -114,7 +115,7 @@ void print_row(const json_t *object, const struct heading *headings)
 static void print_table(struct arena *arena, const json_t *list, const struct heading *headings)
 {
     size_t width = 0;
-    LIST_OF(const char *) cells = {0};
+    string_list cells = {0};
     for (; headings[width].title; width++)
         LIST_ADD(arena, cells, headings[width].title);
     for (size_t row = 0; row < json_array_size(list); row++)

@@ -1,8 +1,8 @@
 #include "sidecar/cli/parse.h"
 
-#include <getopt.h>
+#include "core/string_list.h"
 
-typedef LIST_OF(const char *) word_list;
+#include <getopt.h>
 
 /* The likeliest of the words that are offered for one that was typed. */
 struct guess {
@@ -58,7 +58,7 @@ static int unknown_noun(struct arena *arena, const char *typed)
 }
 
 /* Succeeds if the second word is like none of the noun's verbs. */
-static int refuse_mistyped_verb(struct arena *arena, word_list words)
+static int refuse_mistyped_verb(struct arena *arena, string_list words)
 {
     if (words.count < 2)
         return 0;
@@ -73,7 +73,7 @@ static int refuse_mistyped_verb(struct arena *arena, word_list words)
                   words.items[1], guess.meant);
 }
 
-static int no_such_command(struct arena *arena, word_list words)
+static int no_such_command(struct arena *arena, string_list words)
 {
     if (!words.count)
         return errorf(-EINVAL, "no command given; see `hearsay --help`");
@@ -88,7 +88,8 @@ static int no_such_command(struct arena *arena, word_list words)
 }
 
 /* Reads the whole line even after a mistake, so that a --json further on still shapes the error. */
-static int split_line(int argc, char **argv, struct invocation *call, word_list *words, const char **unknown)
+static int split_line(int argc, char **argv, struct invocation *call, string_list *words,
+                      const char **unknown)
 {
     enum { WORD = 1, FIRST_OPTION = 256 };
     struct option known[OPTION_COUNT + 1] = {0};
@@ -117,7 +118,7 @@ static int split_line(int argc, char **argv, struct invocation *call, word_list 
 }
 
 /* "identity export" wins over "identity" with an argument. */
-static const struct cli_command *match_command(struct arena *arena, word_list words)
+static const struct cli_command *match_command(struct arena *arena, string_list words)
 {
     if (!words.count)
         return NULL;
@@ -143,7 +144,7 @@ static bool has_room_for(struct arena *arena, const struct cli_command *command,
     return argument_count >= least && argument_count <= most;
 }
 
-static int check_usage(const struct invocation *call, const struct cli_command *command, word_list words)
+static int check_usage(const struct invocation *call, const struct cli_command *command, string_list words)
 {
     const char *usage = usage_of(call->arena, command);
     for (enum cli_option option = 0; option < OPTION_COUNT; option++)
@@ -170,7 +171,7 @@ static int check_length(int argc, char **argv)
 
 int parse_line(int argc, char **argv, struct invocation *call, const struct cli_command **command)
 {
-    word_list words = {0};
+    string_list words = {0};
     const char *unknown = NULL;
     TRY(split_line(argc, argv, call, &words, &unknown));
     TRY(check_length(argc, argv));
@@ -194,7 +195,7 @@ int parse_line(int argc, char **argv, struct invocation *call, const struct cli_
 
 int parse_topic(const struct invocation *call, cli_command_list *commands)
 {
-    word_list words = {0};
+    string_list words = {0};
     for (size_t i = 0; i < call->argument_count; i++)
         LIST_ADD(call->arena, words, call->arguments[i]);
     const struct cli_command *command = match_command(call->arena, words);

@@ -32,7 +32,7 @@ struct finding check_script_files(struct exam *exam)
         return failed(exam, install, "the script is not in %s", folder);
 
     const struct {
-        name_list names;
+        string_list names;
         const char *fault;
     } faults[] = {{state.missing, "is missing"},
                   {state.different, "is not this version's, or cannot be read by others"},

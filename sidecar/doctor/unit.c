@@ -2,6 +2,7 @@
 
 #include "core/clock.h"
 #include "core/error.h"
+#include "core/string_list.h"
 #include "core/text.h"
 #include "core/units.h"
 
@@ -24,7 +25,7 @@ static const char properties[] =
     "BindPaths,BindReadOnlyPaths";
 
 struct unit {
-    LIST_OF(const char *) lines;
+    string_list lines;
 };
 
 /* False if the time runs out first. */

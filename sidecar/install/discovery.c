@@ -3,6 +3,7 @@
 #include "core/db.h"
 #include "core/error.h"
 #include "core/file.h"
+#include "core/string_list.h"
 #include "core/text.h"
 #include "sidecar/install/paths.h"
 
@@ -15,8 +16,6 @@
 #define CONF_NAME "worldserver.conf"
 
 enum { LARGEST_PROC_FILE = 1024 * 1024 };
-
-typedef LIST_OF(char *) string_list;
 
 struct worldserver {
     const char *conf, *working_folder;
@@ -191,7 +190,7 @@ int realm_load(struct arena *arena, const char *worldserver_conf, struct realm *
         }
     }
     LIST_ADD(arena, variables, NULL);
-    TRY(game_conf_load_with(arena, realm->worldserver_conf, variables.items, &realm->conf));
+    TRY(game_conf_load_with(arena, realm->worldserver_conf, (char *const *)variables.items, &realm->conf));
 
     struct stat file;
     const struct passwd *owner = stat(worldserver_conf, &file) == 0 ? getpwuid(file.st_uid) : NULL;

@@ -3,13 +3,14 @@
 #pragma once
 
 #include "core/ini_file.h"
+#include "core/string_list.h"
 
 struct own_conf {
     struct arena *arena;
     const char *path;
     bool exists;
-    ini_entries entries;         /* as read */
-    LIST_OF(const char *) lines; /* as they will be written; what is added joins a neighbour */
+    ini_entries entries; /* as read */
+    string_list lines;   /* as they will be written; what is added joins a neighbour */
 };
 
 /* Weakest first. A value that was given is not undone by a later run that merely finds another. */

@@ -1,13 +1,11 @@
 /* What `init` or `uninstall` is about to do, in words for the admin. None holds a password. */
 #pragma once
 
-#include "core/list.h"
-
-typedef LIST_OF(const char *) sentence_list;
+#include "core/string_list.h"
 
 struct plan {
     struct arena *arena;
-    sentence_list found, changes, warnings, next;
+    string_list found, changes, warnings, next;
 };
 
 #define PLAN_ADD(plan, part, ...) \

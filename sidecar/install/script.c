@@ -61,9 +61,9 @@ static bool clashes(struct arena *arena, const char *name)
     return false;
 }
 
-static name_list names_in(struct arena *arena, int folder)
+static string_list names_in(struct arena *arena, int folder)
 {
-    name_list names = {0};
+    string_list names = {0};
     struct dirent **entries;
     int count = scandirat(folder, ".", &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
@@ -76,7 +76,7 @@ static name_list names_in(struct arena *arena, int folder)
     return names;
 }
 
-static void find_copies(struct arena *arena, const char *folder, name_list *copies)
+static void find_copies(struct arena *arena, const char *folder, string_list *copies)
 {
     char *roots[] = {path_parent(arena, folder), NULL};
     FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, NULL);
@@ -130,7 +130,7 @@ int script_inspect(struct arena *arena, const char *folder, struct script_state 
         else
             state->same++;
     }
-    name_list names = names_in(arena, opened);
+    string_list names = names_in(arena, opened);
     FOR_EACH (name, names)
         if (is_ours(*name) && !is_in_this_version(*name))
             LIST_ADD(arena, state->stale, *name);
@@ -160,7 +160,7 @@ static int remove_ours(int folder, bool only_stale)
 {
     AUTO_ARENA struct arena arena = {0};
     int count = !only_stale && unlinkat(folder, MAIN_FILE, 0) == 0;
-    name_list names = names_in(&arena, folder);
+    string_list names = names_in(&arena, folder);
     FOR_EACH (name, names) {
         if (!is_ours(*name) || (only_stale && is_in_this_version(*name)))
             continue;
@@ -201,7 +201,7 @@ static bool put_in_place(int parent, int draft, const char *name)
     if (old < 0)
         return errno == ENOENT && renameat(parent, DRAFT, parent, name) == 0;
     bool is_shared = false;
-    name_list names = names_in(&arena, old);
+    string_list names = names_in(&arena, old);
     FOR_EACH (present, names)
         is_shared |= !is_ours(*present);
     if (!is_shared && renameat2(parent, DRAFT, parent, name, RENAME_EXCHANGE) == 0)

@@ -1,7 +1,7 @@
 /* The in-game script, which is built into the program, and its copy in the game's script folder. */
 #pragma once
 
-#include "core/list.h"
+#include "core/string_list.h"
 
 /* Under the engine's script path. install.script_dir names this subfolder. */
 #define SCRIPT_SUBFOLDER "hearsay"
@@ -9,14 +9,12 @@
 /* Our folder, from the engine's script path or from the folder itself. */
 const char *script_folder_at(struct arena *arena, const char *path);
 
-typedef LIST_OF(const char *) name_list;
-
 struct script_state {
-    size_t same;         /* how many files are as they should be */
-    name_list missing;   /* file names */
-    name_list different; /* file names; also those that not everyone can read */
-    name_list stale;     /* file names: hearsay_*.lua that this version does not have */
-    name_list copies;    /* paths elsewhere under the script path that bear one of our base names */
+    size_t same;           /* how many files are as they should be */
+    string_list missing;   /* file names */
+    string_list different; /* file names; also those that not everyone can read */
+    string_list stale;     /* file names: hearsay_*.lua that this version does not have */
+    string_list copies;    /* paths elsewhere under the script path that bear one of our base names */
 };
 
 /* Compares `folder` with this version. Its parent is taken as the engine's script path. A folder that does

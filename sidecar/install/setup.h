@@ -15,7 +15,7 @@ struct setup {
     const char *unit;            /* NULL unless the service is ours to set up */
     const char *dir_without_dbc; /* the game's DataDir, if it was passed over for that */
     const char *old_script_dir, *drop_in;
-    LIST_OF(const char *) drop_in_paths; /* those that lack it */
+    string_list drop_in_paths; /* those that lack it */
     bool must_stop_unit, must_migrate, must_create_user, must_write_conf, must_hand_over_conf,
         must_install_script;
 };

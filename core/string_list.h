@@ -1,0 +1,5 @@
+#pragma once
+
+#include "core/list.h"
+
+typedef LIST_OF(const char *) string_list;
