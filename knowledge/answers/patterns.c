@@ -4,6 +4,7 @@
 #include "core/string_list.h"
 #include "core/text.h"
 #include "knowledge/answers/spelling.h"
+#include "knowledge/english/dictionary.h"
 #include "knowledge/world/names.h"
 
 #include <assert.h>
@@ -143,12 +144,12 @@ static enum pause pause_of(char mark)
     return mark == ':' ? COLON : mark == '?' || mark == '!' || !mark ? CLOSE : COMMA;
 }
 
-static struct word word_of(const char *text)
+static struct typed_word word_of(const char *text)
 {
-    struct word word = {.text = text,
-                        .length = strlen(text),
-                        .ours = holds(vocabulary, text) ? text : NULL,
-                        .is_english = is_english(text)};
+    struct typed_word word = {.text = text,
+                              .length = strlen(text),
+                              .ours = holds(vocabulary, text) ? text : NULL,
+                              .is_english = is_in_dictionary(text)};
     FOR_EACH (respelling, respellings)
         if (text_equal(respelling->typed, text))
             word.ours = respelling->meant;
@@ -158,7 +159,7 @@ static struct word word_of(const char *text)
 struct phrase phrase_of(struct arena *arena, const char *line)
 {
     question_patterns();
-    LIST_OF(struct word) words = {0};
+    LIST_OF(struct typed_word) words = {0};
     for (size_t length;; line += length + 1) {
         length = strcspn(line, "?!.,;:");
         char *rest = plain_words(arena, arena_copy(arena, line, length));
@@ -178,13 +179,13 @@ struct phrase phrase_of(struct arena *arena, const char *line)
 const char *phrase_text(struct arena *arena, struct phrase phrase)
 {
     struct text text = {.arena = arena};
-    for (const struct word *word = phrase.from; word != phrase.to; word++)
+    for (const struct typed_word *word = phrase.from; word != phrase.to; word++)
         text_addf(&text, "%s%s", text.length ? " " : "", word->text);
     return text_string(&text);
 }
 
 /* An English word is seldom a typo, or "smells" would be "sells" and "tales" be "takes". */
-static bool is_spelling_of(const struct word *typed, const char *word)
+static bool is_spelling_of(const struct typed_word *typed, const char *word)
 {
     if (typed->ours)
         return *typed->ours == *word && text_equal(typed->ours, word);
@@ -196,7 +197,7 @@ static bool is_spelling_of(const struct word *typed, const char *word)
                                       text_within_a_typo(typed->text, typed->length, word, length)));
 }
 
-static bool set_holds(const struct set *set, const struct word *word)
+static bool set_holds(const struct set *set, const struct typed_word *word)
 {
     if (word->ours)
         return holds(set->words, word->ours);
@@ -207,7 +208,7 @@ static bool set_holds(const struct set *set, const struct word *word)
     return false;
 }
 
-static bool fits(const struct part *part, const struct word *word)
+static bool fits(const struct part *part, const struct typed_word *word)
 {
     FOR_EACH (choice, part->words)
         if (is_spelling_of(word, *choice))
@@ -218,14 +219,14 @@ static bool fits(const struct part *part, const struct word *word)
     return part->kind == ANY_WORD;
 }
 
-bool word_is_in(const char *set, const struct word *word)
+bool word_is_in(const char *set, const struct typed_word *word)
 {
     return set_holds(set_named(set), word);
 }
 
 struct attempt {
     const struct pattern *pattern;
-    const struct word *end;
+    const struct typed_word *end;
     bool may_have_ending;
     struct phrase name;
 };
@@ -233,7 +234,7 @@ struct attempt {
 static bool is_any_of(const pattern_list *list, const char *label, struct phrase phrase);
 
 /* A name is as short as the rest allows. */
-static bool matches_from(struct attempt *attempt, size_t place, const struct word *word)
+static bool matches_from(struct attempt *attempt, size_t place, const struct typed_word *word)
 {
     if (place == attempt->pattern->parts.count)
         return word == attempt->end || (attempt->may_have_ending &&

@@ -6,7 +6,7 @@
 
 enum pause { NO_PAUSE, COLON, COMMA, CLOSE }; /* the last is a ? or a !, or the end of the line */
 
-struct word {
+struct typed_word {
     const char *text;
     size_t length;
     const char *ours; /* the patterns' word that it is or stands for; then it is no typo of another */
@@ -17,7 +17,7 @@ struct word {
 
 /* A part of a line. */
 struct phrase {
-    const struct word *from, *to;
+    const struct typed_word *from, *to;
 };
 
 struct pattern {
@@ -43,4 +43,4 @@ bool pattern_matches(const struct pattern *pattern, struct phrase phrase, struct
 bool phrase_is(const char *label, struct phrase phrase);
 
 /* `set` is without its @. */
-bool word_is_in(const char *set, const struct word *word);
+bool word_is_in(const char *set, const struct typed_word *word);

@@ -31,7 +31,7 @@ enum intent intent_named(const char *name)
 static struct phrase split_off_place(struct phrase *name)
 {
     struct phrase place = {name->to, name->to};
-    for (const struct word *word = name->from + 1; word + 1 < name->to; word++) {
+    for (const struct typed_word *word = name->from + 1; word + 1 < name->to; word++) {
         if (word_is_in("in", word)) {
             place.from = word + 1;
             name->to = word;
@@ -61,7 +61,7 @@ static bool read_service(struct arena *arena, struct phrase name, struct questio
     question->intent = ASKS_SERVICE;
     question->service = services[i].service;
     question->subject = phrase_text(arena, place);
-    for (const struct word *word = name.from; word < name.to; word++)
+    for (const struct typed_word *word = name.from; word < name.to; word++)
         for (int class_id = 1; class_id <= LAST_RACE_OR_CLASS; class_id++)
             if (phrase_is(class_name(class_id), (struct phrase){word, word + 1}))
                 question->trainer_class = class_id;
@@ -75,7 +75,7 @@ static bool could_be_a_name(struct phrase clause, struct phrase name, enum inten
         return true;
     if (intent != ASKS_GIVER && intent != ASKS_TAKER && word_is_in("pronoun", name.from))
         return false;
-    for (const struct word *word = name.from; word < name.to; word++)
+    for (const struct typed_word *word = name.from; word < name.to; word++)
         if (!word_is_in("common", word) && !word_is_in("pronoun", word) && !word_is_in("filler", word))
             return true;
     return false;
@@ -83,7 +83,7 @@ static bool could_be_a_name(struct phrase clause, struct phrase name, enum inten
 
 /* A comma ends a question before a last word, such as the name of whoever is asked, or before a new
  * sentence. Otherwise it may be part of a name. */
-static const struct word *end_of_clause(const struct word *word)
+static const struct typed_word *end_of_clause(const struct typed_word *word)
 {
     while (word->pause != CLOSE &&
            !(word->pause == COMMA && (word[1].pause == CLOSE || word_is_in("pronoun", word + 1) ||
@@ -92,9 +92,9 @@ static const struct word *end_of_clause(const struct word *word)
     return word + 1;
 }
 
-static bool follows_an_opening(struct phrase line, const struct word *start)
+static bool follows_an_opening(struct phrase line, const struct typed_word *start)
 {
-    const struct word *from = start;
+    const struct typed_word *from = start;
     while (from > line.from && from[-1].pause == NO_PAUSE)
         from--;
     /* An opening can take any one word for a name, but this is how a statement begins. */
@@ -103,10 +103,10 @@ static bool follows_an_opening(struct phrase line, const struct word *start)
 }
 
 /* "I haven't heard any news" asks nothing, but "I'm not from here where is the inn" does. */
-static bool is_negated(struct phrase line, const struct word *start)
+static bool is_negated(struct phrase line, const struct typed_word *start)
 {
     enum { REACH = 3 };
-    const struct word *word = start;
+    const struct typed_word *word = start;
     while (word > line.from && start - word < REACH && word[-1].pause == NO_PAUSE)
         if (word_is_in("not", --word))
             return !word_is_in("wh", start) && !follows_an_opening(line, start);
@@ -179,7 +179,7 @@ static struct question with_links(struct question question)
 /* A question word and a word of trade or quests, but not "I know a guy who sells fish" or "what a quest". */
 static bool seeks_facts(struct phrase line)
 {
-    const struct word *asking = line.from, *sought = line.from;
+    const struct typed_word *asking = line.from, *sought = line.from;
     while (asking != line.to && !word_is_in("wh", asking))
         asking++;
     while (sought != line.to && !word_is_in("sought", sought))
@@ -193,7 +193,7 @@ static bool seeks_facts(struct phrase line)
 static struct question read_line(struct arena *arena, struct phrase line)
 {
     struct question question = {.subject = "", .subject_and_rest = "", .seeks_facts = seeks_facts(line)};
-    for (const struct word *start = line.from; start != line.to && !question.intent;) {
+    for (const struct typed_word *start = line.from; start != line.to && !question.intent;) {
         struct phrase clause = {start, MIN(end_of_clause(start), line.to)};
         start = read_clause(arena, line, clause, &question) ? clause.to : start + 1;
     }
@@ -209,7 +209,7 @@ static struct phrase words_of(struct arena *arena, const char *line)
 static struct phrase before_addressee(struct arena *arena, struct phrase line, const char *addressee)
 {
     const char *name = addressee ? plain_words(arena, addressee) : NULL;
-    for (const struct word *word = line.from; name && word != line.to; word++)
+    for (const struct typed_word *word = line.from; name && word != line.to; word++)
         if (word != line.from && text_equal(word->text, name) &&
             phrase_is("ending", (struct phrase){word + 1, line.to}))
             return (struct phrase){line.from, word};

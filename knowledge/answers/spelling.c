@@ -5,11 +5,6 @@
 
 #include <ctype.h>
 
-bool is_english(const char *word)
-{
-    return is_in_dictionary(word);
-}
-
 bool is_english_or_famous(struct arena *arena, const char *word)
 {
     return is_in_dictionary(word) ||

@@ -3,9 +3,7 @@
 
 #include "core/arena.h"
 
-bool is_english(const char *word);
-
-/* Or a name that is known outside the game, such as "peter" or "narnia". */
+/* In the dictionary, even as a name that is known outside the game, such as "peter" or "narnia". */
 bool is_english_or_famous(struct arena *arena, const char *word);
 
 /* What a finger does: one letter dropped, doubled, swapped with the next, or hit on a neighbouring key. */

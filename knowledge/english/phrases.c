@@ -18,35 +18,32 @@ struct part {
 
 typedef LIST_OF(struct part) pattern;
 
-struct section {
-    const char *name;
-    LIST_OF(char *) lines;
-};
+typedef LIST_OF(char *) line_list;
 
 static struct arena forever;
 static hash_list sets[WORD_SETS];
 static LIST_OF(pattern) patterns[PHRASE_KINDS];
 
-static struct section read_section(struct arena *arena, const char *name)
+static line_list read_section(struct arena *arena, const char *name)
 {
-    struct section section = {.name = name};
+    line_list lines = {0};
     const char *heading = arena_printf(arena, "\n[%s]\n", name);
     for (const struct embedded_file *file = embedded_files; file->path; file++) {
         const char *start = strstr(file->path, "knowledge/english/") ? strstr(file->text, heading) : NULL;
         char *rest = start ? arena_strdup(arena, start + strlen(heading)) : NULL;
         for (char *line; (line = strsep(&rest, "\n")) && *line != '[';)
             if (*line && *line != '#')
-                LIST_ADD(arena, section.lines, line);
+                LIST_ADD(arena, lines, line);
     }
-    assert(section.lines.count && "knowledge/english/ lacks a section");
-    return section;
+    assert(lines.count && "knowledge/english/ lacks a section");
+    return lines;
 }
 
 static void add_set(hash_list *hashes, const char *name)
 {
     AUTO_ARENA struct arena scratch = {0};
-    struct section section = read_section(&scratch, name);
-    FOR_EACH (line, section.lines)
+    line_list lines = read_section(&scratch, name);
+    FOR_EACH (line, lines)
         for (const char *word; (word = strsep(line, " "));)
             LIST_ADD(&forever, *hashes, hash_of_word(word));
 }
@@ -94,8 +91,8 @@ static void read_files(void)
     }
     for (size_t kind = 0; kind < PHRASE_KINDS; kind++) {
         AUTO_ARENA struct arena scratch = {0};
-        struct section section = read_section(&scratch, kind_names[kind]);
-        FOR_EACH (line, section.lines) {
+        line_list lines = read_section(&scratch, kind_names[kind]);
+        FOR_EACH (line, lines) {
             pattern parts = {0};
             for (char *part; (part = strsep(line, " "));)
                 LIST_ADD(&forever, parts, read_part(part));

@@ -15,5 +15,5 @@ void keeper_free(struct keeper **keeper);
  * minute at most. */
 const struct world *keeper_peek(struct keeper *keeper);
 
-/* The same, but waits for the first try to end. */
+/* The same, but the first call waits some seconds for the first try to end. */
 const struct world *keeper_await(struct keeper *keeper);
