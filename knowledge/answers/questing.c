@@ -1,4 +1,5 @@
 /* Where to quest, and who gives or takes a quest. */
+#include "knowledge/answers/sighting.h"
 #include "knowledge/answers/subjects.h"
 #include "knowledge/world/quests.h"
 
@@ -16,14 +17,6 @@ struct region {
     LIST_OF(struct lead) leads;
     double merit;
 };
-
-static struct sighting nearest_of(const struct inquiry *inquiry, npc_list npcs, bool to_visit)
-{
-    struct sighting best = {0};
-    FOR_EACH (npc, npcs)
-        keep_nearer(&best, sight(inquiry, *npc, to_visit));
-    return best;
-}
 
 static int by_distance(const void *left, const void *right)
 {
@@ -52,7 +45,7 @@ static bool can_hand_in(const struct inquiry *inquiry, const struct quest *quest
 {
     struct inquiry anywhere = *inquiry;
     anywhere.within = (struct area){0};
-    return nearest_of(&anywhere, quest->takers, true).npc;
+    return sight_nearest(&anywhere, quest->takers, true).npc;
 }
 
 /* Only a quest of a zone that is given in that zone, or one of the asker's class, at about the asker's level.
@@ -132,6 +125,11 @@ int advise_on_quests(const struct inquiry *inquiry, struct answer *answer)
     return 0;
 }
 
+npc_list contacts_for(const struct inquiry *inquiry, const struct quest *quest)
+{
+    return inquiry->question.intent == ASKS_TAKER ? quest->takers : quest->givers;
+}
+
 /* Many quests share a title: one for each faction, or each step of a chain. */
 static int relevance(const struct inquiry *inquiry, const struct quest *quest, const struct map *log)
 {
@@ -148,7 +146,7 @@ static void name_absent_contact(const struct inquiry *inquiry, name_index quests
     bool asks_taker = inquiry->question.intent == ASKS_TAKER;
     FOR_EACH (entry, quests) {
         const struct quest *quest = entry->thing;
-        npc_list contacts = asks_taker ? quest->takers : quest->givers;
+        npc_list contacts = contacts_for(inquiry, quest);
         if (quest->is_defunct || !contacts.count || !quest_admits(quest, &inquiry->asker))
             continue;
         const struct npc *npc = contacts.items[0];
@@ -174,11 +172,11 @@ int name_quest_contact(const struct inquiry *inquiry, name_index quests, struct 
     int best_relevance = -1;
     FOR_EACH (entry, quests) {
         const struct quest *quest = entry->thing;
-        npc_list contacts = question->intent == ASKS_TAKER ? quest->takers : quest->givers;
-        struct lead lead = {.quest = quest, .giver = nearest_of(inquiry, contacts, true)};
+        npc_list contacts = contacts_for(inquiry, quest);
+        struct lead lead = {.quest = quest, .giver = sight_nearest(inquiry, contacts, true)};
         int score = 2 * relevance(inquiry, quest, &log) + (lead.giver.npc != NULL);
         if (!lead.giver.npc)
-            lead.giver = nearest_of(inquiry, contacts, false);
+            lead.giver = sight_nearest(inquiry, contacts, false);
         if (!quest->is_defunct && lead.giver.npc &&
             (score > best_relevance || (score == best_relevance && lead.giver.effort < best.giver.effort))) {
             best = lead;

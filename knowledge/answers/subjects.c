@@ -1,6 +1,7 @@
 /* What a question's subject names, and the question back when that is unclear. */
 #include "knowledge/answers/subjects.h"
 
+#include "knowledge/answers/sighting.h"
 #include "knowledge/answers/spelling.h"
 #include "knowledge/world/quests.h"
 
@@ -88,15 +89,10 @@ static bool weigh(const struct inquiry *inquiry, enum kind_of_name kind, struct 
     if (kind == ITEM_NAME)
         return is_stocked(inquiry, thing);
     struct sighting sighting = {0};
-    if (kind == NPC_NAME) {
+    if (kind == NPC_NAME)
         sighting = sight(inquiry, thing, false);
-    } else {
-        const struct quest *quest = thing;
-        npc_list contacts = inquiry->question.intent == ASKS_TAKER ? quest->takers : quest->givers;
-        FOR_EACH (npc, contacts)
-            if (!quest->is_defunct)
-                keep_nearer(&sighting, sight(inquiry, *npc, false));
-    }
+    else if (!((const struct quest *)thing)->is_defunct)
+        sighting = sight_nearest(inquiry, contacts_for(inquiry, thing), false);
     candidate->effort = sighting.effort;
     return sighting.npc;
 }
