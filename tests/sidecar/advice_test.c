@@ -39,7 +39,6 @@ static struct sweep sweep_world(struct db *world, const char *database)
     static const struct spot spots[] = {
         {-9460, 60, 56, 0, 0}, {-450, -2650, 95, 1, 0}, {-700, 2700, 94, 530, 0}};
     run_sql_file(database, "tests/sidecar/advice_oracle.sql");
-    create_quest_logs(db);
     struct sweep sweep = {.advice = bulk_new(world, &test_arena, "INSERT INTO r2_oracle.advice VALUES ?"),
                           .log = bulk_new(world, &test_arena, "INSERT IGNORE INTO r2_oracle.log VALUES ?")};
     uint64_t seed = 1;

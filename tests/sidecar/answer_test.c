@@ -119,7 +119,6 @@ TEST(answers_follow_the_askers_side_place_and_quest_log)
 
     asker_spot.x = 2900;
     ck_assert_str_eq(names_for("where is the inn"), "Ebenezer Damp");
-    create_quest_logs(db);
     given_quest(7, 70001, true);
     given_quest(7, 70004, false);
     given_quest(8, 70005, true);

@@ -19,7 +19,6 @@ void load_world(const char *data_dir);
 /* Gives and loads the real one. NULL, having said that `what` is skipped, without WORLD_DATA. */
 struct db *load_the_real_world(const char *what);
 
-/* After create_quest_logs(db). */
 void given_quest(uint32_t guid, uint32_t quest, bool is_rewarded);
 
 /* Checks what holds of every answer: it is one line of chat, with its first row's name and its gist. */

@@ -50,7 +50,7 @@ TEST(a_band_is_its_regulars_and_not_whoever_stood_in_on_the_first_evening)
     play("ABCG ABCG ABCG - ABCD - ABCD");
     const char *members = listed("band list", "members");
     expect_in(members, "\"D\"");
-    ck_assert_ptr_null(strstr(members, "\"G\""));
+    expect_not_in(members, "\"G\"");
     ck_assert_str_eq(listed("whois G", "bands"), "[]");
     ck_assert_str_ne(listed("whois D", "bands"), "[]");
 

@@ -278,7 +278,7 @@ TEST(chat_talks_from_the_terminal_and_leaves_no_trace)
     ck_assert_int_eq(talk.status, 0);
     expect_in(talk.out, "Grub: A fine name for a dog.\nGrub: ");
     expect_in(talk.err, "Zorblax");
-    ck_assert_ptr_null(strstr(talk.out, "Zorblax"));
+    expect_not_in(talk.out, "Zorblax");
     expect_in(last_prompt(model), "\"my dog is called biscuit\" You replied: \"A fine name for a dog.\"");
     ck_assert_str_eq(listed("chat Grub --as Ann hello there", "answer,by_model"), SCRIPTED_LINE "|true");
     expect_sql(

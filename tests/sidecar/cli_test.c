@@ -56,7 +56,7 @@ TEST(help_needs_no_database_and_other_commands_say_how_to_name_one)
 {
     unsetenv("AC_CHARACTER_DATABASE_INFO");
     expect_in(shell("hearsay incident --help").out, "incident show ID");
-    ck_assert_ptr_null(strstr(shell("hearsay feed --help").out, "incident"));
+    expect_not_in(shell("hearsay feed --help").out, "incident");
     expect_in(shell("hearsay status").err, "AC_CHARACTER_DATABASE_INFO");
 }
 
@@ -66,7 +66,7 @@ TEST(a_refused_login_ends_the_daemon_and_does_not_show_the_password)
     struct outcome run = shell("hearsay run 2>&1; echo status $?; hearsay settings show");
     expect_in(run.out, "Access denied");
     expect_in(run.out, "status 1");
-    ck_assert_ptr_null(strstr(run.out, "hunter2"));
+    expect_not_in(run.out, "hunter2");
 }
 
 TEST(only_migrate_migrates_and_it_can_be_run_again)
@@ -153,10 +153,10 @@ TEST(follow_prints_each_event_once_also_one_that_commits_late)
         int id;
         const char *kind;
     } later[] = {{3, "third"}, {2, "second"}};
-    WAIT_UNTIL(strstr(process_errors_so_far(tail), "first"));
+    wait_for_log(tail, "first");
     for (size_t i = 0; i < COUNT_OF(later); i++) {
         must(db_exec(db, insert, later[i].id, later[i].kind));
-        WAIT_UNTIL(strstr(process_errors_so_far(tail), later[i].kind));
+        wait_for_log(tail, later[i].kind);
     }
     kill(tail.pid, SIGINT);
     ck_assert_str_eq(process_finish(tail).err, "1  2030-01-01 12:00:00  first  -  -  -  pending\n"

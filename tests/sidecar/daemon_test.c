@@ -21,23 +21,11 @@ static void given_pvp(int count)
         given(NOON, "death", death_json(bot("Moo"), bot("Grub"), HERE));
 }
 
-static void wait_for_log(struct process process, const char *words)
-{
-    WAIT_UNTIL(strstr(process_errors_so_far(process), words));
-}
-
 static struct process start_leader(void)
 {
     struct process sidecar = process_start("exec hearsay run");
     wait_for_log(sidecar, "leads the feed");
     return sidecar;
-}
-
-static void stop(struct process sidecar)
-{
-    kill(sidecar.pid, SIGTERM);
-    struct outcome outcome = process_finish(sidecar);
-    ck_assert_msg(outcome.status == 0, "status %d: %s", outcome.status, outcome.err);
 }
 
 /* The sidecar's next batch gets as far as marking this row, and waits there until the lock is closed. */
@@ -64,7 +52,7 @@ TEST(the_leader_publishes_the_scripts_settings_and_its_heartbeat)
     expect_sql("600000\n60", "SELECT value FROM hearsay_control"
                              " WHERE name IN ('script.near_yards', 'script.budget_window') ORDER BY name");
     ck_assert_str_eq(listed("status", "sidecar.running"), "true");
-    stop(sidecar);
+    stop_sidecar(sidecar);
 }
 
 TEST(sigterm_finishes_the_batch_and_takes_no_other)
@@ -98,7 +86,7 @@ TEST(a_standby_does_nothing_until_the_leader_is_gone)
     kill(leader.pid, SIGKILL);
     process_finish(leader);
     wait_for_sql("3", KILLS);
-    stop(standby);
+    stop_sidecar(standby);
 }
 
 TEST(a_connection_lost_in_mid_batch_loses_and_doubles_nothing)
@@ -113,7 +101,7 @@ TEST(a_connection_lost_in_mid_batch_loses_and_doubles_nothing)
     db_close(&holder);
     wait_for_sql("0", PENDING);
     expect_sql("4", KILLS);
-    stop(sidecar);
+    stop_sidecar(sidecar);
 }
 
 TEST(it_waits_out_a_database_restart)
@@ -131,10 +119,10 @@ TEST(it_waits_out_a_database_restart)
     db = open_database(TEST_DATABASE);
     given_pvp(2);
     wait_for_sql("2", KILLS);
-    stop(started_meanwhile);
+    stop_sidecar(started_meanwhile);
     given_pvp(1);
     wait_for_sql("3", KILLS);
-    stop(sidecar);
+    stop_sidecar(sidecar);
 }
 
 TEST(kills_from_outside_never_get_a_good_row_blamed)
@@ -214,7 +202,7 @@ TEST(a_failing_claim_is_a_loud_error_and_heals)
                  death_json(bot("Moo"), bot("Grub"), HERE)));
     must(db_exec(other, "RENAME TABLE elsewhere TO hearsay_events"));
     WAIT_UNTIL(text_equal(query_text(other, KILLS), "1"));
-    stop(sidecar);
+    stop_sidecar(sidecar);
     db_close(&other);
 }
 
@@ -279,7 +267,7 @@ TEST(sighup_reloads_settings_and_lines_and_keeps_the_old_ones_if_the_new_are_bad
     must(db_end(db, 0));
     wait_for_sql("Oops", "SELECT subject FROM hearsay_commands WHERE kind = 'mail'");
     expect_sql(connection, "SELECT " LEADER);
-    stop(sidecar);
+    stop_sidecar(sidecar);
 }
 
 TEST(sighup_can_move_a_sidecar_to_another_database)
@@ -291,5 +279,5 @@ TEST(sighup_can_move_a_sidecar_to_another_database)
     rewrite_and_reload(sidecar, format("realm.characters_database = \"%s\"\n", connection_to("r2_broken")));
     wait_for_sql("NULL|1", "SELECT " LEADER ", IS_USED_LOCK('r2_broken.hearsay') > 0");
     expect_sql("0", "SELECT value FROM hearsay_state WHERE name = 'feed.at_work'");
-    stop(sidecar);
+    stop_sidecar(sidecar);
 }

@@ -10,7 +10,6 @@
 #include <pwd.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define PASSWORD "s3cret-word"
@@ -117,17 +116,11 @@ static void given_a_healthy_realm(void)
     setenv("HEARSAY_CONFIG", placed("$D/hearsay.conf"), 1);
 }
 
-static bool has_ended(struct process process)
-{
-    siginfo_t ended = {0};
-    return waitid(P_PID, (id_t)process.pid, &ended, WEXITED | WNOHANG | WNOWAIT) < 0 || ended.si_pid;
-}
-
 /* Meanwhile it plays the script. tests/lua/doctor_test.lua has the real one. */
 static const char *doctor(const char *options)
 {
     struct process process = process_start(format("exec hearsay doctor %s", options));
-    for (; !has_ended(process); pause_briefly())
+    for (; !process_has_ended(process); pause_briefly())
         if (script_takes_commands)
             must(db_exec(db, "UPDATE hearsay_commands SET state = 'dropped' WHERE state = 'pending'"));
     last = process_finish(process);
@@ -644,5 +637,5 @@ TEST(people_get_a_table_and_then_the_fixes)
     expect_in(shown,
               placed("FAILED: schema\n  this database has no hearsay tables yet\n"
                      "  Fix: run `hearsay migrate --config $D/hearsay.conf`\n\n1 failed, 1 with advice"));
-    ck_assert_ptr_null(strstr(shown, "round trip"));
+    expect_not_in(shown, "round trip");
 }

@@ -2,9 +2,11 @@
 
 #include "core/control.h"
 #include "core/schema.h"
+#include "core/view.h"
 #include "knowledge/traits.h"
 #include "sidecar/feed/jobs.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -121,9 +123,7 @@ static void add_members(struct text *text, const json_t *object, const char *key
 {
     char *rest = arena_strdup(&test_arena, keys);
     for (const char *key; (key = strsep(&rest, ","));) {
-        const json_t *value = object;
-        for (char *path = arena_strdup(&test_arena, key); path;)
-            value = json_object_get(value, strsep(&path, "."));
+        const json_t *value = json_at(object, key);
         ck_assert_msg(value, "the JSON has no %s", key);
         char *encoded = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(6));
         text_addf(text, "%s%s", json_is_string(value) ? json_string_value(value) : encoded, rest ? "|" : "");
@@ -160,4 +160,11 @@ void expect_in_at(const char *text, const char *part, const char *file, int line
 void pause_briefly(void)
 {
     usleep(10 * 1000);
+}
+
+void stop_sidecar(struct process sidecar)
+{
+    kill(sidecar.pid, SIGTERM);
+    struct outcome outcome = process_finish(sidecar);
+    ck_assert_msg(outcome.status == 0, "status %d: %s", outcome.status, outcome.err);
 }

@@ -62,6 +62,7 @@ const char *members_of(const char *json_text, const char *keys);
 
 #define expect_sql(expected, ...) ck_assert_str_eq(query_text(db, __VA_ARGS__), expected)
 #define expect_in(text, part) expect_in_at(text, part, __FILE__, __LINE__)
+#define expect_not_in(text, part) ck_assert_msg(!strstr(text, part), "'%s' is in: %s", part, text)
 void expect_in_at(const char *text, const char *part, const char *file, int line);
 
 /* Polls until the condition holds. Only the test's own time limit ends it otherwise. */
@@ -69,4 +70,8 @@ void expect_in_at(const char *text, const char *part, const char *file, int line
     while (!(condition))      \
     pause_briefly()
 #define wait_for_sql(expected, ...) WAIT_UNTIL(text_equal(query_text(db, __VA_ARGS__), expected))
+#define wait_for_log(process, words) WAIT_UNTIL(strstr(process_errors_so_far(process), words))
 void pause_briefly(void);
+
+/* With SIGTERM, on which it must exit with status 0. */
+void stop_sidecar(struct process sidecar);

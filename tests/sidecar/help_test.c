@@ -40,7 +40,7 @@ TEST(the_overview_has_every_noun_once_and_stays_short)
     ck_assert_str_eq(shell("hearsay help").out, overview);
     expect_fits_a_screen(overview);
     ck_assert_int_le(strtol(shell("hearsay -h | wc -l").out, NULL, 10), 50);
-    ck_assert_ptr_null(strstr(overview, "generate"));
+    expect_not_in(overview, "generate");
 
     size_t listed_commands = 0;
     noun_list nouns = all_nouns(&test_arena);
@@ -69,8 +69,8 @@ TEST(every_command_shows_its_own_help_without_settings_or_a_database)
     const char *one = shell("hearsay city restore Stormwind --dry-run -h").out;
     ck_assert_str_eq(shell("hearsay help city restore").out, one);
     expect_in(one, "change nothing");
-    ck_assert_ptr_null(strstr(one, "city diff"));
-    ck_assert_ptr_null(strstr(one, "--force"));
+    expect_not_in(one, "city diff");
+    expect_not_in(one, "--force");
     ck_assert_str_eq(listed("help bounty", "usage"),
                      "bounty list [--all]\nbounty show CREATURE...\nbounty hunters [--limit N]");
 }

@@ -227,7 +227,7 @@ TEST(a_bad_redis_url_is_refused_without_its_password)
         struct hot *hot;
         ck_assert_msg(hot_open(urls[i], &hot) < 0, "%s was taken", urls[i]);
         expect_in(error_message(), "redis.url");
-        ck_assert_ptr_null(strstr(error_message(), "sesame"));
+        expect_not_in(error_message(), "sesame");
     }
 }
 

@@ -110,7 +110,7 @@ TEST(init_finds_the_realm_and_sets_everything_up)
     ck_assert_str_eq(members_of(result, "unit,script_dir"),
                      format("hearsay.service|%s/home/acore/server/bin/lua_scripts/hearsay", root));
     expect_in(members_of(result, "next"), "sudo systemctl enable --now hearsay\"");
-    ck_assert_ptr_null(strstr(result, "secret"));
+    expect_not_in(result, "secret");
 
     succeed("diff -r lua " SCRIPT);
     ck_assert_str_eq(succeed("stat -c %a " CONF " \"$HEARSAY_ROOT\"/etc/hearsay " SCRIPT " " SCRIPT
@@ -325,7 +325,7 @@ TEST(an_upgrade_restarts_our_own_sidecar_and_no_other)
     given_a_machine();
     hearsay("init --yes", 0);
     struct process sidecar = process_start("exec hearsay --config " CONF " run");
-    WAIT_UNTIL(strstr(process_errors_so_far(sidecar), "lead"));
+    wait_for_log(sidecar, "lead");
     must(db_exec(characters, "UPDATE hearsay_control SET value = '5' WHERE name = 'schema'"));
     expect_refusal("init --yes", "a sidecar is running");
 

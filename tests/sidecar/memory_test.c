@@ -29,8 +29,8 @@ TEST(with_no_model_a_bot_brings_up_the_deed_that_it_is_asked_about)
     given_shared_kill(NOON, 2, "Marsh Hag");
     expect_in(whisper("Grub", "remember those wolves? that wolf!"), "Old Wolf");
     expect_in(whisper("Grub", "do you remember"), "Marsh Hag");
-    ck_assert_ptr_null(strstr(whisper("Grub", "lovely weather"), "Ann "));
-    ck_assert_ptr_null(strstr(whisper("Moo", "remember the wolf"), "Wolf"));
+    expect_not_in(whisper("Grub", "lovely weather"), "Ann ");
+    expect_not_in(whisper("Moo", "remember the wolf"), "Wolf");
 }
 
 static const char *best_of(struct memory a, struct memory b, const char *words, struct vector meaning)
@@ -78,9 +78,9 @@ TEST_EACH(an_old_memory_comes_up_when_it_is_relevant, 3)
     given_old_talk();
     ck_assert_str_eq(whisper("Grub", "bees again"), SCRIPTED_LINE);
     expect_in(last_prompt(model), "my sister keeps bees");
-    ck_assert_ptr_null(strstr(last_prompt(model), "frighten"));
+    expect_not_in(last_prompt(model), "frighten");
     whisper("Grub", "idle chatter");
-    ck_assert_ptr_null(strstr(last_prompt(model), "my sister"));
+    expect_not_in(last_prompt(model), "my sister");
     expect_in(last_prompt(model), "\"bees again\" You replied: \"" SCRIPTED_LINE "\"");
 
     expect_sql(
@@ -111,7 +111,7 @@ TEST(a_prompt_holds_a_whisper_only_when_its_whisperer_is_alone_with_that_bot)
     whisper("A", "SECRET crush on the miller");
     whisper("A", "about that crush");
     expect_in(last_prompt(model), "SECRET crush");
-    ck_assert_ptr_null(strstr(last_prompt(model), "SECRET plant"));
+    expect_not_in(last_prompt(model), "SECRET plant");
 
     tell("A", "B");
     static const char *const askers[][3] = {{"Ann", "say", "A"},

@@ -73,7 +73,7 @@ TEST_EACH(a_mistake_is_named_with_file_and_line, COUNT_OF(mistakes))
 {
     ck_assert_int_lt(load(mistakes[_i].text), 0);
     expect_in(error_message(), mistakes[_i].error);
-    ck_assert_ptr_null(strstr(error_message(), "secret"));
+    expect_not_in(error_message(), "secret");
 }
 
 TEST(a_long_line_is_read_whole_or_refused)

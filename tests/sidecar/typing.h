@@ -12,5 +12,3 @@ const char *typed(const char *text);
 const char *typed_as_gm(const char *text);
 
 size_t lines_in(const char *text);
-
-#define expect_not_in(text, part) ck_assert_msg(!strstr(text, part), "'%s' is in: %s", part, text)

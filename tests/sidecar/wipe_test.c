@@ -339,7 +339,7 @@ TEST(the_main_killer_is_the_cause_and_a_fall_blames_nobody)
     given(NOON + 2, "death", death_json(bot("Moo"), bot("Moo"), HERE));
     run_at(NOON + HOUR);
     expect_in(LAST_REPORT, "Root cause: the environment");
-    ck_assert_ptr_null(strstr(LAST_REPORT, "Ogre"));
+    expect_not_in(LAST_REPORT, "Ogre");
 }
 
 TEST(a_month_of_daily_wipes_never_opens_or_ends_the_same_way)

@@ -47,6 +47,12 @@ const char *process_errors_so_far(struct process process)
     return contents(process.err_file);
 }
 
+bool process_has_ended(struct process process)
+{
+    siginfo_t ended = {0};
+    return waitid(P_PID, (id_t)process.pid, &ended, WEXITED | WNOHANG | WNOWAIT) < 0 || ended.si_pid;
+}
+
 struct outcome process_finish(struct process process)
 {
     int status;

@@ -1,19 +1,12 @@
 #include "tests/support/redis_server.h"
 
 #include <signal.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* Debian's redis-tools has the whole server without its system service: redis-check-rdb is the same
  * program, which goes by the name that it is run under. */
 #define RUN_REDIS \
     "bash -c 'exec -a redis-server \"$(type -P redis-server || type -P redis-check-rdb)\" \"$@\"' -"
-
-static bool has_ended(pid_t pid)
-{
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) < 0 || info.si_pid != 0;
-}
 
 void redis_server_start(struct redis_server *server, const char *options)
 {
@@ -30,7 +23,7 @@ void redis_server_start(struct redis_server *server, const char *options)
                              " --dir '%s' --save '' %s >&2",
                              server->socket, folder, options));
     while (!strcasestr(process_errors_so_far(server->process), "ready to accept connections")) {
-        if (has_ended(server->process.pid))
+        if (process_has_ended(server->process))
             give_up("Redis did not start: %s", process_finish(server->process).err);
         usleep(5 * 1000);
     }

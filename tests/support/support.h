@@ -45,6 +45,7 @@ struct outcome {
 
 /* The process is killed if its starter ends first. */
 struct process process_start(const char *command);
+bool process_has_ended(struct process process);
 struct outcome process_finish(struct process process);
 struct outcome shell(const char *command);
 const char *process_errors_so_far(struct process process);
@@ -73,7 +74,7 @@ void isolate_from_real_settings(void);
 #define REAL_WORLD "r2_real_world"
 struct db *real_world(const char *what);
 
-/* The game's two tables of quests taken and rewarded, unless they exist. */
+/* The game's two tables of quests taken and rewarded, for a database without tests/realm/characters.sql. */
 void create_quest_logs(struct db *characters);
 
 /* Deletes the spawns that the condition picks, and every side row that hangs on them. Returns how many. */

@@ -42,9 +42,9 @@ struct db *real_world(const char *what)
 
 void create_quest_logs(struct db *characters)
 {
-    must(db_exec(characters, "CREATE TABLE IF NOT EXISTS character_queststatus (guid INT UNSIGNED,"
+    must(db_exec(characters, "CREATE TABLE character_queststatus (guid INT UNSIGNED,"
                              " quest INT UNSIGNED, status TINYINT DEFAULT 3, PRIMARY KEY (guid, quest))"));
-    must(db_exec(characters, "CREATE TABLE IF NOT EXISTS character_queststatus_rewarded (guid INT UNSIGNED,"
+    must(db_exec(characters, "CREATE TABLE character_queststatus_rewarded (guid INT UNSIGNED,"
                              " quest INT UNSIGNED, active TINYINT DEFAULT 1, PRIMARY KEY (guid, quest))"));
 }
 
