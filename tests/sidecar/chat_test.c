@@ -102,6 +102,13 @@ TEST(after_an_outage_old_lines_are_remembered_and_not_answered)
     expect_sql("are you there", "SELECT text FROM hearsay_memories");
 }
 
+TEST(status_counts_the_lines_from_templates_when_there_is_no_model)
+{
+    whisper("Grub", "hello");
+    whisper("Grub", "where is zorblax");
+    ck_assert_str_eq(listed("status", "dialogue.lines.from_templates,dialogue.lines.by_model"), "2|0");
+}
+
 TEST(with_chat_off_nobody_answers)
 {
     set_setting("chat.enabled", "off");

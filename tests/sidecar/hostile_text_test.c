@@ -36,9 +36,10 @@ static void given_a_hostile_evening(void)
     given(at, "death", death_json(bot(EVIL), monster, HERE));
     given(at, "death", death_json(bot("C"), monster, HERE));
     given(at, EVIL, "{}");
-    given_chat(at, player("Ann"), "whisper", EVIL, "A");
-    given_chat(at, player("Ann"), "whisper", "hello", "A"); /* a line with controls gets no reply */
+    given_chat(at, "Ann", "whisper", EVIL, "A");
+    given_chat(at, "Ann", "whisper", "hello", "A"); /* a line with controls gets no reply */
     converse_at(at);
+    expect_sql("done\ndone", "SELECT state FROM hearsay_events WHERE kind = 'chat'");
     run_at(at + 10 * MINUTE);
 }
 
