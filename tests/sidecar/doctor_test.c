@@ -1,160 +1,12 @@
 /* Each test starts from a realm on which every check passes, breaks one thing, and sees that one named. */
 #include "sidecar/doctor/exam.h"
-#include "sidecar/feed/leader.h"
 #include "sidecar/install/grants.h"
-#include "sidecar/install/script.h"
-#include "tests/sidecar/fixture.h"
+#include "tests/sidecar/patient.h"
 #include "tests/support/model_server.h"
 #include "tests/support/redis_server.h"
 
-#include <pwd.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-#define PASSWORD "s3cret-word"
-#define WORLD "r2_doctor_world"
-#define LOGIN "r2_doctor_login"
-
-static const char *folder; /* also $D, for the shell */
-static struct db *leader;
-static bool script_takes_commands = true;
-static struct outcome last;
-
-static void run(const char *command)
-{
-    struct outcome outcome = shell(format("cd \"$D\" && %s", command));
-    ck_assert_msg(outcome.status == 0, "%s: %s", command, outcome.err);
-}
-
-static void put(const char *name, const char *text)
-{
-    ck_assert_int_eq(chmod(file_with(format("doctor/%s", name), text, strlen(text)), 0644), 0);
-}
-
-/* The text with the folder in place of each $D. */
-static const char *placed(const char *text)
-{
-    const char *mark = strstr(text, "$D");
-    return mark ? format("%.*s%s%s", (int)(mark - text), text, folder, placed(mark + 2)) : text;
-}
-
-static void given_databases(void)
-{
-    use_real_clock();
-    must(db_exec(db, "CREATE DATABASE IF NOT EXISTS " WORLD));
-    must(db_exec(db, "CREATE DATABASE IF NOT EXISTS " LOGIN));
-    must(db_exec(db, "CREATE TABLE IF NOT EXISTS " WORLD ".creature_template (entry INT PRIMARY KEY)"));
-    must(db_exec(db, "CREATE TABLE IF NOT EXISTS " WORLD ".creature (guid INT PRIMARY KEY)"));
-    must(db_exec(db, "CREATE TABLE IF NOT EXISTS " LOGIN ".account (username TEXT)"));
-    must(db_exec(db, "INSERT INTO hearsay_control (name, value) VALUES ('sidecar', ?)", HEARSAY_VERSION));
-    must(db_exec(
-        db,
-        "INSERT INTO hearsay_heartbeat (id, boot, version, beat_at, game_clock, humans, abilities, counters)"
-        " VALUES (1, 'b', ?, UTC_TIMESTAMP(3), UTC_TIMESTAMP(3), 1, ?, '{\"running\":1}')",
-        HEARSAY_VERSION,
-        "{\"bot_detection\":\"IsBot\",\"ordered_queue\":true,\"mail\":true,\"command_prefix\":\"#\"}"));
-    leader = open_database(TEST_DATABASE);
-    ck_assert_int_eq(leader_lock(leader, 60), 1);
-}
-
-/* With no records. */
-static void given_dbc(const char *name, uint32_t width)
-{
-    const uint32_t header[] = {htole32(0x43424457), 0, htole32(width), htole32(4 * width), 0};
-    chmod(file_with(format("doctor/data/dbc/%s.dbc", name), (const char *)header, sizeof header), 0644);
-}
-
-/* The stand-in prints the properties that it is asked for, as systemctl does. Root can read anything, so for
- * root the service's user is another. Only the bind lets that one into the scratch folder. */
-static void given_unit(void)
-{
-    put("bin/systemctl", "#!/bin/sh\n[ \"$1 $3 $4\" = 'show -- hearsay.service' ] || exit 1\n"
-                         "grep -E \"^($(echo \"${2#--property=}\" | tr , '|'))=\" \"$D/unit\"\n");
-    chmod(placed("$D/bin/systemctl"), 0755);
-    setenv("PATH", format("%s/bin:%s", folder, getenv("PATH")), 1);
-    put("unit",
-        placed(format(
-            "Type=notify\nRestartUSec=3s\nWatchdogUSec=1min 30s\nResult=success\n"
-            "ExecStart={ path=/usr/bin/hearsay ; argv[]=/usr/bin/hearsay --config $D/hearsay.conf run ; "
-            "ignore_errors=no ; start_time=[n/a] ; stop_time=[n/a] ; pid=0 ; code=(null) ; status=0/0 }\n"
-            "User=%s\nGroup=\nPrivateTmp=no\nProtectHome=no\n"
-            "BindReadOnlyPaths=/srv/a b:/srv/a b:rbind -$D:$D:rbind\nLoadState=loaded\nActiveState=active\n"
-            "SubState=running\nUnitFileState=enabled\nNeedDaemonReload=no\nStartLimitIntervalUSec=5min\n"
-            "StartLimitBurst=10\n",
-            geteuid() == 0 ? "nobody" : getpwuid(geteuid())->pw_name)));
-}
-
-static void given_a_healthy_realm(void)
-{
-    folder = format("%s/doctor", getenv("SCRATCH_DB"));
-    setenv("D", folder, 1);
-    ck_assert_int_eq(
-        shell("chmod -fR u+rwX \"$D\"; rm -rf \"$D\" && umask 022 && mkdir -p \"$D\" && cd \"$D\" &&"
-              " mkdir -p bin data/dbc etc/modules lua_scripts text/lines")
-            .status,
-        0);
-    given_databases();
-    given_dbc("AreaTable", 36);
-    given_dbc("Map", 66);
-    given_dbc("WorldMapArea", 11);
-    given_unit();
-    must(script_install(placed("$D/lua_scripts/hearsay")));
-    put("etc/worldserver.conf",
-        "[worldserver]\nCharacterDatabaseInfo = \"db;3306;acore;acore;" TEST_DATABASE "\"\n");
-    put("etc/modules/mod_ale.conf", "ALE.Enabled = true\nALE.ScriptPath = \"lua_scripts\"\n");
-    put("etc/modules/playerbots.conf",
-        "AiPlayerbot.Enabled = 1\nAiPlayerbot.CommandPrefix = \"#\"\nAiPlayerbot.RandomBotTalk = 0\n"
-        "AiPlayerbot.EnableBroadcasts = 0\nAiPlayerbot.RandomBotSuggestDungeons = 0\n"
-        "AiPlayerbot.RandomBotNonCombatStrategies = \"+group,+guild\"\nAiPlayerbot.RandomBotGroupNearby = 1\n"
-        "AiPlayerbot.RandomBotGuildNearby = 1\nAiPlayerbot.RandomBotGuildCount = 0\n");
-    put("hearsay.conf",
-        placed(format("[realm]\nworld_database = \"%s\"\nlogin_database = \"%s\"\ndata_dir = $D/data\n"
-                      "[text]\nfolder = $D/text\n[install]\nworldserver_conf = $D/etc/worldserver.conf\n"
-                      "script_dir = $D/lua_scripts/hearsay\nunit = hearsay.service\n",
-                      connection_to(WORLD), connection_to(LOGIN))));
-    setenv("HEARSAY_CONFIG", placed("$D/hearsay.conf"), 1);
-}
-
-/* Meanwhile it plays the script. tests/lua/doctor_test.lua has the real one. */
-static const char *doctor(const char *options)
-{
-    struct process process = process_start(format("exec hearsay doctor %s", options));
-    for (; !process_has_ended(process); pause_briefly())
-        if (script_takes_commands)
-            must(db_exec(db, "UPDATE hearsay_commands SET state = 'dropped' WHERE state = 'pending'"));
-    last = process_finish(process);
-    ck_assert_msg(!strstr(last.out, PASSWORD) && !strstr(last.err, PASSWORD), "%s%s", last.out, last.err);
-    return last.out;
-}
-
-/* Of the last run: "check: state" for each that has a fix. */
-static const char *troubles(void)
-{
-    struct text found = {.arena = &test_arena};
-    char *rest = arena_strdup(&test_arena, members_of(last.out, "check,state,ok,fix"));
-    bool any_failed = false;
-    for (char *line; (line = strsep(&rest, "\n"));) {
-        const char *check = strsep(&line, "|"), *state = strsep(&line, "|"), *ok = strsep(&line, "|");
-        bool has_failed = text_equal(state, "failed"), has_fix = !text_equal(line, "null");
-        ck_assert_str_eq(ok, has_failed ? "false" : "true");
-        ck_assert_int_eq(has_fix, has_failed || text_equal(state, "advice"));
-        if (has_fix)
-            text_addf(&found, "%s%s: %s", found.length ? ", " : "", check, state);
-        any_failed |= has_failed;
-    }
-    ck_assert_int_eq(last.status, any_failed);
-    return text_string(&found);
-}
-
-/* `shown` is a part of some check's "check|state|detail|fix". */
-static void expect_doctor(const char *expected_troubles, const char *shown)
-{
-    const char *all = members_of(doctor("--json"), "check,state,detail,fix");
-    ck_assert_msg(text_equal(troubles(), expected_troubles), "expected '%s', not '%s':\n%s",
-                  expected_troubles, troubles(), all);
-    ck_assert_msg(strstr(all, placed(shown)), "expected '%s' in:\n%s", placed(shown), all);
-}
 
 static struct model_server *given_model(const char *path)
 {
@@ -180,15 +32,15 @@ TEST(a_healthy_realm_passes_every_check_and_is_left_as_it_was)
     setenv("HEARSAY_REDIS_URL", redis.url, 1);
     struct model_server *model = given_model("");
     given_a_long_call(model);
-    put("model.key", PASSWORD "\n");
-    run("chmod 600 model.key && chown \"$(sed -n 's/^User=//p' unit)\" model.key");
+    put_in_realm("model.key", PASSWORD "\n");
+    run_in_realm("chmod 600 model.key && chown \"$(sed -n 's/^User=//p' unit)\" model.key");
     setenv("HEARSAY_MODEL_KEY_FILE", placed("$D/model.key"), 1);
     static const char sums[] =
         "CHECKSUM TABLE hearsay_commands, hearsay_control, hearsay_events, " WORLD ".creature";
     const char *before = query_text(db, sums);
 
     expect_doctor("", "model slots|ok");
-    ck_assert_msg(!strstr(members_of(last.out, "state"), "skipped"), "%s", last.out);
+    ck_assert_msg(!strstr(members_of(last_doctor.out, "state"), "skipped"), "%s", last_doctor.out);
     ck_assert_str_eq(query_text(db, sums), before);
     ck_assert_str_eq(redis_server_ask(&redis, "DBSIZE"), "0");
     WAIT_UNTIL(model_server_counts(model).in_flight == 0);
@@ -341,7 +193,7 @@ TEST_EACH(what_is_broken_is_named_with_its_fix, COUNT_OF(breakages))
     }
     given_a_healthy_realm();
     if (breakage->shell)
-        run(breakage->shell);
+        run_in_realm(breakage->shell);
     if (breakage->sql)
         must(db_exec_verbatim(db, breakage->sql));
     if (breakage->variable)
@@ -354,7 +206,7 @@ TEST(a_game_on_another_database_is_named)
     given_a_healthy_realm();
     unsetenv("AC_CHARACTER_DATABASE_INFO");
     setenv("HEARSAY_REALM_CHARACTERS_DATABASE", connection_to(TEST_DATABASE), 1);
-    run("sed -i s/" TEST_DATABASE "/other_chars/ etc/worldserver.conf");
+    run_in_realm("sed -i s/" TEST_DATABASE "/other_chars/ etc/worldserver.conf");
     expect_doctor("same database: advice", "the game uses other_chars");
     must(db_exec(db, "DELETE FROM hearsay_heartbeat"));
     expect_doctor("same database: failed, heartbeat: failed", "the game uses other_chars");
@@ -363,7 +215,7 @@ TEST(a_game_on_another_database_is_named)
 TEST(a_settings_file_that_hides_the_services_is_named)
 {
     given_a_healthy_realm();
-    run("mkdir etc/hearsay && touch etc/hearsay/hearsay.conf");
+    run_in_realm("mkdir etc/hearsay && touch etc/hearsay/hearsay.conf");
     expect_in(
         shell(
             "cd \"$D\" && HEARSAY_CONFIG= HEARSAY_ROOT=$D HEARSAY_REALM_CHARACTERS_DATABASE= hearsay doctor")
@@ -374,8 +226,8 @@ TEST(a_settings_file_that_hides_the_services_is_named)
 TEST(a_fix_runs_init_on_the_settings_that_were_examined)
 {
     given_a_healthy_realm();
-    run("rm etc/worldserver.conf");
-    expect_in(doctor("--config \"$D/hearsay.conf\""),
+    run_in_realm("rm etc/worldserver.conf");
+    expect_in(run_doctor("--config \"$D/hearsay.conf\""),
               placed("`hearsay init --worldserver-conf FILE --config $D/hearsay.conf`"));
 }
 
@@ -390,16 +242,16 @@ TEST(a_server_that_is_down_is_one_failure)
 {
     given_a_healthy_realm();
     setenv("AC_CHARACTER_DATABASE_INFO", placed(".;$D/no-socket;root;;r2_chars"), 1);
-    run("sed -i \"s|$SCRATCH_DB/socket|$D/no-socket|\" hearsay.conf");
+    run_in_realm("sed -i \"s|$SCRATCH_DB/socket|$D/no-socket|\" hearsay.conf");
     expect_doctor("characters database: failed", "login database|skipped|needs: characters database");
 }
 
 TEST(a_sidecar_that_is_not_running_is_named_once)
 {
     given_a_healthy_realm();
-    must(db_exec(leader, "DO RELEASE_ALL_LOCKS()"));
+    must(db_exec(lock_holder, "DO RELEASE_ALL_LOCKS()"));
     expect_doctor("sidecar: failed", "no sidecar is running");
-    run(UNIT("ActiveState=inactive"));
+    run_in_realm(UNIT("ActiveState=inactive"));
     expect_doctor("unit active: failed", "systemctl start hearsay.service");
 }
 
@@ -417,10 +269,10 @@ TEST(a_missing_table_is_named)
 {
     given_a_healthy_realm();
     must(db_exec(db, "RENAME TABLE hearsay_grudges TO mislaid"));
-    doctor("--json");
+    run_doctor("--json");
     must(db_exec(db, "RENAME TABLE mislaid TO hearsay_grudges"));
     ck_assert_str_eq(troubles(), "schema: failed");
-    expect_in(last.out, "hearsay_grudges");
+    expect_in(last_doctor.out, "hearsay_grudges");
 }
 
 TEST(statement_logging_is_named)
@@ -428,7 +280,7 @@ TEST(statement_logging_is_named)
     given_a_healthy_realm();
     const char *before = query_text(db, "SELECT @@GLOBAL.binlog_format");
     must(db_exec(db, "SET GLOBAL binlog_format = 'STATEMENT'"));
-    doctor("--json");
+    run_doctor("--json");
     must(db_exec(db, "SET GLOBAL binlog_format = ?", before));
     expect_in(troubles(), text_equal(query_text(db, "SELECT @@log_bin"), "1") ? "binlog format: failed"
                                                                               : "binlog format: advice");
@@ -451,26 +303,27 @@ TEST(a_home_that_the_sandbox_hides_needs_a_bind)
     given_a_healthy_realm();
     /* No such folder is made, so its files are missed throughout. */
     setenv("HEARSAY_REALM_DATA_DIR", "/home/no such user/data", 1);
-    run(UNIT("ProtectHome=tmpfs"));
+    run_in_realm(UNIT("ProtectHome=tmpfs"));
     /* The scratch folder may be in a home too. */
-    run("sed -i \"s|^BindReadOnlyPaths=.*|& $SCRATCH_DB/socket:$SCRATCH_DB/socket:rbind|\" unit");
+    run_in_realm("sed -i \"s|^BindReadOnlyPaths=.*|& $SCRATCH_DB/socket:$SCRATCH_DB/socket:rbind|\" unit");
     expect_doctor("dbc files: failed, unit sandbox: failed",
                   "BindReadOnlyPaths=\"/home/no such user/data/dbc\"");
-    run("sed -i 's|^BindReadOnlyPaths=|&/home/no such user/data/dbc:/home/no such user/data/dbc:rbind |' unit");
+    run_in_realm(
+        "sed -i 's|^BindReadOnlyPaths=|&/home/no such user/data/dbc:/home/no such user/data/dbc:rbind |' unit");
     expect_doctor("dbc files: failed", "unit sandbox|ok");
-    run(UNIT("ProtectHome=yes"));
+    run_in_realm(UNIT("ProtectHome=yes"));
     expect_doctor("dbc files: failed, unit sandbox: failed", "`ProtectHome=tmpfs`");
 }
 
 TEST(a_socket_that_the_sandbox_hides_is_named)
 {
     given_a_healthy_realm();
-    if (strncmp(folder, "/tmp/", strlen("/tmp/")) != 0 &&
-        strncmp(folder, "/var/tmp/", strlen("/var/tmp/")) != 0) {
+    if (strncmp(realm_folder, "/tmp/", strlen("/tmp/")) != 0 &&
+        strncmp(realm_folder, "/var/tmp/", strlen("/var/tmp/")) != 0) {
         fprintf(stderr, "skipped: %s needs TMPDIR to be /tmp or /var/tmp\n", tcase_name());
         return;
     }
-    run(UNIT("PrivateTmp=yes"));
+    run_in_realm(UNIT("PrivateTmp=yes"));
     expect_doctor("unit sandbox: failed", "connect over TCP");
 }
 
@@ -508,8 +361,9 @@ TEST(each_missing_grant_is_named_and_its_fix_works)
     for (size_t i = 0; i < COUNT_OF(revoked); i++) {
         run_statements(format("REVOKE %s FROM doctored@localhost", revoked[i][0]));
         expect_doctor(revoked[i][1], revoked[i][2]);
-        const char *fix = strstr(members_of(last.out, "fix"), "run: GRANT");
-        ck_assert_msg(fix || strstr(last.out, "--print-grants --user doctored@localhost"), "%s", last.out);
+        const char *fix = strstr(members_of(last_doctor.out, "fix"), "run: GRANT");
+        ck_assert_msg(fix || strstr(last_doctor.out, "--print-grants --user doctored@localhost"), "%s",
+                      last_doctor.out);
         run_statements(fix ? format("%.*s", (int)strcspn(fix + 5, "\n"), fix + 5) : statements);
     }
     expect_doctor("", "grants|ok");
@@ -582,16 +436,16 @@ TEST(a_key_file_is_checked_and_never_shown)
     given_a_healthy_realm();
     struct model_server *model = given_model("");
     setenv("HEARSAY_MODEL_SLOTS", "1", 1);
-    put("model.key", PASSWORD);
+    put_in_realm("model.key", PASSWORD);
     setenv("HEARSAY_MODEL_KEY_FILE", placed("$D/model.key"), 1);
     expect_doctor("settings privacy: advice", "chmod o-rwx $D/model.key");
-    run("chmod 0 model.key");
+    run_in_realm("chmod 0 model.key");
     expect_doctor(geteuid() == 0 ? "unit access: failed" : "unit access: failed, model: failed",
                   "cannot read model.key_file");
 
     /* The key itself, where its file's name should be. */
     unsetenv("HEARSAY_MODEL_KEY_FILE");
-    run("printf '[model]\\nkey_file = " PASSWORD "\\n' >>hearsay.conf");
+    run_in_realm("printf '[model]\\nkey_file = " PASSWORD "\\n' >>hearsay.conf");
     expect_doctor("model: failed", "names no file");
     model_server_stop(&model);
 }
@@ -630,9 +484,9 @@ TEST(people_get_a_table_and_then_the_fixes)
 {
     given_a_healthy_realm();
     must(db_exec(db, "DELETE FROM hearsay_control"));
-    run(BOTS("RandomBotTalk = 1"));
-    const char *shown = doctor("--config \"$D/hearsay.conf\"");
-    ck_assert_int_eq(last.status, 1);
+    run_in_realm(BOTS("RandomBotTalk = 1"));
+    const char *shown = run_doctor("--config \"$D/hearsay.conf\"");
+    ck_assert_int_eq(last_doctor.status, 1);
     expect_in(shown, "Advice: playerbots chatter\n");
     expect_in(shown,
               placed("FAILED: schema\n  this database has no hearsay tables yet\n"
