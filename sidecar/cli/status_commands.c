@@ -16,8 +16,10 @@ static void print_sidecar(struct arena *arena, const json_t *sidecar)
     const char *age = seconds_words(arena, sidecar, "silent_seconds");
     if (json_is_true(json_object_get(sidecar, "running")))
         printf("sidecar    %s, last heartbeat %s ago\n", toned(arena, TONE_GOOD, "running"), age);
-    else
+    else if (member_number(sidecar, "silent_seconds") > 0)
         printf("sidecar    %s, last heard from %s ago\n", toned(arena, TONE_BAD, "NOT RUNNING"), age);
+    else /* none has ever run */
+        printf("sidecar    %s\n", toned(arena, TONE_BAD, "NOT RUNNING"));
 }
 
 static void print_script(struct arena *arena, const json_t *status, const struct settings *settings)

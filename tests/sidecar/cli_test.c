@@ -182,7 +182,7 @@ TEST(status_shows_the_scripts_heartbeat_and_a_clock_that_is_off)
     must(db_exec(db, "INSERT INTO hearsay_heartbeat VALUES (1, 'b', '1.0', UTC_TIMESTAMP() - INTERVAL 2 HOUR,"
                      " UTC_TIMESTAMP() - INTERVAL 5 HOUR, 2, '{\"is_bot\":true}', '{\"shed_common\":7}')"));
     const char *status = shell("hearsay status").out;
-    expect_in(status, "NOT RUNNING");
+    expect_in(status, "NOT RUNNING\n");
     expect_in(status, "SILENT: 1.0, last heartbeat 2 hours ago, 2 humans online");
     expect_in(status, "shed_common 7");
     expect_in(status, "3 hours behind");
