@@ -1,6 +1,7 @@
 /* The settings of mod-ale and playerbots. Stock playerbots settings work with hearsay, so most of this is
  * advice. A key that is set nowhere is not judged: the file that sets it may be out of our sight. */
 #include "sidecar/doctor/exam.h"
+#include "sidecar/install/discovery.h"
 #include "sidecar/install/paths.h"
 
 #define RESTART ", and restart the game"
@@ -9,12 +10,12 @@ struct finding check_game_settings(struct exam *exam)
 {
     const char *path = settings_worldserver_conf(&exam->settings);
     if (game_conf_load(exam->arena, path, &exam->game) < 0)
-        return failed(
-            exam,
-            strstr(error_message(), strerror(EACCES))
-                ? fix_by_sudo(exam)
-                : "run `sudo hearsay init --worldserver-conf FILE` with the game's worldserver.conf",
-            "%s", error_message());
+        return failed(exam,
+                      strstr(error_message(), strerror(EACCES))
+                          ? fix_by_sudo(exam, "doctor")
+                          : words(exam, "%s, naming the game's worldserver.conf",
+                                  fix_by_sudo(exam, "init --worldserver-conf FILE")),
+                      "%s", error_message());
     return passed(exam, "%s",
                   *path ? path : "no worldserver.conf is configured, so only AC_ variables are read");
 }
@@ -22,17 +23,18 @@ struct finding check_game_settings(struct exam *exam)
 /* In a container, variables that are out of our sight may beat the file. A live script settles that. */
 struct finding check_same_database(struct exam *exam)
 {
-    struct game_value value = game_conf_get(exam->game, "CharacterDatabaseInfo");
+    static const char key[] = "CharacterDatabaseInfo";
     const char *ours = exam->settings.realm_characters_database.database;
     struct connection games;
-    if (!value.text || connection_parse(exam->arena, value.text, &games) < 0 || !games.database)
+    if (!game_connection(exam->arena, exam->game, key, &games))
         return skipped(exam, "the game's CharacterDatabaseInfo is not known");
     if (text_equal(games.database, ours))
         return passed(exam, "the game uses %s too", ours);
     return finding_of(exam, script_is_alive(exam) ? FINDING_ADVICE : FINDING_FAILED,
                       words(exam, "set realm.characters_database (%s) to the game's CharacterDatabaseInfo",
                             place_of(exam, SETTING_NAMED(realm, characters_database))),
-                      "the game uses %s (%s), and hearsay uses %s", games.database, value.where, ours);
+                      "the game uses %s (%s), and hearsay uses %s", games.database,
+                      game_conf_get(exam->game, key).where, ours);
 }
 
 /* Lines to set, each with where its key is now. */
@@ -49,21 +51,14 @@ static const char *fix_by_setting(struct exam *exam, const char *key, const char
     return words(exam, "%s" RESTART, text_string(&change));
 }
 
-/* Older engines call themselves Eluna. */
-static const char *ale_key(struct exam *exam, const char *name)
-{
-    const char *key = words(exam, "ALE.%s", name);
-    return game_conf_get(exam->game, key).text ? key : words(exam, "Eluna.%s", name);
-}
-
 struct finding check_ale_enabled(struct exam *exam)
 {
-    const char *key = ale_key(exam, "Enabled");
+    const char *key = engine_key(exam->arena, exam->game, "Enabled");
     struct game_value enabled = game_conf_get(exam->game, key);
     bool has_conf = *settings_worldserver_conf(&exam->settings);
     bool was_heard = json_is_object(status_member(exam, "script"));
     if (!enabled.text && has_conf && !was_heard &&
-        !game_conf_get(exam->game, ale_key(exam, "ScriptPath")).text)
+        !game_conf_get(exam->game, engine_key(exam->arena, exam->game, "ScriptPath")).text)
         return advised(exam,
                        "build the game with mod-ale, and copy modules/mod_ale.conf.dist to mod_ale.conf",
                        "the game has no settings for mod-ale, which is what runs the script");
@@ -96,7 +91,8 @@ static const char *resolved(struct exam *exam, const char *path)
 
 struct finding check_ale_script_path(struct exam *exam)
 {
-    const char *key = ale_key(exam, "ScriptPath"), *ours = exam->settings.install_script_dir;
+    const char *key = engine_key(exam->arena, exam->game, "ScriptPath"),
+               *ours = exam->settings.install_script_dir;
     struct game_value path = game_conf_get(exam->game, key);
     if (!*ours || !path.text)
         return skipped(exam, "%s",
@@ -115,7 +111,7 @@ struct finding check_ale_script_path(struct exam *exam)
     if (script_is_alive(exam))
         return passed(exam, "%s, which must lead to %s, since the script runs", path.text, ours);
     return failed(exam,
-                  words(exam, "run `sudo hearsay init` again, or %s",
+                  words(exam, "%s, or %s", fix_by_sudo(exam, "init"),
                         fix_by_setting(exam, key, words(exam, "\"%s\"", ours))),
                   "the engine looks in %s, and the script is in %s", path.text, ours);
 }

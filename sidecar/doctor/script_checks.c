@@ -3,32 +3,36 @@
 #include "core/control.h"
 #include "core/units.h"
 #include "sidecar/doctor/exam.h"
+#include "sidecar/install/paths.h"
 #include "sidecar/install/script.h"
+#include "sidecar/status.h"
 
 #include <unistd.h>
 
 #define RELOAD "type `.reload ale` as an administrator"
 
-/* It beats every 10 s. */
-#define LONGEST_SILENCE MINUTE
-
 /* For the script's mark, which waits in the game's write queue. */
 #define QUEUE_PATIENCE (3 * SECOND)
+
+static const char *fix_by_installing(struct exam *exam)
+{
+    return words(exam, "%s, then " RELOAD, fix_by_sudo(exam, "init"));
+}
 
 struct finding check_script_files(struct exam *exam)
 {
     const char *folder = exam->settings.install_script_dir;
-    const char *install = words(exam, "run %s with sudo, then " RELOAD, own_command(exam, "init"));
+    const char *install = fix_by_installing(exam);
     struct script_state state;
     if (!*folder)
         return skipped(exam, "install.script_dir is not set");
     if (script_inspect(exam->arena, folder, &state) < 0)
-        return failed(exam, fix_by_sudo(exam), "%s", error_message());
+        return failed(exam, fix_by_sudo(exam, "doctor"), "%s", error_message());
     if (state.missing.count && !state.same && !state.different.count)
         return failed(exam, install, "the script is not in %s", folder);
 
     const struct {
-        name_list names;
+        string_list names;
         const char *fault;
     } faults[] = {{state.missing, "is missing"},
                   {state.different, "is not this version's, or cannot be read by others"},
@@ -39,7 +43,7 @@ struct finding check_script_files(struct exam *exam)
 
     struct text copies = {.arena = exam->arena};
     FOR_EACH (copy, state.copies)
-        text_addf(&copies, " %s", shell_word(exam, *copy));
+        text_addf(&copies, " %s", shell_word(exam->arena, *copy));
     if (copies.length)
         return failed(
             exam, words(exam, "run `sudo rm%s`, then " RELOAD, text_string(&copies)),
@@ -57,7 +61,7 @@ static bool script_has_stopped(const struct exam *exam)
 bool script_is_alive(const struct exam *exam)
 {
     return status_member(exam, "script") && !script_has_stopped(exam) &&
-           status_number(exam, "script.silent_seconds") * SECOND <= LONGEST_SILENCE;
+           status_number(exam, "script.silent_seconds") <= SILENT_SECONDS;
 }
 
 struct finding check_heartbeat(struct exam *exam)
@@ -76,7 +80,8 @@ struct finding check_heartbeat(struct exam *exam)
         return failed(
             exam,
             words(exam, "%sstart the game, or " RELOAD "; then look for `hearsay` in the game's log",
-                  *exam->settings.install_script_dir ? "" : "install it with `sudo hearsay init`, and "),
+                  *exam->settings.install_script_dir ? ""
+                                                     : words(exam, "%s, and ", fix_by_sudo(exam, "init"))),
             "the script has never been heard from");
     if (script_has_stopped(exam))
         return failed(exam, "start the game, or " RELOAD,
@@ -96,19 +101,17 @@ struct finding check_script_version(struct exam *exam)
         return passed(exam, "%s", version);
     if (has_failed(exam, CHECK_script_files))
         return blocked_by(exam, CHECK_script_files);
-    return failed(exam, *exam->settings.install_script_dir ? RELOAD : "run `sudo hearsay init`, then " RELOAD,
+    return failed(exam, *exam->settings.install_script_dir ? RELOAD : fix_by_installing(exam),
                   "the game runs version %s, and this is " HEARSAY_VERSION, version);
 }
 
 struct finding check_clocks(struct exam *exam)
 {
-    int64_t ahead = status_number(exam, "script.clock_ahead_seconds") * SECOND;
-    if (llabs(ahead) <= MAX(exam->settings.feed_settle_time, 5 * SECOND))
+    const char *fault = clock_fault(exam->arena, &exam->settings, exam->status);
+    if (!fault)
         return passed(exam, "the game's and the database's agree");
     return failed(exam, "run `sudo timedatectl set-ntp true` on the game's machine and on the database's",
-                  "the game's clock is %s %s", duration_words(exam->arena, llabs(ahead)),
-                  ahead > 0 ? "ahead of the database's"
-                            : "behind the database's, or its writes wait that long");
+                  "%s", fault);
 }
 
 struct finding check_bot_detection(struct exam *exam)

@@ -1,7 +1,9 @@
 #include "sidecar/install/discovery.h"
 
+#include "core/db.h"
 #include "core/error.h"
 #include "core/file.h"
+#include "core/string_list.h"
 #include "core/text.h"
 #include "sidecar/install/paths.h"
 
@@ -14,8 +16,6 @@
 #define CONF_NAME "worldserver.conf"
 
 enum { LARGEST_PROC_FILE = 1024 * 1024 };
-
-typedef LIST_OF(char *) string_list;
 
 struct worldserver {
     const char *conf, *working_folder;
@@ -133,10 +133,8 @@ int realm_search(struct arena *arena, const char **worldserver_conf)
                   text_string(&list));
 }
 
-/* mod-ale was called Eluna. */
-static const char *engine_key(struct arena *arena, const struct realm *realm, const char *name)
+const char *engine_key(struct arena *arena, const struct game_conf *conf, const char *name)
 {
-    const struct game_conf *conf = realm->conf;
     bool is_ale = game_conf_get(conf, "ALE.Enabled").text || game_conf_get(conf, "ALE.ScriptPath").text;
     bool is_eluna = game_conf_get(conf, "Eluna.Enabled").text || game_conf_get(conf, "Eluna.ScriptPath").text;
     return arena_printf(arena, "%s.%s", is_eluna && !is_ale ? "Eluna" : "ALE", name);
@@ -150,7 +148,7 @@ static struct game_value setting_or(const struct realm *realm, const char *key, 
 
 static struct game_value script_setting(struct arena *arena, const struct realm *realm)
 {
-    return setting_or(realm, engine_key(arena, realm, "ScriptPath"), "lua_scripts");
+    return setting_or(realm, engine_key(arena, realm->conf, "ScriptPath"), "lua_scripts");
 }
 
 /* Normally the bin beside etc. Where the script folder already is settles it for other layouts. */
@@ -192,7 +190,7 @@ int realm_load(struct arena *arena, const char *worldserver_conf, struct realm *
         }
     }
     LIST_ADD(arena, variables, NULL);
-    TRY(game_conf_load_with(arena, realm->worldserver_conf, variables.items, &realm->conf));
+    TRY(game_conf_load_with(arena, realm->worldserver_conf, (char *const *)variables.items, &realm->conf));
 
     struct stat file;
     const struct passwd *owner = stat(worldserver_conf, &file) == 0 ? getpwuid(file.st_uid) : NULL;
@@ -224,12 +222,12 @@ struct game_value realm_script_path(struct arena *arena, const struct realm *rea
 
 const char *realm_engine_trouble(struct arena *arena, const struct realm *realm)
 {
-    const char *key = engine_key(arena, realm, "Enabled");
+    const char *key = engine_key(arena, realm->conf, "Enabled");
     if (!game_conf_is_on(realm->conf, key, true))
         return arena_printf(arena,
                             "%s is off (%s), so the game runs no Lua; set it to true and restart the game",
                             key, game_conf_get(realm->conf, key).where);
-    struct game_value path = game_conf_get(realm->conf, engine_key(arena, realm, "ScriptPath"));
+    struct game_value path = game_conf_get(realm->conf, engine_key(arena, realm->conf, "ScriptPath"));
     if (text_equal(path.text, ""))
         return arena_printf(arena,
                             "the script path is empty (%s), so the game loads no Lua; set it to lua_scripts",
@@ -242,4 +240,23 @@ const char *realm_engine_trouble(struct arena *arena, const struct realm *realm)
             arena, "%s is missing; copy it from mod_ale.conf.dist, which the game does not read", conf);
     return arena_printf(arena, "%s is missing; the game must be built with mod-ale, which runs the script",
                         conf);
+}
+
+bool game_connection(struct arena *arena, const struct game_conf *conf, const char *key,
+                     struct connection *connection)
+{
+    const char *text = game_conf_get(conf, key).text;
+    return text && connection_parse(arena, text, connection) >= 0 && connection->database;
+}
+
+struct connection strongest_connection(struct arena *arena, const struct realm *realm, const char *key,
+                                       const struct connection *ours)
+{
+    enum { PATIENCE_SECONDS = 30 };
+    struct connection games;
+    AUTO_DB struct db *db = NULL;
+    bool is_usable = game_connection(arena, realm->conf, key, &games) &&
+                     connection_has_same_database(&games, ours) &&
+                     db_open(&games, PATIENCE_SECONDS, &db) >= 0;
+    return is_usable ? games : *ours;
 }

@@ -1,6 +1,7 @@
 /* Finds a realm on this machine, and the folders that its settings name. */
 #pragma once
 
+#include "core/connection.h"
 #include "core/game_conf.h"
 
 struct realm {
@@ -21,5 +22,17 @@ MUST_CHECK int realm_load(struct arena *arena, const char *worldserver_conf, str
 struct game_value realm_data_dir(struct arena *arena, const struct realm *realm);
 struct game_value realm_script_path(struct arena *arena, const struct realm *realm);
 
+/* "ALE.Enabled" for "Enabled"; or "Eluna.Enabled", as mod-ale was called, if the game has only such keys. */
+const char *engine_key(struct arena *arena, const struct game_conf *conf, const char *name);
+
 /* Why the game may not run Lua, with the fix; or NULL. */
 const char *realm_engine_trouble(struct arena *arena, const struct realm *realm);
+
+/* What the game has under a key such as "CharacterDatabaseInfo". False if that is unset or unreadable. */
+bool game_connection(struct arena *arena, const struct game_conf *conf, const char *key,
+                     struct connection *connection);
+
+/* The game's own connection under `key` if it leads to the same database as ours and works, or else ours.
+ * A user of least privilege may neither see every table nor drop one. */
+struct connection strongest_connection(struct arena *arena, const struct realm *realm, const char *key,
+                                       const struct connection *ours);

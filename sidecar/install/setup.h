@@ -15,7 +15,7 @@ struct setup {
     const char *unit;            /* NULL unless the service is ours to set up */
     const char *dir_without_dbc; /* the game's DataDir, if it was passed over for that */
     const char *old_script_dir, *drop_in;
-    LIST_OF(const char *) drop_in_paths; /* those that lack it */
+    string_list drop_in_paths; /* those that lack it */
     bool must_stop_unit, must_migrate, must_create_user, must_write_conf, must_hand_over_conf,
         must_install_script;
 };
@@ -28,8 +28,3 @@ MUST_CHECK int setup_find(struct arena *arena, const char *conf_path, const char
 MUST_CHECK int setup_plan(struct setup *setup);
 
 MUST_CHECK int setup_apply(struct setup *setup);
-
-/* The game's own connection under `key` if it leads to the same database as ours and works, or else ours.
- * A user of least privilege may neither see every table nor drop one. */
-struct connection strongest_connection(struct arena *arena, const struct realm *realm, const char *key,
-                                       const struct connection *ours);

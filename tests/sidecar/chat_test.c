@@ -102,6 +102,13 @@ TEST(after_an_outage_old_lines_are_remembered_and_not_answered)
     expect_sql("are you there", "SELECT text FROM hearsay_memories");
 }
 
+TEST(status_counts_the_lines_from_templates_when_there_is_no_model)
+{
+    whisper("Grub", "hello");
+    whisper("Grub", "where is zorblax");
+    ck_assert_str_eq(listed("status", "dialogue.lines.from_templates,dialogue.lines.by_model"), "2|0");
+}
+
 TEST(with_chat_off_nobody_answers)
 {
     set_setting("chat.enabled", "off");
@@ -278,7 +285,7 @@ TEST(chat_talks_from_the_terminal_and_leaves_no_trace)
     ck_assert_int_eq(talk.status, 0);
     expect_in(talk.out, "Grub: A fine name for a dog.\nGrub: ");
     expect_in(talk.err, "Zorblax");
-    ck_assert_ptr_null(strstr(talk.out, "Zorblax"));
+    expect_not_in(talk.out, "Zorblax");
     expect_in(last_prompt(model), "\"my dog is called biscuit\" You replied: \"A fine name for a dog.\"");
     ck_assert_str_eq(listed("chat Grub --as Ann hello there", "answer,by_model"), SCRIPTED_LINE "|true");
     expect_sql(
