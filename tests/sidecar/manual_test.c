@@ -1,12 +1,62 @@
-/* What the manual tells people to run. */
-#include "core/file.h"
+/* The manual's links, and what it tells people to run. */
 #include "tests/sidecar/evening.h"
 #include "tests/sidecar/talk.h"
 
+#include <ctype.h>
+#include <glob.h>
+#include <unistd.h>
+
+static char *text_of(const char *path)
+{
+    return arena_strdup(&test_arena, shell(format("cat %s", path)).out);
+}
+
+/* An anchor is its heading in lower case, with hyphens for spaces and no other punctuation. */
+static bool has_anchor(const char *page, const char *wanted)
+{
+    char *rest = text_of(page);
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        struct text anchor = {.arena = &test_arena};
+        for (const char *c = line + strspn(line, "# "); *line == '#' && *c; c++)
+            if (isalnum((unsigned char)*c) || strchr(" -_", *c))
+                text_addf(&anchor, "%c", *c == ' ' ? '-' : tolower((unsigned char)*c));
+        if (text_equal(text_string(&anchor), wanted))
+            return true;
+    }
+    return false;
+}
+
+static void follow_links(const char *page)
+{
+    int folder_length = strchr(page, '/') ? (int)strlen("docs/") : 0;
+    for (const char *link = text_of(page); (link = strstr(link, "]("));) {
+        link += strlen("](");
+        char *anchor = arena_copy(&test_arena, link, strcspn(link, ")"));
+        const char *file = strsep(&anchor, "#");
+        if (strstr(file, "://"))
+            continue;
+        const char *target = *file ? format("%.*s%s", folder_length, page, file) : page;
+        ck_assert_msg(access(target, F_OK) == 0, "%s: there is no %s", page, target);
+        ck_assert_msg(!anchor || has_anchor(target, anchor), "%s: %s has no #%s", page, target, anchor);
+    }
+}
+
+TEST(the_readme_lists_every_page_and_every_link_leads_somewhere)
+{
+    const char *readme = text_of("README.md");
+    follow_links("README.md");
+    glob_t pages;
+    ck_assert_int_eq(glob("{CONTRIBUTING,docs/*}.md", GLOB_BRACE, NULL, &pages), 0);
+    for (char **page = pages.gl_pathv; *page; page++) {
+        ck_assert_msg(strstr(readme, format("](%s)", *page)), "README.md does not list %s", *page);
+        follow_links(*page);
+    }
+    globfree(&pages);
+}
+
 TEST(the_page_on_tables_names_every_table_and_its_selects_find_rows)
 {
-    char *text;
-    must(file_read_text(&test_arena, "docs/tables.md", 1 << 20, &text));
+    const char *text = text_of("docs/tables.md");
     struct rows rows;
     must(db_query(
         db, &test_arena, &rows,
