@@ -4,6 +4,8 @@
 #include "sidecar/dialogue/model/endpoint.h"
 #include "tests/sidecar/fixture.h"
 
+#include <endian.h>
+
 enum { KIB = 1024, MIB = 1024 * KIB };
 
 /* `repeat N TEXT` repeats it. `padded TEXT` follows it with empty lines, up to $n bytes. */
@@ -120,6 +122,32 @@ TEST_EACH(an_event_beyond_a_limit_is_set_aside_and_the_feed_goes_on, COUNT_OF(ev
     drain_feed();
     expect_sql("failed\ndone", "SELECT state FROM hearsay_events ORDER BY id");
     expect_in(query_text(db, "SELECT error FROM hearsay_events WHERE id = 1"), events[_i].refusal);
+}
+
+/* With one record, in which only `field` is not 0. */
+static void write_dbc(const char *name, uint32_t width, uint32_t field, float value)
+{
+    enum { HEADER = 5, WIDEST = 66 };
+    uint32_t bits,
+        words[HEADER + WIDEST + 1] = {0, htole32(1), htole32(width), htole32(4 * width), htole32(1)};
+    memcpy(words, "WDBC", sizeof *words);
+    memcpy(&bits, &value, sizeof bits);
+    words[HEADER + field] = htole32(bits);
+    file_with(format("far/dbc/%s.dbc", name), (const char *)words, 4 * (HEADER + width) + 1);
+}
+
+TEST_EACH(a_dbc_file_has_coordinates_within_a_million, 2)
+{
+    enum { ENTRANCE_X = 60 };
+    float sign = _i ? -1 : 1;
+    shell("mkdir -p \"$SCRATCH_DB/far/dbc\"");
+    setenv("AC_DATA_DIR", format("%s/far", getenv("SCRATCH_DB")), 1);
+    write_dbc("AreaTable", 36, 0, 0);
+    write_dbc("WorldMapArea", 11, 0, 0);
+    write_dbc("Map", 66, ENTRANCE_X, sign * 1000000);
+    ck_assert_str_eq(listed("status", "zones.named"), "true");
+    write_dbc("Map", 66, ENTRANCE_X, sign * 1000001);
+    expect_in(listed("status", "zones.note"), "Map.dbc is damaged: record 0 has a place outside the world");
 }
 
 /* These two are read without a command, since one that accepted the secret would go on to use it. */
