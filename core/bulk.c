@@ -20,6 +20,17 @@ struct bulk bulk_new(struct db *db, struct arena *arena, const char *statement)
     return bulk;
 }
 
+struct bulk bulk_upsert(struct db *db, struct arena *arena, const char *insert, const char *columns)
+{
+    struct sql updates = sql_new(db, arena);
+    char *rest = arena_strdup(arena, columns);
+    for (char *column; (column = strtok_r(rest, ", ", &rest));)
+        sql_add_item(&updates, "? = VALUES(?)", db_name(column), db_name(column));
+    return bulk_new(
+        db, arena,
+        arena_printf(arena, "%s ? ON DUPLICATE KEY UPDATE %s", insert, text_string(&updates.text)));
+}
+
 static void send_rows(struct bulk *bulk)
 {
     if (bulk->rows.text.length && bulk->outcome >= 0) {

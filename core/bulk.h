@@ -17,7 +17,11 @@ struct bulk {
 /* The statement's one ? stands for the rows. */
 struct bulk bulk_new(struct db *db, struct arena *arena, const char *statement);
 
-/* The same for a statement whose start was built in steps. */
+/* For `INSERT ... VALUES`, where a row that is there already takes only the new values of `columns`: "a, b".
+ */
+struct bulk bulk_upsert(struct db *db, struct arena *arena, const char *insert, const char *columns);
+
+/* For a statement whose start was built in steps. */
 struct bulk bulk_after(struct sql before);
 
 /* A failure waits for bulk_finish, and nothing more is sent after it. */

@@ -256,8 +256,8 @@ int registry_store(struct registry *registry)
     if (registry->took_census)
         TRY(state_set(registry->db, census_at_key, registry->census_at));
     id_list deleted = {0};
-    struct bulk rows =
-        bulk_new(registry->db, registry->arena, "REPLACE INTO hearsay_characters (" COLUMNS ") VALUES ?");
+    struct bulk rows = bulk_upsert(registry->db, registry->arena,
+                                   "INSERT INTO hearsay_characters (" COLUMNS ") VALUES", COLUMNS);
     FOR_EACH (item, registry->residents) {
         const struct resident *r = *item;
         if (r->deleted)

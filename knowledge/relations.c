@@ -83,14 +83,16 @@ int relations_list(struct db *db, uint64_t persona, json_t **list)
     AUTO_ARENA struct arena arena = {0};
     int has_left = registry_has_left(db, &arena, persona);
     TRY(has_left);
-    TRY(db_query_json(
-        db, list,
-        "SELECT c.name, COALESCE(mine.liking, 0) AS liking, COALESCE(theirs.liking, 0) AS their_liking," WHOLE(from_kills) "," WHOLE(
-            from_wipes) "," WHOLE(from_party) "," WHOLE(from_talk) " FROM hearsay_characters c"
-                                                                   " LEFT JOIN hearsay_relations mine ON mine.holder = ? AND mine.other = c.persona"
-                                                                   " LEFT JOIN hearsay_relations theirs ON theirs.holder = c.persona AND theirs.other = ?"
-                                                                   " WHERE NOT ? AND (mine.holder IS NOT NULL OR theirs.holder IS NOT NULL) ORDER BY 2 DESC, 3 DESC, c.name",
+    // clang-format off
+    TRY(db_query_json(db, list,
+        "SELECT c.name, COALESCE(mine.liking, 0) AS liking, COALESCE(theirs.liking, 0) AS their_liking,"
+        WHOLE(from_kills) "," WHOLE(from_wipes) "," WHOLE(from_party) "," WHOLE(from_talk)
+        " FROM hearsay_characters c"
+        " LEFT JOIN hearsay_relations mine ON mine.holder = ? AND mine.other = c.persona"
+        " LEFT JOIN hearsay_relations theirs ON theirs.holder = c.persona AND theirs.other = ?"
+        " WHERE NOT ? AND (mine.holder IS NOT NULL OR theirs.holder IS NOT NULL) ORDER BY 2 DESC, 3 DESC, c.name",
         persona, persona, has_left));
+    // clang-format on
     size_t i;
     json_t *relation;
     json_array_foreach (*list, i, relation) {

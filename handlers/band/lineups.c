@@ -170,12 +170,11 @@ static int key_by_regulars(struct batch *batch, lineup_list seen)
 static int store(struct batch *batch, lineup_list seen, int64_t snapshot, int64_t at)
 {
     const struct settings *settings = batch->settings;
-    struct bulk rows = bulk_new(
-        batch->db, batch->arena,
-        "INSERT INTO hearsay_lineups (id, name, sittings, last_snapshot, was_playing, first_seen,"
-        " last_seen, forget_at) VALUES ? ON DUPLICATE KEY UPDATE name = VALUES(name),"
-        " sittings = VALUES(sittings), last_snapshot = VALUES(last_snapshot),"
-        " was_playing = VALUES(was_playing), last_seen = VALUES(last_seen), forget_at = VALUES(forget_at)");
+    struct bulk rows =
+        bulk_upsert(batch->db, batch->arena,
+                    "INSERT INTO hearsay_lineups (id, name, sittings, last_snapshot, was_playing, first_seen,"
+                    " last_seen, forget_at) VALUES",
+                    "name, sittings, last_snapshot, was_playing, last_seen, forget_at");
     FOR_EACH (item, seen) {
         struct lineup *lineup = *item;
         if (!lineup->name && lineup->sittings >= settings->band_sittings)

@@ -245,12 +245,11 @@ static int load(struct batch *batch, void *state)
 static int store(struct batch *batch, void *state)
 {
     struct board *board = state;
-    struct bulk rows = bulk_new(
+    struct bulk rows = bulk_upsert(
         batch->db, batch->arena,
         "INSERT INTO hearsay_bounties (id, entry, creature, level, grade, place, first_killer, state, copper,"
-        " posted_at, expires_at, collected_at, collected_by, collector_guid, paid) VALUES ?"
-        " ON DUPLICATE KEY UPDATE state = VALUES(state), collected_at = VALUES(collected_at),"
-        " collected_by = VALUES(collected_by), collector_guid = VALUES(collector_guid), paid = VALUES(paid)");
+        " posted_at, expires_at, collected_at, collected_by, collector_guid, paid) VALUES",
+        "state, collected_at, collected_by, collector_guid, paid");
     FOR_EACH (item, board->bounties) {
         const struct bounty *bounty = *item;
         const struct character *collector = bounty->collector;

@@ -120,11 +120,10 @@ static int load(struct batch *batch, void *state)
 static int store(struct batch *batch, void *state)
 {
     struct grudges *known = state;
-    struct bulk rows = bulk_new(
+    struct bulk rows = bulk_upsert(
         batch->db, batch->arena,
-        "INSERT INTO hearsay_grudges (killer, victim, kills, rung, avenged, first_at, last_at, last_place) VALUES ?"
-        " ON DUPLICATE KEY UPDATE kills = VALUES(kills), rung = VALUES(rung), avenged = VALUES(avenged),"
-        " first_at = VALUES(first_at), last_at = VALUES(last_at), last_place = VALUES(last_place)");
+        "INSERT INTO hearsay_grudges (killer, victim, kills, rung, avenged, first_at, last_at, last_place) VALUES",
+        "kills, rung, avenged, first_at, last_at, last_place");
     FOR_EACH (item, known->all) {
         const struct grudge *grudge = *item;
         if (grudge->changed)

@@ -86,9 +86,9 @@ int casualties_load(struct batch *batch, struct sql condition, casualty_list *ca
 
 int casualties_store(struct batch *batch, casualty_list casualties)
 {
-    struct bulk rows = bulk_new(batch->db, batch->arena,
-                                "INSERT INTO hearsay_deaths (" COLUMNS ", recorded_at) VALUES ?"
-                                " ON DUPLICATE KEY UPDATE incident_id = VALUES(incident_id)");
+    struct bulk rows =
+        bulk_upsert(batch->db, batch->arena, "INSERT INTO hearsay_deaths (" COLUMNS ", recorded_at) VALUES",
+                    "incident_id");
     FOR_EACH (item, casualties) {
         const struct casualty *c = *item;
         if (c->changed)

@@ -79,13 +79,11 @@ static int store(struct batch *batch, void *state)
     const struct wipes *wipes = state;
     const struct scene *scene = &wipes->scene;
     id_list dissolved = {0};
-    struct bulk rows = bulk_new(
+    struct bulk rows = bulk_upsert(
         batch->db, batch->arena,
         "INSERT INTO hearsay_incidents (id, state, was_closed, opened_at, latest_at, closes_at, " PLACE_COLUMNS
-        ") VALUES ?"
-        " ON DUPLICATE KEY UPDATE state = VALUES(state), was_closed = VALUES(was_closed), opened_at = VALUES(opened_at),"
-        " latest_at = VALUES(latest_at), closes_at = VALUES(closes_at), zone = VALUES(zone), x = VALUES(x),"
-        " y = VALUES(y), z = VALUES(z), place = VALUES(place)");
+        ") VALUES",
+        "state, was_closed, opened_at, latest_at, closes_at, zone, x, y, z, place");
     FOR_EACH (item, scene->incidents) {
         const struct incident *incident = *item;
         if (incident->dissolved) {

@@ -141,9 +141,8 @@ static int direct_all(struct round *round)
         if (preoccupation_of(round, presence))
             LIST_ADD(round->batch.arena, preoccupied, persona_of(&presence->human));
 
-    struct bulk gates = bulk_new(
-        round->batch.db, round->batch.arena,
-        "INSERT INTO hearsay_gates (guid, gate) VALUES ? ON DUPLICATE KEY UPDATE gate = VALUES(gate)");
+    struct bulk gates = bulk_upsert(round->batch.db, round->batch.arena,
+                                    "INSERT INTO hearsay_gates (guid, gate) VALUES", "gate");
     /* Whoever is looked at first gets the last scene under the cap, so that goes round. */
     size_t first = (size_t)(round->batch.now / SECOND);
     for (size_t i = 0; i < round->presences.count; i++) {

@@ -56,8 +56,9 @@ static uint64_t digest_of_mechanics(struct db *db)
     uint64_t digest = 0;
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         int64_t sum;
-        must(db_query_int(db, &sum,
-                          format("SELECT SUM(CRC32(CONCAT_WS('|', %s))) FROM %s", tables[i].columns, tables[i].rows)));
+        must(db_query_int(
+            db, &sum,
+            format("SELECT SUM(CRC32(CONCAT_WS('|', %s))) FROM %s", tables[i].columns, tables[i].rows)));
         digest = 31 * digest + (uint64_t)sum;
     }
     return digest;
