@@ -1,9 +1,9 @@
 /* What kills and wipes do to relationships, and how feelings fade. Gossip and parties move them too. */
 #include "core/state.h"
 #include "handlers/handler.h"
-#include "knowledge/peoples.h"
 #include "knowledge/registry.h"
 #include "knowledge/relations.h"
+#include "knowledge/world/peoples.h"
 
 #include <math.h>
 

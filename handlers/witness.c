@@ -1,6 +1,6 @@
 /* The events that are facts as they stand: notable kills, PvP deaths, and whispers to a bot. */
 #include "handlers/handler.h"
-#include "knowledge/conversation.h"
+#include "knowledge/answers/conversation.h"
 
 static void fold(struct batch *batch, void *state, const struct event *event)
 {

@@ -1,7 +1,7 @@
 #include "knowledge/identity.h"
 
 #include "knowledge/lines.h"
-#include "knowledge/peoples.h"
+#include "knowledge/world/peoples.h"
 
 #include <xxhash.h>
 

@@ -7,6 +7,10 @@ files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 echo "lint: clang-format"
 files '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror
 
+echo "lint: includes run one way between folders"
+files '*.c' '*.h' ':!tests' | xargs -0 grep -H '^#include ".*/' | grep -v '\.pb-c\.h"' |
+    sed -E 's|^(.*)/[^/]*:#include "(.*)/.*|\1 \2|' | sort -u | tsort >/dev/null
+
 echo "lint: luacheck"
 files '*.lua' | xargs -0 luacheck --quiet
 

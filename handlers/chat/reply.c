@@ -2,10 +2,10 @@
 
 #include "core/random.h"
 #include "knowledge/characters.h"
-#include "knowledge/peoples.h"
 #include "knowledge/recall.h"
 #include "knowledge/small_talk.h"
 #include "knowledge/voice.h"
+#include "knowledge/world/peoples.h"
 
 /* Time for the template to reach the game if the model takes until the deadline. */
 #define LAST_CALL (2 * SECOND)

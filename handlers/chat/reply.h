@@ -2,7 +2,7 @@
 #pragma once
 
 #include "handlers/handler.h"
-#include "knowledge/conversation.h"
+#include "knowledge/answers/conversation.h"
 #include "knowledge/memory.h"
 
 /* What a chat event asks of the bot of that name, which may be NULL. Runs no SQL. */

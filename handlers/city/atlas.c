@@ -1,7 +1,7 @@
 #include "handlers/city/atlas.h"
 
 #include "handlers/city/shelf.h"
-#include "knowledge/capitals.h"
+#include "knowledge/world/capitals.h"
 
 static const struct city *with_key(struct arena *arena, city_list cities, const char *key)
 {

@@ -7,8 +7,8 @@
 #include "knowledge/characters.h"
 #include "knowledge/discretion.h"
 #include "knowledge/identity.h"
-#include "knowledge/peoples.h"
 #include "knowledge/relations.h"
+#include "knowledge/world/peoples.h"
 
 enum { LISTED = 5, RUMORS_CONSIDERED = 25 };
 

@@ -3,8 +3,8 @@
 #include "core/random.h"
 #include "handlers/rumor/talk.h"
 #include "knowledge/crowd.h"
-#include "knowledge/peoples.h"
 #include "knowledge/registry.h"
+#include "knowledge/world/peoples.h"
 
 enum circle_kind { PARTY, GUILD, ZONE, CIRCLE_KINDS };
 

@@ -1,6 +1,6 @@
 #include "handlers/rumor/talk.h"
 
-#include "knowledge/peoples.h"
+#include "knowledge/world/peoples.h"
 
 #include <math.h>
 

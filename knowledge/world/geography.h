@@ -4,7 +4,7 @@
 #include "core/city_box.h"
 #include "core/db.h"
 #include "core/map.h"
-#include "knowledge/capitals.h"
+#include "knowledge/world/capitals.h"
 #include "knowledge/world/names.h"
 
 struct spot {

@@ -1,11 +1,11 @@
 #include "core/control.h"
 #include "handlers/roster.h"
 #include "knowledge/characters.h"
-#include "knowledge/peoples.h"
 #include "knowledge/registry.h"
 #include "knowledge/relations.h"
-#include "sidecar/cast.h"
+#include "knowledge/world/peoples.h"
 #include "sidecar/cli/output.h"
+#include "sidecar/reports/cast.h"
 
 #include <inttypes.h>
 #include <stdio.h>

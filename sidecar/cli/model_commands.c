@@ -20,7 +20,7 @@ static json_t *rounded(double value)
     return json_real(round(value * 100) / 100);
 }
 
-static int64_t slots_for(const struct trial trials[MOST_AT_ONCE])
+static int64_t slots_for(const struct trial_result trials[MOST_AT_ONCE])
 {
     size_t best = 0;
     for (size_t i = 1; i < MOST_AT_ONCE; i++)
@@ -29,14 +29,14 @@ static int64_t slots_for(const struct trial trials[MOST_AT_ONCE])
     return (int64_t)best + 1;
 }
 
-static json_t *summary_of(const struct invocation *call, const struct trial trials[MOST_AT_ONCE],
+static json_t *summary_of(const struct invocation *call, const struct trial_result trials[MOST_AT_ONCE],
                           int64_t load_time)
 {
     json_t *levels = json_array();
     int64_t lines = 0, rejected = 0, slots = slots_for(trials);
     const char *objection = NULL;
     for (int i = 0; i < MOST_AT_ONCE; i++) {
-        const struct trial *trial = &trials[i];
+        const struct trial_result *trial = &trials[i];
         json_array_append_new(levels, json_pack("{s:i, s:I, s:o, s:o, s:I}", "at_once", i + 1, "lines",
                                                 (json_int_t)trial->lines, "lines_a_second",
                                                 rounded(trial->lines_a_second), "median_seconds",
@@ -87,7 +87,7 @@ static int bench(struct invocation *call)
     if (!*call->settings.model_url)
         return errorf(-ENOENT, "no model is configured; set model.url and model.name");
 
-    struct trial trials[MOST_AT_ONCE];
+    struct trial_result trials[MOST_AT_ONCE];
     TRY(trial_warm_up(&call->settings, &load_time));
     for (int i = 0; i < MOST_AT_ONCE; i++) {
         if (isatty(STDERR_FILENO))

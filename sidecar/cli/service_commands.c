@@ -1,8 +1,8 @@
 #include "core/schema.h"
 #include "sidecar/cli/output.h"
+#include "sidecar/daemon/run.h"
 #include "sidecar/install/grants.h"
 #include "sidecar/install/migrate.h"
-#include "sidecar/run.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "core/clock.h"
 #include "core/units.h"
 #include "sidecar/cli/output.h"
-#include "sidecar/status.h"
+#include "sidecar/reports/status.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #include "core/control.h"
 #include "core/heap.h"
 #include "core/random.h"
-#include "knowledge/conversation.h"
+#include "knowledge/answers/conversation.h"
 #include "sidecar/dialogue/cooldowns.h"
 
 #include <stdio.h>

@@ -4,8 +4,8 @@
 #include "core/heap.h"
 #include "sidecar/dialogue/desk.h"
 #include "sidecar/dialogue/director.h"
-#include "sidecar/service.h"
-#include "sidecar/trouble.h"
+#include "sidecar/process/service.h"
+#include "sidecar/process/trouble.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 #include "sidecar/dialogue/director.h"
 
 #include "core/bulk.h"
-#include "knowledge/peoples.h"
+#include "knowledge/world/peoples.h"
 #include "sidecar/dialogue/scenes.h"
 
 struct round {

@@ -2,7 +2,7 @@
 
 #include "core/embedded.h"
 #include "knowledge/lines.h"
-#include "knowledge/peoples.h"
+#include "knowledge/world/peoples.h"
 
 /* English has about four. This leaves room for names, and for other languages. */
 enum { BYTES_A_TOKEN = 2 };

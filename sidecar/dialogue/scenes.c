@@ -4,7 +4,7 @@
 #include "core/state.h"
 #include "handlers/grudge/ladder.h"
 #include "handlers/rumor/talk.h"
-#include "knowledge/conversation.h"
+#include "knowledge/answers/conversation.h"
 #include "sidecar/dialogue/topics.h"
 
 enum { LARGEST_CAST = 3 };

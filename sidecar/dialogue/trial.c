@@ -2,7 +2,7 @@
 
 #include "core/embedded.h"
 #include "sidecar/dialogue/judgement.h"
-#include "sidecar/dialogue/rig.h"
+#include "sidecar/dialogue/model/rig.h"
 
 /* A large model on a slow disk takes minutes to load. */
 #define LOAD_PATIENCE (10 * MINUTE)
@@ -66,7 +66,7 @@ static int by_time_taken(const void *left, const void *right)
 }
 
 static int tally(struct arena *arena, const struct settings *settings, struct call *calls,
-                 struct trial *trial)
+                 struct trial_result *trial)
 {
     const struct lexicon *lexicon = lexicon_new(arena, NULL);
     for (struct call *call = calls; call < calls + trial->lines; call++) {
@@ -83,7 +83,7 @@ static int tally(struct arena *arena, const struct settings *settings, struct ca
 }
 
 int trial_run(struct arena *arena, const struct settings *settings, int64_t at_once, int64_t lines,
-              struct trial *trial)
+              struct trial_result *trial)
 {
     AUTO_RIG struct rig rig;
     TRY(rig_open(arena, settings, at_once, &rig));
@@ -96,6 +96,6 @@ int trial_run(struct arena *arena, const struct settings *settings, int64_t at_o
         while (rig.submitted < lines && rig.submitted - rig.ended < at_once)
             rig_submit(&rig, &calls[rig.submitted].errand, LOAD_PATIENCE);
     int64_t took = MAX(clock_monotonic() - started_at, 1);
-    *trial = (struct trial){.lines = lines, .lines_a_second = (double)(lines * SECOND) / (double)took};
+    *trial = (struct trial_result){.lines = lines, .lines_a_second = (double)(lines * SECOND) / (double)took};
     return tally(arena, settings, calls, trial);
 }

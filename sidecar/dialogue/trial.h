@@ -3,7 +3,7 @@
 
 #include "core/settings.h"
 
-struct trial {
+struct trial_result {
     int64_t lines, rejected; /* a reply that cannot be used counts as rejected */
     double lines_a_second, median_seconds;
     const char *last_objection; /* or NULL */
@@ -14,4 +14,4 @@ MUST_CHECK int trial_warm_up(const struct settings *settings, int64_t *milliseco
 
 /* Keeps `at_once` calls going until `lines` have ended. A call that fails ends it with an error. */
 MUST_CHECK int trial_run(struct arena *arena, const struct settings *settings, int64_t at_once, int64_t lines,
-                         struct trial *trial);
+                         struct trial_result *trial);

@@ -2,7 +2,7 @@
 #include "core/clock.h"
 #include "core/units.h"
 #include "sidecar/doctor/exam.h"
-#include "sidecar/status.h"
+#include "sidecar/reports/status.h"
 
 /* An event waits well under a second. */
 #define LONGEST_LAG MINUTE

@@ -1,7 +1,7 @@
 /* The model, called as the sidecar calls it, and the Redis that shares its slots. */
 #include "core/clock.h"
 #include "sidecar/dialogue/model/endpoint.h"
-#include "sidecar/dialogue/rig.h"
+#include "sidecar/dialogue/model/rig.h"
 #include "sidecar/doctor/exam.h"
 
 #include <unistd.h>

@@ -5,7 +5,7 @@
 #include "sidecar/doctor/exam.h"
 #include "sidecar/install/paths.h"
 #include "sidecar/install/script.h"
-#include "sidecar/status.h"
+#include "sidecar/reports/status.h"
 
 #include <unistd.h>
 

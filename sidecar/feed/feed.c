@@ -2,7 +2,7 @@
 
 #include "core/control.h"
 #include "core/log.h"
-#include "knowledge/conversation.h"
+#include "knowledge/answers/conversation.h"
 #include "sidecar/feed/claim.h"
 #include "sidecar/feed/rehearsal.h"
 

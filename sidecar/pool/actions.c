@@ -1,7 +1,7 @@
 #include "sidecar/pool/actions.h"
 
 #include "core/control.h"
-#include "sidecar/pool/plan.h"
+#include "sidecar/pool/common/plan.h"
 #include "sidecar/pool/store/store.h"
 #include "sidecar/pool/views.h"
 #include "sidecar/pool/worker/decide.h"

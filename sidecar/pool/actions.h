@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/db.h"
-#include "sidecar/pool/protocol.h"
+#include "sidecar/pool/common/protocol.h"
 
 MUST_CHECK int pool_queue_match(struct db *db, const char *name, const pb_plan *plan, uint64_t seed,
                                 int64_t *match);

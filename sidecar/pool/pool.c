@@ -7,7 +7,7 @@
 #include "sidecar/pool/store/store.h"
 #include "sidecar/pool/wire/hub.h"
 #include "sidecar/pool/worker/launcher.h"
-#include "sidecar/trouble.h"
+#include "sidecar/process/trouble.h"
 
 #include <inttypes.h>
 #include <poll.h>

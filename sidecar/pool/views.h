@@ -3,7 +3,7 @@
 
 #include "core/db.h"
 #include "core/view.h"
-#include "sidecar/pool/records.h"
+#include "sidecar/pool/common/records.h"
 
 /* Whether a coordinator has committed lately. */
 MUST_CHECK int pool_is_running(struct db *db, bool *is_running);

@@ -9,9 +9,9 @@
 #include "handlers/wipe/views.h"
 #include "knowledge/characters.h"
 #include "knowledge/relations.h"
-#include "sidecar/cast.h"
 #include "sidecar/dialogue/views.h"
 #include "sidecar/pool/views.h"
+#include "sidecar/reports/cast.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #include "core/file.h"
 #include "sidecar/feed/leader.h"
 #include "sidecar/pool/views.h"
-#include "sidecar/status.h"
+#include "sidecar/reports/status.h"
 
 #include <microhttpd.h>
 #include <time.h>

@@ -3,7 +3,7 @@
 #include "core/clock.h"
 #include "core/log.h"
 #include "core/schema.h"
-#include "sidecar/status.h"
+#include "sidecar/reports/status.h"
 
 enum { PATIENCE_SECONDS = 3, LONGEST_STATEMENT_SECONDS = 2, MOST_UNTALLIED = 20000 };
 

@@ -9,8 +9,8 @@ import urllib.request
 
 from bad_model import BadModel
 
-PAGES = ["", "metrics", "healthz", "api/status", "api/feed/list", "api/bounty/list", "api/grudge/list",
-         "api/wipe/list", "api/rumor/list"]
+PAGES = ["", "metrics", "healthz", "api/status", "api/feed/list", "api/bounty/list", "api/grudge/ladder",
+         "api/incident/list", "api/rumor/list"]
 
 
 def free_address() -> str:

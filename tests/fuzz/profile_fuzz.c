@@ -1,5 +1,5 @@
 /* A profile, read and then cast from a few bots. */
-#include "sidecar/pool/plan.h"
+#include "sidecar/pool/common/plan.h"
 #include "sidecar/pool/profile/casting.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,6 +1,6 @@
 /* `hearsay run` as a real process, with real signals and a database that really goes away. */
 #include "core/schema.h"
-#include "sidecar/run.h"
+#include "sidecar/daemon/run.h"
 #include "tests/sidecar/fixture.h"
 
 #include <fcntl.h>

@@ -1,4 +1,5 @@
 #include "core/control.h"
+#include "sidecar/feed/catch_up.h"
 #include "sidecar/feed/claim.h"
 #include "tests/sidecar/evening.h"
 
@@ -45,6 +46,23 @@ TEST(catching_up_pays_the_mail_and_says_nothing_stale)
     handle_evening(1, "500", NOON + 2 * DAY);
     expect_sql(on_time, mail);
     expect_sql("mail", "SELECT DISTINCT kind FROM hearsay_commands");
+}
+
+TEST(a_catch_up_rate_makes_batches_small_and_rests_for_what_is_left_of_their_time)
+{
+    for (int i = 0; i < 6; i++)
+        given(NOON, "death", PVP);
+    set_setting("feed.catch_up_rate", "20");
+    int64_t rest, began = clock_monotonic();
+    ck_assert_int_eq(catch_up_step(&feed, &rest), 1);
+    ck_assert_int_ge(clock_monotonic() - began + rest, 100);
+    ck_assert_int_le(rest, 100);
+    expect_sql("done,done,pending,pending,pending,pending", STATES);
+
+    set_setting("feed.catch_up_rate", "0");
+    ck_assert_int_eq(catch_up_step(&feed, &rest), 1);
+    ck_assert_int_eq(rest, 0);
+    expect_sql("6", KILLS);
 }
 
 TEST(setting_handled_rows_back_to_pending_changes_nothing)

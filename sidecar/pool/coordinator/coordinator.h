@@ -5,7 +5,7 @@
 
 #include "core/ids.h"
 #include "core/settings.h"
-#include "sidecar/pool/records.h"
+#include "sidecar/pool/common/records.h"
 
 #include <jansson.h>
 

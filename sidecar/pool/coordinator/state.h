@@ -3,8 +3,8 @@
 
 #include "core/clock.h"
 #include "core/heap.h"
+#include "sidecar/pool/common/plan.h"
 #include "sidecar/pool/coordinator/coordinator.h"
-#include "sidecar/pool/plan.h"
 
 #include <uthash.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/db.h"
-#include "sidecar/pool/protocol.h"
+#include "sidecar/pool/common/protocol.h"
 
 struct bot {
     uint32_t guid, class_id, level, map;

@@ -3,7 +3,7 @@
 
 #include "core/db.h"
 #include "core/map.h"
-#include "sidecar/pool/protocol.h"
+#include "sidecar/pool/common/protocol.h"
 
 /* What is worked out once for all bounties. */
 struct survey {

@@ -3,7 +3,7 @@
 
 #include "core/db.h"
 #include "core/settings.h"
-#include "sidecar/pool/protocol.h"
+#include "sidecar/pool/common/protocol.h"
 
 /* `profile` is a shipped profile's name, or a file. `name` is what to call the match. */
 MUST_CHECK int plan_from_profile(struct db *db, struct arena *arena, const struct settings *settings,

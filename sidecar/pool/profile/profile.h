@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/list.h"
-#include "knowledge/peoples.h"
-#include "sidecar/pool/protocol.h"
+#include "knowledge/world/peoples.h"
+#include "sidecar/pool/common/protocol.h"
 
 enum {
     LARGEST_PROFILE = 256 * 1024,

@@ -1,7 +1,7 @@
 /* The script's fencing rule, run by the Lua that is linked in. */
 #pragma once
 
-#include "sidecar/pool/records.h"
+#include "sidecar/pool/common/records.h"
 
 struct lua_State;
 

@@ -1,7 +1,7 @@
 /* What is in a frame, read as something that a stranger wrote. */
 #pragma once
 
-#include "sidecar/pool/protocol.h"
+#include "sidecar/pool/common/protocol.h"
 
 enum { LONGEST_REMARK = 255 };
 

@@ -1,7 +1,7 @@
 /* Cutting a stream of bytes into frames, and queueing frames to be sent. No socket is touched here. */
 #pragma once
 
-#include "sidecar/pool/protocol.h"
+#include "sidecar/pool/common/protocol.h"
 
 enum { FRAME_HEADER = 4, LARGEST_FRAME = 1 << 20, LARGEST_BACKLOG = 4 * LARGEST_FRAME };
 

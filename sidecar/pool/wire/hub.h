@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/settings.h"
-#include "sidecar/pool/protocol.h"
+#include "sidecar/pool/common/protocol.h"
 
 struct hub;
 

@@ -1,7 +1,7 @@
 /* A worker's side of the protocol, with no socket and no clock, so that `pool simulate` runs it too. */
 #pragma once
 
-#include "sidecar/pool/protocol.h"
+#include "sidecar/pool/common/protocol.h"
 
 struct worker {
     /* Set by the caller; the rest starts zeroed. */

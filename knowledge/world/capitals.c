@@ -1,4 +1,4 @@
-#include "knowledge/capitals.h"
+#include "knowledge/world/capitals.h"
 
 /* The boxes are estimated from where each city's NPCs stand. A height keeps out what lies above or below. */
 const struct capital capitals[CAPITAL_COUNT + 1] = {

@@ -1,4 +1,4 @@
-#include "sidecar/trouble.h"
+#include "sidecar/process/trouble.h"
 
 #include "core/clock.h"
 #include "core/error.h"

@@ -1,4 +1,4 @@
-#include "knowledge/peoples.h"
+#include "knowledge/world/peoples.h"
 
 #include "core/error.h"
 #include "core/event.h"

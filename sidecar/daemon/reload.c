@@ -1,4 +1,4 @@
-#include "sidecar/reload.h"
+#include "sidecar/daemon/reload.h"
 
 #include "core/schema.h"
 #include "core/settings_load.h"

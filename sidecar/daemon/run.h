@@ -1,8 +1,8 @@
 /* `hearsay run`: connect, become the leader, and keep the feed and the jobs going. */
 #pragma once
 
+#include "sidecar/daemon/reload.h"
 #include "sidecar/feed/feed.h"
-#include "sidecar/reload.h"
 
 /* Until asked to stop. It waits out a database that is away, and stands by while another sidecar leads.
  * Only what waiting cannot mend is returned: a refused login at the start, or the wrong schema. */

@@ -1,4 +1,4 @@
-#include "sidecar/pool/records.h"
+#include "sidecar/pool/common/records.h"
 
 #include "core/text.h"
 

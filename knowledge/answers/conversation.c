@@ -1,4 +1,4 @@
-#include "knowledge/conversation.h"
+#include "knowledge/answers/conversation.h"
 
 #include "core/bulk.h"
 #include "knowledge/answers/orders.h"

@@ -1,4 +1,4 @@
-#include "sidecar/pool/plan.h"
+#include "sidecar/pool/common/plan.h"
 
 bool plan_is_sound(const pb_plan *plan)
 {

@@ -1,4 +1,4 @@
-#include "sidecar/pool/lifecycle.h"
+#include "sidecar/pool/common/lifecycle.h"
 
 #include "core/text.h"
 

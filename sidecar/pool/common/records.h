@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/list.h"
-#include "sidecar/pool/lifecycle.h"
-#include "sidecar/pool/protocol.h"
+#include "sidecar/pool/common/lifecycle.h"
+#include "sidecar/pool/common/protocol.h"
 
 enum { LONGEST_SERVER = 48, LONGEST_REASON = 255 };
 

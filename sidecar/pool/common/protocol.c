@@ -1,4 +1,4 @@
-#include "sidecar/pool/protocol.h"
+#include "sidecar/pool/common/protocol.h"
 
 #include "core/text.h"
 

@@ -1,4 +1,4 @@
-#include "sidecar/status.h"
+#include "sidecar/reports/status.h"
 
 #include "core/clock.h"
 #include "core/hot.h"

@@ -1,4 +1,4 @@
-#include "sidecar/service.h"
+#include "sidecar/process/service.h"
 
 #include "core/clock.h"
 

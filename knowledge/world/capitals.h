@@ -1,7 +1,7 @@
 /* The game's great cities. */
 #pragma once
 
-#include "knowledge/peoples.h"
+#include "knowledge/world/peoples.h"
 
 struct capital {
     const char *name;

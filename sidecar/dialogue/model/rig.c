@@ -1,4 +1,4 @@
-#include "sidecar/dialogue/rig.h"
+#include "sidecar/dialogue/model/rig.h"
 
 #include "core/clock.h"
 #include "core/error.h"

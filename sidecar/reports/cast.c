@@ -1,4 +1,4 @@
-#include "sidecar/cast.h"
+#include "sidecar/reports/cast.h"
 
 #include "handlers/band/views.h"
 #include "knowledge/characters.h"

@@ -1,7 +1,7 @@
 /* Reading a plan. */
 #pragma once
 
-#include "sidecar/pool/protocol.h"
+#include "sidecar/pool/common/protocol.h"
 
 /* Whether it has every part that the coordinator counts on. NULL has not. */
 bool plan_is_sound(const pb_plan *plan);

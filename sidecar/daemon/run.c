@@ -1,4 +1,4 @@
-#include "sidecar/run.h"
+#include "sidecar/daemon/run.h"
 
 #include "core/control.h"
 #include "core/log.h"
@@ -9,8 +9,8 @@
 #include "sidecar/feed/jobs.h"
 #include "sidecar/feed/leader.h"
 #include "sidecar/pool/pool.h"
-#include "sidecar/service.h"
-#include "sidecar/trouble.h"
+#include "sidecar/process/service.h"
+#include "sidecar/process/trouble.h"
 #include "sidecar/web/web.h"
 
 enum { PATIENCE_SECONDS = 20, ONCE_LOCK_SECONDS = 5, ONCE_RETRIES = 5 };
