@@ -14,6 +14,7 @@ static const struct {
 } states[] = {
     {"idle", "", 0},
     {"catching up at full speed", "", BACKLOG},
+    {"feed.batch_size = 5000", "HEARSAY_FEED_BATCH_SIZE=5000", BACKLOG},
     {"feed.catch_up_rate = 1000", "HEARSAY_FEED_CATCH_UP_RATE=1000", USUAL_BACKLOG},
     {"feed.catch_up_rate = 200", "HEARSAY_FEED_CATCH_UP_RATE=200", USUAL_BACKLOG},
 };

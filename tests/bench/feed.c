@@ -11,7 +11,7 @@
 
 enum { IDLE_SECONDS = 30 };
 
-enum contender { FLOOR, USUAL_WAY, THREE_MECHANICS, EVERY_HANDLER, CONTENDERS };
+enum contender { FLOOR, USUAL_WAY, THREE_MECHANICS, EVERY_HANDLER, IN_LARGE_BATCHES, CONTENDERS };
 
 static const struct {
     const char *name, *command;
@@ -20,6 +20,7 @@ static const struct {
     [USUAL_WAY] = {"the usual way", "/usr/bin/python3 tests/bench/usual_way.py " DRAIN_DATABASE},
     [THREE_MECHANICS] = {"bounty, grudge and wipe", WITH_THREE_MECHANICS},
     [EVERY_HANDLER] = {"every handler", WITH_EVERY_HANDLER},
+    [IN_LARGE_BATCHES] = {"the three, 5,000 a batch", "HEARSAY_FEED_BATCH_SIZE=5000 " WITH_THREE_MECHANICS},
 };
 
 /* The feed's own claim and mark, with nothing between them: not even the payloads are parsed. */
