@@ -36,9 +36,11 @@ struct finding check_backlog(struct exam *exam)
     int64_t lag = status_number(exam, "events.lag_seconds") * SECOND;
     if (lag <= LONGEST_LAG)
         return passed(exam, "%s pending", pending);
+    const char *fix = fix_by_service(exam, "restart");
+    if (exam->settings.feed_catch_up_rate)
+        fix = words(exam, "raise feed.catch_up_rate, and then %s", fix);
     return failed(exam,
-                  words(exam, "see with %s whether it shrinks; if not, %s", own_command(exam, "status"),
-                        fix_by_service(exam, "restart")),
+                  words(exam, "see with %s whether it shrinks; if not, %s", own_command(exam, "status"), fix),
                   "%s pending, the oldest for %s", pending, duration_words(exam->arena, lag));
 }
 

@@ -5,37 +5,38 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* The backlog outlasts the INSERTs, so each of them meets a sidecar that is at work. */
-enum { INSERTS = 500, INSERTS_APART_MICROSECONDS = 10000, BACKLOG = 3 * USUAL_BACKLOG };
+enum { IDLE_INSERTS = 500, INSERTS_APART_MICROSECONDS = 10000, MOST_INSERTS = 30000 };
 
 static const struct {
-    const char *name, *variables;
-    int backlog;
+    const char *name;
+    const char *variables; /* NULL for no sidecar and no backlog */
 } states[] = {
-    {"idle", "", 0},
-    {"catching up at full speed", "", BACKLOG},
-    {"feed.batch_size = 5000", "HEARSAY_FEED_BATCH_SIZE=5000", BACKLOG},
-    {"feed.catch_up_rate = 1000", "HEARSAY_FEED_CATCH_UP_RATE=1000", USUAL_BACKLOG},
-    {"feed.catch_up_rate = 200", "HEARSAY_FEED_CATCH_UP_RATE=200", USUAL_BACKLOG},
+    {"idle", NULL},
+    {"catching up at full speed", ""},
+    {"feed.batch_size = 5000", "HEARSAY_FEED_BATCH_SIZE=5000"},
+    {"feed.catch_up_rate = 1000", "HEARSAY_FEED_CATCH_UP_RATE=1000"},
 };
 
 struct waits {
-    samples p50, p95, worst, events_a_second;
+    samples p50, p95, worst, seconds;
 };
 
-static double count_done(struct db *db)
+/* Beliefs are pruned once the backlog is gone. That walk starts again from 0 when it has been round. */
+static bool has_caught_up(struct db *db)
 {
-    int64_t done;
-    must(db_query_int(db, &done, "SELECT COUNT(*) FROM hearsay_events WHERE state = 'done'"));
-    return (double)done;
+    int64_t is_done;
+    must(db_query_int(db, &is_done, "SELECT value = 0 FROM hearsay_state WHERE name = 'rumor.prune'"));
+    return is_done;
 }
 
 /* As the game's queue sends them: one connection, and each a transaction of its own. */
-static samples time_inserts(struct db *game)
+static samples time_inserts(struct db *game, bool is_idle)
 {
     const char *payload = kill_json(bot("Brom"), creature(7, "Rat", 0, 1), place_json(0, 0, 0, 0));
     samples times = {0};
-    for (int i = 0; i < INSERTS; i++) {
+    for (int i = 0; !has_caught_up(game) && (!is_idle || i < IDLE_INSERTS); i++) {
+        if (i == MOST_INSERTS)
+            give_up("the sidecar does not catch up");
         usleep(INSERTS_APART_MICROSECONDS);
         double start = milliseconds_now();
         must(db_exec(game, "INSERT INTO hearsay_events (kind, payload, dedupe_key) VALUES ('kill', ?, ?)",
@@ -45,31 +46,27 @@ static samples time_inserts(struct db *game)
     return times;
 }
 
-static void measure(size_t state, struct waits *waits)
+static void measure(const char *variables, struct waits *waits)
 {
     AUTO_DB struct db *game = empty_feed();
-    fall_behind(game, states[state].backlog);
+    fall_behind(game, variables ? USUAL_BACKLOG : 0);
     /* Until the server has written the backlog out, it is not idle. */
     must(db_exec(game, "FLUSH TABLES hearsay_events FOR EXPORT"));
     must(db_exec(game, "UNLOCK TABLES"));
     struct process sidecar = {0};
-    if (states[state].backlog)
-        sidecar = process_start(format("%s exec hearsay run", states[state].variables));
-    sleep(1);
+    if (variables)
+        sidecar = process_start(format("%s exec hearsay run", variables));
 
-    double done = count_done(game), start = milliseconds_now();
-    samples times = time_inserts(game);
-    double seconds = (milliseconds_now() - start) / SECOND, done_after = count_done(game);
-    if (sidecar.pid) {
-        kill(sidecar.pid, SIGTERM);
-        process_finish(sidecar);
-        if (done_after == done || done_after >= states[state].backlog)
-            give_up("the sidecar was not catching up all the while");
-    }
+    double start = milliseconds_now();
+    samples times = time_inserts(game, !variables);
+    samples_add(&waits->seconds, (milliseconds_now() - start) / SECOND);
     samples_add(&waits->p50, percentile(times, 50));
     samples_add(&waits->p95, percentile(times, 95));
     samples_add(&waits->worst, percentile(times, 100));
-    samples_add(&waits->events_a_second, (done_after - done) / seconds);
+    if (variables) {
+        kill(sidecar.pid, SIGTERM);
+        process_finish(sidecar);
+    }
 }
 
 int main(void)
@@ -78,15 +75,16 @@ int main(void)
     struct waits waits[COUNT_OF(states)] = {0};
     for (int run = 0; run < DRAIN_RUNS; run++)
         for (size_t state = 0; state < COUNT_OF(states); state++)
-            measure(state, &waits[state]);
+            measure(states[state].variables, &waits[state]);
 
-    printf("The game's INSERT, %d times; medians of %d\n", INSERTS, DRAIN_RUNS);
+    printf("The game's INSERT while %d events are caught up with; medians of %d\n", USUAL_BACKLOG,
+           DRAIN_RUNS);
     for (size_t state = 0; state < COUNT_OF(states); state++) {
         const struct waits *its = &waits[state];
-        printf("  %-26s p50 %.2f ms, p95 %.2f ms (%.1f times), worst %.1f ms; %.0f events/s\n",
+        printf("  %-26s p50 %.2f ms, p95 %.2f ms (%.2f times), worst %.1f ms; for %.1f s\n",
                states[state].name, percentile(its->p50, 50), percentile(its->p95, 50),
                percentile(its->p95, 50) / percentile(waits[0].p95, 50), percentile(its->worst, 50),
-               percentile(its->events_a_second, 50));
+               percentile(its->seconds, 50));
     }
     return 0;
 }

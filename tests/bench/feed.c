@@ -86,8 +86,10 @@ static void measure_drains(void)
             time_drain(db, contenders[i].command, &drains[i]);
             digests[i] = digest_of_mechanics(db);
         }
-        if (digests[USUAL_WAY] != digests[THREE_MECHANICS])
-            give_up("the usual way left other bounties, gold, grudges, deaths or incidents than hearsay");
+        for (size_t i = THREE_MECHANICS; i < CONTENDERS; i++)
+            if (digests[i] != digests[USUAL_WAY])
+                give_up("%s: the bounties, gold, grudges, deaths or incidents differ from the usual way's",
+                        contenders[i].name);
     }
 
     printf("Draining %d events, medians of %d. The last four columns are for one event.\n", USUAL_BACKLOG,

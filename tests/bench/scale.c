@@ -9,33 +9,74 @@ enum { KEPT = 5000000 };
 
 enum situation { USUAL, MANY_KEPT, LONG_BACKLOG, SITUATIONS };
 
-/* Copies of real payloads, spread over the 13 days before, so that none is due for pruning. They bypass the
- * binary log, which would take another 5 GB. */
+/* The tables that grow with the events kept. Facts and beliefs last days, whatever is kept. */
+static const char *const kept_tables[] = {"hearsay_events", "hearsay_deaths", "hearsay_grudges"};
+
+/* Copies of a real drain's rows, from 13 days ago up to yesterday, so that none is due for pruning. */
+static void shelve_copies(struct db *shelf, int first)
+{
+    struct sql long_ago = sql_new(shelf, &test_arena);
+    sql_add(&long_ago, "UTC_TIMESTAMP(3) - INTERVAL 1 DAY - INTERVAL (? - id) * ? MICROSECOND", KEPT - first,
+            12 * DAY * 1000 / KEPT);
+    must(db_exec(shelf,
+                 "INSERT INTO hearsay_events (happened_at, kind, payload, state, dedupe_key, applied)"
+                 " SELECT ?, kind, payload, 'done', CONCAT('kept-', ? + id), TRUE"
+                 " FROM " DRAIN_DATABASE ".hearsay_events",
+                 long_ago, first));
+#define AS_THEY_ARE \
+    "map, instance, zone, x, y, z, place, persona, victim, bot, party_id, party_size, cause, killer, culprit, onlookers"
+    must(db_exec(
+        shelf,
+        "INSERT INTO hearsay_deaths (id, event_id, incident_id, happened_at, recorded_at, " AS_THEY_ARE ")"
+        " SELECT ? + id, ? + event_id, 0, ?, recorded_at, " AS_THEY_ARE " FROM " DRAIN_DATABASE
+        ".hearsay_deaths",
+        first, first, long_ago));
+}
+
+/* It bypasses the binary log, which would take another 6 GB. */
 static void shelve_handled_rows(void)
 {
     AUTO_DB struct db *shelf = fresh_database(SHELF), *db = empty_feed();
     fall_behind(db, USUAL_BACKLOG);
-    must(db_exec(shelf, "CREATE TABLE hearsay_events LIKE " DRAIN_DATABASE ".hearsay_events"));
+    time_drain(db, WITH_THREE_MECHANICS, &(struct drains){0});
+    for (size_t i = 0; i < COUNT_OF(kept_tables); i++)
+        must(db_exec(shelf, "CREATE TABLE ? LIKE " DRAIN_DATABASE ".?", db_name(kept_tables[i]),
+                     db_name(kept_tables[i])));
     must(db_exec(shelf, "SET sql_log_bin = 0"));
     for (int first = 0; first < KEPT; first += USUAL_BACKLOG)
-        must(db_exec(shelf,
-                     "INSERT INTO hearsay_events (happened_at, kind, payload, state, dedupe_key, applied)"
-                     " SELECT UTC_TIMESTAMP(3) - INTERVAL (? - id) * ? MICROSECOND, kind, payload, 'done',"
-                     " CONCAT('kept-', ? + id), TRUE FROM " DRAIN_DATABASE ".hearsay_events",
-                     KEPT - first, 13 * DAY * 1000 / KEPT, first));
+        shelve_copies(shelf, first);
+    /* After so many events, everyone has killed nearly everyone. */
+    must(db_exec(
+        shelf,
+        "INSERT INTO hearsay_grudges (killer, victim, kills, rung, avenged, first_at, last_at)"
+        " SELECT a.persona, b.persona, 4, 4, FALSE, UTC_DATE() - INTERVAL 9 DAY, UTC_DATE() - INTERVAL 1 DAY"
+        " FROM " DRAIN_DATABASE ".hearsay_characters a"
+        " JOIN " DRAIN_DATABASE ".hearsay_characters b ON a.guid <> b.guid ORDER BY 1, 2"));
+}
+
+static void swap_with_shelf(struct db *db)
+{
+    for (size_t i = 0; i < COUNT_OF(kept_tables); i++) {
+        struct db_value table = db_name(kept_tables[i]);
+        must(db_exec(db, "RENAME TABLE ? TO aside, " SHELF ".? TO ?, aside TO " SHELF ".?", table, table,
+                     table, table));
+    }
 }
 
 static void drain_in(enum situation situation, const char *command, struct drains *drains)
 {
     AUTO_DB struct db *db = empty_feed();
-    if (situation == MANY_KEPT) {
-        must(db_exec(db, "DROP TABLE hearsay_events"));
-        must(db_exec(db, "RENAME TABLE " SHELF ".hearsay_events TO hearsay_events"));
-    }
+    int64_t last_kept_death;
+    if (situation == MANY_KEPT)
+        swap_with_shelf(db);
+    must(db_query_int(db, &last_kept_death, "SELECT MAX(id) FROM hearsay_deaths"));
     fall_behind(db, situation == LONG_BACKLOG ? 10 * USUAL_BACKLOG : USUAL_BACKLOG);
     time_drain(db, command, drains);
-    if (situation == MANY_KEPT)
-        must(db_exec(db, "RENAME TABLE hearsay_events TO " SHELF ".hearsay_events"));
+    if (situation == MANY_KEPT) {
+        /* They would fall among the next run's. */
+        must(db_exec(db, "DELETE FROM hearsay_deaths WHERE id > ?", last_kept_death));
+        swap_with_shelf(db);
+    }
 }
 
 static void measure(const char *handlers, const char *command)

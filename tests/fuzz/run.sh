@@ -31,6 +31,7 @@ dictionary() {
         ;;
     question) grep -hv '^#' knowledge/questions/*.txt | grep -oE '[a-z]{1,20}' | sed 's/$/ /' | quoted ;;
     profile) literals sidecar/pool/profile/*.c ;;
+    texts) grep -ohE '^\[[a-z._]+\]|\{[a-z_]+\}' knowledge/lines/*.txt | quoted ;;
     esac
     # For text that is not ASCII, and JSON's escapes.
     printf '"%s"\n' ж 🐗 '\xe2\x80\xae' '\xc2\xa0' '\xef\xbb\xbf' '\\u0000' '\\ud800' 1e308
@@ -49,6 +50,7 @@ for name in "$@" "${all[@]}"; do
     mkdir -p "$corpus"
     [[ ! -d tests/fuzz/seeds/$name ]] || cp tests/fuzz/seeds/"$name"/* "$corpus"
     [[ $name != profile ]] || cp sidecar/pool/profile/*.json "$corpus"
+    [[ $name != texts ]] || cp knowledge/lines/{bounty,words}.txt knowledge/traits/temperament.txt "$corpus"
     dictionary "$name" | sort -u | perl -pe 's/[^ -~\n]/sprintf("\\x%02x", ord $&)/ge' >"$folder/dictionary"
 
     if FUZZ_CORPUS=$corpus "$BUILD/fuzz-$name" "${length[@]}" -max_len=8192 -timeout=10 -print_funcs=0 \

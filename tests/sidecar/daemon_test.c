@@ -55,6 +55,23 @@ TEST(the_leader_publishes_the_scripts_settings_and_its_heartbeat)
     stop_sidecar(sidecar);
 }
 
+/* By the marks' own times. A slow machine only spreads them further. */
+TEST_EACH(the_catch_up_rate_spreads_a_backlog_out, 2)
+{
+    setenv("HEARSAY_FEED_CATCH_UP_RATE", "10", 1);
+    given_pvp(11);
+    if (_i) {
+        struct process sidecar = start_leader();
+        wait_for_sql("0", PENDING);
+        stop_sidecar(sidecar);
+    } else {
+        ck_assert_int_eq(process_finish(process_start("exec hearsay run --once")).status, 0);
+    }
+    expect_sql("11", KILLS);
+    expect_sql(
+        "1", "SELECT MAX(state_since) >= MIN(state_since) + INTERVAL 600000 MICROSECOND FROM hearsay_events");
+}
+
 TEST(sigterm_finishes_the_batch_and_takes_no_other)
 {
     setenv("HEARSAY_FEED_BATCH_SIZE", "3", 1);

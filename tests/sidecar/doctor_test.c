@@ -118,6 +118,8 @@ static const struct breakage {
      .sql = "UPDATE hearsay_control SET value = '0.0.1' WHERE name = 'sidecar'"},
     {"backlog: failed", "1 event pending",
      .sql = "INSERT INTO hearsay_events (happened_at, kind, payload) VALUES (" AGO("1 HOUR") ", 'kill', '')"},
+    {"backlog: failed", "raise feed.catch_up_rate", .variable = "HEARSAY_FEED_CATCH_UP_RATE=1",
+     .sql = "INSERT INTO hearsay_events (happened_at, kind, payload) VALUES (" AGO("1 HOUR") ", 'kill', '')"},
     {"failed events: failed", "feed retry --all",
      .sql = "INSERT INTO hearsay_events (state, kind, payload) VALUES ('failed', 'kill', '')"},
     {"mail in doubt: failed", "1 letter",
