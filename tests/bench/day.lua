@@ -40,8 +40,9 @@ local function look(hour, realm, sidecar)
         return realm.db:value("SELECT COUNT(*) FROM " .. query)
     end
     local proc = "/proc/" .. sidecar.process
-    print(string.format("  %4d %7s %6d %8.1f %11d %7d %14d", hour, count("hearsay_events WHERE state = 'done'"),
-        #realm.clients.lines, resident_megabytes(sidecar.process), #host.glob(proc .. "/fd/*"),
+    print(string.format("  %4d %7s %6d %8.1f %11d %7d %14d", hour,
+        count("hearsay_events WHERE state = 'done'"), #realm.clients.lines,
+        resident_megabytes(sidecar.process), #host.glob(proc .. "/fd/*"),
         #host.glob(proc .. "/task/*"), entries_held(realm.engine.globals, {})))
     io.stdout:flush()
 end

@@ -1,5 +1,5 @@
 -- What the script costs the game's threads: for one hook, and in one second.
--- Time inside the simulator's engine calls is taken out, since the real ones are C++. They are counted instead.
+-- Time inside the simulator's engine calls is taken out, as the real ones are C++. They are counted.
 local Crowd = require("realm.crowd")
 local Engine = require("realm.engine")
 local Realm = require("realm")
@@ -81,7 +81,7 @@ local function report(title)
         ms, calls = ms + cost.ms, calls + cost.calls
     end
     table.sort(names)
-    print(string.format("%s. In a second: %.2f ms of Lua, %.0f engine calls, and %.1f reads that wait %.2f ms",
+    print(string.format("%s. In a second: %.2f ms of Lua, %.0f engine calls, %.1f reads that wait %.2f ms",
         title, ms / seconds, calls / seconds, reads / seconds, read_ms / seconds))
     for _, name in ipairs(names) do
         local cost = costs[name]
