@@ -37,7 +37,7 @@ static bool parse_part(char *part, struct city *city)
 int city_parse(struct arena *arena, const char *name, const char *box, struct city *city)
 {
     *city = (struct city){.name = text_plain(arena, name), .box = text_plain(arena, box), .map = -1};
-    if (!*text_key(arena, name) || text_characters(city->name) > LONGEST_CITY_NAME)
+    if (!*text_key(arena, city->name) || text_characters(city->name) > LONGEST_CITY_NAME)
         return errorf(-EBADMSG, "a city's name has a letter or digit, and at most %d characters",
                       LONGEST_CITY_NAME);
 

@@ -43,9 +43,8 @@ void fuzz_one(struct arena *arena, char *bytes, size_t length)
     check_question(arena, question);
     check_question(arena, question_about(arena, question, question.subject_and_rest));
     check_question(arena, question_resumed(arena, bytes, "Brom", ASKS_SELLER, "Linen Cloth"));
-    if (is_bot_order(arena, bytes) && !is_addon_data(bytes)) {
-        struct question bare = question_parse(arena, bytes);
-        EXPECT(!bare.intent || bare.is_loose);
-    }
+    bool is_game_command = bytes[strspn(bytes, " ")] == '.';
+    EXPECT(!is_bot_order(arena, bytes) || is_game_command || !question_parse(arena, bytes).intent);
+    is_addon_data(bytes);
     is_inquiring(arena, bytes);
 }

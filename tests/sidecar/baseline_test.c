@@ -26,6 +26,7 @@ static const struct {
     {"old-town = \"Y 600 .. 400.0, X 1000..1200,MAP 0\" # any order", "40"},
     {"Old Town = map 0, x 1000..1200, y 400..600, z 1e30..1e39", "1"},
     {"Old Town = map 2, x 1000..1200, y 400..600", "0"},
+    {"\u200e = map 0, x 1000..1200, y 400..600", "a city's name has a letter or digit"},
     {"Old Town = map 0, x 1000..1200", NULL},
     {"Old Town = x 1000..1200, y 400..600", NULL},
     {"Old Town = map 0, x 1000..1200, y 400..600, y 1..2", NULL},

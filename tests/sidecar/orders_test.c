@@ -17,6 +17,7 @@ TEST(orders_are_known_with_their_arguments_filters_and_prefixes)
                                         "co +aoe",
                                         ".gps",
                                         ".hs news",
+                                        ".hs who sells linen",
                                         "who",
                                         "leave",
                                         "quests",
