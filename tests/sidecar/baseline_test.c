@@ -26,13 +26,20 @@ static const struct {
     {"old-town = \"Y 600 .. 400.0, X 1000..1200,MAP 0\" # any order", "40"},
     {"Old Town = map 0, x 1000..1200, y 400..600, z 1e30..1e39", "1"},
     {"Old Town = map 2, x 1000..1200, y 400..600", "0"},
-    {"\u200e = map 0, x 1000..1200, y 400..600", "a city's name has a letter or digit"},
     {"Old Town = map 0, x 1000..1200", NULL},
     {"Old Town = x 1000..1200, y 400..600", NULL},
     {"Old Town = map 0, x 1000..1200, y 400..600, y 1..2", NULL},
     {"Old Town = map 0, x 1,000..1,200, y 400..600", NULL},
     {"Old Town = map 0, x nan..1200, y 400..600", NULL},
 };
+
+TEST(a_name_of_invisible_marks_is_no_name)
+{
+    static const char text[] = "[cities]\n\u200e = map 0, x 1000..1200, y 400..600\n";
+    given_a_town();
+    expect_in(city(format("list --config %s", file_with("cities.conf", text, strlen(text))), 1, "error"),
+              "cities.conf:2: a city's name has a letter or digit");
+}
 
 TEST(admins_add_cities_in_the_settings)
 {
