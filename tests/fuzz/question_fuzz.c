@@ -4,6 +4,8 @@
 #include "knowledge/small_talk.h"
 #include "tests/fuzz/fuzz.h"
 
+#include <ctype.h>
+
 static void check_matches(struct name_matches found)
 {
     EXPECT(!found.likeness == !found.entries.count);
@@ -43,7 +45,8 @@ void fuzz_one(struct arena *arena, char *bytes, size_t length)
     check_question(arena, question);
     check_question(arena, question_about(arena, question, question.subject_and_rest));
     check_question(arena, question_resumed(arena, bytes, "Brom", ASKS_SELLER, "Linen Cloth"));
-    bool is_game_command = bytes[strspn(bytes, " ")] == '.';
+    const char *typed = bytes + strspn(bytes, " ");
+    bool is_game_command = typed[0] == '.' && isalpha((unsigned char)typed[1]);
     EXPECT(!is_bot_order(arena, bytes) || is_game_command || !question_parse(arena, bytes).intent);
     is_addon_data(bytes);
     is_inquiring(arena, bytes);
