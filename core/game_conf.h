@@ -25,6 +25,13 @@ MUST_CHECK int game_conf_load_with(struct arena *arena, const char *worldserver_
 /* What the files say, whatever a variable does. */
 struct game_value game_conf_get_from_files(const struct game_conf *conf, const char *key);
 
+/* Where some key that begins with `start` is set, or NULL. `except` is NULL, or lists beginnings that do not
+ * count and ends with NULL. */
+const char *game_conf_find(const struct game_conf *conf, const char *start, const char *const *except);
+
+/* modules/MODULE.conf.dist alone, which tells the version that is installed. NULL if it cannot be read. */
+const struct game_conf *game_conf_sample(const struct game_conf *conf, const char *module);
+
 /* A switch as the game reads it. One that is unset or unreadable gives `fallback`. */
 bool game_conf_is_on(const struct game_conf *conf, const char *key, bool fallback);
 

@@ -57,6 +57,13 @@ const char *fix_by_service(struct exam *exam, const char *verb)
                  shell_word(exam->arena, unit), shell_word(exam->arena, unit));
 }
 
+const char *fix_by_setting(struct exam *exam, const char *key, const char *wanted)
+{
+    struct game_value now = game_conf_get(exam->game, key);
+    return words(exam, "set `%s = %s` (%s), and restart the game", key, wanted,
+                 now.text ? now.where : "in the module's .conf");
+}
+
 const char *place_of(struct exam *exam, const struct setting *setting)
 {
     const struct setting_origin *origin = &exam->settings.origins[setting - setting_table];

@@ -56,6 +56,9 @@ const char *fix_by_sudo(struct exam *exam, const char *arguments);
 /* `verb` is systemctl's. Without a unit, the sidecar may be in a container or in a terminal. */
 const char *fix_by_service(struct exam *exam, const char *verb);
 
+/* For one of the game's own keys, with where it is now. */
+const char *fix_by_setting(struct exam *exam, const char *key, const char *wanted);
+
 /* Where a setting is changed: its file and line, its variable, or the settings file. */
 const char *place_of(struct exam *exam, const struct setting *setting);
 

@@ -25,7 +25,7 @@ local function examine(realm)
 end
 
 suite.test_once("doctor's command makes the round trip, and no player sees it", function()
-    local realm = fixture.inhabited_realm({ name = "doctored", command_prefix = "#" })
+    local realm = fixture.inhabited_realm({ name = "doctored" })
     realm.sidecar:start(realm)
     realm:heartbeat()
 

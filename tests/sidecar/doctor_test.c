@@ -49,7 +49,6 @@ TEST(a_healthy_realm_passes_every_check_and_is_left_as_it_was)
 }
 
 #define UNIT(line) "sed -i '1i " line "' unit"
-#define BOTS(line) "sed -i '1i AiPlayerbot." line "' etc/modules/playerbots.conf"
 #define BEAT(change) "UPDATE hearsay_heartbeat SET " change
 #define ABILITY(key, value) BEAT("abilities = JSON_SET(abilities, '$." key "', " value ")")
 #define AGO(span) "UTC_TIMESTAMP() - INTERVAL " span
@@ -157,25 +156,6 @@ static const struct breakage {
     {"bot detection: advice", "no bot yet", .sql = ABILITY("bot_detection", "'no bot seen'")},
     {"ordered queue: advice", "WorkerThreads = 1", .sql = ABILITY("ordered_queue", "FALSE")},
     {"mail: failed", "cannot see the tables", .sql = ABILITY("mail", "FALSE")},
-
-    {"playerbots enabled: failed", "AiPlayerbot.Enabled = 1", .shell = BOTS("Enabled = 0")},
-    {"playerbots prefix: advice", "CommandPrefix = \"#\"", .shell = BOTS("CommandPrefix = \"\""),
-     .sql = ABILITY("command_prefix", "''")},
-    {"playerbots prefix: advice", "has not read the new prefix", .sql = ABILITY("command_prefix", "''")},
-    {"", "playerbots prefix|skipped", .sql = ABILITY("command_prefix", "''"),
-     .variable = "HEARSAY_CHAT_ENABLED=off"},
-    {"playerbots chatter: advice", "RandomBotTalk = 0", .variable = "AC_AI_PLAYERBOT_RANDOM_BOT_TALK=1"},
-    {"playerbots chatter: advice", "EnableBroadcasts = 0", .shell = BOTS("EnableBroadcasts = 1")},
-    {"playerbots chatter: advice", "RandomBotSuggestDungeons = 0",
-     .shell = BOTS("RandomBotSuggestDungeons = 1")},
-    {"", "playerbots chatter|skipped", .shell = BOTS("RandomBotTalk = 1"),
-     .variable = "HEARSAY_REALM_MODE=mechanics"},
-    {"playerbots grouping: advice", "\"+pvp,+group,+guild\"",
-     .shell = BOTS("RandomBotNonCombatStrategies = +pvp")},
-    {"playerbots grouping: advice", "RandomBotGroupNearby = 1", .shell = BOTS("RandomBotGroupNearby = 0")},
-    {"playerbots guilds: advice", "RandomBotGuildCount = 0", .shell = BOTS("RandomBotGuildCount = 20")},
-    {"", "playerbots guilds|skipped", .shell = BOTS("RandomBotGuildCount = 20"),
-     .variable = "HEARSAY_BAND_ENABLED=off"},
 
     {"model: failed", "write it like", .variable = "HEARSAY_MODEL_URL=ftp://me:" PASSWORD "@127.0.0.1"},
     {"redis: failed", "cannot use Redis at", .variable = "HEARSAY_REDIS_URL=unix://$D/no-socket"},
@@ -486,10 +466,10 @@ TEST(people_get_a_table_and_then_the_fixes)
 {
     given_a_healthy_realm();
     must(db_exec(db, "DELETE FROM hearsay_control"));
-    run_in_realm(BOTS("RandomBotTalk = 1"));
+    setenv("AC_AI_PLAYERBOT_DELETE_RANDOM_BOT_GUILDS", "1", 1);
     const char *shown = run_doctor("--config \"$D/hearsay.conf\"");
     ck_assert_int_eq(last_doctor.status, 1);
-    expect_in(shown, "Advice: playerbots chatter\n");
+    expect_in(shown, "Advice: playerbots guilds\n");
     expect_in(shown,
               placed("FAILED: schema\n  this database has no hearsay tables yet\n"
                      "  Fix: run `hearsay migrate --config $D/hearsay.conf`\n\n1 failed, 1 with advice"));

@@ -43,7 +43,7 @@ static void given_databases(void)
         "INSERT INTO hearsay_heartbeat (id, boot, version, beat_at, game_clock, humans, abilities, counters)"
         " VALUES (1, 'b', ?, UTC_TIMESTAMP(3), UTC_TIMESTAMP(3), 1, ?, '{\"running\":1}')",
         HEARSAY_VERSION,
-        "{\"bot_detection\":\"IsBot\",\"ordered_queue\":true,\"mail\":true,\"command_prefix\":\"#\"}"));
+        "{\"bot_detection\":\"IsBot\",\"ordered_queue\":true,\"mail\":true,\"command_prefix\":\"\"}"));
     lock_holder = open_database(TEST_DATABASE);
     ck_assert_int_eq(leader_lock(lock_holder, 60), 1);
 }
@@ -76,6 +76,27 @@ static void given_unit(void)
             geteuid() == 0 ? "nobody" : getpwuid(geteuid())->pw_name)));
 }
 
+void given_playerbots(const char *file, const char *family)
+{
+    static const char *const shipped[] = {"Enabled = 1",
+                                          "CommandPrefix = \"\"",
+                                          "RandomBotTalk = 1",
+                                          "EnableBroadcasts = 1",
+                                          "RandomBotSuggestDungeons = 1",
+                                          "RandomBotNonCombatStrategies = \"\"",
+                                          "RandomBotGroupNearby = 0",
+                                          "RandomBotInvitePlayer = 0",
+                                          "RandomBotGuildCount = 20",
+                                          "DeleteRandomBotGuilds = 0"};
+    struct text conf = {.arena = &test_arena};
+    for (size_t i = 0; i < COUNT_OF(shipped); i++)
+        text_addf(&conf, "%s.%s\n", family, shipped[i]);
+    text_add(
+        &conf,
+        "PlayerbotsDatabaseInfo = \"db;3306;acore;acore;bots\"\nPlayerbots.Updates.EnableDatabases = 1\n");
+    put_in_realm(format("etc/modules/%s", file), text_string(&conf));
+}
+
 void given_a_healthy_realm(void)
 {
     realm_folder = format("%s/doctor", getenv("SCRATCH_DB"));
@@ -94,12 +115,7 @@ void given_a_healthy_realm(void)
     put_in_realm("etc/worldserver.conf",
                  "[worldserver]\nCharacterDatabaseInfo = \"db;3306;acore;acore;" TEST_DATABASE "\"\n");
     put_in_realm("etc/modules/mod_ale.conf", "ALE.Enabled = true\nALE.ScriptPath = \"lua_scripts\"\n");
-    put_in_realm(
-        "etc/modules/playerbots.conf",
-        "AiPlayerbot.Enabled = 1\nAiPlayerbot.CommandPrefix = \"#\"\nAiPlayerbot.RandomBotTalk = 0\n"
-        "AiPlayerbot.EnableBroadcasts = 0\nAiPlayerbot.RandomBotSuggestDungeons = 0\n"
-        "AiPlayerbot.RandomBotNonCombatStrategies = \"+group,+guild\"\nAiPlayerbot.RandomBotGroupNearby = 1\n"
-        "AiPlayerbot.RandomBotGuildNearby = 1\nAiPlayerbot.RandomBotGuildCount = 0\n");
+    given_playerbots("playerbots.conf", "AiPlayerbot");
     put_in_realm(
         "hearsay.conf",
         placed(format("[realm]\nworld_database = \"%s\"\nlogin_database = \"%s\"\ndata_dir = $D/data\n"

@@ -14,6 +14,9 @@ extern struct outcome last_doctor;
 
 void given_a_healthy_realm(void);
 
+/* Playerbots' settings as it ships them, in a file of etc/modules. `family` is what its keys begin with. */
+void given_playerbots(const char *file, const char *family);
+
 /* Both work in the realm's folder. */
 void run_in_realm(const char *command);
 void put_in_realm(const char *name, const char *text);
