@@ -127,7 +127,7 @@ static const char *script_folder(const struct invocation *call, const struct rea
 }
 
 /* Returns how many files there are to remove. */
-static int plan_script_removal(struct plan *plan, const char *folder)
+static int plan_script_removal(struct plan *plan, const struct realm *realm, const char *folder)
 {
     struct script_state state;
     TRY(script_inspect(plan->arena, folder, &state));
@@ -138,9 +138,9 @@ static int plan_script_removal(struct plan *plan, const char *folder)
         return 0;
     TRY(path_require_changeable(plan->arena, folder));
     PLAN_ADD(plan, changes, "remove the script from %s", folder);
-    PLAN_ADD(
-        plan, next,
-        ".reload ale    (in the game's console or as an administrator; the script stays loaded until then)");
+    PLAN_ADD(plan, next,
+             "%s    (in the game's console or as an administrator; the script stays loaded until then)",
+             engine_reload(plan->arena, realm->conf, ""));
     return (int)files;
 }
 
@@ -191,7 +191,7 @@ static int uninstall(struct invocation *call)
     if (!folder)
         PLAN_ADD(&plan, warnings, "%s", unknown);
     int tables = plan_tables(call, &realm, &plan);
-    int files = tables >= 0 && folder ? plan_script_removal(&plan, folder) : 0;
+    int files = tables >= 0 && folder ? plan_script_removal(&plan, &realm, folder) : 0;
     TRY(MIN(tables, files));
     if (*settings->install_unit)
         PLAN_ADD(&plan, next, "sudo systemctl disable --now %s", settings->install_unit);

@@ -43,11 +43,14 @@ struct finding check_ale_enabled(struct exam *exam)
     bool was_heard = json_is_object(status_member(exam, "script"));
     if (!enabled.text && has_conf && !was_heard &&
         !game_conf_get(exam->game, engine_key(exam->arena, exam->game, "ScriptPath")).text)
-        return advised(exam,
-                       "build the game with mod-ale, and copy modules/mod_ale.conf.dist to mod_ale.conf",
-                       "the game has no settings for mod-ale, which is what runs the script");
+        return advised(
+            exam,
+            text_equal(key, "Eluna.Enabled")
+                ? "copy modules/mod_eluna.conf.dist to mod_eluna.conf"
+                : "build the game with mod-ale, and copy modules/mod_ale.conf.dist to mod_ale.conf",
+            "the game has no settings for mod-ale, which is what runs the script");
     if (!enabled.text)
-        return skipped(exam, "ALE.Enabled is not among the game's settings");
+        return skipped(exam, "%s is not among the game's settings", key);
     if (!game_conf_is_on(exam->game, key, true))
         return failed(exam, fix_by_setting(exam, key, "true"), "mod-ale is off, so the game runs no script");
     return passed(exam, "%s", enabled.where);
@@ -78,10 +81,10 @@ struct finding check_ale_script_path(struct exam *exam)
     const char *key = engine_key(exam->arena, exam->game, "ScriptPath"),
                *ours = exam->settings.install_script_dir;
     struct game_value path = game_conf_get(exam->game, key);
-    if (!*ours || !path.text)
-        return skipped(exam, "%s",
-                       *ours ? "ALE.ScriptPath is not among the game's settings"
-                             : "install.script_dir is not set");
+    if (!*ours)
+        return skipped(exam, "install.script_dir is not set");
+    if (!path.text)
+        return skipped(exam, "%s is not among the game's settings", key);
 
     if (!*path.text)
         return failed(exam, fix_by_setting(exam, key, "\"lua_scripts\""),

@@ -3,20 +3,24 @@
 #include "core/control.h"
 #include "core/units.h"
 #include "sidecar/doctor/exam.h"
+#include "sidecar/install/discovery.h"
 #include "sidecar/install/paths.h"
 #include "sidecar/install/script.h"
 #include "sidecar/reports/status.h"
 
 #include <unistd.h>
 
-#define RELOAD "type `.reload ale` as an administrator"
-
 /* For the script's mark, which waits in the game's write queue. */
 #define QUEUE_PATIENCE (3 * SECOND)
 
+static const char *fix_by_reloading(struct exam *exam)
+{
+    return words(exam, "type %s as an administrator", engine_reload(exam->arena, exam->game, "`"));
+}
+
 static const char *fix_by_installing(struct exam *exam)
 {
-    return words(exam, "%s, then " RELOAD, fix_by_sudo(exam, "init"));
+    return words(exam, "%s, then %s", fix_by_sudo(exam, "init"), fix_by_reloading(exam));
 }
 
 struct finding check_script_files(struct exam *exam)
@@ -46,7 +50,7 @@ struct finding check_script_files(struct exam *exam)
         text_addf(&copies, " %s", shell_word(exam->arena, *copy));
     if (copies.length)
         return failed(
-            exam, words(exam, "run `sudo rm%s`, then " RELOAD, text_string(&copies)),
+            exam, words(exam, "run `sudo rm%s`, then %s", text_string(&copies), fix_by_reloading(exam)),
             "%s has the name of one of the script's files, and the engine loads only one of the two",
             state.copies.items[0]);
     return passed(exam, "%s", folder);
@@ -64,6 +68,15 @@ bool script_is_alive(const struct exam *exam)
            status_number(exam, "script.silent_seconds") <= SILENT_SECONDS;
 }
 
+static const char *fix_for_a_first_start(struct exam *exam)
+{
+    const char *start = words(exam, "start the game, or %s; then look for `hearsay` in the game's log",
+                              fix_by_reloading(exam));
+    if (!*exam->settings.install_script_dir)
+        return words(exam, "%s, and %s", fix_by_sudo(exam, "init"), start);
+    return start;
+}
+
 struct finding check_heartbeat(struct exam *exam)
 {
     int64_t silence = MAX(status_number(exam, "script.silent_seconds"), 0) * SECOND;
@@ -77,21 +90,17 @@ struct finding check_heartbeat(struct exam *exam)
         if (has_failed(exam, causes[i]))
             return blocked_by(exam, causes[i]);
     if (!status_member(exam, "script"))
-        return failed(
-            exam,
-            words(exam, "%sstart the game, or " RELOAD "; then look for `hearsay` in the game's log",
-                  *exam->settings.install_script_dir ? ""
-                                                     : words(exam, "%s, and ", fix_by_sudo(exam, "init"))),
-            "the script has never been heard from");
+        return failed(exam, fix_for_a_first_start(exam), "the script has never been heard from");
     if (script_has_stopped(exam))
-        return failed(exam, "start the game, or " RELOAD,
+        return failed(exam, words(exam, "start the game, or %s", fix_by_reloading(exam)),
                       "the script stopped %s ago, with the game or at a reload", ago);
     if (status_number(exam, "sidecar.silent_seconds") * SECOND >= exam->settings.script_abandon_after)
         return failed(
             exam, "start the sidecar, and the game if it is down; the script then resumes by itself",
             "the script has been silent for %s, as it is when the sidecar has been gone this long", ago);
-    return failed(exam, "start the game; if it is up, " RELOAD " and read the game's log",
-                  "the script has been silent for %s", ago);
+    return failed(
+        exam, words(exam, "start the game; if it is up, %s and read the game's log", fix_by_reloading(exam)),
+        "the script has been silent for %s", ago);
 }
 
 struct finding check_script_version(struct exam *exam)
@@ -101,7 +110,7 @@ struct finding check_script_version(struct exam *exam)
         return passed(exam, "%s", version);
     if (has_failed(exam, CHECK_script_files))
         return blocked_by(exam, CHECK_script_files);
-    return failed(exam, *exam->settings.install_script_dir ? RELOAD : fix_by_installing(exam),
+    return failed(exam, *exam->settings.install_script_dir ? fix_by_reloading(exam) : fix_by_installing(exam),
                   "the game runs version %s, and this is " HEARSAY_VERSION, version);
 }
 
@@ -191,8 +200,11 @@ struct finding check_round_trip(struct exam *exam)
     if (!marked)
         return failed(
             exam,
-            "see that the game is up, and look with `SHOW PROCESSLIST;` for a lock that holds its writes; "
-            "then " RELOAD,
+            words(
+                exam,
+                "see that the game is up, and look with `SHOW PROCESSLIST;` for a lock that holds its writes; "
+                "then %s",
+                fix_by_reloading(exam)),
             "the script did not take a command within %s", duration_words(exam->arena, patience));
     return passed(exam, "the script took a command in %.1f s",
                   (double)(clock_monotonic() - started) / SECOND);

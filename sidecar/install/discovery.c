@@ -133,11 +133,35 @@ int realm_search(struct arena *arena, const char **worldserver_conf)
                   text_string(&list));
 }
 
+static bool has_engine(struct arena *arena, const struct game_conf *conf, const char *name,
+                       const char *module)
+{
+    return game_conf_get(conf, arena_printf(arena, "%s.Enabled", name)).text ||
+           game_conf_get(conf, arena_printf(arena, "%s.ScriptPath", name)).text ||
+           game_conf_sample(conf, module);
+}
+
+/* One change renamed the module, its keys and its command. An upgrade leaves the older files behind. */
+static const char *engine_name(struct arena *arena, const struct game_conf *conf)
+{
+    if (has_engine(arena, conf, "ALE", "mod_ale"))
+        return "ALE";
+    return has_engine(arena, conf, "Eluna", "mod_eluna") ? "Eluna" : NULL;
+}
+
 const char *engine_key(struct arena *arena, const struct game_conf *conf, const char *name)
 {
-    bool is_ale = game_conf_get(conf, "ALE.Enabled").text || game_conf_get(conf, "ALE.ScriptPath").text;
-    bool is_eluna = game_conf_get(conf, "Eluna.Enabled").text || game_conf_get(conf, "Eluna.ScriptPath").text;
-    return arena_printf(arena, "%s.%s", is_eluna && !is_ale ? "Eluna" : "ALE", name);
+    const char *engine = engine_name(arena, conf);
+    return arena_printf(arena, "%s.%s", engine ? engine : "ALE", name);
+}
+
+const char *engine_reload(struct arena *arena, const struct game_conf *conf, const char *quote)
+{
+    const char *engine = engine_name(arena, conf);
+    if (engine)
+        return arena_printf(arena, "%s.reload %s%s", quote, text_fold(arena, engine), quote);
+    return arena_printf(arena, "%s.reload ale%s (on mod-eluna, %s.reload eluna%s)", quote, quote, quote,
+                        quote);
 }
 
 static struct game_value setting_or(const struct realm *realm, const char *key, const char *fallback)
@@ -234,10 +258,13 @@ const char *realm_engine_trouble(struct arena *arena, const struct realm *realm)
                             path.where);
     if (!*realm->worldserver_conf || game_conf_get(realm->conf, key).text || path.text)
         return NULL;
-    const char *conf = path_from(arena, path_parent(arena, realm->worldserver_conf), "modules/mod_ale.conf");
-    if (access(arena_printf(arena, "%s.dist", conf), F_OK) == 0)
-        return arena_printf(
-            arena, "%s is missing; copy it from mod_ale.conf.dist, which the game does not read", conf);
+    const char *engine = engine_name(arena, realm->conf);
+    const char *conf =
+        arena_printf(arena, "%s/modules/mod_%s.conf", path_parent(arena, realm->worldserver_conf),
+                     engine ? text_fold(arena, engine) : "ale");
+    if (engine)
+        return arena_printf(arena, "%s is missing; copy it from %s.dist, which newer cores do not read", conf,
+                            path_name(conf));
     return arena_printf(arena, "%s is missing; the game must be built with mod-ale, which runs the script",
                         conf);
 }

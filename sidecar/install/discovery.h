@@ -22,8 +22,11 @@ MUST_CHECK int realm_load(struct arena *arena, const char *worldserver_conf, str
 struct game_value realm_data_dir(struct arena *arena, const struct realm *realm);
 struct game_value realm_script_path(struct arena *arena, const struct realm *realm);
 
-/* "ALE.Enabled" for "Enabled"; or "Eluna.Enabled", as mod-ale was called, if the game has only such keys. */
+/* "ALE.Enabled" for "Enabled"; or "Eluna.Enabled", as mod-ale was called, if the game has only such files. */
 const char *engine_key(struct arena *arena, const struct game_conf *conf, const char *name);
+
+/* The command that reloads the game's Lua, between two `quote`. It names both if the engine is not known. */
+const char *engine_reload(struct arena *arena, const struct game_conf *conf, const char *quote);
 
 /* Why the game may not run Lua, with the fix; or NULL. */
 const char *realm_engine_trouble(struct arena *arena, const struct realm *realm);

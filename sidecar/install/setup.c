@@ -184,8 +184,8 @@ static void plan_next(struct setup *setup)
                  unit_is_active(setup->unit) ? "restart" : "enable --now", length, setup->unit);
     }
     if (setup->must_install_script)
-        PLAN_ADD(plan, next,
-                 ".reload ale    (in the game's console or as an administrator; or restart the game)");
+        PLAN_ADD(plan, next, "%s    (in the game's console or as an administrator; or restart the game)",
+                 engine_reload(plan->arena, setup->realm.conf, ""));
     PLAN_ADD(plan, next, "%s doctor", hearsay);
 }
 

@@ -287,6 +287,29 @@ TEST(init_says_why_the_game_would_run_no_script)
     expect_in(hearsay("init", 1).out, "copy it from mod_ale.conf.dist");
 }
 
+static const struct {
+    const char *modules, *named, *not_named; /* the first is run in an empty etc/modules */
+} engines[] = {
+    {"echo ALE.Enabled = 1 >mod_ale.conf", ".reload ale ", "eluna"},
+    {"echo Eluna.Enabled = 1 >mod_LuaEngine.conf", ".reload eluna ", ".reload ale"},
+    {"touch mod_eluna.conf.dist", ".reload eluna ", "mod_ale"},
+    {"echo Eluna.Enabled = 1 >mod_eluna.conf; touch mod_eluna.conf.dist mod_ale.conf.dist", ".reload ale ",
+     "eluna"},
+    {"true", ".reload ale (on mod-eluna, .reload eluna) ", "`.reload"},
+};
+
+TEST_EACH(init_and_uninstall_name_the_reload_command_that_the_realm_has, COUNT_OF(engines))
+{
+    given_a_machine();
+    succeed(format("cd " GAME "/etc/modules && rm * && %s", engines[_i].modules));
+    static const char *const commands[] = {"init --yes", "uninstall --yes"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const char *said = hearsay(commands[i], 0).out;
+        expect_in(said, engines[_i].named);
+        expect_not_in(said, engines[_i].not_named);
+    }
+}
+
 TEST(the_drop_in_opens_a_way_to_closed_and_oddly_named_folders)
 {
     given_a_machine();
