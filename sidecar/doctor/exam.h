@@ -59,6 +59,9 @@ const char *fix_by_service(struct exam *exam, const char *verb);
 /* For one of the game's own keys, with where it is now. */
 const char *fix_by_setting(struct exam *exam, const char *key, const char *wanted);
 
+/* How to show install.script_dir to a game in a container. NULL if nothing suggests that it is needed. */
+const char *fix_by_mounting(struct exam *exam);
+
 /* Where a setting is changed: its file and line, its variable, or the settings file. */
 const char *place_of(struct exam *exam, const struct setting *setting);
 

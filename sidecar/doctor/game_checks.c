@@ -1,6 +1,7 @@
 /* The settings of the game and of mod-ale. A key that is set nowhere is not judged: the file that sets it may
  * be out of our sight. */
 #include "sidecar/doctor/exam.h"
+#include "sidecar/install/chat_modules.h"
 #include "sidecar/install/discovery.h"
 #include "sidecar/install/paths.h"
 
@@ -33,6 +34,15 @@ struct finding check_same_database(struct exam *exam)
                             place_of(exam, SETTING_NAMED(realm, characters_database))),
                       "the game uses %s (%s), and hearsay uses %s", games.database,
                       game_conf_get(exam->game, key).where, ours);
+}
+
+struct finding check_chat_modules(struct exam *exam)
+{
+    const char *trouble = chat_module_trouble(exam->arena, exam->game, &exam->settings);
+    if (!trouble)
+        return passed(exam, "no known module talks over hearsay");
+    return advised(exam, words(exam, CHAT_MODULE_FIX, place_of(exam, SETTING_NAMED(realm, mode))), "%s",
+                   trouble);
 }
 
 struct finding check_ale_enabled(struct exam *exam)
@@ -76,6 +86,37 @@ static const char *resolved(struct exam *exam, const char *path)
     return between_slashes(exam, *path == '/' ? path_real(exam->arena, path) : path);
 }
 
+static struct container container_of(struct exam *exam)
+{
+    return realm_container(exam->arena, settings_worldserver_conf(&exam->settings), exam->game);
+}
+
+static bool is_hosts_path(struct exam *exam, struct container container, const char *path)
+{
+    return *path == '/' && !path_is_within(path, container.working_folder) &&
+           !(container.root && path_is_folder(words(exam, "%s%s", container.root, path)));
+}
+
+const char *fix_by_mounting(struct exam *exam)
+{
+    const char *key = engine_key(exam->arena, exam->game, "ScriptPath");
+    const char *path = game_conf_get(exam->game, key).text;
+    struct container container = container_of(exam);
+    bool must_change = path && is_hosts_path(exam, container, path);
+    if (!container.is_found && !must_change)
+        return NULL;
+    const char *inside =
+        path_from(exam->arena, container.working_folder, path && !must_change ? path : "lua_scripts");
+    const char *outside =
+        path_parent(exam->arena, path_from(exam->arena, NULL, exam->settings.install_script_dir));
+    return words(exam,
+                 "%smount the folder with `- %s:%s` under the `volumes` of ac-worldserver in "
+                 "docker-compose.override.yml, %s with `docker compose up -d`",
+                 container.is_found ? "" : "if the game is in a container, ", outside, inside,
+                 must_change ? fix_by_setting(exam, key, words(exam, "\"%s\"", inside))
+                             : "and restart the game");
+}
+
 struct finding check_ale_script_path(struct exam *exam)
 {
     const char *key = engine_key(exam->arena, exam->game, "ScriptPath"),
@@ -92,13 +133,22 @@ struct finding check_ale_script_path(struct exam *exam)
 
     /* A relative path starts at the game's working folder, which we do not know, and in a container an
      * absolute one need not exist out here. So all that must agree is the names. */
-    if (strstr(between_slashes(exam, ours), between_slashes(exam, path.text)) ||
-        strstr(resolved(exam, ours), resolved(exam, path.text)))
-        return passed(exam, "%s", path.text);
-    if (script_is_alive(exam))
+    bool names_agree = strstr(between_slashes(exam, ours), between_slashes(exam, path.text)) ||
+                       strstr(resolved(exam, ours), resolved(exam, path.text));
+    if (script_is_alive(exam) && !names_agree)
         return passed(exam, "%s, which must lead to %s, since the script runs", path.text, ours);
+
+    /* A container that is not seen running may have the mount, and a script that once ran suggests so. */
+    struct container container = container_of(exam);
+    if (container.is_found && !script_is_alive(exam) && is_hosts_path(exam, container, path.text))
+        return finding_of(
+            exam, container.root || !status_member(exam, "script") ? FINDING_FAILED : FINDING_ADVICE,
+            fix_by_mounting(exam), "%s is a path of the host, and the game runs in a container", path.text);
+    if (names_agree)
+        return passed(exam, "%s", path.text);
     return failed(exam,
-                  words(exam, "%s, or %s", fix_by_sudo(exam, "init"),
-                        fix_by_setting(exam, key, words(exam, "\"%s\"", ours))),
+                  container.is_found ? fix_by_mounting(exam)
+                                     : words(exam, "%s, or %s", fix_by_sudo(exam, "init"),
+                                             fix_by_setting(exam, key, words(exam, "\"%s\"", ours))),
                   "the engine looks in %s, and the script is in %s", path.text, ours);
 }

@@ -74,7 +74,8 @@ static const char *fix_for_a_first_start(struct exam *exam)
                               fix_by_reloading(exam));
     if (!*exam->settings.install_script_dir)
         return words(exam, "%s, and %s", fix_by_sudo(exam, "init"), start);
-    return start;
+    const char *mount = fix_by_mounting(exam);
+    return mount ? words(exam, "%s. If it is not there: %s", start, mount) : start;
 }
 
 struct finding check_heartbeat(struct exam *exam)

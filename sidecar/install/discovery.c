@@ -18,7 +18,8 @@
 enum { LARGEST_PROC_FILE = 1024 * 1024 };
 
 struct worldserver {
-    const char *conf, *working_folder;
+    const char *conf, *working_folder; /* as it names them */
+    const char *root;                  /* our way to its "/" */
     string_list variables;
 };
 
@@ -68,7 +69,10 @@ static const char *conf_argument(string_list words)
     return NULL;
 }
 
-static worldserver_list running_worldservers(struct arena *arena)
+enum whereabouts { ON_THE_HOST, IN_A_CONTAINER };
+
+/* In a container its paths and host names are not ours. */
+static worldserver_list running_worldservers(struct arena *arena, enum whereabouts wanted)
 {
     worldserver_list servers = {0};
     string_list processes = matches(arena, path_of_system(arena, "/proc/[0-9]*"));
@@ -83,10 +87,11 @@ static worldserver_list running_worldservers(struct arena *arena)
         const char *given = conf_argument(items_of(arena, *process, "cmdline"));
         const char *conf = given ? path_from(arena, folder, given)
                                  : path_from(arena, path_parent(arena, program), "../etc/" CONF_NAME);
-        /* In a container its paths and host names are not ours. */
-        if (path_is_same(conf, arena_printf(arena, "%s/root%s", *process, conf)))
+        const char *root = path_from(arena, *process, "root");
+        bool is_on_the_host = path_is_same(conf, arena_printf(arena, "%s%s", root, conf));
+        if (is_on_the_host == (wanted == ON_THE_HOST))
             LIST_ADD(arena, servers,
-                     (struct worldserver){conf, folder, items_of(arena, *process, "environ")});
+                     (struct worldserver){conf, folder, root, items_of(arena, *process, "environ")});
     }
     return servers;
 }
@@ -115,7 +120,7 @@ int realm_search(struct arena *arena, const char **worldserver_conf)
     string_list candidates = {0};
     add_matches(arena, &candidates, "{.,etc,../etc,env/dist/etc}/" CONF_NAME);
     if (!candidates.count) {
-        worldserver_list servers = running_worldservers(arena);
+        worldserver_list servers = running_worldservers(arena, ON_THE_HOST);
         FOR_EACH (server, servers)
             add_candidate(arena, &candidates, server->conf);
     }
@@ -131,6 +136,36 @@ int realm_search(struct arena *arena, const char **worldserver_conf)
         text_addf(&list, "%s%s", list.length ? ", " : "", *path);
     return errorf(-EEXIST, "there are several realms; pick one with --worldserver-conf: %s",
                   text_string(&list));
+}
+
+/* A native build installs into env/dist too, but also puts its program there. */
+static bool is_laid_out_by_compose(struct arena *arena, const char *worldserver_conf)
+{
+    const char *etc = path_parent(arena, path_from(arena, NULL, worldserver_conf));
+    return access(path_from(arena, etc, "../../../docker-compose.yml"), F_OK) == 0 &&
+           access(path_from(arena, etc, "../bin/worldserver"), F_OK) != 0;
+}
+
+struct container realm_container(struct arena *arena, const char *worldserver_conf,
+                                 const struct game_conf *conf)
+{
+    worldserver_list native = running_worldservers(arena, ON_THE_HOST);
+    struct container usual = {.working_folder = "/azerothcore"};
+    FOR_EACH (server, native)
+        if (!*worldserver_conf || path_is_same(server->conf, worldserver_conf))
+            return usual;
+
+    worldserver_list contained = running_worldservers(arena, IN_A_CONTAINER);
+    FOR_EACH (server, contained) {
+        const char *its_conf = arena_printf(arena, "%s%s", server->root, server->conf);
+        if (!*worldserver_conf || path_is_same(its_conf, worldserver_conf))
+            return (struct container){true, server->working_folder, server->root};
+    }
+    struct connection games;
+    usual.is_found = (*worldserver_conf && is_laid_out_by_compose(arena, worldserver_conf)) ||
+                     (game_connection(arena, conf, "CharacterDatabaseInfo", &games) &&
+                      text_equal(games.host, "ac-database"));
+    return usual;
 }
 
 static bool has_engine(struct arena *arena, const struct game_conf *conf, const char *name,
@@ -202,7 +237,7 @@ int realm_load(struct arena *arena, const char *worldserver_conf, struct realm *
         if (strncmp(*variable, "AC_", strlen("AC_")) == 0 && strchr(*variable, '=') &&
             strchr(*variable, '=')[1])
             LIST_ADD(arena, variables, *variable);
-    worldserver_list servers = running_worldservers(arena);
+    worldserver_list servers = running_worldservers(arena, ON_THE_HOST);
     FOR_EACH (server, servers) {
         if (!path_is_same(server->conf, worldserver_conf))
             continue;

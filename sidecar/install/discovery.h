@@ -22,6 +22,17 @@ MUST_CHECK int realm_load(struct arena *arena, const char *worldserver_conf, str
 struct game_value realm_data_dir(struct arena *arena, const struct realm *realm);
 struct game_value realm_script_path(struct arena *arena, const struct realm *realm);
 
+struct container {
+    bool is_found;
+    const char
+        *working_folder; /* the worldserver's in there; that of AzerothCore's image if it is not seen */
+    const char *root;    /* our way to its "/"; NULL unless it is seen running */
+};
+
+/* By a running worldserver, or else by the marks of AzerothCore's docker-compose.yml. The path may be "". */
+struct container realm_container(struct arena *arena, const char *worldserver_conf,
+                                 const struct game_conf *conf);
+
 /* "ALE.Enabled" for "Enabled"; or "Eluna.Enabled", as mod-ale was called, if the game has only such files. */
 const char *engine_key(struct arena *arena, const struct game_conf *conf, const char *name);
 

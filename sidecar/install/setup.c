@@ -4,6 +4,7 @@
 #include "core/schema.h"
 #include "core/settings_load.h"
 #include "sidecar/feed/leader.h"
+#include "sidecar/install/chat_modules.h"
 #include "sidecar/install/drop_in.h"
 #include "sidecar/install/grants.h"
 #include "sidecar/install/migrate.h"
@@ -30,6 +31,9 @@ static void describe_realm(struct setup *setup)
     const char *trouble = realm_engine_trouble(plan->arena, realm);
     if (trouble)
         PLAN_ADD(plan, warnings, "%s", trouble);
+    const char *rivalry = chat_module_trouble(plan->arena, realm->conf, settings);
+    if (rivalry)
+        PLAN_ADD(plan, warnings, "%s; " CHAT_MODULE_FIX, rivalry, setup->conf_path);
     struct connection games;
     if (game_connection(plan->arena, realm->conf, "CharacterDatabaseInfo", &games) &&
         !text_equal(games.database, settings->realm_characters_database.database))

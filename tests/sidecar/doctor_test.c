@@ -49,6 +49,7 @@ TEST(a_healthy_realm_passes_every_check_and_is_left_as_it_was)
 }
 
 #define UNIT(line) "sed -i '1i " line "' unit"
+#define MODULE(line) "echo " line " >etc/modules/x.conf"
 #define BEAT(change) "UPDATE hearsay_heartbeat SET " change
 #define ABILITY(key, value) BEAT("abilities = JSON_SET(abilities, '$." key "', " value ")")
 #define AGO(span) "UTC_TIMESTAMP() - INTERVAL " span
@@ -161,6 +162,16 @@ static const struct breakage {
     {"ordered queue: advice", "WorkerThreads = 1", .sql = ABILITY("ordered_queue", "FALSE")},
     {"mail: failed", "cannot see the tables", .sql = ABILITY("mail", "FALSE")},
 
+    {"chat modules: advice", "OllamaChat.Enable is on ($D/etc/modules/x.conf:1)",
+     .shell = MODULE("OllamaChat.Enable = 1")},
+    {"chat modules: advice", "`realm.mode = mechanics` ($D/hearsay.conf)",
+     .shell = MODULE("OllamaChat.Model = a")},
+    {"chat modules: advice", "mod-llm-chatter", .variable = "AC_LLMCHATTER_ENABLE=1"},
+    {"", "chat modules|ok", .shell = MODULE("OllamaChat.Enable = 0")},
+    {"", "chat modules|ok", .shell = MODULE("LLMChatter.Model = a")},
+    {"", "chat modules|ok", .shell = MODULE("OllamaChat.Enable = 1"),
+     .variable = "HEARSAY_REALM_MODE=mechanics"},
+
     {"model: failed", "write it like", .variable = "HEARSAY_MODEL_URL=ftp://me:" PASSWORD "@127.0.0.1"},
     {"redis: failed", "cannot use Redis at", .variable = "HEARSAY_REDIS_URL=unix://$D/no-socket"},
 
@@ -196,6 +207,61 @@ TEST(a_game_on_another_database_is_named)
     expect_doctor("same database: advice", "the game uses other_chars");
     must(db_exec(db, "DELETE FROM hearsay_heartbeat"));
     expect_doctor("same database: failed, heartbeat: failed", "the game uses other_chars");
+}
+
+#define MOUNT "`- $D/lua_scripts:/azerothcore/lua_scripts`"
+
+/* As AzerothCore's docker-compose.yml has it, with the host's path for the scripts. */
+static void given_a_compose_realm(void)
+{
+    given_a_healthy_realm();
+    setenv("HEARSAY_ROOT", realm_folder, 1);
+    run_in_realm("mkdir -p env/dist && mv etc env/dist && touch docker-compose.yml &&"
+                 " sed -i 's|/etc/worldserver|/env/dist&|' hearsay.conf &&"
+                 " sed -i \"s|lua_scripts|$D/&|\" env/dist/etc/modules/mod_ale.conf");
+}
+
+TEST(a_hosts_path_for_a_game_in_a_container_is_named_with_the_mount)
+{
+    given_a_compose_realm();
+    expect_doctor("", "ale script path|ok");
+    must(db_exec_verbatim(db, BEAT("beat_at = " AGO("2 HOUR"))));
+    expect_doctor("ale script path: advice, heartbeat: failed", MOUNT);
+    must(db_exec(db, "DELETE FROM hearsay_heartbeat"));
+    expect_doctor("ale script path: failed", MOUNT);
+    expect_in(members_of(last_doctor.out, "fix"), "`ALE.ScriptPath = \"/azerothcore/lua_scripts\"`");
+
+    run_in_realm("mkdir env/dist/bin && touch env/dist/bin/worldserver");
+    expect_doctor("heartbeat: failed", "if the game is in a container, mount the folder with " MOUNT);
+    run_in_realm("sed -i 's/\"db;/\"ac-database;/' env/dist/etc/worldserver.conf");
+    unsetenv("AC_CHARACTER_DATABASE_INFO");
+    setenv("HEARSAY_REALM_CHARACTERS_DATABASE", connection_to(TEST_DATABASE), 1);
+    expect_doctor("ale script path: failed", MOUNT);
+}
+
+TEST(a_containers_own_path_needs_only_the_mount)
+{
+    given_a_compose_realm();
+    must(db_exec(db, "DELETE FROM hearsay_heartbeat"));
+    setenv("AC_ALE_SCRIPT_PATH", "lua_scripts", 1);
+    expect_doctor("heartbeat: failed", MOUNT);
+    setenv("AC_ALE_SCRIPT_PATH", "/azerothcore/env/dist/bin/lua", 1);
+    expect_doctor("ale script path: failed", "`- $D/lua_scripts:/azerothcore/env/dist/bin/lua`");
+    expect_not_in(last_doctor.out, "ScriptPath =");
+}
+
+TEST(a_running_container_tells_its_folder_and_what_it_has_mounted)
+{
+    given_a_compose_realm();
+    must(db_exec(db, "DELETE FROM hearsay_heartbeat"));
+    run_in_realm(
+        "rm docker-compose.yml && mkdir -p proc/77/root/game && cd proc/77 && echo worldserver >comm &&"
+        " ln -s /game cwd && ln -s /game/bin/worldserver exe");
+    expect_doctor("heartbeat: failed", "ale script path|ok"); /* some other realm's */
+    run_in_realm("ln -s \"$D/env/dist/etc\" proc/77/root/game");
+    expect_doctor("ale script path: failed", "`- $D/lua_scripts:/game/lua_scripts`");
+    run_in_realm("mkdir -p \"proc/77/root$D/lua_scripts\"");
+    expect_doctor("heartbeat: failed", "ale script path|ok");
 }
 
 TEST(a_settings_file_that_hides_the_services_is_named)

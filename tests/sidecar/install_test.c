@@ -310,6 +310,16 @@ TEST_EACH(init_and_uninstall_name_the_reload_command_that_the_realm_has, COUNT_O
     }
 }
 
+TEST(init_suggests_leaving_talk_to_another_chat_module)
+{
+    given_a_machine();
+    expect_not_in(hearsay("init", 1).out, "mechanics");
+    put("home/acore/server/etc/modules/mod_ollama_chat.conf", "OllamaChat.Enable = 1\n");
+    expect_in(members_of(hearsay("init --yes --json", 0).out, "warnings"), "`realm.mode = mechanics`");
+    succeed("printf '[realm]\\nmode = mechanics\\n' >>" CONF);
+    expect_not_in(hearsay("init", 0).out, "mechanics");
+}
+
 TEST(the_drop_in_opens_a_way_to_closed_and_oddly_named_folders)
 {
     given_a_machine();
