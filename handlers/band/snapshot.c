@@ -92,7 +92,16 @@ static struct fact founding(struct arena *arena, const struct row *guild, crowd 
     return fact;
 }
 
-/* Only its date makes a guild news: an old one is unknown too while its leader is. A leader whom the census
+/* Playerbots makes guilds of bots by the score, and in the game's tables they look like any other. */
+static bool has_human(crowd faces, uint64_t guild)
+{
+    FOR_EACH (face, faces)
+        if (face->guild == guild && !face->bot)
+            return true;
+    return false;
+}
+
+/* Only its date makes a guild new: an old one is unknown too while its leader is. A leader whom the census
  * has yet to find is taken from the game's table, or the news would be stale by then. */
 static int record_guilds(struct batch *batch, crowd faces, int64_t at)
 {
@@ -115,7 +124,7 @@ static int record_guilds(struct batch *batch, crowd faces, int64_t at)
         bulk_new(batch->db, batch->arena, "INSERT INTO hearsay_guilds (guild_id, created) VALUES ?");
     FOR_EACH (guild, unknown) {
         bulk_add(&rows, row_uint(guild, 0), row_uint(guild, 1));
-        if (row_int(guild, 1) >= previous / SECOND)
+        if (row_int(guild, 1) >= previous / SECOND && has_human(faces, row_uint(guild, 0)))
             batch_add_fact(batch, founding(batch->arena, guild, faces, at));
     }
     TRY(bulk_finish(&rows));

@@ -1,5 +1,6 @@
 #include "handlers/band/lineups.h"
 #include "tests/sidecar/society.h"
+#include "tests/sidecar/typing.h"
 
 #define BANDS                                                        \
     "SELECT sittings, COUNT(*) FROM hearsay_lineups l" JOIN_REGULARS \
@@ -142,17 +143,38 @@ TEST(many_bands_at_once_all_get_different_names)
     expect_sql("300", "SELECT COUNT(DISTINCT name) FROM hearsay_lineups");
 }
 
+static void given_ann(void)
+{
+    given_visit(NOON, "login", "Ann");
+    must(db_exec(db, "INSERT INTO characters (guid, name, race, class) VALUES (?, 'Ann', 2, 1)",
+                 guid_of("Ann")));
+}
+
+TEST(a_guild_is_news_only_with_a_human_in_it)
+{
+    given_bots(24);
+    given_ann();
+    pass_time(1);
+    for (int i = 0; i < 20; i++)
+        given_guild(i + 1, format("Premade %d", i), NOON + 15 * MINUTE, format("%c", 'A' + i));
+    given_guild(21, "Hers", NOON + 15 * MINUTE, "Ann,U");
+    pass_time(2);
+    expect_sql("Ann|Hers", "SELECT doer, object FROM hearsay_facts WHERE kind = 'guild'");
+    expect_sql("21", "SELECT COUNT(DISTINCT guild_id) FROM hearsay_memberships");
+}
+
 TEST(a_newly_founded_guild_is_a_fact_once_and_an_old_one_is_none)
 {
     set_setting("rumor.gossip_budget", "0");
     given_bots(5);
+    given_ann();
     given_guild(1, "Old Guard", NOON - 100 * DAY, "A,B");
     pass_time(1);
-    given_guild(2, "New Blood", NOON + 15 * MINUTE, "C,D");
+    given_guild(2, "New Blood", NOON + 15 * MINUTE, "C,D,Ann");
     pass_time(2);
-    expect_sql("guild|C|New Blood|2", "SELECT kind, doer, object, number FROM hearsay_facts");
+    expect_sql("guild|C|New Blood|3", "SELECT kind, doer, object, number FROM hearsay_facts");
     ck_assert_str_eq(believers(1), "C,D");
-    expect_sql("1\n1\n2\n2", "SELECT guild_id FROM hearsay_memberships ORDER BY 1");
+    expect_sql("1\n1\n2\n2\n2", "SELECT guild_id FROM hearsay_memberships ORDER BY 1");
 
     must(db_exec(db,
                  "UPDATE guild SET name = 'Same Id', createdate = createdate + 20 * 60 WHERE guildid = 2"));
@@ -162,7 +184,8 @@ TEST(a_newly_founded_guild_is_a_fact_once_and_an_old_one_is_none)
 
 TEST(an_old_guild_is_no_news_when_its_leader_turns_up_late)
 {
-    given_guild(1, "Old Guard", NOON - 100 * DAY, "A,B");
+    given_ann();
+    given_guild(1, "Old Guard", NOON - 100 * DAY, "A,B,Ann");
     pass_time(1);
     given_bots(2);
     pass_time(2);
@@ -171,9 +194,10 @@ TEST(an_old_guild_is_no_news_when_its_leader_turns_up_late)
 
 TEST(a_new_guild_is_news_although_no_census_has_found_its_leader)
 {
+    given_ann();
     pass_time(1);
     given_bots(1);
-    given_guild(1, "New Blood", NOON + 15 * MINUTE, "A");
+    given_guild(1, "New Blood", NOON + 15 * MINUTE, "A,Ann");
     static const struct handler *const no_roster[] = {&rumor_handler, &band_handler, NULL};
     feed.handlers = no_roster;
     pass_time(1);

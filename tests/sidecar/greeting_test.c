@@ -57,7 +57,8 @@ TEST(new_guilds_and_bands_and_wipes_are_news)
 {
     given_visit(NOON - HOUR, "logout", "Ann");
     given_bots(3);
-    given_guild(1, "Soup Kitchen", NOON - MINUTE, "A,B");
+    given_visit(NOON - HOUR, "login", "Bob");
+    given_guild(1, "Soup Kitchen", NOON - MINUTE, "Bob,A,B");
     for (int name = 'A'; name <= 'C'; name++)
         given(NOON - 10 * MINUTE, "death",
               death_json(bot(format("%c", name)), creature(9, "Big Newt", RANK_BOSS, 30), HERE));
