@@ -96,8 +96,9 @@ json_t *identity_json(const struct character *who, struct identity identity)
 {
     AUTO_ARENA struct arena arena = {0};
     json_t *keys = json_object(), *overridden = json_array();
-    json_t *json = json_pack("{s:I, s:s, s:i, s:i}", "guid", (json_int_t)who->guid, "name",
-                             text_plain(&arena, who->name), "race", who->race, "class", who->class_id);
+    json_t *json = json_pack("{s:I, s:s, s:i, s:s, s:i}", "guid", (json_int_t)who->guid, "name",
+                             text_plain(&arena, who->name), "race", who->race, "race_name",
+                             race_name(who->race), "class", who->class_id);
     for (enum trait_kind kind = 0; kind < TRAIT_KINDS; kind++) {
         json_object_set_new(json, trait_kind_names[kind], json_string(identity.traits[kind]->label));
         json_object_set_new(keys, trait_kind_names[kind], json_string(identity.traits[kind]->key));

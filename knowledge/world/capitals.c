@@ -30,5 +30,8 @@ size_t capital_of(int race)
     };
     static const size_t by_race[] = {SHATTRATH,     STORMWIND, ORGRIMMAR, IRONFORGE, DARNASSUS,  UNDERCITY,
                                      THUNDER_BLUFF, IRONFORGE, ORGRIMMAR, SHATTRATH, SILVERMOON, EXODAR};
-    return (size_t)race < COUNT_OF(by_race) ? by_race[race] : SHATTRATH;
+    static const size_t by_faction[] = {
+        [NO_FACTION] = SHATTRATH, [ALLIANCE] = STORMWIND, [HORDE] = ORGRIMMAR};
+    bool has_own = (size_t)race < COUNT_OF(by_race) && by_race[race] != SHATTRATH;
+    return has_own ? by_race[race] : by_faction[faction_of(race)];
 }

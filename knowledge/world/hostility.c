@@ -1,5 +1,6 @@
 #include "knowledge/world/hostility.h"
 
+#include "core/event.h"
 #include "knowledge/world/dbc.h"
 #include "knowledge/world/world.h"
 
@@ -16,8 +17,6 @@ enum {
     FIELDS = 14,
     LISTED = 4
 };
-
-static const uint32_t template_of_race[] = {[1] = 1, 2, 3, 4, 5, 6, 115, 116, [10] = 1610, 1629};
 
 struct loading {
     struct arena *arena;
@@ -73,12 +72,18 @@ static bool is_hostile(const uint32_t *one, const uint32_t *other)
            (!lists(one + FIRST_FRIEND, other[FACTION]) && one[ENEMY_MASK] & other[OWN_MASK]);
 }
 
+static const uint32_t *fields_of_race(const struct map *templates, int race)
+{
+    uint32_t id = faction_template_of(race);
+    return id ? map_get(templates, KEY(id)) : NULL;
+}
+
 uint32_t races_attacked_by(const struct map *templates, uint32_t template_id)
 {
     const uint32_t *npc = map_get(templates, KEY(template_id));
     uint32_t races = UINT32_MAX;
-    for (int race = 1; npc && race < (int)COUNT_OF(template_of_race); race++) {
-        const uint32_t *player = map_get(templates, KEY(template_of_race[race]));
+    for (int race = 1; npc && race <= LAST_RACE_OR_CLASS; race++) {
+        const uint32_t *player = fields_of_race(templates, race);
         if (player && !is_hostile(npc, player) && !is_hostile(player, npc))
             races &= ~mask_of(race);
     }
@@ -89,8 +94,8 @@ uint32_t races_allied_with(const struct map *templates, uint32_t template_id)
 {
     const uint32_t *npc = map_get(templates, KEY(template_id));
     uint32_t races = 0;
-    for (int race = 1; npc && race < (int)COUNT_OF(template_of_race); race++) {
-        const uint32_t *player = map_get(templates, KEY(template_of_race[race]));
+    for (int race = 1; npc && race <= LAST_RACE_OR_CLASS; race++) {
+        const uint32_t *player = fields_of_race(templates, race);
         if (player && !is_hostile(npc, player) &&
             (npc[FRIEND_MASK] & player[OWN_MASK] || npc[OWN_MASK] & player[FRIEND_MASK]))
             races |= mask_of(race);

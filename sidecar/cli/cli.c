@@ -4,6 +4,7 @@
 #include "core/schema.h"
 #include "core/settings_load.h"
 #include "knowledge/texts.h"
+#include "knowledge/world/peoples.h"
 #include "sidecar/cli/output.h"
 #include "sidecar/cli/parse.h"
 
@@ -49,6 +50,7 @@ static int provide(struct invocation *call, enum cli_need need)
     if (need >= NEEDS_SETTINGS) {
         TRY(settings_load(call->arena, call->options[OPTION_CONFIG], &call->settings));
         TRY(texts_load(call->settings.text_folder));
+        races_load(call->settings.realm_data_dir);
     }
     if (need >= NEEDS_CONNECTION_SETTING && !call->settings.realm_characters_database.database)
         return errorf(-ENOENT, "no characters database is configured; set realm.worldserver_conf or "

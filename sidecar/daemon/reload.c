@@ -3,6 +3,7 @@
 #include "core/schema.h"
 #include "core/settings_load.h"
 #include "knowledge/texts.h"
+#include "knowledge/world/peoples.h"
 #include "sidecar/dialogue/dialogue.h"
 #include "sidecar/pool/pool.h"
 
@@ -52,7 +53,8 @@ int reloader_reload(struct reloader *reloader)
         TRY(try_database(&fresh.realm_characters_database));
     TRY(texts_load(fresh.text_folder));
 
-    keeper_free(&reloader->keeper);
+    keeper_free(&reloader->keeper); /* waits for its thread, which reads the races */
+    races_load(fresh.realm_data_dir);
     reloader->settings = fresh;
     reloader->keeper = keeper_new(&reloader->settings);
     arena_swap(&arena, &reloader->arena);

@@ -86,7 +86,7 @@ struct finding check_dbc_files(struct exam *exam)
         return failed(exam, fix_by_sudo(exam, "doctor"), "this user may not look into %s", folder);
 
     int found = world_check_files(data_dir);
-    if (found < 0)
+    if (found < 0 || races_check_file(data_dir) < 0)
         return failed(exam,
                       words(exam, "copy that file into %s again, from the game's 3.3.5a client data", folder),
                       "%s", error_message());

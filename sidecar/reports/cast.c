@@ -3,6 +3,7 @@
 #include "handlers/band/views.h"
 #include "knowledge/characters.h"
 #include "knowledge/registry.h"
+#include "knowledge/world/peoples.h"
 
 int character_card(struct db *db, const char *name, json_t **card)
 {
@@ -36,6 +37,8 @@ int characters_search(struct db *db, const char *text, struct view view, json_t 
     size_t i;
     json_t *found;
     json_array_foreach (*list, i, found) {
+        int race = (int)json_integer_value(json_object_get(found, "race"));
+        json_object_set_new(found, "race_name", json_string(race_name(race)));
         const struct trait *trait =
             trait_with_key(ARCHETYPE, json_string_value(json_object_get(found, "archetype")));
         if (trait)

@@ -1,5 +1,7 @@
-/* The four DBC files, one after the other with a mark between them, and then questions about places. */
+/* The five DBC files, one after the other with a mark between them, and then questions about places. */
+#include "core/event.h"
 #include "knowledge/world/hostility.h"
+#include "knowledge/world/peoples.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <endian.h>
@@ -7,7 +9,7 @@
 
 #define NEXT_FILE "NEXT"
 
-enum { AREAS = 36, MAPS = 66, FRAMES = 11, FACTIONS = 14 };
+enum { AREAS = 36, MAPS = 66, FRAMES = 11, FACTIONS = 14, RACES = 69 };
 
 static const char strings[] = "\0Thistledown Vale\0Tallowmere\0The Sunken Stair";
 enum { VALE = 1, TOWN = 18, STAIR = 29 };
@@ -42,12 +44,14 @@ void fuzz_begin(void)
         {1, 0, 1, 0, THOUSAND, MINUS_THOUSAND, THOUSAND, MINUS_THOUSAND},
         {2, 0, 3, 0, THOUSAND, 0, THOUSAND, 0}};
     static const uint32_t factions[][FACTIONS] = {{1, 1, 0, 3, 2, 12}, {2, 2, 0, 5, 4, 10, 1, [10] = 2}};
+    static const uint32_t races[][RACES] = {{1, 0, 1, [7] = 7, [14] = VALE}, {9, 0, 2, [7] = 1, [14] = TOWN}};
     struct text seed = {.arena = &fuzz_arena};
     add_file(&seed, (const void *)areas, COUNT_OF(areas), AREAS);
     add_file(&seed, (const void *)maps, COUNT_OF(maps), MAPS);
     add_file(&seed, (const void *)frames, COUNT_OF(frames), FRAMES);
     add_file(&seed, (const void *)factions, COUNT_OF(factions), FACTIONS);
-    fuzz_seed("four-files", seed.bytes, seed.length);
+    add_file(&seed, (const void *)races, COUNT_OF(races), RACES);
+    fuzz_seed("five-files", seed.bytes, seed.length);
 }
 
 static void check_spot(const struct geography *geography, struct spot spot)
@@ -81,7 +85,7 @@ static void check_geography(struct arena *arena, const struct geography *geograp
 void fuzz_one(struct arena *arena, char *bytes, size_t length)
 {
     static const char *const names[] = {"dbc/AreaTable.dbc", "dbc/Map.dbc", "dbc/WorldMapArea.dbc",
-                                        "dbc/FactionTemplate.dbc"};
+                                        "dbc/FactionTemplate.dbc", "dbc/ChrRaces.dbc"};
     const char *rest = bytes, *end = bytes + length;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *mark = memmem(rest, (size_t)(end - rest), NEXT_FILE, strlen(NEXT_FILE));
@@ -94,9 +98,17 @@ void fuzz_one(struct arena *arena, char *bytes, size_t length)
     else
         check_geography(arena, &geography);
 
+    races_load(is_refusal(races_check_file(fuzz_folder)) ? "" : fuzz_folder);
+    uint32_t known = 0;
+    for (int race = 1; race <= LAST_RACE_OR_CLASS; race++) {
+        EXPECT(*race_name(race) && text_is_utf8(race_name(race)));
+        known |= faction_template_of(race) ? 1U << (race - 1) : 0;
+    }
+    EXPECT(text_equal(race_name(1), "human") && faction_of(1) == ALLIANCE);
+
     struct map templates = {0};
     if (!is_refusal(hostility_read_file(arena, fuzz_folder, &templates)))
         for (uint32_t id = 0; id < 4; id++)
-            EXPECT(map_get(&templates, KEY(id)) ? (races_allied_with(&templates, id) >> 11) == 0
+            EXPECT(map_get(&templates, KEY(id)) ? (races_allied_with(&templates, id) & ~known) == 0
                                                 : races_attacked_by(&templates, id) == UINT32_MAX);
 }

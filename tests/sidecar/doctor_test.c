@@ -66,6 +66,7 @@ static const struct breakage {
      .shell = "printf '[redis]\\nurl = redis://:" PASSWORD "@127.0.0.1:port\\n' >>hearsay.conf"},
 
     {"dbc files: failed", "Map.dbc is damaged", .shell = "truncate -s 10 data/dbc/Map.dbc"},
+    {"dbc files: failed", "ChrRaces.dbc is damaged", .shell = "cp data/dbc/Map.dbc data/dbc/ChrRaces.dbc"},
     {"dbc files: failed", "no DBC files in $D/data/dbc", .shell = "rm data/dbc/*"},
     {"dbc files: advice", "set realm.data_dir", .shell = "sed -i /data_dir/d hearsay.conf",
      .variable = "AC_DATA_DIR=./nowhere"},

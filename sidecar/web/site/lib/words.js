@@ -1,17 +1,14 @@
 // Numbers, times and the game's ids, in words.
 
-const RACES = {
-    1: "Human", 2: "Orc", 3: "Dwarf", 4: "Night Elf", 5: "Undead", 6: "Tauren", 7: "Gnome", 8: "Troll",
-    10: "Blood Elf", 11: "Draenei",
-};
 const CLASSES = {
     1: "Warrior", 2: "Paladin", 3: "Hunter", 4: "Rogue", 5: "Priest", 6: "Death Knight", 7: "Shaman", 8: "Mage",
     9: "Warlock", 11: "Druid",
 };
 const UNITS = [[86400, "day"], [3600, "hour"], [60, "minute"], [1, "second"]];
 
-/** @param {{race: number, class: number}} who */
-export const raceAndClass = (who) => `${RACES[who.race] || "Outlandish"} ${CLASSES[who.class] || "Adventurer"}`;
+/** @param {{race_name: string, class: number}} who */
+export const raceAndClass = (who) =>
+    `${who.race_name.split(" ").map(capitalised).join(" ")} ${CLASSES[who.class] || "Adventurer"}`;
 
 /** @param {number} value */
 export const number = (value) => value.toLocaleString("en");
