@@ -71,6 +71,28 @@ static int parse_in_range(const struct setting *setting, const char *text, int64
     return 0;
 }
 
+/* Each travels to the script in a row of hearsay_control. No player can type the bar that stands between. */
+static int parse_patterns(struct arena *arena, const char *text, string_list *patterns)
+{
+    enum { MOST_PATTERNS = 40, LONGEST_PATTERN = 255 };
+    *patterns = (string_list){0};
+    if (!text_is_utf8(text))
+        return errorf(-EBADMSG, "the value is not UTF-8");
+    for (char *rest = arena_strdup(arena, text); rest;) {
+        const char *pattern = text_trim(strsep(&rest, "|"));
+        if (strlen(pattern) > LONGEST_PATTERN)
+            return errorf(-EBADMSG, "a pattern is longer than %d bytes", LONGEST_PATTERN);
+        if (*pattern && !pattern[strspn(pattern, "* ")])
+            return errorf(-EBADMSG, "'%s' would match all talk; a pattern needs some text of its own",
+                          pattern);
+        if (*pattern)
+            LIST_ADD(arena, *patterns, pattern);
+    }
+    return patterns->count > MOST_PATTERNS
+               ? errorf(-EBADMSG, "there are more than %d patterns", MOST_PATTERNS)
+               : 0;
+}
+
 static int parse(struct arena *arena, const struct setting *setting, const char *text, void *field)
 {
     enum { LONGEST_VALUE = 4096 };
@@ -80,6 +102,8 @@ static int parse(struct arena *arena, const struct setting *setting, const char 
     case SETTING_TEXT:
         *(const char **)field = text;
         return 0;
+    case SETTING_PATTERNS:
+        return parse_patterns(arena, text, field);
     case SETTING_CONNECTION:
         return connection_parse(arena, text, field);
     case SETTING_SWITCH:

@@ -3,9 +3,11 @@
 
 #include "core/city_box.h"
 #include "core/connection.h"
+#include "core/string_list.h"
 
 enum setting_type {
     SETTING_TEXT,
+    SETTING_PATTERNS,
     SETTING_CONNECTION,
     SETTING_SWITCH,
     SETTING_NUMBER,
@@ -14,6 +16,7 @@ enum setting_type {
 };
 
 typedef const char *setting_TEXT;
+typedef string_list setting_PATTERNS;
 typedef struct connection setting_CONNECTION;
 typedef bool setting_SWITCH;
 typedef int64_t setting_NUMBER;

@@ -13,7 +13,7 @@ static void fold(struct batch *batch, void *state, const struct event *event)
         fact = fact_at(batch->arena, FACT_PVP, event, event->death.by_character, 1);
         fact.object = named(&event->death.victim);
     } else if (event->kind == EVENT_CHAT && text_equal(event->act.channel, "whisper") &&
-               is_conversation(batch->arena, event)) {
+               is_conversation(batch->settings, event)) {
         fact = fact_at(batch->arena, FACT_WHISPER, event, &event->act.who, 0);
         fact.text = event->act.text;
         fact.secret = true;

@@ -24,11 +24,24 @@ static void read_phrases(void)
     }
 }
 
+/* Chinese, Japanese and Korean put no space between a name and the next word. Their characters, and their
+ * punctuation, are those from U+3000 on. */
+static bool is_word_edge(const char *words, const char *at)
+{
+    enum { FIRST_BYTE_OF_U3000 = 0xE3 };
+    if (at == words || !*at || *at == ' ' || at[-1] == ' ')
+        return true;
+    const char *before = at - 1;
+    while (before > words && (*before & 0xC0) == 0x80)
+        before--;
+    return MAX((unsigned char)*before, (unsigned char)*at) >= FIRST_BYTE_OF_U3000;
+}
+
 const char *find_phrase(const char *words, const char *phrase)
 {
     size_t length = strlen(phrase);
     for (const char *at = words; length && (at = strstr(at, phrase)); at++)
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+        if (is_word_edge(words, at) && is_word_edge(words, at + length))
             return at;
     return NULL;
 }

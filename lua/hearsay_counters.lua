@@ -11,6 +11,7 @@ return {
     mailed = 0,
     dropped = 0, -- commands given up, with the reason on the row
     doubted = 0, -- mail that may or may not have arrived
+    fetched = 0, -- held bots brought back after something else had teleported them
     slow_reads = 0, -- reads that were slow or failed
     errors = 0, -- Lua errors caught
 }

@@ -1,4 +1,5 @@
 -- Game objects as the shapes of an event's payload, within the limits that the sidecar accepts.
+local engine = require("hearsay_engine")
 local humans = require("hearsay_humans")
 local settings = require("hearsay_settings")
 local text = require("hearsay_text")
@@ -8,6 +9,7 @@ local describe = {}
 local LONGEST_NAME = 100
 local FURTHEST_COORDINATE = 100000
 local RANK_NORMAL, RANK_BOSS, RANK_RARE = 0, 3, 4
+local STATE_IN_FLIGHT = 0x100 -- IsTaxi() is true of flight masters, not of their passengers
 
 local function clamp(value, least, most)
     if value ~= value then
@@ -112,6 +114,13 @@ function describe.is_hidden_gm(player)
     return player.IsGMVisible ~= nil and not player:IsGMVisible()
 end
 
+---@param player Player
+---@return boolean
+function describe.is_in_flight(player)
+    return engine.offers(player.HasUnitState, "HasUnitState", "a flight path goes unnoticed")
+        and player:HasUnitState(STATE_IN_FLIGHT)
+end
+
 ---An order for table.sort.
 ---@param a {distance: number, guid: integer}
 ---@param b {distance: number, guid: integer}
@@ -133,7 +142,7 @@ function describe.witnesses(victim, killer)
     end
     local killer_guid = killer and killer:GetGUIDLow()
     local found = {}
-    for _, player in ipairs(victim:GetPlayersInRange(settings.witness_yards, 0, 0)) do
+    for _, player in ipairs(engine.players_in_range(victim, settings.witness_yards) or {}) do
         local guid = player:GetGUIDLow()
         if guid ~= killer_guid and not describe.is_hidden_gm(player) then
             found[#found + 1] = { player = player, guid = guid, distance = victim:GetDistance(player) }

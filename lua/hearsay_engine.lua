@@ -5,8 +5,8 @@ local engine = {}
 
 local USUAL_SAY_YARDS = 40
 local USUAL_HIGHEST_LEVEL = 80
-
-local reported = {}
+local ANY_FACTION, DEAD_OR_ALIVE = 0, 0
+local SWITCHED_ON = { ["1"] = true, y = true, on = true, yes = true, ["true"] = true }
 
 ---Whether a call exists. If not, the log says once what is lost.
 ---@param call function|nil
@@ -14,9 +14,8 @@ local reported = {}
 ---@param loss string
 ---@return boolean
 function engine.offers(call, name, loss)
-    if not call and not reported[name] then
-        reported[name] = true
-        log.warn("this engine lacks " .. name .. ", so " .. loss)
+    if not call then
+        log.lacking(name, loss)
     end
     return call ~= nil
 end
@@ -40,10 +39,39 @@ function engine.say_range()
     return yards and yards >= 0 and yards < math.huge and yards or USUAL_SAY_YARDS
 end
 
+---@return boolean
+function engine.has_two_side_chat()
+    return SWITCHED_ON[config_text("AllowTwoSide.Interaction.Chat"):lower()] or false
+end
+
+-- Playerbots renamed its keys in October 2026, and each version reads only its own. A file that has the new
+-- name of its main switch is for a new version.
+local function playerbots_setting(name)
+    local value = config_text("Playerbots." .. name)
+    return (value ~= "" or config_text("Playerbots.Enabled") ~= "") and value
+        or config_text("AiPlayerbot." .. name)
+end
+
 ---What an order to a playerbot must start with. If it is empty, any line may be one.
 ---@return string
 function engine.command_prefix()
-    return config_text("AiPlayerbot.CommandPrefix")
+    return playerbots_setting("CommandPrefix")
+end
+
+---What stands between two orders in one line.
+---@return string
+function engine.command_separator()
+    return playerbots_setting("CommandSeparator")
+end
+
+---The other players whose bodies are within `yards` of the unit's. This searches the grid.
+---@param unit Unit
+---@param yards number
+---@param life integer|nil 1 for the living only
+---@return Player[]|nil players nil if the engine cannot tell
+function engine.players_in_range(unit, yards, life)
+    return engine.offers(unit.GetPlayersInRange, "GetPlayersInRange", "no bot sees a death or hears a say")
+        and unit:GetPlayersInRange(yards, ANY_FACTION, life or DEAD_OR_ALIVE) or nil
 end
 
 ---The name of playerbots' own database, if it is on the same server as the characters database.

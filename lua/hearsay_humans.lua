@@ -17,7 +17,7 @@ local SESSIONLESS_HUMANS = 5
 -- No loading screen takes this long, so we missed a logout.
 local LOST_AFTER_MS = 300000
 
----@type table<integer, {map: integer, instance: integer, seen_at: number}>
+---@type table<integer, {map: integer, instance: integer, seen_at: number, done: table<string, true>}>
 local roster = {}
 local roster_size = 0
 
@@ -99,7 +99,7 @@ function humans.arrived(player)
     end
     local guid = player:GetGUIDLow()
     if not roster[guid] then
-        roster[guid] = { seen_at = clock.steady() }
+        roster[guid] = { seen_at = clock.steady(), done = {} }
         roster_size = roster_size + 1
         check_against_sessions()
     end
@@ -109,6 +109,19 @@ end
 ---@param player Player
 function humans.left(player)
     remove(player:GetGUIDLow())
+end
+
+---True the first time that it is asked since the human's login, or since a reload.
+---@param human Player
+---@param deed string
+---@return boolean
+function humans.once_a_visit(human, deed)
+    local entry = roster[human:GetGUIDLow()]
+    if not entry or entry.done[deed] then
+        return false
+    end
+    entry.done[deed] = true
+    return true
 end
 
 ---A reload fires no login for those already online. World thread only.

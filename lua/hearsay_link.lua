@@ -14,6 +14,7 @@ local link = {}
 
 local VERSION = "0.1.0"
 local OLDEST_SCHEMA = 1
+local LISTENING_MS = 12000 -- the sidecar beats every 5 s, and we look every 5 s
 
 ---@class Boot one load of the script, from the moment that it finds its tables
 ---@field id string
@@ -29,6 +30,8 @@ link.boot = nil
 
 ---@type "starting"|"waiting"|"running"|"abandoned"
 link.state = "starting"
+
+local sidecar_heard_at = -math.huge
 
 local NEWS = {
     waiting = "its tables are missing or incomplete. Run `hearsay migrate`; the script then starts by itself",
@@ -156,8 +159,15 @@ function link.check()
         link.boot.can_mail, link.boot.has_presence = found.mail, found.presence
         link.boot.has_pool = found.pool
         local silent_seconds = control.sidecar and tonumber(control.sidecar.age_seconds or 0) or 0
+        sidecar_heard_at = control.sidecar and clock.steady() - silent_seconds * 1000 or -math.huge
         enter(silent_seconds * 1000 >= settings.abandon_after and "abandoned" or "running")
     end
+end
+
+---Whether an event that is written now will be handled at once.
+---@return boolean
+function link.is_sidecar_listening()
+    return link.state == "running" and clock.steady() - sidecar_heard_at < LISTENING_MS
 end
 
 ---Whether everything that was queued before this boot has landed. Reads until it has.

@@ -6,7 +6,7 @@ local humans = require("hearsay_humans")
 local listeners = {}
 
 local MOST = 12
-local ANY_FACTION, LIVING = 0, 1
+local LIVING = 1
 local HORDE_RACES = { [2] = true, [5] = true, [6] = true, [8] = true, [10] = true }
 
 ---How firmly a listener holds its place when the list is cut.
@@ -57,18 +57,26 @@ function listeners.among(human, players, accepts)
     return found
 end
 
----The living bots within `yards`, closest first. None notices a hidden GM. This searches the grid.
+---The other players within `yards`, dead or alive. This searches the grid.
+---@param unit Unit
+---@param yards number
+---@return Player[]|nil players nil if the engine cannot tell
+function listeners.within(unit, yards)
+    local players, inside = engine.players_in_range(unit, yards), {}
+    for _, player in ipairs(players or {}) do
+        inside[#inside + 1] = listeners.distance(unit, player) <= yards and player or nil
+    end
+    return players and inside
+end
+
+---The living bots within `yards`, closest first. None notices a hidden GM.
 ---@param human Player
 ---@param yards number
 ---@param accepts fun(bot: Player): boolean
 ---@return Listener[]
 function listeners.around(human, yards, accepts)
-    if not engine.offers(human.GetPlayersInRange, "GetPlayersInRange", "no bot is ever within say range")
-        or describe.is_hidden_gm(human) then
-        return {}
-    end
-    local players = human:GetPlayersInRange(yards, ANY_FACTION, LIVING)
-    return listeners.among(human, players, function(bot, distance)
+    local players = not describe.is_hidden_gm(human) and engine.players_in_range(human, yards, LIVING)
+    return listeners.among(human, players or {}, function(bot, distance)
         return distance <= yards and accepts(bot)
     end)
 end

@@ -5,7 +5,7 @@ local counters = require("hearsay_counters")
 local log = {}
 
 local QUIET_MS = 60000
-local quiet_until = {}
+local quiet_until, lacking = {}, {}
 
 ---The game's default configuration hides these.
 ---@param message string
@@ -19,12 +19,25 @@ function log.warn(message)
     PrintError("[hearsay] " .. message)
 end
 
----Logs at most once a minute for each topic.
+---Logs once for each call.
+---@param call string
+---@param loss string
+function log.lacking(call, loss)
+    if not lacking[call] then
+        lacking[call] = true
+        log.warn("this engine lacks " .. call .. ", so " .. loss)
+    end
+end
+
+---Logs at most once a minute for each topic. A call that the engine lacks is logged only once.
 ---@param topic string
 ---@param message any
 function log.problem(topic, message)
     local now = clock.steady()
-    if now >= (quiet_until[topic] or 0) then
+    local missing = tostring(message):find("nil value") and tostring(message):match("'(%u%l%w*)'")
+    if missing then
+        log.lacking(missing, topic .. " does not work")
+    elseif now >= (quiet_until[topic] or 0) then
         quiet_until[topic] = now + QUIET_MS
         log.warn(topic .. ": " .. tostring(message))
     end
@@ -49,10 +62,14 @@ end
 ---returned value can swallow a player's line. The handler does not get the event's id.
 ---@param topic string
 ---@param handler function
+---@param may_take boolean|nil whether the handler, by returning true, keeps the line from the game
 ---@return function
-function log.guard(topic, handler)
+function log.guard(topic, handler, may_take)
     return function(_, ...)
-        log.attempt(topic, handler, ...)
+        local _, has_taken = log.attempt(topic, handler, ...)
+        if may_take and has_taken then
+            return false
+        end
     end
 end
 

@@ -1,5 +1,6 @@
 -- hearsay's in-game script. This file connects the other modules to the engine: hooks, and one timer.
 -- It is the only one that does anything when loaded, so the order of loading does not matter.
+local attention = require("hearsay_attention")
 local chat = require("hearsay_chat")
 local clock = require("hearsay_clock")
 local commands = require("hearsay_commands")
@@ -19,7 +20,6 @@ local weather = require("hearsay_weather")
 local TICK_MS = 50
 local FOREVER = 0
 local PACKET_SENT = 7
-local COMMAND_TYPED = 42
 
 local function close()
     log.attempt("writing events", outbox.flush)
@@ -28,19 +28,21 @@ local function close()
     link.close()
 end
 
+-- A hook that `may_take` a line keeps it from the game when its handler returns true.
 local PLAYER_HOOKS = {
     { id = 3, name = "login", handler = events.on_login },
     { id = 4, name = "logout", handler = events.on_logout },
     { id = 6, name = "killed by a player", handler = events.on_killed_by_player },
     { id = 7, name = "kill", handler = events.on_kill },
     { id = 8, name = "killed by a creature", handler = events.on_killed_by_creature },
-    { id = 18, name = "say", handler = chat.on_say },
-    { id = 19, name = "whisper", handler = chat.on_whisper },
-    { id = 20, name = "party chat", handler = chat.on_party },
+    { id = 18, name = "say", handler = chat.on_say, may_take = true },
+    { id = 19, name = "whisper", handler = chat.on_whisper, may_take = true },
+    { id = 20, name = "party chat", handler = chat.on_party, may_take = true },
     { id = 28, name = "map change", handler = humans.arrived },
     { id = 33, name = "entering combat", handler = presence.on_enter_combat },
     { id = 34, name = "leaving combat", handler = presence.on_leave_combat },
     { id = 36, name = "resurrection", handler = presence.on_resurrect },
+    { id = 42, name = "typed command", handler = console.on_command, may_take = true },
     { id = 58, name = "pet kill", handler = events.on_pet_kill },
 }
 
@@ -81,6 +83,7 @@ local JOBS = {
     { name = "typed commands", every = 0, run = console.warn_if_unheard },
     { name = "presence", every = 0, run = presence.update },
     { name = "commands", every = poll_interval, run = commands.poll },
+    { name = "attention", every = 0, run = attention.update },
     { name = "the pool", every = pool.interval, run = pool.poll },
     { name = "the pool's pulse", every = 0, run = pulse.update },
     { name = "heartbeat", every = 10000, run = link.beat, last_run = 0 },
@@ -101,7 +104,8 @@ end
 -- No `shots` argument: a handler that the engine retires crashes the server.
 local function register(register_event, hooks)
     for _, hook in ipairs(hooks) do
-        log.attempt("registering " .. hook.name, register_event, hook.id, log.guard(hook.name, hook.handler))
+        local handler = log.guard(hook.name, hook.handler, hook.may_take)
+        log.attempt("registering " .. hook.name, register_event, hook.id, handler)
     end
 end
 
@@ -112,16 +116,7 @@ local function register_packet_event(opcode, handler)
     end
 end
 
--- The one hook with a result: false keeps the line from the game.
-local function on_command(_, player, line)
-    local _, is_ours = log.attempt("typed command", console.on_command, player, line)
-    if is_ours then
-        return false
-    end
-end
-
 register(RegisterPlayerEvent, PLAYER_HOOKS)
-log.attempt("registering typed commands", RegisterPlayerEvent, COMMAND_TYPED, on_command)
 register(RegisterServerEvent, SERVER_HOOKS)
 register(register_packet_event, PACKET_HOOKS)
 log.attempt("finding humans", humans.find_all)

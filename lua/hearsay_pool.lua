@@ -14,6 +14,7 @@ local pulse = require("hearsay_pool_pulse")
 local settings = require("hearsay_settings")
 local sql = require("hearsay_pool_sql")
 local strategies = require("hearsay_pool_strategies")
+local tether = require("hearsay_pool_tether")
 local verbs = require("hearsay_pool_verbs")
 
 local pool = {}
@@ -29,6 +30,9 @@ local IDLE_INTERVAL_MS = 1000
 ---@field activity Activity|nil
 ---@field rests_at {x: number, y: number}|nil where it was when it last had nowhere to go
 ---@field target integer|nil
+---@field defends_at number|nil
+---@field served_in number|nil the last match that it was held for
+---@field leader integer|nil whose party it joined in this match, whether or not the game has kept that
 ---@field looted table<integer, boolean> the corpses that it has tried to collect from
 
 ---@class PoolState
@@ -55,7 +59,8 @@ local function standing_of(bot)
         return bot.bar or "free"
     end
     local hold = current.holds:kept(bot.guid)
-    return bot.fence.is_open and hold and hold.taming and hold.taming.is_done and "held" or "taking"
+    local is_tame = hold and hold.taming and hold.taming.is_done
+    return bot.fence.is_open and is_tame and not tether.is_away(hold) and "held" or "taking"
 end
 
 -- Nil unless the pool has changed it and can still steer it.
@@ -79,7 +84,7 @@ local function review(bot)
     elseif hold and (bot.bar or not is_wanted) then
         verbs.stop(bot, steered_player(bot))
         holds:release(hold)
-        bot.looted = {}
+        bot.looted, bot.leader = {}, nil
         -- A bar may pass before any snapshot has told of it. Abandonment the coordinator knows of itself.
         bot.lost_to = is_wanted and bot.bar ~= "abandoned" and bot.bar or nil
     elseif not hold and is_wanted and not bot.bar and bot.fence.is_open then
@@ -91,14 +96,15 @@ end
 local function follow(lease)
     local bot = bot_of(lease.bot)
     local epoch, match = bot.fence.epoch, bot.fence.match
-    bot.lease = lease
+    bot.lease, bot.served_in = lease, lease.held and lease.match or bot.served_in
     fence.follow(bot.fence, lease, current.boot.id)
     if bot.fence.epoch ~= epoch then
         local player = steered_player(bot)
-        bot.lost_to = nil
+        bot.lost_to, bot.leader = nil, match == bot.fence.match and bot.leader or nil
         verbs.stop(bot, player)
         if player and match ~= 0 and match ~= bot.fence.match then
             party.leave_pools(current.holds, current.holds:kept(bot.guid), player)
+            strategies.note_upheaval(current.holds:kept(bot.guid))
         end
     end
 end
@@ -141,6 +147,13 @@ local function halt_the_newly_tamed()
     end
 end
 
+local function fetch_back(hold)
+    local player = steered_player(bot_of(hold.bot))
+    if player and tether.mind(hold, player) then
+        strategies.note_upheaval(hold)
+    end
+end
+
 local function held_player(bot)
     local player = bot and bot.lease and review(bot)
     return player and standing_of(bot) == "held" and player or nil
@@ -179,7 +192,7 @@ local function steer_and_describe(bot, watch, wants_snapshot)
 end
 
 local function work(orders)
-    local watch, snapshots = Watch.new(), {}
+    local watch, snapshots = Watch.new(current.bots), {}
     for _, order in ipairs(orders) do
         local _, outcome = log.attempt("an order", judge, order, watch)
         local bot = current.bots[order.bot]
@@ -219,6 +232,12 @@ function pool.interval()
     return current and current.is_at_work and pulse.stretch(settings.pool.poll_interval) or IDLE_INTERVAL_MS
 end
 
+---@param guid integer
+---@return boolean
+function pool.is_holding(guid)
+    return current ~= nil and current.holds:kept(guid) ~= nil
+end
+
 function pool.poll()
     local boot = link.boot
     if not boot or not boot.has_pool or not link.is_caught_up() then
@@ -245,6 +264,9 @@ function pool.poll()
     current.is_at_work = current.leases[1] ~= nil and not current.is_abandoned
     pulse.switch(current.is_at_work)
     review_all()
+    for _, hold in pairs(current.holds.by_bot) do
+        log.attempt("fetching a bot back", fetch_back, hold)
+    end
     current.holds:read_back()
     strategies.tend(current.holds)
     halt_the_newly_tamed()

@@ -5,8 +5,6 @@ local humans = require("hearsay_humans")
 
 local eligibility = {}
 
-local STATE_IN_FLIGHT = 0x100
-
 local NEEDED = {
     Player = "Whisper MoveTo MoveChase MoveStop MoveClear Attack AttackStop Dismount GetVictim GetHealthPct"
         .. " SetUInt64Value SetLevel Teleport GroupCreate RemoveFromGroup GetAccountId InBattlegroundQueue"
@@ -74,12 +72,6 @@ function eligibility.may_have_human(group, holds)
     return unknown > 0
 end
 
----@param player Player
----@return boolean
-function eligibility.is_in_flight(player)
-    return player:HasUnitState(STATE_IN_FLIGHT)
-end
-
 ---World thread only.
 ---@param player Player|nil
 ---@param holds Holds
@@ -93,7 +85,7 @@ function eligibility.bar(player, holds)
         return "unable"
     elseif is_on_humans_account(player) then
         return "humans_account"
-    elseif describe.in_battleground(player) or eligibility.is_in_flight(player) then
+    elseif describe.in_battleground(player) or describe.is_in_flight(player) then
         return "busy"
     end
     local group = player:GetGroup()

@@ -13,6 +13,7 @@ local sql = require("hearsay_pool_sql")
 ---@field taming Taming|nil
 ---@field restoring Restoring|nil
 ---@field doubt Doubt|nil
+---@field tether Tether|nil
 ---@field token string
 ---@field writing {at: number, tries: integer}|nil while the table may differ
 
@@ -70,7 +71,7 @@ end
 
 ---@param hold Hold one that is kept
 function Holds:release(hold)
-    hold.phase, hold.writing, hold.doubt = "owed", nil, nil
+    hold.phase, hold.writing, hold.doubt, hold.tether = "owed", nil, nil, nil
     self.kept_count = self.kept_count - 1
     if not hold.is_touched then
         Holds.settle(hold)

@@ -1,4 +1,5 @@
 -- Bots' parties, and which of them the pool formed. Leaving can disband a group, so none is kept across that.
+local ai = require("hearsay_pool_ai")
 local eligibility = require("hearsay_pool_eligibility")
 
 local party = {}
@@ -27,8 +28,13 @@ function party.leave_pools(holds, hold, player)
     if is_pools then
         player:RemoveFromGroup()
     end
+    -- The AI keeps its leader as its master, and would follow them, unless it has left by its own action.
+    local has_left = hold.party ~= 0 and not player:GetGroup()
+    if has_left then
+        ai.tell(player, "do leave")
+    end
     hold.party = 0
-    return is_pools
+    return has_left
 end
 
 ---@param holds Holds

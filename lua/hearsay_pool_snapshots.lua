@@ -39,15 +39,17 @@ local function add_body(state, unit)
     return state
 end
 
-local function add_creatures(state, bot, sightings)
+local function add_creatures(state, bot, player, sightings)
     state.watching, state.creatures = bot.lease.watch, sightings[1] and {}
     for index, sighting in ipairs(sightings) do
         -- A creature comes back to life under the same id.
         if sighting.is_alive then
             bot.looted[sighting.id] = nil
         end
-        state.creatures[index] = add_body({ id = sighting.id, entry = sighting.creature:GetEntry(),
-            loot = not sighting.is_alive and not bot.looted[sighting.id] }, sighting.creature)
+        local creature = sighting.creature
+        state.creatures[index] = add_body({ id = sighting.id, entry = creature:GetEntry(),
+            loot = not sighting.is_alive and not bot.looted[sighting.id] and creature:IsTappedBy(player) },
+            creature)
     end
 end
 
@@ -64,11 +66,11 @@ function Snapshots.describe(bot, standing, player, watch)
         add_body(state, player)
         state.map, state.instance = player:GetMapId(), player:GetInstanceId()
         state.level, state.class = player:GetLevel(), player:GetClass()
-        state.leader = select(2, party.of(player))
+        state.leader = bot.leader or select(2, party.of(player))
         state.doing, state.target, state.watching = bot.activity and bot.activity.verb, bot.target or 0, 0
         local sightings = watch and watch:list(player, bot.lease)
         if sightings then
-            add_creatures(state, bot, sightings)
+            add_creatures(state, bot, player, sightings)
         end
     end
     return json.encode(state)

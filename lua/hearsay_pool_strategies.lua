@@ -1,9 +1,11 @@
--- Takes from a held bot the strategies that would lead it away, and gives them back. Both are whispers from
--- the bot to itself, which run on a later tick of its AI and report nothing. Where playerbots' table of saved
--- strategies can be read, that shows the result; elsewhere only time and repetition stand for it.
--- Playerbots rewrites a bot's rows once for each name in a whisper, so names are spent sparingly.
+-- Takes from a held bot the strategies that would lead it away, and gives them back. Unless the engine hands
+-- over the AI, both are whispers, which report nothing. Where playerbots' table of saved strategies can be
+-- read, that shows the result; elsewhere only time and repetition stand for it. Playerbots rewrites a bot's
+-- rows once for each name in a whisper, so names are spent sparingly.
 local Holds = require("hearsay_pool_holds")
+local ai = require("hearsay_pool_ai")
 local clock = require("hearsay_clock")
+local eligibility = require("hearsay_pool_eligibility")
 local engine = require("hearsay_engine")
 local humans = require("hearsay_humans")
 local log = require("hearsay_log")
@@ -14,7 +16,7 @@ local strategies = {}
 
 -- Neither `loot` nor `gather`: a random bot with a leader refuses any change that names them.
 local WILFUL = { "grind", "new rpg", "rpg", "move random", "travel", "explore", "follow", "stay", "guard",
-    "runaway", "return", "bg", "lfg", "group", "duel", "start duel", "pvp" }
+    "runaway", "return", "bg", "lfg", "group", "duel", "start duel", "pvp", "passive" }
 -- Those that a reset may bring back.
 local WILFUL_BY_DEFAULT = { "grind", "new rpg", "rpg", "move random", "follow", "bg", "lfg", "group", "duel",
     "start duel", "pvp" }
@@ -22,10 +24,10 @@ local WILFUL_BY_DEFAULT = { "grind", "new rpg", "rpg", "move random", "follow", 
 local TAKING_PROBE, GIVING_PROBE = { "follow" }, "nc +chat"
 local RESET = "reset botAI"
 
-local EVERY_LANGUAGE = 0
 local LONGEST_WHISPER = 255
 
 local SLOWEST_AI_MS = 12000 -- the AI of a bot that is far from every human may tick only once in 10 s
+local HURRIED_MS = 400 -- ample for an AI that was told to tick at once
 local GATHERING_MS = 500 -- for further changes, and for the reset that follows them
 local SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS = 2000, 16000
 local UNSEEN_TAMING_MS = 1000
@@ -42,10 +44,10 @@ local MOST_ROUNDS = 20
 ---@field pause number
 
 ---@class Taming
----@field since number the first whisper
+---@field since number|nil the first whisper, if it takes any
 ---@field whispered_at number the last
 ---@field looked_at number
----@field circumstances string
+---@field circumstances string|nil
 ---@field check_at number|nil after a change of circumstances
 ---@field recheck_at number|nil
 ---@field retries Pace
@@ -56,10 +58,12 @@ local MOST_ROUNDS = 20
 ---@field was_wild boolean|nil whether the table has shown anything but a tame bot
 ---@field is_done boolean|nil
 ---@field has_halted boolean|nil
+---@field levelling {to: integer, step: integer, next_at: number}|nil
 
 ---@class Restoring
 ---@field rounds integer
 ---@field next_at number
+---@field is_waiting boolean|nil for a human to let it go
 ---@field said string|nil the last whispers
 ---@field said_in integer|nil their round
 
@@ -67,13 +71,6 @@ local MOST_ROUNDS = 20
 ---@field text string
 ---@field since number
 ---@field looks integer
-
----Fires hook 19, which passes over a bot's lines.
----@param player Player
----@param order string
-function strategies.whisper(player, order)
-    player:Whisper(engine.command_prefix() .. order, EVERY_LANGUAGE, player)
-end
 
 local function names_in(saved)
     local names = {}
@@ -132,7 +129,7 @@ end
 
 local function take_away(hold, player, now, names)
     hold.is_touched, hold.taming.whispered_at = true, now
-    strategies.whisper(player, "nc -" .. table.concat(names, ",-"))
+    ai.change(player, "nc", "-" .. table.concat(names, ",-"))
 end
 
 local function begin_taming(hold, player, now, seen)
@@ -144,6 +141,7 @@ local function begin_taming(hold, player, now, seen)
         take_turn(taming.retries, now)
     end
     take_away(hold, player, now, taming.is_blind and WILFUL or wilful[1] and wilful or TAKING_PROBE)
+    ai.hurry(player)
 end
 
 local function take_in(taming, now, seen)
@@ -165,6 +163,7 @@ end
 local function is_check_due(taming, player, now)
     local circumstances = circumstances_of(player)
     if circumstances ~= taming.circumstances then
+        ai.hurry(player)
         taming.circumstances, taming.recheck_at = circumstances, now + SLOWEST_AI_MS
         taming.check_at = taming.check_at or math.max(now + GATHERING_MS, taming.whispered_at + LOOK_MS)
     end
@@ -200,18 +199,70 @@ local function names_to_take(taming, player, now, has_news)
     end
 end
 
+-- With a new level the AI would teleport to a zone that suits it. A passive one lets the occasion go by.
+local LEVELLING = {
+    function(player)
+        ai.change(player, "nc", "+passive")
+    end,
+    function(player, level)
+        player:SetLevel(level)
+    end,
+    function(player)
+        ai.change(player, "nc", "-passive")
+    end,
+}
+
+-- It starts only when no reset is to be feared, which would end the passiveness.
+---@return boolean is_under_way
+local function go_on_levelling(taming, player, now)
+    local levelling = taming.levelling
+    if not levelling or levelling.step == 1 and (taming.check_at or now - taming.whispered_at < HURRIED_MS
+        or circumstances_of(player) ~= taming.circumstances) then
+        return false
+    elseif now >= levelling.next_at then
+        LEVELLING[levelling.step](player, levelling.to)
+        ai.hurry(player)
+        levelling.step, levelling.next_at, taming.whispered_at = levelling.step + 1, now + HURRIED_MS, now
+        taming.levelling = LEVELLING[levelling.step] and levelling
+    end
+    return true
+end
+
+-- The AI shows what it runs on, so a reset is undone at the next poll.
+local function tame_directly(hold, player, now)
+    local wilful, circumstances = wilful_in(ai.strategies(player, "nc")), circumstances_of(player)
+    hold.taming, hold.is_touched = hold.taming or { is_done = true }, true
+    if circumstances ~= hold.taming.circumstances then
+        hold.taming.circumstances, hold.taming.whispered_at = circumstances, now
+        ai.hurry(player)
+    end
+    if wilful[1] then
+        ai.change(player, "nc", "-" .. table.concat(wilful, ",-"))
+    end
+end
+
 ---@param seen Saved|false|nil false if the table is out of sight, nil if it was not read or not believed
 local function tame(hold, player, now, seen)
-    local taming = hold.taming
-    if hold.saved == nil and seen ~= nil then
+    local taming, is_direct = hold.taming, ai.is_at_hand(player)
+    if hold.saved == nil and seen == false and is_direct then
+        hold.saved = { co = ai.strategies(player, "co"), nc = ai.strategies(player, "nc") }
+    elseif hold.saved == nil and seen ~= nil then
         hold.saved = seen and seen.nc and seen or false
+    elseif taming and go_on_levelling(taming, player, now) then
+        return
+    elseif is_direct and (taming or hold.is_recorded) then
+        tame_directly(hold, player, now)
     elseif taming then
         if seen ~= nil then
             take_in(taming, now, seen)
         end
+        local has_changed = taming.check_at
         local names = names_to_take(taming, player, now, seen ~= nil)
         if names then
             take_away(hold, player, now, names)
+        end
+        if names and has_changed then
+            ai.hurry(player)
         end
     elseif hold.is_recorded and seen ~= nil then
         begin_taming(hold, player, now, seen)
@@ -224,21 +275,68 @@ function strategies.note_drift(hold)
     hold.taming.has_drifted = true
 end
 
+---To be called after what may reset its strategies, and be over by the next poll: a party, or a teleport.
+---@param hold Hold
+function strategies.note_upheaval(hold)
+    if hold.taming then
+        hold.taming.circumstances = nil
+    end
+end
+
+---The level changes within a second or two.
+---@param hold Hold one that is tamed
+---@param level integer
+function strategies.set_level(hold, level)
+    local levelling = hold.taming.levelling or { step = 1, next_at = 0 }
+    levelling.to, levelling.step = level, math.min(levelling.step, 2)
+    hold.taming.levelling = levelling
+end
+
 -- Giving back
 
--- What does not fit in one whisper is left for the next round.
-local function correction(kind, wanted, actual)
-    local order, room = kind, LONGEST_WHISPER - #engine.command_prefix()
+-- As "-a,+b". What does not fit in `room` bytes is left for the next round.
+local function difference(wanted, actual, room)
+    local changes = ""
     local function add(sign, names, except)
         for _, name in ipairs(names) do
-            if not except[name] and #order + #name + 2 <= room then
-                order = order .. (order == kind and " " or ",") .. sign .. name
+            if not except[name] and #changes + #name + 1 <= room then
+                changes = changes .. "," .. sign .. name
             end
         end
     end
     add("-", actual, wanted)
     add("+", wanted, actual)
-    return order ~= kind and order or nil
+    return changes ~= "" and changes:sub(2) or nil
+end
+
+local function correction(kind, wanted, actual)
+    local changes = difference(wanted, actual, LONGEST_WHISPER - #engine.command_prefix() - #kind - 1)
+    return changes and kind .. " " .. changes
+end
+
+local function restore_directly(saved, player)
+    ai.reset_strategies(player)
+    for _, kind in ipairs(saved and { "co", "nc" } or {}) do
+        local changes = difference(names_in(saved[kind]), names_in(ai.strategies(player, kind)), math.huge)
+        if changes then
+            ai.change(player, kind, changes)
+        end
+    end
+end
+
+-- A human would read a reset's "AI was reset to defaults", and the bot's own strategies would lead it away
+-- from them. So it only follows, and gets the rest when they part.
+local function waits_for_human(holds, hold, player)
+    local group = eligibility.is_engine_able() and player:GetGroup()
+    local must_wait = group and eligibility.may_have_human(group, holds)
+    if must_wait and not (hold.restoring and hold.restoring.is_waiting) then
+        ai.change(player, "nc", "+follow,-passive")
+        hold.restoring = { is_waiting = true }
+    elseif not must_wait and hold.restoring and hold.restoring.is_waiting then
+        -- Playerbots resets it too at the parting, and has to forget its master first.
+        hold.restoring = { rounds = 0, next_at = clock.steady() + ROUND_MS }
+    end
+    return must_wait
 end
 
 -- At most one of each kind: of two that arrive in one tick, the AI keeps only the later.
@@ -270,11 +368,16 @@ local function restore(holds, hold, player, now, read)
         return
     end
     restoring.rounds, restoring.next_at = round + 1, now + ROUND_MS
+    -- Then the table is all that may still differ, as the end of a party erases a bot's rows.
+    if ai.is_at_hand(player) and (round == 0 or hold.saved) then
+        restore_directly(hold.saved, player)
+    end
     if round >= MOST_ROUNDS then
         hold.saved = not seen and hold.saved -- if it has refused its own, its defaults must do
         log.problem("the pool", player:GetName() .. " has not got its strategies back yet; still trying")
     end
-    local orders = corrections(hold.saved, seen)
+    local is_untouched = seen == false and hold.saved and ai.is_at_hand(player)
+    local orders = is_untouched and {} or corrections(hold.saved, seen)
     local said = table.concat(orders, "\n")
     if seen and not orders[1] and round >= SETTLING_ROUNDS
         or seen == false and round >= 2 * SETTLING_ROUNDS then
@@ -283,7 +386,7 @@ local function restore(holds, hold, player, now, read)
         restoring.said, restoring.said_in = said, round
         for _, order in ipairs(orders) do
             hold.doubt = nil
-            strategies.whisper(player, order)
+            ai.tell(player, order)
         end
     end
 end
@@ -294,6 +397,8 @@ local function needs_a_look(hold, now)
         return not hold.restoring or now >= hold.restoring.next_at
     elseif not taming then
         return hold.saved == nil or hold.is_recorded
+    elseif not taming.since then
+        return false -- it was tamed directly
     elseif not taming.is_done then
         return true
     end
@@ -310,8 +415,10 @@ function strategies.tend(holds)
         local player = hold.phase ~= "settled" and humans.find_player(bot)
         if player and humans.is_bot(player)
             and engine.offers(player.Whisper, "Whisper", "no bot gets its strategies back") then
-            present[hold] = player
-            to_look_up[#to_look_up + 1] = needs_a_look(hold, now) and bot or nil
+            if hold.phase == "kept" or not waits_for_human(holds, hold, player) then
+                present[hold] = player
+                to_look_up[#to_look_up + 1] = needs_a_look(hold, now) and bot or nil
+            end
         else
             hold.taming, hold.restoring, hold.doubt = nil, nil, nil
         end

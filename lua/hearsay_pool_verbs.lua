@@ -1,9 +1,12 @@
 -- What each order makes a held bot do. Workers are anybody's programs, so every number is checked.
+local ai = require("hearsay_pool_ai")
 local clock = require("hearsay_clock")
-local eligibility = require("hearsay_pool_eligibility")
+local describe = require("hearsay_describe")
 local engine = require("hearsay_engine")
+local fighting = require("hearsay_pool_fighting")
 local party = require("hearsay_pool_party")
 local strategies = require("hearsay_pool_strategies")
+local tether = require("hearsay_pool_tether")
 
 local verbs = {}
 
@@ -56,11 +59,14 @@ end
 
 -- Clearing a passenger's motion would drop it from the sky.
 local function halt(player)
-    if not eligibility.is_in_flight(player) then
-        player:AttackStop()
-        player:MoveClear()
-        player:MoveStop()
+    if describe.is_in_flight(player) then
+        return
     end
+    if not fighting.is_defending(player) then
+        player:AttackStop()
+    end
+    player:MoveClear()
+    player:MoveStop()
 end
 
 local function start(scene, verb, lasts_ms, activity)
@@ -158,18 +164,6 @@ function VERBS.attack.begin(scene, order)
     start(scene, "attack", math.huge, { creature = sighting.id, range = order.amount })
 end
 
--- The engine's chase adds both bodies to its distance, so in melee any distance may end out of reach.
-local function engage(scene, activity, sighting)
-    local player, is_melee = scene.player, activity.range <= REACH_YARDS
-    has_stalled(scene, activity, sighting)
-    player:Dismount()
-    player:Attack(sighting.creature, is_melee)
-    activity.is_closing = not is_melee
-    if is_melee then
-        player:MoveChase(sighting.creature)
-    end
-end
-
 -- Not a chase: that makes for the creature's front, and runs through it to get there.
 local function close_in(player, activity, sighting, is_renewed)
     if player:GetDistance(sighting.creature) <= activity.range then
@@ -181,7 +175,6 @@ local function close_in(player, activity, sighting, is_renewed)
     end
 end
 
--- The AI casts only at what is fighting its party, so the creature is made to notice the bot.
 function VERBS.attack.continue(scene, activity, now)
     local player, sighting = scene.player, scene.watch:find(scene.player, scene.bot.lease, activity.creature)
     if not sighting or not sighting.is_alive then
@@ -189,14 +182,18 @@ function VERBS.attack.continue(scene, activity, now)
         return false
     end
     local creature, is_renewed = sighting.creature, is_time_to_renew(activity, now)
-    if is_renewed and not (creature:IsInCombat() and player:GetVictim()) then
-        engage(scene, activity, sighting)
+    if fighting.is_defending(player) and not fighting.is_at(player, creature) then
+        return true
+    elseif is_renewed then
+        has_stalled(scene, activity, sighting)
+        activity.is_closing = fighting.engage(player, creature, activity.range)
     end
     if activity.is_closing then
         close_in(player, activity, sighting, is_renewed)
     end
-    if not creature:IsInCombat() and player:GetDistance(creature) <= activity.range + REACH_YARDS then
-        creature:AttackStart(player)
+    if (is_renewed or not creature:IsInCombat())
+        and player:GetDistance(creature) <= activity.range + REACH_YARDS then
+        fighting.draw_notice(creature, player)
     end
     return true
 end
@@ -218,7 +215,7 @@ function VERBS.collect.continue(scene, activity, now)
         return true
     elseif yards_to(player, corpse) <= REACH_YARDS then
         activity.is_looting, activity.ends_at = true, now + LOOTING_MS
-        strategies.whisper(player, "add all loot")
+        ai.tell(player, "add all loot")
     end
     walk(scene, activity, corpse, now)
     return true
@@ -240,14 +237,20 @@ function VERBS.party.begin(scene, order)
     if not leader then
         return "no_target"
     end
-    return party.join(scene.holds, scene.player, leader)
+    local refusal = party.join(scene.holds, scene.player, leader)
+    if not refusal then
+        scene.bot.leader = leader:GetGUIDLow()
+        strategies.note_upheaval(scene.holds:kept(scene.bot.guid))
+        strategies.note_upheaval(scene.holds:kept(scene.bot.leader))
+    end
+    return refusal
 end
 
 function VERBS.level.begin(scene, order)
     if order.amount % 1 ~= 0 or not is_between(order.amount, 1, engine.highest_level()) then
         return "bad_order"
     end
-    scene.player:SetLevel(order.amount)
+    strategies.set_level(scene.holds:kept(scene.bot.guid), order.amount)
 end
 
 function VERBS.teleport.begin(scene, order)
@@ -255,7 +258,10 @@ function VERBS.teleport.begin(scene, order)
         return "bad_order"
     end
     verbs.stop(scene.bot, scene.player)
-    return not scene.player:Teleport(order.amount, order.x, order.y, order.z, 0) and "not_allowed" or nil
+    if not scene.player:Teleport(order.amount, order.x, order.y, order.z, 0) then
+        return "not_allowed"
+    end
+    tether.tie(scene.holds:kept(scene.bot.guid), order.amount, order, 1)
 end
 
 ---@param bot PoolBot
@@ -288,6 +294,13 @@ function verbs.continue(scene)
         bot.target = nil
     end
     watch_for_drift(scene)
+    if now >= (bot.defends_at or 0) and scene.player:IsAlive()
+        and not (activity and activity.verb == "attack") then
+        bot.defends_at = now + RENEW_MS
+        -- One that is on its way leaves the others to it.
+        local is_free = not activity or activity.verb == "wait"
+        fighting.defend(scene.player, is_free and scene.watch:team(bot.lease.match) or {})
+    end
     local verb = activity and VERBS[activity.verb]
     if not verb then
         return

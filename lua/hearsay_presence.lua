@@ -17,12 +17,12 @@ local presence = {}
 local FURTHEST_YARDS = 40
 local ENEMIES_KEPT = 2 -- so that a nemesis is noticed in a crowd of friends
 local RENEW_WITHIN_MS = 5500 -- 6 s, less a margin for slow ticks
-local STATE_IN_FLIGHT = 0x100 -- IsTaxi() is true of flight masters, not of their passengers
 
 ---@class Activity what a human has been busy with; times are UTC
 ---@field is_fighting boolean?
 ---@field combat_at number?
 ---@field quest_text_at number?
+---@field scene table? as last written, while it has bots in it
 
 ---@type table<integer, Activity>
 local activities = {}
@@ -84,13 +84,9 @@ local function is_at_leisure(bot)
     return not (can_see_combat(bot) and bot:IsInCombat())
 end
 
-local function is_in_flight(human)
-    return engine.offers(human.HasUnitState, "HasUnitState", "bots may chat to someone who is flying past")
-        and human:HasUnitState(STATE_IN_FLIGHT)
-end
-
 local function bots_near(human, yards)
-    local found, enemies = is_in_flight(human) and {} or listeners.around(human, yards, is_at_leisure), 0
+    local found = describe.is_in_flight(human) and {} or listeners.around(human, yards, is_at_leisure)
+    local enemies = 0
     for _, listener in ipairs(found) do
         if not listeners.are_allies(human, listener.player) then
             enemies = enemies + 1
@@ -110,6 +106,7 @@ local function look_at(human, yards)
         activity.combat_at = clock.utc()
     end
     local scene = { who = describe.character(human), place = place, near = bots_near(human, yards) }
+    activity.scene = scene.near ~= json.empty_array and scene or nil
     return {
         guid = human:GetGUIDLow(),
         weather = weather.in_zone(place.zone),
@@ -127,6 +124,14 @@ local function look_at_all()
     for _, human in ipairs(humans.in_world()) do
         local _, row = log.attempt("presence", look_at, human, yards)
         rows[#rows + 1] = row
+    end
+    -- The last row of someone who has left their map would pass for fresh a while longer.
+    for _, guid in ipairs(humans.travelling()) do
+        local scene = activities[guid] and activities[guid].scene
+        if scene then
+            scene.near, activities[guid].scene = json.empty_array, nil
+            rows[#rows + 1] = { guid = guid, scene = json.encode(scene) }
+        end
     end
     return rows
 end

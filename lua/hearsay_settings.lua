@@ -50,9 +50,17 @@ function settings.apply(control)
     fill(settings, settings.RANGES, control, "script.")
     fill(settings.pool, settings.POOL_RANGES, control, "script.pool.")
     -- What the sidecar has no use for is not written.
-    for _, key in ipairs({ "wants_chat", "wants_presence" }) do
+    for _, key in ipairs({ "wants_chat", "wants_presence", "withholds" }) do
         local row = control["script." .. key]
         settings[key] = not row or row.value ~= "0"
+    end
+    settings.not_talk = {}
+    for index = 1, math.huge do
+        local row = control["script.not_talk." .. index]
+        if not row or row.value == "" then
+            break
+        end
+        settings.not_talk[index] = row.value
     end
 end
 

@@ -1,7 +1,10 @@
 -- Says one command's line in the game. Each kind is a function that returns nothing, or why it could not.
+local attention = require("hearsay_attention")
 local engine = require("hearsay_engine")
 local humans = require("hearsay_humans")
 local listeners = require("hearsay_listeners")
+local relay = require("hearsay_relay")
+local settings = require("hearsay_settings")
 local text = require("hearsay_text")
 
 local speech = {}
@@ -13,6 +16,7 @@ local MOST_NOTICE_LINES = 20
 ---@class Line
 ---@field text string one line, safe for a client
 ---@field raw string the text as the command has it
+---@field subject string?
 ---@field speaker Player?
 ---@field listener Player?
 
@@ -25,13 +29,32 @@ local KINDS = {
     announce = {},
 }
 
+-- A line of a scene has "scene" and its cast's guids as its subject. They all stay for it, and face each
+-- other.
+local function turn_heads(line)
+    local speaker, other = line.speaker:GetGUIDLow(), nil
+    for guid in ((line.subject or ""):match("^scene ([%d ]+)$") or ""):gmatch("%d+") do
+        if tonumber(guid) ~= speaker then
+            other = other or tonumber(guid)
+            attention.pay(tonumber(guid), speaker)
+        end
+    end
+    other = other or line.listener and line.listener:GetGUIDLow()
+    if other then
+        attention.pay(speaker, other)
+    end
+end
+
 function KINDS.say.deliver(line)
     if not line.speaker:IsAlive() then
         return "the speaker is dead"
     elseif line.listener and listeners.distance(line.speaker, line.listener) > engine.say_range() then
         return "the listener is out of earshot"
     end
-    line.speaker:Say(line.text, EVERY_LANGUAGE)
+    turn_heads(line)
+    if not (settings.withholds and relay.say(line.speaker, line.text, EVERY_LANGUAGE)) then
+        line.speaker:Say(line.text, EVERY_LANGUAGE)
+    end
 end
 
 -- Party chat and whispers go straight to a client. Through the chat hooks, bots would take them as orders.
@@ -84,7 +107,7 @@ function speech.deliver(command)
     if not kind then
         return "this version of the script does not know the kind"
     end
-    local line = { raw = command.text, text = text.chat_line(command.text) }
+    local line = { raw = command.text, text = text.chat_line(command.text), subject = command.subject }
     if line.text == "" then
         return "nothing to say"
     end

@@ -89,6 +89,13 @@ function text.for_client(bytes, size)
     return text.cut(text.repair(plain), size)
 end
 
+---Whether the server would take this from a client. Another script can put anything in a human's mouth.
+---@param bytes string
+---@return boolean
+function text.could_be_typed(bytes)
+    return #bytes <= LONGEST_CHAT_LINE and text.repair(bytes) == bytes
+end
+
 ---One line of chat, within the limits that the server puts on what a player types. May be empty.
 ---@param bytes string
 ---@return string

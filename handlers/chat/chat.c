@@ -58,14 +58,15 @@ static struct conversation *conversation_with(const struct chats *chats, const s
     return map_get(&chats->by_pair, PAIR_KEY(persona_of(&line->act.who), persona_of(bot)));
 }
 
-/* Of several, the one named first. */
+/* Of several, the one named first. Without spaces, one name may be the start of another. */
 static const struct character *bot_named(struct arena *arena, const struct event *line, character_list bots)
 {
     const char *words = plain_words(arena, spoken_words(arena, line->act.text)), *earliest = NULL;
     const struct character *named = NULL;
     FOR_EACH (bot, bots) {
         const char *at = find_phrase(words, plain_words(arena, bot->name));
-        if (at && (!earliest || at < earliest)) {
+        if (at &&
+            (!earliest || at < earliest || (at == earliest && strlen(bot->name) > strlen(named->name)))) {
             earliest = at;
             named = bot;
         }
@@ -157,7 +158,7 @@ static void fold(struct batch *batch, void *state, const struct event *event)
 {
     if (event->kind == EVENT_LOGIN && !event->act.who.bot)
         warm_the_model(batch, event);
-    if (!is_conversation(batch->arena, event))
+    if (!is_conversation(batch->settings, event))
         return;
     character_list bots = {0};
     FOR_EACH (hearer, event->near)

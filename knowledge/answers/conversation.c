@@ -3,10 +3,10 @@
 #include "core/bulk.h"
 #include "knowledge/answers/orders.h"
 
-bool is_conversation(struct arena *arena, const struct event *event)
+bool is_conversation(const struct settings *settings, const struct event *event)
 {
     return event->kind == EVENT_CHAT && !event->act.who.bot && text_words(event->act.text) &&
-           !is_addon_data(event->act.text) && !is_bot_order(arena, event->act.text);
+           line_kind_of(event->act.text, settings->chat_not_talk) == LINE_TALK;
 }
 
 /* A link is "|cffffffff|Hitem:2589:0:0|h[Linen Cloth]|h|r". */
@@ -65,9 +65,10 @@ int conversations_load(struct db *db, struct arena *arena, id_list humans, conve
     return 0;
 }
 
-int conversation_needs_world(struct db *db, struct arena *arena, const struct event *line, int64_t since)
+int conversation_needs_world(struct db *db, struct arena *arena, const struct settings *settings,
+                             const struct event *line, int64_t at)
 {
-    if (!is_conversation(arena, line))
+    if (!is_conversation(settings, line))
         return 0;
     FOR_EACH (hearer, line->near)
         if (is_about_the_world(question_parse_to(arena, line->act.text, hearer->name).intent))
@@ -76,7 +77,7 @@ int conversation_needs_world(struct db *db, struct arena *arena, const struct ev
     return db_query(db, arena, &rows,
                     "SELECT 1 FROM hearsay_conversations WHERE human = ? AND last_reply = 'question'"
                     " AND answered_at >= ? LIMIT 1",
-                    persona_of(&line->act.who), db_time(since));
+                    persona_of(&line->act.who), db_time(at - settings->chat_follow_up));
 }
 
 int conversations_store(struct db *db, struct arena *arena, conversation_list all)
@@ -92,6 +93,19 @@ int conversations_store(struct db *db, struct arena *arena, conversation_list al
     return bulk_finish(&rows);
 }
 
+int conversations_since(struct db *db, struct arena *arena, id_list humans, int64_t since, id_list *talking)
+{
+    struct rows rows = {0};
+    if (humans.count)
+        TRY(db_query(db, arena, &rows,
+                     "SELECT DISTINCT human FROM hearsay_conversations WHERE human IN (?) AND replied_at > ?",
+                     humans, db_time(since)));
+    *talking = (id_list){0};
+    FOR_EACH (row, rows)
+        LIST_ADD(arena, *talking, row_uint(row, 0));
+    return 0;
+}
+
 int conversation_note_reply(struct db *db, uint64_t human, uint64_t bot, int64_t at)
 {
     return db_exec(db,
@@ -100,12 +114,15 @@ int conversation_note_reply(struct db *db, uint64_t human, uint64_t bot, int64_t
                    db_time(at), db_time(at), human, bot, db_time(at));
 }
 
-int conversation_note_rumor(struct db *db, uint64_t human, uint64_t bot, uint64_t fact, int64_t at)
+int conversation_note_rumor(struct db *db, uint64_t human, uint64_t bot, uint64_t fact, int64_t at,
+                            int64_t follow_up)
 {
     return db_exec(
         db,
         "INSERT INTO hearsay_conversations (human, bot, spoke_at, last_fact, last_reply, answered_at)"
         " VALUES (?, ?, ?, ?, 'rumor', ?) ON DUPLICATE KEY UPDATE spoke_at = VALUES(spoke_at),"
-        " last_fact = VALUES(last_fact), last_reply = 'rumor', answered_at = VALUES(answered_at)",
-        human, bot, db_time(at), fact, db_time(at));
+        " last_fact = VALUES(last_fact),"
+        " last_reply = IF(last_reply = 'question' AND answered_at >= ?, 'question', 'rumor'),"
+        " answered_at = IF(last_reply = 'question', answered_at, VALUES(answered_at))",
+        human, bot, db_time(at), fact, db_time(at), db_time(at - follow_up));
 }

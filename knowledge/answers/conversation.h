@@ -3,6 +3,7 @@
 
 #include "core/db.h"
 #include "core/event.h"
+#include "core/settings.h"
 #include "knowledge/answers/question.h"
 
 enum last_reply { TOLD_NOTHING, TOLD_RUMOR, TOLD_FACTS, ASKED_BACK };
@@ -22,23 +23,28 @@ struct conversation {
 typedef LIST_OF(struct conversation *) conversation_list;
 
 /* Whether it is a line of chat in which a human talks, rather than gives an order or runs an addon. */
-bool is_conversation(struct arena *arena, const struct event *event);
+bool is_conversation(const struct settings *settings, const struct event *event);
 
 /* The line as the player saw it: each link is its [name], and no | is left. */
 const char *spoken_words(struct arena *arena, const char *line);
 
 MUST_CHECK int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all);
 
-/* Whether the line needs the world: it asks about that, or may answer a question back from `since` on. */
-MUST_CHECK int conversation_needs_world(struct db *db, struct arena *arena, const struct event *line,
-                                        int64_t since);
+/* Whether the line needs the world: it asks about that, or, said at `at`, may answer a question back. */
+MUST_CHECK int conversation_needs_world(struct db *db, struct arena *arena, const struct settings *settings,
+                                        const struct event *line, int64_t at);
 
 /* Writes those that changed. */
 MUST_CHECK int conversations_store(struct db *db, struct arena *arena, conversation_list all);
 
+/* Those of `humans` whom a bot has answered after `since`. */
+MUST_CHECK int conversations_since(struct db *db, struct arena *arena, id_list humans, int64_t since,
+                                   id_list *talking);
+
 /* A reply that waited for the model is followed up from when it was said. */
 MUST_CHECK int conversation_note_reply(struct db *db, uint64_t human, uint64_t bot, int64_t at);
 
-/* The human has overheard the bot pass this rumor on. */
-MUST_CHECK int conversation_note_rumor(struct db *db, uint64_t human, uint64_t bot, uint64_t fact,
-                                       int64_t at);
+/* The human has overheard the bot pass this rumor on. A question that the bot asked within `follow_up`
+ * stands. */
+MUST_CHECK int conversation_note_rumor(struct db *db, uint64_t human, uint64_t bot, uint64_t fact, int64_t at,
+                                       int64_t follow_up);

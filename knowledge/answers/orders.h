@@ -1,10 +1,10 @@
-/* Lines that are meant for playerbots or an addon, by the list in knowledge/questions/orders.txt. */
+/* Lines that are meant for playerbots or an addon. The script's own hearsay_classify.lua decides, so that the
+ * game and the sidecar never disagree. Any thread may ask. */
 #pragma once
 
-#include "core/arena.h"
+#include "core/string_list.h"
 
-/* True of a game command such as ".gps", whatever follows it. Otherwise never true of one of our questions,
- * even if it starts with an order's word. */
-bool is_bot_order(struct arena *arena, const char *line);
+enum line_kind { LINE_TALK, LINE_ORDER, LINE_REPORT };
 
-bool is_addon_data(const char *line);
+/* `not_talk` has the admin's own patterns. A game command such as ".gps" is an order. */
+enum line_kind line_kind_of(const char *line, string_list not_talk);

@@ -25,7 +25,7 @@ static const char *check_order(const struct trial *trial)
 {
     bool is_sentence = trial->line.count > 1 && isupper((unsigned char)*trial->text) &&
                        strchr(".!?", trial->text[strlen(trial->text) - 1]);
-    return !is_sentence && is_bot_order(trial->arena, trial->text)
+    return !is_sentence && line_kind_of(trial->text, (string_list){0}) == LINE_ORDER
                ? objection_to(trial, "is the bot order", 0, trial->line.count)
                : NULL;
 }

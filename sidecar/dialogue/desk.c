@@ -6,6 +6,7 @@
 #include "knowledge/answers/conversation.h"
 #include "sidecar/dialogue/cooldowns.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <utlist.h>
 #include <xxhash.h>
@@ -68,6 +69,10 @@ static command_list commands_for(struct draft *draft)
         return commands;
     }
     story_list speeches = speeches_of(&draft->arena, draft->wording.text);
+    /* The script keeps these bots from walking off before their turn. */
+    command.subject = "scene";
+    FOR_EACH (bot, request->cast)
+        command.subject = arena_printf(&draft->arena, "%s %" PRIu32, command.subject, bot->guid);
     for (size_t i = 0; i < MIN(speeches.count, request->cast.count); i++) {
         command.text = speeches.items[i];
         command.speaker_guid = request->cast.items[i].guid;
@@ -99,10 +104,12 @@ static void add_cue(struct desk *desk, struct command command, int64_t at)
     struct cue *cue = must_allocate(1, sizeof *cue);
     AUTO_ARENA struct arena arena = {0};
     snprintf(cue->text, sizeof cue->text, "%s", text_cut(arena_strdup(&arena, command.text), LONGEST_LINE));
+    snprintf(cue->subject, sizeof cue->subject, "%s", command.subject);
     cue->at = at;
     cue->command = (struct command){.kind = command.kind,
                                     .speaker_guid = command.speaker_guid,
                                     .target_guid = command.target_guid,
+                                    .subject = cue->subject,
                                     .text = cue->text,
                                     .expires_at = at + desk->writer.settings->feed_speech_expiry};
     DL_APPEND(desk->cues, cue);

@@ -9,7 +9,7 @@ struct cue {
     struct cue *prev, *next;
     int64_t at;
     struct command command;
-    char text[LONGEST_LINE + 1];
+    char subject[LONGEST_LINE + 1], text[LONGEST_LINE + 1];
 };
 
 struct desk {

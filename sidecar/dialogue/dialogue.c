@@ -46,7 +46,7 @@ static int direct(struct dialogue *dialogue, const struct cooldowns *cooldowns)
     const struct settings *settings = dialogue->settings;
     AUTO_ARENA struct arena arena = {0};
     presence_list presences;
-    TRY(presences_load(dialogue->db, &arena, cooldowns->now, &presences));
+    TRY(presences_load(dialogue->db, &arena, cooldowns->settings, cooldowns->now, &presences));
     if (presences.count && settings->chat_enabled)
         writer_prepare(&dialogue->desk.writer);
     return settings->director_enabled ? director_round(cooldowns, presences, desk_has_scene(&dialogue->desk))

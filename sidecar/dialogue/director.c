@@ -18,6 +18,10 @@ static const char *preoccupation_of(const struct round *round, const struct pres
         return "quiet";
     /* Even with no quiet time, the latest word from the game counts. */
     int64_t since = round->batch.now - MAX(round->batch.settings->director_quiet, 3 * SECOND);
+    if (presence->login_at > since)
+        return "login";
+    if (presence->is_talking)
+        return "talk";
     if (presence->combat_at > since)
         return "combat";
     return presence->quest_text_at > since ? "quest" : NULL;

@@ -1,20 +1,28 @@
 #include "sidecar/dialogue/presence.h"
 
+#include "knowledge/answers/conversation.h"
 #include "knowledge/players.h"
 
-static int note_who_wants_quiet(struct db *db, struct arena *arena, presence_list presences)
+static int add_what_we_know(struct db *db, struct arena *arena, int64_t talking_since,
+                            presence_list presences)
 {
-    id_list humans = {0};
+    id_list humans = {0}, talking;
     struct players players;
     FOR_EACH (presence, presences)
         LIST_ADD(arena, humans, persona_of(&presence->human));
     TRY(players_load(db, arena, humans, &players));
-    FOR_EACH (presence, presences)
-        presence->wants_quiet = player_with(&players, persona_of(&presence->human))->quiet;
+    TRY(conversations_since(db, arena, humans, talking_since, &talking));
+    FOR_EACH (presence, presences) {
+        const struct player *player = player_with(&players, persona_of(&presence->human));
+        presence->wants_quiet = player->quiet;
+        presence->login_at = player->login_at;
+        presence->is_talking = ids_have(talking, player->persona);
+    }
     return 0;
 }
 
-int presences_load(struct db *db, struct arena *arena, int64_t now, presence_list *presences)
+int presences_load(struct db *db, struct arena *arena, const struct settings *settings, int64_t now,
+                   presence_list *presences)
 {
     struct rows rows;
     TRY(db_query(db, arena, &rows,
@@ -36,7 +44,7 @@ int presences_load(struct db *db, struct arena *arena, int64_t now, presence_lis
                 LIST_ADD(arena, presence.bots, *bystander);
         LIST_ADD(arena, *presences, presence);
     }
-    return note_who_wants_quiet(db, arena, *presences);
+    return add_what_we_know(db, arena, now - settings->chat_follow_up, *presences);
 }
 
 bool presence_includes(const struct presence *presence, uint32_t bot_guid)

@@ -1,20 +1,22 @@
 /* What surrounds each human right now: the fresh rows of hearsay_presence. */
 #pragma once
 
+#include "core/settings.h"
 #include "knowledge/characters.h"
 
 struct presence {
     struct character human;
     struct place place;
     const char *weather; /* NULL if not known */
-    int64_t combat_at, quest_text_at;
-    bool wants_quiet;
+    int64_t login_at, combat_at, quest_text_at;
+    bool wants_quiet, is_talking;
     character_list bots; /* within say range, of either faction, the closest first */
 };
 
 typedef LIST_OF(struct presence) presence_list;
 
 /* A row that cannot be read is passed over. */
-MUST_CHECK int presences_load(struct db *db, struct arena *arena, int64_t now, presence_list *presences);
+MUST_CHECK int presences_load(struct db *db, struct arena *arena, const struct settings *settings,
+                              int64_t now, presence_list *presences);
 
 bool presence_includes(const struct presence *presence, uint32_t bot_guid);

@@ -95,7 +95,7 @@ static int spread(const struct stage *stage, const struct belief *rumor, charact
         talk_tell_aloud(&talk, teller, rumor->fact.id, *listener);
     TRY(talk_store(&talk));
     return conversation_note_rumor(batch->db, persona_of(&stage->presence->human), teller, rumor->fact.id,
-                                   batch->now);
+                                   batch->now, batch->settings->chat_follow_up);
 }
 
 int scene_compose(const struct stage *stage, struct request *scene)

@@ -12,7 +12,9 @@ static const char *reason_for(const char *gate)
         {"combat", "they are in combat or dead, or just were"},
         {"quest", "they have just opened quest text"},
         {"quiet", "they have asked for none, with .hs quiet"},
-        {"company", "a human beside them is in combat, reading, or has asked for quiet"},
+        {"company", "a human beside them is busy, or has asked for quiet"},
+        {"login", "they have only just logged in"},
+        {"talk", "they are talking with a bot"},
         {"cap", "director.scenes_per_hour is reached"},
         {"model", "the model is still wording the last scene"},
         {"off", "director.enabled is off"},
@@ -27,7 +29,7 @@ static int add_humans(struct db *db, const struct settings *settings, int64_t no
 {
     AUTO_ARENA struct arena arena = {0};
     presence_list presences;
-    TRY(presences_load(db, &arena, now, &presences));
+    TRY(presences_load(db, &arena, settings, now, &presences));
     json_t *humans = json_array();
     json_object_set_new(status, "humans", humans);
     FOR_EACH (presence, presences) {

@@ -88,7 +88,7 @@ static bool asks_about_the_world(const struct feed *feed, const struct claimed_r
     struct event event;
     return row->payload && !row->applied &&
            event_parse(&arena, row->kind, row->payload, row->length, &event) >= 0 &&
-           conversation_needs_world(feed->db, &arena, &event, row->at - feed->settings->chat_follow_up) > 0;
+           conversation_needs_world(feed->db, &arena, feed->settings, &event, row->at) > 0;
 }
 
 /* A human's arrival starts the loading. Only a question that beats it waits, and before the transaction. */

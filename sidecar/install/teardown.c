@@ -148,7 +148,7 @@ static int refuse_while_held(const struct rows *bots)
                 -EBUSY,
                 "nothing was changed: the pool has not given every bot its strategies back, such as %s; "
                 "end its matches with `hearsay pool stop`, or stop the sidecar and let "
-                "pool.abandon_after pass; then try again in half a minute",
+                "pool.abandon_after pass; take any such bot out of a human's party; then try again in half a minute",
                 row_text(bot, 1));
     return 0;
 }

@@ -1,10 +1,9 @@
 /* A player's line, read as a question, as an answer to one, and as an order; and the names that it means. */
+#include "core/command.h"
 #include "knowledge/answers/answer.h"
 #include "knowledge/answers/orders.h"
 #include "knowledge/small_talk.h"
 #include "tests/fuzz/fuzz.h"
-
-#include <ctype.h>
 
 static void check_matches(struct name_matches found)
 {
@@ -45,9 +44,10 @@ void fuzz_one(struct arena *arena, char *bytes, size_t length)
     check_question(arena, question);
     check_question(arena, question_about(arena, question, question.subject_and_rest));
     check_question(arena, question_resumed(arena, bytes, "Brom", ASKS_SELLER, "Linen Cloth"));
-    const char *typed = bytes + strspn(bytes, " ");
-    bool is_game_command = typed[0] == '.' && isalpha((unsigned char)typed[1]);
-    EXPECT(!is_bot_order(arena, bytes) || is_game_command || !question_parse(arena, bytes).intent);
-    is_addon_data(bytes);
+    /* An admin's pattern that is the line itself matches it, unless it has a link or spaces to trim. */
+    const char *itself = bytes;
+    bool is_plain = *bytes && strlen(bytes) <= LONGEST_LINE && !strpbrk(bytes, "| ");
+    EXPECT(line_kind_of(bytes, (string_list){&itself, 1, 1}) == LINE_REPORT || !is_plain);
+    line_kind_of(bytes, (string_list){0});
     is_inquiring(arena, bytes);
 }

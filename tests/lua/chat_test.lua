@@ -189,15 +189,16 @@ test("addon data gives no row, however it arrives", function()
     end
 end)
 
-test("orders still reach the game; without a prefix, telling them apart is the sidecar's job", function()
+test("orders reach the game, and give no row", function()
     local realm, human, bot = party_realm()
     for _, order in ipairs({ "stay", "@ranged flee", "co +aoe", ".gps" }) do
         realm:tell_party(human, order)
     end
     equal(realm.bot_orders[1].bot.name, bot.name)
     equal({ #realm.bot_orders, realm.game_commands }, { 3, { ".gps" } })
-    equal(recorded(realm), { "party Brom: stay", "party Brom: @ranged flee", "party Brom: co +aoe" })
-    equal(realm:heartbeat().abilities.command_prefix, "")
+    local heartbeat = realm:heartbeat()
+    equal({ recorded(realm), heartbeat.counters.budget_used, heartbeat.abilities.command_prefix },
+        { {}, 1, "" })
 end)
 
 test("a line that starts with the command prefix gives no row", function()
@@ -218,8 +219,9 @@ test("a prefix of two quotes is none", function()
     equal({ #recorded(realm), realm:heartbeat().abilities.command_prefix }, { 1, "" })
 end)
 
-test("our own say comes back through the hook, and gives no row", function()
+test("without withholding our own say comes back through the hook, and gives no row", function()
     local realm, human, bot = party_realm()
+    realm:control("script.withholds", 0)
     realm:add_bot("Cade")
     local depths = {}
     realm.engine.globals.RegisterPlayerEvent(18, function()
@@ -236,11 +238,12 @@ end)
 test("bots' own lines and canned refusals give no row, with or without IsBot", function()
     for _, lacks in ipairs({ {}, { IsBot = true } }) do
         local realm, human, bot = party_realm({ lacks = lacks })
-        local abroad = realm:add_bot("Cade", { at = atlas.spot("The Cinder Steppe"), refusal = "Not now" })
+        local abroad = realm:add_bot("Cade", { at = atlas.spot("The Cinder Steppe") })
         realm:add_bot("Dirk")
         in_every_channel(realm, bot, abroad, "LFG")
         realm:whisper(bot, bot, "follow")
         realm:whisper(human, abroad, "Hello.")
+        realm:whisper(abroad, human, "Not now")
         equal(realm:heard()[3], "Ada whisper Cade: Not now")
         equal(recorded(realm), { "whisper Cade: Hello." })
     end
@@ -276,6 +279,34 @@ test("an engine that lacks a call loses only what needs it, and says so once", f
         in_every_channel(realm, human, bot, "Hello.")
         equal({ #recorded(realm), realm:count_in_log("lacks " .. call) }, { 2 * channels, 1 }, call)
     end
+end)
+
+test("with two-side chat an enemy hears a say too", function()
+    local realm, human = fixture.inhabited_realm()
+    realm:add_bot("Grok", { race = ORC, north = 5 })
+    realm.config["AllowTwoSide.Interaction.Chat"] = 1
+    realm:say(human, "Grok, hello.")
+    equal(recorded(realm), { "say Brom,Grok: Grok, hello." })
+end)
+
+test("an engine without GetPlayersInRange still records kills and deaths, and says so once", function()
+    local realm, human, bot = fixture.inhabited_realm({ lacks = { GetPlayersInRange = true } })
+    for _ = 1, 2 do
+        realm:slay(human, "Hedge Bandit")
+        realm:kill(bot, bot)
+        realm:run(61000)
+    end
+    equal({ realm:victims(), #realm.log }, { { "Hedge Bandit", "Brom", "Hedge Bandit", "Brom" }, 1 })
+end)
+
+test("a call whose lack nothing provides for is logged once too", function()
+    local realm, human = fixture.inhabited_realm({ lacks = { GetRank = true } })
+    realm.expects_errors = true
+    for _ = 1, 2 do
+        realm:slay(human, "Hedge Bandit")
+        realm:run(61000)
+    end
+    equal({ #realm.log, realm:count_in_log("lacks GetRank, so kill does not work") }, { 1, 1 })
 end)
 
 test("faction and distance have fallbacks", function()

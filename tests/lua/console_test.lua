@@ -46,9 +46,10 @@ test("an error of ours swallows no other command, and does not let ours be said 
     realm.expects_errors = true
     realm:module("hearsay_describe").character = error
     realm:say(human, ".hs wipe")
-    realm:module("hearsay_console").on_command = error
+    realm:module("hearsay_humans").is_human = error
+    realm:say(human, ".hs news")
     realm:say(human, ".gps")
-    equal(realm.game_commands, { ".gps" })
+    equal(realm.game_commands, { ".hs news", ".gps" })
     equal({ realm.traps.sprung, realm:module("hearsay_counters").errors }, { nil, 2 })
 end)
 

@@ -36,7 +36,7 @@ end)
 
 suite.test_once("each call in calls.txt is in engine-api.json, with those arguments", function()
     local engine = engine_description()
-    for _, call in ipairs(calls) do
+    local function compare(call)
         local real = (call.class and engine.classes[call.class].methods or engine.globals)[call.method]
         assert(real, "the engine has no " .. call.name)
         for index = 1, math.max(#real.args, #call.parameters) do
@@ -44,6 +44,11 @@ suite.test_once("each call in calls.txt is in engine-api.json, with those argume
             local context = call.name .. ", argument " .. index
             assert(theirs and (theirs.optional or ours and not ours.optional), context)
             assert(not ours or ("|" .. theirs.type .. "|"):find("|" .. ours.type .. "|", 1, true), context)
+        end
+    end
+    for _, call in ipairs(calls) do
+        if not call.is_of_bot_ai then
+            compare(call)
         end
     end
 end)

@@ -165,8 +165,9 @@ test("the heartbeat has the sidecar's version, the abilities, the counters and b
 end)
 
 test("an error in a hook is counted, and logged once a minute", function()
-    local realm, human, bot = fixture.inhabited_realm({ lacks = { GetPlayersInRange = true } })
+    local realm, human, bot = fixture.inhabited_realm()
     realm.expects_errors = true
+    realm:module("hearsay_describe").witnesses = error
     for _ = 1, 50 do
         realm:slay(bot, "Sootmane")
     end

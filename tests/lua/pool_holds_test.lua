@@ -175,8 +175,10 @@ test("a human who joins a held bot's party keeps the bot, and the pool does not"
     local group = realm.world:form_group({ realm:add_human("Ada"), bot })
     equal(pool:order(bot, "level", { amount = 1 }), "no_lease")
     pool:await(bot, "standing", "human_party")
-    expect_back(pool, bot, nil)
+    realm:run(30000)
     assert(bot.group == group and bot.level == 30)
+    realm.world:disband(group)
+    expect_back(pool, bot, nil)
 end)
 
 test("a human who plays a character that is owed is never whispered to", function()
@@ -256,8 +258,10 @@ for name, sequel in pairs(JOININGS) do
         local ada, group = realm:add_human("Ada"), bots[1].group
         realm.world:join(group, ada)
         sequel(pool, bots, ada)
-        pool:await_no_holds()
+        realm:run(30000)
         equal({ #group.members, ada.group == group }, { 4, true })
+        realm.world:disband(group)
+        pool:await_no_holds()
     end)
 end
 
@@ -273,7 +277,7 @@ test("an owed bot stays in a human's party that has the id of the pool's", funct
     realm.world.last_group = id - 1
     local group = realm.world:form_group({ realm:add_human("Ada"), late })
     realm:login(late)
-    pool:await_no_holds()
+    realm:run(30000)
     equal({ group.guid, late.group == group }, { id, true })
 end)
 

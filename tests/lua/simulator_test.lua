@@ -68,7 +68,7 @@ for _, case in ipairs({
     { "touching another map from a combat hook", "other_map", in_hook(7, "GetPlayerByGUID(2):GetName()") },
     { "a read from a hook", "blocking_sql", in_hook(7, reading("1")) },
     { "a read without a time limit", "blocking_sql", in_timer("CharDBQuery('SELECT 1 LIMIT 1')") },
-    { "a hook that returns false", "hook_result", "RegisterPlayerEvent(18, function() return false end)" },
+    { "a hook that returns false", "hook_result", "RegisterPlayerEvent(7, function() return false end)" },
     { "an uncaught error", "lua_error", "RegisterPlayerEvent(7, function() error('Oops') end)" },
 }) do
     test("trap: " .. case[1], function()

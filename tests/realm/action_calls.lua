@@ -3,6 +3,7 @@ local Objects = require("realm.objects")
 local World = require("realm.world")
 local atlas = require("realm.atlas")
 local fights = require("realm.fights")
+local manners = require("realm.manners")
 local playerbots = require("realm.playerbots")
 
 local calls = {}
@@ -11,6 +12,7 @@ local SELECTION_FIELD = 18
 local CRITTER = 8
 local PARTY_SIZE = 5
 local BODIES_YARDS = 3
+local AI_STATES = { [0] = "co", [1] = "nc" }
 
 for name, field in pairs({ ["Player:InBattlegroundQueue"] = "is_queued", ["Group:IsLFGGroup"] = "is_lfg",
     ["Group:IsRaidGroup"] = "is_raid", ["Creature:HasLootRecipient"] = "tapped_by" }) do
@@ -70,9 +72,14 @@ calls["Unit:GetVictim"] = function(_, unit)
 end
 
 calls["Unit:GetAttackers"] = function(engine, unit)
-    return engine.realm.world:players_where(function(player)
-        return player.victim == unit
-    end)
+    local function attacks(other)
+        return other.victim == unit
+    end
+    local attackers = engine.realm.world:players_where(attacks)
+    for _, creature in ipairs(those_of(engine.realm.world.creatures, attacks)) do
+        table.insert(attackers, creature)
+    end
+    return attackers
 end
 
 calls["Unit:GetControllerGUID"] = function(_, unit)
@@ -81,7 +88,33 @@ end
 
 calls["Unit:SetLevel"] = function(_, unit, level)
     assert(level >= 1, "bad argument: the level is below 1")
+    if unit.ai and level ~= unit.level then
+        unit.ai.has_new_level = true
+    end
     unit.level = level
+end
+
+calls["Unit:SetFacingToObject"] = function(_, unit, other)
+    if not unit.motion or World.distance(unit, unit.motion.to) <= unit.motion.yards + 0.01 then
+        unit.faces, unit.is_turned_away = other, nil
+    end
+end
+
+-- A unit looks at its victim, unless it `is_turned_away`.
+calls["WorldObject:GetO"] = function(_, unit)
+    local other = unit.victim or unit
+    return (math.atan2 or math.atan)(other.y - unit.y, other.x - unit.x)
+        + (unit.is_turned_away and math.pi or 0)
+end
+
+calls["Unit:AddThreat"] = function(_, creature, player)
+    creature.threats[player] = true
+end
+
+calls["Unit:SetInCombatWith"] = function(engine, unit)
+    if unit.class_name == "Player" then
+        engine.realm:enter_combat(unit)
+    end
 end
 
 calls["Unit:MoveTo"] = function(_, unit, _, x, y, z)
@@ -174,6 +207,35 @@ calls["Group:AddMember"] = function(engine, group, player)
     end
     engine.realm.world:join(group, player)
     return true
+end
+
+calls["Player:GetBotAI"] = function(_, player)
+    return player.is_bot and player.ai or nil
+end
+
+calls["PlayerbotAI:GetStrategies"] = function(_, ai, state)
+    local names = {}
+    for name in pairs(ai.strategies[AI_STATES[state or 1]]) do
+        table.insert(names, name)
+    end
+    table.sort(names)
+    return names
+end
+
+calls["PlayerbotAI:ChangeStrategy"] = function(_, ai, changes, state)
+    ai:change(AI_STATES[state or 1], changes)
+end
+
+calls["PlayerbotAI:ResetStrategies"] = function(_, ai)
+    ai:adopt(playerbots.DEFAULTS)
+end
+
+calls["PlayerbotAI:Reset"] = function(_, ai)
+    ai:drop_everything()
+end
+
+calls["PlayerbotAI:HandleCommand"] = function(engine, ai, _, text, from)
+    manners.hear(engine.realm, ai.bot, from, text, true)
 end
 
 return calls

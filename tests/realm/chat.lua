@@ -1,5 +1,6 @@
 -- The realm's verbs for chat, with the hooks that each fires and the thread that it fires them on.
 local World = require("realm.world")
+local manners = require("realm.manners")
 
 local chat = {}
 
@@ -13,7 +14,7 @@ local function thread_of(speaker)
 end
 
 local function language_of(speaker)
-    return World.is_horde(speaker) and ORCISH or COMMON
+    return speaker.language or World.is_horde(speaker) and ORCISH or COMMON
 end
 
 -- A command without its dot, a player's or the console's (nil). The game gets it unless a script takes it.
@@ -43,10 +44,19 @@ function chat.in_say_range(realm, speaker)
     return players_within(realm, speaker, tonumber(realm.config["ListenRange.Say"]) or 40)
 end
 
+-- Whether a script has kept the line from the game.
+local function is_taken(realm, hook, speaker, text, ...)
+    realm.clients.typed = text
+    local is_swallowed = realm.engine:fire("player", hook, thread_of(speaker), speaker, text, ...)
+    realm.clients.typed = nil
+    return is_swallowed
+end
+
 local function speak_aloud(realm, speaker, text, chat_type, channel, listeners)
-    if not ran_as_command(realm, speaker, text) and speaker.life == "alive" then
-        realm.engine:fire("player", 18, thread_of(speaker), speaker, text, chat_type, language_of(speaker))
+    if not ran_as_command(realm, speaker, text) and speaker.life == "alive"
+        and not is_taken(realm, 18, speaker, text, chat_type, language_of(speaker)) then
         realm.clients:relay(listeners, channel, text, speaker)
+        manners.overhear(realm, speaker, text)
     end
 end
 
@@ -58,39 +68,33 @@ function chat.yell(realm, speaker, text)
     speak_aloud(realm, speaker, text, YELL, "yell", players_within(realm, speaker, YELL_YARDS))
 end
 
--- Playerbots gets the line after the scripts do. A bot with a `refusal` whispers that back to a human.
+-- Playerbots gets the line after the scripts do, and then the speaker does not see their own whisper.
 function chat.whisper(realm, speaker, receiver, text)
-    if ran_as_command(realm, speaker, text) then
+    if ran_as_command(realm, speaker, text)
+        or is_taken(realm, 19, speaker, text, WHISPER, EVERY_LANGUAGE, receiver) then
         return
     end
-    realm.engine:fire("player", 19, thread_of(speaker), speaker, text, WHISPER, EVERY_LANGUAGE, receiver)
     realm.clients:relay({ receiver }, "whisper", text, speaker)
     if receiver.is_bot then
-        table.insert(realm.bot_orders, { bot = receiver, text = text })
-        if receiver.refusal and not speaker.is_bot then
-            realm:whisper(receiver, speaker, receiver.refusal)
-        end
+        manners.hear(realm, receiver, speaker, text, true)
     end
 end
 
--- A bot's line goes straight to the clients, past the hooks.
+-- A bot's line goes straight to the clients, past the hooks. Party chat stays in the speaker's `subgroup`.
 local function tell_group(realm, speaker, text, chat_type, channel)
     local group = assert(speaker.group, speaker.name .. " is in no group")
-    if ran_as_command(realm, speaker, text) then
+    if ran_as_command(realm, speaker, text) or not speaker.is_bot
+        and is_taken(realm, 20, speaker, text, chat_type, language_of(speaker), group) then
         return
     end
-    local members = realm.world:players_where(function(player)
-        return player.group == group
-    end)
-    if not speaker.is_bot then
-        realm.engine:fire("player", 20, nil, speaker, text, chat_type, language_of(speaker), group)
-        for _, member in ipairs(members) do
-            if member.is_bot then
-                table.insert(realm.bot_orders, { bot = member, text = text })
-            end
+    realm.clients:relay(realm.world:players_where(function(player)
+        return player.group == group and (channel ~= "party" or player.subgroup == speaker.subgroup)
+    end), channel, text, speaker)
+    for _, member in ipairs(speaker.is_bot and {} or group.members) do
+        if member.is_bot and member.is_online then
+            manners.hear(realm, member, speaker, text, false)
         end
     end
-    realm.clients:relay(members, channel, text, speaker)
 end
 
 local function is_leader(player)

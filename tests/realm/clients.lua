@@ -13,6 +13,7 @@ function Clients.new(realm)
         realm = realm,
         lines = {}, -- {to, channel, text, from, at}, for every line that a human saw
         letters = {}, -- every mail handed to the game, even if a crash then lost it
+        typed = nil, -- the line whose hook is running: the game has screened it, so a script may send it on
         on_line = nil, -- a function to tell of each line
         on_letter = nil,
     }, Clients)
@@ -66,7 +67,9 @@ function Clients:show(listener, channel, text, speaker)
 end
 
 function Clients:show_to_all(listeners, channel, text, speaker)
-    inspect(self, text, true)
+    if text ~= self.typed then
+        inspect(self, text, true)
+    end
     self:relay(listeners, channel, text, speaker)
 end
 

@@ -11,7 +11,7 @@ Engine.__index = Engine
 local unpack = table.unpack or _G.unpack
 local MOST_INSTRUCTIONS = 20000000
 local DEEPEST_NESTING = 10
-local COMMAND_TYPED = 42
+local MAY_SWALLOW = { [18] = "say", [19] = "whisper", [20] = "group chat", [42] = "typed command" }
 
 Engine.PACKET_SENT = 7
 
@@ -62,7 +62,8 @@ function Engine.new(realm)
     end
     for _, call in ipairs(calls) do
         local implementation = assert((call.class and method_calls or global_calls)[call.name], call.name)
-        local bound = not realm.lacks[call.method] and bind(engine, call, implementation) or nil
+        local is_lacking = realm.lacks[call.method] or call.is_of_bot_ai and not realm.options.bot_ai
+        local bound = not is_lacking and bind(engine, call, implementation) or nil
         if call.class then
             engine.objects:add_method(call.class, call.method, bound)
         else
@@ -115,7 +116,7 @@ end
 
 -- Fires a hook of the family "player", "server" or "packet" (by opcode), newest handler first.
 -- `map` is the map on whose thread it runs; nil is the world thread, or the thread already running.
--- Returns whether a handler swallowed the line, which only the command hook may do.
+-- Returns whether a handler swallowed the line, which only those of chat and commands may do.
 function Engine:fire(family, id, map, ...)
     local handlers, count = self.handlers[family][id] or {}, select("#", ...)
     local event, arguments = family == "packet" and Engine.PACKET_SENT or id, { ... }
@@ -124,7 +125,7 @@ function Engine:fire(family, id, map, ...)
     end
     self.objects.map_thread = map or self.objects.map_thread
     local outer, is_swallowed = self.may_swallow, false
-    self.may_swallow = family == "player" and id == COMMAND_TYPED
+    self.may_swallow = family == "player" and MAY_SWALLOW[id]
     for index = #handlers, 1, -1 do
         is_swallowed = self:enter(handlers[index], event, unpack(arguments, 1, count)) or is_swallowed
     end

@@ -27,6 +27,7 @@ function fights.verbs.add_creature(realm, kind, fields)
         end
     end
     local creature = realm.world:spawn(name, World.spot_in(fields), changes)
+    creature.threats, creature.hurt_by = {}, {}
     creature.home = { x = creature.x, y = creature.y, z = creature.z }
     table.insert(realm.world.creatures, creature)
     return creature
@@ -34,6 +35,12 @@ end
 
 function fights.are_together(a, b)
     return a == b or a.group ~= nil and a.group == b.group
+end
+
+-- Whether the bot's AI counts the creature as one to fight.
+function fights.is_foe_of(creature, bot)
+    return creature.victim ~= nil
+        and (fights.are_together(creature.victim, bot) or creature.threats[bot] == true)
 end
 
 -- The creature turns on `player`, unless it has a victim already.
@@ -59,16 +66,16 @@ local function strike(realm, attacker, victim, seconds)
     end
 end
 
--- Only a melee attack hurts by itself. Spells are the AI's, which casts at nothing that is at peace.
+-- Only a melee attack hurts by itself. Spells are the AI's, which casts only at its own foes.
 local function play_bot(realm, bot, seconds)
     local victim = bot.victim
     if victim and not (can_be_fought(victim, bot) and bot.life == "alive") then
         bot.victim = nil
     elseif victim then
-        local reach = victim.is_in_combat and CASTERS[bot.class] and SPELL_YARDS
+        local reach = fights.is_foe_of(victim, bot) and CASTERS[bot.class] and SPELL_YARDS
             or (victim.is_in_combat or bot.is_in_melee) and REACH_YARDS or -1
-        if World.distance(bot, victim) <= reach then
-            victim.tapped_by = victim.tapped_by or bot
+        if World.distance(bot, victim) <= reach and not bot.is_turned_away then
+            victim.tapped_by, victim.threats[bot], victim.hurt_by[bot] = victim.tapped_by or bot, true, true
             realm:provoke(victim, bot)
             strike(realm, bot, victim, seconds)
         end
@@ -76,7 +83,7 @@ local function play_bot(realm, bot, seconds)
     local is_fighting = false
     for _, creature in ipairs(realm.world.creatures) do
         is_fighting = is_fighting or creature.victim == bot
-            or creature == bot.victim and creature.is_in_combat
+            or creature.victim ~= nil and creature.threats[bot]
     end
     if is_fighting then
         realm:enter_combat(bot)
@@ -90,6 +97,7 @@ end
 local function start_afresh(creature)
     creature.life, creature.health, creature.is_in_combat, creature.died_at = "alive", 100, false, nil
     creature.victim, creature.tapped_by, creature.has_loot, creature.motion = nil, nil, nil, nil
+    creature.threats = {}
     creature.x, creature.y, creature.z = creature.home.x, creature.home.y, creature.home.z
 end
 

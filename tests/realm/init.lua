@@ -11,6 +11,7 @@ local World = require("realm.world")
 local atlas = require("realm.atlas")
 local chat = require("realm.chat")
 local fights = require("realm.fights")
+local manners = require("realm.manners")
 local movement = require("realm.movement")
 local playerbots = require("realm.playerbots")
 local sandbox = require("realm.sandbox")
@@ -35,6 +36,7 @@ end
 
 -- The server is not started yet.
 function Realm.new(options)
+    local bot_keys = options.bot_keys or "AiPlayerbot."
     local realm = setmetatable({
         options = options,
         clock = Clock.new(options),
@@ -42,10 +44,12 @@ function Realm.new(options)
         traps = Traps.new(),
         scripts = options.scripts or sandbox.read_folder("lua"),
         lacks = options.lacks or {},
+        bot_keys = bot_keys,
         config = {
             ["CharacterDatabase.WorkerThreads"] = options.worker_threads,
             ["ListenRange.Say"] = SAY_YARDS,
-            ["AiPlayerbot.CommandPrefix"] = options.command_prefix,
+            [bot_keys .. "Enabled"] = 1,
+            [bot_keys .. "CommandPrefix"] = options.command_prefix,
         },
         tick_ms = options.tick_ms or 50,
         each_tick = {}, -- functions that play the game
@@ -124,6 +128,7 @@ function Realm:tick()
     local seconds = (self.clock.now - (self.ticked_at or self.clock.now)) / 1000
     self.ticked_at = self.clock.now
     playerbots.play(self)
+    manners.play(self)
     movement.play(self, seconds)
     fights.play(self, seconds)
     for _, play in ipairs(self.each_tick) do

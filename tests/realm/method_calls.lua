@@ -2,6 +2,7 @@
 local Objects = require("realm.objects")
 local World = require("realm.world")
 local atlas = require("realm.atlas")
+local manners = require("realm.manners")
 
 local calls = {}
 
@@ -10,7 +11,8 @@ for name, call in pairs(require("realm.action_calls")) do
 end
 
 local CHAT_CHANNEL = 17
-local CHAT_NAMES = { [1] = "say", [2] = "party", [7] = "whisper" }
+local CHAT_NAMES = { [1] = "say", [2] = "party", [51] = "party", [3] = "raid", [39] = "raid", [40] = "raid",
+    [7] = "whisper", [9] = "whisper to" }
 local STATE_IN_FLIGHT = 0x100
 local HIGH_GUID = { Player = 0, Creature = 2 ^ 40, Group = 2 ^ 41 }
 
@@ -133,13 +135,14 @@ end
 calls["Player:Say"] = function(engine, speaker, text, language)
     engine:fire("player", 18, nil, speaker, text, 1, language)
     engine.realm.clients:show_to_all(engine.realm:in_say_range(speaker), "say", text, speaker)
+    manners.overhear(engine.realm, speaker, text)
 end
 
 calls["Player:Whisper"] = function(engine, speaker, text, language, listener)
     engine:fire("player", 19, nil, speaker, text, 7, language, listener)
     engine.realm.clients:show(listener, "whisper", text, speaker)
-    if listener.ai and listener == speaker then
-        listener.ai:hear(text)
+    if listener.ai then
+        manners.hear(engine.realm, listener, speaker, text, true)
     end
 end
 
@@ -159,6 +162,10 @@ calls["Group:GetMembers"] = function(engine, group)
     return engine.realm.world:players_where(function(player)
         return player.group == group
     end)
+end
+
+calls["Group:SameSubGroup"] = function(_, _, player, other)
+    return player.subgroup == other.subgroup
 end
 
 calls["Group:GetMembersCount"] = function(_, group)

@@ -11,6 +11,7 @@ local LINEAGE = {
     Creature = { Creature = true, Unit = true, WorldObject = true, Object = true },
     Map = { Map = true },
     Group = { Group = true },
+    PlayerbotAI = { PlayerbotAI = true },
     ALEQuery = { ALEQuery = true },
     WorldPacket = { WorldPacket = true },
 }

@@ -13,6 +13,8 @@ local DEFAULTS = { nc = "+chat,+dps assist,+follow,+food,+gather,+grind,+loot,+n
 local STROLL_MS, STROLL_YARDS = 400, 3
 local ASSIST_YARDS, LOOT_YARDS, FOLLOW_YARDS, MELEE_YARDS = 40, 15, 2, 2
 local TRAVEL_MS = 500
+local HUMAN_NEARBY_YARDS = 150
+local FAR_AWAY = { map = 1, instance = 0, x = 900, y = 300, z = 7 }
 local WRITES_A_SAVE = 5 -- two DELETEs, and an INSERT each for co, nc and dead
 
 playerbots.DEFAULTS = DEFAULTS
@@ -78,20 +80,31 @@ end
 function AI:log_in()
     local bot = self.bot
     bot.motion, bot.victim, bot.is_in_combat = nil, nil, false
-    self.orders, self.group, self.thinks_at = {}, bot.group, 0
+    self.orders, self.group, self.thinks_at, self.master = {}, bot.group, 0, nil
     self:adopt(self.realm:saved_strategies(bot) or DEFAULTS)
     self:save_character()
 end
 
--- Of two orders of one kind that arrive between two of its ticks, only the later is kept.
-function AI:hear(text)
-    local prefix = tostring(self.realm.config["AiPlayerbot.CommandPrefix"] or "")
-    table.insert(self.realm.bot_orders, { bot = self.bot, text = text })
-    if text:sub(1, #prefix) == prefix and not self.bot.is_deaf then
-        local order = text:sub(#prefix + 1)
-        local kind, changes = order:match("^([nc][co]) (.*)$")
+-- Of two orders of one kind that arrive between two of its ticks, only the later is kept. `reset` acts at
+-- once.
+function AI:hear(order)
+    local kind, changes = order:match("^([nc][co]) (.*)$")
+    if order == "reset" and not self.bot.is_deaf then
+        self:drop_everything()
+    elseif order == "do leave" then
+        self.master = nil
+    elseif not self.bot.is_deaf then
         self.orders[kind or order] = changes or true
     end
+end
+
+function AI:drop_everything()
+    self.thinks_at, self.target, self.bot.motion = 0, nil, nil
+end
+
+-- As "+a,-b", and without saving.
+function AI:change(kind, changes)
+    change(self.strategies[kind], changes)
 end
 
 function AI:leader()
@@ -114,6 +127,7 @@ function AI:obey()
     self.orders = {}
     if orders["reset botAI"] then
         self:reset()
+        self.realm.clients:relay({ self:leader() }, "whisper", "AI was reset to defaults", self.bot)
     end
     if orders.nc and self:leader() and (orders.nc:find("loot") or orders.nc:find("gather")) then
         orders.nc = nil
@@ -133,7 +147,13 @@ function AI:obey()
 end
 
 -- A new leader brings its defaults back until it is told otherwise; the end of a party erases what was saved.
+-- Versions up to October 2025 leave any party that a bot leads.
 function AI:notice_party()
+    self.master = self:leader() and self:leader().is_bot and self:leader() or self.master
+    if self.realm.options.parties_dissolve and self:leader() and self:leader().is_bot then
+        self.realm.world:leave_group(self.bot)
+        self.group = false
+    end
     if self.group ~= self.bot.group then
         self.group = self.bot.group
         if not self.group then
@@ -144,23 +164,38 @@ function AI:notice_party()
     end
 end
 
+-- It attacks a creature once, and does not notice if something stops it.
 function AI:assist()
     local bot = self.bot
+    self.target = self.target and self.target.victim and self.target or nil
     for _, creature in ipairs(self.realm.world.creatures) do
-        if not bot.victim and creature.victim and fights.are_together(creature.victim, bot)
-            and creature.map == bot.map and World.distance(creature, bot) <= ASSIST_YARDS then
-            bot.victim, bot.motion = creature, { to = creature, yards = MELEE_YARDS }
+        if not bot.victim and not self.target and fights.is_foe_of(creature, bot) and creature.map == bot.map
+            and World.distance(creature, bot) <= ASSIST_YARDS then
+            self.target, bot.victim, bot.motion = creature, creature, { to = creature, yards = MELEE_YARDS }
         end
     end
 end
 
--- It keeps to where it was added or last put, so that a test knows where to find it.
+-- Before any order of the same tick, unless it is passive.
+function AI:notice_level()
+    if self.has_new_level and not self.strategies.nc.passive then
+        self.realm:banish(self.bot)
+    end
+    self.has_new_level = nil
+end
+
+-- It keeps to where it was added or last put, so that a test knows where to find it; one that `roams` heads
+-- north.
 function AI:roam(now)
-    local bot, names, leader, random = self.bot, self.strategies.nc, self:leader(), self.realm.random
+    local bot, names, leader, random = self.bot, self.strategies.nc, self:leader() or self.master,
+        self.realm.random
     if names.follow and leader and leader.map == bot.map then
         bot.motion = { to = leader, yards = FOLLOW_YARDS }
     elseif not (names.grind or names["new rpg"]) then
         self.haunt = nil
+    elseif bot.roams and now >= (self.strolls_at or 0) then
+        self.strolls_at = now + STROLL_MS
+        bot.motion = { yards = 0, to = { x = bot.x + 100, y = bot.y, z = bot.z } }
     elseif now >= (self.strolls_at or 0) then
         local haunt = self.haunt or { x = bot.x, y = bot.y, z = bot.z }
         self.haunt, self.strolls_at = haunt, now + STROLL_MS
@@ -171,9 +206,10 @@ end
 
 function AI:think(now)
     self.thinks_at = now + self.bot.think_ms
+    self:notice_level()
     self:obey()
     self:notice_party()
-    if self.bot.life == "alive" and not self.bot.is_in_flight then
+    if self.bot.map and self.bot.life == "alive" and not self.bot.is_in_flight then
         self:assist()
         if not self.bot.victim then
             self:roam(now)
@@ -211,11 +247,22 @@ function playerbots.verbs.add_playerbot(realm, name, fields)
     fields.name, fields.at = name, World.spot_in(fields)
     fields.health, fields.damage, fields.think_ms = 100, fields.damage or 25, fields.think_ms or 100
     local bot = realm.world:add_character(fields)
-    bot.store_writes = 0
-    bot.ai = setmetatable({ realm = realm, bot = bot }, AI)
+    bot.store_writes, bot.banishments = 0, 0
+    bot.ai = setmetatable({ class_name = "PlayerbotAI", realm = realm, bot = bot }, AI)
     bot.ai:save(fields.saved)
     table.insert(realm.world.playerbots, bot)
     return realm:login(bot)
+end
+
+-- Playerbots sends the bot to another continent, as it does every few hours, unless a human would see it go.
+function playerbots.verbs.banish(realm, bot)
+    for _, human in ipairs(realm.world:humans()) do
+        if human.map == bot.map and World.distance(human, bot) < HUMAN_NEARBY_YARDS then
+            return
+        end
+    end
+    bot.banishments = bot.banishments + 1
+    playerbots.teleport(realm, bot, FAR_AWAY)
 end
 
 -- Those that it runs on now, as {nc = "+a,+b", co = "+c"} in the order of the alphabet.

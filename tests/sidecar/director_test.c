@@ -1,3 +1,4 @@
+#include "knowledge/answers/conversation.h"
 #include "sidecar/dialogue/desk.h"
 #include "sidecar/dialogue/director.h"
 #include "tests/sidecar/typing.h"
@@ -18,7 +19,7 @@ static const char *direct_at(int64_t now, bool model_is_busy)
     set_clock(now);
     must(db_exec(db, "UPDATE hearsay_presence SET seen_at = ?", db_time(now)));
     must(hot_open(settings.redis_url, &hot));
-    must(presences_load(db, &test_arena, now, &presences));
+    must(presences_load(db, &test_arena, &settings, now, &presences));
     int started =
         must(director_round(&(struct cooldowns){db, hot, &settings, now}, presences, model_is_busy));
     hot_close(&hot);
@@ -41,6 +42,8 @@ TEST(the_three_closest_talk_by_name_about_where_they_are)
     given_presence(NOON, "Ann", bots_json("Grub,Moo,Zed,Kip"));
     expect_gate(NOON, "scene");
     expect_sql(guids("Grub,Moo,Zed"), SPEAKERS);
+    expect_sql(guids("Grub,Moo,Zed"),
+               "SELECT DISTINCT REPLACE(SUBSTRING(subject, 7), ' ', ',') FROM hearsay_commands");
     const char *opening = query_text(db, SAID " LIMIT 1");
     expect_in(opening, "Moo");
     expect_in(opening, "Fen Hollow");
@@ -80,13 +83,39 @@ TEST(each_gate_is_named)
     expect_gate(NOON + HOUR + MINUTE, "scene");
 }
 
+TEST(no_scene_starts_just_after_a_login_or_in_a_conversation)
+{
+    given(NOON, "login", format("{\"who\":%s,\"place\":%s}", player("Ann"), HERE));
+    converse_at(NOON);
+    given_presence(NOON, "Ann", bots_json("A,B"));
+    expect_gate(NOON + SECOND, "login");
+    given_chat(NOON + 44 * SECOND, "Ann", "whisper", "hello", "Far");
+    expect_gate(NOON + 45 * SECOND - 1, "login");
+    expect_gate(NOON + 104 * SECOND - 1, "talk");
+    expect_gate(NOON + 106 * SECOND, "scene");
+}
+
+TEST(a_question_back_outlasts_a_rumor_that_is_overheard)
+{
+    static const char state[] =
+        "SELECT last_reply, TIMESTAMPDIFF(SECOND, ?, answered_at) FROM hearsay_conversations";
+    must(db_exec(db,
+                 "INSERT INTO hearsay_conversations (human, bot, spoke_at, last_reply, answered_at)"
+                 " VALUES (1, 2, ?, 'question', ?)",
+                 db_time(NOON), db_time(NOON)));
+    must(conversation_note_rumor(db, 1, 2, 7, NOON + MINUTE, MINUTE));
+    expect_sql("question|0", state, db_time(NOON));
+    must(conversation_note_rumor(db, 1, 2, 7, NOON + 61 * SECOND, MINUTE));
+    expect_sql("rumor|61", state, db_time(NOON));
+}
+
 TEST(a_stale_or_broken_presence_is_nobody)
 {
     presence_list presences;
     given_presence(NOON - 11 * SECOND, "Ann", bots_json("A,B"));
     given_presence(NOON, "Bob", "{");
     given_presence(NOON, "Cat", bots_json("A,A"));
-    must(presences_load(db, &test_arena, NOON, &presences));
+    must(presences_load(db, &test_arena, &settings, NOON, &presences));
     ck_assert(presences.count == 1 && presences.items[0].bots.count == 1);
 }
 
@@ -213,7 +242,7 @@ TEST(the_speeches_are_paced)
     presence_list presences;
     given_presence(NOON, "Ann", bots_json("A,B,C"));
     must(writer_open(&settings, NULL, &desk.writer));
-    must(presences_load(db, &test_arena, NOON, &presences));
+    must(presences_load(db, &test_arena, &settings, NOON, &presences));
     must(director_round(&(struct cooldowns){db, desk.writer.hot, &settings, NOON}, presences, false));
     must(desk_collect(&desk, db, NOON));
     must(desk_deliver(&desk, db, 0));

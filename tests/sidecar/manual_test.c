@@ -46,7 +46,7 @@ TEST(the_readme_lists_every_page_and_every_link_leads_somewhere)
     const char *readme = text_of("README.md");
     follow_links("README.md");
     glob_t pages;
-    ck_assert_int_eq(glob("{CONTRIBUTING,docs/*}.md", GLOB_BRACE, NULL, &pages), 0);
+    ck_assert_int_eq(glob("{CHANGELOG,CONTRIBUTING,docs/*}.md", GLOB_BRACE, NULL, &pages), 0);
     for (char **page = pages.gl_pathv; *page; page++) {
         ck_assert_msg(strstr(readme, format("](%s)", *page)), "README.md does not list %s", *page);
         follow_links(*page);

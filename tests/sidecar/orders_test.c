@@ -1,133 +1,61 @@
+/* The sidecar's use of the script's classifier, whose own cases are in tests/lua/classify_test.lua. */
+#include "core/control.h"
 #include "knowledge/answers/orders.h"
-#include "tests/sidecar/fixture.h"
+#include "tests/sidecar/talk.h"
 
-#define LINK "|cffffffff|Hitem:2589:0:0:0:0:0:0:0:12|h[Linen Cloth]|h|r"
+#define NO_PATTERNS \
+    (string_list)   \
+    {               \
+        0           \
+    }
 
-static void expect_orders(const char *const *lines, size_t count, bool expected)
+TEST(the_scripts_classifier_runs_in_the_sidecar)
 {
-    for (size_t i = 0; i < count; i++)
-        ck_assert_msg(is_bot_order(&test_arena, lines[i]) == expected, "misjudged: %s", lines[i]);
+    ck_assert_int_eq(line_kind_of("who sells linen", NO_PATTERNS), LINE_TALK);
+    ck_assert_int_eq(line_kind_of("\xff[", NO_PATTERNS), LINE_TALK);
+    ck_assert_int_eq(line_kind_of("@ranged flee", NO_PATTERNS), LINE_ORDER);
+    ck_assert_int_eq(line_kind_of("<DBM> Pull in 5 sec", NO_PATTERNS), LINE_REPORT);
 }
 
-TEST(orders_are_known_with_their_arguments_filters_and_prefixes)
+TEST(a_row_that_is_not_talk_gets_no_reply_or_memory)
 {
-    static const char *const lines[] = {"stay",
-                                        " Stay! ",
-                                        "@ranged flee",
-                                        "co +aoe",
-                                        ".gps",
-                                        ".hs news",
-                                        ".hs who sells linen",
-                                        "who",
-                                        "leave",
-                                        "quests",
-                                        "trainer",
-                                        "bank",
-                                        "repair",
-                                        "repair all",
-                                        "co ?",
-                                        "nc +loot",
-                                        "co +tank assist,-aoe",
-                                        "stay close",
-                                        "follow me",
-                                        "cast frostbolt",
-                                        "cast flash heal on me",
-                                        "cast Power Word: Shield",
-                                        "cast mark of the wild",
-                                        "e [item link]",
-                                        "s [item link]",
-                                        "s gray",
-                                        "s *",
-                                        "do attack my target",
-                                        "give leader",
-                                        "tank attack",
-                                        "go 10;-20.5;3",
-                                        "formation arrow",
-                                        "rti cc moon",
-                                        "reset botAI",
-                                        "talents spec frost pve",
-                                        "@group2 @60-70 follow",
-                                        "@co=aoe stay",
-                                        "#p stats",
-                                        "!follow",
-                                        "stay\\\\co +aoe",
-                                        "queue attack",
-                                        "2g 50s"};
-    expect_orders(lines, COUNT_OF(lines), true);
-    static const char *const with_links[] = {LINK, (LINK LINK " 5"), ("e " LINK), ("bank -" LINK),
-                                             ("u " LINK " " LINK)};
-    expect_orders(with_links, COUNT_OF(with_links), true);
+    static const char *const lines[] = {"Asked Grub for Combat-Strategies.", "co ,?", "focus heal",
+                                        "1. Grub 12034 (310.2, 41.0%)", "Pawn says: Grub, upgrade!"};
+    set_setting("chat.not_talk", "lorem | pawn says: *");
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        ck_assert_str_eq(whisper("Grub", lines[i]), "");
+    expect_sql("0", "SELECT COUNT(*) FROM hearsay_memories");
+    ck_assert_str_ne(whisper("Grub", "Asked Grub for directions, but he was lost too."), "");
 }
 
-TEST(talk_that_starts_like_an_order_is_not_one)
+TEST(the_admins_patterns_reach_the_script_and_a_shorter_list_ends_early)
 {
-    static const char *const lines[] = {"staying for the boss?",
-                                        "do you like the rain?",
-                                        "do you like the rain",
-                                        "who are you",
-                                        "who?",
-                                        "go on, tell me more",
-                                        "go on",
-                                        "go away",
-                                        "help me understand",
-                                        "help me",
-                                        "tell me a story",
-                                        "say something",
-                                        "talk to me",
-                                        "u there?",
-                                        "u there",
-                                        "r u ok",
-                                        "ready?",
-                                        "ready for a fight",
-                                        "leave me alone",
-                                        "stay safe out there",
-                                        "follow your heart",
-                                        "home is far away",
-                                        "cast your mind back",
-                                        "drop it",
-                                        "share a story",
-                                        "use your head",
-                                        "drink with me",
-                                        "chat with me",
-                                        "do tell",
-                                        "do",
-                                        "attack of the murlocs was awful",
-                                        "spell your name",
-                                        "@Aldric hello",
-                                        "...well then",
-                                        ":)",
-                                        "+1",
-                                        "42",
-                                        "",
-                                        " ",
-                                        "\\",
-                                        "@tank",
-                                        "привет",
-                                        "\xff["};
-    expect_orders(lines, COUNT_OF(lines), false);
-    ck_assert(!is_bot_order(&test_arena, "do you like my " LINK));
+    static const char rows[] =
+        "SELECT value FROM hearsay_control WHERE name LIKE 'script.not_talk.%' ORDER BY name";
+    set_setting("chat.not_talk", "a * | | b's «c» | d");
+    must(control_publish_settings(db, &settings, NOON));
+    expect_sql("a *\nb's «c»\nd\n", rows);
+    set_setting("chat.not_talk", "e");
+    must(control_publish_settings(db, &settings, NOON));
+    expect_sql("e\n\nd\n", rows);
 }
 
-TEST(our_questions_are_never_orders)
+static const char *refusal_of(const char *patterns)
 {
-    static const char *const lines[] = {"who sells linen",
-                                        ("who sells " LINK),
-                                        "who told you that",
-                                        "who is my nemesis",
-                                        "who gives Wolves Across the Border",
-                                        "share news",
-                                        "@tank where is the bank"};
-    expect_orders(lines, COUNT_OF(lines), false);
+    int r =
+        settings_assign(&test_arena, &settings, SETTING_NAMED(chat, not_talk), patterns, FROM_FILE, "file:1");
+    return r < 0 ? error_message() : "taken";
 }
 
-TEST(addon_data_is_told_from_talk)
+TEST(patterns_have_limits)
 {
-    static const char *const data[] = {"MeterSync\t^7^x", "MeterSync ^7^x", "BOT\tco ?", "^1^SVersion^N30^^",
-                                       "\x01part",        "VER:3:1:enUS",   "{\"hp\":3}"};
-    static const char *const talk[] = {
-        "hello ^^", "^_^", "^o^ yay", "2^8 is a lot", "meet at 10:30:15", "hi\n", LINK, "ж", ""};
-    for (size_t i = 0; i < COUNT_OF(data); i++)
-        ck_assert_msg(is_addon_data(data[i]), "%s", data[i]);
-    for (size_t i = 0; i < COUNT_OF(talk); i++)
-        ck_assert_msg(!is_addon_data(talk[i]), "%s", talk[i]);
+    struct text forty = {.arena = &test_arena};
+    for (int i = 0; i < 40; i++)
+        text_addf(&forty, "%d|", i);
+    expect_in(refusal_of(text_string(&forty)), "taken");
+    expect_in(refusal_of(format("%sx", text_string(&forty))), "more than 40 patterns");
+    expect_in(refusal_of(format("%0255d", 1)), "taken");
+    expect_in(refusal_of(format("%0256d", 1)), "longer than 255 bytes");
+    expect_in(refusal_of("a | * *"), "file:1: chat.not_talk: '* *' would match all talk");
+    expect_in(refusal_of("\xff"), "not UTF-8");
 }

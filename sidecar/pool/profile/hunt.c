@@ -114,6 +114,9 @@ static int try_bounty(const struct survey *survey, const struct bounty *bounty, 
         return errorf(-ESRCH, "a boss is hunted only if the profile names it");
     const struct lair *lair;
     TRY(choose_lair(survey, profile, bounty->entry, &lair));
+    if (must_be_fair && lair->takes_turns)
+        return errorf(-ESRCH,
+                      "it appears at one of several places, so it is hunted only if the profile names it");
     aim_at(survey->arena, bounty, lair, profile);
 
     int needed = level_to_beat(bounty, profile->roles.count);

@@ -15,7 +15,10 @@ enum {
 
 int survey_begin(struct db *world, struct arena *arena, const char *data_dir, struct survey *survey)
 {
-    *survey = (struct survey){.world = world, .arena = arena, .on_the_ground = sql_new(world, arena)};
+    *survey = (struct survey){.world = world,
+                              .arena = arena,
+                              .on_the_ground = sql_new(world, arena),
+                              .takes_turns = sql_new(world, arena)};
     TRY(spawn_entry_column(world, &survey->entry_column));
     TRY(spawns_always_there(world, arena, "creature", &survey->always_there));
     int knows_movement = db_has_column(world, "creature_template_movement", "Flight");
@@ -24,6 +27,10 @@ int survey_begin(struct db *world, struct arena *arena, const char *data_dir, st
         sql_add(
             &survey->on_the_ground,
             " AND entry NOT IN (SELECT CreatureId FROM creature_template_movement WHERE Flight > 0 OR Ground = 0)");
+    int has_pools = db_has_column(world, "pool_creature", "guid");
+    TRY(has_pools);
+    if (has_pools)
+        sql_add(&survey->takes_turns, " OR guid IN (SELECT guid FROM pool_creature)");
     return hostility_load(world, arena, data_dir, &survey->factions);
 }
 
@@ -37,15 +44,16 @@ int lairs_of(const struct survey *survey, uint32_t entry, lair_list *lairs)
     struct rows rows;
     TRY(db_query(
         survey->world, survey->arena, &rows,
-        "SELECT position_x, position_y, position_z, map, wander_distance, creature.MovementType, faction"
-        " FROM creature JOIN creature_template ON entry = creature.? WHERE entry = ? AND ? ORDER BY guid",
-        db_name(survey->entry_column), entry, survey->always_there));
+        "SELECT position_x, position_y, position_z, map, wander_distance, creature.MovementType, faction,"
+        " FALSE ? FROM creature JOIN creature_template ON entry = creature.? WHERE entry = ? AND ? ORDER BY guid",
+        survey->takes_turns, db_name(survey->entry_column), entry, survey->always_there));
     *lairs = (lair_list){0};
     FOR_EACH (row, rows) {
         double roams = row_int(row, 5) == FOLLOWS_A_PATH ? WIDEST_GROUND : MAX(row_real(row, 4), 0);
         struct lair lair = {(uint32_t)row_uint(row, 3), point_of(survey->arena, row),
                             (float)MIN(roams + AGGRO_YARDS, WIDEST_GROUND),
-                            races_allied_with(&survey->factions, (uint32_t)row_uint(row, 6))};
+                            races_allied_with(&survey->factions, (uint32_t)row_uint(row, 6)),
+                            row_int(row, 7)};
         if (point_is_in_world(lair.at))
             LIST_ADD(survey->arena, *lairs, lair);
     }

@@ -10,7 +10,7 @@ struct survey {
     struct db *world;
     struct arena *arena;
     const char *entry_column;
-    struct sql always_there, on_the_ground; /* conditions on `creature` */
+    struct sql always_there, on_the_ground, takes_turns; /* conditions on `creature` */
     struct map factions;
 };
 
@@ -19,6 +19,7 @@ struct lair {
     pb_point *at;
     float yards;           /* that cover its wandering */
     uint32_t allied_races; /* a mask */
+    bool takes_turns;      /* with other spawns, so that it may stand empty */
 };
 
 typedef LIST_OF(struct lair) lair_list;

@@ -1,0 +1,78 @@
+-- Sends a line straight to the humans who would have read it, so that no bot gets it. Playerbots parses what
+-- is whispered to a bot or said in its party, and gives canned replies to what it overhears.
+--
+-- Each function returns whether it has sent the line. If not, it has sent nothing. World thread only.
+local engine = require("hearsay_engine")
+local humans = require("hearsay_humans")
+local listeners = require("hearsay_listeners")
+
+local relay = {}
+
+local CHAT_SAY, CHAT_WHISPER_SENT = 1, 9
+local FOR_SUBGROUP = { [2] = "party", [51] = "party leader" }
+local EVERY_LANGUAGE = 0
+local LAST_LANGUAGE = 18 -- the engine refuses the later ones, Draenei and Gutterspeak
+
+local function send(speaker, chat_type, language, line, players)
+    if language > LAST_LANGUAGE then
+        return false
+    end
+    for _, player in ipairs(players) do
+        if not humans.is_bot(player) then
+            speaker:SendChatMessageToPlayer(chat_type, language, line, player)
+        end
+    end
+    return true
+end
+
+---@param speaker Player
+---@param line string
+---@param language integer
+---@return boolean
+function relay.say(speaker, line, language)
+    local players = listeners.within(speaker, engine.say_range())
+    if not players then
+        return false
+    end
+    for _, player in ipairs(humans.is_bot(speaker) and {} or players) do
+        -- Only the game knows whether an enemy can see the speaker. The line would give a rogue away.
+        if not humans.is_bot(player) and not listeners.are_allies(speaker, player) then
+            return false
+        end
+    end
+    players[#players + 1] = speaker
+    return send(speaker, CHAT_SAY, language, line, players)
+end
+
+---Shows the speaker their own whisper.
+---@param speaker Player
+---@param line string
+---@param bot Player
+---@return boolean
+function relay.whisper(speaker, line, bot)
+    bot:SendChatMessageToPlayer(CHAT_WHISPER_SENT, EVERY_LANGUAGE, line, speaker)
+    return true
+end
+
+---In a raid, party chat stays in the speaker's own group of five.
+---@param speaker Player
+---@param line string
+---@param chat_type integer
+---@param language integer
+---@param group Group
+---@return boolean
+function relay.to_group(speaker, line, chat_type, language, group)
+    local is_divided, readers = FOR_SUBGROUP[chat_type] and group:IsRaidGroup(), {}
+    if is_divided
+        and not engine.offers(group.SameSubGroup, "SameSubGroup", "playerbots reads party chat in raids") then
+        return false
+    end
+    for _, member in ipairs(group:GetMembers()) do
+        if not is_divided or group:SameSubGroup(speaker, member) then
+            readers[#readers + 1] = member
+        end
+    end
+    return send(speaker, chat_type, language, line, readers)
+end
+
+return relay
