@@ -12,3 +12,5 @@ end
 files["lua/"] = { read_globals = engine_calls }
 
 files["tests/"] = { std = "max" }
+files["tests/real/"] = { read_globals = { "GetMapById", "GetPlayerByName", "GetPlayersInWorld", "PerformIngameSpawn",
+    "RegisterPlayerEvent" } }

@@ -6,6 +6,7 @@
 # make test-web   the dashboard, in Chromium
 # make test-faults two sidecars under random faults, against a plain model (SEED, EVENTS, FAULTS)
 # make test-model the tests that need a real Ollama (OLLAMA_HOME=dir picks one)
+# make test-real the scenes on a real worldserver with real playerbots (ACORE_DIR=dir)
 # make bench      the figures in docs/performance.md
 # make fuzz       libFuzzer on each parser, for ten minutes each
 # make lint       formatters and linters
@@ -83,7 +84,7 @@ $(BUILD)/hearsay: $(OBJECTS)
 -include $(OBJECTS:.o=.d) tests/tests.mk tests/realm/realm.mk
 -include tests/fuzz/fuzz.mk
 include packaging/packaging.mk
--include tests/faults/faults.mk
+-include tests/faults/faults.mk tests/real/real.mk
 
 # Set-up comes first and the build is a second make, which sees what set-up installed.
 demo:

@@ -16,7 +16,7 @@ fi
 work=$output/deb
 rm -rf "$work" "$output"/hearsay_*.deb
 mkdir -p "$work/hearsay"
-cp -R Makefile README.md LICENSE core knowledge handlers sidecar lua sql docs monitoring systemd packaging debian \
+cp -R Makefile README.md CHANGELOG.md LICENSE core knowledge handlers sidecar lua sql docs monitoring systemd packaging debian \
     tools "$work/hearsay"
 
 echo "deb: building; the log is $work/log"

@@ -17,6 +17,10 @@ files '*.lua' | xargs -0 luacheck --quiet
 echo "lint: flake8"
 files '*.py' | xargs -0 /usr/bin/python3 -m flake8 --max-line-length 120
 
+echo "lint: mypy"
+/usr/bin/python3 -m mypy --strict --allow-untyped-calls --ignore-missing-imports --cache-dir=/dev/null --no-error-summary \
+    tests/real
+
 echo "lint: eslint"
 # A Node that is not Debian's own does not look where Debian puts eslint's modules.
 files '*.js' | NODE_PATH=/usr/share/nodejs xargs -0 /usr/bin/eslint --format unix --max-warnings 0

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs the Debian or Ubuntu packages that are missing for: build, demo, test, test-web, bench, lint,
-# fuzz, deb or test-packages.
+# Installs the Debian or Ubuntu packages that are missing for: build, demo, test, test-web, test-real, bench,
+# lint, fuzz, deb or test-packages.
 # People run this on their game server, so it never removes a package or upgrades a database server.
 set -euo pipefail
 # shellcheck source=tools/mysql-paths.sh
@@ -44,13 +44,14 @@ test | bench | lint)
     ;;&
 test-web) wanted+=(chromium chromium-driver python3-selenium fonts-dejavu-core) ;;
 bench) wanted+=(python3-mysqldb) ;;
-lint) wanted+=(clang-format clang-tidy lua-check eslint flake8 shellcheck systemd procps) ;;
+test-real) wanted+=(python3-mysqldb python3-pycryptodome) ;;
+lint) wanted+=(clang-format clang-tidy lua-check eslint flake8 mypy shellcheck systemd procps) ;;
 # libFuzzer and the sanitizers, for the default clang; llvm names the functions in their reports.
 fuzz) wanted+=(clang llvm libclang-rt-dev) ;;
 deb | test-packages) wanted+=(build-essential debhelper) ;;&
 test-packages) wanted+=(lintian man-db zsh fish procps systemd) ;;
 demo | test | deb) ;;
-*) die "usage: setup.sh build | demo | test | test-web | bench | lint | fuzz | deb | test-packages" ;;
+*) die "usage: setup.sh build | demo | test | test-web | test-real | bench | lint | fuzz | deb | test-packages" ;;
 esac
 
 if ! command -v dpkg-query >/dev/null; then

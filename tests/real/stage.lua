@@ -1,0 +1,164 @@
+-- Runs in the real worldserver beside the script, and sets the scenes. The console command `stage FILE` calls
+-- one of these verbs as FILE says, and writes the result as JSON to FILE.out.
+local json = require("hearsay_json")
+
+local verbs = {}
+
+local COMMAND_TYPED, CREATURE, ANY, DEAD = 42, 1, 0, 2
+local DAMAGE_FIELD = 70 -- the least of a blow; the most follows it
+local SPAWN_MS = 120000
+local TAMING = "nc -grind,-new rpg,-bg,-lfg,-duel,-start duel,-pvp,-follow"
+
+local function named(name)
+    return assert(GetPlayerByName(name), name .. " is not in the world")
+end
+
+local function described(player)
+    local group = player:GetGroup()
+    return { name = player:GetName(), guid = player:GetGUIDLow(), is_bot = player:GetPlayerIP() == "bot",
+        is_alliance = player:GetTeam() == 0, class_id = player:GetClass(), level = player:GetLevel(),
+        map = player:GetMapId(), x = player:GetX(), y = player:GetY(), facing = player:GetO(),
+        is_alive = player:IsAlive(), is_attacking = player:GetVictim() ~= nil,
+        in_combat = player:IsInCombat(), group_size = group and group:GetMembersCount() or 0 }
+end
+
+---@return table[] players
+function verbs.players()
+    local players = {}
+    for index, player in ipairs(GetPlayersInWorld()) do
+        players[index] = described(player)
+    end
+    return players[1] and players or json.empty_array
+end
+
+---Alive, well and at peace, on the ground of the Eastern Kingdoms.
+---@param name string
+---@param x number
+---@param y number
+function verbs.place(name, x, y)
+    local player = named(name)
+    if not player:IsAlive() then
+        player:ResurrectPlayer(1, false)
+        player:SpawnBones()
+    end
+    player:SetHealth(player:GetMaxHealth())
+    player:Teleport(0, x, y, GetMapById(0, 0):GetHeight(x, y) + 0.1, 0)
+end
+
+---The pool casts its bots from the game's table, so it is saved.
+---@param name string
+---@param level integer
+function verbs.set_level(name, level)
+    named(name):SetLevel(level)
+    named(name):SaveToDB()
+end
+
+---Keeps a bot from wandering off, or gives it its defaults back.
+---@param name string
+---@param is_still boolean
+function verbs.keep_still(name, is_still)
+    local bot = named(name)
+    bot:Whisper(is_still and TAMING or "reset botAI", 0, bot)
+    bot:Whisper("reset", 0, bot)
+end
+
+---@param name string
+function verbs.ungroup(name)
+    named(name):RemoveFromGroup()
+end
+
+---A creature beside the player, which attacks them if it has `damage`.
+---@param name string
+---@param entry integer
+---@param health integer
+---@param damage number
+---@return string guid
+function verbs.spawn(name, entry, health, damage)
+    local player = named(name)
+    local creature = PerformIngameSpawn(CREATURE, entry, player:GetMapId(), 0, player:GetX() + 4,
+        player:GetY(), player:GetZ(), 0, false, SPAWN_MS)
+    creature:SetMaxHealth(health)
+    creature:SetHealth(health)
+    if damage > 0 then
+        creature:SetFloatValue(DAMAGE_FIELD, damage)
+        creature:SetFloatValue(DAMAGE_FIELD + 1, damage)
+        creature:AttackStart(player)
+    end
+    return tostring(creature:GetGUID())
+end
+
+---The player kills a new creature of this kind, as if with one blow.
+---@param name string
+---@param entry integer
+function verbs.slay(name, entry)
+    local player = named(name)
+    player:Kill(PerformIngameSpawn(CREATURE, entry, player:GetMapId(), 0, player:GetX(), player:GetY(),
+        player:GetZ(), 0, false, SPAWN_MS))
+end
+
+---@param name string
+---@param entry integer
+---@param yards number
+---@return integer count of the living within `yards` of the player
+function verbs.count_living(name, entry, yards)
+    return #named(name):GetCreaturesInRange(yards, entry)
+end
+
+---Brings back the dead of this kind around the player, or with `is_gone` removes all of that kind.
+---@param name string
+---@param entry integer
+---@param is_gone boolean
+function verbs.reset_creatures(name, entry, is_gone)
+    for _, creature in ipairs(named(name):GetCreaturesInRange(is_gone and 60 or 250, entry, ANY,
+        is_gone and ANY or DEAD)) do
+        if is_gone then
+            creature:DespawnOrUnsummon(0)
+        elseif creature:GetDBTableGUIDLow() ~= 0 then
+            creature:Respawn()
+        end
+    end
+end
+
+---@param name string
+---@param victim_name string who has one point of health left
+function verbs.assault(name, victim_name)
+    local bot, victim = named(name), named(victim_name)
+    if victim:IsAlive() then
+        victim:SetHealth(1)
+        bot:SetFacingToObject(victim)
+        bot:Attack(victim, true)
+        bot:MoveChase(victim)
+    end
+end
+
+---@param lines string[]
+---@return string[] lines those that the script takes for talk
+function verbs.talk_among(lines)
+    local talk = {}
+    for _, line in ipairs(lines) do
+        talk[#talk + 1] = require("hearsay_classify").line(line, {}) == "talk" and line or nil
+    end
+    return talk[1] and talk or json.empty_array
+end
+
+---@return table counters
+function verbs.counters()
+    return require("hearsay_counters")
+end
+
+local function answer(path)
+    local request = dofile(path)
+    local succeeded, result = pcall(verbs[request.verb], (table.unpack or _G.unpack)(request))
+    local file = assert(io.open(path .. ".part", "w"))
+    file:write(json.encode({ succeeded = succeeded, result = result }))
+    file:close()
+    os.rename(path .. ".part", path .. ".out")
+end
+
+RegisterPlayerEvent(COMMAND_TYPED, function(_, player, line)
+    local path = not player and line:match("^stage (.+)$")
+    if path then
+        answer(path)
+        return false
+    end
+end)

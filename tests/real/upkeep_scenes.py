@@ -1,0 +1,33 @@
+"""What the admin does, and the script's own health."""
+import time
+
+from checks import expect, expect_equal
+from realm import Realm
+
+RELOADS = 10
+
+
+def doctor_passes(realm: Realm) -> None:
+    report = realm.hearsay("doctor")
+    expect("+group" not in report and "CommandPrefix =" not in report, f"it gives harmful advice: {report}")
+
+
+def the_script_has_raised_no_error(realm: Realm) -> None:
+    expect_equal(realm.game.stage("counters")["errors"], 0, f"errors; see {realm.game.log}")
+
+
+def ten_reloads_by_the_command_that_init_names_lose_no_answer(realm: Realm) -> None:
+    bot, boots = realm.bots()[0], set()
+    for _ in range(RELOADS):
+        for step in range(3):
+            realm.wren.whisper(bot.name, "where is hogger")
+            if step == 1:
+                realm.game.command(realm.reload_command)
+            time.sleep(0.7)
+        boots.add(realm.db.value("SELECT boot FROM hearsay_heartbeat"))
+    lines = [line for line in realm.wren.read(5) if line.speaker == bot.guid]
+    expect_equal(len(boots), RELOADS, f"loads after `{realm.reload_command}`")
+    expect_equal(sum(line.channel == "whisper" and "Hogger" in line.text for line in lines), 3 * RELOADS, "answers")
+
+
+SCENES = [doctor_passes, the_script_has_raised_no_error, ten_reloads_by_the_command_that_init_names_lose_no_answer]
