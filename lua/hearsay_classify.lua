@@ -7,7 +7,7 @@ local vocabulary = require("hearsay_vocabulary")
 local classify = {}
 
 local LONGEST_LINE = 255 -- what a client can send; it bounds the time that the patterns take
-local LINK = "[]"
+local LINK, NO_BREAK_SPACE = "[]", "\194\160"
 local LEAST_RECORD_FIELDS = 4
 
 local function phrases_in(list)
@@ -37,7 +37,8 @@ end
 
 -- The line as its readers see it, in lower case: a link is its [name].
 local function as_seen(line)
-    return text.fold(trimmed(line:gsub("|c%x%x%x%x%x%x%x%x", ""):gsub("|H[^|]*|h", ""):gsub("|[hr]", "")))
+    line = line:gsub("|c%x%x%x%x%x%x%x%x", ""):gsub("|H[^|]*|h", ""):gsub("|[hr]", "")
+    return text.fold(trimmed(line:gsub(NO_BREAK_SPACE, " ")))
 end
 
 -- Each link is `[]`, and there is no apostrophe, leading raid mark or closing stop.
@@ -193,9 +194,16 @@ local function is_order(plain)
         or WHOLE_LINES[table.concat(words, " ")] or is_wish_to_trade(words)
 end
 
+-- Capitals show that "drop Back to Billy" names a quest, whatever its words are.
+local function names_a_title(line)
+    local name = line:match("^(%l+) %u.* %u[^ ]*$")
+    return name ~= "do" and ORDERS[name] and ORDERS[name].tail == "name"
+end
+
 -- One line may hold several orders. Playerbots ships with backslashes between them.
 local function has_order(plain, separator)
-    for part in plain:gmatch("[^\\" .. separator:gsub("%p", "%%%0") .. "]+") do
+    plain = separator ~= "" and plain:gsub(separator:gsub("%p", "%%%0"), "\\") or plain
+    for part in plain:gmatch("[^\\]+") do
         if is_order(trimmed(part)) then
             return true
         end
@@ -211,7 +219,7 @@ function classify.line(line, own_patterns, separator)
     line = line:sub(1, LONGEST_LINE)
     local seen = as_seen(line)
     for _, pattern in ipairs(own_patterns) do
-        if matches(text.fold(pattern), seen) then
+        if matches(as_seen(pattern), seen) then
             return "report"
         end
     end
@@ -219,7 +227,7 @@ function classify.line(line, own_patterns, separator)
     if is_report(line, seen, plain) then
         return "report"
     end
-    return has_order(plain, separator or "") and "order" or "talk"
+    return (names_a_title(line) or has_order(plain, separator or "")) and "order" or "talk"
 end
 
 return classify

@@ -80,7 +80,8 @@ local function wild_attacker_of(member)
     end
 end
 
----For a living bot with no order to attack: it hits back, or else its AI is shown what attacks one of its team.
+---For a living bot with no order to attack: it hits back, or else its AI is shown what attacks one of its
+---team.
 ---@param player Player
 ---@param team table<integer, Player>
 function fighting.defend(player, team)

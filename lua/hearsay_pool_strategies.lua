@@ -329,10 +329,13 @@ end
 local function waits_for_human(holds, hold, player)
     local group = eligibility.is_engine_able() and player:GetGroup()
     local must_wait = group and eligibility.may_have_human(group, holds)
-    if must_wait and not (hold.restoring and hold.restoring.is_waiting) then
-        ai.change(player, "nc", "+follow,-passive")
-        hold.restoring = { is_waiting = true }
-    elseif not must_wait and hold.restoring and hold.restoring.is_waiting then
+    if must_wait then
+        -- Only as it leaves our hands: after that, its strategies are the human's choice.
+        if hold.taming then
+            ai.change(player, "nc", "+follow,-passive")
+        end
+        hold.taming, hold.restoring = nil, { is_waiting = true }
+    elseif hold.restoring and hold.restoring.is_waiting then
         -- Playerbots resets it too at the parting, and has to forget its master first.
         hold.restoring = { rounds = 0, next_at = clock.steady() + ROUND_MS }
     end
@@ -359,7 +362,7 @@ end
 local function restore(holds, hold, player, now, read)
     local restoring = hold.restoring or { rounds = 0, next_at = now }
     local round, seen = restoring.rounds, read and believed(hold, read, now)
-    hold.restoring = restoring
+    hold.taming, hold.restoring = nil, restoring
     -- Leaving a party resets the AI, which would undo a whisper of this round.
     if party.leave_pools(holds, hold, player) and read then
         hold.doubt, restoring.next_at = nil, now + LOOK_MS

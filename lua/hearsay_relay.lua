@@ -64,11 +64,13 @@ end
 function relay.to_group(speaker, line, chat_type, language, group)
     local is_divided, readers = FOR_SUBGROUP[chat_type] and group:IsRaidGroup(), {}
     if is_divided
-        and not engine.offers(group.SameSubGroup, "SameSubGroup", "playerbots reads party chat in raids") then
+        and not engine.offers(group.GetMemberGroup, "GetMemberGroup", "bots read /p in a raid") then
         return false
     end
+    -- Not SameSubGroup, which is false for anyone who is away in a battleground.
+    local subgroup = is_divided and group:GetMemberGroup(speaker:GetGUID())
     for _, member in ipairs(group:GetMembers()) do
-        if not is_divided or group:SameSubGroup(speaker, member) then
+        if not is_divided or group:GetMemberGroup(member:GetGUID()) == subgroup then
             readers[#readers + 1] = member
         end
     end

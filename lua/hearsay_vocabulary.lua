@@ -19,17 +19,20 @@ vocabulary.ORDERS = {
         .. " cancel tree form, cancel travel form, cancel bear form, cancel dire bear form, cancel cat form,"
         .. " cancel moonkin form, cancel aquatic form, emote" },
     { tail = "name", names = "cast, spell, spells, craft, tame, equip, unequip, use, destroy, drop, outfit,"
-        .. " go, debug, calc, items, inventory, inv, u, e, s, b, c, t, q, ss", takes = "will of" },
+        .. " go, position, debug, calc, items, inventory, inv, u, e, s, b, c, t, q, ss",
+        takes = "will of" },
     { tail = "name", names = "do, d", takes = "who, tell attackers, tell cannot, tell cast, tell estimated,"
         .. " tell not, tell pvp, tell target" },
-    { names = "who, help, stats, home, taxi, teleport, talk, hire, wipe, naxx, bwl, dps, roll, ready, aura,"
+    { names = "who, help, stats, home, taxi, teleport, hire, wipe, naxx, bwl, dps, roll, ready, aura,"
         .. " warning, attackers, target, emblems, glyphs, lfg, reset, logout, logout cancel, co, de, r, ra" },
     { names = "leave", takes = "group, party, raid, the group, the party, the raid, my group, my party" },
     { names = "quests", takes = "all, completed, incompleted, co, summary, travel" },
-    { names = "accept, share, repair, bank, rep, reputation",
-        takes = "all, quest, quests, the quest, this quest, your gear, up" },
+    { names = "accept, share, bank, rep, reputation",
+        takes = "all, quest, quests, the quest, this quest, up" },
+    { names = "repair", takes = "all, up, my, your, the, gear, everything" },
     { names = "trainer", takes = "learn" },
-    { names = "talk", takes = "to him, to her, to the" },
+    { names = "talk", takes = "to him, to her, to the, to this, to that, to npc, to quest, to questgiver,"
+        .. " to vendor, to trainer" },
     { names = "log", takes = "debug, info" },
     { names = "los", takes = "targets, npcs, corpses, gos, game objects, players, friends, triggers" },
     { names = "ll", takes = "all, normal, gray, g, skill, disenchant" },
@@ -37,7 +40,6 @@ vocabulary.ORDERS = {
     { names = "pet", takes = "aggressive, defensive, passive, stance, attack, follow, stay" },
     { names = "formation, stance", takes = "near, far, melee, queue, chaos, circle, line, shield, arrow,"
         .. " tank, turnback, behind, default, show, reset" },
-    { names = "position", takes = "set, go, reset, guard, return, stay" },
     { names = "range", takes = "spell, heal, shoot, flee, melee" },
     { names = "mail", takes = "take, read, delete" },
     { names = "chat", takes = "say, party, raid, whisper, guild, p, r, w, g" },
@@ -54,7 +56,8 @@ vocabulary.WHOLE_LINES = "quests in,"
     .. " ranged, tabard"
 
 ---These may stand beside a link or an amount of money, and it is still a wish to trade.
-vocabulary.TRADING = "give, gimme, trade, me, wtb, lfm"
+vocabulary.TRADING = "give, gimme, trade, hand, pass, send, need, want, can, could, have, i, me, a, the,"
+    .. " some, all, any, your, of, over, more, stack, stacks, thanks, thx, ty, wtb, lfm"
 
 ---At the end of a line, these change nothing.
 vocabulary.COURTESIES = "please, pls, plz, now, guys"
@@ -76,23 +79,26 @@ vocabulary.SMALL_WORDS = "me, my, us, our, him, his, her, them, their, it, its, 
 
 ---Further on in what looks like a name, these make it a sentence: "do murlocs drop pearls".
 vocabulary.CLAUSE_WORDS = "i, im, ill, you, youre, we, they, is, are, was, were, have, drop, drops, need,"
-    .. " know, like, want, think, still, ever, even, really"
+    .. " know, like, want, think, still, ever, even, really, give, spawn, sleep, exist"
 
 ---A line that starts `<name>`, `[name]`, `name:` or `name - ` is that addon's.
-vocabulary.ADDONS = "dbm, deadly boss mods, bigwigs, bw, ora, omen, recount, skada, details!, tinydps,"
+vocabulary.ADDONS = "dbm, deadly boss mods, bigwigs, bw, recount, skada, details!, tinydps,"
     .. " questie, questhelper, questguru, quest announce, carbonite, gearscore, pallypower, rsa, weakauras,"
     .. " elvui, atlasloot, multibot, unbot"
 
 ---Lua patterns, for a line in which each link is `[]`.
 vocabulary.REPORTS = {
     -- Damage meters
-    "^%d+%. .*%d[km]? *%([%d.,%% km/dphs]+%)$", "^%d+%. +%S+ +[%d.,]+[km%%]?$", "^recounts report of ",
+    "^%d+%. .*%d[km]? *%([%d.,%% km/dphs]+%)$", "^%d+%. +%S+ +[%d.,]+[km%%]?$", "^recounts %a+ o[fn] ",
+    "^skada report ",
     -- Boss mods
-    "^%*%*%* .* %*%*%*$", "^>>+ .* <<+$",
+    "^%*%*%* .*%d.* %*%*%*$", "^%*%*%* pull .* %*%*%*$", "^>>+ .* <<+$", " on [^ ]+ {[%w ]+}$",
+    "^interrupted .*%[%]$",
     -- Quest addons
     "slain: %d+ ?/ ?%d+$", "%[%].*: %d+ ?/ ?%d+$", ": %d+ ?/ ?%d+ %(?complete[d)]*$",
     ": %d+ ?/ ?%d+[ %-(]+%[%]%)?$", "^%d+/%d+ .* for %[%]$", "^%[%][ :%-(]+complete[d)]*$",
-    "^quest %a+:? %[%]$", "^accepted[ quest]*:? %[%]$", "^completed[ quest]*:? %[%]$",
+    "^quest %a+:? %[%]$", "^quest %a+ed: ", " %(completed?%)$",
+    "^accepted[ quest]*:? %[%]$", "^completed[ quest]*:? %[%]$",
     "^objective complete: ", "^picked up %[%] which starts %[%]$",
     -- Data
     '^{"', "%^%w[^ ^]*%^%w",
@@ -103,12 +109,17 @@ vocabulary.REPORTS = {
 vocabulary.NOTES = {
     "asked * for *combat-strategies.", "i'm querying * directives...", "frage * nach *kampf-strategien.",
     "demande à * des stratégies *combat*.", "* preguntado para estrategias *combate.",
-    "запросил *боевые тактики у *.", "向 * 询问*战斗策略。", "*에게 *전투 전략* 물어보세요.",
-    "inviting * to the group.", "starting to invite members.", "i already invite members, *",
-    "i wont auto-initialize *", "auto-stats is for *", "i dont have a target.", "i neither * in a raid *",
-    "i cant * this item.", "i will not * keys.", "the * do not match.", "* no location stored inside.",
-    "i have not the gamemaster-rights.", "i couldnt identify the spell.", "i need to select a action.",
-    "raidus apply*", "ready for raid now.", "there is no bot in the raid", "=== * ===", "statsofplayer *",
+    "запросил *боевые тактики у *.", "向 * 询问*战斗策略。", "*에게 *전투 전략* 물어보세요.", "inviting * to the group.",
+    "i'm inviting * to the group.", "inviting bots to group...", "starting to invite members.",
+    "*invit*please wait*.", "* auto-initiali*roster.", "auto-stats is for *", "auto balance raid *",
+    "i don*t have a target.", "i* neither *in a raid *", "i cant * this item.", "i will not * keys.",
+    "i will not drop that * items.", "the * do not match.", "* no location stored *.",
+    "i have * gamemaster*.", "i couldn*t identify * spell.", "i need to select a* action.",
+    "i * the maximum * private macros.", "* process of saving my position.", "* items * this *combination.",
+    "*bot is out of range.", "his level *lower than 10.", "level is below 10.", "the level of the bot is *",
+    "nothing is saved in this slot.", "this glyph is not allowed *", "command not found.",
+    "i wrote it down.", "i must be in the raid!", "raidus apply*", "ready for raid now.",
+    "there is no bot in the raid", "=== * ===", "statsofplayer *",
 }
 
 return vocabulary

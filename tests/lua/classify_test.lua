@@ -26,7 +26,10 @@ test("orders are known with their arguments, filters and prefixes", function()
         "#p stats", "!follow", "stay\\\\co +aoe", "hello\\\\\\\\stay", "queue attack", "2g 50s", "food",
         "mana potion", "tame name Young Wolf", "emote no", "los game objects", "position guard set", "lfg 25",
         LINK, LINK .. LINK .. " 5", "e " .. LINK, "bank -" .. LINK, "u " .. LINK .. " " .. LINK,
-        "equip this " .. LINK, "give me " .. LINK, "drop " .. QUEST, "u The Book of Ur" })
+        "equip this " .. LINK, "give me " .. LINK, "drop " .. QUEST, "u The Book of Ur",
+        "position camp set", "position camp ?", "need " .. LINK, "give me some " .. LINK, LINK .. " 2 stacks",
+        "talk to npc", "repair my gear", "drop Back to Billy", "drop Are We There, Yeti?",
+        "u In Loving Memory" })
 end)
 
 test("so are the orders and filters of 2026", function()
@@ -41,12 +44,14 @@ test("an order with more words after it is still one", function()
         "flee flee flee", "summon me please", "drink up", "buff me", "invite me to your group",
         "stats Brom" })
     expect("order", { "hello;stay" }, {}, ";")
+    expect("order", { "stay", "hello and attack" }, {}, " and ")
 end)
 
 test("talk that starts like an order, or names goods, is talk", function()
     expect("talk", { "anyone got some food?", "who sells bread", "do you like this place?",
         "help me find the inn", "stay close, this could get rough", "staying for the boss?",
-        "do you like the rain", "do murlocs drop pearls", "who are you", "who?", "go on, tell me more",
+        "do you like the rain", "do murlocs drop pearls", "do guards sleep", "do I know Hogger",
+        "who are you", "who?", "go on, tell me more",
         "go away", "help me", "tell me a story", "talk to me", "u there", "r u ok", "ready?",
         "ready for a fight", "leave me alone", "leave it", "stay safe out there", "follow your heart",
         "home is far away", "cast your mind back", "drop it", "share a story", "share news", "use your head",
@@ -60,7 +65,8 @@ end)
 test("addons' reports and data are known", function()
     expect("report", { "Asked Gruk for Combat-Strategies.", "Asked Gruk for Non-Combat-Strategies.",
         "Frage Gruk nach Kampf-Strategien.", "Запросил боевые тактики у Gruk.", "向 Gruk 询问非战斗策略。",
-        "Inviting Gruk to the Group.", "<DBM> Pull in 5 sec", "<Deadly Boss Mods> Ada is busy",
+        "Inviting Gruk to the Group.", "I'm inviting Gruk to the Group.", "I don't have a target.",
+        "<DBM> Pull in 5 sec", "<Deadly Boss Mods> Ada is busy",
         "<QuestAnnounce> Done", "*** Pull in 3 ***", "1. Gruk 12034 (310.2, 41.0%)", "2. Ada  1.2K (88, 9%)",
         "3. Cy 4", "Recount - Damage Done", "Skada: Damage for Hogger, 20:01:10 - 20:01:44:",
         "Kobold Vermin slain: 3/10", "Tough Wolf Meat: 3/8", "Gold Dust: 10/10 (Complete)",
@@ -71,6 +77,7 @@ end)
 
 test("talk that only resembles a report is talk", function()
     expect("talk", { "Asked Gruk for directions.", "<3 you guys", "<sigh> fine", "<Sigh> fine",
+        "*** hugs ***", "thanks for inviting me to the group.",
         "1. we go left 2. we run", "1. find the inn (if there is one)",
         "I have 3/10 kobolds, where are more?",
         "my score so far: 3/10", "questie is broken again", "dbm: any good?", "hello ^^", "^_^", "^o^ yay",
@@ -78,7 +85,7 @@ test("talk that only resembles a report is talk", function()
 end)
 
 test("an admin's pattern matches a whole line as it is read, in any letter case", function()
-    local patterns = { "Pawn: * is an UPGRADE*", "[linen cloth] x*", "ПРИВЕТ", "100% (a.b)" }
+    local patterns = { "Pawn: * is an UPGRADE*", "[linen\194\160cloth] x*", "ПРИВЕТ", "100% (a.b)" }
     expect("report", { "pawn: " .. LINK .. " is an upgrade", "PAWN: it is an upgrade!", LINK .. " x5",
         "Привет",
         "100% (a.b)" }, patterns)

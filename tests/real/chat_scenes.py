@@ -136,7 +136,8 @@ def no_order_in_the_source_is_taken_for_talk(realm: Realm) -> None:
     actions = names_in("*ActionContext.h", r'creators\["([^"]+)"\]')
     filters = names_in("ChatFilter.cpp", r'"@(\w+)"') | names_in("ChatFilter.cpp", r'\] = "(\w+)"')
     expect(min(map(len, (orders, actions, filters))) > 30, "the search for orders has stopped finding them")
-    lines = [form.format(order) for order in orders for form in ("{}", "{} ?", "{} " + LINK, "#p {}", "queue {}")]
+    forms = ("{}", "{} ?", "{} 5", "{} camp", "{} " + LINK, "#p {}", "queue {}")
+    lines = [form.format(order) for order in orders for form in forms]
     lines += [f"do {action}" for action in actions] + [f"@{name} follow" for name in filters - {"aggroby"}]
     print(f"    {len(lines)} lines from {len(orders)} orders, {len(actions)} actions and {len(filters)} filters")
     expect_equal(realm.game.stage("talk_among", lines), [], "orders taken for talk")

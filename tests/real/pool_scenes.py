@@ -11,8 +11,8 @@ from realm import MEADOW, Realm
 
 WARRIOR, PRIEST = 1, 5
 KOBOLD, BOAR = 6, 113
-# Entries and levels, in Elwynn: the rares Narg, Morgaine and Mother Fang, and the elite Hogger.
-QUARRIES = [(79, 10), (99, 10), (471, 10), (448, 11)]
+# Entries and levels of Elwynn's Narg, Morgaine and Mother Fang. No elite, as the server may have no spells.
+QUARRIES = [(79, 10), (99, 10), (471, 10)]
 CAMP = (-8785.46, -171.23)
 GOLDSHIRE_ENDS = ((-9496.32, 72.83), (-9371.22, 52.44))
 FAR_OFF = (-10600.0, 1100.0)  # playerbots teleports no bot that a human is near
@@ -113,18 +113,18 @@ def party_clears_the_camp_together(realm: Realm) -> None:
 
 
 def hunt_collects_a_bounty(realm: Realm) -> None:
-    def attempt() -> None:
-        def bounty() -> object:
-            return realm.db.value("SELECT state FROM hearsay_bounties WHERE entry = %s ORDER BY id DESC", entry)
+    def bounty_on(entry: int) -> object:
+        return realm.db.value("SELECT state FROM hearsay_bounties WHERE entry = %s ORDER BY id DESC", entry)
 
+    def attempt() -> None:
         (entry, level), bots = next(quarries), realm.bots()[-6:]
         cast(realm, bots, level + 1)
         realm.db.rows("UPDATE hearsay_bounties SET state = 'expired' WHERE state = 'open'")
         realm.game.stage("slay", realm.game.player(bots[0].name).name, entry)
-        wait_for("a bounty", lambda: bounty() == "open")
+        wait_for("a bounty", lambda: bounty_on(entry) == "open")
         tracks = Match(realm, "hunt").watch(entry)
         expect(all(any(look.in_combat for look in track) for track in tracks), "not all of them fought")
-        wait_for("the bounty to be collected", lambda: bounty() == "collected", 5)
+        wait_for("the bounty to be collected", lambda: bounty_on(entry) == "collected", 5)
 
     quarries = itertools.cycle(QUARRIES)
     expect_success(realm, attempt)
@@ -174,16 +174,16 @@ def a_bot_that_playerbots_teleports_is_fetched_back(realm: Realm) -> None:
 
 
 def a_resting_bot_defends_itself(realm: Realm) -> None:
-    """The beast attacks first, and then the pool takes the bot and tells it to wait."""
+    """The beast attacks first, and then the pool takes the bot and tells it to wait. Another comes later."""
     bot = next(bot for bot in realm.bots() if bot.class_id == WARRIOR)
     realm.game.place(bot.name, *MEADOW)
-    realm.game.stage("spawn", bot.name, BOAR, 150, 0.1)
+    boar = realm.game.stage("spawn", bot.name, BOAR, 150, 0.1)
     match = rest_in_the_meadow(realm, [bot])
     try:
         match.await_running()
-        for _ in range(2):
-            wait_for("the boar to die", lambda: not realm.game.stage("count_living", bot.name, BOAR, 15), 90)
-            realm.game.stage("spawn", bot.name, BOAR, 30, 0.1)
+        wait_for("the first boar to die", lambda: realm.game.stage("is_dead", boar), 90)
+        boar = realm.game.stage("spawn", bot.name, BOAR, 30, 0.1)
+        wait_for("the second boar to die", lambda: realm.game.stage("is_dead", boar), 60)
     finally:
         realm.game.stage("reset_creatures", bot.name, BOAR, True)
         end_matches(realm)

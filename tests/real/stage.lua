@@ -4,6 +4,9 @@ local json = require("hearsay_json")
 
 local verbs = {}
 
+---@type table<string, userdata> guids, by their digits
+local spawned = {}
+
 local COMMAND_TYPED, CREATURE, ANY, DEAD = 42, 1, 0, 2
 local DAMAGE_FIELD = 70 -- the least of a blow; the most follows it
 local SPAWN_MS = 120000
@@ -84,6 +87,7 @@ function verbs.spawn(name, entry, health, damage)
         creature:SetFloatValue(DAMAGE_FIELD + 1, damage)
         creature:AttackStart(player)
     end
+    spawned[tostring(creature:GetGUID())] = creature:GetGUID()
     return tostring(creature:GetGUID())
 end
 
@@ -96,12 +100,11 @@ function verbs.slay(name, entry)
         player:GetZ(), 0, false, SPAWN_MS))
 end
 
----@param name string
----@param entry integer
----@param yards number
----@return integer count of the living within `yards` of the player
-function verbs.count_living(name, entry, yards)
-    return #named(name):GetCreaturesInRange(yards, entry)
+---@param guid string of a creature that `spawn` made, in the Eastern Kingdoms
+---@return boolean is_dead false too if it has gone
+function verbs.is_dead(guid)
+    local creature = GetMapById(0, 0):GetWorldObject(spawned[guid])
+    return creature ~= nil and creature:IsDead()
 end
 
 ---Brings back the dead of this kind around the player, or with `is_gone` removes all of that kind.

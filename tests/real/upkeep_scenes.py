@@ -12,10 +12,6 @@ def doctor_passes(realm: Realm) -> None:
     expect("+group" not in report and "CommandPrefix =" not in report, f"it gives harmful advice: {report}")
 
 
-def the_script_has_raised_no_error(realm: Realm) -> None:
-    expect_equal(realm.game.stage("counters")["errors"], 0, f"errors; see {realm.game.log}")
-
-
 def ten_reloads_by_the_command_that_init_names_lose_no_answer(realm: Realm) -> None:
     bot, boots = realm.bots()[0], set()
     for _ in range(RELOADS):
@@ -30,4 +26,12 @@ def ten_reloads_by_the_command_that_init_names_lose_no_answer(realm: Realm) -> N
     expect_equal(sum(line.channel == "whisper" and "Hogger" in line.text for line in lines), 3 * RELOADS, "answers")
 
 
-SCENES = [doctor_passes, the_script_has_raised_no_error, ten_reloads_by_the_command_that_init_names_lose_no_answer]
+def the_script_has_logged_no_trouble(realm: Realm) -> None:
+    """Its counters start again at a reload, and the log does not."""
+    log = realm.game.log.read_text(errors="replace").splitlines()
+    expect(any("logged in" in line for line in log), "the game's log is not being written")
+    expect_equal([line for line in log if "hearsay_" in line or "[hearsay]" in line and "running" not in line], [],
+                 "lines in the game's log")
+
+
+SCENES = [doctor_passes, ten_reloads_by_the_command_that_init_names_lose_no_answer, the_script_has_logged_no_trouble]

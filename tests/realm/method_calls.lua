@@ -164,8 +164,8 @@ calls["Group:GetMembers"] = function(engine, group)
     end)
 end
 
-calls["Group:SameSubGroup"] = function(_, _, player, other)
-    return player.subgroup == other.subgroup
+calls["Group:GetMemberGroup"] = function(engine, _, guid)
+    return engine.realm.world.characters[guid].subgroup or 0
 end
 
 calls["Group:GetMembersCount"] = function(_, group)
