@@ -75,10 +75,14 @@ end
 suite.test("random names and chat are never fatal, and valid text arrives unchanged", function()
     local realm, human = fixture.inhabited_realm({ name = "property" })
     local random, creatures, bots, lines, commands = Random.new(SEED), {}, {}, {}, {}
+    local classify = realm:module("hearsay_classify")
     realm:control("script.typed_lines", 1000)
     for round = 1, ROUNDS do
         creatures[round], bots[round] = random_text(random, LONGEST_NAME), random_text(random, LONGEST_NAME)
-        lines[round] = "so" .. random_text(random, LONGEST_TEXT)
+        -- What follows a backslash may happen to be an order for playerbots, which makes no row.
+        repeat
+            lines[round] = "so" .. random_text(random, LONGEST_TEXT)
+        until classify.line(lines[round], {}) == "talk"
         commands[round] = ".hs who " .. random_text(random, LONGEST_TEXT)
         local bot = realm:add_bot("Bot" .. round)
         bot.name = bots[round]

@@ -9,7 +9,7 @@ from checks import Failure, expect, expect_equal, wait_for
 from game import Player
 from realm import MEADOW, Realm
 
-WARRIOR, PRIEST = 1, 5
+WARRIOR, PALADIN, ROGUE, PRIEST = 1, 2, 4, 5
 KOBOLD, BOAR = 6, 113
 # Entries and levels of Elwynn's Narg, Morgaine and Mother Fang. No elite, as the server may have no spells.
 QUARRIES = [(79, 10), (99, 10), (471, 10)]
@@ -175,7 +175,9 @@ def a_bot_that_playerbots_teleports_is_fetched_back(realm: Realm) -> None:
 
 def a_resting_bot_defends_itself(realm: Realm) -> None:
     """The beast attacks first, and then the pool takes the bot and tells it to wait. Another comes later."""
-    bot = next(bot for bot in realm.bots() if bot.class_id == WARRIOR)
+    fighters = [bot for bot in realm.bots() if bot.class_id in (WARRIOR, PALADIN, ROGUE)]
+    expect(fighters, "no Alliance warrior, paladin or rogue is online")
+    bot = fighters[0]
     realm.game.place(bot.name, *MEADOW)
     boar = realm.game.stage("spawn", bot.name, BOAR, 150, 0.1)
     match = rest_in_the_meadow(realm, [bot])
