@@ -14,6 +14,7 @@ local pulse = require("hearsay_pool_pulse")
 local settings = require("hearsay_settings")
 local sql = require("hearsay_pool_sql")
 local strategies = require("hearsay_pool_strategies")
+local taking = require("hearsay_pool_taking")
 local tether = require("hearsay_pool_tether")
 local verbs = require("hearsay_pool_verbs")
 
@@ -104,7 +105,7 @@ local function follow(lease)
         verbs.stop(bot, player)
         if player and match ~= 0 and match ~= bot.fence.match then
             party.leave_pools(current.holds, current.holds:kept(bot.guid), player)
-            strategies.note_upheaval(current.holds:kept(bot.guid))
+            taking.note_upheaval(current.holds:kept(bot.guid))
         end
     end
 end
@@ -150,7 +151,7 @@ end
 local function fetch_back(hold)
     local player = steered_player(bot_of(hold.bot))
     if player and tether.mind(hold, player) then
-        strategies.note_upheaval(hold)
+        taking.note_upheaval(hold)
     end
 end
 

@@ -5,7 +5,7 @@ local describe = require("hearsay_describe")
 local engine = require("hearsay_engine")
 local fighting = require("hearsay_pool_fighting")
 local party = require("hearsay_pool_party")
-local strategies = require("hearsay_pool_strategies")
+local taking = require("hearsay_pool_taking")
 local tether = require("hearsay_pool_tether")
 
 local verbs = {}
@@ -89,7 +89,7 @@ local function has_stalled(scene, activity, goal)
     local is_stalled = before and activity.yards_left > before - LEAST_HEADWAY
         and not scene.player:IsInCombat()
     if is_stalled and not activity.is_looting then
-        strategies.note_drift(scene.holds:kept(scene.bot.guid))
+        taking.note_drift(scene.holds:kept(scene.bot.guid))
     end
     return is_stalled
 end
@@ -100,7 +100,7 @@ local function watch_for_drift(scene)
         bot.rests_at = nil
     elseif not bot.rests_at or yards_to(player, bot.rests_at) > DRIFT_YARDS then
         if bot.rests_at then
-            strategies.note_drift(scene.holds:kept(bot.guid))
+            taking.note_drift(scene.holds:kept(bot.guid))
         end
         bot.rests_at = { x = player:GetX(), y = player:GetY() }
     end
@@ -240,8 +240,8 @@ function VERBS.party.begin(scene, order)
     local refusal = party.join(scene.holds, scene.player, leader)
     if not refusal then
         scene.bot.leader = leader:GetGUIDLow()
-        strategies.note_upheaval(scene.holds:kept(scene.bot.guid))
-        strategies.note_upheaval(scene.holds:kept(scene.bot.leader))
+        taking.note_upheaval(scene.holds:kept(scene.bot.guid))
+        taking.note_upheaval(scene.holds:kept(scene.bot.leader))
     end
     return refusal
 end
@@ -250,7 +250,7 @@ function VERBS.level.begin(scene, order)
     if order.amount % 1 ~= 0 or not is_between(order.amount, 1, engine.highest_level()) then
         return "bad_order"
     end
-    strategies.set_level(scene.holds:kept(scene.bot.guid), order.amount)
+    taking.set_level(scene.holds:kept(scene.bot.guid), order.amount)
 end
 
 function VERBS.teleport.begin(scene, order)
