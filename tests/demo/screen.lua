@@ -42,6 +42,9 @@ function screen.narration(at, text)
 end
 
 function screen.line(line)
+    if line.channel == "whisper to" then
+        return -- what the player types is narrated
+    end
     local label = LABELS[line.channel]:format(line.from and line.from.name)
     paragraph(label .. line.text, time_of(line.at) .. "> ", MARGIN .. "> ")
 end

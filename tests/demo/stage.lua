@@ -169,6 +169,7 @@ function Stage:close()
     self.sidecar:catch_up()
     self.sidecar:stop()
     self.realm:close()
+    assert(not self.realm.log[1], "the script complained: " .. tostring(self.realm.log[1]))
 end
 
 return Stage
