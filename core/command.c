@@ -70,13 +70,19 @@ int commands_store(struct db *db, struct arena *arena, command_list commands, in
     struct bulk rows =
         bulk_new(db, arena,
                  "INSERT INTO hearsay_commands (kind, speaker_guid, target_guid, subject, text,"
-                 " copper, event_id, expires_at, created_at) VALUES ?");
+                 " copper, event_id, expires_at, created_at, target_born) VALUES ?");
     FOR_EACH (item, ordered) {
         const struct command *command = *item;
         const char *text = fitted_text(arena, command);
+        struct sql born = sql_new(db, arena);
+        if (command->kind == COMMAND_MAIL)
+            sql_add(&born, "(SELECT NULLIF(born, 0) FROM hearsay_characters WHERE guid = ?)",
+                    command->target_guid);
+        else
+            sql_add(&born, "NULL");
         bulk_add(&rows, kind_names[command->kind], db_id(command->speaker_guid), db_id(command->target_guid),
                  one_line(arena, command->subject), text, command->copper, db_id(command->event_id),
-                 db_time(command->expires_at), db_time(now));
+                 db_time(command->expires_at), db_time(now), born);
     }
     return bulk_finish(&rows);
 }

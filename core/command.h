@@ -17,6 +17,7 @@ struct command {
     uint32_t speaker_guid, target_guid; /* 0 for none */
     const char *subject, *text;
     int64_t copper;
+    uint32_t except_races; /* a mask of those whom an announcement is not for */
     uint64_t event_id;
     int64_t expires_at; /* NEVER for mail */
 };

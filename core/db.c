@@ -13,6 +13,8 @@
 
 struct db {
     MYSQL *mysql;
+    int (*check_write)(struct db *db);
+    bool in_transaction, has_written;
 };
 
 /* The two servers number these differently, and each one's header has only its own. */
@@ -32,6 +34,12 @@ static int error_code(MYSQL *mysql)
         return -EAGAIN;
     case ER_TRUNCATED_WRONG_VALUE_FOR_FIELD:
         return -EBADMSG;
+    case ER_DUP_ENTRY: /* our keys are of our own making, so this is never the fault of an event */
+        return -EIO;
+    case ER_DUP_FIELDNAME:
+    case ER_DUP_KEYNAME:
+    case ER_WRONG_OBJECT:
+        return -EEXIST;
     case ER_NO_SUCH_TABLE:
         return -ENOENT;
     case ER_TABLEACCESS_DENIED_ERROR:
@@ -144,26 +152,48 @@ void db_close(struct db **db)
     *db = NULL;
 }
 
+void db_check_writes(struct db *db, int (*check)(struct db *db))
+{
+    db->check_write = check;
+}
+
+static int begin(struct db *db, const char *statement)
+{
+    TRY(db_exec(db, statement));
+    db->in_transaction = true;
+    db->has_written = false;
+    return 0;
+}
+
 int db_begin(struct db *db)
 {
-    return db_exec(db, "BEGIN");
+    return begin(db, "BEGIN");
 }
 
 int db_begin_consistent(struct db *db)
 {
     TRY(db_exec(db, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"));
-    return db_exec(db, "START TRANSACTION WITH CONSISTENT SNAPSHOT");
+    return begin(db, "START TRANSACTION WITH CONSISTENT SNAPSHOT");
 }
 
 void db_rollback(struct db *db)
 {
     /* If this fails the connection is gone, and the server has rolled back. */
     (void)mysql_rollback(db->mysql);
+    db->in_transaction = false;
+}
+
+static int commit(struct db *db)
+{
+    if (db->check_write && db->has_written)
+        TRY(db->check_write(db));
+    db->in_transaction = false;
+    return db_exec(db, "COMMIT");
 }
 
 int db_end(struct db *db, int outcome)
 {
-    int committed = outcome < 0 ? outcome : db_exec(db, "COMMIT");
+    int committed = outcome < 0 ? outcome : commit(db);
     if (committed >= 0)
         return outcome;
     db_rollback(db);
@@ -352,15 +382,29 @@ static int copy_rows(struct db *db, MYSQL_RES *result, struct arena *arena, stru
     return mysql_errno(db->mysql) ? server_error(db) : (int)rows->count;
 }
 
+static bool is_write(const char *statement)
+{
+    static const char *const verbs[] = {"INSERT", "UPDATE", "DELETE", "REPLACE"};
+    for (size_t i = 0; i < COUNT_OF(verbs); i++)
+        if (strncmp(statement, verbs[i], strlen(verbs[i])) == 0)
+            return true;
+    return false;
+}
+
 static int execute(struct db *db, const char *statement, size_t length, struct arena *arena,
                    struct rows *rows)
 {
     if (rows)
         *rows = (struct rows){0};
+    if (db->check_write && !db->in_transaction && is_write(statement))
+        TRY(db->check_write(db));
     if (mysql_real_query(db->mysql, statement, length))
         return server_error(db);
-    if (mysql_field_count(db->mysql) == 0)
-        return (int)MIN(mysql_affected_rows(db->mysql), (uint64_t)INT_MAX);
+    if (mysql_field_count(db->mysql) == 0) {
+        uint64_t changed = mysql_affected_rows(db->mysql);
+        db->has_written |= changed > 0;
+        return (int)MIN(changed, (uint64_t)INT_MAX);
+    }
 
     MYSQL_RES *result = mysql_use_result(db->mysql);
     if (!result)
@@ -376,7 +420,7 @@ int db_run(struct db *db, struct arena *arena, struct rows *rows, const char *fo
     AUTO_ARENA struct arena scratch = {0};
     struct sql sql = sql_new(db, &scratch);
     sql_add_values(&sql, format, values);
-    return execute(db, sql.text.bytes, sql.text.length, arena, rows);
+    return execute(db, text_string(&sql.text), sql.text.length, arena, rows);
 }
 
 int db_run_int(struct db *db, int64_t *number, const char *format, const struct db_value *values)

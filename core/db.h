@@ -22,6 +22,10 @@ struct db;
 MUST_CHECK int db_open(const struct connection *connection, unsigned patience, struct db **db);
 void db_close(struct db **db);
 
+/* `check` runs before each write outside a transaction, and before the commit of one that has written. If it
+ * fails, so does the write or the commit. */
+void db_check_writes(struct db *db, int (*check)(struct db *db));
+
 MUST_CHECK int db_begin(struct db *db);
 
 /* A transaction whose reads all see the same moment. */

@@ -2,6 +2,7 @@
  * thread's message says why. It is logged once, by whoever gives up. These codes carry a meaning:
  *   -EBADMSG   the data is at fault, and trying again cannot help
  *   -EAGAIN    a deadlock or a lock wait: roll back and try again
+ *   -ESTALE    what we were working on has been replaced under us
  *   -ENOTCONN  the database cannot be reached, for now
  *   -EINVAL    wrong usage of the command line */
 #pragma once

@@ -148,7 +148,7 @@ static struct creature read_creature(struct object object)
 
 static struct place read_place(struct object object)
 {
-    struct place place;
+    struct place place = {.is_given = true};
     place.map = whole(&object, "map", 0, UINT16_MAX);
     place.instance = whole(&object, "instance", 0, UINT32_MAX);
     place.zone = whole(&object, "zone", 0, UINT16_MAX);

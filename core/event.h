@@ -58,6 +58,7 @@ struct place {
     double x, y, z;
     const char *name; /* may be NULL */
     bool battleground;
+    bool is_given; /* some events have no place */
 };
 
 struct party {

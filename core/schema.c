@@ -20,6 +20,41 @@ int schema_latest(void)
     return latest;
 }
 
+/* The table that the line names after `words`, or NULL. It is added when first met. */
+static struct schema_table *table_after(struct arena *arena, schema_table_list *tables, const char *line,
+                                        const char *words)
+{
+    const char *found = strstr(line, words), *name = found ? strstr(found, "hearsay_") : NULL;
+    if (!name)
+        return NULL;
+    name = arena_copy(arena, name, strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_"));
+    FOR_EACH (table, *tables)
+        if (text_equal(table->name, name))
+            return table;
+    LIST_ADD(arena, *tables, (struct schema_table){.name = name});
+    return &LIST_LAST(*tables);
+}
+
+schema_table_list schema_tables(struct arena *arena)
+{
+    schema_table_list tables = {0};
+    for (const struct embedded_file *file = embedded_files; file->path; file++) {
+        char *rest = number_of(file) ? arena_strdup(arena, file->text) : NULL;
+        for (char *line; (line = strsep(&rest, "\n"));) {
+            if (strncmp(text_trim(line), "--", 2) == 0)
+                continue;
+            table_after(arena, &tables, line, "CREATE TABLE ");
+            struct schema_table *view = table_after(arena, &tables, line, " VIEW ");
+            if (view)
+                view->was_a_view = true;
+            struct schema_table *altered = table_after(arena, &tables, line, "ALTER TABLE ");
+            if (altered)
+                altered->is_altered = true;
+        }
+    }
+    return tables;
+}
+
 int schema_version(struct db *db, int *version)
 {
     int64_t stored = 0;
@@ -50,7 +85,7 @@ static int apply(struct db *db, const struct embedded_file *file)
     AUTO_ARENA struct arena arena = {0};
     for (const char *rest = file->text, *end; (end = strstr(rest, ";\n")); rest = end + 2) {
         int r = db_exec_verbatim(db, arena_copy(&arena, rest, (size_t)(end - rest)));
-        if (r < 0)
+        if (r < 0 && r != -EEXIST)
             return errorf(r, "%s: %s", file->path, error_message());
     }
     int64_t now;

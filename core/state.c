@@ -18,13 +18,13 @@ int state_set(struct db *db, const char *name, int64_t value)
                    name, value);
 }
 
-int state_take_ids(struct db *db, const char *name, size_t count, uint64_t *first)
+int state_take_ids(struct db *db, const char *name, int64_t in_use, size_t count, uint64_t *first)
 {
     int64_t last = 0;
-    TRY(db_exec(
-        db,
-        "INSERT INTO hearsay_state (name, value) VALUES (?, ?) ON DUPLICATE KEY UPDATE value = value + VALUES(value)",
-        name, count));
+    TRY(db_exec(db,
+                "INSERT INTO hearsay_state (name, value) VALUES (?, ? + ?)"
+                " ON DUPLICATE KEY UPDATE value = GREATEST(value, ?) + ?",
+                name, in_use, count, in_use, count));
     TRY(state_get(db, name, &last));
     *first = (uint64_t)last - count + 1;
     return 0;

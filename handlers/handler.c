@@ -79,9 +79,10 @@ static void speak(struct batch *batch, const struct event *cause, struct command
         LIST_ADD(batch->arena, batch->commands, command);
 }
 
-void batch_announce(struct batch *batch, const struct event *cause, const char *text)
+void batch_announce(struct batch *batch, const struct event *cause, uint32_t except_races, const char *text)
 {
-    speak(batch, cause, (struct command){.kind = COMMAND_ANNOUNCE, .text = text});
+    speak(batch, cause,
+          (struct command){.kind = COMMAND_ANNOUNCE, .except_races = except_races, .text = text});
 }
 
 void batch_notify(struct batch *batch, const struct event *cause, uint32_t guid, const char *text)
@@ -108,11 +109,44 @@ void batch_request(struct batch *batch, struct request request)
     }
 }
 
+/* The game shows an announcement to all, and a notice looks the same. So one that is not for everyone who may
+ * be online goes as a notice to each of the others. */
+static int address_announcement(struct batch *batch, const struct command *announcement,
+                                command_list *commands)
+{
+    struct rows humans;
+    TRY(db_query(
+        batch->db, batch->arena, &humans,
+        "SELECT guid, quiet OR ? >> (race - 1) & 1 FROM hearsay_characters LEFT JOIN hearsay_players USING (persona)"
+        " WHERE bot = FALSE AND (logout_at IS NULL OR login_at > logout_at) ORDER BY guid",
+        announcement->except_races));
+    bool is_for_all = !announcement->except_races;
+    FOR_EACH (human, humans)
+        is_for_all &= !row_int(human, 1);
+    if (is_for_all)
+        LIST_ADD(batch->arena, *commands, *announcement);
+    FOR_EACH (human, humans) {
+        struct command notice = *announcement;
+        notice.kind = COMMAND_NOTICE;
+        notice.target_guid = (uint32_t)row_uint(human, 0);
+        if (!is_for_all && !row_int(human, 1))
+            LIST_ADD(batch->arena, *commands, notice);
+    }
+    return 0;
+}
+
 int batch_send(struct batch *batch)
 {
+    command_list commands = {0};
+    FOR_EACH (command, batch->commands) {
+        if (command->kind == COMMAND_ANNOUNCE)
+            TRY(address_announcement(batch, command, &commands));
+        else
+            LIST_ADD(batch->arena, commands, *command);
+    }
     TRY(requests_store(batch->db, batch->arena, batch->unworded, true));
     TRY(requests_store(batch->db, batch->arena, batch->requests, false));
-    return commands_store(batch->db, batch->arena, batch->commands, batch->now);
+    return commands_store(batch->db, batch->arena, commands, batch->now);
 }
 
 void batch_add_fact(struct batch *batch, struct fact fact)

@@ -7,6 +7,7 @@
 #include "core/settings.h"
 #include "knowledge/answers/answer.h"
 #include "knowledge/fact.h"
+#include "knowledge/world/keeper.h"
 
 /* One transaction: a batch of events, or one run of a periodic job. */
 struct batch {
@@ -14,6 +15,7 @@ struct batch {
     struct arena *arena; /* reset afterwards */
     const struct settings *settings;
     const struct world *world; /* NULL if it is not loaded */
+    struct keeper *keeper;     /* NULL if nothing can be known of the world */
     int64_t now;
     LIST_OF(struct event) events; /* in id order */
     fact_list facts;              /* what handlers have made of them so far, for later handlers to read */
@@ -29,8 +31,23 @@ struct job {
     int (*run)(struct batch *batch, int64_t feed_time);
     const struct setting *every_setting; /* if given, in place of `every` */
     bool waits_for_backlog; /* it looks at the realm as it is now, which pending events are not */
+    bool follows_batches;   /* it is also due once a batch has been handled */
     bool holds_no_locks;    /* it runs outside a transaction, since the script may write the same rows */
 };
+
+struct persona_column {
+    const char *table, *column;
+};
+
+#define PERSONA_COLUMNS(...) ((const struct persona_column[]){__VA_ARGS__, {0}})
+
+/* For `forget`, where the rows are history that stays: files them under a persona that nobody can have. */
+#define DISOWN(column) column " = " column " - " column " % 10000"
+
+static inline bool is_disowned(uint64_t persona)
+{
+    return persona % 10000 == 0;
+}
 
 /* Each member but the name is optional. `state` is `state_size` zeroed bytes, kept for one batch. */
 struct handler {
@@ -45,6 +62,7 @@ struct handler {
     int (*store)(struct batch *batch, void *state);
     /* Drops what is filed under them, even while off. The batch may have no settings. */
     int (*forget)(struct batch *batch, id_list personas);
+    const struct persona_column *persona_columns; /* which follow a character who changes race */
     int (*answer)(const struct inquiry *inquiry, struct answer *answer); /* if it is about its tables */
     const struct job *jobs;                                              /* ends with a NULL name */
 };
@@ -68,7 +86,7 @@ MUST_CHECK int batch_work(struct batch *batch, const struct handler *const *hand
 MUST_CHECK int answer_inquiry(const struct inquiry *inquiry, struct answer *answer);
 
 /* Speech about an event. If that is already too long ago, as after an outage, nothing is said. */
-void batch_announce(struct batch *batch, const struct event *cause, const char *text);
+void batch_announce(struct batch *batch, const struct event *cause, uint32_t except_races, const char *text);
 void batch_notify(struct batch *batch, const struct event *cause, uint32_t guid, const char *text);
 
 /* Text that the model may word. With no model it becomes a command at once. */

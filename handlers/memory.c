@@ -107,6 +107,7 @@ const struct handler memory_handler = {
     .fold = fold,
     .store = store,
     .forget = forget,
+    .persona_columns = PERSONA_COLUMNS({"hearsay_memories", "holder"}, {"hearsay_memories", "human"}),
     .jobs =
         (const struct job[]){
             {.name = "prune memories", .every = HOUR, .run = prune, .waits_for_backlog = true}, {0}},

@@ -76,7 +76,8 @@ static int fade(struct batch *batch, int64_t feed_time)
         double left = exp2(-(double)(feed_time - faded_at) / (double)batch->settings->relation_half_life);
         TRY(db_exec(batch->db,
                     "UPDATE hearsay_relations SET from_kills = from_kills * ?, from_wipes = from_wipes * ?,"
-                    " from_party = from_party * ?, from_talk = from_talk * ? WHERE holder BETWEEN ? AND ?",
+                    " from_party = from_party * ?, from_talk = from_talk * ?, " SET_LIKING
+                    " WHERE holder BETWEEN ? AND ?",
                     left, left, left, left, range.first, range.last));
         TRY(db_exec(batch->db,
                     "DELETE FROM hearsay_relations WHERE holder BETWEEN ? AND ?"
@@ -112,5 +113,6 @@ const struct handler relation_handler = {
     .fold = fold,
     .store = store,
     .forget = forget,
+    .persona_columns = PERSONA_COLUMNS({"hearsay_relations", "holder"}, {"hearsay_relations", "other"}),
     .jobs = jobs,
 };

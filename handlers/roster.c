@@ -1,6 +1,8 @@
 /* Keeps the registry up to date: from events, and from the game's table. */
 #include "handlers/roster.h"
 
+#include "handlers/console/erasure.h"
+
 typedef LIST_OF(const struct character *) cast;
 
 /* Those who acted come last, so that theirs is the last word. */
@@ -37,14 +39,46 @@ static int load(struct batch *batch, void *state)
             map_put(batch->arena, &listed, KEY((*who)->guid), event);
         }
     }
-    return guids.count ? registry_load(batch->db, batch->arena, &guids, state) : 0;
+    if (!guids.count)
+        return 0;
+    TRY(registry_load(batch->db, batch->arena, &guids, state));
+
+    id_list doubtful = {0};
+    FOR_EACH (event, batch->events) {
+        cast everyone = cast_of(batch->arena, event);
+        FOR_EACH (who, everyone)
+            if (event->kind == EVENT_LOGIN || registry_has_doubts(state, *who))
+                LIST_ADD(batch->arena, doubtful, (*who)->guid);
+    }
+    return registry_ask_game(state, doubtful);
 }
 
 static void fold(struct batch *batch, void *state, const struct event *event)
 {
     cast everyone = cast_of(batch->arena, event);
     FOR_EACH (who, everyone)
-        registry_see(state, *who, event->at);
+        registry_see(state, *who, event->at, event->kind == EVENT_LOGIN);
+}
+
+static size_t count_upheavals(const struct registry *registry)
+{
+    return registry->usurped.count + registry->taken_over.count + registry->moves.count;
+}
+
+/* A dry run. History is dropped or moved before the other handlers see a batch, so what came earlier under
+ * the same guid has to be in the tables by then. */
+static int single_out(struct batch *batch, id_list *events)
+{
+    struct registry registry = {0};
+    if (batch->events.count > 1)
+        TRY(load(batch, &registry));
+    for (size_t i = 0; registry.db && i < batch->events.count; i++) {
+        size_t before = count_upheavals(&registry);
+        fold(batch, &registry, &batch->events.items[i]);
+        if (count_upheavals(&registry) > before)
+            LIST_ADD(batch->arena, *events, batch->events.items[i].id);
+    }
+    return 0;
 }
 
 static int forget_everywhere(struct batch *batch, id_list personas)
@@ -55,10 +89,22 @@ static int forget_everywhere(struct batch *batch, id_list personas)
     return 0;
 }
 
+static int move_everywhere(struct batch *batch, struct persona_move move)
+{
+    for (const struct handler *const *handler = handler_registry; *handler; handler++)
+        for (const struct persona_column *at = (*handler)->persona_columns; at && at->table; at++)
+            TRY(db_exec(batch->db, "UPDATE ? SET ? = ? WHERE ? = ?", db_name(at->table), db_name(at->column),
+                        move.to, db_name(at->column), move.from));
+    return 0;
+}
+
 /* A stranger can reach what is filed under the persona they have taken over, so that cannot wait. */
 static int store_registry(struct batch *batch, struct registry *registry)
 {
     TRY(forget_everywhere(batch, registry_take_usurped(registry)));
+    FOR_EACH (move, registry->moves)
+        TRY(move_everywhere(batch, *move));
+    TRY(erasure_drop_pending(batch, registry->taken_over));
     return registry_store(registry);
 }
 
@@ -122,9 +168,11 @@ static const struct job jobs[] = {
 const struct handler roster_handler = {
     .name = "roster",
     .state_size = sizeof(struct registry),
+    .single_out = single_out,
     .load = load,
     .fold = fold,
     .store = store,
     .forget = forget,
+    .persona_columns = PERSONA_COLUMNS({"hearsay_trait_overrides", "persona"}),
     .jobs = jobs,
 };

@@ -90,7 +90,12 @@ int facts_store(struct db *db, struct arena *arena, fact_list facts)
     LIST_SORT(ordered, by_event);
 
     uint64_t id;
-    TRY(state_take_ids(db, "fact.last_id", facts.count, &id));
+    int64_t in_use;
+    TRY(db_query_int(
+        db, &in_use,
+        "SELECT GREATEST(COALESCE(MAX(id), 0), (SELECT COALESCE(MAX(fact_id), 0) FROM hearsay_beliefs))"
+        " FROM hearsay_facts"));
+    TRY(state_take_ids(db, "fact.last_id", in_use, facts.count, &id));
     struct bulk rows = bulk_new(
         db, arena,
         "INSERT INTO hearsay_facts (id, kind, happened_at, event_id, secret, doer_persona, doer, place,"

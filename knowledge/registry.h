@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/map.h"
+#include "knowledge/holder.h"
 #include "knowledge/identity.h"
 
 struct resident {
@@ -9,6 +10,7 @@ struct resident {
     int64_t seen_at;    /* last, under this name; or up to ten minutes before */
     uint64_t listed_as; /* the persona that the game's table last showed for the guid, or 0 */
     int64_t missed_at;  /* if it has shown none: the first census since they were last seen, or NEVER */
+    struct papers papers;
     const char *trait_keys[TRAIT_KINDS];
     bool changed, deleted;
     bool needs_traits; /* to be worked out again when stored */
@@ -17,8 +19,13 @@ struct resident {
 struct departure {
     uint64_t persona;
     const char *name;
+    struct papers papers;
     int64_t left_at, forget_at;
     bool changed, cancelled;
+};
+
+struct persona_move {
+    uint64_t from, to;
 };
 
 /* Some or all of the table, in memory. */
@@ -28,9 +35,12 @@ struct registry {
     LIST_OF(struct resident *) residents;
     struct map by_guid;
     LIST_OF(struct departure *) departures;
-    struct map departure_of; /* by persona */
-    id_list usurped;         /* personas that left and came back under another name */
-    int64_t census_at;       /* of the last one, or NEVER */
+    struct map departure_of;      /* by persona */
+    struct map vacated, listings; /* by guid: whether someone has left it, and the game's row if asked for */
+    id_list usurped;              /* personas whose history is not that of whoever has their guid now */
+    id_list taken_over;           /* guids that have gone to a stranger */
+    LIST_OF(struct persona_move) moves; /* of those who have changed race */
+    int64_t census_at;                  /* of the last one, or NEVER */
     bool took_census;
 };
 
@@ -38,10 +48,15 @@ struct registry {
 MUST_CHECK int registry_load(struct db *db, struct arena *arena, const id_list *guids,
                              struct registry *registry);
 
-/* Notes that `who` held their guid at that time. Another name renames the holder, and another race or class
- * replaces them, unless it is old news from before they were last confirmed. NULL for old news of someone who
- * has left the guid vacant. */
-struct resident *registry_see(struct registry *registry, const struct character *who, int64_t at);
+/* Whether it would take the game's own row to say who this is. */
+bool registry_has_doubts(const struct registry *registry, const struct character *who);
+MUST_CHECK int registry_ask_game(struct registry *registry, id_list guids);
+
+/* Notes that `who` held their guid at that time, as the holder changed or as a stranger: see holder.h. Old
+ * news from before the holder was last confirmed changes nothing, unless the game bears it out. NULL for old
+ * news of someone who has left the guid vacant. */
+struct resident *registry_see(struct registry *registry, const struct character *who, int64_t at,
+                              bool is_login);
 
 /* Follows the game's table: new, renamed, replaced and deleted characters. Needs everyone loaded. */
 MUST_CHECK int registry_follow_game(struct registry *registry, int64_t now, int64_t deleted_grace);

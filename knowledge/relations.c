@@ -37,12 +37,13 @@ int feelings_store(struct db *db, struct arena *arena, const struct feelings *fe
         db, arena,
         arena_printf(arena,
                      "INSERT INTO hearsay_relations (holder, other, from_kills, from_wipes, from_party,"
-                     " from_talk) VALUES ? ON DUPLICATE KEY UPDATE %s",
+                     " from_talk, liking) VALUES ? ON DUPLICATE KEY UPDATE %s, " SET_LIKING,
                      text_string(&sums.text)));
     FOR_EACH (item, feelings->list) {
         const int *amounts = (*item)->amounts;
+        int sum = amounts[FOR_KILLS] + amounts[FOR_WIPES] + amounts[FOR_PARTY] + amounts[FOR_TALK];
         bulk_add(&rows, (*item)->holder, (*item)->other, amounts[FOR_KILLS], amounts[FOR_WIPES],
-                 amounts[FOR_PARTY], amounts[FOR_TALK]);
+                 amounts[FOR_PARTY], amounts[FOR_TALK], MAX(-100, MIN(100, sum)));
     }
     return bulk_finish(&rows);
 }

@@ -27,3 +27,7 @@ int64_t liking_in(const struct map *likings, uint64_t holder, uint64_t other);
 
 /* Everyone this persona has feelings about, or who has about them; the best liked first. */
 MUST_CHECK int relations_list(struct db *db, uint64_t persona, json_t **list);
+
+/* The last assignment of each statement that changes a reason. */
+#define SET_LIKING \
+    "liking = GREATEST(-100, LEAST(100, ROUND(from_kills + from_wipes + from_party + from_talk)))"

@@ -19,6 +19,7 @@ local USED = {
     },
     presence = { hearsay_presence = "guid seen_at weather combat_at quest_text_at scene" },
     mail = { mail = "receiver body", characters = "guid name" },
+    births = { hearsay_commands = "target_born", characters = "creation_date" },
     pool = {
         hearsay_pool_coordinator = "id beat_at",
         hearsay_pool_leases = "bot match_id live held epoch server version watch watch_x watch_y watch_yards"
@@ -212,6 +213,12 @@ function db.probe_elsewhere(database, name, columns)
     })
     found[name] = rows and #rows == #columns
     return found[name] and "`" .. database .. "`." .. name
+end
+
+---@param set string one of USED
+---@return boolean|nil
+function db.has(set)
+    return found[set]
 end
 
 db.USED = USED

@@ -1,5 +1,6 @@
 -- Which kills, deaths, logins and logouts become events. Each goes through the filter, then the budget,
--- and only then is described. Nothing here asks whether a victim is dead: in these hooks the engine says
+-- and only then is described. An invisible GM does nothing that counts, since the feed is public.
+-- Nothing here asks whether a victim is dead: in these hooks the engine says
 -- no, and a priest in Spirit of Redemption fires no second hook when the form ends.
 local budget = require("hearsay_budget")
 local counters = require("hearsay_counters")
@@ -34,13 +35,12 @@ local function player_behind(creature)
 end
 
 -- A plain elite is trash unless it could pay a human a bounty.
-local function kill_tier(victim, rank, is_near)
-    if rank > RANK_ELITE or describe.is_boss(victim, rank) then
-        return budget.REST
-    elseif rank == RANK_NORMAL then
-        return budget.COMMON
+local function kill_tier(victim, rank, is_near, is_humans)
+    if rank > RANK_ELITE or describe.is_boss(victim, rank)
+        or rank == RANK_ELITE and is_near and victim:GetInstanceId() == 0 then
+        return is_humans and budget.ESSENTIAL or budget.REST
     end
-    return is_near and victim:GetInstanceId() == 0 and budget.REST or budget.MINOR
+    return rank == RANK_NORMAL and budget.COMMON or budget.MINOR
 end
 
 ---@param killer Player
@@ -55,16 +55,16 @@ function events.on_kill(killer, victim)
 
     local is_near, companion = humans.around(victim, killer)
     local by_human = humans.count() > 0 and humans.is_human(killer)
-    is_near = is_near or by_human
+    is_near, companion = is_near or by_human, companion and not describe.is_hidden_gm(companion) and companion
     if not is_notable and (not is_near or victim.GetCreatureType and NO_FOE[victim:GetCreatureType()]) then
         return filter_out()
     end
     -- A tamed rare keeps its entry and rank, and would collect the wild one's bounty.
-    if player_behind(victim) then
+    if player_behind(victim) or by_human and describe.is_hidden_gm(killer) then
         return filter_out()
     end
 
-    if outbox.admit(kill_tier(victim, rank, is_near)) then
+    if outbox.admit(kill_tier(victim, rank, is_near, by_human or companion)) then
         outbox.add("kill", {
             killer = describe.character(killer),
             victim = describe.creature(victim),
@@ -104,7 +104,7 @@ local function on_death(victim, player, creature)
     -- Falling, drowning and lava arrive as the victim's own kill.
     local rival = player and player:GetGUIDLow() ~= victim:GetGUIDLow() and player or nil
     local tier = death_tier(victim, rival)
-    if not tier then
+    if not tier or describe.is_hidden_gm(victim) or rival and describe.is_hidden_gm(rival) then
         return filter_out()
     end
     if outbox.admit(tier) then
@@ -132,7 +132,7 @@ function events.on_killed_by_creature(killer, victim)
 end
 
 local function record_visit(kind, player)
-    if humans.is_human(player) and outbox.admit(budget.ESSENTIAL) then
+    if humans.is_human(player) and not describe.is_hidden_gm(player) and outbox.admit(budget.ESSENTIAL) then
         outbox.add(kind, { who = describe.character(player), place = describe.place(player) })
     end
 end

@@ -92,7 +92,7 @@ end
 function Mail:advance(command, may_send)
     self.claimed_at[command.id] = nil
     local receiver, reference = tonumber(command.target_guid or 0), reference_of(command)
-    local mailbox = sql.mailbox(receiver, reference)
+    local mailbox = sql.mailbox(receiver, reference, command.id)
     if not mailbox then
         return
     elseif mailbox.has_mail then
@@ -101,6 +101,8 @@ function Mail:advance(command, may_send)
         self:await_arrival(command, self.sent[reference])
     elseif not mailbox.has_receiver and not humans.find_player(receiver) then
         self:finish(command, "dropped", "the receiver does not exist")
+    elseif mailbox.has_stranger then
+        self:finish(command, "dropped", "the receiver's guid has gone to another")
     elseif tonumber(command.copper) > MOST_COPPER then
         self:finish(command, "dropped", "more money than a character can hold")
     elseif may_send then

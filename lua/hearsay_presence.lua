@@ -122,8 +122,10 @@ local function look_at_all()
     end
     local rows, yards = {}, math.min(engine.say_range(), FURTHEST_YARDS)
     for _, human in ipairs(humans.in_world()) do
-        local _, row = log.attempt("presence", look_at, human, yards)
-        rows[#rows + 1] = row
+        if not describe.is_hidden_gm(human) then
+            local _, row = log.attempt("presence", look_at, human, yards)
+            rows[#rows + 1] = row
+        end
     end
     -- The last row of someone who has left their map would pass for fresh a while longer.
     for _, guid in ipairs(humans.travelling()) do

@@ -259,8 +259,11 @@ end
 ---A deleted character that can still be restored keeps its row, with an empty name.
 ---@param receiver integer
 ---@param reference string
----@return {has_mail: boolean, has_receiver: boolean}|nil
-function sql.mailbox(receiver, reference)
+---@param id string the command's
+---@return {has_mail: boolean, has_receiver: boolean, has_stranger: boolean}|nil
+function sql.mailbox(receiver, reference, id)
+    local strangers = "(SELECT COUNT(*) FROM hearsay_commands c JOIN characters ON guid = target_guid"
+        .. " WHERE c.id = " .. whole(id) .. " AND target_born <> FLOOR(UNIX_TIMESTAMP(creation_date)))"
     local row = read_one({
         name = "the mailbox of " .. whole(receiver),
         needs = "mail",
@@ -269,9 +272,11 @@ function sql.mailbox(receiver, reference)
                 .. " AND INSTR(CAST(body AS BINARY), " .. quoted(reference) .. ") > 0) AS letters",
             "(SELECT COUNT(*) FROM characters WHERE guid = " .. whole(receiver)
                 .. " AND name <> '') AS owners",
+            (db.has("births") and strangers or "0") .. " AS strangers",
         },
     })
-    return row and { has_mail = row.letters ~= "0", has_receiver = row.owners ~= "0" }
+    return row and { has_mail = row.letters ~= "0", has_receiver = row.owners ~= "0",
+        has_stranger = row.strangers ~= "0" }
 end
 
 return sql

@@ -135,5 +135,6 @@ const struct handler band_handler = {
     .state_size = sizeof(struct ledger),
     .store = store,
     .forget = forget,
+    .persona_columns = PERSONA_COLUMNS({"hearsay_memberships", "persona"}, {"hearsay_attendance", "persona"}),
     .jobs = jobs,
 };

@@ -126,7 +126,13 @@ static int number_newcomers(struct batch *batch, lineup_list newcomers)
     uint64_t id;
     if (!newcomers.count)
         return 0;
-    TRY(state_take_ids(batch->db, "band.last_id", newcomers.count, &id));
+    int64_t in_use;
+    TRY(db_query_int(batch->db, &in_use,
+                     "SELECT MAX(id) FROM (SELECT MAX(id) AS id FROM hearsay_lineups"
+                     " UNION SELECT MAX(lineup_id) FROM hearsay_lineup_keys"
+                     " UNION SELECT MAX(lineup_id) FROM hearsay_attendance"
+                     " UNION SELECT MAX(lineup_id) FROM hearsay_deeds) AS highest"));
+    TRY(state_take_ids(batch->db, "band.last_id", in_use, newcomers.count, &id));
     struct bulk keys = new_keys(batch);
     FOR_EACH (lineup, newcomers) {
         (*lineup)->id = id++;

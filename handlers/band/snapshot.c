@@ -140,7 +140,9 @@ int take_snapshot(struct batch *batch, int64_t feed_time)
     if (r < 0)
         return r == -ENOENT ? 0 : r;
     uint64_t snapshot;
-    TRY(state_take_ids(batch->db, "band.snapshots", 1, &snapshot));
+    int64_t in_use;
+    TRY(db_query_int(batch->db, &in_use, "SELECT MAX(last_snapshot) FROM hearsay_lineups"));
+    TRY(state_take_ids(batch->db, "band.snapshots", in_use, 1, &snapshot));
 
     party_list parties = parties_in(batch->arena, faces);
     TRY(lineups_record(batch, parties, (int64_t)snapshot, feed_time));

@@ -1,6 +1,8 @@
 #include "handlers/bounty/answer.h"
 
+#include "core/control.h"
 #include "core/units.h"
+#include "handlers/bounty/views.h"
 
 int bounty_answer(const struct inquiry *inquiry, struct answer *answer)
 {
@@ -8,10 +10,12 @@ int bounty_answer(const struct inquiry *inquiry, struct answer *answer)
         return 0;
     /* The richest of those that the asker could take on, and then the nearest in level. */
     struct rows rows;
-    TRY(db_query(inquiry->db, inquiry->arena, &rows,
-                 "SELECT entry, creature, place, copper FROM hearsay_bounties WHERE open_entry IS NOT NULL"
-                 " AND expires_at > NOW(3) ORDER BY GREATEST(level, ?), copper DESC, id LIMIT 3",
-                 inquiry->asker.level + 3));
+    int64_t now;
+    TRY(control_now(inquiry->db, &now));
+    TRY(db_query(
+        inquiry->db, inquiry->arena, &rows,
+        "SELECT entry, creature, place, copper FROM ? ORDER BY GREATEST(level, ?), copper DESC, id LIMIT 3",
+        bounties_open_to(inquiry->db, inquiry->arena, &inquiry->asker, now), inquiry->asker.level + 3));
     FOR_EACH (row, rows)
         LIST_ADD(inquiry->arena, answer->rows,
                  (struct answer_row){.entry = (uint32_t)row_uint(row, 0),

@@ -4,8 +4,11 @@
 #include "core/state.h"
 #include "core/units.h"
 #include "handlers/bounty/answer.h"
+#include "handlers/bounty/hunters.h"
 #include "handlers/handler.h"
 #include "knowledge/lines.h"
+
+enum { LEVELS_ABOVE = 5 };
 
 enum bounty_state { OPEN, COLLECTED, EXPIRED };
 static const char *const state_names[] = {"open", "collected", "expired"};
@@ -14,7 +17,9 @@ struct bounty {
     uint64_t id;
     uint32_t entry;
     const char *creature, *grade, *place, *first_killer;
+    uint64_t poster;
     int level;
+    uint32_t closed_to;
     enum bounty_state state;
     int64_t copper, paid;
     int64_t posted_at, expires_at, collected_at;
@@ -29,7 +34,8 @@ static const char *const crier_keys[] = {"bounty.announced_at", "bounty.human_an
 struct board {
     LIST_OF(struct bounty *) bounties; /* of one entry, the older comes first */
     struct map latest_by_entry;
-    struct map paid_by_guid_and_day;
+    struct hunters hunters;
+    const struct quarries *quarries; /* NULL if the world cannot be asked */
     int64_t last_id;
     struct {
         int64_t at;
@@ -56,11 +62,6 @@ static struct grade grade_of(const struct creature *creature, const struct setti
     if (creature->rank == RANK_RARE)
         return (struct grade){"rare", settings->bounty_rare_percent};
     return (struct grade){"elite", settings->bounty_elite_percent};
-}
-
-static int64_t *paid_on_day(struct batch *batch, struct board *board, uint32_t guid, int64_t at)
-{
-    return map_ensure(batch->arena, &board->paid_by_guid_and_day, PAIR_KEY(guid, at / DAY), sizeof(int64_t));
 }
 
 static void pin(struct batch *batch, struct board *board, struct bounty bounty)
@@ -93,10 +94,10 @@ static void announce(struct batch *batch, struct board *board, const char *topic
         return;
     board->announced[crier].at = event->at;
     board->announced[crier].changed = true;
-    batch_announce(batch, event, word(batch, topic, bounty, event));
+    batch_announce(batch, event, bounty->closed_to, word(batch, topic, bounty, event));
 }
 
-static void post(struct batch *batch, struct board *board, const struct event *event)
+static void post(struct batch *batch, struct board *board, const struct event *event, uint32_t closed_to)
 {
     const struct creature *victim = &event->kill.victim;
     struct grade grade = grade_of(victim, batch->settings);
@@ -110,6 +111,8 @@ static void post(struct batch *batch, struct board *board, const struct event *e
                         .grade = grade.name,
                         .place = event->place.name,
                         .first_killer = event->kill.killer.name,
+                        .poster = event->kill.killer.bot ? 0 : persona_of(&event->kill.killer),
+                        .closed_to = closed_to,
                         .state = OPEN,
                         .copper = MIN(reward, (int64_t)INT32_MAX),
                         .posted_at = event->at,
@@ -119,17 +122,19 @@ static void post(struct batch *batch, struct board *board, const struct event *e
     announce(batch, board, "bounty.posted", LIST_LAST(board->bounties), event);
 }
 
-static void pay(struct batch *batch, struct board *board, struct bounty *bounty, const struct event *event)
+/* A creature far above the collector pays as one that they could have fought would. */
+static int64_t earned_by(const struct bounty *bounty, const struct character *collector)
 {
-    int64_t *paid_today = paid_on_day(batch, board, bounty->collector->guid, bounty->collected_at);
-    int64_t allowance = MAX(batch->settings->bounty_daily_cap - *paid_today, 0);
-    bounty->paid = MIN(bounty->copper, allowance);
-    *paid_today += bounty->paid;
-    if (!bounty->paid)
-        return;
+    int64_t level = MIN(bounty->level, collector->level + LEVELS_ABOVE);
+    return bounty->copper * level * level / ((int64_t)bounty->level * bounty->level);
+}
 
+static void mail_reward(struct batch *batch, const struct bounty *bounty, const struct event *event)
+{
     const char *topic = event->kill.killer.bot ? "bounty.mail.companion" : "bounty.mail";
-    const char *closing = bounty->paid < bounty->copper ? "bounty.mail.capped" : "bounty.mail.closing";
+    const char *closing = bounty->paid < earned_by(bounty, bounty->collector) ? "bounty.mail.capped"
+                          : bounty->paid < bounty->copper                     ? "bounty.mail.junior"
+                                                                              : "bounty.mail.closing";
     const char *body = arena_printf(batch->arena, "%s\n\n%s", word(batch, topic, bounty, event),
                                     word(batch, closing, bounty, event));
     batch_mail(batch, event->id, bounty->collector->guid, word(batch, "bounty.mail.subject", bounty, event),
@@ -139,12 +144,15 @@ static void pay(struct batch *batch, struct board *board, struct bounty *bounty,
 static void collect(struct batch *batch, struct board *board, struct bounty *bounty,
                     const struct event *event)
 {
+    const struct character *hunter = hunter_of(&event->kill);
     bounty->state = COLLECTED;
     bounty->collected_at = MAX(event->at, bounty->posted_at); /* a late row must not shorten the rest */
-    bounty->collector = hunter_of(&event->kill);
+    bounty->collector = hunter;
     bounty->changed = true;
-    if (!bounty->collector->bot)
-        pay(batch, board, bounty, event);
+    bounty->paid = hunters_credit(batch, &board->hunters, hunter, bounty->collected_at,
+                                  hunter->bot ? 0 : earned_by(bounty, hunter));
+    if (bounty->paid)
+        mail_reward(batch, bounty, event);
     announce(batch, board, "bounty.collected", bounty, event);
 
     struct fact fact = fact_at(batch->arena, FACT_BOUNTY, event, bounty->collector, bounty->copper);
@@ -157,7 +165,12 @@ static void fold(struct batch *batch, void *state, const struct event *event)
     struct board *board = state;
     if (!is_notable_kill(event))
         return;
-    struct bounty *latest = map_get(&board->latest_by_entry, KEY(event->kill.victim.entry));
+    const struct kill *kill = &event->kill;
+    uint32_t closed_to =
+        board->quarries ? quarry_closed_to(board->quarries, kill->victim.entry, kill->killer.race) : 0;
+    if (closed_to == EVERY_RACE)
+        return;
+    struct bounty *latest = map_get(&board->latest_by_entry, KEY(kill->victim.entry));
     if (latest && latest->state == OPEN && event->at >= latest->expires_at) {
         latest->state = EXPIRED;
         latest->changed = true;
@@ -166,7 +179,7 @@ static void fold(struct batch *batch, void *state, const struct event *event)
     if (latest && latest->state == OPEN)
         collect(batch, board, latest, event);
     else if (!latest || event->at >= latest->collected_at + batch->settings->bounty_rest)
-        post(batch, board, event);
+        post(batch, board, event, closed_to);
 }
 
 static enum bounty_state state_named(const char *name)
@@ -181,7 +194,7 @@ static int load_latest(struct batch *batch, struct board *board, id_list entries
     struct rows rows;
     TRY(db_query(batch->db, batch->arena, &rows,
                  "SELECT id, entry, creature, level, grade, place, first_killer, state, copper, posted_at,"
-                 " expires_at, collected_at FROM (SELECT MAX(id) AS id FROM hearsay_bounties"
+                 " expires_at, collected_at, closed_to FROM (SELECT MAX(id) AS id FROM hearsay_bounties"
                  " WHERE entry IN (?) GROUP BY entry) AS latest JOIN hearsay_bounties USING (id)",
                  entries));
     FOR_EACH (row, rows)
@@ -197,19 +210,8 @@ static int load_latest(struct batch *batch, struct board *board, id_list entries
                             .copper = row_int(row, 8),
                             .posted_at = row_time(row, 9),
                             .expires_at = row_time(row, 10),
-                            .collected_at = row_time(row, 11)});
-    return 0;
-}
-
-static int load_payments(struct batch *batch, struct board *board, id_list humans, int64_t since)
-{
-    struct rows rows;
-    TRY(db_query(batch->db, batch->arena, &rows,
-                 "SELECT collector_guid, collected_at, paid FROM hearsay_bounties"
-                 " WHERE collector_guid IN (?) AND collected_at >= ? AND paid > 0",
-                 humans, db_time(since / DAY * DAY)));
-    FOR_EACH (row, rows)
-        *paid_on_day(batch, board, (uint32_t)row_uint(row, 0), row_time(row, 1)) += row_int(row, 2);
+                            .collected_at = row_time(row, 11),
+                            .closed_to = (uint32_t)row_uint(row, 12)});
     return 0;
 }
 
@@ -231,9 +233,10 @@ static int load(struct batch *batch, void *state)
     if (!entries.count)
         return 0;
 
+    board->quarries = keeper_quarries(batch->keeper);
     TRY(load_latest(batch, board, entries));
     if (humans.count)
-        TRY(load_payments(batch, board, humans, earliest));
+        TRY(hunters_load(batch, &board->hunters, humans, earliest));
     for (size_t crier = 0; crier < CRIER_COUNT; crier++) {
         board->announced[crier].at = NEVER;
         TRY(state_get(batch->db, crier_keys[crier], &board->announced[crier].at));
@@ -248,8 +251,8 @@ static int store(struct batch *batch, void *state)
     struct bulk rows = bulk_upsert(
         batch->db, batch->arena,
         "INSERT INTO hearsay_bounties (id, entry, creature, level, grade, place, first_killer, state, copper,"
-        " posted_at, expires_at, collected_at, collected_by, collector_guid, paid) VALUES",
-        "state, collected_at, collected_by, collector_guid, paid");
+        " posted_at, expires_at, collected_at, collected_by, collector_guid, paid, open_entry, account, poster, closed_to) VALUES",
+        "state, collected_at, collected_by, collector_guid, paid, open_entry, account");
     FOR_EACH (item, board->bounties) {
         const struct bounty *bounty = *item;
         const struct character *collector = bounty->collector;
@@ -257,23 +260,53 @@ static int store(struct batch *batch, void *state)
             bulk_add(&rows, bounty->id, bounty->entry, bounty->creature, bounty->level, bounty->grade,
                      bounty->place, bounty->first_killer, state_names[bounty->state], bounty->copper,
                      db_time(bounty->posted_at), db_time(bounty->expires_at), db_time(bounty->collected_at),
-                     collector ? collector->name : NULL, db_id(collector ? collector->guid : 0),
-                     bounty->paid);
+                     collector ? collector->name : NULL, db_id(collector ? collector->guid : 0), bounty->paid,
+                     db_id(bounty->state == OPEN ? bounty->entry : 0),
+                     db_id(collector && bounty->paid ? hunter_account(&board->hunters, collector->guid) : 0),
+                     db_id(bounty->poster), board->quarries ? db_uint(bounty->closed_to) : db_text(NULL));
     }
     TRY(bulk_finish(&rows));
+    TRY(hunters_store(batch, &board->hunters));
     for (size_t crier = 0; crier < CRIER_COUNT; crier++)
         if (board->announced[crier].changed)
             TRY(state_set(batch->db, crier_keys[crier], board->announced[crier].at));
     return 0;
 }
 
+/* For those that were posted while the world could not be asked. One that nobody can hunt is withdrawn. */
+static int ask_whom_they_are_closed_to(struct batch *batch)
+{
+    struct rows unasked;
+    TRY(db_query(batch->db, batch->arena, &unasked,
+                 "SELECT id, entry FROM hearsay_bounties FORCE INDEX (one_open_bounty)"
+                 " WHERE open_entry IS NOT NULL AND closed_to IS NULL"));
+    const struct quarries *quarries = unasked.count ? keeper_quarries(batch->keeper) : NULL;
+    for (size_t i = 0; quarries && i < unasked.count; i++) {
+        uint32_t races = quarry_closed_to(quarries, (uint32_t)row_uint(&unasked.items[i], 1), 0);
+        TRY(db_exec(
+            batch->db,
+            "UPDATE hearsay_bounties SET closed_to = ?, expires_at = IF(?, posted_at, expires_at) WHERE id = ?",
+            races, races == EVERY_RACE, row_uint(&unasked.items[i], 0)));
+    }
+    return 0;
+}
+
 static int expire(struct batch *batch, int64_t feed_time)
 {
+    TRY(ask_whom_they_are_closed_to(batch));
     TRY(db_exec(
         batch->db,
-        "UPDATE hearsay_bounties SET state = 'expired' WHERE open_entry IS NOT NULL AND expires_at <= ?",
+        "UPDATE hearsay_bounties FORCE INDEX (one_open_bounty) SET state = 'expired', open_entry = NULL"
+        " WHERE open_entry IS NOT NULL AND expires_at <= ?",
         db_time(feed_time)));
     return 0;
+}
+
+/* The bounties and the hunter's totals stay, as nobody's. */
+static int forget(struct batch *batch, id_list personas)
+{
+    TRY(db_exec(batch->db, "UPDATE hearsay_hunters SET persona = NULL WHERE persona IN (?)", personas));
+    return db_exec(batch->db, "UPDATE hearsay_bounties SET poster = NULL WHERE poster IN (?)", personas);
 }
 
 static bool enabled(const struct settings *settings)
@@ -288,6 +321,8 @@ const struct handler bounty_handler = {
     .load = load,
     .fold = fold,
     .store = store,
+    .forget = forget,
+    .persona_columns = PERSONA_COLUMNS({"hearsay_hunters", "persona"}, {"hearsay_bounties", "poster"}),
     .answer = bounty_answer,
     .jobs = (const struct job[]){{.name = "expire bounties", .every = 10 * SECOND, .run = expire}, {0}},
 };

@@ -1,5 +1,7 @@
 #include "handlers/bounty/views.h"
 
+#include "knowledge/world/world.h"
+
 #define BOUNTIES                                                                                           \
     "SELECT id, entry, creature, level, grade, place, state, copper, posted_at, first_killer, expires_at," \
     " collected_at, collected_by, paid FROM hearsay_bounties"
@@ -15,16 +17,23 @@ int bounty_list(struct db *db, bool all, struct view view, json_t **list)
 
 int bounty_hunters(struct db *db, struct view view, json_t **list)
 {
-    /* The index alone finds the hunters, so only their own rows are read. */
     return db_query_json(
         db, list,
-        "SELECT MAX(IF(b.collected_at = top.last_at, collected_by, NULL)) AS name, bounties,"
-        " CAST(SUM(paid) AS SIGNED) AS paid, last_at FROM (SELECT collector_guid, COUNT(*) AS bounties,"
-        " MAX(collected_at) AS last_at FROM hearsay_bounties WHERE collector_guid IS NOT NULL"
-        " GROUP BY collector_guid ORDER BY bounties DESC, last_at, collector_guid LIMIT ? OFFSET ?) AS top"
-        " JOIN hearsay_bounties b USING (collector_guid) GROUP BY collector_guid, bounties, last_at"
-        " ORDER BY bounties DESC, last_at, collector_guid",
-        view.limit, view.offset);
+        "SELECT COALESCE(c.name, top.name) AS name, bounties, paid, last_at FROM (SELECT * FROM hearsay_hunters"
+        " WHERE bounties >= COALESCE((SELECT bounties FROM hearsay_hunters ORDER BY bounties DESC LIMIT 1 OFFSET ?), 0)"
+        " ORDER BY bounties DESC, last_at, persona LIMIT ? OFFSET ?) AS top"
+        " LEFT JOIN hearsay_characters c USING (persona) ORDER BY bounties DESC, last_at, persona",
+        MIN(view.limit, INT32_MAX) + view.offset, view.limit, view.offset);
+}
+
+struct sql bounties_open_to(struct db *db, struct arena *arena, const struct character *who, int64_t at)
+{
+    struct sql open = sql_new(db, arena);
+    sql_add(&open,
+            "hearsay_bounties FORCE INDEX (one_open_bounty) WHERE open_entry IS NOT NULL AND expires_at > ?"
+            " AND COALESCE(closed_to, 0) & ? = 0",
+            db_time(at), mask_of(who->race));
+    return open;
 }
 
 int bounty_history(struct db *db, const char *creature, json_t **list)

@@ -202,6 +202,10 @@ static int prune(struct batch *batch, int64_t feed_time)
 
 static int forget(struct batch *batch, id_list personas)
 {
+    TRY(db_exec(batch->db,
+                "UPDATE hearsay_requests SET state = IF(state = 'pending', 'dropped', state), " DISOWN(
+                    "listener") " WHERE listener IN (?)",
+                personas));
     return db_exec(batch->db, "DELETE FROM hearsay_conversations WHERE human IN (?) OR bot IN (?)", personas,
                    personas);
 }
@@ -219,5 +223,7 @@ const struct handler chat_handler = {
     .fold = fold,
     .store = store,
     .forget = forget,
+    .persona_columns = PERSONA_COLUMNS({"hearsay_conversations", "human"}, {"hearsay_conversations", "bot"},
+                                       {"hearsay_requests", "listener"}),
     .jobs = (const struct job[]){{.name = "prune conversations", .every = HOUR, .run = prune}, {0}},
 };

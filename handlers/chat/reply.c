@@ -62,7 +62,12 @@ static struct question question_asked(const struct replying *replying, const cha
     if (resumed.is_loose && is_courtesy(plain_words(batch->arena, replying->request->heard)))
         return question;
     resumed.seeks_facts = question.seeks_facts;
-    return settled(batch, line, resumed);
+    resumed = settled(batch, line, resumed);
+    /* The answer tells what the question was, so it goes no further than the question did. */
+    enum command_kind *channel = &replying->request->command.kind;
+    if (resumed.intent && with->asked_in && !text_equal(with->asked_in, "say") && *channel != COMMAND_WHISPER)
+        *channel = command_kind_named(with->asked_in);
+    return resumed;
 }
 
 static void note_answer(struct conversation *with, enum intent intent, const struct answer *answer,
@@ -100,6 +105,7 @@ static int answer_question(const struct replying *replying, struct question ques
     int has_words = answer_inquiry(&inquiry, &answer);
     TRY(has_words);
     note_answer(with, question.intent, &answer, replying->line->at);
+    with->asked_in = command_kind_name(request->command.kind);
     request->purpose = answer.rows.count ? PURPOSE_ANSWER : PURPOSE_UNKNOWN;
     if (!has_words) {
         request->command.text =

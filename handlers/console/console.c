@@ -168,7 +168,11 @@ const struct handler console_handler = {
     .single_out = single_out,
     .store = store,
     .forget = forget,
-    .jobs =
-        (const struct job[]){
-            {.name = "erase words", .every = SECOND, .run = erasure_step, .holds_no_locks = true}, {0}},
+    .persona_columns = PERSONA_COLUMNS({"hearsay_players", "persona"}),
+    .jobs = (const struct job[]){{.name = "erase words",
+                                  .every = SECOND,
+                                  .run = erasure_step,
+                                  .follows_batches = true,
+                                  .holds_no_locks = true},
+                                 {0}},
 };

@@ -3,41 +3,50 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-enum { ROWS_READ = 10000, ROWS_CHANGED = 200 }; /* in one step, at most */
-
-#define RETRY_PAUSE (5 * SECOND)
+enum { ROWS_READ = 2000, ROWS_CHANGED = 200 }; /* in one step, at most */
 
 struct erasure {
     uint32_t guid;
     uint64_t after_id, last_id;
 };
 
-static int add(struct batch *batch, const char *source, struct erasure erasure, int64_t retry_at)
-{
-    if (erasure.after_id >= erasure.last_id)
-        return 0;
-    return db_exec(
-        batch->db,
-        "INSERT INTO hearsay_erasures (guid, source, after_id, last_id, retry_at) VALUES (?, ?, ?, ?, ?)",
-        erasure.guid, source, erasure.after_id, erasure.last_id, db_time(retry_at));
-}
-
 /* A table that was emptied may count from 1 again. */
 static int order_up_to(struct batch *batch, const char *source, uint32_t guid, uint64_t *covered,
                        uint64_t last_id)
 {
-    struct erasure erasure = {guid, *covered <= last_id ? *covered : 0, last_id};
+    uint64_t after_id = *covered <= last_id ? *covered : 0;
     *covered = last_id;
-    return add(batch, source, erasure, NEVER);
+    if (after_id == last_id)
+        return 0;
+    return db_exec(batch->db,
+                   "INSERT INTO hearsay_erasures (guid, source, after_id, last_id) VALUES (?, ?, ?, ?)", guid,
+                   source, after_id, last_id);
+}
+
+/* These ranges are short, and the shortest is erased first: before the game can say the line. */
+static int order_dropping(struct batch *batch, id_list guids, const char *source, bool mail_too)
+{
+    return db_exec(
+        batch->db,
+        "INSERT INTO hearsay_erasures (guid, source, after_id, last_id)"
+        " SELECT target_guid, ?, MIN(id) - 1, MAX(id) FROM hearsay_commands FORCE INDEX (by_state)"
+        " WHERE state = 'pending' AND target_guid IN (?) AND (? OR kind <> 'mail') GROUP BY target_guid",
+        source, guids, mail_too);
+}
+
+int erasure_drop_pending(struct batch *batch, id_list guids)
+{
+    return guids.count ? order_dropping(batch, guids, "pending", true) : 0;
 }
 
 int erasure_order(struct batch *batch, struct player *player, uint64_t last_event)
 {
-    uint32_t guid = guid_of_persona(player->persona);
+    uint64_t guid = guid_of_persona(player->persona);
     int64_t last_command;
+    TRY(order_dropping(batch, (id_list){&guid, 1, 1}, "commands", false));
     TRY(db_query_int(batch->db, &last_command, "SELECT MAX(id) FROM hearsay_commands"));
-    TRY(order_up_to(batch, "events", guid, &player->forgot_event, last_event));
-    return order_up_to(batch, "commands", guid, &player->forgot_command, (uint64_t)last_command);
+    TRY(order_up_to(batch, "events", (uint32_t)guid, &player->forgot_event, last_event));
+    return order_up_to(batch, "commands", (uint32_t)guid, &player->forgot_command, (uint64_t)last_command);
 }
 
 /* For a payload that is no JSON. A line is heard only by bots, so a human's guid in it is the speaker's. */
@@ -94,58 +103,62 @@ static int erase_events(struct batch *batch, struct erasure *step)
     }
     if (!ids.count)
         return 0;
+    TRY(db_exec(
+        batch->db,
+        "UPDATE hearsay_feed SET what = CASE WHEN state = 'failed' THEN 'forgotten'"
+        " WHEN kind = 'chat' THEN CONCAT(SUBSTRING_INDEX(what, ':', 1), ': ') ELSE 'typed ' END WHERE id IN (?)",
+        ids));
     return db_exec(batch->db,
                    "UPDATE hearsay_events FORCE INDEX (PRIMARY) SET payload = CASE id ? END,"
                    " error = IF(error IS NULL, NULL, 'forgotten') WHERE id IN (?)",
                    payloads, ids);
 }
 
-/* A line that is not finished belongs to the script, and is come back to. */
-static int erase_commands(struct batch *batch, struct erasure *step)
+/* The script claims no line, and leaves alone the mark of one that is finished. */
+static int erase_commands(struct batch *batch, struct erasure *step, bool are_for_another)
 {
     struct rows rows;
     TRY(db_query(
         batch->db, batch->arena, &rows,
-        "SELECT id, state IN ('pending', 'claimed') FROM hearsay_commands FORCE INDEX (PRIMARY)"
-        " WHERE id > ? AND id <= ? AND target_guid = ? AND kind IN ('say', 'whisper', 'party') ORDER BY id LIMIT ?",
-        step->after_id, step->last_id, step->guid, (int)ROWS_CHANGED));
+        "SELECT id FROM hearsay_commands FORCE INDEX (PRIMARY) WHERE id > ? AND id <= ? AND target_guid = ?"
+        " AND IF(?, state = 'pending', kind IN ('say', 'whisper', 'party')) ORDER BY id LIMIT ?",
+        step->after_id, step->last_id, step->guid, are_for_another, (int)ROWS_CHANGED));
     if (rows.count == ROWS_CHANGED)
         step->last_id = row_uint(&LIST_LAST(rows), 0);
-    id_list finished = {0}, waiting = {0};
-    FOR_EACH (row, rows) {
-        id_list *ids = row_int(row, 1) ? &waiting : &finished;
-        LIST_ADD(batch->arena, *ids, row_uint(row, 0));
-    }
-    if (waiting.count)
-        TRY(add(batch, "commands", (struct erasure){step->guid, waiting.items[0] - 1, LIST_LAST(waiting)},
-                batch->now + RETRY_PAUSE));
-    if (!finished.count)
+    id_list ids = {0};
+    FOR_EACH (row, rows)
+        LIST_ADD(batch->arena, ids, row_uint(row, 0));
+    if (!ids.count)
         return 0;
-    return db_exec(batch->db, "UPDATE hearsay_commands FORCE INDEX (PRIMARY) SET text = '' WHERE id IN (?)",
-                   finished);
+    return db_exec(
+        batch->db,
+        "UPDATE hearsay_commands FORCE INDEX (PRIMARY) SET text = IF(?, text, ''),"
+        " outcome = IF(state = 'pending', ?, outcome), state = IF(state = 'pending', 'dropped', state)"
+        " WHERE id IN (?)",
+        are_for_another, are_for_another ? "the receiver's guid has gone to another" : "forgotten", ids);
 }
 
 int erasure_step(struct batch *batch, int64_t feed_time)
 {
     (void)feed_time;
     struct rows due;
-    TRY(db_query(batch->db, batch->arena, &due,
-                 "SELECT id, source, guid, after_id, last_id FROM hearsay_erasures"
-                 " WHERE retry_at IS NULL OR retry_at NOT BETWEEN ? AND ? ORDER BY id LIMIT 1",
-                 db_time(batch->now + 1), db_time(batch->now + RETRY_PAUSE)));
+    TRY(db_query(
+        batch->db, batch->arena, &due,
+        "SELECT id, source, guid, after_id, last_id FROM hearsay_erasures ORDER BY last_id - after_id, id LIMIT 1"));
     if (!due.count)
         return 0;
     const struct row *order = due.items;
-    const char *source = row_text(order, 1);
+    bool is_of_events = text_equal(row_text(order, 1), "events");
     struct erasure step = {(uint32_t)row_uint(order, 2), row_uint(order, 3), row_uint(order, 4)};
 
     /* Pruning leaves long gaps, which cost nothing to cross. */
     int64_t first_id;
     TRY(db_query_int(batch->db, &first_id, "SELECT MIN(id) FROM ? WHERE id > ?",
-                     db_name(arena_printf(batch->arena, "hearsay_%s", source)), step.after_id));
+                     db_name(is_of_events ? "hearsay_events" : "hearsay_commands"), step.after_id));
     if (first_id)
         step.last_id = MIN(step.last_id, (uint64_t)first_id + ROWS_READ - 1);
-    TRY(text_equal(source, "events") ? erase_events(batch, &step) : erase_commands(batch, &step));
+    TRY(is_of_events ? erase_events(batch, &step)
+                     : erase_commands(batch, &step, text_equal(row_text(order, 1), "pending")));
 
     if (step.last_id < row_uint(order, 4))
         TRY(db_exec(batch->db, "UPDATE hearsay_erasures SET after_id = ? WHERE id = ?", step.last_id,

@@ -10,3 +10,6 @@ MUST_CHECK int erasure_order(struct batch *batch, struct player *player, uint64_
 
 /* A job. Each of its statements is safe to run twice. */
 MUST_CHECK int erasure_step(struct batch *batch, int64_t feed_time);
+
+/* Orders that whatever waits to be said or mailed to these guids be dropped. */
+MUST_CHECK int erasure_drop_pending(struct batch *batch, id_list guids);

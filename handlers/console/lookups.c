@@ -1,6 +1,7 @@
 /* The verbs that only read: bounties, grudges, who, wipe and rumors. */
 #include "core/units.h"
 #include "handlers/band/lineups.h"
+#include "handlers/bounty/views.h"
 #include "handlers/console/verbs.h"
 #include "handlers/grudge/ladder.h"
 #include "handlers/wipe/report.h"
@@ -35,10 +36,10 @@ int show_bounties(struct notice *notice, const char *argument)
     struct rows rows;
     TRY(db_query(
         batch->db, batch->arena, &rows,
-        "SELECT creature, level, place, copper, COUNT(*) OVER () FROM hearsay_bounties"
-        " WHERE open_entry IS NOT NULL AND expires_at > ?"
+        "SELECT creature, level, place, copper, COUNT(*) OVER () FROM ?"
         " ORDER BY GREATEST(? - CAST(level AS SIGNED), CAST(level AS SIGNED) - ?, 0), copper DESC, id LIMIT ?",
-        db_time(notice->cause->at), level - 8, level + 3, (int)LISTED));
+        bounties_open_to(batch->db, batch->arena, &notice->cause->act.who, notice->cause->at), level - 8,
+        level + 3, (int)LISTED));
     if (!rows.count)
         return say_only(notice, "console.bounties.none");
     notice_add(notice, "console.bounties", NO_SLOTS);
@@ -186,10 +187,11 @@ int show_wipe(struct notice *notice, const char *argument)
     if (!batch->settings->wipe_enabled)
         return say_only(notice, "console.wipe.off");
     struct rows own;
-    TRY(db_query(batch->db, batch->arena, &own,
-                 "SELECT incident_id FROM hearsay_deaths WHERE incident_id > 0 AND persona = ?"
-                 " GROUP BY incident_id ORDER BY MAX(happened_at) DESC, incident_id DESC",
-                 notice->reader->persona));
+    TRY(db_query(
+        batch->db, batch->arena, &own,
+        "SELECT incident_id FROM hearsay_deaths FORCE INDEX (by_persona) STRAIGHT_JOIN hearsay_incidents i ON i.id = incident_id"
+        " WHERE persona = ? AND state <> 'averted' ORDER BY happened_at DESC LIMIT 1",
+        notice->reader->persona));
     if (!own.count)
         return say_only(notice, "console.wipe.none");
     struct sql latest = sql_new(batch->db, batch->arena);
@@ -200,10 +202,17 @@ int show_wipe(struct notice *notice, const char *argument)
         return say_only(notice, "console.wipe.none");
 
     struct past_wipe wipe = summarize_wipe(deaths);
+    int64_t wipes;
+    TRY(db_query_int(
+        batch->db, &wipes,
+        "SELECT (SELECT COALESCE(MAX(number), 0) FROM hearsay_wipe_reports WHERE persona = ?) + COUNT(DISTINCT i.id)"
+        " FROM hearsay_incidents i FORCE INDEX (by_state) STRAIGHT_JOIN hearsay_deaths FORCE INDEX (by_incident)"
+        " ON incident_id = i.id WHERE state = 'open' AND NOT was_closed AND persona = ?",
+        notice->reader->persona, notice->reader->persona));
     const char *place = deaths.items[0]->place.name;
     const struct slot *slots =
         SLOTS({"time", notice_time_since(notice, LIST_LAST(deaths)->at)}, {"place", place},
-              {"number", notice_number(notice, (int64_t)own.count)}, {"killer", wipe.killer},
+              {"number", notice_number(notice, MAX(wipes, 1))}, {"killer", wipe.killer},
               {"seconds", line_count(batch->arena, wipe.seconds, "second")},
               {"order", order_of_deaths(notice, deaths)});
     notice_add(notice, place ? "console.wipe.placed" : "console.wipe", slots);

@@ -1,9 +1,10 @@
 /* Tells a human at login what happened while they were away: from facts, never from what bots believe. */
 #include "core/units.h"
+#include "handlers/bounty/views.h"
 #include "handlers/grudge/ladder.h"
 #include "handlers/notice.h"
 
-enum { MOST_ITEMS = 4 };
+enum { MOST_ITEMS = 4, FACTS_CONSIDERED = 100 };
 
 /* By this the script knows to hold the notice until the loading screen is gone. */
 static const char subject[] = "greeting";
@@ -30,9 +31,9 @@ static int add_own_bounties(struct digest *digest)
     struct rows rows;
     TRY(db_query(
         batch->db, batch->arena, &rows,
-        "SELECT creature, collected_by, copper, COUNT(*) OVER () FROM hearsay_bounties"
-        " WHERE first_killer = ? AND collected_at ? AND collector_guid <> ? ORDER BY copper DESC, id LIMIT 1",
-        digest->notice.cause->act.who.name, digest->away, digest->notice.cause->act.who.guid));
+        "SELECT creature, collected_by, copper, COUNT(*) OVER () FROM hearsay_bounties FORCE INDEX (by_poster)"
+        " WHERE poster = ? AND collected_at ? AND collector_guid <> ? ORDER BY copper DESC, id LIMIT 1",
+        digest->notice.reader->persona, digest->away, digest->notice.cause->act.who.guid));
     FOR_EACH (row, rows)
         notice_add(&digest->notice, row_int(row, 3) > 1 ? "greeting.collected.several" : "greeting.collected",
                    SLOTS({"creature", row_text(row, 0)}, {"hunter", row_text(row, 1)},
@@ -41,17 +42,28 @@ static int add_own_bounties(struct digest *digest)
     return 0;
 }
 
-/* The biggest of the facts that meet the condition, or NULL. What an admin plants need not be true. */
-static int find_story(const struct digest *digest, struct sql condition, const char **story)
+/* Adds the latest facts from their absence that have this value in an indexed column. */
+static void consider(const struct digest *digest, struct sql *facts, const char *column,
+                     struct db_value value)
+{
+    sql_add(facts, facts->text.length ? " UNION " : "");
+    sql_add(facts,
+            "(SELECT id FROM hearsay_facts WHERE ? = ? AND happened_at ? ORDER BY happened_at DESC LIMIT ?)",
+            db_name(column), value, digest->away, (int)FACTS_CONSIDERED);
+}
+
+/* The biggest of those facts that meet the condition, or NULL. What an admin plants need not be true. */
+static int find_story(const struct digest *digest, struct sql facts, struct sql condition, const char **story)
 {
     struct batch *batch = digest->notice.batch;
     struct rows rows;
     TRY(db_query(
         batch->db, batch->arena, &rows,
-        "SELECT " FACT_COLUMNS " FROM hearsay_facts f WHERE happened_at ? AND NOT secret"
-        " AND kind NOT IN ('planted', 'whisper') AND ? NOT IN (doer_persona, object_persona) AND ?"
-        " ORDER BY FIELD(kind, 'pvp', 'kill', 'promotion', 'bounty', 'wipe') DESC, number DESC, id DESC LIMIT 1",
-        digest->away, digest->notice.reader->persona, condition));
+        "SELECT " FACT_COLUMNS
+        " FROM (?) AS latest STRAIGHT_JOIN hearsay_facts f ON f.id = latest.id WHERE NOT secret"
+        " AND kind NOT IN ('planted', 'whisper') AND ? NOT IN (doer_persona, object_persona) ?"
+        " ORDER BY FIELD(kind, 'pvp', 'kill', 'promotion', 'bounty', 'wipe') DESC, number DESC, f.id DESC LIMIT 1",
+        facts, digest->notice.reader->persona, condition));
     *story = NULL;
     FOR_EACH (row, rows) {
         struct fact fact = fact_from_row(row, 0);
@@ -72,9 +84,10 @@ static int add_nemesis(struct digest *digest)
         return 0;
     digest->rival = row_uint(worst.items, 0);
     struct sql involved = sql_new(batch->db, batch->arena);
-    sql_add(&involved, "? IN (doer_persona, object_persona)", digest->rival);
+    consider(digest, &involved, "doer_persona", db_uint(digest->rival));
+    consider(digest, &involved, "object_persona", db_uint(digest->rival));
     const char *story;
-    TRY(find_story(digest, involved, &story));
+    TRY(find_story(digest, involved, sql_new(batch->db, batch->arena), &story));
     if (story)
         notice_add(&digest->notice, "greeting.nemesis",
                    SLOTS({"rank", line_word(batch->arena, rung_name((int)row_int(worst.items, 2)))},
@@ -88,11 +101,11 @@ static int add_new_bounty(struct digest *digest)
     struct batch *batch = digest->notice.batch;
     const struct event *login = digest->notice.cause;
     struct rows rows;
-    TRY(db_query(
-        batch->db, batch->arena, &rows,
-        "SELECT creature, place, copper FROM hearsay_bounties WHERE open_entry IS NOT NULL AND posted_at ?"
-        " AND expires_at > ? AND first_killer <> ? ORDER BY GREATEST(level, ?), copper DESC, id LIMIT 1",
-        digest->away, db_time(login->at), login->act.who.name, login->act.who.level + 3));
+    TRY(db_query(batch->db, batch->arena, &rows,
+                 "SELECT creature, place, copper FROM ? AND posted_at ?"
+                 " AND NOT (poster <=> ?) ORDER BY GREATEST(level, ?), copper DESC, id LIMIT 1",
+                 bounties_open_to(batch->db, batch->arena, &login->act.who, login->at), digest->away,
+                 digest->notice.reader->persona, login->act.who.level + 3));
     FOR_EACH (row, rows)
         notice_add(&digest->notice, "greeting.bounty",
                    SLOTS({"creature", row_text(row, 0)}, {"place", row_text(row, 1)},
@@ -104,14 +117,16 @@ static int add_new_bounty(struct digest *digest)
 static int add_news(struct digest *digest, const char *topic, const char *kinds)
 {
     struct batch *batch = digest->notice.batch;
-    struct sql condition = sql_new(batch->db, batch->arena);
+    struct sql facts = sql_new(batch->db, batch->arena), condition = sql_new(batch->db, batch->arena);
+    for (char *rest = arena_strdup(batch->arena, kinds); rest;)
+        consider(digest, &facts, "kind", db_text(strsep(&rest, ",")));
     sql_add(
         &condition,
-        "FIND_IN_SET(kind, ?) AND (? = 0 OR ? NOT IN (doer_persona, object_persona)) AND COALESCE(object, '') NOT IN"
-        " (SELECT creature FROM hearsay_bounties WHERE first_killer = ? AND collected_at ?)",
-        kinds, digest->rival, digest->rival, digest->notice.cause->act.who.name, digest->away);
+        "AND (? = 0 OR ? NOT IN (doer_persona, object_persona)) AND COALESCE(object, '') NOT IN"
+        " (SELECT creature FROM hearsay_bounties FORCE INDEX (by_poster) WHERE poster = ? AND collected_at ?)",
+        digest->rival, digest->rival, digest->notice.reader->persona, digest->away);
     const char *story;
-    TRY(find_story(digest, condition, &story));
+    TRY(find_story(digest, facts, condition, &story));
     if (story)
         notice_add(&digest->notice, topic, SLOTS({"story", story}));
     return 0;

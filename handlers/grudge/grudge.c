@@ -153,4 +153,5 @@ const struct handler grudge_handler = {
     .store = store,
     .answer = grudge_answer,
     .forget = forget,
+    .persona_columns = PERSONA_COLUMNS({"hearsay_grudges", "killer"}, {"hearsay_grudges", "victim"}),
 };

@@ -50,6 +50,13 @@ static int forget(struct batch *batch, id_list personas)
         TRY(db_exec(batch->db, "DELETE FROM hearsay_beliefs WHERE fact_id IN (?)", whispers));
         TRY(db_exec(batch->db, "DELETE FROM hearsay_facts WHERE id IN (?)", whispers));
     }
+    TRY(db_exec(batch->db, "UPDATE hearsay_facts SET " DISOWN("doer_persona") " WHERE doer_persona IN (?)",
+                personas));
+    TRY(db_exec(batch->db,
+                "UPDATE hearsay_facts SET " DISOWN("object_persona") " WHERE object_persona IN (?)",
+                personas));
+    TRY(db_exec(batch->db, "UPDATE hearsay_beliefs SET " DISOWN("doer_persona") " WHERE doer_persona IN (?)",
+                personas));
     return db_exec(batch->db, "DELETE FROM hearsay_beliefs WHERE holder IN (?)", personas);
 }
 
@@ -68,9 +75,12 @@ static const struct job jobs[] = {
     {0},
 };
 
-const struct handler rumor_handler = {.name = "rumor",
-                                      .enabled = enabled,
-                                      .store = store,
-                                      .answer = rumor_answer,
-                                      .forget = forget,
-                                      .jobs = jobs};
+const struct handler rumor_handler = {
+    .name = "rumor",
+    .enabled = enabled,
+    .store = store,
+    .answer = rumor_answer,
+    .forget = forget,
+    .persona_columns = PERSONA_COLUMNS({"hearsay_facts", "doer_persona"}, {"hearsay_facts", "object_persona"},
+                                       {"hearsay_beliefs", "holder"}, {"hearsay_beliefs", "doer_persona"}),
+    .jobs = jobs};

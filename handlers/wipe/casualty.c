@@ -42,6 +42,13 @@ struct casualty *casualty_from_event(struct arena *arena, const struct event *ev
     return casualty;
 }
 
+bool places_within(const struct place *a, const struct place *b, int64_t yards)
+{
+    double dx = a->x - b->x, dy = a->y - b->y, dz = a->z - b->z;
+    return a->map == b->map && a->instance == b->instance &&
+           dx * dx + dy * dy + dz * dz <= (double)(yards * yards);
+}
+
 struct place place_from_row(const struct row *row, size_t first)
 {
     return (struct place){.map = (uint32_t)row_uint(row, first),
@@ -55,7 +62,7 @@ struct place place_from_row(const struct row *row, size_t first)
 
 #define COLUMNS                                                                                          \
     "id, incident_id, event_id, happened_at, persona, victim, bot, party_id, party_size, cause, killer," \
-    " culprit, onlookers, " PLACE_COLUMNS
+    " culprit, onlookers, avenged, " PLACE_COLUMNS
 
 int casualties_load(struct batch *batch, struct sql condition, casualty_list *casualties)
 {
@@ -78,7 +85,8 @@ int casualties_load(struct batch *batch, struct sql condition, casualty_list *ca
                                       .killer = row_text(row, 10),
                                       .culprit = row_uint(row, 11),
                                       .onlookers = row_text(row, 12),
-                                      .place = place_from_row(row, 13)};
+                                      .avenged = (enum vengeance)row_int(row, 13),
+                                      .place = place_from_row(row, 14)};
         LIST_ADD(batch->arena, *casualties, casualty);
     }
     return 0;
@@ -88,13 +96,13 @@ int casualties_store(struct batch *batch, casualty_list casualties)
 {
     struct bulk rows =
         bulk_upsert(batch->db, batch->arena, "INSERT INTO hearsay_deaths (" COLUMNS ", recorded_at) VALUES",
-                    "incident_id");
+                    "incident_id, avenged");
     FOR_EACH (item, casualties) {
         const struct casualty *c = *item;
         if (c->changed)
             bulk_add(&rows, c->id, c->incident_id, c->event_id, db_time(c->at), c->persona, c->victim, c->bot,
                      c->party.id, c->party.size, cause_name(c->cause), c->killer, c->culprit, c->onlookers,
-                     PLACE_VALUES(c->place), db_time(batch->now));
+                     (int)c->avenged, PLACE_VALUES(c->place), db_time(batch->now));
     }
     return bulk_finish(&rows);
 }

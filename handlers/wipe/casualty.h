@@ -5,6 +5,9 @@
 
 enum cause { CAUSE_CREATURE, CAUSE_CHARACTER, CAUSE_ENVIRONMENT };
 
+/* What was slain close by, within the window after a death. As stored. */
+enum vengeance { UNAVENGED, KILLER_SLAIN, BOSS_SLAIN };
+
 struct casualty {
     uint64_t id, event_id;
     uint64_t incident_id; /* 0 while it is in none */
@@ -18,6 +21,7 @@ struct casualty {
     const char *killer;    /* NULL for the environment */
     uint64_t culprit;      /* the killer, if a character */
     const char *onlookers; /* the bots that were there, as ids_to_text gives them */
+    enum vengeance avenged;
     bool changed;
 
     /* For grouping.c. */
@@ -31,6 +35,8 @@ typedef LIST_OF(struct casualty *) casualty_list;
 #define PLACE_COLUMNS "map, instance, zone, x, y, z, place"
 #define PLACE_VALUES(p) (p).map, (p).instance, (p).zone, (p).x, (p).y, (p).z, (p).name
 struct place place_from_row(const struct row *row, size_t first);
+
+bool places_within(const struct place *a, const struct place *b, int64_t yards);
 
 const char *cause_name(enum cause cause);
 

@@ -1,12 +1,5 @@
 #include "handlers/wipe/grouping.h"
 
-static bool within(const struct place *a, const struct place *b, int64_t yards)
-{
-    double dx = a->x - b->x, dy = a->y - b->y, dz = a->z - b->z;
-    return a->map == b->map && a->instance == b->instance &&
-           dx * dx + dy * dy + dz * dz <= (double)(yards * yards);
-}
-
 static int in_time_order(const struct casualty *a, const struct casualty *b)
 {
     return a->at != b->at ? COMPARE(a->at, b->at) : COMPARE(a->id, b->id);
@@ -38,7 +31,7 @@ static bool belongs(const struct casualty *casualty, const struct incident *inci
                     const struct settings *settings)
 {
     return casualty->at <= closing_time(incident, settings) &&
-           within(&casualty->place, &incident->deaths.items[0]->place, settings->wipe_yards);
+           places_within(&casualty->place, &incident->deaths.items[0]->place, settings->wipe_yards);
 }
 
 static void join(struct scene *scene, struct casualty *casualty, struct incident *incident)
@@ -69,7 +62,7 @@ static bool enough_dead(struct casualty *const *from, struct casualty *const *en
     struct headcount all = {0}, of_party = {0};
     for (; from < end; from++) {
         const struct casualty *next = *from;
-        if (first && !within(&next->place, &first->place, settings->wipe_yards))
+        if (first && !places_within(&next->place, &first->place, settings->wipe_yards))
             continue;
         bool in_party = party.size >= settings->wipe_smallest_party && next->party.size == party.size &&
                         next->party.id == party.id;
@@ -89,7 +82,7 @@ static struct casualty **find_opening(struct scene *scene, const struct casualty
         return NULL;
     LIST_SORT(scene->nearby, by_time);
     FOR_EACH (first, scene->nearby)
-        if (within(&(*first)->place, &latest->place, settings->wipe_yards) &&
+        if (places_within(&(*first)->place, &latest->place, settings->wipe_yards) &&
             enough_dead(first, end, *first, latest->party, settings))
             return first;
     return NULL;
@@ -106,7 +99,7 @@ static void place_in_order(struct scene *scene, struct casualty *casualty)
     FOR_EACH (item, scene->placed) {
         struct incident *its = (*item)->incident;
         if ((*item)->at < casualty->at - settings->wipe_window ||
-            !within(&(*item)->place, &casualty->place, 2 * settings->wipe_yards))
+            !places_within(&(*item)->place, &casualty->place, 2 * settings->wipe_yards))
             continue;
         if (!its)
             LIST_ADD(scene->arena, scene->nearby, *item);
@@ -125,7 +118,7 @@ static void place_in_order(struct scene *scene, struct casualty *casualty)
     incident = ARENA_NEW(scene->arena, struct incident);
     LIST_ADD(scene->arena, scene->raised, incident);
     for (struct casualty **next = first; next < scene->nearby.items + scene->nearby.count; next++)
-        if (within(&(*next)->place, &(*first)->place, settings->wipe_yards))
+        if (places_within(&(*next)->place, &(*first)->place, settings->wipe_yards))
             join(scene, *next, incident);
 }
 
@@ -149,7 +142,7 @@ static void look_around(struct scene *scene, const struct casualty *newest)
 static bool may_interact(const struct casualty *a, const struct casualty *b, const struct settings *settings)
 {
     return llabs(a->at - b->at) <= settings->wipe_window &&
-           within(&a->place, &b->place, 4 * settings->wipe_yards);
+           places_within(&a->place, &b->place, 4 * settings->wipe_yards);
 }
 
 static void add_pending(struct scene *scene, struct casualty *casualty)

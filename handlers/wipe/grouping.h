@@ -1,5 +1,6 @@
-/* Which deaths make an incident. The rule takes deaths in order of time. When a row comes late, what was
- * decided after it is undone as far as it can matter, and decided again. Runs no SQL. */
+/* Which deaths make an incident, which verdict.h then judges. The rule takes deaths in order of time. When a
+ * row comes late, what was decided after it is undone as far as it can matter, and decided again. Runs no
+ * SQL. */
 #pragma once
 
 #include "handlers/wipe/casualty.h"

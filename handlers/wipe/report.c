@@ -107,20 +107,11 @@ static const char *role_topic(casualty_list deaths, casualty_list victims, const
 
 static const char *trend_topic(const struct record *record, int64_t seconds)
 {
-    if (!record->wipes.count)
+    if (!record->wipes)
         return "wipe.trend.first";
-    int64_t previous = LIST_LAST(record->wipes).seconds;
-    if (seconds == previous)
+    if (seconds == record->last_seconds)
         return "wipe.trend.same";
-    return seconds < previous ? "wipe.trend.faster" : "wipe.trend.slower";
-}
-
-static int64_t earlier_wipes_by(const struct record *record, const char *killer)
-{
-    int64_t count = 0;
-    FOR_EACH (wipe, record->wipes)
-        count += killer && text_equal(wipe->killer, killer);
-    return count;
+    return seconds < record->last_seconds ? "wipe.trend.faster" : "wipe.trend.slower";
 }
 
 struct report write_report(struct arena *arena, casualty_list deaths, const struct casualty *reader,
@@ -132,8 +123,6 @@ struct report write_report(struct arena *arena, casualty_list deaths, const stru
     struct blame blame = assign_blame(deaths);
     const char *killer = blame.example->killer;
     int64_t seconds = seconds_between(deaths.items[0], LIST_LAST(deaths));
-    int64_t rematches = earlier_wipes_by(record, killer);
-    int64_t previous = record->wipes.count ? LIST_LAST(record->wipes).seconds : 0;
 
     const struct slot *slots = SLOTS({"reader", reader->victim}, {"place", deaths.items[0]->place.name},
                                      {"killer", killer}, {"order", order_of_deaths(arena, victims, choice)},
@@ -141,9 +130,9 @@ struct report write_report(struct arena *arena, casualty_list deaths, const stru
                                      {"share", arena_printf(arena, "%" PRId64, blame.deaths)},
                                      {"deaths", arena_printf(arena, "%zu", deaths.count)},
                                      {"seconds", line_count(arena, seconds, "second")},
-                                     {"previous", line_count(arena, previous, "second")},
-                                     {"number", arena_printf(arena, "%zu", record->wipes.count + 1)},
-                                     {"rematches", line_count(arena, rematches, "earlier wipe")},
+                                     {"previous", line_count(arena, record->last_seconds, "second")},
+                                     {"number", arena_printf(arena, "%" PRId64, record->wipes + 1)},
+                                     {"rematches", line_count(arena, record->rematches, "earlier wipe")},
                                      {"skipped", line_count(arena, record->skipped, "wipe")});
 
     const struct {
@@ -157,7 +146,7 @@ struct report write_report(struct arena *arena, casualty_list deaths, const stru
         {"\n", pace_topic(seconds), true},
         {" ", role_topic(deaths, victims, reader), true},
         {"\n\n", trend_topic(record, seconds), true},
-        {" ", "wipe.trend.rematch", rematches > 0},
+        {" ", "wipe.trend.rematch", record->rematches > 0},
         {" ", "wipe.trend.skipped", record->skipped > 0},
         {"\n\n", "wipe.action", true},
     };

@@ -8,11 +8,13 @@ struct past_wipe {
     const char *killer; /* whoever killed most; NULL for the environment */
 };
 
-/* One human's wipes before this one. */
+/* One human's wipes so far. */
 struct record {
-    LIST_OF(struct past_wipe) wipes; /* oldest first */
-    int64_t reports;                 /* how many were mailed */
-    int64_t skipped;                 /* how many since the last that was */
+    int64_t wipes, rematches; /* all, and those to the killer of the wipe in hand */
+    int64_t last_seconds;     /* that the latest took */
+    int64_t reports, skipped; /* how many were mailed, and how many have not been since the last that was */
+    int64_t mailed_at;
+    bool has_this_one; /* the wipe in hand is among them */
 };
 
 struct report {

@@ -20,7 +20,7 @@ static int list_range(struct db *db, int64_t first, int64_t last, json_t **list)
         db, list,
         "SELECT id, state, opened_at, closes_at,"
         " ROUND(TIMESTAMPDIFF(MICROSECOND, opened_at, latest_at) / 1000000) AS seconds,"
-        " place, map, instance, zone, x, y, z FROM hearsay_incidents WHERE id BETWEEN ? AND ? ORDER BY id",
+        " place, map, instance, zone, x, y, z FROM hearsay_incidents WHERE id BETWEEN ? AND ? AND state <> 'averted' ORDER BY id",
         first, last));
     AUTO_ARENA struct arena arena = {0};
     struct map by_id = {0}, listed = {0};
@@ -40,7 +40,7 @@ static int list_range(struct db *db, int64_t first, int64_t last, json_t **list)
     FOR_EACH (death, deaths) {
         incident = map_get(&by_id, KEY(row_uint(death, 0)));
         if (!incident)
-            continue; /* raised between the two queries */
+            continue; /* averted, or raised between the two queries */
         struct map_key victim = PAIR_KEY(row_uint(death, 0), row_uint(death, 1));
         if (!map_get(&listed, victim))
             json_array_append_new(json_object_get(incident, "victims"), json_string(row_text(death, 2)));
@@ -57,7 +57,7 @@ int incident_list(struct db *db, struct view view, json_t **list)
     struct rows ends;
     TRY(db_query(
         db, &arena, &ends,
-        "SELECT MIN(id), MAX(id) FROM (SELECT id FROM hearsay_incidents ORDER BY id DESC LIMIT ? OFFSET ?) AS page",
+        "SELECT MIN(id), MAX(id) FROM (SELECT id FROM hearsay_incidents FORCE INDEX (PRIMARY) WHERE state <> 'averted' ORDER BY id DESC LIMIT ? OFFSET ?) AS page",
         view.limit, view.offset));
     /* Deaths in no incident have the id 0. */
     return list_range(db, MAX(row_int(ends.items, 0), 1), row_int(ends.items, 1), list);

@@ -1,10 +1,11 @@
-/* Loads and stores the deaths and incidents around a batch. grouping.c decides which belong together, and
- * closing.c sends the reports. */
+/* Loads and stores the deaths and incidents around a batch. grouping.c decides which belong together,
+ * verdict.c whether they are a wipe, and closing.c sends the reports. */
 #include "core/bulk.h"
 #include "core/map.h"
 #include "core/state.h"
 #include "handlers/wipe/closing.h"
 #include "handlers/wipe/grouping.h"
+#include "handlers/wipe/verdict.h"
 
 static const char last_incident_key[] = "wipe.last_incident_id";
 
@@ -24,6 +25,10 @@ static void fold(struct batch *batch, void *state, const struct event *event)
     if (counts(event))
         scene_add(&wipes->scene,
                   casualty_from_event(batch->arena, event, (uint64_t)++wipes->last_casualty_id));
+    if (event->kind == EVENT_KILL)
+        FOR_EACH (death, wipes->scene.casualties)
+            if (avenge(*death, event, batch->settings) && (*death)->incident)
+                (*death)->incident->changed = true;
 }
 
 /* Closed incidents are loaded too: a death that reaches us late still belongs where it happened. */
@@ -34,7 +39,7 @@ static int load(struct batch *batch, void *state)
     *scene = (struct scene){.arena = batch->arena, .settings = batch->settings};
     int64_t earliest = INT64_MAX, latest = NEVER;
     FOR_EACH (event, batch->events) {
-        if (counts(event)) {
+        if (counts(event) || event->kind == EVENT_KILL) {
             earliest = MIN(earliest, event->at);
             latest = MAX(latest, event->at);
         }
@@ -48,7 +53,7 @@ static int load(struct batch *batch, void *state)
     struct map by_id = {0};
     TRY(db_query(batch->db, batch->arena, &rows,
                  "SELECT id, was_closed FROM hearsay_incidents FORCE INDEX (by_state)"
-                 " WHERE state IN ('open', 'closed') AND closes_at BETWEEN ? AND ? ORDER BY id",
+                 " WHERE state IN ('open', 'closed', 'averted') AND closes_at BETWEEN ? AND ? ORDER BY id",
                  db_time(earliest), reach));
     FOR_EACH (row, rows) {
         struct incident *incident = map_ensure(batch->arena, &by_id, KEY(row_uint(row, 0)), sizeof *incident);
@@ -70,7 +75,13 @@ static int load(struct batch *batch, void *state)
 
     TRY(state_get(batch->db, last_incident_key, &scene->last_incident_id));
     wipes->last_stored_incident_id = scene->last_incident_id;
-    return db_query_int(batch->db, &wipes->last_casualty_id, "SELECT MAX(id) FROM hearsay_deaths");
+    TRY(db_query(
+        batch->db, batch->arena, &rows,
+        "SELECT MAX(id), MAX(incident_id), (SELECT MAX(id) FROM hearsay_incidents) FROM hearsay_deaths"));
+    wipes->last_casualty_id = row_int(rows.items, 0);
+    scene->last_incident_id =
+        MAX(scene->last_incident_id, MAX(row_int(rows.items, 1), row_int(rows.items, 2)));
+    return 0;
 }
 
 /* A closed incident that has changed is open again, until the job has seen whether it owes a report. */
@@ -90,8 +101,9 @@ static int store(struct batch *batch, void *state)
             LIST_ADD(batch->arena, dissolved, incident->id);
         } else if (incident->changed) {
             const struct casualty *first = incident->deaths.items[0];
-            bulk_add(&rows, incident->id, "open", incident->was_closed, db_time(first->at),
-                     db_time(LIST_LAST(incident->deaths)->at),
+            bool stands = incident->was_closed || is_wipe(batch->arena, incident->deaths, batch->settings);
+            bulk_add(&rows, incident->id, stands ? "open" : "averted", incident->was_closed,
+                     db_time(first->at), db_time(LIST_LAST(incident->deaths)->at),
                      db_time(closing_time(incident, batch->settings)), PLACE_VALUES(first->place));
         }
     }
@@ -103,9 +115,29 @@ static int store(struct batch *batch, void *state)
     return casualties_store(batch, scene->casualties);
 }
 
-/* The incidents stay, but the next report must not count another's wipes. */
+/* Once no late row can make wipes of them, their deaths are loose ones again. */
+static int drop_averted(struct batch *batch, int64_t feed_time)
+{
+    enum { STEP = 200 };
+    struct rows due;
+    TRY(db_query(
+        batch->db, batch->arena, &due,
+        "SELECT id FROM hearsay_incidents FORCE INDEX (by_state) WHERE state = 'averted' AND closes_at < ? LIMIT ?",
+        db_time(feed_time - regrouping_reach(batch->settings) / 2), (int)STEP));
+    id_list ids = {0};
+    FOR_EACH (row, due)
+        LIST_ADD(batch->arena, ids, row_uint(row, 0));
+    if (!ids.count)
+        return 0;
+    TRY(db_exec(batch->db, "UPDATE hearsay_deaths SET incident_id = 0 WHERE incident_id IN (?)", ids));
+    TRY(db_exec(batch->db, "DELETE FROM hearsay_incidents WHERE id IN (?)", ids));
+    return ids.count == STEP;
+}
+
+/* The incidents stay, but must not count as the next holder's. */
 static int forget(struct batch *batch, id_list personas)
 {
+    TRY(db_exec(batch->db, "UPDATE hearsay_deaths SET " DISOWN("persona") " WHERE persona IN (?)", personas));
     return db_exec(batch->db, "DELETE FROM hearsay_wipe_reports WHERE persona IN (?)", personas);
 }
 
@@ -122,7 +154,9 @@ const struct handler wipe_handler = {
     .fold = fold,
     .store = store,
     .forget = forget,
+    .persona_columns = PERSONA_COLUMNS({"hearsay_deaths", "persona"}, {"hearsay_wipe_reports", "persona"}),
     .jobs = (const struct job[]){{.name = "close incidents", .every = SECOND, .run = close_incidents},
+                                 {.name = "drop averted incidents", .every = MINUTE, .run = drop_averted},
                                  {.name = "prune deaths", .every = 10 * MINUTE, .run = casualties_prune},
                                  {0}},
 };

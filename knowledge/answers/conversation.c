@@ -29,7 +29,7 @@ const char *spoken_words(struct arena *arena, const char *line)
 }
 
 #define COLUMNS \
-    "human, bot, replies, spoke_at, replied_at, chimed_at, last_fact, last_reply, answered_at, asked, offered"
+    "human, bot, replies, spoke_at, replied_at, chimed_at, last_fact, last_reply, answered_at, asked, offered, asked_in"
 
 static const char *const last_replies[] = {"nothing", "rumor", "facts", "question"};
 
@@ -59,7 +59,8 @@ int conversations_load(struct db *db, struct arena *arena, id_list humans, conve
                                               .last_reply = last_reply_named(row_text(row, 7)),
                                               .answered_at = row_time(row, 8),
                                               .asked = intent_named(row_text(row, 9)),
-                                              .offered = row_text(row, 10)};
+                                              .offered = row_text(row, 10),
+                                              .asked_in = row_text(row, 11)};
         LIST_ADD(arena, *all, conversation);
     }
     return 0;
@@ -88,7 +89,8 @@ int conversations_store(struct db *db, struct arena *arena, conversation_list al
         if (c->changed)
             bulk_add(&rows, c->human, c->bot, c->replies, db_time(c->spoke_at), db_time(c->replied_at),
                      db_time(c->chimed_at), c->last_fact, last_replies[c->last_reply],
-                     db_time(c->answered_at), c->asked ? intent_name(c->asked) : NULL, c->offered);
+                     db_time(c->answered_at), c->asked ? intent_name(c->asked) : NULL, c->offered,
+                     c->asked_in);
     }
     return bulk_finish(&rows);
 }

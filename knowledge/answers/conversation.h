@@ -15,8 +15,9 @@ struct conversation {
     uint64_t last_fact;
     enum last_reply last_reply; /* to a question; it was at answered_at */
     int64_t answered_at;
-    enum intent asked; /* these two are for ASKED_BACK */
+    enum intent asked; /* these three are for ASKED_BACK */
     const char *offered;
+    const char *asked_in; /* the channel */
     bool changed;
 };
 

@@ -17,6 +17,10 @@ struct keeper {
     pthread_cond_t tried;
     bool has_loader, is_loading, is_loaded, was_awaited;
     int64_t tries, next_try;
+
+    struct quarries quarries;
+    bool has_quarries;
+    int64_t next_quarry_try;
 };
 
 struct keeper *keeper_new(const struct settings *settings)
@@ -36,6 +40,7 @@ void keeper_free(struct keeper **keeper)
     if ((*keeper)->has_loader)
         pthread_join((*keeper)->loader, NULL);
     world_free(&(*keeper)->world);
+    arena_reset(&(*keeper)->quarries.arena);
     free(*keeper);
     *keeper = NULL;
 }
@@ -94,4 +99,19 @@ const struct world *keeper_peek(struct keeper *keeper)
 const struct world *keeper_await(struct keeper *keeper)
 {
     return get(keeper, true);
+}
+
+const struct quarries *keeper_quarries(struct keeper *keeper)
+{
+    if (!keeper || !keeper->settings->realm_world_database.database)
+        return NULL;
+    if (!keeper->has_quarries && clock_monotonic() >= keeper->next_quarry_try) {
+        arena_reset(&keeper->quarries.arena);
+        keeper->quarries = (struct quarries){0};
+        keeper->has_quarries = quarries_load(keeper->settings, &keeper->quarries) >= 0;
+        if (!keeper->has_quarries && !keeper->next_quarry_try)
+            log_warning("bounties know no factions for now: %s", error_message());
+        keeper->next_quarry_try = clock_monotonic() + MINUTE;
+    }
+    return keeper->has_quarries ? &keeper->quarries : NULL;
 }

@@ -2,6 +2,7 @@
  * never changes, so any thread may read it. */
 #pragma once
 
+#include "knowledge/world/quarry.h"
 #include "knowledge/world/world.h"
 
 struct keeper;
@@ -17,3 +18,7 @@ const struct world *keeper_peek(struct keeper *keeper);
 
 /* The same, but the first call waits some seconds for the first try to end. */
 const struct world *keeper_await(struct keeper *keeper);
+
+/* For the feed's thread alone, which loads them itself. NULL with no keeper or no world database, and after a
+ * failure, which is tried again likewise. */
+const struct quarries *keeper_quarries(struct keeper *keeper);

@@ -4,6 +4,7 @@
 #include "core/log.h"
 #include "core/schema.h"
 #include "core/state.h"
+#include "core/table_guard.h"
 #include "sidecar/dialogue/dialogue.h"
 #include "sidecar/feed/catch_up.h"
 #include "sidecar/feed/jobs.h"
@@ -13,17 +14,59 @@
 #include "sidecar/process/trouble.h"
 #include "sidecar/web/web.h"
 
-enum { PATIENCE_SECONDS = 20, ONCE_LOCK_SECONDS = 5, ONCE_RETRIES = 5 };
+enum { PATIENCE_SECONDS = 20, ONCE_LOCK_SECONDS = 5, ONCE_RETRIES = 5, LOOKS_A_COMPLAINT = 60 };
 enum { MOVED = 1 }; /* a reload has named another database */
 #define JOB_CHECK_INTERVAL INT64_C(200)
 
 /* Set while a leader works, so the next one knows whether it stopped cleanly. */
 static const char at_work[] = "feed.at_work";
 
-static int connect_feed(struct feed *feed)
+enum life { JUST_ONCE, STARTING, RUNNING };
+
+/* Whether waiting cannot help: the tables are of another version, or were never made. In the middle of a
+ * restore they have no version, and a daemon that has seen them waits for them to come back. */
+static int give_up_on_tables(struct db *db, enum life life, const struct table_watch *watch)
+{
+    int version;
+    if (schema_version(db, &version) < 0)
+        return 0;
+    if (version ? version != schema_latest() : watch->is_short && life != RUNNING)
+        return schema_require(db);
+    return watch->is_short && life == JUST_ONCE ? -ENOENT : 0;
+}
+
+/* -ECANCELED if asked to stop meanwhile. */
+static int await_tables(struct db *db, enum life life)
+{
+    struct table_watch watch = {0};
+    for (int looks = 0; service_wait(looks ? SECOND : 0); looks++) {
+        int accepted = table_guard_accept(db, life != JUST_ONCE, &watch);
+        if (accepted)
+            return accepted < 0 ? accepted : schema_require(db);
+        AUTO_ARENA struct arena arena = {0};
+        const char *reason = arena_strdup(&arena, error_message());
+        int r = give_up_on_tables(db, life, &watch);
+        if (r < 0)
+            return r == -ENOENT ? errorf(r, "%s", reason) : r;
+        if (looks % LOOKS_A_COMPLAINT == 1) {
+            log_warning("nothing is written until the tables are whole and still: %s", reason);
+            service_report("waiting for the tables");
+        }
+    }
+    return errorf(-ECANCELED, "stopped while waiting for the tables");
+}
+
+static int connect_feed(struct feed *feed, enum life life)
 {
     TRY(db_open(&feed->settings->realm_characters_database, PATIENCE_SECONDS, &feed->db));
-    return schema_require(feed->db);
+    table_guard_attach(feed->db);
+    return await_tables(feed->db, life);
+}
+
+/* These cost us the lead. */
+static bool ends_the_term(int outcome)
+{
+    return outcome == -ENOTCONN || outcome == -ESTALE;
 }
 
 static int apply_settings(struct feed *feed)
@@ -36,10 +79,11 @@ static int apply_settings(struct feed *feed)
     return 0;
 }
 
-static int take_office(struct feed *feed)
+static int take_office(struct feed *feed, enum life life)
 {
-    /* The lock may have come to us from `hearsay migrate`. */
-    TRY(schema_require(feed->db));
+    /* The lock may have come to us from `hearsay migrate`, or from a leader that saw a restore begin. */
+    TRY(await_tables(feed->db, life));
+    memset(&feed->hunt, 0, sizeof feed->hunt);
     int64_t interrupted = false;
     TRY(apply_settings(feed));
     TRY(state_get(feed->db, at_work, &interrupted));
@@ -51,8 +95,8 @@ static int take_office(struct feed *feed)
 /* In the middle of a hunt for a crashing row, the next leader has to take that up. */
 static int leave_office(struct feed *feed)
 {
-    TRY(state_set(feed->db, at_work, feed->hunt.rehearse));
-    return 0;
+    int r = state_set(feed->db, at_work, feed->hunt.rehearse);
+    return r == -ESTALE ? 0 : MIN(r, 0);
 }
 
 static int run_jobs(struct feed *feed, struct schedule *schedule)
@@ -107,7 +151,7 @@ static int lead(struct feed *feed, struct reloader *reloader, struct web **web)
         web_note_feed(*web, feed, true);
         if (dialogue && feed->counts.requests != requests)
             dialogue_wake(dialogue);
-        if (r == -ENOTCONN)
+        if (ends_the_term(r))
             return r;
         if (r < 0) {
             pause = note_trouble(&feed_trouble);
@@ -119,7 +163,7 @@ static int lead(struct feed *feed, struct reloader *reloader, struct web **web)
         if (clock_monotonic() < next_job_check)
             continue;
         r = run_jobs(feed, &schedule);
-        if (r == -ENOTCONN)
+        if (ends_the_term(r))
             return r;
         if (r < 0)
             note_trouble(&job_trouble);
@@ -143,7 +187,7 @@ static int serve(struct feed *feed, struct reloader *reloader, struct web **web)
     if (leading <= 0)
         return leading;
 
-    TRY(take_office(feed));
+    TRY(take_office(feed, RUNNING));
     log_info("hearsay " HEARSAY_VERSION " leads the feed");
     service_report("leading");
     return lead(feed, reloader, web);
@@ -161,7 +205,7 @@ int run_forever(struct feed *feed, struct reloader *reloader)
         if (!web)
             web = web_start(feed);
         web_note_feed(web, feed, false);
-        int r = connect_feed(feed);
+        int r = connect_feed(feed, has_connected ? RUNNING : STARTING);
         if (r >= 0) {
             has_connected = true;
             r = serve(feed, reloader, &web);
@@ -169,7 +213,7 @@ int run_forever(struct feed *feed, struct reloader *reloader)
         db_close(&feed->db);
         if (r == MOVED)
             continue;
-        if (r >= 0)
+        if (r >= 0 || r == -ECANCELED)
             break;
         if (r == -EPROTO || (r != -ENOTCONN && !has_connected))
             return r;
@@ -197,11 +241,11 @@ static int drain(struct feed *feed)
 
 static int serve_once(struct feed *feed)
 {
-    TRY(connect_feed(feed));
+    TRY(connect_feed(feed, JUST_ONCE));
     int leading = leader_lock(feed->db, ONCE_LOCK_SECONDS);
     if (leading <= 0)
         return leading ? leading : errorf(-EBUSY, "another sidecar holds the feed's lock");
-    TRY(take_office(feed));
+    TRY(take_office(feed, JUST_ONCE));
     TRY(drain(feed));
     TRY(dialogue_finish_pending(feed->db, feed->settings, feed->keeper));
     return leave_office(feed);

@@ -5,6 +5,7 @@
 #include "core/random.h"
 #include "knowledge/answers/conversation.h"
 #include "sidecar/dialogue/cooldowns.h"
+#include "sidecar/dialogue/presence.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -129,6 +130,13 @@ static int deliver(struct desk *desk, struct db *db, struct draft *draft, int64_
     }
     if (request->command.expires_at != NEVER && request->command.expires_at <= now)
         draft->wording = (struct wording){.outcome = "too late to be said"};
+    int is_unwanted =
+        request->purpose == PURPOSE_SCENE
+            ? is_heard_by_the_quiet(db, desk->writer.settings, now, request->command.speaker_guid)
+            : 0;
+    TRY(is_unwanted);
+    if (is_unwanted)
+        draft->wording = (struct wording){.outcome = "a player has asked for quiet"};
 
     int is_ours = request_finish(db, &draft->arena, request, draft->wording, now);
     command_list commands = commands_for(draft);
@@ -166,9 +174,9 @@ int desk_send_cues(struct desk *desk, struct db *db, int64_t now)
         if (cue->at > now)
             continue;
         AUTO_ARENA struct arena arena = {0};
-        int r = cue->command.expires_at > now
-                    ? commands_store(db, &arena, (command_list){&cue->command, 1, 1}, now)
-                    : 0;
+        int r = is_heard_by_the_quiet(db, desk->writer.settings, now, cue->command.speaker_guid);
+        if (r == 0 && cue->command.expires_at > now)
+            r = commands_store(db, &arena, (command_list){&cue->command, 1, 1}, now);
         drop_cue(desk, cue); /* even after an error, since the line may have been stored */
         TRY(r);
     }

@@ -2,6 +2,7 @@
 
 #include "core/control.h"
 #include "core/heap.h"
+#include "core/table_guard.h"
 #include "sidecar/dialogue/desk.h"
 #include "sidecar/dialogue/director.h"
 #include "sidecar/process/service.h"
@@ -38,6 +39,7 @@ int dialogue_check_settings(const struct settings *settings)
 static int connect_dialogue(struct dialogue *dialogue)
 {
     TRY(db_open(&dialogue->settings->realm_characters_database, PATIENCE_SECONDS, &dialogue->db));
+    table_guard_attach(dialogue->db);
     return db_exec(dialogue->db, "SET wait_timeout = ?", (int)FROZEN_SECONDS);
 }
 

@@ -54,3 +54,14 @@ bool presence_includes(const struct presence *presence, uint32_t bot_guid)
             return true;
     return false;
 }
+
+int is_heard_by_the_quiet(struct db *db, const struct settings *settings, int64_t now, uint32_t bot_guid)
+{
+    AUTO_ARENA struct arena arena = {0};
+    presence_list presences;
+    TRY(presences_load(db, &arena, settings, now, &presences));
+    FOR_EACH (presence, presences)
+        if (presence->wants_quiet && presence_includes(presence, bot_guid))
+            return 1;
+    return 0;
+}

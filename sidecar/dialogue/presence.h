@@ -20,3 +20,7 @@ MUST_CHECK int presences_load(struct db *db, struct arena *arena, const struct s
                               int64_t now, presence_list *presences);
 
 bool presence_includes(const struct presence *presence, uint32_t bot_guid);
+
+/* 1 if a human who has asked for quiet is within the bot's earshot. */
+MUST_CHECK int is_heard_by_the_quiet(struct db *db, const struct settings *settings, int64_t now,
+                                     uint32_t bot_guid);

@@ -33,7 +33,7 @@ static int next_wording(const struct stage *stage, const char *topic, const stru
                         const char **wording)
 {
     uint64_t turn;
-    TRY(state_take_ids(stage->batch->db, topic, 1, &turn));
+    TRY(state_take_ids(stage->batch->db, topic, 0, 1, &turn));
     *wording = line_for(stage->batch->arena, topic, (struct choice){.turn = turn}, slots);
     return 0;
 }

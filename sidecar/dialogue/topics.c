@@ -3,6 +3,7 @@
 #include "core/random.h"
 #include "core/units.h"
 #include "handlers/band/views.h"
+#include "handlers/bounty/views.h"
 #include "knowledge/discretion.h"
 #include "knowledge/registry.h"
 
@@ -101,11 +102,11 @@ static int offer_bounties(struct search *search)
 {
     const struct presence *presence = search->stage->presence;
     struct rows rows;
-    TRY(db_query(
-        search->db, search->arena, &rows,
-        "SELECT id, creature, copper FROM hearsay_bounties WHERE open_entry IS NOT NULL AND expires_at > ?"
-        " AND copper > 0 ORDER BY place <=> ? DESC, ABS(CAST(level AS SIGNED) - ?), id DESC LIMIT 5",
-        db_time(search->stage->batch->now), presence->place.name, presence->human.level));
+    TRY(db_query(search->db, search->arena, &rows,
+                 "SELECT id, creature, copper FROM ?"
+                 " AND copper > 0 ORDER BY place <=> ? DESC, ABS(CAST(level AS SIGNED) - ?), id DESC LIMIT 5",
+                 bounties_open_to(search->db, search->arena, &presence->human, search->stage->batch->now),
+                 presence->place.name, presence->human.level));
     FOR_EACH (row, rows) {
         const char *creature = row_text(row, 1), *reward = money_words(search->arena, row_int(row, 2));
         offer(search, arena_printf(search->arena, "bounty %s", row_text(row, 0)),

@@ -1,5 +1,6 @@
 #include "sidecar/feed/claim.h"
 
+#include "core/bulk.h"
 #include "sidecar/feed/guards.h"
 
 #include <inttypes.h>
@@ -24,6 +25,7 @@ int claim_pending(struct db *db, struct arena *arena, const struct settings *set
         LIST_ADD(arena, *rows,
                  (struct claimed_row){.id = row_uint(row, 0),
                                       .at = row_time(row, 1),
+                                      .when = row_text(row, 1),
                                       .kind = row_text(row, 2),
                                       .payload = row_text(row, 3),
                                       .length = row_uint(row, 4),
@@ -31,7 +33,7 @@ int claim_pending(struct db *db, struct arena *arena, const struct settings *set
     return 0;
 }
 
-static int parse_row(const struct claimed_row *row, struct batch *batch)
+static int parse_row(struct claimed_row *row, struct batch *batch)
 {
     if (!row->payload)
         return errorf(-EBADMSG, "the payload is %zu bytes, over the limit of %" PRId64, row->length,
@@ -42,6 +44,7 @@ static int parse_row(const struct claimed_row *row, struct batch *batch)
     TRY(event_parse(batch->arena, row->kind, row->payload, row->length, &event));
     event.id = row->id;
     event.at = row->at;
+    row->summary = summary_of(batch->arena, &event);
     LIST_ADD(batch->arena, batch->events, event);
     return 0;
 }
@@ -59,6 +62,19 @@ static int fence(int marked, id_list ids)
         return errorf(-EAGAIN, "%zu events were changed by someone else during the batch",
                       ids.count - (size_t)marked);
     return marked;
+}
+
+static int add_to_log(claim rows, struct batch *batch)
+{
+    struct bulk log =
+        bulk_new(batch->db, batch->arena,
+                 "REPLACE INTO hearsay_feed (id, `when`, kind, who, what, `where`, state) VALUES ?");
+    FOR_EACH (row, rows)
+        if (!row->applied)
+            bulk_add(&log, row->id, row->when, row->kind, row->summary.who,
+                     row->fault ? event_error_text(batch->arena, row->fault) : row->summary.what,
+                     row->summary.where, row->fault ? "failed" : "done");
+    return bulk_finish(&log);
 }
 
 int claim_mark(claim rows, struct batch *batch)
@@ -85,7 +101,7 @@ int claim_mark(claim rows, struct batch *batch)
                           " error = CASE id ? END, state_since = ? WHERE id IN (?) AND state = 'pending'",
                           faults, db_time(batch->now), failed),
                   failed));
-    return 0;
+    return add_to_log(rows, batch);
 }
 
 int claim_feed_time(struct db *db, const struct settings *settings, int64_t now, int64_t *feed_time)

@@ -3,14 +3,17 @@
 #pragma once
 
 #include "handlers/handler.h"
+#include "sidecar/feed/summary.h"
 
 struct claimed_row {
     uint64_t id;
     int64_t at;
+    const char *when; /* `at` as it is stored, which may be no valid time */
     const char *kind;
     const char *payload; /* NULL if too large to fetch */
     size_t length;
-    bool applied;      /* handled before, and set back to pending since */
+    bool applied; /* handled before, and set back to pending since */
+    struct summary summary;
     const char *fault; /* why it is being set aside, or NULL */
 };
 
@@ -22,7 +25,8 @@ MUST_CHECK int claim_pending(struct db *db, struct arena *arena, const struct se
 /* Adds the sound rows to the batch's events, and gives each of the others its fault. */
 void claim_parse(claim rows, struct batch *batch);
 
-/* Marks each row done or failed. -EAGAIN if any is no longer pending: the transaction must not commit. */
+/* Marks each row done or failed, and adds it to hearsay_feed. -EAGAIN if any is no longer pending: the
+ * transaction must not commit. */
 MUST_CHECK int claim_mark(claim rows, struct batch *batch);
 
 /* The time up to which every event has been handled. Returns 1 if any is pending. */

@@ -19,8 +19,11 @@ struct attempt {
 /* Inside a transaction. */
 static int apply(struct attempt *attempt, struct db *db)
 {
-    struct batch batch = {
-        .db = db, .arena = attempt->arena, .settings = attempt->feed->settings, .world = attempt->world};
+    struct batch batch = {.db = db,
+                          .arena = attempt->arena,
+                          .settings = attempt->feed->settings,
+                          .world = attempt->world,
+                          .keeper = attempt->feed->keeper};
     TRY(control_now(db, &batch.now));
     claim_parse(attempt->rows, &batch);
     int requests = batch_work(&batch, attempt->feed->handlers);

@@ -10,7 +10,7 @@ struct round {
     struct schedule *schedule;
     size_t next_job;
     int64_t now, feed_time;
-    bool backlog, unfinished;
+    bool backlog, unfinished, follows_batch;
 };
 
 static int run_step(const struct round *round, struct batch *batch, const struct job *job)
@@ -27,7 +27,11 @@ static int run_job(const struct round *round, const struct job *job, bool in_tra
 {
     const struct feed *feed = round->feed;
     AUTO_ARENA struct arena arena = {0};
-    struct batch batch = {.db = feed->db, .arena = &arena, .settings = feed->settings, .now = round->now};
+    struct batch batch = {.db = feed->db,
+                          .arena = &arena,
+                          .settings = feed->settings,
+                          .keeper = feed->keeper,
+                          .now = round->now};
     if (!in_transaction)
         return run_step(round, &batch, job);
     TRY(db_begin(feed->db));
@@ -50,7 +54,7 @@ static int run_those_due(struct round *round, const struct job *jobs, bool in_tr
         int64_t *last_run = &round->schedule->last_run[round->next_job++];
         int64_t every =
             job->every_setting ? settings_amount(round->feed->settings, job->every_setting) : job->every;
-        if (llabs(round->now - *last_run) < every)
+        if (llabs(round->now - *last_run) < every && !(job->follows_batches && round->follows_batch))
             continue;
         TRY(look_at_feed(round));
         if (job->waits_for_backlog && round->backlog)
@@ -70,6 +74,8 @@ static int run_those_due(struct round *round, const struct job *jobs, bool in_tr
 int jobs_run_due(const struct feed *feed, struct schedule *schedule, int64_t now)
 {
     struct round round = {.feed = feed, .schedule = schedule, .now = now, .feed_time = NEVER};
+    round.follows_batch = schedule->events_done != feed->counts.done;
+    schedule->events_done = feed->counts.done;
     TRY(run_those_due(&round, upkeep_jobs, false));
     for (const struct handler *const *handler = feed->handlers; *handler; handler++)
         if (handler_is_on(*handler, feed->settings))

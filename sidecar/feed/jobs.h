@@ -6,6 +6,7 @@
 /* Zeroed, every job is due. */
 struct schedule {
     int64_t last_run[32];
+    int64_t events_done; /* by the feed, at the last round */
 };
 
 /* Runs one step of each job that is due. Returns 1 if any has more to do at once. A job that fails waits

@@ -19,6 +19,7 @@ struct prunable {
     const char *table;
     const char *first_time, *last_time; /* the columns that say when a row came, and when it was finished */
     const char *finished;               /* a condition */
+    const char *log;                    /* a table whose rows of the same id go with them, or NULL */
 };
 
 /* An index on the time would slow down every mark. Ids rise with time instead, so each step looks at the
@@ -44,6 +45,8 @@ static int prune(struct batch *batch, struct prunable what)
         if (row_int(row, 2))
             LIST_ADD(batch->arena, expired, row_uint(row, 0));
     }
+    if (expired.count && what.log)
+        TRY(db_exec(batch->db, "DELETE FROM ? WHERE id IN (?)", db_name(what.log), expired));
     if (expired.count)
         TRY(db_exec(batch->db, "DELETE t FROM ? t FORCE INDEX (PRIMARY) WHERE id IN (?) AND ?",
                     db_name(what.table), expired, finished));
@@ -57,8 +60,8 @@ static int prune(struct batch *batch, struct prunable what)
 static int prune_events(struct batch *batch, int64_t feed_time)
 {
     (void)feed_time;
-    return prune(batch,
-                 (struct prunable){"hearsay_events", "happened_at", "state_since", "state <> 'pending'"});
+    return prune(batch, (struct prunable){"hearsay_events", "happened_at", "state_since",
+                                          "state <> 'pending'", "hearsay_feed"});
 }
 
 /* Mail in doubt stays until an admin has looked at it. */
@@ -66,14 +69,14 @@ static int prune_commands(struct batch *batch, int64_t feed_time)
 {
     (void)feed_time;
     return prune(batch, (struct prunable){"hearsay_commands", "created_at", "created_at",
-                                          "state IN ('done', 'dropped')"});
+                                          "state IN ('done', 'dropped')", NULL});
 }
 
 static int prune_requests(struct batch *batch, int64_t feed_time)
 {
     (void)feed_time;
-    return prune(batch,
-                 (struct prunable){"hearsay_requests", "created_at", "created_at", "state <> 'pending'"});
+    return prune(
+        batch, (struct prunable){"hearsay_requests", "created_at", "created_at", "state <> 'pending'", NULL});
 }
 
 static int drop_unheard_speech(struct batch *batch, int64_t feed_time)

@@ -4,6 +4,7 @@
 #include "core/control.h"
 #include "core/schema.h"
 #include "sidecar/feed/leader.h"
+#include "sidecar/feed/summary.h"
 
 #include <inttypes.h>
 
@@ -15,7 +16,7 @@ static struct sql may_be_seen(struct db *db, struct arena *arena, struct view vi
     struct sql condition = sql_new(db, arena);
     if (view.is_public)
         sql_add(&condition, "(kind IN ('kill', 'death', 'login', 'logout', 'city')"
-                            " OR kind = 'chat' AND state = 'done' AND payload LIKE '%\"say\"%'"
+                            " OR kind = 'chat' AND state = 'done'"
                             " AND (SELECT what FROM hearsay_feed f WHERE f.id = e.id) LIKE 'say: %')");
     else
         sql_add(&condition, "TRUE");
@@ -34,9 +35,25 @@ static void hide_errors(json_t *events)
     }
 }
 
+/* hearsay_feed has no row for an event that is pending. */
+static void summarize_pending(json_t *event)
+{
+    AUTO_ARENA struct arena arena = {0};
+    const json_t *payload = json_object_get(event, "payload");
+    struct event parsed;
+    if (json_is_string(payload) &&
+        event_parse(&arena, json_string_value(json_object_get(event, "kind")), json_string_value(payload),
+                    json_string_length(payload), &parsed) >= 0) {
+        struct summary summary = summary_of(&arena, &parsed);
+        json_object_update_new(event, json_pack("{s:s?, s:s?, s:s?}", "who", summary.who, "what",
+                                                summary.what, "where", summary.where));
+    }
+    json_object_del(event, "payload");
+}
+
 int feed_list(struct db *db, struct feed_filter filter, json_t **list)
 {
-    /* The ids are found first, so that the view only reads the payloads that are shown. */
+    enum { LONGEST_SUMMARIZED = 65536 };
     AUTO_ARENA struct arena arena = {0};
     struct rows newest;
     int64_t last = 0;
@@ -51,10 +68,14 @@ int feed_list(struct db *db, struct feed_filter filter, json_t **list)
     id_list ids = {0};
     FOR_EACH (row, newest)
         LIST_ADD(&arena, ids, row_uint(row, 0));
-    TRY(db_query_json(db, list,
-                      "SELECT f.*, e.error FROM hearsay_feed f JOIN hearsay_events e USING (id)"
-                      " WHERE id IN (?) ORDER BY id",
-                      ids));
+    TRY(db_query_json(
+        db, list,
+        "SELECT e.id, happened_at AS `when`, e.kind, who, what, `where`, e.state, error,"
+        " IF(f.id IS NULL AND LENGTH(payload) <= ?, payload, NULL) AS payload FROM hearsay_events e"
+        " LEFT JOIN hearsay_feed f ON f.id = e.id AND e.state <> 'pending' WHERE e.id IN (?) ORDER BY e.id",
+        (int)LONGEST_SUMMARIZED, ids));
+    for (size_t i = 0; i < json_array_size(*list); i++)
+        summarize_pending(json_array_get(*list, i));
     if (filter.view.is_public)
         hide_errors(*list);
     return 0;
@@ -77,6 +98,10 @@ int feed_retry(struct db *db, id_list ids)
 {
     FOR_EACH (id, ids)
         TRY(require_failed(db, *id));
+    TRY(db_exec(db,
+                "DELETE f FROM hearsay_events e STRAIGHT_JOIN hearsay_feed f ON f.id = e.id"
+                " WHERE e.state = 'failed' AND (? OR e.id IN (?))",
+                ids.count == 0, ids));
     return db_exec(db,
                    "UPDATE hearsay_events SET state = 'pending', error = NULL, state_since = UTC_TIMESTAMP(3)"
                    " WHERE state = 'failed' AND (? OR id IN (?))",
@@ -172,7 +197,7 @@ static int add_counts(struct db *db, struct db_value now, struct tally tally, js
     TRY(db_query_json(
         db, &mechanics,
         "SELECT (SELECT COUNT(*) FROM hearsay_bounties WHERE open_entry IS NOT NULL) AS open_bounties,"
-        " ? AS grudges, (SELECT COUNT(*) FROM hearsay_incidents) AS incidents",
+        " ? AS grudges, (SELECT COUNT(*) FROM hearsay_incidents WHERE state <> 'averted') AS incidents",
         tally.grudges));
     set_first(status, "events", events);
     set_first(status, "commands", commands);

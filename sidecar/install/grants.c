@@ -1,6 +1,6 @@
 #include "sidecar/install/grants.h"
 
-#include "core/embedded.h"
+#include "core/schema.h"
 #include "handlers/city/attachments.h"
 
 #include <ctype.h>
@@ -12,32 +12,12 @@ static const char *const game_tables_read[] = {
     "guild",      "guild_member",
 };
 
-/* CREATE is also what lets a table be granted before it exists. Without DROP this user cannot take a table
- * from under the game. */
-#define ON_OUR_TABLES "SELECT, INSERT, UPDATE, DELETE, CREATE"
-#define ON_OUR_VIEWS "SELECT, CREATE, CREATE VIEW, DROP"
-
-/* The name of ours that follows `words` on a migration's line, or NULL. */
-static const char *name_after(struct arena *arena, const char *line, const char *words)
+/* CREATE is also what lets a table be granted before it exists. DROP is only for the one that starts as a
+ * view, which the game never touches: this user cannot take a table from under the game. */
+static const char *privileges_on(struct arena *arena, const struct schema_table *table)
 {
-    const char *found = strstr(line, words), *name = found ? strstr(found, "hearsay_") : NULL;
-    return name ? arena_copy(arena, name, strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")) : NULL;
-}
-
-static void add_from_line(struct arena *arena, const char *line, grant_list *grants)
-{
-    static const char purpose[] = "hearsay's own tables";
-    const char *table = name_after(arena, line, "CREATE TABLE "), *view = name_after(arena, line, " VIEW ");
-    const char *altered = name_after(arena, line, "ALTER TABLE ");
-    if (table)
-        LIST_ADD(arena, *grants,
-                 (struct grant){GRANT_IN_CHARACTERS, GRANT_OUR_TABLE, table, ON_OUR_TABLES, purpose});
-    if (view)
-        LIST_ADD(arena, *grants,
-                 (struct grant){GRANT_IN_CHARACTERS, GRANT_OUR_VIEW, view, ON_OUR_VIEWS, purpose});
-    FOR_EACH (grant, *grants)
-        if (text_equal(grant->table, altered))
-            grant->privileges = ON_OUR_TABLES ", ALTER";
+    return arena_printf(arena, "SELECT, INSERT, UPDATE, DELETE, CREATE%s%s",
+                        table->is_altered ? ", ALTER" : "", table->was_a_view ? ", CREATE VIEW, DROP" : "");
 }
 
 static void add_restored(struct arena *arena, const char *table, grant_list *grants)
@@ -50,13 +30,11 @@ static void add_restored(struct arena *arena, const char *table, grant_list *gra
 grant_list grants_needed(struct arena *arena)
 {
     grant_list grants = {0};
-    for (const struct embedded_file *file = embedded_files; file->path; file++) {
-        char *rest =
-            strncmp(file->path, "sql/", strlen("sql/")) == 0 ? arena_strdup(arena, file->text) : NULL;
-        for (char *line; (line = strsep(&rest, "\n"));)
-            if (strncmp(text_trim(line), "--", 2) != 0)
-                add_from_line(arena, line, &grants);
-    }
+    schema_table_list ours = schema_tables(arena);
+    FOR_EACH (table, ours)
+        LIST_ADD(arena, grants,
+                 (struct grant){GRANT_IN_CHARACTERS, GRANT_OUR_TABLE, table->name,
+                                privileges_on(arena, table), "hearsay's own tables"});
     for (size_t i = 0; i < COUNT_OF(game_tables_read); i++)
         LIST_ADD(arena, grants,
                  (struct grant){GRANT_IN_CHARACTERS, GRANT_GAME_TABLE, game_tables_read[i], "SELECT",
@@ -78,19 +56,6 @@ static int try_reading(struct db *db, const char *table)
     return db_query_int(db, &nothing, "SELECT 1 FROM ? LIMIT 0", db_name(table));
 }
 
-int grants_require_our_tables(struct db *db)
-{
-    AUTO_ARENA struct arena arena = {0};
-    grant_list grants = grants_needed(&arena);
-    FOR_EACH (grant, grants)
-        if (grant->object == GRANT_OUR_TABLE && try_reading(db, grant->table) == -EACCES)
-            return errorf(-EACCES,
-                          "the database user has no grant on %s, which this version needs; run the output of "
-                          "`hearsay init --print-grants` as the database's root, then try again",
-                          grant->table);
-    return 0;
-}
-
 /* In a grant on a whole database _ and % are wildcards, unless MySQL's partial_revokes is on. */
 static const char *quoted_name(struct arena *arena, const char *name, bool is_pattern)
 {
@@ -102,6 +67,41 @@ static const char *quoted_name(struct arena *arena, const char *name, bool is_pa
                                                         : "",
                   *name);
     return arena_printf(arena, "`%s`", text_string(&quoted));
+}
+
+/* By statements that change nothing. A missing privilege is refused before a missing table is noticed. */
+static bool lacks_grant(struct db *db, const struct schema_table *table, bool must_alter)
+{
+    struct db_value name = db_name(table->name);
+    return db_exec(db, "DELETE FROM ? LIMIT 0", name) == -EACCES ||
+           (must_alter && table->is_altered &&
+            db_exec(db, "ALTER TABLE ? DROP KEY hearsay_no_such_key", name) == -EACCES);
+}
+
+int grants_require_our_tables(struct db *db)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct rows us;
+    int version = 0;
+    bool must_alter = schema_version(db, &version) < 0 || version < schema_latest();
+    TRY(db_query(db, &arena, &us, "SELECT DATABASE(), CURRENT_USER()"));
+    char *user = arena_strdup(&arena, row_text(us.items, 1)), *host = strrchr(user, '@');
+    if (host)
+        *host++ = '\0';
+    struct text missing = {.arena = &arena};
+    schema_table_list ours = schema_tables(&arena);
+    FOR_EACH (table, ours)
+        if (lacks_grant(db, table, must_alter))
+            text_addf(&missing, " GRANT %s ON %s.%s TO %s@%s;", privileges_on(&arena, table),
+                      quoted_name(&arena, row_text(us.items, 0), false), table->name,
+                      quoted_name(&arena, user, false), quoted_name(&arena, host ? host : "%", false));
+    if (!missing.length)
+        return 0;
+    return errorf(
+        -EACCES,
+        "nothing was changed: the database user lacks grants that this version needs. As the database's "
+        "root, run the output of `hearsay init --print-grants`, or just these, and try again:%s",
+        text_string(&missing));
 }
 
 static bool is_made_of(const char *text, const char *punctuation)

@@ -8,7 +8,6 @@ enum grant_database { GRANT_IN_CHARACTERS, GRANT_IN_WORLD };
 
 enum grant_object {
     GRANT_OUR_TABLE,
-    GRANT_OUR_VIEW,
     GRANT_GAME_TABLE, /* which a realm of another version may lack */
     GRANT_WHOLE_DATABASE
 };
@@ -23,11 +22,10 @@ struct grant {
 
 typedef LIST_OF(struct grant) grant_list;
 
-/* Our tables are read off the migrations, so a new one needs no line here. */
 grant_list grants_needed(struct arena *arena);
 
-/* Fails, with the fix, if this user of the characters database has no grant on one of our tables, as after
- * an upgrade that brings new ones. */
+/* Fails, with the fix, if this user of the characters database lacks a grant on one of our tables, as after
+ * an upgrade that adds or alters some. */
 MUST_CHECK int grants_require_our_tables(struct db *db);
 
 #define GRANTS_PASSWORD_PLACEHOLDER "CHOOSE_A_PASSWORD"

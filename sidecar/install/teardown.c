@@ -3,7 +3,6 @@
 #include "core/clock.h"
 #include "core/schema.h"
 #include "sidecar/feed/leader.h"
-#include "sidecar/install/grants.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -100,13 +99,12 @@ static int wait_for_certainty(struct db *db, int64_t patience)
 }
 
 /* Those of the migrations, and not whatever else may start with hearsay_. */
-static struct sql names_of(struct db *db, struct arena *arena, enum grant_object object, bool as_text)
+static struct sql our_names(struct db *db, struct arena *arena, struct db_value (*as)(const char *))
 {
     struct sql names = sql_new(db, arena);
-    grant_list grants = grants_needed(arena);
-    FOR_EACH (grant, grants)
-        if (grant->object == object)
-            sql_add_item(&names, "?", as_text ? db_text(grant->table) : db_name(grant->table));
+    schema_table_list ours = schema_tables(arena);
+    FOR_EACH (table, ours)
+        sql_add_item(&names, "?", as(table->name));
     return names;
 }
 
@@ -176,9 +174,8 @@ int teardown_plan(struct db *db, struct plan *plan)
     int64_t present, baselines;
     TRY(db_query_int(db, &present,
                      "SELECT COUNT(*) FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE()"
-                     " AND TABLE_NAME IN (?, ?)",
-                     names_of(db, plan->arena, GRANT_OUR_TABLE, true),
-                     names_of(db, plan->arena, GRANT_OUR_VIEW, true)));
+                     " AND TABLE_NAME IN (?)",
+                     our_names(db, plan->arena, db_text)));
     if (!present)
         return 0;
     bool has_sidecar;
@@ -196,8 +193,7 @@ int teardown_plan(struct db *db, struct plan *plan)
     if (baselines)
         PLAN_ADD(plan, warnings,
                  "city baselines that will be lost (`hearsay city export` saves one): %" PRId64, baselines);
-    PLAN_ADD(plan, changes, "drop hearsay's %" PRId64 " tables and views, once the script has stopped",
-             present);
+    PLAN_ADD(plan, changes, "drop hearsay's %" PRId64 " tables, once the script has stopped", present);
     return (int)present;
 }
 
@@ -219,10 +215,11 @@ int teardown_drop_tables(struct db *db, int64_t patience)
     TRY(refuse_while_held(&bots));
 
     /* One statement, which the server finishes even if we are killed. */
-    int r = db_exec(db, "DROP TABLE IF EXISTS ?", names_of(db, &arena, GRANT_OUR_TABLE, false));
+    int r = db_exec(db, "DROP TABLE IF EXISTS ?", our_names(db, &arena, db_name));
     if (r == -EACCES)
         return errorf(
             r, "nothing was changed: this database user may not drop tables; put the game's own "
                "connection in AC_CHARACTER_DATABASE_INFO, or root's in HEARSAY_REALM_CHARACTERS_DATABASE");
-    return r < 0 ? r : db_exec(db, "DROP VIEW IF EXISTS ?", names_of(db, &arena, GRANT_OUR_VIEW, false));
+    /* A realm that was never migrated past schema 10 has it as a view. */
+    return r < 0 ? r : db_exec(db, "DROP VIEW IF EXISTS hearsay_feed");
 }

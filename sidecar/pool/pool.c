@@ -4,6 +4,7 @@
 #include "core/heap.h"
 #include "core/hot.h"
 #include "core/log.h"
+#include "core/table_guard.h"
 #include "sidecar/pool/store/store.h"
 #include "sidecar/pool/wire/hub.h"
 #include "sidecar/pool/worker/launcher.h"
@@ -101,6 +102,7 @@ static int begin_term(struct term *term, int64_t feed_connection)
     const struct settings *settings = term->settings;
     uint64_t last_epoch, last_order;
     TRY(db_open(&settings->realm_characters_database, PATIENCE_SECONDS, &term->store.db));
+    table_guard_attach(term->store.db);
     /* Frozen in a commit, we must not keep our successor waiting for ever. */
     TRY(db_exec(term->store.db, "SET wait_timeout = ?", (int)FROZEN_SECONDS));
     TRY(store_begin_term(&term->store, feed_connection, settings->pool_abandon_after, &last_epoch,

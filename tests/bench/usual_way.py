@@ -49,14 +49,15 @@ def bounty(event_id: int, at: datetime, kill: Json) -> None:
                  " WHERE entry = %s ORDER BY id DESC LIMIT 1", creature["entry"])
     if latest and latest[0][1] == "open":
         paid = 0 if hunter["bot"] else pay(event_id, at, hunter, latest[0][2])
-        run("UPDATE hearsay_bounties SET state = 'collected', collected_at = %s, collected_by = %s,"
+        run("UPDATE hearsay_bounties SET state = 'collected', open_entry = NULL, collected_at = %s, collected_by = %s,"
             " collector_guid = %s, paid = %s WHERE id = %s", at, hunter["name"], hunter["guid"], paid, latest[0][0])
     elif not latest or at >= latest[0][3] + REST:
         grade, percent = GRADES[creature["rank"]]
         run("INSERT INTO hearsay_bounties (id, entry, creature, level, grade, place, state, copper, posted_at,"
-            " first_killer, expires_at) SELECT COALESCE(MAX(id), 0) + 1, %s, %s, %s, %s, %s, 'open', %s, %s, %s, %s"
-            " FROM hearsay_bounties", creature["entry"], creature["name"], creature["level"], grade,
-            kill["place"]["name"], 5 * creature["level"] ** 2 * percent // 100, at, hunter["name"], at + LIFETIME)
+            " first_killer, expires_at, open_entry) SELECT COALESCE(MAX(id), 0) + 1, %s, %s, %s, %s, %s, 'open', %s,"
+            " %s, %s, %s, %s FROM hearsay_bounties", creature["entry"], creature["name"], creature["level"], grade,
+            kill["place"]["name"], 5 * creature["level"] ** 2 * percent // 100, at, hunter["name"], at + LIFETIME,
+            creature["entry"])
 
 
 def grudge(at: datetime, killer: int, victim: int, place: str) -> None:

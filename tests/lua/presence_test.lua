@@ -139,10 +139,10 @@ test("a crowd is cut to 12: allies first, but the two closest enemies stay", fun
     equal(table.concat(near(realm, human), " "), "E1 E5 E6 A5 A6 A7 A8 A9 A10 A11 A12 E2")
 end)
 
-test("nobody is near a hidden GM or someone on a flight path", function()
+test("a hidden GM is not present, and nobody is near someone on a flight path", function()
     local realm, human = settled_realm()
     human.is_visible = false
-    suite.contains(row_of(realm, human).json, '"near":[]')
+    equal(row_of(realm, human), nil)
     human.is_visible, human.is_in_flight = true, true
     equal(near(realm, human), {})
     human.is_in_flight = false

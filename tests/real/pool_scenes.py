@@ -119,7 +119,7 @@ def hunt_collects_a_bounty(realm: Realm) -> None:
     def attempt() -> None:
         (entry, level), bots = next(quarries), realm.bots()[-6:]
         cast(realm, bots, level + 1)
-        realm.db.rows("UPDATE hearsay_bounties SET state = 'expired' WHERE state = 'open'")
+        realm.db.rows("UPDATE hearsay_bounties SET state = 'expired', open_entry = NULL WHERE state = 'open'")
         realm.game.stage("slay", realm.game.player(bots[0].name).name, entry)
         wait_for("a bounty", lambda: bounty_on(entry) == "open")
         tracks = Match(realm, "hunt").watch(entry)

@@ -15,6 +15,7 @@ CREATE TABLE characters (
     map        SMALLINT UNSIGNED NOT NULL DEFAULT 0,
     zone       SMALLINT UNSIGNED NOT NULL DEFAULT 0,
     online     TINYINT UNSIGNED NOT NULL DEFAULT 0,
+    creation_date TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP,
     deleteDate INT UNSIGNED NULL,
     PRIMARY KEY (guid),
     KEY idx_name (name)

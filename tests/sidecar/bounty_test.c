@@ -139,9 +139,10 @@ TEST(the_table_refuses_a_second_open_bounty)
     kills(NOON, bot("Grub"), RARE);
     drain_feed();
     int r = db_exec(
-        db, "INSERT INTO hearsay_bounties (id, entry, creature, level, grade, state, copper, posted_at,"
-            " first_killer, expires_at) VALUES (9, 100, 'x', 1, 'rare', 'open', 1, NOW(), 'y', NOW())");
-    ck_assert_int_eq(r, -EBADMSG);
+        db,
+        "INSERT INTO hearsay_bounties (id, entry, creature, level, grade, state, copper, posted_at,"
+        " first_killer, expires_at, open_entry) VALUES (9, 100, 'x', 1, 'rare', 'open', 1, NOW(), 'y', NOW(), 100)");
+    ck_assert_int_lt(r, 0);
     expect_in(error_message(), "one_open_bounty");
 }
 

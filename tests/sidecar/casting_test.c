@@ -26,7 +26,7 @@ static void given_seen(int guid, bool is_bot)
     must(db_exec(
         db,
         "INSERT INTO hearsay_characters (guid, name, race, class, level, bot, archetype, voice, temperament,"
-        " motivation, habit, seen_at) VALUES (?, 'Seen', 1, 8, 10, ?, '', '', '', '', '', NOW())",
+        " motivation, habit, seen_at, persona) VALUES (?, 'Seen', 1, 8, 10, ?, '', '', '', '', '', NOW(), guid * 10000 + 108)",
         guid, is_bot));
 }
 
@@ -37,10 +37,11 @@ static void given_lease(int guid, bool is_live)
 
 static void given_bounty(int entry, const char *name, int level, const char *grade, int copper)
 {
-    must(db_exec(db,
-                 "INSERT INTO hearsay_bounties (id, entry, creature, level, grade, state, copper, posted_at,"
-                 " first_killer, expires_at) VALUES (?, ?, ?, ?, ?, 'open', ?, ?, 'Brom', ?)",
-                 entry, entry, name, level, grade, copper, db_time(NOON - HOUR), db_time(NOON + HOUR)));
+    must(db_exec(
+        db,
+        "INSERT INTO hearsay_bounties (id, entry, creature, level, grade, state, copper, posted_at,"
+        " first_killer, expires_at, open_entry) VALUES (?, ?, ?, ?, ?, 'open', ?, ?, 'Brom', ?, entry)",
+        entry, entry, name, level, grade, copper, db_time(NOON - HOUR), db_time(NOON + HOUR)));
 }
 
 /* A shipped profile's name, or the text of my.json with ' for ". */
@@ -265,7 +266,8 @@ TEST(a_hunt_that_cannot_be_says_why)
     expect_in(
         refusal_of(HUNT(", 'bounty': 901", ", 'map': 1, 'setup': [{'do': 'teleport', 'to': [0, 0, 0]}]")),
         "1000 yards from the teleport");
-    must(db_exec(db, "UPDATE hearsay_bounties SET state = 'collected' WHERE entry IN (901, 905)"));
+    must(db_exec(
+        db, "UPDATE hearsay_bounties SET state = 'collected', open_entry = NULL WHERE entry IN (901, 905)"));
     expect_in(refusal_of(HUNT("", "")),
               "tasks[0]: none of 4 open bounties will do; the richest is on Colossus: "
               "this roster would need level 62 for it, and has 22");

@@ -210,11 +210,11 @@ TEST(a_failing_claim_is_a_loud_error_and_heals)
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         struct outcome outcome = shell(commands[i]);
         ck_assert_int_eq(outcome.status, 1);
-        expect_in(outcome.err, "hearsay_events' doesn't exist");
+        expect_in(outcome.err, i ? "hearsay_events' doesn't exist" : "hearsay_events is missing");
     }
 
-    struct process sidecar = start_leader();
-    wait_for_log(sidecar, "hearsay_events' doesn't exist");
+    struct process sidecar = process_start("exec hearsay run");
+    wait_for_log(sidecar, "hearsay_events is missing");
     must(db_exec(other, "INSERT INTO elsewhere (kind, payload) VALUES ('death', ?)",
                  death_json(bot("Moo"), bot("Grub"), HERE)));
     must(db_exec(other, "RENAME TABLE elsewhere TO hearsay_events"));

@@ -17,8 +17,9 @@ void given_an_evening(uint64_t seed, int64_t start, int events)
         const char *monster = creature(entry, format("Monster %u", entry), (int)(entry % 5), 60);
         const char *actor = someone(&seed);
         uint32_t kind = random_below(&seed, 3);
+        /* Most kills are elsewhere, or few fights would be lost. */
         if (kind == 0)
-            given(at, "kill", kill_json(actor, monster, place));
+            given(at, "kill", kill_json(actor, monster, at % 5 ? place_json(1, 0, 0, 0) : place));
         else
             given(at, "death", death_json(actor, kind == 1 ? someone(&seed) : monster, place));
     }
@@ -30,6 +31,8 @@ const char *everything_handled(void)
     static const char *const queries[] = {
         "SELECT * FROM hearsay_characters ORDER BY guid",
         "SELECT * FROM hearsay_bounties ORDER BY id",
+        "SELECT persona, name, bounties, paid, last_at FROM hearsay_hunters ORDER BY persona",
+        "SELECT * FROM hearsay_feed ORDER BY id",
         "SELECT * FROM hearsay_grudges ORDER BY killer, victim",
         "SELECT * FROM hearsay_incidents ORDER BY id",
         ("SELECT event_id, kind, happened_at, doer, place, number, object, text,"

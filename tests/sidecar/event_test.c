@@ -73,7 +73,7 @@ TEST(each_bad_row_is_set_aside_with_its_cause_and_the_batch_goes_on)
 }
 
 static const struct {
-    const char *kind, *payload, *in_the_view;
+    const char *kind, *payload, *in_the_log;
 } good_rows[] = {
     {"kill", "{'killer':" ANN ",'victim':" WOLF "," PLACE ",'near':null,'credit':null}",
      "Ann|killed Wolf|zone 12"},
@@ -95,18 +95,21 @@ TEST_EACH(kind_and_payload_alone_make_a_row_that_reads_like_a_log, COUNT_OF(good
 {
     must(db_exec(db, "INSERT INTO hearsay_events (kind, payload) VALUES (?, ?)", good_rows[_i].kind,
                  json_from(good_rows[_i].payload)));
+    const char *pending = listed("feed list", "when,who,what,where");
+    expect_sql("", "SELECT id FROM hearsay_feed");
     drain_feed();
-    expect_sql(format("2030-01-01 12:00:00|%s|%s|done", good_rows[_i].kind, good_rows[_i].in_the_view),
+    ck_assert_str_eq(listed("feed list", "when,who,what,where"), pending);
+    expect_sql(format("2030-01-01 12:00:00|%s|%s|done", good_rows[_i].kind, good_rows[_i].in_the_log),
                "SELECT LEFT(`when`, 19), kind, who, what, `where`, state FROM hearsay_feed");
 }
 
-TEST(the_view_survives_broken_and_deeply_nested_payloads)
+TEST(the_log_survives_broken_and_deeply_nested_payloads)
 {
     given(NOON, "kill", "{oops");
     must(db_exec(
         db,
         "INSERT INTO hearsay_events (kind, payload) VALUES ('kill', CONCAT(REPEAT('[', 5000), REPEAT(']', 5000)))"));
-    expect_sql("NULL|pending\nNULL|pending", "SELECT what, state FROM hearsay_feed");
+    ck_assert_str_eq(listed("feed list", "what,state"), "null|pending\nnull|pending");
     drain_feed();
     expect_sql("2", "SELECT COUNT(*) FROM hearsay_feed WHERE what LIKE 'the payload is not JSON%'");
 }

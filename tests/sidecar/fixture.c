@@ -2,6 +2,7 @@
 
 #include "core/control.h"
 #include "core/schema.h"
+#include "core/table_guard.h"
 #include "core/view.h"
 #include "knowledge/traits.h"
 #include "sidecar/feed/jobs.h"
@@ -25,6 +26,7 @@ void empty_tables(void)
     FOR_EACH (table, tables)
         must(db_exec(db, "DELETE FROM ?", db_name(row_text(table, 0))));
     must(control_set(db, "schema", format("%d", schema_latest()), NOON));
+    must(table_guard_record(db));
     last_event_id = 0;
 }
 

@@ -59,6 +59,7 @@ TEST(my_words_are_nowhere_after_one_run_and_anothers_are_untouched)
 
     /* Far more ids than one step reads, and more of her lines than one step changes. */
     must(db_exec(db, "UPDATE hearsay_events SET id = id + 1000 * id + 5000"));
+    must(db_exec(db, "UPDATE hearsay_feed SET id = id + 1000 * id + 5000"));
     const char *row = "INSERT INTO hearsay_events (id, kind, payload) VALUES (?, ?, ?)";
     const char *line =
         format("{\"who\":%s,\"channel\":\"whisper\",\"text\":\"more marmalade\",\"to\":[%s],\"place\":%s}",
@@ -160,16 +161,14 @@ TEST(a_reply_in_flight_does_not_write_my_words_back)
     ck_assert_str_eq(reply_to(line), "");
 }
 
-TEST(a_line_that_the_script_has_yet_to_finish_is_erased_when_it_has)
+TEST(a_line_that_the_game_has_yet_to_say_is_erased_and_never_said)
 {
     model_server_default(given_model(), CHAT_CALL,
                          (struct scripted_reply){.content = "A fine thing, marmalade."});
     whisper("Grub", "I am fond of marmalade");
     typed("forget");
     run_jobs();
-    ck_assert_str_eq(places_of("marmalade"), "commands.text:1 ");
-    must(db_exec(db, "UPDATE hearsay_commands SET state = 'done'"));
-    run_at(NOON + 10 * SECOND);
+    expect_sql("whisper|dropped\nnotice|pending", "SELECT kind, state FROM hearsay_commands ORDER BY id");
     ck_assert_str_eq(places_of("marmalade"), "");
     expect_sql("0", "SELECT COUNT(*) FROM hearsay_erasures");
 }

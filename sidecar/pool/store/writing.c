@@ -42,8 +42,12 @@ static int take_term(struct store *store, int64_t feed_connection, int64_t aband
         return errorf(-ESTALE, "this sidecar no longer leads");
     if (is_abandoned)
         TRY(store_stop_all(store->db, "no coordinator ran for pool.abandon_after"));
-    TRY(db_query(store->db, &arena, &rows,
-                 "SELECT term, last_epoch, last_order FROM hearsay_pool_coordinator WHERE id = 1"));
+    TRY(db_query(
+        store->db, &arena, &rows,
+        "SELECT term, GREATEST(last_epoch, (SELECT COALESCE(MAX(epoch), 0) FROM hearsay_pool_leases)),"
+        " GREATEST(last_order, (SELECT COALESCE(MAX(id), 0) FROM hearsay_pool_orders),"
+        " (SELECT COALESCE(MAX(order_id), 0) FROM hearsay_pool_acks))"
+        " FROM hearsay_pool_coordinator WHERE id = 1"));
     store->term = row_uint(rows.items, 0);
     *last_epoch = row_uint(rows.items, 1);
     *last_order = row_uint(rows.items, 2);
