@@ -6,7 +6,7 @@ umask 022
 version=$1 output=$(realpath -m "$BUILD")
 # The package is built with the distribution's flags and libraries, whatever this make was told.
 unset BUILD DESTDIR DICTIONARY MAKEFLAGS MAKELEVEL MFLAGS MYSQL_HOME PREFIX SANITIZE UNITDIR WERROR ZSHDIR
-MYSQL_SEARCH_PATH=/usr/bin tools/setup.sh deb
+tools/setup.sh deb
 
 if [[ $(dpkg-parsechangelog --show-field Version) != "$version" ]]; then
     echo "deb: debian/changelog has no entry for version $version at its top" >&2

@@ -30,8 +30,6 @@ run_client() {
         --protocol=socket --socket="$dir/socket" --user=root --default-character-set=utf8mb4 "$@"
 }
 
-is_mariadb() { [[ $("$1" --no-defaults --version) == *MariaDB* ]]; }
-
 create_data() {
     local dir=$1 server=$2 install
     shift 2

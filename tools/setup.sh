@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Installs the Debian or Ubuntu packages that are missing for: build, demo, test, test-web, test-real, bench,
 # lint, fuzz, deb or test-packages.
-# People run this on their game server, so it never removes a package or upgrades a database server.
+# People run this on their game server, so it never removes a package, and never upgrades a database server or
+# changes its configuration.
 set -euo pipefail
 # shellcheck source=tools/mysql-paths.sh
 source "$(dirname "$0")/mysql-paths.sh"
@@ -23,9 +24,14 @@ unless_found() {
     wanted+=("$3")
 }
 
-unless_found mysql_client_config mysql_config libmariadb-dev
-
 is_installed() { grep -qx installed <<<"$(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null)"; }
+
+if [[ $purpose == deb ]]; then
+    # A package can depend only on a packaged library.
+    is_installed libmysqlclient-dev || wanted+=(libmariadb-dev)
+else
+    unless_found mysql_client_config mysql_config libmariadb-dev
+fi
 
 # libcurl's development packages conflict with each other, and any of them will do.
 is_installed libcurl4-gnutls-dev || is_installed libcurl4-nss-dev || wanted+=(libcurl4-openssl-dev)
@@ -70,17 +76,29 @@ if [[ $EUID != 0 ]]; then
     command -v sudo >/dev/null || die "sudo is missing. As root, run: apt-get install ${missing[*]}"
     as_root=(sudo)
 fi
-echo "setup: installing ${missing[*]}${as_root:+ (with sudo)}"
 
 # Ubuntu's needrestart would otherwise restart every service whose libraries changed, the database too.
 apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 LC_ALL=C apt-get -qq)
 "${apt[@]}" update || echo "setup: could not refresh the package lists; trying with the old ones"
 
-# Ubuntu 22.04 has these only with the version in the name.
+offered() { apt-cache search --names-only "^$1\$" | cut -d' ' -f1 | grep -E "^$1\$" | sort -V || true; }
+
+# The machine's own, whichever server MYSQL_HOME picks for the build.
+host_server=$(MYSQL_HOME='' mysql_server) || true
+
 for i in "${!missing[@]}"; do
-    [[ ${missing[i]} == mariadb-*-core ]] || continue
-    offered=$(apt-cache search --names-only "^${missing[i]}(-[0-9.]+)?\$" | cut -d' ' -f1 | sort -V) || true
-    [[ -z $offered ]] || grep -qx -- "${missing[i]}" <<<"$offered" || missing[i]=${offered##*$'\n'}
+    case ${missing[i]} in
+    libmariadb-dev)
+        if [[ -n $host_server && -n $(offered libmysqlclient-dev) ]] && ! is_mariadb "$host_server"; then
+            missing[i]=libmysqlclient-dev
+        fi
+        ;;
+    mariadb-*-core)
+        # Ubuntu 22.04 has these only with the version in the name.
+        names=$(offered "${missing[i]}(-[0-9.]+)?")
+        [[ -z $names ]] || grep -qx -- "${missing[i]}" <<<"$names" || missing[i]=${names##*$'\n'}
+        ;;
+    esac
 done
 
 install=(install --yes --no-remove --no-install-recommends "${missing[@]}")
@@ -89,6 +107,15 @@ plan=$("${apt[@]}" --simulate "${install[@]}") ||
 if grep -E '^Inst (mysql|mariadb|percona)[^ ]*server[^ ]* \[' <<<"$plan"; then
     die "that would upgrade and restart your database server. Nothing was changed; upgrade it when it suits you."
 fi
+# These packages own /etc/mysql. mariadb-common, which all of MariaDB's depend on, points my.cnf at its own file,
+# so that MySQL would lose its datadir at its next start.
+owners=$(sed -nE 's/^Inst ((mysql|mariadb|percona)[^ ]*-common[^ ]*) .*/\1/p' <<<"$plan" | xargs)
+if [[ -n $host_server && -n $owners ]]; then
+    die "installing ${missing[*]} would bring $owners, which changes /etc/mysql under $host_server. Nothing was changed.
+Install the client and its headers from where that server came (MySQL's are mysql-client and libmysqlclient-dev),
+or unpack a MySQL anywhere and name it with MYSQL_HOME."
+fi
+echo "setup: installing ${missing[*]}${as_root:+ (with sudo)}"
 upgraded=$(sed -nE 's/^Inst ([^ ]+) \[.*/\1/p' <<<"$plan" | xargs)
 [[ -z $upgraded ]] || echo "setup: they need newer versions of $upgraded, so those are upgraded too"
 "${apt[@]}" "${install[@]}" >/dev/null
