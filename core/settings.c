@@ -1,10 +1,12 @@
 #include "core/settings.h"
 
+#include "core/address.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "core/units.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <string.h>
 
 const struct setting setting_table[SETTING_COUNT] = {
@@ -93,6 +95,36 @@ static int parse_patterns(struct arena *arena, const char *text, string_list *pa
                : 0;
 }
 
+static int check_host(const char *name)
+{
+    for (const char *c = name; *c; c++)
+        if (!isalnum((unsigned char)*c) && !strchr("-._", *c))
+            return errorf(-EBADMSG, "'%s' must be a bare name in ASCII, with no scheme, port or wildcard",
+                          name);
+    return 0;
+}
+
+static int check_address(struct arena *arena, const char *text)
+{
+    struct address address;
+    TRY(address_parse(arena, text, &address));
+    if (address.path)
+        return errorf(-EBADMSG, "'%s' is not HOST:PORT or [IPV6]:PORT", text);
+    return *text == '[' ? 0 : check_host(address.host);
+}
+
+static int parse_hosts(struct arena *arena, const char *text, string_list *hosts)
+{
+    *hosts = (string_list){0};
+    for (char *rest = arena_strdup(arena, text); rest;) {
+        const char *name = strsep(&rest, ", \t");
+        TRY(check_host(name));
+        if (*name)
+            LIST_ADD(arena, *hosts, name);
+    }
+    return 0;
+}
+
 static int parse(struct arena *arena, const struct setting *setting, const char *text, void *field)
 {
     enum { LONGEST_VALUE = 4096 };
@@ -104,6 +136,11 @@ static int parse(struct arena *arena, const struct setting *setting, const char 
         return 0;
     case SETTING_PATTERNS:
         return parse_patterns(arena, text, field);
+    case SETTING_ADDRESS:
+        *(const char **)field = text;
+        return *text ? check_address(arena, text) : 0;
+    case SETTING_HOSTS:
+        return parse_hosts(arena, text, field);
     case SETTING_CONNECTION:
         return connection_parse(arena, text, field);
     case SETTING_SWITCH:

@@ -8,6 +8,8 @@
 enum setting_type {
     SETTING_TEXT,
     SETTING_PATTERNS,
+    SETTING_ADDRESS,
+    SETTING_HOSTS,
     SETTING_CONNECTION,
     SETTING_SWITCH,
     SETTING_NUMBER,
@@ -17,6 +19,8 @@ enum setting_type {
 
 typedef const char *setting_TEXT;
 typedef string_list setting_PATTERNS;
+typedef const char *setting_ADDRESS; /* HOST:PORT, or empty */
+typedef string_list setting_HOSTS;
 typedef struct connection setting_CONNECTION;
 typedef bool setting_SWITCH;
 typedef int64_t setting_NUMBER;

@@ -1,4 +1,5 @@
 #include "sidecar/cli/output.h"
+#include "sidecar/web/gate.h"
 
 #include <stdio.h>
 
@@ -11,6 +12,8 @@ static int show(struct invocation *call)
 {
     static const struct heading headings[] = {
         {"SETTING", "name", AS_IS}, {"VALUE", "value", AS_IS}, {"FROM", "from", AS_IS}, {0}};
+    /* The package asks this command whether a running sidecar can be restarted into a new version. */
+    TRY(gate_check_settings(&call->settings));
     AUTO_JSON json_t *list = json_array();
     for (size_t i = 0; i < SETTING_COUNT; i++) {
         const struct setting_origin *origin = &call->settings.origins[i];

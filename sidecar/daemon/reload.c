@@ -17,7 +17,8 @@ int reloader_open(const char *path, const struct settings *first, struct reloade
 {
     *reloader = (struct reloader){.path = path, .settings = *first};
     reloader->keeper = keeper_new(&reloader->settings);
-    return check_settings(first);
+    TRY(check_settings(first));
+    return gate_from_settings(&reloader->arena, first, &reloader->gate);
 }
 
 void reloader_close(struct reloader *reloader)
@@ -45,8 +46,10 @@ int reloader_reload(struct reloader *reloader)
 {
     AUTO_ARENA struct arena arena = {0};
     struct settings fresh;
+    struct gate gate;
     TRY(settings_load(&arena, reloader->path, &fresh));
     TRY(check_settings(&fresh));
+    TRY(gate_from_settings(&arena, &fresh, &gate));
     bool has_moved =
         !is_same_connection(&fresh.realm_characters_database, &reloader->settings.realm_characters_database);
     if (has_moved)
@@ -56,6 +59,7 @@ int reloader_reload(struct reloader *reloader)
     keeper_free(&reloader->keeper); /* waits for its thread, which reads the races */
     races_load(fresh.realm_data_dir);
     reloader->settings = fresh;
+    reloader->gate = gate;
     reloader->keeper = keeper_new(&reloader->settings);
     arena_swap(&arena, &reloader->arena);
     return has_moved;

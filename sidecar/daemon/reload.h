@@ -2,11 +2,13 @@
 #pragma once
 
 #include "knowledge/world/keeper.h"
+#include "sidecar/web/gate.h"
 
 struct reloader {
     const char *path; /* as given with --config, or NULL */
     struct arena arena;
     struct settings settings;
+    struct gate gate; /* the dashboard's, which outlasts a token file that has gone bad */
     struct keeper *keeper;
 };
 

@@ -117,7 +117,7 @@ static bool reload(struct feed *feed, struct reloader *reloader, struct web **we
     else
         log_info("the settings are reloaded");
     feed->keeper = reloader->keeper;
-    *web = web_start(feed);
+    *web = web_start(feed, &reloader->gate);
     return has_moved > 0;
 }
 
@@ -141,7 +141,7 @@ static int lead(struct feed *feed, struct reloader *reloader, struct web **web)
         if (feed->hunt.rehearse)
             web_stop(web);
         else if (!*web)
-            *web = web_start(feed);
+            *web = web_start(feed, &reloader->gate);
         if (!dialogue && !feed->hunt.rehearse)
             TRY(dialogue_start(feed->settings, feed->keeper, &dialogue));
         if (!pool && !feed->hunt.rehearse && feed->settings->pool_enabled)
@@ -203,7 +203,7 @@ int run_forever(struct feed *feed, struct reloader *reloader)
         if (service_take_reload())
             reload(feed, reloader, &web);
         if (!web)
-            web = web_start(feed);
+            web = web_start(feed, &reloader->gate);
         web_note_feed(web, feed, false);
         int r = connect_feed(feed, has_connected ? RUNNING : STARTING);
         if (r >= 0) {

@@ -20,8 +20,6 @@ static int read_address(struct arena *arena, const char *text, struct gate *gate
     struct address address;
     socket_address_list found;
     TRY(address_parse(arena, text, &address));
-    if (address.path)
-        return errorf(-EBADMSG, "'%s' is not HOST:PORT or [IPV6]:PORT", text);
     TRY(address_resolve(arena, &address, &found));
     gate->address = found.items[0];
     FOR_EACH (each, found)
@@ -36,26 +34,36 @@ static int read_address(struct arena *arena, const char *text, struct gate *gate
     return 0;
 }
 
+static int refuse(const struct settings *settings, const struct setting *setting)
+{
+    return errorf(-EBADMSG, "%s: web.%s: %s", settings->origins[setting - setting_table].where, setting->key,
+                  error_message());
+}
+
 int gate_from_settings(struct arena *arena, const struct settings *settings, struct gate *gate)
 {
     *gate = (struct gate){0};
+    if (!*settings->web_listen)
+        return 0;
     if (read_address(arena, settings->web_listen, gate) < 0)
-        return errorf(-EBADMSG, "web.listen: %s", error_message());
+        return refuse(settings, SETTING_NAMED(web, listen));
     if (*settings->web_token_file && token_read(arena, settings->web_token_file, &gate->token) < 0)
-        return errorf(-EBADMSG, "web.token_file: %s", error_message());
-    if (!gate->is_loopback && !gate->token)
-        return errorf(-EBADMSG, "web.listen: %s is beyond loopback, which needs a token in web.token_file",
-                      settings->web_listen);
-    LIST_ADD(arena, gate->hosts, "localhost");
-    char *rest = arena_strdup(arena, settings->web_hosts);
-    for (char *name; (name = strsep(&rest, ", \t"));) {
-        if (strpbrk(name, "/:*"))
-            return errorf(-EBADMSG, "web.hosts: '%s' must be a bare name, with no scheme, port or wildcard",
-                          name);
-        if (*name)
-            LIST_ADD(arena, gate->hosts, name);
+        return refuse(settings, SETTING_NAMED(web, token_file));
+    if (!gate->is_loopback && !gate->token) {
+        error_set("%s is beyond loopback, which needs a token in web.token_file", settings->web_listen);
+        return refuse(settings, SETTING_NAMED(web, listen));
     }
+    LIST_ADD(arena, gate->hosts, "localhost");
+    FOR_EACH (name, settings->web_hosts)
+        LIST_ADD(arena, gate->hosts, *name);
     return 0;
+}
+
+int gate_check_settings(const struct settings *settings)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct gate gate;
+    return gate_from_settings(&arena, settings, &gate);
 }
 
 /* A page elsewhere can point a name of its own at us, and then read what we answer. It cannot with an

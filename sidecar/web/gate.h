@@ -12,8 +12,11 @@ struct gate {
     LIST_OF(const char *) hosts;
 };
 
-/* Fails on a web.listen that cannot be read, and on one beyond loopback without a token. */
+/* Fails on a web.listen that cannot be found, a bad token, and on listening beyond loopback without one. */
 MUST_CHECK int gate_from_settings(struct arena *arena, const struct settings *settings, struct gate *gate);
+
+/* Only that failure, for refusing the settings before anything starts. */
+MUST_CHECK int gate_check_settings(const struct settings *settings);
 
 /* Returns false, with the reply, for a wrong host, token or method. */
 bool gate_admits(const struct gate *gate, const struct web_request *request, struct web_reply *reply);

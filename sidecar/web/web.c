@@ -3,7 +3,6 @@
 #include "core/heap.h"
 #include "core/log.h"
 #include "sidecar/web/api.h"
-#include "sidecar/web/gate.h"
 #include "sidecar/web/http.h"
 #include "sidecar/web/metrics.h"
 #include "sidecar/web/ration.h"
@@ -29,8 +28,7 @@ struct web {
 
     /* The thread's own. */
     const struct settings *settings;
-    struct arena arena;
-    struct gate gate;
+    const struct gate *gate;
     struct reader reader;
     struct own_counts counts;
     struct ration for_pages, for_monitoring; /* apart, so that a crowd of visitors sets off no alarm */
@@ -51,7 +49,7 @@ static struct web_reply read_database(struct web *web, const struct web_request 
 static struct web_reply route(struct web *web, const struct web_request *request)
 {
     struct web_reply reply;
-    if (!gate_admits(&web->gate, request, &reply))
+    if (!gate_admits(web->gate, request, &reply))
         return reply;
     bool is_monitoring = text_equal(request->path, "/metrics") || text_equal(request->path, "/healthz");
     if (!is_monitoring && strncmp(request->path, API_PREFIX, strlen(API_PREFIX)) != 0)
@@ -93,7 +91,7 @@ static struct http *wait_for_port(struct web *web)
     const char *listen = web->settings->web_listen;
     struct http *http = NULL;
     for (bool has_warned = false; !web->is_stopping; has_warned = true) {
-        int socket = address_listen(&web->gate.address, listen);
+        int socket = address_listen(&web->gate->address, listen);
         if (socket >= 0 && http_open(socket, answer, web, &http) >= 0) {
             log_info("the dashboard is at http://%s/", listen);
             break;
@@ -110,10 +108,6 @@ static void *work(void *context)
     struct web *web = context;
     /* On Linux this is the thread's alone. */
     setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, (id_t)gettid()) + MORE_NICENESS);
-    if (gate_from_settings(&web->arena, web->settings, &web->gate) < 0) {
-        log_error("no dashboard: %s", error_message());
-        return NULL;
-    }
     struct http *http = wait_for_port(web);
     /* So that the first visitor does not wait for the tally. */
     if (http && reader_connect(&web->reader) >= 0)
@@ -127,11 +121,12 @@ static void *work(void *context)
     return NULL;
 }
 
-struct web *web_start(const struct feed *feed)
+struct web *web_start(const struct feed *feed, const struct gate *gate)
 {
     const struct settings *settings = feed->settings;
     struct web *web = must_allocate(1, sizeof *web);
     web->settings = web->reader.settings = settings;
+    web->gate = gate;
     web_note_feed(web, feed, false);
     web->stop_signal = -1;
     if (!*settings->web_listen)
@@ -156,7 +151,6 @@ void web_stop(struct web **stopped)
     }
     if (web->stop_signal >= 0)
         close(web->stop_signal);
-    arena_reset(&web->arena);
     free(web);
     *stopped = NULL;
 }

@@ -3,14 +3,15 @@
 
 #include "core/settings.h"
 #include "sidecar/feed/feed.h"
+#include "sidecar/web/gate.h"
 
 struct web;
 
 #define AUTO_WEB __attribute__((cleanup(web_stop)))
 
-/* Whatever keeps it from listening is logged, and stops nothing else; a port that is taken is tried again.
- * The feed's settings must outlive it. */
-struct web *web_start(const struct feed *feed);
+/* A port that is taken is logged and tried again, and stops nothing else. The gate and the feed's settings
+ * must outlive it. */
+struct web *web_start(const struct feed *feed, const struct gate *gate);
 void web_stop(struct web **stopped);
 
 /* For the metrics. `web` may be NULL. */

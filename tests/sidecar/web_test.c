@@ -95,17 +95,35 @@ TEST(with_a_token_nothing_is_served_without_it)
 static const char *const bad_settings[][3] = {
     {"192.0.2.1", "", "beyond loopback, which needs a token"},
     {"http://127.0.0.1", "", "is not HOST:PORT"},
+    {"local_host!", "", "must be a bare name"},
+    {"127.0.0.1", "HEARSAY_WEB_HOSTS='a.example;b.example'", "must be a bare name"},
     {"127.0.0.1", "HEARSAY_WEB_TOKEN_FILE=/no/such/file", "web.token_file: "},
     {"127.0.0.1", "HEARSAY_WEB_HOSTS=realm.example:80", "must be a bare name"},
 };
 
-TEST_EACH(bad_settings_open_no_port_and_do_not_stop_the_feed, COUNT_OF(bad_settings))
+TEST_EACH(bad_settings_are_refused_with_their_place, COUNT_OF(bad_settings))
 {
+    static const char *const commands[] = {"run", "run --once", "settings show", "doctor"};
     const char *const *bad = bad_settings[_i];
-    wait_for_words(start_sidecar_on(bad[0], bad[1]), bad[2]);
-    expect_the_feed_to_run();
-    ck_assert_int_eq(visit(port), -1);
-    expect_in(shell(format("HEARSAY_WEB_LISTEN=%s:%d %s hearsay doctor", bad[0], port, bad[1])).out, bad[2]);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        struct outcome outcome =
+            shell(format("HEARSAY_WEB_LISTEN=%s:8780 %s hearsay %s 2>&1", bad[0], bad[1], commands[i]));
+        ck_assert_int_eq(outcome.status, 1);
+        expect_in(outcome.out, "HEARSAY_WEB_");
+        expect_in(outcome.out, bad[2]);
+    }
+}
+
+TEST(a_reload_with_a_bad_token_keeps_the_dashboard_as_it_was)
+{
+    struct process sidecar =
+        start_dashboard(format("HEARSAY_WEB_TOKEN_FILE=%s", file_with("web.token", TOKEN, strlen(TOKEN))));
+    file_with("web.token", "short", strlen("short"));
+    kill(sidecar.pid, SIGHUP);
+    wait_for_words(sidecar, "the old settings stay in force: HEARSAY_WEB_TOKEN_FILE: web.token_file");
+    WAIT_UNTIL(http_get(port, "/healthz", "Authorization: Bearer " TOKEN "\r\n").status == 200);
+    fetch("/healthz", 401);
+    stop(sidecar);
 }
 
 TEST(a_taken_port_is_a_warning_and_is_taken_up_once_it_is_free)
