@@ -34,12 +34,17 @@ static bool parse_part(char *part, struct city *city)
     return true;
 }
 
+static int refuse_name(void)
+{
+    return errorf(-EBADMSG, "a city's name has a letter or digit, and at most %d characters",
+                  LONGEST_CITY_NAME);
+}
+
 int city_parse(struct arena *arena, const char *name, const char *box, struct city *city)
 {
     *city = (struct city){.name = text_plain(arena, name), .box = text_plain(arena, box), .map = -1};
     if (!*text_key(arena, city->name) || text_characters(city->name) > LONGEST_CITY_NAME)
-        return errorf(-EBADMSG, "a city's name has a letter or digit, and at most %d characters",
-                      LONGEST_CITY_NAME);
+        return refuse_name();
 
     bool sound = strlen(city->box) <= LONGEST_BOX;
     for (char *rest = text_fold(arena, box); rest && sound;)
@@ -50,6 +55,26 @@ int city_parse(struct arena *arena, const char *name, const char *box, struct ci
                       "with ', z 40..90' if height matters; not '%s'",
                       city->name, city->box);
     return 0;
+}
+
+int city_define(struct arena *arena, const char *name, const char *box, struct city *city)
+{
+    for (const char *cursor = text_plain(arena, name); *cursor;) {
+        int32_t character = text_next_character(&cursor);
+        if (text_is_invisible(character))
+            return errorf(-EBADMSG, "a city's name has the invisible character U+%04X; type the name again",
+                          (unsigned)character);
+    }
+    return *city_letters(arena, name) ? city_parse(arena, name, box, city) : refuse_name();
+}
+
+const char *city_letters(struct arena *arena, const char *name)
+{
+    struct text letters = {.arena = arena};
+    for (const char *cursor = text_fold(arena, name), *start = cursor; *cursor; start = cursor)
+        if (text_is_alphanumeric(text_next_character(&cursor)))
+            text_add_bytes(&letters, start, (size_t)(cursor - start));
+    return text_string(&letters);
 }
 
 void city_put(struct arena *arena, city_list *cities, struct city city)

@@ -30,7 +30,7 @@ static int assign(struct arena *arena, struct settings *settings, struct ini_ent
     size_t section_length = strlen(cities_section);
     bool is_city =
         strncasecmp(entry.name, cities_section, section_length) == 0 && entry.name[section_length] == '.';
-    int r = is_city ? city_parse(arena, entry.name + section_length + 1, entry.value, &city)
+    int r = is_city ? city_define(arena, entry.name + section_length + 1, entry.value, &city)
                     : setting_find(entry.name, &setting);
     if (r < 0)
         return errorf(r, "%s: %s", entry.where, error_message());

@@ -135,6 +135,18 @@ char *text_key(struct arena *arena, const char *name)
     return key;
 }
 
+bool text_is_invisible(int32_t character)
+{
+    const utf8proc_property_t *property = utf8proc_get_property(character);
+    return property->category == UTF8PROC_CATEGORY_CF ||
+           (property->ignorable && property->category != UTF8PROC_CATEGORY_MN);
+}
+
+bool text_is_alphanumeric(int32_t character)
+{
+    return strchr("LN", *utf8proc_category_string(character)) && !text_is_invisible(character);
+}
+
 size_t text_words(const char *text)
 {
     size_t count = 0;

@@ -38,6 +38,12 @@ char *text_fold(struct arena *arena, const char *text);
 /* Folded, and without spaces and punctuation: "Thunder Bluff" and "thunder-bluff" have one key. */
 char *text_key(struct arena *arena, const char *name);
 
+/* A letter or digit of any script, and one that can be seen. */
+bool text_is_alphanumeric(int32_t character);
+
+/* Whether it shows as nothing, like a zero-width space. A mark on the character before it does not count. */
+bool text_is_invisible(int32_t character);
+
 bool text_is_utf8(const char *text);
 size_t text_words(const char *text);
 size_t text_characters(const char *text);

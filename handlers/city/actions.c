@@ -173,13 +173,42 @@ static void add_names(struct city_desk *desk, json_t *differences)
                             json_pack("s?", map_get(&names, KEY(entries.items[i]))));
 }
 
-static int carry_out(struct city_desk *desk, struct baseline *baseline, struct restore_order order,
-                     struct survey *survey)
+static json_t *report(struct city_desk *desk, const struct baseline *baseline, struct restore_order order,
+                      const struct survey *survey)
 {
-    TRY(survey_city(desk->world, desk->arena, baseline, order.scratch, survey));
-    if (order.mode != ONLY_COMPARE)
-        TRY(survey_require_transactions(survey));
-    int r = order.mode == FOR_REAL ? survey_restore(desk->world, desk->arena, survey) : 0;
+    int64_t rows_added = 0, spawns_added = (int64_t)survey->mends.items[0].added.rows.count;
+    FOR_EACH (mend, survey->mends)
+        rows_added += (int64_t)mend->added.rows.count;
+    json_t *result = describe(baseline, order.number),
+           *overwrites = mends_overwrites(desk->arena, survey->mends);
+    set_number(result, "restored", order.mode == FOR_REAL ? spawns_added : 0);
+    set_number(result, "overwritten", order.mode == FOR_REAL ? (int64_t)json_array_size(overwrites) : 0);
+    set_number(result, "side_rows", rows_added - spawns_added);
+    set_number(result, "held_back", survey->held_back);
+    json_object_set_new(result, "world_updated", json_boolean(survey->world_updated));
+    add_findings(result, survey);
+    add_names(desk, json_object_get(result, "differences"));
+    add_names(desk, overwrites);
+    json_object_set_new(result, "overwrites", overwrites);
+    return result;
+}
+
+static int carry_out(struct city_desk *desk, struct baseline *baseline, struct restore_order order,
+                     json_t **result)
+{
+    struct survey survey;
+    TRY(survey_city(desk->world, desk->arena, baseline, order.exact ? FOR_EXACTNESS : FOR_ADDING,
+                    order.scratch, &survey));
+    if (order.mode >= DRY_RUN)
+        TRY(mends_require_transactions(survey.mends));
+    if (order.mode >= BEFORE_ASKING)
+        TRY(mends_require_grants(desk->world, desk->arena, survey.mends));
+    *result = report(desk, baseline, order, &survey);
+    if (order.mode != FOR_REAL)
+        return 0;
+    int r = order.agreed && !json_equal(order.agreed, json_object_get(*result, "overwrites"))
+                ? errorf(-EAGAIN, "the city has changed since that was shown; try again")
+                : mends_apply(desk->world, desk->arena, survey.mends);
     return r < 0 ? errorf(r, "nothing was restored: %s", error_message()) : 0;
 }
 
@@ -190,65 +219,45 @@ int city_restore(struct city_desk *desk, const struct city *city, struct restore
                               " itself would get spawns without their side rows");
     struct baseline baseline;
     struct cell file;
-    struct survey survey;
+    AUTO_JSON json_t *outcome = NULL;
     TRY(load_chosen(desk, city, &order.number, &baseline, &file));
     TRY(open_world(desk));
     TRY(db_begin_consistent(desk->world));
-    TRY(db_end(desk->world, carry_out(desk, &baseline, order, &survey)));
-
-    int64_t rows_added = 0;
-    FOR_EACH (table, survey.additions)
-        rows_added += (int64_t)table->rows.count;
-    int64_t spawns_added = (int64_t)survey.additions.items[0].rows.count;
-    *result = describe(&baseline, order.number);
-    set_number(*result, "restored", order.mode == FOR_REAL ? spawns_added : 0);
-    set_number(*result, "side_rows", rows_added - spawns_added);
-    set_number(*result, "held_back", survey.held_back);
-    json_object_set_new(*result, "world_updated", json_boolean(survey.world_updated));
-    add_findings(*result, &survey);
-    add_names(desk, json_object_get(*result, "differences"));
+    TRY(db_end(desk->world, carry_out(desk, &baseline, order, &outcome)));
+    *result = json_incref(outcome);
     return 0;
 }
 
 int city_plot(struct city_desk *desk, const struct city *city, json_t **result)
 {
+    static const char *const names[FATE_COUNT] = {"present", "present", "missing", "conflict"};
     struct baseline baseline;
     struct cell file;
-    struct table now;
-    holder_list residents, holders;
-    int64_t number = NEWEST_BASELINE, missing = 0, conflicts = 0;
+    struct survey survey;
+    int64_t number = NEWEST_BASELINE, counts[FATE_COUNT] = {0};
     TRY(load_chosen(desk, city, &number, &baseline, &file));
-    TRY(holders_of(desk->arena, &baseline.spawns, &residents));
+    TRY(open_world(desk));
+    TRY(db_begin_consistent(desk->world));
+    TRY(db_end(desk->world, survey_city(desk->world, desk->arena, &baseline, FOR_A_MAP, NULL, &survey)));
     int x = table_require_column(&baseline.spawns, "position_x"),
         y = table_require_column(&baseline.spawns, "position_y");
     TRY(MIN(x, y));
-    id_list guids = {0};
-    FOR_EACH (resident, residents)
-        LIST_ADD(desk->arena, guids, resident->guid);
-    TRY(open_world(desk));
-    TRY(spawns_with_guids(desk->world, desk->arena, SPAWN_TABLE, guids, &now));
-    TRY(holders_of(desk->arena, &now, &holders));
-    struct map entries = holders_by_guid(desk->arena, holders);
 
     json_t *points = json_array();
-    for (size_t i = 0; i < residents.count; i++) {
-        const struct holder *resident = &residents.items[i];
-        const struct row *row = &baseline.spawns.rows.items[i];
-        int64_t entry = entry_at(&entries, resident->guid);
-        missing += entry == VACANT;
-        conflicts += entry != VACANT && entry != resident->entry;
+    FOR_EACH (finding, survey.findings) {
+        const struct row *row = &baseline.spawns.rows.items[finding - survey.findings.items];
+        counts[finding->fate]++;
         json_array_append_new(points,
-                              json_pack("{s:I, s:I, s:f, s:f, s:s}", "guid", (json_int_t)resident->guid,
-                                        "entry", (json_int_t)resident->entry, "x", row_real(row, (size_t)x),
-                                        "y", row_real(row, (size_t)y), "fate",
-                                        entry == resident->entry ? "present"
-                                        : entry == VACANT        ? "missing"
-                                                                 : "conflict"));
+                              json_pack("{s:I, s:I, s:f, s:f, s:s, s:s*}", "guid", (json_int_t)finding->guid,
+                                        "entry", (json_int_t)finding->entry, "x", row_real(row, (size_t)x),
+                                        "y", row_real(row, (size_t)y), "fate", names[finding->fate],
+                                        "changes", finding->fate == EDITED ? finding->changes.bytes : NULL));
     }
     add_names(desk, points);
     *result = describe(&baseline, number);
-    set_number(*result, "missing", missing);
-    set_number(*result, "conflicts", conflicts);
+    set_number(*result, "missing", counts[MISSING]);
+    set_number(*result, "conflicts", counts[CONFLICT]);
+    set_number(*result, "edited", counts[EDITED]);
     return json_object_set_new(*result, "points", points);
 }
 

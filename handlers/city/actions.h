@@ -21,15 +21,18 @@ MUST_CHECK int city_export(struct city_desk *desk, const struct city *city, int6
                            bool force, json_t **result);
 
 struct restore_order {
-    enum { ONLY_COMPARE, DRY_RUN, FOR_REAL } mode;
+    /* Each checks what the one before it does. Only the last writes. */
+    enum { ONLY_COMPARE, DRY_RUN, BEFORE_ASKING, FOR_REAL } mode;
     int64_t number;
-    const char *scratch; /* a copy of `creature` to use instead, or NULL */
+    const char *scratch;  /* a copy of `creature` to use instead, or NULL */
+    bool exact;           /* also overwrite and delete rows, until the baseline's spawns are as they were */
+    const json_t *agreed; /* the `overwrites` that the admin was shown, if any: others are refused */
 };
 
 MUST_CHECK int city_restore(struct city_desk *desk, const struct city *city, struct restore_order order,
                             json_t **result);
 
-/* Where each spawn of the newest baseline stood, and whether the world still has it. Unlike a comparison by
+/* Where each spawn of the newest baseline stood, and what became of it and its path. Unlike a comparison by
  * city_restore it looks at nothing else, and so is quick. */
 MUST_CHECK int city_plot(struct city_desk *desk, const struct city *city, json_t **result);
 

@@ -32,17 +32,18 @@ int atlas_list(struct db *db, struct arena *arena, const struct settings *settin
 
 int atlas_find(struct arena *arena, city_list cities, const char *name, const struct city **city)
 {
-    const char *key = text_key(arena, name);
-    *city = with_key(arena, cities, key);
+    *city = with_key(arena, cities, text_key(arena, name));
     if (*city)
         return 0;
 
+    /* A key keeps all that is not ASCII, such as a no-break space that was pasted with the name. */
+    const char *letters = city_letters(arena, name);
     struct text names = {.arena = arena};
     FOR_EACH (known, cities) {
         /* The game itself says "The Exodar" and "Stormwind City". */
-        const char *known_key = text_key(arena, known->name);
-        if (text_equal(key, arena_printf(arena, "the%s", known_key)) ||
-            text_equal(key, arena_printf(arena, "%scity", known_key))) {
+        const char *its = city_letters(arena, known->name);
+        if (*its && (text_equal(letters, its) || text_equal(letters, arena_printf(arena, "the%s", its)) ||
+                     text_equal(letters, arena_printf(arena, "%scity", its)))) {
             *city = known;
             return 0;
         }

@@ -3,6 +3,7 @@
 /* linked_respawn ties creatures and game objects, whose guids overlap. */
 enum { CREATURE_TO_CREATURE = 1 << 0, CREATURE_TO_OBJECT = 1 << 1, OBJECT_TO_CREATURE = 1 << 3 };
 enum { SCRIPT_OF_CREATURE = 1 << 0 };
+enum { SPAWN_OF_CREATURE = 1 << 0 };
 
 const struct attachment attachments[] = {
     {ADDON_TABLE, {{.column = "guid"}}},
@@ -19,6 +20,7 @@ const struct attachment attachments[] = {
       {"linkedGuid", false, "linkType", CREATURE_TO_CREATURE | OBJECT_TO_CREATURE}}},
     {"pool_creature", {{.column = "guid"}}},
     {"smart_scripts", {{"entryorguid", true, "source_type", SCRIPT_OF_CREATURE}}},
+    {"spawn_group", {{"spawnId", false, "spawnType", SPAWN_OF_CREATURE}}},
     {"vehicle_accessory", {{.column = "guid"}}},
     {0},
 };

@@ -15,6 +15,14 @@ const struct table *baseline_side_table(const struct baseline *baseline, const c
     return &none;
 }
 
+bool baseline_covers(const struct baseline *baseline, const char *name)
+{
+    FOR_EACH (covered, baseline->covered)
+        if (text_equal(*covered, name))
+            return true;
+    return baseline_side_table(baseline, name)->name;
+}
+
 int holders_of(struct arena *arena, const struct table *spawns, holder_list *holders)
 {
     int guid = table_require_column(spawns, "guid");
@@ -111,6 +119,14 @@ static int capture_neighbours(struct db *world, struct arena *arena, id_list gui
     return 0;
 }
 
+static void keep_side_table(struct arena *arena, const struct table *side, struct baseline *baseline)
+{
+    if (side->columns.count)
+        LIST_ADD(arena, baseline->covered, side->name);
+    if (side->rows.count)
+        LIST_ADD(arena, baseline->side_tables, *side);
+}
+
 static int capture(struct db *world, struct arena *arena, struct baseline *baseline)
 {
     holder_list residents;
@@ -125,8 +141,7 @@ static int capture(struct db *world, struct arena *arena, struct baseline *basel
     struct table side;
     for (const struct attachment *attachment = attachments; attachment->table; attachment++) {
         TRY(attachment_read(world, arena, attachment, guids, &(struct table){0}, &side));
-        if (side.rows.count)
-            LIST_ADD(arena, baseline->side_tables, side);
+        keep_side_table(arena, &side, baseline);
         FOR_EACH (row, side.rows) {
             struct spawn_refs refs = attachment_spawns(attachment, &side, row);
             for (size_t i = 0; i < refs.count; i++) {
@@ -137,8 +152,7 @@ static int capture(struct db *world, struct arena *arena, struct baseline *basel
         }
     }
     TRY(waypoints_read(world, arena, baseline_side_table(baseline, ADDON_TABLE), &side));
-    if (side.rows.count)
-        LIST_ADD(arena, baseline->side_tables, side);
+    keep_side_table(arena, &side, baseline);
     return capture_neighbours(world, arena, neighbours, baseline);
 }
 

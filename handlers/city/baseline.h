@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/city_box.h"
+#include "core/string_list.h"
 #include "handlers/city/table.h"
 
 #define SPAWN_TABLE "creature"
@@ -22,6 +23,7 @@ struct baseline {
     const char *updates; /* stands for the world's `updates` table */
     struct table spawns;
     LIST_OF(struct table) side_tables; /* those that have rows */
+    string_list covered;               /* the side tables that the snapshot looked at, with rows or without */
     holder_list neighbours;            /* spawns outside the box that share a side row with one inside */
 };
 
@@ -31,6 +33,9 @@ MUST_CHECK int baseline_capture(struct db *world, struct arena *arena, const str
 
 /* One with no rows if the baseline has none. */
 const struct table *baseline_side_table(const struct baseline *baseline, const char *name);
+
+/* Whether it says which rows of this side table the city had, even if those are none. */
+bool baseline_covers(const struct baseline *baseline, const char *name);
 
 /* The guid and entry of each row of a `creature` table, in either of its forms. */
 MUST_CHECK int holders_of(struct arena *arena, const struct table *spawns, holder_list *holders);

@@ -45,11 +45,13 @@ static int append_to_text(const char *bytes, size_t length, void *text)
 
 int baseline_encode(struct arena *arena, const struct baseline *baseline, struct cell *file)
 {
-    json_t *neighbours = json_array(), *tables = json_array();
+    json_t *neighbours = json_array(), *covered = json_array(), *tables = json_array();
     AUTO_JSON json_t *json =
-        json_pack("{s:s, s:s, s:s, s:s, s:o, s:o}", "city", baseline->city.name, "box", baseline->city.box,
-                  "taken_at", clock_to_datetime(baseline->taken_at).text, "updates", baseline->updates,
-                  "neighbours", neighbours, "tables", tables);
+        json_pack("{s:s, s:s, s:s, s:s, s:o, s:o, s:o}", "city", baseline->city.name, "box",
+                  baseline->city.box, "taken_at", clock_to_datetime(baseline->taken_at).text, "updates",
+                  baseline->updates, "neighbours", neighbours, "covered", covered, "tables", tables);
+    FOR_EACH (name, baseline->covered)
+        json_array_append_new(covered, json_string(*name));
     FOR_EACH (neighbour, baseline->neighbours)
         json_array_append_new(neighbours,
                               json_pack("[I, I]", (json_int_t)neighbour->guid, (json_int_t)neighbour->entry));
@@ -142,6 +144,27 @@ static int decode_tables(struct arena *arena, const json_t *tables, struct basel
     return 0;
 }
 
+static int decode_covered(struct arena *arena, const json_t *names, struct baseline *baseline)
+{
+    /* What a snapshot looked at before files listed it. */
+    static const char *const at_first[] = {
+        "creature_addon",         "creature_formations",   "creature_movement_override",
+        "creature_multispawn",    "creature_sparring",     "game_event_creature",
+        "game_event_model_equip", "game_event_npc_vendor", "game_event_npcflag",
+        "linked_respawn",         "pool_creature",         "smart_scripts",
+        "vehicle_accessory",      "waypoint_data",
+    };
+    for (size_t i = 0; !names && i < COUNT_OF(at_first); i++)
+        LIST_ADD(arena, baseline->covered, at_first[i]);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        if (!name)
+            return malformed("a covered table without a name");
+        LIST_ADD(arena, baseline->covered, arena_strdup(arena, name));
+    }
+    return names && !json_is_array(names) ? malformed("the covered tables are no list") : 0;
+}
+
 static int decode_body(struct arena *arena, const char *body, size_t length, struct baseline *baseline)
 {
     json_error_t fault;
@@ -165,6 +188,7 @@ static int decode_body(struct arena *arena, const char *body, size_t length, str
             return malformed("a neighbour without a guid and an entry");
         LIST_ADD(arena, baseline->neighbours, (struct holder){(uint64_t)guid, entry});
     }
+    TRY(decode_covered(arena, json_object_get(json, "covered"), baseline));
     return decode_tables(arena, tables, baseline);
 }
 

@@ -66,22 +66,38 @@ static int check_columns(struct arena *arena, const struct table *then, const st
                : 0;
 }
 
-int conform_table(struct arena *arena, const struct table *then, const struct table *now,
-                  struct table *fitted)
+/* The rows of `table`, which has all of the columns of `model`, in those. */
+static struct table projected(struct arena *arena, const struct table *table, const struct table *model)
 {
-    *fitted = table_like(now);
-    if (!then->rows.count)
-        return 0;
-    TRY(check_columns(arena, then, now));
-    size_t width = now->columns.count;
+    struct table result = table_like(model);
+    size_t width = model->columns.count;
     int *sources = arena_alloc(arena, width * sizeof *sources);
     for (size_t i = 0; i < width; i++)
-        sources[i] = table_find_column(then, now->columns.items[i].name);
-    FOR_EACH (row, then->rows) {
+        sources[i] = table_find_column(table, model->columns.items[i].name);
+    FOR_EACH (row, table->rows) {
         struct cell *cells = arena_alloc(arena, width * sizeof *cells);
         for (size_t i = 0; i < width; i++)
             cells[i] = row->cells[sources[i]];
-        LIST_ADD(arena, fitted->rows, (struct row){cells});
+        LIST_ADD(arena, result.rows, (struct row){cells});
     }
+    return result;
+}
+
+int conform_table(struct arena *arena, const struct table *then, const struct table *now,
+                  struct table *fitted)
+{
+    if (then->rows.count)
+        TRY(check_columns(arena, then, now));
+    *fitted = projected(arena, then, now);
     return 0;
+}
+
+void conform_loosely(struct arena *arena, const struct table *then, struct table *now, struct table *fitted)
+{
+    struct table shared = {.name = now->name};
+    FOR_EACH (column, now->columns)
+        if (!then->rows.count || table_find_column(then, column->name) >= 0)
+            LIST_ADD(arena, shared.columns, *column);
+    *fitted = shared.columns.count ? projected(arena, then, &shared) : shared;
+    *now = projected(arena, now, &shared);
 }

@@ -10,3 +10,6 @@ void conform_entries(struct arena *arena, struct baseline *baseline, const struc
  * type, is an error that names it. With no rows, there is nothing to mismatch. */
 MUST_CHECK int conform_table(struct arena *arena, const struct table *then, const struct table *now,
                              struct table *fitted);
+
+/* For comparing only: narrows both to the columns that they share. */
+void conform_loosely(struct arena *arena, const struct table *then, struct table *now, struct table *fitted);

@@ -1,11 +1,11 @@
-/* A baseline held against the world: what became of each spawn, and which rows a restore would add. */
+/* A baseline held against the world: what became of each spawn, and what a restore would write. */
 #pragma once
 
-#include "handlers/city/baseline.h"
+#include "handlers/city/mend.h"
 
 enum fate {
     INTACT,
-    EDITED,   /* the same guid and entry, but moved or changed; left alone */
+    EDITED,   /* the same guid and entry, but moved or changed; only an exact restore puts it back */
     MISSING,  /* a restore adds it */
     CONFLICT, /* its guid now belongs to another entry */
     ADDED,    /* in the box now, and not in the baseline */
@@ -22,19 +22,19 @@ struct finding {
 
 struct survey {
     LIST_OF(struct finding) findings; /* the baseline's spawns in its order, then the added ones */
-    LIST_OF(struct table) additions;  /* in an order that foreign keys allow */
+    mend_list mends;
     int64_t
-        held_back; /* side rows of missing spawns that would also touch a stranger, or a spawn that is gone */
+        held_back; /* side rows left as they are, since they also touch a stranger or a spawn that is gone */
     bool world_updated;
+};
+
+enum survey_purpose {
+    FOR_A_MAP, /* only spawns and their paths, which keys find, in the columns that both sides have */
+    FOR_ADDING,
+    FOR_EXACTNESS,
 };
 
 /* Only reads; call it inside db_begin_consistent. With a `scratch` table, that stands in for `creature`
  * and the side tables are left out. The baseline may be converted to the world's form. */
 MUST_CHECK int survey_city(struct db *world, struct arena *arena, struct baseline *baseline,
-                           const char *scratch, struct survey *survey);
-
-/* In the same transaction. */
-MUST_CHECK int survey_restore(struct db *world, struct arena *arena, const struct survey *survey);
-
-/* Fails if a restore could not be all or nothing. */
-MUST_CHECK int survey_require_transactions(const struct survey *survey);
+                           enum survey_purpose purpose, const char *scratch, struct survey *survey);

@@ -2,6 +2,7 @@
 
 #include "core/bulk.h"
 
+#include <float.h>
 #include <xxhash.h>
 
 enum encoding { AS_TEXT, AS_FLOAT, AS_DOUBLE, AS_HEX };
@@ -63,30 +64,37 @@ int table_describe(struct db *db, struct arena *arena, const char *name, struct 
     return 0;
 }
 
-static void select_exactly(struct sql *list, const struct table_column *column)
+static struct sql read_exactly(struct db *db, struct arena *arena, const struct table_column *column)
 {
+    struct sql value = sql_new(db, arena);
     struct db_value name = db_name(column->name);
     switch (encoding_of(column)) {
     case AS_FLOAT:
         /* A FLOAT is printed with 6 digits, but as a DOUBLE with all that it needs. MariaDB reads "-0" as 0,
          * so a negative zero travels as a negative number too small for a FLOAT. */
-        sql_add_item(list, "IF(? = 0 AND ATAN2(?, -1) < 0, -1e-300, ? * 1e0)", name, name, name);
+        sql_add(&value, "IF(? = 0 AND ATAN2(?, -1) < 0, -1e-300, ? * 1e0)", name, name, name);
         break;
     case AS_HEX:
-        sql_add_item(list, "HEX(?)", name);
+        sql_add(&value, "HEX(?)", name);
         break;
     case AS_DOUBLE:
     case AS_TEXT:
-        sql_add_item(list, "?", name);
+        sql_add(&value, "?", name);
         break;
     }
+    return value;
+}
+
+static void write_exactly(struct sql *sql, const struct table_column *column, struct cell cell)
+{
+    sql_add(sql, encoding_of(column) == AS_HEX ? "UNHEX(?)" : "?", db_cell(cell));
 }
 
 int table_read(struct db *db, struct arena *arena, struct table *table, struct sql condition)
 {
     struct sql list = sql_new(db, arena);
     FOR_EACH (column, table->columns)
-        select_exactly(&list, column);
+        sql_add_item(&list, "?", read_exactly(db, arena, column));
     struct rows rows;
     TRY(db_query(db, arena, &rows, "SELECT ? FROM ? WHERE ?", list, db_name(table->name), condition));
     FOR_EACH (row, rows)
@@ -106,11 +114,41 @@ int table_insert(struct db *db, struct arena *arena, const struct table *table)
         AUTO_ARENA struct arena scratch = {0};
         struct sql values = sql_new(db, &scratch);
         for (size_t i = 0; i < table->columns.count; i++)
-            sql_add_item(&values, encoding_of(&table->columns.items[i]) == AS_HEX ? "UNHEX(?)" : "?",
-                         db_cell(row->cells[i]));
+            write_exactly(sql_next_item(&values), &table->columns.items[i], row->cells[i]);
         bulk_add(&rows, values);
     }
     int r = bulk_finish(&rows);
+    return r < 0 ? errorf(r, "%s: %s", table->name, error_message()) : 0;
+}
+
+/* By every column, so that a write of somebody else's since the read is noticed. A key is compared as it is,
+ * for its index; other text as bytes, since a collation takes "a" for "A". */
+static struct sql is_this_row(struct db *db, struct arena *arena, const struct table *table,
+                              const struct row *row)
+{
+    struct sql condition = sql_new(db, arena);
+    for (size_t i = 0; i < table->columns.count; i++) {
+        const struct table_column *column = &table->columns.items[i];
+        bool as_bytes = !column->primary && encoding_of(column) == AS_TEXT;
+        sql_add(&condition, i ? " AND " : "");
+        sql_add(&condition, as_bytes ? "CAST(CONVERT(? USING utf8mb4) AS BINARY) <=> ?" : "? <=> ?",
+                read_exactly(db, arena, column), db_cell(row->cells[i]));
+    }
+    return condition;
+}
+
+int table_overwrite(struct db *db, const struct table *table, const struct row *now, const struct row *then)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct sql values = sql_new(db, &arena), condition = is_this_row(db, &arena, table, now);
+    for (size_t i = 0; then && i < table->columns.count; i++) {
+        sql_add_item(&values, "? = ", db_name(table->columns.items[i].name));
+        write_exactly(&values, &table->columns.items[i], then->cells[i]);
+    }
+    int r = then ? db_exec(db, "UPDATE ? SET ? WHERE ? LIMIT 1", db_name(table->name), values, condition)
+                 : db_exec(db, "DELETE FROM ? WHERE ? LIMIT 1", db_name(table->name), condition);
+    if (r == 0)
+        return errorf(-EAGAIN, "a row of %s has changed meanwhile; try again", table->name);
     return r < 0 ? errorf(r, "%s: %s", table->name, error_message()) : 0;
 }
 
@@ -142,6 +180,22 @@ static struct cell comparable(const struct table_column *column, struct cell cel
         return cell;
     *number = encoding == AS_FLOAT ? (float)strtod(cell.text, NULL) : strtod(cell.text, NULL);
     return (struct cell){(const char *)number, sizeof *number};
+}
+
+json_t *cell_json(struct arena *arena, const struct table_column *column, struct cell cell)
+{
+    if (!cell.text)
+        return json_null();
+    if (encoding_of(column) == AS_FLOAT) {
+        float value = (float)strtod(cell.text, NULL);
+        for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
+            const char *shorter = arena_printf(arena, "%.*g", digits, value);
+            if (strtof(shorter, NULL) == value)
+                return json_string(shorter);
+        }
+    }
+    json_t *whole = json_stringn(cell.text, cell.length);
+    return whole ? whole : json_string(text_plain(arena, cell.text));
 }
 
 bool cells_equal(const struct table_column *column, struct cell a, struct cell b)

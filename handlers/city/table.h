@@ -25,6 +25,10 @@ MUST_CHECK int table_read(struct db *db, struct arena *arena, struct table *tabl
 
 MUST_CHECK int table_insert(struct db *db, struct arena *arena, const struct table *table);
 
+/* Makes the row `now` into `then`, or deletes it if that is NULL. Fails if it is no longer as it was read. */
+MUST_CHECK int table_overwrite(struct db *db, const struct table *table, const struct row *now,
+                               const struct row *then);
+
 /* In any letter case. -1 if there is none. */
 int table_find_column(const struct table *table, const char *name);
 
@@ -33,6 +37,9 @@ MUST_CHECK int table_require_column(const struct table *table, const char *name)
 
 /* The same columns, and no rows. */
 struct table table_like(const struct table *table);
+
+/* A string or null. A FLOAT has no more digits than it needs. */
+json_t *cell_json(struct arena *arena, const struct table_column *column, struct cell cell);
 
 bool cells_equal(const struct table_column *column, struct cell a, struct cell b);
 

@@ -145,26 +145,32 @@ static int snapshot(struct invocation *call)
     return act_on_named(call, (struct verb){take_snapshot, print_new_baseline, false});
 }
 
-static int compare(struct invocation *call, struct city_desk *desk, const struct city *city,
-                   struct restore_order order, json_t **result)
+static int read_order(const struct invocation *call, struct restore_order *order)
 {
     const char *scratch = call->options[OPTION_INTO];
-    order.scratch = scratch ? text_plain(call->arena, scratch) : NULL;
-    TRY(chosen_baseline(call, &order.number));
-    TRY(city_restore(desk, city, order, result));
-    if (json_is_true(json_object_get(*result, "world_updated")))
+    order->scratch = scratch ? text_plain(call->arena, scratch) : NULL;
+    order->exact = call->options[OPTION_EXACT];
+    return chosen_baseline(call, &order->number);
+}
+
+static void warn_of_updates(const struct city *city, const json_t *result)
+{
+    if (json_is_true(json_object_get(result, "world_updated")))
         log_warning(
-            "%s: the world's `updates` table has changed since the snapshot. Upstream removes spawns on purpose, "
-            "and a restore brings those back too",
+            "%s: the world's `updates` table has changed since the snapshot. Upstream removes and edits "
+            "spawns on purpose, and a restore does not tell that from damage",
             city->name);
-    return 0;
 }
 
 static int find_damage(struct invocation *call, struct city_desk *desk, struct target target, json_t **result)
 {
-    TRY(compare(call, desk, target.city, (struct restore_order){.mode = ONLY_COMPARE}, result));
-    if (call->options[OPTION_CHECK] &&
-        member_number(*result, "missing") + member_number(*result, "conflicts") > 0)
+    struct restore_order order = {.mode = ONLY_COMPARE};
+    TRY(read_order(call, &order));
+    TRY(city_restore(desk, target.city, order, result));
+    warn_of_updates(target.city, *result);
+    int64_t damaged = member_number(*result, "missing") + member_number(*result, "conflicts") +
+                      (order.exact ? member_number(*result, "edited") : 0);
+    if (call->options[OPTION_CHECK] && damaged > 0)
         call->unhappy = true;
     return 0;
 }
@@ -174,13 +180,40 @@ static int diff(struct invocation *call)
     return act_on_named(call, (struct verb){find_damage, print_differences, true});
 }
 
+/* No transaction is open while the admin thinks, so the restore itself looks again. */
+static int restore_if_agreed(struct invocation *call, struct city_desk *desk, const struct city *city,
+                             struct restore_order order, json_t **result)
+{
+    AUTO_JSON json_t *plan = NULL;
+    order.mode = BEFORE_ASKING;
+    TRY(city_restore(desk, city, order, &plan));
+    warn_of_updates(city, plan);
+    order.mode = FOR_REAL;
+    order.number = member_number(plan, "baseline");
+    order.agreed = json_object_get(plan, "overwrites");
+    if (json_array_size(order.agreed)) {
+        if (!call->json || !call->options[OPTION_YES])
+            print_overwrites(call, call->json ? stderr : stdout, plan);
+        TRY(cli_confirm(call));
+    }
+    return city_restore(desk, city, order, result);
+}
+
 static int mend_damage(struct invocation *call, struct city_desk *desk, struct target target, json_t **result)
 {
-    TRY(compare(call, desk, target.city,
-                (struct restore_order){.mode = call->options[OPTION_DRY_RUN] ? DRY_RUN : FOR_REAL}, result));
-    bool needs_restart = member_number(*result, "restored") > 0 && !call->options[OPTION_INTO];
-    json_object_set_new(*result, "needs_restart", json_boolean(needs_restart));
-    if (member_number(*result, "conflicts") > 0)
+    struct restore_order order = {.mode = call->options[OPTION_DRY_RUN] ? DRY_RUN : FOR_REAL};
+    TRY(read_order(call, &order));
+    if (order.exact && order.mode == FOR_REAL) {
+        TRY(restore_if_agreed(call, desk, target.city, order, result));
+    } else {
+        TRY(city_restore(desk, target.city, order, result));
+        warn_of_updates(target.city, *result);
+    }
+    int64_t rows = member_number(*result, "restored") + member_number(*result, "side_rows") +
+                   member_number(*result, "overwritten");
+    json_object_set_new(*result, "needs_restart",
+                        json_boolean(order.mode == FOR_REAL && rows > 0 && !order.scratch));
+    if (member_number(*result, "conflicts") > 0 || (order.exact && member_number(*result, "held_back") > 0))
         call->unhappy = true;
     return 0;
 }
@@ -192,9 +225,13 @@ static int restore(struct invocation *call)
 
 static int plot(struct invocation *call)
 {
-    static const struct heading headings[] = {{"GUID", "guid", AS_IS},    {"NAME", "name", AS_IS},
-                                              {"X", "x", AS_IS},          {"Y", "y", AS_IS},
-                                              {"FATE", "fate", AS_STATE}, {0}};
+    static const struct heading headings[] = {{"GUID", "guid", AS_IS},
+                                              {"NAME", "name", AS_IS},
+                                              {"X", "x", AS_IS},
+                                              {"Y", "y", AS_IS},
+                                              {"FATE", "fate", AS_STATE},
+                                              {"CHANGED", "changes", AS_IS},
+                                              {0}};
     target_list targets = {0};
     AUTO_JSON json_t *result = NULL;
     TRY(choose_cities(call, true, &targets));
@@ -252,11 +289,12 @@ const struct cli_command city_commands[] = {
     {"city snapshot", "[NAME...]", "Record a city's spawns as its baseline.", TAKES(ALL) | TAKES(FORCE),
      NEEDS_SCHEMA, snapshot},
     {"city diff", "[NAME...]", "Compare a city with its baseline.",
-     TAKES(ALL) | TAKES(BASELINE) | TAKES(CHECK) | TAKES(INTO), NEEDS_SCHEMA, diff},
-    {"city plot", "NAME...", "List where a city's spawns stood, and which are missing.", 0, NEEDS_SCHEMA,
-     plot},
-    {"city restore", "[NAME...]", "Put a city's missing spawns back. It only ever adds.",
-     TAKES(ALL) | TAKES(BASELINE) | TAKES(DRY_RUN) | TAKES(INTO), NEEDS_SCHEMA, restore},
+     TAKES(ALL) | TAKES(BASELINE) | TAKES(CHECK) | TAKES(EXACT) | TAKES(INTO), NEEDS_SCHEMA, diff},
+    {"city plot", "NAME...", "List where a city's spawns stood, and which are missing or moved.", 0,
+     NEEDS_SCHEMA, plot},
+    {"city restore", "[NAME...]", "Put a city's missing spawns back. Without --exact it only adds.",
+     TAKES(ALL) | TAKES(BASELINE) | TAKES(DRY_RUN) | TAKES(EXACT) | TAKES(INTO) | TAKES(YES), NEEDS_SCHEMA,
+     restore},
     {"city export", "[NAME...] [PATH]", "Write a baseline to a file, or into a folder.",
      TAKES(ALL) | TAKES(BASELINE) | TAKES(FORCE), NEEDS_SCHEMA, export},
     {"city import", "FILE...", "Make each exported file its city's baseline.", TAKES(FORCE), NEEDS_SCHEMA,

@@ -9,6 +9,7 @@
 #include "sidecar/cli/parse.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 enum { EXIT_REFUSED = 1, EXIT_USAGE = 2 };
 
@@ -43,6 +44,22 @@ const char *cli_phrase(const struct invocation *call)
     for (size_t i = 0; i < call->argument_count; i++)
         text_addf(&phrase, "%s%s", i ? " " : "", call->arguments[i]);
     return text_string(&phrase);
+}
+
+int cli_confirm(const struct invocation *call)
+{
+    if (call->options[OPTION_YES])
+        return 0;
+    if (!isatty(STDIN_FILENO))
+        return errorf(-ECANCELED,
+                      "nothing was changed: there is no terminal to ask on; add --yes to go ahead");
+    char *answer = NULL;
+    fputs("\nGo ahead? [y/N] ", stderr);
+    /* A whole line, so that none of it is left over to answer the next question. */
+    const char *word = getline(&answer, &(size_t){0}, stdin) > 0 ? text_trim(answer) : "";
+    bool agrees = strcasecmp(word, "y") == 0 || strcasecmp(word, "yes") == 0;
+    free(answer);
+    return agrees ? 0 : errorf(-ECANCELED, "nothing was changed");
 }
 
 static int provide(struct invocation *call, enum cli_need need)

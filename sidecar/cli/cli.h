@@ -65,3 +65,6 @@ const char *cli_shift(struct invocation *call);
 
 /* The arguments joined by spaces, so that a name of several words needs no quotes. */
 const char *cli_phrase(const struct invocation *call);
+
+/* Succeeds with --yes, or if the person at the terminal agrees to what has just been shown. */
+MUST_CHECK int cli_confirm(const struct invocation *call);

@@ -6,9 +6,9 @@
 #include "sidecar/install/script.h"
 #include "sidecar/install/setup.h"
 #include "sidecar/install/teardown.h"
+#include "sidecar/web/gate.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 enum { DEFAULT_WAIT_SECONDS = 30, LONGEST_WAIT_SECONDS = 3600 };
 
@@ -30,17 +30,7 @@ static int agree(const struct invocation *call, const struct plan *plan)
         show(to, call->arena, "Warnings:", "  ! ", plan->warnings);
         fflush(to);
     }
-    if (!plan->changes.count || call->options[OPTION_YES])
-        return 0;
-    if (!isatty(STDIN_FILENO))
-        return errorf(-ECANCELED,
-                      "nothing was changed: there is no terminal to ask on; add --yes to go ahead");
-    char answer[16];
-    fputs("\nGo ahead? [y/N] ", stderr);
-    const char *word = fgets(answer, sizeof answer, stdin) ? text_trim(answer) : "";
-    return strcasecmp(word, "y") == 0 || strcasecmp(word, "yes") == 0
-               ? 0
-               : errorf(-ECANCELED, "nothing was changed");
+    return plan->changes.count ? cli_confirm(call) : 0;
 }
 
 static json_t *text_or_null(struct arena *arena, const char *text)
@@ -106,6 +96,7 @@ static int init(struct invocation *call)
     if (call->options[OPTION_PRINT_GRANTS])
         return print_grants(call, setup);
 
+    TRY(gate_check_settings(&setup->settings));
     TRY(setup_plan(setup));
     TRY(agree(call, &setup->plan));
     TRY(setup_apply(setup));

@@ -1,5 +1,5 @@
-/* What the database user may do. It is tried with EXPLAIN, which changes nothing and, unlike SHOW GRANTS,
- * is right about roles and wildcards. CREATE and ALTER cannot be tried; only `migrate` needs them. */
+/* Whether the database user has the grants that hearsay needs. */
+#include "core/privileges.h"
 #include "sidecar/doctor/exam.h"
 #include "sidecar/install/grants.h"
 #include "sidecar/install/paths.h"
@@ -7,24 +7,6 @@
 /* These stand for the whole of the world database. */
 static const char *const world_tables[] = {"creature", "creature_template", "item_template",
                                            "quest_template"};
-
-/* 0 if it is allowed or there is no such table. -EACCES if not. */
-static int try_grant(struct exam *exam, struct db *db, const char *name, const char *privileges)
-{
-    struct rows rows;
-    struct db_value table = db_name(name);
-    int r = db_query(db, exam->arena, &rows, "SELECT * FROM ? LIMIT 0", table);
-    if (r < 0)
-        return r == -ENOENT ? 0 : r;
-    struct db_value column = db_name(rows.columns.items[0].name);
-    if (strstr(privileges, "INSERT"))
-        TRY(db_exec(db, "EXPLAIN INSERT IGNORE INTO ? (?) SELECT NULL FROM DUAL WHERE FALSE", table, column));
-    if (strstr(privileges, "UPDATE"))
-        TRY(db_exec(db, "EXPLAIN UPDATE ? SET ? = ? WHERE FALSE", table, column, column));
-    if (strstr(privileges, "DELETE"))
-        TRY(db_exec(db, "EXPLAIN DELETE FROM ? WHERE FALSE", table));
-    return 0;
-}
 
 static struct db *database_of(const struct exam *exam, const struct grant *grant)
 {
@@ -34,9 +16,9 @@ static struct db *database_of(const struct exam *exam, const struct grant *grant
 static int try_needed(struct exam *exam, const struct grant *grant)
 {
     if (grant->table)
-        return try_grant(exam, database_of(exam, grant), grant->table, grant->privileges);
+        return privileges_try(database_of(exam, grant), grant->table, grant->privileges);
     for (size_t i = 0; i < COUNT_OF(world_tables); i++)
-        TRY(try_grant(exam, database_of(exam, grant), world_tables[i], grant->privileges));
+        TRY(privileges_try(database_of(exam, grant), world_tables[i], grant->privileges));
     return 0;
 }
 
@@ -48,15 +30,17 @@ static bool is_only_for_restoring(const struct grant *grant)
 static struct finding lacking(struct exam *exam, const struct grant *grant, int count)
 {
     struct rows rows;
-    if (db_query(database_of(exam, grant), exam->arena, &rows, "SELECT CURRENT_USER(), DATABASE()") < 0)
+    const char *statement;
+    struct db *db = database_of(exam, grant);
+    if (db_query(db, exam->arena, &rows, "SELECT CURRENT_USER(), DATABASE()") < 0 ||
+        privileges_grant(db, exam->arena, grant->table, grant->privileges, &statement) < 0)
         return database_trouble(exam);
-    const char *account = row_text(rows.items, 0), *host = strrchr(account, '@');
+    const char *account = row_text(rows.items, 0);
     const char *object = words(exam, "`%s`.%s", row_text(rows.items, 1), grant->table ? grant->table : "*");
     const char *fix = count > 1 ? words(exam, "as the database's root, run the GRANTs that %s prints",
                                         own_command(exam, words(exam, "init --print-grants --user %s",
                                                                 shell_word(exam->arena, account))))
-                                : words(exam, "as the database's root, run: GRANT %s ON %s TO '%.*s'@'%s';",
-                                        grant->privileges, object, (int)(host - account), account, host + 1);
+                                : words(exam, "as the database's root, run: %s", statement);
     return finding_of(exam, is_only_for_restoring(grant) ? FINDING_ADVICE : FINDING_FAILED, fix,
                       "%s lacks a grant on %s (%s)%s", account, object, grant->purpose,
                       count > 1 ? words(exam, ", and %d more", count - 1) : "");

@@ -20,11 +20,18 @@ static const char *privileges_on(struct arena *arena, const struct schema_table 
                         table->is_altered ? ", ALTER" : "", table->was_a_view ? ", CREATE VIEW, DROP" : "");
 }
 
-static void add_restored(struct arena *arena, const char *table, grant_list *grants)
+static void add_restored(struct arena *arena, const char *on_spawns, const char *on_side_tables,
+                         const char *purpose, grant_list *grants)
 {
-    LIST_ADD(
-        arena, *grants,
-        (struct grant){GRANT_IN_WORLD, GRANT_GAME_TABLE, table, "INSERT", "only for `hearsay city restore`"});
+    struct grant grant = {GRANT_IN_WORLD, GRANT_GAME_TABLE, "creature", on_spawns, purpose};
+    LIST_ADD(arena, *grants, grant);
+    grant.privileges = on_side_tables;
+    for (const struct attachment *attachment = attachments; attachment->table; attachment++) {
+        grant.table = attachment->table;
+        LIST_ADD(arena, *grants, grant);
+    }
+    grant.table = WAYPOINT_TABLE;
+    LIST_ADD(arena, *grants, grant);
 }
 
 grant_list grants_needed(struct arena *arena)
@@ -42,10 +49,8 @@ grant_list grants_needed(struct arena *arena)
     LIST_ADD(
         arena, grants,
         (struct grant){GRANT_IN_WORLD, GRANT_WHOLE_DATABASE, NULL, "SELECT", "answers and city snapshots"});
-    add_restored(arena, "creature", &grants);
-    for (const struct attachment *attachment = attachments; attachment->table; attachment++)
-        add_restored(arena, attachment->table, &grants);
-    add_restored(arena, WAYPOINT_TABLE, &grants);
+    add_restored(arena, "INSERT", "INSERT", "only for `hearsay city restore`", &grants);
+    add_restored(arena, "UPDATE", "UPDATE, DELETE", "only for `hearsay city restore --exact`", &grants);
     return grants;
 }
 

@@ -11,8 +11,11 @@ static void check_table(const struct table *table)
     EXPECT(table->columns.count);
     FOR_EACH (row, table->rows) {
         row_fingerprint(table, row, false);
-        for (size_t i = 0; i < table->columns.count; i++)
-            EXPECT(cells_equal(&table->columns.items[i], row->cells[i], row->cells[i]));
+        for (size_t i = 0; i < table->columns.count; i++) {
+            AUTO_ARENA struct arena arena = {0};
+            AUTO_JSON json_t *shown = cell_json(&arena, &table->columns.items[i], row->cells[i]);
+            EXPECT(shown && cells_equal(&table->columns.items[i], row->cells[i], row->cells[i]));
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/file.h"
 #include "handlers/city/baseline_file.h"
+#include "handlers/city/shelf.h"
 #include "tests/sidecar/town.h"
 
 #define SCRATCH(name) format("%s/%s", getenv("SCRATCH_DB"), name)
@@ -33,12 +34,48 @@ static const struct {
     {"Old Town = map 0, x nan..1200, y 400..600", NULL},
 };
 
-TEST(a_name_of_invisible_marks_is_no_name)
+static const char *const bad_names[][2] = {
+    {"\u200e", "a letter or digit"},
+    {"\u2014\u2800", "a letter or digit"},
+    {"\u200b", "the invisible character U+200B"},
+    {"\u3164", "the invisible character U+3164"},
+    {"Org\u00adrimmar", "the invisible character U+00AD"},
+};
+
+TEST_EACH(a_name_that_cannot_be_seen_is_refused, COUNT_OF(bad_names))
 {
-    static const char text[] = "[cities]\n\u200e = map 0, x 1000..1200, y 400..600\n";
-    given_a_town();
+    const char *text = format("[cities]\n%s = " TOWN_BOX "\n", bad_names[_i][0]);
     expect_in(city(format("list --config %s", file_with("cities.conf", text, strlen(text))), 1, "error"),
-              "cities.conf:2: a city's name has a letter or digit");
+              format("cities.conf:2: a city's name has %s", bad_names[_i][1]));
+}
+
+TEST(a_name_may_be_in_any_script_and_is_found_without_its_odd_spaces)
+{
+    static const char text[] = "[cities]\n藏宝海湾 = " TOWN_BOX "\nBooty\u00a0Bay = " TOWN_BOX "\n";
+    given_a_town();
+    setenv("HEARSAY_CONFIG", file_with("cities.conf", text, strlen(text)), 1);
+    ck_assert_str_eq(city("snapshot 藏宝海湾", 0, "spawns"), "40");
+    ck_assert_str_eq(city("snapshot booty bay", 0, "city"), "Booty\u00a0Bay");
+    expect_in(city("diff 湾", 1, "error"), "no city is named");
+}
+
+TEST(a_baseline_under_a_name_that_is_now_refused_opens_whole_under_its_key)
+{
+    const char *whole = given_a_baseline();
+    struct baseline baseline = {0};
+    struct city unseen;
+    must(city_parse(&test_arena, "\u200b", TOWN_BOX, &unseen));
+    must(baseline_capture(world, &test_arena, &unseen, &baseline));
+    baseline.taken_at = NOON;
+    must(shelf_save(db, &test_arena, &baseline, 1));
+    city(format("export '\u200b' %s --force", SCRATCH("unseen.baseline")), 0, "file");
+    city(format("import %s --force", SCRATCH("unseen.baseline")), 0, "city");
+    expect_sql(
+        "E2808B|2",
+        "SELECT HEX(city), COUNT(*) FROM hearsay_city_baselines WHERE city <> 'tallowmere' GROUP BY city");
+    raze(world, IN_TOWN);
+    ck_assert_str_eq(city("restore '\u200b'", 0, "restored"), "40");
+    ck_assert_str_eq(world_checksums(world), whole);
 }
 
 TEST(admins_add_cities_in_the_settings)

@@ -135,7 +135,7 @@ static void add_members(struct text *text, const json_t *object, const char *key
 
 const char *members_of(const char *json_text, const char *keys)
 {
-    AUTO_JSON json_t *json = json_loads(json_text, 0, NULL);
+    AUTO_JSON json_t *json = json_loads(json_text, JSON_ALLOW_NUL, NULL);
     ck_assert_msg(json, "not one JSON value: %.500s", json_text);
     struct text text = {.arena = &test_arena};
     if (json_is_object(json))

@@ -406,7 +406,7 @@ TEST(the_user_of_least_privilege_cannot_harm_the_game)
         "DROP TABLE hearsay_events",
         "ALTER TABLE hearsay_events DROP kind",
         "DELETE FROM r2_world.creature",
-        "UPDATE r2_world.creature SET map = 1",
+        "UPDATE r2_world.creature_template SET name = ''",
         "INSERT INTO r2_world.creature_template (entry) VALUES (1)",
         "SELECT * FROM r2xworld.creature",
     };

@@ -3,12 +3,6 @@
 #include <signal.h>
 
 #define COUNTS "missing,restored,conflicts"
-#define expect_world(expected, sql) ck_assert_str_eq(query_text(world, sql), expected)
-
-static void change(const char *statement)
-{
-    must(db_exec_verbatim(world, statement));
-}
 
 TEST(a_razed_town_comes_back_bit_for_bit_and_a_second_run_changes_nothing)
 {
@@ -59,7 +53,11 @@ TEST(a_spawn_that_still_exists_is_left_alone_and_diff_shows_it)
     change("INSERT INTO creature (guid, id1, position_x, position_y) VALUES (7000, 80001, 1100, 500)");
     const char *edited = world_checksums(world);
     ck_assert_str_eq(city("restore tallowmere", 0, COUNTS), "0|0|0");
+    const char *said = shell("hearsay city restore tallowmere").out;
+    expect_not_in(said, "nothing is missing");
+    expect_in(said, "--exact puts them back:\nGUID");
     ck_assert_str_eq(world_checksums(world), edited);
+    ck_assert_str_eq(city("diff tallowmere --check --exact", 1, "edited"), "3");
 
     struct outcome diff = shell("hearsay city diff tallowmere --check");
     ck_assert_int_eq(diff.status, 0);
@@ -252,5 +250,11 @@ TEST(a_third_of_the_real_orgrimmar_and_stormwind_comes_back)
     city("diff --all --check", 1, "city");
     city("restore --all", 0, "city");
     city("diff --all --check", 0, "city");
+    ck_assert_str_eq(world_checksums(world), whole);
+
+    change("UPDATE creature SET map = 571 WHERE map = 1 AND position_x BETWEEN 1400 AND 2200"
+           " AND position_y BETWEEN -4900 AND -4050 ORDER BY guid LIMIT 100");
+    ck_assert_str_eq(city("diff orgrimmar", 0, "intact,edited"), "360|100");
+    ck_assert_str_eq(city("restore orgrimmar --exact --yes", 0, "overwritten"), "100");
     ck_assert_str_eq(world_checksums(world), whole);
 }

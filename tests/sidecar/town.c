@@ -25,3 +25,8 @@ const char *city(const char *arguments, int status, const char *keys)
                   outcome.err, outcome.out);
     return members_of(outcome.out, keys);
 }
+
+void change(const char *statement)
+{
+    must(db_exec_verbatim(world, statement));
+}

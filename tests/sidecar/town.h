@@ -16,3 +16,7 @@ const char *given_a_baseline(void);
 
 /* Runs `hearsay --json city ARGUMENTS`, expects the exit status, and gives these keys of the output. */
 const char *city(const char *arguments, int status, const char *keys);
+
+/* One statement on the world, as its root. */
+void change(const char *statement);
+#define expect_world(expected, sql) ck_assert_str_eq(query_text(world, sql), expected)

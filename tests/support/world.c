@@ -10,6 +10,7 @@ static const struct {
     {"creature_formations", "leaderGUID IN (?) OR memberGUID IN (?)"},
     {"linked_respawn", "linkType IN (0, 1) AND guid IN (?) OR linkType IN (0, 3) AND linkedGuid IN (?)"},
     {"smart_scripts", "source_type = 0 AND -entryorguid IN (?) AND 0 NOT IN (?)"},
+    {"spawn_group", "spawnType = 0 AND spawnId IN (?) AND 0 NOT IN (?)"},
     {"creature_movement_override", "SpawnId"},
     {"creature_multispawn", "spawnId"},
     {"creature_addon", "guid"},

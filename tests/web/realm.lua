@@ -83,6 +83,7 @@ local cues = {
         add_awkward_names()
         add_talk()
         stage:query("UPDATE creature SET id1 = 80001 WHERE guid = 5017", "world")
+        stage:query("UPDATE creature SET map = 571 WHERE guid = 5020", "world")
         await("hearsay_pool_stuck")
     end,
     slay = function(name)

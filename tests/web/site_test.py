@@ -154,10 +154,10 @@ class Pages(SiteTest):
     def test_a_city_is_plotted_with_north_up_and_west_left(self):
         self.open("cities")
         browser.follow("Tallowmere")
-        self.assertEqual([len(browser.texts(f".plot .{fate}")) for fate in ("present", "missing", "conflict")],
-                         [34, 5, 1])
-        self.assertEqual(len({browser.find(f".plot .{fate}").get_attribute("d")
-                              for fate in ("present", "missing", "conflict")}), 3)
+        fates = ("present", "edited", "missing", "conflict")
+        self.assertEqual([len(browser.texts(f".plot .{fate}")) for fate in fates], [33, 1, 5, 1])
+        self.assertEqual(len({browser.find(f".plot .{fate}").get_attribute("d") for fate in fates}), 4)
+        self.assert_shows("table", "guid 5020 · map")
         self.assert_shows("table", "Mayor Applewhite")
         boxes = browser.run("return [...document.querySelectorAll('.plot .spawn')]"
                             ".map((mark) => [mark.textContent, mark.getBoundingClientRect()])")

@@ -1,4 +1,4 @@
-// Cities: which have a snapshot, and who is missing from each.
+// Cities: which have a snapshot, and who is missing from each or has been moved.
 import { get, getPage } from "../lib/api.js";
 import { h, svg } from "../lib/dom.js";
 import { backTo, byline, empty, figures, foreign, heading, icon, paged, panel, table, tag, when }
@@ -16,10 +16,12 @@ const SCALE_YARDS = [1000, 500, 200, 100, 50, 20, 10, 5, 2, 1];
 // Shapes, so that colour is not all that tells them apart.
 const MARKS = {
     present: "M-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0",
+    edited: "M-4-4H4V4H-4Z",
     missing: "M-5-5L5 5M5-5L-5 5",
     conflict: "M0-6L6 5H-6Z",
 };
-const FATES = { present: "Present", missing: "Missing", conflict: "Replaced by a stranger" };
+const FATES = { present: "Present", edited: "Moved or edited", missing: "Missing", conflict: "Replaced by a stranger" };
+const TAGS = { edited: ["changed", "warn"], missing: ["missing", "bad"], conflict: ["replaced", "warn"] };
 
 const nameOf = (point) => point.name || `Creature ${point.entry}`;
 
@@ -64,12 +66,13 @@ function absentees(route, points) {
     const listing = { items: absent.slice(offset, offset + ABSENTEES), hasMore: absent.length > offset + ABSENTEES };
     return paged(route, listing, (items) => [
         table(items, {
-            Who: (point) => [foreign(nameOf(point)), byline(`guid ${point.guid}`)],
+            Who: (point) => [foreign(nameOf(point)), byline(`guid ${point.guid}`, point.changes)],
             "Last seen at": (point) => `${Math.round(point.x)}, ${Math.round(point.y)}`,
-            Fate: (point) => (point.fate === "missing" ? tag("missing", "bad") : tag("replaced", "warn")),
+            Fate: (point) => tag(...TAGS[point.fate]),
         }, (point) => point.guid),
-        h("p.byline", {}, h("code", {}, "hearsay city restore NAME"), " brings the missing back."),
-    ], empty("tower", "All present and accounted for.", "Whoever is deleted from the world will be listed here."));
+        h("p.byline", {}, h("code", {}, "hearsay city restore NAME"), " brings the missing back, and with ",
+            h("code", {}, "--exact"), " the moved and edited too."),
+    ], empty("tower", "All present and accounted for.", "Whoever is deleted, moved or loses their path is listed here."));
 }
 
 function cityCard(town) {
@@ -101,13 +104,14 @@ export const city = {
     section: "cities",
     async draw({ route }) {
         const town = await get("city/plot", { name: route.parameters.name });
+        town.points = town.points.map((point) => (point.changes ? { ...point, fate: "edited" } : point));
         return [
             backTo("cities", "All cities"),
             heading(foreign(capitalised(town.city)),
                 [`Against snapshot ${town.baseline}, taken `, when(town.taken_at), "."]),
             h("div.halves", {}, town.points.length > 0 && plot(town), panel("Roll call",
                 figures([["Spawns", number(town.spawns)], ["Missing", number(town.missing)],
-                    ["Replaced", number(town.conflicts)]]),
+                    ["Moved or edited", number(town.edited)], ["Replaced", number(town.conflicts)]]),
                 absentees(route, town.points))),
         ];
     },
