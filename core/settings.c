@@ -117,7 +117,7 @@ static int parse_hosts(struct arena *arena, const char *text, string_list *hosts
 {
     *hosts = (string_list){0};
     for (char *rest = arena_strdup(arena, text); rest;) {
-        const char *name = strsep(&rest, ", \t");
+        const char *name = text_trim(strsep(&rest, ", \t"));
         TRY(check_host(name));
         if (*name)
             LIST_ADD(arena, *hosts, name);

@@ -113,7 +113,7 @@ owners=$(sed -nE 's/^Inst ((mysql|mariadb|percona)[^ ]*-common[^ ]*) .*/\1/p' <<
 if [[ -n $host_server && -n $owners ]]; then
     die "installing ${missing[*]} would bring $owners, which changes /etc/mysql under $host_server. Nothing was changed.
 Install the client and its headers from where that server came (MySQL's are mysql-client and libmysqlclient-dev),
-or unpack a MySQL anywhere and name it with MYSQL_HOME."
+or, unless this is for a .deb, unpack a MySQL anywhere and name it with MYSQL_HOME."
 fi
 echo "setup: installing ${missing[*]}${as_root:+ (with sudo)}"
 upgraded=$(sed -nE 's/^Inst ([^ ]+) \[.*/\1/p' <<<"$plan" | xargs)

@@ -56,7 +56,7 @@ TEST(every_answer_has_the_policy_and_only_get_and_head_are_taken)
 
 TEST(the_host_must_be_one_of_ours)
 {
-    start_dashboard("HEARSAY_WEB_HOSTS='realm.example, other.example'");
+    start_dashboard("HEARSAY_WEB_HOSTS='realm.example,\u00a0other.example'");
     const char *const ours[] = {"localhost",  "LOCALHOST:1",       "127.0.0.1:8780",
                                 "[::1]:8780", "Realm.example:443", "other.example"};
     const char *const strangers[] = {"evil.example",

@@ -72,7 +72,7 @@ function absentees(route, points) {
         }, (point) => point.guid),
         h("p.byline", {}, h("code", {}, "hearsay city restore NAME"), " brings the missing back, and with ",
             h("code", {}, "--exact"), " the moved and edited too."),
-    ], empty("tower", "All present and accounted for.", "Whoever is deleted, moved or loses their path is listed here."));
+    ], empty("tower", "All present and accounted for.", "Whoever is deleted or moved will be listed here."));
 }
 
 function cityCard(town) {
