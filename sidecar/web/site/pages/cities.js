@@ -111,7 +111,7 @@ export const city = {
                 [`Against snapshot ${town.baseline}, taken `, when(town.taken_at), "."]),
             h("div.halves", {}, town.points.length > 0 && plot(town), panel("Roll call",
                 figures([["Spawns", number(town.spawns)], ["Missing", number(town.missing)],
-                    ["Moved or edited", number(town.edited)], ["Replaced", number(town.conflicts)]]),
+                    ["Changed", number(town.edited)], ["Replaced", number(town.conflicts)]]),
                 absentees(route, town.points))),
         ];
     },
