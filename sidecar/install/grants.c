@@ -1,5 +1,6 @@
 #include "sidecar/install/grants.h"
 
+#include "core/privileges.h"
 #include "core/schema.h"
 #include "handlers/city/attachments.h"
 
@@ -86,20 +87,17 @@ static bool lacks_grant(struct db *db, const struct schema_table *table, bool mu
 int grants_require_our_tables(struct db *db)
 {
     AUTO_ARENA struct arena arena = {0};
-    struct rows us;
     int version = 0;
     bool must_alter = schema_version(db, &version) < 0 || version < schema_latest();
-    TRY(db_query(db, &arena, &us, "SELECT DATABASE(), CURRENT_USER()"));
-    char *user = arena_strdup(&arena, row_text(us.items, 1)), *host = strrchr(user, '@');
-    if (host)
-        *host++ = '\0';
     struct text missing = {.arena = &arena};
     schema_table_list ours = schema_tables(&arena);
-    FOR_EACH (table, ours)
-        if (lacks_grant(db, table, must_alter))
-            text_addf(&missing, " GRANT %s ON %s.%s TO %s@%s;", privileges_on(&arena, table),
-                      quoted_name(&arena, row_text(us.items, 0), false), table->name,
-                      quoted_name(&arena, user, false), quoted_name(&arena, host ? host : "%", false));
+    FOR_EACH (table, ours) {
+        const char *grant;
+        if (!lacks_grant(db, table, must_alter))
+            continue;
+        TRY(privileges_grant(db, &arena, table->name, privileges_on(&arena, table), &grant));
+        text_addf(&missing, " %s", grant);
+    }
     if (!missing.length)
         return 0;
     return errorf(

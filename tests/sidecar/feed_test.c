@@ -11,7 +11,7 @@ static const char *handle_evening(uint64_t seed, const char *batch_size, int64_t
 {
     empty_tables();
     set_setting("feed.batch_size", batch_size);
-    set_setting("bounty.daily_cap", "3g");
+    set_setting("bounty.daily_cap", "6g");
     set_setting("bounty.lifetime", "2h");
     given_an_evening(seed, NOON, 300);
     set_clock(now);

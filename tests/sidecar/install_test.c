@@ -379,7 +379,7 @@ TEST(an_upgrade_with_a_new_table_asks_for_the_new_grants)
     must(db_exec(characters, "REVOKE ALL ON hearsay_gates FROM hearsay@localhost"));
     must(db_exec(characters, "DROP TABLE hearsay_gates"));
     must(db_exec(characters, "UPDATE hearsay_control SET value = '5' WHERE name = 'schema'"));
-    expect_refusal("init --yes", ".hearsay_gates TO ");
+    expect_refusal("init --yes", ".`hearsay_gates` TO ");
     expect_refusal("migrate", "hearsay init --print-grants");
 
     const char *files = succeed(EVERY_FILE);
