@@ -126,6 +126,19 @@ static int chat(struct invocation *call)
     return r;
 }
 
+/* The table has no column for it, so it stands where the words would. */
+static void show_drop(struct arena *arena, json_t *line)
+{
+    const char *why = json_string_value(json_object_get(line, "dropped"));
+    const char *said = json_string_value(json_object_get(line, "said"));
+    if (why && !said)
+        json_object_del(line, "outcome");
+    if (why)
+        json_object_set_new(line, "said",
+                            json_string(said ? arena_printf(arena, "%s (the rest was dropped: %s)", said, why)
+                                             : arena_printf(arena, "(dropped: %s)", why)));
+}
+
 static int list(struct invocation *call)
 {
     static const struct heading headings[] = {{"WHEN (UTC)", "created_at", AS_TIME},
@@ -140,6 +153,8 @@ static int list(struct invocation *call)
     TRY(cli_view(call, 20, &view));
     AUTO_JSON json_t *lines = NULL;
     TRY(dialogue_list(call->db, view, &lines));
+    for (size_t i = 0; !call->json && i < json_array_size(lines); i++)
+        show_drop(call->arena, json_array_get(lines, i));
     return print_list(call, lines, headings, "No bot has spoken yet.");
 }
 

@@ -175,7 +175,8 @@ int desk_send_cues(struct desk *desk, struct db *db, int64_t now)
             continue;
         AUTO_ARENA struct arena arena = {0};
         int r = is_heard_by_the_quiet(db, desk->writer.settings, now, cue->command.speaker_guid);
-        if (r == 0 && cue->command.expires_at > now)
+        /* One that has expired is stored too: the script drops it, and so it is on record as not said. */
+        if (r == 0)
             r = commands_store(db, &arena, (command_list){&cue->command, 1, 1}, now);
         drop_cue(desk, cue); /* even after an error, since the line may have been stored */
         TRY(r);

@@ -2,6 +2,7 @@
 
 #include "core/control.h"
 #include "sidecar/dialogue/allowance.h"
+#include "sidecar/dialogue/drops.h"
 #include "sidecar/dialogue/presence.h"
 
 static const char *reason_for(const char *gate)
@@ -61,18 +62,18 @@ static int add_model(struct db *db, int64_t now, json_t *status)
     return json_object_set(status, "model", json_array_size(rows) ? json_array_get(rows, 0) : json_null());
 }
 
-/* No index has the time, but ids rise with it. So this looks further back until a request is older. */
-static int id_before(struct db *db, int64_t instant, int64_t *id)
+/* No index has the time, but ids rise with it. So this looks further back until a row is older. */
+static int id_before(struct db *db, const char *table, int64_t instant, int64_t *id)
 {
     int64_t last, is_older = false;
-    TRY(db_query_int(db, &last, "SELECT MAX(id) FROM hearsay_requests"));
+    TRY(db_query_int(db, &last, "SELECT MAX(id) FROM ?", db_name(table)));
     *id = last;
     for (int64_t back = 256; *id > 0 && !is_older; back *= 2) {
         *id = last - back;
         TRY(db_query_int(
             db, &is_older,
-            "SELECT COALESCE((SELECT created_at < ? FROM hearsay_requests WHERE id <= ? ORDER BY id DESC LIMIT 1), TRUE)",
-            db_time(instant), *id));
+            "SELECT COALESCE((SELECT created_at < ? FROM ? WHERE id <= ? ORDER BY id DESC LIMIT 1), TRUE)",
+            db_time(instant), db_name(table), *id));
     }
     return 0;
 }
@@ -82,7 +83,7 @@ int dialogue_status(struct db *db, const struct settings *settings, json_t **sta
     int64_t now, too_old;
     AUTO_JSON json_t *lines = NULL;
     TRY(control_now(db, &now));
-    TRY(id_before(db, now - HOUR, &too_old));
+    TRY(id_before(db, "hearsay_requests", now - HOUR, &too_old));
     TRY(db_query_json(
         db, &lines,
         "SELECT COUNT(IF(by_model, 1, NULL)) AS by_model, COUNT(IF(by_model, NULL, said)) AS from_templates,"
@@ -102,6 +103,19 @@ static bool is_our_own_wording(const char *outcome)
         if (strncmp(outcome, beginnings[i], strlen(beginnings[i])) == 0)
             return true;
     return false;
+}
+
+static int add_drops(struct db *db, json_t *lines)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct rows first;
+    int64_t too_old;
+    TRY(db_query(db, &arena, &first, "SELECT created_at FROM hearsay_requests WHERE id = ?",
+                 json_integer_value(json_object_get(json_array_get(lines, 0), "id"))));
+    if (!first.count)
+        return 0;
+    TRY(id_before(db, "hearsay_commands", row_time(first.items, 0) - MINUTE, &too_old));
+    return drops_apply(db, lines, too_old);
 }
 
 int dialogue_list(struct db *db, struct view view, json_t **list)
@@ -128,5 +142,5 @@ int dialogue_list(struct db *db, struct view view, json_t **list)
                                                "heard", json_object_get(brief, "heard"), "rows",
                                                json_object_get(brief, "rows")));
     }
-    return 0;
+    return add_drops(db, *list);
 }

@@ -20,11 +20,13 @@ function grounds(line) {
     const rows = line.rows || [];
     return h("div.grounds", {},
         h("p", {}, line.by_model ? tag("worded by the model", "good") : tag("written line"), " ",
-            tag(`${number(line.latency_ms)} ms`)),
+            tag(`${number(line.latency_ms)} ms`),
+            line.dropped && [" ", tag(line.said ? "partly dropped" : "dropped", "bad")]),
         rows.length > 0 && [h("h3", {}, "From these rows"), h("ul", {}, rows.map((row) => h("li", {}, foreign(row))))],
         line.rejected
             && [h("h3", {}, "The checker struck out"), h("p.rejected", {}, h("del", {}, foreign(line.rejected)))],
-        line.outcome && byline(foreign(capitalised(line.outcome))));
+        line.outcome && byline(foreign(capitalised(line.outcome))),
+        line.said && line.dropped && byline("The rest was dropped: ", foreign(line.dropped)));
 }
 
 function exchange(line) {

@@ -1,0 +1,60 @@
+/* `dialogue list` and the site show a line that the script could not say as dropped. */
+#include "sidecar/dialogue/desk.h"
+#include "sidecar/dialogue/director.h"
+#include "sidecar/dialogue/views.h"
+#include "tests/sidecar/talk.h"
+
+#define OFFLINE "the speaker is offline"
+
+static void given_dropped(int nth)
+{
+    int64_t id;
+    must(db_query_int(db, &id, "SELECT MIN(id) + ? - 1 FROM hearsay_commands", nth));
+    must(db_exec(db, "UPDATE hearsay_commands SET state = 'dropped', outcome = ? WHERE id = ?", OFFLINE, id));
+}
+
+TEST_EACH(a_reply_whose_speaker_left_is_dropped_and_its_twins_are_not, 2)
+{
+    if (_i)
+        given_model();
+    const char *first = whisper("Grub", "hello");
+    whisper("Grub", "hello");
+    const char *third = whisper("Grub", "hello");
+    given_dropped(2);
+    ck_assert_str_eq(listed("dialogue list", "state,said,dropped"),
+                     format("done|%s|null\ndropped|null|" OFFLINE "\ndone|%s|null", first, third));
+    expect_in(listed("dialogue list", "state,outcome,speakers"), "dropped|" OFFLINE "|[\"Grub\"]");
+    expect_in(shell("hearsay dialogue list").out, "(dropped: " OFFLINE ")");
+}
+
+TEST(the_public_sees_why_and_not_the_words_that_nobody_heard)
+{
+    given_chat(NOON, "Ann", "say", "hello Grub", "Grub");
+    converse_at(NOON);
+    given_dropped(1);
+    AUTO_JSON json_t *lines = NULL;
+    must(dialogue_list(db, (struct view){.is_public = true, .limit = 5}, &lines));
+    ck_assert_str_eq(members_of(json_text(&test_arena, lines), "state,said,outcome"),
+                     "dropped|null|" OFFLINE);
+}
+
+TEST(a_scene_keeps_the_speeches_that_were_heard_with_their_speakers)
+{
+    AUTO_DESK struct desk desk = {0};
+    presence_list presences;
+    given_presence(NOON, "Ann", bots_json("A,B,C"));
+    must(writer_open(&settings, NULL, &desk.writer));
+    must(presences_load(db, &test_arena, &settings, NOON, &presences));
+    must(director_round(&(struct cooldowns){db, desk.writer.hot, &settings, NOON}, presences, false));
+    must(desk_collect(&desk, db, NOON));
+    must(desk_deliver(&desk, db, 0));
+    must(desk_send_cues(&desk, db, NOON + 8 * SECOND));
+    given_dropped(2);
+    ck_assert_str_eq(listed("dialogue list", "state,speakers,dropped"), "done|[\"A\",\"C\"]|" OFFLINE);
+    ck_assert_str_eq(
+        listed("dialogue list", "said"),
+        query_text(db, "SELECT text FROM hearsay_commands WHERE state <> 'dropped' ORDER BY id"));
+    given_dropped(1);
+    given_dropped(3);
+    ck_assert_str_eq(listed("dialogue list", "state,said"), "dropped|null");
+}
