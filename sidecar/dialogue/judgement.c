@@ -1,7 +1,9 @@
 #include "sidecar/dialogue/judgement.h"
 
-#include "knowledge/english/words.h"
+#include "knowledge/lines.h"
 #include "knowledge/small_talk.h"
+#include "knowledge/world/peoples.h"
+#include "sidecar/dialogue/omissions.h"
 #include "sidecar/dialogue/tidy.h"
 
 const char *reason_not_to_ask(const struct settings *settings, const struct request *request)
@@ -24,34 +26,45 @@ struct wording template_because(const struct request *request, const char *outco
 struct judge {
     struct arena *arena;
     const struct lexicon *lexicon;
+    const struct request *request;
     struct grounds grounds;
 };
 
 /* Each of these returns NULL with the objection in the error message. */
 static const char *checked(const struct judge *judge, const char *tidied)
 {
-    const char *objection =
-        tidied ? checker_objection(judge->arena, judge->lexicon, &judge->grounds, tidied) : NULL;
+    if (!tidied)
+        return NULL;
+    const char *objection = checker_objection(judge->arena, judge->lexicon, &judge->grounds, tidied);
+    const char *omission = objection ? NULL : omission_in(judge->arena, judge->request, tidied);
     if (objection)
         error_set("%s", objection);
-    return objection ? NULL : tidied;
+    else if (omission)
+        error_set("leaves out \"%s\"", omission);
+    return objection || omission ? NULL : tidied;
 }
 
-/* The template of a raid's report does not list everyone either. */
-static const char *victim_left_out(struct arena *arena, const struct request *request, const char *report)
+static const char *checked_line(const struct judge *judge, const struct character *speaker, const char *reply)
 {
-    word_row template = words_in(arena, request->command.text), worded = words_in(arena, report);
-    FOR_EACH (victim, request->victims) {
-        word_row name = words_in(arena, *victim);
-        if (name.count && row_holds(template, name.items, name.count) &&
-            !row_holds(worded, name.items, name.count))
-            return *victim;
-    }
-    return NULL;
+    struct arena *arena = judge->arena;
+    const struct request *request = judge->request;
+    struct text others = {.arena = arena};
+    text_add(&others, request->listener.name ? request->listener.name : "");
+    FOR_EACH (other, request->cast)
+        if (other != speaker)
+            text_addf(&others, " %s", other->name);
+    struct voices voices = {.speaker = speaker->name,
+                            .calling =
+                                arena_printf(arena, "%s %s", line_word(arena, race_name(speaker->race)),
+                                             line_word(arena, class_name(speaker->class_id))),
+                            .others = text_string(&others),
+                            .given = judge->grounds.given};
+    return checked(judge, tidy_line(arena, reply, &voices));
 }
 
-static const char *checked_report(const struct judge *judge, const struct request *request, const char *reply)
+static const char *checked_report(const struct judge *judge, const char *reply)
 {
+    const struct request *request = judge->request;
     const char *report = tidy_text(judge->arena, reply);
     /* First, so that the checker never works through a long one. */
     if (report && strlen(report) > 2 * strlen(request->command.text)) {
@@ -60,13 +73,9 @@ static const char *checked_report(const struct judge *judge, const struct reques
     }
     if (!checked(judge, report))
         return NULL;
-    const char *victim = victim_left_out(judge->arena, request, report);
-    if (victim)
-        error_set("leaves out \"%s\"", victim);
-    else if (4 * strlen(report) < strlen(request->command.text))
-        error_set("under a quarter as long as the report");
-    else
+    if (4 * strlen(report) >= strlen(request->command.text))
         return report;
+    error_set("under a quarter as long as the report");
     return NULL;
 }
 
@@ -77,8 +86,9 @@ static bool is_by(struct arena *arena, const char *speech, const struct characte
 }
 
 /* A speech in the wrong mouth would have a bot greet itself. What comes before the first is chatter. */
-static const char *checked_scene(struct judge *judge, const struct request *request, const char *reply)
+static const char *checked_scene(struct judge *judge, const char *reply)
 {
+    const struct request *request = judge->request;
     const char *tidied = tidy_text(judge->arena, reply);
     if (!tidied)
         return NULL;
@@ -95,8 +105,7 @@ static const char *checked_scene(struct judge *judge, const struct request *requ
             error_set("no speech for %s", speaker->name);
             return NULL;
         }
-        const char *speech = checked(
-            judge, tidy_line(judge->arena, is_bare_solo ? tidied : speeches.items[next++], speaker->name));
+        const char *speech = checked_line(judge, speaker, is_bare_solo ? tidied : speeches.items[next++]);
         if (!speech)
             return NULL;
         text_addf(&scene, "%s%s", scene.length ? "\n" : "", speech);
@@ -114,6 +123,7 @@ struct wording judge_reply(const struct errand *errand, const struct settings *s
         return template_because(request, errand->fault);
     struct judge judge = {errand->arena,
                           lexicon,
+                          request,
                           {.given = prompt->given,
                            .first_row = request->gist,
                            .is_free = request->purpose == PURPOSE_TALK || request->purpose == PURPOSE_SCENE,
@@ -122,11 +132,11 @@ struct wording judge_reply(const struct errand *errand, const struct settings *s
                            .language = settings->text_language}};
     const char *text;
     if (request->purpose == PURPOSE_REPORT)
-        text = checked_report(&judge, request, errand->text);
+        text = checked_report(&judge, errand->text);
     else if (request->purpose == PURPOSE_SCENE)
-        text = checked_scene(&judge, request, errand->text);
+        text = checked_scene(&judge, errand->text);
     else
-        text = checked(&judge, tidy_line(errand->arena, errand->text, request->cast.items[0].name));
+        text = checked_line(&judge, request->cast.items, errand->text);
     if (text)
         return (struct wording){.text = text, .by_model = true};
 

@@ -2,32 +2,16 @@
 
 #include "core/text.h"
 #include "knowledge/english/phrases.h"
+#include "sidecar/dialogue/model/marks.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <utf8proc.h>
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define HEX_DIGITS "0123456789abcdefABCDEF"
 
-enum { LONGEST_TAG = 80, LONGEST_SPAN = 400 };
-
-/* The length of the first of the NULL-ended choices that the text starts with, in any case, or 0. */
-static size_t starts_with_any(const char *text, const char *const *choices)
-{
-    for (; *choices; choices++)
-        if (strncasecmp(text, *choices, strlen(*choices)) == 0)
-            return strlen(*choices);
-    return 0;
-}
-
-#define STARTS_WITH(text, ...) starts_with_any(text, (const char *const[]){__VA_ARGS__, NULL})
-
-/* The length up to and with `end`, if that comes within `limit` bytes, or 0. */
-static size_t length_through(const char *text, const char *end, size_t limit)
-{
-    const char *at = memmem(text, strnlen(text, limit), end, strlen(end));
-    return at ? (size_t)(at - text) + strlen(end) : 0;
-}
+enum { LONGEST_SPAN = 400, LONGEST_ASIDE = 4000 };
 
 static size_t add_escape(struct text *out, const char *text)
 {
@@ -66,49 +50,19 @@ const char *unescaped(struct arena *arena, const char *text)
     return text_string(&out);
 }
 
-/* The length of a tag that opens or closes a thought, or 0. */
-static size_t thought_tag(const char *text, bool *closes)
+/* An element such as <action>...</action> holds no speech, unless it only marks speech up or names it. */
+static size_t aside_length(const char *text)
 {
-    size_t length = STARTS_WITH(text, "<|end_of_thought|>", "<|channel|>final", "<channel|>",
-                                "<|END_THINKING|>", "...done thinking.");
-    if ((*closes = length > 0) || (length = STARTS_WITH(text, "<|begin_of_thought|>", "<|channel|>analysis",
-                                                        "<|channel>thought", "<|START_THINKING|>")))
-        return length;
-
-    const char *at = text + STARTS_WITH(text, "<|", "<", "[", "◁");
-    if (at == text)
+    size_t length = *text == '<' ? strspn(text + 1, LETTERS "_") : 0;
+    char end[LONGEST_TAG];
+    if (!length || length + sizeof "</>" > sizeof end)
         return 0;
-    at += strspn(at, " ");
-    *closes = *at == '/';
-    at += strspn(at, "/ ");
-    at += STARTS_WITH(at, "seed:");
-    if (*text == '[') /* "[thinking]" is a stage direction */
-        return STARTS_WITH(at, "think]") ? (size_t)(at - text) + strlen("think]") : 0;
-    size_t name = STARTS_WITH(at, "thinking", "think", "thoughts", "thought", "reasoning", "reason",
-                              "reflection", "analysis", "scratchpad", "inner_monologue");
-    if (!name || isalpha((unsigned char)at[name]))
+    snprintf(end, sizeof end, "</%.*s>", (int)length, text + 1);
+    if (STARTS_WITH(end + 2, "b>", "i>", "u>", "s>", "p>", "q>", "em>", "strong>", "span>", "div>", "font>",
+                    "say>", "speech>", "dialogue>", "line>", "reply>", "response>", "answer>", "output>",
+                    "final>", "message>", "text>"))
         return 0;
-    length = length_through(text, *text == '<' ? ">" : "▷", LONGEST_TAG);
-    return length || at[name] ? length : strlen(text);
-}
-
-const char *without_thoughts(struct arena *arena, const char *text)
-{
-    struct text out = {.arena = arena};
-    for (int depth = 0; *text || depth;) {
-        if (!*text)
-            return NULL;
-        bool closes;
-        size_t tag = thought_tag(text, &closes);
-        if (!tag && !depth)
-            text_add_bytes(&out, text, 1);
-        else if (tag && closes && !depth) /* the prompt's template opened it */
-            out.length = 0;
-        else if (tag)
-            depth += closes ? -1 : 1;
-        text += MAX(tag, 1U);
-    }
-    return text_string(&out);
+    return length_through(text, end, LONGEST_ASIDE);
 }
 
 static size_t token_length(const char *text)
@@ -151,7 +105,8 @@ const char *without_codes(struct arena *arena, const char *text)
                                       "<|endoftext|>", "<|end_of_text|>", "<|user|>", "<end_of_turn>",
                                       "<start_of_turn>", "</s>", "<eos>", "[INST]", "<｜end"))
             break;
-        size_t length = MAX(token_length(text), client_code_length(text));
+        size_t length = aside_length(text);
+        length = length ? length : MAX(token_length(text), client_code_length(text));
         if (!length) {
             has_spoken |= !isspace((unsigned char)*text);
             text_add_bytes(&out, text, 1);

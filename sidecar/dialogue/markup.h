@@ -6,9 +6,6 @@
 /* JSON's escapes and HTML's entities, which some servers leave in. */
 const char *unescaped(struct arena *arena, const char *text);
 
-/* NULL if a thought is never closed. */
-const char *without_thoughts(struct arena *arena, const char *text);
-
 /* Special tokens, HTML tags, and the game client's | and $ codes. */
 const char *without_codes(struct arena *arena, const char *text);
 

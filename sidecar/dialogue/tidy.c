@@ -4,11 +4,16 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "knowledge/english/words.h"
+#include "sidecar/dialogue/envelope.h"
+#include "sidecar/dialogue/labels.h"
 #include "sidecar/dialogue/markup.h"
+#include "sidecar/dialogue/model/marks.h"
+#include "sidecar/dialogue/model/thoughts.h"
+#include "sidecar/dialogue/narration.h"
 
 #include <utf8proc.h>
 
-enum { SHORTEST_CUT = 40 };
+enum { SHORTEST_CUT = 40, LONGEST_TURN = 2000 };
 
 /* What the game's fonts can show in a character's place, or NULL to keep it. */
 static const char *stand_in(int32_t code)
@@ -27,6 +32,10 @@ static const char *stand_in(int32_t code)
     case U'“':
     case U'”':
     case U'„':
+    case U'«':
+    case U'»':
+    case U'「':
+    case U'」':
         return "\"";
     case U'‐':
     case U'‑':
@@ -81,23 +90,29 @@ static char *closed_up(struct arena *arena, const char *line)
     return result;
 }
 
-static const char *unless_empty(struct arena *arena, const char *text)
+static const char *refuse(const char *why)
 {
-    AUTO_ARENA struct arena scratch = {0};
-    if (words_in(&scratch, text).count)
-        return arena_strdup(arena, text);
-    error_set("the reply holds nothing to say");
+    error_set("%s", why);
     return NULL;
 }
 
-const char *tidy_text(struct arena *arena, const char *reply)
+static const char *unless_empty(struct arena *arena, const char *text)
 {
     AUTO_ARENA struct arena scratch = {0};
-    const char *spoken = without_thoughts(&scratch, unescaped(&scratch, reply ? reply : ""));
-    if (!spoken) {
-        error_set("the reply is a thought that is never closed");
-        return NULL;
-    }
+    return words_in(&scratch, text).count ? arena_strdup(arena, text)
+                                          : refuse("the reply holds nothing to say");
+}
+
+static const char *tidied(struct arena *arena, const char *reply, const char *speaker)
+{
+    AUTO_ARENA struct arena scratch = {0};
+    /* JSON is read before its escapes are undone, and a thought may hide behind those escapes. */
+    const char *spoken = without_thoughts(&scratch, reply ? reply : "").text;
+    if (spoken)
+        spoken =
+            without_thoughts(&scratch, unescaped(&scratch, out_of_envelope(&scratch, spoken, speaker))).text;
+    if (!spoken)
+        return refuse("the reply is a thought that is never closed");
     char *rest = arena_strdup(&scratch, without_codes(&scratch, showable(&scratch, spoken)));
     struct text out = {.arena = &scratch};
     bool after_blank = false;
@@ -108,26 +123,6 @@ const char *tidy_text(struct arena *arena, const char *reply)
         after_blank = !raw[strspn(raw, " ")] || (after_blank && !*line);
     }
     return unless_empty(arena, text_string(&out));
-}
-
-/* "Aldric:", "[Aldric]:", "Aldric says:" or "Aldric (a dwarf):". */
-static const char *after_label(struct arena *arena, const char *line, const char *speaker)
-{
-    enum { LONGEST_LABEL = 60 };
-    size_t length = strcspn(line, ":.!?,\"");
-    bool is_narrated = strncmp(line + length, ", \"", 3) == 0;
-    if ((line[length] != ':' && !is_narrated) || length > LONGEST_LABEL)
-        return line;
-    word_row label = words_in(arena, arena_copy(arena, line, MIN(length, strcspn(line, "("))));
-    word_row name = words_in(arena, speaker);
-    if (label.count && name.count && label.count <= name.count + 2 &&
-        label.items[0].hash == name.items[0].hash && (label.count > name.count || !is_narrated))
-        return line + length + 1;
-    static const char *const roles[] = {"assistant", "reply", "response", "answer"};
-    for (size_t i = 0; !is_narrated && label.count == 1 && i < COUNT_OF(roles); i++)
-        if (text_equal(label.items[0].plain, roles[i]))
-            return line + length + 1;
-    return line;
 }
 
 /* Quotes round a title stay, even if one title starts the line and another ends it. */
@@ -173,13 +168,32 @@ static char *cut_to_fit(char *line)
     return text_cut(line, after_word ? after_word : LONGEST_LINE);
 }
 
-const char *tidy_line(struct arena *arena, const char *reply, const char *speaker)
+/* What is left of data that out_of_envelope could not read, or of reasoning without tags. */
+static const char *if_prose(const char *text)
+{
+    if (text &&
+        (strpbrk(text, "{}") || strstr(text, "\":\"") || strstr(text, "\": \"") || STARTS_WITH(text, "[\"")))
+        return refuse("the reply is data, not speech");
+    return text && is_about_a_reply(text) ? refuse("the reply is about how to reply") : text;
+}
+
+const char *tidy_text(struct arena *arena, const char *reply)
+{
+    return if_prose(tidied(arena, reply, NULL));
+}
+
+const char *tidy_line(struct arena *arena, const char *reply, const struct voices *voices)
 {
     AUTO_ARENA struct arena scratch = {0};
-    const char *text = tidy_text(&scratch, reply);
+    const char *text = tidied(&scratch, reply, voices->speaker);
     if (!text)
         return NULL;
-    char *line = closed_up(&scratch, unquoted(closed_up(&scratch, text_plain(&scratch, text))));
-    line = closed_up(&scratch, after_label(&scratch, line, speaker));
-    return unless_empty(arena, cut_to_fit(closed_up(&scratch, unquoted(line))));
+    const char *turn =
+        text_cut(own_turn(&scratch, unquoted(arena_strdup(&scratch, text)), voices), LONGEST_TURN);
+    if (!words_in(&scratch, turn).count)
+        return refuse("the reply holds nothing that the speaker says");
+    const char *speech = without_narration(&scratch, unquoted(closed_up(&scratch, turn)), voices);
+    if (!if_prose(speech))
+        return NULL;
+    return unless_empty(arena, cut_to_fit(closed_up(&scratch, speech)));
 }

@@ -68,8 +68,7 @@ static bool is_awaited(const struct request *request)
 static int send_errand(struct draft *draft, struct db *db, struct errand errand)
 {
     struct writer *writer = draft->writer;
-    bool costs_a_call = errand.kind != ERRAND_WARM && !scheduler_outage(writer->scheduler);
-    if (costs_a_call && scheduler_is_metered(writer->scheduler))
+    if (scheduler_is_metered(writer->scheduler, &errand))
         TRY(allowance_spend(db, writer->settings, is_awaited(&draft->request), draft->now));
     errand.arena = &draft->arena;
     errand.player = is_awaited(&draft->request) ? persona_of(&draft->request.listener) : 0;

@@ -1,6 +1,8 @@
 /* The model, called as the sidecar calls it, and the Redis that shares its slots. */
 #include "core/clock.h"
 #include "sidecar/dialogue/model/endpoint.h"
+#include "sidecar/dialogue/model/extra_body.h"
+#include "sidecar/dialogue/model/hosting.h"
 #include "sidecar/dialogue/model/rig.h"
 #include "sidecar/doctor/exam.h"
 
@@ -34,10 +36,10 @@ static void await(struct rig *rig, const struct errand *errand, int64_t patience
         scheduler_run(rig->scheduler, until - clock_monotonic());
 }
 
-static const struct errand *call(struct exam *exam, struct errand wanted)
+static const struct errand *call(struct exam *exam, const struct settings *settings, struct errand wanted)
 {
     AUTO_RIG struct rig rig;
-    if (rig_open(exam->arena, &exam->settings, RIG_SLOTS, &rig) < 0) {
+    if (rig_open(exam->arena, settings, RIG_SLOTS, &rig) < 0) {
         struct errand *unsent = ARENA_NEW(exam->arena, struct errand);
         *unsent = (struct errand){.end = ERRAND_FAILED, .fault = arena_strdup(exam->arena, error_message())};
         return unsent;
@@ -47,13 +49,18 @@ static const struct errand *call(struct exam *exam, struct errand wanted)
     return errand;
 }
 
+static const struct errand *greet(struct exam *exam, const struct settings *settings)
+{
+    return call(exam, settings,
+                (struct errand){.kind = ERRAND_CHAT,
+                                .system = "You are an innkeeper. Reply with one short sentence.",
+                                .user = "Good evening!"});
+}
+
 static const struct errand *greeting(struct exam *exam)
 {
     if (!exam->greeting)
-        exam->greeting =
-            call(exam, (struct errand){.kind = ERRAND_CHAT,
-                                       .system = "You are an innkeeper. Reply with one short sentence.",
-                                       .user = "Good evening!"});
+        exam->greeting = greet(exam, &exam->settings);
     return exam->greeting;
 }
 
@@ -91,30 +98,75 @@ struct finding check_model(struct exam *exam)
                          "put the key, and nothing else, in the file that model.key_file names");
 
     /* Where nothing can be loaded ahead, only a chat shows that the model is there. */
-    bool can_warm = !endpoint.is_openai && settings->model_keep_alive > 0;
+    bool can_warm = !endpoint.is_openai && settings->model_keep_alive > 0 &&
+                    !hosting_evidence(&endpoint, settings->model_name, ORIGIN_UNKNOWN);
     const struct errand *errand =
-        can_warm ? call(exam, (struct errand){.kind = ERRAND_WARM}) : greeting(exam);
+        can_warm ? call(exam, settings, (struct errand){.kind = ERRAND_WARM}) : greeting(exam);
     if (errand->end != ERRAND_DONE && (can_warm || errand->end != ERRAND_UNUSABLE))
         return failed_call(exam, errand);
     return passed(exam, "%s at %s", settings->model_name, endpoint.shown);
 }
 
+/* model.extra_body with one more switch, the first that stops the thinking. Failing that, the first that
+ * shortens it enough for a reply that there was not. NULL if none helps. */
+static const char *cure_for_thinking(struct exam *exam, bool has_reply)
+{
+    /* Each server has its own, and ignores or refuses the others. */
+    static const char *const switches[] = {"{\"reasoning_effort\": \"none\"}",
+                                           "{\"chat_template_kwargs\": {\"enable_thinking\": false}}",
+                                           "{\"reasoning\": {\"enabled\": false}}",
+                                           "{\"thinking\": {\"type\": \"disabled\"}}",
+                                           "{\"reasoning_effort\": \"minimal\"}",
+                                           "{\"reasoning_effort\": \"low\"}",
+                                           "{\"think\": \"low\"}"};
+    struct settings settings = exam->settings;
+    const char *second_best = NULL;
+    for (size_t i = 0; i < COUNT_OF(switches); i++) {
+        AUTO_JSON json_t *extra =
+            json_loads(*exam->settings.model_extra_body ? exam->settings.model_extra_body : "{}", 0, NULL);
+        extra_body_merge(switches[i], extra);
+        settings.model_extra_body = json_text(exam->arena, extra);
+        const struct errand *errand = greet(exam, &settings);
+        if (errand->end != ERRAND_DONE || !text_equal(errand->conceded, exam->greeting->conceded))
+            continue;
+        if (!errand->has_thought)
+            return settings.model_extra_body;
+        if (!has_reply && !second_best)
+            second_best = settings.model_extra_body;
+    }
+    return second_best;
+}
+
 struct finding check_model_thinking(struct exam *exam)
 {
     const struct errand *errand = greeting(exam);
-    if (errand->end == ERRAND_UNUSABLE && strstr(errand->fault, "does not think"))
-        return failed_call(exam, errand);
-    if (errand->end != ERRAND_DONE)
-        return passed(exam, "no sign of it");
-
-    /* An empty block is how some models say that they did not think. */
-    const char *open = strcasestr(errand->text, "<think>"), *close = strcasestr(errand->text, "</think>");
-    const char *thought = open ? open + strlen("<think>") : errand->text;
-    if (close && thought + strspn(thought, " \t\r\n") < close)
+    bool has_reply = errand->end == ERRAND_DONE;
+    if (!errand->has_thought)
+        return passed(exam, has_reply ? "it speaks without thinking first" : "no sign of it");
+    const char *cure = cure_for_thinking(exam, has_reply);
+    const char *fix =
+        cure
+            ? words(exam, "set model.extra_body = %s", cure)
+            : "set model.name to a model that does not think, such as gemma3:12b, or raise model.num_predict; "
+              "no usual model.extra_body, such as {\"reasoning_effort\":\"none\"}, stops this one";
+    if (has_reply)
         return advised(
-            exam, "set model.name to a model that does not think, such as gemma3:12b",
+            exam, fix,
             "the model thinks before it speaks, which takes time and the tokens of model.num_predict");
-    return passed(exam, "it speaks without thinking first");
+    return failed(exam, fix, "%.*s", (int)strcspn(errand->fault, ";"), errand->fault);
+}
+
+struct finding check_model_hosting(struct exam *exam)
+{
+    const struct settings *settings = &exam->settings;
+    struct endpoint endpoint;
+    if (endpoint_load(exam->arena, settings, &endpoint) < 0)
+        return blocked_by(exam, CHECK_model);
+    const char *evidence = hosting_evidence(&endpoint, settings->model_name, greeting(exam)->origin);
+    if (!evidence)
+        return passed(exam, "it runs on a server of your own, so model.daily_cap does not apply");
+    return advised(exam, "tell your players, or use a model on a server of your own",
+                   "the model is taken as hosted (%s): " HOSTING_WARNING, evidence);
 }
 
 struct finding check_model_answers(struct exam *exam)
@@ -133,6 +185,8 @@ struct finding check_model_answers(struct exam *exam)
                        words(exam, "raise chat.patience, or try a smaller model with %s",
                              own_command(exam, "model bench")),
                        "it took %.1f s, longer than chat.patience, so players get templates", seconds);
+    if (errand->conceded)
+        return passed(exam, "in %.1f s, when asked without %s", seconds, errand->conceded);
     return passed(exam, "in %.1f s", seconds);
 }
 
@@ -211,7 +265,7 @@ struct finding check_embedding_model(struct exam *exam)
         return skipped(exam, "model.embed_name is not set, so memories are recalled by keywords");
     struct errand wanted = {.kind = ERRAND_EMBED};
     LIST_ADD(exam->arena, wanted.inputs, "Good evening!");
-    const struct errand *errand = call(exam, wanted);
+    const struct errand *errand = call(exam, &exam->settings, wanted);
     if (errand->end != ERRAND_DONE)
         return failed_call(exam, errand);
     return passed(exam, "%s, %zu dimensions", exam->settings.model_embed_name,

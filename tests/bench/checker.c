@@ -40,8 +40,8 @@ static void time_a_line(const struct lexicon *lexicon)
     double start = processor_milliseconds();
     for (int round = 0; round < ROUNDS; round++) {
         AUTO_ARENA struct arena arena = {0};
-        const char *objection =
-            checker_objection(&arena, lexicon, &grounds, tidy_line(&arena, reply, "Aldric"));
+        const char *objection = checker_objection(
+            &arena, lexicon, &grounds, tidy_line(&arena, reply, &(struct voices){.speaker = "Aldric"}));
         if (objection)
             give_up("the line %s", objection);
     }

@@ -1,4 +1,5 @@
 /* The body of a model server's answer, in Ollama's form and in OpenAI's, to each kind of call. */
+#include "sidecar/dialogue/model/concessions.h"
 #include "sidecar/dialogue/model/reply.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -37,6 +38,12 @@ void fuzz_one(struct arena *arena, char *bytes, size_t length)
         for (enum errand_kind kind = ERRAND_CHAT; kind <= ERRAND_WARM; kind++)
             check_reply(&endpoint, &body, kind);
     }
-    const char *complaint = model_reply_complaint(arena, &endpoint, &body);
-    EXPECT(is_plain_line(complaint, 200) && !strstr(complaint, KEY_OF_OURS));
+    for (long status = 200; status <= 400; status += 200) {
+        struct complaint complaint = complaint_in(status, &body);
+        const char *quote = endpoint_quote(arena, &endpoint, complaint.message);
+        EXPECT(is_plain_line(quote, 200) && !strstr(quote, KEY_OF_OURS));
+        EXPECT(status == 200 || complaint.status == status);
+        const char *wanted = concession_wanted(arena, complaint, "{\"model\":\"m\",\"max_tokens\":8}");
+        EXPECT(!wanted || text_equal(wanted, "max_tokens"));
+    }
 }

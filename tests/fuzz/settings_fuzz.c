@@ -2,6 +2,7 @@
 #include "core/redis_url.h"
 #include "core/settings_load.h"
 #include "sidecar/dialogue/model/endpoint.h"
+#include "sidecar/dialogue/model/extra_body.h"
 #include "sidecar/pool/coordinator/coordinator.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -52,6 +53,7 @@ void fuzz_one(struct arena *arena, char *bytes, size_t length)
     struct endpoint endpoint;
     if (*settings.model_url && !is_refusal(endpoint_parse(arena, settings.model_url, &endpoint)))
         EXPECT(endpoint.chat_url && endpoint.embed_url && strncmp(endpoint.shown, "http", 4) == 0);
+    is_refusal(extra_body_check(settings.model_extra_body));
     struct redis_url redis;
     if (*settings.redis_url)
         is_refusal(redis_url_parse(arena, settings.redis_url, &redis));

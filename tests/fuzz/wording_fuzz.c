@@ -13,6 +13,7 @@ void fuzz_begin(void)
     LIST_ADD(&fuzz_arena, request.cast, (struct character){.name = "Brom"});
     LIST_ADD(&fuzz_arena, request.cast, (struct character){.name = "Calla"});
     LIST_ADD(&fuzz_arena, request.victims, "Wren");
+    LIST_ADD(&fuzz_arena, request.rows, request.command.text);
 }
 
 /* A | can crash a client, and the game or playerbots would take the others for a command. */
@@ -45,6 +46,6 @@ void fuzz_one(struct arena *arena, char *bytes, size_t length)
     }
     bool is_mail = request.purpose == PURPOSE_REPORT;
     size_t lines = check_lines(arena_strdup(arena, wording.text), is_mail ? SIZE_MAX : LONGEST_LINE);
-    EXPECT(*wording.text && !strstr(wording.text, "://"));
+    EXPECT(*wording.text && !strstr(wording.text, "://") && !strpbrk(wording.text, "{}"));
     EXPECT(is_mail || lines == (request.purpose == PURPOSE_SCENE ? request.cast.count : 1));
 }

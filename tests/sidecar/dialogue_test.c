@@ -184,6 +184,7 @@ TEST(the_daily_cap_holds_across_restarts_and_ends_at_midnight)
 {
     struct model_server *model = given_model();
     set_setting("model.url", format("%s/v1", model_server_url(model)));
+    set_setting("model.key_file", file_with("key", "sesame", 6));
     set_setting("model.daily_cap", "2");
     for (int i = 0; i < 2; i++)
         ck_assert_str_eq(whisper("Grub", "hello"), SCRIPTED_LINE);

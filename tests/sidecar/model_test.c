@@ -280,9 +280,6 @@ TEST_EACH(a_good_reply_is_passed_on, COUNT_OF(good_replies))
 }
 
 static const struct reply_case unusable_replies[] = {
-    {"",
-     {.body = PIECE("Well", MORE) "{\"error\":\"runner\\ncrashed\"}\n"},
-     "error (runner crashed); see its log"},
     {"", {.body = PIECE("Ha ha ha. Ha ha ha.", MORE)}, "repeats itself"},
     {"", {.body = "{\"message\":{\"content\":\"Hail.\"}}"}, "no done:true"},
     {"", {.body = "{\"message\":{\"content\":\"Ha"}, "ends in the middle"},
@@ -292,12 +289,11 @@ static const struct reply_case unusable_replies[] = {
     {"", {.content = "<think>Hm. So.</think>Go to", .is_cut_off = true}, "first sentence"},
     {"", {.content = "<think>A greeting. I should", .is_cut_off = true}, "only its reasoning"},
     {"", {.content = "<think>Hm.</think>\n"}, "only its reasoning"},
-    {"", {.thinking = "A greeting, then."}, "only its reasoning, in the reasoning field; set model.name"},
+    {"", {.thinking = "A greeting, then."}, "only its reasoning, in the reasoning field; `hearsay doctor`"},
     {"/v1", {.thinking = "A greeting, then.", .is_cut_off = true}, "only its reasoning"},
     {"/v1",
      {.body = "{\"choices\":[{\"message\":{\"content\":null,\"reasoning_content\":\"Hm.\"}}]}"},
      "only its reasoning"},
-    {"/v1", {.body = "{\"error\":{\"message\":\"overloaded\"}}"}, "(overloaded)"},
     {"/v1", {.body = "{\"choices\":[]}"}, "holds no message; check that model.url"},
     {"", {.body = "[1]"}, "holds no message"},
     {"", {.body = "<html>Welcome</html>"}, "not JSON; check that model.url"},
@@ -422,6 +418,9 @@ static const struct reply_case failures[] = {
     {"/v1", {.status = 401, .body = ""}, "model.key_file"},
     {"/v1", {.status = 429, .body = "[{\"error\":{\"message\":\"quota\"}}]"}, "(quota); the account"},
     {"", {.status = 307, .body = "", .header = "Location: /api/chat"}, "redirects are not followed"},
+    {"", {.body = PIECE("Well", MORE) "{\"error\":\"runner\\ncrashed\"}\n"}, "error (runner crashed); see"},
+    {"/v1", {.body = "{\"error\":{\"message\":\"overloaded\"}}"}, "with an error (overloaded)"},
+    {"/v1", {.body = "{\"error\":{\"message\":\"no credit\",\"code\":402}}"}, "(no credit); the account"},
     {"", {.drops = true}, "broke"},
 };
 
@@ -549,7 +548,7 @@ TEST(a_warm_up_may_take_longer_than_the_timeout)
 TEST(what_is_not_set_up_fails_quietly)
 {
     struct scheduler *no_model = open_scheduler();
-    ck_assert(!scheduler_is_metered(no_model));
+    ck_assert(!scheduler_is_metered(no_model, chat_errand(1, "a")));
     ck_assert_str_eq(chat(no_model)->fault, "model.url is not set");
     expect_end(run_errand(no_model, warm_errand()), ERRAND_FAILED);
 

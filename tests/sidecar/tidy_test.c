@@ -2,6 +2,8 @@
 #include "sidecar/dialogue/tidy.h"
 #include "tests/sidecar/fixture.h"
 
+static const struct voices aldric = {.speaker = "Aldric"};
+
 static const struct {
     const char *reply, *line;
 } replies[] = {
@@ -77,7 +79,7 @@ static const struct {
 TEST(a_reply_becomes_a_line_of_chat)
 {
     for (size_t i = 0; i < COUNT_OF(replies); i++)
-        ck_assert_pstr_eq(tidy_line(&test_arena, replies[i].reply, "Aldric"), replies[i].line);
+        ck_assert_pstr_eq(tidy_line(&test_arena, replies[i].reply, &aldric), replies[i].line);
 }
 
 TEST(a_reply_with_nothing_to_say_is_refused_with_its_cause)
@@ -95,7 +97,7 @@ TEST(a_reply_with_nothing_to_say_is_refused_with_its_cause)
     };
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         error_set("no cause");
-        ck_assert_pstr_eq(tidy_line(&test_arena, refused[i][0], "Aldric"), NULL);
+        ck_assert_pstr_eq(tidy_line(&test_arena, refused[i][0], &aldric), NULL);
         expect_in(error_message(), refused[i][1]);
     }
 }
@@ -117,11 +119,11 @@ static const char *repeated(const char *piece, int times)
 
 TEST(a_long_line_is_cut_after_a_sentence_a_word_or_a_character)
 {
-    ck_assert_str_eq(tidy_line(&test_arena, repeated("ж", 200), NULL), repeated("ж", 127));
-    ck_assert_str_eq(tidy_line(&test_arena, repeated("a", 255), NULL), repeated("a", 255));
-    ck_assert_str_eq(tidy_line(&test_arena, repeated("onward ", 50), NULL),
+    ck_assert_str_eq(tidy_line(&test_arena, repeated("ж", 200), &aldric), repeated("ж", 127));
+    ck_assert_str_eq(tidy_line(&test_arena, repeated("a", 255), &aldric), repeated("a", 255));
+    ck_assert_str_eq(tidy_line(&test_arena, repeated("onward ", 50), &aldric),
                      format("%sonward", repeated("onward ", 35)));
-    ck_assert_str_eq(tidy_line(&test_arena, repeated("It rains on us all. ", 20), NULL),
+    ck_assert_str_eq(tidy_line(&test_arena, repeated("It rains on us all. ", 20), &aldric),
                      format("%sIt rains on us all.", repeated("It rains on us all. ", 11)));
 }
 
@@ -147,7 +149,7 @@ TEST(any_reply_gives_a_safe_line_or_none)
             seed = seed * 6364136223846793005U + 1442695040888963407U;
             text_add(&reply, pieces[(seed >> 33) % COUNT_OF(pieces)]);
         }
-        const char *line = tidy_line(&arena, text_string(&reply), "Aldric");
+        const char *line = tidy_line(&arena, text_string(&reply), &aldric);
         if (!line)
             continue;
         spoken++;

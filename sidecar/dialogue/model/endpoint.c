@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/file.h"
 #include "core/text.h"
+#include "sidecar/dialogue/model/extra_body.h"
 
 #include <arpa/inet.h>
 #include <ctype.h>
@@ -69,6 +70,28 @@ static bool is_loopback(char *host)
     return strcasecmp(host, "localhost") == 0 || cut_ending(host, ".localhost");
 }
 
+/* By the address or the name alone, since a name server may hang. A name without a dot is a container's or
+ * a neighbour's. */
+static bool is_private(char *host)
+{
+    static const struct {
+        uint32_t start, bits;
+    } networks[] = {{0x0a000000, 8}, {0xac100000, 12}, {0xc0a80000, 16}, {0xa9fe0000, 16}, {0x64400000, 10}};
+    static const char *const endings[] = {".local", ".localdomain", ".internal", ".lan",
+                                          ".home",  ".home.arpa",   ".ts.net"};
+    struct in_addr v4;
+    struct in6_addr v6;
+    if (cut_ending(host, "]"))
+        return inet_pton(AF_INET6, host + 1, &v6) == 1 &&
+               (IN6_IS_ADDR_LINKLOCAL(&v6) || (v6.s6_addr[0] & 0xfe) == 0xfc);
+    bool is_address = inet_aton(host, &v4), found = !is_address && !strchr(host, '.');
+    for (size_t i = 0; is_address && i < COUNT_OF(networks); i++)
+        found |= (ntohl(v4.s_addr) ^ networks[i].start) >> (32 - networks[i].bits) == 0;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        found |= cut_ending(host, endings[i]);
+    return found;
+}
+
 static const char *url_of(struct arena *arena, CURLU *url, const char *base, const char *call)
 {
     curl_url_set(url, CURLUPART_PATH, arena_printf(arena, "%s%s", base, call), 0);
@@ -93,7 +116,8 @@ int endpoint_parse(struct arena *arena, const char *url, struct endpoint *endpoi
     char *host = part_of(arena, parts, CURLUPART_HOST, 0), *base = part_of(arena, parts, CURLUPART_PATH, 0);
     if (!is_read || !host || !base)
         return malformed("is not a URL");
-    endpoint->is_loopback = is_loopback(host);
+    endpoint->is_loopback = is_loopback(arena_strdup(arena, host));
+    endpoint->is_private = endpoint->is_loopback || is_private(host);
     endpoint->is_openai = cut_to_base(base);
 
     /* A bare host has Ollama's own port; a bare hosted service is not sent a key in the clear. */
@@ -145,7 +169,7 @@ int endpoint_load(struct arena *arena, const struct settings *settings, struct e
     if (*settings->model_key_file)
         TRY(read_key(arena, settings->model_key_file, &endpoint->key));
     endpoint->secrets[0] = endpoint->key;
-    return 0;
+    return extra_body_check(settings->model_extra_body);
 }
 
 const char *endpoint_quote(struct arena *arena, const struct endpoint *endpoint, const char *words)

@@ -12,12 +12,16 @@ enum errand_kind {
 
 enum errand_end {
     ERRAND_DONE,
-    ERRAND_UNUSABLE,  /* the server answered, but with nothing, half a reply, or only its reasoning */
+    ERRAND_UNUSABLE,  /* the server answered, but with nothing, half a reply, only reasoning, or a moderator's
+                         no */
     ERRAND_FAILED,    /* no answer, or an error; also while backing off after one */
     ERRAND_STALE,     /* the deadline passed, in the queue or during the call */
     ERRAND_REFUSED,   /* the queue was full */
     ERRAND_CANCELLED, /* for a player's sake, or because the scheduler is closing */
 };
+
+/* What a reply gives away of where it was made. */
+enum reply_origin { ORIGIN_UNKNOWN, ORIGIN_CLOUD, ORIGIN_LLAMA_CPP };
 
 /* Its maker keeps it, and all that it points to, until `on_end` has been called. */
 struct errand {
@@ -37,6 +41,9 @@ struct errand {
     enum errand_end end;
     const char *fault;              /* unless done: why, on one line, fit for the log and for `doctor` */
     const char *text;               /* chat: the content as it came; valid UTF-8 */
+    bool has_thought;               /* chat: the model spent tokens on reasoning, or seems to have */
+    enum reply_origin origin;       /* chat, warm */
+    const char *conceded;           /* what this call found that the server refuses, in words, or NULL */
     LIST_OF(struct vector) vectors; /* embed: one for each input */
     int64_t took;                   /* milliseconds in the call */
 };

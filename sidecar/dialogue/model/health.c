@@ -1,28 +1,56 @@
 #include "sidecar/dialogue/model/health.h"
 
+#include "core/clock.h"
 #include "core/log.h"
 
-const char *model_health_outage(const struct model_health *health, enum errand_kind kind)
+#include <stdio.h>
+
+/* A wait that leaves less than this for the call itself is not worth making. */
+#define LEAST_FOR_A_CALL SECOND
+
+#define MODEL_OF(health, kind) ((kind) == ERRAND_EMBED ? &(health)->embed : &(health)->chat)
+
+bool model_health_is_busy(const struct model_health *health, enum errand_kind kind)
 {
-    const struct backoff *model = kind == ERRAND_EMBED ? &health->embed : &health->chat;
-    return backoff_holds(&health->server) ? health->server.cause : backoff_holds(model) ? model->cause : NULL;
+    return clock_monotonic() < MODEL_OF(health, kind)->busy_until;
+}
+
+const char *model_health_outage(const struct model_health *health, enum errand_kind kind, int64_t deadline)
+{
+    const struct served_model *model = MODEL_OF(health, kind);
+    if (backoff_holds(&health->server))
+        return health->server.cause;
+    if (backoff_holds(&model->backoff))
+        return model->backoff.cause;
+    bool is_too_late = model_health_is_busy(health, kind) && model->busy_until + LEAST_FOR_A_CALL > deadline;
+    return is_too_late ? model->busy_cause : NULL;
+}
+
+void model_health_note_wait(struct model_health *health, enum errand_kind kind, struct verdict verdict)
+{
+    struct served_model *model = MODEL_OF(health, kind);
+    model->busy_until = MAX(model->busy_until, clock_monotonic() + verdict.wait);
+    snprintf(model->busy_cause, sizeof model->busy_cause, "%s", verdict.fault);
 }
 
 static bool is_chat_down(const struct model_health *health)
 {
-    return health->server.pause || health->chat.pause;
+    return health->server.pause || health->chat.backoff.pause;
 }
 
 void model_health_note(struct model_health *health, enum errand_kind kind, int64_t started,
                        struct verdict verdict)
 {
-    struct backoff *model = kind == ERRAND_EMBED ? &health->embed : &health->chat;
-    bool chat_was_down = is_chat_down(health), embed_was_down = health->embed.pause;
+    struct served_model *model = MODEL_OF(health, kind);
+    bool chat_was_down = is_chat_down(health), embed_was_down = health->embed.backoff.pause;
+    bool is_let_off = verdict.blame == BLAME_UNSURE && !model->is_suspect;
+    model->is_suspect = verdict.blame == BLAME_UNSURE;
 
-    if (verdict.blame != BLAME_NOBODY) {
-        backoff_fail(verdict.blame == BLAME_SERVER ? &health->server : model, started, verdict.fault);
+    if (verdict.blame != BLAME_NOBODY && !is_let_off) {
+        backoff_fail(verdict.blame == BLAME_SERVER ? &health->server : &model->backoff, started,
+                     verdict.fault);
     } else if (verdict.end == ERRAND_DONE || verdict.end == ERRAND_UNUSABLE) {
-        backoff_succeed(model);
+        backoff_succeed(&model->backoff);
         /* A server can go on embedding while its chat model hangs, so only chat shows that it is back. */
         if (kind != ERRAND_EMBED)
             backoff_succeed(&health->server);
@@ -32,8 +60,8 @@ void model_health_note(struct model_health *health, enum errand_kind kind, int64
         log_warning("the model is down, so bots speak from templates: %s", verdict.fault);
     if (chat_was_down && !is_chat_down(health))
         log_info("the model is back");
-    if (!embed_was_down && health->embed.pause)
+    if (!embed_was_down && health->embed.backoff.pause)
         log_warning("the embedding model is down: %s", verdict.fault);
-    if (embed_was_down && !health->embed.pause)
+    if (embed_was_down && !health->embed.backoff.pause)
         log_info("the embedding model is back");
 }

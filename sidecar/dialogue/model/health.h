@@ -4,12 +4,24 @@
 #include "core/backoff.h"
 #include "sidecar/dialogue/model/verdict.h"
 
-struct model_health {
-    struct backoff server, chat, embed;
+struct served_model {
+    struct backoff backoff;
+    bool is_suspect;    /* its last call ended in BLAME_UNSURE */
+    int64_t busy_until; /* by clock_monotonic(), as the server has asked */
+    char busy_cause[sizeof(struct backoff){0}.cause];
 };
 
-/* Why no call of this kind should be made now, or NULL. */
-const char *model_health_outage(const struct model_health *health, enum errand_kind kind);
+struct model_health {
+    struct backoff server;
+    struct served_model chat, embed;
+};
+
+/* Why no call of this kind can be made by `deadline`, or NULL. */
+const char *model_health_outage(const struct model_health *health, enum errand_kind kind, int64_t deadline);
+
+/* Whether calls of this kind have to wait, because the server has asked for that. */
+bool model_health_is_busy(const struct model_health *health, enum errand_kind kind);
+void model_health_note_wait(struct model_health *health, enum errand_kind kind, struct verdict verdict);
 
 /* Learns from a call that began at `started`. Logs a line when something goes down, and when it is back. */
 void model_health_note(struct model_health *health, enum errand_kind kind, int64_t started,

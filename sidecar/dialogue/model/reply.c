@@ -2,6 +2,8 @@
 
 #include "core/error.h"
 #include "core/rows.h"
+#include "sidecar/dialogue/model/marks.h"
+#include "sidecar/dialogue/model/thoughts.h"
 
 #include <ctype.h>
 #include <float.h>
@@ -20,21 +22,13 @@ static const char *string_in(const json_t *object, const char *key)
     return text ? text : "";
 }
 
-/* NULL if the object is no error. */
-static const char *error_in(const json_t *object)
-{
-    const json_t *error = json_object_get(object, "error");
-    return json_is_object(error) ? string_in(error, "message") : json_string_value(error);
-}
-
 static bool is_blank(const char *text)
 {
     return text[strspn(text, " \t\r\n")] == '\0';
 }
 
 /* A body is one object, or a stream of them. Moves `offset` past this one. */
-static int next_object(const struct endpoint *endpoint, const struct text *body, size_t *offset,
-                       json_t **object)
+static int next_object(const struct text *body, size_t *offset, json_t **object)
 {
     json_error_t failure;
     *object = json_loadb(text_string(body) + *offset, body->length - *offset,
@@ -50,11 +44,6 @@ static int next_object(const struct endpoint *endpoint, const struct text *body,
     }
     *offset += (size_t)failure.position;
     *offset += strspn(text_string(body) + *offset, " \t\r\n");
-
-    const char *error = error_in(*object);
-    if (error)
-        return unusable("the model server stopped with an error (%s); see its log",
-                        endpoint_quote(body->arena, endpoint, error));
     return 0;
 }
 
@@ -75,33 +64,41 @@ static void add_message(struct answer *answer, const json_t *message)
                              *string_in(message, "reasoning_content");
 }
 
-static int read_answer(const struct endpoint *endpoint, const struct text *body, struct answer *answer)
+/* Ollama names the host that a cloud model runs on, and only llama.cpp reports `timings`. */
+static enum reply_origin origin_of(const json_t *object)
 {
+    if (*string_in(object, "remote_host"))
+        return ORIGIN_CLOUD;
+    return json_object_get(object, "timings") ? ORIGIN_LLAMA_CPP : ORIGIN_UNKNOWN;
+}
+
+static int read_answer(const struct endpoint *endpoint, const struct text *body, struct errand *errand,
+                       struct answer *answer)
+{
+    *answer = (struct answer){.content = {.arena = body->arena}};
     size_t offset = 0;
     do {
         AUTO_JSON json_t *object = NULL;
-        TRY(next_object(endpoint, body, &offset, &object));
+        TRY(next_object(body, &offset, &object));
+        errand->origin = origin_of(object);
         const json_t *choice =
             endpoint->is_openai ? json_array_get(json_object_get(object, "choices"), 0) : object;
         add_message(answer, json_object_get(choice, "message"));
+        const json_t *tokens = json_object_get(json_object_get(object, "usage"), "completion_tokens_details");
+        answer->has_reasoning |= json_number_value(json_object_get(tokens, "reasoning_tokens")) > 0;
         answer->is_done = endpoint->is_openai || json_is_true(json_object_get(object, "done"));
         const char *reason = string_in(choice, endpoint->is_openai ? "finish_reason" : "done_reason");
-        answer->is_cut_off = text_equal(reason, "length") || text_equal(reason, "content_filter");
+        answer->is_cut_off = STARTS_WITH(reason, "length", "max_tokens", "model_length");
+        if (json_object_size(json_object_get(choice, "error")) ||
+            STARTS_WITH(reason, "error", "abort", "insufficient", "content_filter", "safety", "refusal"))
+            return unusable("the server stopped the reply (%s); if it goes on, see the model server's log",
+                            endpoint_quote(body->arena, endpoint, reason));
     } while (offset < body->length);
 
     if (!answer->is_done && answer->has_message)
         return unusable("the model broke off (no done:true), as it does when it repeats itself; "
                         "if it goes on, try another model");
     return answer->is_done ? 0 : unusable("the reply holds no message; " WRONG_URL_HINT);
-}
-
-/* The length of the one of the marks that the text starts with, or 0. */
-static size_t mark_at(const char *text, const char *const *marks)
-{
-    for (; *marks; marks++)
-        if (strncmp(text, *marks, strlen(*marks)) == 0)
-            return strlen(*marks);
-    return 0;
 }
 
 static size_t length_of_whole_sentences(const char *text)
@@ -111,12 +108,12 @@ static size_t length_of_whole_sentences(const char *text)
     static const char *const closers[] = {"\"", "'", ")", "*", "”", "’", "»", "」", NULL};
     size_t length = 0;
     for (const char *c = text; *c; c++) {
-        size_t unspaced = mark_at(c, unspaced_stops);
-        const char *end = c + unspaced + mark_at(c, stops);
+        size_t unspaced = starts_with_any(c, unspaced_stops);
+        const char *end = c + unspaced + starts_with_any(c, stops);
         if (end == c)
             continue;
-        while (mark_at(end, closers))
-            end += mark_at(end, closers);
+        while (starts_with_any(end, closers))
+            end += starts_with_any(end, closers);
         bool may_be_half_a_number = *c == '.' && !c[1] && c > text && isdigit((unsigned char)c[-1]);
         if (unspaced || isspace((unsigned char)*end) || (!*end && !may_be_half_a_number))
             length = (size_t)(end - text);
@@ -124,39 +121,30 @@ static size_t length_of_whole_sentences(const char *text)
     return length;
 }
 
-/* What follows the thoughts that some models put in their content. Nothing, if one is never closed. */
-static char *after_thoughts(char *content)
-{
-    for (char *close; (close = strcasestr(content, "</think>"));)
-        content = close + strlen("</think>");
-    return strcasestr(content, "<think>") ? content + strlen(content) : content;
-}
-
 static int read_chat(const struct endpoint *endpoint, const struct text *body, struct errand *errand)
 {
-    struct answer answer = {.content = {.arena = body->arena}};
-    TRY(read_answer(endpoint, body, &answer));
+    struct answer answer;
+    TRY(read_answer(endpoint, body, errand, &answer));
     if (!answer.has_message)
         return unusable("the reply holds no message; " WRONG_URL_HINT);
 
-    char *content = arena_strdup(errand->arena, text_string(&answer.content));
-    char *speech = after_thoughts(content);
-    if (is_blank(speech) && (answer.has_reasoning || speech != content))
-        return unusable("the model gave only its reasoning, in %s; set model.name to a model that does not "
-                        "think, or raise model.num_predict",
-                        speech != content ? "a <think> block" : "the reasoning field");
-    if (is_blank(speech) && answer.is_cut_off)
-        return unusable("the model ran out of tokens before it said anything, as thinking models do; "
-                        "raise model.num_predict, or set model.name to one that does not think");
+    struct thoughtless rest = without_thoughts(body->arena, text_string(&answer.content));
+    const char *speech = rest.text ? rest.text : "";
+    errand->has_thought = answer.has_reasoning || rest.has_thought || (is_blank(speech) && answer.is_cut_off);
+    if (is_blank(speech) && errand->has_thought)
+        return unusable("the model %s; `hearsay doctor` looks for a model.extra_body that stops its thinking",
+                        rest.has_thought ? "gave only its reasoning, in a <think> block"
+                        : answer.has_reasoning
+                            ? "gave only its reasoning, in the reasoning field"
+                            : "ran out of tokens (model.num_predict) before it said anything");
     if (is_blank(speech))
         return unusable("the model's reply is empty; check that model.name is a chat model");
-    if (answer.is_cut_off) {
-        speech[length_of_whole_sentences(speech)] = '\0';
-        if (!*speech)
-            return unusable(
-                "the reply was cut off before the end of its first sentence; raise model.num_predict");
-    }
-    errand->text = content;
+    size_t whole = length_of_whole_sentences(speech);
+    if (answer.is_cut_off && !whole)
+        return unusable(
+            "the reply was cut off before the end of its first sentence; raise model.num_predict");
+    errand->text = answer.is_cut_off ? arena_copy(errand->arena, speech, whole)
+                                     : arena_strdup(errand->arena, text_string(&answer.content));
     return 0;
 }
 
@@ -177,7 +165,7 @@ static bool read_vector(struct arena *arena, const json_t *numbers, struct vecto
 static int read_vectors(const struct endpoint *endpoint, const struct text *body, struct errand *errand)
 {
     AUTO_JSON json_t *object = NULL;
-    TRY(next_object(endpoint, body, &(size_t){0}, &object));
+    TRY(next_object(body, &(size_t){0}, &object));
     const json_t *entries = json_object_get(object, endpoint->is_openai ? "data" : "embeddings");
     size_t count = errand->inputs.count;
     if (json_array_size(entries) != count)
@@ -207,18 +195,7 @@ static int read_vectors(const struct endpoint *endpoint, const struct text *body
 int model_reply_read(const struct endpoint *endpoint, const struct text *body, struct errand *errand)
 {
     if (errand->kind == ERRAND_WARM)
-        return read_answer(endpoint, body, &(struct answer){.content = {.arena = body->arena}});
+        return read_answer(endpoint, body, errand, &(struct answer){0});
     return errand->kind == ERRAND_CHAT ? read_chat(endpoint, body, errand)
                                        : read_vectors(endpoint, body, errand);
-}
-
-const char *model_reply_complaint(struct arena *arena, const struct endpoint *endpoint,
-                                  const struct text *body)
-{
-    AUTO_JSON json_t *json = json_loads(text_string(body), 0, NULL);
-    const char *words = error_in(json_is_array(json) ? json_array_get(json, 0) : json);
-    if (!words)
-        words = json ? string_in(json, "message") : text_string(body);
-    bool is_web_page = words[strspn(words, " \t\r\n")] == '<';
-    return is_web_page ? "" : endpoint_quote(arena, endpoint, words);
 }

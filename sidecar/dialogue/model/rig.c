@@ -8,7 +8,9 @@ int rig_open(struct arena *arena, const struct settings *settings, int64_t slots
     *rig = (struct rig){.arena = arena, .settings = *settings};
     rig->settings.model_slots = slots;
     TRY(hot_open("", &rig->hot));
-    return scheduler_open(&rig->settings, rig->hot, &rig->scheduler);
+    TRY(scheduler_open(&rig->settings, rig->hot, &rig->scheduler));
+    scheduler_hush(rig->scheduler);
+    return 0;
 }
 
 void rig_close(struct rig *rig)

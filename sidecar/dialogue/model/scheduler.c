@@ -3,7 +3,9 @@
 #include "core/clock.h"
 #include "core/error.h"
 #include "core/heap.h"
+#include "core/log.h"
 #include "sidecar/dialogue/model/health.h"
+#include "sidecar/dialogue/model/hosting.h"
 #include "sidecar/dialogue/model/turns.h"
 #include "sidecar/dialogue/model/wire.h"
 
@@ -13,6 +15,9 @@
 #define PLAYER_POLL INT64_C(20)
 #define AMBIENT_POLL INT64_C(100)
 
+/* Calls for one errand: enough for a server that refuses all that can be left out, one part at a time. */
+enum { MOST_TRIES = 8 };
+
 struct scheduler {
     struct arena arena;
     const struct settings *settings;
@@ -20,8 +25,12 @@ struct scheduler {
     struct transport transport;
     struct model_health health;
     struct model_slots slots;
+    concessions conceded;
+    enum reply_origin origin;
+    bool has_warned, is_hushed;
 
     struct tickets waiting, running, ended;
+    struct tickets held; /* out of line while slots are filled, since their server has asked for a wait */
     uint64_t tickets_issued;
     int64_t last_chat_answer;
     int64_t yield_until; /* a slot that was just freed is left to another sidecar's player */
@@ -36,6 +45,7 @@ int scheduler_open(const struct settings *settings, struct hot *hot, struct sche
     TAILQ_INIT(&opened->waiting);
     TAILQ_INIT(&opened->running);
     TAILQ_INIT(&opened->ended);
+    TAILQ_INIT(&opened->held);
 
     int r = *settings->model_url ? endpoint_load(&opened->arena, settings, &opened->endpoint) : 0;
     if (r == 0)
@@ -113,7 +123,9 @@ void scheduler_close(struct scheduler **scheduler)
 
 void scheduler_submit(struct scheduler *scheduler, struct errand *errand)
 {
-    errand->text = NULL;
+    errand->text = errand->conceded = NULL;
+    errand->has_thought = false;
+    errand->origin = ORIGIN_UNKNOWN;
     memset(&errand->vectors, 0, sizeof errand->vectors);
     struct ticket *ticket = must_allocate(1, sizeof *ticket);
     *ticket = (struct ticket){
@@ -127,14 +139,45 @@ static void conclude(struct scheduler *scheduler, struct ticket *ticket, struct 
     finish(scheduler, ticket, verdict.end, verdict.fault);
 }
 
+/* Puts the ticket back to wait, if the server has said what would make the call succeed. */
+static bool try_again(struct scheduler *scheduler, struct ticket *ticket, struct verdict verdict)
+{
+    const struct errand *errand = ticket->errand;
+    if (verdict.wait)
+        model_health_note_wait(&scheduler->health, errand->kind, verdict);
+    if (!(verdict.refused || verdict.wait) || ++ticket->tries == MOST_TRIES ||
+        model_health_outage(&scheduler->health, errand->kind, errand->deadline))
+        return false;
+    if (verdict.refused)
+        LIST_ADD(&ticket->arena, ticket->on_trial, verdict.refused);
+    model_slots_give_back(&scheduler->slots, &ticket->lease);
+    ticket_move_to_front(ticket, &scheduler->waiting);
+    return true;
+}
+
+static void learn_from_answer(struct scheduler *scheduler, struct ticket *ticket)
+{
+    struct errand *errand = ticket->errand;
+    if (errand->origin != ORIGIN_UNKNOWN)
+        scheduler->origin = errand->origin;
+    const char *news = concessions_keep(&scheduler->arena, &scheduler->conceded, ticket->on_trial);
+    errand->conceded = news ? text_plain(errand->arena, news) : NULL;
+    if (news && !scheduler->is_hushed)
+        log_info("the model server refuses %s, so it is asked without from now on", news);
+}
+
 static void collect_answers(struct scheduler *scheduler)
 {
     for (struct http_call *call; (call = transport_advance(&scheduler->transport));) {
         struct ticket *ticket = call->owner;
         if (call->end == HTTP_ANSWERED && ticket->errand->kind == ERRAND_CHAT)
             scheduler->last_chat_answer = clock_monotonic();
-        conclude(scheduler, ticket,
-                 verdict_on_call(scheduler->settings, &scheduler->endpoint, call, ticket->errand));
+        struct verdict verdict =
+            verdict_on_call(scheduler->settings, &scheduler->endpoint, call, ticket->errand);
+        if (verdict.end == ERRAND_DONE || verdict.end == ERRAND_UNUSABLE)
+            learn_from_answer(scheduler, ticket);
+        if (!try_again(scheduler, ticket, verdict))
+            conclude(scheduler, ticket, verdict);
     }
 }
 
@@ -153,31 +196,55 @@ static void abandon_stale_calls(struct scheduler *scheduler)
             &ticket->arena,
             "%s gave no answer within %.1f seconds; it hangs, is still loading, or needs a smaller model",
             scheduler->endpoint.shown, (double)given / SECOND);
-        conclude(
-            scheduler, ticket,
-            (struct verdict){ERRAND_STALE, hangs ? blame_for_silence(errand->kind) : BLAME_NOBODY, fault});
+        conclude(scheduler, ticket,
+                 (struct verdict){.end = ERRAND_STALE,
+                                  .blame = hangs ? blame_for_silence(errand->kind) : BLAME_NOBODY,
+                                  .fault = fault});
     }
 }
 
 static void start_call(struct scheduler *scheduler, struct ticket *ticket)
 {
+    concessions made = {0};
+    concessions_keep(&ticket->arena, &made, scheduler->conceded);
+    concessions_keep(&ticket->arena, &made, ticket->on_trial);
     ticket->started = clock_monotonic();
-    ticket->call = (struct http_call){
-        .request = wire_request(&ticket->arena, scheduler->settings, &scheduler->endpoint, ticket->errand),
-        .owner = ticket,
-        .body = {.arena = &ticket->arena}};
+    ticket->call = (struct http_call){.request = wire_request(&ticket->arena, scheduler->settings,
+                                                              &scheduler->endpoint, ticket->errand, made),
+                                      .owner = ticket,
+                                      .body = {.arena = &ticket->arena}};
     ticket_move(ticket, &scheduler->running);
     if (transport_start(&scheduler->transport, &ticket->call) < 0)
         finish(scheduler, ticket, ERRAND_FAILED, error_message());
 }
 
-static const char *reason_not_to_call(const struct scheduler *scheduler, enum errand_kind kind)
+static const char *reason_not_to_call(const struct scheduler *scheduler, const struct errand *errand)
 {
     if (!scheduler->endpoint.shown)
         return "model.url is not set";
-    if (kind == ERRAND_EMBED && !*scheduler->settings->model_embed_name)
+    if (errand->kind == ERRAND_EMBED && !*scheduler->settings->model_embed_name)
         return "model.embed_name is not set";
-    return model_health_outage(&scheduler->health, kind);
+    return model_health_outage(&scheduler->health, errand->kind, errand->deadline);
+}
+
+static const char *hosting_of(const struct scheduler *scheduler, enum errand_kind kind)
+{
+    const struct settings *settings = scheduler->settings;
+    bool embeds = kind == ERRAND_EMBED;
+    /* One Ollama may run the embedding model itself and the chat model in the cloud. */
+    return hosting_evidence(&scheduler->endpoint, embeds ? settings->model_embed_name : settings->model_name,
+                            embeds && scheduler->origin == ORIGIN_CLOUD ? ORIGIN_UNKNOWN : scheduler->origin);
+}
+
+/* A key alone is no cause for a warning until a reply has had the chance to show a llama.cpp. */
+static void warn_of_hosting(struct scheduler *scheduler)
+{
+    bool is_sure = scheduler->last_chat_answer ||
+                   hosting_evidence(&scheduler->endpoint, scheduler->settings->model_name, ORIGIN_LLAMA_CPP);
+    const char *evidence = is_sure && scheduler->endpoint.shown ? hosting_of(scheduler, ERRAND_CHAT) : NULL;
+    if (evidence && !scheduler->has_warned && !scheduler->is_hushed)
+        log_warning("the model is taken as hosted (%s): " HOSTING_WARNING, evidence);
+    scheduler->has_warned |= evidence != NULL;
 }
 
 static bool needs_no_call(const struct scheduler *scheduler, const struct errand *errand)
@@ -188,20 +255,23 @@ static bool needs_no_call(const struct scheduler *scheduler, const struct errand
         if (ticket->errand->kind == ERRAND_WARM)
             return true;
     /* With a keep_alive of 0, Ollama takes this call as an order to unload. */
-    return scheduler->endpoint.is_openai || scheduler->settings->model_keep_alive == 0;
+    return scheduler->endpoint.is_openai || scheduler->settings->model_keep_alive == 0 ||
+           hosting_of(scheduler, ERRAND_CHAT);
 }
 
 static void settle_what_needs_no_slot(struct scheduler *scheduler)
 {
     int64_t now = clock_monotonic();
     FOR_EACH_TICKET (ticket, &scheduler->waiting) {
-        const char *reason = reason_not_to_call(scheduler, ticket->errand->kind);
+        const char *reason = reason_not_to_call(scheduler, ticket->errand);
         if (now >= ticket->errand->deadline)
             finish(scheduler, ticket, ERRAND_STALE, "its time ran out before the model had a free slot");
         else if (reason)
             finish(scheduler, ticket, ERRAND_FAILED, reason);
         else if (needs_no_call(scheduler, ticket->errand))
             finish(scheduler, ticket, ERRAND_DONE, NULL);
+        else if (model_health_is_busy(&scheduler->health, ticket->errand->kind))
+            ticket_move(ticket, &scheduler->held);
         else if (ticket->errand->kind == ERRAND_WARM)
             start_call(scheduler, ticket);
     }
@@ -238,6 +308,8 @@ static void dispatch(struct scheduler *scheduler)
 {
     settle_what_needs_no_slot(scheduler);
     fill_slots(scheduler);
+    for (struct ticket *last; (last = TAILQ_LAST(&scheduler->held, tickets));)
+        ticket_move_to_front(last, &scheduler->waiting);
     size_t room = (size_t)scheduler->settings->model_queue;
     for (struct ticket *extra; (extra = turns_one_too_many(&scheduler->waiting, room));)
         finish(scheduler, extra, ERRAND_REFUSED,
@@ -269,6 +341,7 @@ void scheduler_run(struct scheduler *scheduler, int64_t milliseconds)
         bool any_ended = tell_owners(scheduler);
         dispatch(scheduler);
         collect_answers(scheduler); /* sends the new calls off */
+        warn_of_hosting(scheduler);
         any_ended |= tell_owners(scheduler);
         if (any_ended || atomic_exchange(&scheduler->is_woken, false) || clock_monotonic() >= until)
             return;
@@ -284,10 +357,17 @@ void scheduler_wake(struct scheduler *scheduler)
 
 const char *scheduler_outage(const struct scheduler *scheduler)
 {
-    return model_health_outage(&scheduler->health, ERRAND_CHAT);
+    return model_health_outage(&scheduler->health, ERRAND_CHAT,
+                               clock_monotonic() + scheduler->settings->chat_patience);
 }
 
-bool scheduler_is_metered(const struct scheduler *scheduler)
+bool scheduler_is_metered(const struct scheduler *scheduler, const struct errand *errand)
 {
-    return scheduler->endpoint.is_openai;
+    return errand->kind != ERRAND_WARM && !reason_not_to_call(scheduler, errand) &&
+           hosting_of(scheduler, errand->kind);
+}
+
+void scheduler_hush(struct scheduler *scheduler)
+{
+    scheduler->is_hushed = true;
 }

@@ -24,5 +24,8 @@ void scheduler_wake(struct scheduler *scheduler);
 /* Why the model is being left alone for now, or NULL if it is not. */
 const char *scheduler_outage(const struct scheduler *scheduler);
 
-/* Whether model.url is an OpenAI-compatible endpoint, whose calls count against model.daily_cap. */
-bool scheduler_is_metered(const struct scheduler *scheduler);
+/* Whether the errand would be a call to a hosted model, which counts against model.daily_cap. */
+bool scheduler_is_metered(const struct scheduler *scheduler, const struct errand *errand);
+
+/* Keeps what is learnt about the server out of the log, for a caller that reports it in its own way. */
+void scheduler_hush(struct scheduler *scheduler);

@@ -7,6 +7,7 @@
 #include <pthread.h>
 
 #define CONNECT_TIMEOUT (5 * SECOND)
+#define LONGEST_RETRY_AFTER DAY
 
 static void start_libcurl(void)
 {
@@ -121,6 +122,9 @@ struct http_call *transport_advance(struct transport *transport)
     curl_easy_getinfo(done->easy_handle, CURLINFO_PRIVATE, &context);
     struct http_call *call = (struct http_call *)context;
     curl_easy_getinfo(call->handle, CURLINFO_RESPONSE_CODE, &call->status);
+    curl_off_t seconds = 0;
+    curl_easy_getinfo(call->handle, CURLINFO_RETRY_AFTER, &seconds);
+    call->retry_after = MIN(MAX(seconds, 0), LONGEST_RETRY_AFTER / SECOND) * SECOND;
     call->end = end_of(call->handle, done->data.result);
     call->trouble = curl_easy_strerror(done->data.result);
     transport_stop(transport, call);

@@ -25,6 +25,7 @@ struct http_call {
 
     enum http_end end;
     long status;
+    int64_t retry_after; /* milliseconds, by the header of that name; 0 without one */
     struct text body;
     const char *trouble; /* in libcurl's words */
 

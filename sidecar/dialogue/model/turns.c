@@ -10,6 +10,13 @@ void ticket_move(struct ticket *ticket, struct tickets *list)
     ticket->list = list;
 }
 
+void ticket_move_to_front(struct ticket *ticket, struct tickets *list)
+{
+    TAILQ_REMOVE(ticket->list, ticket, links);
+    TAILQ_INSERT_HEAD(list, ticket, links);
+    ticket->list = list;
+}
+
 struct ticket *turns_next(const struct tickets *waiting)
 {
     FOR_EACH_TICKET (ticket, waiting)

@@ -1,6 +1,7 @@
 /* Errands that the scheduler holds, and whose turn it is among those that wait. */
 #pragma once
 
+#include "sidecar/dialogue/model/concessions.h"
 #include "sidecar/dialogue/model/errand.h"
 #include "sidecar/dialogue/model/slots.h"
 #include "sidecar/dialogue/model/transport.h"
@@ -15,6 +16,8 @@ struct ticket {
     struct arena arena; /* for the request and the reply */
     struct slot_lease lease;
     struct http_call call;
+    concessions on_trial; /* kept for later errands only if this one is then answered */
+    int tries;
 
     struct tickets *list;
     TAILQ_ENTRY(ticket) links;
@@ -31,6 +34,7 @@ TAILQ_HEAD(tickets, ticket);
 
 /* To the end of the list, from whichever it is in. */
 void ticket_move(struct ticket *ticket, struct tickets *list);
+void ticket_move_to_front(struct ticket *ticket, struct tickets *list);
 
 /* The first that a player waits for, or else the first. NULL if there is none. */
 struct ticket *turns_next(const struct tickets *waiting);

@@ -2,7 +2,13 @@
 
 #include "core/error.h"
 #include "core/units.h"
+#include "sidecar/dialogue/model/concessions.h"
 #include "sidecar/dialogue/model/reply.h"
+
+static struct verdict ended(enum errand_end end, enum blame blame, const char *fault)
+{
+    return (struct verdict){.end = end, .blame = blame, .fault = fault};
+}
 
 enum blame blame_for_silence(enum errand_kind kind)
 {
@@ -32,20 +38,33 @@ static const char *fix_for_status(struct arena *arena, const struct settings *se
     return status < 500 ? arena_printf(arena, "check %s", setting) : "see the model server's log";
 }
 
-static struct verdict verdict_on_status(const struct settings *settings, const struct endpoint *endpoint,
-                                        const struct http_call *call, enum errand_kind kind)
+static struct verdict verdict_on_complaint(const struct settings *settings, const struct endpoint *endpoint,
+                                           const struct http_call *call, enum errand_kind kind,
+                                           struct complaint complaint)
 {
     struct arena *arena = call->body.arena;
-    long status = call->status;
+    long status = complaint.status;
+    if (status == 403 && complaint_says(complaint, "moderat", "flagged", "guardrail", "content polic",
+                                        "content_polic", "content filter", "content_filter", "safety"))
+        return ended(ERRAND_UNUSABLE, BLAME_NOBODY,
+                     arena_printf(arena, "%s refused this prompt by its moderation", endpoint->shown));
+
     /* A refusal of a key tends to quote a part of it. */
-    const char *complaint =
-        status == 401 || status == 403 ? "" : model_reply_complaint(arena, endpoint, &call->body);
+    const char *words =
+        status == 401 || status == 403 ? "" : endpoint_quote(arena, endpoint, complaint.message);
     /* One prompt can bring these about, so a player could use them to silence the model for everyone. */
     bool is_about_request = status == 400 || status == 413 || status == 422;
-    return (struct verdict){ERRAND_FAILED, is_about_request ? BLAME_NOBODY : BLAME_MODEL,
-                            arena_printf(arena, "%s answered %ld%s; %s", endpoint->shown, status,
-                                         *complaint ? arena_printf(arena, " (%s)", complaint) : "",
-                                         fix_for_status(arena, settings, endpoint, kind, status, complaint))};
+    return (struct verdict){
+        .end = ERRAND_FAILED,
+        .blame = is_about_request ? BLAME_NOBODY
+                 : status == 403  ? BLAME_UNSURE
+                                  : BLAME_MODEL,
+        .fault = arena_printf(arena, "%s answered %s%s; %s", endpoint->shown,
+                              call->status < 300 ? "with an error" : arena_printf(arena, "%ld", status),
+                              *words ? arena_printf(arena, " (%s)", words) : "",
+                              fix_for_status(arena, settings, endpoint, kind, status, words)),
+        .refused = kind == ERRAND_EMBED ? NULL : concession_wanted(arena, complaint, call->request.body),
+        .wait = status == 429 || status >= 500 ? call->retry_after : 0};
 }
 
 struct verdict verdict_on_call(const struct settings *settings, const struct endpoint *endpoint,
@@ -53,28 +72,26 @@ struct verdict verdict_on_call(const struct settings *settings, const struct end
 {
     struct arena *arena = call->body.arena;
     if (call->end == HTTP_UNREACHABLE)
-        return (struct verdict){
-            ERRAND_FAILED, BLAME_SERVER,
-            arena_printf(arena, "cannot reach %s (%s); start the model server, or correct model.url",
-                         endpoint->shown, call->trouble)};
+        return ended(ERRAND_FAILED, BLAME_SERVER,
+                     arena_printf(arena, "cannot reach %s (%s); start the model server, or correct model.url",
+                                  endpoint->shown, call->trouble));
     if (call->end == HTTP_TIMED_OUT)
-        return (struct verdict){
-            ERRAND_FAILED, blame_for_silence(errand->kind),
-            arena_printf(arena, "%s gave no answer within %s; raise model.timeout, or use a smaller model",
-                         endpoint->shown, duration_words(arena, call->request.timeout))};
+        return ended(ERRAND_FAILED, blame_for_silence(errand->kind),
+                     arena_printf(arena,
+                                  "%s gave no answer within %s; raise model.timeout, or use a smaller model",
+                                  endpoint->shown, duration_words(arena, call->request.timeout)));
     if (call->end == HTTP_BROKEN)
-        return (struct verdict){ERRAND_FAILED, errand->kind == ERRAND_EMBED ? BLAME_MODEL : BLAME_SERVER,
-                                arena_printf(arena,
-                                             "the connection to %s broke (%s); see the model server's log",
-                                             endpoint->shown, call->trouble)};
-    if (call->status >= 300)
-        return verdict_on_status(settings, endpoint, call, errand->kind);
+        return ended(ERRAND_FAILED, errand->kind == ERRAND_EMBED ? BLAME_MODEL : BLAME_SERVER,
+                     arena_printf(arena, "the connection to %s broke (%s); see the model server's log",
+                                  endpoint->shown, call->trouble));
+    struct complaint complaint = complaint_in(call->status, &call->body);
+    if (complaint.status)
+        return verdict_on_complaint(settings, endpoint, call, errand->kind, complaint);
     if (call->end == HTTP_TOO_LARGE)
-        return (struct verdict){
-            ERRAND_UNUSABLE, BLAME_NOBODY,
-            arena_printf(arena, "the reply is larger than %zu bytes; raise model.max_reply_bytes",
-                         call->request.largest_reply)};
+        return ended(ERRAND_UNUSABLE, BLAME_NOBODY,
+                     arena_printf(arena, "the reply is larger than %zu bytes; raise model.max_reply_bytes",
+                                  call->request.largest_reply));
     if (model_reply_read(endpoint, &call->body, errand) < 0)
-        return (struct verdict){ERRAND_UNUSABLE, BLAME_NOBODY, arena_strdup(arena, error_message())};
-    return (struct verdict){ERRAND_DONE, BLAME_NOBODY, NULL};
+        return ended(ERRAND_UNUSABLE, BLAME_NOBODY, arena_strdup(arena, error_message()));
+    return ended(ERRAND_DONE, BLAME_NOBODY, NULL);
 }

@@ -6,6 +6,7 @@
 
 enum blame {
     BLAME_NOBODY, /* the next call may well succeed */
+    BLAME_UNSURE, /* the prompt or the key: the model, if the next call fares the same */
     BLAME_MODEL,  /* the chat model or the embedding model, whichever was called */
     BLAME_SERVER,
 };
@@ -13,7 +14,9 @@ enum blame {
 struct verdict {
     enum errand_end end;
     enum blame blame;
-    const char *fault; /* the cause and the fix, in the call's arena */
+    const char *fault;   /* the cause and the fix, in the call's arena */
+    const char *refused; /* the part of the request that the server may do without, or NULL */
+    int64_t wait;        /* milliseconds for which the server has asked to be left alone */
 };
 
 /* Fills in the errand's results if the call gave any. */

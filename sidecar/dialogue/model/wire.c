@@ -3,6 +3,7 @@
 #include "core/clock.h"
 #include "core/rows.h"
 #include "core/text.h"
+#include "sidecar/dialogue/model/extra_body.h"
 
 /* Enough that a bot does not repeat itself, and little enough that it keeps to its rows. */
 #define TEMPERATURE 0.7
@@ -74,7 +75,8 @@ static void add_ollama_options(json_t *body, const struct settings *settings, co
 }
 
 struct http_request wire_request(struct arena *arena, const struct settings *settings,
-                                 const struct endpoint *endpoint, const struct errand *errand)
+                                 const struct endpoint *endpoint, const struct errand *errand,
+                                 concessions made)
 {
     bool embeds = errand->kind == ERRAND_EMBED;
     AUTO_JSON json_t *body = embeds ? embed_body(settings, errand) : chat_body(settings, errand);
@@ -82,8 +84,12 @@ struct http_request wire_request(struct arena *arena, const struct settings *set
         add_ollama_options(body, settings, errand);
     else if (!embeds)
         add_sampling(body, "max_tokens", settings, errand);
+    if (!embeds) {
+        extra_body_merge(settings->model_extra_body, body);
+        concessions_apply(made, body);
+    }
 
-    size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(6);
+    size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(REAL_DIGITS);
     size_t length = json_dumpb(body, NULL, 0, flags);
     char *bytes = arena_alloc(arena, length + 1);
     json_dumpb(body, bytes, length, flags);

@@ -1,0 +1,7 @@
+/* A reply that is written as a script, with a label before each turn. */
+#pragma once
+
+#include "sidecar/dialogue/voices.h"
+
+/* The speaker's first turn, on one line and without its label. It is empty if all are somebody else's. */
+char *own_turn(struct arena *arena, const char *text, const struct voices *voices);

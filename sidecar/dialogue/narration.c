@@ -1,0 +1,215 @@
+#include "sidecar/dialogue/narration.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+#include <ctype.h>
+
+#define MYSELF "i me my mine we us our"
+#define SAYING                                                                                           \
+    "say said reply replied respond responded answer answered add added mutter muttered murmur whisper " \
+    "whispered growl growled grumble grumbled exclaim exclaimed declare remark ask asked shout bellow rumble"
+/* A speaker hardly reports these of anyone, so they give a story away by themselves. */
+#define GESTURES_OF_A_STORY                                                                                  \
+    "nod nodded shrug shrugged sigh sighed grin grinned smile smiled chuckle chuckled smirk smirked frown "  \
+    "frowned glance glanced lean leaned squint grunt grunted snort snorted scowl scowled wink winked pause " \
+    "paused gesture gestured"
+/* These are speech ("he looks strong") unless a part of the body, or the listener, comes next. */
+#define MOVES                                                                                               \
+    "look looked turn turned raise raised scratch scratched stroke stroked shake shook cross crossed fold " \
+    "rub rubbed narrow narrowed roll rolled clear cleared adjust tilt tip wipe stare stared gaze peer eye " \
+    "regard pat clap wave waved bow laugh laughed spit step crack"
+#define BODY "eyebrow brow beard head chin arm hand eye throat shoulder knuckle tusk hat lip"
+
+/* The word `distance` after this one in the same clause, or NULL. */
+static const struct word *ahead(word_row row, const struct word *word, size_t distance)
+{
+    for (; word && distance; distance--)
+        word = word < &LIST_LAST(row) && word[1].gap <= GAP_SPACE ? word + 1 : NULL;
+    return word;
+}
+
+static const struct word *verb_after(word_row row, const struct word *subject)
+{
+    const struct word *next = ahead(row, subject, 1);
+    return next && ends_in(next->plain, "ly") && !is_among(next, SAYING) ? ahead(row, next, 1) : next;
+}
+
+static bool is_inflected(const struct word *verb)
+{
+    return verb && verb->stem == verb->plain && !is_among(verb, "is was has does as his us") &&
+           (ends_in(verb->plain, "s") || ends_in(verb->plain, "ed"));
+}
+
+static bool is_acted(word_row row, const struct word *verb)
+{
+    if (is_among(verb, GESTURES_OF_A_STORY))
+        return true;
+    if (!is_among(verb, MOVES))
+        return false;
+    const struct word *next = ahead(row, verb, 1), *then = ahead(row, verb, 2);
+    return (is_among(next, "his her my an a one") &&
+            (is_among(then, BODY) || is_among(ahead(row, verb, 3), BODY))) ||
+           (is_inflected(verb) && (!next || ends_in(next->plain, "ly") || is_among(next, "you") ||
+                                   (is_among(next, "at to toward up") && is_among(then, "you"))));
+}
+
+static bool sentence_has(word_row row, const struct word *word, const char *set)
+{
+    while (word->gap != GAP_SENTENCE)
+        word--;
+    do {
+        if (is_among(word, set))
+            return true;
+    } while (word++ < &LIST_LAST(row) && word->gap != GAP_SENTENCE);
+    return false;
+}
+
+/* A bot may give its name ("Gruk, at your service"), but does not tell what somebody of that name does. */
+static bool tells_of_the_speaker(word_row row, const struct word *name)
+{
+    if (sentence_has(row, name, MYSELF " name"))
+        return false;
+    const struct word *verb = verb_after(row, name);
+    if (name->gap == GAP_SENTENCE)
+        return verb ? !is_among(verb, "here at of the")
+                    : sentence_has(row, name, GESTURES_OF_A_STORY " " SAYING);
+    return is_inflected(verb) || is_among(verb, SAYING " would");
+}
+
+static bool opens_narration(word_row row, const struct word *word, const struct voices *voices)
+{
+    if (is_among(word, voices->speaker) && (word->is_capitalised || !word->is_latin))
+        return tells_of_the_speaker(row, word);
+    if (word->gap < GAP_CLAUSE)
+        return false;
+    const struct word *verb = verb_after(row, word);
+    if (text_equal(word->plain, "i"))
+        return is_acted(row, verb);
+    if (is_among(word, "he she"))
+        return is_acted(row, verb) || (is_among(verb, SAYING) && !verb_after(row, verb));
+    if (is_among(word, "his her"))
+        return is_among(verb, "eye gaze voice brow lip") && is_inflected(verb_after(row, verb));
+    /* "The old dwarf nods." */
+    for (size_t words = 1; is_among(word, "the") && words <= 3; words++) {
+        const struct word *noun = ahead(row, word, words);
+        verb = verb_after(row, noun);
+        if (is_inflected(verb) &&
+            (is_among(verb, GESTURES_OF_A_STORY) ||
+             (is_among(noun, voices->calling) && (is_acted(row, verb) || is_among(verb, SAYING)))))
+            return true;
+    }
+    /* "Nods slowly." */
+    const struct word *next = ahead(row, word, 1);
+    return word->gap == GAP_SENTENCE && is_inflected(word) && is_acted(row, word) &&
+           (!next || ends_in(next->plain, "ly") || is_among(next, "his her and at"));
+}
+
+static bool is_narrated(word_row row, const struct voices *voices)
+{
+    FOR_EACH (word, row)
+        if (opens_narration(row, word, voices))
+            return true;
+    return false;
+}
+
+struct story {
+    struct text told, said; /* outside and inside the quotation marks */
+    bool has_tag;           /* a speech has "he says" or the like after it */
+    bool has_loose_speech;  /* a speech stands as a sentence of its own */
+};
+
+static void add_speech(struct story *story, const char *speech, const char *after)
+{
+    char *before = text_trim(arena_strdup(story->told.arena, text_string(&story->told)));
+    bool starts_sentence = !*before || strchr(".!?", before[strlen(before) - 1]);
+    after += strspn(after, " ");
+    story->has_loose_speech |= starts_sentence;
+    story->has_tag |= starts_sentence &&
+                      (islower((unsigned char)*after) || *after == ',' || (*after && ends_in(speech, ",")));
+
+    /* The comma before a tag stands for a full stop, unless the sentence goes on after the tag. */
+    struct text *said = &story->said;
+    if (ends_in(text_string(said), ",") && starts_sentence)
+        said->bytes[said->length - 1] = '.';
+    text_addf(said, "%s%s", said->length ? " " : "", speech);
+    text_add(&story->told, ". ");
+}
+
+static struct story story_in(struct arena *arena, const char *line, const char *given)
+{
+    struct story story = {.told = {.arena = arena}, .said = {.arena = arena}};
+    word_row grounds = words_in(arena, given);
+    for (char *rest = arena_strdup(arena, line); rest;) {
+        text_add(&story.told, strsep(&rest, "\""));
+        char *quoted = rest ? text_trim(strsep(&rest, "\"")) : NULL;
+        word_row words = words_in(arena, quoted);
+        if (!words.count)
+            continue;
+        const char *after = rest ? rest : "";
+        bool is_title = row_holds(grounds, words.items, words.count) && strchr(given, '"');
+        if (!is_title && (strchr(",.!?-", quoted[strlen(quoted) - 1]) || ends_in(quoted, "。") || !*after))
+            add_speech(&story, quoted, after);
+        else
+            text_add(&story.told, quoted);
+    }
+    if (ends_in(text_string(&story.said), ","))
+        story.said.bytes[story.said.length - 1] = '.';
+    return story;
+}
+
+/* Whether anybody but the speaker does something in the story, and so may be the one who is quoted. */
+static bool has_other_actor(word_row told, const struct voices *voices)
+{
+    bool has_he = false, has_she = false;
+    FOR_EACH (word, told) {
+        has_he |= is_among(word, "he");
+        has_she |= is_among(word, "she");
+        const struct word *verb = verb_after(told, word);
+        bool is_named = is_among(word, voices->others) && word->stem == word->plain;
+        bool is_speaker = is_among(word, voices->speaker) || is_among(word, voices->calling) ||
+                          is_among(word, "he she i and then");
+        bool speaks =
+            is_among(verb, SAYING) && (is_inflected(verb) || is_among(verb, "said") || is_among(word, "you"));
+        if (is_named && (is_inflected(verb) || (word->gap <= GAP_SPACE && is_among(word - 1, SAYING))))
+            return true;
+        if (speaks && !is_speaker && !ends_in(word->plain, "ly"))
+            return true;
+    }
+    return has_he && has_she;
+}
+
+const char *without_narration(struct arena *arena, const char *line, const struct voices *voices)
+{
+    struct story story = story_in(arena, line, voices->given);
+    word_row told = words_in(arena, text_string(&story.told));
+    if (!story.has_tag && !is_narrated(told, voices) && !(story.has_loose_speech && told.count))
+        return line;
+    /* Beside a loose speech, words with "I" or "you" may be the speaker's own, and the quotation an echo. */
+    bool is_certain = story.has_tag || is_narrated(told, voices);
+    bool is_personal = false;
+    FOR_EACH (word, told)
+        is_personal |= is_among(word, MYSELF " you your");
+    const char *said = text_string(&story.said);
+    if (*said && (is_certain || !is_personal) && !has_other_actor(told, voices) &&
+        !is_narrated(words_in(arena, said), voices))
+        return said;
+    error_set("the reply is narration");
+    return NULL;
+}
+
+bool is_about_a_reply(const char *text)
+{
+    AUTO_ARENA struct arena scratch = {0};
+    word_row row = words_in(&scratch, text);
+    FOR_EACH (word, row) {
+        const struct word *next = ahead(row, word, 1), *then = ahead(row, word, 2);
+        if (is_among(word, "should need must let") &&
+            (is_among(next, "me") || (word->gap == GAP_SPACE && is_among(word - 1, "i we"))) &&
+            (is_among(next, "respond reply") || is_among(then, "respond reply craft reword")))
+            return true;
+        if (is_among(word, "this the my") && is_among(next, "response rewording persona"))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,14 @@
+/* Whose words a reply may hold. */
+#pragma once
+
+#include "knowledge/english/words.h"
+
+struct voices {
+    const char *speaker; /* the bot's name; each of these may be NULL */
+    const char *calling; /* its race and class, by which a model may call it too */
+    const char *others;  /* the names of everybody else who is there, with spaces */
+    const char *given;   /* the grounds, whose quotations are titles and not speech */
+};
+
+/* Whether the word is one of these, which have spaces between them. By its key, so "nod" finds "nods". */
+bool is_among(const struct word *word, const char *words);

@@ -1,0 +1,107 @@
+/* Nothing but the bot's own speech is spoken, whatever the model wraps it in. */
+#include "core/file.h"
+#include "sidecar/dialogue/judgement.h"
+#include "tests/sidecar/fixture.h"
+
+#include <stdio.h>
+
+static struct request request_for(enum purpose purpose)
+{
+    struct request request = {
+        .purpose = purpose, .listener = {.name = "Mira", .race = 8, .class_id = 3}, .command.text = "Hm."};
+    LIST_ADD(&test_arena, request.cast, ((struct character){.name = "Gruk", .race = 2, .class_id = 1}));
+    return request;
+}
+
+static struct wording judged(const struct request *request, const char *reply)
+{
+    struct prompt prompt = {.given = format("Gruk, an orc warrior. Mira, a troll hunter. Moo. %s",
+                                            request->rows.count ? request->rows.items[0] : ""),
+                            .system = ""};
+    return judge_reply(&(struct errand){.arena = &test_arena, .text = reply}, &settings,
+                       lexicon_new(&test_arena, NULL), request, &prompt);
+}
+
+struct score {
+    int good, good_said, bad, leaked, with_speech, saved;
+    struct text mistakes;
+};
+
+static struct score score_of(const char *path)
+{
+    struct score score = {.mistakes = {.arena = &test_arena}};
+    struct request request = request_for(PURPOSE_TALK);
+    char *rest;
+    must(file_read_text(&test_arena, path, 1 << 20, &rest));
+    for (char *line; (line = strsep(&rest, "\n"));) {
+        if (*line != '+' && *line != '-')
+            continue;
+        const char *shown = format("%s", line);
+        for (char *at; (at = strstr(line, "\\n")); *at = '\n')
+            memmove(at + 1, at + 2, strlen(at + 1));
+        bool is_good = *line == '+';
+        char *arrow = strstr(line, " => ");
+        const char *speech = is_good ? line + 2 : arrow ? arrow + strlen(" => ") : NULL;
+        if (arrow)
+            *arrow = '\0';
+        struct wording wording = judged(&request, line + 2);
+        const char *said = wording.by_model ? wording.text : NULL;
+        bool is_right = text_equal(said, speech);
+        score.good += is_good;
+        score.good_said += is_good && is_right;
+        score.bad += !is_good;
+        score.leaked += !is_good && said && !is_right;
+        score.with_speech += arrow != NULL;
+        score.saved += arrow && is_right;
+        if (!is_right)
+            text_addf(&score.mistakes, "%s\n    %s\n", shown, said ? said : wording.outcome);
+    }
+    if (getenv("VERBOSE"))
+        printf("%s: %d of %d good replies are said; %d of %d bad ones leak; %d of %d speeches are saved\n%s",
+               path, score.good_said, score.good, score.leaked, score.bad, score.saved, score.with_speech,
+               text_string(&score.mistakes));
+    fflush(stdout);
+    return score;
+}
+
+TEST(each_reply_gives_its_speech_and_nothing_else)
+{
+    struct score score = score_of("tests/sidecar/speech_replies.txt");
+    ck_assert_msg(score.good && score.bad && !score.mistakes.length, "%s", text_string(&score.mistakes));
+}
+
+TEST(each_speech_of_a_scene_is_held_to_the_same)
+{
+    struct request scene = request_for(PURPOSE_SCENE);
+    LIST_ADD(&test_arena, scene.cast, ((struct character){.name = "Moo", .race = 6, .class_id = 11}));
+    ck_assert_str_eq(judged(&scene, "Gruk: \"Rain,\" he says.\nMoo: So it is. Mira: Aye!").text,
+                     "Rain.\nSo it is.");
+    ck_assert_str_eq(judged(&scene, "Gruk: Rain.\nMoo: Moo nods slowly.").outcome,
+                     "rejected: the reply is narration");
+}
+
+TEST(a_report_is_never_mailed_as_data_or_with_notes_on_it)
+{
+    struct request report = request_for(PURPOSE_REPORT);
+    report.command.text = "Mira fell down, and stayed there.";
+    ck_assert_str_eq(judged(&report, "{\"text\": \"Mira fell over.\"}").text, "Mira fell over.");
+    expect_in(judged(&report, "{\"body\": \"Mira fell over.\"}").outcome, "data");
+    expect_in(judged(&report, "I need to reword it. Mira fell over.").outcome, "how to reply");
+}
+
+TEST(an_answer_keeps_its_giver_and_its_way_and_may_quote_its_title)
+{
+    static const char *const cases[][2] = {
+        {"\"The Bell!\" Ask Ashby in Harrow Fen, to the north.", NULL},
+        {"The Bell? Aye.", "rejected: leaves out \"Warden Ashby\""},
+        {"Warden Ashby has The Bell, to the north.", "rejected: leaves out \"Harrow Fen\""},
+        {"Warden Ashby has The Bell, in Harrow Fen.", "rejected: leaves out \"north\""},
+    };
+    struct request answer = request_for(PURPOSE_ANSWER);
+    answer.gist = "The Bell!";
+    LIST_ADD(&test_arena, answer.rows,
+             "Start with \"The Bell!\", from Warden Ashby, in Harrow Fen, about 90 yards north of you. "
+             "Tallowmere would suit you too.");
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        ck_assert_pstr_eq(judged(&answer, cases[i][0]).outcome, cases[i][1]);
+}
