@@ -167,6 +167,15 @@ int desk_deliver(struct desk *desk, struct db *db, int64_t milliseconds)
     return 0;
 }
 
+int desk_hurry(struct desk *desk, struct db *db)
+{
+    int64_t now;
+    TRY(control_now(db, &now));
+    for (struct cue *cue = desk->cues; cue; cue = cue->next)
+        cue->at = now;
+    return desk_send_cues(desk, db, now);
+}
+
 int desk_send_cues(struct desk *desk, struct db *db, int64_t now)
 {
     for (struct cue *cue = desk->cues, *next; cue; cue = next) {

@@ -32,3 +32,6 @@ MUST_CHECK int desk_deliver(struct desk *desk, struct db *db, int64_t millisecon
 MUST_CHECK int desk_send_cues(struct desk *desk, struct db *db, int64_t now);
 
 bool desk_has_scene(const struct desk *desk);
+
+/* Sends all that are left without their pauses, for a sidecar that is stopping. */
+MUST_CHECK int desk_hurry(struct desk *desk, struct db *db);

@@ -2,6 +2,7 @@
 
 #include "core/control.h"
 #include "core/heap.h"
+#include "core/log.h"
 #include "core/table_guard.h"
 #include "sidecar/dialogue/desk.h"
 #include "sidecar/dialogue/director.h"
@@ -124,6 +125,8 @@ static void *work(void *context)
         while (!dialogue->is_stopping && clock_monotonic() < resume_at)
             scheduler_run(dialogue->desk.writer.scheduler, MAX(resume_at - clock_monotonic(), 0));
     }
+    if (dialogue->desk.cues && dialogue->db && desk_hurry(&dialogue->desk, dialogue->db) < 0)
+        log_warning("the rest of a scene is lost: %s", error_message());
     db_close(&dialogue->db);
     free(dialogue->published_outage);
     return NULL;

@@ -44,6 +44,15 @@ static const char *checked(const struct judge *judge, const char *tidied)
     return objection || omission ? NULL : tidied;
 }
 
+static bool brings_somebody_up(struct arena *arena, const char *heard)
+{
+    word_row words = words_in(arena, heard);
+    FOR_EACH (word, words)
+        if (is_among(word, "he she him his her who my your"))
+            return true;
+    return false;
+}
+
 static const char *checked_line(const struct judge *judge, const struct character *speaker, const char *reply)
 {
     struct arena *arena = judge->arena;
@@ -53,12 +62,14 @@ static const char *checked_line(const struct judge *judge, const struct characte
     FOR_EACH (other, request->cast)
         if (other != speaker)
             text_addf(&others, " %s", other->name);
-    struct voices voices = {.speaker = speaker->name,
-                            .calling =
-                                arena_printf(arena, "%s %s", line_word(arena, race_name(speaker->race)),
-                                             line_word(arena, class_name(speaker->class_id))),
-                            .others = text_string(&others),
-                            .given = judge->grounds.given};
+    struct voices voices = {
+        .speaker = speaker->name,
+        .calling = arena_printf(arena, "%s %s", line_word(arena, race_name(speaker->race)),
+                                line_word(arena, class_name(speaker->class_id))),
+        .others = text_string(&others),
+        .given = judge->grounds.given,
+        .is_small_talk = request->purpose == PURPOSE_TALK,
+        .has_third_party = request->rows.count || brings_somebody_up(arena, request->heard)};
     return checked(judge, tidy_line(arena, reply, &voices));
 }
 

@@ -19,13 +19,20 @@ struct label {
     size_t length;
 };
 
-/* "Aldric - ", "[Aldric] ", and the name as a heading. */
-static size_t bare_name_at(const char *text, const char *speaker)
+/* "Aldric - ", "[Aldric] ", "Aldric> ", and a name or a role as a heading. */
+static struct label bare_label_at(const char *text, const struct voices *voices)
 {
-    size_t bracket = *text == '[', length = speaker && *speaker ? STARTS_WITH(text + bracket, speaker) : 0;
-    const char *after = text + bracket + length;
-    size_t end = bracket ? STARTS_WITH(after, "] ") : STARTS_WITH(after, " - ", "\n");
-    return length && end && after[end] != '(' ? bracket + length + end : 0;
+    AUTO_ARENA struct arena scratch = {0};
+    size_t bracket = *text == '[', length = bracket + strcspn(text + bracket, " \n]>");
+    size_t end = bracket ? STARTS_WITH(text + length, "] ") : STARTS_WITH(text + length, " - ", "\n", "> ");
+    if (!end || text[length + end] == '(' || strchr(".!?:,", text[length - (length > 0)]))
+        return (struct label){0};
+    word_row words = words_in(&scratch, arena_copy(&scratch, text, length));
+    const struct word *name = words.count == 1 ? words.items : NULL;
+    bool is_own = is_among(name, voices->speaker) || is_among(name, "assistant model char");
+    /* "Mira - you came!" speaks to her. */
+    bool is_other = text[length] != ' ' && (is_among(name, voices->others) || is_among(name, OTHER_ROLES));
+    return (struct label){is_own ? OWN_LABEL : is_other ? OTHER_LABEL : NO_LABEL, length + end};
 }
 
 static bool is_all(word_row words, const char *set)
@@ -41,15 +48,15 @@ static bool is_title(word_row words)
     FOR_EACH (word, words)
         if (!word->is_capitalised && !word->is_number && !is_among(word, "the of"))
             return false;
-    return !words.items[0].is_number;
+    return true;
 }
 
 /* "Aldric:", "[Aldric]:", "Aldric says:", "Aldric (a dwarf):", "{{char}}:" or "Old Woman:". */
 static struct label label_at(const char *text, const struct voices *voices)
 {
-    size_t bare = bare_name_at(text, voices->speaker);
-    if (bare)
-        return (struct label){OWN_LABEL, bare};
+    struct label bare = bare_label_at(text, voices);
+    if (bare.kind != NO_LABEL)
+        return bare;
     AUTO_ARENA struct arena scratch = {0};
     char *head = arena_copy(&scratch, text, strnlen(text, LONGEST_LABEL));
     size_t length = strcspn(head, ":"), wide = length_through(head, "：", length);
@@ -75,7 +82,11 @@ static struct label label_at(const char *text, const struct voices *voices)
         return (struct label){OTHER_LABEL, length};
     if (is_all(words, own))
         return (struct label){OWN_LABEL, length};
-    return (struct label){is_title(words) && !is_all(words, LEAD_INS) ? OTHER_LABEL : NO_LABEL, length};
+    return (struct label){(words.count == 1 || is_title(words)) && !words.items[0].is_number &&
+                                  !is_all(words, LEAD_INS)
+                              ? OTHER_LABEL
+                              : NO_LABEL,
+                          length};
 }
 
 /* Up to where a label could stand next: after the line, or after the sentence. */
@@ -111,6 +122,11 @@ char *own_turn(struct arena *arena, const char *text, const struct voices *voice
         else if (last.kind != OTHER_LABEL)
             text_add_bytes(&turn, text, length);
         text += length;
+        /* In a script a turn is one line, and a name after a dash is a signature. */
+        bool is_signed =
+            STARTS_WITH(text, "- ") && voices->speaker && strcasecmp(text + 2, voices->speaker) == 0;
+        if (is_signed || (last.kind == OWN_LABEL && text[-1] == '\n'))
+            break;
     }
     return text_plain(arena, text_string(&turn));
 }

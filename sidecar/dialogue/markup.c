@@ -147,7 +147,9 @@ static bool is_stage_direction(const struct text *before, const char *mark, cons
             isalnum((unsigned char)text_string(before)[before->length - MIN(before->length, 2U)]);
         return is_gesture && !(is_stress && is_mid_clause && sentence_goes_on && words.count == 1);
     }
-    if (is_gesture || (!is_bold && !first->is_capitalised && ends_in(first->plain, "s")))
+    bool is_remark = *mark == '(' && !sentence_goes_on &&
+                     (strchr(inside, ':') || ends_in(first[words.count > 1].plain, "s"));
+    if (is_gesture || is_remark || (!is_bold && !first->is_capitalised && ends_in(first->plain, "s")))
         return true;
     return !is_bold && !sentence_goes_on && (is_stress || !first->is_capitalised);
 }
@@ -157,7 +159,7 @@ static size_t add_span(struct text *out, const char *text)
 {
     bool is_bracket = *text == '(' || *text == '[';
     bool follows_letter = out->length && isalnum((unsigned char)out->bytes[out->length - 1]);
-    size_t width = is_bracket ? 1 : strspn(text, *text == '*' ? "*" : "_");
+    size_t width = is_bracket ? 1 : strspn(text, (char[]){*text, '\0'});
     if (!width || width > 3 || (*text == '_' && follows_letter))
         return 0;
     AUTO_ARENA struct arena scratch = {0};
@@ -201,7 +203,7 @@ const char *without_markdown(struct arena *arena, const char *line)
 {
     struct text out = {.arena = arena};
     for (line = after_block_marks(line); *line;) {
-        size_t span = strchr("*_([", *line) ? add_span(&out, line) : 0;
+        size_t span = strchr("*_~([", *line) ? add_span(&out, line) : 0;
         if (!span && !strchr("*`~", *line))
             text_add_bytes(&out, *line == '_' ? " " : line, 1);
         line += MAX(span, 1U);

@@ -77,30 +77,64 @@ static bool tells_of_the_speaker(word_row row, const struct word *name)
     return is_inflected(verb) || is_among(verb, SAYING " would");
 }
 
+/* A "he" or "she" that nothing has led up to can only be the speaker or the listener, seen from outside. */
+static bool dangles(word_row row, const struct word *pronoun, const struct voices *voices)
+{
+    if (voices->has_third_party || sentence_has(row, pronoun, MYSELF))
+        return false;
+    for (const struct word *word = row.items; word < pronoun; word++) {
+        bool is_name = word->is_capitalised && word->gap != GAP_SENTENCE && !is_among(word, "i") &&
+                       !is_among(word, voices->others);
+        if (is_name || is_among(word, "my your our every any that who"))
+            return false;
+    }
+    return true;
+}
+
 static bool opens_narration(word_row row, const struct word *word, const struct voices *voices)
 {
+    const struct word *verb = verb_after(row, word), *next = ahead(row, word, 1);
     if (is_among(word, voices->speaker) && (word->is_capitalised || !word->is_latin))
         return tells_of_the_speaker(row, word);
+    if (voices->is_small_talk && is_among(word, voices->others) && word->is_capitalised)
+        return is_inflected(verb) || is_among(verb, "is has said");
+    if (is_among(word, "he she him his her") && dangles(row, word, voices))
+        return true;
+    /* In a talk between two, "the orc" is the speaker. */
+    if (voices->is_small_talk && !voices->has_third_party && is_among(word, "the") &&
+        is_among(next, voices->calling) && !ends_in(next->plain, "s") && !sentence_has(row, word, MYSELF))
+        return true;
     if (word->gap < GAP_CLAUSE)
         return false;
-    const struct word *verb = verb_after(row, word);
+    if (word->gap == GAP_CLAUSE && is_among(word, "he she i") && word->stem == word->plain &&
+        is_among(verb, SAYING) && !is_among(verb, "ask") &&
+        (!ahead(row, verb, 1) || is_among(ahead(row, verb, 1), "with")))
+        return true;
+    if (is_among(word, "as") && is_among(next, voices->speaker))
+        return true;
+    if (is_among(word, "say said") && word->gap == GAP_CLAUSE && is_among(next, "the he she"))
+        return true;
+    /* "I nod." is a story, and "I shrug off worse" is not. */
+    const struct word *object = ahead(row, verb, 1);
     if (text_equal(word->plain, "i"))
-        return is_acted(row, verb);
+        return is_acted(row, verb) && !is_among(object, "off when every if on");
     if (is_among(word, "he she"))
         return is_acted(row, verb) || (is_among(verb, SAYING) && !verb_after(row, verb));
     if (is_among(word, "his her"))
         return is_among(verb, "eye gaze voice brow lip") && is_inflected(verb_after(row, verb));
     /* "The old dwarf nods." */
     for (size_t words = 1; is_among(word, "the") && words <= 3; words++) {
-        const struct word *noun = ahead(row, word, words);
-        verb = verb_after(row, noun);
-        if (is_inflected(verb) &&
-            (is_among(verb, GESTURES_OF_A_STORY) ||
-             (is_among(noun, voices->calling) && (is_acted(row, verb) || is_among(verb, SAYING)))))
+        const struct word *subject = ahead(row, word, words);
+        verb = verb_after(row, subject);
+        if (is_inflected(verb) && (is_among(verb, GESTURES_OF_A_STORY) ||
+                                   (is_among(subject, voices->calling) && !voices->has_third_party)))
             return true;
     }
+    /* "A heavy sigh." */
+    const struct word *noun = ahead(row, word, 2) ? ahead(row, word, 2) : next;
+    if (word->gap == GAP_SENTENCE && is_among(word, "a") && is_among(noun, GESTURES_OF_A_STORY))
+        return !ahead(row, noun, 1);
     /* "Nods slowly." */
-    const struct word *next = ahead(row, word, 1);
     return word->gap == GAP_SENTENCE && is_inflected(word) && is_acted(row, word) &&
            (!next || ends_in(next->plain, "ly") || is_among(next, "his her and at"));
 }
@@ -116,6 +150,7 @@ static bool is_narrated(word_row row, const struct voices *voices)
 struct story {
     struct text told, said; /* outside and inside the quotation marks */
     bool has_tag;           /* a speech has "he says" or the like after it */
+    bool has_lead_in;       /* a speech comes after a colon or a comma */
     bool has_loose_speech;  /* a speech stands as a sentence of its own */
 };
 
@@ -124,6 +159,7 @@ static void add_speech(struct story *story, const char *speech, const char *afte
     char *before = text_trim(arena_strdup(story->told.arena, text_string(&story->told)));
     bool starts_sentence = !*before || strchr(".!?", before[strlen(before) - 1]);
     after += strspn(after, " ");
+    story->has_lead_in |= ends_in(before, ":") || ends_in(before, ",");
     story->has_loose_speech |= starts_sentence;
     story->has_tag |= starts_sentence &&
                       (islower((unsigned char)*after) || *after == ',' || (*after && ends_in(speech, ",")));
@@ -183,16 +219,18 @@ const char *without_narration(struct arena *arena, const char *line, const struc
 {
     struct story story = story_in(arena, line, voices->given);
     word_row told = words_in(arena, text_string(&story.told));
-    if (!story.has_tag && !is_narrated(told, voices) && !(story.has_loose_speech && told.count))
-        return line;
-    /* Beside a loose speech, words with "I" or "you" may be the speaker's own, and the quotation an echo. */
-    bool is_certain = story.has_tag || is_narrated(told, voices);
-    bool is_personal = false;
-    FOR_EACH (word, told)
+    bool is_personal = false, is_hearsay = false, is_story = is_narrated(told, voices);
+    FOR_EACH (word, told) {
         is_personal |= is_among(word, MYSELF " you your");
+        is_hearsay |= is_among(word, "me us they");
+    }
+    bool is_loose = story.has_loose_speech && told.count;
+    if (!is_story && !story.has_tag && !is_loose && !(story.has_lead_in && !is_personal))
+        return line;
+    /* Otherwise the words outside may be the speaker's own, and the quotation an echo of somebody else's. */
+    bool is_certain = is_story || (story.has_tag && !is_hearsay) || (is_loose && !is_personal);
     const char *said = text_string(&story.said);
-    if (*said && (is_certain || !is_personal) && !has_other_actor(told, voices) &&
-        !is_narrated(words_in(arena, said), voices))
+    if (*said && is_certain && !has_other_actor(told, voices) && !is_narrated(words_in(arena, said), voices))
         return said;
     error_set("the reply is narration");
     return NULL;
@@ -207,6 +245,11 @@ bool is_about_a_reply(const char *text)
         if (is_among(word, "should need must let") &&
             (is_among(next, "me") || (word->gap == GAP_SPACE && is_among(word - 1, "i we"))) &&
             (is_among(next, "respond reply") || is_among(then, "respond reply craft reword")))
+            return true;
+        if (is_among(word, "different another fitting suitable") &&
+            is_among(next, "tone version wording line"))
+            return true;
+        if (is_among(word, "answer respond reply") && is_among(next, "as") && is_among(then, "a an the"))
             return true;
         if (is_among(word, "this the my") && is_among(next, "response rewording persona"))
             return true;

@@ -113,6 +113,8 @@ static const char *tidied(struct arena *arena, const char *reply, const char *sp
             without_thoughts(&scratch, unescaped(&scratch, out_of_envelope(&scratch, spoken, speaker))).text;
     if (!spoken)
         return refuse("the reply is a thought that is never closed");
+    if (STARTS_WITH(spoken + strspn(spoken, " \r\n"), "/me ", "/e ", "/em ", "/emote "))
+        return refuse("the reply is narration");
     char *rest = arena_strdup(&scratch, without_codes(&scratch, showable(&scratch, spoken)));
     struct text out = {.arena = &scratch};
     bool after_blank = false;

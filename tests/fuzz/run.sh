@@ -24,9 +24,9 @@ dictionary() {
         ;;
     worldserver) literals core/{game_conf,connection}.c ;;
     baseline) literals handlers/city/{baseline_file,attachments,table}.c ;;
-    reply) literals sidecar/dialogue/model/reply.c ;;
+    reply) literals sidecar/dialogue/model/{reply,complaint,concessions,thoughts}.c ;;
     wording)
-        literals sidecar/dialogue/{tidy,markup,checker}.c sidecar/dialogue/checks/*.c
+        literals sidecar/dialogue/{tidy,markup,envelope,labels,narration,checker,model/thoughts}.c sidecar/dialogue/checks/*.c
         grep -hv '^#' knowledge/english/phrases.txt | grep -oE '[a-z]{1,20}' | sed 's/$/ /' | quoted
         ;;
     question) grep -hv '^#' knowledge/questions/*.txt | grep -oE '[a-z]{1,20}' | sed 's/$/ /' | quoted ;;

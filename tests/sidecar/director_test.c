@@ -289,6 +289,18 @@ TEST(the_daemon_plays_a_scene_and_run_once_does_not)
     ck_assert_int_eq(process_finish(sidecar).status, 0);
 }
 
+TEST(a_sidecar_that_stops_during_a_scene_finishes_it)
+{
+    setenv("HEARSAY_DIRECTOR_PACE", "30s", 1);
+    given_presence(NOON, "Ann", bots_json("A,B,C"));
+    use_real_clock();
+    must(db_exec(db, "UPDATE hearsay_presence SET seen_at = UTC_TIMESTAMP(3) + INTERVAL 9 SECOND"));
+    struct process sidecar = process_start("exec hearsay run");
+    wait_for_sql(guids("A"), SPEAKERS);
+    stop_sidecar(sidecar);
+    expect_sql(guids("A,B,C"), SPEAKERS);
+}
+
 TEST(nothing_is_said_where_a_quiet_player_would_hear_it)
 {
     given(NOON - HOUR, "death", death_json(player("Ann"), ENEMY, HERE));

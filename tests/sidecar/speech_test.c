@@ -1,6 +1,7 @@
 /* Nothing but the bot's own speech is spoken, whatever the model wraps it in. */
 #include "core/file.h"
 #include "sidecar/dialogue/judgement.h"
+#include "sidecar/dialogue/tidy.h"
 #include "tests/sidecar/fixture.h"
 
 #include <stdio.h>
@@ -68,6 +69,37 @@ TEST(each_reply_gives_its_speech_and_nothing_else)
 {
     struct score score = score_of("tests/sidecar/speech_replies.txt");
     ck_assert_msg(score.good && score.bad && !score.mistakes.length, "%s", text_string(&score.mistakes));
+}
+
+TEST(of_other_replies_few_leak_and_few_are_lost)
+{
+    struct score score = score_of("tests/sidecar/speech_more_replies.txt");
+    ck_assert_msg(score.bad && score.leaked <= 4 && score.good_said * 10 >= score.good * 8, "%s",
+                  text_string(&score.mistakes));
+}
+
+TEST(the_checkers_good_lines_come_through_whole)
+{
+    char *rest;
+    int lines = 0, kept = 0;
+    struct voices voices = {.speaker = "Aldric", .calling = "dwarf warrior"};
+    must(file_read_text(&test_arena, "tests/sidecar/checker_lines.txt", 1 << 20, &rest));
+    for (char *line; (line = strsep(&rest, "\n"));) {
+        const char *label = strsep(&line, " ");
+        if (text_equal(label, "given") || text_equal(label, "first"))
+            voices.has_third_party = text_equal(label, "first");
+        if (text_equal(label, "given"))
+            voices.given = line;
+        if (!text_equal(label, "+") || strstr(line, "\\n"))
+            continue;
+        const char *said = tidy_line(&test_arena, line, &voices);
+        bool is_kept = said && text_words(said) >= text_words(line);
+        lines++;
+        kept += is_kept;
+        if (!is_kept && getenv("VERBOSE"))
+            fprintf(stderr, "%s\n    %s\n", line, said ? said : error_message());
+    }
+    ck_assert_msg(lines > 90 && kept >= lines - 1, "%d of %d", kept, lines);
 }
 
 TEST(each_speech_of_a_scene_is_held_to_the_same)
