@@ -154,6 +154,13 @@ struct story {
     bool has_loose_speech;  /* a speech stands as a sentence of its own */
 };
 
+/* The comma before a tag stands for a full stop, unless the sentence goes on after the tag. */
+static void end_sentence(struct text *said)
+{
+    if (said->length && said->bytes[said->length - 1] == ',')
+        said->bytes[said->length - 1] = '.';
+}
+
 static void add_speech(struct story *story, const char *speech, const char *after)
 {
     char *before = text_trim(arena_strdup(story->told.arena, text_string(&story->told)));
@@ -164,10 +171,9 @@ static void add_speech(struct story *story, const char *speech, const char *afte
     story->has_tag |= starts_sentence &&
                       (islower((unsigned char)*after) || *after == ',' || (*after && ends_in(speech, ",")));
 
-    /* The comma before a tag stands for a full stop, unless the sentence goes on after the tag. */
     struct text *said = &story->said;
-    if (ends_in(text_string(said), ",") && starts_sentence)
-        said->bytes[said->length - 1] = '.';
+    if (starts_sentence)
+        end_sentence(said);
     text_addf(said, "%s%s", said->length ? " " : "", speech);
     text_add(&story->told, ". ");
 }
@@ -178,9 +184,9 @@ static struct story story_in(struct arena *arena, const char *line, const char *
     word_row grounds = words_in(arena, given);
     for (char *rest = arena_strdup(arena, line); rest;) {
         text_add(&story.told, strsep(&rest, "\""));
-        char *quoted = rest ? text_trim(strsep(&rest, "\"")) : NULL;
+        const char *quoted = rest ? text_trim(strsep(&rest, "\"")) : "";
         word_row words = words_in(arena, quoted);
-        if (!words.count)
+        if (!*quoted || !words.count)
             continue;
         const char *after = rest ? rest : "";
         bool is_title = row_holds(grounds, words.items, words.count) && strchr(given, '"');
@@ -189,8 +195,7 @@ static struct story story_in(struct arena *arena, const char *line, const char *
         else
             text_add(&story.told, quoted);
     }
-    if (ends_in(text_string(&story.said), ","))
-        story.said.bytes[story.said.length - 1] = '.';
+    end_sentence(&story.said);
     return story;
 }
 

@@ -239,13 +239,7 @@ TEST_EACH(a_scene_is_one_call_and_is_used_whole_or_not_at_all, COUNT_OF(scripts)
 TEST(the_speeches_are_paced)
 {
     AUTO_DESK struct desk desk = {0};
-    presence_list presences;
-    given_presence(NOON, "Ann", bots_json("A,B,C"));
-    must(writer_open(&settings, NULL, &desk.writer));
-    must(presences_load(db, &test_arena, &settings, NOON, &presences));
-    must(director_round(&(struct cooldowns){db, desk.writer.hot, &settings, NOON}, presences, false));
-    must(desk_collect(&desk, db, NOON));
-    must(desk_deliver(&desk, db, 0));
+    begin_scene(&desk);
     static const int64_t times[] = {3999, 4000, 7999, 8000, 9000};
     static const char *const said[] = {"A", "A,B", "A,B", "A,B,C", "A,B,C"};
     for (size_t i = 0; i < COUNT_OF(times); i++) {

@@ -1,6 +1,5 @@
 /* `dialogue list` and the site show a line that the script could not say as dropped. */
 #include "sidecar/dialogue/desk.h"
-#include "sidecar/dialogue/director.h"
 #include "sidecar/dialogue/views.h"
 #include "tests/sidecar/talk.h"
 
@@ -40,15 +39,8 @@ TEST(the_public_sees_why_and_not_the_words_that_nobody_heard)
 
 TEST(a_scene_keeps_the_speeches_that_were_heard_with_their_speakers)
 {
-    AUTO_DESK struct desk desk = {0};
-    presence_list presences;
-    given_presence(NOON, "Ann", bots_json("A,B,C"));
-    must(writer_open(&settings, NULL, &desk.writer));
-    must(presences_load(db, &test_arena, &settings, NOON, &presences));
-    must(director_round(&(struct cooldowns){db, desk.writer.hot, &settings, NOON}, presences, false));
-    must(desk_collect(&desk, db, NOON));
-    must(desk_deliver(&desk, db, 0));
-    must(desk_send_cues(&desk, db, NOON + 8 * SECOND));
+    AUTO_DESK struct desk desk = {.is_last_round = true};
+    begin_scene(&desk);
     given_dropped(2);
     ck_assert_str_eq(listed("dialogue list", "state,speakers,dropped"), "done|[\"A\",\"C\"]|" OFFLINE);
     ck_assert_str_eq(

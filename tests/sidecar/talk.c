@@ -1,7 +1,9 @@
 #include "tests/sidecar/talk.h"
 
 #include "core/control.h"
+#include "sidecar/dialogue/desk.h"
 #include "sidecar/dialogue/dialogue.h"
+#include "sidecar/dialogue/director.h"
 
 const char *bots_json(const char *names_with_commas)
 {
@@ -64,4 +66,15 @@ void given_presence(int64_t at, const char *who, const char *near)
                  " ON DUPLICATE KEY UPDATE seen_at = VALUES(seen_at), scene = VALUES(scene)",
                  guid_of(who), db_time(at),
                  format("{\"who\":%s,\"place\":%s,\"near\":[%s]}", player(who), HERE, near)));
+}
+
+void begin_scene(struct desk *desk)
+{
+    presence_list presences;
+    given_presence(NOON, "Ann", bots_json("A,B,C"));
+    must(writer_open(&settings, NULL, &desk->writer));
+    must(presences_load(db, &test_arena, &settings, NOON, &presences));
+    must(director_round(&(struct cooldowns){db, desk->writer.hot, &settings, NOON}, presences, false));
+    must(desk_collect(desk, db, NOON));
+    must(desk_deliver(desk, db, 0));
 }

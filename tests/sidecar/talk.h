@@ -29,3 +29,7 @@ void given_presence(int64_t at, const char *who, const char *near);
 
 /* "A,B" as the JSON of those bots, with commas. */
 const char *bots_json(const char *names_with_commas);
+
+/* Opens the desk, and has it deliver a scene of the bots A, B and C for Ann at NOON. */
+struct desk;
+void begin_scene(struct desk *desk);

@@ -68,6 +68,10 @@ local function add_talk()
     stage.sidecar:command("rumor plant Borin " .. shell.quoted("<img src=x onerror=alert(1)> is back"))
     realm:say(wren, "Borin, is <i>this</i> \"safe\" " .. RIGHT_TO_LEFT .. "or not")
     answered("or not")
+    await("hearsay_commands WHERE state = 'done' AND kind = 'say'"
+        .. " AND event_id = (SELECT MAX(event_id) FROM hearsay_requests)")
+    stage:query("UPDATE hearsay_commands SET state = 'dropped', outcome = 'the speaker is offline'"
+        .. " WHERE event_id = (SELECT MAX(event_id) FROM hearsay_requests)")
     realm:say(wren, "Maribel, where should we quest?")
     answered("where should we quest")
     await("hearsay_requests WHERE rejected IS NOT NULL AND kind = 'say'")

@@ -174,6 +174,10 @@ class Pages(SiteTest):
         self.assertRegex(browser.text(".grounds"), r"\d+ ms")
         self.assertNotIn("Grimbold", browser.text(".bubble"))
 
+    def test_dialogue_shows_a_dropped_line_and_why(self):
+        self.open("dialogue")
+        self.assert_shows(".exchange:has(.tag.bad)", "dropped", "The speaker is offline", "passed unspoken")
+
     def test_the_pool_has_workers_leases_stuck_places_and_a_log(self):
         self.open("pool")
         browser.await_text("Dogberry", "[data-key=Leases]")
