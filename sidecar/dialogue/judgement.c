@@ -62,14 +62,17 @@ static const char *checked_line(const struct judge *judge, const struct characte
     FOR_EACH (other, request->cast)
         if (other != speaker)
             text_addf(&others, " %s", other->name);
-    struct voices voices = {
-        .speaker = speaker->name,
-        .calling = arena_printf(arena, "%s %s", line_word(arena, race_name(speaker->race)),
-                                line_word(arena, class_name(speaker->class_id))),
-        .others = text_string(&others),
-        .given = judge->grounds.given,
-        .is_small_talk = request->purpose == PURPOSE_TALK,
-        .has_third_party = request->rows.count || brings_somebody_up(arena, request->heard)};
+    /* In another language "he" and "her" are other words. */
+    bool may_say_he = request->rows.count || brings_somebody_up(arena, request->heard) ||
+                      !checker_knows(judge->grounds.language);
+    struct voices voices = {.speaker = speaker->name,
+                            .calling =
+                                arena_printf(arena, "%s %s", line_word(arena, race_name(speaker->race)),
+                                             line_word(arena, class_name(speaker->class_id))),
+                            .others = text_string(&others),
+                            .given = judge->grounds.given,
+                            .is_small_talk = request->purpose == PURPOSE_TALK,
+                            .has_third_party = may_say_he};
     return checked(judge, tidy_line(arena, reply, &voices));
 }
 

@@ -102,6 +102,15 @@ TEST(the_checkers_good_lines_come_through_whole)
     ck_assert_msg(lines > 90 && kept >= lines - 1, "%d of %d", kept, lines);
 }
 
+TEST(in_another_language_the_speakers_name_shows_narration_and_english_pronouns_do_not)
+{
+    set_setting("text.language", "Spanish");
+    struct request talk = request_for(PURPOSE_TALK);
+    ck_assert_str_eq(judged(&talk, "He visto cosas peores.").text, "He visto cosas peores.");
+    ck_assert_str_eq(judged(&talk, "Gruk asiente. «Buenas tardes.»").text, "Buenas tardes.");
+    expect_in(judged(&talk, "Gruk asiente despacio.").outcome, "narration");
+}
+
 TEST(each_speech_of_a_scene_is_held_to_the_same)
 {
     struct request scene = request_for(PURPOSE_SCENE);
