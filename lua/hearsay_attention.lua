@@ -1,6 +1,6 @@
 -- A bot that is spoken to, or speaks aloud, stops and turns to the other for a few seconds. Its AI is not
--- told: each walk that it begins is only cancelled, so there is nothing to undo after a reload. World thread
--- only.
+-- told: each walk or turn that it begins is only cancelled, so there is nothing to undo after a reload.
+-- World thread only.
 local clock = require("hearsay_clock")
 local describe = require("hearsay_describe")
 local engine = require("hearsay_engine")
@@ -13,7 +13,7 @@ local attention = {}
 local SPAN_MS = 8000 -- two lines of a scene, or most waits for a model
 local STEP_YARDS = 0.05
 
----@type table<integer, {to: integer, ends_at: number, x: number?, y: number?}> by the bot's guid
+---@type table<integer, {to: integer, ends_at: number, x: number?, y: number?, facing: number?}> by guid
 local attentive = {}
 
 ---@param bot integer a guid
@@ -38,13 +38,13 @@ local function is_free(bot)
 end
 
 local function hold_still(bot, state, other)
-    local x, y = bot:GetX(), bot:GetY()
-    if state.x and math.abs(x - state.x) + math.abs(y - state.y) < STEP_YARDS then
+    local x, y, facing = bot:GetX(), bot:GetY(), bot.GetO and bot:GetO()
+    if state.x and math.abs(x - state.x) + math.abs(y - state.y) < STEP_YARDS and facing == state.facing then
         return
     elseif not is_free(bot) then
         return
     end
-    state.x, state.y = x, y
+    state.x, state.y, state.facing = x, y, facing
     -- A human's companion keeps up with them. Turning does nothing to one that is on the move.
     if not humans.involve(bot) then
         bot:MoveClear()

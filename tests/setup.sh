@@ -6,7 +6,7 @@ set -uo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$work/bin" "$work/mysql/bin"
-for program in mysqld mysql mysql_config; do ln -s /bin/true "$work/mysql/bin/$program"; done
+for program in mysqld mysql mysqldump mysql_config; do ln -s /bin/true "$work/mysql/bin/$program"; done
 
 cat >"$work/bin/dpkg-query" <<'END'
 #!/usr/bin/env bash

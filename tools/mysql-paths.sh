@@ -16,6 +16,7 @@ find_mysql_program() {
 
 mysql_server() { find_mysql_program mysqld mariadbd; }
 mysql_client() { find_mysql_program mariadb mysql; }
+mysql_dump() { find_mysql_program mariadb-dump mysqldump; }
 mysql_client_config() { find_mysql_program mariadb_config mysql_config; }
 
 is_mariadb() { [[ $("$1" --no-defaults --version) == *MariaDB* ]]; }

@@ -48,6 +48,7 @@ test | bench | lint)
     # redis-tools holds the server's program; the redis-server package would start a service as well.
     type -P redis-server redis-cli >/dev/null || wanted+=(redis-tools)
     ;;&
+test) unless_found mysql_dump mysqldump mariadb-client ;;
 test-web) wanted+=(chromium chromium-driver python3-selenium fonts-dejavu-core) ;;
 bench) wanted+=(python3-mysqldb) ;;
 test-real) wanted+=(python3-mysqldb python3-pycryptodome) ;;
@@ -56,7 +57,7 @@ lint) wanted+=(clang-format clang-tidy lua-check eslint flake8 mypy shellcheck s
 fuzz) wanted+=(clang llvm libclang-rt-dev) ;;
 deb | test-packages) wanted+=(build-essential debhelper) ;;&
 test-packages) wanted+=(lintian man-db zsh fish procps systemd) ;;
-demo | test | deb) ;;
+demo | deb) ;;
 *) die "usage: setup.sh build | demo | test | test-web | test-real | bench | lint | fuzz | deb | test-packages" ;;
 esac
 

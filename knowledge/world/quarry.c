@@ -5,7 +5,7 @@
 #include "knowledge/world/peoples.h"
 #include "knowledge/world/world.h"
 
-enum { EXTRA_GUARD = 0x8000 };
+enum { EXTRA_GUARD = 0x8000, EXTRA_IGNORES_FEIGN_DEATH = 0x10000 };
 
 struct quarry {
     uint32_t closed_to;
@@ -29,9 +29,13 @@ static void take_template(void *context, const struct row *row)
 {
     struct loading *loading = context;
     uint32_t faction = (uint32_t)row_uint(row, 1), allies = races_allied_with(&loading->factions, faction);
-    bool is_staff = row_uint(row, 2) & SERVICE_FLIGHT || row_uint(row, 3) & EXTRA_GUARD;
-    struct quarry quarry = {is_staff || (allies && allies == playable_races()) ? EVERY_RACE : allies,
-                            row_uint(row, 2) && !map_get(&loading->factions, KEY(faction))};
+    uint64_t services = row_uint(row, 2), extras = row_uint(row, 3);
+    bool is_unknown = !map_get(&loading->factions, KEY(faction));
+    /* Many guards lack their flag, and have only the knack of seeing through a feigned death. */
+    bool is_guard = extras & EXTRA_GUARD || (extras & EXTRA_IGNORES_FEIGN_DEATH &&
+                                             row_int(row, 4) == RANK_ELITE && (allies || is_unknown));
+    bool is_off_limits = is_guard || services & SERVICE_FLIGHT || allies == playable_races();
+    struct quarry quarry = {is_off_limits ? EVERY_RACE : allies, services && is_unknown};
     if (quarry.closed_to || quarry.has_unknown_side)
         *(struct quarry *)map_ensure(&loading->quarries->arena, &loading->quarries->by_entry,
                                      KEY(row_uint(row, 0)), sizeof quarry) = quarry;
@@ -44,8 +48,9 @@ int quarries_load(const struct settings *settings, struct quarries *quarries)
     struct loading loading = {.quarries = quarries};
     TRY(world_connect(settings, &db));
     TRY(hostility_load(db, &scratch, settings->realm_data_dir, &loading.factions));
-    return db_scan(db, take_template, &loading,
-                   "SELECT entry, faction, npcflag, flags_extra FROM creature_template WHERE `rank` > 0");
+    return db_scan(
+        db, take_template, &loading,
+        "SELECT entry, faction, npcflag, flags_extra, `rank` FROM creature_template WHERE `rank` > 0");
 }
 
 uint32_t quarry_closed_to(const struct quarries *quarries, uint32_t entry, int killer_race)

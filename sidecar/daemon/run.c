@@ -9,6 +9,7 @@
 #include "sidecar/feed/catch_up.h"
 #include "sidecar/feed/jobs.h"
 #include "sidecar/feed/leader.h"
+#include "sidecar/feed/pace.h"
 #include "sidecar/pool/pool.h"
 #include "sidecar/process/service.h"
 #include "sidecar/process/trouble.h"
@@ -129,6 +130,7 @@ static int lead(struct feed *feed, struct reloader *reloader, struct web **web)
     int64_t next_job_check = 0;
     AUTO_DIALOGUE struct dialogue *dialogue = NULL;
     AUTO_POOL struct pool *pool = NULL;
+    AUTO_PACE struct pace *pace = pace_new(feed);
     for (int64_t pause = 0; service_wait(pause);) {
         if (service_take_reload()) {
             pool_stop(&pool);
@@ -147,6 +149,7 @@ static int lead(struct feed *feed, struct reloader *reloader, struct web **web)
         if (!pool && !feed->hunt.rehearse && feed->settings->pool_enabled)
             TRY(pool_start(feed->settings, feed->db, &pool));
         int64_t requests = feed->counts.requests;
+        pace_begin(pace);
         int r = catch_up_step(feed, &pause);
         web_note_feed(*web, feed, true);
         if (dialogue && feed->counts.requests != requests)
@@ -160,14 +163,16 @@ static int lead(struct feed *feed, struct reloader *reloader, struct web **web)
             feed_trouble.backoff = 0;
         }
 
-        if (clock_monotonic() < next_job_check)
-            continue;
-        r = run_jobs(feed, &schedule);
+        bool are_jobs_due = clock_monotonic() >= next_job_check;
+        r = are_jobs_due ? run_jobs(feed, &schedule) : 0;
         if (ends_the_term(r))
             return r;
         if (r < 0)
             note_trouble(&job_trouble);
-        next_job_check = r > 0 ? 0 : clock_monotonic() + JOB_CHECK_INTERVAL;
+        if (are_jobs_due)
+            next_job_check = r > 0 ? 0 : clock_monotonic() + JOB_CHECK_INTERVAL;
+        int64_t rest = pace_end(pace, r > 0);
+        pause = MAX(pause, rest);
     }
     return leave_office(feed);
 }
@@ -227,11 +232,14 @@ static int drain(struct feed *feed)
 {
     struct schedule schedule = {0};
     int conflicts = 0;
-    int64_t rest = 0;
-    for (int more = 1; more && service_wait(rest);) {
-        more = catch_up_step(feed, &rest);
-        if (more == 0)
-            more = run_jobs(feed, &schedule);
+    int64_t pause = 0;
+    AUTO_PACE struct pace *pace = pace_new(feed);
+    for (int more = 1; more && service_wait(pause);) {
+        pace_begin(pace);
+        int stepped = catch_up_step(feed, &pause);
+        more = stepped ? stepped : run_jobs(feed, &schedule);
+        int64_t rest = pace_end(pace, !stepped && more > 0);
+        pause = MAX(pause, rest);
         conflicts = more == -EAGAIN ? conflicts + 1 : 0;
         if (more < 0 && (more != -EAGAIN || conflicts > ONCE_RETRIES))
             return more;

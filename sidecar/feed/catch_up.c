@@ -8,11 +8,6 @@ enum { FEWEST_BATCHES = 4 };
 /* In events handled by this process. There is one bar, and `goal` is 0 without it. */
 static int64_t start, goal;
 
-static int64_t handled_by(const struct feed *feed)
-{
-    return feed->counts.done + feed->counts.failed;
-}
-
 /* A failure only costs the bar: the next step meets the same trouble, and reports it. */
 static int64_t count_pending(struct db *db)
 {
@@ -23,7 +18,7 @@ static int64_t count_pending(struct db *db)
 
 static void show_progress(const struct feed *feed, int64_t before, bool has_stepped)
 {
-    int64_t handled = handled_by(feed), batch_size = feed_batch_size(feed->settings);
+    int64_t handled = feed_handled(feed), batch_size = feed_batch_size(feed->settings);
     if (!has_stepped || handled >= goal)
         goal = 0;
     if (!goal && handled - before >= batch_size && progress_is_visible()) {
@@ -39,10 +34,10 @@ static void show_progress(const struct feed *feed, int64_t before, bool has_step
 
 int catch_up_step(struct feed *feed, int64_t *rest)
 {
-    int64_t before = handled_by(feed), began = clock_monotonic(), rate = feed->settings->feed_catch_up_rate;
+    int64_t before = feed_handled(feed), began = clock_monotonic(), rate = feed->settings->feed_catch_up_rate;
     int r = feed_step(feed);
     show_progress(feed, before, r > 0);
-    int64_t allotted = rate ? howmany((handled_by(feed) - before) * SECOND, rate) : 0;
+    int64_t allotted = rate ? howmany((feed_handled(feed) - before) * SECOND, rate) : 0;
     int64_t spent = clock_monotonic() - began;
     *rest = MAX(allotted - spent, 0);
     return r;

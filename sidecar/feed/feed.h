@@ -23,6 +23,11 @@ struct feed {
     } counts;
 };
 
+static inline int64_t feed_handled(const struct feed *feed)
+{
+    return feed->counts.done + feed->counts.failed;
+}
+
 /* feed.batch_size, or less under feed.catch_up_rate, so that the load is even and no rest is long. */
 int64_t feed_batch_size(const struct settings *settings);
 

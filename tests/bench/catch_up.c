@@ -12,9 +12,8 @@ static const struct {
     const char *variables; /* NULL for no sidecar and no backlog */
 } states[] = {
     {"idle", NULL},
-    {"catching up at full speed", ""},
+    {"catching up", ""},
     {"feed.batch_size = 5000", "HEARSAY_FEED_BATCH_SIZE=5000"},
-    {"feed.catch_up_rate = 1000", "HEARSAY_FEED_CATCH_UP_RATE=1000"},
 };
 
 struct waits {

@@ -122,11 +122,26 @@ def replay_rows(rig: Rig, chance: Random) -> None:
                       f" WHERE id BETWEEN {first} AND {first + 200} AND state = 'done'")
 
 
+def restore_dump(rig: Rig, chance: Random) -> None:
+    """The game is stopped for it, as the manual says. The dump has a backlog, which is handled before the restore."""
+    for sidecar in rig.roles():
+        sidecar.freeze(math.inf)
+    rig.game.play(chance.randrange(1, 60))
+    rig.wait("a backlog", rig.game.is_idle)
+    rig.tell_game("stop")
+    dump = rig.database.dump()
+    rig.thaw()
+    rig.sleep(chance.uniform(0, 1))
+    rig.database.restore(dump)
+    rig.tell_game("start")
+
+
 # How often each is drawn. Those that take many seconds are the rarer.
 WEIGHTS: dict[Fault, int] = {
     kill_leader: 10, kill_standby: 4, freeze_leader: 1, pause_leader: 5, freeze_standby: 4, drop_connections: 8,
     drop_before_commit: 8, drop_after_commit: 8, restart_database: 2, kill_database: 2, restart_redis: 4,
     fill_disk: 2, reload_script: 8, crash_game: 8, hang_model: 3, garble_model: 4, replay_rows: 4,
+    restore_dump: 2,
 }
 
 # Those that the lock, the fence and the replay guard are there for, and that are quick.

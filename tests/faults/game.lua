@@ -32,8 +32,12 @@ local deeds = Deeds.new(realm)
 
 ---@type table<string, fun(milliseconds: number?, count: number?): string?>
 local orders = {}
+local is_stopped = false
 
 function orders.tick(milliseconds, count)
+    if is_stopped then
+        return
+    end
     for _ = 1, count do
         deeds:do_one()
     end
@@ -51,12 +55,22 @@ function orders.reload()
     realm:reload()
 end
 
-function orders.crash()
-    realm:crash()
+function orders.stop()
+    realm:stop()
+    is_stopped = true
+end
+
+function orders.start()
+    is_stopped = false
     realm:start()
     for _, character in ipairs(realm.world.characters) do
         realm:login(character)
     end
+end
+
+function orders.crash()
+    realm:crash()
+    orders.start()
 end
 
 -- The ids of the commands whose mail was refused.

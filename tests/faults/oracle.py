@@ -1,5 +1,6 @@
 """docs/mechanics.md as a plain sequential program. It shares nothing with the handlers. Times are milliseconds."""
 import math
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 DAY = 86400000
 SHARES = {1: 100, 4: 300, 2: 400, 3: 500}  # in percent, by rank
 PLAIN_ELITE, BOSS = 1, 3
-TOP_RUNG = 5
+TOP_RUNG, LEVELS_ABOVE = 5, 5
 WINDOW, LONGEST, YARDS, VICTIMS = 30000, 300000, 100, 3
 
 
@@ -36,7 +37,7 @@ class Bounty:
     paid: int = 0
 
 
-def bounties(events: list[Event], rules: Rules) -> list[Bounty]:
+def bounties(events: list[Event], rules: Rules, accounts: dict[int, int]) -> list[Bounty]:
     """As they stand once the last deadline has passed."""
     posted: list[Bounty] = []
     latest: dict[int, Bounty] = {}
@@ -53,8 +54,10 @@ def bounties(events: list[Event], rules: Rules) -> list[Bounty]:
             hunter = kill.get("credit") or kill["killer"]
             bounty.state, bounty.collected_at, bounty.collected_by = "collected", at, hunter["name"]
             if not hunter["bot"]:
-                purse = hunter["guid"], at // DAY
-                bounty.paid_to, bounty.paid = hunter["guid"], min(bounty.copper, rules.daily_cap - earned[purse])
+                purse = accounts[hunter["guid"]], at // DAY
+                level = min(creature["level"], hunter["level"] + LEVELS_ABOVE)
+                due = bounty.copper * level ** 2 // creature["level"] ** 2
+                bounty.paid_to, bounty.paid = hunter["guid"], min(due, rules.daily_cap - earned[purse])
                 earned[purse] += bounty.paid
         elif not bounty or bounty.state == "open" or at >= bounty.collected_at + rules.rest_ms:
             posted.append(Bounty(creature["entry"], at, 5 * creature["level"] ** 2 * SHARES[rank] // 100))
@@ -85,15 +88,40 @@ def are_near(first: Event, other: Event) -> bool:
             and math.dist([here[axis] for axis in "xyz"], [there[axis] for axis in "xyz"]) <= YARDS)
 
 
-def is_wipe(dead: list[Event]) -> bool:
+def is_incident(dead: list[Event]) -> bool:
     couples = {(death.payload["group"]["id"], death.payload["victim"]["guid"])
                for death in dead if (death.payload.get("group") or {}).get("size") == 2}
     return (len({death.payload["victim"]["guid"] for death in dead}) >= VICTIMS
             or len({party for party, _ in couples}) < len(couples))
 
 
+def is_wipe(dead: list[Event], kills: list[Event]) -> bool:
+    """`kills` are in order of time."""
+    def slain_after(death: Event) -> list[dict[str, Any]]:
+        soon = kills[bisect_left(kills, death.at, key=time_of):bisect_right(kills, death.at + WINDOW, key=time_of)]
+        return [kill.payload["victim"] for kill in soon if kill.id > death.id and are_near(death, kill)]
+
+    def is_boss(creature: dict[str, Any]) -> bool:
+        return bool(creature.get("boss")) or creature["rank"] == BOSS
+
+    groups = {death.payload["victim"]["guid"]: death.payload.get("group") for death in dead}
+    parties = Counter((group["id"], group["size"]) for group in groups.values() if group)
+    routed = sum(not group or 2 * parties[group["id"], group["size"]] > group["size"] for group in groups.values())
+    if routed < VICTIMS and all(fallen < size for (_, size), fallen in parties.items()):
+        return False
+    last, last_killer = slain_after(dead[-1]), dead[-1].payload.get("killer") or {}
+    has_won_a_round = (any(is_boss(creature) for death in dead for creature in slain_after(death))
+                       or "entry" in last_killer and any(creature["name"] == last_killer["name"] for creature in last))
+    has_survivors = any(fallen < size for (_, size), fallen in parties.items())
+    return not (any(map(is_boss, last)) or has_survivors and has_won_a_round)
+
+
+def time_of(event: Event) -> int:
+    return event.at
+
+
 def incidents(events: list[Event]) -> list[list[Event]]:
-    """Each as its deaths."""
+    """The wipes, each as its deaths."""
     raised: list[list[Event]] = []
     still_open: list[list[Event]] = []
     loose: list[Event] = []
@@ -106,9 +134,10 @@ def incidents(events: list[Event]) -> list[list[Event]]:
         loose = [other for other in loose if death.at <= other.at + WINDOW] + [death]
         for index, first in enumerate(loose):
             dead = [other for other in loose[index:] if are_near(first, other)] if are_near(first, death) else []
-            if is_wipe(dead):
+            if is_incident(dead):
                 raised.append(dead)
                 still_open.append(dead)
                 loose = [other for other in loose if other not in dead]
                 break
-    return raised
+    kills = sorted((event for event in events if event.kind == "kill"), key=time_of)
+    return [dead for dead in raised if is_wipe(dead, kills)]

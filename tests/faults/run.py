@@ -48,7 +48,7 @@ def settle(rig: Rig) -> None:
     wait_for_none("the feed to drain", "hearsay_events WHERE state = 'pending'")
     rig.tell_game(f"tick {LONGER_THAN_ANY_DEADLINE_MS} 0")
     wait_for_none("bounties to expire", "hearsay_bounties WHERE state = 'open'")
-    wait_for_none("incidents to close", "hearsay_incidents WHERE state = 'open'")
+    wait_for_none("incidents to close", "hearsay_incidents WHERE state <> 'closed'")
     wait_for_none("mail to be sent", unsent)
     # What the manual tells an admin to do, and only for mail that the game itself failed to write.
     for command in rig.tell_game("refused_mail").split():

@@ -33,6 +33,19 @@ class Database:
     def number(self, statement: str) -> int:
         return int(self.rows(statement)[0][0])
 
+    def dump(self) -> str:
+        done = subprocess.run(["bash", "-c", '. tools/mysql-paths.sh; exec "$(mysql_dump)" "$@"', "-", "--no-defaults",
+                               f"--socket={self.folder}/socket", "--user=root", "--hex-blob", "--single-transaction",
+                               self.name], capture_output=True, text=True)
+        if done.returncode:
+            raise Failure(f"the dump failed: {done.stderr}")
+        return done.stdout
+
+    def restore(self, dump: str) -> None:
+        done = self._script("sql", self.name, text=dump)
+        if done.returncode:
+            raise Failure(f"the restore failed: {done.stderr[-300:]}")
+
     def _pid(self) -> int:
         return int((self.folder / "pid").read_text())
 

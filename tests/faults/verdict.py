@@ -34,13 +34,16 @@ def incidents_in(database: Database) -> list[list[str]]:
 def ledgers(database: Database, rules: oracle.Rules) -> list[Ledger]:
     events = [oracle.Event(int(id), int(at), kind, json.loads(payload)) for id, at, kind, payload in database.rows(
         f"SELECT id, {milliseconds('happened_at')}, kind, payload FROM hearsay_events ORDER BY id")]
-    bounties = oracle.bounties(events, rules)
+    accounts = {int(guid): int(account) for guid, account in database.rows("SELECT guid, account FROM characters")}
+    bounties = oracle.bounties(events, rules, accounts)
     return [
         ledger("bounties",
                [(b.entry, b.posted_at, b.copper, b.state, b.collected_at, b.collected_by, b.paid) for b in bounties],
                database.rows(f"SELECT entry, {milliseconds('posted_at')}, copper, state,"
                              f" {milliseconds('collected_at')}, COALESCE(collected_by, ''), paid"
                              " FROM hearsay_bounties")),
+        ledger("hunters", list(Counter(b.collected_by for b in bounties if b.collected_by).items()),
+               database.rows("SELECT name, bounties FROM hearsay_hunters")),
         ledger("grudges", oracle.grudges(events),
                database.rows("SELECT killer DIV 10000, victim DIV 10000, kills, rung FROM hearsay_grudges")),
         ledger("incidents", [("closed", *(death.id for death in dead)) for dead in oracle.incidents(events)],

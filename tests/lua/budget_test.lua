@@ -95,3 +95,17 @@ for _, name in ipairs({ "questing", "dungeon", "battleground" }) do
         suite.within(rows(realm), 100, 499)
     end)
 end
+
+test("a notable kill by a human or their party is never shed, whatever came before it", function()
+    local realm, human, friend = fixture.inhabited_realm()
+    realm.world:form_group({ human, friend })
+    realm:control("script.budget_rows", 5)
+    repeatedly(10, realm.whisper, realm, human, friend, "what a fine day it is")
+    local before = rows(realm)
+    realm:slay(human, "Burdock Boar")
+    realm:slay(realm:add_bot("Cade"), "Sootmane")
+    realm:slay(human, "Old Gristlejaw")
+    realm:slay(friend, "Moss-Grown Ogre")
+    equal(rows(realm) - before, 2)
+    equal(realm:victims(), { "Old Gristlejaw", "Moss-Grown Ogre" })
+end)

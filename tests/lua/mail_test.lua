@@ -179,3 +179,14 @@ suite.test_once("a heap of mail that never shows up holds back neither speech no
     realm:run(1000)
     equal({ #realm:heard(), realm.clients:mailbox(human)[1].copper }, { 1, 9 })
 end)
+
+test("mail is not sent to a later holder of its receiver's guid", function()
+    local realm, human = fixture.inhabited_realm()
+    local born = realm.db:number("SELECT UNIX_TIMESTAMP(creation_date) FROM characters WHERE guid = ?", human.guid)
+    for age, outcome in ipairs({ "done: sent", "dropped: the receiver's guid has gone to another" }) do
+        local id = realm:order("mail", { to = human, copper = 500 })
+        realm.db:run("UPDATE hearsay_commands SET target_born = ? WHERE id = ?", born + 1 - age, id)
+        equal(realm:outcome_of(id), outcome)
+    end
+    equal(#realm.clients.letters, 1)
+end)

@@ -161,7 +161,9 @@ test("a bot that is named stops and turns, and later walks on", function()
     dara.roams = true
     realm:say(ada, "Dara, a word?")
     local spot = beside(dara)
-    realm:run(7500)
+    realm:run(4000)
+    dara.faces, dara.is_turned_away = nil, true
+    realm:run(3500)
     within(World.distance(dara, spot), 0, 10)
     assert(dara.faces == ada)
     realm:run(8000)

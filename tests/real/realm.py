@@ -94,6 +94,8 @@ class Realm:
 
     def join_wren(self, bots: list[Player]) -> None:
         for bot in bots:
+            # A random bot refuses whoever is more than five levels below it.
+            self.game.stage("set_level", "Wren", max(self.game.player(name).level for name in ("Wren", bot.name)))
             self.wren.invite(bot.name)
             wait_for(f"{bot.name} to join", lambda: self.game.player(bot.name).group_size)
 

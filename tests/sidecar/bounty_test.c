@@ -1,4 +1,4 @@
-#include "tests/sidecar/fixture.h"
+#include "tests/sidecar/typing.h"
 
 #define RARE creature(100, "Gor'mak", RANK_RARE, 20) /* 5c x 20 x 20 x 300% */
 #define DUNGEON place_json(36, 7, 0, 0)
@@ -164,4 +164,81 @@ TEST(a_name_stays_text_in_the_table_and_in_chat)
     drain_feed();
     expect_sql(name, "SELECT creature FROM hearsay_bounties");
     expect_in(query_text(db, "SELECT text FROM hearsay_commands"), "O'x\\'); --cffff0000{reward} ?");
+}
+
+TEST(a_creature_far_above_the_collector_pays_as_one_five_levels_above)
+{
+    const char *giant = creature(9, "Giant", RANK_ELITE, 80);
+    kills(NOON, bot("Grub"), giant);
+    given(NOON, "kill", with(kill_json(bot("Grub"), giant, HERE), format("\"credit\":%s", human("Ann"))));
+    drain_feed();
+    expect_sql("collected|32000|Ann|3125", BOARD); /* 5c x 25 x 25, as she is level 20 */
+    expect_in(query_text(db, "SELECT text FROM hearsay_commands WHERE kind = 'mail'"), "31s 25c");
+}
+
+TEST_EACH(the_cap_is_an_accounts, 2)
+{
+    set_setting("feed.batch_size", _i ? "1" : "500");
+    set_setting("bounty.daily_cap", "1g");
+    const char *const names[] = {"Ann", "Alt", "Bob"};
+    for (uint32_t i = 0; i < COUNT_OF(names); i++) {
+        must(db_exec(
+            db, "INSERT INTO characters (guid, name, race, class, level, account) VALUES (?, ?, 1, 1, 20, ?)",
+            guid_of(names[i]), names[i], 1 + i / 2));
+        kills(NOON, bot("Grub"), creature(1 + i, "Rare", RANK_RARE, 20));
+        kills(NOON, human(names[i]), creature(1 + i, "Rare", RANK_RARE, 20));
+    }
+    drain_feed();
+    expect_sql("Ann|6000\nAlt|4000\nBob|6000", "SELECT collected_by, paid FROM hearsay_bounties ORDER BY id");
+}
+
+#define TOLD "SELECT kind, target_guid FROM hearsay_commands WHERE event_id = ?"
+
+TEST(an_announcement_passes_over_whoever_has_asked_for_quiet)
+{
+    given_visit(NOON, "login", "Bob");
+    given_visit(NOON, "login", "Cid");
+    given_visit(NOON + 1, "logout", "Cid");
+    typed("quiet");
+    uint64_t posting = given(NOON + SECOND, "kill", kill_json(bot("Grub"), RARE, HERE));
+    drain_feed();
+    expect_sql(format("notice|%u", guid_of("Bob")), TOLD, posting);
+    typed("quiet off");
+    posting = given(NOON + SECOND, "kill", kill_json(player("Bob"), RARE, HERE));
+    drain_feed();
+    expect_sql("announce|NULL", TOLD " AND kind <> 'mail'", posting);
+}
+
+/* Without the DBC files, only the killer's side tells whose king he is. */
+TEST_EACH(in_the_real_world_a_bounty_is_only_for_those_who_can_attack_it, 2)
+{
+    enum { VARIAN = 29611, GRYPHON_MASTER = 352, ROYAL_GUARD = 1756, HOGGER = 448 };
+    AUTO_DB struct db *world = real_world("bounties by faction");
+    if (!world)
+        return;
+    use_world_database(REAL_WORLD);
+    set_setting("realm.data_dir", _i ? "" : getenv("WORLD_DATA"));
+    AUTO_KEEPER struct keeper *keeper = feed.keeper = keeper_new(&settings);
+    given(NOON, "login", format("{\"who\":%s,\"place\":%s}", human("Eve"), HERE));
+    given_visit(NOON, "login", "Ann"); /* an orc */
+    uint64_t regicide =
+        given(NOON, "kill", kill_json(bot("Grub"), creature(VARIAN, "Varian", RANK_BOSS, 83), HERE));
+    kills(NOON, bot("Grub"), creature(GRYPHON_MASTER, "Dungar", RANK_ELITE, 65));
+    kills(NOON, bot("Grub"), creature(ROYAL_GUARD, "Guard", RANK_ELITE, 80));
+    kills(NOON, bot("Grub"), creature(HOGGER, "Hogger", RANK_ELITE, 11));
+    drain_feed();
+    ck_assert_str_eq(listed("bounty list", "creature"), "Varian\nHogger");
+    expect_sql(format("notice|%u", guid_of("Ann")), TOLD, regicide);
+    expect_in(typed("bounties"), "Varian");
+    uint64_t asked =
+        given(NOON, "command", format("{\"who\":%s,\"text\":\"bounties\",\"gm\":false}", human("Eve")));
+    drain_feed();
+    expect_in(reply_to(asked), "Hogger");
+    expect_not_in(reply_to(asked), "Varian");
+
+    /* One that was posted before the world could be asked. */
+    must(db_exec(db, "UPDATE hearsay_bounties SET entry = ?, closed_to = NULL WHERE entry = ?",
+                 (int)GRYPHON_MASTER, (int)HOGGER));
+    run_at(NOON + MINUTE);
+    ck_assert_str_eq(listed("bounty list", "creature"), "Varian");
 }

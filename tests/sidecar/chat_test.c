@@ -242,6 +242,18 @@ TEST(a_question_back_is_answered_by_yes_or_a_name)
     expect_sql("unknown,answer,unknown,answer,answer", PURPOSES_SO_FAR);
 }
 
+TEST(a_whispered_question_that_is_settled_aloud_stays_a_whisper)
+{
+    AUTO_DB struct db *world = given_the_invented_world();
+    AUTO_KEEPER struct keeper *keeper = feed.keeper = keeper_new(&settings);
+    expect_in(whisper("Grub", "where is ebenezer"), "Ebenezer Damp");
+    uint64_t yes = given_chat(NOON + 5 * SECOND, "Ann", "say", "yes", "Grub");
+    given_chat(NOON + 6 * SECOND, "Ann", "say", "nearest inn grub", "Grub");
+    converse_at(NOON + 6 * SECOND);
+    expect_in(reply_to(yes), "yards");
+    expect_sql("whisper,whisper,say", "SELECT GROUP_CONCAT(kind ORDER BY id) FROM hearsay_commands");
+}
+
 static const struct {
     const char *first, *second;
     int seconds_between;

@@ -1,7 +1,7 @@
 /* `dialogue list` and the site show a line that the script could not say as dropped. */
 #include "sidecar/dialogue/desk.h"
 #include "sidecar/dialogue/views.h"
-#include "tests/sidecar/talk.h"
+#include "tests/sidecar/typing.h"
 
 #define OFFLINE "the speaker is offline"
 
@@ -49,4 +49,14 @@ TEST(a_scene_keeps_the_speeches_that_were_heard_with_their_speakers)
     given_dropped(1);
     given_dropped(3);
     ck_assert_str_eq(listed("dialogue list", "state,said"), "dropped|null");
+}
+
+TEST(a_scene_ends_as_soon_as_a_player_in_earshot_asks_for_quiet)
+{
+    AUTO_DESK struct desk desk = {0};
+    begin_scene(&desk);
+    ck_assert_ptr_nonnull(desk.cues);
+    typed("quiet");
+    must(desk_send_cues(&desk, db, desk.cues->at));
+    expect_sql("1", "SELECT COUNT(*) FROM hearsay_commands WHERE kind = 'say'");
 }

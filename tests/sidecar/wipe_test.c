@@ -370,3 +370,58 @@ TEST(only_deaths_outside_incidents_are_pruned)
     run_at(NOON + 15 * DAY);
     expect_sql("Grub\nAnn\nMoo", "SELECT victim FROM hearsay_deaths ORDER BY id");
 }
+
+#define BOSS creature(60, "Big Boss", RANK_BOSS, 20)
+
+/* Each character is a second: a death in the party, or the kill of the boss, the ogre or a bystanding rat. */
+static void given_fight(int64_t at, int size, const char *course)
+{
+    for (int dead = 0; *course; course++, at += SECOND) {
+        const char *slain = *course == 'B'   ? BOSS
+                            : *course == 'O' ? OGRE
+                                             : creature(1, "Rat", RANK_NORMAL, 1);
+        if (*course == 'x')
+            given(at, "death",
+                  with(death_json(dead++ ? bot(format("Bot%d", dead)) : human("Ann"), OGRE, HERE),
+                       format("\"group\":{\"id\":7,\"size\":%d}", size)));
+        else if (*course != '.')
+            given(at, "kill", kill_json(bot("Last"), slain, HERE));
+    }
+}
+
+static const struct {
+    const char *course;
+    int size;
+    bool is_wipe;
+} fights[] = {
+    {"xxx", 5, true},     {"xxx", 6, false},
+    {"xxxxx", 10, false}, {"xxx....................xx....................x", 10, true},
+    {"xxxxB", 5, false},  {"xxBxx", 5, false},
+    {"xxxxxB", 5, false}, {"xxBxxx", 5, true},
+    {"Bxxx", 5, true},    {"xxxxO", 5, false},
+    {"xxOxx", 5, true},   {"xxxxxO", 5, true},
+    {"xxxxR", 5, true},   {"xxx...............................B", 5, true},
+};
+
+TEST_EACH(a_wipe_is_most_of_the_group_in_a_fight_that_was_not_won, 2 * COUNT_OF(fights))
+{
+    set_setting("feed.batch_size", _i % 2 ? "1" : "500");
+    given_fight(NOON, fights[_i / 2].size, fights[_i / 2].course);
+    const char *count = fights[_i / 2].is_wipe ? "1" : "0";
+    drain_feed();
+    ck_assert_int_eq(*victims_letters() != '\0', fights[_i / 2].is_wipe);
+    run_at(NOON + HOUR);
+    expect_sql(count, "SELECT COUNT(*) FROM hearsay_incidents");
+    expect_sql(count, "SELECT COUNT(*) FROM hearsay_wipe_reports");
+    expect_sql(count, "SELECT COUNT(*) FROM hearsay_facts WHERE kind = 'wipe'");
+}
+
+TEST(a_raids_won_fight_does_not_use_up_the_report_of_its_wipe)
+{
+    given_fight(NOON, 40, "xxxB");
+    run_at(NOON + MINUTE);
+    given_fight(NOON + 10 * MINUTE, 40, "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx");
+    run_at(NOON + 12 * MINUTE);
+    expect_sql("1", MAIL_COUNT " AND copper = 0");
+    expect_in(LAST_REPORT, "30");
+}
