@@ -5,7 +5,7 @@ local atlas = require("realm.atlas")
 local Deeds = {}
 Deeds.__index = Deeds
 
-local HUMANS, BOTS, PAIRS, CREATURES = 8, 60, 4, 300
+local HUMANS, ACCOUNTS, BOTS, PAIRS, CREATURES = 8, 5, 60, 4, 300
 local FIRST_ENTRY = 90000
 local SPREAD = 400 -- yards from the middle of a zone
 local RANKS = { 1, 1, 2, 3, 4, 4 }
@@ -22,7 +22,8 @@ end
 function Deeds.new(realm)
     local self = setmetatable({ realm = realm, random = realm.random, humans = {}, bots = {} }, Deeds)
     for index = 1, HUMANS do
-        self.humans[index] = realm:add_human(name_of("Hum", index))
+        local fields = { account = 1000 + index % ACCOUNTS, level = 10 * index }
+        self.humans[index] = realm:add_human(name_of("Hum", index), fields)
     end
     for index = 1, BOTS do
         self.bots[index] = realm:add_bot(name_of("Bot", index))
