@@ -2,6 +2,7 @@
 
 #include "core/map.h"
 #include "handlers/wipe/record.h"
+#include "knowledge/players.h"
 
 enum { INCIDENTS_A_STEP = 200 };
 
@@ -65,6 +66,24 @@ static int report_to(struct batch *batch, const struct casualty *human, casualty
         report.subject, report.body, record.wipes + 1, record.reports + due);
 }
 
+/* Bots are not to remember what came before a player's `.hs forget`, so the story is told without them. */
+static int add_fact(struct batch *batch, casualty_list deaths)
+{
+    id_list humans = {0};
+    struct players players;
+    FOR_EACH (death, deaths)
+        if (!(*death)->bot)
+            LIST_ADD(batch->arena, humans, (*death)->persona);
+    TRY(players_load(batch->db, batch->arena, humans, &players));
+    casualty_list remembered = {0};
+    FOR_EACH (death, deaths)
+        if ((*death)->bot || player_with(&players, (*death)->persona)->forgot_event < (*death)->event_id)
+            LIST_ADD(batch->arena, remembered, *death);
+    if (remembered.count)
+        batch_add_fact(batch, wipe_as_fact(batch->arena, remembered));
+    return 0;
+}
+
 int close_incidents(struct batch *batch, int64_t feed_time)
 {
     struct rows due;
@@ -86,8 +105,8 @@ int close_incidents(struct batch *batch, int64_t feed_time)
         FOR_EACH (item, *deaths)
             if (!(*item)->bot && !is_disowned((*item)->persona))
                 TRY(report_to(batch, *item, *deaths, row_time(row, 1)));
-        if (deaths->count && !row_int(row, 2))
-            batch_add_fact(batch, wipe_as_fact(batch->arena, *deaths));
+        if (!row_int(row, 2))
+            TRY(add_fact(batch, *deaths));
     }
     TRY(db_exec(batch->db, "UPDATE hearsay_incidents SET state = 'closed', was_closed = TRUE WHERE id IN (?)",
                 ids));

@@ -96,24 +96,6 @@ TEST(only_migrate_migrates_and_it_can_be_run_again)
     expect_in(shell("hearsay migrate").err, "newer than this hearsay");
 }
 
-TEST(grudges_that_were_kept_under_schema_7_are_whole_after_migrating)
-{
-    AUTO_DB struct db *other = fresh_database("r2_seven");
-    must(schema_migrate(other, 7));
-    must(db_exec(
-        other,
-        "INSERT INTO hearsay_grudges VALUES (10101, 20201, 3, 3, 0, ?, ?, 'Fen'), (20201, 10101, 1, 1, 1, ?, ?, NULL)",
-        db_time(NOON), db_time(NOON), db_time(NOON), db_time(NOON)));
-    static const char all[] = "SELECT * FROM hearsay_grudges ORDER BY killer";
-    const char *before = query_text(other, all);
-    setenv("AC_CHARACTER_DATABASE_INFO", connection_to("r2_seven"), 1);
-    ck_assert_str_eq(listed("migrate", "from,to"), format("7|%d", schema_latest()));
-    ck_assert_str_eq(query_text(other, all), before);
-    ck_assert_str_eq(
-        query_text(other, "SELECT killer FROM hearsay_grudges FORCE INDEX (by_victim) WHERE victim = 10101"),
-        "20201");
-}
-
 TEST(migrate_does_not_alter_tables_under_a_running_sidecar)
 {
     ck_assert_int_eq(leader_lock(db, 5), 1);

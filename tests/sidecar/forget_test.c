@@ -208,3 +208,14 @@ TEST(a_wipe_report_that_is_owed_still_comes)
     converse_at(NOON);
     expect_sql("1", "SELECT COUNT(*) FROM hearsay_commands WHERE kind = 'mail' AND text <> ''");
 }
+
+TEST(a_wipe_that_closes_after_i_am_forgotten_is_told_without_me)
+{
+    const char *const victims[] = {player("Ann"), bot("Grub"), bot("Moo")};
+    for (size_t i = 0; i < COUNT_OF(victims); i++)
+        given(NOON, "death", death_json(victims[i], "null", HERE));
+    typed("forget");
+    run_at(NOON + MINUTE);
+    expect_sql("Grub", "SELECT object FROM hearsay_facts WHERE kind = 'wipe'");
+    expect_sql("0|1", "SELECT (SELECT COUNT(*) FROM hearsay_memories), COUNT(*) FROM hearsay_wipe_reports");
+}
