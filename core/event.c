@@ -171,12 +171,24 @@ static void read_scene(const struct object *payload, struct event *event)
         event->near = read_characters(payload, "near");
 }
 
+static struct party read_party(const struct object *payload)
+{
+    struct party party = {0};
+    if (has(payload, "group")) {
+        struct object group = child(payload, "group");
+        party.id = whole(&group, "id", 0, UINT32_MAX);
+        party.size = (int)whole(&group, "size", 1, LARGEST_PARTY);
+    }
+    return party;
+}
+
 static void read_kill(const struct object *payload, struct event *event)
 {
     event->kill.killer = read_character(child(payload, "killer"));
     event->kill.victim = read_creature(child(payload, "victim"));
     if (has(payload, "credit"))
         event->kill.credit = new_character(child(payload, "credit"));
+    event->kill.party = read_party(payload);
     read_scene(payload, event);
 }
 
@@ -201,11 +213,7 @@ static void read_death(const struct object *payload, struct event *event)
     const json_t *killer = json_object_get(payload->json, "killer");
     if (!json_is_null(killer))
         read_killer(child(payload, "killer"), death);
-    if (has(payload, "group")) {
-        struct object group = child(payload, "group");
-        death->party.id = whole(&group, "id", 0, UINT32_MAX);
-        death->party.size = (int)whole(&group, "size", 1, LARGEST_PARTY);
-    }
+    death->party = read_party(payload);
     read_scene(payload, event);
 }
 
@@ -213,6 +221,7 @@ static void read_arrival(const struct object *payload, struct event *event)
 {
     event->act.who = read_character(child(payload, "who"));
     event->place = read_place(child(payload, "place"));
+    event->act.is_hidden = has(payload, "hidden") && boolean(payload, "hidden");
 }
 
 static void read_chat(const struct object *payload, struct event *event)

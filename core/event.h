@@ -75,6 +75,7 @@ struct kill {
     struct character killer;
     struct creature victim;
     const struct character *credit; /* the human in the killer's party, or NULL */
+    struct party party;
 };
 
 struct death {
@@ -90,6 +91,7 @@ struct act {
     const char *channel, *text;
     int party_humans; /* the speaker included; 0 if not given */
     bool gm;
+    bool is_hidden;  /* the login or logout of an invisible GM */
     bool lists_near; /* a command that has the key `near`, even if empty */
 };
 

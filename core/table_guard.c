@@ -15,7 +15,7 @@ struct tables {
     int64_t stamp; /* changes when any is replaced */
     const char *missing, *newest;
     int64_t age;     /* of the newest, in seconds */
-    bool is_halfway; /* dumps go by name, and the first is newer than the last */
+    bool is_halfway; /* dumps go by name, and the first two are newer than the last */
 };
 
 static int look(struct db *db, struct arena *arena, struct tables *tables)
@@ -46,7 +46,8 @@ static int look(struct db *db, struct arena *arena, struct tables *tables)
             is_there |= text_equal(row_text(row, 0), table->name);
         tables->missing = is_there ? tables->missing : table->name;
     }
-    tables->is_halfway = rows.count && row_int(rows.items, 1) > row_int(&LIST_LAST(rows), 1);
+    tables->is_halfway = rows.count > 1 && MIN(row_int(rows.items, 1), row_int(rows.items + 1, 1)) >
+                                               row_int(&LIST_LAST(rows), 1);
     return 0;
 }
 
@@ -65,13 +66,23 @@ int table_guard_record(struct db *db)
     return record(db, &arena, tables.stamp);
 }
 
-static int is_still(struct db *db, const struct tables *tables, struct table_watch *watch)
+/* Tables may be filled long after they are made. A running game adds a few rows a second, and a loader
+ * thousands. */
+static int is_still(struct db *db, struct arena *arena, const struct tables *tables,
+                    struct table_watch *watch)
 {
+    enum { GAME_ROWS_A_SECOND = 100 };
     struct table_watch before = *watch;
-    watch->stamp = tables->stamp;
-    TRY(db_query_int(db, &watch->rows, "SELECT COUNT(*) FROM ?", db_name(tables->newest)));
-    return watch->stamp == before.stamp && watch->rows == before.rows &&
-           tables->age >= (tables->is_halfway ? HALFWAY_SECONDS : STILL_SECONDS);
+    *watch = (struct table_watch){.stamp = tables->stamp};
+    schema_table_list ours = schema_tables(arena);
+    FOR_EACH (table, ours) {
+        int64_t rows;
+        TRY(db_query_int(db, &rows, "SELECT COUNT(*) FROM ?", db_name(table->name)));
+        watch->rows += rows;
+    }
+    bool is_calm = watch->stamp == before.stamp && llabs(watch->rows - before.rows) < GAME_ROWS_A_SECOND;
+    watch->calm_looks = is_calm ? before.calm_looks + 1 : 0;
+    return watch->calm_looks >= STILL_SECONDS && (!tables->is_halfway || tables->age >= HALFWAY_SECONDS);
 }
 
 static int try_accepting(struct db *db, bool is_lasting, struct table_watch *watch)
@@ -79,12 +90,18 @@ static int try_accepting(struct db *db, bool is_lasting, struct table_watch *wat
     AUTO_ARENA struct arena arena = {0};
     struct tables tables;
     int64_t recorded;
+    int version;
     TRY(look(db, &arena, &tables));
-    watch->is_short = tables.missing && tables.age >= STILL_SECONDS;
-    if (tables.missing)
-        return errorf(0, "the table %s is missing", tables.missing);
+    TRY(schema_version(db, &version));
+    watch->is_short = (tables.missing || !version) && tables.age >= STILL_SECONDS;
+    if (tables.missing || version != schema_latest()) {
+        watch->calm_looks = 0;
+        return tables.missing ? errorf(0, "the table %s is missing", tables.missing)
+                              : errorf(0, "hearsay_control does not have this version of the schema");
+    }
     TRY(db_query_int(db, &recorded, "SELECT value FROM hearsay_control WHERE name = 'tables'"));
-    int is_ready = recorded == tables.stamp ? tables.age > 0 || !is_lasting : is_still(db, &tables, watch);
+    int is_ready =
+        recorded == tables.stamp ? tables.age > 0 || !is_lasting : is_still(db, &arena, &tables, watch);
     TRY(is_ready);
     if (!is_ready)
         return errorf(0, "the table %s has just been made or restored", tables.newest);

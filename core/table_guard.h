@@ -10,7 +10,8 @@
 /* What one look at the tables leaves for the next. Starts zeroed. */
 struct table_watch {
     int64_t stamp, rows;
-    bool is_short; /* a table is missing, and none has come for some seconds */
+    int calm_looks;
+    bool is_short; /* a table or the version is missing, and no table has come for some seconds */
 };
 
 /* Notes the tables as they are, so that a start right after a migration need not wait for them. */

@@ -63,6 +63,8 @@ struct handler {
     /* Drops what is filed under them, even while off. The batch may have no settings. */
     int (*forget)(struct batch *batch, id_list personas);
     const struct persona_column *persona_columns; /* which follow a character who changes race */
+    int (*moved)(struct batch *batch,
+                 uint64_t persona); /* after that, for what is worked out from personas */
     int (*answer)(const struct inquiry *inquiry, struct answer *answer); /* if it is about its tables */
     const struct job *jobs;                                              /* ends with a NULL name */
 };

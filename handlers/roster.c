@@ -91,10 +91,13 @@ static int forget_everywhere(struct batch *batch, id_list personas)
 
 static int move_everywhere(struct batch *batch, struct persona_move move)
 {
-    for (const struct handler *const *handler = handler_registry; *handler; handler++)
+    for (const struct handler *const *handler = handler_registry; *handler; handler++) {
         for (const struct persona_column *at = (*handler)->persona_columns; at && at->table; at++)
             TRY(db_exec(batch->db, "UPDATE ? SET ? = ? WHERE ? = ?", db_name(at->table), db_name(at->column),
                         move.to, db_name(at->column), move.from));
+        if ((*handler)->moved)
+            TRY((*handler)->moved(batch, move.to));
+    }
     return 0;
 }
 

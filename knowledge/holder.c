@@ -57,15 +57,26 @@ static int count_signs(const struct appearance *known, const struct appearance *
            (is_human && seen->who.level < known->who.level);
 }
 
+/* The date is only to the second, so it proves nothing of a character that was made a moment before. */
+static bool was_there_before(const struct appearance *known, const struct appearance *seen)
+{
+    int64_t born = seen->papers.born;
+    return born && !differ(known->papers.born, born) && born * SECOND < known->at - MINUTE;
+}
+
 bool is_someone_else(const struct appearance *known, const struct appearance *seen)
 {
-    if (known->who.class_id != seen->who.class_id || papers_differ(known->papers, seen->papers) ||
-        count_signs(known, seen) > 1)
+    bool starts_over = !known->who.bot && seen->who.level == 1 && known->who.level > 1;
+    if (known->who.class_id != seen->who.class_id || papers_differ(known->papers, seen->papers))
+        return true;
+    if (was_there_before(known, seen) && !starts_over)
+        return false;
+    if (count_signs(known, seen) > 1)
         return true;
     if (known->papers.born && seen->papers.born)
         return false;
     if (known->who.race == seen->who.race)
-        return seen->is_login && !known->who.bot && seen->who.level == 1 && known->who.level > 1;
+        return seen->is_login && starts_over;
     bool has_same_account = known->papers.account && seen->papers.account;
     return known->who.bot || !(has_same_account || text_equal(known->who.name, seen->who.name));
 }

@@ -1,5 +1,5 @@
 -- Which kills, deaths, logins and logouts become events. Each goes through the filter, then the budget,
--- and only then is described. An invisible GM does nothing that counts, since the feed is public.
+-- and only then is described. An invisible GM's fights do not count, since the feed is public.
 -- Nothing here asks whether a victim is dead: in these hooks the engine says
 -- no, and a priest in Spirit of Redemption fires no second hook when the form ends.
 local budget = require("hearsay_budget")
@@ -69,6 +69,7 @@ function events.on_kill(killer, victim)
             killer = describe.character(killer),
             victim = describe.creature(victim),
             place = describe.place(victim),
+            group = describe.group(killer),
             near = describe.witnesses(victim, killer),
             credit = companion and not by_human and describe.character(companion) or nil,
         })
@@ -132,8 +133,9 @@ function events.on_killed_by_creature(killer, victim)
 end
 
 local function record_visit(kind, player)
-    if humans.is_human(player) and not describe.is_hidden_gm(player) and outbox.admit(budget.ESSENTIAL) then
-        outbox.add(kind, { who = describe.character(player), place = describe.place(player) })
+    if humans.is_human(player) and outbox.admit(budget.ESSENTIAL) then
+        outbox.add(kind, { who = describe.character(player), place = describe.place(player),
+            hidden = describe.is_hidden_gm(player) or nil })
     end
 end
 

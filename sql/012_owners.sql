@@ -65,8 +65,25 @@ SET b.poster = c.persona;
 -- could change that.
 ALTER TABLE hearsay_incidents MODIFY state ENUM('open', 'closed', 'averted') NOT NULL;
 
--- `avenged` is what was slain nearby within the window after the death: 1 its killer, 2 a boss.
-ALTER TABLE hearsay_deaths ADD avenged TINYINT UNSIGNED NOT NULL DEFAULT 0, ADD KEY by_persona (persona, happened_at);
+-- Kills that may have won a fight in which characters died, for as long as that is undecided.
+CREATE TABLE IF NOT EXISTS hearsay_victories (
+    event_id    BIGINT UNSIGNED NOT NULL PRIMARY KEY,
+    happened_at DATETIME(3) NOT NULL,
+    slain       VARCHAR(100) NOT NULL,
+    boss        BOOLEAN NOT NULL,
+    victor      BIGINT UNSIGNED NOT NULL,
+    party_id    INT UNSIGNED NOT NULL,
+    map         SMALLINT UNSIGNED NOT NULL,
+    instance    INT UNSIGNED NOT NULL,
+    zone        SMALLINT UNSIGNED NOT NULL,
+    x           DOUBLE NOT NULL,
+    y           DOUBLE NOT NULL,
+    z           DOUBLE NOT NULL,
+    place       VARCHAR(100) NULL,
+    KEY by_time (happened_at)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+
+ALTER TABLE hearsay_deaths ADD by_boss BOOLEAN NOT NULL DEFAULT FALSE, ADD KEY by_persona (persona, happened_at);
 
 -- How many wipes the reader had had by then, and how many reports.
 ALTER TABLE hearsay_wipe_reports

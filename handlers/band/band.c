@@ -135,6 +135,7 @@ const struct handler band_handler = {
     .state_size = sizeof(struct ledger),
     .store = store,
     .forget = forget,
+    .moved = lineups_rekey,
     .persona_columns = PERSONA_COLUMNS({"hearsay_memberships", "persona"}, {"hearsay_attendance", "persona"}),
     .jobs = jobs,
 };

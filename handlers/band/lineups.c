@@ -154,12 +154,8 @@ static int count_attendance(struct batch *batch, lineup_list seen)
 }
 
 /* A band is also known by its regulars, who need not be those of its first sitting. */
-static int key_by_regulars(struct batch *batch, lineup_list seen)
+static int key_by_regulars(struct batch *batch, id_list bands)
 {
-    id_list bands = {0};
-    FOR_EACH (lineup, seen)
-        if ((*lineup)->name && (*lineup)->sat_down)
-            LIST_ADD(batch->arena, bands, (*lineup)->id);
     if (!bands.count)
         return 0;
     struct rows rows;
@@ -219,7 +215,22 @@ int lineups_record(struct batch *batch, party_list parties, int64_t snapshot, in
     TRY(number_newcomers(batch, newcomers));
     TRY(store(batch, seen, snapshot, at));
     TRY(count_attendance(batch, seen));
-    return key_by_regulars(batch, seen);
+    id_list bands = {0};
+    FOR_EACH (lineup, seen)
+        if ((*lineup)->name && (*lineup)->sat_down)
+            LIST_ADD(batch->arena, bands, (*lineup)->id);
+    return key_by_regulars(batch, bands);
+}
+
+int lineups_rekey(struct batch *batch, uint64_t persona)
+{
+    struct rows rows;
+    id_list lineups = {0};
+    TRY(db_query(batch->db, batch->arena, &rows, "SELECT lineup_id FROM hearsay_attendance WHERE persona = ?",
+                 persona));
+    FOR_EACH (row, rows)
+        LIST_ADD(batch->arena, lineups, row_uint(row, 0));
+    return key_by_regulars(batch, lineups);
 }
 
 /* The ids are the rows' first column. */

@@ -23,3 +23,6 @@ MUST_CHECK int lineups_prune(struct batch *batch, int64_t feed_time);
 
 /* Strikes them from every lineup, and drops those that have no regular left. */
 MUST_CHECK int lineups_forget(struct batch *batch, id_list personas);
+
+/* Keeps their lineups recognisable under the persona that they have moved to. */
+MUST_CHECK int lineups_rekey(struct batch *batch, uint64_t persona);

@@ -205,18 +205,12 @@ static void fold(struct batch *batch, void *state, const struct event *event)
         LIST_ADD(batch->arena, arrivals->to_greet, (struct arrival){event, player->logout_at});
 }
 
-/* A dry run. It takes nobody for quiet, since the batch may yet change that. */
+/* A greeting reads other handlers' tables, and an announcement goes by who is online. */
 static int single_out(struct batch *batch, id_list *events)
 {
-    struct arrivals arrivals = {0};
-    TRY(load(batch, &arrivals));
-    FOR_EACH (player, arrivals.players.all)
-        (*player)->quiet = false;
     FOR_EACH (event, batch->events)
-        fold(batch, &arrivals, event);
-    FOR_EACH (arrival, arrivals.to_greet)
-        if (arrival->left_at != NEVER)
-            LIST_ADD(batch->arena, *events, arrival->login->id);
+        if (is_visit(event))
+            LIST_ADD(batch->arena, *events, event->id);
     return 0;
 }
 

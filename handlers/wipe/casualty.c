@@ -34,6 +34,7 @@ struct casualty *casualty_from_event(struct arena *arena, const struct event *ev
     if (death->by_creature) {
         casualty->cause = CAUSE_CREATURE;
         casualty->killer = death->by_creature->name;
+        casualty->by_boss = death->by_creature->boss;
     } else if (death->by_character) {
         casualty->cause = CAUSE_CHARACTER;
         casualty->killer = death->by_character->name;
@@ -62,7 +63,7 @@ struct place place_from_row(const struct row *row, size_t first)
 
 #define COLUMNS                                                                                          \
     "id, incident_id, event_id, happened_at, persona, victim, bot, party_id, party_size, cause, killer," \
-    " culprit, onlookers, avenged, " PLACE_COLUMNS
+    " culprit, onlookers, by_boss, " PLACE_COLUMNS
 
 int casualties_load(struct batch *batch, struct sql condition, casualty_list *casualties)
 {
@@ -85,7 +86,7 @@ int casualties_load(struct batch *batch, struct sql condition, casualty_list *ca
                                       .killer = row_text(row, 10),
                                       .culprit = row_uint(row, 11),
                                       .onlookers = row_text(row, 12),
-                                      .avenged = (enum vengeance)row_int(row, 13),
+                                      .by_boss = row_int(row, 13),
                                       .place = place_from_row(row, 14)};
         LIST_ADD(batch->arena, *casualties, casualty);
     }
@@ -96,13 +97,13 @@ int casualties_store(struct batch *batch, casualty_list casualties)
 {
     struct bulk rows =
         bulk_upsert(batch->db, batch->arena, "INSERT INTO hearsay_deaths (" COLUMNS ", recorded_at) VALUES",
-                    "incident_id, avenged");
+                    "incident_id");
     FOR_EACH (item, casualties) {
         const struct casualty *c = *item;
         if (c->changed)
             bulk_add(&rows, c->id, c->incident_id, c->event_id, db_time(c->at), c->persona, c->victim, c->bot,
                      c->party.id, c->party.size, cause_name(c->cause), c->killer, c->culprit, c->onlookers,
-                     (int)c->avenged, PLACE_VALUES(c->place), db_time(batch->now));
+                     c->by_boss, PLACE_VALUES(c->place), db_time(batch->now));
     }
     return bulk_finish(&rows);
 }

@@ -5,9 +5,6 @@
 
 enum cause { CAUSE_CREATURE, CAUSE_CHARACTER, CAUSE_ENVIRONMENT };
 
-/* What was slain close by, within the window after a death. As stored. */
-enum vengeance { UNAVENGED, KILLER_SLAIN, BOSS_SLAIN };
-
 struct casualty {
     uint64_t id, event_id;
     uint64_t incident_id; /* 0 while it is in none */
@@ -21,7 +18,7 @@ struct casualty {
     const char *killer;    /* NULL for the environment */
     uint64_t culprit;      /* the killer, if a character */
     const char *onlookers; /* the bots that were there, as ids_to_text gives them */
-    enum vengeance avenged;
+    bool by_boss;
     bool changed;
 
     /* For grouping.c. */

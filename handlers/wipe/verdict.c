@@ -1,20 +1,10 @@
 #include "handlers/wipe/verdict.h"
 
 #include "core/map.h"
+#include "knowledge/world/peoples.h"
 
-bool avenge(struct casualty *death, const struct event *kill, const struct settings *settings)
-{
-    if (kill->at < death->at || kill->at > death->at + settings->wipe_window ||
-        !places_within(&kill->place, &death->place, settings->wipe_yards))
-        return false;
-    const struct creature *slain = &kill->kill.victim;
-    bool is_killer = death->cause == CAUSE_CREATURE && text_equal(death->killer, slain->name);
-    enum vengeance vengeance = slain->boss ? BOSS_SLAIN : is_killer ? KILLER_SLAIN : UNAVENGED;
-    if (vengeance <= death->avenged)
-        return false;
-    death->avenged = vengeance;
-    return death->changed = true;
-}
+/* A boss's poison and its last adds outlast it by so much. */
+#define AFTERMATH (5 * SECOND)
 
 struct losses {
     int64_t dead, size;
@@ -54,20 +44,53 @@ static struct toll count_toll(struct arena *arena, casualty_list deaths, const s
     return toll;
 }
 
-/* One of a council may fall before the raid does, and one of a pack before the party does. So a boss counts
- * if someone was left or it died last, and anything less only if both hold. */
-static bool was_won(casualty_list deaths, bool has_survivors)
+/* Whether the victor was of the fallen, or of their party. Where the events do not say, they may be one of
+ * its survivors, or an ally of those who fell alone. */
+static bool is_theirs(const struct victory *victory, casualty_list deaths, struct toll toll)
 {
-    bool has_slain_boss = false;
-    FOR_EACH (death, deaths)
-        has_slain_boss |= (*death)->avenged == BOSS_SLAIN;
-    enum vengeance last = LIST_LAST(deaths)->avenged;
-    return last == BOSS_SLAIN || (has_survivors && (has_slain_boss || last == KILLER_SLAIN));
+    FOR_EACH (item, deaths) {
+        const struct casualty *death = *item;
+        if (victory->victor == death->persona ||
+            (!death->party.size  ? same_faction(victory->victor, death->persona)
+             : victory->party_id ? victory->party_id == death->party.id
+                                 : toll.has_survivors))
+            return true;
+    }
+    return false;
 }
 
-bool is_wipe(struct arena *arena, casualty_list deaths, const struct settings *settings)
+/* One of a council may fall before the raid does, and one of a pack before the party does. So a boss's death
+ * wins if most of the dying was over, and anything less only if all of it was, and someone is left. */
+static bool wins(const struct victory *victory, casualty_list deaths, struct toll toll, int64_t ends_at,
+                 const struct settings *settings)
+{
+    const struct casualty *last = LIST_LAST(deaths);
+    if (victory->at > ends_at || !places_within(&victory->place, &last->place, settings->wipe_yards) ||
+        !is_theirs(victory, deaths, toll))
+        return false;
+    if (!victory->is_boss)
+        return toll.has_survivors && victory->at >= last->at && text_equal(victory->slain, last->killer);
+    size_t later = 0;
+    FOR_EACH (death, deaths)
+        later += (*death)->at > victory->at + AFTERMATH;
+    return !later || (toll.has_survivors && 2 * later < deaths.count);
+}
+
+int64_t longest_grace(const struct settings *settings)
+{
+    return 2 * settings->wipe_window;
+}
+
+struct verdict verdict_on(struct arena *arena, casualty_list deaths, victory_list victories,
+                          const struct settings *settings)
 {
     struct toll toll = count_toll(arena, deaths, settings);
-    return (toll.has_whole_party || toll.routed >= settings->wipe_victims) &&
-           !was_won(deaths, toll.has_survivors);
+    struct verdict verdict = {toll.has_whole_party || toll.routed >= settings->wipe_victims, 0};
+    FOR_EACH (death, deaths)
+        if ((*death)->by_boss && toll.has_survivors)
+            verdict.grace = longest_grace(settings);
+    int64_t ends_at = LIST_LAST(deaths)->at + settings->wipe_window + verdict.grace;
+    for (size_t i = 0; verdict.is_wipe && i < victories.count; i++)
+        verdict.is_wipe = !wins(&victories.items[i], deaths, toll, ends_at, settings);
+    return verdict;
 }

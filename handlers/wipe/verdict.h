@@ -2,9 +2,16 @@
 #pragma once
 
 #include "handlers/wipe/casualty.h"
+#include "handlers/wipe/victory.h"
 
-/* Notes a kill on the death, if it came soon after it and close by. Returns whether that is news. */
-bool avenge(struct casualty *death, const struct event *kill, const struct settings *settings);
+struct verdict {
+    bool is_wipe;
+    int64_t grace; /* how much longer than usual a victory may yet come */
+};
+
+/* The most that `grace` can be. */
+int64_t longest_grace(const struct settings *settings);
 
 /* `deaths` is in order of death, and not empty. */
-bool is_wipe(struct arena *arena, casualty_list deaths, const struct settings *settings);
+struct verdict verdict_on(struct arena *arena, casualty_list deaths, victory_list victories,
+                          const struct settings *settings);

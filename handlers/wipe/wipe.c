@@ -11,6 +11,7 @@ static const char last_incident_key[] = "wipe.last_incident_id";
 
 struct wipes {
     struct scene scene;
+    victory_list victories;
     int64_t last_casualty_id, last_stored_incident_id;
 };
 
@@ -25,10 +26,14 @@ static void fold(struct batch *batch, void *state, const struct event *event)
     if (counts(event))
         scene_add(&wipes->scene,
                   casualty_from_event(batch->arena, event, (uint64_t)++wipes->last_casualty_id));
-    if (event->kind == EVENT_KILL)
-        FOR_EACH (death, wipes->scene.casualties)
-            if (avenge(*death, event, batch->settings) && (*death)->incident)
-                (*death)->incident->changed = true;
+    if (event->kind != EVENT_KILL || !victories_add(batch, &wipes->victories, event, wipes->scene.casualties))
+        return;
+    FOR_EACH (item, wipes->scene.incidents) {
+        struct incident *incident = *item;
+        if (!incident->was_closed && incident->deaths.count)
+            incident->changed |= places_within(&event->place, &LIST_LAST(incident->deaths)->place,
+                                               batch->settings->wipe_yards);
+    }
 }
 
 /* Closed incidents are loaded too: a death that reaches us late still belongs where it happened. */
@@ -46,7 +51,9 @@ static int load(struct batch *batch, void *state)
     }
     if (latest == NEVER)
         return 0;
-    struct db_value reach = db_time(latest + regrouping_reach(batch->settings));
+    int64_t span = regrouping_reach(batch->settings) + longest_grace(batch->settings);
+    struct db_value reach = db_time(latest + span);
+    TRY(victories_load(batch, earliest - span, latest + span, &wipes->victories));
 
     struct rows rows;
     id_list ids = {0};
@@ -101,10 +108,13 @@ static int store(struct batch *batch, void *state)
             LIST_ADD(batch->arena, dissolved, incident->id);
         } else if (incident->changed) {
             const struct casualty *first = incident->deaths.items[0];
-            bool stands = incident->was_closed || is_wipe(batch->arena, incident->deaths, batch->settings);
+            struct verdict verdict =
+                verdict_on(batch->arena, incident->deaths, wipes->victories, batch->settings);
+            bool stands = incident->was_closed || verdict.is_wipe;
             bulk_add(&rows, incident->id, stands ? "open" : "averted", incident->was_closed,
                      db_time(first->at), db_time(LIST_LAST(incident->deaths)->at),
-                     db_time(closing_time(incident, batch->settings)), PLACE_VALUES(first->place));
+                     db_time(closing_time(incident, batch->settings) + verdict.grace),
+                     PLACE_VALUES(first->place));
         }
     }
     TRY(bulk_finish(&rows));
@@ -112,14 +122,19 @@ static int store(struct batch *batch, void *state)
         TRY(db_exec(batch->db, "DELETE FROM hearsay_incidents WHERE id IN (?)", dissolved));
     if (scene->last_incident_id != wipes->last_stored_incident_id)
         TRY(state_set(batch->db, last_incident_key, scene->last_incident_id));
+    TRY(victories_store(batch, wipes->victories));
     return casualties_store(batch, scene->casualties);
 }
 
-/* Once no late row can make wipes of them, their deaths are loose ones again. */
+/* Once no late row can make wipes of them, their deaths are loose ones again. Victories go when no
+ * incident that they bear on can change. */
 static int drop_averted(struct batch *batch, int64_t feed_time)
 {
     enum { STEP = 200 };
     struct rows due;
+    int64_t span = regrouping_reach(batch->settings) + longest_grace(batch->settings);
+    TRY(db_exec(batch->db, "DELETE FROM hearsay_victories WHERE happened_at < ?",
+                db_time(feed_time - 2 * span)));
     TRY(db_query(
         batch->db, batch->arena, &due,
         "SELECT id FROM hearsay_incidents FORCE INDEX (by_state) WHERE state = 'averted' AND closes_at < ? LIMIT ?",

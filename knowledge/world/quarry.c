@@ -31,11 +31,14 @@ static void take_template(void *context, const struct row *row)
     uint32_t faction = (uint32_t)row_uint(row, 1), allies = races_allied_with(&loading->factions, faction);
     uint64_t services = row_uint(row, 2), extras = row_uint(row, 3);
     bool is_unknown = !map_get(&loading->factions, KEY(faction));
-    /* Many guards lack their flag, and have only the knack of seeing through a feigned death. */
-    bool is_guard = extras & EXTRA_GUARD || (extras & EXTRA_IGNORES_FEIGN_DEATH &&
-                                             row_int(row, 4) == RANK_ELITE && (allies || is_unknown));
-    bool is_off_limits = is_guard || services & SERVICE_FLIGHT || allies == playable_races();
-    struct quarry quarry = {is_off_limits ? EVERY_RACE : allies, services && is_unknown};
+    /* A script turns some of everyone's friends hostile, and only then can they be killed. */
+    allies = allies == playable_races() ? 0 : allies;
+    /* Many guards lack their flag: they are a side's plain elites with nothing to offer but directions. */
+    bool stands_watch =
+        is_unknown ? extras & EXTRA_IGNORES_FEIGN_DEATH : allies && services <= SERVICE_GOSSIP;
+    bool is_guard = row_int(row, 4) == RANK_ELITE && (extras & EXTRA_GUARD || stands_watch);
+    struct quarry quarry = {is_guard || services & SERVICE_FLIGHT ? EVERY_RACE : allies,
+                            services && is_unknown};
     if (quarry.closed_to || quarry.has_unknown_side)
         *(struct quarry *)map_ensure(&loading->quarries->arena, &loading->quarries->by_entry,
                                      KEY(row_uint(row, 0)), sizeof quarry) = quarry;

@@ -8,6 +8,7 @@
 
 /* Bits of npcflag. */
 enum {
+    SERVICE_GOSSIP = 0x1,
     SERVICE_QUESTS = 0x2,
     SERVICE_TRAINER = 0x10,
     SERVICE_VENDOR = 0xf80,

@@ -24,9 +24,9 @@ struct summary summary_of(struct arena *arena, const struct event *event)
     case EVENT_DEATH:
         return (struct summary){event->death.victim.name, death_words(arena, &event->death), where};
     case EVENT_LOGIN:
-        return (struct summary){act->who.name, "logged in", where};
+        return (struct summary){act->who.name, act->is_hidden ? "logged in unseen" : "logged in", where};
     case EVENT_LOGOUT:
-        return (struct summary){act->who.name, "logged out", where};
+        return (struct summary){act->who.name, act->is_hidden ? "logged out unseen" : "logged out", where};
     case EVENT_CHAT:
         return (struct summary){act->who.name, arena_printf(arena, "%s: %s", act->channel, act->text), where};
     case EVENT_COMMAND:

@@ -57,6 +57,17 @@ static int prune(struct batch *batch, struct prunable what)
     return more;
 }
 
+/* For when an admin has emptied hearsay_events. */
+static int prune_orphans(struct batch *batch, int64_t feed_time)
+{
+    (void)feed_time;
+    struct rows ends;
+    TRY(db_query(batch->db, batch->arena, &ends, "SELECT MIN(id), MAX(id) FROM hearsay_events"));
+    int pruned = db_exec(batch->db, "DELETE FROM hearsay_feed WHERE id < ? OR id > ? LIMIT ?",
+                         row_uint(ends.items, 0), row_uint(ends.items, 1), (int)STEP);
+    return pruned < 0 ? pruned : pruned == STEP;
+}
+
 static int prune_events(struct batch *batch, int64_t feed_time)
 {
     (void)feed_time;
@@ -103,6 +114,7 @@ const struct job upkeep_jobs[] = {
     {.name = "heartbeat", .every = 5 * SECOND, .run = beat},
     {.name = "drop unheard speech", .every = MINUTE, .run = drop_unheard_speech},
     {.name = "prune events", .every = 10 * MINUTE, .run = prune_events},
+    {.name = "prune the log", .every = MINUTE, .run = prune_orphans},
     {.name = "prune commands", .every = 10 * MINUTE, .run = prune_commands},
     {.name = "prune requests", .every = 10 * MINUTE, .run = prune_requests},
     {0},

@@ -9,7 +9,8 @@ DAY = 86400000
 SHARES = {1: 100, 4: 300, 2: 400, 3: 500}  # in percent, by rank
 PLAIN_ELITE, BOSS = 1, 3
 TOP_RUNG, LEVELS_ABOVE = 5, 5
-WINDOW, LONGEST, YARDS, VICTIMS = 30000, 300000, 100, 3
+WINDOW, LONGEST, AFTERMATH, YARDS, VICTIMS = 30000, 300000, 5000, 100, 3
+ALLIANCE = {1, 3, 4, 7, 11}
 
 
 class Rules(NamedTuple):
@@ -97,23 +98,37 @@ def is_incident(dead: list[Event]) -> bool:
 
 def is_wipe(dead: list[Event], kills: list[Event]) -> bool:
     """`kills` are in order of time."""
-    def slain_after(death: Event) -> list[dict[str, Any]]:
-        soon = kills[bisect_left(kills, death.at, key=time_of):bisect_right(kills, death.at + WINDOW, key=time_of)]
-        return [kill.payload["victim"] for kill in soon if kill.id > death.id and are_near(death, kill)]
-
-    def is_boss(creature: dict[str, Any]) -> bool:
-        return bool(creature.get("boss")) or creature["rank"] == BOSS
-
     groups = {death.payload["victim"]["guid"]: death.payload.get("group") for death in dead}
     parties = Counter((group["id"], group["size"]) for group in groups.values() if group)
     routed = sum(not group or 2 * parties[group["id"], group["size"]] > group["size"] for group in groups.values())
     if routed < VICTIMS and all(fallen < size for (_, size), fallen in parties.items()):
         return False
-    last, last_killer = slain_after(dead[-1]), dead[-1].payload.get("killer") or {}
-    has_won_a_round = (any(is_boss(creature) for death in dead for creature in slain_after(death))
-                       or "entry" in last_killer and any(creature["name"] == last_killer["name"] for creature in last))
     has_survivors = any(fallen < size for (_, size), fallen in parties.items())
-    return not (any(map(is_boss, last)) or has_survivors and has_won_a_round)
+    last, last_killer = dead[-1], dead[-1].payload.get("killer") or {}
+
+    def is_theirs(kill: dict[str, Any], death: dict[str, Any]) -> bool:
+        if kill["killer"]["guid"] == death["victim"]["guid"]:
+            return True
+        if not death.get("group"):
+            return (kill["killer"]["race"] in ALLIANCE) == (death["victim"]["race"] in ALLIANCE)
+        return bool(kill["group"]["id"] == death["group"]["id"]) if kill.get("group") else has_survivors
+
+    def wins(kill: Event) -> bool:
+        slain = kill.payload["victim"]
+        if not are_near(last, kill) or not any(is_theirs(kill.payload, death.payload) for death in dead):
+            return False
+        if not is_boss(slain):
+            return has_survivors and 0 <= kill.at - last.at <= WINDOW and slain["name"] == last_killer.get("name")
+        later = sum(death.at > kill.at + AFTERMATH for death in dead)
+        return not later or has_survivors and 2 * later < len(dead)
+
+    is_held = has_survivors and any(is_boss(death.payload.get("killer") or {}) for death in dead)
+    first = bisect_left(kills, dead[0].at - AFTERMATH, key=time_of)
+    return not any(map(wins, kills[first:bisect_right(kills, last.at + WINDOW * (3 if is_held else 1), key=time_of)]))
+
+
+def is_boss(creature: dict[str, Any]) -> bool:
+    return bool(creature.get("boss")) or creature.get("rank") == BOSS
 
 
 def time_of(event: Event) -> int:

@@ -190,7 +190,7 @@ test("only an event that will be written searches the grid", function()
     equal(#realm:victims(), 3)
 end)
 
-test("nothing that an invisible GM does is written", function()
+test("an invisible GM's visits are marked, and nothing else of theirs is written", function()
     local realm, human, bot = fixture.inhabited_realm()
     realm.world:form_group({ human, bot })
     human.is_visible = false
@@ -202,6 +202,7 @@ test("nothing that an invisible GM does is written", function()
     realm:maul("Thicket Wolf", human)
     realm:slay(bot, "Sootmane")
     equal(realm:victims(), { "Sootmane" })
-    equal(realm.db:run("SELECT kind FROM hearsay_events WHERE LOCATE(?, payload)", human.name), { { "login" } },
-        "only the visible login")
+    equal(realm.db:run("SELECT kind, LOCATE('hidden', payload) > 0 FROM hearsay_events"
+        .. " WHERE LOCATE(?, payload) ORDER BY id", human.name),
+        { { "login", "0" }, { "logout", "1" }, { "login", "1" } })
 end)

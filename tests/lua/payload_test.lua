@@ -23,7 +23,7 @@ test("a kill and a death have the published shapes", function()
         y = 500, z = -3.5 }
     equal(realm:events("login", "kill", "death"), {
         { who = ada, place = place },
-        { killer = brom, credit = ada, near = { ada }, place = place,
+        { killer = brom, credit = ada, near = { ada }, place = place, group = { id = group.guid, size = 2 },
             victim = { entry = 80024, name = "Abbot Undertow", rank = 1, level = 35, boss = true } },
         { victim = ada, near = { brom }, place = place, group = { id = group.guid, size = 2 },
             killer = { entry = 80018, name = "Sootmane", rank = 4, level = 51 } },

@@ -205,6 +205,25 @@ TEST(a_restore_beside_the_sidecar_ends_as_one_without_it)
     stop_sidecar(sidecar);
 }
 
+TEST(tables_that_are_made_first_and_filled_later_are_left_alone_meanwhile)
+{
+    use_realm();
+    listed("migrate", "to");
+    add_hunts(1, 1);
+    const char *path = dump(false, "root");
+    struct process sidecar = process_start("exec hearsay run");
+    wait_for_the_feed();
+    static const char load[] = "| tools/scratch-db.sh sql \"$SCRATCH_DB\" " REALM;
+    succeed(format("sed '/^LOCK TABLES/,/^UNLOCK TABLES/d' %s %s", path, load));
+    wait_for_log(sidecar, "whole and still");
+    sleep(5);
+    ck_assert_str_eq(query_text(realm, "SELECT name FROM hearsay_control"), "");
+    succeed(format("sed -n '/^LOCK TABLES/,/^UNLOCK TABLES/p' %s %s", path, load));
+    wait_for_the_feed();
+    ck_assert_str_eq(query_text(realm, "SELECT bounties FROM hearsay_hunters"), "1");
+    stop_sidecar(sidecar);
+}
+
 TEST(a_sidecar_that_starts_in_the_middle_of_a_restore_writes_nothing)
 {
     use_realm();

@@ -212,7 +212,14 @@ TEST(an_announcement_passes_over_whoever_has_asked_for_quiet)
 /* Without the DBC files, only the killer's side tells whose king he is. */
 TEST_EACH(in_the_real_world_a_bounty_is_only_for_those_who_can_attack_it, 2)
 {
-    enum { VARIAN = 29611, GRYPHON_MASTER = 352, ROYAL_GUARD = 1756, HOGGER = 448 };
+    enum {
+        VARIAN = 29611,
+        GRYPHON_MASTER = 352,
+        ROYAL_GUARD = 1756,
+        HOGGER = 448,
+        SYLVANAS = 10181,
+        VAELASTRASZ = 13020
+    };
     AUTO_DB struct db *world = real_world("bounties by faction");
     if (!world)
         return;
@@ -241,4 +248,10 @@ TEST_EACH(in_the_real_world_a_bounty_is_only_for_those_who_can_attack_it, 2)
                  (int)GRYPHON_MASTER, (int)HOGGER));
     run_at(NOON + MINUTE);
     ck_assert_str_eq(listed("bounty list", "creature"), "Varian");
+
+    /* She has a guard's flag, and he is everyone's friend until he is spoken to. */
+    kills(NOON, human("Eve"), creature(SYLVANAS, "Sylvanas", RANK_BOSS, 83));
+    kills(NOON, human("Eve"), creature(VAELASTRASZ, "Vaelastrasz", RANK_BOSS, 63));
+    drain_feed();
+    ck_assert_str_eq(listed("bounty list", "creature"), "Varian\nSylvanas\nVaelastrasz");
 }

@@ -249,3 +249,14 @@ TEST_EACH(a_mechanic_can_be_turned_off, 3)
                " EXISTS (SELECT * FROM hearsay_deaths)");
     expect_sql("done", "SELECT DISTINCT state FROM hearsay_events");
 }
+
+TEST(the_log_keeps_no_row_whose_event_is_gone)
+{
+    for (int i = 0; i < 3; i++)
+        given(NOON + i * DAY, "death", death_json(bot("Moo"), "null", HERE));
+    run_at(NOON + 2 * DAY);
+    must(db_exec(db, "UPDATE hearsay_events SET state_since = happened_at"));
+    must(db_exec(db, "DELETE FROM hearsay_events WHERE id = 3"));
+    run_at(NOON + 14 * DAY + HOUR);
+    expect_sql("2", "SELECT id FROM hearsay_feed");
+}

@@ -91,6 +91,7 @@ static const struct {
     {{"Ann", TROLL, WARRIOR, 60, 1, LONG_AGO}, ALL_OF_IT},
     {{"Ann", TROLL, WARRIOR, 61, 0, 0}, ALL_OF_IT},
     {{"Anna", HUMAN, WARRIOR, 60, 1, LONG_AGO}, ALL_OF_IT},
+    {{"Anna", HUMAN, WARRIOR, 59, 2, LONG_AGO}, ALL_OF_IT},
     {{"Ann", ORC, WARRIOR, 60, 2, LONG_AGO}, ALL_OF_IT},            /* moved to another account */
     {{"Ann", ORC, WARRIOR, 1, 1, LONG_AGO}, ALL_OF_IT},             /* set back by a GM */
     {{"Ann", ORC, WARRIOR, 60, 1, LONG_AGO + 2 * HOUR}, ALL_OF_IT}, /* restored under another time zone */
@@ -162,4 +163,33 @@ TEST(mail_names_the_creation_date_of_its_receiver)
     drain_feed();
     expect_sql(format("%ld", (long)(LONG_AGO / SECOND)),
                "SELECT target_born FROM hearsay_commands WHERE kind = 'mail'");
+}
+
+/* An alt that was last seen as a bot; and a holder whose papers an older version never asked for. */
+TEST_EACH(a_faction_change_loses_nothing_of_one_who_is_little_known, 2)
+{
+    list(ann);
+    given_a_life(json_of(ann, false));
+    run_at(NOON + MINUTE);
+    must(db_exec(db, _i ? "UPDATE hearsay_characters SET bot = TRUE, account = 0, born = 0"
+                        : "UPDATE hearsay_characters SET bot = TRUE"));
+    struct holder anna = {"Anna", HUMAN, WARRIOR, 60, 1, LONG_AGO};
+    list(anna);
+    run_at(LATER);
+    ck_assert_str_eq(history_of(anna), ALL_OF_IT);
+}
+
+TEST(a_band_goes_on_when_a_member_changes_race)
+{
+    given_bots(3);
+    must(db_exec(db, "UPDATE characters SET account = 1, creation_date = ?", db_time(LONG_AGO)));
+    for (int sitting = 0; sitting < 2 * settings.band_sittings; sitting++) {
+        if (sitting == settings.band_sittings)
+            must(db_exec(db, "UPDATE characters SET race = ? WHERE name = 'A'", (int)TROLL));
+        pass_time(1);
+        given_party(1, "A,B,C");
+        pass_time(1);
+        must(db_exec(db, "DELETE FROM group_member"));
+    }
+    expect_sql(format("%d", 2 * (int)settings.band_sittings), "SELECT sittings FROM hearsay_lineups");
 }

@@ -192,7 +192,7 @@ TEST_EACH(a_guid_that_comes_back_as_another_race_inherits_nothing_at_all, 2)
 
     /* It shows first in an event, or first in the game's table. */
     if (_i)
-        must(db_exec(db, "UPDATE characters SET name = 'New', race = 6 WHERE name = 'A'"));
+        must(db_exec(db, "UPDATE characters SET name = 'New', race = 6, creation_date = '2030-01-02' WHERE name = 'A'"));
     else
         given(NOON + HOUR, "login",
               format("{\"who\":%s,\"place\":%s}", character_json(guid_of("A"), "New", 6, true), HERE));

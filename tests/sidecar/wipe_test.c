@@ -373,42 +373,60 @@ TEST(only_deaths_outside_incidents_are_pruned)
 
 #define BOSS creature(60, "Big Boss", RANK_BOSS, 20)
 
-/* Each character is a second: a death in the party, or the kill of the boss, the ogre or a bystanding rat. */
+/* Each character is a second. x and X are deaths in the party, to the ogre and the boss. The party kills the
+ * boss (B), the ogre (O) or a rat (R); or another party kills the boss (S). */
 static void given_fight(int64_t at, int size, const char *course)
 {
     for (int dead = 0; *course; course++, at += SECOND) {
-        const char *slain = *course == 'B'   ? BOSS
-                            : *course == 'O' ? OGRE
-                                             : creature(1, "Rat", RANK_NORMAL, 1);
-        if (*course == 'x')
+        const char *group = format("\"group\":{\"id\":%d,\"size\":%d}", *course == 'S' ? 8 : 7, size);
+        const char *foe = strchr("XBS", *course) ? BOSS
+                          : *course == 'R'       ? creature(1, "Rat", RANK_NORMAL, 1)
+                                                 : OGRE;
+        if (strchr("xX", *course))
             given(at, "death",
-                  with(death_json(dead++ ? bot(format("Bot%d", dead)) : human("Ann"), OGRE, HERE),
-                       format("\"group\":{\"id\":7,\"size\":%d}", size)));
+                  with(death_json(dead++ ? bot(format("Bot%d", dead)) : human("Ann"), foe, HERE), group));
         else if (*course != '.')
-            given(at, "kill", kill_json(bot("Last"), slain, HERE));
+            given(at, "kill", with(kill_json(bot("Last"), foe, HERE), group));
     }
 }
+
+#define TEN ".........."
 
 static const struct {
     const char *course;
     int size;
     bool is_wipe;
 } fights[] = {
-    {"xxx", 5, true},     {"xxx", 6, false},
-    {"xxxxx", 10, false}, {"xxx....................xx....................x", 10, true},
-    {"xxxxB", 5, false},  {"xxBxx", 5, false},
-    {"xxxxxB", 5, false}, {"xxBxxx", 5, true},
-    {"Bxxx", 5, true},    {"xxxxO", 5, false},
-    {"xxOxx", 5, true},   {"xxxxxO", 5, true},
-    {"xxxxR", 5, true},   {"xxx...............................B", 5, true},
+    {"xxx", 5, true},
+    {"xxx", 6, false},
+    {"xxxxx", 10, false},
+    {"xxx" TEN TEN "xx" TEN TEN "x", 10, true},
+    {"XXXXB", 5, false},
+    {"XXXXXB", 5, false},
+    {"XXXXXS", 5, true},
+    {"XXXS", 5, true},
+    {"B.XXX", 5, false},
+    {"B" TEN "xxx", 5, true},
+    {"XXXB" TEN "x", 5, false},
+    {"XXB" TEN "XXX", 5, true},
+    {"XB" TEN "XXXXXXXX", 10, true},
+    {"XXX" TEN TEN TEN TEN "B", 5, false},
+    {"XXXXX" TEN TEN TEN TEN "B", 5, true},
+    {"xxx" TEN TEN TEN TEN "B", 5, true},
+    {"xxxxO", 5, false},
+    {"xxOxx", 5, true},
+    {"xxxxxO", 5, true},
+    {"xxxxR", 5, true},
 };
 
 TEST_EACH(a_wipe_is_most_of_the_group_in_a_fight_that_was_not_won, 2 * COUNT_OF(fights))
 {
     set_setting("feed.batch_size", _i % 2 ? "1" : "500");
     given_fight(NOON, fights[_i / 2].size, fights[_i / 2].course);
+    set_clock(NOON + 2 * MINUTE);
     const char *count = fights[_i / 2].is_wipe ? "1" : "0";
-    drain_feed();
+    while (must(feed_step(&feed)))
+        run_jobs();
     ck_assert_int_eq(*victims_letters() != '\0', fights[_i / 2].is_wipe);
     run_at(NOON + HOUR);
     expect_sql(count, "SELECT COUNT(*) FROM hearsay_incidents");
