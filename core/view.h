@@ -19,7 +19,6 @@ struct view {
 
 /* For a list that is short enough to be made whole. */
 void view_cut(struct view view, json_t *list);
-void view_cut_from_end(struct view view, json_t *list);
 
 /* A member by its keys with dots between, such as "events.pending". NULL if there is none. */
 json_t *json_at(const json_t *object, const char *path);

@@ -153,3 +153,11 @@ void batch_add_fact(struct batch *batch, struct fact fact)
 {
     LIST_ADD(batch->arena, batch->facts, fact);
 }
+
+int disown_stories(struct batch *batch, const char *table, id_list personas)
+{
+    TRY(db_exec(batch->db, "UPDATE ? SET " DISOWN("doer_persona") " WHERE doer_persona IN (?)",
+                db_name(table), personas));
+    return db_exec(batch->db, "UPDATE ? SET " DISOWN("object_persona") " WHERE object_persona IN (?)",
+                   db_name(table), personas);
+}

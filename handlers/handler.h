@@ -44,6 +44,9 @@ struct persona_column {
 /* For `forget`, where the rows are history that stays: files them under a persona that nobody can have. */
 #define DISOWN(column) column " = " column " - " column " % 10000"
 
+/* The same for a table whose rows have a doer_persona and an object_persona. */
+MUST_CHECK int disown_stories(struct batch *batch, const char *table, id_list personas);
+
 static inline bool is_disowned(uint64_t persona)
 {
     return persona % 10000 == 0;

@@ -60,7 +60,9 @@ static int store(struct batch *batch, void *state)
                                 .at = fact->at,
                                 .event_id = fact->event_id,
                                 .importance = importance_of[fact->kind],
-                                .text = fact_words(batch->arena, fact, &fact->story)};
+                                .text = fact_words(batch->arena, fact, &fact->story),
+                                .doer = fact->story.doer.persona,
+                                .object = fact->object.persona};
         FOR_EACH (human, humans) {
             FOR_EACH (witness, fact->witnesses) {
                 memory.human = *human;
@@ -91,8 +93,9 @@ static int prune(struct batch *batch, int64_t feed_time)
 
 static int forget(struct batch *batch, id_list personas)
 {
-    return db_exec(batch->db, "DELETE FROM hearsay_memories WHERE holder IN (?) OR human IN (?)", personas,
-                   personas);
+    TRY(db_exec(batch->db, "DELETE FROM hearsay_memories WHERE holder IN (?)", personas));
+    TRY(db_exec(batch->db, "DELETE FROM hearsay_memories WHERE human IN (?)", personas));
+    return disown_stories(batch, "hearsay_memories", personas);
 }
 
 static bool enabled(const struct settings *settings)
@@ -107,7 +110,9 @@ const struct handler memory_handler = {
     .fold = fold,
     .store = store,
     .forget = forget,
-    .persona_columns = PERSONA_COLUMNS({"hearsay_memories", "holder"}, {"hearsay_memories", "human"}),
+    .persona_columns =
+        PERSONA_COLUMNS({"hearsay_memories", "holder"}, {"hearsay_memories", "human"},
+                        {"hearsay_memories", "doer_persona"}, {"hearsay_memories", "object_persona"}),
     .jobs =
         (const struct job[]){
             {.name = "prune memories", .every = HOUR, .run = prune, .waits_for_backlog = true}, {0}},

@@ -91,8 +91,7 @@ static int fade(struct batch *batch, int64_t feed_time)
 
 static int forget(struct batch *batch, id_list personas)
 {
-    return db_exec(batch->db, "DELETE FROM hearsay_relations WHERE holder IN (?) OR other IN (?)", personas,
-                   personas);
+    return relations_forget(batch->db, personas);
 }
 
 static bool enabled(const struct settings *settings)

@@ -119,6 +119,52 @@ int beliefs_witness(struct db *db, struct arena *arena, fact_list facts)
     return bulk_finish(&rows);
 }
 
+/* Each count is made anew, so none can drift. */
+static int recount(struct db *db, id_list facts)
+{
+    if (!facts.count)
+        return 0;
+    TRY(db_exec(db, "DELETE FROM hearsay_spread WHERE fact_id IN (?)", facts));
+    return db_exec(
+        db,
+        "REPLACE INTO hearsay_spread (fact_id, secret, believers, hearers, hops, buzz)"
+        " SELECT f.id, MAX(f.secret), COUNT(*), SUM(b.hops > 0), MAX(b.hops), " BUZZ
+        " FROM hearsay_facts f STRAIGHT_JOIN hearsay_beliefs b FORCE INDEX (by_fact) ON b.fact_id = f.id"
+        " WHERE f.id IN (?) GROUP BY f.id HAVING MAX(b.hops) > 0",
+        facts);
+}
+
+int beliefs_drop(struct db *db, struct arena *arena, struct sql beliefs)
+{
+    struct rows rows;
+    TRY(db_query(
+        db, arena, &rows,
+        "SELECT DISTINCT s.fact_id FROM (SELECT b.fact_id FROM ?) AS doomed STRAIGHT_JOIN hearsay_spread s"
+        " ON s.fact_id = doomed.fact_id",
+        beliefs));
+    id_list retold = {0};
+    FOR_EACH (row, rows)
+        LIST_ADD(arena, retold, row_uint(row, 0));
+    TRY(db_exec(db, "DELETE b FROM ?", beliefs));
+    return recount(db, retold);
+}
+
+int beliefs_drop_with(struct db *db, struct arena *arena, const char *column, id_list values)
+{
+    struct sql beliefs = sql_new(db, arena);
+    sql_add(&beliefs, "hearsay_beliefs b WHERE b.? IN (?)", db_name(column), values);
+    return beliefs_drop(db, arena, beliefs);
+}
+
+int facts_drop(struct db *db, id_list facts)
+{
+    if (!facts.count)
+        return 0;
+    TRY(db_exec(db, "DELETE FROM hearsay_beliefs WHERE fact_id IN (?)", facts));
+    TRY(db_exec(db, "DELETE FROM hearsay_spread WHERE fact_id IN (?)", facts));
+    return db_exec(db, "DELETE FROM hearsay_facts WHERE id IN (?)", facts);
+}
+
 /* The test is made again in SQL, since the command line and the leader may be telling the same story. */
 #define IF_STRONGER(column) \
 #column " = IF(VALUES(confidence) > confidence, VALUES(" #column "), " #column "), "
@@ -132,7 +178,9 @@ int beliefs_learn(struct db *db, struct arena *arena, belief_list beliefs)
         IF_STRONGER(lineage) IF_STRONGER(doer_persona) IF_STRONGER(doer) IF_STRONGER(place) IF_STRONGER(number)
         "confidence = GREATEST(confidence, VALUES(confidence))");
     // clang-format on
+    id_list facts = {0};
     FOR_EACH (belief, beliefs) {
+        ids_add_once(arena, &facts, belief->fact.id);
         const struct story *story = &belief->story, *truth = &belief->fact.story;
         bool misblamed = !text_equal(story->doer.name, truth->doer.name);
         bulk_add(&rows, belief->holder, belief->fact.id, db_time(belief->freshness), belief->confidence,
@@ -141,5 +189,6 @@ int beliefs_learn(struct db *db, struct arena *arena, belief_list beliefs)
                  text_equal(story->place, truth->place) ? NULL : story->place,
                  db_id(story->number == truth->number ? 0 : (uint64_t)story->number));
     }
-    return bulk_finish(&rows);
+    TRY(bulk_finish(&rows));
+    return recount(db, facts);
 }

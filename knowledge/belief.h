@@ -36,7 +36,6 @@ struct stalest {
 MUST_CHECK int heads_of(struct db *db, struct arena *arena, id_list holders, int64_t most,
                         struct map *confidences, struct map *stalest);
 
-/* This reads the whole table. */
 MUST_CHECK int beliefs_about(struct db *db, struct arena *arena, uint64_t fact_id, belief_list *beliefs);
 
 /* Stores new facts, and their witnesses' beliefs. */
@@ -44,3 +43,17 @@ MUST_CHECK int beliefs_witness(struct db *db, struct arena *arena, fact_list fac
 
 /* Each is added, or replaces a weaker one. */
 MUST_CHECK int beliefs_learn(struct db *db, struct arena *arena, belief_list beliefs);
+
+/* Beliefs are written and dropped only here, since hearsay_spread has to follow them. */
+
+/* `beliefs` is SQL to put after FROM, in which `b` is hearsay_beliefs. */
+MUST_CHECK int beliefs_drop(struct db *db, struct arena *arena, struct sql beliefs);
+
+/* Those that have one of these values in the column. */
+MUST_CHECK int beliefs_drop_with(struct db *db, struct arena *arena, const char *column, id_list values);
+
+/* The facts, and every belief in them. */
+MUST_CHECK int facts_drop(struct db *db, id_list facts);
+
+/* How much a story is in the air, over its beliefs `b`: the freshest, and ten minutes more for each. */
+#define BUZZ "MAX(b.freshness) + INTERVAL 10 * COUNT(*) MINUTE"

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <utf8proc.h>
 
 struct character character_from_row(const struct row *row)
 {
@@ -16,12 +17,32 @@ struct character character_from_row(const struct row *row)
                               .bot = row_int(row, 5)};
 }
 
+/* A condition that an index on `c.name` serves, though that column heeds case: the first letters of the name,
+ * in each mix of cases. */
+static struct sql starts_alike(struct db *db, struct arena *arena, const char *name)
+{
+    enum { LETTERS = 5 };
+    struct sql alike = sql_new(db, arena);
+    for (unsigned mix = 0; mix < 1U << LETTERS; mix++) {
+        char start[4 * LETTERS + 1] = "", *end = start;
+        const char *rest = name;
+        for (unsigned i = 0; i < LETTERS && *rest && !strchr("%_\\", *rest); i++) {
+            int32_t capital = utf8proc_toupper(text_next_character(&rest));
+            end +=
+                utf8proc_encode_char(mix >> i & 1 ? capital : utf8proc_tolower(capital), (uint8_t *)end);
+        }
+        sql_add(&alike, mix ? " OR c.name LIKE ?" : "c.name LIKE ?", arena_printf(arena, "%s%%", start));
+    }
+    return alike;
+}
+
 /* The server's collations either heed case or also ignore accents, so they only narrow the search. */
 static int search(struct db *db, struct arena *arena, const char *query, const char *name,
                   struct character *who)
 {
     struct rows rows;
-    int r = db_query(db, arena, &rows, query, text_plain(arena, name));
+    const char *plain = text_plain(arena, name);
+    int r = db_query(db, arena, &rows, query, plain, starts_alike(db, arena, plain), plain);
     if (r < 0)
         return r == -ENOENT ? 0 : r;
     const char *wanted = text_fold(arena, name);
@@ -39,9 +60,9 @@ int character_named(struct db *db, struct arena *arena, const char *name, struct
     static const char *const queries[] = {
         "SELECT c.guid, c.name, c.race, c.class, c.level, COALESCE(seen.bot, TRUE) FROM characters c"
         " LEFT JOIN hearsay_characters seen ON seen.guid = c.guid"
-        " WHERE c.name <> '' AND CONVERT(c.name USING utf8mb4) COLLATE utf8mb4_general_ci = ?",
-        "SELECT guid, name, race, class, level, bot FROM hearsay_characters"
-        " WHERE name COLLATE utf8mb4_general_ci = ? ORDER BY guid DESC",
+        " WHERE c.name <> '' AND (c.name = ? OR ?) AND CONVERT(c.name USING utf8mb4) COLLATE utf8mb4_general_ci = ? ORDER BY c.guid",
+        "SELECT guid, name, race, class, level, bot FROM hearsay_characters c FORCE INDEX (by_name)"
+        " WHERE (c.name = ? OR ?) AND name COLLATE utf8mb4_general_ci = ? ORDER BY guid DESC",
     };
     for (size_t i = 0; i < COUNT_OF(queries); i++) {
         int found = search(db, arena, queries[i], name, who);
@@ -49,6 +70,17 @@ int character_named(struct db *db, struct arena *arena, const char *name, struct
             return MIN(found, 0);
     }
     return errorf(-ESRCH, "no character is named '%s'", name);
+}
+
+int characters_gone(struct db *db, struct arena *arena, id_list *personas)
+{
+    struct rows rows;
+    TRY(db_query(db, arena, &rows, "SELECT persona FROM hearsay_departed"));
+    *personas = (id_list){0};
+    LIST_ADD(arena, *personas, 0);
+    FOR_EACH (row, rows)
+        LIST_ADD(arena, *personas, row_uint(row, 0));
+    return 0;
 }
 
 /* The game gives a name one capital, so its index serves. */

@@ -9,6 +9,10 @@
 /* In any letter case: first in the game's `characters`, then among those seen in events. */
 MUST_CHECK int character_named(struct db *db, struct arena *arena, const char *name, struct character *who);
 
+/* The personas that have left and still have rows filed under them. It is meant for NOT IN (?), which unlike
+ * a join reads nothing for each row, and so holds a 0 to be never empty. */
+MUST_CHECK int characters_gone(struct db *db, struct arena *arena, id_list *personas);
+
 /* Whether any character has this name, which is in lower case. Quick enough to ask for each question. */
 MUST_CHECK int is_a_character(struct db *db, struct arena *arena, const char *name);
 

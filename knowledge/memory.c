@@ -10,10 +10,11 @@ int memories_store(struct db *db, struct arena *arena, memory_list memories)
 {
     struct bulk rows = bulk_new(
         db, arena,
-        "INSERT INTO hearsay_memories (holder, human, kind, happened_at, event_id, importance, text) VALUES ?");
+        "INSERT INTO hearsay_memories (holder, human, kind, happened_at, event_id, importance, text, doer_persona, object_persona) VALUES ?");
     FOR_EACH (memory, memories)
         bulk_add(&rows, memory->holder, memory->human, kind_names[memory->kind], db_time(memory->at),
-                 db_id(memory->event_id), memory->importance, memory->text);
+                 db_id(memory->event_id), memory->importance, memory->text, db_id(memory->doer),
+                 db_id(memory->object));
     return bulk_finish(&rows);
 }
 

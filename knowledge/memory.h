@@ -17,6 +17,7 @@ struct memory {
     int64_t at;
     int importance; /* 1 to 10 */
     const char *text;
+    uint64_t doer, object; /* the personas that a deed names, or 0; not loaded */
 
     /* Only when loaded. */
     const char *reply;       /* what the bot said to those words, while that is on record */

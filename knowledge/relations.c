@@ -77,22 +77,35 @@ static json_t *in_a_word(const json_t *relation, const char *key)
     return json_string(liking >= -LOATHING ? "devoted" : "likes");
 }
 
-#define WHOLE(column) " CAST(ROUND(COALESCE(mine." #column ", 0)) AS SIGNED) AS " #column
+#define WHOLE(column) " CAST(ROUND(mine." #column ") AS SIGNED) AS " #column
 
-int relations_list(struct db *db, uint64_t persona, json_t **list)
+int relations_list(struct db *db, uint64_t persona, struct view view, json_t **list)
 {
     AUTO_ARENA struct arena arena = {0};
     int has_left = registry_has_left(db, &arena, persona);
     TRY(has_left);
+    /* Thousands may have a feeling that is not returned. Those come by its strength, so only the first are
+     * read. */
+    struct sql unreturned = sql_new(db, &arena);
+    sql_add(
+        &unreturned,
+        "hearsay_relations theirs FORCE INDEX (by_other) STRAIGHT_JOIN hearsay_characters c ON c.persona = theirs.holder"
+        " LEFT JOIN hearsay_relations mine ON mine.holder = ? AND mine.other = theirs.holder"
+        " WHERE theirs.other = ? AND mine.holder IS NULL",
+        persona, persona);
+    struct rows weakest;
+    TRY(db_query(db, &arena, &weakest, "SELECT theirs.liking FROM ? ORDER BY 1 DESC LIMIT 1 OFFSET ?",
+                 unreturned, MIN(view.limit, INT32_MAX) + view.offset));
     // clang-format off
     TRY(db_query_json(db, list,
-        "SELECT c.name, COALESCE(mine.liking, 0) AS liking, COALESCE(theirs.liking, 0) AS their_liking,"
+        "SELECT c.name, mine.liking, COALESCE(theirs.liking, 0) AS their_liking,"
         WHOLE(from_kills) "," WHOLE(from_wipes) "," WHOLE(from_party) "," WHOLE(from_talk)
-        " FROM hearsay_characters c"
-        " LEFT JOIN hearsay_relations mine ON mine.holder = ? AND mine.other = c.persona"
-        " LEFT JOIN hearsay_relations theirs ON theirs.holder = c.persona AND theirs.other = ?"
-        " WHERE NOT ? AND (mine.holder IS NOT NULL OR theirs.holder IS NOT NULL) ORDER BY 2 DESC, 3 DESC, c.name",
-        persona, persona, has_left));
+        " FROM hearsay_relations mine STRAIGHT_JOIN hearsay_characters c ON c.persona = mine.other"
+        " LEFT JOIN hearsay_relations theirs ON theirs.holder = mine.other AND theirs.other = mine.holder"
+        " WHERE mine.holder = ?"
+        " UNION ALL SELECT c.name, 0, theirs.liking, 0, 0, 0, 0 FROM ? AND theirs.liking >= ?"
+        " ORDER BY 2 DESC, 3 DESC, 1 LIMIT ? OFFSET ?",
+        persona, unreturned, weakest.count ? row_int(weakest.items, 0) : INT16_MIN, has_left ? 0 : view.limit, view.offset));
     // clang-format on
     size_t i;
     json_t *relation;
@@ -101,4 +114,10 @@ int relations_list(struct db *db, uint64_t persona, json_t **list)
         json_object_set_new(relation, "their_feeling", in_a_word(relation, "their_liking"));
     }
     return 0;
+}
+
+int relations_forget(struct db *db, id_list personas)
+{
+    TRY(db_exec(db, "DELETE FROM hearsay_relations WHERE holder IN (?)", personas));
+    return db_exec(db, "DELETE FROM hearsay_relations WHERE other IN (?)", personas);
 }

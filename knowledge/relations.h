@@ -3,6 +3,7 @@
 
 #include "core/db.h"
 #include "core/map.h"
+#include "core/view.h"
 
 enum reason { FOR_KILLS, FOR_WIPES, FOR_PARTY, FOR_TALK, REASONS };
 
@@ -26,8 +27,11 @@ MUST_CHECK int likings_load(struct db *db, struct arena *arena, struct sql pairs
 int64_t liking_in(const struct map *likings, uint64_t holder, uint64_t other);
 
 /* Everyone this persona has feelings about, or who has about them; the best liked first. */
-MUST_CHECK int relations_list(struct db *db, uint64_t persona, json_t **list);
+MUST_CHECK int relations_list(struct db *db, uint64_t persona, struct view view, json_t **list);
 
 /* The last assignment of each statement that changes a reason. */
 #define SET_LIKING \
     "liking = GREATEST(-100, LEAST(100, ROUND(from_kills + from_wipes + from_party + from_talk)))"
+
+/* Drops their feelings, and everyone's about them. */
+MUST_CHECK int relations_forget(struct db *db, id_list personas);

@@ -19,7 +19,8 @@ CREATE TABLE IF NOT EXISTS hearsay_feed (
     who     VARCHAR(255) NULL,
     what    TEXT NULL,
     `where` VARCHAR(255) NULL,
-    state   ENUM('done', 'failed') NOT NULL
+    state   ENUM('done', 'failed') NOT NULL,
+    KEY by_kind (kind)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
 -- An id counter that had fallen behind its table got these blamed, though nothing is wrong with them.
@@ -73,15 +74,19 @@ ALTER TABLE hearsay_departed
     ADD born INT UNSIGNED NOT NULL DEFAULT 0;
 
 -- `liking` is the sum of the four reasons, rounded, from -100 to 100.
-ALTER TABLE hearsay_relations MODIFY liking SMALLINT NOT NULL DEFAULT 0, ADD KEY by_other (other);
+ALTER TABLE hearsay_relations MODIFY liking SMALLINT NOT NULL DEFAULT 0, ADD KEY by_other (other, liking);
 
 -- `open_entry` is the entry while the bounty is open. `poster` is the first killer's persona if they are a
 -- human, and `account` is that of a collector who was paid. `closed_to` is a mask of the races that cannot
--- attack the creature, and NULL until the world's data has been asked.
+-- attack the creature, and NULL until the world's data has been asked. `creature` is looked up in any letter case.
 ALTER TABLE hearsay_bounties
+    MODIFY creature VARCHAR(100) COLLATE utf8mb4_general_ci NOT NULL,
     MODIFY open_entry INT UNSIGNED NULL,
     ADD poster BIGINT UNSIGNED NULL,
     ADD account INT UNSIGNED NULL,
     ADD closed_to INT UNSIGNED NULL,
     ADD KEY by_poster (poster, collected_at),
-    ADD KEY by_account (account, collected_at);
+    ADD KEY by_account (account, collected_at),
+    ADD KEY by_creature (creature),
+    ADD KEY by_expiry (state, expires_at),
+    ADD KEY by_closed_to (closed_to, open_entry);

@@ -84,5 +84,61 @@ ALTER TABLE hearsay_facts
     ADD KEY by_doer (doer_persona, happened_at),
     ADD KEY by_object (object_persona, happened_at),
     ADD KEY by_kind (kind, happened_at);
-ALTER TABLE hearsay_beliefs ADD KEY by_fact (fact_id), ADD KEY by_doer (doer_persona);
-ALTER TABLE hearsay_memories ADD KEY by_human (human);
+ALTER TABLE hearsay_beliefs ADD KEY by_fact (fact_id, hops), ADD KEY by_doer (doer_persona);
+ALTER TABLE hearsay_grudges DROP KEY by_victim, ADD KEY by_victim (victim, kills, last_at, rung);
+ALTER TABLE hearsay_lineups ADD KEY by_founding (forget_at, first_seen);
+
+-- How far each fact has got that someone holds at second hand. `buzz` is the freshest belief in it, and ten minutes
+-- more for each believer.
+CREATE TABLE IF NOT EXISTS hearsay_spread (
+    fact_id   BIGINT UNSIGNED NOT NULL PRIMARY KEY,
+    secret    BOOLEAN NOT NULL,
+    believers INT UNSIGNED NOT NULL,
+    hearers   INT UNSIGNED NOT NULL,
+    hops      TINYINT UNSIGNED NOT NULL,
+    buzz      DATETIME NOT NULL,
+    KEY by_hearers (hearers),
+    KEY by_buzz (buzz)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+
+DELETE FROM hearsay_spread;
+INSERT INTO hearsay_spread (fact_id, secret, believers, hearers, hops, buzz)
+SELECT fact_id, secret, believers, hearers, hops, buzz
+FROM (SELECT fact_id, COUNT(*) AS believers, SUM(hops > 0) AS hearers, MAX(hops) AS hops,
+             MAX(freshness) + INTERVAL 10 * COUNT(*) MINUTE AS buzz
+      FROM hearsay_beliefs IGNORE INDEX (by_fact) GROUP BY fact_id HAVING hearers > 0) AS retold
+JOIN hearsay_facts ON id = fact_id;
+
+-- The characters that a sentence names, for `.hs forget`.
+ALTER TABLE hearsay_memories
+    ADD doer_persona BIGINT UNSIGNED NULL,
+    ADD object_persona BIGINT UNSIGNED NULL,
+    ADD KEY by_human (human),
+    ADD KEY by_doer (doer_persona),
+    ADD KEY by_object (object_persona);
+ALTER TABLE hearsay_deeds
+    ADD doer_persona BIGINT UNSIGNED NULL,
+    ADD object_persona BIGINT UNSIGNED NULL,
+    ADD KEY by_doer (doer_persona),
+    ADD KEY by_object (object_persona);
+
+-- A sentence from before tells only whose name it holds as a whole word, and not in which part. It names two
+-- characters at most, and only humans can ask to be forgotten. The facts have their earlier names.
+SET @hearsay_naming = '
+    STRAIGHT_JOIN (SELECT persona, name FROM hearsay_characters WHERE bot = FALSE
+        UNION SELECT persona, doer FROM hearsay_characters JOIN hearsay_facts ON doer_persona = persona WHERE bot = FALSE
+        UNION SELECT persona, object FROM hearsay_characters JOIN hearsay_facts ON object_persona = persona WHERE bot = FALSE
+    ) AS h ON LOCATE(h.name, s.text) AND s.text REGEXP CONCAT(''(^|[^[:alnum:]])\\\\Q'', h.name, ''\\\\E([^[:alnum:]]|$)'')';
+SET @hearsay_step = CONCAT('
+    UPDATE (SELECT id, MIN(persona) AS one, MAX(persona) AS other FROM hearsay_memories s', @hearsay_naming, '
+            WHERE kind = ''deed'' GROUP BY id) AS named
+    JOIN hearsay_memories USING (id) SET doer_persona = one, object_persona = NULLIF(other, one)');
+PREPARE hearsay_step FROM @hearsay_step;
+EXECUTE hearsay_step;
+SET @hearsay_step = CONCAT('
+    UPDATE (SELECT lineup_id, number, MIN(persona) AS one, MAX(persona) AS other FROM hearsay_deeds s', @hearsay_naming, '
+            GROUP BY lineup_id, number) AS named
+    JOIN hearsay_deeds USING (lineup_id, number) SET doer_persona = one, object_persona = NULLIF(other, one)');
+PREPARE hearsay_step FROM @hearsay_step;
+EXECUTE hearsay_step;
+DEALLOCATE PREPARE hearsay_step;

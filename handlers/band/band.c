@@ -47,7 +47,8 @@ static void credit(struct arena *arena, struct ledger *ledger, struct tally *tal
 {
     int64_t number = (tally->kills + tally->wipes) % DEEDS_KEPT;
     bulk_add(&ledger->deeds, tally->lineup_id, number, db_time(fact->at), fact_kind_name(fact->kind),
-             fact_words(arena, fact, &fact->story));
+             fact_words(arena, fact, &fact->story), db_id(fact->story.doer.persona),
+             db_id(fact->object.persona));
     ++*(is_kill(fact) ? &tally->kills : &tally->wipes);
     tally->changed = true;
 }
@@ -95,9 +96,9 @@ static int store(struct batch *batch, void *state)
         return 0;
     TRY(load_tallies(batch, personas, ledger));
 
-    ledger->deeds =
-        bulk_new(batch->db, batch->arena,
-                 "REPLACE INTO hearsay_deeds (lineup_id, number, happened_at, kind, text) VALUES ?");
+    ledger->deeds = bulk_new(
+        batch->db, batch->arena,
+        "REPLACE INTO hearsay_deeds (lineup_id, number, happened_at, kind, text, doer_persona, object_persona) VALUES ?");
     FOR_EACH (fact, batch->facts) {
         struct tally *tally =
             is_kill(fact) ? map_get(&ledger->by_persona, KEY(fact->story.doer.persona)) : NULL;
@@ -112,6 +113,7 @@ static int store(struct batch *batch, void *state)
 static int forget(struct batch *batch, id_list personas)
 {
     TRY(lineups_forget(batch, personas));
+    TRY(disown_stories(batch, "hearsay_deeds", personas));
     return db_exec(batch->db, "DELETE FROM hearsay_memberships WHERE persona IN (?)", personas);
 }
 
@@ -135,6 +137,8 @@ const struct handler band_handler = {
     .state_size = sizeof(struct ledger),
     .store = store,
     .forget = forget,
-    .persona_columns = PERSONA_COLUMNS({"hearsay_memberships", "persona"}, {"hearsay_attendance", "persona"}),
+    .persona_columns =
+        PERSONA_COLUMNS({"hearsay_memberships", "persona"}, {"hearsay_attendance", "persona"},
+                        {"hearsay_deeds", "doer_persona"}, {"hearsay_deeds", "object_persona"}),
     .jobs = jobs,
 };

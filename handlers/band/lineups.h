@@ -12,8 +12,12 @@ struct seen_party {
 
 typedef LIST_OF(struct seen_party) party_list;
 
-/* Joins hearsay_lineups `l` to its regulars `a`: those who were in at least half of its sittings. */
-#define JOIN_REGULARS " JOIN hearsay_attendance a ON a.lineup_id = l.id AND 2 * a.attended >= l.sittings"
+/* A band has no date to be forgotten on, which is what the keys of hearsay_lineups start with. */
+#define IS_BAND "forget_at IS NULL AND name IS NOT NULL"
+
+/* The regulars `a` of hearsay_lineups `l` are those who were in at least half of its sittings. */
+#define IS_REGULAR "a.lineup_id = l.id AND 2 * a.attended >= l.sittings"
+#define JOIN_REGULARS " JOIN hearsay_attendance a ON " IS_REGULAR
 
 /* `snapshot` counts up by one each time. Parties have two members or more. */
 MUST_CHECK int lineups_record(struct batch *batch, party_list parties, int64_t snapshot, int64_t at);

@@ -273,13 +273,16 @@ static int store(struct batch *batch, void *state)
     return 0;
 }
 
-/* For those that were posted while the world could not be asked. One that nobody can hunt is withdrawn. */
+/* For those that were posted while the world could not be asked. One that nobody can hunt is withdrawn.
+ * Returns 1 if more are left. */
 static int ask_whom_they_are_closed_to(struct batch *batch)
 {
+    enum { STEP = 200 };
     struct rows unasked;
     TRY(db_query(batch->db, batch->arena, &unasked,
-                 "SELECT id, entry FROM hearsay_bounties FORCE INDEX (one_open_bounty)"
-                 " WHERE open_entry IS NOT NULL AND closed_to IS NULL"));
+                 "SELECT id, entry FROM hearsay_bounties FORCE INDEX (by_closed_to)"
+                 " WHERE closed_to IS NULL AND open_entry IS NOT NULL LIMIT ?",
+                 (int)STEP));
     const struct quarries *quarries = unasked.count ? keeper_quarries(batch->keeper) : NULL;
     for (size_t i = 0; quarries && i < unasked.count; i++) {
         uint32_t races = quarry_closed_to(quarries, (uint32_t)row_uint(&unasked.items[i], 1), 0);
@@ -288,18 +291,18 @@ static int ask_whom_they_are_closed_to(struct batch *batch)
             "UPDATE hearsay_bounties SET closed_to = ?, expires_at = IF(?, posted_at, expires_at) WHERE id = ?",
             races, races == EVERY_RACE, row_uint(&unasked.items[i], 0)));
     }
-    return 0;
+    return quarries && unasked.count == STEP;
 }
 
 static int expire(struct batch *batch, int64_t feed_time)
 {
-    TRY(ask_whom_they_are_closed_to(batch));
-    TRY(db_exec(
-        batch->db,
-        "UPDATE hearsay_bounties FORCE INDEX (one_open_bounty) SET state = 'expired', open_entry = NULL"
-        " WHERE open_entry IS NOT NULL AND expires_at <= ?",
-        db_time(feed_time)));
-    return 0;
+    int more = ask_whom_they_are_closed_to(batch);
+    TRY(more);
+    TRY(db_exec(batch->db,
+                "UPDATE hearsay_bounties FORCE INDEX (by_expiry) SET state = 'expired', open_entry = NULL"
+                " WHERE state = 'open' AND expires_at <= ?",
+                db_time(feed_time)));
+    return more;
 }
 
 /* The bounties and the hunter's totals stay, as nobody's. */

@@ -2,17 +2,22 @@
 
 #include "knowledge/world/world.h"
 
-#define BOUNTIES                                                                                           \
-    "SELECT id, entry, creature, level, grade, place, state, copper, posted_at, first_killer, expires_at," \
-    " collected_at, collected_by, paid FROM hearsay_bounties"
-
-int bounty_list(struct db *db, bool all, struct view view, json_t **list)
+static int describe(const struct catalog *catalog, id_list ids, json_t **items)
 {
     return db_query_json(
-        db, list,
-        "SELECT * FROM (" BOUNTIES
-        " FORCE INDEX (?) WHERE ? OR open_entry IS NOT NULL ORDER BY id DESC LIMIT ? OFFSET ?) AS page ORDER BY id",
-        db_name(all ? "PRIMARY" : "one_open_bounty"), all, view.limit, view.offset);
+        catalog->db, items,
+        "SELECT id, entry, creature, level, grade, place, state, copper, posted_at, first_killer, expires_at,"
+        " collected_at, collected_by, paid FROM hearsay_bounties WHERE id IN (?) ORDER BY id",
+        ids);
+}
+
+int bounty_list(struct db *db, bool all, struct view view, struct catalog *catalog)
+{
+    *catalog = (struct catalog){.db = db, .describe = describe};
+    return catalog_find_newest(
+        catalog, view,
+        all ? "hearsay_bounties FORCE INDEX (PRIMARY)"
+            : "hearsay_bounties FORCE INDEX (one_open_bounty) WHERE open_entry IS NOT NULL");
 }
 
 int bounty_hunters(struct db *db, struct view view, json_t **list)
@@ -36,14 +41,15 @@ struct sql bounties_open_to(struct db *db, struct arena *arena, const struct cha
     return open;
 }
 
-int bounty_history(struct db *db, const char *creature, json_t **list)
+int bounty_history(struct db *db, const char *creature, struct catalog *catalog)
 {
     AUTO_ARENA struct arena arena = {0};
     int64_t entry;
+    *catalog = (struct catalog){.db = db, .describe = describe};
     if (text_to_integer(creature, &entry))
-        TRY(db_query_json(db, list, BOUNTIES " WHERE entry = ? ORDER BY id", entry));
+        TRY(catalog_find_newest(catalog, WHOLE_VIEW, "hearsay_bounties WHERE entry = ?", entry));
     else
-        TRY(db_query_json(db, list, BOUNTIES " WHERE creature COLLATE utf8mb4_general_ci = ? ORDER BY id",
-                          text_plain(&arena, creature)));
-    return json_array_size(*list) ? 0 : errorf(-ESRCH, "there has been no bounty on '%s'", creature);
+        TRY(catalog_find_newest(catalog, WHOLE_VIEW, "hearsay_bounties WHERE creature = ?",
+                                text_plain(&arena, creature)));
+    return catalog->keys.count ? 0 : errorf(-ESRCH, "there has been no bounty on '%s'", creature);
 }

@@ -1,6 +1,8 @@
 /* `.hs forget`, in the sidecar's own tables, whichever mechanics are on. erasure.c does the script's. */
 #include "handlers/console/erasure.h"
 #include "handlers/console/verbs.h"
+#include "knowledge/belief.h"
+#include "knowledge/relations.h"
 
 #include <ctype.h>
 
@@ -19,49 +21,27 @@ static bool holds_name(const char *text, const char *name)
     return false;
 }
 
-/* The rows whose first column has the name as a whole word. The ? of `query` is the name. */
-static int find_naming(struct batch *batch, const char *query, const char *name, struct rows *naming)
+/* An admin's words are only a sentence, so the name is all there is to go by. */
+static int drop_planted(struct batch *batch, const char *name)
 {
     struct rows rows;
-    TRY(db_query(batch->db, batch->arena, &rows, query, name));
-    *naming = (struct rows){0};
+    TRY(db_query(batch->db, batch->arena, &rows,
+                 "SELECT id, text FROM hearsay_facts WHERE kind = 'planted' AND LOCATE(?, text)", name));
+    id_list naming = {0};
     FOR_EACH (row, rows)
-        if (holds_name(row_text(row, 0), name))
-            LIST_ADD(batch->arena, *naming, *row);
-    return 0;
+        if (holds_name(row_text(row, 1), name))
+            LIST_ADD(batch->arena, naming, row_uint(row, 0));
+    return facts_drop(batch->db, naming);
 }
 
-static id_list keys_of(struct arena *arena, struct rows rows)
+/* What others remember of them. What other players said themselves is theirs, and stays. */
+static int drop_mentions(struct batch *batch, uint64_t persona)
 {
-    id_list keys = {0};
-    FOR_EACH (row, rows)
-        LIST_ADD(arena, keys, row_uint(row, 1));
-    return keys;
-}
-
-static int drop_facts(struct batch *batch, id_list facts)
-{
-    if (!facts.count)
-        return 0;
-    TRY(db_exec(batch->db, "DELETE FROM hearsay_beliefs WHERE fact_id IN (?)", facts));
-    return db_exec(batch->db, "DELETE FROM hearsay_facts WHERE id IN (?)", facts);
-}
-
-/* Where only a sentence is kept. What other players said themselves is theirs, and stays. */
-static int drop_mentions(struct batch *batch, const char *name)
-{
-    struct rows naming;
-    TRY(find_naming(batch, "SELECT text, id FROM hearsay_facts WHERE kind = 'planted' AND LOCATE(?, text)",
-                    name, &naming));
-    TRY(drop_facts(batch, keys_of(batch->arena, naming)));
-    TRY(find_naming(batch, "SELECT text, id FROM hearsay_memories WHERE kind = 'deed' AND LOCATE(?, text)",
-                    name, &naming));
-    TRY(db_exec(batch->db, "DELETE FROM hearsay_memories WHERE id IN (?)", keys_of(batch->arena, naming)));
-    TRY(find_naming(batch, "SELECT text, lineup_id, number FROM hearsay_deeds WHERE LOCATE(?, text)", name,
-                    &naming));
-    FOR_EACH (deed, naming)
-        TRY(db_exec(batch->db, "DELETE FROM hearsay_deeds WHERE lineup_id = ? AND number = ?",
-                    row_uint(deed, 1), row_uint(deed, 2)));
+    static const char *const tables[] = {"hearsay_memories", "hearsay_deeds"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        TRY(db_exec(batch->db, "DELETE FROM ? WHERE doer_persona = ?", db_name(tables[i]), persona));
+        TRY(db_exec(batch->db, "DELETE FROM ? WHERE object_persona = ?", db_name(tables[i]), persona));
+    }
     return 0;
 }
 
@@ -79,19 +59,22 @@ static int drop_stories(struct batch *batch, const struct character *who)
 {
     uint64_t persona = persona_of(who);
     struct rows facts;
-    TRY(db_query(
-        batch->db, batch->arena, &facts,
-        "SELECT IF(doer_persona = ?, doer, object), id FROM hearsay_facts WHERE ? IN (doer_persona, object_persona)",
-        persona, persona));
-    TRY(drop_facts(batch, keys_of(batch->arena, facts)));
-    TRY(db_exec(batch->db, "DELETE FROM hearsay_beliefs WHERE doer_persona = ?", persona));
+    TRY(db_query(batch->db, batch->arena, &facts,
+                 "SELECT id, doer FROM hearsay_facts WHERE doer_persona = ?"
+                 " UNION ALL SELECT id, object FROM hearsay_facts WHERE object_persona = ?",
+                 persona, persona));
+    id_list ids = {0};
     name_list names = {0};
     add_name(batch->arena, &names, who->name);
-    FOR_EACH (fact, facts)
-        add_name(batch->arena, &names, row_text(fact, 0));
+    FOR_EACH (fact, facts) {
+        LIST_ADD(batch->arena, ids, row_uint(fact, 0));
+        add_name(batch->arena, &names, row_text(fact, 1));
+    }
+    TRY(facts_drop(batch->db, ids));
+    TRY(beliefs_drop_with(batch->db, batch->arena, "doer_persona", (id_list){&persona, 1, 1}));
     FOR_EACH (name, names)
-        TRY(drop_mentions(batch, *name));
-    return 0;
+        TRY(drop_planted(batch, *name));
+    return drop_mentions(batch, persona);
 }
 
 /* A reply that the model is wording finds its request no longer pending, and is not stored. One that is being
@@ -118,7 +101,7 @@ int forget_reader(struct notice *notice, const char *argument)
     TRY(blank_requests(batch, persona));
     TRY(db_exec(batch->db, "DELETE FROM hearsay_conversations WHERE human = ?", persona));
     TRY(db_exec(batch->db, "DELETE FROM hearsay_memories WHERE human = ?", persona));
-    TRY(db_exec(batch->db, "DELETE FROM hearsay_relations WHERE ? IN (holder, other)", persona));
+    TRY(relations_forget(batch->db, (id_list){&persona, 1, 1}));
     TRY(drop_stories(batch, &notice->cause->act.who));
     TRY(erasure_order(batch, notice->reader, notice->cause->id));
     notice_add(notice, "console.forget", NO_SLOTS);

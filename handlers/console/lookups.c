@@ -8,6 +8,7 @@
 #include "knowledge/characters.h"
 #include "knowledge/discretion.h"
 #include "knowledge/identity.h"
+#include "knowledge/registry.h"
 #include "knowledge/relations.h"
 #include "knowledge/world/peoples.h"
 
@@ -19,10 +20,18 @@ static int say_only(struct notice *notice, const char *topic)
     return 0;
 }
 
-static void add_remainder(struct notice *notice, int64_t total)
+/* Returns how many there were. The server would read each a second time to count them. */
+static size_t keep_first(struct rows *rows)
+{
+    size_t total = rows->count;
+    rows->count = MIN(total, (size_t)LISTED);
+    return total;
+}
+
+static void add_remainder(struct notice *notice, size_t total)
 {
     if (total > LISTED)
-        notice_add(notice, "console.more", SLOTS({"number", notice_number(notice, total - LISTED)}));
+        notice_add(notice, "console.more", SLOTS({"number", notice_number(notice, (int64_t)total - LISTED)}));
 }
 
 /* The richest of those from 8 levels below the reader to 3 above, and then the nearest to that range. */
@@ -36,19 +45,20 @@ int show_bounties(struct notice *notice, const char *argument)
     struct rows rows;
     TRY(db_query(
         batch->db, batch->arena, &rows,
-        "SELECT creature, level, place, copper, COUNT(*) OVER () FROM ?"
-        " ORDER BY GREATEST(? - CAST(level AS SIGNED), CAST(level AS SIGNED) - ?, 0), copper DESC, id LIMIT ?",
+        "SELECT creature, level, place, copper FROM ?"
+        " ORDER BY GREATEST(? - CAST(level AS SIGNED), CAST(level AS SIGNED) - ?, 0), copper DESC, id",
         bounties_open_to(batch->db, batch->arena, &notice->cause->act.who, notice->cause->at), level - 8,
-        level + 3, (int)LISTED));
+        level + 3));
     if (!rows.count)
         return say_only(notice, "console.bounties.none");
     notice_add(notice, "console.bounties", NO_SLOTS);
+    size_t total = keep_first(&rows);
     FOR_EACH (row, rows)
         notice_add(notice, row_text(row, 2) ? "console.bounty.placed" : "console.bounty",
                    SLOTS({"creature", row_text(row, 0)}, {"level", row_text(row, 1)},
                          {"place", row_text(row, 2)},
                          {"reward", money_words(batch->arena, row_int(row, 3))}));
-    add_remainder(notice, row_int(rows.items, 4));
+    add_remainder(notice, total);
     return 0;
 }
 
@@ -57,19 +67,27 @@ static int list_grudges(struct notice *notice, const char *role, uint64_t rival)
 {
     struct batch *batch = notice->batch;
     struct rows rows;
-    TRY(db_query(batch->db, batch->arena, &rows,
-                 "SELECT name, rung, kills, last_at, COUNT(*) OVER () FROM hearsay_grudges"
-                 " JOIN hearsay_characters ON persona = ? WHERE ? = ? AND ? IN (0, persona)"
-                 " ORDER BY kills DESC, last_at DESC, persona LIMIT ?",
-                 db_name(text_equal(role, "killer") ? "victim" : "killer"), db_name(role),
-                 notice->reader->persona, rival, (int)LISTED));
+    id_list gone, rivals = {0};
+    struct db_value other = db_name(text_equal(role, "killer") ? "victim" : "killer");
+    TRY(characters_gone(batch->db, batch->arena, &gone));
+    TRY(db_query(
+        batch->db, batch->arena, &rows,
+        "SELECT ?, rung, kills, last_at FROM hearsay_grudges WHERE ? = ? AND (? = 0 OR ? = ?) AND ? NOT IN (?)"
+        " ORDER BY kills DESC, last_at DESC, 1",
+        other, db_name(role), notice->reader->persona, rival, other, rival, other, gone));
+    size_t total = keep_first(&rows);
     FOR_EACH (row, rows)
-        notice_add(notice, arena_printf(batch->arena, "console.grudge.%s", role),
-                   SLOTS({"rival", row_text(row, 0)},
-                         {"rank", line_word(batch->arena, rung_name((int)row_int(row, 1)))},
-                         {"kills", line_count(batch->arena, row_int(row, 2), "kill")},
-                         {"time", notice_time_since(notice, row_time(row, 3))}));
-    add_remainder(notice, rows.count ? row_int(rows.items, 4) : 0);
+        LIST_ADD(batch->arena, rivals, row_uint(row, 0));
+    struct map names;
+    TRY(registry_names(batch->db, batch->arena, rivals, &names));
+    FOR_EACH (row, rows)
+        if (map_get(&names, KEY(row_uint(row, 0))))
+            notice_add(notice, arena_printf(batch->arena, "console.grudge.%s", role),
+                       SLOTS({"rival", map_get(&names, KEY(row_uint(row, 0)))},
+                             {"rank", line_word(batch->arena, rung_name((int)row_int(row, 1)))},
+                             {"kills", line_count(batch->arena, row_int(row, 2), "kill")},
+                             {"time", notice_time_since(notice, row_time(row, 3))}));
+    add_remainder(notice, total);
     return 0;
 }
 
@@ -231,24 +249,38 @@ static bool is_retread(belief_list told, const struct fact *fact)
     return false;
 }
 
-/* The freshest stories, each believer counting for ten minutes, as whoever is furthest from the source tells
- * them. */
+#define LATEST_OF_A_KIND \
+    "(SELECT id, secret FROM hearsay_facts FORCE INDEX (by_kind) WHERE kind = ? ORDER BY happened_at DESC, id DESC LIMIT ?)"
+
+/* The stories with the most buzz, each with whoever is furthest from its source. That of a story which was
+ * never retold goes by its kind and its age, so the latest of each kind will do. */
+static int find_stories(struct batch *batch, struct rows *stories)
+{
+    struct sql latest = sql_new(batch->db, batch->arena);
+    for (enum fact_kind kind = 0; kind < FACT_KINDS; kind++)
+        sql_add(&latest, kind ? " UNION ALL " LATEST_OF_A_KIND : LATEST_OF_A_KIND, fact_kind_name(kind),
+                (int)RUMORS_CONSIDERED);
+    return db_query(
+        batch->db, batch->arena, stories,
+        "SELECT fact_id, (SELECT holder FROM hearsay_beliefs b WHERE b.fact_id = loudest.fact_id AND confidence >= ?"
+        " ORDER BY hops DESC, holder DESC LIMIT 1) FROM ("
+        "(SELECT fact_id, buzz FROM hearsay_spread FORCE INDEX (by_buzz) WHERE NOT secret ORDER BY buzz DESC, fact_id DESC LIMIT ?)"
+        " UNION ALL (SELECT latest.id, " BUZZ
+        " FROM (?) AS latest LEFT JOIN hearsay_spread s ON s.fact_id = latest.id"
+        " STRAIGHT_JOIN hearsay_beliefs b ON b.fact_id = latest.id WHERE s.fact_id IS NULL AND NOT latest.secret GROUP BY latest.id)"
+        " ORDER BY buzz DESC, fact_id DESC LIMIT ?) AS loudest ORDER BY buzz DESC, fact_id DESC",
+        (double)batch->settings->rumor_floor_percent / 100, (int)RUMORS_CONSIDERED, latest,
+        (int)RUMORS_CONSIDERED);
+}
+
 int show_rumors(struct notice *notice, const char *argument)
 {
     (void)argument;
     struct batch *batch = notice->batch;
     if (!batch->settings->rumor_enabled)
         return say_only(notice, "console.rumors.off");
-    const uint64_t above_personas = UINT64_C(100000000000000);
     struct rows stories;
-    TRY(db_query(
-        batch->db, batch->arena, &stories,
-        "SELECT fact_id, teller % ? FROM (SELECT fact_id, MAX(hops * ? + holder) AS teller,"
-        " MAX(freshness) + INTERVAL 10 * COUNT(*) MINUTE AS buzz FROM hearsay_beliefs WHERE confidence >= ?"
-        " GROUP BY fact_id) AS held JOIN hearsay_facts f ON f.id = fact_id WHERE NOT secret"
-        " ORDER BY buzz DESC, fact_id DESC LIMIT ?",
-        above_personas, above_personas, (double)batch->settings->rumor_floor_percent / 100,
-        (int)RUMORS_CONSIDERED));
+    TRY(find_stories(batch, &stories));
     id_list tellers = {0};
     FOR_EACH (story, stories)
         LIST_ADD(batch->arena, tellers, row_uint(story, 1));

@@ -1,7 +1,9 @@
 /* Tells a human at login what happened while they were away: from facts, never from what bots believe. */
 #include "core/units.h"
+#include "handlers/band/lineups.h"
 #include "handlers/bounty/views.h"
 #include "handlers/grudge/ladder.h"
+#include "handlers/grudge/views.h"
 #include "handlers/notice.h"
 
 enum { MOST_ITEMS = 4, FACTS_CONSIDERED = 100 };
@@ -76,13 +78,10 @@ static int add_nemesis(struct digest *digest)
 {
     struct batch *batch = digest->notice.batch;
     struct rows worst;
-    TRY(db_query(batch->db, batch->arena, &worst,
-                 "SELECT persona, name, rung FROM hearsay_grudges JOIN hearsay_characters ON persona = killer"
-                 " WHERE victim = ? ORDER BY kills DESC, last_at DESC, persona LIMIT 1",
-                 digest->notice.reader->persona));
+    TRY(grudges_worst(batch->db, batch->arena, digest->notice.reader->persona, &worst));
     if (!worst.count)
         return 0;
-    digest->rival = row_uint(worst.items, 0);
+    digest->rival = row_uint(worst.items, 3);
     struct sql involved = sql_new(batch->db, batch->arena);
     consider(digest, &involved, "doer_persona", db_uint(digest->rival));
     consider(digest, &involved, "object_persona", db_uint(digest->rival));
@@ -90,7 +89,7 @@ static int add_nemesis(struct digest *digest)
     TRY(find_story(digest, involved, sql_new(batch->db, batch->arena), &story));
     if (story)
         notice_add(&digest->notice, "greeting.nemesis",
-                   SLOTS({"rank", line_word(batch->arena, rung_name((int)row_int(worst.items, 2)))},
+                   SLOTS({"rank", line_word(batch->arena, rung_name((int)row_int(worst.items, 1)))},
                          {"story", story}));
     return 0;
 }
@@ -136,10 +135,10 @@ static int add_new_band(struct digest *digest)
 {
     struct batch *batch = digest->notice.batch;
     struct rows rows;
-    TRY(db_query(
-        batch->db, batch->arena, &rows,
-        "SELECT name FROM hearsay_lineups WHERE name IS NOT NULL AND first_seen ? ORDER BY sittings DESC, id LIMIT 1",
-        digest->away));
+    TRY(db_query(batch->db, batch->arena, &rows,
+                 "SELECT name FROM hearsay_lineups FORCE INDEX (by_founding) WHERE " IS_BAND
+                 " AND first_seen ? ORDER BY sittings DESC, id LIMIT 1",
+                 digest->away));
     FOR_EACH (row, rows)
         notice_add(&digest->notice, "greeting.band", SLOTS({"band", row_text(row, 0)}));
     return 0;

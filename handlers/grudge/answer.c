@@ -2,17 +2,14 @@
 
 #include "core/units.h"
 #include "handlers/grudge/ladder.h"
+#include "handlers/grudge/views.h"
 
 int grudge_answer(const struct inquiry *inquiry, struct answer *answer)
 {
     if (inquiry->question.intent != ASKS_NEMESIS)
         return 0;
     struct rows rows;
-    TRY(db_query(
-        inquiry->db, inquiry->arena, &rows,
-        "SELECT name, rung, kills FROM hearsay_characters JOIN hearsay_grudges ON killer = persona AND victim = ?"
-        " ORDER BY kills DESC, last_at DESC LIMIT 1",
-        persona_of(&inquiry->asker)));
+    TRY(grudges_worst(inquiry->db, inquiry->arena, persona_of(&inquiry->asker), &rows));
     if (!rows.count) {
         answer_say(inquiry, answer, "answer.nemesis.none", SLOTS({0}));
         return 0;

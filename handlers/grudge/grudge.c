@@ -135,8 +135,8 @@ static int store(struct batch *batch, void *state)
 
 static int forget(struct batch *batch, id_list personas)
 {
-    return db_exec(batch->db, "DELETE FROM hearsay_grudges WHERE killer IN (?) OR victim IN (?)", personas,
-                   personas);
+    TRY(db_exec(batch->db, "DELETE FROM hearsay_grudges WHERE killer IN (?)", personas));
+    return db_exec(batch->db, "DELETE FROM hearsay_grudges WHERE victim IN (?)", personas);
 }
 
 static bool enabled(const struct settings *settings)

@@ -15,14 +15,16 @@ static int prune_beliefs(struct batch *batch, int64_t feed_time)
     struct persona_range range;
     int more = registry_walk(batch->db, "rumor.prune", "hearsay_beliefs", &range);
     TRY(more);
-    TRY(db_exec(batch->db,
-                "DELETE b FROM (SELECT holder, fact_id, freshness,"
-                " ROW_NUMBER() OVER (PARTITION BY holder ORDER BY freshness DESC, fact_id DESC) AS place"
-                " FROM hearsay_beliefs WHERE holder BETWEEN ? AND ?) AS ranked"
-                " STRAIGHT_JOIN hearsay_beliefs b ON b.holder = ranked.holder AND b.fact_id = ranked.fact_id"
-                " WHERE ranked.place > ? OR ranked.freshness < ?",
-                range.first, range.last, batch->settings->rumor_most_beliefs,
-                db_time(feed_time - batch->settings->rumor_memory)));
+    struct sql stale = sql_new(batch->db, batch->arena);
+    sql_add(&stale,
+            "(SELECT holder, fact_id, freshness,"
+            " ROW_NUMBER() OVER (PARTITION BY holder ORDER BY freshness DESC, fact_id DESC) AS place"
+            " FROM hearsay_beliefs WHERE holder BETWEEN ? AND ?) AS ranked"
+            " STRAIGHT_JOIN hearsay_beliefs b ON b.holder = ranked.holder AND b.fact_id = ranked.fact_id"
+            " WHERE ranked.place > ? OR ranked.freshness < ?",
+            range.first, range.last, batch->settings->rumor_most_beliefs,
+            db_time(feed_time - batch->settings->rumor_memory));
+    TRY(beliefs_drop(batch->db, batch->arena, stale));
     return more;
 }
 
@@ -46,18 +48,11 @@ static int forget(struct batch *batch, id_list personas)
                  fact_kind_name(FACT_WHISPER), personas));
     FOR_EACH (row, rows)
         LIST_ADD(batch->arena, whispers, row_uint(row, 0));
-    if (whispers.count) {
-        TRY(db_exec(batch->db, "DELETE FROM hearsay_beliefs WHERE fact_id IN (?)", whispers));
-        TRY(db_exec(batch->db, "DELETE FROM hearsay_facts WHERE id IN (?)", whispers));
-    }
-    TRY(db_exec(batch->db, "UPDATE hearsay_facts SET " DISOWN("doer_persona") " WHERE doer_persona IN (?)",
-                personas));
-    TRY(db_exec(batch->db,
-                "UPDATE hearsay_facts SET " DISOWN("object_persona") " WHERE object_persona IN (?)",
-                personas));
+    TRY(facts_drop(batch->db, whispers));
+    TRY(disown_stories(batch, "hearsay_facts", personas));
     TRY(db_exec(batch->db, "UPDATE hearsay_beliefs SET " DISOWN("doer_persona") " WHERE doer_persona IN (?)",
                 personas));
-    return db_exec(batch->db, "DELETE FROM hearsay_beliefs WHERE holder IN (?)", personas);
+    return beliefs_drop_with(batch->db, batch->arena, "holder", personas);
 }
 
 static bool enabled(const struct settings *settings)

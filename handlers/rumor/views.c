@@ -72,19 +72,16 @@ int beliefs_list(struct db *db, const struct settings *settings, uint64_t holder
     return 0;
 }
 
-int rumor_list(struct db *db, bool all, struct view view, json_t **list)
+/* A fact that was never retold has only its few witnesses to count. */
+static int describe(const struct catalog *catalog, id_list ids, json_t **list)
 {
     AUTO_ARENA struct arena arena = {0};
     struct rows rows;
-    struct sql order = sql_new(db, &arena);
-    sql_add(&order, all ? "f.id DESC" : "hearers DESC, f.id DESC");
     TRY(db_query(
-        db, &arena, &rows,
-        "SELECT believers, hops, " FACT_COLUMNS " FROM hearsay_facts f"
-        " LEFT JOIN (SELECT fact_id, COUNT(*) AS believers, SUM(hops > 0) AS hearers, MAX(hops) AS hops"
-        " FROM hearsay_beliefs GROUP BY fact_id) AS spread ON fact_id = f.id"
-        " WHERE (? OR hearers > 0) AND NOT (? AND secret) ORDER BY ? LIMIT ? OFFSET ?",
-        all, view.is_public, order, view.limit, view.offset));
+        catalog->db, &arena, &rows,
+        "SELECT COALESCE(believers, (SELECT COUNT(*) FROM hearsay_beliefs b WHERE b.fact_id = f.id)), s.hops, " FACT_COLUMNS
+        " FROM hearsay_facts f LEFT JOIN hearsay_spread s ON s.fact_id = f.id WHERE f.id IN (?) ORDER BY FIELD(f.id, ?)",
+        ids, ids));
     *list = json_array();
     FOR_EACH (row, rows) {
         struct fact fact = fact_from_row(row, 2);
@@ -94,6 +91,17 @@ int rumor_list(struct db *db, bool all, struct view view, json_t **list)
         json_array_append_new(*list, json);
     }
     return 0;
+}
+
+int rumor_list(struct db *db, bool all, struct view view, struct catalog *catalog)
+{
+    *catalog = (struct catalog){.db = db, .describe = describe};
+    return catalog_find(
+        catalog,
+        all ? "SELECT id FROM hearsay_facts FORCE INDEX (PRIMARY) WHERE NOT (? AND secret) ORDER BY id DESC LIMIT ? OFFSET ?"
+            : "SELECT fact_id FROM hearsay_spread FORCE INDEX (by_hearers) WHERE NOT (? AND secret)"
+              " ORDER BY hearers DESC, fact_id DESC LIMIT ? OFFSET ?",
+        view.is_public, view.limit, view.offset);
 }
 
 /* The tree is made of the beliefs' lineages, so it reaches the witness even through someone who has since

@@ -14,14 +14,15 @@ static void add_once(json_t *names, const char *name)
     json_array_append_new(names, json_string(name));
 }
 
-static int list_range(struct db *db, int64_t first, int64_t last, json_t **list)
+static int describe(const struct catalog *catalog, id_list ids, json_t **list)
 {
+    struct db *db = catalog->db;
     TRY(db_query_json(
         db, list,
         "SELECT id, state, opened_at, closes_at,"
         " ROUND(TIMESTAMPDIFF(MICROSECOND, opened_at, latest_at) / 1000000) AS seconds,"
-        " place, map, instance, zone, x, y, z FROM hearsay_incidents WHERE id BETWEEN ? AND ? AND state <> 'averted' ORDER BY id",
-        first, last));
+        " place, map, instance, zone, x, y, z FROM hearsay_incidents WHERE id IN (?) AND state <> 'averted' ORDER BY id",
+        ids));
     AUTO_ARENA struct arena arena = {0};
     struct map by_id = {0}, listed = {0};
     size_t i;
@@ -35,12 +36,12 @@ static int list_range(struct db *db, int64_t first, int64_t last, json_t **list)
     struct rows deaths;
     TRY(db_query(db, &arena, &deaths,
                  "SELECT incident_id, persona, victim, killer FROM hearsay_deaths"
-                 " WHERE incident_id BETWEEN ? AND ? ORDER BY incident_id, happened_at, id",
-                 first, last));
+                 " WHERE incident_id IN (?) ORDER BY incident_id, happened_at, id",
+                 ids));
     FOR_EACH (death, deaths) {
         incident = map_get(&by_id, KEY(row_uint(death, 0)));
         if (!incident)
-            continue; /* averted, or raised between the two queries */
+            continue; /* averted */
         struct map_key victim = PAIR_KEY(row_uint(death, 0), row_uint(death, 1));
         if (!map_get(&listed, victim))
             json_array_append_new(json_object_get(incident, "victims"), json_string(row_text(death, 2)));
@@ -51,22 +52,17 @@ static int list_range(struct db *db, int64_t first, int64_t last, json_t **list)
     return 0;
 }
 
-int incident_list(struct db *db, struct view view, json_t **list)
+int incident_list(struct db *db, struct view view, struct catalog *catalog)
 {
-    AUTO_ARENA struct arena arena = {0};
-    struct rows ends;
-    TRY(db_query(
-        db, &arena, &ends,
-        "SELECT MIN(id), MAX(id) FROM (SELECT id FROM hearsay_incidents FORCE INDEX (PRIMARY) WHERE state <> 'averted' ORDER BY id DESC LIMIT ? OFFSET ?) AS page",
-        view.limit, view.offset));
-    /* Deaths in no incident have the id 0. */
-    return list_range(db, MAX(row_int(ends.items, 0), 1), row_int(ends.items, 1), list);
+    *catalog = (struct catalog){.db = db, .describe = describe};
+    return catalog_find_newest(catalog, view,
+                               "hearsay_incidents FORCE INDEX (PRIMARY) WHERE state <> 'averted'");
 }
 
 int incident_show(struct db *db, int64_t id, json_t **incident)
 {
     AUTO_JSON json_t *found = NULL, *deaths = NULL, *reports = NULL;
-    TRY(list_range(db, id, id, &found));
+    TRY(describe(&(struct catalog){.db = db}, (id_list){&(uint64_t){(uint64_t)id}, 1, 1}, &found));
     if (!json_array_size(found))
         return errorf(-ESRCH, "there is no incident %" PRId64, id);
     TRY(db_query_json(db, &deaths,

@@ -15,9 +15,9 @@ static const struct heading band_headings[] = {
 
 static int list(struct invocation *call)
 {
-    AUTO_JSON json_t *bands = NULL;
-    TRY(band_list(call->db, 0, &bands));
-    return print_list(call, bands, band_headings, "No bands yet.");
+    AUTO_CATALOG struct catalog bands = {0};
+    TRY(band_roll(call->db, WHOLE_VIEW, &bands));
+    return print_catalog(call, &bands, band_headings, "No bands yet.");
 }
 
 static int show(struct invocation *call)

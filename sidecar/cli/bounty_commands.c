@@ -15,9 +15,9 @@ static int list(struct invocation *call)
         {0},
     };
     bool all = call->options[OPTION_ALL];
-    AUTO_JSON json_t *bounties = NULL;
+    AUTO_CATALOG struct catalog bounties = {0};
     TRY(bounty_list(call->db, all, WHOLE_VIEW, &bounties));
-    return print_list(call, bounties, headings, all ? "No bounties yet." : "No open bounties.");
+    return print_catalog(call, &bounties, headings, all ? "No bounties yet." : "No open bounties.");
 }
 
 static int show(struct invocation *call)
@@ -34,9 +34,9 @@ static int show(struct invocation *call)
         {"PAID", "paid", AS_MONEY},
         {0},
     };
-    AUTO_JSON json_t *bounties = NULL;
+    AUTO_CATALOG struct catalog bounties = {0};
     TRY(bounty_history(call->db, cli_phrase(call), &bounties));
-    return print_list(call, bounties, headings, "");
+    return print_catalog(call, &bounties, headings, "");
 }
 
 static int hunters(struct invocation *call)

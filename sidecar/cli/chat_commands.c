@@ -138,9 +138,9 @@ static int list(struct invocation *call)
                                               {0}};
     struct view view;
     TRY(cli_view(call, 20, &view));
-    AUTO_JSON json_t *lines = NULL;
+    AUTO_CATALOG struct catalog lines = {0};
     TRY(dialogue_list(call->db, view, &lines));
-    return print_list(call, lines, headings, "No bot has spoken yet.");
+    return print_catalog(call, &lines, headings, "No bot has spoken yet.");
 }
 
 const struct cli_command chat_commands[] = {

@@ -23,9 +23,9 @@ static int read_filter(const struct invocation *call, int64_t usual_limit, struc
 
 static int print_events(struct invocation *call, struct feed_filter filter)
 {
-    AUTO_JSON json_t *events = NULL;
+    AUTO_CATALOG struct catalog events = {0};
     TRY(feed_list(call->db, filter, &events));
-    return print_list(call, events, headings, "No events.");
+    return print_catalog(call, &events, headings, "No events.");
 }
 
 static int list(struct invocation *call)
@@ -43,7 +43,9 @@ static int follow(struct invocation *call, struct feed_filter filter)
     service_start();
     for (int64_t pause = 0; service_wait(pause) && fflush(stdout) == 0; pause = 500) {
         AUTO_JSON json_t *events = NULL;
-        TRY(feed_list(call->db, filter, &events));
+        AUTO_CATALOG struct catalog catalog = {0};
+        TRY(feed_list(call->db, filter, &catalog));
+        TRY(catalog_whole(&catalog, &events));
         for (size_t i = 0; i < json_array_size(events); i++) {
             int64_t id = member_number(json_array_get(events, i), "id");
             if (printed[id % LOOK_BACK] < id)

@@ -2,7 +2,7 @@
 #include "knowledge/characters.h"
 #include "sidecar/cli/output.h"
 
-static int print_grudges(struct invocation *call, const json_t *grudges)
+static int print_grudges(struct invocation *call, const struct catalog *grudges)
 {
     static const struct heading headings[] = {
         {"KILLER", "killer", AS_IS},    {"VICTIM", "victim", AS_IS},
@@ -10,32 +10,32 @@ static int print_grudges(struct invocation *call, const json_t *grudges)
         {"AVENGED", "avenged", AS_IS},  {"LAST KILL (UTC)", "last_at", AS_TIME},
         {"WHERE", "last_place", AS_IS}, {0},
     };
-    return print_list(call, grudges, headings, "No grudges.");
+    return print_catalog(call, grudges, headings, "No grudges.");
 }
 
 static int list(struct invocation *call)
 {
-    AUTO_JSON json_t *grudges = NULL;
-    TRY(grudge_list(call->db, 0, &grudges));
-    return print_grudges(call, grudges);
+    AUTO_CATALOG struct catalog grudges = {0};
+    TRY(grudge_list(call->db, &grudges));
+    return print_grudges(call, &grudges);
 }
 
 static int ladder(struct invocation *call)
 {
     struct view view;
-    AUTO_JSON json_t *grudges = NULL;
+    AUTO_CATALOG struct catalog grudges = {0};
     TRY(cli_view(call, 20, &view));
     TRY(grudge_ladder(call->db, view, &grudges));
-    return print_grudges(call, grudges);
+    return print_grudges(call, &grudges);
 }
 
 static int show(struct invocation *call)
 {
     struct character who;
     TRY(character_named(call->db, call->arena, call->arguments[0], &who));
-    AUTO_JSON json_t *grudges = NULL;
-    TRY(grudge_list(call->db, persona_of(&who), &grudges));
-    return print_grudges(call, grudges);
+    AUTO_CATALOG struct catalog grudges = {0};
+    TRY(grudges_of(call->db, persona_of(&who), WHOLE_VIEW, &grudges));
+    return print_grudges(call, &grudges);
 }
 
 const struct cli_command grudge_commands[] = {

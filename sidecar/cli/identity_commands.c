@@ -154,7 +154,7 @@ static int relations(struct invocation *call)
     struct character who;
     AUTO_JSON json_t *list = NULL;
     TRY(character_named(call->db, call->arena, call->arguments[0], &who));
-    TRY(relations_list(call->db, persona_of(&who), &list));
+    TRY(relations_list(call->db, persona_of(&who), WHOLE_VIEW, &list));
     return print_list(call, list, headings, "No relationships yet.");
 }
 

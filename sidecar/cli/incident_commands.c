@@ -12,9 +12,9 @@ static const struct heading incident_headings[] = {
 
 static int list(struct invocation *call)
 {
-    AUTO_JSON json_t *incidents = NULL;
+    AUTO_CATALOG struct catalog incidents = {0};
     TRY(incident_list(call->db, WHOLE_VIEW, &incidents));
-    return print_list(call, incidents, incident_headings, "No incidents.");
+    return print_catalog(call, &incidents, incident_headings, "No incidents.");
 }
 
 static void print_report(struct arena *arena, const json_t *report)

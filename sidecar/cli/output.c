@@ -1,21 +1,29 @@
 #include "sidecar/cli/output.h"
 
-#include "core/string_list.h"
 #include "core/units.h"
 
 #include <stdio.h>
 
+enum { JSON_STYLE = JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(REAL_DIGITS) };
+
+/* jansson escapes only the controls of ASCII, and the newlines that are left are its own. */
+static void print_escaped(const char *dump)
+{
+    const char *unwritten = dump;
+    for (const char *cursor = dump, *start = dump; *cursor; start = cursor) {
+        int32_t character = *cursor >= ' ' && *cursor <= '~' ? *cursor++ : text_next_character(&cursor);
+        if (character > '~' && text_is_control(character)) {
+            printf("%.*s\\u%04X", (int)(start - unwritten), unwritten, (unsigned)character);
+            unwritten = cursor;
+        }
+    }
+    fputs(unwritten, stdout);
+}
+
 void print_json(const json_t *value)
 {
-    char *dump = json_dumps(value, JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(REAL_DIGITS));
-    /* jansson escapes only the controls of ASCII, and the newlines that are left are its own. */
-    for (const char *cursor = dump, *start = dump; cursor && *cursor; start = cursor) {
-        int32_t character = text_next_character(&cursor);
-        if (character != '\n' && text_is_control(character))
-            printf("\\u%04X", (unsigned)character);
-        else
-            fwrite_unlocked(start, 1, (size_t)(cursor - start), stdout);
-    }
+    char *dump = json_dumps(value, JSON_STYLE);
+    print_escaped(dump ? dump : "");
     putchar('\n');
     free(dump);
 }
@@ -112,29 +120,103 @@ void print_row(const json_t *object, const struct heading *headings)
     }
 }
 
+/* Every row is measured before the first is printed. */
+struct table {
+    const struct heading *headings;
+    LIST_OF(size_t) widths;
+    bool is_begun;
+};
+
+static struct table table_with(struct arena *arena, const struct heading *headings)
+{
+    struct table table = {.headings = headings};
+    for (const struct heading *heading = headings; heading->title; heading++)
+        LIST_ADD(arena, table.widths, text_columns(heading->title));
+    return table;
+}
+
+static void measure_rows(struct table *table, const json_t *list)
+{
+    AUTO_ARENA struct arena arena = {0};
+    for (size_t row = 0; row < json_array_size(list); row++) {
+        for (size_t i = 0; i < table->widths.count; i++) {
+            const struct heading *heading = &table->headings[i];
+            size_t width =
+                text_columns(member_words(&arena, json_array_get(list, row), heading->key, heading->style));
+            table->widths.items[i] = MAX(table->widths.items[i], width);
+        }
+    }
+}
+
+/* The titles, if there is no object. A row may have grown since it was measured. */
+static void print_cells(struct arena *arena, const struct table *table, const json_t *object)
+{
+    for (size_t i = 0; i < table->widths.count; i++) {
+        const struct heading *heading = &table->headings[i];
+        const char *cell =
+            object ? member_words(arena, object, heading->key, heading->style) : heading->title;
+        fputs(toned(arena, object ? tone_of(cell, heading->style) : TONE_HEADING, cell), stdout);
+        int gap = (int)table->widths.items[i] - (int)text_columns(cell);
+        if (heading[1].title)
+            printf("%*s", MAX(gap, 0) + 2, "");
+    }
+    putchar('\n');
+}
+
+static void print_rows(struct table *table, const json_t *list)
+{
+    AUTO_ARENA struct arena arena = {0};
+    if (!table->is_begun)
+        print_cells(&arena, table, NULL);
+    for (size_t row = 0; row < json_array_size(list); row++)
+        print_cells(&arena, table, json_array_get(list, row));
+    table->is_begun = true;
+}
+
+/* As a part of one array, which the caller closes. */
+static void print_items(struct table *table, const json_t *list)
+{
+    char *dump = json_dumps(list, JSON_STYLE);
+    if (!dump)
+        abort();
+    dump[0] = table->is_begun ? ',' : '[';
+    dump[strlen(dump) - strlen("\n]")] = '\0';
+    print_escaped(dump);
+    free(dump);
+    table->is_begun = true;
+}
+
 static void print_table(struct arena *arena, const json_t *list, const struct heading *headings)
 {
-    size_t width = 0;
-    string_list cells = {0};
-    for (; headings[width].title; width++)
-        LIST_ADD(arena, cells, headings[width].title);
-    for (size_t row = 0; row < json_array_size(list); row++)
-        for (const struct heading *heading = headings; heading->title; heading++)
-            LIST_ADD(arena, cells,
-                     member_words(arena, json_array_get(list, row), heading->key, heading->style));
+    struct table table = table_with(arena, headings);
+    measure_rows(&table, list);
+    print_rows(&table, list);
+}
 
-    size_t *columns = arena_alloc(arena, width * sizeof *columns);
-    for (size_t i = 0; i < cells.count; i++)
-        columns[i % width] = MAX(columns[i % width], text_columns(cells.items[i]));
-    for (size_t i = 0; i < cells.count; i++) {
-        const char *cell = cells.items[i];
-        fputs(toned(arena, i < width ? TONE_HEADING : tone_of(cell, headings[i % width].style), cell),
-              stdout);
-        if (i % width == width - 1)
-            putchar('\n');
-        else
-            printf("%*s", (int)(columns[i % width] - text_columns(cell) + 2), "");
+static int each_page(const struct catalog *catalog, struct table *table,
+                     void (*take)(struct table *table, const json_t *list))
+{
+    for (size_t page = 0; page < catalog_pages(catalog) && !ferror(stdout); page++) {
+        AUTO_JSON json_t *list = NULL;
+        TRY(catalog_page(catalog, page, &list));
+        if (json_array_size(list))
+            take(table, list);
     }
+    return 0;
+}
+
+int print_catalog(const struct invocation *call, const struct catalog *catalog,
+                  const struct heading *headings, const char *if_empty)
+{
+    struct table table = table_with(call->arena, headings);
+    if (!call->json)
+        TRY(each_page(catalog, &table, measure_rows));
+    TRY(each_page(catalog, &table, call->json ? print_items : print_rows));
+    if (!table.is_begun)
+        puts(call->json ? "[]" : if_empty);
+    else if (call->json)
+        puts("\n]");
+    return 0;
 }
 
 int print_list(const struct invocation *call, const json_t *list, const struct heading *headings,

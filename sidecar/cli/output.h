@@ -1,6 +1,7 @@
 /* A command makes one JSON value. These print it as it is for --json, or else for people. */
 #pragma once
 
+#include "core/catalog.h"
 #include "core/terminal.h"
 #include "sidecar/cli/cli.h"
 
@@ -28,6 +29,10 @@ int print_result(const struct invocation *call, const json_t *value, const char 
 /* An array of objects, or a table of them, or `if_empty`. Returns 0 likewise. */
 int print_list(const struct invocation *call, const json_t *list, const struct heading *headings,
                const char *if_empty);
+
+/* The same output, with one page in memory at a time. */
+MUST_CHECK int print_catalog(const struct invocation *call, const struct catalog *catalog,
+                             const struct heading *headings, const char *if_empty);
 
 /* One object, or a table of it and a table of the array under its `key`. Returns 0 likewise. */
 int print_with_list(const struct invocation *call, json_t *object, const struct heading *headings,

@@ -64,11 +64,11 @@ static int list(struct invocation *call)
         {0},
     };
     struct view view;
-    AUTO_JSON json_t *facts = NULL;
+    AUTO_CATALOG struct catalog facts = {0};
     TRY(cli_view(call, 20, &view));
     TRY(rumor_list(call->db, call->options[OPTION_ALL], view, &facts));
-    return print_list(call, facts, headings,
-                      call->options[OPTION_ALL] ? "No facts." : "Nothing is being retold.");
+    return print_catalog(call, &facts, headings,
+                         call->options[OPTION_ALL] ? "No facts." : "Nothing is being retold.");
 }
 
 static void print_node(const struct invocation *call, const json_t *node, const char *indent, bool is_last)

@@ -104,14 +104,13 @@ static bool is_our_own_wording(const char *outcome)
     return false;
 }
 
-int dialogue_list(struct db *db, struct view view, json_t **list)
+static int describe(const struct catalog *catalog, id_list ids, json_t **list)
 {
     TRY(db_query_json(
-        db, list,
-        "SELECT * FROM (SELECT id, created_at, purpose, kind, state, said, by_model, outcome, rejected, latency_ms, brief"
-        " FROM hearsay_requests WHERE purpose <> 'warm' AND (NOT ? OR kind IN ('say', 'mail') AND NOT outcome <=> 'forgotten')"
-        " ORDER BY id DESC LIMIT ? OFFSET ?) AS latest ORDER BY id",
-        view.is_public, view.limit, view.offset));
+        catalog->db, list,
+        "SELECT id, created_at, purpose, kind, state, said, by_model, outcome, rejected, latency_ms, brief"
+        " FROM hearsay_requests WHERE id IN (?) ORDER BY id",
+        ids));
     size_t i;
     json_t *line;
     json_array_foreach (*list, i, line) {
@@ -121,7 +120,7 @@ int dialogue_list(struct db *db, struct view view, json_t **list)
             json_array_append(speakers, json_object_get(json_array_get(cast, c), "name"));
         json_object_del(line, "brief");
         const char *outcome = json_string_value(json_object_get(line, "outcome"));
-        if (view.is_public && outcome && !is_our_own_wording(outcome))
+        if (catalog->is_public && outcome && !is_our_own_wording(outcome))
             json_object_set_new(line, "outcome", json_string("the model gave no line"));
         json_object_update_new(line, json_pack("{s:o, s:O?, s:O?, s:O?}", "speakers", speakers, "listener",
                                                json_object_get(json_object_get(brief, "listener"), "name"),
@@ -129,4 +128,13 @@ int dialogue_list(struct db *db, struct view view, json_t **list)
                                                json_object_get(brief, "rows")));
     }
     return 0;
+}
+
+int dialogue_list(struct db *db, struct view view, struct catalog *catalog)
+{
+    *catalog = (struct catalog){.db = db, .describe = describe, .is_public = view.is_public};
+    return catalog_find_newest(
+        catalog, view,
+        "hearsay_requests WHERE purpose <> 'warm' AND (NOT ? OR kind IN ('say', 'mail') AND NOT outcome <=> 'forgotten')",
+        view.is_public);
 }

@@ -1,7 +1,7 @@
 /* What has been said, and why not more, as JSON. */
 #pragma once
 
-#include "core/db.h"
+#include "core/catalog.h"
 #include "core/settings.h"
 #include "core/view.h"
 
@@ -9,4 +9,4 @@
 MUST_CHECK int dialogue_status(struct db *db, const struct settings *settings, json_t **status);
 
 /* The latest requests, oldest first. The public gets only what was said aloud, and wipe reports. */
-MUST_CHECK int dialogue_list(struct db *db, struct view view, json_t **list);
+MUST_CHECK int dialogue_list(struct db *db, struct view view, struct catalog *catalog);

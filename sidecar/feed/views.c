@@ -8,20 +8,11 @@
 
 #include <inttypes.h>
 
-enum { PUBLIC_DEPTH = 20000, FEW_ROWS = 10000 };
+enum { PUBLIC_DEPTH = 20000 };
 
 /* Only what is known to be public: a row that failed may hold anything. */
-static struct sql may_be_seen(struct db *db, struct arena *arena, struct view view)
-{
-    struct sql condition = sql_new(db, arena);
-    if (view.is_public)
-        sql_add(&condition, "(kind IN ('kill', 'death', 'login', 'logout', 'city')"
-                            " OR kind = 'chat' AND state = 'done'"
-                            " AND (SELECT what FROM hearsay_feed f WHERE f.id = e.id) LIKE 'say: %')");
-    else
-        sql_add(&condition, "TRUE");
-    return condition;
-}
+#define PUBLIC_KIND "kind IN ('kill', 'death', 'login', 'logout', 'city')"
+#define PUBLIC_TALK "kind = 'chat' AND state = 'done' AND what LIKE 'say: %'"
 
 static void hide_errors(json_t *events)
 {
@@ -51,34 +42,45 @@ static void summarize_pending(json_t *event)
     json_object_del(event, "payload");
 }
 
-int feed_list(struct db *db, struct feed_filter filter, json_t **list)
+static int describe(const struct catalog *catalog, id_list ids, json_t **list)
 {
     enum { LONGEST_SUMMARIZED = 65536 };
-    AUTO_ARENA struct arena arena = {0};
-    struct rows newest;
-    int64_t last = 0;
-    if (filter.view.is_public)
-        TRY(db_query_int(db, &last, "SELECT MAX(id) FROM hearsay_events"));
-    TRY(db_query(
-        db, &arena, &newest,
-        "SELECT id FROM hearsay_events e WHERE id > ? AND (? IS NULL OR state = ?) AND (? IS NULL OR kind = ?)"
-        " AND ? ORDER BY id DESC LIMIT ? OFFSET ?",
-        MAX(filter.after_id, last - PUBLIC_DEPTH), filter.state, filter.state, filter.kind, filter.kind,
-        may_be_seen(db, &arena, filter.view), filter.view.limit, filter.view.offset));
-    id_list ids = {0};
-    FOR_EACH (row, newest)
-        LIST_ADD(&arena, ids, row_uint(row, 0));
     TRY(db_query_json(
-        db, list,
+        catalog->db, list,
         "SELECT e.id, happened_at AS `when`, e.kind, who, what, `where`, e.state, error,"
         " IF(f.id IS NULL AND LENGTH(payload) <= ?, payload, NULL) AS payload FROM hearsay_events e"
         " LEFT JOIN hearsay_feed f ON f.id = e.id AND e.state <> 'pending' WHERE e.id IN (?) ORDER BY e.id",
         (int)LONGEST_SUMMARIZED, ids));
     for (size_t i = 0; i < json_array_size(*list); i++)
         summarize_pending(json_array_get(*list, i));
-    if (filter.view.is_public)
+    if (catalog->is_public)
         hide_errors(*list);
     return 0;
+}
+
+int feed_list(struct db *db, struct feed_filter filter, struct catalog *catalog)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct view view = filter.view;
+    int64_t last = 0;
+    if (view.is_public)
+        TRY(db_query_int(db, &last, "SELECT MAX(id) FROM hearsay_events"));
+    struct sql wanted = sql_new(db, &arena);
+    sql_add(&wanted, "id > ? AND (? IS NULL OR state = ?) AND (? IS NULL OR kind = ?)",
+            MAX(filter.after_id, last - PUBLIC_DEPTH), filter.state, filter.state, filter.kind, filter.kind);
+    *catalog = (struct catalog){.db = db, .describe = describe, .is_public = view.is_public};
+    if (!view.is_public)
+        return catalog_find_newest(catalog, view, "hearsay_events WHERE ?", wanted);
+
+    /* The log has a key by kind, and all but the pending events. */
+    return catalog_find_newest(
+        catalog, view,
+        "((SELECT id FROM hearsay_feed FORCE INDEX (?) WHERE ? AND (" PUBLIC_KIND " OR " PUBLIC_TALK
+        ") ORDER BY id DESC LIMIT ?)"
+        " UNION (SELECT id FROM hearsay_events FORCE INDEX (by_state) WHERE state = 'pending' AND ? AND " PUBLIC_KIND
+        " ORDER BY id DESC LIMIT ?)) AS seen",
+        db_name(filter.kind ? "by_kind" : "PRIMARY"), wanted, view.offset + view.limit, wanted,
+        view.offset + view.limit);
 }
 
 static int require_failed(struct db *db, uint64_t id)
@@ -152,53 +154,30 @@ static int add_sidecar(struct db *db, struct db_value now, json_t *status)
     return 0;
 }
 
-int tally_events(struct db *db, struct tally *tally)
-{
-    /* Ids commit out of order, so the newest are left out as well as all from the first pending one on. */
-    enum { UNSETTLED = 1000 };
-    int64_t up_to, done;
-    TRY(db_query_int(db, &up_to,
-                     "SELECT CAST(COALESCE((SELECT MIN(id) FROM hearsay_events WHERE state = 'pending'),"
-                     " (SELECT MAX(id) FROM hearsay_events)) AS SIGNED) - ?",
-                     (int)UNSETTLED));
-    TRY(db_query_int(
-        db, &done,
-        "SELECT COUNT(*) FROM hearsay_events FORCE INDEX (by_state) WHERE state = 'done' AND id <= ?",
-        up_to));
-    tally->up_to = up_to;
-    tally->done = done;
-    return 0;
-}
-
-int tally_grudges(struct db *db, struct tally *tally)
-{
-    return db_query_int(db, &tally->grudges, "SELECT COUNT(*) FROM hearsay_grudges");
-}
-
 #define COMMANDS(state) "(SELECT COUNT(*) FROM hearsay_commands WHERE state = '" #state "') AS " #state
 
 static int add_counts(struct db *db, struct db_value now, struct tally tally, json_t *status)
 {
     AUTO_JSON json_t *events = NULL, *commands = NULL, *mechanics = NULL;
+    int64_t counts[TALLIED_COUNT];
+    for (enum tallied what = 0; what < TALLIED_COUNT; what++)
+        TRY(tally_count(db, &tally, what, &counts[what]));
     TRY(db_query_json(
         db, &events,
-        "SELECT (SELECT COUNT(*) FROM hearsay_events WHERE state = 'pending') AS pending,"
-        " ? + (SELECT COUNT(*) FROM hearsay_events FORCE INDEX (by_state) WHERE state = 'done' AND id > ?) AS done,"
+        "SELECT (SELECT COUNT(*) FROM hearsay_events WHERE state = 'pending') AS pending, ? AS done,"
         " (SELECT COUNT(*) FROM hearsay_events WHERE state = 'failed') AS failed,"
         " COALESCE((SELECT TIMESTAMPDIFF(SECOND, happened_at, ?) FROM hearsay_events"
         " FORCE INDEX (by_state) WHERE state = 'pending' ORDER BY id LIMIT 1), 0) AS lag_seconds",
-        tally.done, tally.up_to, now));
-    TRY(db_query_json(db, &commands,
-                      "SELECT " COMMANDS(pending) "," COMMANDS(claimed) "," COMMANDS(done) "," COMMANDS(
-                          dropped) "," COMMANDS(doubt)));
-    /* A few are as quickly counted, and so are always right. */
-    if (tally.grudges < FEW_ROWS)
-        TRY(tally_grudges(db, &tally));
+        counts[DONE_EVENTS], now));
+    TRY(db_query_json(
+        db, &commands,
+        "SELECT " COMMANDS(pending) "," COMMANDS(claimed) ", ? AS done, ? AS dropped," COMMANDS(doubt),
+        counts[DONE_COMMANDS], counts[DROPPED_COMMANDS]));
     TRY(db_query_json(
         db, &mechanics,
-        "SELECT (SELECT COUNT(*) FROM hearsay_bounties WHERE open_entry IS NOT NULL) AS open_bounties,"
-        " ? AS grudges, (SELECT COUNT(*) FROM hearsay_incidents WHERE state <> 'averted') AS incidents",
-        tally.grudges));
+        "SELECT (SELECT COUNT(*) FROM hearsay_bounties FORCE INDEX (one_open_bounty) WHERE open_entry IS NOT NULL) AS open_bounties,"
+        " ? AS grudges, ? AS incidents",
+        counts[GRUDGES], counts[INCIDENTS]));
     set_first(status, "events", events);
     set_first(status, "commands", commands);
     set_first(status, "mechanics", mechanics);

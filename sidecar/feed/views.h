@@ -1,8 +1,8 @@
 /* The feed and the health of the pipe, as JSON. */
 #pragma once
 
-#include "core/db.h"
-#include "core/view.h"
+#include "core/catalog.h"
+#include "sidecar/feed/tally.h"
 
 struct feed_filter {
     const char *state, *kind; /* NULL for any */
@@ -12,18 +12,10 @@ struct feed_filter {
 
 /* The newest rows of hearsay_feed that match, oldest first. The public gets only
  * kinds of event that it may see, from among the newest 20,000, and no word of why one failed. */
-MUST_CHECK int feed_list(struct db *db, struct feed_filter filter, json_t **list);
+MUST_CHECK int feed_list(struct db *db, struct feed_filter filter, struct catalog *catalog);
 
 /* Sets failed events back to pending: these, or with none given all of them. Returns how many.
  * If one of those given has not failed, nothing is changed. */
 MUST_CHECK int feed_retry(struct db *db, id_list ids);
 
-/* Counting a large table takes a while, so one who asks often keeps the counts. Zeroed, it has none. */
-struct tally {
-    int64_t up_to, done; /* events: later ones are counted each time, but not those that are pruned */
-    int64_t grudges;
-};
-
-MUST_CHECK int tally_events(struct db *db, struct tally *tally);
-MUST_CHECK int tally_grudges(struct db *db, struct tally *tally);
 MUST_CHECK int feed_status(struct db *db, struct tally tally, json_t **status);

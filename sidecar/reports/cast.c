@@ -28,12 +28,13 @@ int characters_search(struct db *db, const char *text, struct view view, json_t 
 {
     AUTO_ARENA struct arena arena = {0};
     const char *wanted = text_trim(text_plain(&arena, text));
-    TRY(db_query_json(
-        db, list,
-        "SELECT guid, name, race, class, level, bot, archetype FROM hearsay_characters c"
-        " WHERE INSTR(LOWER(name), LOWER(?)) > 0 AND persona NOT IN (SELECT persona FROM hearsay_departed)"
-        " ORDER BY INSTR(LOWER(name), LOWER(?)) > 1, bot, name, guid LIMIT ? OFFSET ?",
-        wanted, wanted, view.limit, view.offset));
+    id_list gone;
+    TRY(characters_gone(db, &arena, &gone));
+    TRY(db_query_json(db, list,
+                      "SELECT guid, name, race, class, level, bot, archetype FROM hearsay_characters c"
+                      " WHERE INSTR(LOWER(name), LOWER(?)) > 0 AND persona NOT IN (?)"
+                      " ORDER BY INSTR(LOWER(name), LOWER(?)) > 1, bot, name, guid LIMIT ? OFFSET ?",
+                      wanted, gone, wanted, view.limit, view.offset));
     size_t i;
     json_t *found;
     json_array_foreach (*list, i, found) {

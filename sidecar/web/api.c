@@ -43,16 +43,16 @@ static int get_status(const struct query *query, json_t **result)
     return reader_status(query->reader, result);
 }
 
-static int get_feed(const struct query *query, json_t **result)
+static int list_feed(const struct query *query, struct catalog *catalog)
 {
     return feed_list(query->db,
                      (struct feed_filter){.kind = query->kind, .after_id = query->after, .view = query->view},
-                     result);
+                     catalog);
 }
 
-static int get_bounties(const struct query *query, json_t **result)
+static int list_bounties(const struct query *query, struct catalog *catalog)
 {
-    return bounty_list(query->db, query->all, query->view, result);
+    return bounty_list(query->db, query->all, query->view, catalog);
 }
 
 static int get_hunters(const struct query *query, json_t **result)
@@ -60,23 +60,21 @@ static int get_hunters(const struct query *query, json_t **result)
     return bounty_hunters(query->db, query->view, result);
 }
 
-static int get_ladder(const struct query *query, json_t **result)
+static int list_ladder(const struct query *query, struct catalog *catalog)
 {
-    return grudge_ladder(query->db, query->view, result);
+    return grudge_ladder(query->db, query->view, catalog);
 }
 
-static int get_grudges(const struct query *query, json_t **result)
+static int list_grudges(const struct query *query, struct catalog *catalog)
 {
     uint64_t persona;
     TRY(persona_named(query, &persona));
-    TRY(grudge_list(query->db, persona, result));
-    view_cut(query->view, *result);
-    return 0;
+    return grudges_of(query->db, persona, query->view, catalog);
 }
 
-static int get_incidents(const struct query *query, json_t **result)
+static int list_incidents(const struct query *query, struct catalog *catalog)
 {
-    return incident_list(query->db, query->view, result);
+    return incident_list(query->db, query->view, catalog);
 }
 
 static int get_incident(const struct query *query, json_t **result)
@@ -98,9 +96,7 @@ static int get_relations(const struct query *query, json_t **result)
 {
     uint64_t persona;
     TRY(persona_named(query, &persona));
-    TRY(relations_list(query->db, persona, result));
-    view_cut(query->view, *result);
-    return 0;
+    return relations_list(query->db, persona, query->view, result);
 }
 
 static int get_beliefs(const struct query *query, json_t **result)
@@ -110,9 +106,9 @@ static int get_beliefs(const struct query *query, json_t **result)
     return beliefs_list(query->db, query->reader->settings, persona, 0, query->view, result);
 }
 
-static int get_rumors(const struct query *query, json_t **result)
+static int list_rumors(const struct query *query, struct catalog *catalog)
 {
-    return rumor_list(query->db, query->all, query->view, result);
+    return rumor_list(query->db, query->all, query->view, catalog);
 }
 
 static int get_trace(const struct query *query, json_t **result)
@@ -120,11 +116,9 @@ static int get_trace(const struct query *query, json_t **result)
     return rumor_trace(query->db, (uint64_t)query->id, query->view, result);
 }
 
-static int get_bands(const struct query *query, json_t **result)
+static int list_bands(const struct query *query, struct catalog *catalog)
 {
-    TRY(band_list(query->db, 0, result));
-    view_cut_from_end(query->view, *result);
-    return 0;
+    return band_roll(query->db, query->view, catalog);
 }
 
 static int get_band(const struct query *query, json_t **result)
@@ -160,9 +154,9 @@ static int get_plot(const struct query *query, json_t **result)
     return city_plot(&desk, city, result);
 }
 
-static int get_dialogue(const struct query *query, json_t **result)
+static int list_dialogue(const struct query *query, struct catalog *catalog)
 {
-    return dialogue_list(query->db, query->view, result);
+    return dialogue_list(query->db, query->view, catalog);
 }
 
 static int get_pool(const struct query *query, json_t **result)
@@ -186,30 +180,40 @@ static const struct route {
     const char *path;
     const char *needs; /* a parameter, or NULL */
     int (*get)(const struct query *query, json_t **result);
+    int (*list)(const struct query *query, struct catalog *catalog); /* in place of `get` */
 } routes[] = {
-    {"status", NULL, get_status},
-    {"feed/list", NULL, get_feed},
-    {"bounty/list", NULL, get_bounties},
-    {"bounty/hunters", NULL, get_hunters},
-    {"grudge/ladder", NULL, get_ladder},
-    {"grudge/show", "name", get_grudges},
-    {"incident/list", NULL, get_incidents},
-    {"incident/show", "id", get_incident},
-    {"identity/search", NULL, get_characters},
-    {"whois", "name", get_card},
-    {"relations", "name", get_relations},
-    {"beliefs", "name", get_beliefs},
-    {"rumor/list", NULL, get_rumors},
-    {"rumor/trace", "id", get_trace},
-    {"band/list", NULL, get_bands},
-    {"band/show", "id", get_band},
-    {"city/list", NULL, get_cities},
-    {"city/plot", "name", get_plot},
-    {"dialogue/list", NULL, get_dialogue},
-    {"pool/status", NULL, get_pool},
-    {"pool/stuck", NULL, get_stuck},
-    {"pool/log", NULL, get_pool_log},
+    {"status", NULL, .get = get_status},
+    {"feed/list", NULL, .list = list_feed},
+    {"bounty/list", NULL, .list = list_bounties},
+    {"bounty/hunters", NULL, .get = get_hunters},
+    {"grudge/ladder", NULL, .list = list_ladder},
+    {"grudge/show", "name", .list = list_grudges},
+    {"incident/list", NULL, .list = list_incidents},
+    {"incident/show", "id", .get = get_incident},
+    {"identity/search", NULL, .get = get_characters},
+    {"whois", "name", .get = get_card},
+    {"relations", "name", .get = get_relations},
+    {"beliefs", "name", .get = get_beliefs},
+    {"rumor/list", NULL, .list = list_rumors},
+    {"rumor/trace", "id", .get = get_trace},
+    {"band/list", NULL, .list = list_bands},
+    {"band/show", "id", .get = get_band},
+    {"city/list", NULL, .get = get_cities},
+    {"city/plot", "name", .get = get_plot},
+    {"dialogue/list", NULL, .list = list_dialogue},
+    {"pool/status", NULL, .get = get_pool},
+    {"pool/stuck", NULL, .get = get_stuck},
+    {"pool/log", NULL, .get = get_pool_log},
 };
+
+static int run_route(const struct route *route, const struct query *query, json_t **result)
+{
+    if (route->get)
+        return route->get(query, result);
+    AUTO_CATALOG struct catalog catalog = {0};
+    TRY(route->list(query, &catalog));
+    return catalog_whole(&catalog, result);
+}
 
 static int read_number(const struct web_request *request, const char *name, int64_t least, int64_t most,
                        int64_t *number)
@@ -307,7 +311,7 @@ struct web_reply api_reply(struct reader *reader, const struct web_request *requ
     int r = read_query(request, route, &query);
     r = r < 0 ? r : reader_connect(reader);
     query.db = reader->db;
-    r = r < 0 ? r : route->get(&query, &result);
+    r = r < 0 ? r : run_route(route, &query, &result);
     if (r < 0)
         return failure_reply(reader, request->arena, r);
     struct web_reply reply = json_reply(request->arena, MHD_HTTP_OK, result);

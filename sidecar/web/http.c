@@ -172,11 +172,11 @@ static void send_idlers_away(const struct http *http)
             shutdown(visitor->socket, SHUT_RDWR);
 }
 
-void http_serve(struct http *http, int interruption)
+void http_serve(struct http *http, int interruption, int64_t longest_wait)
 {
     MHD_UNSIGNED_LONG_LONG patience;
-    if (MHD_get_timeout(http->daemon, &patience) != MHD_YES || patience > SECOND)
-        patience = SECOND;
+    if (MHD_get_timeout(http->daemon, &patience) != MHD_YES || patience > (uint64_t)longest_wait)
+        patience = (uint64_t)longest_wait;
     struct pollfd watched[] = {
         {MHD_get_daemon_info(http->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN, 0},
         {interruption, POLLIN, 0}};

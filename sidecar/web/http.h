@@ -12,5 +12,5 @@ typedef struct web_reply http_answerer(void *context, const struct web_request *
 MUST_CHECK int http_open(int socket, http_answerer *answer, void *context, struct http **opened);
 void http_close(struct http **http);
 
-/* Serves until something has happened, the descriptor `interruption` can be read, or a second has passed. */
-void http_serve(struct http *http, int interruption);
+/* Serves until something has happened, the descriptor `interruption` can be read, or that long has passed. */
+void http_serve(struct http *http, int interruption, int64_t longest_wait);

@@ -5,13 +5,12 @@
 #include "core/schema.h"
 #include "sidecar/reports/status.h"
 
-enum { PATIENCE_SECONDS = 3, LONGEST_STATEMENT_SECONDS = 2, MOST_UNTALLIED = 20000 };
+enum { PATIENCE_SECONDS = 3, LONGEST_STATEMENT_SECONDS = 2 };
 
 #define RETRY_PAUSE SECOND
 #define UNUSED_LIMIT (2 * MINUTE)
-#define EVENTS_LIFETIME (10 * MINUTE) /* as often as events are pruned */
-#define SHORTEST_LIFETIME (10 * SECOND)
-#define GRUDGES_LIFETIME MINUTE
+#define TALLY_LIFETIME (10 * MINUTE) /* as often as events are pruned */
+#define TEND_PAUSE (10 * SECOND)
 #define PROBES_LIFETIME (15 * SECOND)
 
 #define PUBLIC ((struct view){.is_public = true})
@@ -43,7 +42,8 @@ int reader_open_world(const struct reader *reader, struct db **world)
 
 int reader_connect(struct reader *reader)
 {
-    int64_t now = reader->used_at = clock_monotonic(), nothing;
+    int64_t now = clock_monotonic(), nothing;
+    reader->used_at = now;
     /* A connection that a restart has ended is no outage. */
     if (reader->db && db_query_int(reader->db, &nothing, "SELECT 1") >= 0)
         return 0;
@@ -85,29 +85,33 @@ static void renew_probes(struct reader *reader)
 int reader_status(struct reader *reader, json_t **status)
 {
     renew_probes(reader);
-    TRY(realm_status(reader->db, reader->settings, PUBLIC, reader->tally, reader->probes, status));
-    reader->untallied = json_integer_value(json_at(*status, "events.done")) - reader->tally.done;
-    return 0;
+    return realm_status(reader->db, reader->settings, PUBLIC, reader->tally, reader->probes, status);
 }
 
-static int renew_tally(struct reader *reader, int64_t now)
+/* Counts from the start, to learn of pruning. The old tally serves until the new one is whole. */
+static int recount(struct reader *reader, int64_t now)
 {
-    int64_t age = now - reader->events_tallied_at;
-    if (!reader->events_tallied_at || age > EVENTS_LIFETIME ||
-        (reader->untallied > MOST_UNTALLIED && age > SHORTEST_LIFETIME)) {
-        reader->events_tallied_at = now;
-        reader->untallied = 0;
-        TRY(tally_events(reader->db, &reader->tally));
+    TRY(reader_connect(reader));
+    int more = tally_step(reader->db, &reader->recount);
+    if (more == 0) {
+        reader->tally = reader->recount;
+        reader->recount = (struct tally){0};
+        reader->recount_at = now + TALLY_LIFETIME;
     }
-    if (reader->grudges_tallied_at && now - reader->grudges_tallied_at < GRUDGES_LIFETIME)
-        return 0;
-    reader->grudges_tallied_at = now;
-    return tally_grudges(reader->db, &reader->tally);
+    return more;
 }
 
-void reader_tend(struct reader *reader)
+bool reader_tend(struct reader *reader)
 {
     int64_t now = clock_monotonic();
-    if (reader->db && (now - reader->used_at > UNUSED_LIMIT || renew_tally(reader, now) < 0))
+    if (now < reader->tend_at)
+        return false;
+    /* Between recounts the tally takes in the new rows, so that a visitor finds few after a backlog too. */
+    int more = now >= reader->recount_at ? recount(reader, now)
+               : reader->db              ? tally_step(reader->db, &reader->tally)
+                                         : 0;
+    if (more < 0 || now - reader->used_at > UNUSED_LIMIT)
         reader_close(reader);
+    reader->tend_at = more > 0 ? now : now + TEND_PAUSE;
+    return more > 0;
 }

@@ -8,8 +8,8 @@ struct reader {
     const struct settings *settings;
     struct db *db;
     int64_t failed_at, used_at, complained_at;
-    struct tally tally;
-    int64_t events_tallied_at, grudges_tallied_at, untallied;
+    struct tally tally, recount;
+    int64_t tend_at, recount_at;
     json_t *probes;
     int64_t probed_at;
 };
@@ -28,5 +28,6 @@ void reader_complain(struct reader *reader);
 /* What the public sees of `hearsay status`. */
 MUST_CHECK int reader_status(struct reader *reader, json_t **status);
 
-/* Between requests: renews the tally if someone is looking, and lets an unused connection go. */
-void reader_tend(struct reader *reader);
+/* Between requests: takes a step in keeping the tally, whether or not anyone is looking, and lets an unused
+ * connection go. Returns whether it has more to do at once. */
+bool reader_tend(struct reader *reader);

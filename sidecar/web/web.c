@@ -110,12 +110,10 @@ static void *work(void *context)
     setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, (id_t)gettid()) + MORE_NICENESS);
     struct http *http = wait_for_port(web);
     /* So that the first visitor does not wait for the tally. */
-    if (http && reader_connect(&web->reader) >= 0)
-        reader_tend(&web->reader);
-    while (http && !web->is_stopping) {
-        http_serve(http, web->stop_signal);
-        reader_tend(&web->reader);
-    }
+    while (http && !web->is_stopping && reader_tend(&web->reader))
+        continue;
+    while (http && !web->is_stopping)
+        http_serve(http, web->stop_signal, reader_tend(&web->reader) ? 0 : SECOND);
     http_close(&http);
     reader_close(&web->reader);
     return NULL;

@@ -2,6 +2,7 @@
  * See docs/performance.md. A database that an earlier run has filled is used again. */
 #include "core/schema.h"
 #include "tests/bench/lib/backlog.h"
+#include "tests/bench/lib/realm.h"
 #include "tests/bench/lib/samples.h"
 #include "tests/support/visitor.h"
 
@@ -32,13 +33,6 @@ static const char *const more_rows[] = {
     "INSERT INTO hearsay_pool_stuck (match_id, bot, map, x, y, z, remedy, happened_at)"
     " SELECT 1, id % 650, 0, id % 997, id % 89, 0, 'retry', happened_at FROM hearsay_events WHERE id % 200 = 0",
 };
-
-static void must_run(const char *command)
-{
-    struct outcome outcome = shell(command);
-    if (outcome.status != 0)
-        give_up("%s: %s", command, outcome.err);
-}
 
 static void load_events(void)
 {
@@ -173,17 +167,8 @@ int main(void)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
     isolate_from_real_settings();
-    AUTO_DB struct db *world = real_world("a real city's plot"), *server = open_database("mysql");
-    const char *city = world ? "Stormwind" : "Tallowmere";
-    const char *world_data = getenv("WORLD_DATA");
-    if (world && world_data) {
-        setenv("AC_DATA_DIR", world_data, 1);
-    } else {
-        world = fresh_database("bench_web_world");
-        run_sql_file("bench_web_world", "tests/realm/world.sql");
-        setenv("HEARSAY_CITIES_TALLOWMERE", "map 0, x 1000..1200, y 400..600", 1);
-    }
-    setenv("AC_WORLD_DATABASE_INFO", connection_to(query_text(world, "SELECT DATABASE()")), 1);
+    AUTO_DB struct db *server = open_database("mysql");
+    const char *city = use_a_world("bench_web_world");
     setenv("AC_CHARACTER_DATABASE_INFO", connection_to(DATABASE), 1);
     fill(server);
     must_run(format("hearsay city snapshot %s --force", city));

@@ -210,11 +210,12 @@ TEST(a_request_that_cannot_be_answered_is_told_why)
 TEST(the_count_of_handled_events_is_the_same_with_a_tally_as_without)
 {
     given_an_evening(1, NOON, 1500);
-    must(db_exec(db, "UPDATE hearsay_events SET state = IF(id % 100, 'done', 'failed') WHERE id <> 1200"));
+    must(db_exec(db, "UPDATE hearsay_events SET state = IF(id % 100, 'done', 'failed') WHERE id <> 1400"));
     struct tally tally = {0};
-    must(tally_events(db, &tally));
-    ck_assert_int_gt(tally.done, 0);
-    must(db_exec(db, "UPDATE hearsay_events SET state = 'done' WHERE id = 1200"));
+    while (must(tally_step(db, &tally)))
+        continue;
+    ck_assert_int_gt(tally.of[DONE_EVENTS].rows, 1000);
+    must(db_exec(db, "UPDATE hearsay_events SET state = 'done' WHERE id = 1400"));
     AUTO_JSON json_t *status = NULL;
     must(feed_status(db, tally, &status));
     ck_assert_str_eq(members_of(json_text(&test_arena, status), "events.done,events.failed"), "1486|14");

@@ -104,7 +104,9 @@ TEST(stories_about_me_go_and_the_scoreboard_stays)
         ANN));
     must(db_exec(
         db,
-        "INSERT INTO hearsay_deeds VALUES (1, 0, NOW(), 'kill', 'Ann killed it.'), (1, 1, NOW(), 'kill', 'Annika did.')"));
+        "INSERT INTO hearsay_deeds VALUES (1, 0, NOW(), 'kill', 'Ann killed it.', ?, NULL), (1, 1, NOW(), 'kill', 'Annika did.', 1, NULL),"
+        " (1, 2, NOW(), 'pvp', 'Annika killed Ann.', 1, ?)",
+        ANN, ANN));
     expect_sql("1", "SELECT COUNT(*) FROM hearsay_relations WHERE other = ?", ANN);
 
     typed(".hs forget");

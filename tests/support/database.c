@@ -82,3 +82,21 @@ const char *query_text_values(struct db *db, const char *sql, const struct db_va
     }
     return text_string(&text);
 }
+
+int64_t sum_of_status(struct db *db, const char *scope, const char *names)
+{
+    struct rows status;
+    must(db_query(db, &test_arena, &status, format("SHOW %s STATUS WHERE Variable_name RLIKE ?", scope),
+                  names));
+    int64_t sum = 0;
+    FOR_EACH (row, status)
+        sum += row_int(row, 1);
+    return sum;
+}
+
+/* Asking reads rows too, so the cost of that is measured and taken off. */
+int64_t rows_read_since(struct db *db, const char *scope, int64_t mark)
+{
+    int64_t now = sum_of_status(db, scope, ROWS_READ), again = sum_of_status(db, scope, ROWS_READ);
+    return now - mark - (again - now);
+}

@@ -32,6 +32,13 @@ struct db *open_as_sidecar(const char *database);
 #define query_text(db, sql, ...) query_text_values(db, sql, DB_VALUES(__VA_ARGS__))
 const char *query_text_values(struct db *db, const char *sql, const struct db_value *values);
 
+/* The server's counters whose names match, added up. `scope` is GLOBAL or SESSION. */
+int64_t sum_of_status(struct db *db, const char *scope, const char *names);
+
+/* `mark` is from the latest call of sum_of_status, with ROWS_READ. */
+#define ROWS_READ "^Handler_read_"
+int64_t rows_read_since(struct db *db, const char *scope, int64_t mark);
+
 /* process.c: commands run by the shell, in which `hearsay` is the program under test. */
 struct process {
     pid_t pid;

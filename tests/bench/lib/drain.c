@@ -30,16 +30,6 @@ struct totals {
     double milliseconds, statements, commits, rows, own_microseconds;
 };
 
-static double sum_of_status(struct db *db, const char *names)
-{
-    struct rows status;
-    must(db_query(db, &test_arena, &status, "SHOW GLOBAL STATUS WHERE Variable_name RLIKE ?", names));
-    double sum = 0;
-    FOR_EACH (row, status)
-        sum += row_real(row, 1);
-    return sum;
-}
-
 static double microseconds_in(struct timeval time)
 {
     return (double)time.tv_sec * 1e6 + (double)time.tv_usec;
@@ -54,13 +44,13 @@ static struct totals totals_now(struct db *db)
                       "SELECT COUNT FROM information_schema.INNODB_METRICS WHERE NAME = 'trx_rw_commits'"));
     struct rusage children;
     getrusage(RUSAGE_CHILDREN, &children);
-    return (struct totals){now, sum_of_status(db, "^Questions$"), (double)commits,
-                           sum_of_status(db, "^Innodb_rows_(inserted|updated|deleted)$"),
+    return (struct totals){now, (double)sum_of_status(db, "GLOBAL", "^Questions$"), (double)commits,
+                           (double)sum_of_status(db, "GLOBAL", "^Innodb_rows_(inserted|updated|deleted)$"),
                            microseconds_in(children.ru_utime) + microseconds_in(children.ru_stime)};
 }
 
-/* Watches until it has ended. getrusage() would count what we held when we forked it. */
-static double peak_megabytes_of(struct process process)
+/* getrusage() would count what we held when we forked it. */
+double peak_megabytes_of(struct process process)
 {
     for (double peak = 0;;) {
         AUTO_ARENA struct arena arena = {0};

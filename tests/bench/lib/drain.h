@@ -31,3 +31,6 @@ void fall_behind(struct db *db, int events);
 
 /* Runs the command, which may start with variables, and has to handle every pending event. */
 void time_drain(struct db *db, const char *command, struct drains *drains);
+
+/* Watches it until it has ended. */
+double peak_megabytes_of(struct process process);

@@ -1,0 +1,10 @@
+/* What the benchmarks of a whole realm share. */
+#pragma once
+
+#include "tests/support/support.h"
+
+void must_run(const char *command);
+
+/* Points hearsay at the real game data if there is any, or else at the made-up world, which it loads into
+ * this database. Returns the name of a city there. */
+const char *use_a_world(const char *database);
