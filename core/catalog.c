@@ -29,6 +29,25 @@ void catalog_take_row(void *context, const struct row *row)
         catalog_add(catalog, row_uint(row, 1));
 }
 
+static int ascending(const void *left, const void *right)
+{
+    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+void catalog_keep_newest(struct catalog *catalog, struct view view)
+{
+    id_list *ids = &catalog->keys;
+    LIST_SORT(*ids, ascending);
+    int64_t distinct = 0;
+    FOR_EACH (id, *ids)
+        if (!distinct || ids->items[distinct - 1] != *id)
+            ids->items[distinct++] = *id;
+    int64_t end = MAX(distinct - view.offset, 0);
+    ids->count = (size_t)MIN(end, view.limit);
+    if (ids->count)
+        memmove(ids->items, ids->items + end - ids->count, ids->count * sizeof *ids->items);
+}
+
 int catalog_find_ids(struct catalog *catalog, struct view view, const char *source,
                      const struct db_value *values)
 {
@@ -37,12 +56,7 @@ int catalog_find_ids(struct catalog *catalog, struct view view, const char *sour
     sql_add_values(&from, source, values);
     TRY(catalog_find(catalog, "SELECT id FROM ? ORDER BY id DESC LIMIT ? OFFSET ?", from, view.limit,
                      view.offset));
-    uint64_t *ids = catalog->keys.items;
-    for (size_t low = 0, high = catalog->keys.count; low + 1 < high; low++, high--) {
-        uint64_t newer = ids[low];
-        ids[low] = ids[high - 1];
-        ids[high - 1] = newer;
-    }
+    catalog_keep_newest(catalog, WHOLE_VIEW);
     return 0;
 }
 

@@ -30,6 +30,9 @@ db_row_taker catalog_take_row;
 MUST_CHECK int catalog_find_ids(struct catalog *catalog, struct view view, const char *source,
                                 const struct db_value *values);
 
+/* The same for ids that have been added in any order, some of them twice. */
+void catalog_keep_newest(struct catalog *catalog, struct view view);
+
 /* For `(a, b) IN (?)`. */
 struct sql catalog_pairs(const struct catalog *catalog, struct arena *arena, id_list keys);
 

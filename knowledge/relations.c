@@ -1,6 +1,7 @@
 #include "knowledge/relations.h"
 
 #include "core/bulk.h"
+#include "knowledge/characters.h"
 #include "knowledge/registry.h"
 
 struct feeling {
@@ -84,18 +85,20 @@ int relations_list(struct db *db, uint64_t persona, struct view view, json_t **l
     AUTO_ARENA struct arena arena = {0};
     int has_left = registry_has_left(db, &arena, persona);
     TRY(has_left);
+    struct rows mine, weakest;
+    id_list others;
+    TRY(characters_gone(db, &arena, &others));
+    TRY(db_query(db, &arena, &mine, "SELECT other FROM hearsay_relations WHERE holder = ?", persona));
+    FOR_EACH (row, mine)
+        LIST_ADD(&arena, others, row_uint(row, 0));
     /* Thousands may have a feeling that is not returned. Those come by its strength, so only the first are
      * read. */
     struct sql unreturned = sql_new(db, &arena);
-    sql_add(
-        &unreturned,
-        "hearsay_relations theirs FORCE INDEX (by_other) STRAIGHT_JOIN hearsay_characters c ON c.persona = theirs.holder"
-        " LEFT JOIN hearsay_relations mine ON mine.holder = ? AND mine.other = theirs.holder"
-        " WHERE theirs.other = ? AND mine.holder IS NULL",
-        persona, persona);
-    struct rows weakest;
-    TRY(db_query(db, &arena, &weakest, "SELECT theirs.liking FROM ? ORDER BY 1 DESC LIMIT 1 OFFSET ?",
-                 unreturned, MIN(view.limit, INT32_MAX) + view.offset));
+    sql_add(&unreturned, "other = ? AND holder NOT IN (?)", persona, others);
+    TRY(db_query(
+        db, &arena, &weakest,
+        "SELECT liking FROM hearsay_relations FORCE INDEX (by_other) WHERE ? ORDER BY liking DESC LIMIT 1 OFFSET ?",
+        unreturned, MIN(view.limit, INT32_MAX) + view.offset));
     // clang-format off
     TRY(db_query_json(db, list,
         "SELECT c.name, mine.liking, COALESCE(theirs.liking, 0) AS their_liking,"
@@ -103,7 +106,8 @@ int relations_list(struct db *db, uint64_t persona, struct view view, json_t **l
         " FROM hearsay_relations mine STRAIGHT_JOIN hearsay_characters c ON c.persona = mine.other"
         " LEFT JOIN hearsay_relations theirs ON theirs.holder = mine.other AND theirs.other = mine.holder"
         " WHERE mine.holder = ?"
-        " UNION ALL SELECT c.name, 0, theirs.liking, 0, 0, 0, 0 FROM ? AND theirs.liking >= ?"
+        " UNION ALL SELECT c.name, 0, liking, 0, 0, 0, 0 FROM hearsay_relations FORCE INDEX (by_other)"
+        " STRAIGHT_JOIN hearsay_characters c ON c.persona = holder WHERE ? AND liking >= ?"
         " ORDER BY 2 DESC, 3 DESC, 1 LIMIT ? OFFSET ?",
         persona, unreturned, weakest.count ? row_int(weakest.items, 0) : INT16_MIN, has_left ? 0 : view.limit, view.offset));
     // clang-format on

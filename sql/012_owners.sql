@@ -52,7 +52,7 @@ EXECUTE hearsay_step;
 
 -- What was paid today counts against the account's cap.
 SET @hearsay_step = CONCAT('
-    UPDATE ', @hearsay_game, ' g STRAIGHT_JOIN hearsay_bounties b ON b.collector_guid = g.guid
+    UPDATE hearsay_bounties b IGNORE INDEX (by_collector) STRAIGHT_JOIN ', @hearsay_game, ' g ON g.guid = b.collector_guid
     SET b.account = NULLIF(g.account, 0) WHERE b.paid > 0 AND b.collected_at >= UTC_DATE() - INTERVAL 1 DAY');
 PREPARE hearsay_step FROM @hearsay_step;
 EXECUTE hearsay_step;

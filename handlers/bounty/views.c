@@ -24,7 +24,7 @@ int bounty_hunters(struct db *db, struct view view, json_t **list)
 {
     return db_query_json(
         db, list,
-        "SELECT COALESCE(c.name, top.name) AS name, bounties, paid, last_at FROM (SELECT * FROM hearsay_hunters"
+        "SELECT COALESCE(c.name, top.name) AS name, bounties, paid, last_at FROM (SELECT * FROM hearsay_hunters FORCE INDEX (by_bounties)"
         " WHERE bounties >= COALESCE((SELECT bounties FROM hearsay_hunters ORDER BY bounties DESC LIMIT 1 OFFSET ?), 0)"
         " ORDER BY bounties DESC, last_at, persona LIMIT ? OFFSET ?) AS top"
         " LEFT JOIN hearsay_characters c USING (persona) ORDER BY bounties DESC, last_at, persona",

@@ -24,6 +24,7 @@ struct arrivals {
 struct digest {
     struct notice notice;
     struct sql away; /* "BETWEEN logout AND login" */
+    struct sql own;  /* the creatures whose bounties they caused, and which were collected meanwhile */
     uint64_t rival;  /* who has had a line already, or 0 */
 };
 
@@ -31,16 +32,17 @@ static int add_own_bounties(struct digest *digest)
 {
     struct batch *batch = digest->notice.batch;
     struct rows rows;
-    TRY(db_query(
-        batch->db, batch->arena, &rows,
-        "SELECT creature, collected_by, copper, COUNT(*) OVER () FROM hearsay_bounties FORCE INDEX (by_poster)"
-        " WHERE poster = ? AND collected_at ? AND collector_guid <> ? ORDER BY copper DESC, id LIMIT 1",
-        digest->notice.reader->persona, digest->away, digest->notice.cause->act.who.guid));
+    TRY(db_query(batch->db, batch->arena, &rows,
+                 "SELECT creature, collected_by, copper FROM hearsay_bounties FORCE INDEX (by_poster)"
+                 " WHERE poster = ? AND collected_at ? AND collector_guid <> ? ORDER BY copper DESC, id",
+                 digest->notice.reader->persona, digest->away, digest->notice.cause->act.who.guid));
     FOR_EACH (row, rows)
-        notice_add(&digest->notice, row_int(row, 3) > 1 ? "greeting.collected.several" : "greeting.collected",
-                   SLOTS({"creature", row_text(row, 0)}, {"hunter", row_text(row, 1)},
-                         {"reward", money_words(batch->arena, row_int(row, 2))},
-                         {"number", row_text(row, 3)}));
+        sql_add_item(&digest->own, "?", row_text(row, 0));
+    if (rows.count)
+        notice_add(&digest->notice, rows.count > 1 ? "greeting.collected.several" : "greeting.collected",
+                   SLOTS({"creature", row_text(rows.items, 0)}, {"hunter", row_text(rows.items, 1)},
+                         {"reward", money_words(batch->arena, row_int(rows.items, 2))},
+                         {"number", notice_number(&digest->notice, (int64_t)rows.count)}));
     return 0;
 }
 
@@ -119,11 +121,10 @@ static int add_news(struct digest *digest, const char *topic, const char *kinds)
     struct sql facts = sql_new(batch->db, batch->arena), condition = sql_new(batch->db, batch->arena);
     for (char *rest = arena_strdup(batch->arena, kinds); rest;)
         consider(digest, &facts, "kind", db_text(strsep(&rest, ",")));
-    sql_add(
-        &condition,
-        "AND (? = 0 OR ? NOT IN (doer_persona, object_persona)) AND COALESCE(object, '') NOT IN"
-        " (SELECT creature FROM hearsay_bounties FORCE INDEX (by_poster) WHERE poster = ? AND collected_at ?)",
-        digest->rival, digest->rival, digest->notice.reader->persona, digest->away);
+    sql_add(&condition, "AND (? = 0 OR ? NOT IN (doer_persona, object_persona))", digest->rival,
+            digest->rival);
+    if (digest->own.text.length)
+        sql_add(&condition, " AND COALESCE(object, '') NOT IN (?)", digest->own);
     const char *story;
     TRY(find_story(digest, facts, condition, &story));
     if (story)
@@ -149,7 +150,7 @@ static int write_digest(struct digest *digest, int64_t left_at)
 {
     struct notice *notice = &digest->notice;
     const struct settings *settings = notice->batch->settings;
-    digest->away = sql_new(notice->batch->db, notice->batch->arena);
+    digest->away = digest->own = sql_new(notice->batch->db, notice->batch->arena);
     sql_add(&digest->away, "BETWEEN ? AND ?", db_time(left_at), db_time(notice->cause->at));
     notice_add(notice, "greeting.away",
                SLOTS({"player", notice->cause->act.who.name}, {"time", notice_time_since(notice, left_at)}));

@@ -108,6 +108,6 @@ int grudges_worst(struct db *db, struct arena *arena, uint64_t victim, struct ro
     return db_query(db, arena, worst,
                     "SELECT name, rung, kills, killer FROM hearsay_grudges FORCE INDEX (by_victim)"
                     " STRAIGHT_JOIN hearsay_characters ON persona = killer WHERE victim = ?"
-                    " ORDER BY kills DESC, last_at DESC, killer LIMIT 1",
+                    " ORDER BY kills DESC, last_at DESC, rung DESC, killer DESC LIMIT 1",
                     victim);
 }

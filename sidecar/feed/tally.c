@@ -1,7 +1,7 @@
 #include "sidecar/feed/tally.h"
 
 enum {
-    STEP = 4000,
+    STEP = 2000,
     UNSETTLED = 200, /* ids commit out of order, so the newest are left out of a tally */
     FEW = 1000,      /* as quickly counted each time, and so always right */
 };

@@ -73,14 +73,18 @@ int feed_list(struct db *db, struct feed_filter filter, struct catalog *catalog)
         return catalog_find_newest(catalog, view, "hearsay_events WHERE ?", wanted);
 
     /* The log has a key by kind, and all but the pending events. */
-    return catalog_find_newest(
-        catalog, view,
-        "((SELECT id FROM hearsay_feed FORCE INDEX (?) WHERE ? AND (" PUBLIC_KIND " OR " PUBLIC_TALK
-        ") ORDER BY id DESC LIMIT ?)"
-        " UNION (SELECT id FROM hearsay_events FORCE INDEX (by_state) WHERE state = 'pending' AND ? AND " PUBLIC_KIND
-        " ORDER BY id DESC LIMIT ?)) AS seen",
-        db_name(filter.kind ? "by_kind" : "PRIMARY"), wanted, view.offset + view.limit, wanted,
-        view.offset + view.limit);
+    int64_t most = view.offset + view.limit;
+    TRY(catalog_find(
+        catalog,
+        "SELECT id FROM hearsay_events FORCE INDEX (by_state) WHERE state = 'pending' AND ? AND " PUBLIC_KIND
+        " ORDER BY id DESC LIMIT ?",
+        wanted, most));
+    TRY(catalog_find(catalog,
+                     "SELECT id FROM hearsay_feed FORCE INDEX (?) WHERE ? AND (" PUBLIC_KIND
+                     " OR " PUBLIC_TALK ") ORDER BY id DESC LIMIT ?",
+                     db_name(filter.kind ? "by_kind" : "PRIMARY"), wanted, most));
+    catalog_keep_newest(catalog, view);
+    return 0;
 }
 
 static int require_failed(struct db *db, uint64_t id)
