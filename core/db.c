@@ -109,10 +109,11 @@ static int start_session(struct db *db, const struct connection *to, unsigned pa
         return refusal(db);
     if (to->tls && !mysql_get_ssl_cipher(db->mysql))
         return errorf(-EIO, "the connection asks for ssl, which the server does not offer");
-    /* MariaDB would make a table of a long IN list, and may then scan ours to join the two. */
+    /* Keys are to be read plainly. MySQL would go over the rows of a range a second time, in the table's
+     * order. MariaDB would make a table of a long IN list, and may then scan ours to join the two. */
     TRY(db_exec(db, "SET NAMES utf8mb4 COLLATE utf8mb4_bin, time_zone = '+00:00', autocommit = 1,"
                     " sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION',"
-                    " innodb_lock_wait_timeout = 5, lock_wait_timeout = 5"
+                    " innodb_lock_wait_timeout = 5, lock_wait_timeout = 5, optimizer_switch = 'mrr=off'"
                     " /*M!100318 , in_predicate_conversion_threshold = 0 */"));
     /* Under REPEATABLE READ our gap locks would stall the game's INSERTs. */
     return db_exec(db, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");

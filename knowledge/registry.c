@@ -412,7 +412,8 @@ int registry_has_left(struct db *db, struct arena *arena, uint64_t persona)
 static int look_up(struct db *db, struct arena *arena, const char *column, id_list personas,
                    struct rows *rows)
 {
-    return db_query(db, arena, rows, "SELECT persona, ? FROM hearsay_characters WHERE persona IN (?)",
+    return db_query(db, arena, rows,
+                    "SELECT persona, ? FROM hearsay_characters FORCE INDEX (by_persona) WHERE persona IN (?)",
                     db_name(column), personas);
 }
 

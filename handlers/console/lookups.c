@@ -262,8 +262,8 @@ static int find_stories(struct batch *batch, struct rows *stories)
                 (int)RUMORS_CONSIDERED);
     return db_query(
         batch->db, batch->arena, stories,
-        "SELECT fact_id, (SELECT holder FROM hearsay_beliefs b WHERE b.fact_id = loudest.fact_id AND confidence >= ?"
-        " ORDER BY hops DESC, holder DESC LIMIT 1) FROM ("
+        "SELECT fact_id, (SELECT holder FROM hearsay_beliefs b FORCE INDEX (by_fact) WHERE b.fact_id = loudest.fact_id AND confidence >= ?"
+        " ORDER BY b.fact_id DESC, hops DESC, holder DESC LIMIT 1) FROM ("
         "(SELECT fact_id, buzz FROM hearsay_spread FORCE INDEX (by_buzz) WHERE NOT secret ORDER BY buzz DESC, fact_id DESC LIMIT ?)"
         " UNION ALL (SELECT latest.id, " BUZZ
         " FROM (?) AS latest LEFT JOIN hearsay_spread s ON s.fact_id = latest.id"
