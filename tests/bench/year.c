@@ -72,11 +72,12 @@ static void report(const char *name, struct cost cost)
     report_beyond(name, cost, 0, MOST_MILLISECONDS);
 }
 
-/* What has to rewrite all that is filed under a character takes as long as they have rows. It must still read
- * no more than five for each: the server scans a table of which it is to change a fifth. */
+/* What has to rewrite all that is filed under a character takes as long as they have rows. Each may cost
+ * seven reads: MySQL scans a table of which it is to change a fifth, and counts two for fetching a row again.
+ */
 static void report_rewrite(const char *name, struct cost cost)
 {
-    report_beyond(format("%s, rewriting %ld rows", name, (long)cost.changed), cost, 5 * cost.changed,
+    report_beyond(format("%s, rewriting %ld rows", name, (long)cost.changed), cost, 7 * cost.changed,
                   INFINITY);
 }
 

@@ -110,6 +110,10 @@ TEST(a_band_has_a_name_and_a_history_from_its_first_sitting)
         given(NOON + 51 * MINUTE, "death",
               death_json(bot(format("%c", 'A' + i)), creature(4, "Ogre", RANK_ELITE, 9), HERE));
     play("ABC");
+    expect_sql(
+        "B|NULL\nNULL|A",
+        "SELECT d.name, o.name FROM hearsay_deeds LEFT JOIN hearsay_characters d ON d.persona = doer_persona"
+        " LEFT JOIN hearsay_characters o ON o.persona = object_persona ORDER BY number");
 
     ck_assert_str_eq(listed("band list", "sittings,kills,wipes,first_seen,last_seen"),
                      "3|1|1|2030-01-01T12:09:55.000Z|2030-01-01T12:59:55.000Z");
