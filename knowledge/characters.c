@@ -28,8 +28,7 @@ static struct sql starts_alike(struct db *db, struct arena *arena, const char *n
         const char *rest = name;
         for (unsigned i = 0; i < LETTERS && *rest && !strchr("%_\\", *rest); i++) {
             int32_t capital = utf8proc_toupper(text_next_character(&rest));
-            end +=
-                utf8proc_encode_char(mix >> i & 1 ? capital : utf8proc_tolower(capital), (uint8_t *)end);
+            end += utf8proc_encode_char(mix >> i & 1 ? capital : utf8proc_tolower(capital), (uint8_t *)end);
         }
         sql_add(&alike, mix ? " OR c.name LIKE ?" : "c.name LIKE ?", arena_printf(arena, "%s%%", start));
     }
