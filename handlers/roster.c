@@ -1,7 +1,7 @@
 /* Keeps the registry up to date: from events, and from the game's table. */
 #include "handlers/roster.h"
 
-#include "handlers/console/erasure.h"
+#include "handlers/erasure.h"
 
 typedef LIST_OF(const struct character *) cast;
 

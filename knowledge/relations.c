@@ -1,6 +1,7 @@
 #include "knowledge/relations.h"
 
 #include "core/bulk.h"
+#include "knowledge/characters.h"
 #include "knowledge/registry.h"
 
 struct feeling {
@@ -77,22 +78,38 @@ static json_t *in_a_word(const json_t *relation, const char *key)
     return json_string(liking >= -LOATHING ? "devoted" : "likes");
 }
 
-#define WHOLE(column) " CAST(ROUND(COALESCE(mine." #column ", 0)) AS SIGNED) AS " #column
+#define WHOLE(column) " CAST(ROUND(mine." #column ") AS SIGNED) AS " #column
 
-int relations_list(struct db *db, uint64_t persona, json_t **list)
+int relations_list(struct db *db, uint64_t persona, struct view view, json_t **list)
 {
     AUTO_ARENA struct arena arena = {0};
     int has_left = registry_has_left(db, &arena, persona);
     TRY(has_left);
+    struct rows mine, weakest;
+    id_list others;
+    TRY(characters_gone(db, &arena, &others));
+    TRY(db_query(db, &arena, &mine, "SELECT other FROM hearsay_relations WHERE holder = ?", persona));
+    FOR_EACH (row, mine)
+        LIST_ADD(&arena, others, row_uint(row, 0));
+    /* Thousands may have a feeling that is not returned. Those come by its strength, so only the first are
+     * read. */
+    struct sql unreturned = sql_new(db, &arena);
+    sql_add(&unreturned, "other = ? AND holder NOT IN (?)", persona, others);
+    TRY(db_query(
+        db, &arena, &weakest,
+        "SELECT liking FROM hearsay_relations FORCE INDEX (by_other) WHERE ? ORDER BY liking DESC LIMIT 1 OFFSET ?",
+        unreturned, MIN(view.limit, INT32_MAX) + view.offset));
     // clang-format off
     TRY(db_query_json(db, list,
-        "SELECT c.name, COALESCE(mine.liking, 0) AS liking, COALESCE(theirs.liking, 0) AS their_liking,"
+        "SELECT c.name, mine.liking, COALESCE(theirs.liking, 0) AS their_liking,"
         WHOLE(from_kills) "," WHOLE(from_wipes) "," WHOLE(from_party) "," WHOLE(from_talk)
-        " FROM hearsay_characters c"
-        " LEFT JOIN hearsay_relations mine ON mine.holder = ? AND mine.other = c.persona"
-        " LEFT JOIN hearsay_relations theirs ON theirs.holder = c.persona AND theirs.other = ?"
-        " WHERE NOT ? AND (mine.holder IS NOT NULL OR theirs.holder IS NOT NULL) ORDER BY 2 DESC, 3 DESC, c.name",
-        persona, persona, has_left));
+        " FROM hearsay_relations mine STRAIGHT_JOIN hearsay_characters c ON c.persona = mine.other"
+        " LEFT JOIN hearsay_relations theirs ON theirs.holder = mine.other AND theirs.other = mine.holder"
+        " WHERE mine.holder = ?"
+        " UNION ALL SELECT c.name, 0, liking, 0, 0, 0, 0 FROM hearsay_relations FORCE INDEX (by_other)"
+        " STRAIGHT_JOIN hearsay_characters c ON c.persona = holder WHERE ? AND liking >= ?"
+        " ORDER BY 2 DESC, 3 DESC, 1 LIMIT ? OFFSET ?",
+        persona, unreturned, weakest.count ? row_int(weakest.items, 0) : INT16_MIN, has_left ? 0 : view.limit, view.offset));
     // clang-format on
     size_t i;
     json_t *relation;
@@ -101,4 +118,10 @@ int relations_list(struct db *db, uint64_t persona, json_t **list)
         json_object_set_new(relation, "their_feeling", in_a_word(relation, "their_liking"));
     }
     return 0;
+}
+
+int relations_forget(struct db *db, id_list personas)
+{
+    TRY(db_exec(db, "DELETE FROM hearsay_relations WHERE holder IN (?)", personas));
+    return db_exec(db, "DELETE FROM hearsay_relations WHERE other IN (?)", personas);
 }

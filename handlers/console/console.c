@@ -1,7 +1,7 @@
 /* Answers `.hs` lines: which verb is meant, who may use it, and how often. */
 #include "core/units.h"
-#include "handlers/console/erasure.h"
 #include "handlers/console/verbs.h"
+#include "handlers/erasure.h"
 
 static int set_quiet(struct notice *notice, const char *argument)
 {

@@ -1,7 +1,9 @@
 /* Tells a human at login what happened while they were away: from facts, never from what bots believe. */
 #include "core/units.h"
+#include "handlers/band/lineups.h"
 #include "handlers/bounty/views.h"
 #include "handlers/grudge/ladder.h"
+#include "handlers/grudge/views.h"
 #include "handlers/notice.h"
 
 enum { MOST_ITEMS = 4, FACTS_CONSIDERED = 100 };
@@ -22,6 +24,7 @@ struct arrivals {
 struct digest {
     struct notice notice;
     struct sql away; /* "BETWEEN logout AND login" */
+    struct sql own;  /* the creatures whose bounties they caused, and which were collected meanwhile */
     uint64_t rival;  /* who has had a line already, or 0 */
 };
 
@@ -29,16 +32,17 @@ static int add_own_bounties(struct digest *digest)
 {
     struct batch *batch = digest->notice.batch;
     struct rows rows;
-    TRY(db_query(
-        batch->db, batch->arena, &rows,
-        "SELECT creature, collected_by, copper, COUNT(*) OVER () FROM hearsay_bounties FORCE INDEX (by_poster)"
-        " WHERE poster = ? AND collected_at ? AND collector_guid <> ? ORDER BY copper DESC, id LIMIT 1",
-        digest->notice.reader->persona, digest->away, digest->notice.cause->act.who.guid));
+    TRY(db_query(batch->db, batch->arena, &rows,
+                 "SELECT creature, collected_by, copper FROM hearsay_bounties FORCE INDEX (by_poster)"
+                 " WHERE poster = ? AND collected_at ? AND collector_guid <> ? ORDER BY copper DESC, id",
+                 digest->notice.reader->persona, digest->away, digest->notice.cause->act.who.guid));
     FOR_EACH (row, rows)
-        notice_add(&digest->notice, row_int(row, 3) > 1 ? "greeting.collected.several" : "greeting.collected",
-                   SLOTS({"creature", row_text(row, 0)}, {"hunter", row_text(row, 1)},
-                         {"reward", money_words(batch->arena, row_int(row, 2))},
-                         {"number", row_text(row, 3)}));
+        sql_add_item(&digest->own, "?", row_text(row, 0));
+    if (rows.count)
+        notice_add(&digest->notice, rows.count > 1 ? "greeting.collected.several" : "greeting.collected",
+                   SLOTS({"creature", row_text(rows.items, 0)}, {"hunter", row_text(rows.items, 1)},
+                         {"reward", money_words(batch->arena, row_int(rows.items, 2))},
+                         {"number", notice_number(&digest->notice, (int64_t)rows.count)}));
     return 0;
 }
 
@@ -76,13 +80,10 @@ static int add_nemesis(struct digest *digest)
 {
     struct batch *batch = digest->notice.batch;
     struct rows worst;
-    TRY(db_query(batch->db, batch->arena, &worst,
-                 "SELECT persona, name, rung FROM hearsay_grudges JOIN hearsay_characters ON persona = killer"
-                 " WHERE victim = ? ORDER BY kills DESC, last_at DESC, persona LIMIT 1",
-                 digest->notice.reader->persona));
+    TRY(grudges_worst(batch->db, batch->arena, digest->notice.reader->persona, &worst));
     if (!worst.count)
         return 0;
-    digest->rival = row_uint(worst.items, 0);
+    digest->rival = row_uint(worst.items, 3);
     struct sql involved = sql_new(batch->db, batch->arena);
     consider(digest, &involved, "doer_persona", db_uint(digest->rival));
     consider(digest, &involved, "object_persona", db_uint(digest->rival));
@@ -90,7 +91,7 @@ static int add_nemesis(struct digest *digest)
     TRY(find_story(digest, involved, sql_new(batch->db, batch->arena), &story));
     if (story)
         notice_add(&digest->notice, "greeting.nemesis",
-                   SLOTS({"rank", line_word(batch->arena, rung_name((int)row_int(worst.items, 2)))},
+                   SLOTS({"rank", line_word(batch->arena, rung_name((int)row_int(worst.items, 1)))},
                          {"story", story}));
     return 0;
 }
@@ -120,11 +121,10 @@ static int add_news(struct digest *digest, const char *topic, const char *kinds)
     struct sql facts = sql_new(batch->db, batch->arena), condition = sql_new(batch->db, batch->arena);
     for (char *rest = arena_strdup(batch->arena, kinds); rest;)
         consider(digest, &facts, "kind", db_text(strsep(&rest, ",")));
-    sql_add(
-        &condition,
-        "AND (? = 0 OR ? NOT IN (doer_persona, object_persona)) AND COALESCE(object, '') NOT IN"
-        " (SELECT creature FROM hearsay_bounties FORCE INDEX (by_poster) WHERE poster = ? AND collected_at ?)",
-        digest->rival, digest->rival, digest->notice.reader->persona, digest->away);
+    sql_add(&condition, "AND (? = 0 OR ? NOT IN (doer_persona, object_persona))", digest->rival,
+            digest->rival);
+    if (digest->own.text.length)
+        sql_add(&condition, " AND COALESCE(object, '') NOT IN (?)", digest->own);
     const char *story;
     TRY(find_story(digest, facts, condition, &story));
     if (story)
@@ -136,10 +136,10 @@ static int add_new_band(struct digest *digest)
 {
     struct batch *batch = digest->notice.batch;
     struct rows rows;
-    TRY(db_query(
-        batch->db, batch->arena, &rows,
-        "SELECT name FROM hearsay_lineups WHERE name IS NOT NULL AND first_seen ? ORDER BY sittings DESC, id LIMIT 1",
-        digest->away));
+    TRY(db_query(batch->db, batch->arena, &rows,
+                 "SELECT name FROM hearsay_lineups FORCE INDEX (by_founding) WHERE " IS_BAND
+                 " AND first_seen ? ORDER BY sittings DESC, id LIMIT 1",
+                 digest->away));
     FOR_EACH (row, rows)
         notice_add(&digest->notice, "greeting.band", SLOTS({"band", row_text(row, 0)}));
     return 0;
@@ -150,7 +150,7 @@ static int write_digest(struct digest *digest, int64_t left_at)
 {
     struct notice *notice = &digest->notice;
     const struct settings *settings = notice->batch->settings;
-    digest->away = sql_new(notice->batch->db, notice->batch->arena);
+    digest->away = digest->own = sql_new(notice->batch->db, notice->batch->arena);
     sql_add(&digest->away, "BETWEEN ? AND ?", db_time(left_at), db_time(notice->cause->at));
     notice_add(notice, "greeting.away",
                SLOTS({"player", notice->cause->act.who.name}, {"time", notice_time_since(notice, left_at)}));

@@ -139,6 +139,15 @@ static void show_drop(struct arena *arena, json_t *line)
                                              : arena_printf(arena, "(dropped: %s)", why)));
 }
 
+static int describe_for_table(const struct catalog *catalog, id_list ids, json_t **lines)
+{
+    AUTO_ARENA struct arena arena = {0};
+    TRY(dialogue_describe(catalog, ids, lines));
+    for (size_t i = 0; i < json_array_size(*lines); i++)
+        show_drop(&arena, json_array_get(*lines, i));
+    return 0;
+}
+
 static int list(struct invocation *call)
 {
     static const struct heading headings[] = {{"WHEN (UTC)", "created_at", AS_TIME},
@@ -151,11 +160,11 @@ static int list(struct invocation *call)
                                               {0}};
     struct view view;
     TRY(cli_view(call, 20, &view));
-    AUTO_JSON json_t *lines = NULL;
+    AUTO_CATALOG struct catalog lines = {0};
     TRY(dialogue_list(call->db, view, &lines));
-    for (size_t i = 0; !call->json && i < json_array_size(lines); i++)
-        show_drop(call->arena, json_array_get(lines, i));
-    return print_list(call, lines, headings, "No bot has spoken yet.");
+    if (!call->json)
+        lines.describe = describe_for_table;
+    return print_catalog(call, &lines, headings, "No bot has spoken yet.");
 }
 
 const struct cli_command chat_commands[] = {

@@ -105,27 +105,26 @@ static bool is_our_own_wording(const char *outcome)
     return false;
 }
 
-static int add_drops(struct db *db, json_t *lines)
+/* Only the commands since the first of them are searched. */
+static int add_drops(struct db *db, id_list ids, json_t *lines)
 {
     AUTO_ARENA struct arena arena = {0};
-    struct rows first;
+    struct rows span;
     int64_t too_old;
-    TRY(db_query(db, &arena, &first, "SELECT created_at FROM hearsay_requests WHERE id = ?",
-                 json_integer_value(json_object_get(json_array_get(lines, 0), "id"))));
-    if (!first.count)
+    TRY(db_query(db, &arena, &span, "SELECT MIN(created_at) FROM hearsay_requests WHERE id IN (?)", ids));
+    if (!row_text(span.items, 0))
         return 0;
-    TRY(id_before(db, "hearsay_commands", row_time(first.items, 0) - MINUTE, &too_old));
+    TRY(id_before(db, "hearsay_commands", row_time(span.items, 0) - MINUTE, &too_old));
     return drops_apply(db, lines, too_old);
 }
 
-int dialogue_list(struct db *db, struct view view, json_t **list)
+int dialogue_describe(const struct catalog *catalog, id_list ids, json_t **list)
 {
     TRY(db_query_json(
-        db, list,
-        "SELECT * FROM (SELECT id, created_at, purpose, kind, state, said, by_model, outcome, rejected, latency_ms, brief"
-        " FROM hearsay_requests WHERE purpose <> 'warm' AND (NOT ? OR kind IN ('say', 'mail') AND NOT outcome <=> 'forgotten')"
-        " ORDER BY id DESC LIMIT ? OFFSET ?) AS latest ORDER BY id",
-        view.is_public, view.limit, view.offset));
+        catalog->db, list,
+        "SELECT id, created_at, purpose, kind, state, said, by_model, outcome, rejected, latency_ms, brief"
+        " FROM hearsay_requests WHERE id IN (?) ORDER BY id",
+        ids));
     size_t i;
     json_t *line;
     json_array_foreach (*list, i, line) {
@@ -135,12 +134,21 @@ int dialogue_list(struct db *db, struct view view, json_t **list)
             json_array_append(speakers, json_object_get(json_array_get(cast, c), "name"));
         json_object_del(line, "brief");
         const char *outcome = json_string_value(json_object_get(line, "outcome"));
-        if (view.is_public && outcome && !is_our_own_wording(outcome))
+        if (catalog->is_public && outcome && !is_our_own_wording(outcome))
             json_object_set_new(line, "outcome", json_string("the model gave no line"));
         json_object_update_new(line, json_pack("{s:o, s:O?, s:O?, s:O?}", "speakers", speakers, "listener",
                                                json_object_get(json_object_get(brief, "listener"), "name"),
                                                "heard", json_object_get(brief, "heard"), "rows",
                                                json_object_get(brief, "rows")));
     }
-    return add_drops(db, *list);
+    return add_drops(catalog->db, ids, *list);
+}
+
+int dialogue_list(struct db *db, struct view view, struct catalog *catalog)
+{
+    *catalog = (struct catalog){.db = db, .describe = dialogue_describe, .is_public = view.is_public};
+    return catalog_find_newest(
+        catalog, view,
+        "hearsay_requests WHERE purpose <> 'warm' AND (NOT ? OR kind IN ('say', 'mail') AND NOT outcome <=> 'forgotten')",
+        view.is_public);
 }

@@ -210,11 +210,12 @@ TEST(a_request_that_cannot_be_answered_is_told_why)
 TEST(the_count_of_handled_events_is_the_same_with_a_tally_as_without)
 {
     given_an_evening(1, NOON, 1500);
-    must(db_exec(db, "UPDATE hearsay_events SET state = IF(id % 100, 'done', 'failed') WHERE id <> 1200"));
+    must(db_exec(db, "UPDATE hearsay_events SET state = IF(id % 100, 'done', 'failed') WHERE id <> 1400"));
     struct tally tally = {0};
-    must(tally_events(db, &tally));
-    ck_assert_int_gt(tally.done, 0);
-    must(db_exec(db, "UPDATE hearsay_events SET state = 'done' WHERE id = 1200"));
+    while (must(tally_step(db, &tally)))
+        continue;
+    ck_assert_int_gt(tally.of[DONE_EVENTS].rows, 1000);
+    must(db_exec(db, "UPDATE hearsay_events SET state = 'done' WHERE id = 1400"));
     AUTO_JSON json_t *status = NULL;
     must(feed_status(db, tally, &status));
     ck_assert_str_eq(members_of(json_text(&test_arena, status), "events.done,events.failed"), "1486|14");
@@ -241,4 +242,21 @@ TEST(status_says_why_it_is_quiet)
     ck_assert_str_eq(quiet_because(""), "cap");
     must(db_exec(db, "UPDATE hearsay_heartbeat SET counters = '{}'"));
     ck_assert_str_eq(quiet_because(""), "");
+}
+
+TEST(an_invisible_gms_visits_are_not_served)
+{
+    given(NOON, "login", format("{\"who\":%s,\"place\":%s}", human("Ann"), HERE));
+    for (int i = 0; i < 2; i++)
+        given(NOON, i ? "logout" : "login",
+              format("{\"who\":%s,\"place\":%s,\"hidden\":true}", human("Warden"), HERE));
+    for (int is_handled = 0; is_handled < 2; is_handled++) {
+        AUTO_CATALOG struct catalog feed_items = {0};
+        AUTO_JSON json_t *served = NULL;
+        must(feed_list(db, (struct feed_filter){.view = {.limit = 9, .is_public = true}}, &feed_items));
+        must(catalog_whole(&feed_items, &served));
+        ck_assert_str_eq(members_of(json_text(&test_arena, served), "who"), is_handled ? "Ann" : "");
+        drain_feed();
+    }
+    ck_assert_str_eq(listed("feed list", "what"), "logged in\nlogged in unseen\nlogged out unseen");
 }

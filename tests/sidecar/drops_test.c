@@ -32,7 +32,9 @@ TEST(the_public_sees_why_and_not_the_words_that_nobody_heard)
     converse_at(NOON);
     given_dropped(1);
     AUTO_JSON json_t *lines = NULL;
-    must(dialogue_list(db, (struct view){.is_public = true, .limit = 5}, &lines));
+    AUTO_CATALOG struct catalog catalog = {0};
+    must(dialogue_list(db, (struct view){.is_public = true, .limit = 5}, &catalog));
+    must(catalog_whole(&catalog, &lines));
     ck_assert_str_eq(members_of(json_text(&test_arena, lines), "state,said,outcome"),
                      "dropped|null|" OFFLINE);
 }

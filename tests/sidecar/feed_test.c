@@ -1,6 +1,7 @@
 #include "core/control.h"
 #include "sidecar/feed/catch_up.h"
 #include "sidecar/feed/claim.h"
+#include "sidecar/feed/pace.h"
 #include "tests/sidecar/evening.h"
 
 #define PVP death_json(human("Ann"), bot("Grub"), HERE)
@@ -259,4 +260,30 @@ TEST(the_log_keeps_no_row_whose_event_is_gone)
     must(db_exec(db, "DELETE FROM hearsay_events WHERE id = 3"));
     run_at(NOON + 14 * DAY + HOUR);
     expect_sql("2", "SELECT id FROM hearsay_feed");
+}
+
+TEST(a_catch_up_rests_as_long_as_late_writes_call_for)
+{
+    ck_assert_int_eq(pace_rest(100, 0.02), 0);
+    ck_assert_int_eq(pace_rest(100, 0.25), 900);
+    ck_assert_int_eq(pace_rest(1000, 1), 5 * SECOND);
+}
+
+TEST_EACH(a_backlog_is_paced_only_while_someone_else_writes, 2)
+{
+    set_setting("feed.batch_size", "1");
+    AUTO_PACE struct pace *pace = pace_new(&feed);
+    for (int i = 0; i < 30; i++)
+        given(NOON, "death", death_json(bot("Moo"), "null", HERE));
+    int64_t rested = 0;
+    for (int i = 0; i < 10; i++) {
+        if (_i)
+            given(NOON, "death", death_json(bot("Moo"), "null", HERE));
+        pace_begin(pace);
+        must(feed_step(&feed));
+        pause_briefly();
+        rested += pace_end(pace, false);
+    }
+    ck_assert_int_eq(rested > 0, _i);
+    expect_sql(_i ? "1" : "", "SELECT value > 0 FROM hearsay_state WHERE name = 'feed.probe'");
 }

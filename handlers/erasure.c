@@ -1,4 +1,4 @@
-#include "handlers/console/erasure.h"
+#include "handlers/erasure.h"
 
 #include <ctype.h>
 #include <inttypes.h>
