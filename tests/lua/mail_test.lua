@@ -182,7 +182,8 @@ end)
 
 test("mail is not sent to a later holder of its receiver's guid", function()
     local realm, human = fixture.inhabited_realm()
-    local born = realm.db:number("SELECT UNIX_TIMESTAMP(creation_date) FROM characters WHERE guid = ?", human.guid)
+    local born = realm.db:number("SELECT UNIX_TIMESTAMP(creation_date) FROM characters WHERE guid = ?",
+        human.guid)
     for age, outcome in ipairs({ "done: sent", "dropped: the receiver's guid has gone to another" }) do
         local id = realm:order("mail", { to = human, copper = 500 })
         realm.db:run("UPDATE hearsay_commands SET target_born = ? WHERE id = ?", born - 3599 - age, id)
