@@ -6,6 +6,9 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "embeddings are stored
 
 static const char *const kind_names[] = {"deed", "say", "party", "whisper"};
 
+/* A withheld memory is never embedded, so its mark stands where the embedding model's name would. */
+static const char withheld[] = "(withheld)";
+
 int memories_store(struct db *db, struct arena *arena, memory_list memories)
 {
     struct bulk rows = bulk_new(
@@ -25,6 +28,10 @@ enum memory_kind memory_kind_named(const char *name)
     return kind;
 }
 
+#define ITS_REQUEST                                                                \
+    "FROM hearsay_requests r FORCE INDEX (by_event) WHERE r.event_id = m.event_id" \
+    " AND r.listener = m.human AND m.kind <> 'deed' LIMIT 1"
+
 int memories_of(struct db *db, struct arena *arena, uint64_t holder, uint64_t human,
                 const char *embedding_model, memory_list *memories)
 {
@@ -33,10 +40,9 @@ int memories_of(struct db *db, struct arena *arena, uint64_t holder, uint64_t hu
     TRY(db_query(
         db, arena, &rows,
         "SELECT id, event_id, kind, happened_at, importance, text, IF(embedded_by = ?, embedding, NULL),"
-        " (SELECT said FROM hearsay_requests r FORCE INDEX (by_event) WHERE r.event_id = m.event_id"
-        " AND r.listener = m.human AND m.kind <> 'deed' LIMIT 1)"
+        " (SELECT said " ITS_REQUEST "), (SELECT by_model " ITS_REQUEST "), embedded_by <=> ?"
         " FROM hearsay_memories m WHERE holder = ? AND human = ? ORDER BY id DESC LIMIT ?",
-        embedding_model, holder, human, (int)MOST));
+        embedding_model, withheld, holder, human, (int)MOST));
     *memories = (memory_list){0};
     FOR_EACH (row, rows) {
         struct cell bytes = row->cells[6]; /* in the arena, and so aligned */
@@ -50,7 +56,9 @@ int memories_of(struct db *db, struct arena *arena, uint64_t holder, uint64_t hu
                                  .importance = (int)row_int(row, 4),
                                  .text = row_text(row, 5),
                                  .embedding = {(const void *)bytes.text, bytes.length / sizeof(float)},
-                                 .reply = row_text(row, 7)});
+                                 .reply = row_text(row, 7),
+                                 .is_accepted = row_int(row, 8),
+                                 .is_withheld = row_int(row, 9)});
     }
     return 0;
 }
@@ -70,6 +78,17 @@ int memories_keep_embeddings(struct db *db, struct arena *arena, memory_pointers
     if (!ids.count)
         return 0;
     return db_exec(db,
-                   "UPDATE hearsay_memories SET embedding = CASE id ? END, embedded_by = ? WHERE id IN (?)",
-                   embeddings, model, ids);
+                   "UPDATE hearsay_memories SET embedding = CASE id ? END, embedded_by = ? WHERE id IN (?)"
+                   " AND NOT embedded_by <=> ?",
+                   embeddings, model, ids, withheld);
+}
+
+int memories_withhold(struct db *db, uint64_t holder, uint64_t human, id_list events)
+{
+    if (!events.count)
+        return 0;
+    return db_exec(db,
+                   "UPDATE hearsay_memories SET embedding = NULL, embedded_by = ?"
+                   " WHERE holder = ? AND human = ? AND kind <> 'deed' AND event_id IN (?)",
+                   withheld, holder, human, events);
 }

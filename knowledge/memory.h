@@ -20,6 +20,8 @@ struct memory {
 
     /* Only when loaded. */
     const char *reply;       /* what the bot said to those words, while that is on record */
+    bool is_accepted;        /* that reply was the model's, so its server has taken these words */
+    bool is_withheld;        /* a model server has refused them, so they go to none again */
     struct vector embedding; /* empty unless made by the model asked for */
 };
 
@@ -38,3 +40,6 @@ typedef LIST_OF(struct memory *) memory_pointers;
 
 MUST_CHECK int memories_keep_embeddings(struct db *db, struct arena *arena, memory_pointers memories,
                                         const char *model);
+
+/* Marks what the human said to the holder in these events as withheld, for as long as it is remembered. */
+MUST_CHECK int memories_withhold(struct db *db, uint64_t holder, uint64_t human, id_list events);

@@ -79,12 +79,13 @@ static struct part read_part(char *text)
 
 static void read_files(void)
 {
-    static const char *const set_names[WORD_SETS] = {"common",  "harmless",   "famous",  "small",
-                                                     "linking", "describing", "titles",  "deeds",
-                                                     "trade",   "counted",    "persons", "gestures"};
-    static const char *const kind_names[PHRASE_KINDS] = {"idioms",   "assistant",   "ignorance",
-                                                         "denials",  "negations",   "bearings",
-                                                         "guidance", "whereabouts", "nearness"};
+    static const char *const set_names[WORD_SETS] = {
+        "common", "harmless",       "famous",  "small",    "linking",     "describing",  "titles",   "deeds",
+        "trade",  "counted",        "persons", "gestures", "own_roles",   "other_roles", "lead_ins", "myself",
+        "saying", "story_gestures", "moves",   "body",     "stage_verbs", "habits"};
+    static const char *const kind_names[PHRASE_KINDS] = {
+        "idioms",   "assistant",   "ignorance", "denials",  "negations",   "bearings",
+        "guidance", "whereabouts", "nearness",  "planning", "storytelling"};
     for (size_t set = 0; set < WORD_SETS; set++) {
         add_set(&sets[set], set_names[set]);
         LIST_SORT(sets[set], by_value);
@@ -111,6 +112,11 @@ bool set_has(enum word_set set, uint64_t hash)
 {
     read_files_once();
     return has(sets[set], hash);
+}
+
+bool is_in(const struct word *word, enum word_set set)
+{
+    return word && (set_has(set, word->hash) || set_has(set, word->key));
 }
 
 static bool fits(const struct part *part, const struct word *word)

@@ -16,11 +16,24 @@ enum word_set {
     COUNTED_THINGS,
     PERSONS,
     GESTURES,
+    OWN_ROLES,
+    OTHER_ROLES,
+    LEAD_INS,
+    MYSELF,
+    SAYING,
+    STORY_GESTURES,
+    MOVES,
+    BODY_PARTS,
+    STAGE_VERBS,
+    HABIT_WORDS,
     WORD_SETS
 };
 
 /* Takes a word's hash, or its key to count plurals too. */
 bool set_has(enum word_set set, uint64_t hash);
+
+/* Whether the set has the word or its singular. NULL is in none. */
+bool is_in(const struct word *word, enum word_set set);
 
 enum phrase_kind {
     IDIOMS,
@@ -32,6 +45,8 @@ enum phrase_kind {
     GUIDANCE,
     WHEREABOUTS,
     NEARNESS,
+    PLANNING,
+    STORYTELLING,
     PHRASE_KINDS
 };
 

@@ -16,7 +16,7 @@
 
 static void drop_cue(struct desk *desk, struct cue *cue)
 {
-    DL_DELETE(desk->cues, cue);
+    LL_DELETE(desk->cues, cue);
     free(cue);
 }
 
@@ -100,20 +100,22 @@ static int is_echo(const struct cooldowns *cooldowns, struct draft *draft)
     return 0;
 }
 
-static void add_cue(struct desk *desk, struct command command, int64_t at)
+static void add_cue(struct desk *desk, uint64_t request_id, int turn, struct command command, int64_t at)
 {
     struct cue *cue = must_allocate(1, sizeof *cue);
     AUTO_ARENA struct arena arena = {0};
     snprintf(cue->text, sizeof cue->text, "%s", text_cut(arena_strdup(&arena, command.text), LONGEST_LINE));
     snprintf(cue->subject, sizeof cue->subject, "%s", command.subject);
     cue->at = at;
+    cue->request_id = request_id;
+    cue->turn = turn;
     cue->command = (struct command){.kind = command.kind,
                                     .speaker_guid = command.speaker_guid,
                                     .target_guid = command.target_guid,
                                     .subject = cue->subject,
                                     .text = cue->text,
                                     .expires_at = at + desk->writer.settings->feed_speech_expiry};
-    DL_APPEND(desk->cues, cue);
+    LL_APPEND(desk->cues, cue);
 }
 
 /* Inside a transaction. Leaves in `later` what is not to be said yet. */
@@ -138,13 +140,16 @@ static int deliver(struct desk *desk, struct db *db, struct draft *draft, int64_
     if (is_unwanted)
         draft->wording = (struct wording){.outcome = "a player has asked for quiet"};
 
-    int is_ours = request_finish(db, &draft->arena, request, draft->wording, now);
     command_list commands = commands_for(draft);
-    if (is_ours <= 0 || !commands.count)
-        return is_ours;
-    if (!desk->is_last_round) {
+    if (commands.count > 1 && !desk->is_last_round) {
         *later = (command_list){commands.items + 1, commands.count - 1, 0};
         commands.count = 1;
+        draft->wording.text = commands.items[0].text;
+    }
+    int is_ours = request_finish(db, &draft->arena, request, draft->wording, now);
+    if (is_ours <= 0 || !commands.count) {
+        later->count = 0;
+        return is_ours;
     }
     if (request->heard && request->cast.count)
         TRY(conversation_note_reply(db, persona_of(&request->listener), persona_of(request->cast.items),
@@ -163,7 +168,8 @@ int desk_deliver(struct desk *desk, struct db *db, int64_t milliseconds)
     TRY(db_begin(db));
     TRY(db_end(db, deliver(desk, db, draft, now, &later)));
     FOR_EACH (command, later)
-        add_cue(desk, *command, now += desk->writer.settings->director_pace);
+        add_cue(desk, draft->request.id, (int)(command - later.items) + 1, *command,
+                now += desk->writer.settings->director_pace);
     return 0;
 }
 
@@ -176,17 +182,34 @@ int desk_hurry(struct desk *desk, struct db *db)
     return desk_send_cues(desk, db, now);
 }
 
+/* Inside a transaction. A speech follows only those before it, so a scene that has lost one ends there. */
+static int send_cue(struct db *db, struct cue *cue, int64_t now)
+{
+    AUTO_ARENA struct arena arena = {0};
+    int is_next = db_exec(db,
+                          "UPDATE hearsay_requests SET said = CONCAT(said, ?, ?)"
+                          " WHERE id = ? AND LENGTH(said) - LENGTH(REPLACE(said, ?, '')) + 1 = ?",
+                          "\n", cue->command.text, cue->request_id, "\n", cue->turn);
+    return is_next <= 0 ? is_next : commands_store(db, &arena, (command_list){&cue->command, 1, 1}, now);
+}
+
+static int play_cue(const struct desk *desk, struct db *db, struct cue *cue, int64_t now)
+{
+    int is_unwanted = is_heard_by_the_quiet(db, desk->writer.settings, now, cue->command.speaker_guid);
+    if (is_unwanted)
+        return is_unwanted;
+    /* One that has expired is stored too: the script drops it, and so it is on record as not said. */
+    TRY(db_begin(db));
+    return db_end(db, send_cue(db, cue, now));
+}
+
 int desk_send_cues(struct desk *desk, struct db *db, int64_t now)
 {
     for (struct cue *cue = desk->cues, *next; cue; cue = next) {
         next = cue->next;
         if (cue->at > now)
             continue;
-        AUTO_ARENA struct arena arena = {0};
-        int r = is_heard_by_the_quiet(db, desk->writer.settings, now, cue->command.speaker_guid);
-        /* One that has expired is stored too: the script drops it, and so it is on record as not said. */
-        if (r == 0)
-            r = commands_store(db, &arena, (command_list){&cue->command, 1, 1}, now);
+        int r = play_cue(desk, db, cue, now);
         drop_cue(desk, cue); /* even after an error, since the line may have been stored */
         TRY(r);
     }

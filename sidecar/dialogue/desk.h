@@ -4,10 +4,12 @@
 
 #include "sidecar/dialogue/writer.h"
 
-/* A later speech of a scene. A crash loses it, as it may any line. */
+/* A later speech of a scene. It goes on its request's record as it is sent, since a crash loses it. */
 struct cue {
-    struct cue *prev, *next;
+    struct cue *next;
     int64_t at;
+    uint64_t request_id;
+    int turn; /* how many speeches come before it */
     struct command command;
     char subject[LONGEST_LINE + 1], text[LONGEST_LINE + 1];
 };

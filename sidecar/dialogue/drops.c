@@ -39,7 +39,7 @@ static void apply(struct arena *arena, struct rows drops, json_t *line)
         }
     }
     json_object_update_new(line, json_pack("{s:s?}", "dropped", why));
-    if (why && heard.length)
+    if (heard.length && (why || is_scene))
         json_object_update_new(line, json_pack("{s:s, s:O}", "said", heard.bytes, "speakers", speakers));
     else if (why)
         json_object_update_new(line,

@@ -1,18 +1,11 @@
 #include "sidecar/dialogue/labels.h"
 
+#include "core/error.h"
 #include "core/text.h"
+#include "knowledge/english/phrases.h"
 #include "sidecar/dialogue/model/marks.h"
 
 enum { LONGEST_LABEL = 60, MOST_WORDS = 4 };
-
-/* What chat templates and role-play front ends call the model's side, and the other sides. */
-#define OWN_ROLES "char character assistant ai bot npc model me reply response answer speech dialogue output"
-#define OTHER_ROLES "user player human you narrator system thought thinking reasoning action note translation"
-
-/* A speaker's own way into a sentence, which only looks like a label. */
-#define LEAD_INS                                                                                         \
-    "listen look remember careful advice warning truth honestly simple easy first next lesson tip hint " \
-    "news rumor rumour wanted bounty reward aye yes no well so now also besides trust"
 
 struct label {
     enum { NO_LABEL, OWN_LABEL, OTHER_LABEL } kind;
@@ -31,14 +24,14 @@ static struct label bare_label_at(const char *text, const struct voices *voices)
     const struct word *name = words.count == 1 ? words.items : NULL;
     bool is_own = is_among(name, voices->speaker) || is_among(name, "assistant model char");
     /* "Mira - you came!" speaks to her. */
-    bool is_other = text[length] != ' ' && (is_among(name, voices->others) || is_among(name, OTHER_ROLES));
+    bool is_other = text[length] != ' ' && (is_among(name, voices->others) || is_in(name, OTHER_ROLES));
     return (struct label){is_own ? OWN_LABEL : is_other ? OTHER_LABEL : NO_LABEL, length + end};
 }
 
-static bool is_all(word_row words, const char *set)
+static bool is_all(word_row words, enum word_set set, const char *more)
 {
     FOR_EACH (word, words)
-        if (!is_among(word, set))
+        if (!is_in(word, set) && !is_among(word, more))
             return false;
     return true;
 }
@@ -70,20 +63,19 @@ static struct label label_at(const char *text, const struct voices *voices)
     if (runs_on || !words.count || words.count > MOST_WORDS)
         return (struct label){0};
 
-    const char *own =
-        arena_printf(&scratch, OWN_ROLES " the final %s", voices->calling ? voices->calling : "");
+    const char *own = arena_printf(&scratch, "the final %s", voices->calling ? voices->calling : "");
     const struct word *first = words.items + (words.count > 1 && is_among(words.items, "as"));
     if (is_among(first, voices->speaker))
         return (struct label){OWN_LABEL, length};
     /* "Mira, listen: ..." speaks to her. */
     if (strchr(head, ','))
         return (struct label){0};
-    if (is_among(first, voices->others) || is_all(words, OTHER_ROLES))
+    if (is_among(first, voices->others) || is_all(words, OTHER_ROLES, NULL))
         return (struct label){OTHER_LABEL, length};
-    if (is_all(words, own))
+    if (is_all(words, OWN_ROLES, own))
         return (struct label){OWN_LABEL, length};
     return (struct label){(words.count == 1 || is_title(words)) && !words.items[0].is_number &&
-                                  !is_all(words, LEAD_INS)
+                                  !is_all(words, LEAD_INS, NULL)
                               ? OTHER_LABEL
                               : NO_LABEL,
                           length};
@@ -128,5 +120,10 @@ char *own_turn(struct arena *arena, const char *text, const struct voices *voice
         if (is_signed || (last.kind == OWN_LABEL && text[-1] == '\n'))
             break;
     }
-    return text_plain(arena, text_string(&turn));
+    char *own = text_trim(arena_strdup(arena, text_string(&turn)));
+    /* A second paragraph is somebody's answer or a remark, or else the first is reasoning. */
+    if (!strstr(own, "\n\n"))
+        return text_plain(arena, own);
+    error_set("the reply is several paragraphs");
+    return NULL;
 }

@@ -2,24 +2,9 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "knowledge/english/phrases.h"
 
 #include <ctype.h>
-
-#define MYSELF "i me my mine we us our"
-#define SAYING                                                                                           \
-    "say said reply replied respond responded answer answered add added mutter muttered murmur whisper " \
-    "whispered growl growled grumble grumbled exclaim exclaimed declare remark ask asked shout bellow rumble"
-/* A speaker hardly reports these of anyone, so they give a story away by themselves. */
-#define GESTURES_OF_A_STORY                                                                                  \
-    "nod nodded shrug shrugged sigh sighed grin grinned smile smiled chuckle chuckled smirk smirked frown "  \
-    "frowned glance glanced lean leaned squint grunt grunted snort snorted scowl scowled wink winked pause " \
-    "paused gesture gestured"
-/* These are speech ("he looks strong") unless a part of the body, or the listener, comes next. */
-#define MOVES                                                                                               \
-    "look looked turn turned raise raised scratch scratched stroke stroked shake shook cross crossed fold " \
-    "rub rubbed narrow narrowed roll rolled clear cleared adjust tilt tip wipe stare stared gaze peer eye " \
-    "regard pat clap wave waved bow laugh laughed spit step crack"
-#define BODY "eyebrow brow beard head chin arm hand eye throat shoulder knuckle tusk hat lip"
 
 /* The word `distance` after this one in the same clause, or NULL. */
 static const struct word *ahead(word_row row, const struct word *word, size_t distance)
@@ -32,7 +17,7 @@ static const struct word *ahead(word_row row, const struct word *word, size_t di
 static const struct word *verb_after(word_row row, const struct word *subject)
 {
     const struct word *next = ahead(row, subject, 1);
-    return next && ends_in(next->plain, "ly") && !is_among(next, SAYING) ? ahead(row, next, 1) : next;
+    return next && ends_in(next->plain, "ly") && !is_in(next, SAYING) ? ahead(row, next, 1) : next;
 }
 
 static bool is_inflected(const struct word *verb)
@@ -43,52 +28,78 @@ static bool is_inflected(const struct word *verb)
 
 static bool is_acted(word_row row, const struct word *verb)
 {
-    if (is_among(verb, GESTURES_OF_A_STORY))
+    if (is_in(verb, STORY_GESTURES))
         return true;
-    if (!is_among(verb, MOVES))
+    if (!is_in(verb, MOVES))
         return false;
     const struct word *next = ahead(row, verb, 1), *then = ahead(row, verb, 2);
     return (is_among(next, "his her my an a one") &&
-            (is_among(then, BODY) || is_among(ahead(row, verb, 3), BODY))) ||
+            (is_in(then, BODY_PARTS) || is_in(ahead(row, verb, 3), BODY_PARTS))) ||
            (is_inflected(verb) && (!next || ends_in(next->plain, "ly") || is_among(next, "you") ||
                                    (is_among(next, "at to toward up") && is_among(then, "you"))));
 }
 
-static bool sentence_has(word_row row, const struct word *word, const char *set)
+static bool sentence_has(word_row row, const struct word *word, enum word_set set)
 {
     while (word->gap != GAP_SENTENCE)
         word--;
     do {
-        if (is_among(word, set))
+        if (is_in(word, set))
             return true;
     } while (word++ < &LIST_LAST(row) && word->gap != GAP_SENTENCE);
     return false;
 }
 
+/* "Thanks, Gruk!" and "Gruk, how are you?" are somebody else's words. */
+static bool is_hailed(word_row row, const struct word *name)
+{
+    if (ahead(row, name, 1) ||
+        (name->gap != GAP_SENTENCE && is_among(name - 1, "i me am is it name called just")))
+        return false;
+    bool goes_on = name < &LIST_LAST(row) && name[1].gap == GAP_CLAUSE;
+    if (goes_on && is_among(name + 1, "at of the son daughter"))
+        return false;
+    return name->gap == GAP_SENTENCE ? goes_on : name->gap == GAP_CLAUSE || !sentence_has(row, name, MYSELF);
+}
+
 /* A bot may give its name ("Gruk, at your service"), but does not tell what somebody of that name does. */
 static bool tells_of_the_speaker(word_row row, const struct word *name)
 {
-    if (sentence_has(row, name, MYSELF " name"))
+    if (is_hailed(row, name))
+        return true;
+    if (sentence_has(row, name, MYSELF))
         return false;
     const struct word *verb = verb_after(row, name);
     if (name->gap == GAP_SENTENCE)
-        return verb ? !is_among(verb, "here at of the")
-                    : sentence_has(row, name, GESTURES_OF_A_STORY " " SAYING);
-    return is_inflected(verb) || is_among(verb, SAYING " would");
+        return verb ? !is_among(verb, "here at of the") && !is_among(ahead(row, verb, 2), "name")
+                    : sentence_has(row, name, STORY_GESTURES) || sentence_has(row, name, SAYING);
+    return is_inflected(verb) || is_in(verb, SAYING) || is_among(verb, "would");
 }
 
 /* A "he" or "she" that nothing has led up to can only be the speaker or the listener, seen from outside. */
 static bool dangles(word_row row, const struct word *pronoun, const struct voices *voices)
 {
-    if (voices->has_third_party || sentence_has(row, pronoun, MYSELF))
+    /* "He owes me" is of somebody else, but in "I size her up" the listener is meant. */
+    bool is_object = is_among(pronoun, "him her") && pronoun->gap != GAP_SENTENCE;
+    if (voices->has_third_party || (!is_object && sentence_has(row, pronoun, MYSELF)))
         return false;
     for (const struct word *word = row.items; word < pronoun; word++) {
         bool is_name = word->is_capitalised && word->gap != GAP_SENTENCE && !is_among(word, "i") &&
                        !is_among(word, voices->others);
-        if (is_name || is_among(word, "my your our every any that who"))
+        if (is_name || is_among(word, "my your our every any that who he she"))
             return false;
     }
     return true;
+}
+
+/* "I nod." and "I pull out my whetstone." are a story; "I smile when it rains" and "I turned back" are not.
+ */
+static bool acts_out(word_row row, const struct word *verb)
+{
+    if (!verb || sentence_has(row, verb, HABIT_WORDS))
+        return false;
+    return is_acted(row, verb) || is_in(verb, STAGE_VERBS) ||
+           (is_in(verb, MOVES) && !is_inflected(verb) && !is_among(ahead(row, verb, 1), "forward like"));
 }
 
 static bool opens_narration(word_row row, const struct word *word, const struct voices *voices)
@@ -107,32 +118,30 @@ static bool opens_narration(word_row row, const struct word *word, const struct 
     if (word->gap < GAP_CLAUSE)
         return false;
     if (word->gap == GAP_CLAUSE && is_among(word, "he she i") && word->stem == word->plain &&
-        is_among(verb, SAYING) && !is_among(verb, "ask") &&
+        is_in(verb, SAYING) && !is_among(verb, "ask") &&
         (!ahead(row, verb, 1) || is_among(ahead(row, verb, 1), "with")))
         return true;
     if (is_among(word, "as") && is_among(next, voices->speaker))
         return true;
     if (is_among(word, "say said") && word->gap == GAP_CLAUSE && is_among(next, "the he she"))
         return true;
-    /* "I nod." is a story, and "I shrug off worse" is not. */
-    const struct word *object = ahead(row, verb, 1);
     if (text_equal(word->plain, "i"))
-        return is_acted(row, verb) && !is_among(object, "off when every if on");
+        return acts_out(row, verb);
     if (is_among(word, "he she"))
-        return is_acted(row, verb) || (is_among(verb, SAYING) && !verb_after(row, verb));
+        return is_acted(row, verb) || (is_in(verb, SAYING) && !verb_after(row, verb));
     if (is_among(word, "his her"))
         return is_among(verb, "eye gaze voice brow lip") && is_inflected(verb_after(row, verb));
     /* "The old dwarf nods." */
     for (size_t words = 1; is_among(word, "the") && words <= 3; words++) {
         const struct word *subject = ahead(row, word, words);
         verb = verb_after(row, subject);
-        if (is_inflected(verb) && (is_among(verb, GESTURES_OF_A_STORY) ||
-                                   (is_among(subject, voices->calling) && !voices->has_third_party)))
+        if (is_inflected(verb) &&
+            (is_in(verb, STORY_GESTURES) || (is_among(subject, voices->calling) && !voices->has_third_party)))
             return true;
     }
     /* "A heavy sigh." */
     const struct word *noun = ahead(row, word, 2) ? ahead(row, word, 2) : next;
-    if (word->gap == GAP_SENTENCE && is_among(word, "a") && is_among(noun, GESTURES_OF_A_STORY))
+    if (word->gap == GAP_SENTENCE && is_among(word, "a") && is_in(noun, STORY_GESTURES))
         return !ahead(row, noun, 1);
     /* "Nods slowly." */
     return word->gap == GAP_SENTENCE && is_inflected(word) && is_acted(row, word) &&
@@ -144,7 +153,7 @@ static bool is_narrated(word_row row, const struct voices *voices)
     FOR_EACH (word, row)
         if (opens_narration(row, word, voices))
             return true;
-    return false;
+    return holds_phrase(STORYTELLING, row);
 }
 
 struct story {
@@ -211,8 +220,8 @@ static bool has_other_actor(word_row told, const struct voices *voices)
         bool is_speaker = is_among(word, voices->speaker) || is_among(word, voices->calling) ||
                           is_among(word, "he she i and then");
         bool speaks =
-            is_among(verb, SAYING) && (is_inflected(verb) || is_among(verb, "said") || is_among(word, "you"));
-        if (is_named && (is_inflected(verb) || (word->gap <= GAP_SPACE && is_among(word - 1, SAYING))))
+            is_in(verb, SAYING) && (is_inflected(verb) || is_among(verb, "said") || is_among(word, "you"));
+        if (is_named && (is_inflected(verb) || (word->gap <= GAP_SPACE && is_in(word - 1, SAYING))))
             return true;
         if (speaks && !is_speaker && !ends_in(word->plain, "ly"))
             return true;
@@ -226,7 +235,7 @@ const char *without_narration(struct arena *arena, const char *line, const struc
     word_row told = words_in(arena, text_string(&story.told));
     bool is_personal = false, is_hearsay = false, is_story = is_narrated(told, voices);
     FOR_EACH (word, told) {
-        is_personal |= is_among(word, MYSELF " you your");
+        is_personal |= is_in(word, MYSELF) || is_among(word, "you your");
         is_hearsay |= is_among(word, "me us they");
     }
     bool is_loose = story.has_loose_speech && told.count;
@@ -244,20 +253,5 @@ const char *without_narration(struct arena *arena, const char *line, const struc
 bool is_about_a_reply(const char *text)
 {
     AUTO_ARENA struct arena scratch = {0};
-    word_row row = words_in(&scratch, text);
-    FOR_EACH (word, row) {
-        const struct word *next = ahead(row, word, 1), *then = ahead(row, word, 2);
-        if (is_among(word, "should need must let") &&
-            (is_among(next, "me") || (word->gap == GAP_SPACE && is_among(word - 1, "i we"))) &&
-            (is_among(next, "respond reply") || is_among(then, "respond reply craft reword")))
-            return true;
-        if (is_among(word, "different another fitting suitable") &&
-            is_among(next, "tone version wording line"))
-            return true;
-        if (is_among(word, "answer respond reply") && is_among(next, "as") && is_among(then, "a an the"))
-            return true;
-        if (is_among(word, "this the my") && is_among(next, "response rewording persona"))
-            return true;
-    }
-    return false;
+    return holds_phrase(PLANNING, words_in(&scratch, text));
 }

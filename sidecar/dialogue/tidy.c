@@ -190,8 +190,10 @@ const char *tidy_line(struct arena *arena, const char *reply, const struct voice
     const char *text = tidied(&scratch, reply, voices->speaker);
     if (!text)
         return NULL;
-    const char *turn =
-        text_cut(own_turn(&scratch, unquoted(arena_strdup(&scratch, text)), voices), LONGEST_TURN);
+    char *turn = own_turn(&scratch, unquoted(arena_strdup(&scratch, text)), voices);
+    if (!turn)
+        return NULL;
+    turn = text_cut(turn, LONGEST_TURN);
     if (!words_in(&scratch, turn).count)
         return refuse("the reply holds nothing that the speaker says");
     const char *speech = without_narration(&scratch, unquoted(closed_up(&scratch, turn)), voices);

@@ -156,7 +156,8 @@ static int call_to_mind(struct draft *draft, struct db *db)
         LIST_ADD(&draft->arena, draft->memories, *memory);
     /* The table already has the line that is being answered, and perhaps later ones. */
     FOR_EACH (memory, recorded)
-        if (!request->command.event_id || memory->event_id < request->command.event_id)
+        if (!memory->is_withheld &&
+            (!request->command.event_id || memory->event_id < request->command.event_id))
             LIST_ADD(&draft->arena, draft->memories, *memory);
     return 0;
 }
@@ -230,6 +231,30 @@ static void judge(struct draft *draft)
                                   &draft->request, &draft->prompt));
 }
 
+/* What a refused prompt recalled may be to blame, so the line is asked for again without it. */
+static int ask_without_recall(struct draft *draft, struct db *db)
+{
+    FOR_EACH (memory, draft->background.memories)
+        if (!(*memory)->is_accepted)
+            LIST_ADD(&draft->arena, draft->suspects, (*memory)->event_id);
+    draft->memories = (memory_list){0};
+    draft->background = (struct background){.identities = draft->background.identities};
+    return ask_for_wording(draft, db, (struct vector){0});
+}
+
+static int take_wording(struct draft *draft, struct db *db)
+{
+    struct request *request = &draft->request;
+    bool is_refused = draft->errand.is_prompt_refused;
+    if (is_refused && (draft->background.memories.count || draft->background.stories.count))
+        return ask_without_recall(draft, db);
+    if (request->heard && (is_refused || draft->errand.end == ERRAND_DONE))
+        TRY(memories_withhold(db, persona_of(request->cast.items), persona_of(&request->listener),
+                              is_refused ? (id_list){&request->command.event_id, 1, 1} : draft->suspects));
+    judge(draft);
+    return 0;
+}
+
 static bool would_overtake(const struct writer *writer, const struct draft *reply)
 {
     const struct command *own = &reply->request.command;
@@ -248,8 +273,8 @@ static struct draft *take_finished(struct writer *writer, struct db *db)
     for (struct draft *draft = writer->drafts; draft; draft = draft->next) {
         if (draft->stage == DRAFT_EMBEDDED && take_embeddings(draft, db) < 0)
             give_up(draft);
-        if (draft->stage == DRAFT_WORDED)
-            judge(draft);
+        if (draft->stage == DRAFT_WORDED && take_wording(draft, db) < 0)
+            give_up(draft);
         if (draft->stage == DRAFT_FINISHED && !would_overtake(writer, draft)) {
             DL_DELETE(writer->drafts, draft);
             return draft;

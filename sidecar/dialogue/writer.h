@@ -22,6 +22,7 @@ struct draft {
     struct background background;
     memory_pointers unembedded;
     memory_list memories;
+    id_list suspects; /* the events of remembered lines that were in a refused prompt */
     struct prompt prompt;
 };
 

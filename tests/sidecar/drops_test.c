@@ -60,3 +60,14 @@ TEST(a_scene_ends_as_soon_as_a_player_in_earshot_asks_for_quiet)
     must(desk_send_cues(&desk, db, desk.cues->at));
     expect_sql("1", "SELECT COUNT(*) FROM hearsay_commands WHERE kind = 'say'");
 }
+
+TEST(a_scene_that_is_cut_short_lists_only_the_speeches_that_were_sent)
+{
+    AUTO_DESK struct desk desk = {0};
+    begin_scene(&desk);
+    ck_assert_str_eq(listed("dialogue list", "speakers"), "[\"A\"]");
+    must(desk_send_cues(&desk, db, desk.cues->at));
+    ck_assert_str_eq(listed("dialogue list", "speakers"), "[\"A\",\"B\"]");
+    ck_assert_str_eq(listed("dialogue list", "said"),
+                     query_text(db, "SELECT text FROM hearsay_commands ORDER BY id"));
+}

@@ -102,17 +102,67 @@ TEST(two_calls_that_are_refused_together_are_one_line_in_the_log)
     ck_assert_int_eq(times_in(kept_log(), "\n"), 1);
 }
 
-TEST(a_prompt_cannot_talk_a_parameter_out_of_later_calls)
+TEST_EACH(a_prompt_cannot_talk_a_parameter_out_of_later_calls, 2)
 {
     struct scheduler *scheduler = start("/v1");
-    for (int i = 0; i < 2; i++)
-        model_will(server, .status = 400, .body = "this prompt is not allowed: what a temperature");
-    model_will(server, .status = 400, .body = "max_tokens and the prompt exceed the context length");
-    expect_end(chat(scheduler), ERRAND_FAILED);
-    expect_end(chat(scheduler), ERRAND_FAILED);
+    model_always(server, .status = 400, .only_for = "Hello",
+                 .body = _i ? "this prompt is not allowed: what a temperature"
+                            : "max_tokens and the prompt exceed the context length");
+    expect_end(chat(scheduler), _i ? ERRAND_UNUSABLE : ERRAND_FAILED);
+    size_t calls = model_server_counts(server).requests;
+    model_always(server, .content = "Aye.");
     expect_end(chat(scheduler), ERRAND_DONE);
-    ck_assert_str_eq(sent(3), sent(0));
+    ck_assert_str_eq(sent(calls), sent(0));
     ck_assert_str_eq(kept_log(), "");
+}
+
+static const struct {
+    const char *path, *offends, *body, *named, *kept;
+} riddles[] = {
+    {"/v1", "temperature", "Invalid request", "temperature", "\"max_tokens\":80"},
+    {"/v1", "\"max_tokens", "max tokens is not supported", "max_tokens", "\"max_completion_tokens\":80"},
+    {"/v1", "_tokens", "maxOutputTokens is invalid", "max_tokens, max_completion_tokens", "temperature"},
+    {"/v1", "\"system\"", "", "a system message", "temperature"},
+    {"", "keep_alive", "Bad Request", "keep_alive", "num_predict"},
+};
+
+TEST_EACH(what_is_refused_without_being_named_is_found_and_alone_left_out, COUNT_OF(riddles))
+{
+    struct scheduler *scheduler = start(riddles[_i].path);
+    model_always(server, .status = 400, .body = riddles[_i].body, .only_for = riddles[_i].offends);
+    const struct errand *first = chat(scheduler);
+    ck_assert_pstr_eq(first->text, SCRIPTED_LINE);
+    ck_assert_pstr_eq(first->conceded, riddles[_i].named);
+    size_t calls = model_server_counts(server).requests;
+    ck_assert_uint_le(calls, 8);
+    expect_end(chat(scheduler), ERRAND_DONE);
+    ck_assert_uint_eq(model_server_counts(server).requests, calls + 1);
+    expect_in(sent(calls), riddles[_i].kept);
+    ck_assert_int_eq(times_in(kept_log(), "\n"), 1);
+}
+
+TEST(a_line_keeps_its_answer_when_the_search_runs_out_of_time_and_the_next_goes_on_with_it)
+{
+    struct scheduler *scheduler = start("/v1");
+    model_will(server, .status = 400, .body = "");
+    model_will(server, .content = "Aye.");
+    model_will(server, .hangs = true);
+    model_always(server, .status = 400, .body = "", .only_for = "temperature");
+    struct errand *hurried = chat_errand(1, "Hello");
+    hurried->deadline = clock_monotonic() + SECOND;
+    expect_end(run_errand(scheduler, hurried), ERRAND_DONE);
+    ck_assert_str_eq(hurried->text, "Aye.");
+    ck_assert_pstr_eq(chat(scheduler)->conceded, "temperature");
+}
+
+TEST(a_400_that_does_not_come_again_costs_no_parameter)
+{
+    struct scheduler *scheduler = start("/v1");
+    model_will(server, .status = 400, .body = "");
+    expect_end(chat(scheduler), ERRAND_DONE);
+    size_t calls = model_server_counts(server).requests;
+    expect_end(chat(scheduler), ERRAND_DONE);
+    ck_assert_str_eq(sent(calls), sent(0));
 }
 
 TEST_EACH(retry_after_is_waited_for_by_every_line_that_has_the_time, 2)
@@ -166,18 +216,56 @@ TEST(moderated_prompts_cost_their_own_lines_and_are_not_repeated)
     ck_assert_str_eq(kept_log(), "");
 }
 
-TEST(a_403_without_a_reason_is_the_keys_fault_only_twice_in_a_row)
+TEST_EACH(a_refusal_without_a_reason_is_an_outage_only_if_a_harmless_prompt_gets_it_too, 2)
 {
     struct scheduler *scheduler = start("/v1");
-    model_will(server, .status = 403, .body = "");
-    model_will(server, .content = "Aye.");
-    model_always(server, .status = 403, .body = "");
-    expect_end(chat(scheduler), ERRAND_FAILED);
-    expect_end(chat(scheduler), ERRAND_DONE);
-    expect_end(chat(scheduler), ERRAND_FAILED);
-    ck_assert_ptr_null(scheduler_outage(scheduler));
-    expect_end(chat(scheduler), ERRAND_FAILED);
-    expect_in(scheduler_outage(scheduler), "model.key_file");
+    model_always(server, .status = _i ? 400 : 403, .body = "", .only_for = "Hello");
+    for (int i = 0; i < 3; i++)
+        ck_assert(chat(scheduler)->is_prompt_refused);
+    ck_assert_str_eq(kept_log(), "");
+    model_always(server, .status = _i ? 400 : 403, .body = "");
+    ck_assert(!chat(scheduler)->is_prompt_refused);
+    expect_in(scheduler_outage(scheduler), _i ? "model.name" : "model.key_file");
+}
+
+static void expect_never_sent_since(size_t first, const char *words)
+{
+    ck_assert_uint_gt(model_server_counts(server).requests, first);
+    for (size_t i = first; i < model_server_counts(server).requests; i++)
+        expect_not_in(model_server_request(server, i)->body, words);
+}
+
+TEST_EACH(a_refused_whisper_is_remembered_and_never_sent_again, 2)
+{
+    server = given_model();
+    set_setting("model.embed_name", "embedder");
+    set_setting("memory.recalled", "1");
+    model_always(server, .status = 403, .body = _i ? "Forbidden" : "flagged", .only_for = "badword");
+    whisper("Grub", "my sister keeps bees");
+    ck_assert_str_ne(whisper("Grub", "badword"), SCRIPTED_LINE);
+    size_t calls = model_server_counts(server).requests;
+    ck_assert_str_eq(whisper("Grub", "hello again"), SCRIPTED_LINE);
+    expect_in(last_prompt(server), "bees");
+    must(db_exec(db, "DELETE FROM hearsay_requests"));
+    ck_assert_str_eq(whisper("Grub", "nice day"), SCRIPTED_LINE);
+    ck_assert_uint_gt(model_server_counts(server).of_kind[EMBED_CALL], 0);
+    expect_never_sent_since(calls, "badword");
+    expect_sql("1", "SELECT COUNT(*) FROM hearsay_memories WHERE text = 'badword'");
+}
+
+TEST(words_that_are_first_refused_as_a_memory_cost_no_line_and_no_other_memory)
+{
+    server = given_model();
+    whisper("Grub", "my sister keeps bees");
+    model_will(server, .drops = true);
+    whisper("Grub", "badword");
+    model_always(server, .status = 403, .body = "", .only_for = "badword");
+    ck_assert_str_eq(whisper("Grub", "hello again"), SCRIPTED_LINE);
+    size_t calls = model_server_counts(server).requests;
+    whisper("Grub", "nice day");
+    expect_never_sent_since(calls, "badword");
+    expect_in(last_prompt(server), "bees");
+    expect_in(last_prompt(server), "hello again");
 }
 
 TEST(a_reply_that_the_server_stopped_is_not_spoken_even_in_part)

@@ -71,11 +71,20 @@ TEST(each_reply_gives_its_speech_and_nothing_else)
     ck_assert_msg(score.good && score.bad && !score.mistakes.length, "%s", text_string(&score.mistakes));
 }
 
-TEST(of_other_replies_few_leak_and_few_are_lost)
+TEST(of_other_replies_none_leaks_and_few_are_lost)
 {
     struct score score = score_of("tests/sidecar/speech_more_replies.txt");
-    ck_assert_msg(score.bad && score.leaked <= 4 && score.good_said * 10 >= score.good * 8, "%s",
+    ck_assert_msg(score.bad && !score.leaked && score.good_said * 10 >= score.good * 8, "%s",
                   text_string(&score.mistakes));
+}
+
+TEST(replies_that_the_rules_were_not_fitted_to_fare_as_the_manual_says)
+{
+    struct score score = score_of("tests/sidecar/speech_fresh_replies.txt");
+    char *manual;
+    must(file_read_text(&test_arena, "docs/checker.md", 1 << 20, &manual));
+    expect_in(manual,
+              format("| %d of %d | %d of %d |", score.good_said, score.good, score.leaked, score.bad));
 }
 
 TEST(the_checkers_good_lines_come_through_whole)

@@ -7,8 +7,8 @@ static const struct voices aldric = {.speaker = "Aldric"};
 static const struct {
     const char *reply, *line;
 } replies[] = {
-    {"Aye.\r\n\nThis way.", "Aye. This way."},
-    {"Aye.\\r\\n\\nThis way.", "Aye. This way."},
+    {"Aye.\r\nThis way.", "Aye. This way."},
+    {"Aye.\\r\\nThis way.", "Aye. This way."},
     {" \tAye.\x01\xc2\xa0 This way. ", "Aye. This way."},
     {"Bad \xff\xc3 bytes", "Bad bytes"},
 

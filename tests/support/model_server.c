@@ -163,6 +163,8 @@ static void *serve(void *context)
     struct visit *visit = context;
     if (read_request(visit)) {
         struct scripted_reply reply = admit(visit);
+        if (reply.only_for && visit->request.body && !strstr(visit->request.body, reply.only_for))
+            reply = (struct scripted_reply){0};
         if (wait_as_scripted(visit, &reply) && !reply.drops)
             answer(visit, &reply);
     }
@@ -279,6 +281,7 @@ static struct scripted_reply copy_of(struct arena *arena, struct scripted_reply 
     reply.content = reply.content ? arena_strdup(arena, reply.content) : NULL;
     reply.thinking = reply.thinking ? arena_strdup(arena, reply.thinking) : NULL;
     reply.header = reply.header ? arena_strdup(arena, reply.header) : NULL;
+    reply.only_for = reply.only_for ? arena_strdup(arena, reply.only_for) : NULL;
     return reply;
 }
 

@@ -20,6 +20,8 @@ struct scripted_reply {
     size_t body_length; /* for a body that holds a NUL */
     const char *header; /* one more, such as "Location: /elsewhere" */
 
+    const char *only_for; /* a request whose body lacks this gets the zeroed reply instead */
+
     int64_t delay; /* milliseconds */
     bool hangs;    /* until model_server_release, or until the client hangs up */
     bool drops;    /* closes the connection without an answer */

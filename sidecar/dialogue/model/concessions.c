@@ -2,10 +2,10 @@
 
 #include <ctype.h>
 
-static bool refuses_a_part(struct complaint complaint)
+bool refuses_a_part(struct complaint complaint)
 {
     /* A prompt that is too long is blamed on the limit on tokens too, which is worth keeping. */
-    if (complaint_says(complaint, "context length", "context size", "context window"))
+    if (complaint_says(complaint, "context length", "context size", "context window", "too long"))
         return false;
     /* A chat template that raises an error gets a 500 from some servers. */
     return complaint.status == 400 || complaint.status == 422 ||
@@ -27,15 +27,15 @@ static void note_mention(struct mention *first, const char *text, const char *wo
     }
 }
 
-static void note_parameters(struct mention *first, const char *text, json_t *object)
+static void add_parameters(struct arena *arena, concessions *names, json_t *object)
 {
     const char *key;
     json_t *value;
     json_object_foreach (object, key, value) {
         if (text_equal(key, "options"))
-            note_parameters(first, text, value);
+            add_parameters(arena, names, value);
         else if (!text_equal(key, "model") && !text_equal(key, "messages") && !text_equal(key, "stream"))
-            note_mention(first, text, key, key);
+            LIST_ADD(arena, *names, arena_strdup(arena, key));
     }
 }
 
@@ -57,10 +57,35 @@ const char *concession_wanted(struct arena *arena, struct complaint complaint, c
         return NULL;
     AUTO_JSON json_t *sent = json_loads(request, 0, NULL);
     struct mention first = {0};
-    note_parameters(&first, complaint.all, sent);
+    concessions parameters = {0};
+    add_parameters(arena, &parameters, sent);
+    FOR_EACH (name, parameters)
+        note_mention(&first, complaint.all, *name, *name);
     for (size_t i = 0; has_system_message(sent) && i < COUNT_OF(system_words); i++)
         note_mention(&first, complaint.all, system_words[i], SYSTEM_MESSAGE);
-    return first.name ? arena_strdup(arena, first.name) : NULL;
+    return first.name;
+}
+
+concessions concessions_left(struct arena *arena, const char *request)
+{
+    AUTO_JSON json_t *sent = json_loads(request, 0, NULL);
+    concessions left = {0};
+    add_parameters(arena, &left, sent);
+    if (json_object_get(sent, "max_tokens"))
+        LIST_ADD(arena, left, "max_completion_tokens");
+    if (has_system_message(sent))
+        LIST_ADD(arena, left, SYSTEM_MESSAGE);
+    /* Ollama would load the model again for a call that lacks this. */
+    return concessions_without(arena, left, "num_ctx");
+}
+
+concessions concessions_without(struct arena *arena, concessions all, const char *name)
+{
+    concessions rest = {0};
+    FOR_EACH (each, all)
+        if (!text_equal(*each, name))
+            LIST_ADD(arena, rest, *each);
+    return rest;
 }
 
 /* The rules and the card then open the user's message. */

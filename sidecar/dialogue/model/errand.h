@@ -42,6 +42,7 @@ struct errand {
     const char *fault;              /* unless done: why, on one line, fit for the log and for `doctor` */
     const char *text;               /* chat: the content as it came; valid UTF-8 */
     bool has_thought;               /* chat: the model spent tokens on reasoning, or seems to have */
+    bool is_prompt_refused;         /* the server would not take these words, though it takes others */
     enum reply_origin origin;       /* chat, warm */
     const char *conceded;           /* what this call found that the server refuses, in words, or NULL */
     LIST_OF(struct vector) vectors; /* embed: one for each input */

@@ -43,10 +43,8 @@ void model_health_note(struct model_health *health, enum errand_kind kind, int64
 {
     struct served_model *model = MODEL_OF(health, kind);
     bool chat_was_down = is_chat_down(health), embed_was_down = health->embed.backoff.pause;
-    bool is_let_off = verdict.blame == BLAME_UNSURE && !model->is_suspect;
-    model->is_suspect = verdict.blame == BLAME_UNSURE;
 
-    if (verdict.blame != BLAME_NOBODY && !is_let_off) {
+    if (verdict.blame != BLAME_NOBODY) {
         backoff_fail(verdict.blame == BLAME_SERVER ? &health->server : &model->backoff, started,
                      verdict.fault);
     } else if (verdict.end == ERRAND_DONE || verdict.end == ERRAND_UNUSABLE) {

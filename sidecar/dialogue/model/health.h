@@ -6,7 +6,6 @@
 
 struct served_model {
     struct backoff backoff;
-    bool is_suspect;    /* its last call ended in BLAME_UNSURE */
     int64_t busy_until; /* by clock_monotonic(), as the server has asked */
     char busy_cause[sizeof(struct backoff){0}.cause];
 };

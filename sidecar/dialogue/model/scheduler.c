@@ -25,7 +25,7 @@ struct scheduler {
     struct transport transport;
     struct model_health health;
     struct model_slots slots;
-    concessions conceded;
+    struct findings findings;
     enum reply_origin origin;
     bool has_warned, is_hushed;
 
@@ -77,6 +77,15 @@ static void free_slot(struct scheduler *scheduler, struct ticket *ticket)
 static void finish(struct scheduler *scheduler, struct ticket *ticket, enum errand_end end, const char *fault)
 {
     struct errand *errand = ticket->errand;
+    /* An errand that has had its answer keeps it, whatever became of the probes after it. */
+    if (ticket->inquest.step == TRYING_PART) {
+        end = ticket->inquest.verdict.end;
+        fault = ticket->inquest.verdict.fault;
+    }
+    const char *news = concessions_keep(&ticket->arena, &(concessions){0}, ticket->inquest.news);
+    errand->conceded = news ? text_plain(errand->arena, news) : NULL;
+    if (news && !scheduler->is_hushed)
+        log_info("the model server refuses %s, so it is asked without from now on", news);
     errand->end = end;
     errand->fault = fault ? text_plain(errand->arena, fault) : NULL;
     errand->took = ticket->list == &scheduler->running ? clock_monotonic() - ticket->started : 0;
@@ -116,6 +125,7 @@ void scheduler_close(struct scheduler **scheduler)
     } while (tell_owners(closing));
     model_slots_say_player_waits(&closing->slots, false);
     transport_close(&closing->transport);
+    arena_reset(&closing->findings.arena);
     arena_reset(&closing->arena);
     free(closing);
     *scheduler = NULL;
@@ -124,7 +134,7 @@ void scheduler_close(struct scheduler **scheduler)
 void scheduler_submit(struct scheduler *scheduler, struct errand *errand)
 {
     errand->text = errand->conceded = NULL;
-    errand->has_thought = false;
+    errand->has_thought = errand->is_prompt_refused = false;
     errand->origin = ORIGIN_UNKNOWN;
     memset(&errand->vectors, 0, sizeof errand->vectors);
     struct ticket *ticket = must_allocate(1, sizeof *ticket);
@@ -135,48 +145,41 @@ void scheduler_submit(struct scheduler *scheduler, struct errand *errand)
 
 static void conclude(struct scheduler *scheduler, struct ticket *ticket, struct verdict verdict)
 {
+    if (ticket->inquest.step == TRYING_PART)
+        verdict = ticket->inquest.verdict;
+    ticket->errand->is_prompt_refused = verdict.refuses_prompt;
     model_health_note(&scheduler->health, ticket->errand->kind, ticket->started, verdict);
     finish(scheduler, ticket, verdict.end, verdict.fault);
 }
 
-/* Puts the ticket back to wait, if the server has said what would make the call succeed. */
-static bool try_again(struct scheduler *scheduler, struct ticket *ticket, struct verdict verdict)
+/* Puts the ticket back to wait, if it has the calls and the time left. */
+static bool try_again(struct scheduler *scheduler, struct ticket *ticket)
 {
     const struct errand *errand = ticket->errand;
-    if (verdict.wait)
-        model_health_note_wait(&scheduler->health, errand->kind, verdict);
-    if (!(verdict.refused || verdict.wait) || ++ticket->tries == MOST_TRIES ||
+    if (++ticket->tries == MOST_TRIES ||
         model_health_outage(&scheduler->health, errand->kind, errand->deadline))
         return false;
-    if (verdict.refused)
-        LIST_ADD(&ticket->arena, ticket->on_trial, verdict.refused);
     model_slots_give_back(&scheduler->slots, &ticket->lease);
     ticket_move_to_front(ticket, &scheduler->waiting);
     return true;
-}
-
-static void learn_from_answer(struct scheduler *scheduler, struct ticket *ticket)
-{
-    struct errand *errand = ticket->errand;
-    if (errand->origin != ORIGIN_UNKNOWN)
-        scheduler->origin = errand->origin;
-    const char *news = concessions_keep(&scheduler->arena, &scheduler->conceded, ticket->on_trial);
-    errand->conceded = news ? text_plain(errand->arena, news) : NULL;
-    if (news && !scheduler->is_hushed)
-        log_info("the model server refuses %s, so it is asked without from now on", news);
 }
 
 static void collect_answers(struct scheduler *scheduler)
 {
     for (struct http_call *call; (call = transport_advance(&scheduler->transport));) {
         struct ticket *ticket = call->owner;
-        if (call->end == HTTP_ANSWERED && ticket->errand->kind == ERRAND_CHAT)
+        struct errand *errand = ticket->errand;
+        if (call->end == HTTP_ANSWERED && errand->kind == ERRAND_CHAT)
             scheduler->last_chat_answer = clock_monotonic();
-        struct verdict verdict =
-            verdict_on_call(scheduler->settings, &scheduler->endpoint, call, ticket->errand);
-        if (verdict.end == ERRAND_DONE || verdict.end == ERRAND_UNUSABLE)
-            learn_from_answer(scheduler, ticket);
-        if (!try_again(scheduler, ticket, verdict))
+        struct verdict verdict = verdict_on_call(scheduler->settings, &scheduler->endpoint, call,
+                                                 inquest_errand(&ticket->inquest, errand));
+        if (errand->origin != ORIGIN_UNKNOWN)
+            scheduler->origin = errand->origin;
+        if (verdict.wait)
+            model_health_note_wait(&scheduler->health, errand->kind, verdict);
+        bool goes_on = inquest_goes_on(&ticket->inquest, &scheduler->findings, errand, call, &verdict) ||
+                       (verdict.wait && ticket->inquest.step != TRYING_PART);
+        if (!goes_on || !try_again(scheduler, ticket))
             conclude(scheduler, ticket, verdict);
     }
 }
@@ -205,14 +208,13 @@ static void abandon_stale_calls(struct scheduler *scheduler)
 
 static void start_call(struct scheduler *scheduler, struct ticket *ticket)
 {
-    concessions made = {0};
-    concessions_keep(&ticket->arena, &made, scheduler->conceded);
-    concessions_keep(&ticket->arena, &made, ticket->on_trial);
+    concessions made = inquest_concessions(&ticket->arena, &ticket->inquest, &scheduler->findings);
+    const struct errand *errand = inquest_errand(&ticket->inquest, ticket->errand);
     ticket->started = clock_monotonic();
-    ticket->call = (struct http_call){.request = wire_request(&ticket->arena, scheduler->settings,
-                                                              &scheduler->endpoint, ticket->errand, made),
-                                      .owner = ticket,
-                                      .body = {.arena = &ticket->arena}};
+    ticket->call = (struct http_call){
+        .request = wire_request(&ticket->arena, scheduler->settings, &scheduler->endpoint, errand, made),
+        .owner = ticket,
+        .body = {.arena = &ticket->arena}};
     ticket_move(ticket, &scheduler->running);
     if (transport_start(&scheduler->transport, &ticket->call) < 0)
         finish(scheduler, ticket, ERRAND_FAILED, error_message());

@@ -1,8 +1,7 @@
 /* Errands that the scheduler holds, and whose turn it is among those that wait. */
 #pragma once
 
-#include "sidecar/dialogue/model/concessions.h"
-#include "sidecar/dialogue/model/errand.h"
+#include "sidecar/dialogue/model/inquest.h"
 #include "sidecar/dialogue/model/slots.h"
 #include "sidecar/dialogue/model/transport.h"
 
@@ -16,7 +15,7 @@ struct ticket {
     struct arena arena; /* for the request and the reply */
     struct slot_lease lease;
     struct http_call call;
-    concessions on_trial; /* kept for later errands only if this one is then answered */
+    struct inquest inquest;
     int tries;
 
     struct tickets *list;

@@ -44,10 +44,21 @@ static struct verdict verdict_on_complaint(const struct settings *settings, cons
 {
     struct arena *arena = call->body.arena;
     long status = complaint.status;
-    if (status == 403 && complaint_says(complaint, "moderat", "flagged", "guardrail", "content polic",
-                                        "content_polic", "content filter", "content_filter", "safety"))
-        return ended(ERRAND_UNUSABLE, BLAME_NOBODY,
-                     arena_printf(arena, "%s refused this prompt by its moderation", endpoint->shown));
+    const char *refused =
+        kind == ERRAND_EMBED ? NULL : concession_wanted(arena, complaint, call->request.body);
+    if ((status == 403 || (status == 400 && !refused)) &&
+        complaint_says(complaint, "moderat", "flagged", "guardrail", "content polic", "content_polic",
+                       "content filter", "content_filter", "safety"))
+        return (struct verdict){
+            .end = ERRAND_UNUSABLE,
+            .refuses_prompt = true,
+            .fault = arena_printf(arena, "%s refused this prompt by its moderation", endpoint->shown)};
+    /* The call that loads the model has no prompt to suspect. */
+    enum doubt doubt = NO_DOUBT;
+    if (kind != ERRAND_WARM && status == 403)
+        doubt = DOUBT_KEY;
+    else if (kind != ERRAND_WARM && !refused && status < 500 && refuses_a_part(complaint))
+        doubt = DOUBT_REQUEST;
 
     /* A refusal of a key tends to quote a part of it. */
     const char *words =
@@ -56,14 +67,13 @@ static struct verdict verdict_on_complaint(const struct settings *settings, cons
     bool is_about_request = status == 400 || status == 413 || status == 422;
     return (struct verdict){
         .end = ERRAND_FAILED,
-        .blame = is_about_request ? BLAME_NOBODY
-                 : status == 403  ? BLAME_UNSURE
-                                  : BLAME_MODEL,
+        .blame = is_about_request || doubt ? BLAME_NOBODY : BLAME_MODEL,
+        .doubt = doubt,
         .fault = arena_printf(arena, "%s answered %s%s; %s", endpoint->shown,
                               call->status < 300 ? "with an error" : arena_printf(arena, "%ld", status),
                               *words ? arena_printf(arena, " (%s)", words) : "",
                               fix_for_status(arena, settings, endpoint, kind, status, words)),
-        .refused = kind == ERRAND_EMBED ? NULL : concession_wanted(arena, complaint, call->request.body),
+        .refused = refused,
         .wait = status == 429 || status >= 500 ? call->retry_after : 0};
 }
 

@@ -6,16 +6,20 @@
 
 enum blame {
     BLAME_NOBODY, /* the next call may well succeed */
-    BLAME_UNSURE, /* the prompt or the key: the model, if the next call fares the same */
     BLAME_MODEL,  /* the chat model or the embedding model, whichever was called */
     BLAME_SERVER,
 };
+
+/* What a refusal that gives no reason may be about, besides the prompt. */
+enum doubt { NO_DOUBT, DOUBT_KEY, DOUBT_REQUEST };
 
 struct verdict {
     enum errand_end end;
     enum blame blame;
     const char *fault;   /* the cause and the fix, in the call's arena */
     const char *refused; /* the part of the request that the server may do without, or NULL */
+    enum doubt doubt;
+    bool refuses_prompt; /* for its words, so that they would be refused again */
     int64_t wait;        /* milliseconds for which the server has asked to be left alone */
 };
 
