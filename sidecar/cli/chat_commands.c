@@ -73,7 +73,8 @@ static int exchange(struct sitting *sitting, const char *typed, json_t *transcri
     const struct wording *wording = &draft->wording;
     struct memory memory = memory_of_line(call->arena, &sitting->line, &sitting->bot);
     memory.reply = text_plain(call->arena, wording->text);
-    LIST_ADD(call->arena, sitting->earlier, memory);
+    if (!draft->errand.is_prompt_refused)
+        LIST_ADD(call->arena, sitting->earlier, memory);
     json_array_append_new(
         transcript, json_pack("{s:s, s:s, s:s, s:b, s:s?, s:s?}", "heard", sitting->line.act.text, "answer",
                               memory.reply, "purpose", purpose_name(draft->request.purpose), "by_model",

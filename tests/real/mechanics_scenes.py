@@ -61,4 +61,31 @@ def a_wipe_is_reported(realm: Realm) -> None:
     await_mail(realm, "the report", before, "Hogger", 120)
 
 
-SCENES = [a_bounty_is_posted_and_paid_for_a_companions_kill, a_gank_makes_a_grudge, a_wipe_is_reported]
+def mail_goes_only_to_the_character_that_it_was_written_for(realm: Realm) -> None:
+    born = realm.db.value("SELECT born FROM hearsay_characters WHERE guid = %s", realm.wren.guid)
+    expect(born > 0, "the sidecar has not learned Wren's creation date")
+    for date, outcome in ((born, "done"), (born - 1, "dropped")):
+        realm.db.rows("INSERT INTO hearsay_commands (kind, target_guid, text, target_born)"
+                      " VALUES ('mail', %s, 'A test', %s)", realm.wren.guid, date)
+        wait_for(f"the mail to be {outcome}", lambda: outcome == realm.db.value(
+            "SELECT state FROM hearsay_commands WHERE text = 'A test' ORDER BY id DESC LIMIT 1"))
+
+
+def an_invisible_gm_is_nowhere_to_be_seen(realm: Realm) -> None:
+    def is_present() -> bool:
+        return "Wren" in str(realm.json("status")["dialogue"]["humans"])
+
+    wait_for("Wren to be present", is_present)
+    realm.game.stage("set_visible", "Wren", False)
+    try:
+        last = realm.db.value("SELECT MAX(id) FROM hearsay_events")
+        realm.game.stage("slay", "Wren", MOTHER_FANG)
+        wait_for("Wren to be gone", lambda: not is_present())
+        expect(not realm.db.value("SELECT 1 FROM hearsay_events WHERE id > %s AND INSTR(payload, 'Wren')", last),
+               "her kill was recorded")
+    finally:
+        realm.game.stage("set_visible", "Wren", True)
+
+
+SCENES = [a_bounty_is_posted_and_paid_for_a_companions_kill, a_gank_makes_a_grudge, a_wipe_is_reported,
+          mail_goes_only_to_the_character_that_it_was_written_for, an_invisible_gm_is_nowhere_to_be_seen]

@@ -48,6 +48,12 @@ function verbs.place(name, x, y)
     player:Teleport(0, x, y, GetMapById(0, 0):GetHeight(x, y) + 0.1, 0)
 end
 
+---@param name string
+---@param is_visible boolean
+function verbs.set_visible(name, is_visible)
+    named(name):SetGMVisible(is_visible)
+end
+
 ---The pool casts its bots from the game's table, so it is saved.
 ---@param name string
 ---@param level integer
