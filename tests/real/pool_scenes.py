@@ -149,7 +149,9 @@ def a_level_sends_nobody_away(realm: Realm) -> None:
         while time.monotonic() < deadline:
             players = realm.game.players()
             for bot in bots:
-                expect(bot.name in players and players[bot.name].yards_to(*MEADOW) < 150, f"{bot.name} was sent away")
+                expect(bot.name in players and players[bot.name].yards_to(*MEADOW) < 150,
+                       f"{deadline - time.monotonic():.0f} s before the end, with the match {match.state()},"
+                       f" {bot.name} was {players.get(bot.name, 'gone')}")
         match.await_running()
         expect_equal({players[bot.name].level for bot in bots}, {level}, "levels")
     finally:
