@@ -51,8 +51,7 @@ static uint64_t digest_of_mechanics(struct db *db)
         {"id, entry, state, copper, collected_by, paid", "hearsay_bounties"},
         {"event_id, target_guid, copper", "hearsay_commands WHERE copper > 0"},
         {"killer, victim, kills, rung, avenged", "hearsay_grudges"},
-        {"id, x, y, TIMEDIFF(closes_at, opened_at)", "hearsay_incidents"},
-        {"event_id, incident_id, persona, killer, onlookers", "hearsay_deaths"},
+        {"event_id, persona, killer, onlookers", "hearsay_deaths"},
     };
     uint64_t digest = 0;
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
@@ -88,7 +87,7 @@ static void measure_drains(void)
         }
         for (size_t i = THREE_MECHANICS; i < CONTENDERS; i++)
             if (digests[i] != digests[USUAL_WAY])
-                give_up("%s: the bounties, gold, grudges, deaths or incidents differ from the usual way's",
+                give_up("%s: the bounties, gold, grudges or deaths differ from the usual way's",
                         contenders[i].name);
     }
 

@@ -1,7 +1,7 @@
 """The usual way to consume a table of events: Python, and one transaction an event.
 
-It leaves the same bounties, gold, grudges, deaths and incidents as hearsay does for the benchmark's events, and
-feed.c checks that. It has it easier: no late rows, parties, registry, notices or reports, and one wording.
+It leaves the same bounties, gold, grudges and deaths as hearsay does for the benchmark's events, and feed.c checks
+that. It has it easier: no late rows, parties, won fights, registry, notices or reports, and one wording.
 """
 import json
 import math
@@ -45,10 +45,11 @@ def pay(event_id: int, at: datetime, hunter: Json, copper: int) -> int:
 
 def bounty(event_id: int, at: datetime, kill: Json) -> None:
     creature, hunter = kill["victim"], kill["killer"]
-    latest = run("SELECT id, state, copper, collected_at FROM hearsay_bounties"
+    latest = run("SELECT id, state, copper, collected_at, level FROM hearsay_bounties"
                  " WHERE entry = %s ORDER BY id DESC LIMIT 1", creature["entry"])
     if latest and latest[0][1] == "open":
-        paid = 0 if hunter["bot"] else pay(event_id, at, hunter, latest[0][2])
+        due = latest[0][2] * min(latest[0][4], hunter["level"] + 5) ** 2 // latest[0][4] ** 2
+        paid = 0 if hunter["bot"] else pay(event_id, at, hunter, due)
         run("UPDATE hearsay_bounties SET state = 'collected', open_entry = NULL, collected_at = %s, collected_by = %s,"
             " collector_guid = %s, paid = %s WHERE id = %s", at, hunter["name"], hunter["guid"], paid, latest[0][0])
     elif not latest or at >= latest[0][3] + REST:
