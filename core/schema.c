@@ -2,6 +2,7 @@
 
 #include "core/control.h"
 #include "core/embedded.h"
+#include "core/table_guard.h"
 
 /* 0 for a file that is no migration. */
 static int number_of(const struct embedded_file *file)
@@ -101,5 +102,5 @@ int schema_migrate(struct db *db, int last)
     for (const struct embedded_file *file = embedded_files; file->path; file++)
         if (number_of(file) > version && number_of(file) <= last)
             TRY(apply(db, file));
-    return 0;
+    return table_guard_record(db);
 }

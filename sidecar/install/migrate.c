@@ -1,7 +1,6 @@
 #include "sidecar/install/migrate.h"
 
 #include "core/schema.h"
-#include "core/table_guard.h"
 #include "sidecar/feed/leader.h"
 
 int migrate_alone(struct db *db)
@@ -11,6 +10,5 @@ int migrate_alone(struct db *db)
     TRY(locked);
     if (!locked)
         return errorf(-EBUSY, "a sidecar is running on this database; stop it, then try again");
-    TRY(schema_migrate(db, schema_latest()));
-    return table_guard_record(db);
+    return schema_migrate(db, schema_latest());
 }
