@@ -17,9 +17,9 @@ struct table_watch {
 /* Notes the tables as they are, so that a start right after a migration need not wait for them. */
 MUST_CHECK int table_guard_record(struct db *db);
 
-/* Call once a second. Returns 1 when the tables are whole and still: from then on they are the ones that this
- * process writes to. Otherwise 0, and the error message says why. Creation times are whole seconds, so a
- * process that is `lasting` does not take tables in the second of their making. */
+/* Call once a second. Returns 1 when the tables are whole, still and of this program's schema: from then on
+ * they are the ones that this process writes to. Otherwise 0, and the error message says why. Creation times
+ * are whole seconds, so a process that is `lasting` does not take tables in the second of their making. */
 MUST_CHECK int table_guard_accept(struct db *db, bool is_lasting, struct table_watch *watch);
 
 /* From now on a write on this connection fails with -ESTALE unless the tables are the accepted ones. */

@@ -24,26 +24,26 @@ static int order_up_to(struct batch *batch, const char *source, uint32_t guid, u
 }
 
 /* These ranges are short, and the shortest is erased first: before the game can say the line. */
-static int order_dropping(struct batch *batch, id_list guids, const char *source, bool mail_too)
+static int order_dropping(struct batch *batch, id_list guids, bool are_for_another)
 {
     return db_exec(
         batch->db,
         "INSERT INTO hearsay_erasures (guid, source, after_id, last_id)"
         " SELECT target_guid, ?, MIN(id) - 1, MAX(id) FROM hearsay_commands FORCE INDEX (by_state)"
         " WHERE state = 'pending' AND target_guid IN (?) AND (? OR kind <> 'mail') GROUP BY target_guid",
-        source, guids, mail_too);
+        are_for_another ? "pending" : "commands", guids, are_for_another);
 }
 
 int erasure_drop_pending(struct batch *batch, id_list guids)
 {
-    return guids.count ? order_dropping(batch, guids, "pending", true) : 0;
+    return guids.count ? order_dropping(batch, guids, true) : 0;
 }
 
 int erasure_order(struct batch *batch, struct player *player, uint64_t last_event)
 {
     uint64_t guid = guid_of_persona(player->persona);
     int64_t last_command;
-    TRY(order_dropping(batch, (id_list){&guid, 1, 1}, "commands", false));
+    TRY(order_dropping(batch, (id_list){&guid, 1, 1}, false));
     TRY(db_query_int(batch->db, &last_command, "SELECT MAX(id) FROM hearsay_commands"));
     TRY(order_up_to(batch, "events", (uint32_t)guid, &player->forgot_event, last_event));
     return order_up_to(batch, "commands", (uint32_t)guid, &player->forgot_command, (uint64_t)last_command);

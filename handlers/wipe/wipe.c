@@ -20,6 +20,12 @@ static bool counts(const struct event *event)
     return event->kind == EVENT_DEATH && !event->place.battleground;
 }
 
+/* How far in time a death or a kill can bear on an incident. */
+static int64_t longest_influence(const struct settings *settings)
+{
+    return regrouping_reach(settings) + longest_grace(settings);
+}
+
 static void fold(struct batch *batch, void *state, const struct event *event)
 {
     struct wipes *wipes = state;
@@ -51,7 +57,7 @@ static int load(struct batch *batch, void *state)
     }
     if (latest == NEVER)
         return 0;
-    int64_t span = regrouping_reach(batch->settings) + longest_grace(batch->settings);
+    int64_t span = longest_influence(batch->settings);
     struct db_value reach = db_time(latest + span);
     TRY(victories_load(batch, earliest - span, latest + span, &wipes->victories));
 
@@ -132,7 +138,7 @@ static int drop_averted(struct batch *batch, int64_t feed_time)
 {
     enum { STEP = 200 };
     struct rows due;
-    int64_t span = regrouping_reach(batch->settings) + longest_grace(batch->settings);
+    int64_t span = longest_influence(batch->settings);
     TRY(db_exec(batch->db, "DELETE FROM hearsay_victories WHERE happened_at < ?",
                 db_time(feed_time - 2 * span)));
     TRY(db_query(

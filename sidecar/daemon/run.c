@@ -43,7 +43,7 @@ static int await_tables(struct db *db, enum life life)
     for (int looks = 0; service_wait(looks ? SECOND : 0); looks++) {
         int accepted = table_guard_accept(db, life != JUST_ONCE, &watch);
         if (accepted)
-            return accepted < 0 ? accepted : schema_require(db);
+            return MIN(accepted, 0);
         AUTO_ARENA struct arena arena = {0};
         const char *reason = arena_strdup(&arena, error_message());
         int r = give_up_on_tables(db, life, &watch);

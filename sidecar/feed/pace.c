@@ -6,7 +6,6 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { PATIENCE_SECONDS = 10, IDLE_PROBES = 60, PROBES_REMEMBERED = 300, PROBES_APART_MICROSECONDS = 5000 };
@@ -52,12 +51,9 @@ struct pace *pace_new(const struct feed *feed)
 /* In milliseconds. A write that fails has taken for ever. */
 static double time_a_write(struct db *db)
 {
-    struct timespec start, end;
-    clock_gettime(CLOCK_MONOTONIC, &start);
+    int64_t start = clock_microseconds();
     int r = db_exec(db, "UPDATE hearsay_state SET value = value + 1 WHERE name = ?", probe_key);
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    return r < 0 ? INFINITY
-                 : (double)(end.tv_sec - start.tv_sec) * 1e3 + (double)(end.tv_nsec - start.tv_nsec) / 1e6;
+    return r < 0 ? INFINITY : (double)(clock_microseconds() - start) / 1000;
 }
 
 static void *probe(void *context)
