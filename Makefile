@@ -38,10 +38,10 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZERS) -fstack-protector-strong $
 LIBS = -lcurl -lhiredis -ljansson -linih -llua5.2 -lmicrohttpd -lprotobuf-c -lsystemd -lutf8proc \
 	-lxxhash -lm -pthread $(MYSQL_LIBS)
 
-SOURCES := $(sort $(shell find core knowledge handlers sidecar -name '*.c'))
-EMBEDDED := $(sort $(wildcard sql/*.sql lua/*.lua knowledge/*/*.txt sidecar/pool/profile/*.json \
-	sidecar/web/site/*.* sidecar/web/site/*/*.*))
-PROTOS := $(wildcard sidecar/pool/*.proto)
+SOURCES := $(sort $(shell find core pipeline knowledge handlers pool sidecar -name '*.c' -not -path '*/tests/*'))
+EMBEDDED := $(sort $(shell find sql lua knowledge handlers pool sidecar/web/site -type f -not -path '*/tests/*' \
+	-regextype egrep -regex '.*\.(sql|lua|txt|json|html|css|js|svg)'))
+PROTOS := $(wildcard pool/*.proto)
 PROTO_SOURCES := $(PROTOS:%.proto=$(BUILD)/generated/%.pb-c.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PROTO_SOURCES:.c=.o) $(BUILD)/embedded_files.o \
 	$(BUILD)/dictionary_text.o

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "handlers/handler.h"
-#include "knowledge/players.h"
+#include "knowledge/people/players.h"
 
 /* Of their events up to this one, and of what bots have said to them so far. */
 MUST_CHECK int erasure_order(struct batch *batch, struct player *player, uint64_t last_event);

@@ -3,19 +3,19 @@
 #pragma once
 
 #include "core/clock.h"
-#include "core/request.h"
-#include "core/settings.h"
 #include "knowledge/answers/answer.h"
-#include "knowledge/fact.h"
-#include "knowledge/world/keeper.h"
+#include "knowledge/people/fact.h"
+#include "knowledge/world/cache.h"
+#include "pipeline/request.h"
+#include "pipeline/settings/settings.h"
 
 /* One transaction: a batch of events, or one run of a periodic job. */
 struct batch {
     struct db *db;
     struct arena *arena; /* reset afterwards */
     const struct settings *settings;
-    const struct world *world; /* NULL if it is not loaded */
-    struct keeper *keeper;     /* NULL if nothing can be known of the world */
+    const struct world *world;       /* NULL if it is not loaded */
+    struct world_cache *world_cache; /* NULL if nothing can be known of the world */
     int64_t now;
     LIST_OF(struct event) events; /* in id order */
     fact_list facts;              /* what handlers have made of them so far, for later handlers to read */

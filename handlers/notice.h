@@ -2,8 +2,8 @@
 #pragma once
 
 #include "handlers/handler.h"
-#include "knowledge/lines.h"
-#include "knowledge/players.h"
+#include "knowledge/language/lines.h"
+#include "knowledge/people/players.h"
 
 struct notice {
     struct batch *batch;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "handlers/handler.h"
-#include "knowledge/registry.h"
+#include "knowledge/people/registry.h"
 
 /* registry_enrol for an admin's command that goes on to use the character: if they have the persona of
  * someone who left, what is filed under it is dropped first. */

@@ -4,7 +4,7 @@ local settings = {}
 
 local SECOND, MINUTE, HOUR, DAY = 1000, 60000, 3600000, 86400000
 
----Mirrors core/settings.def; a test compares the two. Durations are in milliseconds.
+---Mirrors pipeline/settings/settings.def; a test compares the two. Durations are in milliseconds.
 settings.RANGES = {
     near_yards = { default = 100, least = 1, most = 533 },
     witness_yards = { default = 40, least = 1, most = 100 },

@@ -262,7 +262,7 @@ end
 ---@param id string the command's
 ---@return {has_mail: boolean, has_receiver: boolean, has_stranger: boolean}|nil
 function sql.mailbox(receiver, reference, id)
-    -- As in knowledge/holder.c, a date that has moved by a time zone is the same.
+    -- As in knowledge/people/holder.c, a date that has moved by a time zone is the same.
     local gap = "ABS(CAST(target_born AS SIGNED) - FLOOR(UNIX_TIMESTAMP(creation_date)))"
     local strangers = "(SELECT COUNT(*) FROM hearsay_commands c JOIN characters ON guid = target_guid"
         .. " WHERE c.id = " .. whole(id) .. " AND (" .. gap .. " > 26 * 3600 OR " .. gap .. " % 900 > 0))"

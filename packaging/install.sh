@@ -28,8 +28,8 @@ each_file() {
     "$action" 644 "$BUILD/share/hearsay.zsh" "$ZSHDIR/_hearsay"
     "$action" 644 "$BUILD/share/hearsay.fish" "$share/fish/vendor_completions.d/hearsay.fish"
     "$action" 644 systemd/hearsay.sysusers "$PREFIX/lib/sysusers.d/hearsay.conf"
-    "$action" 644 sidecar/pool/communication.proto "$share/hearsay/communication.proto"
-    for file in sidecar/pool/profile/*.json; do
+    "$action" 644 pool/communication.proto "$share/hearsay/communication.proto"
+    for file in pool/profile/*.json; do
         "$action" 644 "$file" "$share/hearsay/profiles/${file##*/}"
     done
     for file in monitoring/*; do
@@ -41,8 +41,12 @@ each_file() {
     for file in README.md CHANGELOG.md LICENSE docs/*; do
         "$action" 644 "$file" "$share/doc/hearsay/$file"
     done
-    for file in lua/*.lua knowledge/{lines,traits}/*.txt; do
-        "$action" 644 "$file" "$share/hearsay/${file#knowledge/}"
+    for file in lua/*.lua knowledge/language/english/{lines,traits}/*.txt; do
+        "$action" 644 "$file" "$share/hearsay/${file#knowledge/language/english/}"
+    done
+    for file in handlers/*/lines.txt; do
+        name=${file%/*}
+        "$action" 644 "$file" "$share/hearsay/lines/${name#handlers/}.txt"
     done
 }
 

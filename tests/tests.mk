@@ -2,7 +2,8 @@
 
 PRODUCT_OBJECTS := $(filter-out $(BUILD)/sidecar/main.o,$(OBJECTS))
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-CHECK_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard tests/sidecar/*.c)))
+CHECK_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard \
+	$(addsuffix /*.c,$(addprefix tests/,fixtures pipeline knowledge talk program) pool/tests handlers/*/tests))))
 BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/bench/lib/*.c))
 BENCHMARKS := $(patsubst tests/bench/%.c,$(BUILD)/bench-%,$(wildcard tests/bench/*.c))
 
@@ -16,5 +17,4 @@ $(BENCHMARKS): $(BUILD)/bench-%: $(BUILD)/tests/bench/%.o $(BENCH_OBJECTS) $(SUP
 test-programs: $(BUILD)/hearsay $(BUILD)/check $(BENCHMARKS) realm-programs
 bench-programs: $(BUILD)/hearsay $(BENCHMARKS) realm-programs
 
--include $(wildcard $(BUILD)/tests/support/*.d $(BUILD)/tests/sidecar/*.d $(BUILD)/tests/bench/*.d) \
-	$(BENCH_OBJECTS:.o=.d)
+-include $(patsubst %.o,%.d,$(SUPPORT_OBJECTS) $(CHECK_OBJECTS) $(BENCH_OBJECTS)) $(wildcard $(BUILD)/tests/bench/*.d)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints a C file that holds a list of English words, one a line, for knowledge/english/dictionary.h.
+# Prints a C file that holds a list of English words, one a line, for knowledge/language/dictionary.h.
 set -euo pipefail
 export LC_ALL=C
 
@@ -13,7 +13,7 @@ if [[ ! -r $1 ]] || (($(words "$1" | grep -c '^[a-z]') < 20000)); then
     exit 1
 fi
 
-echo '#include "knowledge/english/dictionary.h"'
+echo '#include "knowledge/language/dictionary.h"'
 echo 'const char dictionary_text[] ='
 words "$1" | sed 's/.*/"&\\n"/'
 echo '; const size_t dictionary_size = sizeof dictionary_text - 1;'

@@ -8,7 +8,7 @@ echo "lint: clang-format"
 files '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror
 
 echo "lint: includes run one way between folders"
-files '*.c' '*.h' ':!tests' | xargs -0 grep -H '^#include ".*/' | grep -v '\.pb-c\.h"' |
+files '*.c' '*.h' ':!*tests/*' | xargs -0 grep -H '^#include ".*/' | grep -v '\.pb-c\.h"' |
     sed -E 's|^(.*)/[^/]*:#include "(.*)/.*|\1 \2|' | sort -u | tsort >/dev/null
 
 echo "lint: luacheck"
@@ -37,5 +37,5 @@ systemd/check.sh "$units"
 tests/units.sh
 
 echo "lint: clang-tidy"
-files '*.c' ':!tests/sidecar' | xargs -0 -P "$(nproc)" -I{} clang-tidy --quiet {} -- "$@" 2>&1 |
+files '*.c' ':!*/tests/*' ':!tests/'{fixtures,pipeline,knowledge,talk,program} | xargs -0 -P "$(nproc)" -I{} clang-tidy --quiet {} -- "$@" 2>&1 |
     { grep -v 'warnings\? generated\.$' || true; }

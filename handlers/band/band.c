@@ -1,5 +1,5 @@
 /* Credits kills and wipes to the party that the last snapshot found their characters in. */
-#include "core/bulk.h"
+#include "core/db/bulk.h"
 #include "core/map.h"
 #include "handlers/band/lineups.h"
 #include "handlers/band/snapshot.h"

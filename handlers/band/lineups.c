@@ -1,10 +1,10 @@
 #include "handlers/band/lineups.h"
 
-#include "core/bulk.h"
+#include "core/db/bulk.h"
 #include "core/map.h"
 #include "core/random.h"
-#include "core/state.h"
-#include "knowledge/lines.h"
+#include "knowledge/language/lines.h"
+#include "pipeline/state.h"
 
 #include <inttypes.h>
 

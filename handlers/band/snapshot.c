@@ -1,10 +1,10 @@
 #include "handlers/band/snapshot.h"
 
-#include "core/bulk.h"
-#include "core/state.h"
+#include "core/db/bulk.h"
 #include "handlers/band/lineups.h"
-#include "knowledge/crowd.h"
-#include "knowledge/relations.h"
+#include "knowledge/people/crowd.h"
+#include "knowledge/people/relations.h"
+#include "pipeline/state.h"
 
 enum { FOR_A_SNAPSHOT_TOGETHER = 2 };
 

@@ -1,7 +1,7 @@
 #include "handlers/band/views.h"
 
 #include "handlers/band/lineups.h"
-#include "knowledge/registry.h"
+#include "knowledge/people/registry.h"
 
 static id_list members_of(struct arena *arena, const json_t *band)
 {

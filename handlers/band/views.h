@@ -1,7 +1,7 @@
 /* Bands, as JSON. Members who no longer exist are left out. */
 #pragma once
 
-#include "core/catalog.h"
+#include "core/db/catalog.h"
 
 /* Oldest first. */
 MUST_CHECK int band_roll(struct db *db, struct view view, struct catalog *catalog);

@@ -1,8 +1,8 @@
 #include "handlers/bounty/answer.h"
 
-#include "core/control.h"
 #include "core/units.h"
 #include "handlers/bounty/views.h"
+#include "pipeline/control.h"
 
 int bounty_answer(const struct inquiry *inquiry, struct answer *answer)
 {

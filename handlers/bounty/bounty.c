@@ -1,12 +1,12 @@
 /* A notable creature's death posts a bounty on its entry, and the next kill collects it. */
-#include "core/bulk.h"
+#include "core/db/bulk.h"
 #include "core/map.h"
-#include "core/state.h"
 #include "core/units.h"
 #include "handlers/bounty/answer.h"
 #include "handlers/bounty/hunters.h"
 #include "handlers/handler.h"
-#include "knowledge/lines.h"
+#include "knowledge/language/lines.h"
+#include "pipeline/state.h"
 
 enum { LEVELS_ABOVE = 5 };
 
@@ -233,7 +233,7 @@ static int load(struct batch *batch, void *state)
     if (!entries.count)
         return 0;
 
-    board->quarries = keeper_quarries(batch->keeper);
+    board->quarries = world_cache_quarries(batch->world_cache);
     TRY(load_latest(batch, board, entries));
     if (humans.count)
         TRY(hunters_load(batch, &board->hunters, humans, earliest));
@@ -283,7 +283,7 @@ static int ask_whom_they_are_closed_to(struct batch *batch)
                  "SELECT id, entry FROM hearsay_bounties FORCE INDEX (by_closed_to)"
                  " WHERE closed_to IS NULL AND open_entry IS NOT NULL LIMIT ?",
                  (int)STEP));
-    const struct quarries *quarries = unasked.count ? keeper_quarries(batch->keeper) : NULL;
+    const struct quarries *quarries = unasked.count ? world_cache_quarries(batch->world_cache) : NULL;
     for (size_t i = 0; quarries && i < unasked.count; i++) {
         uint32_t races = quarry_closed_to(quarries, (uint32_t)row_uint(&unasked.items[i], 1), 0);
         TRY(db_exec(

@@ -1,6 +1,6 @@
 #include "handlers/bounty/hunters.h"
 
-#include "core/bulk.h"
+#include "core/db/bulk.h"
 
 struct haul {
     const struct character *hunter;

@@ -1,8 +1,8 @@
 /* The bounty board, as JSON. */
 #pragma once
 
-#include "core/catalog.h"
-#include "core/event.h"
+#include "core/db/catalog.h"
+#include "pipeline/event.h"
 
 /* Open bounties, or with `all` the collected and expired ones too; oldest first. */
 MUST_CHECK int bounty_list(struct db *db, bool all, struct view view, struct catalog *catalog);

@@ -1,7 +1,7 @@
 /* Decides whether a human's line is answered, and by which one bot. reply.c says what. */
 #include "handlers/chat/reply.h"
-#include "knowledge/players.h"
-#include "knowledge/small_talk.h"
+#include "knowledge/language/small_talk.h"
+#include "knowledge/people/players.h"
 
 struct turn {
     const struct event *line;

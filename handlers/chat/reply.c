@@ -1,10 +1,10 @@
 #include "handlers/chat/reply.h"
 
 #include "core/random.h"
-#include "knowledge/characters.h"
-#include "knowledge/recall.h"
-#include "knowledge/small_talk.h"
-#include "knowledge/voice.h"
+#include "knowledge/language/small_talk.h"
+#include "knowledge/people/characters.h"
+#include "knowledge/people/recall.h"
+#include "knowledge/people/voice.h"
 #include "knowledge/world/peoples.h"
 
 /* Time for the template to reach the game if the model takes until the deadline. */

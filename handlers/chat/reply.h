@@ -3,7 +3,7 @@
 
 #include "handlers/handler.h"
 #include "knowledge/answers/conversation.h"
-#include "knowledge/memory.h"
+#include "knowledge/people/memory.h"
 
 /* What a chat event asks of the bot of that name, which may be NULL. Runs no SQL. */
 struct question question_in(const struct batch *batch, const struct event *line, const char *bot_name);

@@ -1,6 +1,6 @@
 #include "handlers/city/atlas.h"
 
-#include "handlers/city/shelf.h"
+#include "handlers/city/baseline_store.h"
 #include "knowledge/world/capitals.h"
 
 static const struct city *with_key(struct arena *arena, city_list cities, const char *key)
@@ -23,7 +23,7 @@ int atlas_list(struct db *db, struct arena *arena, const struct settings *settin
         city_put(arena, cities, *own);
 
     city_list stored;
-    TRY(shelf_cities(db, arena, &stored));
+    TRY(baseline_store_cities(db, arena, &stored));
     FOR_EACH (city, stored)
         if (!with_key(arena, *cities, text_key(arena, city->name)))
             LIST_ADD(arena, *cities, *city);

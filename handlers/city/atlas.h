@@ -1,8 +1,8 @@
 /* The cities that there are: ours, the admin's, and any that is known only by a stored baseline. */
 #pragma once
 
-#include "core/db.h"
-#include "core/settings.h"
+#include "core/db/db.h"
+#include "pipeline/settings/settings.h"
 
 MUST_CHECK int atlas_list(struct db *db, struct arena *arena, const struct settings *settings,
                           city_list *cities);

@@ -1,9 +1,9 @@
 /* A city as it stood: its spawns, and the rows that hang on them. */
 #pragma once
 
-#include "core/city_box.h"
 #include "core/string_list.h"
 #include "handlers/city/table.h"
+#include "pipeline/settings/city_box.h"
 
 #define SPAWN_TABLE "creature"
 

@@ -1,10 +1,10 @@
 /* A `city` event asks for a city's first snapshot. The batch only notes the request; a job reads the world.
  */
-#include "core/bulk.h"
+#include "core/db/bulk.h"
 #include "core/log.h"
 #include "handlers/city/actions.h"
 #include "handlers/city/atlas.h"
-#include "handlers/city/shelf.h"
+#include "handlers/city/baseline_store.h"
 #include "handlers/handler.h"
 
 #include <inttypes.h>
@@ -20,18 +20,18 @@ static int store(struct batch *batch, void *state)
     return bulk_finish(&requests);
 }
 
-static int snapshot_if_first(struct city_desk *desk, const char *name)
+static int snapshot_if_first(struct city_context *context, const char *name)
 {
     city_list cities;
     const struct city *city;
     int64_t newest;
-    TRY(atlas_list(desk->db, desk->arena, desk->settings, &cities));
-    TRY(atlas_find(desk->arena, cities, name, &city));
-    TRY(shelf_newest(desk->db, desk->arena, city, &newest));
+    TRY(atlas_list(context->db, context->arena, context->settings, &cities));
+    TRY(atlas_find(context->arena, cities, name, &city));
+    TRY(baseline_store_newest(context->db, context->arena, city, &newest));
     if (newest)
         return 0;
     AUTO_JSON json_t *result = NULL;
-    TRY(city_snapshot(desk, city, false, &result));
+    TRY(city_snapshot(context, city, false, &result));
     log_info("took the first snapshot of %s", city->name);
     return 0;
 }
@@ -49,9 +49,9 @@ static int take_requested_snapshot(struct batch *batch, int64_t feed_time)
     TRY(db_exec(batch->db, "DELETE FROM hearsay_city_requests WHERE event_id = ?", event_id));
     TRY(db_exec(batch->db, "SAVEPOINT before_snapshot"));
 
-    struct city_desk desk = {.db = batch->db, .arena = batch->arena, .settings = batch->settings};
-    int r = snapshot_if_first(&desk, row_text(requests.items, 1));
-    db_close(&desk.world);
+    struct city_context context = {.db = batch->db, .arena = batch->arena, .settings = batch->settings};
+    int r = snapshot_if_first(&context, row_text(requests.items, 1));
+    db_close(&context.world);
     if (r >= 0)
         return 1;
 

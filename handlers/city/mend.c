@@ -1,6 +1,6 @@
 #include "handlers/city/mend.h"
 
-#include "core/privileges.h"
+#include "core/db/privileges.h"
 
 int mends_require_transactions(mend_list mends)
 {

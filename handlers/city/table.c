@@ -1,6 +1,6 @@
 #include "handlers/city/table.h"
 
-#include "core/bulk.h"
+#include "core/db/bulk.h"
 
 #include <float.h>
 #include <xxhash.h>

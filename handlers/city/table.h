@@ -1,7 +1,7 @@
 /* Rows of one of the game's tables, whatever its columns are, copied so that they go back bit for bit. */
 #pragma once
 
-#include "core/db.h"
+#include "core/db/db.h"
 #include "core/map.h"
 
 struct table_column {

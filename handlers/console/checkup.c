@@ -1,7 +1,7 @@
 /* The verbs for GMs: status and test. */
 #include "core/units.h"
 #include "handlers/console/verbs.h"
-#include "knowledge/voice.h"
+#include "knowledge/people/voice.h"
 
 /* The script renews its row of hearsay_presence more often than this. */
 #define STALE_PRESENCE (10 * SECOND)

@@ -1,8 +1,8 @@
 /* `.hs forget`, in the sidecar's own tables, whichever mechanics are on. erasure.c does the script's. */
 #include "handlers/console/verbs.h"
 #include "handlers/erasure.h"
-#include "knowledge/belief.h"
-#include "knowledge/relations.h"
+#include "knowledge/people/belief.h"
+#include "knowledge/people/relations.h"
 
 #include <ctype.h>
 

@@ -5,11 +5,11 @@
 #include "handlers/console/verbs.h"
 #include "handlers/grudge/ladder.h"
 #include "handlers/wipe/report.h"
-#include "knowledge/characters.h"
-#include "knowledge/discretion.h"
-#include "knowledge/identity.h"
-#include "knowledge/registry.h"
-#include "knowledge/relations.h"
+#include "knowledge/people/characters.h"
+#include "knowledge/people/discretion.h"
+#include "knowledge/people/identity.h"
+#include "knowledge/people/registry.h"
+#include "knowledge/people/relations.h"
 #include "knowledge/world/peoples.h"
 
 enum { LISTED = 5, RUMORS_CONSIDERED = 25 };

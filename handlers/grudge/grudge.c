@@ -1,11 +1,11 @@
 /* Each kill of one character by another moves that pair up the ladder. */
-#include "core/bulk.h"
+#include "core/db/bulk.h"
 #include "core/map.h"
 #include "core/units.h"
 #include "handlers/grudge/answer.h"
 #include "handlers/grudge/ladder.h"
 #include "handlers/handler.h"
-#include "knowledge/lines.h"
+#include "knowledge/language/lines.h"
 
 struct grudge {
     uint64_t killer, victim; /* personas */

@@ -1,9 +1,9 @@
 #include "handlers/grudge/views.h"
 
 #include "handlers/grudge/ladder.h"
-#include "knowledge/characters.h"
-#include "knowledge/fact.h"
-#include "knowledge/registry.h"
+#include "knowledge/people/characters.h"
+#include "knowledge/people/fact.h"
+#include "knowledge/people/registry.h"
 
 #define JOIN_NAMES \
     " STRAIGHT_JOIN hearsay_characters k ON k.persona = g.killer STRAIGHT_JOIN hearsay_characters v ON v.persona = g.victim"

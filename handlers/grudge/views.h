@@ -1,7 +1,7 @@
 /* The grudge ladder, as JSON. */
 #pragma once
 
-#include "core/catalog.h"
+#include "core/db/catalog.h"
 
 /* All of them, by name. */
 MUST_CHECK int grudge_list(struct db *db, struct catalog *catalog);

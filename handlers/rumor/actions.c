@@ -1,8 +1,8 @@
 #include "handlers/rumor/actions.h"
 
-#include "core/control.h"
 #include "handlers/roster.h"
 #include "handlers/rumor/talk.h"
+#include "pipeline/control.h"
 
 int rumor_plant(struct db *db, struct arena *arena, const struct character *holder, const char *text,
                 bool secret, uint64_t *fact_id)

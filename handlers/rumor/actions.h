@@ -1,9 +1,9 @@
 /* The admin's hand in the rumor mill. Both run inside a transaction. */
 #pragma once
 
-#include "core/db.h"
-#include "core/event.h"
-#include "core/settings.h"
+#include "core/db/db.h"
+#include "pipeline/event.h"
+#include "pipeline/settings/settings.h"
 
 MUST_CHECK int rumor_plant(struct db *db, struct arena *arena, const struct character *holder,
                            const char *text, bool secret, uint64_t *fact_id);

@@ -1,7 +1,7 @@
 #include "handlers/rumor/answer.h"
 
-#include "knowledge/discretion.h"
-#include "knowledge/registry.h"
+#include "knowledge/people/discretion.h"
+#include "knowledge/people/registry.h"
 
 enum { NEWSWORTHY = 8 }; /* how many of the freshest are told in turn */
 

@@ -2,8 +2,8 @@
 
 #include "core/random.h"
 #include "handlers/rumor/talk.h"
-#include "knowledge/crowd.h"
-#include "knowledge/registry.h"
+#include "knowledge/people/crowd.h"
+#include "knowledge/people/registry.h"
 #include "knowledge/world/peoples.h"
 
 enum circle_kind { PARTY, GUILD, ZONE, CIRCLE_KINDS };

@@ -1,8 +1,8 @@
 /* Stores the facts that earlier handlers found, with their witnesses' beliefs, and prunes both. */
 #include "handlers/rumor/answer.h"
 #include "handlers/rumor/gossip.h"
-#include "knowledge/belief.h"
-#include "knowledge/registry.h"
+#include "knowledge/people/belief.h"
+#include "knowledge/people/registry.h"
 
 static int store(struct batch *batch, void *state)
 {

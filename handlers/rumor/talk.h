@@ -1,8 +1,8 @@
 /* Characters telling each other things: in a round of gossip, or at the admin's word. */
 #pragma once
 
-#include "knowledge/relations.h"
-#include "knowledge/retelling.h"
+#include "knowledge/people/relations.h"
+#include "knowledge/people/retelling.h"
 
 struct talk {
     struct db *db;

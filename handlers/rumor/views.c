@@ -1,7 +1,7 @@
 #include "handlers/rumor/views.h"
 
-#include "knowledge/discretion.h"
-#include "knowledge/registry.h"
+#include "knowledge/people/discretion.h"
+#include "knowledge/people/registry.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* Facts and beliefs as JSON. To the public, a secret does not exist. */
 #pragma once
 
-#include "core/catalog.h"
-#include "core/settings.h"
+#include "core/db/catalog.h"
+#include "pipeline/settings/settings.h"
 
 /* Freshest first. With a listener's persona, only what the holder may say to them in private. */
 MUST_CHECK int beliefs_list(struct db *db, const struct settings *settings, uint64_t holder,

@@ -1,6 +1,6 @@
 #include "handlers/wipe/casualty.h"
 
-#include "core/bulk.h"
+#include "core/db/bulk.h"
 
 const char *cause_name(enum cause cause)
 {

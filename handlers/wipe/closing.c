@@ -2,7 +2,7 @@
 
 #include "core/map.h"
 #include "handlers/wipe/record.h"
-#include "knowledge/players.h"
+#include "knowledge/people/players.h"
 
 enum { INCIDENTS_A_STEP = 200 };
 

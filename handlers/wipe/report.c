@@ -1,7 +1,7 @@
 #include "handlers/wipe/report.h"
 
 #include "core/units.h"
-#include "knowledge/lines.h"
+#include "knowledge/language/lines.h"
 
 #include <assert.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "handlers/wipe/victory.h"
 
-#include "core/bulk.h"
+#include "core/db/bulk.h"
 
 #define COLUMNS "event_id, happened_at, slain, boss, victor, party_id, " PLACE_COLUMNS
 

@@ -1,7 +1,7 @@
 /* Incidents, as JSON. */
 #pragma once
 
-#include "core/catalog.h"
+#include "core/db/catalog.h"
 
 /* Oldest first. `victims` and `killers` name each once, in order of death. */
 MUST_CHECK int incident_list(struct db *db, struct view view, struct catalog *catalog);

@@ -1,11 +1,11 @@
 /* Loads and stores the deaths and incidents around a batch. grouping.c decides which belong together,
  * verdict.c whether they are a wipe, and closing.c sends the reports. */
-#include "core/bulk.h"
+#include "core/db/bulk.h"
 #include "core/map.h"
-#include "core/state.h"
 #include "handlers/wipe/closing.h"
 #include "handlers/wipe/grouping.h"
 #include "handlers/wipe/verdict.h"
+#include "pipeline/state.h"
 
 static const char last_incident_key[] = "wipe.last_incident_id";
 

@@ -1,7 +1,7 @@
 #include "knowledge/answers/answer.h"
 
 #include "knowledge/answers/subjects.h"
-#include "knowledge/characters.h"
+#include "knowledge/people/characters.h"
 
 enum { LONGEST_ANSWER = 255, SHORTEST_CUT = 30 };
 

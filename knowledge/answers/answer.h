@@ -1,10 +1,10 @@
 /* An answer is rows from a table and a line that says only what is in them. */
 #pragma once
 
-#include "core/event.h"
 #include "knowledge/answers/question.h"
-#include "knowledge/lines.h"
+#include "knowledge/language/lines.h"
 #include "knowledge/world/world.h"
+#include "pipeline/event.h"
 
 struct inquiry {
     struct db *db; /* the characters database */

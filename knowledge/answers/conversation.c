@@ -1,6 +1,6 @@
 #include "knowledge/answers/conversation.h"
 
-#include "core/bulk.h"
+#include "core/db/bulk.h"
 #include "knowledge/answers/orders.h"
 
 bool is_conversation(const struct settings *settings, const struct event *event)

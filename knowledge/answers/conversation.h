@@ -1,10 +1,10 @@
 /* Where a human and a bot left off: a row of hearsay_conversations. */
 #pragma once
 
-#include "core/db.h"
-#include "core/event.h"
-#include "core/settings.h"
+#include "core/db/db.h"
 #include "knowledge/answers/question.h"
+#include "pipeline/event.h"
+#include "pipeline/settings/settings.h"
 
 enum last_reply { TOLD_NOTHING, TOLD_RUMOR, TOLD_FACTS, ASKED_BACK };
 

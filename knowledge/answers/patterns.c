@@ -4,7 +4,7 @@
 #include "core/string_list.h"
 #include "core/text.h"
 #include "knowledge/answers/spelling.h"
-#include "knowledge/english/dictionary.h"
+#include "knowledge/language/dictionary.h"
 #include "knowledge/world/names.h"
 
 #include <assert.h>
@@ -116,18 +116,26 @@ static void read_pattern(const char *label, char *text)
         LIST_ADD(&forever, endings, pattern);
 }
 
-static void read_file(void)
+static void read_lines(const char *text)
 {
-    for (char *rest = arena_strdup(&forever, embedded_text("knowledge/questions/patterns.txt")); rest;) {
+    for (char *rest = arena_strdup(&forever, text); rest;) {
         char *line = text_trim(strsep(&rest, "\n"));
         char *label = strsep(&line, ":");
         if (*label == '@')
             read_set(label + 1, text_trim(line));
         else if (*label == '=')
             read_respellings(label + 1, text_trim(line));
+        else if (text_equal(label, "handlers"))
+            FOR_EACH_EMBEDDED (file, "handlers/*/questions.txt")
+                read_lines(file->text);
         else if (*label && *label != '#')
             read_pattern(label, text_trim(line));
     }
+}
+
+static void read_file(void)
+{
+    read_lines(embedded_text("knowledge/language/english/questions/patterns.txt"));
     LIST_SORT(vocabulary, by_text);
 }
 

@@ -1,4 +1,5 @@
-/* The patterns of knowledge/questions/patterns.txt, which explains them, and how they match a line's words.
+/* The patterns of knowledge/language/english/questions/patterns.txt, which explains them, and how they match
+ * a line's words.
  */
 #pragma once
 

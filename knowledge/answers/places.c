@@ -1,5 +1,5 @@
 /* Where an NPC or a service is, and which dungeon to go to. */
-#include "knowledge/answers/sighting.h"
+#include "knowledge/answers/directions.h"
 #include "knowledge/answers/subjects.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Where to quest, and who gives or takes a quest. */
-#include "knowledge/answers/sighting.h"
+#include "knowledge/answers/directions.h"
 #include "knowledge/answers/subjects.h"
 #include "knowledge/world/quests.h"
 

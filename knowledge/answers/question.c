@@ -1,8 +1,8 @@
 #include "knowledge/answers/question.h"
 
-#include "core/event.h"
 #include "knowledge/answers/patterns.h"
 #include "knowledge/world/world.h"
+#include "pipeline/event.h"
 
 #include <ctype.h>
 

@@ -1,4 +1,4 @@
-/* What a line asks, by the patterns in knowledge/questions/. */
+/* What a line asks, by the patterns in knowledge/language/english/questions/. */
 #pragma once
 
 #include "core/arena.h"

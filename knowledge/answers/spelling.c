@@ -1,7 +1,7 @@
 #include "knowledge/answers/spelling.h"
 
 #include "core/text.h"
-#include "knowledge/english/dictionary.h"
+#include "knowledge/language/dictionary.h"
 
 #include <ctype.h>
 

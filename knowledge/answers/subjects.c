@@ -1,7 +1,7 @@
 /* What a question's subject names, and the question back when that is unclear. */
 #include "knowledge/answers/subjects.h"
 
-#include "knowledge/answers/sighting.h"
+#include "knowledge/answers/directions.h"
 #include "knowledge/answers/spelling.h"
 #include "knowledge/world/quests.h"
 

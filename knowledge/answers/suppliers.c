@@ -1,5 +1,5 @@
 /* Who sells an item, and what drops it. */
-#include "knowledge/answers/sighting.h"
+#include "knowledge/answers/directions.h"
 #include "knowledge/answers/subjects.h"
 
 #include <math.h>

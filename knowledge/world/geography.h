@@ -1,11 +1,11 @@
 /* Zones and maps, from the game's DBC files. Without those no zone has a name, and all else still works. */
 #pragma once
 
-#include "core/city_box.h"
-#include "core/db.h"
+#include "core/db/db.h"
 #include "core/map.h"
 #include "knowledge/world/capitals.h"
 #include "knowledge/world/names.h"
+#include "pipeline/settings/city_box.h"
 
 struct spot {
     float x, y, z;

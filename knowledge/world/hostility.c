@@ -1,8 +1,8 @@
 #include "knowledge/world/hostility.h"
 
-#include "core/event.h"
 #include "knowledge/world/dbc.h"
 #include "knowledge/world/world.h"
+#include "pipeline/event.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 /* Which races each of the game's faction templates attacks on sight, before any reputation. */
 #pragma once
 
-#include "core/db.h"
+#include "core/db/db.h"
 #include "core/map.h"
 
 /* FactionTemplate.dbc, if it is there. */

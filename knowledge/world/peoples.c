@@ -1,10 +1,10 @@
 #include "knowledge/world/peoples.h"
 
 #include "core/error.h"
-#include "core/event.h"
 #include "core/log.h"
 #include "core/text.h"
 #include "knowledge/world/dbc.h"
+#include "pipeline/event.h"
 
 #include <unistd.h>
 

@@ -1,9 +1,9 @@
 #include "knowledge/world/quarry.h"
 
-#include "core/event.h"
 #include "knowledge/world/hostility.h"
 #include "knowledge/world/peoples.h"
 #include "knowledge/world/world.h"
+#include "pipeline/event.h"
 
 enum { EXTRA_GUARD = 0x8000, EXTRA_IGNORES_FEIGN_DEATH = 0x10000 };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/map.h"
-#include "core/settings.h"
+#include "pipeline/settings/settings.h"
 
 #define EVERY_RACE UINT32_MAX
 

@@ -1,8 +1,8 @@
 /* Quests, and whether a character could take one. */
 #pragma once
 
-#include "core/event.h"
 #include "knowledge/world/world.h"
+#include "pipeline/event.h"
 
 struct quest {
     uint32_t id;

@@ -2,9 +2,9 @@
  * lacks only means that there is less to know. */
 #pragma once
 
-#include "core/settings.h"
 #include "knowledge/world/geography.h"
 #include "knowledge/world/names.h"
+#include "pipeline/settings/settings.h"
 
 /* Bits of npcflag. */
 enum {

@@ -1,5 +1,5 @@
 #include "handlers/handler.h"
-#include "knowledge/characters.h"
+#include "knowledge/people/characters.h"
 #include "sidecar/cli/output.h"
 
 #include <stdio.h>

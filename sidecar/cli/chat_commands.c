@@ -1,9 +1,9 @@
-#include "core/control.h"
 #include "handlers/chat/reply.h"
-#include "knowledge/characters.h"
+#include "knowledge/people/characters.h"
+#include "pipeline/control.h"
 #include "sidecar/cli/output.h"
-#include "sidecar/dialogue/views.h"
-#include "sidecar/dialogue/writer.h"
+#include "sidecar/talk/views.h"
+#include "sidecar/talk/writer.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -41,7 +41,7 @@ static int word(struct sitting *sitting, struct draft **draft)
     struct batch batch = {.db = call->db, .arena = &(*draft)->arena, .settings = &call->settings};
     if (sitting->conversation.last_reply == ASKED_BACK ||
         is_about_the_world(question_parse_to(batch.arena, sitting->line.act.text, sitting->bot.name).intent))
-        batch.world = keeper_await(sitting->writer.keeper);
+        batch.world = world_cache_await(sitting->writer.world_cache);
     TRY(control_now(call->db, &batch.now));
     sitting->line.at = batch.now;
     if (!sitting->conversation.replies)
@@ -73,7 +73,7 @@ static int exchange(struct sitting *sitting, const char *typed, json_t *transcri
     const struct wording *wording = &draft->wording;
     struct memory memory = memory_of_line(call->arena, &sitting->line, &sitting->bot);
     memory.reply = text_plain(call->arena, wording->text);
-    if (!draft->errand.is_prompt_refused)
+    if (!draft->model_call.is_prompt_refused)
         LIST_ADD(call->arena, sitting->earlier, memory);
     json_array_append_new(
         transcript, json_pack("{s:s, s:s, s:s, s:b, s:s?, s:s?}", "heard", sitting->line.act.text, "answer",
@@ -105,12 +105,12 @@ static int converse(struct sitting *sitting, json_t *transcript)
     }
 }
 
-static int hold_sitting(struct sitting *sitting, struct keeper *keeper)
+static int hold_sitting(struct sitting *sitting, struct world_cache *world_cache)
 {
     struct invocation *call = sitting->call;
     AUTO_JSON json_t *transcript = json_array();
     TRY(take_seats(sitting));
-    TRY(writer_open(&call->settings, keeper, &sitting->writer));
+    TRY(writer_open(&call->settings, world_cache, &sitting->writer));
     TRY(call->argument_count ? exchange(sitting, cli_phrase(call), transcript)
                              : converse(sitting, transcript));
     if (call->json)
@@ -120,9 +120,9 @@ static int hold_sitting(struct sitting *sitting, struct keeper *keeper)
 
 static int chat(struct invocation *call)
 {
-    AUTO_KEEPER struct keeper *keeper = keeper_new(&call->settings);
+    AUTO_WORLD_CACHE struct world_cache *world_cache = world_cache_new(&call->settings);
     struct sitting sitting = {.call = call};
-    int r = hold_sitting(&sitting, keeper);
+    int r = hold_sitting(&sitting, world_cache);
     writer_close(&sitting.writer);
     return r;
 }

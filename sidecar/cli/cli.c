@@ -1,10 +1,10 @@
 #include "sidecar/cli/cli.h"
 
 #include "core/log.h"
-#include "core/schema.h"
-#include "core/settings_load.h"
-#include "knowledge/texts.h"
+#include "knowledge/language/texts.h"
 #include "knowledge/world/peoples.h"
+#include "pipeline/schema.h"
+#include "pipeline/settings/load.h"
 #include "sidecar/cli/output.h"
 #include "sidecar/cli/parse.h"
 

@@ -2,9 +2,9 @@
  * and help.def has their examples. */
 #pragma once
 
-#include "core/db.h"
-#include "core/settings.h"
-#include "core/view.h"
+#include "core/db/db.h"
+#include "core/db/view.h"
+#include "pipeline/settings/settings.h"
 
 enum cli_option {
 #define OPTION(id, ...) OPTION_##id,

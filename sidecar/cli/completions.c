@@ -1,7 +1,7 @@
 #include "sidecar/cli/completions.h"
 
-#include "core/event.h"
-#include "knowledge/traits.h"
+#include "knowledge/language/traits.h"
+#include "pipeline/event.h"
 #include "sidecar/cli/help.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
+#include "core/process/service.h"
 #include "core/units.h"
 #include "sidecar/cli/output.h"
 #include "sidecar/feed/views.h"
-#include "sidecar/process/service.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 #include "handlers/grudge/views.h"
-#include "knowledge/characters.h"
+#include "knowledge/people/characters.h"
 #include "sidecar/cli/output.h"
 
 static int print_grudges(struct invocation *call, const struct catalog *grudges)

@@ -1,9 +1,9 @@
-#include "core/control.h"
 #include "handlers/roster.h"
-#include "knowledge/characters.h"
-#include "knowledge/registry.h"
-#include "knowledge/relations.h"
+#include "knowledge/people/characters.h"
+#include "knowledge/people/registry.h"
+#include "knowledge/people/relations.h"
 #include "knowledge/world/peoples.h"
+#include "pipeline/control.h"
 #include "sidecar/cli/output.h"
 #include "sidecar/reports/cast.h"
 

@@ -1,6 +1,6 @@
 #include "core/clock.h"
 #include "sidecar/cli/output.h"
-#include "sidecar/dialogue/trial.h"
+#include "sidecar/talk/trial.h"
 
 #include <inttypes.h>
 #include <math.h>

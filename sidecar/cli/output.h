@@ -1,7 +1,7 @@
 /* A command makes one JSON value. These print it as it is for --json, or else for people. */
 #pragma once
 
-#include "core/catalog.h"
+#include "core/db/catalog.h"
 #include "core/terminal.h"
 #include "sidecar/cli/cli.h"
 

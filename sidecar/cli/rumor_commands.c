@@ -1,7 +1,7 @@
 #include "core/units.h"
 #include "handlers/rumor/actions.h"
 #include "handlers/rumor/views.h"
-#include "knowledge/characters.h"
+#include "knowledge/people/characters.h"
 #include "sidecar/cli/output.h"
 
 #include <inttypes.h>

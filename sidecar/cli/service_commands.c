@@ -1,4 +1,4 @@
-#include "core/schema.h"
+#include "pipeline/schema.h"
 #include "sidecar/cli/output.h"
 #include "sidecar/daemon/run.h"
 #include "sidecar/install/grants.h"
@@ -27,7 +27,7 @@ static int run(struct invocation *call)
     AUTO_RELOADER struct reloader reloader;
     TRY(reloader_open(call->options[OPTION_CONFIG], &call->settings, &reloader));
     struct feed feed = {
-        .settings = &reloader.settings, .handlers = handler_registry, .keeper = reloader.keeper};
+        .settings = &reloader.settings, .handlers = handler_registry, .world_cache = reloader.world_cache};
     TRY(call->options[OPTION_ONCE] ? run_once(&feed) : run_forever(&feed, &reloader));
     AUTO_JSON json_t *result =
         json_pack("{s:I, s:I, s:I}", "done", (json_int_t)feed.counts.done, "failed",

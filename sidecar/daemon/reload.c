@@ -1,11 +1,11 @@
 #include "sidecar/daemon/reload.h"
 
-#include "core/schema.h"
-#include "core/settings_load.h"
-#include "knowledge/texts.h"
+#include "knowledge/language/texts.h"
 #include "knowledge/world/peoples.h"
-#include "sidecar/dialogue/dialogue.h"
-#include "sidecar/pool/pool.h"
+#include "pipeline/schema.h"
+#include "pipeline/settings/load.h"
+#include "pool/pool.h"
+#include "sidecar/talk/dialogue.h"
 
 static int check_settings(const struct settings *settings)
 {
@@ -16,14 +16,14 @@ static int check_settings(const struct settings *settings)
 int reloader_open(const char *path, const struct settings *first, struct reloader *reloader)
 {
     *reloader = (struct reloader){.path = path, .settings = *first};
-    reloader->keeper = keeper_new(&reloader->settings);
+    reloader->world_cache = world_cache_new(&reloader->settings);
     TRY(check_settings(first));
     return gate_from_settings(&reloader->arena, first, &reloader->gate);
 }
 
 void reloader_close(struct reloader *reloader)
 {
-    keeper_free(&reloader->keeper);
+    world_cache_free(&reloader->world_cache);
     arena_reset(&reloader->arena);
 }
 
@@ -56,11 +56,11 @@ int reloader_reload(struct reloader *reloader)
         TRY(try_database(&fresh.realm_characters_database));
     TRY(texts_load(fresh.text_folder));
 
-    keeper_free(&reloader->keeper); /* waits for its thread, which reads the races */
+    world_cache_free(&reloader->world_cache); /* waits for its thread, which reads the races */
     races_load(fresh.realm_data_dir);
     reloader->settings = fresh;
     reloader->gate = gate;
-    reloader->keeper = keeper_new(&reloader->settings);
+    reloader->world_cache = world_cache_new(&reloader->settings);
     arena_swap(&arena, &reloader->arena);
     return has_moved;
 }

@@ -1,7 +1,7 @@
 /* The settings that a running sidecar goes by, and all that follows from them. SIGHUP renews them. */
 #pragma once
 
-#include "knowledge/world/keeper.h"
+#include "knowledge/world/cache.h"
 #include "sidecar/web/gate.h"
 
 struct reloader {
@@ -9,7 +9,7 @@ struct reloader {
     struct arena arena;
     struct settings settings;
     struct gate gate; /* the dashboard's, which outlasts a token file that has gone bad */
-    struct keeper *keeper;
+    struct world_cache *world_cache;
 };
 
 #define AUTO_RELOADER __attribute__((cleanup(reloader_close)))

@@ -1,18 +1,18 @@
 #include "sidecar/daemon/run.h"
 
-#include "core/control.h"
 #include "core/log.h"
-#include "core/schema.h"
-#include "core/state.h"
-#include "core/table_guard.h"
-#include "sidecar/dialogue/dialogue.h"
+#include "core/process/service.h"
+#include "core/process/trouble.h"
+#include "pipeline/control.h"
+#include "pipeline/leader.h"
+#include "pipeline/schema.h"
+#include "pipeline/state.h"
+#include "pipeline/table_guard.h"
+#include "pool/pool.h"
 #include "sidecar/feed/catch_up.h"
 #include "sidecar/feed/jobs.h"
-#include "sidecar/feed/leader.h"
 #include "sidecar/feed/pace.h"
-#include "sidecar/pool/pool.h"
-#include "sidecar/process/service.h"
-#include "sidecar/process/trouble.h"
+#include "sidecar/talk/dialogue.h"
 #include "sidecar/web/web.h"
 
 enum { PATIENCE_SECONDS = 20, ONCE_LOCK_SECONDS = 5, ONCE_RETRIES = 5, LOOKS_A_COMPLAINT = 60 };
@@ -117,7 +117,7 @@ static bool reload(struct feed *feed, struct reloader *reloader, struct web **we
         log_error("the old settings stay in force: %s", error_message());
     else
         log_info("the settings are reloaded");
-    feed->keeper = reloader->keeper;
+    feed->world_cache = reloader->world_cache;
     *web = web_start(feed, &reloader->gate);
     return has_moved > 0;
 }
@@ -145,7 +145,7 @@ static int lead(struct feed *feed, struct reloader *reloader, struct web **web)
         else if (!*web)
             *web = web_start(feed, &reloader->gate);
         if (!dialogue && !feed->hunt.rehearse)
-            TRY(dialogue_start(feed->settings, feed->keeper, &dialogue));
+            TRY(dialogue_start(feed->settings, feed->world_cache, &dialogue));
         if (!pool && !feed->hunt.rehearse && feed->settings->pool_enabled)
             TRY(pool_start(feed->settings, feed->db, &pool));
         int64_t requests = feed->counts.requests;
@@ -255,7 +255,7 @@ static int serve_once(struct feed *feed)
         return leading ? leading : errorf(-EBUSY, "another sidecar holds the feed's lock");
     TRY(take_office(feed, JUST_ONCE));
     TRY(drain(feed));
-    TRY(dialogue_finish_pending(feed->db, feed->settings, feed->keeper));
+    TRY(dialogue_finish_pending(feed->db, feed->settings, feed->world_cache));
     return leave_office(feed);
 }
 

@@ -1,5 +1,5 @@
 /* The game's databases, their server, and our tables. */
-#include "core/schema.h"
+#include "pipeline/schema.h"
 #include "sidecar/doctor/exam.h"
 #include "sidecar/feed/views.h"
 

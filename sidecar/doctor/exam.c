@@ -1,6 +1,6 @@
 #include "sidecar/doctor/exam.h"
 
-#include "core/view.h"
+#include "core/db/view.h"
 #include "sidecar/install/paths.h"
 
 struct finding finding_of(struct exam *exam, enum finding_state state, const char *fix, const char *format,

@@ -1,9 +1,9 @@
 /* What the checks share: what earlier ones have found out, and the ways to conclude. */
 #pragma once
 
-#include "core/db.h"
-#include "core/game_conf.h"
-#include "core/settings.h"
+#include "core/db/db.h"
+#include "pipeline/settings/game_conf.h"
+#include "pipeline/settings/settings.h"
 #include "sidecar/doctor/doctor.h"
 
 enum check_id {
@@ -24,7 +24,7 @@ struct exam {
     json_t *status;          /* of feed_status, once the schema has passed */
     const struct game_conf *game;
     const struct unit *unit;
-    const struct errand *greeting; /* the model's first answer */
+    const struct model_call *greeting; /* the model's first answer */
 };
 
 #define CHECK(function, ...) struct finding check_##function(struct exam *exam);

@@ -1,10 +1,10 @@
 /* The files that the sidecar reads: its settings, and the game's DBC files. */
-#include "core/settings_load.h"
-#include "knowledge/texts.h"
+#include "knowledge/language/texts.h"
 #include "knowledge/world/world.h"
-#include "sidecar/dialogue/model/endpoint.h"
+#include "pipeline/settings/load.h"
 #include "sidecar/doctor/exam.h"
 #include "sidecar/install/paths.h"
+#include "sidecar/talk/model/endpoint.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 /* Whether the database user has the grants that hearsay needs. */
-#include "core/privileges.h"
+#include "core/db/privileges.h"
 #include "sidecar/doctor/exam.h"
 #include "sidecar/install/grants.h"
 #include "sidecar/install/paths.h"

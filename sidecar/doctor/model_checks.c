@@ -1,10 +1,10 @@
 /* The model, called as the sidecar calls it, and the Redis that shares its slots. */
 #include "core/clock.h"
-#include "sidecar/dialogue/model/endpoint.h"
-#include "sidecar/dialogue/model/extra_body.h"
-#include "sidecar/dialogue/model/hosting.h"
-#include "sidecar/dialogue/model/rig.h"
 #include "sidecar/doctor/exam.h"
+#include "sidecar/talk/model/endpoint.h"
+#include "sidecar/talk/model/extra_body.h"
+#include "sidecar/talk/model/hosting.h"
+#include "sidecar/talk/model/rig.h"
 
 #include <unistd.h>
 
@@ -20,44 +20,46 @@ enum { LONG_TOKENS = 600, OVERTAKERS = 2, RACES = 2, MOST_RACES = 6 };
 #define HEAD_START INT64_C(50)
 #define LEAST_WAIT (2 * SECOND)
 
-static const struct errand *start(struct rig *rig, struct errand wanted)
+static const struct model_call *start(struct rig *rig, struct model_call wanted)
 {
-    struct errand *errand = ARENA_NEW(rig->arena, struct errand);
-    *errand = wanted;
+    struct model_call *model_call = ARENA_NEW(rig->arena, struct model_call);
+    *model_call = wanted;
     /* Other calls end sooner, at model.timeout, with a fault that names it. */
-    rig_submit(rig, errand, LOAD_TIMEOUTS * rig->settings.model_timeout);
-    return errand;
+    rig_submit(rig, model_call, LOAD_TIMEOUTS * rig->settings.model_timeout);
+    return model_call;
 }
 
-static void await(struct rig *rig, const struct errand *errand, int64_t patience)
+static void await(struct rig *rig, const struct model_call *model_call, int64_t patience)
 {
     int64_t until = clock_monotonic() + patience;
-    while (rig_is_running(errand) && clock_monotonic() < until)
+    while (rig_is_running(model_call) && clock_monotonic() < until)
         scheduler_run(rig->scheduler, until - clock_monotonic());
 }
 
-static const struct errand *call(struct exam *exam, const struct settings *settings, struct errand wanted)
+static const struct model_call *call(struct exam *exam, const struct settings *settings,
+                                     struct model_call wanted)
 {
     AUTO_RIG struct rig rig;
     if (rig_open(exam->arena, settings, RIG_SLOTS, &rig) < 0) {
-        struct errand *unsent = ARENA_NEW(exam->arena, struct errand);
-        *unsent = (struct errand){.end = ERRAND_FAILED, .fault = arena_strdup(exam->arena, error_message())};
+        struct model_call *unsent = ARENA_NEW(exam->arena, struct model_call);
+        *unsent =
+            (struct model_call){.end = CALL_FAILED, .fault = arena_strdup(exam->arena, error_message())};
         return unsent;
     }
-    const struct errand *errand = start(&rig, wanted);
-    await(&rig, errand, DAY);
-    return errand;
+    const struct model_call *model_call = start(&rig, wanted);
+    await(&rig, model_call, DAY);
+    return model_call;
 }
 
-static const struct errand *greet(struct exam *exam, const struct settings *settings)
+static const struct model_call *greet(struct exam *exam, const struct settings *settings)
 {
     return call(exam, settings,
-                (struct errand){.kind = ERRAND_CHAT,
-                                .system = "You are an innkeeper. Reply with one short sentence.",
-                                .user = "Good evening!"});
+                (struct model_call){.kind = CALL_CHAT,
+                                    .system = "You are an innkeeper. Reply with one short sentence.",
+                                    .user = "Good evening!"});
 }
 
-static const struct errand *greeting(struct exam *exam)
+static const struct model_call *greeting(struct exam *exam)
 {
     if (!exam->greeting)
         exam->greeting = greet(exam, &exam->settings);
@@ -73,13 +75,13 @@ static struct finding failed_by(struct exam *exam, const char *fault, const char
     return failed(exam, split + 1 + strspn(split + 1, " "), "%.*s", (int)(split - fault), fault);
 }
 
-static struct finding failed_call(struct exam *exam, const struct errand *errand)
+static struct finding failed_call(struct exam *exam, const struct model_call *model_call)
 {
-    if (errand->end == ERRAND_STALE)
+    if (model_call->end == CALL_STALE)
         return failed(exam,
                       "run `sudo systemctl restart ollama`; if it is only slow to load, raise model.timeout",
-                      "%s", errand->fault);
-    return failed_by(exam, errand->fault, "see the model server's log");
+                      "%s", model_call->fault);
+    return failed_by(exam, model_call->fault, "see the model server's log");
 }
 
 struct finding check_model(struct exam *exam)
@@ -100,10 +102,10 @@ struct finding check_model(struct exam *exam)
     /* Where nothing can be loaded ahead, only a chat shows that the model is there. */
     bool can_warm = !endpoint.is_openai && settings->model_keep_alive > 0 &&
                     !hosting_evidence(&endpoint, settings->model_name, ORIGIN_UNKNOWN);
-    const struct errand *errand =
-        can_warm ? call(exam, settings, (struct errand){.kind = ERRAND_WARM}) : greeting(exam);
-    if (errand->end != ERRAND_DONE && (can_warm || errand->end != ERRAND_UNUSABLE))
-        return failed_call(exam, errand);
+    const struct model_call *model_call =
+        can_warm ? call(exam, settings, (struct model_call){.kind = CALL_WARM}) : greeting(exam);
+    if (model_call->end != CALL_DONE && (can_warm || model_call->end != CALL_UNUSABLE))
+        return failed_call(exam, model_call);
     return passed(exam, "%s at %s", settings->model_name, endpoint.shown);
 }
 
@@ -126,10 +128,10 @@ static const char *cure_for_thinking(struct exam *exam, bool has_reply)
             json_loads(*exam->settings.model_extra_body ? exam->settings.model_extra_body : "{}", 0, NULL);
         extra_body_merge(switches[i], extra);
         settings.model_extra_body = json_text(exam->arena, extra);
-        const struct errand *errand = greet(exam, &settings);
-        if (errand->end != ERRAND_DONE || !text_equal(errand->conceded, exam->greeting->conceded))
+        const struct model_call *model_call = greet(exam, &settings);
+        if (model_call->end != CALL_DONE || !text_equal(model_call->conceded, exam->greeting->conceded))
             continue;
-        if (!errand->has_thought)
+        if (!model_call->has_thought)
             return settings.model_extra_body;
         if (!has_reply && !second_best)
             second_best = settings.model_extra_body;
@@ -139,9 +141,9 @@ static const char *cure_for_thinking(struct exam *exam, bool has_reply)
 
 struct finding check_model_thinking(struct exam *exam)
 {
-    const struct errand *errand = greeting(exam);
-    bool has_reply = errand->end == ERRAND_DONE;
-    if (!errand->has_thought)
+    const struct model_call *model_call = greeting(exam);
+    bool has_reply = model_call->end == CALL_DONE;
+    if (!model_call->has_thought)
         return passed(exam, has_reply ? "it speaks without thinking first" : "no sign of it");
     const char *cure = cure_for_thinking(exam, has_reply);
     const char *fix =
@@ -153,7 +155,7 @@ struct finding check_model_thinking(struct exam *exam)
         return advised(
             exam, fix,
             "the model thinks before it speaks, which takes time and the tokens of model.num_predict");
-    return failed(exam, fix, "%.*s", (int)strcspn(errand->fault, ";"), errand->fault);
+    return failed(exam, fix, "%.*s", (int)strcspn(model_call->fault, ";"), model_call->fault);
 }
 
 struct finding check_model_hosting(struct exam *exam)
@@ -171,38 +173,38 @@ struct finding check_model_hosting(struct exam *exam)
 
 struct finding check_model_answers(struct exam *exam)
 {
-    const struct errand *errand = greeting(exam);
+    const struct model_call *model_call = greeting(exam);
     /* Any model rambles or breaks off now and then. */
-    for (int tries = 1; tries < 3 && errand->end == ERRAND_UNUSABLE; tries++) {
+    for (int tries = 1; tries < 3 && model_call->end == CALL_UNUSABLE; tries++) {
         exam->greeting = NULL;
-        errand = greeting(exam);
+        model_call = greeting(exam);
     }
-    if (errand->end != ERRAND_DONE)
-        return failed_call(exam, errand);
-    double seconds = (double)errand->took / SECOND;
-    if (errand->took > exam->settings.chat_patience)
+    if (model_call->end != CALL_DONE)
+        return failed_call(exam, model_call);
+    double seconds = (double)model_call->took / SECOND;
+    if (model_call->took > exam->settings.chat_patience)
         return advised(exam,
                        words(exam, "raise chat.patience, or try a smaller model with %s",
                              own_command(exam, "model bench")),
                        "it took %.1f s, longer than chat.patience, so players get templates", seconds);
-    if (errand->conceded)
-        return passed(exam, "in %.1f s, when asked without %s", seconds, errand->conceded);
+    if (model_call->conceded)
+        return passed(exam, "in %.1f s, when asked without %s", seconds, model_call->conceded);
     return passed(exam, "in %.1f s", seconds);
 }
 
 /* With model.num_predict at 1, `lines` counts tokens. Each prompt is new, so that no cache flatters a call.
  */
-static const struct errand *start_tale(struct rig *rig, int64_t tokens)
+static const struct model_call *start_tale(struct rig *rig, int64_t tokens)
 {
     const char *prompt =
         arena_printf(rig->arena, "%d. Write a very long tale about a dragon, in fifty chapters.",
                      (int)(clock_monotonic() % 100000));
-    return start(rig, (struct errand){.kind = ERRAND_CHAT, .user = prompt, .lines = tokens});
+    return start(rig, (struct model_call){.kind = CALL_CHAT, .user = prompt, .lines = tokens});
 }
 
-static bool was_served(const struct errand *errand)
+static bool was_served(const struct model_call *model_call)
 {
-    return !rig_is_running(errand) && (errand->end == ERRAND_DONE || errand->end == ERRAND_UNUSABLE);
+    return !rig_is_running(model_call) && (model_call->end == CALL_DONE || model_call->end == CALL_UNUSABLE);
 }
 
 enum race { RACE_OVERTAKEN, RACE_QUEUED, RACE_UNDECIDED };
@@ -214,18 +216,18 @@ static enum race race(struct exam *exam)
     if (rig_open(exam->arena, &exam->settings, RIG_SLOTS, &rig) < 0)
         return RACE_UNDECIDED;
     rig.settings.model_num_predict = 1;
-    const struct errand *alone = start_tale(&rig, 1);
+    const struct model_call *alone = start_tale(&rig, 1);
     await(&rig, alone, DAY);
     if (!was_served(alone))
         return RACE_UNDECIDED;
     int64_t patience = MAX(10 * alone->took, LEAST_WAIT);
 
-    const struct errand *tale = start_tale(&rig, LONG_TOKENS);
+    const struct model_call *tale = start_tale(&rig, LONG_TOKENS);
     await(&rig, tale, HEAD_START);
     for (int i = 0; i < OVERTAKERS; i++) {
         if (!rig_is_running(tale))
             return RACE_UNDECIDED;
-        const struct errand *word = start_tale(&rig, 1);
+        const struct model_call *word = start_tale(&rig, 1);
         await(&rig, word, patience);
         if (rig_is_running(tale) && !was_served(word))
             return RACE_QUEUED;
@@ -263,13 +265,13 @@ struct finding check_embedding_model(struct exam *exam)
 {
     if (!*exam->settings.model_embed_name)
         return skipped(exam, "model.embed_name is not set, so memories are recalled by keywords");
-    struct errand wanted = {.kind = ERRAND_EMBED};
+    struct model_call wanted = {.kind = CALL_EMBED};
     LIST_ADD(exam->arena, wanted.inputs, "Good evening!");
-    const struct errand *errand = call(exam, &exam->settings, wanted);
-    if (errand->end != ERRAND_DONE)
-        return failed_call(exam, errand);
+    const struct model_call *model_call = call(exam, &exam->settings, wanted);
+    if (model_call->end != CALL_DONE)
+        return failed_call(exam, model_call);
     return passed(exam, "%s, %zu dimensions", exam->settings.model_embed_name,
-                  errand->vectors.items[0].count);
+                  model_call->vectors.items[0].count);
 }
 
 struct finding check_redis(struct exam *exam)
@@ -277,8 +279,8 @@ struct finding check_redis(struct exam *exam)
     const char *place = place_of(exam, SETTING_NAMED(redis, url));
     if (!*exam->settings.redis_url)
         return skipped(exam, "redis.url is not set");
-    __attribute__((cleanup(hot_close))) struct hot *hot = NULL;
-    if (hot_open(exam->settings.redis_url, &hot) < 0 || hot_check(hot) < 0)
+    __attribute__((cleanup(expiring_close))) struct expiring *expiring = NULL;
+    if (expiring_open(exam->settings.redis_url, &expiring) < 0 || expiring_check(expiring) < 0)
         return failed(
             exam,
             words(exam, "run `sudo systemctl start redis-server`, or correct or empty redis.url (%s)", place),

@@ -1,7 +1,7 @@
 #include "core/units.h"
+#include "pool/pool.h"
+#include "pool/views.h"
 #include "sidecar/doctor/exam.h"
-#include "sidecar/pool/pool.h"
-#include "sidecar/pool/views.h"
 
 struct finding check_pool_settings(struct exam *exam)
 {

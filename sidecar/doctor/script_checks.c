@@ -1,7 +1,7 @@
 /* The in-game script: its files, what its heartbeat says, and whether it takes a command. */
 #include "core/clock.h"
-#include "core/control.h"
 #include "core/units.h"
+#include "pipeline/control.h"
 #include "sidecar/doctor/exam.h"
 #include "sidecar/install/discovery.h"
 #include "sidecar/install/paths.h"

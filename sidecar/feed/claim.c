@@ -1,7 +1,7 @@
 #include "sidecar/feed/claim.h"
 
-#include "core/bulk.h"
-#include "sidecar/feed/guards.h"
+#include "core/db/bulk.h"
+#include "pipeline/guards.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 #include "sidecar/feed/feed.h"
 
-#include "core/control.h"
 #include "core/log.h"
 #include "knowledge/answers/conversation.h"
+#include "pipeline/control.h"
 #include "sidecar/feed/claim.h"
 #include "sidecar/feed/rehearsal.h"
 
@@ -23,7 +23,7 @@ static int apply(struct attempt *attempt, struct db *db)
                           .arena = attempt->arena,
                           .settings = attempt->feed->settings,
                           .world = attempt->world,
-                          .keeper = attempt->feed->keeper};
+                          .world_cache = attempt->feed->world_cache};
     TRY(control_now(db, &batch.now));
     claim_parse(attempt->rows, &batch);
     int requests = batch_work(&batch, attempt->feed->handlers);
@@ -98,14 +98,14 @@ static bool asks_about_the_world(const struct feed *feed, const struct claimed_r
 static const struct world *world_for(const struct feed *feed, claim rows)
 {
     const struct world *world = NULL;
-    if (!feed->keeper || !feed->settings->chat_enabled)
+    if (!feed->world_cache || !feed->settings->chat_enabled)
         return NULL;
     FOR_EACH (row, rows) {
         bool is_chat = text_equal(row->kind, "chat");
         if (!world && (is_chat || text_equal(row->kind, "login")))
-            world = keeper_peek(feed->keeper);
+            world = world_cache_peek(feed->world_cache);
         if (!world && is_chat && asks_about_the_world(feed, row))
-            return keeper_await(feed->keeper);
+            return world_cache_await(feed->world_cache);
     }
     return world;
 }

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "handlers/handler.h"
-#include "knowledge/world/keeper.h"
+#include "knowledge/world/cache.h"
 
 struct feed {
     struct db *db;
     const struct settings *settings;
     const struct handler *const *handlers;
-    struct keeper *keeper; /* or NULL, to know nothing of the world */
+    struct world_cache *world_cache; /* or NULL, to know nothing of the world */
 
     /* While a row is being hunted that spoils its whole batch. */
     struct {

@@ -30,7 +30,7 @@ static int run_job(const struct round *round, const struct job *job, bool in_tra
     struct batch batch = {.db = feed->db,
                           .arena = &arena,
                           .settings = feed->settings,
-                          .keeper = feed->keeper,
+                          .world_cache = feed->world_cache,
                           .now = round->now};
     if (!in_transaction)
         return run_step(round, &batch, job);

@@ -1,7 +1,7 @@
 #include "sidecar/feed/pace.h"
 
 #include "core/heap.h"
-#include "core/state.h"
+#include "pipeline/state.h"
 
 #include <math.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
 /* An event in words: a row of hearsay_feed. */
 #pragma once
 
-#include "core/event.h"
+#include "pipeline/event.h"
 
 /* Each is NULL where the event does not say. */
 struct summary {

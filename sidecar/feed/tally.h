@@ -3,7 +3,7 @@
  * the newest rows to count each time. */
 #pragma once
 
-#include "core/db.h"
+#include "core/db/db.h"
 
 enum tallied { DONE_EVENTS, DONE_COMMANDS, DROPPED_COMMANDS, GRUDGES, INCIDENTS, TALLIED_COUNT };
 

@@ -1,7 +1,7 @@
 #include "sidecar/feed/upkeep.h"
 
-#include "core/control.h"
-#include "core/state.h"
+#include "pipeline/control.h"
+#include "pipeline/state.h"
 
 enum { STEP = 1000 };
 

@@ -1,9 +1,9 @@
 #include "sidecar/feed/views.h"
 
 #include "core/clock.h"
-#include "core/control.h"
-#include "core/schema.h"
-#include "sidecar/feed/leader.h"
+#include "pipeline/control.h"
+#include "pipeline/leader.h"
+#include "pipeline/schema.h"
 #include "sidecar/feed/summary.h"
 
 #include <inttypes.h>

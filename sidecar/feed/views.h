@@ -1,7 +1,7 @@
 /* The feed and the health of the pipe, as JSON. */
 #pragma once
 
-#include "core/catalog.h"
+#include "core/db/catalog.h"
 #include "sidecar/feed/tally.h"
 
 struct feed_filter {

@@ -1,8 +1,8 @@
 /* Other modules of the game that make bots talk. */
 #pragma once
 
-#include "core/game_conf.h"
-#include "core/settings.h"
+#include "pipeline/settings/game_conf.h"
+#include "pipeline/settings/settings.h"
 
 /* A format. It takes the place where hearsay's setting goes. */
 #define CHAT_MODULE_FIX "set `realm.mode = mechanics` (%s) to leave the talk to that module, or turn it off"

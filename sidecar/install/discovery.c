@@ -1,6 +1,6 @@
 #include "sidecar/install/discovery.h"
 
-#include "core/db.h"
+#include "core/db/db.h"
 #include "core/error.h"
 #include "core/file.h"
 #include "core/string_list.h"

@@ -1,8 +1,8 @@
 /* Finds a realm on this machine, and the folders that its settings name. */
 #pragma once
 
-#include "core/connection.h"
-#include "core/game_conf.h"
+#include "core/db/connection.h"
+#include "pipeline/settings/game_conf.h"
 
 struct realm {
     const char *worldserver_conf; /* absolute; "" if there are only variables */

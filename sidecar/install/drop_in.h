@@ -1,7 +1,7 @@
 /* The drop-in that lets the sandboxed service reach the game's DBC files and a database's socket. */
 #pragma once
 
-#include "core/settings.h"
+#include "pipeline/settings/settings.h"
 #include "sidecar/install/plan.h"
 
 const char *drop_in_path(struct arena *arena, const char *unit);

@@ -1,8 +1,8 @@
 #include "sidecar/install/grants.h"
 
-#include "core/privileges.h"
-#include "core/schema.h"
+#include "core/db/privileges.h"
 #include "handlers/city/attachments.h"
+#include "pipeline/schema.h"
 
 #include <ctype.h>
 

@@ -1,8 +1,8 @@
 /* What hearsay's database user must be allowed, and no more. Nothing is needed in the login database. */
 #pragma once
 
-#include "core/db.h"
-#include "core/settings.h"
+#include "core/db/db.h"
+#include "pipeline/settings/settings.h"
 
 enum grant_database { GRANT_IN_CHARACTERS, GRANT_IN_WORLD };
 

@@ -1,7 +1,7 @@
 #include "sidecar/install/migrate.h"
 
-#include "core/schema.h"
-#include "sidecar/feed/leader.h"
+#include "pipeline/leader.h"
+#include "pipeline/schema.h"
 
 int migrate_alone(struct db *db)
 {

@@ -1,9 +1,9 @@
 #include "sidecar/install/setup.h"
 
 #include "core/file.h"
-#include "core/schema.h"
-#include "core/settings_load.h"
-#include "sidecar/feed/leader.h"
+#include "pipeline/leader.h"
+#include "pipeline/schema.h"
+#include "pipeline/settings/load.h"
 #include "sidecar/install/chat_modules.h"
 #include "sidecar/install/drop_in.h"
 #include "sidecar/install/grants.h"

@@ -1,7 +1,7 @@
 /* `hearsay init`: works out what a realm lacks, and then supplies it. */
 #pragma once
 
-#include "core/settings.h"
+#include "pipeline/settings/settings.h"
 #include "sidecar/install/discovery.h"
 #include "sidecar/install/own_conf.h"
 #include "sidecar/install/plan.h"

@@ -1,7 +1,7 @@
 /* Finds the realm, and works out the settings that it should have. */
 #include "core/error.h"
-#include "core/settings_load.h"
 #include "core/text.h"
+#include "pipeline/settings/load.h"
 #include "sidecar/install/paths.h"
 #include "sidecar/install/script.h"
 #include "sidecar/install/setup.h"

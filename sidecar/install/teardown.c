@@ -1,8 +1,8 @@
 #include "sidecar/install/teardown.h"
 
 #include "core/clock.h"
-#include "core/schema.h"
-#include "sidecar/feed/leader.h"
+#include "pipeline/leader.h"
+#include "pipeline/schema.h"
 
 #include <inttypes.h>
 #include <unistd.h>

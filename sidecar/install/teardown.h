@@ -1,7 +1,7 @@
 /* Dropping hearsay's tables without aborting the game. docs/script.md describes the script's side. */
 #pragma once
 
-#include "core/db.h"
+#include "core/db/db.h"
 #include "sidecar/install/plan.h"
 
 MUST_CHECK int teardown_warn_of_mail(struct db *db, struct plan *plan, const char *fate);

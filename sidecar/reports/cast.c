@@ -1,8 +1,8 @@
 #include "sidecar/reports/cast.h"
 
 #include "handlers/band/views.h"
-#include "knowledge/characters.h"
-#include "knowledge/registry.h"
+#include "knowledge/people/characters.h"
+#include "knowledge/people/registry.h"
 #include "knowledge/world/peoples.h"
 
 int character_card(struct db *db, const char *name, json_t **card)

@@ -1,8 +1,8 @@
 /* The realm's characters, as JSON. */
 #pragma once
 
-#include "core/db.h"
-#include "core/view.h"
+#include "core/db/db.h"
+#include "core/db/view.h"
 
 /* Their identity, and the names of their `bands`. */
 MUST_CHECK int character_card(struct db *db, const char *name, json_t **card);

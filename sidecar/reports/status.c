@@ -1,10 +1,10 @@
 #include "sidecar/reports/status.h"
 
 #include "core/clock.h"
-#include "core/hot.h"
+#include "core/expiring/expiring.h"
 #include "core/units.h"
 #include "knowledge/world/world.h"
-#include "sidecar/dialogue/views.h"
+#include "sidecar/talk/views.h"
 
 static json_t *zones(struct arena *arena, const struct settings *settings, struct view view)
 {
@@ -21,8 +21,9 @@ static json_t *redis(const struct settings *settings)
 {
     if (!*settings->redis_url)
         return json_null();
-    __attribute__((cleanup(hot_close))) struct hot *hot = NULL;
-    return json_pack("{s:b}", "ok", hot_open(settings->redis_url, &hot) >= 0 && hot_check(hot) >= 0);
+    __attribute__((cleanup(expiring_close))) struct expiring *expiring = NULL;
+    return json_pack("{s:b}", "ok",
+                     expiring_open(settings->redis_url, &expiring) >= 0 && expiring_check(expiring) >= 0);
 }
 
 json_t *status_probes(const struct settings *settings, struct view view)

@@ -1,7 +1,7 @@
 /* The health of every link, as JSON. */
 #pragma once
 
-#include "core/settings.h"
+#include "pipeline/settings/settings.h"
 #include "sidecar/feed/views.h"
 
 /* Both ends beat several times in this span. */

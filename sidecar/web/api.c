@@ -7,11 +7,11 @@
 #include "handlers/grudge/views.h"
 #include "handlers/rumor/views.h"
 #include "handlers/wipe/views.h"
-#include "knowledge/characters.h"
-#include "knowledge/relations.h"
-#include "sidecar/dialogue/views.h"
-#include "sidecar/pool/views.h"
+#include "knowledge/people/characters.h"
+#include "knowledge/people/relations.h"
+#include "pool/views.h"
 #include "sidecar/reports/cast.h"
+#include "sidecar/talk/views.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -126,17 +126,17 @@ static int get_band(const struct query *query, json_t **result)
     return band_show(query->db, arena_printf(query->arena, "%" PRId64, query->id), result);
 }
 
-static struct city_desk desk_for(const struct query *query)
+static struct city_context context_for(const struct query *query)
 {
-    return (struct city_desk){.db = query->db, .arena = query->arena, .settings = query->reader->settings};
+    return (struct city_context){.db = query->db, .arena = query->arena, .settings = query->reader->settings};
 }
 
 static int get_cities(const struct query *query, json_t **result)
 {
     city_list cities;
-    struct city_desk desk = desk_for(query);
-    TRY(atlas_list(query->db, query->arena, desk.settings, &cities));
-    TRY(city_overview(&desk, cities, result));
+    struct city_context context = context_for(query);
+    TRY(atlas_list(query->db, query->arena, context.settings, &cities));
+    TRY(city_overview(&context, cities, result));
     view_cut(query->view, *result);
     return 0;
 }
@@ -145,13 +145,13 @@ static int get_plot(const struct query *query, json_t **result)
 {
     city_list cities;
     const struct city *city;
-    struct city_desk desk = desk_for(query);
-    TRY(atlas_list(query->db, query->arena, desk.settings, &cities));
+    struct city_context context = context_for(query);
+    TRY(atlas_list(query->db, query->arena, context.settings, &cities));
     TRY(atlas_find(query->arena, cities, query->name, &city));
     AUTO_DB struct db *world = NULL;
     TRY(reader_open_world(query->reader, &world));
-    desk.world = world;
-    return city_plot(&desk, city, result);
+    context.world = world;
+    return city_plot(&context, city, result);
 }
 
 static int list_dialogue(const struct query *query, struct catalog *catalog)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/address.h"
-#include "core/settings.h"
+#include "pipeline/settings/settings.h"
 #include "sidecar/web/exchange.h"
 
 struct gate {

@@ -2,8 +2,8 @@
 
 #include "core/clock.h"
 #include "core/file.h"
-#include "sidecar/feed/leader.h"
-#include "sidecar/pool/views.h"
+#include "pipeline/leader.h"
+#include "pool/views.h"
 #include "sidecar/reports/status.h"
 
 #include <microhttpd.h>

@@ -2,7 +2,7 @@
 
 #include "core/clock.h"
 #include "core/log.h"
-#include "core/schema.h"
+#include "pipeline/schema.h"
 #include "sidecar/reports/status.h"
 
 enum { PATIENCE_SECONDS = 3, LONGEST_STATEMENT_SECONDS = 2 };

@@ -1,7 +1,7 @@
 /* The dashboard's way to the database. */
 #pragma once
 
-#include "core/settings.h"
+#include "pipeline/settings/settings.h"
 #include "sidecar/feed/views.h"
 
 struct reader {

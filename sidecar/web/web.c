@@ -5,7 +5,7 @@
 #include "sidecar/web/api.h"
 #include "sidecar/web/http.h"
 #include "sidecar/web/metrics.h"
-#include "sidecar/web/ration.h"
+#include "sidecar/web/rate_limit.h"
 #include "sidecar/web/site.h"
 
 #include <inttypes.h>
@@ -31,7 +31,7 @@ struct web {
     const struct gate *gate;
     struct reader reader;
     struct own_counts counts;
-    struct ration for_pages, for_monitoring; /* apart, so that a crowd of visitors sets off no alarm */
+    struct rate_limit for_pages, for_monitoring; /* apart, so that a crowd of visitors sets off no alarm */
 };
 
 static struct web_reply read_database(struct web *web, const struct web_request *request)
@@ -60,8 +60,8 @@ static struct web_reply route(struct web *web, const struct web_request *request
         return with_header(
             refusal(request->arena, MHD_HTTP_SERVICE_UNAVAILABLE, "the sidecar is reloading or stopping"),
             "Retry-After", "1");
-    struct ration *ration = is_monitoring ? &web->for_monitoring : &web->for_pages;
-    int64_t wait = ration_wait(ration, web->settings), began = clock_microseconds();
+    struct rate_limit *rate_limit = is_monitoring ? &web->for_monitoring : &web->for_pages;
+    int64_t wait = rate_limit_wait(rate_limit, web->settings), began = clock_microseconds();
     if (wait)
         return with_header(
             refusal(request->arena, MHD_HTTP_TOO_MANY_REQUESTS, "too many requests; the game comes first"),
@@ -69,7 +69,7 @@ static struct web_reply route(struct web *web, const struct web_request *request
     reply = read_database(web, request);
     /* Waiting for a database that is away puts no load on it. */
     if (web->reader.db)
-        ration_spend(ration, web->settings, clock_microseconds() - began);
+        rate_limit_spend(rate_limit, web->settings, clock_microseconds() - began);
     return reply;
 }
 

@@ -1,7 +1,7 @@
 /* The dashboard, /metrics and /healthz: a thread with a connection of its own, that only reads. */
 #pragma once
 
-#include "core/settings.h"
+#include "pipeline/settings/settings.h"
 #include "sidecar/feed/feed.h"
 #include "sidecar/web/gate.h"
 

@@ -1,7 +1,7 @@
 /* What the lexicon of the real world costs, and how long a line takes to tidy and to check. */
-#include "sidecar/dialogue/checker.h"
+#include "sidecar/talk/checker/checker.h"
 #include "core/text.h"
-#include "sidecar/dialogue/tidy.h"
+#include "sidecar/talk/tidy/tidy.h"
 #include "tests/support/support.h"
 
 #include <malloc.h>

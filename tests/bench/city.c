@@ -1,5 +1,5 @@
 /* How long the real commands take to snapshot and to restore the largest real cities. */
-#include "core/schema.h"
+#include "pipeline/schema.h"
 #include "tests/support/support.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* How long a player waits beyond the model's own time, and whether a hung model slows the feed. The sidecar
  * is the real one, with default settings; the model is scripted. See docs/performance.md. */
-#include "core/control.h"
-#include "core/request.h"
-#include "core/schema.h"
+#include "pipeline/control.h"
+#include "pipeline/request.h"
+#include "pipeline/schema.h"
 #include "tests/bench/lib/samples.h"
 #include "tests/support/model_server.h"
 #include "tests/support/support.h"

@@ -1,6 +1,6 @@
 /* What the real `hearsay run` costs beside two baselines: draining a backlog, and waiting for events.
  * See docs/performance.md. */
-#include "core/control.h"
+#include "pipeline/control.h"
 #include "sidecar/feed/claim.h"
 #include "tests/bench/lib/drain.h"
 

@@ -1,6 +1,6 @@
 /* What the real `hearsay run` costs while real workers hold many leases. See docs/performance.md. */
-#include "core/schema.h"
-#include "sidecar/pool/actions.h"
+#include "pipeline/schema.h"
+#include "pool/actions.h"
 #include "tests/support/plans.h"
 #include "tests/support/redis_server.h"
 

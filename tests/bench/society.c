@@ -1,9 +1,9 @@
 /* A week of realm life on a virtual clock, through the real feed and jobs. See docs/performance.md. */
-#include "core/bulk.h"
-#include "core/control.h"
-#include "core/schema.h"
+#include "core/db/bulk.h"
 #include "handlers/rumor/gossip.h"
-#include "knowledge/traits.h"
+#include "knowledge/language/traits.h"
+#include "pipeline/control.h"
+#include "pipeline/schema.h"
 #include "sidecar/feed/jobs.h"
 #include "tests/bench/lib/samples.h"
 #include "tests/support/support.h"

@@ -1,6 +1,6 @@
 /* How long each page's data takes with a million events kept, and what a crowd of visitors costs the feed.
  * See docs/performance.md. A database that an earlier run has filled is used again. */
-#include "core/schema.h"
+#include "pipeline/schema.h"
 #include "tests/bench/lib/backlog.h"
 #include "tests/bench/lib/realm.h"
 #include "tests/bench/lib/samples.h"

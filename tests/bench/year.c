@@ -1,9 +1,9 @@
 /* What players, visitors and the admin's lists cost on a realm with a year of history, which year.sql makes
  * up. It fails if any passes its bound. See docs/performance.md. */
-#include "core/control.h"
-#include "core/schema.h"
-#include "core/settings_load.h"
-#include "knowledge/traits.h"
+#include "knowledge/language/traits.h"
+#include "pipeline/control.h"
+#include "pipeline/schema.h"
+#include "pipeline/settings/load.h"
 #include "sidecar/feed/jobs.h"
 #include "sidecar/web/api.h"
 #include "sidecar/web/metrics.h"
@@ -366,14 +366,16 @@ int main(void)
 
     must(settings_load(&test_arena, NULL, &settings));
     must(traits_load(""));
-    AUTO_KEEPER struct keeper *keeper = keeper_new(&settings);
-    if (!keeper_await(keeper))
+    AUTO_WORLD_CACHE struct world_cache *world_cache = world_cache_new(&settings);
+    if (!world_cache_await(world_cache))
         give_up("the world did not load");
-    feed = (struct feed){
-        .db = open_database(DATABASE), .settings = &settings, .handlers = handler_registry, .keeper = keeper};
+    feed = (struct feed){.db = open_database(DATABASE),
+                         .settings = &settings,
+                         .handlers = handler_registry,
+                         .world_cache = world_cache};
     reader.settings = &settings;
     must_run("hearsay run --once");
-    if (!keeper_quarries(keeper))
+    if (!world_cache_quarries(world_cache))
         give_up("the world's creatures did not load");
 
     puts("Players:");

@@ -5,7 +5,7 @@ EVENTS ?= 100000
 FAULTS ?= 200
 
 # The sidecar without its lock, fence and replay guard, to show that the check can fail.
-GUARDED_SOURCES := sidecar/feed/claim.c sidecar/feed/leader.c
+GUARDED_SOURCES := sidecar/feed/claim.c pipeline/leader.c
 UNGUARDED_OBJECTS := $(patsubst %.c,$(BUILD)/unguarded/%.o,$(GUARDED_SOURCES) tests/faults/unguarded.c)
 
 $(UNGUARDED_OBJECTS): $(BUILD)/unguarded/%.o: %.c $(FLAGS)

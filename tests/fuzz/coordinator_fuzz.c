@@ -1,11 +1,11 @@
 /* What workers send, as a stream of frames, heard by a coordinator with a match to run. Its game does as it
  * is told. Each Hello comes on a new connection, and all else on the newest. */
 #include "core/clock.h"
-#include "sidecar/pool/coordinator/coordinator.h"
-#include "sidecar/pool/profile/profile.h"
-#include "sidecar/pool/wire/envelope.h"
-#include "sidecar/pool/wire/frame.h"
-#include "sidecar/pool/worker/decide.h"
+#include "pool/coordinator/coordinator.h"
+#include "pool/profile/profile.h"
+#include "pool/wire/envelope.h"
+#include "pool/wire/frame.h"
+#include "pool/worker/decide.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { BOTS = 2, STEP = 100 };

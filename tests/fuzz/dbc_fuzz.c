@@ -1,7 +1,7 @@
 /* The five DBC files, one after the other with a mark between them, and then questions about places. */
-#include "core/event.h"
 #include "knowledge/world/hostility.h"
 #include "knowledge/world/peoples.h"
+#include "pipeline/event.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <endian.h>

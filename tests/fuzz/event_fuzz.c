@@ -1,5 +1,5 @@
 /* A payload, read as each kind of event and as a scene of hearsay_presence. */
-#include "core/event.h"
+#include "pipeline/event.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <math.h>

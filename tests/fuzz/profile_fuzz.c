@@ -1,6 +1,6 @@
 /* A profile, read and then cast from a few bots. */
-#include "sidecar/pool/common/plan.h"
-#include "sidecar/pool/profile/casting.h"
+#include "pool/common/plan.h"
+#include "pool/profile/casting.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MOST_BOTS = 10 };

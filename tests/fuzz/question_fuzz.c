@@ -1,8 +1,8 @@
 /* A player's line, read as a question, as an answer to one, and as an order; and the names that it means. */
-#include "core/command.h"
 #include "knowledge/answers/answer.h"
 #include "knowledge/answers/orders.h"
-#include "knowledge/small_talk.h"
+#include "knowledge/language/small_talk.h"
+#include "pipeline/command.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_matches(struct name_matches found)

@@ -1,25 +1,25 @@
 /* The body of a model server's answer, in Ollama's form and in OpenAI's, to each kind of call. */
-#include "sidecar/dialogue/model/concessions.h"
-#include "sidecar/dialogue/model/reply.h"
+#include "sidecar/talk/model/concessions.h"
+#include "sidecar/talk/model/reply.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <math.h>
 
 #define KEY_OF_OURS "sk-0123456789"
 
-static void check_reply(const struct endpoint *endpoint, const struct text *body, enum errand_kind kind)
+static void check_reply(const struct endpoint *endpoint, const struct text *body, enum model_call_kind kind)
 {
-    struct errand errand = {.kind = kind, .arena = body->arena};
-    LIST_ADD(body->arena, errand.inputs, "one");
-    LIST_ADD(body->arena, errand.inputs, "two");
-    if (is_refusal(model_reply_read(endpoint, body, &errand))) {
+    struct model_call model_call = {.kind = kind, .arena = body->arena};
+    LIST_ADD(body->arena, model_call.inputs, "one");
+    LIST_ADD(body->arena, model_call.inputs, "two");
+    if (is_refusal(model_reply_read(endpoint, body, &model_call))) {
         EXPECT(is_plain_line(error_message(), SIZE_MAX) && !strstr(error_message(), KEY_OF_OURS));
         return;
     }
-    EXPECT(kind != ERRAND_CHAT || (*errand.text && text_is_utf8(errand.text)));
-    EXPECT(kind != ERRAND_EMBED || errand.vectors.count == errand.inputs.count);
-    FOR_EACH (vector, errand.vectors) {
-        EXPECT(vector->count && vector->count == errand.vectors.items->count);
+    EXPECT(kind != CALL_CHAT || (*model_call.text && text_is_utf8(model_call.text)));
+    EXPECT(kind != CALL_EMBED || model_call.vectors.count == model_call.inputs.count);
+    FOR_EACH (vector, model_call.vectors) {
+        EXPECT(vector->count && vector->count == model_call.vectors.items->count);
         for (size_t i = 0; i < vector->count; i++)
             EXPECT(isfinite(vector->values[i]));
     }
@@ -35,7 +35,7 @@ void fuzz_one(struct arena *arena, char *bytes, size_t length)
     struct endpoint endpoint = {.secrets = {KEY_OF_OURS}};
     for (int is_openai = 0; is_openai <= 1; is_openai++) {
         endpoint.is_openai = is_openai;
-        for (enum errand_kind kind = ERRAND_CHAT; kind <= ERRAND_WARM; kind++)
+        for (enum model_call_kind kind = CALL_CHAT; kind <= CALL_WARM; kind++)
             check_reply(&endpoint, &body, kind);
     }
     for (long status = 200; status <= 400; status += 200) {

@@ -17,21 +17,21 @@ quoted() { sed 's/.*/"&"/'; }
 # Taken from the parser's own source, so that it cannot fall behind.
 dictionary() {
     case $1 in
-    event) literals core/event.c ;;
+    event) literals pipeline/event.c ;;
     settings)
-        sed -nE 's/^SETTING\((\w+), (\w+),.*/[\1]\n\1.\2 = /p' core/settings.def | quoted
-        literals core/{units,connection,redis_url}.c core/presets.def sidecar/dialogue/model/endpoint.c
+        sed -nE 's/^SETTING\((\w+), (\w+),.*/[\1]\n\1.\2 = /p' pipeline/settings/settings.def | quoted
+        literals core/{units,connection,redis_url}.c pipeline/settings/presets.def sidecar/talk/model/endpoint.c
         ;;
     worldserver) literals core/{game_conf,connection}.c ;;
     baseline) literals handlers/city/{baseline_file,attachments,table}.c ;;
-    reply) literals sidecar/dialogue/model/{reply,complaint,concessions,thoughts}.c ;;
+    reply) literals sidecar/talk/model/{reply,complaint,concessions,thoughts}.c ;;
     wording)
-        literals sidecar/dialogue/{tidy,markup,envelope,labels,narration,checker,model/thoughts}.c sidecar/dialogue/checks/*.c
-        grep -hv '^#' knowledge/english/phrases.txt | grep -oE '[a-z]{1,20}' | sed 's/$/ /' | quoted
+        literals sidecar/talk/{tidy,markup,envelope,labels,narration,checker,model/thoughts}.c sidecar/talk/checker/*.c
+        grep -hv '^#' knowledge/language/english/phrases.txt | grep -oE '[a-z]{1,20}' | sed 's/$/ /' | quoted
         ;;
-    question) grep -hv '^#' knowledge/questions/*.txt | grep -oE '[a-z]{1,20}' | sed 's/$/ /' | quoted ;;
-    profile) literals sidecar/pool/profile/*.c ;;
-    texts) grep -ohE '^\[[a-z._]+\]|\{[a-z_]+\}' knowledge/lines/*.txt | quoted ;;
+    question) grep -hv '^#' knowledge/language/english/questions/*.txt | grep -oE '[a-z]{1,20}' | sed 's/$/ /' | quoted ;;
+    profile) literals pool/profile/*.c ;;
+    texts) grep -ohE '^\[[a-z._]+\]|\{[a-z_]+\}' knowledge/language/english/lines/*.txt | quoted ;;
     esac
     # For text that is not ASCII, and JSON's escapes.
     printf '"%s"\n' ж 🐗 '\xe2\x80\xae' '\xc2\xa0' '\xef\xbb\xbf' '\\u0000' '\\ud800' 1e308
@@ -49,8 +49,8 @@ for name in "$@" "${all[@]}"; do
     fi
     mkdir -p "$corpus"
     [[ ! -d tests/fuzz/seeds/$name ]] || cp tests/fuzz/seeds/"$name"/* "$corpus"
-    [[ $name != profile ]] || cp sidecar/pool/profile/*.json "$corpus"
-    [[ $name != texts ]] || cp knowledge/lines/{bounty,words}.txt knowledge/traits/temperament.txt "$corpus"
+    [[ $name != profile ]] || cp pool/profile/*.json "$corpus"
+    [[ $name != texts ]] || cp knowledge/language/english/lines/{bounty,words}.txt knowledge/language/english/traits/temperament.txt "$corpus"
     dictionary "$name" | sort -u | perl -pe 's/[^ -~\n]/sprintf("\\x%02x", ord $&)/ge' >"$folder/dictionary"
 
     if FUZZ_CORPUS=$corpus "$BUILD/fuzz-$name" "${length[@]}" -max_len=8192 -timeout=10 -print_funcs=0 \

@@ -1,9 +1,9 @@
 /* hearsay.conf, and the values that are parsed later without touching a file or the network. */
-#include "core/redis_url.h"
-#include "core/settings_load.h"
-#include "sidecar/dialogue/model/endpoint.h"
-#include "sidecar/dialogue/model/extra_body.h"
-#include "sidecar/pool/coordinator/coordinator.h"
+#include "core/expiring/redis_url.h"
+#include "pipeline/settings/load.h"
+#include "pool/coordinator/coordinator.h"
+#include "sidecar/talk/model/endpoint.h"
+#include "sidecar/talk/model/extra_body.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_amount(struct arena *arena, const struct settings *settings, const struct setting *setting)

@@ -1,6 +1,6 @@
 /* A realm's own lines and traits. Each input is read as both, and whatever is accepted is then used. */
-#include "knowledge/lines.h"
-#include "knowledge/traits.h"
+#include "knowledge/language/lines.h"
+#include "knowledge/language/traits.h"
 #include "tests/fuzz/fuzz.h"
 
 static topic_list shipped;

@@ -1,5 +1,5 @@
 /* The text of a model's reply, tidied and checked. Its length picks what it was asked for. */
-#include "sidecar/dialogue/judgement.h"
+#include "sidecar/talk/judgement.h"
 #include "tests/fuzz/fuzz.h"
 
 static const struct lexicon *lexicon;
@@ -37,8 +37,8 @@ void fuzz_one(struct arena *arena, char *bytes, size_t length)
     request.purpose = purposes[length % COUNT_OF(purposes)];
     request.gist = request.purpose == PURPOSE_ANSWER ? "Abbot Undertow" : NULL;
     request.heard = request.purpose == PURPOSE_TALK ? "where to?" : NULL;
-    struct errand errand = {.arena = arena, .end = ERRAND_DONE, .text = bytes};
-    struct wording wording = judge_reply(&errand, &fuzz_settings, lexicon, &request, &prompt);
+    struct model_call model_call = {.arena = arena, .end = CALL_DONE, .text = bytes};
+    struct wording wording = judge_reply(&model_call, &fuzz_settings, lexicon, &request, &prompt);
     if (!wording.by_model) {
         EXPECT(wording.text == request.command.text && strlen(wording.outcome) > strlen("rejected: "));
         EXPECT(text_is_utf8(wording.outcome));

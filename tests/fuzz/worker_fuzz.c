@@ -1,9 +1,9 @@
 /* What a coordinator sends, as a stream of frames, heard by a worker that decides each turn. */
 #include "core/clock.h"
-#include "sidecar/pool/wire/envelope.h"
-#include "sidecar/pool/wire/frame.h"
-#include "sidecar/pool/worker/decide.h"
-#include "sidecar/pool/worker/worker.h"
+#include "pool/wire/envelope.h"
+#include "pool/wire/frame.h"
+#include "pool/worker/decide.h"
+#include "pool/worker/worker.h"
 #include "tests/fuzz/fuzz.h"
 
 struct exchange {

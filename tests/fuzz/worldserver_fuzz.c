@@ -1,5 +1,5 @@
 /* worldserver.conf. What follows a form feed is a module's file. */
-#include "core/game_conf.h"
+#include "pipeline/settings/game_conf.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_connection(struct arena *arena, const char *text)

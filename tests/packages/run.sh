@@ -44,7 +44,7 @@ try_installation() {
         die "$name: not all five services run $prefix/bin/hearsay"
     systemd/check.sh "$work/$name-units" >/dev/null
     diff -r lua "$prefix/share/hearsay/lua"
-    diff sidecar/pool/communication.proto "$prefix/share/hearsay/communication.proto"
+    diff pool/communication.proto "$prefix/share/hearsay/communication.proto"
 
     "$BUILD/realm-5.2" tests/packages/first_day.lua "$name" "$prefix/bin/hearsay" "$work/$name-realm"
 }

@@ -1,6 +1,6 @@
 #include "tests/support/model_answers.h"
 
-#include "core/rows.h"
+#include "core/db/rows.h"
 #include "core/text.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/clock.h"
-#include "core/db.h"
+#include "core/db/db.h"
 #include "core/random.h"
 
 #include <sys/types.h>

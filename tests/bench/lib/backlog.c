@@ -1,7 +1,7 @@
 #include "tests/bench/lib/backlog.h"
 
-#include "core/bulk.h"
-#include "core/control.h"
+#include "core/db/bulk.h"
+#include "pipeline/control.h"
 
 enum { HUMANS = 5, CREATURES = 300, NEAR = 5, SPOTS = 100, AT_ONCE = 5000 };
 

@@ -1,7 +1,7 @@
 #include "tests/bench/lib/drain.h"
 
 #include "core/file.h"
-#include "core/schema.h"
+#include "pipeline/schema.h"
 
 #include <stdio.h>
 #include <sys/resource.h>

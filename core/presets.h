@@ -1,7 +1,0 @@
-/* realm.preset and realm.mode, from presets.def. */
-#pragma once
-
-#include "core/settings.h"
-
-/* Call it when every other source has been read. A name that is none is an error that lists the names. */
-MUST_CHECK int presets_apply(struct arena *arena, struct settings *settings);

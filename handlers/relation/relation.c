@@ -1,0 +1,117 @@
+/* What kills and wipes do to relationships, and how feelings fade. Gossip and parties move them too. */
+#include "handlers/handler.h"
+#include "knowledge/people/registry.h"
+#include "knowledge/people/relations.h"
+#include "knowledge/world/peoples.h"
+#include "pipeline/state.h"
+
+#include <math.h>
+
+enum { FOR_BEING_KILLED = -20 };
+
+static void fold(struct batch *batch, void *state, const struct event *event)
+{
+    if (is_open_world_pvp(event))
+        feelings_move(batch->arena, state, persona_of(&event->death.victim),
+                      persona_of(event->death.by_character), FOR_KILLS, FOR_BEING_KILLED);
+}
+
+/* Some temperaments are drawn to those they fell with, and some hold it against them. */
+static int feel_wipes(struct batch *batch, struct feelings *feelings)
+{
+    id_list fallen = {0};
+    FOR_EACH (fact, batch->facts)
+        FOR_EACH (persona, fact->fallen)
+            LIST_ADD(batch->arena, fallen, *persona);
+    if (!fallen.count)
+        return 0;
+    struct map temperaments;
+    TRY(registry_quirks(batch->db, batch->arena, fallen, &temperaments));
+    FOR_EACH (fact, batch->facts) {
+        FOR_EACH (one, fact->fallen) {
+            const struct quirks *quirks = map_get(&temperaments, KEY(*one));
+            FOR_EACH (other, fact->fallen)
+                if (quirks && same_faction(*one, *other))
+                    feelings_move(batch->arena, feelings, *one, *other, FOR_WIPES, quirks->bond);
+        }
+    }
+    return 0;
+}
+
+static int store(struct batch *batch, void *state)
+{
+    TRY(feel_wipes(batch, state));
+    return feelings_store(batch->db, batch->arena, state);
+}
+
+static int keep_strongest(struct batch *batch, int64_t feed_time)
+{
+    (void)feed_time;
+    struct persona_range range;
+    int more = registry_walk(batch->db, "relation.trim", "hearsay_relations", &range);
+    TRY(more);
+    TRY(db_exec(
+        batch->db,
+        "DELETE r FROM (SELECT holder, other, ROW_NUMBER() OVER (PARTITION BY holder ORDER BY ABS(liking) DESC, other)"
+        " AS place FROM hearsay_relations WHERE holder BETWEEN ? AND ?) AS ranked"
+        " STRAIGHT_JOIN hearsay_relations r ON r.holder = ranked.holder AND r.other = ranked.other WHERE place > ?",
+        range.first, range.last, batch->settings->relation_most));
+    return more;
+}
+
+/* Once a day, by the time since it was last done, so that restarts make nobody forget faster. */
+static int fade(struct batch *batch, int64_t feed_time)
+{
+    static const char faded_at_key[] = "relation.faded_at";
+    int64_t faded_at = NEVER;
+    TRY(state_get(batch->db, faded_at_key, &faded_at));
+    if (faded_at != NEVER && llabs(feed_time - faded_at) < DAY)
+        return 0;
+
+    int more = 0;
+    if (faded_at != NEVER && feed_time > faded_at) {
+        struct persona_range range;
+        more = registry_walk(batch->db, "relation.fade", "hearsay_relations", &range);
+        TRY(more);
+        double left = exp2(-(double)(feed_time - faded_at) / (double)batch->settings->relation_half_life);
+        TRY(db_exec(batch->db,
+                    "UPDATE hearsay_relations SET from_kills = from_kills * ?, from_wipes = from_wipes * ?,"
+                    " from_party = from_party * ?, from_talk = from_talk * ?, " SET_LIKING
+                    " WHERE holder BETWEEN ? AND ?",
+                    left, left, left, left, range.first, range.last));
+        TRY(db_exec(batch->db,
+                    "DELETE FROM hearsay_relations WHERE holder BETWEEN ? AND ?"
+                    " AND GREATEST(ABS(from_kills), ABS(from_wipes), ABS(from_party), ABS(from_talk)) < 0.5",
+                    range.first, range.last));
+    }
+    if (!more)
+        TRY(state_set(batch->db, faded_at_key, feed_time));
+    return more;
+}
+
+static int forget(struct batch *batch, id_list personas)
+{
+    return relations_forget(batch->db, personas);
+}
+
+static bool enabled(const struct settings *settings)
+{
+    return settings->relation_enabled;
+}
+
+static const struct job jobs[] = {
+    {.name = "fade feelings", .every = HOUR, .run = fade, .waits_for_backlog = true},
+    {.name = "trim relationships", .every = HOUR, .run = keep_strongest, .waits_for_backlog = true},
+    {0},
+};
+
+const struct handler relation_handler = {
+    .name = "relation",
+    .enabled = enabled,
+    .state_size = sizeof(struct feelings),
+    .fold = fold,
+    .store = store,
+    .forget = forget,
+    .persona_columns = PERSONA_COLUMNS({"hearsay_relations", "holder"}, {"hearsay_relations", "other"}),
+    .jobs = jobs,
+};

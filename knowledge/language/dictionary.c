@@ -1,0 +1,94 @@
+#include "knowledge/language/dictionary.h"
+
+#include "knowledge/language/phrases.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+enum { LONGEST_WORD = 40, ROOM = LONGEST_WORD + 8 };
+
+/* Searched where it lies, so it takes no memory of its own. */
+bool is_in_dictionary(const char *word)
+{
+    const char *low = dictionary_text, *high = dictionary_text + dictionary_size;
+    size_t length = strlen(word);
+    while (low < high) {
+        const char *entry = low + (high - low) / 2;
+        while (entry > low && entry[-1] != '\n')
+            entry--;
+        int order = strncmp(word, entry, length);
+        if (order == 0 && entry[length] == '\n')
+            return true;
+        if (order > 0)
+            low = strchr(entry, '\n') + 1;
+        else
+            high = entry;
+    }
+    return false;
+}
+
+static bool is_known(const char *word)
+{
+    uint64_t hash = hash_of_word(word);
+    return is_in_dictionary(word) || set_has(COMMON_WORDS, hash) || set_has(HARMLESS_CAPITALS, hash) ||
+           set_has(SMALL_WORDS, hash);
+}
+
+static bool is_known_respelled(const char *word)
+{
+    static const struct {
+        const char *from, *to;
+        bool is_ending;
+    } changes[] = {{"our", "or", false},    {"ise", "ize", false},   {"isi", "izi", false},
+                   {"lled", "led", true},   {"lling", "ling", true}, {"ller", "ler", false},
+                   {"llous", "lous", true}, {"ence", "ense", true},  {"tre", "ter", true},
+                   {"ness", "", true},      {"less", "", true},      {"ish", "", true},
+                   {"able", "", true}};
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        const char *at = strlen(word) > 3 ? strstr(word + 3, changes[i].from) : NULL;
+        const char *rest = at ? at + strlen(changes[i].from) : NULL;
+        if (!at || (changes[i].is_ending && *rest))
+            continue;
+        char changed[ROOM];
+        snprintf(changed, sizeof changed, "%.*s%s%s", (int)(at - word), word, changes[i].to, rest);
+        if (is_known(changed))
+            return true;
+    }
+    return false;
+}
+
+static bool is_known_drawn_out(const char *word, size_t kept)
+{
+    char shortened[ROOM], *end = shortened;
+    for (size_t run; *word; word += run) {
+        run = strspn(word, (char[]){*word, '\0'});
+        end = mempcpy(end, word, run > 2 ? kept : run);
+    }
+    *end = '\0';
+    return is_known(shortened);
+}
+
+bool is_ordinary(const struct word *word)
+{
+    if (strlen(word->plain) > LONGEST_WORD || set_has(FAMOUS_NAMES, word->key))
+        return false;
+    if (set_has(COMMON_WORDS, word->hash) || set_has(SMALL_WORDS, word->hash) ||
+        set_has(COMMON_WORDS, word->key))
+        return true;
+    if (word->has_inner_apostrophe) /* "Mor'al" is no moral */
+        return false;
+    bool drops_g =
+        ends_in(word->stem, "in") && word->start[word->length] == '\''; /* but Borin is not boring */
+    char with_g[ROOM];
+    snprintf(with_g, sizeof with_g, "%sg", word->stem);
+    return is_known(word->stem) || is_known_respelled(word->stem) || is_known_drawn_out(word->stem, 1) ||
+           is_known_drawn_out(word->stem, 2) || (drops_g && is_known(with_g));
+}
+
+bool is_also_a_name(const struct word *word)
+{
+    char capitalised[ROOM];
+    snprintf(capitalised, sizeof capitalised, "%s", word->stem);
+    *capitalised = (char)toupper((unsigned char)*capitalised);
+    return is_in_dictionary(capitalised) && !set_has(SMALL_WORDS, word->hash);
+}

@@ -1,0 +1,17 @@
+/* Which words are English, by the system's word list at build time and by vocabulary.txt. */
+#pragma once
+
+#include "knowledge/language/words.h"
+
+/* Sorted by bytes, each word ending in a line break. Made by tools/dictionary.sh. */
+extern const char dictionary_text[];
+extern const size_t dictionary_size;
+
+/* Spelled just so, letter case included. */
+bool is_in_dictionary(const char *word);
+
+/* Also in British spelling, drawn out ("sooo") or with a dropped g. Its letter case does not count. */
+bool is_ordinary(const struct word *word);
+
+/* The list also has it with a capital, like "rose". */
+bool is_also_a_name(const struct word *word);

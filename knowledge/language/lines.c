@@ -1,0 +1,112 @@
+#include "knowledge/language/lines.h"
+
+#include "core/clock.h"
+#include "core/text.h"
+#include "core/units.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <xxhash.h>
+
+static const struct slot *find_slot(const struct slot *slots, const char *name, size_t length)
+{
+    for (; slots->name; slots++)
+        if (strlen(slots->name) == length && strncmp(slots->name, name, length) == 0)
+            return slots;
+    return NULL;
+}
+
+static const struct topic *find_topic(const char *name, const struct slot *slots)
+{
+    const struct topic *topic = topic_named(name);
+    assert(topic && "no such topic");
+    FOR_EACH (promised, topic->slots)
+        assert(find_slot(slots, *promised, strcspn(*promised, "?")) && "a topic's slot was not given");
+    return topic;
+}
+
+static const char *value_at(const char *brace, const struct slot *slots)
+{
+    const struct slot *slot = find_slot(slots, brace + 1, strcspn(brace + 1, "}"));
+    return slot ? slot->value : NULL;
+}
+
+static bool can_fill(const char *template, const struct slot *slots)
+{
+    for (const char *brace = template; (brace = strchr(brace, '{')); brace++)
+        if (!strchr(brace, '}') || !value_at(brace, slots))
+            return false;
+    return true;
+}
+
+static const char *fill(struct arena *arena, const char *template, const struct slot *slots)
+{
+    struct text line = {.arena = arena};
+    for (const char *brace; (brace = strchr(template, '{')); template = strchr(brace, '}') + 1) {
+        text_add_bytes(&line, template, (size_t)(brace - template));
+        for (char *rest = text_plain(arena, value_at(brace, slots)); rest;)
+            text_add(&line, strsep(&rest, "|"));
+    }
+    text_add(&line, template);
+    return text_string(&line);
+}
+
+static uint64_t common_divisor(uint64_t a, uint64_t b)
+{
+    return b ? common_divisor(b, a % b) : a;
+}
+
+/* Walks the templates with a stride that shares no factor with their count, so it meets each once. */
+static size_t index_for(const char *topic, struct choice choice, size_t count)
+{
+    uint64_t hash = XXH64(topic, strlen(topic), choice.seed);
+    uint64_t stride = (hash >> 32) % count + 1;
+    while (common_divisor(stride, count) != 1)
+        stride++;
+    return (hash % count + choice.turn % count * stride) % count;
+}
+
+const char *line_for(struct arena *arena, const char *topic, struct choice choice, const struct slot *slots)
+{
+    const struct topic *found = find_topic(topic, slots);
+    LIST_OF(const char *) usable = {0};
+    FOR_EACH (template, found->templates)
+        if (can_fill(*template, slots))
+            LIST_ADD(arena, usable, *template);
+    assert(usable.count && "no template does without the unknown slots");
+    return fill(arena, usable.items[index_for(topic, choice, usable.count)], slots);
+}
+
+const char *line_count(struct arena *arena, int64_t count, const char *noun)
+{
+    return line_for(arena,
+                    arena_printf(arena, "count.%s.%s", text_key(arena, noun), count == 1 ? "one" : "many"),
+                    (struct choice){0}, SLOTS({"number", arena_printf(arena, "%" PRId64, count)}));
+}
+
+const char *line_duration(struct arena *arena, int64_t milliseconds)
+{
+    const char *unit;
+    int64_t count = duration_in_largest_unit(MAX(milliseconds, SECOND), &unit);
+    return line_count(arena, count, unit);
+}
+
+const char *line_word(struct arena *arena, const char *english)
+{
+    const char *topic = arena_printf(arena, "word.%s", text_key(arena, english));
+    return topic_named(topic) ? line_for(arena, topic, (struct choice){0}, SLOTS({0})) : english;
+}
+
+const char *line_sentence(struct arena *arena, const char *text)
+{
+    static const char *const marks[] = {".", "!", "?", "…", "。", "！", "？"};
+    const char *trimmed = text_trim(arena_strdup(arena, text));
+    size_t end = strlen(trimmed);
+    while (end && strchr("\"')]", trimmed[end - 1]))
+        end--;
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (end >= strlen(marks[i]) &&
+            strncmp(trimmed + end - strlen(marks[i]), marks[i], strlen(marks[i])) == 0)
+            return text;
+    return arena_printf(arena, "%s.", trimmed);
+}

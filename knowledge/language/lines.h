@@ -1,0 +1,29 @@
+/* What the realm says, from the templates in knowledge/language/english/lines/. docs/lines.md has the format.
+ */
+#pragma once
+
+#include "knowledge/language/topics.h"
+
+struct slot {
+    const char *name;
+    const char *value; /* NULL if not known: templates that need it are passed over */
+};
+
+#define SLOTS(...) ((const struct slot[]){__VA_ARGS__, {0}})
+
+/* Picks the wording. With one seed, successive turns go through all of a topic before any repeats. */
+struct choice {
+    uint64_t seed, turn;
+};
+
+/* Values go in as plain text: no line breaks, no | (the client's escape), and no second expansion. */
+const char *line_for(struct arena *arena, const char *topic, struct choice choice, const struct slot *slots);
+
+/* "3 kills", and a rank, race or class, in the realm's language: see
+ * knowledge/language/english/lines/words.txt. */
+const char *line_count(struct arena *arena, int64_t count, const char *noun);
+const char *line_duration(struct arena *arena, int64_t milliseconds); /* in its largest whole unit */
+const char *line_word(struct arena *arena, const char *english);
+
+/* With a full stop if it has no such mark, as planted words may not, so that more can follow. */
+const char *line_sentence(struct arena *arena, const char *text);

@@ -1,0 +1,56 @@
+/* The word sets of vocabulary.txt and the patterns of phrases.txt. */
+#pragma once
+
+#include "knowledge/language/words.h"
+
+enum word_set {
+    COMMON_WORDS,
+    HARMLESS_CAPITALS,
+    FAMOUS_NAMES,
+    SMALL_WORDS,
+    LINKING_WORDS,
+    DESCRIBING_WORDS,
+    TITLES,
+    DEEDS_OF_PEOPLE,
+    TRADE_WORDS,
+    COUNTED_THINGS,
+    PERSONS,
+    GESTURES,
+    OWN_ROLES,
+    OTHER_ROLES,
+    LEAD_INS,
+    MYSELF,
+    SAYING,
+    STORY_GESTURES,
+    MOVES,
+    BODY_PARTS,
+    STAGE_VERBS,
+    HABIT_WORDS,
+    WORD_SETS
+};
+
+/* Takes a word's hash, or its key to count plurals too. */
+bool set_has(enum word_set set, uint64_t hash);
+
+/* Whether the set has the word or its singular. NULL is in none. */
+bool is_in(const struct word *word, enum word_set set);
+
+enum phrase_kind {
+    IDIOMS,
+    ASSISTANT_TALK,
+    IGNORANCE,
+    DENIALS,
+    NEGATIONS,
+    BEARINGS,
+    GUIDANCE,
+    WHEREABOUTS,
+    NEARNESS,
+    PLANNING,
+    STORYTELLING,
+    PHRASE_KINDS
+};
+
+/* How many words a phrase of this kind takes up from `start` on, or 0. */
+size_t phrase_at(enum phrase_kind kind, word_row row, size_t start);
+
+bool holds_phrase(enum phrase_kind kind, word_row row);

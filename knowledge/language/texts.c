@@ -1,0 +1,39 @@
+#include "knowledge/language/texts.h"
+
+#include "core/error.h"
+#include "core/file.h"
+#include "knowledge/language/topics.h"
+#include "knowledge/language/traits.h"
+
+#include <unistd.h>
+
+/* "" if it is not there. */
+static const char *subfolder(struct arena *arena, const char *folder, const char *name)
+{
+    const char *path = arena_printf(arena, "%s/%s", folder, name);
+    return *folder && (access(path, F_OK) == 0 || errno != ENOENT) ? path : "";
+}
+
+static int read_texts(struct arena *arena, const char *folder, topic_list *topics)
+{
+    path_list strays = {0};
+    int r = *folder ? folder_text_files(arena, folder, &strays) : 0;
+    if (r < 0)
+        return errorf(r, "text.folder: %s", error_message());
+    if (strays.count)
+        return errorf(-EBADMSG, "%s would be passed over; it belongs in lines/ or traits/ there",
+                      strays.items[0]);
+    TRY(topics_read(arena, subfolder(arena, folder, "lines"), topics));
+    return traits_load(subfolder(arena, folder, "traits"));
+}
+
+int texts_load(const char *folder)
+{
+    static struct arena in_use;
+    AUTO_ARENA struct arena arena = {0};
+    topic_list topics;
+    TRY(read_texts(&arena, folder, &topics));
+    topics_use(topics);
+    arena_swap(&arena, &in_use);
+    return 0;
+}

@@ -1,0 +1,153 @@
+#include "knowledge/language/traits.h"
+
+#include "core/embedded.h"
+#include "core/error.h"
+#include "core/file.h"
+#include "core/text.h"
+
+#include <assert.h>
+#include <unistd.h>
+
+/* Five of these and the card's frame stay under its 120 words. */
+enum { LONGEST_KEY = 40, MOST_WORDS = 20, LARGEST_FILE = 1024 * 1024 };
+
+const char *const trait_kind_names[TRAIT_KINDS] = {"archetype", "voice", "temperament", "motivation",
+                                                   "habit"};
+
+static trait_list tables[TRAIT_KINDS];
+
+static struct trait *find(const trait_list *table, const char *key)
+{
+    FOR_EACH (trait, *table)
+        if (text_equal(trait->key, key))
+            return trait;
+    return NULL;
+}
+
+static int parse_quirks(char *text, struct quirks *quirks)
+{
+    int *const fields[] = {&quirks->inflates, &quirks->misplaces, &quirks->misblames, &quirks->bond};
+    char *rest;
+    const char *word = strtok_r(text, " \t", &rest);
+    size_t count = 0;
+    for (int64_t number; count < COUNT_OF(fields) && word && text_to_integer(word, &number); count++) {
+        if (number > 100 || number < (fields[count] == &quirks->bond ? -100 : 0))
+            break;
+        *fields[count] = (int)number;
+        word = strtok_r(NULL, " \t", &rest);
+    }
+    if (count < COUNT_OF(fields) || word || quirks->inflates + quirks->misplaces + quirks->misblames > 100)
+        return errorf(-EBADMSG,
+                      "expected three chances that add up to 100 at most, and a liking from -100 to 100");
+    return 0;
+}
+
+static bool is_key(const char *key)
+{
+    return *key && strlen(key) <= LONGEST_KEY && !key[strspn(key, "abcdefghijklmnopqrstuvwxyz0123456789-_")];
+}
+
+/* A line with a known key changes that trait's text, and keeps any numbers that it leaves out. */
+static int parse_line(struct arena *arena, char *line, enum trait_kind kind, trait_list *table,
+                      trait_list *seen)
+{
+    enum { KEY, LABEL, CARD, QUIRKS, MOST };
+    char *fields[MOST] = {0};
+    if (!text_is_utf8(line))
+        return errorf(-EBADMSG, "the line is not UTF-8; save the file as UTF-8");
+    for (size_t i = 0; line && i < (kind == TEMPERAMENT ? MOST : QUIRKS); i++)
+        fields[i] = text_trim(text_plain(arena, strsep(&line, "|")));
+    if (line || !fields[LABEL] || !*fields[LABEL])
+        return errorf(-EBADMSG, "expected key | label, and perhaps | the words for the card");
+    const char *key = text_fold(arena, fields[KEY]);
+    if (!is_key(key))
+        return errorf(-EBADMSG, "the key '%s' is not 1 to %d letters, digits or hyphens", fields[KEY],
+                      LONGEST_KEY);
+    if (find(seen, key))
+        return errorf(-EBADMSG, "the key '%s' comes twice", key);
+
+    struct trait *known = find(table, key);
+    struct trait trait = known ? *known : (struct trait){.key = key};
+    trait.label = fields[LABEL];
+    trait.card = fields[CARD] && *fields[CARD] ? fields[CARD] : fields[LABEL];
+    if (text_words(trait.card) > MOST_WORDS)
+        return errorf(-EBADMSG, "the card takes at most %d words for a trait", MOST_WORDS);
+    if (fields[QUIRKS])
+        TRY(parse_quirks(fields[QUIRKS], &trait.quirks));
+    LIST_ADD(arena, *seen, trait);
+    if (known)
+        *known = trait;
+    else
+        LIST_ADD(arena, *table, trait);
+    return 0;
+}
+
+static int parse_file(struct arena *arena, const char *path, char *rest, enum trait_kind kind,
+                      trait_list *table)
+{
+    trait_list seen = {0};
+    for (int number = 1; rest; number++) {
+        char *line = text_trim(strsep(&rest, "\n"));
+        int r = *line && *line != '#' ? parse_line(arena, line, kind, table, &seen) : 0;
+        if (r < 0)
+            return errorf(r, "%s:%d: %s", path, number, error_message());
+    }
+    return 0;
+}
+
+static int load_kind(struct arena *arena, const char *folder, enum trait_kind kind, trait_list *table)
+{
+    const char *shipped =
+        arena_printf(arena, "knowledge/language/english/traits/%s.txt", trait_kind_names[kind]);
+    TRY(parse_file(arena, shipped, arena_strdup(arena, embedded_text(shipped)), kind, table));
+
+    char *text;
+    const char *path = arena_printf(arena, "%s/%s.txt", folder, trait_kind_names[kind]);
+    if (!*folder || (access(path, F_OK) != 0 && errno == ENOENT))
+        return 0;
+    TRY(file_read_text(arena, path, LARGEST_FILE, &text));
+    return parse_file(arena, path, text, kind, table);
+}
+
+/* habits.txt would otherwise be passed over without a word. */
+static int check_file_names(struct arena *arena, const char *folder)
+{
+    path_list paths;
+    TRY(folder_text_files(arena, folder, &paths));
+    FOR_EACH (path, paths) {
+        bool is_stray = true;
+        for (size_t kind = 0; kind < TRAIT_KINDS; kind++)
+            is_stray &= !text_equal(*path, arena_printf(arena, "%s/%s.txt", folder, trait_kind_names[kind]));
+        if (is_stray)
+            return errorf(
+                -EBADMSG,
+                "%s is none of archetype.txt, voice.txt, temperament.txt, motivation.txt and habit.txt",
+                *path);
+    }
+    return 0;
+}
+
+int traits_load(const char *folder)
+{
+    static struct arena in_use;
+    AUTO_ARENA struct arena arena = {0};
+    trait_list loaded[TRAIT_KINDS] = {0};
+    if (*folder)
+        TRY(check_file_names(&arena, folder));
+    for (enum trait_kind kind = 0; kind < TRAIT_KINDS; kind++)
+        TRY(load_kind(&arena, folder, kind, &loaded[kind]));
+    memcpy(tables, loaded, sizeof tables);
+    arena_swap(&arena, &in_use);
+    return 0;
+}
+
+const trait_list *traits_of_kind(enum trait_kind kind)
+{
+    assert(tables[kind].count && "traits_load comes first");
+    return &tables[kind];
+}
+
+const struct trait *trait_with_key(enum trait_kind kind, const char *key)
+{
+    return find(traits_of_kind(kind), key);
+}

@@ -1,0 +1,167 @@
+#include "knowledge/language/words.h"
+
+#include "core/text.h"
+
+#include <ctype.h>
+#include <utf8proc.h>
+#include <xxhash.h>
+
+enum kind { OTHER, LETTER, IDEOGRAPH, DIGIT };
+
+struct character {
+    int32_t code;
+    int length;
+    enum kind kind;
+};
+
+static struct character character_at(const char *text)
+{
+    if (isascii(*text))
+        return (struct character){*text, 1, isalpha(*text) ? LETTER : isdigit(*text) ? DIGIT : OTHER};
+    int32_t code;
+    int length = (int)utf8proc_iterate((const uint8_t *)text, (ssize_t)strnlen(text, 4), &code);
+    if (length < 1)
+        return (struct character){' ', 1, OTHER};
+    utf8proc_category_t category = utf8proc_category(code);
+    enum kind kind = OTHER;
+    if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_MC)
+        kind = utf8proc_charwidth(code) > 1 ? IDEOGRAPH : LETTER;
+    else if (category >= UTF8PROC_CATEGORY_ND && category <= UTF8PROC_CATEGORY_NO)
+        kind = DIGIT;
+    return (struct character){code == U'’' ? '\'' : code, length, kind};
+}
+
+uint64_t hash_of_word(const char *plain)
+{
+    return XXH3_64bits(plain, strlen(plain));
+}
+
+bool ends_in(const char *text, const char *ending)
+{
+    return strlen(text) >= strlen(ending) && strcmp(text + strlen(text) - strlen(ending), ending) == 0;
+}
+
+/* What is left need not be a word, as long as the singular and the plural leave the same. */
+static uint64_t key_of(struct arena *arena, const char *stem)
+{
+    static const char *const endings[][2] = {{"ss", "ss"},   {"sses", "ss"}, {"ches", "ch"},
+                                             {"shes", "sh"}, {"xes", "x"},   {"lves", "lf"},
+                                             {"rves", "rf"}, {"ies", "y"},   {"s", ""}};
+    size_t length = strlen(stem);
+    for (size_t i = 0; length > 3 && stem[length - 1] == 's' && i < COUNT_OF(endings); i++)
+        if (ends_in(stem, endings[i][0]))
+            return hash_of_word(
+                arena_printf(arena, "%.*s%s", (int)(length - strlen(endings[i][0])), stem, endings[i][1]));
+    return hash_of_word(stem);
+}
+
+static bool is_contraction(const char *ending)
+{
+    static const char *const endings[] = {"s", "d", "m", "ll", "re", "ve", "t"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (text_equal(ending, endings[i]))
+            return true;
+    return false;
+}
+
+/* "Gor'mak", "1,200" and "3.5" are one word each. */
+static bool joins(enum kind kind, struct character mark, const char *after)
+{
+    if (kind == DIGIT)
+        return (mark.code == '.' && isdigit((unsigned char)*after)) ||
+               (mark.code == ',' && strspn(after, "0123456789") == 3);
+    return mark.code == '\'' && character_at(after).kind == kind;
+}
+
+static struct word read_word(struct arena *arena, const char *start, char *plain)
+{
+    struct character first = character_at(start);
+    struct word word = {.start = start,
+                        .plain = plain,
+                        .stem = plain,
+                        .is_number = first.kind == DIGIT,
+                        .is_latin = first.code < 0x250};
+    char *end = plain, *last_apostrophe = NULL;
+    int capitals = 0, letters = 0, apostrophes = 0;
+    for (struct character c = first;
+         c.kind == first.kind || joins(first.kind, c, start + word.length + c.length);
+         c = character_at(start + word.length)) {
+        word.length += c.length;
+        if (c.code == '\'') {
+            last_apostrophe = end;
+            apostrophes++;
+        } else if (c.code != ',') {
+            capitals += utf8proc_isupper(c.code);
+            letters++;
+            end += utf8proc_encode_char(utf8proc_tolower(utf8proc_toupper(c.code)), (uint8_t *)end);
+        }
+    }
+    if (apostrophes && is_contraction(last_apostrophe)) {
+        word.stem = arena_copy(arena, plain, (size_t)(last_apostrophe - plain));
+        apostrophes--;
+    }
+    word.has_inner_apostrophe = apostrophes > 0;
+    word.is_capitalised = capitals > 0;
+    word.is_shouted = letters > 1 && capitals == letters;
+    word.hash = hash_of_word(plain);
+    word.key = word.is_number ? word.hash : key_of(arena, word.stem);
+    return word;
+}
+
+static enum gap widen(enum gap gap, int32_t code)
+{
+    if (code == '\n' || code == U'…' || code == U'。' || (isascii(code) && strchr(".!?:", code)))
+        return GAP_SENTENCE;
+    if (code == '-')
+        return MAX(gap, gap == GAP_NONE ? GAP_HYPHEN : GAP_CLAUSE);
+    return MAX(gap, isascii(code) && strchr(" \t'\"[]*_", code) ? GAP_SPACE : GAP_CLAUSE);
+}
+
+word_row words_in(struct arena *arena, const char *text)
+{
+    word_row row = {0};
+    if (!text)
+        return row;
+    /* A letter grows by at most half in lower case, and each word gains a NUL. */
+    char *room = arena_alloc(arena, 3 * strlen(text) + 1);
+    enum gap gap = GAP_SENTENCE;
+    for (bool after_quote = false; *text;) {
+        struct character c = character_at(text);
+        if (c.kind == OTHER) {
+            after_quote = c.code == '"' || c.code == '\'' || c.code == '[' || c.code == U'“';
+            /* She said, "Run." */
+            gap = after_quote && gap == GAP_CLAUSE ? GAP_SENTENCE : widen(gap, c.code);
+            text += c.length;
+            continue;
+        }
+        struct word word = read_word(arena, text, room);
+        word.gap = gap;
+        word.opens_quote = after_quote;
+        LIST_ADD(arena, row, word);
+        room += strlen(room) + 1;
+        text += word.length;
+        gap = GAP_NONE;
+        after_quote = false;
+    }
+    return row;
+}
+
+bool row_holds(word_row row, const struct word *words, size_t count)
+{
+    for (size_t start = 0; start + count <= row.count; start++) {
+        size_t same = 0;
+        while (same < count && row.items[start + same].key == words[same].key)
+            same++;
+        if (same == count)
+            return true;
+    }
+    return false;
+}
+
+const char *as_written(struct arena *arena, const struct word *words, size_t count)
+{
+    enum { LONGEST = 80 };
+    const char *end = words[count - 1].start + words[count - 1].length;
+    return text_cut(text_plain(arena, arena_copy(arena, words->start, (size_t)(end - words->start))),
+                    LONGEST);
+}

@@ -1,0 +1,19 @@
+/* Where everyone is and whom they are with, by the game's own tables. */
+#pragma once
+
+#include "core/db/db.h"
+
+struct face {
+    uint64_t persona;
+    bool bot, online;
+    uint32_t map, zone;    /* as last saved, up to a quarter of an hour ago */
+    uint32_t party, guild; /* 0 for none. The game reuses both, so they mean nothing beyond this moment */
+    const char *temperament;
+};
+
+typedef LIST_OF(struct face) crowd;
+
+enum crowd_choice { ONLINE_BOTS, IN_PARTY_OR_GUILD };
+
+/* In order of persona. -ENOENT if the database lacks the game's tables. */
+MUST_CHECK int crowd_load(struct db *db, struct arena *arena, enum crowd_choice choice, crowd *faces);

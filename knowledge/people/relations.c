@@ -1,0 +1,127 @@
+#include "knowledge/people/relations.h"
+
+#include "core/db/bulk.h"
+#include "knowledge/people/characters.h"
+#include "knowledge/people/registry.h"
+
+struct feeling {
+    uint64_t holder, other;
+    int amounts[REASONS];
+};
+
+/* No one reason can outweigh all the others, except killing. */
+static const int limits[REASONS] = {[FOR_KILLS] = 100, [FOR_WIPES] = 40, [FOR_PARTY] = 60, [FOR_TALK] = 40};
+static const char *const columns[REASONS] = {"from_kills", "from_wipes", "from_party", "from_talk"};
+
+void feelings_move(struct arena *arena, struct feelings *feelings, uint64_t holder, uint64_t other,
+                   enum reason reason, int amount)
+{
+    if (holder == other || !amount)
+        return;
+    struct feeling *feeling = map_ensure(arena, &feelings->by_pair, PAIR_KEY(holder, other), sizeof *feeling);
+    if (!feeling->holder) {
+        *feeling = (struct feeling){.holder = holder, .other = other};
+        LIST_ADD(arena, feelings->list, feeling);
+    }
+    feeling->amounts[reason] = MAX(MIN(feeling->amounts[reason] + amount, limits[reason]), -limits[reason]);
+}
+
+int feelings_store(struct db *db, struct arena *arena, const struct feelings *feelings)
+{
+    struct sql sums = sql_new(db, arena);
+    for (size_t reason = 0; reason < REASONS; reason++) {
+        struct db_value column = db_name(columns[reason]);
+        sql_add_item(&sums, "? = GREATEST(-?, LEAST(?, ? + VALUES(?)))", column, limits[reason],
+                     limits[reason], column, column);
+    }
+    struct bulk rows = bulk_new(
+        db, arena,
+        arena_printf(arena,
+                     "INSERT INTO hearsay_relations (holder, other, from_kills, from_wipes, from_party,"
+                     " from_talk, liking) VALUES ? ON DUPLICATE KEY UPDATE %s, " SET_LIKING,
+                     text_string(&sums.text)));
+    FOR_EACH (item, feelings->list) {
+        const int *amounts = (*item)->amounts;
+        int sum = amounts[FOR_KILLS] + amounts[FOR_WIPES] + amounts[FOR_PARTY] + amounts[FOR_TALK];
+        bulk_add(&rows, (*item)->holder, (*item)->other, amounts[FOR_KILLS], amounts[FOR_WIPES],
+                 amounts[FOR_PARTY], amounts[FOR_TALK], MAX(-100, MIN(100, sum)));
+    }
+    return bulk_finish(&rows);
+}
+
+int likings_load(struct db *db, struct arena *arena, struct sql pairs, struct map *likings)
+{
+    struct rows rows;
+    TRY(db_query(
+        db, arena, &rows,
+        "SELECT holder, other, liking FROM hearsay_relations FORCE INDEX (PRIMARY) WHERE (holder, other) IN (?)",
+        pairs));
+    FOR_EACH (row, rows)
+        *(int64_t *)map_ensure(arena, likings, PAIR_KEY(row_uint(row, 0), row_uint(row, 1)),
+                               sizeof(int64_t)) = row_int(row, 2);
+    return 0;
+}
+
+int64_t liking_in(const struct map *likings, uint64_t holder, uint64_t other)
+{
+    const int64_t *liking = map_get(likings, PAIR_KEY(holder, other));
+    return liking ? *liking : 0;
+}
+
+static json_t *in_a_word(const json_t *relation, const char *key)
+{
+    json_int_t liking = json_integer_value(json_object_get(relation, key));
+    if (llabs(liking) < 10)
+        return json_string("indifferent");
+    if (liking < 0)
+        return json_string(liking <= LOATHING ? "loathes" : "dislikes");
+    return json_string(liking >= -LOATHING ? "devoted" : "likes");
+}
+
+#define WHOLE(column) " CAST(ROUND(mine." #column ") AS SIGNED) AS " #column
+
+int relations_list(struct db *db, uint64_t persona, struct view view, json_t **list)
+{
+    AUTO_ARENA struct arena arena = {0};
+    int has_left = registry_has_left(db, &arena, persona);
+    TRY(has_left);
+    struct rows mine, weakest;
+    id_list others;
+    TRY(characters_gone(db, &arena, &others));
+    TRY(db_query(db, &arena, &mine, "SELECT other FROM hearsay_relations WHERE holder = ?", persona));
+    FOR_EACH (row, mine)
+        LIST_ADD(&arena, others, row_uint(row, 0));
+    /* Thousands may have a feeling that is not returned. Those come by its strength, so only the first are
+     * read. */
+    struct sql unreturned = sql_new(db, &arena);
+    sql_add(&unreturned, "other = ? AND holder NOT IN (?)", persona, others);
+    TRY(db_query(
+        db, &arena, &weakest,
+        "SELECT liking FROM hearsay_relations FORCE INDEX (by_other) WHERE ? ORDER BY liking DESC LIMIT 1 OFFSET ?",
+        unreturned, MIN(view.limit, INT32_MAX) + view.offset));
+    // clang-format off
+    TRY(db_query_json(db, list,
+        "SELECT c.name, mine.liking, COALESCE(theirs.liking, 0) AS their_liking,"
+        WHOLE(from_kills) "," WHOLE(from_wipes) "," WHOLE(from_party) "," WHOLE(from_talk)
+        " FROM hearsay_relations mine STRAIGHT_JOIN hearsay_characters c ON c.persona = mine.other"
+        " LEFT JOIN hearsay_relations theirs ON theirs.holder = mine.other AND theirs.other = mine.holder"
+        " WHERE mine.holder = ?"
+        " UNION ALL SELECT c.name, 0, liking, 0, 0, 0, 0 FROM hearsay_relations FORCE INDEX (by_other)"
+        " STRAIGHT_JOIN hearsay_characters c ON c.persona = holder WHERE ? AND liking >= ?"
+        " ORDER BY 2 DESC, 3 DESC, 1 LIMIT ? OFFSET ?",
+        persona, unreturned, weakest.count ? row_int(weakest.items, 0) : INT16_MIN, has_left ? 0 : view.limit, view.offset));
+    // clang-format on
+    size_t i;
+    json_t *relation;
+    json_array_foreach (*list, i, relation) {
+        json_object_set_new(relation, "feeling", in_a_word(relation, "liking"));
+        json_object_set_new(relation, "their_feeling", in_a_word(relation, "their_liking"));
+    }
+    return 0;
+}
+
+int relations_forget(struct db *db, id_list personas)
+{
+    TRY(db_exec(db, "DELETE FROM hearsay_relations WHERE holder IN (?)", personas));
+    return db_exec(db, "DELETE FROM hearsay_relations WHERE other IN (?)", personas);
+}

@@ -1,0 +1,118 @@
+#include "knowledge/world/cache.h"
+
+#include "core/clock.h"
+#include "core/log.h"
+
+#include <pthread.h>
+#include <time.h>
+
+/* Several times what a load takes. The waiter may be the feed. */
+enum { LONGEST_WAIT_SECONDS = 8 };
+
+struct world_cache {
+    const struct settings *settings;
+    struct world world; /* the loader's alone until `is_loaded` */
+    pthread_t loader;
+    pthread_mutex_t lock;
+    pthread_cond_t tried;
+    bool has_loader, is_loading, is_loaded, was_awaited;
+    int64_t tries, next_try;
+
+    struct quarries quarries;
+    bool has_quarries;
+    int64_t next_quarry_try;
+};
+
+struct world_cache *world_cache_new(const struct settings *settings)
+{
+    struct world_cache *world_cache = malloc(sizeof *world_cache);
+    if (!world_cache)
+        abort();
+    *world_cache = (struct world_cache){
+        .settings = settings, .lock = PTHREAD_MUTEX_INITIALIZER, .tried = PTHREAD_COND_INITIALIZER};
+    return world_cache;
+}
+
+void world_cache_free(struct world_cache **world_cache)
+{
+    if (!*world_cache)
+        return;
+    if ((*world_cache)->has_loader)
+        pthread_join((*world_cache)->loader, NULL);
+    world_free(&(*world_cache)->world);
+    arena_reset(&(*world_cache)->quarries.arena);
+    free(*world_cache);
+    *world_cache = NULL;
+}
+
+static void *load(void *context)
+{
+    struct world_cache *world_cache = context;
+    int r = world_load(world_cache->settings, &world_cache->world);
+    if (r < 0)
+        world_free(&world_cache->world);
+
+    pthread_mutex_lock(&world_cache->lock);
+    if (r < 0 && world_cache->tries == 0)
+        log_warning("bots know nothing of the world for now: %s", error_message());
+    else if (r >= 0)
+        log_info("the world is loaded: %zu NPCs and %zu quests", world_cache->world.npcs.count,
+                 world_cache->world.quests.count);
+    if (r >= 0 && *world_cache->settings->realm_data_dir && !world_cache->world.geography.has_files)
+        log_warning(
+            "this process sees no DBC files in %s/dbc, so answers leave zones out; try `hearsay doctor`",
+            world_cache->settings->realm_data_dir);
+    world_cache->is_loaded = r >= 0;
+    world_cache->is_loading = false;
+    world_cache->tries++;
+    world_cache->next_try = clock_monotonic() + MINUTE;
+    pthread_cond_broadcast(&world_cache->tried);
+    pthread_mutex_unlock(&world_cache->lock);
+    return NULL;
+}
+
+static const struct world *get(struct world_cache *world_cache, bool waits)
+{
+    pthread_mutex_lock(&world_cache->lock);
+    if (!world_cache->is_loaded && !world_cache->is_loading && clock_monotonic() >= world_cache->next_try) {
+        if (world_cache->has_loader)
+            pthread_join(world_cache->loader, NULL);
+        world_cache->is_loading = world_cache->has_loader =
+            pthread_create(&world_cache->loader, NULL, load, world_cache) == 0;
+    }
+    if (waits && !world_cache->was_awaited) {
+        struct timespec limit = {.tv_sec = time(NULL) + LONGEST_WAIT_SECONDS};
+        while (world_cache->is_loading && !world_cache->tries &&
+               pthread_cond_timedwait(&world_cache->tried, &world_cache->lock, &limit) == 0)
+            continue;
+        world_cache->was_awaited = true;
+    }
+    const struct world *world = world_cache->is_loaded ? &world_cache->world : NULL;
+    pthread_mutex_unlock(&world_cache->lock);
+    return world;
+}
+
+const struct world *world_cache_peek(struct world_cache *world_cache)
+{
+    return get(world_cache, false);
+}
+
+const struct world *world_cache_await(struct world_cache *world_cache)
+{
+    return get(world_cache, true);
+}
+
+const struct quarries *world_cache_quarries(struct world_cache *world_cache)
+{
+    if (!world_cache || !world_cache->settings->realm_world_database.database)
+        return NULL;
+    if (!world_cache->has_quarries && clock_monotonic() >= world_cache->next_quarry_try) {
+        arena_reset(&world_cache->quarries.arena);
+        world_cache->quarries = (struct quarries){0};
+        world_cache->has_quarries = quarries_load(world_cache->settings, &world_cache->quarries) >= 0;
+        if (!world_cache->has_quarries && !world_cache->next_quarry_try)
+            log_warning("bounties know no factions for now: %s", error_message());
+        world_cache->next_quarry_try = clock_monotonic() + MINUTE;
+    }
+    return world_cache->has_quarries ? &world_cache->quarries : NULL;
+}

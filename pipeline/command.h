@@ -1,0 +1,38 @@
+/* An order for the script: a row of hearsay_commands. */
+#pragma once
+
+#include "core/db/db.h"
+
+enum command_kind {
+    COMMAND_SAY,
+    COMMAND_WHISPER,
+    COMMAND_PARTY,
+    COMMAND_ANNOUNCE,
+    COMMAND_NOTICE,
+    COMMAND_MAIL
+};
+
+struct command {
+    enum command_kind kind;
+    uint32_t speaker_guid, target_guid; /* 0 for none */
+    const char *subject, *text;
+    int64_t copper;
+    uint32_t except_races; /* a mask of those whom an announcement is not for */
+    uint64_t event_id;
+    int64_t expires_at; /* NEVER for mail */
+};
+
+typedef LIST_OF(struct command) command_list;
+
+enum { LONGEST_LINE = 255 }; /* bytes; also the limit of a mail's subject */
+enum { MOST_NOTICE_LINES = 20 };
+
+struct command mail_command(uint64_t event_id, uint32_t guid, const char *subject, const char *body);
+
+const char *command_kind_name(enum command_kind kind);
+
+/* A name that is none gives a notice, which only its target sees. */
+enum command_kind command_kind_named(const char *name);
+
+/* In the order of their events, whichever handler made them. Speech is cut to what the game's chat takes. */
+MUST_CHECK int commands_store(struct db *db, struct arena *arena, command_list commands, int64_t now);

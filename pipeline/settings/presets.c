@@ -1,0 +1,46 @@
+#include "pipeline/settings/presets.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+static const struct {
+    const struct setting *chooser;
+    const char *choice;
+    const struct setting *setting;
+    const char *value;
+} presets[] = {
+#define PRESET(chooser, choice, section, key, value) \
+    {SETTING_NAMED(realm, chooser), choice, SETTING_NAMED(section, key), value},
+#include "pipeline/settings/presets.def"
+#undef PRESET
+};
+
+static int apply(struct arena *arena, struct settings *settings, const struct setting *chooser)
+{
+    const struct setting_origin *origin = &settings->origins[chooser - setting_table];
+    const char *chosen = text_fold(arena, origin->shown), *last = chooser->fallback;
+    struct text choices = {.arena = arena};
+    bool is_known = text_equal(chosen, chooser->fallback);
+    text_add(&choices, chooser->fallback);
+    for (size_t i = 0; i < COUNT_OF(presets); i++) {
+        if (presets[i].chooser != chooser)
+            continue;
+        if (!text_equal(presets[i].choice, last))
+            text_addf(&choices, ", %s", last = presets[i].choice);
+        if (!text_equal(presets[i].choice, chosen))
+            continue;
+        is_known = true;
+        if (settings->origins[presets[i].setting - setting_table].source == FROM_DEFAULT)
+            TRY(settings_assign(arena, settings, presets[i].setting, presets[i].value, FROM_DEFAULT,
+                                arena_printf(arena, "realm.%s = %s", chooser->key, chosen)));
+    }
+    return is_known ? 0
+                    : errorf(-EBADMSG, "%s: realm.%s: '%s' is none of %s", origin->where, chooser->key,
+                             origin->shown, text_string(&choices));
+}
+
+int presets_apply(struct arena *arena, struct settings *settings)
+{
+    TRY(apply(arena, settings, SETTING_NAMED(realm, preset)));
+    return apply(arena, settings, SETTING_NAMED(realm, mode));
+}

@@ -1,0 +1,130 @@
+#include "pool/common/protocol.h"
+
+#include "core/text.h"
+
+#include <math.h>
+#include <stdalign.h>
+#include <stdlib.h>
+
+struct rate_limit {
+    struct arena *arena;
+    size_t left;
+};
+
+static void *take_from_rate_limit(void *context, size_t size)
+{
+    struct rate_limit *rate_limit = context;
+    size_t cost = roundup(size, alignof(max_align_t));
+    if (cost > rate_limit->left)
+        return NULL;
+    rate_limit->left -= cost;
+    return arena_alloc(rate_limit->arena, size);
+}
+
+static void leave_to_arena(void *context, void *memory)
+{
+    (void)context, (void)memory;
+}
+
+void *pb_new(struct arena *arena, const ProtobufCMessageDescriptor *type)
+{
+    void *message = arena_alloc(arena, type->sizeof_message);
+    protobuf_c_message_init(type, message);
+    return message;
+}
+
+/* At every depth. protobuf-c would pack unknown fields again: at any size, and some in a form that it cannot
+ * read. Returns its argument, which may be NULL. */
+static void *drop_unknown(void *message)
+{
+    ProtobufCMessage *base = message;
+    if (!base)
+        return NULL;
+    base->n_unknown_fields = 0;
+    for (unsigned i = 0; i < base->descriptor->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &base->descriptor->fields[i];
+        if (field->type != PROTOBUF_C_TYPE_MESSAGE)
+            continue;
+        void **member = (void **)((char *)message + field->offset);
+        const void *quantifier = (char *)message + field->quantifier_offset;
+        if (field->label == PROTOBUF_C_LABEL_REPEATED) {
+            for (size_t item = 0; item < *(const size_t *)quantifier; item++)
+                drop_unknown(((void **)*member)[item]);
+        } else if (!(field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) ||
+                   *(const uint32_t *)quantifier == field->id) {
+            drop_unknown(*member);
+        }
+    }
+    return message;
+}
+
+void *pb_unpack(struct arena *arena, const ProtobufCMessageDescriptor *type, pb_bytes bytes, size_t limit)
+{
+    struct rate_limit rate_limit = {arena, limit};
+    ProtobufCAllocator allocator = {take_from_rate_limit, leave_to_arena, &rate_limit};
+    return drop_unknown(protobuf_c_message_unpack(type, &allocator, bytes.len, bytes.data));
+}
+
+pb_bytes pb_pack(struct arena *arena, const void *message)
+{
+    uint8_t *bytes = arena_alloc(arena, protobuf_c_message_get_packed_size(message) + 1);
+    return (pb_bytes){protobuf_c_message_pack(message, bytes), bytes};
+}
+
+void *pb_copy(struct arena *arena, const void *message)
+{
+    return pb_unpack(arena, ((const ProtobufCMessage *)message)->descriptor, pb_pack(arena, message),
+                     SIZE_MAX);
+}
+
+void *pb_keep(const void *message)
+{
+    size_t length = protobuf_c_message_get_packed_size(message);
+    uint8_t *bytes = malloc(length + 1);
+    void *copy = bytes ? protobuf_c_message_unpack(((const ProtobufCMessage *)message)->descriptor, NULL,
+                                                   protobuf_c_message_pack(message, bytes), bytes)
+                       : NULL;
+    free(bytes);
+    if (!copy)
+        abort();
+    return copy;
+}
+
+pb_point *point_new(struct arena *arena, double x, double y, double z)
+{
+    pb_point *point = PB_NEW(arena, communication__point);
+    point->x = (float)x;
+    point->y = (float)y;
+    point->z = (float)z;
+    return point;
+}
+
+double point_distance(const pb_point *a, const pb_point *b)
+{
+    double across = (double)a->x - b->x, along = (double)a->y - b->y;
+    return sqrt(across * across + along * along);
+}
+
+bool point_is_in_world(const pb_point *point)
+{
+    return point && fabsf(point->x) <= WORLD_EDGE && fabsf(point->y) <= WORLD_EDGE &&
+           fabsf(point->z) <= WORLD_EDGE;
+}
+
+static const char *const verb_names[] = {
+    [VERB(MOVE)] = "move",       [VERB(TARGET)] = "target", [VERB(ATTACK)] = "attack",
+    [VERB(COLLECT)] = "collect", [VERB(WAIT)] = "wait",
+};
+
+const char *verb_name(Communication__Verb verb)
+{
+    return (size_t)verb < COUNT_OF(verb_names) ? verb_names[verb] : NULL;
+}
+
+Communication__Verb verb_named(const char *name)
+{
+    for (size_t verb = 1; verb < COUNT_OF(verb_names); verb++)
+        if (text_equal(name, verb_names[verb]))
+            return (Communication__Verb)verb;
+    return VERB(NOTHING);
+}

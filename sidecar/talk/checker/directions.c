@@ -1,0 +1,87 @@
+/* The way to anywhere has to come from the rows. */
+#include "core/text.h"
+#include "sidecar/talk/checker/checks.h"
+
+struct bearing {
+    unsigned points; /* a bit for each of the four */
+    size_t count;    /* of words */
+};
+
+static unsigned points_of(const struct word *word)
+{
+    static const char *const points[] = {"north", "south", "east", "west"};
+    static const char *const endings[] = {"", "ern", "erly", "ward", "wards", "bound", "ernmost"};
+    const char *rest = word ? word->plain : "";
+    unsigned found = 0;
+    for (size_t i = 0; i < COUNT_OF(points); i++)
+        if (strncmp(rest, points[i], strlen(points[i])) == 0) {
+            found |= 1U << i;
+            rest += strlen(points[i]);
+        }
+    for (size_t i = 0; found && i < COUNT_OF(endings); i++)
+        if (text_equal(rest, endings[i]))
+            return found;
+    return 0;
+}
+
+/* "North-east" is "northeast", and "Western Plaguelands" is no bearing. */
+static struct bearing bearing_at(word_row row, size_t at)
+{
+    const struct word *word = &row.items[at], *next = word_after(row, at);
+    unsigned points = points_of(word), more = points ? points_of(next) : 0;
+    bool is_name = !more && word->is_capitalised && !word->is_shouted && next && next->is_capitalised;
+    return (struct bearing){is_name ? 0 : points | more, more ? 2 : 1};
+}
+
+static bool is_bearing_given(word_row given, unsigned points)
+{
+    struct bearing bearing;
+    for (size_t at = 0; at < given.count; at += bearing.count)
+        if ((bearing = bearing_at(given, at)).points == points)
+            return true;
+    return false;
+}
+
+/* An innkeeper implies an inn, and a banker a bank. */
+static bool is_implied(word_row given, const struct word *place)
+{
+    FOR_EACH (word, given)
+        if (word->key == place->key || strncmp(word->stem, place->stem, strlen(place->stem)) == 0)
+            return true;
+    return false;
+}
+
+static size_t unfounded_phrase_at(const struct trial *trial, size_t at)
+{
+    static const enum phrase_kind kinds[] = {BEARINGS, GUIDANCE, WHEREABOUTS};
+    const struct word *words = &trial->line.items[at];
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        bool applies = kinds[i] != WHEREABOUTS || is_an_answer(trial) || trial->grounds->is_asked;
+        size_t count = applies ? phrase_at(kinds[i], trial->line, at) : 0;
+        if (!count || trial->is_idiom[at + count - 1] || row_holds(trial->given, words, count))
+            continue;
+        /* "Yards away" hangs on its first word, and "head to the mill" on its last. */
+        const struct word *point = kinds[i] == BEARINGS ? words : &words[count - 1];
+        if ((trial->grounds->is_free && kinds[i] != WHEREABOUTS) || set_has(SMALL_WORDS, point->hash) ||
+            !is_implied(trial->given, point))
+            return count;
+    }
+    size_t count = is_an_answer(trial) ? phrase_at(NEARNESS, trial->line, at) : 0;
+    return count && !holds_phrase(NEARNESS, trial->given) ? count : 0;
+}
+
+const char *check_directions(const struct trial *trial)
+{
+    struct bearing bearing;
+    for (size_t at = 0; at < trial->line.count; at += bearing.count) {
+        bearing = bearing_at(trial->line, at);
+        if (trial->is_idiom[at])
+            continue;
+        size_t count = bearing.points && !is_bearing_given(trial->given, bearing.points)
+                           ? bearing.count
+                           : unfounded_phrase_at(trial, at);
+        if (count)
+            return objection_to(trial, "gives the direction", at, count);
+    }
+    return NULL;
+}

@@ -1,0 +1,45 @@
+/* An answer that holds its row may still take it back. */
+#include "sidecar/talk/checker/checks.h"
+
+/* If the grounds say no themselves, the line may say it in any words. */
+static const char *unless_given(const struct trial *trial, enum phrase_kind kind, const char *fault)
+{
+    for (size_t at = 0; at < trial->line.count; at++) {
+        size_t count = phrase_at(kind, trial->line, at);
+        if (count && !row_holds(trial->given, &trial->line.items[at], count))
+            return holds_phrase(kind, trial->given) ? NULL : objection_to(trial, fault, at, count);
+    }
+    return NULL;
+}
+
+/* "Vexa isn't" or "not your rival", whatever the verb. */
+static const char *check_negated_words(const struct trial *trial)
+{
+    word_row line = trial->line, first_row = words_in(trial->arena, trial->grounds->first_row);
+    if (!first_row.count || holds_phrase(NEGATIONS, trial->given))
+        return NULL;
+    for (size_t at = 0; at < line.count; at++) {
+        if (trial->is_idiom[at] || !phrase_at(NEGATIONS, line, at))
+            continue;
+        if (line.items[at].gap == GAP_SPACE && line.items[at - 1].key == LIST_LAST(first_row).key)
+            return objection_to(trial, "denies its row with", at - 1, 2);
+        size_t last = at;
+        const struct word *next;
+        while ((next = word_after(line, last++)) && set_has(LINKING_WORDS, next->hash))
+            continue;
+        if (next && !set_has(SMALL_WORDS, next->hash) && row_holds(trial->given, next, 1))
+            return objection_to(trial, "denies its row with", at, last - at + 1);
+    }
+    return NULL;
+}
+
+const char *check_negation(const struct trial *trial)
+{
+    bool is_mail = strchr(trial->text, '\n');
+    if (trial->grounds->is_free || is_mail)
+        return NULL;
+    const char *objection = unless_given(trial, IGNORANCE, "disclaims its row with");
+    if (!objection)
+        objection = unless_given(trial, DENIALS, "denies its row with");
+    return objection ? objection : check_negated_words(trial);
+}

@@ -1,0 +1,19 @@
+/* What bots near a human talk about, and their lines from knowledge/language/english/lines/scenes.txt. */
+#pragma once
+
+#include "handlers/handler.h"
+#include "sidecar/talk/director/cooldowns.h"
+#include "sidecar/talk/director/presence.h"
+
+struct stage {
+    struct batch *batch; /* in a transaction */
+    const struct cooldowns *cooldowns;
+    const struct presence *presence;
+    character_list bots; /* those who are free to speak */
+};
+
+/* Needs two bots or more, of one faction. A rumor that is told spreads to the rest of the cast. */
+MUST_CHECK int scene_compose(const struct stage *stage, struct request *scene);
+
+/* Returns 1 if one of the bots has killed the human before, and has not said so lately. */
+MUST_CHECK int taunt_compose(const struct stage *stage, struct request *taunt);

@@ -1,0 +1,16 @@
+/* From the model's reply to what is said: the reply, tidied and checked, or else the template. Pure. */
+#pragma once
+
+#include "sidecar/talk/checker/checker.h"
+#include "sidecar/talk/model/call.h"
+#include "sidecar/talk/prompt.h"
+
+/* NULL if the model may be asked; otherwise why not. */
+const char *reason_not_to_ask(const struct settings *settings, const struct request *request);
+
+struct wording template_because(const struct request *request, const char *outcome);
+
+/* `errand` has ended, in whatever way. */
+struct wording judge_reply(const struct model_call *model_call, const struct settings *settings,
+                           const struct lexicon *lexicon, const struct request *request,
+                           const struct prompt *prompt);

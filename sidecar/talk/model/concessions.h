@@ -1,0 +1,28 @@
+/* What a server has refused in a chat request, so that later ones do without it. */
+#pragma once
+
+#include "core/db/rows.h"
+#include "core/string_list.h"
+#include "sidecar/talk/model/complaint.h"
+
+/* The names of parameters, and SYSTEM_MESSAGE. */
+typedef string_list concessions;
+
+#define SYSTEM_MESSAGE "a system message"
+
+/* What in the request that was sent the complaint is about, in the arena. NULL if it is about none of it. */
+const char *concession_wanted(struct arena *arena, struct complaint complaint, const char *request);
+
+/* Whether the complaint may be about a part of the request, be it named or not. */
+bool refuses_a_part(struct complaint complaint);
+
+/* All that the request could still do without. */
+concessions concessions_left(struct arena *arena, const char *request);
+
+/* All but that one, which may be NULL. */
+concessions concessions_without(struct arena *arena, concessions all, const char *name);
+
+void concessions_apply(concessions made, json_t *request);
+
+/* Adds what `made` lacks of `more`. Returns those in words, or NULL if there were none. */
+const char *concessions_keep(struct arena *arena, concessions *made, concessions more);

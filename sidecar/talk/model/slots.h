@@ -1,0 +1,24 @@
+/* The model's slots, as pools of struct hot, so that all sidecars on one Redis count them together. */
+#pragma once
+
+#include "core/expiring/expiring.h"
+
+struct model_slots {
+    struct expiring *expiring;
+    int64_t count;
+    uint64_t notice; /* a token that tells other sidecars that a player waits here */
+    int64_t notice_given;
+};
+
+/* Zeroed, it holds nothing. */
+struct slot_lease {
+    uint64_t slot, ambient;
+};
+
+/* Unless it is given back, the slot frees itself soon after `duration`. */
+bool model_slots_take(struct model_slots *slots, bool for_player, int64_t duration, struct slot_lease *lease);
+void model_slots_give_back(struct model_slots *slots, struct slot_lease *lease);
+
+/* To be repeated several times a second for as long as it is true, or other sidecars forget it. */
+void model_slots_say_player_waits(struct model_slots *slots, bool waits);
+bool model_slots_wanted_elsewhere(struct model_slots *slots);

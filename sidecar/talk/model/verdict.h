@@ -1,0 +1,31 @@
+/* What a finished call means: for its errand, and for the calls after it. */
+#pragma once
+
+#include "sidecar/talk/model/call.h"
+#include "sidecar/talk/model/transport.h"
+
+enum blame {
+    BLAME_NOBODY, /* the next call may well succeed */
+    BLAME_MODEL,  /* the chat model or the embedding model, whichever was called */
+    BLAME_SERVER,
+};
+
+/* What a refusal that gives no reason may be about, besides the prompt. */
+enum doubt { NO_DOUBT, DOUBT_KEY, DOUBT_REQUEST };
+
+struct verdict {
+    enum model_call_end end;
+    enum blame blame;
+    const char *fault;   /* the cause and the fix, in the call's arena */
+    const char *refused; /* the part of the request that the server may do without, or NULL */
+    enum doubt doubt;
+    bool refuses_prompt; /* for its words, so that they would be refused again */
+    int64_t wait;        /* milliseconds for which the server has asked to be left alone */
+};
+
+/* Fills in the errand's results if the call gave any. */
+struct verdict verdict_on_call(const struct settings *settings, const struct endpoint *endpoint,
+                               const struct http_call *call, struct model_call *model_call);
+
+/* Whose fault it is when a call of this kind gets no answer. */
+enum blame blame_for_silence(enum model_call_kind kind);

@@ -1,0 +1,257 @@
+#include "sidecar/talk/tidy/narration.h"
+
+#include "core/error.h"
+#include "core/text.h"
+#include "knowledge/language/phrases.h"
+
+#include <ctype.h>
+
+/* The word `distance` after this one in the same clause, or NULL. */
+static const struct word *ahead(word_row row, const struct word *word, size_t distance)
+{
+    for (; word && distance; distance--)
+        word = word < &LIST_LAST(row) && word[1].gap <= GAP_SPACE ? word + 1 : NULL;
+    return word;
+}
+
+static const struct word *verb_after(word_row row, const struct word *subject)
+{
+    const struct word *next = ahead(row, subject, 1);
+    return next && ends_in(next->plain, "ly") && !is_in(next, SAYING) ? ahead(row, next, 1) : next;
+}
+
+static bool is_inflected(const struct word *verb)
+{
+    return verb && verb->stem == verb->plain && !is_among(verb, "is was has does as his us") &&
+           (ends_in(verb->plain, "s") || ends_in(verb->plain, "ed"));
+}
+
+static bool is_acted(word_row row, const struct word *verb)
+{
+    if (is_in(verb, STORY_GESTURES))
+        return true;
+    if (!is_in(verb, MOVES))
+        return false;
+    const struct word *next = ahead(row, verb, 1), *then = ahead(row, verb, 2);
+    return (is_among(next, "his her my an a one") &&
+            (is_in(then, BODY_PARTS) || is_in(ahead(row, verb, 3), BODY_PARTS))) ||
+           (is_inflected(verb) && (!next || ends_in(next->plain, "ly") || is_among(next, "you") ||
+                                   (is_among(next, "at to toward up") && is_among(then, "you"))));
+}
+
+static bool sentence_has(word_row row, const struct word *word, enum word_set set)
+{
+    while (word->gap != GAP_SENTENCE)
+        word--;
+    do {
+        if (is_in(word, set))
+            return true;
+    } while (word++ < &LIST_LAST(row) && word->gap != GAP_SENTENCE);
+    return false;
+}
+
+/* "Thanks, Gruk!" and "Gruk, how are you?" are somebody else's words. */
+static bool is_hailed(word_row row, const struct word *name)
+{
+    if (ahead(row, name, 1) ||
+        (name->gap != GAP_SENTENCE && is_among(name - 1, "i me am is it name called just")))
+        return false;
+    bool goes_on = name < &LIST_LAST(row) && name[1].gap == GAP_CLAUSE;
+    if (goes_on && is_among(name + 1, "at of the son daughter"))
+        return false;
+    return name->gap == GAP_SENTENCE ? goes_on : name->gap == GAP_CLAUSE || !sentence_has(row, name, MYSELF);
+}
+
+/* A bot may give its name ("Gruk, at your service"), but does not tell what somebody of that name does. */
+static bool tells_of_the_speaker(word_row row, const struct word *name)
+{
+    if (is_hailed(row, name))
+        return true;
+    if (sentence_has(row, name, MYSELF))
+        return false;
+    const struct word *verb = verb_after(row, name);
+    if (name->gap == GAP_SENTENCE)
+        return verb ? !is_among(verb, "here at of the") && !is_among(ahead(row, verb, 2), "name")
+                    : sentence_has(row, name, STORY_GESTURES) || sentence_has(row, name, SAYING);
+    return is_inflected(verb) || is_in(verb, SAYING) || is_among(verb, "would");
+}
+
+/* A "he" or "she" that nothing has led up to can only be the speaker or the listener, seen from outside. */
+static bool dangles(word_row row, const struct word *pronoun, const struct voices *voices)
+{
+    /* "He owes me" is of somebody else, but in "I size her up" the listener is meant. */
+    bool is_object = is_among(pronoun, "him her") && pronoun->gap != GAP_SENTENCE;
+    if (voices->has_third_party || (!is_object && sentence_has(row, pronoun, MYSELF)))
+        return false;
+    for (const struct word *word = row.items; word < pronoun; word++) {
+        bool is_name = word->is_capitalised && word->gap != GAP_SENTENCE && !is_among(word, "i") &&
+                       !is_among(word, voices->others);
+        if (is_name || is_among(word, "my your our every any that who he she"))
+            return false;
+    }
+    return true;
+}
+
+/* "I nod." and "I pull out my whetstone." are a story; "I smile when it rains" and "I turned back" are not.
+ */
+static bool acts_out(word_row row, const struct word *verb)
+{
+    if (!verb || sentence_has(row, verb, HABIT_WORDS))
+        return false;
+    return is_acted(row, verb) || is_in(verb, STAGE_VERBS) ||
+           (is_in(verb, MOVES) && !is_inflected(verb) && !is_among(ahead(row, verb, 1), "forward like"));
+}
+
+static bool opens_narration(word_row row, const struct word *word, const struct voices *voices)
+{
+    const struct word *verb = verb_after(row, word), *next = ahead(row, word, 1);
+    if (is_among(word, voices->speaker) && (word->is_capitalised || !word->is_latin))
+        return tells_of_the_speaker(row, word);
+    if (voices->is_small_talk && is_among(word, voices->others) && word->is_capitalised)
+        return is_inflected(verb) || is_among(verb, "is has said");
+    if (is_among(word, "he she him his her") && dangles(row, word, voices))
+        return true;
+    /* In a talk between two, "the orc" is the speaker. */
+    if (voices->is_small_talk && !voices->has_third_party && is_among(word, "the") &&
+        is_among(next, voices->calling) && !ends_in(next->plain, "s") && !sentence_has(row, word, MYSELF))
+        return true;
+    if (word->gap < GAP_CLAUSE)
+        return false;
+    if (word->gap == GAP_CLAUSE && is_among(word, "he she i") && word->stem == word->plain &&
+        is_in(verb, SAYING) && !is_among(verb, "ask") &&
+        (!ahead(row, verb, 1) || is_among(ahead(row, verb, 1), "with")))
+        return true;
+    if (is_among(word, "as") && is_among(next, voices->speaker))
+        return true;
+    if (is_among(word, "say said") && word->gap == GAP_CLAUSE && is_among(next, "the he she"))
+        return true;
+    if (text_equal(word->plain, "i"))
+        return acts_out(row, verb);
+    if (is_among(word, "he she"))
+        return is_acted(row, verb) || (is_in(verb, SAYING) && !verb_after(row, verb));
+    if (is_among(word, "his her"))
+        return is_among(verb, "eye gaze voice brow lip") && is_inflected(verb_after(row, verb));
+    /* "The old dwarf nods." */
+    for (size_t words = 1; is_among(word, "the") && words <= 3; words++) {
+        const struct word *subject = ahead(row, word, words);
+        verb = verb_after(row, subject);
+        if (is_inflected(verb) &&
+            (is_in(verb, STORY_GESTURES) || (is_among(subject, voices->calling) && !voices->has_third_party)))
+            return true;
+    }
+    /* "A heavy sigh." */
+    const struct word *noun = ahead(row, word, 2) ? ahead(row, word, 2) : next;
+    if (word->gap == GAP_SENTENCE && is_among(word, "a") && is_in(noun, STORY_GESTURES))
+        return !ahead(row, noun, 1);
+    /* "Nods slowly." */
+    return word->gap == GAP_SENTENCE && is_inflected(word) && is_acted(row, word) &&
+           (!next || ends_in(next->plain, "ly") || is_among(next, "his her and at"));
+}
+
+static bool is_narrated(word_row row, const struct voices *voices)
+{
+    FOR_EACH (word, row)
+        if (opens_narration(row, word, voices))
+            return true;
+    return holds_phrase(STORYTELLING, row);
+}
+
+struct story {
+    struct text told, said; /* outside and inside the quotation marks */
+    bool has_tag;           /* a speech has "he says" or the like after it */
+    bool has_lead_in;       /* a speech comes after a colon or a comma */
+    bool has_loose_speech;  /* a speech stands as a sentence of its own */
+};
+
+/* The comma before a tag stands for a full stop, unless the sentence goes on after the tag. */
+static void end_sentence(struct text *said)
+{
+    if (said->length && said->bytes[said->length - 1] == ',')
+        said->bytes[said->length - 1] = '.';
+}
+
+static void add_speech(struct story *story, const char *speech, const char *after)
+{
+    char *before = text_trim(arena_strdup(story->told.arena, text_string(&story->told)));
+    bool starts_sentence = !*before || strchr(".!?", before[strlen(before) - 1]);
+    after += strspn(after, " ");
+    story->has_lead_in |= ends_in(before, ":") || ends_in(before, ",");
+    story->has_loose_speech |= starts_sentence;
+    story->has_tag |= starts_sentence &&
+                      (islower((unsigned char)*after) || *after == ',' || (*after && ends_in(speech, ",")));
+
+    struct text *said = &story->said;
+    if (starts_sentence)
+        end_sentence(said);
+    text_addf(said, "%s%s", said->length ? " " : "", speech);
+    text_add(&story->told, ". ");
+}
+
+static struct story story_in(struct arena *arena, const char *line, const char *given)
+{
+    struct story story = {.told = {.arena = arena}, .said = {.arena = arena}};
+    word_row grounds = words_in(arena, given);
+    for (char *rest = arena_strdup(arena, line); rest;) {
+        text_add(&story.told, strsep(&rest, "\""));
+        const char *quoted = rest ? text_trim(strsep(&rest, "\"")) : "";
+        word_row words = words_in(arena, quoted);
+        if (!*quoted || !words.count)
+            continue;
+        const char *after = rest ? rest : "";
+        bool is_title = row_holds(grounds, words.items, words.count) && strchr(given, '"');
+        if (!is_title && (strchr(",.!?-", quoted[strlen(quoted) - 1]) || ends_in(quoted, "。") || !*after))
+            add_speech(&story, quoted, after);
+        else
+            text_add(&story.told, quoted);
+    }
+    end_sentence(&story.said);
+    return story;
+}
+
+/* Whether anybody but the speaker does something in the story, and so may be the one who is quoted. */
+static bool has_other_actor(word_row told, const struct voices *voices)
+{
+    bool has_he = false, has_she = false;
+    FOR_EACH (word, told) {
+        has_he |= is_among(word, "he");
+        has_she |= is_among(word, "she");
+        const struct word *verb = verb_after(told, word);
+        bool is_named = is_among(word, voices->others) && word->stem == word->plain;
+        bool is_speaker = is_among(word, voices->speaker) || is_among(word, voices->calling) ||
+                          is_among(word, "he she i and then");
+        bool speaks =
+            is_in(verb, SAYING) && (is_inflected(verb) || is_among(verb, "said") || is_among(word, "you"));
+        if (is_named && (is_inflected(verb) || (word->gap <= GAP_SPACE && is_in(word - 1, SAYING))))
+            return true;
+        if (speaks && !is_speaker && !ends_in(word->plain, "ly"))
+            return true;
+    }
+    return has_he && has_she;
+}
+
+const char *without_narration(struct arena *arena, const char *line, const struct voices *voices)
+{
+    struct story story = story_in(arena, line, voices->given);
+    word_row told = words_in(arena, text_string(&story.told));
+    bool is_personal = false, is_hearsay = false, is_story = is_narrated(told, voices);
+    FOR_EACH (word, told) {
+        is_personal |= is_in(word, MYSELF) || is_among(word, "you your");
+        is_hearsay |= is_among(word, "me us they");
+    }
+    bool is_loose = story.has_loose_speech && told.count;
+    if (!is_story && !story.has_tag && !is_loose && !(story.has_lead_in && !is_personal))
+        return line;
+    /* Otherwise the words outside may be the speaker's own, and the quotation an echo of somebody else's. */
+    bool is_certain = is_story || (story.has_tag && !is_hearsay) || (is_loose && !is_personal);
+    const char *said = text_string(&story.said);
+    if (*said && is_certain && !has_other_actor(told, voices) && !is_narrated(words_in(arena, said), voices))
+        return said;
+    error_set("the reply is narration");
+    return NULL;
+}
+
+bool is_about_a_reply(const char *text)
+{
+    AUTO_ARENA struct arena scratch = {0};
+    return holds_phrase(PLANNING, words_in(&scratch, text));
+}

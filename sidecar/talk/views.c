@@ -1,0 +1,154 @@
+#include "sidecar/talk/views.h"
+
+#include "pipeline/control.h"
+#include "sidecar/talk/allowance.h"
+#include "sidecar/talk/director/presence.h"
+#include "sidecar/talk/drops.h"
+
+static const char *reason_for(const char *gate)
+{
+    static const char *const reasons[][2] = {
+        {"range", "fewer than two idle bots of their faction are within say range"},
+        {"cooldown", "they, or the bots near them, have just had a scene"},
+        {"combat", "they are in combat or dead, or just were"},
+        {"quest", "they have just opened quest text"},
+        {"quiet", "they have asked for none, with .hs quiet"},
+        {"company", "a human beside them is busy, or has asked for quiet"},
+        {"login", "they have only just logged in"},
+        {"talk", "they are talking with a bot"},
+        {"cap", "director.scenes_per_hour is reached"},
+        {"model", "the model is still wording the last scene"},
+        {"off", "director.enabled is off"},
+    };
+    for (size_t i = 0; i < COUNT_OF(reasons); i++)
+        if (text_equal(gate, reasons[i][0]))
+            return reasons[i][1];
+    return "no running sidecar has looked yet";
+}
+
+static int add_humans(struct db *db, const struct settings *settings, int64_t now, json_t *status)
+{
+    AUTO_ARENA struct arena arena = {0};
+    presence_list presences;
+    TRY(presences_load(db, &arena, settings, now, &presences));
+    json_t *humans = json_array();
+    json_object_set_new(status, "humans", humans);
+    FOR_EACH (presence, presences) {
+        struct rows rows;
+        TRY(db_query(db, &arena, &rows, "SELECT gate FROM hearsay_gates WHERE guid = ?",
+                     presence->human.guid));
+        const char *gate = !settings->director_enabled ? "off"
+                           : rows.count                ? row_text(rows.items, 0)
+                                                       : "none";
+        json_array_append_new(humans,
+                              json_pack("{s:s, s:s?, s:i, s:s, s:s}", "name", presence->human.name, "place",
+                                        presence->place.name, "bots_near", (int)presence->bots.count, "gate",
+                                        gate, "reason", reason_for(gate)));
+    }
+    return 0;
+}
+
+/* As the last leader had it, whose settings need not be this process's. */
+static int add_model(struct db *db, int64_t now, json_t *status)
+{
+    AUTO_JSON json_t *rows = NULL;
+    int64_t calls;
+    TRY(allowance_spent(db, now, &calls));
+    TRY(db_query_json(
+        db, &rows,
+        "SELECT value AS name, (SELECT NULLIF(value, '') FROM hearsay_control WHERE name = 'model_outage') AS outage,"
+        " ? AS metered_calls_today FROM hearsay_control WHERE name = 'model' AND value <> ''",
+        calls));
+    return json_object_set(status, "model", json_array_size(rows) ? json_array_get(rows, 0) : json_null());
+}
+
+/* No index has the time, but ids rise with it. So this looks further back until a row is older. */
+static int id_before(struct db *db, const char *table, int64_t instant, int64_t *id)
+{
+    int64_t last, is_older = false;
+    TRY(db_query_int(db, &last, "SELECT MAX(id) FROM ?", db_name(table)));
+    *id = last;
+    for (int64_t back = 256; *id > 0 && !is_older; back *= 2) {
+        *id = last - back;
+        TRY(db_query_int(
+            db, &is_older,
+            "SELECT COALESCE((SELECT created_at < ? FROM ? WHERE id <= ? ORDER BY id DESC LIMIT 1), TRUE)",
+            db_time(instant), db_name(table), *id));
+    }
+    return 0;
+}
+
+int dialogue_status(struct db *db, const struct settings *settings, json_t **status)
+{
+    int64_t now, too_old;
+    AUTO_JSON json_t *lines = NULL;
+    TRY(control_now(db, &now));
+    TRY(id_before(db, "hearsay_requests", now - HOUR, &too_old));
+    TRY(db_query_json(
+        db, &lines,
+        "SELECT COUNT(IF(by_model, 1, NULL)) AS by_model, COUNT(IF(by_model, NULL, said)) AS from_templates,"
+        " COUNT(rejected) AS rejected, COUNT(IF(state = 'pending', 1, NULL)) AS pending"
+        " FROM hearsay_requests WHERE id > ? AND created_at > ? AND purpose <> 'warm'",
+        too_old, db_time(now - HOUR)));
+    *status = json_pack("{s:O}", "lines", json_array_get(lines, 0));
+    TRY(add_model(db, now, *status));
+    return add_humans(db, settings, now, *status);
+}
+
+/* Any other outcome may be an error, in the words of the endpoint or the database. */
+static bool is_our_own_wording(const char *outcome)
+{
+    static const char *const beginnings[] = {"rejected: ", "no model", "no rows", "too late to be said"};
+    for (size_t i = 0; i < COUNT_OF(beginnings); i++)
+        if (strncmp(outcome, beginnings[i], strlen(beginnings[i])) == 0)
+            return true;
+    return false;
+}
+
+/* Only the commands since the first of them are searched. */
+static int add_drops(struct db *db, id_list ids, json_t *lines)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct rows span;
+    int64_t too_old;
+    TRY(db_query(db, &arena, &span, "SELECT MIN(created_at) FROM hearsay_requests WHERE id IN (?)", ids));
+    if (!row_text(span.items, 0))
+        return 0;
+    TRY(id_before(db, "hearsay_commands", row_time(span.items, 0) - MINUTE, &too_old));
+    return drops_apply(db, lines, too_old);
+}
+
+int dialogue_describe(const struct catalog *catalog, id_list ids, json_t **list)
+{
+    TRY(db_query_json(
+        catalog->db, list,
+        "SELECT id, created_at, purpose, kind, state, said, by_model, outcome, rejected, latency_ms, brief"
+        " FROM hearsay_requests WHERE id IN (?) ORDER BY id",
+        ids));
+    size_t i;
+    json_t *line;
+    json_array_foreach (*list, i, line) {
+        AUTO_JSON json_t *brief = json_loads(json_string_value(json_object_get(line, "brief")), 0, NULL);
+        json_t *speakers = json_array(), *cast = json_object_get(brief, "cast");
+        for (size_t c = 0; c < json_array_size(cast); c++)
+            json_array_append(speakers, json_object_get(json_array_get(cast, c), "name"));
+        json_object_del(line, "brief");
+        const char *outcome = json_string_value(json_object_get(line, "outcome"));
+        if (catalog->is_public && outcome && !is_our_own_wording(outcome))
+            json_object_set_new(line, "outcome", json_string("the model gave no line"));
+        json_object_update_new(line, json_pack("{s:o, s:O?, s:O?, s:O?}", "speakers", speakers, "listener",
+                                               json_object_get(json_object_get(brief, "listener"), "name"),
+                                               "heard", json_object_get(brief, "heard"), "rows",
+                                               json_object_get(brief, "rows")));
+    }
+    return add_drops(catalog->db, ids, *list);
+}
+
+int dialogue_list(struct db *db, struct view view, struct catalog *catalog)
+{
+    *catalog = (struct catalog){.db = db, .describe = dialogue_describe, .is_public = view.is_public};
+    return catalog_find_newest(
+        catalog, view,
+        "hearsay_requests WHERE purpose <> 'warm' AND (NOT ? OR kind IN ('say', 'mail') AND NOT outcome <=> 'forgotten')",
+        view.is_public);
+}

@@ -1,0 +1,88 @@
+#include "sidecar/cli/parse.h"
+#include "tests/fixtures/fixture.h"
+
+#include <wordexp.h>
+
+static void expect_fits_a_screen(const char *text)
+{
+    for (char *rest = arena_strdup(&test_arena, text); rest;) {
+        const char *line = strsep(&rest, "\n");
+        ck_assert_msg(text_columns(line) <= 80, "too wide: %s", line);
+    }
+}
+
+TEST(every_command_has_examples_and_each_is_valid_usage_of_it)
+{
+    size_t seen = 0;
+    cli_command_list commands = commands_of(&test_arena, NULL);
+    FOR_EACH (command, commands) {
+        example_list examples = examples_of(&test_arena, *command);
+        ck_assert_msg(examples.count, "help.def has no example of `%s`", (*command)->name);
+        FOR_EACH (example, examples) {
+            wordexp_t words;
+            ck_assert_msg(wordexp(example->line, &words, WRDE_NOCMD) == 0, "bad quoting: %s", example->line);
+            struct invocation call = {.arena = &test_arena};
+            const struct cli_command *parsed = NULL;
+            int r = parse_line((int)words.we_wordc, words.we_wordv, &call, &parsed);
+            ck_assert_msg(r == 0, "%s: %s", example->line, error_message());
+            ck_assert_ptr_eq(parsed, *command);
+            wordfree(&words);
+            seen++;
+        }
+    }
+    /* Any more would be examples of commands that do not exist. */
+    ck_assert_str_eq(shell("grep -c ^EXAMPLE sidecar/cli/help.def").out, format("%zu\n", seen));
+}
+
+TEST(the_overview_has_every_noun_once_and_stays_short)
+{
+    const char *overview = shell("hearsay --help").out;
+    ck_assert_str_eq(shell("hearsay help").out, overview);
+    expect_fits_a_screen(overview);
+    ck_assert_int_le(strtol(shell("hearsay -h | wc -l").out, NULL, 10), 50);
+    expect_not_in(overview, "generate");
+
+    size_t listed_commands = 0;
+    noun_list nouns = all_nouns(&test_arena);
+    FOR_EACH (noun, nouns) {
+        size_t count = commands_of(&test_arena, noun->name).count;
+        ck_assert_msg(count, "`%s` is in help.def, and is no command", noun->name);
+        listed_commands += count;
+    }
+    cli_command_list commands = commands_of(&test_arena, NULL);
+    FOR_EACH (command, commands)
+        expect_in(overview, format("\n  %s ", noun_of(&test_arena, *command)));
+    ck_assert_uint_eq(listed_commands, commands.count);
+}
+
+TEST(every_command_shows_its_own_help_without_settings_or_a_database)
+{
+    unsetenv("AC_CHARACTER_DATABASE_INFO");
+    setenv("HEARSAY_CONFIG", "/no/such/file", 1);
+    cli_command_list commands = commands_of(&test_arena, NULL);
+    FOR_EACH (command, commands) {
+        struct outcome help = shell(format("hearsay %s --help", (*command)->name));
+        ck_assert_int_eq(help.status, 0);
+        expect_fits_a_screen(help.out);
+        expect_in(help.out, examples_of(&test_arena, *command).items[0].line);
+    }
+    const char *one = shell("hearsay city restore Stormwind --dry-run -h").out;
+    ck_assert_str_eq(shell("hearsay help city restore").out, one);
+    expect_in(one, "change nothing");
+    expect_not_in(one, "city diff");
+    expect_not_in(one, "--force");
+    ck_assert_str_eq(listed("help bounty", "usage"),
+                     "bounty list [--all]\nbounty show CREATURE...\nbounty hunters [--limit N]");
+}
+
+TEST(the_man_page_has_every_command_option_and_setting)
+{
+    const char *page = shell("hearsay generate man | sed 's/\\\\-/-/g'").out;
+    cli_command_list commands = commands_of(&test_arena, NULL);
+    FOR_EACH (command, commands)
+        expect_in(page, format("hearsay %s\\fR", usage_of(&test_arena, *command)));
+    for (enum cli_option option = 0; option < OPTION_COUNT; option++)
+        expect_in(page, format("&%s\\fR", spelling_of(&test_arena, option)));
+    for (size_t i = 0; i < SETTING_COUNT; i++)
+        expect_in(page, format("&%s.%s\\fR", setting_table[i].section, setting_table[i].key));
+}

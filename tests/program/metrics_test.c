@@ -1,0 +1,123 @@
+/* /metrics, and the board, the alerts and the page of the manual that name them. */
+#include "core/db/view.h"
+#include "core/file.h"
+#include "pipeline/control.h"
+#include "tests/fixtures/dashboard.h"
+#include "tests/support/redis_server.h"
+
+static void expect_promtool(const char *arguments)
+{
+    struct outcome outcome = shell(format("tools/promtool.sh %s", arguments));
+    ck_assert_msg(outcome.status == 0, "promtool %s: %s%s", arguments, outcome.out, outcome.err);
+}
+
+static const char *text_of(const char *path)
+{
+    char *text;
+    must(file_read_text(&test_arena, path, 1 << 20, &text));
+    return text;
+}
+
+/* From a sidecar with every part that has metrics. */
+static const char *full_scrape(void)
+{
+    static struct redis_server redis;
+    redis_server_start(&redis, "");
+    use_real_clock();
+    must(db_exec(
+        db, "INSERT INTO hearsay_heartbeat VALUES (1, 'b', 'v', UTC_TIMESTAMP(), UTC_TIMESTAMP(), 2, '{}',"
+            " '{\"budget\":900,\"budget_used\":7,\"written\":41,\"slow_reads\":0,\"errors\":3}')"));
+    given(NOON, "death", death_json(bot("Moo"), bot("Grub"), HERE));
+    given(NOON, "kill", "broken");
+    start_dashboard(format(
+        "HEARSAY_REDIS_URL=%s HEARSAY_POOL_ENABLED=on HEARSAY_POOL_WORKERS=0 HEARSAY_POOL_SOCKET=$SCRATCH_DB/pool.sock",
+        redis.url));
+    wait_for_sql("1", "SELECT COUNT(*) FROM hearsay_control WHERE name = 'model_outage'");
+    must(control_set(db, "model", "m", NOON));
+    const char *scrape;
+    do {
+        pause_briefly();
+        must(db_exec(db, "UPDATE hearsay_pool_coordinator SET report = '{\"tick_ms\":75,\"workers\":[{}]}'"));
+        scrape = fetch("/metrics", 200);
+    } while (!strstr(scrape, "hearsay_world_tick_seconds") || !strstr(scrape, "total{state=\"failed\"} 1"));
+    return scrape;
+}
+
+TEST(the_metrics_are_right_and_promtool_finds_no_fault)
+{
+    const char *scrape = full_scrape();
+    const char *const lines[] = {"hearsay_database_up 1",
+                                 "hearsay_leading 1",
+                                 "hearsay_events_handled_total{state=\"done\"} 1",
+                                 "hearsay_events{state=\"failed\"} 1",
+                                 "hearsay_grudges 1",
+                                 "hearsay_humans_online 2",
+                                 "hearsay_write_cap_rows 900",
+                                 "hearsay_script_up 1",
+                                 "hearsay_script_events_total{fate=\"written\"} 41",
+                                 "hearsay_script_errors_total 3",
+                                 "hearsay_model_up 1",
+                                 "hearsay_redis_up 1",
+                                 "hearsay_pool_workers 1",
+                                 "hearsay_world_tick_seconds 0.075"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        expect_in(scrape, format("\n%s\n", lines[i]));
+    expect_promtool(format("check metrics <%s", file_with("scrape", scrape, strlen(scrape))));
+}
+
+TEST(what_is_not_in_use_has_no_metric)
+{
+    start_dashboard("");
+    const char *scrape = fetch("/metrics", 200);
+    expect_in(scrape, "\nhearsay_script_up 0\n");
+    ck_assert(!strstr(scrape, "hearsay_redis") && !strstr(scrape, "hearsay_model") &&
+              !strstr(scrape, "hearsay_pool"));
+}
+
+/* Also the label and value that follow it, if any. Returns how many it has checked. */
+static int expect_names_in(const char *text, const char *scrape)
+{
+    int count = 0;
+    const char *const prefixes[] = {"hearsay_", "process_"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        for (const char *at = text; (at = strstr(at, prefixes[i])); at++, count++) {
+            int length = (int)strspn(at, "abcdefghijklmnopqrstuvwxyz_");
+            expect_in(scrape, format("# TYPE %.*s ", length, at));
+            if (strncmp(at + length, "{state=", strlen("{state=")) == 0)
+                expect_in(scrape, format("\n%.*s}", (int)strcspn(at, ",}"), at));
+        }
+    }
+    return count;
+}
+
+TEST(each_metric_that_the_board_and_the_alerts_name_exists_and_each_is_in_the_manual)
+{
+    const char *scrape = full_scrape(), *manual = text_of("docs/metrics.md");
+    AUTO_JSON json_t *board = json_loads(text_of("monitoring/grafana.json"), JSON_REJECT_DUPLICATES, NULL);
+    struct text rules = {.arena = &test_arena};
+    text_add(&rules, "groups:\n- name: board\n  rules:\n");
+    size_t i, k;
+    json_t *panel, *target;
+    json_array_foreach (json_object_get(board, "panels"), i, panel)
+        json_array_foreach (json_object_get(panel, "targets"), k, target)
+            text_addf(&rules, "  - record: query:%zu:%zu\n    expr: %s\n", i, k,
+                      json_string_value(json_object_get(target, "expr")));
+    ck_assert_int_gt(expect_names_in(text_string(&rules), scrape), 20);
+    ck_assert_int_gt(expect_names_in(json_text(&test_arena, json_at(board, "templating")), scrape), 0);
+    ck_assert_int_gt(expect_names_in(text_of("monitoring/alerts.yml"), scrape), 10);
+    const char *path = file_with("board.yml", rules.bytes, rules.length);
+    ck_assert_int_eq(shell(format("sed -i 's/$__rate_interval/1m/' %s", path)).status, 0);
+    expect_promtool(format("check rules %s", path));
+
+    for (const char *at = scrape; (at = strstr(at, "# TYPE ")); at++)
+        expect_in(manual,
+                  format("`%.*s`", (int)strcspn(at + strlen("# TYPE "), " "), at + strlen("# TYPE ")));
+}
+
+TEST(each_alert_fires_when_it_should)
+{
+    expect_promtool("check rules monitoring/alerts.yml");
+    expect_promtool("test rules tests/monitoring/alerts_test.yml");
+    ck_assert_str_eq(shell("grep -c ' alert: ' monitoring/alerts.yml").out,
+                     shell("grep -c exp_alerts: tests/monitoring/alerts_test.yml").out);
+}
