@@ -31,6 +31,7 @@ endif
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer)
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wno-missing-field-initializers \
 	$(if $(WERROR),-Werror)
 LUA_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags lua5.2 2>/dev/null))
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD)/generated $(MYSQL_CFLAGS)
@@ -41,6 +42,8 @@ LIBS = -lcurl -lhiredis -ljansson -linih -llua5.2 -lmicrohttpd -lprotobuf-c -lsy
 SOURCES := $(sort $(shell find core pipeline knowledge handlers pool sidecar -name '*.c' -not -path '*/tests/*'))
 EMBEDDED := $(sort $(shell find sql lua knowledge handlers pool sidecar/web/site -type f -not -path '*/tests/*' \
 	-regextype egrep -regex '.*\.(sql|lua|txt|json|html|css|js|svg)'))
+HANDLER_SETTINGS := $(sort $(wildcard handlers/*/settings.def)) pool/settings.def
+SETTINGS_LIST := $(BUILD)/generated/handler_settings.def
 PROTOS := $(wildcard pool/*.proto)
 PROTO_SOURCES := $(PROTOS:%.proto=$(BUILD)/generated/%.pb-c.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PROTO_SOURCES:.c=.o) $(BUILD)/embedded_files.o \
@@ -55,10 +58,15 @@ FLAGS := $(BUILD)/flags
 $(FLAGS): FORCE
 	@test -n "$(MYSQL_CONFIG)" || { echo "No MySQL client library found. Run tools/setup.sh first." >&2; exit 1; }
 	@mkdir -p $(@D)
-	@echo '$(COMPILE) $(LDFLAGS) $(LIBS) $(EMBEDDED) $(DICTIONARY)' >$@.new
+	@echo '$(COMPILE) $(LDFLAGS) $(LIBS) $(SOURCES) $(EMBEDDED) $(DICTIONARY)' >$@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
-$(BUILD)/%.o: %.c $(FLAGS) | $(PROTO_SOURCES)
+$(SETTINGS_LIST): FORCE
+	@mkdir -p $(@D)
+	@printf '#include "%s"\n' $(HANDLER_SETTINGS) >$@.new
+	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+$(BUILD)/%.o: %.c $(FLAGS) | $(PROTO_SOURCES) $(SETTINGS_LIST)
 	@mkdir -p $(@D)
 	@$(COMPILE) $(LUA_CFLAGS) -MMD -MP -c $< -o $@
 
@@ -116,7 +124,7 @@ lint:
 	@tools/setup.sh lint
 	@$(MAKE) linters
 
-linters: $(PROTO_SOURCES)
+linters: $(PROTO_SOURCES) $(SETTINGS_LIST)
 	@tools/lint.sh $(subst -I$(BUILD),-isystem $(BUILD),$(LANGUAGE)) $(LUA_CFLAGS)
 
 format:

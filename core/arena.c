@@ -68,8 +68,22 @@ char *arena_printf(struct arena *arena, const char *format, ...)
     return text;
 }
 
+struct arena_duty {
+    struct arena_duty *next;
+    void (*release)(void *thing), *thing;
+};
+
+void arena_on_reset(struct arena *arena, void (*release)(void *thing), void *thing)
+{
+    struct arena_duty *duty = ARENA_NEW(arena, struct arena_duty);
+    *duty = (struct arena_duty){arena->duties, release, thing};
+    arena->duties = duty;
+}
+
 void arena_reset(struct arena *arena)
 {
+    for (; arena->duties; arena->duties = arena->duties->next)
+        arena->duties->release(arena->duties->thing);
     while (arena->blocks) {
         struct arena_block *block = arena->blocks;
         arena->blocks = block->next;

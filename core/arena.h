@@ -7,6 +7,7 @@
 
 struct arena {
     struct arena_block *blocks;
+    struct arena_duty *duties;
 };
 
 #define AUTO_ARENA __attribute__((cleanup(arena_reset)))
@@ -20,6 +21,9 @@ char *arena_copy(struct arena *arena, const void *bytes, size_t length);
 char *arena_strdup(struct arena *arena, const char *text);
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *arena_vprintf(struct arena *arena, const char *format, va_list values) PRINTF_LIKE(2, 0);
+
+/* For what lives as long as the arena, and is not its memory. */
+void arena_on_reset(struct arena *arena, void (*release)(void *thing), void *thing);
 
 /* Frees everything. The arena can be used again. */
 void arena_reset(struct arena *arena);

@@ -8,7 +8,7 @@
 #define HEARSAY_VERSION "0.1.0"
 
 #define MUST_CHECK __attribute__((warn_unused_result))
-#define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
+#define PRINTF_LIKE(format_at, values_at) __attribute__((__format__(printf, format_at, values_at)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* A three-way comparison for qsort that cannot overflow. */

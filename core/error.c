@@ -20,3 +20,22 @@ const char *error_message(void)
 {
     return message;
 }
+
+static _Thread_local char deferred[512];
+
+void error_defer(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    if (!*deferred)
+        vsnprintf(deferred, sizeof deferred, format, values);
+    va_end(values);
+}
+
+int error_deferred(int outcome)
+{
+    if (*deferred && outcome >= 0)
+        outcome = errorf(-EIO, "%s", deferred);
+    *deferred = '\0';
+    return outcome;
+}

@@ -18,6 +18,11 @@ const char *error_message(void);
 /* Sets the message and yields the code. A macro, so that the analyzer can see which code. */
 #define errorf(code, ...) (error_set(__VA_ARGS__), (code))
 
+/* For a slip in code that returns no error, such as a mistyped topic: the thread keeps the first, until
+ * whoever called that code asks. error_deferred() then returns it as -EIO, or else `outcome`. */
+void error_defer(const char *format, ...) PRINTF_LIKE(1, 2);
+MUST_CHECK int error_deferred(int outcome);
+
 /* Passes a failure on to the caller. */
 #define TRY(call)            \
     do {                     \

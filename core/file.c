@@ -101,21 +101,17 @@ int file_write(const char *path, const char *bytes, size_t length, bool replace)
     return errorf(-EIO, "cannot write %s: %s", path, strerror(failure));
 }
 
-static int is_text_file(const struct dirent *entry)
-{
-    const char *ending = strrchr(entry->d_name, '.');
-    return ending && entry->d_name[0] != '.' && strcasecmp(ending, ".txt") == 0;
-}
-
-int folder_text_files(struct arena *arena, const char *folder, path_list *paths)
+int folder_files(struct arena *arena, const char *folder, const char *suffix, path_list *paths)
 {
     struct dirent **entries;
-    int count = scandir(folder, &entries, is_text_file, alphasort);
+    int count = scandir(folder, &entries, NULL, alphasort);
     if (count < 0)
         return errorf(-EIO, "cannot read %s: %s", folder, strerror(errno));
     *paths = (path_list){0};
     for (int i = 0; i < count; i++) {
-        LIST_ADD(arena, *paths, arena_printf(arena, "%s/%s", folder, entries[i]->d_name));
+        const char *name = entries[i]->d_name, *dot = strrchr(name, '.');
+        if (*name != '.' && dot && strcasecmp(dot, suffix) == 0)
+            LIST_ADD(arena, *paths, arena_printf(arena, "%s/%s", folder, name));
         free(entries[i]);
     }
     free(entries);

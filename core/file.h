@@ -14,5 +14,6 @@ MUST_CHECK int file_write(const char *path, const char *bytes, size_t length, bo
 
 typedef LIST_OF(const char *) path_list;
 
-/* The paths of the folder's .txt files, in order. Hidden ones, such as an editor's, are left out. */
-MUST_CHECK int folder_text_files(struct arena *arena, const char *folder, path_list *paths);
+/* The paths of the folder's files that end in, say, ".txt", in order. Hidden ones, such as an editor's, are
+ * left out. */
+MUST_CHECK int folder_files(struct arena *arena, const char *folder, const char *suffix, path_list *paths);

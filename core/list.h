@@ -45,3 +45,9 @@ static inline void *list_make_room(struct arena *arena, void *items, size_t coun
 #define FOR_EACH(item, list) \
     for (__typeof__(*(list).items) *item = (list).items; item && item < (list).items + (list).count; item++)
 // NOLINTEND(bugprone-macro-parentheses)
+
+/* A constant array that ends with a zeroed item, and a walk over one that may be NULL. `key` is a member that
+ * only the last item lacks. */
+#define ARRAY_OF(type, ...) ((const type[]){__VA_ARGS__, {0}})
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `item` is being declared
+#define FOR_EACH_UNTIL(item, array, key) for (__typeof__(&*(array)) item = (array); item && item->key; item++)

@@ -19,6 +19,7 @@ struct command {
     int64_t copper;
     uint32_t except_races; /* a mask of those whom an announcement is not for */
     uint64_t event_id;
+    const char *act;    /* see batch_act */
     int64_t expires_at; /* NEVER for mail */
 };
 

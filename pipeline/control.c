@@ -37,7 +37,7 @@ int control_publish_settings(struct db *db, const struct settings *settings, int
     for (const struct setting *setting = setting_table; setting < setting_table + SETTING_COUNT; setting++)
         if (text_equal(setting->section, "script"))
             bulk_add(&rows, arena_printf(&arena, "script.%s", setting->key),
-                     settings_amount(settings, setting), db_time(now));
+                     settings_value(settings, setting).amount, db_time(now));
     bulk_add(&rows, "script.wants_chat", settings->chat_enabled, db_time(now));
     bulk_add(&rows, "script.wants_presence", settings->chat_enabled || settings->director_enabled,
              db_time(now));

@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/text.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 enum { FURTHEST_COORDINATE = 100000, LARGEST_CROWD = 1000 };
@@ -135,14 +136,14 @@ static character_list read_characters(const struct object *parent, const char *k
     return list;
 }
 
-static struct creature read_creature(struct object object)
+static const struct creature *new_creature(struct object object)
 {
-    struct creature creature;
-    creature.entry = whole(&object, "entry", 1, UINT32_MAX);
-    creature.name = string(&object, "name", 1, LONGEST_NAME);
-    creature.rank = whole(&object, "rank", RANK_NORMAL, RANK_RARE);
-    creature.level = (int)whole(&object, "level", 1, UINT8_MAX);
-    creature.boss = (has(&object, "boss") && boolean(&object, "boss")) || creature.rank == RANK_BOSS;
+    struct creature *creature = ARENA_NEW(object.arena, struct creature);
+    creature->entry = whole(&object, "entry", 1, UINT32_MAX);
+    creature->name = string(&object, "name", 1, LONGEST_NAME);
+    creature->rank = whole(&object, "rank", RANK_NORMAL, RANK_RARE);
+    creature->level = (int)whole(&object, "level", 1, UINT8_MAX);
+    creature->boss = (has(&object, "boss") && boolean(&object, "boss")) || creature->rank == RANK_BOSS;
     return creature;
 }
 
@@ -164,170 +165,165 @@ static struct place read_place(struct object object)
     return place;
 }
 
-static void read_scene(const struct object *payload, struct event *event)
+static struct party read_party(struct object group)
 {
-    event->place = read_place(child(payload, "place"));
-    if (has(payload, "near"))
-        event->near = read_characters(payload, "near");
+    uint32_t id = whole(&group, "id", 0, UINT32_MAX);
+    return (struct party){id, (int)whole(&group, "size", 1, LARGEST_PARTY)};
 }
 
-static struct party read_party(const struct object *payload)
+static void read_cause(struct object cause, struct event *event)
 {
-    struct party party = {0};
-    if (has(payload, "group")) {
-        struct object group = child(payload, "group");
-        party.id = whole(&group, "id", 0, UINT32_MAX);
-        party.size = (int)whole(&group, "size", 1, LARGEST_PARTY);
-    }
-    return party;
-}
-
-static void read_kill(const struct object *payload, struct event *event)
-{
-    event->kill.killer = read_character(child(payload, "killer"));
-    event->kill.victim = read_creature(child(payload, "victim"));
-    if (has(payload, "credit"))
-        event->kill.credit = new_character(child(payload, "credit"));
-    event->kill.party = read_party(payload);
-    read_scene(payload, event);
-}
-
-static void read_killer(struct object killer, struct death *death)
-{
-    if (has(&killer, "entry") && !has(&killer, "race")) {
-        struct creature *creature = ARENA_NEW(killer.arena, struct creature);
-        *creature = read_creature(killer);
-        death->by_creature = creature;
+    if (has(&cause, "entry") && !has(&cause, "race")) {
+        event->creature = new_creature(cause);
         return;
     }
     /* The engine reports a fall as a character who killed themselves. */
-    const struct character *character = new_character(killer);
-    if (character->guid != death->victim.guid)
-        death->by_character = character;
+    const struct character *who = new_character(cause);
+    event->actor = event->target && who->guid == event->target->guid ? NULL : who;
 }
 
-static void read_death(const struct object *payload, struct event *event)
+static bool is_among(struct arena *arena, const char *word, const char *choices)
 {
-    struct death *death = &event->death;
-    death->victim = read_character(child(payload, "victim"));
-    const json_t *killer = json_object_get(payload->json, "killer");
-    if (!json_is_null(killer))
-        read_killer(child(payload, "killer"), death);
-    death->party = read_party(payload);
-    read_scene(payload, event);
+    for (char *rest = arena_strdup(arena, choices); rest;) {
+        const char *choice = strsep(&rest, ", ");
+        if (text_equal(choice, word) && !text_equal(choice, "or"))
+            return true;
+    }
+    return false;
 }
 
-static void read_arrival(const struct object *payload, struct event *event)
+static struct event_value read_value(const struct object *payload, const struct event_key *key)
 {
-    event->act.who = read_character(child(payload, "who"));
-    event->place = read_place(child(payload, "place"));
-    event->act.is_hidden = has(payload, "hidden") && boolean(payload, "hidden");
+    struct event_value value = {.key = key->name};
+    if (key->type == KEY_FLAG)
+        value.number = boolean(payload, key->name);
+    else if (key->type == KEY_NUMBER)
+        value.number = whole(payload, key->name, 0, key->most ? key->most : UINT32_MAX);
+    else
+        value.text = string(payload, key->name, 1, LONGEST_NAME);
+    if (key->choices && !is_among(payload->arena, value.text, key->choices))
+        reject(payload, key->name, arena_printf(payload->arena, "must be %s", key->choices));
+    return value;
 }
 
-static void read_chat(const struct object *payload, struct event *event)
+static void read_key(const struct object *payload, const struct event_key *key, struct event *event)
 {
-    read_arrival(payload, event);
-    const char *channel = string(payload, "channel", 1, LONGEST_NAME);
-    if (!text_equal(channel, "say") && !text_equal(channel, "whisper") && !text_equal(channel, "party"))
-        reject(payload, "channel", "must be say, whisper or party");
-    event->act.channel = channel;
-    event->act.text = string(payload, "text", 0, LONGEST_TEXT);
-    event->near = read_characters(payload, "to");
-    if (has(payload, "party_humans"))
-        event->act.party_humans = (int)whole(payload, "party_humans", 0, LARGEST_PARTY);
+    switch (key->type) {
+    case KEY_ACTOR:
+        event->actor = new_character(child(payload, key->name));
+        break;
+    case KEY_TARGET:
+        event->target = new_character(child(payload, key->name));
+        break;
+    case KEY_CREDIT:
+        event->credit = new_character(child(payload, key->name));
+        break;
+    case KEY_CREATURE:
+        event->creature = new_creature(child(payload, key->name));
+        break;
+    case KEY_CAUSE:
+        if (!json_is_null(json_object_get(payload->json, key->name)))
+            read_cause(child(payload, key->name), event);
+        break;
+    case KEY_PARTY:
+        event->party = read_party(child(payload, key->name));
+        break;
+    case KEY_PLACE:
+        event->place = read_place(child(payload, key->name));
+        break;
+    case KEY_NEAR:
+        event->near = read_characters(payload, key->name);
+        event->lists_near = true;
+        break;
+    case KEY_WORDS:
+        event->text = string(payload, key->name, 0, LONGEST_TEXT);
+        break;
+    default:
+        LIST_ADD(payload->arena, event->values, read_value(payload, key));
+    }
 }
 
-static void read_presence(const struct object *payload, struct event *event)
+int event_read(struct arena *arena, const struct event_kind *kind, struct cell payload, struct event *event)
 {
-    event->act.who = read_character(child(payload, "who"));
-    read_scene(payload, event);
-}
-
-static void read_command(const struct object *payload, struct event *event)
-{
-    event->act.who = read_character(child(payload, "who"));
-    event->act.text = string(payload, "text", 0, LONGEST_TEXT);
-    event->act.gm = boolean(payload, "gm");
-    event->act.lists_near = has(payload, "near");
-    if (event->act.lists_near)
-        event->near = read_characters(payload, "near");
-    if (has(payload, "place"))
-        event->place = read_place(child(payload, "place"));
-}
-
-static void read_city(const struct object *payload, struct event *event)
-{
-    event->city = string(payload, "name", 1, LONGEST_NAME);
-}
-
-static const struct {
-    const char *name;
-    void (*read)(const struct object *payload, struct event *event);
-} kinds[] = {
-    [EVENT_KILL] = {"kill", read_kill},      [EVENT_DEATH] = {"death", read_death},
-    [EVENT_LOGIN] = {"login", read_arrival}, [EVENT_LOGOUT] = {"logout", read_arrival},
-    [EVENT_CHAT] = {"chat", read_chat},      [EVENT_COMMAND] = {"command", read_command},
-    [EVENT_CITY] = {"city", read_city},
-};
-
-static int parse(struct arena *arena, const char *payload, size_t length,
-                 void (*read)(const struct object *payload, struct event *event), struct event *event)
-{
+    *event = (struct event){.kind = kind->name, .declared = kind, .payload = payload};
     /* Lua may print 3 as 3.0, and a key that we ignore may hold a huge number or a NUL. */
     json_error_t fault;
-    AUTO_JSON json_t *json =
-        json_loadb(payload, length, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
+    AUTO_JSON json_t *json = json_loadb(payload.text, payload.length,
+                                        JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
     if (!json)
         return errorf(-EBADMSG, "the payload is not JSON: %s, at byte %d", fault.text, fault.position);
     if (!json_is_object(json))
         return errorf(-EBADMSG, "the payload must be a JSON object");
 
     int outcome = 0;
-    read(&(struct object){.arena = arena, .outcome = &outcome, .json = json}, event);
+    struct object object = {.arena = arena, .outcome = &outcome, .json = json};
+    FOR_EACH_UNTIL (key, kind->keys, name) {
+        struct event before = *event;
+        if (!key->is_optional || has(&object, key->name))
+            read_key(&object, key, event);
+        if (outcome < 0 && kind->is_lenient) {
+            *event = before;
+            outcome = 0;
+        }
+    }
+    if (outcome >= 0)
+        event->audience = kind->audience_of ? kind->audience_of(event) : kind->audience;
     return outcome;
-}
-
-const char *event_kind_name(size_t index)
-{
-    return index < COUNT_OF(kinds) ? kinds[index].name : NULL;
-}
-
-int event_parse(struct arena *arena, const char *kind, const char *payload, size_t length,
-                struct event *event)
-{
-    size_t index = 0;
-    while (index < COUNT_OF(kinds) && !text_equal(kind, kinds[index].name))
-        index++;
-    if (index == COUNT_OF(kinds))
-        return errorf(-EBADMSG, "unknown kind '%s'", kind);
-    *event = (struct event){.kind = (enum event_kind)index};
-    return parse(arena, payload, length, kinds[index].read, event);
 }
 
 int event_parse_presence(struct arena *arena, const char *scene, struct event *event)
 {
-    *event = (struct event){.kind = EVENT_LOGIN};
-    return parse(arena, scene, strlen(scene), read_presence, event);
+    return event_read(arena, &presence_scene, (struct cell){scene, strlen(scene)}, event);
 }
 
-bool is_plain_elite(const struct creature *creature)
+static struct event_value value_of(const struct event *event, const char *key)
 {
-    return creature->rank == RANK_ELITE && !creature->boss;
+    FOR_EACH (value, event->values)
+        if (text_equal(value->key, key))
+            return *value;
+    return (struct event_value){0};
 }
 
-bool is_notable_kill(const struct event *event)
+const char *event_text(const struct event *event, const char *key)
 {
-    if (event->kind != EVENT_KILL)
-        return false;
-    const struct creature *victim = &event->kill.victim;
-    if (is_plain_elite(victim))
-        return event->place.instance == 0;
-    return victim->rank != RANK_NORMAL || victim->boss;
+    return value_of(event, key).text;
 }
 
-bool is_open_world_pvp(const struct event *event)
+int64_t event_number(const struct event *event, const char *key)
 {
-    return event->kind == EVENT_DEATH && event->death.by_character && !event->place.battleground;
+    return value_of(event, key).number;
+}
+
+character_pointers event_cast(struct arena *arena, const struct event *event)
+{
+    const struct character *parts[] = {event->credit, event->actor, event->target};
+    character_pointers cast = {0};
+    FOR_EACH (onlooker, event->near)
+        LIST_ADD(arena, cast, onlooker);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i])
+            LIST_ADD(arena, cast, parts[i]);
+    return cast;
+}
+
+struct summary summary_of(struct arena *arena, const struct event *event)
+{
+    const struct event_kind *kind = event->declared;
+    const struct character *who = kind->is_about_target ? event->target : event->actor;
+    struct summary summary = {who ? who->name : NULL,
+                              kind->deed         ? kind->deed(arena, event)
+                              : kind->fixed_deed ? kind->fixed_deed
+                                                 : event->kind,
+                              event->place.name};
+    if (!summary.where && event->place.is_given)
+        summary.where = arena_printf(arena, "zone %" PRIu32, event->place.zone);
+    return summary;
+}
+
+const char *audience_name(enum audience audience)
+{
+    static const char *const names[] = {"private", "party", "guild", "public"};
+    return names[audience];
 }
 
 const char *event_error_text(struct arena *arena, const char *cause)

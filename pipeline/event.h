@@ -1,6 +1,7 @@
-/* A row of hearsay_events, parsed and checked. docs/feed.md has the payloads. */
+/* A row of hearsay_events, parsed and checked against the keys that its kind declares. */
 #pragma once
 
+#include "core/db/rows.h"
 #include "core/list.h"
 
 enum { LONGEST_NAME = 100 }; /* characters, as in the game's creature_template */
@@ -66,55 +67,104 @@ struct party {
     int size; /* 0 for none */
 };
 
-enum event_kind { EVENT_KILL, EVENT_DEATH, EVENT_LOGIN, EVENT_LOGOUT, EVENT_CHAT, EVENT_COMMAND, EVENT_CITY };
+/* Who may learn of an event, or of a fact that it makes. This is the one privacy rule. */
+enum audience { AUDIENCE_PRIVATE, AUDIENCE_PARTY, AUDIENCE_GUILD, AUDIENCE_PUBLIC };
 
-/* As in the `kind` column. NULL after the last. */
-const char *event_kind_name(size_t index);
-
-struct kill {
-    struct character killer;
-    struct creature victim;
-    const struct character *credit; /* the human in the killer's party, or NULL */
-    struct party party;
-};
-
-struct death {
-    struct character victim;
-    const struct character *by_character; /* at most one of these two; neither for the environment */
-    const struct creature *by_creature;
-    struct party party;
-};
-
-/* A login, a logout, a line of chat or a command. */
-struct act {
-    struct character who;
-    const char *channel, *text;
-    int party_humans; /* the speaker included; 0 if not given */
-    bool gm;
-    bool is_hidden;  /* the login or logout of an invisible GM */
-    bool lists_near; /* a command that has the key `near`, even if empty */
+/* A key of the payload that has no member of its own below. */
+struct event_value {
+    const char *key, *text;
+    int64_t number;
 };
 
 struct event {
     uint64_t id;
     int64_t at;
-    enum event_kind kind;
+    const char *kind;
+    const struct event_kind *declared;
+    enum audience audience;
+
+    /* Each may be NULL. In a kill or a death, the killer acts and the victim is the target; where one of the
+     * two is no character, it is the creature. */
+    const struct character *actor, *target;
+    const struct character *credit; /* the human in the party of a bot who acts */
+    const struct creature *creature;
+    struct party party;
     struct place place;
-    character_list near; /* for chat, the bots that heard it */
-    union {
-        struct kill kill;
-        struct death death;
-        struct act act;
-        const char *city;
-    };
+    character_list near; /* the onlookers; for chat, the bots that heard it */
+    bool lists_near;     /* the payload has that key, even if empty */
+    const char *text;    /* a player's own words */
+    LIST_OF(struct event_value) values;
+    struct cell payload; /* as it is stored */
 };
 
-/* Fills all but `id` and `at`. A bad payload is -EBADMSG, with the path to the bad key in the message. */
-MUST_CHECK int event_parse(struct arena *arena, const char *kind, const char *payload, size_t length,
-                           struct event *event);
+enum key_type {
+    KEY_ACTOR,
+    KEY_TARGET,
+    KEY_CREDIT,
+    KEY_CREATURE,
+    KEY_CAUSE, /* a character, who is then the actor; or a creature; or null. After the target's key */
+    KEY_PARTY,
+    KEY_PLACE,
+    KEY_NEAR,
+    KEY_WORDS, /* `.hs forget` erases them */
+    KEY_NAME,  /* these three go into `values` */
+    KEY_NUMBER,
+    KEY_FLAG,
+};
 
-/* The `scene` of hearsay_presence, which fills `act.who`, `place` and `near`. */
+struct event_key {
+    const char *name;
+    enum key_type type;
+    bool is_optional;    /* it may then be null too */
+    uint32_t most;       /* of a number, which is whole and from 0; 0 for 32 bits */
+    const char *choices; /* for a name: "say, whisper or party" */
+};
+#define EVENT_KEYS(...) ARRAY_OF(struct event_key, __VA_ARGS__)
+
+struct event_kind {
+    const char *name; /* as in the `kind` column */
+    const struct event_key *keys;
+    enum audience audience;
+    enum audience (*audience_of)(const struct event *event); /* if the payload decides that */
+    /* Its line in the feed, after the name of whom it is about. Without this, the kind's name. */
+    const char *(*deed)(struct arena *arena, const struct event *event);
+    const char *fixed_deed; /* or always these words */
+    bool is_about_target;
+    bool is_lenient; /* a key of another shape is passed over: the payload is an admin's own */
+};
+
+/* Those that the script writes for any handler; event_kinds.c has them. Ends with a NULL name. */
+extern const struct event_kind shared_event_kinds[];
+/* Stands for any kind that a handler hooks and nobody declares. */
+extern const struct event_kind undeclared_event_kind;
+/* The `scene` of hearsay_presence, which is read as an event is. */
+extern const struct event_kind presence_scene;
+
+/* Fills all but `id` and `at`. A bad payload is -EBADMSG, with the path to the bad key in the message. */
+MUST_CHECK int event_read(struct arena *arena, const struct event_kind *kind, struct cell payload,
+                          struct event *event);
 MUST_CHECK int event_parse_presence(struct arena *arena, const char *scene, struct event *event);
+
+static inline bool event_is(const struct event *event, const char *kind)
+{
+    return strcmp(event->kind, kind) == 0;
+}
+
+/* Of a KEY_NAME, or a KEY_NUMBER or KEY_FLAG. NULL or 0 if the payload lacks it. */
+const char *event_text(const struct event *event, const char *key);
+int64_t event_number(const struct event *event, const char *key);
+
+/* Everyone in it: the onlookers, the credited, the actor and the target, in that order. */
+typedef LIST_OF(const struct character *) character_pointers;
+character_pointers event_cast(struct arena *arena, const struct event *event);
+
+/* The event in words, as a row of hearsay_feed. Each is NULL where the event does not say. */
+struct summary {
+    const char *who, *what, *where;
+};
+struct summary summary_of(struct arena *arena, const struct event *event);
+
+const char *audience_name(enum audience audience);
 
 bool is_plain_elite(const struct creature *creature);
 

@@ -14,6 +14,7 @@ static _Atomic int64_t accepted_stamp;
 struct tables {
     int64_t stamp; /* changes when any is replaced */
     const char *missing, *newest;
+
     int64_t age;     /* of the newest, in seconds */
     bool is_halfway; /* dumps go by name, and the first two are newer than the last */
 };
@@ -21,7 +22,7 @@ struct tables {
 static int look(struct db *db, struct arena *arena, struct tables *tables)
 {
     struct rows rows;
-    schema_table_list ours = schema_tables(arena);
+    schema_table_list ours = schema_tables();
     struct sql names = sql_new(db, arena);
     FOR_EACH (table, ours)
         sql_add_item(&names, "?", table->name);
@@ -44,7 +45,8 @@ static int look(struct db *db, struct arena *arena, struct tables *tables)
         bool is_there = false;
         FOR_EACH (row, rows)
             is_there |= text_equal(row_text(row, 0), table->name);
-        tables->missing = is_there ? tables->missing : table->name;
+        /* Without one of a handler's own, only that handler fails. */
+        tables->missing = is_there || table->owner ? tables->missing : table->name;
     }
     tables->is_halfway = rows.count > 1 && MIN(row_int(rows.items, 1), row_int(rows.items + 1, 1)) >
                                                row_int(&LIST_LAST(rows), 1);
@@ -68,16 +70,18 @@ int table_guard_record(struct db *db)
 
 /* Tables may be filled long after they are made. A running game adds a few rows a second, and a loader
  * thousands. */
-static int is_still(struct db *db, struct arena *arena, const struct tables *tables,
-                    struct table_watch *watch)
+static int is_still(struct db *db, const struct tables *tables, struct table_watch *watch)
 {
     enum { GAME_ROWS_A_SECOND = 100 };
     struct table_watch before = *watch;
     *watch = (struct table_watch){.stamp = tables->stamp};
-    schema_table_list ours = schema_tables(arena);
+    schema_table_list ours = schema_tables();
     FOR_EACH (table, ours) {
         int64_t rows;
-        TRY(db_query_int(db, &rows, "SELECT COUNT(*) FROM ?", db_name(table->name)));
+        int r = db_query_int(db, &rows, "SELECT COUNT(*) FROM ?", db_name(table->name));
+        if (r == -ENOENT && table->owner)
+            continue;
+        TRY(r);
         watch->rows += rows;
     }
     bool is_calm = watch->stamp == before.stamp && llabs(watch->rows - before.rows) < GAME_ROWS_A_SECOND;
@@ -94,14 +98,16 @@ static int try_accepting(struct db *db, bool is_lasting, struct table_watch *wat
     TRY(look(db, &arena, &tables));
     TRY(schema_version(db, &version));
     watch->is_short = (tables.missing || !version) && tables.age >= STILL_SECONDS;
-    if (tables.missing || version != schema_latest()) {
+    int r = schema_require(db);
+    if (r < 0 && r != -EPROTO)
+        return r;
+    if (tables.missing || r < 0) {
         watch->calm_looks = 0;
         return tables.missing ? errorf(0, "the table %s is missing", tables.missing)
                               : errorf(0, "hearsay_control does not have this version of the schema");
     }
     TRY(db_query_int(db, &recorded, "SELECT value FROM hearsay_control WHERE name = 'tables'"));
-    int is_ready =
-        recorded == tables.stamp ? tables.age > 0 || !is_lasting : is_still(db, &arena, &tables, watch);
+    int is_ready = recorded == tables.stamp ? tables.age > 0 || !is_lasting : is_still(db, &tables, watch);
     TRY(is_ready);
     if (!is_ready)
         return errorf(0, "the table %s has just been made or restored", tables.newest);

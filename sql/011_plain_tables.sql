@@ -75,25 +75,3 @@ ALTER TABLE hearsay_departed
 
 -- `liking` is the sum of the four reasons, rounded, from -100 to 100.
 ALTER TABLE hearsay_relations MODIFY liking SMALLINT NOT NULL DEFAULT 0, ADD KEY by_other (other, liking);
-
--- A creature is looked up by name in any letter case.
-ALTER TABLE hearsay_bounties MODIFY creature VARCHAR(100) COLLATE utf8mb4_general_ci NOT NULL;
-
--- `open_entry` is the entry while the bounty is open. `poster` is the first killer's persona if they are a
--- human, and `account` is that of a collector who was paid. `closed_to` is a mask of the races that cannot
--- attack the creature, and NULL until the world's data has been asked.
--- MODIFY would have MySQL fill every key row by row, which takes several times as long.
-ALTER TABLE hearsay_bounties
-    DROP KEY one_open_bounty,
-    DROP open_entry,
-    ADD open_entry INT UNSIGNED NULL,
-    ADD poster BIGINT UNSIGNED NULL,
-    ADD account INT UNSIGNED NULL,
-    ADD closed_to INT UNSIGNED NULL,
-    ADD UNIQUE KEY one_open_bounty (open_entry),
-    ADD KEY by_poster (poster, collected_at),
-    ADD KEY by_account (account, collected_at),
-    ADD KEY by_creature (creature),
-    ADD KEY by_expiry (state, expires_at),
-    ADD KEY by_closed_to (closed_to, open_entry);
-UPDATE hearsay_bounties FORCE INDEX (by_expiry) SET open_entry = entry WHERE state = 'open';

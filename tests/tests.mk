@@ -13,8 +13,16 @@ $(BUILD)/check: $(CHECK_OBJECTS) $(SUPPORT_OBJECTS) $(PRODUCT_OBJECTS)
 $(BENCHMARKS): $(BUILD)/bench-%: $(BUILD)/tests/bench/%.o $(BENCH_OBJECTS) $(SUPPORT_OBJECTS) $(PRODUCT_OBJECTS)
 	@$(COMPILE) $(LDFLAGS) $^ $(LIBS) -o $@
 
+# The program with the manual's example of a handler in C.
+$(BUILD)/example.o: docs/handlers.md $(PRODUCT_OBJECTS)
+	@sed -n '/^```c$$/,/^```$$/{/^```/!p}' $< >$(@:.o=.c)
+	@$(COMPILE) -c $(@:.o=.c) -o $@
+
+$(BUILD)/hearsay-with-example: $(BUILD)/example.o $(OBJECTS)
+	@$(COMPILE) $(LDFLAGS) $^ $(LIBS) -o $@
+
 .PHONY: test-programs bench-programs
-test-programs: $(BUILD)/hearsay $(BUILD)/check $(BENCHMARKS) realm-programs
+test-programs: $(BUILD)/hearsay $(BUILD)/hearsay-with-example $(BUILD)/check $(BENCHMARKS) realm-programs
 bench-programs: $(BUILD)/hearsay $(BENCHMARKS) realm-programs
 
 -include $(patsubst %.o,%.d,$(SUPPORT_OBJECTS) $(CHECK_OBJECTS) $(BENCH_OBJECTS)) $(wildcard $(BUILD)/tests/bench/*.d)

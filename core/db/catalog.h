@@ -9,6 +9,7 @@ struct catalog {
     struct db *db;
     /* The items that have these keys, in the same order. One that has gone meanwhile is left out. */
     int (*describe)(const struct catalog *catalog, id_list keys, json_t **items);
+    const void *context; /* for `describe` */
     bool is_public;
     bool has_pairs; /* two numbers make a key */
     id_list keys;   /* in no arena */

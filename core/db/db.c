@@ -343,26 +343,26 @@ struct sql *sql_next_item(struct sql *sql)
     return sql;
 }
 
-static enum column_type type_of(const MYSQL_FIELD *field)
+static enum cell_type type_of(const MYSQL_FIELD *field)
 {
     switch (field->type) {
     case MYSQL_TYPE_TINY:
-        return field->length == 1 ? COLUMN_BOOLEAN : COLUMN_INTEGER;
+        return field->length == 1 ? CELL_BOOLEAN : CELL_INTEGER;
     case MYSQL_TYPE_SHORT:
     case MYSQL_TYPE_INT24:
     case MYSQL_TYPE_LONG:
     case MYSQL_TYPE_LONGLONG:
-        return COLUMN_INTEGER;
+        return CELL_INTEGER;
     case MYSQL_TYPE_NEWDECIMAL:
-        return field->decimals ? COLUMN_REAL : COLUMN_INTEGER;
+        return field->decimals ? CELL_REAL : CELL_INTEGER;
     case MYSQL_TYPE_FLOAT:
     case MYSQL_TYPE_DOUBLE:
-        return COLUMN_REAL;
+        return CELL_REAL;
     case MYSQL_TYPE_DATETIME:
     case MYSQL_TYPE_TIMESTAMP:
-        return COLUMN_TIME;
+        return CELL_TIME;
     default:
-        return COLUMN_TEXT;
+        return CELL_TEXT;
     }
 }
 
@@ -372,7 +372,7 @@ static int copy_rows(struct db *db, MYSQL_RES *result, struct arena *arena, stru
     const MYSQL_FIELD *fields = mysql_fetch_fields(result);
     for (size_t i = 0; i < width; i++)
         LIST_ADD(arena, rows->columns,
-                 (struct column){arena_strdup(arena, fields[i].name), type_of(&fields[i])});
+                 (struct result_column){arena_strdup(arena, fields[i].name), type_of(&fields[i])});
 
     for (MYSQL_ROW values; (values = mysql_fetch_row(result));) {
         const unsigned long *lengths = mysql_fetch_lengths(result);
@@ -484,4 +484,17 @@ int db_has_column(struct db *db, const char *table, const char *column)
 int db_exec_verbatim(struct db *db, const char *statement)
 {
     return execute(db, statement, strlen(statement), NULL, NULL);
+}
+
+int db_open_for_visitors(const struct connection *connection, struct db **db)
+{
+    enum { PATIENCE_SECONDS = 3, LONGEST_STATEMENT_SECONDS = 2 };
+    int64_t is_mariadb;
+    TRY(db_open(connection, PATIENCE_SECONDS, db));
+    TRY(db_query_int(*db, &is_mariadb, "SELECT VERSION() LIKE '%MariaDB%'"));
+    if (is_mariadb)
+        TRY(db_exec(*db, "SET max_statement_time = ?", (int)LONGEST_STATEMENT_SECONDS));
+    else
+        TRY(db_exec(*db, "SET max_execution_time = ?", LONGEST_STATEMENT_SECONDS * 1000));
+    return db_exec(*db, "SET SESSION TRANSACTION READ ONLY");
 }

@@ -20,6 +20,8 @@ struct db;
  * the leader's lock without a word. With `patience` above 0, a server that is silent for that many
  * seconds counts as gone. */
 MUST_CHECK int db_open(const struct connection *connection, unsigned patience, struct db **db);
+/* For reading only, with 2 s for each statement. */
+MUST_CHECK int db_open_for_visitors(const struct connection *connection, struct db **db);
 void db_close(struct db **db);
 
 /* `check` runs before each write outside a transaction, and before the commit of one that has written. If it

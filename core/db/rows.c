@@ -37,21 +37,21 @@ json_t *json_time(const char *datetime)
     return json_sprintf("%.10sT%sZ", datetime, datetime + sizeof "YYYY-MM-DD");
 }
 
-static json_t *cell_json(const struct row *row, size_t column, enum column_type type)
+static json_t *cell_json(const struct row *row, size_t column, enum cell_type type)
 {
     const char *text = row_text(row, column);
     if (!text)
         return json_null();
     switch (type) {
-    case COLUMN_INTEGER:
+    case CELL_INTEGER:
         return json_integer(row_int(row, column));
-    case COLUMN_REAL:
+    case CELL_REAL:
         return json_real(row_real(row, column));
-    case COLUMN_BOOLEAN:
+    case CELL_BOOLEAN:
         return json_boolean(row_int(row, column));
-    case COLUMN_TIME:
+    case CELL_TIME:
         return json_time(text);
-    case COLUMN_TEXT:
+    case CELL_TEXT:
         break;
     }
     /* MariaDB stores some sequences that are not UTF-8, such as lone surrogates. */
@@ -64,7 +64,7 @@ static json_t *row_json(const struct rows *rows, const struct row *row)
 {
     json_t *object = json_object();
     for (size_t i = 0; i < rows->columns.count; i++) {
-        const struct column *column = &rows->columns.items[i];
+        const struct result_column *column = &rows->columns.items[i];
         json_object_set_new(object, column->name, cell_json(row, i, column->type));
     }
     return object;

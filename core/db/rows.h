@@ -10,11 +10,11 @@
 /* Of a real number in what we print or serve, so that 0.6 does not come out as 0.59999999999999998. */
 enum { REAL_DIGITS = 12 };
 
-enum column_type { COLUMN_TEXT, COLUMN_INTEGER, COLUMN_REAL, COLUMN_BOOLEAN, COLUMN_TIME };
+enum cell_type { CELL_TEXT, CELL_INTEGER, CELL_REAL, CELL_BOOLEAN, CELL_TIME };
 
-struct column {
+struct result_column {
     const char *name;
-    enum column_type type;
+    enum cell_type type;
 };
 
 struct cell {
@@ -30,7 +30,7 @@ struct row {
 struct rows {
     struct row *items;
     size_t count, capacity;
-    LIST_OF(struct column) columns;
+    LIST_OF(struct result_column) columns;
 };
 
 /* Columns count from 0. NULL reads as NULL, 0 or NEVER. */

@@ -3,6 +3,7 @@
 #include "core/map.h"
 #include "handlers/band/lineups.h"
 #include "handlers/band/snapshot.h"
+#include "handlers/band/views.h"
 
 /* Each deed takes the place of the one this many before it. */
 enum { DEEDS_KEPT = 20 };
@@ -21,7 +22,7 @@ struct ledger {
 
 static bool is_kill(const struct fact *fact)
 {
-    return fact->kind == FACT_KILL || fact->kind == FACT_PVP;
+    return text_equal(fact->kind->name, "kill") || text_equal(fact->kind->name, "pvp");
 }
 
 static int load_tallies(struct batch *batch, id_list personas, struct ledger *ledger)
@@ -46,7 +47,7 @@ static int load_tallies(struct batch *batch, id_list personas, struct ledger *le
 static void credit(struct arena *arena, struct ledger *ledger, struct tally *tally, const struct fact *fact)
 {
     int64_t number = (tally->kills + tally->wipes) % DEEDS_KEPT;
-    bulk_add(&ledger->deeds, tally->lineup_id, number, db_time(fact->at), fact_kind_name(fact->kind),
+    bulk_add(&ledger->deeds, tally->lineup_id, number, db_time(fact->at), fact->kind->name,
              fact_words(arena, fact, &fact->story), db_id(fact->story.doer.persona),
              db_id(fact->object.persona));
     ++*(is_kill(fact) ? &tally->kills : &tally->wipes);
@@ -110,18 +111,6 @@ static int store(struct batch *batch, void *state)
     return store_tallies(batch, ledger);
 }
 
-static int forget(struct batch *batch, id_list personas)
-{
-    TRY(lineups_forget(batch, personas));
-    TRY(disown_stories(batch, "hearsay_deeds", personas));
-    return db_exec(batch->db, "DELETE FROM hearsay_memberships WHERE persona IN (?)", personas);
-}
-
-static bool enabled(const struct settings *settings)
-{
-    return settings->band_enabled;
-}
-
 static const struct job jobs[] = {
     {.name = "snapshot parties and guilds",
      .every_setting = SETTING_NAMED(band, snapshot_every),
@@ -131,15 +120,14 @@ static const struct job jobs[] = {
     {0},
 };
 
-const struct handler band_handler = {
-    .name = "band",
-    .enabled = enabled,
-    .state_size = sizeof(struct ledger),
-    .store = store,
-    .forget = forget,
-    .moved = lineups_rekey,
-    .persona_columns =
-        PERSONA_COLUMNS({"hearsay_memberships", "persona"}, {"hearsay_attendance", "persona"},
-                        {"hearsay_deeds", "doer_persona"}, {"hearsay_deeds", "object_persona"}),
-    .jobs = jobs,
-};
+HANDLER(
+    band,
+    .tables =
+        "hearsay_memberships hearsay_guilds hearsay_lineups hearsay_attendance hearsay_lineup_keys hearsay_deeds",
+    .facts = band_facts, .on = HOOKS({"fact:kill"}, {"fact:pvp"}, {"fact:wipe"}),
+    .state_size = sizeof(struct ledger), .store = store, .jobs = jobs, .lookups = band_lookups,
+    .offer = band_offer, .forget = lineups_forget, .moved = lineups_rekey,
+    .persona_columns = PERSONA_COLUMNS({"hearsay_memberships", "persona"},
+                                       {"hearsay_attendance", "persona", LEAVE_TO_HANDLER},
+                                       {"hearsay_deeds", "doer_persona", DISOWN_ROWS, true},
+                                       {"hearsay_deeds", "object_persona", DISOWN_ROWS, true}));

@@ -92,8 +92,8 @@ static int christen(struct batch *batch, struct lineup *lineup, lineup_list othe
     enum { TRIES = 8 };
     for (uint64_t attempt = 0; attempt <= TRIES && !lineup->name; attempt++) {
         struct choice choice = {.seed = random_mix(lineup->party->members.items[0], lineup->id + attempt)};
-        const char *first = line_for(batch->arena, "band.name.first", choice, SLOTS({0}));
-        const char *second = line_for(batch->arena, "band.name.second", choice, SLOTS({0}));
+        const char *first = line_for(batch->arena, "band.name.first", choice, NO_SLOTS);
+        const char *second = line_for(batch->arena, "band.name.second", choice, NO_SLOTS);
         const char *name =
             line_for(batch->arena, "band.name", choice, SLOTS({"first", first}, {"second", second}));
         int64_t taken;

@@ -8,6 +8,9 @@
 
 enum { FOR_A_SNAPSHOT_TOGETHER = 2 };
 
+const struct fact_kind band_facts[] = {
+    {"guild", .importance = 3, .head_start = 6 * HOUR, .approval = 4, .keep = 30 * DAY}, {0}};
+
 static party_list parties_in(struct arena *arena, crowd faces)
 {
     struct map by_id = {0};
@@ -37,7 +40,8 @@ static int grow_fond(struct batch *batch, party_list parties)
         FOR_EACH (one, party->online)
             FOR_EACH (other, party->online)
                 feelings_move(batch->arena, &feelings, *one, *other, FOR_PARTY, FOR_A_SNAPSHOT_TOGETHER);
-    return batch->settings->relation_enabled ? feelings_store(batch->db, batch->arena, &feelings) : 0;
+    return is_handler_on(batch->settings, "relation") ? feelings_store(batch->db, batch->arena, &feelings)
+                                                      : 0;
 }
 
 /* Only what has changed is written. */
@@ -80,7 +84,7 @@ static struct fact founding(struct arena *arena, const struct row *guild, crowd 
                                .class_id = (int)row_int(guild, 5),
                                .name = row_text(guild, row_text(guild, 6) ? 6 : 7)};
     struct fact fact = {
-        .kind = FACT_GUILD, .at = at, .story.doer = named(&leader), .object.name = row_text(guild, 2)};
+        .kind = band_facts, .at = at, .story.doer = named(&leader), .object.name = row_text(guild, 2)};
     FOR_EACH (face, faces) {
         if (face->guild != row_uint(guild, 0))
             continue;

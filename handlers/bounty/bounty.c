@@ -2,13 +2,17 @@
 #include "core/db/bulk.h"
 #include "core/map.h"
 #include "core/units.h"
-#include "handlers/bounty/answer.h"
 #include "handlers/bounty/hunters.h"
+#include "handlers/bounty/views.h"
 #include "handlers/handler.h"
 #include "knowledge/language/lines.h"
+#include "knowledge/world/cache.h"
+#include "knowledge/world/quarry.h"
 #include "pipeline/state.h"
 
 enum { LEVELS_ABOVE = 5 };
+
+static const struct fact_kind facts[] = {{"bounty", .importance = 6, .head_start = HOUR, .approval = 4}, {0}};
 
 enum bounty_state { OPEN, COLLECTED, EXPIRED };
 static const char *const state_names[] = {"open", "collected", "expired"};
@@ -43,9 +47,9 @@ struct board {
     } announced[CRIER_COUNT];
 };
 
-static const struct character *hunter_of(const struct kill *kill)
+static const struct character *hunter_of(const struct event *kill)
 {
-    return kill->killer.bot && kill->credit && !kill->credit->bot ? kill->credit : &kill->killer;
+    return kill->actor->bot && kill->credit && !kill->credit->bot ? kill->credit : kill->actor;
 }
 
 struct grade {
@@ -72,14 +76,17 @@ static void pin(struct batch *batch, struct board *board, struct bounty bounty)
     map_put(batch->arena, &board->latest_by_entry, KEY(bounty.entry), pinned);
 }
 
+/* Few bounties are announced or paid, so each topic counts its own turns. */
 static const char *word(struct batch *batch, const char *topic, const struct bounty *bounty,
                         const struct event *event)
 {
     struct arena *arena = batch->arena;
-    const struct character *hunter = hunter_of(&event->kill);
-    return line_for(arena, topic, (struct choice){.turn = bounty->id},
+    const struct character *hunter = hunter_of(event);
+    struct value turns = value_get(batch, topic, 0);
+    value_set(batch, topic, 0, (struct value){turns.number + 1});
+    return line_for(arena, topic, (struct choice){.turn = (uint64_t)turns.number},
                     SLOTS({"creature", bounty->creature}, {"hunter", hunter->name},
-                          {"killer", event->kill.killer.name}, {"place", event->place.name},
+                          {"killer", event->actor->name}, {"place", event->place.name},
                           {"reward", money_words(arena, bounty->copper)},
                           {"paid", money_words(arena, bounty->paid)}));
 }
@@ -88,9 +95,9 @@ static void announce(struct batch *batch, struct board *board, const char *topic
                      const struct event *event)
 {
     const struct settings *settings = batch->settings;
-    enum crier crier = hunter_of(&event->kill)->bot ? FOR_BOTS : FOR_HUMANS;
+    enum crier crier = hunter_of(event)->bot ? FOR_BOTS : FOR_HUMANS;
     int64_t gap = crier == FOR_BOTS ? settings->bounty_announce_gap : settings->bounty_human_announce_gap;
-    if (is_plain_elite(&event->kill.victim) || llabs(event->at - board->announced[crier].at) < gap)
+    if (is_plain_elite(event->creature) || llabs(event->at - board->announced[crier].at) < gap)
         return;
     board->announced[crier].at = event->at;
     board->announced[crier].changed = true;
@@ -99,7 +106,7 @@ static void announce(struct batch *batch, struct board *board, const char *topic
 
 static void post(struct batch *batch, struct board *board, const struct event *event, uint32_t closed_to)
 {
-    const struct creature *victim = &event->kill.victim;
+    const struct creature *victim = event->creature;
     struct grade grade = grade_of(victim, batch->settings);
     int64_t reward =
         batch->settings->bounty_base_reward * victim->level * victim->level * grade.percent / 100;
@@ -110,8 +117,8 @@ static void post(struct batch *batch, struct board *board, const struct event *e
                         .level = victim->level,
                         .grade = grade.name,
                         .place = event->place.name,
-                        .first_killer = event->kill.killer.name,
-                        .poster = event->kill.killer.bot ? 0 : persona_of(&event->kill.killer),
+                        .first_killer = event->actor->name,
+                        .poster = event->actor->bot ? 0 : persona_of(event->actor),
                         .closed_to = closed_to,
                         .state = OPEN,
                         .copper = MIN(reward, (int64_t)INT32_MAX),
@@ -131,7 +138,7 @@ static int64_t earned_by(const struct bounty *bounty, const struct character *co
 
 static void mail_reward(struct batch *batch, const struct bounty *bounty, const struct event *event)
 {
-    const char *topic = event->kill.killer.bot ? "bounty.mail.companion" : "bounty.mail";
+    const char *topic = event->actor->bot ? "bounty.mail.companion" : "bounty.mail";
     const char *closing = bounty->paid < earned_by(bounty, bounty->collector) ? "bounty.mail.capped"
                           : bounty->paid < bounty->copper                     ? "bounty.mail.junior"
                                                                               : "bounty.mail.closing";
@@ -144,7 +151,7 @@ static void mail_reward(struct batch *batch, const struct bounty *bounty, const 
 static void collect(struct batch *batch, struct board *board, struct bounty *bounty,
                     const struct event *event)
 {
-    const struct character *hunter = hunter_of(&event->kill);
+    const struct character *hunter = hunter_of(event);
     bounty->state = COLLECTED;
     bounty->collected_at = MAX(event->at, bounty->posted_at); /* a late row must not shorten the rest */
     bounty->collector = hunter;
@@ -155,7 +162,7 @@ static void collect(struct batch *batch, struct board *board, struct bounty *bou
         mail_reward(batch, bounty, event);
     announce(batch, board, "bounty.collected", bounty, event);
 
-    struct fact fact = fact_at(batch->arena, FACT_BOUNTY, event, bounty->collector, bounty->copper);
+    struct fact fact = fact_at(batch->arena, facts, event, bounty->collector, bounty->copper);
     fact.object.name = bounty->creature;
     batch_add_fact(batch, fact);
 }
@@ -165,12 +172,12 @@ static void fold(struct batch *batch, void *state, const struct event *event)
     struct board *board = state;
     if (!is_notable_kill(event))
         return;
-    const struct kill *kill = &event->kill;
+
     uint32_t closed_to =
-        board->quarries ? quarry_closed_to(board->quarries, kill->victim.entry, kill->killer.race) : 0;
+        board->quarries ? quarry_closed_to(board->quarries, event->creature->entry, event->actor->race) : 0;
     if (closed_to == EVERY_RACE)
         return;
-    struct bounty *latest = map_get(&board->latest_by_entry, KEY(kill->victim.entry));
+    struct bounty *latest = map_get(&board->latest_by_entry, KEY(event->creature->entry));
     if (latest && latest->state == OPEN && event->at >= latest->expires_at) {
         latest->state = EXPIRED;
         latest->changed = true;
@@ -223,8 +230,8 @@ static int load(struct batch *batch, void *state)
     FOR_EACH (event, batch->events) {
         if (!is_notable_kill(event))
             continue;
-        LIST_ADD(batch->arena, entries, event->kill.victim.entry);
-        const struct character *hunter = hunter_of(&event->kill);
+        LIST_ADD(batch->arena, entries, event->creature->entry);
+        const struct character *hunter = hunter_of(event);
         if (!hunter->bot) {
             LIST_ADD(batch->arena, humans, hunter->guid);
             earliest = MIN(earliest, event->at);
@@ -305,27 +312,12 @@ static int expire(struct batch *batch, int64_t feed_time)
     return more;
 }
 
-/* The bounties and the hunter's totals stay, as nobody's. */
-static int forget(struct batch *batch, id_list personas)
-{
-    TRY(db_exec(batch->db, "UPDATE hearsay_hunters SET persona = NULL WHERE persona IN (?)", personas));
-    return db_exec(batch->db, "UPDATE hearsay_bounties SET poster = NULL WHERE poster IN (?)", personas);
-}
-
-static bool enabled(const struct settings *settings)
-{
-    return settings->bounty_enabled;
-}
-
-const struct handler bounty_handler = {
-    .name = "bounty",
-    .enabled = enabled,
-    .state_size = sizeof(struct board),
-    .load = load,
-    .fold = fold,
-    .store = store,
-    .forget = forget,
-    .persona_columns = PERSONA_COLUMNS({"hearsay_hunters", "persona"}, {"hearsay_bounties", "poster"}),
-    .answer = bounty_answer,
-    .jobs = (const struct job[]){{.name = "expire bounties", .every = 10 * SECOND, .run = expire}, {0}},
-};
+/* When a hunter is gone, the bounties and the totals stay as nobody's. */
+HANDLER(bounty, .tables = "hearsay_bounties hearsay_hunters", .facts = facts, .on = HOOKS({"kill", fold}),
+        .state_size = sizeof(struct board), .load = load, .store = store,
+        .jobs = JOBS({"expire bounties", 10 * SECOND, expire}), .lookups = bounty_lookups,
+        .offer = bounty_offer,
+        .counts = COUNTS({"open_bounties", "Bounties that are open.",
+                          "hearsay_bounties FORCE INDEX (one_open_bounty) WHERE open_entry IS NOT NULL"}),
+        .persona_columns = PERSONA_COLUMNS({"hearsay_hunters", "persona", CLEAR_COLUMN},
+                                           {"hearsay_bounties", "poster", CLEAR_COLUMN}));

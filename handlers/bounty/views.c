@@ -11,17 +11,22 @@ static int describe(const struct catalog *catalog, id_list ids, json_t **items)
         ids);
 }
 
-int bounty_list(struct db *db, bool all, struct view view, struct catalog *catalog)
+static int bounty_list(const struct asking *asking, struct catalog *catalog)
 {
-    *catalog = (struct catalog){.db = db, .describe = describe};
+
+    *catalog = (struct catalog){.db = asking->db, .describe = describe};
     return catalog_find_newest(
-        catalog, view,
-        all ? "hearsay_bounties FORCE INDEX (PRIMARY)"
+        catalog, asking->view,
+        given_text(asking->given, "all")
+            ? "hearsay_bounties FORCE INDEX (PRIMARY)"
             : "hearsay_bounties FORCE INDEX (one_open_bounty) WHERE open_entry IS NOT NULL");
 }
 
-int bounty_hunters(struct db *db, struct view view, json_t **list)
+static int bounty_hunters(const struct asking *asking, json_t **list)
 {
+    struct db *db = asking->db;
+    struct view view = asking->view;
+
     return db_query_json(
         db, list,
         "SELECT COALESCE(c.name, top.name) AS name, bounties, paid, last_at FROM (SELECT * FROM hearsay_hunters FORCE INDEX (by_bounties)"
@@ -31,25 +36,43 @@ int bounty_hunters(struct db *db, struct view view, json_t **list)
         MIN(view.limit, INT32_MAX) + view.offset, view.limit, view.offset);
 }
 
-struct sql bounties_open_to(struct db *db, struct arena *arena, const struct character *who, int64_t at)
+static int bounty_history(const struct asking *asking, struct catalog *catalog)
 {
-    struct sql open = sql_new(db, arena);
-    sql_add(&open,
-            "hearsay_bounties FORCE INDEX (one_open_bounty) WHERE open_entry IS NOT NULL AND expires_at > ?"
-            " AND COALESCE(closed_to, 0) & ? = 0",
-            db_time(at), mask_of(who->race));
-    return open;
-}
+    const char *creature = asking->argument;
 
-int bounty_history(struct db *db, const char *creature, struct catalog *catalog)
-{
-    AUTO_ARENA struct arena arena = {0};
     int64_t entry;
-    *catalog = (struct catalog){.db = db, .describe = describe};
+    *catalog = (struct catalog){.db = asking->db, .describe = describe};
     if (text_to_integer(creature, &entry))
         TRY(catalog_find_newest(catalog, WHOLE_VIEW, "hearsay_bounties WHERE entry = ?", entry));
     else
         TRY(catalog_find_newest(catalog, WHOLE_VIEW, "hearsay_bounties WHERE creature = ?",
-                                text_plain(&arena, creature)));
+                                text_plain(asking->arena, creature)));
     return catalog->keys.count ? 0 : errorf(-ESRCH, "there has been no bounty on '%s'", creature);
 }
+
+const struct lookup bounty_lookups[] = {
+    {"bounty list", "List the open bounties, or with --all the past ones too.", ON_COMMAND_LINE | ON_SITE,
+     PARAMS(ALL_OPTION), .list = bounty_list,
+     .columns = TABLE_COLUMNS({"ENTRY", "entry"}, {"CREATURE", "creature"}, {"LEVEL", "level"},
+                              {"GRADE", "grade"}, {"WHERE", "place"}, {"REWARD", "copper", AS_MONEY},
+                              {"STATE", "state", AS_STATE}, {"COLLECTED BY", "collected_by"}),
+     .if_empty = "No open bounties.", .verb = "bounties", .tell = tell_bounties, .question = "bounties",
+     .answer = answer_bounties, .about = "Prices on creatures' heads",
+     .examples =
+         EXAMPLES({"", "See what is worth hunting now"}, {"--all", "Include the collected and the expired"})},
+    {"bounty show", "Show every bounty on a creature, by entry or name.", ON_COMMAND_LINE,
+     PARAMS({"creature", PARAM_TEXT, "CREATURE..."}), .list = bounty_history,
+     .columns = TABLE_COLUMNS({"CREATURE", "creature"}, {"POSTED (UTC)", "posted_at", AS_TIME},
+                              {"AFTER A KILL BY", "first_killer"}, {"REWARD", "copper", AS_MONEY},
+                              {"EXPIRES", "expires_at", AS_TIME}, {"STATE", "state", AS_STATE},
+                              {"COLLECTED", "collected_at", AS_TIME}, {"BY", "collected_by"},
+                              {"PAID", "paid", AS_MONEY}),
+     .examples = EXAMPLES({"Baron Mudlark", "A name of several words needs no quotes"})},
+    {"bounty hunters", "List who has collected the most.", ON_COMMAND_LINE | ON_SITE, .usual_limit = 20,
+     .run = bounty_hunters,
+     .columns = TABLE_COLUMNS({"HUNTER", "name"}, {"BOUNTIES", "bounties"}, {"PAID", "paid", AS_MONEY},
+                              {"LAST (UTC)", "last_at", AS_TIME}),
+     .if_empty = "No bounty has been collected yet.",
+     .examples = EXAMPLES({"--limit 10", "See the ten best hunters"})},
+    {0},
+};

@@ -1,5 +1,6 @@
 /* Decides whether a human's line is answered, and by which one bot. reply.c says what. */
-#include "handlers/chat/reply.h"
+#include "handlers/handler.h"
+#include "knowledge/helpers/reply.h"
 #include "knowledge/language/small_talk.h"
 #include "knowledge/people/players.h"
 
@@ -38,11 +39,11 @@ static int load(struct batch *batch, void *state)
     struct chats *chats = state;
     id_list humans = {0}, uncounted = {0};
     FOR_EACH (event, batch->events) {
-        if (event->kind != EVENT_CHAT)
+        if (!event_is(event, "chat"))
             continue;
-        ids_add_once(batch->arena, &humans, persona_of(&event->act.who));
-        if (text_equal(event->act.channel, "party") && !event->act.party_humans)
-            ids_add_once(batch->arena, &uncounted, event->act.who.guid);
+        ids_add_once(batch->arena, &humans, persona_of(event->actor));
+        if (text_equal(event_text(event, "channel"), "party") && !event_number(event, "party_humans"))
+            ids_add_once(batch->arena, &uncounted, event->actor->guid);
     }
     TRY(players_load(batch->db, batch->arena, humans, &chats->players));
     if (humans.count)
@@ -55,13 +56,13 @@ static int load(struct batch *batch, void *state)
 static struct conversation *conversation_with(const struct chats *chats, const struct event *line,
                                               const struct character *bot)
 {
-    return map_get(&chats->by_pair, PAIR_KEY(persona_of(&line->act.who), persona_of(bot)));
+    return map_get(&chats->by_pair, PAIR_KEY(persona_of(line->actor), persona_of(bot)));
 }
 
 /* Of several, the one named first. Without spaces, one name may be the start of another. */
 static const struct character *bot_named(struct arena *arena, const struct event *line, character_list bots)
 {
-    const char *words = plain_words(arena, spoken_words(arena, line->act.text)), *earliest = NULL;
+    const char *words = plain_words(arena, spoken_words(arena, line->text)), *earliest = NULL;
     const struct character *named = NULL;
     FOR_EACH (bot, bots) {
         const char *at = find_phrase(words, plain_words(arena, bot->name));
@@ -93,14 +94,16 @@ static const struct character *last_to(bool just_speak, const struct batch *batc
 
 static bool may_chime_in(const struct batch *batch, const struct chats *chats, const struct event *line)
 {
-    const int64_t *counted = map_get(&chats->party_humans, KEY(line->act.who.guid));
-    int64_t humans = line->act.party_humans ? line->act.party_humans : counted ? *counted : 1;
+    const int64_t *counted = map_get(&chats->party_humans, KEY(line->actor->guid));
+    int64_t humans = event_number(line, "party_humans") ? event_number(line, "party_humans")
+                     : counted                          ? *counted
+                                                        : 1;
     FOR_EACH (item, chats->conversations)
-        if ((*item)->human == persona_of(&line->act.who) &&
+        if ((*item)->human == persona_of(line->actor) &&
             llabs(line->at - (*item)->chimed_at) < batch->settings->chat_party_gap)
             return false;
-    return humans == 1 && text_equal(line->act.channel, "party") &&
-           !player_with(&chats->players, persona_of(&line->act.who))->quiet;
+    return humans == 1 && text_equal(event_text(line, "channel"), "party") &&
+           !player_with(&chats->players, persona_of(line->actor))->quiet;
 }
 
 /* NULL if the line is not for any bot. */
@@ -108,7 +111,7 @@ static const struct character *bot_addressed(struct batch *batch, const struct c
                                              const struct event *line, character_list bots)
 {
     const struct character *bot =
-        text_equal(line->act.channel, "whisper") ? bots.items : bot_named(batch->arena, line, bots);
+        text_equal(event_text(line, "channel"), "whisper") ? bots.items : bot_named(batch->arena, line, bots);
     if (bot)
         return bot;
     if (question_in(batch, line, NULL).intent == NO_QUESTION)
@@ -123,7 +126,7 @@ static void take_turn(struct batch *batch, struct chats *chats, const struct eve
     struct conversation *conversation = conversation_with(chats, line, bot);
     if (!conversation) {
         conversation = ARENA_NEW(batch->arena, struct conversation);
-        *conversation = (struct conversation){.human = persona_of(&line->act.who),
+        *conversation = (struct conversation){.human = persona_of(line->actor),
                                               .bot = persona_of(bot),
                                               .spoke_at = NEVER,
                                               .replied_at = NEVER,
@@ -151,12 +154,12 @@ static void warm_the_model(struct batch *batch, const struct event *login)
                                                           .event_id = login->id,
                                                           .expires_at = expires_at},
                                               .deadline = expires_at,
-                                              .listener = login->act.who});
+                                              .listener = *login->actor});
 }
 
 static void fold(struct batch *batch, void *state, const struct event *event)
 {
-    if (event->kind == EVENT_LOGIN && !event->act.who.bot)
+    if (event_is(event, "login") && !event->actor->bot)
         warm_the_model(batch, event);
     if (!is_conversation(batch->settings, event))
         return;
@@ -181,7 +184,7 @@ static int store(struct batch *batch, void *state)
     FOR_EACH (turn, chats->turns) {
         if (batch->settings->memory_enabled)
             LIST_ADD(batch->arena, memories, memory_of_line(batch->arena, turn->line, turn->bot));
-        if (turn->line->at + batch->settings->feed_speech_expiry <= batch->now)
+        if (!is_fresh(batch, turn->line))
             continue;
         struct request request;
         TRY(reply_compose(batch, turn->line, turn->bot, turn->conversation, &request));
@@ -202,28 +205,35 @@ static int prune(struct batch *batch, int64_t feed_time)
 
 static int forget(struct batch *batch, id_list personas)
 {
-    TRY(db_exec(batch->db,
-                "UPDATE hearsay_requests SET state = IF(state = 'pending', 'dropped', state), " DISOWN(
-                    "listener") " WHERE listener IN (?)",
-                personas));
-    return db_exec(batch->db, "DELETE FROM hearsay_conversations WHERE human IN (?) OR bot IN (?)", personas,
-                   personas);
+    return db_exec(
+        batch->db,
+        "UPDATE hearsay_requests SET state = 'dropped' WHERE listener IN (?) AND state = 'pending'",
+        personas);
 }
 
-static bool enabled(const struct settings *settings)
+/* A reply that the model is wording finds its request no longer pending, and is not stored. One that is being
+ * stored holds the row, so this waits, and the erasure then covers its command. A wipe's mail is still owed.
+ */
+static int erase(struct batch *batch, uint64_t persona, const char *name)
 {
-    return settings->chat_enabled;
+    (void)name;
+    return db_exec(
+        batch->db,
+        "UPDATE hearsay_requests SET state = IF(state = 'done', 'done', 'dropped'), template = '', brief = '{}',"
+        " said = NULL, rejected = NULL, outcome = 'forgotten' WHERE listener = ? AND purpose <> ?",
+        persona, purpose_name(PURPOSE_REPORT));
 }
 
-const struct handler chat_handler = {
-    .name = "chat",
-    .enabled = enabled,
-    .state_size = sizeof(struct chats),
-    .load = load,
-    .fold = fold,
-    .store = store,
-    .forget = forget,
-    .persona_columns = PERSONA_COLUMNS({"hearsay_conversations", "human"}, {"hearsay_conversations", "bot"},
-                                       {"hearsay_requests", "listener"}),
-    .jobs = (const struct job[]){{.name = "prune conversations", .every = HOUR, .run = prune}, {0}},
-};
+/* A reply reads other handlers' tables. */
+static bool may_be_answered(const struct batch *batch, const struct event *line)
+{
+    return !line->actor->bot && line->near.count && is_fresh(batch, line);
+}
+
+HANDLER(chat, .stage = STAGE_SPEECH,
+        .on = HOOKS({"chat", fold, .is_alone = may_be_answered}, {"login", fold}),
+        .state_size = sizeof(struct chats), .load = load, .store = store,
+        .jobs = JOBS({"prune conversations", HOUR, prune}), .forget = forget, .erase = erase,
+        .persona_columns = PERSONA_COLUMNS({"hearsay_conversations", "human", .is_erasable = true},
+                                           {"hearsay_conversations", "bot"},
+                                           {"hearsay_requests", "listener", DISOWN_ROWS}));

@@ -13,7 +13,7 @@ struct city_context {
 
 enum { NEWEST_BASELINE = 0, PREVIOUS_BASELINE = -1 };
 
-/* Both run inside a transaction on desk->db. Without `force` an existing baseline is -EEXIST. */
+/* Both run inside a transaction on context->db. Without `force` an existing baseline is -EEXIST. */
 MUST_CHECK int city_snapshot(struct city_context *context, const struct city *city, bool force,
                              json_t **result);
 MUST_CHECK int city_import(struct city_context *context, const char *path, bool force, json_t **result);

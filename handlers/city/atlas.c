@@ -19,8 +19,14 @@ int atlas_list(struct db *db, struct arena *arena, const struct settings *settin
         TRY(city_parse(arena, capital->name, capital->box, &city));
         LIST_ADD(arena, *cities, city);
     }
-    FOR_EACH (own, settings->cities)
-        city_put(arena, cities, *own);
+    FOR_EACH (entry, settings->entries) {
+        static const char section[] = "cities.";
+        struct city own;
+        if (strncmp(entry->name, section, strlen(section)) != 0)
+            continue;
+        TRY(city_define(arena, entry->name + strlen(section), entry->value, &own));
+        city_put(arena, cities, own);
+    }
 
     city_list stored;
     TRY(baseline_store_cities(db, arena, &stored));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/db/db.h"
+#include "knowledge/world/city_box.h"
 #include "pipeline/settings/settings.h"
 
 MUST_CHECK int atlas_list(struct db *db, struct arena *arena, const struct settings *settings,

@@ -3,7 +3,7 @@
 
 #include "core/string_list.h"
 #include "handlers/city/table.h"
-#include "pipeline/settings/city_box.h"
+#include "knowledge/world/city_box.h"
 
 #define SPAWN_TABLE "creature"
 

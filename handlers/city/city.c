@@ -4,7 +4,9 @@
 #include "core/log.h"
 #include "handlers/city/actions.h"
 #include "handlers/city/atlas.h"
+#include "handlers/city/attachments.h"
 #include "handlers/city/baseline_store.h"
+#include "handlers/city/commands.h"
 #include "handlers/handler.h"
 
 #include <inttypes.h>
@@ -15,8 +17,8 @@ static int store(struct batch *batch, void *state)
     struct bulk requests =
         bulk_new(batch->db, batch->arena, "REPLACE INTO hearsay_city_requests (event_id, name) VALUES ?");
     FOR_EACH (event, batch->events)
-        if (event->kind == EVENT_CITY)
-            bulk_add(&requests, event->id, event->city);
+        if (event_is(event, "city"))
+            bulk_add(&requests, event->id, event_text(event, "name"));
     return bulk_finish(&requests);
 }
 
@@ -64,10 +66,42 @@ static int take_requested_snapshot(struct batch *batch, int64_t feed_time)
     return 1;
 }
 
-const struct handler city_handler = {
-    .name = "city",
-    .store = store,
-    .jobs =
-        (const struct job[]){
-            {.name = "take requested snapshots", .every = SECOND, .run = take_requested_snapshot}, {0}},
-};
+static const char *deed(struct arena *arena, const struct event *event)
+{
+    return arena_printf(arena, "snapshot of %s", event_text(event, "name"));
+}
+
+static int check_city(struct arena *arena, const char *name, const char *box)
+{
+    return city_define(arena, name, box, &(struct city){0});
+}
+
+static void add_restored(struct arena *arena, const char *on_spawns, const char *on_side_tables,
+                         const char *purpose, grant_list *grants)
+{
+    struct grant grant = {GRANT_IN_WORLD, GRANT_GAME_TABLE, "creature", on_spawns, purpose};
+    LIST_ADD(arena, *grants, grant);
+    grant.privileges = on_side_tables;
+    for (const struct attachment *attachment = attachments; attachment->table; attachment++) {
+        grant.table = attachment->table;
+        LIST_ADD(arena, *grants, grant);
+    }
+    grant.table = WAYPOINT_TABLE;
+    LIST_ADD(arena, *grants, grant);
+}
+
+static void add_grants(struct arena *arena, grant_list *grants)
+{
+    add_restored(arena, "INSERT", "INSERT", "only for `hearsay city restore`", grants);
+    add_restored(arena, "UPDATE", "UPDATE, DELETE", "only for `hearsay city restore --exact`", grants);
+}
+
+HANDLER(city, .is_always_on = true,
+        .tables = "hearsay_city_baselines hearsay_city_parts hearsay_city_requests", .open_section = "cities",
+        .check_entry = check_city,
+        .events = ARRAY_OF(struct event_kind,
+                           {"city", EVENT_KEYS({"name", KEY_NAME}), AUDIENCE_PUBLIC, .deed = deed}),
+        .on = HOOKS({"city"}), .store = store,
+        .jobs = JOBS({"take requested snapshots", SECOND, take_requested_snapshot}), .lookups = city_lookups,
+        .commands = city_commands, .add_grants = add_grants,
+        .losses = COUNTS({"city baselines", "`hearsay city export` saves one", "hearsay_city_baselines"}));

@@ -1,3 +1,4 @@
+#include "handlers/city/commands.h"
 #include "core/log.h"
 #include "handlers/city/actions.h"
 #include "handlers/city/atlas.h"
@@ -28,7 +29,7 @@ static struct city_context context_for(struct invocation *call)
 
 static int chosen_baseline(const struct invocation *call, int64_t *number)
 {
-    const char *given = call->options[OPTION_BASELINE];
+    const char *given = cli_option(call, "baseline");
     *number = given ? PREVIOUS_BASELINE : NEWEST_BASELINE;
     return !given || text_equal(given, "previous") ? 0 : cli_number("--baseline", given, number);
 }
@@ -78,7 +79,7 @@ static int act_on_each(struct invocation *call, struct city_context *context, st
 static int act_on(struct invocation *call, struct verb verb, target_list targets)
 {
     struct city_context context = context_for(call);
-    bool is_one = targets.count == 1 && !call->options[OPTION_ALL];
+    bool is_one = targets.count == 1 && !cli_option(call, "all");
     int r = is_one ? act_on_one(call, &context, verb, targets.items[0])
                    : act_on_each(call, &context, verb, targets);
     db_close(&context.world);
@@ -87,7 +88,7 @@ static int act_on(struct invocation *call, struct verb verb, target_list targets
 
 static int choose_cities(struct invocation *call, bool need_baseline, target_list *targets)
 {
-    if ((call->options[OPTION_ALL] != NULL) == (call->argument_count > 0))
+    if ((cli_option(call, "all") != NULL) == (call->argument_count > 0))
         return errorf(-EINVAL, "give either a city's name or --all");
     city_list cities;
     TRY(atlas_list(call->db, call->arena, &call->settings, &cities));
@@ -115,31 +116,27 @@ static int act_on_named(struct invocation *call, struct verb verb)
     return act_on(call, verb, targets);
 }
 
-static int list(struct invocation *call)
+static int list(const struct asking *asking, json_t **rows)
 {
-    static const struct heading headings[] = {
-        {"CITY", "city", AS_IS},     {"BASELINE", "baseline", AS_IS}, {"TAKEN (UTC)", "taken_at", AS_TIME},
-        {"SPAWNS", "spawns", AS_IS}, {"BOX", "box", AS_IS},           {0},
-    };
     city_list cities;
     const struct city *city;
-    AUTO_JSON json_t *rows = NULL;
-    TRY(atlas_list(call->db, call->arena, &call->settings, &cities));
-    if (call->argument_count) {
-        TRY(atlas_find(call->arena, cities, cli_phrase(call), &city));
-        TRY(baseline_store_list(call->db, call->arena, city, &rows));
+    TRY(atlas_list(asking->db, asking->arena, asking->settings, &cities));
+    if (*asking->argument) {
+        TRY(atlas_find(asking->arena, cities, asking->argument, &city));
+        TRY(baseline_store_list(asking->db, asking->arena, city, rows));
     } else {
-        struct city_context context = context_for(call);
-        TRY(city_overview(&context, cities, &rows));
+        TRY(city_overview(&(struct city_context){asking->db, NULL, asking->arena, asking->settings}, cities,
+                          rows));
     }
-    return print_list(call, rows, headings, "That city has no baseline.");
+    view_cut(asking->view, *rows);
+    return 0;
 }
 
 static int take_snapshot(struct invocation *call, struct city_context *context, struct target target,
                          json_t **result)
 {
     TRY(db_begin(context->db));
-    return db_end(context->db, city_snapshot(context, target.city, call->options[OPTION_FORCE], result));
+    return db_end(context->db, city_snapshot(context, target.city, cli_option(call, "force"), result));
 }
 
 static int snapshot(struct invocation *call)
@@ -149,9 +146,9 @@ static int snapshot(struct invocation *call)
 
 static int read_order(const struct invocation *call, struct restore_order *order)
 {
-    const char *scratch = call->options[OPTION_INTO];
+    const char *scratch = cli_option(call, "into");
     order->scratch = scratch ? text_plain(call->arena, scratch) : NULL;
-    order->exact = call->options[OPTION_EXACT];
+    order->exact = cli_option(call, "exact");
     return chosen_baseline(call, &order->number);
 }
 
@@ -173,7 +170,7 @@ static int find_damage(struct invocation *call, struct city_context *context, st
     warn_of_updates(target.city, *result);
     int64_t damaged = member_number(*result, "missing") + member_number(*result, "conflicts") +
                       (order.exact ? member_number(*result, "edited") : 0);
-    if (call->options[OPTION_CHECK] && damaged > 0)
+    if (cli_option(call, "check") && damaged > 0)
         call->unhappy = true;
     return 0;
 }
@@ -195,7 +192,7 @@ static int restore_if_agreed(struct invocation *call, struct city_context *conte
     order.number = member_number(plan, "baseline");
     order.agreed = json_object_get(plan, "overwrites");
     if (json_array_size(order.agreed)) {
-        if (!call->json || !call->options[OPTION_YES])
+        if (!call->json || !cli_option(call, "yes"))
             print_overwrites(call, call->json ? stderr : stdout, plan);
         TRY(cli_confirm(call));
     }
@@ -205,7 +202,7 @@ static int restore_if_agreed(struct invocation *call, struct city_context *conte
 static int mend_damage(struct invocation *call, struct city_context *context, struct target target,
                        json_t **result)
 {
-    struct restore_order order = {.mode = call->options[OPTION_DRY_RUN] ? DRY_RUN : FOR_REAL};
+    struct restore_order order = {.mode = cli_option(call, "dry-run") ? DRY_RUN : FOR_REAL};
     TRY(read_order(call, &order));
     if (order.exact && order.mode == FOR_REAL) {
         TRY(restore_if_agreed(call, context, target.city, order, result));
@@ -227,23 +224,29 @@ static int restore(struct invocation *call)
     return act_on_named(call, (struct verb){mend_damage, print_restoration, true});
 }
 
-static int plot(struct invocation *call)
+static int plot(const struct asking *asking, json_t **result)
 {
-    static const struct heading headings[] = {{"GUID", "guid", AS_IS},
-                                              {"NAME", "name", AS_IS},
-                                              {"X", "x", AS_IS},
-                                              {"Y", "y", AS_IS},
-                                              {"FATE", "fate", AS_STATE},
-                                              {"CHANGED", "changes", AS_IS},
-                                              {0}};
-    target_list targets = {0};
-    AUTO_JSON json_t *result = NULL;
-    TRY(choose_cities(call, true, &targets));
-    struct city_context context = context_for(call);
-    int r = city_plot(&context, targets.items[0].city, &result);
+    city_list cities;
+    const struct city *city;
+    TRY(atlas_list(asking->db, asking->arena, asking->settings, &cities));
+    TRY(atlas_find(asking->arena, cities, asking->argument, &city));
+
+    const struct connection *world = &asking->settings->realm_world_database;
+    if (asking->view.is_public && !world->database)
+        return errorf(-ESRCH, "no world database is configured");
+    struct city_context context = {asking->db, NULL, asking->arena, asking->settings};
+    int r = asking->view.is_public ? db_open_for_visitors(world, &context.world) : 0;
+    r = r < 0 ? r : city_plot(&context, city, result);
     db_close(&context.world);
-    TRY(r);
-    return print_list(call, call->json ? result : json_object_get(result, "points"), headings, "No spawns.");
+    return r;
+}
+
+static int print_plot(const struct invocation *call, json_t *result)
+{
+    return print_list(call, json_object_get(result, "points"),
+                      TABLE_COLUMNS({"GUID", "guid"}, {"NAME", "name"}, {"X", "x"}, {"Y", "y"},
+                                    {"FATE", "fate", AS_STATE}, {"CHANGED", "changes"}),
+                      "No spawns.");
 }
 
 static int write_file(struct invocation *call, struct city_context *context, struct target target,
@@ -251,7 +254,7 @@ static int write_file(struct invocation *call, struct city_context *context, str
 {
     int64_t number;
     TRY(chosen_baseline(call, &number));
-    return city_export(context, target.city, number, target.path, call->options[OPTION_FORCE], result);
+    return city_export(context, target.city, number, target.path, cli_option(call, "force"), result);
 }
 
 /* A name may have several words, so the last argument is the path only if they make no name with it. */
@@ -260,14 +263,14 @@ static int export(struct invocation *call)
     const char *path = ".";
     target_list targets = {0};
     int r = choose_cities(call, true, &targets);
-    if (r < 0 && call->argument_count > (call->options[OPTION_ALL] ? 0 : 1)) {
+    if (r < 0 && call->argument_count > (cli_option(call, "all") ? 0 : 1)) {
         path = call->arguments[--call->argument_count];
         r = choose_cities(call, true, &targets);
     }
     TRY(r);
 
     struct stat there;
-    bool is_folder = call->options[OPTION_ALL] || (stat(path, &there) == 0 && S_ISDIR(there.st_mode));
+    bool is_folder = cli_option(call, "all") || (stat(path, &there) == 0 && S_ISDIR(there.st_mode));
     FOR_EACH (target, targets)
         target->path = is_folder ? arena_printf(call->arena, "%s/%s.baseline", path,
                                                 text_key(call->arena, target->city->name))
@@ -279,7 +282,7 @@ static int read_file(struct invocation *call, struct city_context *context, stru
                      json_t **result)
 {
     TRY(db_begin(context->db));
-    return db_end(context->db, city_import(context, target.path, call->options[OPTION_FORCE], result));
+    return db_end(context->db, city_import(context, target.path, cli_option(call, "force"), result));
 }
 
 static int import(struct invocation *call)
@@ -290,20 +293,67 @@ static int import(struct invocation *call)
     return act_on(call, (struct verb){read_file, print_new_baseline, false}, targets);
 }
 
+const struct lookup city_lookups[] = {
+    {"city list", "List the cities, or one city's baselines.", ON_COMMAND_LINE | ON_SITE,
+     PARAMS({"name", PARAM_TEXT, "[NAME...]"}), .run = list,
+     .columns = TABLE_COLUMNS({"CITY", "city"}, {"BASELINE", "baseline"},
+                              {"TAKEN (UTC)", "taken_at", AS_TIME}, {"SPAWNS", "spawns"}, {"BOX", "box"}),
+     .if_empty = "That city has no baseline.", .about = "Saved spawns",
+     .examples = EXAMPLES({"", "See which cities have a baseline"},
+                          {"Thunder Bluff", "List the baselines of one city"})},
+    {"city plot", "List where a city's spawns stood, and which are missing or moved.",
+     ON_COMMAND_LINE | ON_SITE, PARAMS({"name", PARAM_TEXT, "NAME..."}), .run = plot, .print = print_plot,
+     .examples = EXAMPLES({"Stormwind --json", "Get each spawn's position, as the dashboard draws it"})},
+    {0},
+};
+
+#define BASELINE_OPTION                                                                                    \
+    {                                                                                                      \
+        "baseline", PARAM_TEXT, "N", "use this baseline of the city, or `previous`, instead of the newest" \
+    }
+#define EXACT_OPTION                                                                                 \
+    {                                                                                                \
+        "exact", PARAM_SWITCH, NULL, "treat moved and edited spawns, and their paths, as damage too" \
+    }
+#define INTO_OPTION                                                                            \
+    {                                                                                          \
+        "into", PARAM_TEXT, "TABLE", "use this scratch copy of `creature`, and no side tables" \
+    }
+#define FORCE_OPTION                                         \
+    {                                                        \
+        "force", PARAM_SWITCH, NULL, "replace what is there" \
+    }
+
 const struct cli_command city_commands[] = {
-    {"city list", "[NAME...]", "List the cities, or one city's baselines.", 0, NEEDS_SCHEMA, list},
-    {"city snapshot", "[NAME...]", "Record a city's spawns as its baseline.", TAKES(ALL) | TAKES(FORCE),
-     NEEDS_SCHEMA, snapshot},
+
+    {"city snapshot", "[NAME...]", "Record a city's spawns as its baseline.",
+     PARAMS(ALL_OPTION, FORCE_OPTION), NEEDS_SCHEMA, snapshot,
+     .examples = EXAMPLES({"--all", "Record every city while it is whole"},
+                          {"Orgrimmar --force", "Accept the city as it is now"})},
     {"city diff", "[NAME...]", "Compare a city with its baseline.",
-     TAKES(ALL) | TAKES(BASELINE) | TAKES(CHECK) | TAKES(EXACT) | TAKES(INTO), NEEDS_SCHEMA, diff},
-    {"city plot", "NAME...", "List where a city's spawns stood, and which are missing or moved.", 0,
-     NEEDS_SCHEMA, plot},
+     PARAMS(ALL_OPTION, BASELINE_OPTION,
+            {"check", PARAM_SWITCH, NULL, "exit with status 1 if spawns are missing or in conflict"},
+            EXACT_OPTION, INTO_OPTION),
+     NEEDS_SCHEMA, diff,
+     .examples =
+         EXAMPLES({"Stormwind", "See which spawns are gone, moved or new"},
+                  {"--all --check", "Fail if any city has lost spawns"},
+                  {"--all --check --exact", "Fail on moved and edited ones too, as the nightly timer does"})},
+
     {"city restore", "[NAME...]", "Put a city's missing spawns back. Without --exact it only adds.",
-     TAKES(ALL) | TAKES(BASELINE) | TAKES(DRY_RUN) | TAKES(EXACT) | TAKES(INTO) | TAKES(YES), NEEDS_SCHEMA,
-     restore},
+     PARAMS(ALL_OPTION, BASELINE_OPTION, {"dry-run", PARAM_SWITCH, NULL, "change nothing"}, EXACT_OPTION,
+            INTO_OPTION, YES_OPTION),
+     NEEDS_SCHEMA, restore,
+     .examples =
+         EXAMPLES({"Stormwind --dry-run", "See what a restore would bring back"},
+                  {"Stormwind --exact", "Also undo moves and edits. It shows what it overwrites, and asks"},
+                  {"Stormwind --baseline previous", "Restore from the baseline before the newest"})},
     {"city export", "[NAME...] [PATH]", "Write a baseline to a file, or into a folder.",
-     TAKES(ALL) | TAKES(BASELINE) | TAKES(FORCE), NEEDS_SCHEMA, export},
-    {"city import", "FILE...", "Make each exported file its city's baseline.", TAKES(FORCE), NEEDS_SCHEMA,
-     import},
+     PARAMS(ALL_OPTION, BASELINE_OPTION, FORCE_OPTION), NEEDS_SCHEMA, export,
+     .examples = EXAMPLES({"Ironforge ironforge.baseline", "Write one city to a file"},
+                          {"--all /var/backups", "Write every city into a folder"})},
+    {"city import", "FILE...", "Make each exported file its city's baseline.", PARAMS(FORCE_OPTION),
+     NEEDS_SCHEMA, import,
+     .examples = EXAMPLES({"ironforge.baseline", "Take over a baseline from another realm or a backup"})},
     {0},
 };

@@ -52,7 +52,7 @@ static bool stays_changed(const json_t *spawn)
 static void print_spawns(const struct invocation *call, const json_t *result,
                          bool (*wanted)(const json_t *spawn), const char *caption)
 {
-    static const struct heading headings[] = {
+    static const struct column columns[] = {
         {"GUID", "guid", AS_IS},    {"ENTRY", "entry", AS_IS},    {"NAME", "name", AS_IS},
         {"FATE", "fate", AS_STATE}, {"DETAIL", "changes", AS_IS}, {0},
     };
@@ -71,7 +71,7 @@ static void print_spawns(const struct invocation *call, const json_t *result,
     }
     if (json_array_size(shown)) {
         puts(caption);
-        print_list(call, shown, headings, "");
+        print_list(call, shown, columns, "");
     }
 }
 
@@ -139,8 +139,8 @@ void print_overwrites(const struct invocation *call, FILE *to, const json_t *res
 
 static void print_outcome(const struct invocation *call, const json_t *result)
 {
-    const char *scratch = call->options[OPTION_INTO];
-    bool is_dry = call->options[OPTION_DRY_RUN];
+    const char *scratch = cli_option(call, "into");
+    bool is_dry = cli_option(call, "dry-run");
     int64_t overwrites = (int64_t)json_array_size(json_object_get(result, "overwrites"));
     bool adds = member_number(result, "missing") || member_number(result, "side_rows");
     print_baseline(call, result);
@@ -160,14 +160,14 @@ static void print_outcome(const struct invocation *call, const json_t *result)
 
 void print_restoration(const struct invocation *call, const json_t *result)
 {
-    if (call->options[OPTION_DRY_RUN])
+    if (cli_option(call, "dry-run"))
         print_overwrites(call, stdout, result);
     print_outcome(call, result);
     if (member_number(result, "held_back"))
         printf(
             "Left out: %s that would tie a spawn to a stranger, or to a spawn outside the city that is gone.\n",
             counted(call, result, "held_back", "side row"));
-    if (!call->options[OPTION_EXACT])
+    if (!cli_option(call, "exact"))
         print_spawns(call, result, stays_changed,
                      "These are moved or edited, and are left so; --exact puts them back:");
     print_spawns(call, result, is_conflict, "Not restored, because another creature has the guid:");

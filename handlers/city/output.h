@@ -1,7 +1,7 @@
 /* The results of the city commands, for people. */
 #pragma once
 
-#include "sidecar/cli/output.h"
+#include "pipeline/cli/output.h"
 
 void print_new_baseline(const struct invocation *call, const json_t *result);
 void print_differences(const struct invocation *call, const json_t *result);

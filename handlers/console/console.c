@@ -1,39 +1,10 @@
 /* Answers `.hs` lines: which verb is meant, who may use it, and how often. */
 #include "core/units.h"
 #include "handlers/console/verbs.h"
-#include "handlers/erasure.h"
-
-static int set_quiet(struct notice *notice, const char *argument)
-{
-    const char *word = text_fold(notice->batch->arena, argument);
-    bool *quiet = &notice->reader->quiet;
-    if (*word && !text_equal(word, "on") && !text_equal(word, "off")) {
-        notice_add(notice, "console.help.quiet", NO_SLOTS);
-        return 0;
-    }
-    *quiet = *word ? text_equal(word, "on") : !*quiet;
-    notice_add(notice, *quiet ? "console.quiet.on" : "console.quiet.off", NO_SLOTS);
-    return 0;
-}
-
-/* In the order of the help, which has a topic console.help.NAME for each. */
-static const struct verb {
-    const char *name;
-    int (*run)(struct notice *notice, const char *argument);
-    bool is_for_gms;
-    bool is_never_lost; /* to the rate limit, or to an outage */
-} verbs[] = {
-    {.name = "bounties", .run = show_bounties},
-    {.name = "grudges", .run = show_grudges},
-    {.name = "who", .run = show_character},
-    {.name = "wipe", .run = show_wipe},
-    {.name = "rumors", .run = show_rumors},
-    {.name = "quiet", .run = set_quiet, .is_never_lost = true},
-    {.name = "forget", .run = forget_reader, .is_never_lost = true},
-    {.name = "status", .run = show_status, .is_for_gms = true},
-    {.name = "test", .run = test_speech, .is_for_gms = true},
-    {0},
-};
+#include "knowledge/helpers/asking.h"
+#include "knowledge/helpers/erasure.h"
+#include "knowledge/language/topics.h"
+#include "pipeline/faults.h"
 
 struct typed {
     const char *word; /* folded */
@@ -54,47 +25,101 @@ static struct typed read_line(struct arena *arena, const char *line)
     return has_prefix ? first_word(arena, typed.argument) : typed;
 }
 
-static bool may_use(const struct event *event, const struct verb *verb)
+/* Those that whoever typed may use, in the order of the help. */
+static lookup_list verbs_for(const struct notice *notice)
 {
-    return event->act.gm || !verb->is_for_gms;
+    lookup_list all = lookups_of(notice->batch->arena, notice->batch->settings->handlers), verbs = {0};
+    FOR_EACH (offered, all)
+        if (offered->lookup->verb &&
+            (event_number(notice->cause, "gm") || !(offered->lookup->reach & FOR_GMS)))
+            LIST_ADD(notice->batch->arena, verbs, *offered);
+    return verbs;
 }
 
-static const struct verb *verb_named(const struct event *event, const char *word)
+/* A built-in handler has its words among the lines, and any other makes do with ours. */
+static void add_either(struct notice *notice, const char *topic, const char *fallback,
+                       const struct lookup *verb)
 {
-    for (const struct verb *verb = verbs; verb->name; verb++)
-        if (may_use(event, verb) && text_equal(word, verb->name))
-            return verb;
-    return NULL;
+    notice_add(notice, topic_named(topic) ? topic : fallback,
+               SLOTS({"verb", verb->verb}, {"help", verb->help ? verb->help : ""}));
 }
 
-/* The closest that the word begins, or misses by a letter in three. */
-static const struct verb *verb_like(const struct event *event, const char *word)
+static void add_help(struct notice *notice, const struct lookup *verb)
 {
-    const struct verb *closest = NULL;
-    size_t least = SIZE_MAX, length = strlen(word);
-    for (const struct verb *verb = verbs; verb->name; verb++) {
-        bool is_slip = strncmp(word, verb->name, length) == 0 ||
-                       text_within_a_typo(word, length, verb->name, strlen(verb->name));
-        size_t distance = is_slip ? 1 : text_edit_distance(word, verb->name);
-        if (may_use(event, verb) && distance <= (strlen(verb->name) + 1) / 3 && distance < least) {
-            least = distance;
-            closest = verb;
-        }
-    }
-    return closest;
+    add_either(notice, arena_printf(notice->batch->arena, "console.help.%s", verb->verb), "console.verb",
+               verb);
 }
 
-static void show_help(struct notice *notice, const char *word)
+static void show_help(struct notice *notice, lookup_list verbs, const char *word)
 {
     bool was_asked = !*word || text_equal(word, "help");
-    const struct verb *meant = was_asked ? NULL : verb_like(notice->cause, word);
-    if (meant)
-        notice_add(notice, "console.suggestion", SLOTS({"verb", meant->name}));
+    struct guess guess = {.typed = word};
+    FOR_EACH (verb, verbs)
+        guess_offer(&guess, strncmp(word, verb->lookup->verb, strlen(word)) ? verb->lookup->verb : word,
+                    verb->lookup->verb);
+    if (guess.meant && !was_asked)
+        notice_add(notice, "console.suggestion", SLOTS({"verb", guess.meant}));
     else
         notice_add(notice, was_asked ? "console.help" : "console.unknown", NO_SLOTS);
-    for (const struct verb *verb = verbs; verb->name; verb++)
-        if (may_use(notice->cause, verb))
-            notice_add(notice, arena_printf(notice->batch->arena, "console.help.%s", verb->name), NO_SLOTS);
+    FOR_EACH (verb, verbs)
+        add_help(notice, verb->lookup);
+}
+
+static int read_out(struct notice *notice, struct asking *asking)
+{
+    const struct param *param = argument_of(asking->lookup);
+    if (param && *asking->argument)
+        LIST_ADD(asking->arena, asking->given, (struct given){param->name, asking->argument});
+    string_list lines;
+    int r = asking_check(asking);
+    bool lacks_argument = needed_by(asking->lookup) && param->type != PARAM_CHARACTER && !asking->given.count;
+    r = r < 0 ? r : lacks_argument ? -EINVAL : asking_read_out(asking, &lines);
+    if (r == -EINVAL) {
+        add_help(notice, asking->lookup);
+        return 0;
+    }
+    if (r == -ESRCH)
+        return notice_only(notice, "console.nothing");
+    TRY(r);
+
+    FOR_EACH (line, lines)
+        notice_add_text(notice, *line);
+    if (!lines.count && asking->lookup->if_empty)
+        notice_add_text(notice, asking->lookup->if_empty);
+    return notice->lines.count ? 0 : notice_only(notice, "console.nothing");
+}
+
+/* A verb that fails is its own handler's fault, and the console goes on. */
+static int run_verb(struct notice *notice, struct offered_lookup verb, const char *argument)
+{
+    struct batch *batch = notice->batch;
+    const struct handler *console = batch->handler;
+    struct asking asking = {batch->db,
+                            batch->arena,
+                            batch->settings,
+                            notice->cause->at,
+                            {.limit = NOTICE_ROWS, .is_public = true},
+                            .who = notice->cause->actor,
+                            argument,
+                            verb.handler,
+                            verb.lookup};
+    if (verb.handler == console)
+        return verb.lookup->tell(notice, &asking);
+    if (!handler_is_on(verb.handler, batch->settings)) {
+        add_either(notice, arena_printf(batch->arena, "console.%s.off", verb.lookup->verb), "console.off",
+                   verb.lookup);
+        return 0;
+    }
+
+    batch->handler = verb.handler;
+    int has_worked =
+        fault_contain(batch, verb.handler, verb.lookup->name,
+                      verb.lookup->tell ? verb.lookup->tell(notice, &asking) : read_out(notice, &asking));
+    batch->handler = console;
+    if (has_worked)
+        return has_worked;
+    notice->lines.count = 0;
+    return notice_only(notice, "console.broken");
 }
 
 /* Only the first line over the limit is told so. */
@@ -116,37 +141,33 @@ static bool is_within_limit(struct notice *notice)
 
 static int obey(struct notice *notice)
 {
-    struct typed typed = read_line(notice->batch->arena, notice->cause->act.text);
-    const struct verb *verb = verb_named(notice->cause, typed.word);
-    if (!(verb && verb->is_never_lost) &&
+    struct typed typed = read_line(notice->batch->arena, notice->cause->text);
+    lookup_list verbs = verbs_for(notice);
+    const struct offered_lookup *verb = NULL;
+    FOR_EACH (offered, verbs)
+        verb = text_equal(offered->lookup->verb, typed.word) ? offered : verb;
+    if (!(verb && verb->lookup->reach & NEVER_LOST) &&
         !(is_fresh(notice->batch, notice->cause) && is_within_limit(notice)))
         return 0;
     if (verb)
-        return verb->run(notice, typed.argument);
-    show_help(notice, typed.word);
+        return run_verb(notice, *verb, typed.argument);
+    show_help(notice, verbs, typed.word);
     return 0;
 }
 
-static bool is_typed(const struct event *event)
+static bool is_typed(const struct batch *batch, const struct event *event)
 {
-    return event->kind == EVENT_COMMAND && !event->act.who.bot;
-}
-
-static int single_out(struct batch *batch, id_list *events)
-{
-    FOR_EACH (event, batch->events)
-        if (is_typed(event))
-            LIST_ADD(batch->arena, *events, event->id);
-    return 0;
+    (void)batch;
+    return event_is(event, "command") && !event->actor->bot;
 }
 
 static int store(struct batch *batch, void *state)
 {
     (void)state;
     FOR_EACH (event, batch->events) {
-        if (!is_typed(event))
+        if (!is_typed(batch, event))
             continue;
-        uint64_t persona = persona_of(&event->act.who);
+        uint64_t persona = persona_of(event->actor);
         struct players players;
         TRY(players_load(batch->db, batch->arena, (id_list){&persona, 1, 1}, &players));
         struct notice notice = {.batch = batch, .cause = event, .reader = player_with(&players, persona)};
@@ -157,22 +178,8 @@ static int store(struct batch *batch, void *state)
     return 0;
 }
 
-static int forget(struct batch *batch, id_list personas)
-{
-    return db_exec(batch->db, "DELETE FROM hearsay_players WHERE persona IN (?)", personas);
-}
-
 /* It has no switch: a player can always ask to be forgotten. */
-const struct handler console_handler = {
-    .name = "console",
-    .single_out = single_out,
-    .store = store,
-    .forget = forget,
-    .persona_columns = PERSONA_COLUMNS({"hearsay_players", "persona"}),
-    .jobs = (const struct job[]){{.name = "erase words",
-                                  .every = SECOND,
-                                  .run = erasure_step,
-                                  .follows_batches = true,
-                                  .holds_no_locks = true},
-                                 {0}},
-};
+HANDLER(console, .stage = STAGE_SPEECH, .is_always_on = true, .on = HOOKS({"command", .is_alone = is_typed}),
+        .store = store, .lookups = console_verbs,
+        .jobs = JOBS({"erase words", SECOND, erasure_step, .follows_batches = true, .holds_no_locks = true}),
+        .persona_columns = PERSONA_COLUMNS({"hearsay_players", "persona"}));

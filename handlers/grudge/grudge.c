@@ -2,10 +2,14 @@
 #include "core/db/bulk.h"
 #include "core/map.h"
 #include "core/units.h"
-#include "handlers/grudge/answer.h"
-#include "handlers/grudge/ladder.h"
+#include "handlers/grudge/views.h"
 #include "handlers/handler.h"
 #include "knowledge/language/lines.h"
+
+enum { TOP_RUNG = 5 };
+
+static const struct fact_kind facts[] = {
+    {"promotion", .importance = 7, .head_start = HOUR, .scales_to = 6, .approval = 6, .outrage = -12}, {0}};
 
 struct grudge {
     uint64_t killer, victim; /* personas */
@@ -59,7 +63,7 @@ static void fold(struct batch *batch, void *state, const struct event *event)
 {
     if (!is_open_world_pvp(event))
         return;
-    const struct character *killer = event->death.by_character, *victim = &event->death.victim;
+    const struct character *killer = event->actor, *victim = event->target;
     struct grudges *known = state;
 
     struct grudge *reverse = map_get(&known->by_pair, PAIR_KEY(persona_of(victim), persona_of(killer)));
@@ -81,7 +85,7 @@ static void fold(struct batch *batch, void *state, const struct event *event)
         grudge->rung++;
         tell(batch, event, arena_printf(batch->arena, "grudge.rung%d", grudge->rung), grudge, victim, killer);
 
-        struct fact fact = fact_at(batch->arena, FACT_PROMOTION, event, killer, grudge->kills);
+        struct fact fact = fact_at(batch->arena, facts, event, killer, grudge->kills);
         fact.object = named(victim);
         fact.text = rung_name(grudge->rung);
         batch_add_fact(batch, fact);
@@ -94,7 +98,7 @@ static int load(struct batch *batch, void *state)
     FOR_EACH (event, batch->events) {
         if (!is_open_world_pvp(event))
             continue;
-        uint64_t killer = persona_of(event->death.by_character), victim = persona_of(&event->death.victim);
+        uint64_t killer = persona_of(event->actor), victim = persona_of(event->target);
         sql_add_item(&pairs, "(?,?),(?,?)", killer, victim, victim, killer);
     }
     if (!pairs.text.length)
@@ -133,25 +137,9 @@ static int store(struct batch *batch, void *state)
     return bulk_finish(&rows);
 }
 
-static int forget(struct batch *batch, id_list personas)
-{
-    TRY(db_exec(batch->db, "DELETE FROM hearsay_grudges WHERE killer IN (?)", personas));
-    return db_exec(batch->db, "DELETE FROM hearsay_grudges WHERE victim IN (?)", personas);
-}
-
-static bool enabled(const struct settings *settings)
-{
-    return settings->grudge_enabled;
-}
-
-const struct handler grudge_handler = {
-    .name = "grudge",
-    .enabled = enabled,
-    .state_size = sizeof(struct grudges),
-    .load = load,
-    .fold = fold,
-    .store = store,
-    .answer = grudge_answer,
-    .forget = forget,
-    .persona_columns = PERSONA_COLUMNS({"hearsay_grudges", "killer"}, {"hearsay_grudges", "victim"}),
-};
+HANDLER(grudge, .tables = "hearsay_grudges", .facts = facts, .on = HOOKS({"death", fold}),
+        .state_size = sizeof(struct grudges), .load = load, .store = store, .lookups = grudge_lookups,
+        .offer = grudge_offer,
+        .counts = COUNTS({"grudges", "Grudges.", "hearsay_grudges FORCE INDEX (PRIMARY) WHERE TRUE",
+                          "killer"}),
+        .persona_columns = PERSONA_COLUMNS({"hearsay_grudges", "killer"}, {"hearsay_grudges", "victim"}));

@@ -1,9 +1,8 @@
 #include "handlers/grudge/views.h"
 
-#include "handlers/grudge/ladder.h"
 #include "knowledge/people/characters.h"
-#include "knowledge/people/fact.h"
 #include "knowledge/people/registry.h"
+#include "pipeline/fact.h"
 
 #define JOIN_NAMES \
     " STRAIGHT_JOIN hearsay_characters k ON k.persona = g.killer STRAIGHT_JOIN hearsay_characters v ON v.persona = g.victim"
@@ -39,8 +38,10 @@ static int describe_by_kills(const struct catalog *catalog, id_list keys, json_t
     return describe(catalog, keys, BY_KILLS, items);
 }
 
-int grudge_list(struct db *db, struct catalog *catalog)
+static int grudge_list(const struct asking *asking, struct catalog *catalog)
 {
+    struct db *db = asking->db;
+
     *catalog = (struct catalog){.db = db, .describe = describe_by_name, .has_pairs = true};
     return catalog_find(catalog, "SELECT g.killer, g.victim FROM hearsay_grudges g" JOIN_NAMES BY_NAME);
 }
@@ -59,8 +60,11 @@ static int by_name(const void *left, const void *right)
 }
 
 /* Sorted here, since the server would look both names up again for each grudge. */
-int grudges_of(struct db *db, uint64_t persona, struct view view, struct catalog *catalog)
+static int grudges_of(const struct asking *asking, struct catalog *catalog)
 {
+    struct db *db = asking->db;
+    struct view view = asking->view;
+    uint64_t persona = persona_of(asking->who);
     AUTO_ARENA struct arena arena = {0};
     struct rows rows;
     TRY(db_query(
@@ -91,8 +95,11 @@ int grudges_of(struct db *db, uint64_t persona, struct view view, struct catalog
     return 0;
 }
 
-int grudge_ladder(struct db *db, struct view view, struct catalog *catalog)
+static int grudge_ladder(const struct asking *asking, struct catalog *catalog)
 {
+    struct db *db = asking->db;
+    struct view view = asking->view;
+
     AUTO_ARENA struct arena arena = {0};
     id_list gone;
     TRY(characters_gone(db, &arena, &gone));
@@ -103,11 +110,21 @@ int grudge_ladder(struct db *db, struct view view, struct catalog *catalog)
                         gone, gone, view.limit, view.offset);
 }
 
-int grudges_worst(struct db *db, struct arena *arena, uint64_t victim, struct rows *worst)
-{
-    return db_query(db, arena, worst,
-                    "SELECT name, rung, kills, killer FROM hearsay_grudges FORCE INDEX (by_victim)"
-                    " STRAIGHT_JOIN hearsay_characters ON persona = killer WHERE victim = ?"
-                    " ORDER BY kills DESC, last_at DESC, rung DESC, killer DESC LIMIT 1",
-                    victim);
-}
+static const struct column columns[] = {{"KILLER", "killer"},    {"VICTIM", "victim"},
+                                        {"KILLS", "kills"},      {"RANK", "rank"},
+                                        {"AVENGED", "avenged"},  {"LAST KILL (UTC)", "last_at", AS_TIME},
+                                        {"WHERE", "last_place"}, {0}};
+
+const struct lookup grudge_lookups[] = {
+    {"grudge list", "List who keeps killing whom.", ON_COMMAND_LINE, .list = grudge_list, .columns = columns,
+     .if_empty = "No grudges.", .about = "Who keeps killing whom",
+     .examples = EXAMPLES({"", "Show every feud and its rank"})},
+    {"grudge ladder", "List the worst grudges.", ON_COMMAND_LINE | ON_SITE, .usual_limit = 20,
+     .list = grudge_ladder, .columns = columns, .if_empty = "No grudges.",
+     .examples = EXAMPLES({"", "See the worst feuds"})},
+    {"grudge show", "Show a character's grudges, in both directions.", ON_COMMAND_LINE | ON_SITE,
+     PARAMS(CHARACTER_ARGUMENT), .list = grudges_of, .columns = columns, .if_empty = "No grudges.",
+     .verb = "grudges", .tell = tell_grudges, .question = "nemesis", .answer = answer_nemesis,
+     .examples = EXAMPLES({"Ada", "Show who hunts Ada, and whom she hunts"})},
+    {0},
+};

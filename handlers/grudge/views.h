@@ -1,16 +1,14 @@
-/* The grudge ladder, as JSON. */
+/* What the grudge ladder shows of itself. */
 #pragma once
 
-#include "core/db/catalog.h"
+#include "handlers/handler.h"
 
-/* All of them, by name. */
-MUST_CHECK int grudge_list(struct db *db, struct catalog *catalog);
+/* Rungs count from 1: Rival, Menace, Scourge, Nemesis, Archnemesis. */
+const char *rung_name(int rung);
 
-/* Those that this persona is part of on either side, by name. */
-MUST_CHECK int grudges_of(struct db *db, uint64_t persona, struct view view, struct catalog *catalog);
+extern const struct lookup grudge_lookups[];
 
-/* The most kills first. */
-MUST_CHECK int grudge_ladder(struct db *db, struct view view, struct catalog *catalog);
-
-/* The victim's nemesis, if they have one, as a row: name, rung, kills, persona. */
-MUST_CHECK int grudges_worst(struct db *db, struct arena *arena, uint64_t victim, struct rows *worst);
+/* telling.c */
+MUST_CHECK int tell_grudges(struct notice *notice, const struct asking *asking);
+MUST_CHECK int answer_nemesis(const struct inquiry *inquiry, struct answer *answer);
+MUST_CHECK int grudge_offer(struct occasion *occasion);

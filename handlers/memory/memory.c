@@ -3,63 +3,25 @@
 #include "handlers/handler.h"
 #include "knowledge/people/registry.h"
 
-/* 0 for what makes no memory. A promotion stands for its death, and a bounty for its kill. */
-static const int importance_of[FACT_KINDS] = {
-    [FACT_KILL] = 4, [FACT_PVP] = 5, [FACT_BOUNTY] = 6, [FACT_PROMOTION] = 7, [FACT_WIPE] = 9};
-
-static void add_if_human(struct arena *arena, id_list *humans, const struct character *who)
-{
-    if (who && !who->bot)
-        ids_add_once(arena, humans, persona_of(who));
-}
-
-/* The state goes from an event's id to the humans who were there. */
-static void fold(struct batch *batch, void *state, const struct event *event)
-{
-    id_list humans = {0};
-    if (event->kind == EVENT_KILL) {
-        add_if_human(batch->arena, &humans, &event->kill.killer);
-        add_if_human(batch->arena, &humans, event->kill.credit);
-    } else if (event->kind == EVENT_DEATH && !event->place.battleground) {
-        add_if_human(batch->arena, &humans, &event->death.victim);
-        add_if_human(batch->arena, &humans, event->death.by_character);
-    } else {
-        return;
-    }
-    FOR_EACH (bystander, event->near)
-        add_if_human(batch->arena, &humans, bystander);
-    if (humans.count)
-        *(id_list *)map_ensure(batch->arena, state, KEY(event->id), sizeof humans) = humans;
-}
-
-static id_list humans_in(struct arena *arena, const struct map *by_event, const struct fact *fact)
-{
-    const id_list *present = map_get(by_event, KEY(fact->event_id));
-    id_list humans = present ? *present : (id_list){0};
-    /* Every bot that fell in a wipe is its witness. */
-    FOR_EACH (persona, fact->fallen)
-        if (!ids_have(fact->witnesses, *persona))
-            ids_add_once(arena, &humans, *persona);
-    return humans;
-}
-
+/* A promotion stands for its death, and a bounty for its kill. */
 static int store(struct batch *batch, void *state)
 {
+    (void)state;
     struct map weightiest = {0};
     FOR_EACH (fact, batch->facts) {
         const struct fact *rival = map_get(&weightiest, KEY(fact->event_id));
-        if (importance_of[fact->kind] > (rival ? importance_of[rival->kind] : 0))
+        if (!fact->kind->is_quote && fact->kind->importance > (rival ? rival->kind->importance : 0))
             map_put(batch->arena, &weightiest, KEY(fact->event_id), fact);
     }
     memory_list memories = {0};
     FOR_EACH (fact, batch->facts) {
-        id_list humans = humans_in(batch->arena, state, fact);
+        id_list humans = fact->humans;
         if (!humans.count || map_get(&weightiest, KEY(fact->event_id)) != fact)
             continue;
         struct memory memory = {.kind = MEMORY_DEED,
                                 .at = fact->at,
                                 .event_id = fact->event_id,
-                                .importance = importance_of[fact->kind],
+                                .importance = fact->kind->importance,
                                 .text = fact_words(batch->arena, fact, &fact->story),
                                 .doer = fact->story.doer.persona,
                                 .object = fact->object.persona};
@@ -91,29 +53,9 @@ static int prune(struct batch *batch, int64_t feed_time)
     return more;
 }
 
-static int forget(struct batch *batch, id_list personas)
-{
-    TRY(db_exec(batch->db, "DELETE FROM hearsay_memories WHERE holder IN (?)", personas));
-    TRY(db_exec(batch->db, "DELETE FROM hearsay_memories WHERE human IN (?)", personas));
-    return disown_stories(batch, "hearsay_memories", personas);
-}
-
-static bool enabled(const struct settings *settings)
-{
-    return settings->memory_enabled;
-}
-
-const struct handler memory_handler = {
-    .name = "memory",
-    .enabled = enabled,
-    .state_size = sizeof(struct map),
-    .fold = fold,
-    .store = store,
-    .forget = forget,
-    .persona_columns =
-        PERSONA_COLUMNS({"hearsay_memories", "holder"}, {"hearsay_memories", "human"},
-                        {"hearsay_memories", "doer_persona"}, {"hearsay_memories", "object_persona"}),
-    .jobs =
-        (const struct job[]){
-            {.name = "prune memories", .every = HOUR, .run = prune, .waits_for_backlog = true}, {0}},
-};
+HANDLER(memory, .on = HOOKS({"fact:*"}), .store = store,
+        .jobs = JOBS({"prune memories", HOUR, prune, .waits_for_backlog = true}),
+        .persona_columns = PERSONA_COLUMNS({"hearsay_memories", "holder"},
+                                           {"hearsay_memories", "human", .is_erasable = true},
+                                           {"hearsay_memories", "doer_persona", DISOWN_ROWS, true},
+                                           {"hearsay_memories", "object_persona", DISOWN_ROWS, true}));

@@ -12,8 +12,8 @@ enum { FOR_BEING_KILLED = -20 };
 static void fold(struct batch *batch, void *state, const struct event *event)
 {
     if (is_open_world_pvp(event))
-        feelings_move(batch->arena, state, persona_of(&event->death.victim),
-                      persona_of(event->death.by_character), FOR_KILLS, FOR_BEING_KILLED);
+        feelings_move(batch->arena, state, persona_of(event->target), persona_of(event->actor), FOR_KILLS,
+                      FOR_BEING_KILLED);
 }
 
 /* Some temperaments are drawn to those they fell with, and some hold it against them. */
@@ -89,14 +89,32 @@ static int fade(struct batch *batch, int64_t feed_time)
     return more;
 }
 
-static int forget(struct batch *batch, id_list personas)
+static const char *feeling_topic(int64_t liking)
 {
-    return relations_forget(batch->db, personas);
+    enum { NOTICEABLE = 5 };
+    if (liking <= -NOTICEABLE)
+        return liking <= LOATHING ? "console.who.loathes" : "console.who.dislikes";
+    if (liking >= NOTICEABLE)
+        return liking >= -LOATHING ? "console.who.adores" : "console.who.likes";
+    return "console.who.indifferent";
 }
 
-static bool enabled(const struct settings *settings)
+static int offer(struct occasion *occasion)
 {
-    return settings->relation_enabled;
+    if (occasion->kind != FOR_WHO || !occasion->about->bot)
+        return 0;
+    int64_t liking;
+    TRY(db_query_int(occasion->batch->db, &liking,
+                     "SELECT liking FROM hearsay_relations WHERE holder = ? AND other = ?",
+                     persona_of(occasion->about), persona_of(occasion->human)));
+    occasion->notice->rank = 20;
+    notice_add(occasion->notice, feeling_topic(liking), SLOTS({"name", occasion->about->name}));
+    return 0;
+}
+
+static int list_relations(const struct asking *asking, json_t **rows)
+{
+    return relations_list(asking->db, persona_of(asking->who), asking->view, rows);
 }
 
 static const struct job jobs[] = {
@@ -105,13 +123,20 @@ static const struct job jobs[] = {
     {0},
 };
 
-const struct handler relation_handler = {
-    .name = "relation",
-    .enabled = enabled,
-    .state_size = sizeof(struct feelings),
-    .fold = fold,
-    .store = store,
-    .forget = forget,
-    .persona_columns = PERSONA_COLUMNS({"hearsay_relations", "holder"}, {"hearsay_relations", "other"}),
-    .jobs = jobs,
+static const struct lookup lookups[] = {
+    {"relations", "Show whom a character likes and loathes, and what they get in return.",
+     ON_COMMAND_LINE | ON_SITE, PARAMS(CHARACTER_ARGUMENT), .run = list_relations,
+     .if_empty = "No relationships yet.",
+     .columns =
+         TABLE_COLUMNS({"TOWARDS", "name"}, {"FEELING", "feeling"}, {"LIKING", "liking"},
+                       {"KILLS", "from_kills"}, {"WIPES", "from_wipes"}, {"PARTY", "from_party"},
+                       {"TALK", "from_talk"}, {"IN RETURN", "their_feeling"}, {"LIKING", "their_liking"}),
+     .about = "Whom a character likes and loathes", .section = "Characters",
+     .examples = EXAMPLES({"Brom", "Show Brom's friends and enemies, and how they came to be"})},
+    {0},
 };
+
+HANDLER(relation, .on = HOOKS({"death", fold}, {"fact:wipe"}), .state_size = sizeof(struct feelings),
+        .store = store, .jobs = jobs, .lookups = lookups, .offer = offer,
+        .persona_columns = PERSONA_COLUMNS({"hearsay_relations", "holder", .is_erasable = true},
+                                           {"hearsay_relations", "other", .is_erasable = true}));

@@ -1,5 +1,7 @@
-#include "handlers/rumor/answer.h"
+/* Answers "any news?" and "who told you that?". */
+#include "handlers/rumor/views.h"
 
+#include "handlers/rumor/belief.h"
 #include "knowledge/people/discretion.h"
 #include "knowledge/people/registry.h"
 
@@ -9,9 +11,11 @@ enum { NEWSWORTHY = 8 }; /* how many of the freshest are told in turn */
 static int load_common_knowledge(const struct inquiry *inquiry, belief_list *beliefs)
 {
     struct rows rows;
-    TRY(db_query(inquiry->db, inquiry->arena, &rows,
-                 "SELECT " FACT_COLUMNS
-                 " FROM hearsay_facts f WHERE NOT secret ORDER BY happened_at DESC, id DESC LIMIT 100"));
+    TRY(db_query(
+        inquiry->db, inquiry->arena, &rows,
+        "SELECT " FACT_COLUMNS
+        " FROM hearsay_facts f WHERE NOT secret AND happened_at > ? ORDER BY happened_at DESC, id DESC LIMIT 100",
+        db_time(inquiry->now - inquiry->settings->rumor_memory - LARGEST_HEAD_START)));
     FOR_EACH (row, rows) {
         struct fact fact = fact_from_row(row, 0);
         LIST_ADD(
@@ -36,7 +40,7 @@ static int load_news(const struct inquiry *inquiry, struct sayable *news)
     belief_list beliefs = {0};
     TRY(speaker ? beliefs_of(inquiry->db, inquiry->arena, (id_list){&speaker, 1, 1}, &beliefs)
                 : load_common_knowledge(inquiry, &beliefs));
-    *news = may_say(inquiry->arena, inquiry->settings, beliefs, speaker, (struct audience){0});
+    *news = may_say(inquiry->arena, inquiry->settings, beliefs, speaker, (struct company){0});
     LIST_SORT(news->beliefs, by_freshness);
     return 0;
 }
@@ -63,7 +67,7 @@ static void tell(const struct inquiry *inquiry, const struct belief *belief, con
         return;
     /* A story can be told in other words, so long as it is about the same somebody. */
     const char *name = belief->story.doer.name ? belief->story.doer.name : belief->fact.object.name;
-    answer->gist = belief->fact.kind != FACT_PLANTED && name && strstr(answer->text, name) ? name : NULL;
+    answer->gist = !belief->fact.kind->is_quote && name && strstr(answer->text, name) ? name : NULL;
 }
 
 /* The item after the last one told. It comes round to the freshest again, which may be new by then. */
@@ -73,7 +77,7 @@ static void tell_news(const struct inquiry *inquiry, const struct sayable *news,
     const struct belief *belief =
         news->beliefs.items[next < MIN(news->beliefs.count, (size_t)NEWSWORTHY) ? next : 0];
     if (belief->fact.id == inquiry->last_fact)
-        answer_say(inquiry, answer, "answer.news.no_more", SLOTS({0}));
+        answer_say(inquiry, answer, "answer.news.no_more", NO_SLOTS);
     else
         tell(inquiry, belief, belief->hops ? "answer.news.heard" : "answer.news.seen", NULL, answer);
 }
@@ -81,13 +85,13 @@ static void tell_news(const struct inquiry *inquiry, const struct sayable *news,
 /* "That" is the last rumor told; if none was, the freshest, and the answer says that it is a guess. */
 static int tell_source(const struct inquiry *inquiry, const struct sayable *news, struct answer *answer)
 {
-    size_t place = inquiry->last_fact ? place_of(news, inquiry->last_fact) : 0;
+    size_t place = inquiry->follows_story ? place_of(news, inquiry->last_fact) : 0;
     if (place == news->beliefs.count)
         return 0;
     const struct belief *belief = news->beliefs.items[place];
     if (!belief->lineage.count) {
         if (!belief->hops)
-            tell(inquiry, belief, inquiry->last_fact ? "answer.source.seen" : "answer.source.seen.untold",
+            tell(inquiry, belief, inquiry->follows_story ? "answer.source.seen" : "answer.source.seen.untold",
                  NULL, answer);
         return 0;
     }
@@ -95,25 +99,28 @@ static int tell_source(const struct inquiry *inquiry, const struct sayable *news
     TRY(registry_names(inquiry->db, inquiry->arena, belief->lineage, &names));
     const char *teller = map_get(&names, KEY(LIST_LAST(belief->lineage)));
     if (teller)
-        tell(inquiry, belief, inquiry->last_fact ? "answer.source.told" : "answer.source.told.untold", teller,
-             answer);
+        tell(inquiry, belief, inquiry->follows_story ? "answer.source.told" : "answer.source.told.untold",
+             teller, answer);
     return 0;
 }
 
-int rumor_answer(const struct inquiry *inquiry, struct answer *answer)
+int answer_news(const struct inquiry *inquiry, struct answer *answer)
 {
-    enum intent intent = inquiry->question.intent;
-    if (intent == ASKS_SOURCE && inquiry->follows_facts) {
-        answer_say(inquiry, answer, "answer.source.none", SLOTS({0}));
-        return 0;
-    }
-    struct sayable news = {0};
-    if (intent == ASKS_NEWS || (intent == ASKS_SOURCE && inquiry->speaker))
-        TRY(load_news(inquiry, &news));
-    if (!news.beliefs.count)
-        return 0;
-    if (intent == ASKS_SOURCE)
-        return tell_source(inquiry, &news, answer);
-    tell_news(inquiry, &news, answer);
+    struct sayable news;
+    answer->keeps_subject = true;
+    TRY(load_news(inquiry, &news));
+    if (news.beliefs.count)
+        tell_news(inquiry, &news, answer);
     return 0;
+}
+
+int answer_source(const struct inquiry *inquiry, struct answer *answer)
+{
+    struct sayable news = {0};
+    answer->keeps_subject = true;
+    if (inquiry->follows_facts)
+        answer_say(inquiry, answer, "answer.source.none", NO_SLOTS);
+    else if (inquiry->speaker)
+        TRY(load_news(inquiry, &news));
+    return news.beliefs.count ? tell_source(inquiry, &news, answer) : 0;
 }

@@ -1,13 +1,29 @@
-/* Stores the facts that earlier handlers found, with their witnesses' beliefs, and prunes both. */
-#include "handlers/rumor/answer.h"
+/* Has the witnesses of each fact believe it, and prunes their beliefs. A whisper to a bot is a fact too. */
+#include "handlers/rumor/belief.h"
 #include "handlers/rumor/gossip.h"
-#include "knowledge/people/belief.h"
+#include "handlers/rumor/views.h"
+#include "knowledge/answers/conversation.h"
 #include "knowledge/people/registry.h"
+#include <ctype.h>
+
+static void hear_whisper(struct batch *batch, void *state, const struct event *event)
+{
+    (void)state;
+    if (event->audience != AUDIENCE_PRIVATE || !is_conversation(batch->settings, event))
+        return;
+    struct fact fact = fact_at(batch->arena, &rumor_facts[WHISPERED], event, event->actor, 0);
+    fact.text = event->text;
+    batch_add_fact(batch, fact);
+}
 
 static int store(struct batch *batch, void *state)
 {
     (void)state;
-    return batch->facts.count ? beliefs_witness(batch->db, batch->arena, batch->facts) : 0;
+    fact_list stored = {0};
+    FOR_EACH (fact, batch->facts)
+        if (fact->id)
+            LIST_ADD(batch->arena, stored, *fact);
+    return beliefs_witness(batch->db, batch->arena, stored);
 }
 
 static int prune_beliefs(struct batch *batch, int64_t feed_time)
@@ -28,14 +44,10 @@ static int prune_beliefs(struct batch *batch, int64_t feed_time)
     return more;
 }
 
-/* A fact goes when no belief in it can be left. */
-static int prune_facts(struct batch *batch, int64_t feed_time)
+/* For as long as a belief in them can be left. */
+static int64_t needs_facts(const struct settings *settings)
 {
-    enum { STEP = 1000 };
-    int pruned =
-        db_exec(batch->db, "DELETE FROM hearsay_facts WHERE happened_at < ? ORDER BY happened_at, id LIMIT ?",
-                db_time(feed_time - batch->settings->rumor_memory - LARGEST_HEAD_START), (int)STEP);
-    return pruned < 0 ? pruned : pruned == STEP;
+    return settings->rumor_memory + LARGEST_HEAD_START;
 }
 
 /* What they whispered goes too, since it may be said back to whoever has their persona. */
@@ -45,24 +57,73 @@ static int forget(struct batch *batch, id_list personas)
     id_list whispers = {0};
     TRY(db_query(batch->db, batch->arena, &rows,
                  "SELECT id FROM hearsay_facts WHERE kind = ? AND doer_persona IN (?)",
-                 fact_kind_name(FACT_WHISPER), personas));
+                 rumor_facts[WHISPERED].name, personas));
     FOR_EACH (row, rows)
         LIST_ADD(batch->arena, whispers, row_uint(row, 0));
     TRY(facts_drop(batch->db, whispers));
-    TRY(disown_stories(batch, "hearsay_facts", personas));
-    TRY(db_exec(batch->db, "UPDATE hearsay_beliefs SET " DISOWN("doer_persona") " WHERE doer_persona IN (?)",
-                personas));
     return beliefs_drop_with(batch->db, batch->arena, "holder", personas);
 }
 
-static bool enabled(const struct settings *settings)
+static bool is_in_word(char byte)
 {
-    return settings->rumor_enabled;
+    return isalnum((unsigned char)byte) || (unsigned char)byte >= 0x80;
+}
+
+static bool holds_name(const char *text, const char *name)
+{
+    for (const char *at = text; *name && (at = strstr(at, name)); at++)
+        if ((at == text || !is_in_word(at[-1])) && !is_in_word(at[strlen(name)]))
+            return true;
+    return false;
+}
+
+/* An admin's words are only a sentence, so the name is all there is to go by. */
+static int drop_planted(struct batch *batch, const char *name)
+{
+    struct rows rows;
+    TRY(db_query(batch->db, batch->arena, &rows,
+                 "SELECT id, text FROM hearsay_facts WHERE kind = 'planted' AND LOCATE(?, text)", name));
+    id_list naming = {0};
+    FOR_EACH (row, rows)
+        if (holds_name(row_text(row, 1), name))
+            LIST_ADD(batch->arena, naming, row_uint(row, 0));
+    return facts_drop(batch->db, naming);
+}
+
+static void add_name(struct arena *arena, string_list *names, const char *name)
+{
+    FOR_EACH (known, *names)
+        if (text_equal(*known, name))
+            return;
+    if (name)
+        LIST_ADD(arena, *names, name);
+}
+
+/* The facts also tell what they were called before a rename. */
+static int erase(struct batch *batch, uint64_t persona, const char *latest_name)
+{
+    struct rows facts;
+    TRY(db_query(batch->db, batch->arena, &facts,
+                 "SELECT id, doer FROM hearsay_facts WHERE doer_persona = ?"
+                 " UNION ALL SELECT id, object FROM hearsay_facts WHERE object_persona = ?",
+                 persona, persona));
+    id_list ids = {0};
+    string_list names = {0};
+    add_name(batch->arena, &names, latest_name);
+    FOR_EACH (fact, facts) {
+        LIST_ADD(batch->arena, ids, row_uint(fact, 0));
+        add_name(batch->arena, &names, row_text(fact, 1));
+    }
+    TRY(facts_drop(batch->db, ids));
+    TRY(beliefs_drop_with(batch->db, batch->arena, "doer_persona", (id_list){&persona, 1, 1}));
+    FOR_EACH (name, names)
+        TRY(drop_planted(batch, *name));
+    return 0;
 }
 
 static const struct job jobs[] = {
     {.name = "prune beliefs", .every = 30 * MINUTE, .run = prune_beliefs, .waits_for_backlog = true},
-    {.name = "prune facts", .every = 30 * MINUTE, .run = prune_facts, .waits_for_backlog = true},
+
     {.name = "gossip",
      .every_setting = SETTING_NAMED(rumor, gossip_every),
      .run = gossip,
@@ -70,12 +131,9 @@ static const struct job jobs[] = {
     {0},
 };
 
-const struct handler rumor_handler = {
-    .name = "rumor",
-    .enabled = enabled,
-    .store = store,
-    .answer = rumor_answer,
-    .forget = forget,
-    .persona_columns = PERSONA_COLUMNS({"hearsay_facts", "doer_persona"}, {"hearsay_facts", "object_persona"},
-                                       {"hearsay_beliefs", "holder"}, {"hearsay_beliefs", "doer_persona"}),
-    .jobs = jobs};
+HANDLER(rumor, .tables = "hearsay_beliefs hearsay_spread", .facts = rumor_facts, .needs_facts = needs_facts,
+        .on = HOOKS({"chat", hear_whisper}, {"fact:*"}), .store = store, .jobs = jobs,
+        .lookups = rumor_lookups, .commands = rumor_commands, .offer = rumor_offer, .forget = forget,
+        .erase = erase,
+        .persona_columns = PERSONA_COLUMNS({"hearsay_beliefs", "holder", LEAVE_TO_HANDLER},
+                                           {"hearsay_beliefs", "doer_persona", DISOWN_ROWS}));

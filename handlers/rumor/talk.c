@@ -1,5 +1,6 @@
 #include "handlers/rumor/talk.h"
 
+#include "handlers/handler.h"
 #include "knowledge/world/peoples.h"
 
 #include <math.h>
@@ -46,19 +47,10 @@ static bool would_be_pruned(const struct talk *talk, const struct belief *heard)
 /* What the news does to the listener's liking for whoever is said to have done it. */
 static int opinion_of(const struct belief *heard)
 {
-    bool is_one_of_us = same_faction(heard->holder, heard->story.doer.persona);
-    switch (heard->fact.kind) {
-    case FACT_PVP:
-    case FACT_PROMOTION:
-    case FACT_WIPE:
-        return same_faction(heard->holder, heard->fact.object.persona) ? -12 : 6 * is_one_of_us;
-    case FACT_KILL:
-    case FACT_BOUNTY:
-    case FACT_GUILD:
-        return 4 * is_one_of_us;
-    default:
-        return 0;
-    }
+    const struct fact_kind *kind = heard->fact.kind;
+    if (kind->outrage && same_faction(heard->holder, heard->fact.object.persona))
+        return kind->outrage;
+    return same_faction(heard->holder, heard->story.doer.persona) ? kind->approval : 0;
 }
 
 /* False if the listener is none the wiser. */
@@ -81,7 +73,7 @@ static bool take_in(struct talk *talk, struct belief heard)
 size_t talk_tell(struct talk *talk, uint64_t teller, struct quirks quirks, uint64_t listener, size_t most)
 {
     struct sayable sayable = may_say(talk->arena, talk->settings, *beliefs_held_by(talk, teller), teller,
-                                     (struct audience){.alone = listener});
+                                     (struct company){.alone = listener});
     size_t told = 0;
     for (size_t i = 0; i < sayable.beliefs.count && told < most; i++)
         told += take_in(talk, retell(talk->arena, talk->settings, &sayable, i, quirks, listener));
@@ -91,7 +83,7 @@ size_t talk_tell(struct talk *talk, uint64_t teller, struct quirks quirks, uint6
 void talk_tell_aloud(struct talk *talk, uint64_t teller, uint64_t fact_id, uint64_t listener)
 {
     struct sayable sayable =
-        may_say(talk->arena, talk->settings, *beliefs_held_by(talk, teller), teller, (struct audience){0});
+        may_say(talk->arena, talk->settings, *beliefs_held_by(talk, teller), teller, (struct company){0});
     for (size_t i = 0; i < sayable.beliefs.count; i++)
         if (sayable.beliefs.items[i]->fact.id == fact_id)
             take_in(talk, retell(talk->arena, talk->settings, &sayable, i, (struct quirks){0}, listener));
@@ -100,5 +92,6 @@ void talk_tell_aloud(struct talk *talk, uint64_t teller, uint64_t fact_id, uint6
 int talk_store(struct talk *talk)
 {
     TRY(beliefs_learn(talk->db, talk->arena, talk->learned));
-    return talk->settings->relation_enabled ? feelings_store(talk->db, talk->arena, &talk->feelings) : 0;
+    return is_handler_on(talk->settings, "relation") ? feelings_store(talk->db, talk->arena, &talk->feelings)
+                                                     : 0;
 }

@@ -1,8 +1,9 @@
 /* Characters telling each other things: in a round of gossip, or at the admin's word. */
 #pragma once
 
+#include "handlers/rumor/belief.h"
+#include "handlers/rumor/retelling.h"
 #include "knowledge/people/relations.h"
-#include "knowledge/people/retelling.h"
 
 struct talk {
     struct db *db;

@@ -1,15 +1,18 @@
 #include "handlers/rumor/views.h"
 
+#include "handlers/rumor/belief.h"
+#include "knowledge/people/characters.h"
 #include "knowledge/people/discretion.h"
 #include "knowledge/people/registry.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static json_t *fact_json(struct arena *arena, const struct fact *fact, const struct story *story)
 {
-    return json_pack("{s:I, s:s, s:s, s:b, s:o}", "fact", (json_int_t)fact->id, "kind",
-                     fact_kind_name(fact->kind), "text", fact_words(arena, fact, story), "secret",
-                     fact->secret, "happened_at", json_time(clock_to_datetime(fact->at).text));
+    return json_pack("{s:I, s:s, s:s, s:b, s:o}", "fact", (json_int_t)fact->id, "kind", fact->kind->name,
+                     "text", fact_words(arena, fact, story), "secret", fact->secret, "happened_at",
+                     json_time(clock_to_datetime(fact->at).text));
 }
 
 static json_t *changes_between(const struct story *before, const struct story *after)
@@ -45,9 +48,15 @@ static json_t *belief_json(struct arena *arena, const struct belief *belief, con
     return json;
 }
 
-int beliefs_list(struct db *db, const struct settings *settings, uint64_t holder, uint64_t listener,
-                 struct view view, json_t **list)
+static int beliefs_list(const struct asking *asking, json_t **list)
 {
+    struct db *db = asking->db;
+    struct view view = asking->view;
+    struct character to = {0};
+    if (given_text(asking->given, "to") && !view.is_public)
+        TRY(character_named(db, asking->arena, given_text(asking->given, "to"), &to));
+    uint64_t holder = persona_of(asking->who), listener = persona_of(&to);
+
     AUTO_ARENA struct arena arena = {0};
     belief_list beliefs;
     struct map names;
@@ -59,8 +68,8 @@ int beliefs_list(struct db *db, const struct settings *settings, uint64_t holder
     TRY(names_in(db, &arena, beliefs, &names));
     *list = json_array();
     if (listener) {
-        struct sayable sayable = may_say(&arena, settings, beliefs, holder,
-                                         (struct audience){.alone = listener_left ? 0 : listener});
+        struct sayable sayable = may_say(&arena, asking->settings, beliefs, holder,
+                                         (struct company){.alone = listener_left ? 0 : listener});
         FOR_EACH (belief, sayable.beliefs)
             json_array_append_new(*list, belief_json(&arena, *belief, &names));
     } else {
@@ -93,8 +102,11 @@ static int describe(const struct catalog *catalog, id_list ids, json_t **list)
     return 0;
 }
 
-int rumor_list(struct db *db, bool all, struct view view, struct catalog *catalog)
+static int rumor_list(const struct asking *asking, struct catalog *catalog)
 {
+    struct db *db = asking->db;
+    struct view view = asking->view;
+    bool all = given_text(asking->given, "all");
     *catalog = (struct catalog){.db = db, .describe = describe};
     return catalog_find(
         catalog,
@@ -140,8 +152,11 @@ static json_t *branches_json(struct arena *arena, const struct node *parent, con
     return branches;
 }
 
-int rumor_trace(struct db *db, uint64_t fact_id, struct view view, json_t **trace)
+static int rumor_trace(const struct asking *asking, json_t **trace)
 {
+    struct db *db = asking->db;
+    struct view view = asking->view;
+    uint64_t fact_id = (uint64_t)given_number(asking->given, "id");
     AUTO_ARENA struct arena arena = {0};
     struct rows rows;
     TRY(db_query(db, &arena, &rows,
@@ -168,3 +183,64 @@ int rumor_trace(struct db *db, uint64_t fact_id, struct view view, json_t **trac
     json_object_set_new(*trace, "tree", branches_json(&arena, &root, &fact.story, &names));
     return 0;
 }
+
+static void print_node(const struct invocation *call, const json_t *node, const char *indent, bool is_last)
+{
+    struct arena *arena = call->arena;
+    const json_t *confidence = json_object_get(node, "confidence"), *told = json_object_get(node, "told");
+    printf("%s%s %s", indent, is_last ? "└─" : "├─",
+           json_is_null(json_object_get(node, "name")) ? "(someone now gone)"
+                                                       : member_words(arena, node, "name", AS_IS));
+    if (json_is_null(confidence))
+        puts(", who has since forgotten it or heard it better");
+    else if (!member_number(node, "hops"))
+        puts(", first hand");
+    else
+        printf(", %s%s\n", member_words(arena, node, "confidence", AS_PERCENT),
+               json_number_value(confidence) < (double)call->settings.rumor_floor_percent / 100
+                   ? ", too unsure to repeat it"
+                   : "");
+
+    indent = arena_printf(arena, "%s%s", indent, is_last ? "   " : "│  ");
+    if (json_array_size(json_object_get(node, "changed")))
+        printf("%s%s the %s changed: %s\n", indent, json_array_size(told) ? "│" : " ",
+               member_words(arena, node, "changed", AS_IS), member_words(arena, node, "text", AS_IS));
+    for (size_t i = 0; i < json_array_size(told); i++)
+        print_node(call, json_array_get(told, i), indent, i + 1 == json_array_size(told));
+}
+
+static int print_trace(const struct invocation *call, json_t *fact)
+{
+    printf("Fact %" PRId64 "%s: %s\n", member_number(fact, "fact"),
+           json_is_true(json_object_get(fact, "secret")) ? " (secret)" : "",
+           member_words(call->arena, fact, "text", AS_IS));
+    const json_t *tree = json_object_get(fact, "tree");
+    for (size_t i = 0; i < json_array_size(tree); i++)
+        print_node(call, json_array_get(tree, i), "", i + 1 == json_array_size(tree));
+    return 0;
+}
+
+const struct lookup rumor_lookups[] = {
+    {"beliefs", "Show what a character thinks happened.", ON_COMMAND_LINE | ON_SITE,
+     PARAMS(CHARACTER_ARGUMENT,
+            {"to", PARAM_TEXT, "NAME", "only what they may say to this character, in private"}),
+     .run = beliefs_list,
+     .columns =
+         TABLE_COLUMNS({"FACT", "fact"}, {"SURE", "confidence", AS_PERCENT}, {"HOPS", "hops"},
+                       {"TOLD BY", "told_by"}, {"SECRET", "secret"}, {"WRONG", "wrong"}, {"BELIEF", "text"}),
+     .if_empty = "No beliefs.", .about = "What a character thinks happened", .section = "Characters",
+     .examples = EXAMPLES({"Brom", "Show all that Brom believes, and who told him"},
+                          {"Brom --to Ada", "Only what he may tell Ada"})},
+    {"rumor list", "List the 20 most retold facts, or with --all the newest.", ON_COMMAND_LINE | ON_SITE,
+     PARAMS(ALL_OPTION), .usual_limit = 20, .list = rumor_list,
+     .columns =
+         TABLE_COLUMNS({"FACT", "fact"}, {"WHEN (UTC)", "happened_at", AS_TIME}, {"BELIEVERS", "believers"},
+                       {"HOPS", "hops"}, {"SECRET", "secret"}, {"WHAT HAPPENED", "text"}),
+     .if_empty = "Nothing is being retold.", .verb = "rumors", .tell = tell_rumors, .question = "news",
+     .answer = answer_news, .about = "Stories going round", .section = "Characters",
+     .examples = EXAMPLES({"--limit 5", "Show the five most retold stories"})},
+    {"rumor trace", "Draw who told whom, and where the story changed.", ON_COMMAND_LINE | ON_SITE,
+     PARAMS({"id", PARAM_NUMBER, "FACT"}), .run = rumor_trace, .print = print_trace, .question = "source",
+     .answer = answer_source, .examples = EXAMPLES({"87", "Draw how fact 87 spread"})},
+    {0},
+};

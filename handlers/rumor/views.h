@@ -1,15 +1,20 @@
-/* Facts and beliefs as JSON. To the public, a secret does not exist. */
+/* What the rumor mill shows of itself. To the public, a secret does not exist. */
 #pragma once
 
-#include "core/db/catalog.h"
-#include "pipeline/settings/settings.h"
+#include "handlers/handler.h"
 
-/* Freshest first. With a listener's persona, only what the holder may say to them in private. */
-MUST_CHECK int beliefs_list(struct db *db, const struct settings *settings, uint64_t holder,
-                            uint64_t listener, struct view view, json_t **list);
+extern const struct lookup rumor_lookups[];
+extern const struct cli_command rumor_commands[];
 
-/* The facts that have been retold most, or with `all` the newest whether retold or not. */
-MUST_CHECK int rumor_list(struct db *db, bool all, struct view view, struct catalog *catalog);
+/* commands.c, inside a transaction. The second has `from` tell all that they may, wherever the two are and
+ * whatever they think of each other, and returns how many beliefs were new or stronger. */
+MUST_CHECK int rumor_plant(struct batch *batch, const struct character *holder, struct fact *fact);
+MUST_CHECK int rumor_tell(struct batch *batch, const struct character *from, const struct character *to);
 
-/* The fact, and under `tree` its witnesses, each with those whom they `told`. */
-MUST_CHECK int rumor_trace(struct db *db, uint64_t fact_id, struct view view, json_t **trace);
+/* telling.c */
+MUST_CHECK int tell_rumors(struct notice *notice, const struct asking *asking);
+MUST_CHECK int rumor_offer(struct occasion *occasion);
+
+/* answer.c */
+MUST_CHECK int answer_news(const struct inquiry *inquiry, struct answer *answer);
+MUST_CHECK int answer_source(const struct inquiry *inquiry, struct answer *answer);

@@ -18,27 +18,27 @@ static enum cause cause_named(const char *name)
 
 struct casualty *casualty_from_event(struct arena *arena, const struct event *event, uint64_t id)
 {
-    const struct death *death = &event->death;
+
     struct casualty *casualty = ARENA_NEW(arena, struct casualty);
     *casualty = (struct casualty){.id = id,
                                   .event_id = event->id,
                                   .at = event->at,
                                   .place = event->place,
-                                  .persona = persona_of(&death->victim),
-                                  .victim = death->victim.name,
-                                  .bot = death->victim.bot,
-                                  .party = death->party,
+                                  .persona = persona_of(event->target),
+                                  .victim = event->target->name,
+                                  .bot = event->target->bot,
+                                  .party = event->party,
                                   .cause = CAUSE_ENVIRONMENT,
                                   .onlookers = ids_to_text(arena, bots_present(arena, event)),
                                   .changed = true};
-    if (death->by_creature) {
+    if (event->creature) {
         casualty->cause = CAUSE_CREATURE;
-        casualty->killer = death->by_creature->name;
-        casualty->by_boss = death->by_creature->boss;
-    } else if (death->by_character) {
+        casualty->killer = event->creature->name;
+        casualty->by_boss = event->creature->boss;
+    } else if (event->actor) {
         casualty->cause = CAUSE_CHARACTER;
-        casualty->killer = death->by_character->name;
-        casualty->culprit = persona_of(death->by_character);
+        casualty->killer = event->actor->name;
+        casualty->culprit = persona_of(event->actor);
     }
     return casualty;
 }

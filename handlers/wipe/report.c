@@ -52,18 +52,24 @@ static casualty_list first_deaths(struct arena *arena, casualty_list deaths)
     return firsts;
 }
 
+const struct fact_kind wipe_facts[] = {
+    {"wipe", .importance = 9, .head_start = 6 * HOUR, .approval = 6, .outrage = -12, .keep = 30 * DAY}, {0}};
+
 struct fact wipe_as_fact(struct arena *arena, casualty_list deaths)
 {
     const struct casualty *first = deaths.items[0], *blamed = assign_blame(deaths).example;
     casualty_list victims = first_deaths(arena, deaths);
     struct fact fact = {
-        .kind = FACT_WIPE,
+        .kind = wipe_facts,
         .at = LIST_LAST(deaths)->at,
         .event_id = LIST_LAST(deaths)->event_id,
         .story = {{blamed->culprit, blamed->killer}, first->place.name, (int64_t)victims.count},
         .object = {first->persona, first->victim}};
-    FOR_EACH (victim, victims)
+    FOR_EACH (victim, victims) {
         LIST_ADD(arena, fact.fallen, (*victim)->persona);
+        if (!(*victim)->bot)
+            LIST_ADD(arena, fact.humans, (*victim)->persona);
+    }
     FOR_EACH (death, deaths) {
         id_list onlookers = ids_from_text(arena, (*death)->onlookers);
         FOR_EACH (onlooker, onlookers)

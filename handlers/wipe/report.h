@@ -21,6 +21,8 @@ struct report {
     const char *subject, *body;
 };
 
+extern const struct fact_kind wipe_facts[];
+
 /* `deaths` is in order of death, and not empty. */
 struct past_wipe summarize_wipe(casualty_list deaths);
 

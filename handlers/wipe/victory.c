@@ -8,20 +8,20 @@ static bool avenges(const struct event *kill, const struct casualty *death, cons
 {
     return kill->at >= death->at && kill->at <= death->at + settings->wipe_window &&
            places_within(&kill->place, &death->place, settings->wipe_yards) &&
-           text_equal(death->killer, kill->kill.victim.name);
+           text_equal(death->killer, kill->creature->name);
 }
 
 bool victories_add(struct batch *batch, victory_list *victories, const struct event *kill,
                    casualty_list deaths)
 {
-    const struct creature *slain = &kill->kill.victim;
+    const struct creature *slain = kill->creature;
     bool counts = slain->boss;
     for (size_t i = 0; !counts && i < deaths.count; i++)
         counts = avenges(kill, deaths.items[i], batch->settings);
     if (counts)
         LIST_ADD(batch->arena, *victories,
                  (struct victory){kill->id, kill->at, kill->place, slain->name, slain->boss,
-                                  persona_of(&kill->kill.killer), kill->kill.party.id, true});
+                                  persona_of(kill->actor), kill->party.id, true});
     return counts;
 }
 

@@ -1,10 +1,6 @@
-/* Incidents, as JSON. */
+/* Wipes on the command line, on the site and in `.hs wipe`. */
 #pragma once
 
-#include "core/db/catalog.h"
+#include "handlers/handler.h"
 
-/* Oldest first. `victims` and `killers` name each once, in order of death. */
-MUST_CHECK int incident_list(struct db *db, struct view view, struct catalog *catalog);
-
-/* The same for one, with its `deaths` and the `reports` that it caused. */
-MUST_CHECK int incident_show(struct db *db, int64_t id, json_t **incident);
+extern const struct lookup wipe_lookups[];

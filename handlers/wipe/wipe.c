@@ -4,7 +4,9 @@
 #include "core/map.h"
 #include "handlers/wipe/closing.h"
 #include "handlers/wipe/grouping.h"
+#include "handlers/wipe/report.h"
 #include "handlers/wipe/verdict.h"
+#include "handlers/wipe/views.h"
 #include "pipeline/state.h"
 
 static const char last_incident_key[] = "wipe.last_incident_id";
@@ -17,7 +19,7 @@ struct wipes {
 
 static bool counts(const struct event *event)
 {
-    return event->kind == EVENT_DEATH && !event->place.battleground;
+    return event_is(event, "death") && !event->place.battleground;
 }
 
 /* How far in time a death or a kill can bear on an incident. */
@@ -32,7 +34,7 @@ static void fold(struct batch *batch, void *state, const struct event *event)
     if (counts(event))
         scene_add(&wipes->scene,
                   casualty_from_event(batch->arena, event, (uint64_t)++wipes->last_casualty_id));
-    if (event->kind != EVENT_KILL || !victories_add(batch, &wipes->victories, event, wipes->scene.casualties))
+    if (!event_is(event, "kill") || !victories_add(batch, &wipes->victories, event, wipes->scene.casualties))
         return;
     FOR_EACH (item, wipes->scene.incidents) {
         struct incident *incident = *item;
@@ -50,7 +52,7 @@ static int load(struct batch *batch, void *state)
     *scene = (struct scene){.arena = batch->arena, .settings = batch->settings};
     int64_t earliest = INT64_MAX, latest = NEVER;
     FOR_EACH (event, batch->events) {
-        if (counts(event) || event->kind == EVENT_KILL) {
+        if (counts(event) || event_is(event, "kill")) {
             earliest = MIN(earliest, event->at);
             latest = MAX(latest, event->at);
         }
@@ -155,29 +157,15 @@ static int drop_averted(struct batch *batch, int64_t feed_time)
     return ids.count == STEP;
 }
 
-/* The incidents stay, but must not count as the next holder's. */
-static int forget(struct batch *batch, id_list personas)
-{
-    TRY(db_exec(batch->db, "UPDATE hearsay_deaths SET " DISOWN("persona") " WHERE persona IN (?)", personas));
-    return db_exec(batch->db, "DELETE FROM hearsay_wipe_reports WHERE persona IN (?)", personas);
-}
-
-static bool enabled(const struct settings *settings)
-{
-    return settings->wipe_enabled;
-}
-
-const struct handler wipe_handler = {
-    .name = "wipe",
-    .enabled = enabled,
-    .state_size = sizeof(struct wipes),
-    .load = load,
-    .fold = fold,
-    .store = store,
-    .forget = forget,
-    .persona_columns = PERSONA_COLUMNS({"hearsay_deaths", "persona"}, {"hearsay_wipe_reports", "persona"}),
-    .jobs = (const struct job[]){{.name = "close incidents", .every = SECOND, .run = close_incidents},
-                                 {.name = "drop averted incidents", .every = MINUTE, .run = drop_averted},
-                                 {.name = "prune deaths", .every = 10 * MINUTE, .run = casualties_prune},
-                                 {0}},
-};
+/* When a character is gone, the incidents stay, but must not count as the next holder's. */
+HANDLER(wipe, .tables = "hearsay_incidents hearsay_deaths hearsay_wipe_reports hearsay_victories",
+        .facts = wipe_facts, .on = HOOKS({"death", fold}, {"kill", fold}), .state_size = sizeof(struct wipes),
+        .load = load, .store = store,
+        .jobs = JOBS({"close incidents", SECOND, close_incidents},
+                     {"drop averted incidents", MINUTE, drop_averted},
+                     {"prune deaths", 10 * MINUTE, casualties_prune}),
+        .lookups = wipe_lookups,
+        .counts = COUNTS({"incidents", "Wipes.",
+                          "hearsay_incidents FORCE INDEX (PRIMARY) WHERE state <> 'averted'", "id"}),
+        .persona_columns = PERSONA_COLUMNS({"hearsay_deaths", "persona", DISOWN_ROWS},
+                                           {"hearsay_wipe_reports", "persona"}));

@@ -1,26 +1,33 @@
-/* The events that are facts as they stand: notable kills, PvP deaths, and whispers to a bot. */
+/* The events that are facts as they stand: notable kills, and PvP deaths. */
 #include "handlers/handler.h"
-#include "knowledge/answers/conversation.h"
 
-static void fold(struct batch *batch, void *state, const struct event *event)
+enum { KILL, PVP };
+static const struct fact_kind facts[] = {
+    [KILL] = {"kill", .importance = 4, .approval = 4},
+    [PVP] = {"pvp", .importance = 5, .approval = 6, .outrage = -12},
+    {0},
+};
+
+static void see_kill(struct batch *batch, void *state, const struct event *event)
 {
     (void)state;
-    struct fact fact;
-    if (is_notable_kill(event)) {
-        fact = fact_at(batch->arena, FACT_KILL, event, &event->kill.killer, event->kill.victim.level);
-        fact.object.name = event->kill.victim.name;
-    } else if (event->kind == EVENT_DEATH && event->death.by_character) {
-        fact = fact_at(batch->arena, FACT_PVP, event, event->death.by_character, 1);
-        fact.object = named(&event->death.victim);
-    } else if (event->kind == EVENT_CHAT && text_equal(event->act.channel, "whisper") &&
-               is_conversation(batch->settings, event)) {
-        fact = fact_at(batch->arena, FACT_WHISPER, event, &event->act.who, 0);
-        fact.text = event->act.text;
-        fact.secret = true;
-    } else {
+    if (!is_notable_kill(event))
         return;
-    }
+    struct fact fact = fact_at(batch->arena, &facts[KILL], event, event->actor, event->creature->level);
+    fact.object.name = event->creature->name;
     batch_add_fact(batch, fact);
 }
 
-const struct handler witness_handler = {.name = "witness", .fold = fold};
+static void see_death(struct batch *batch, void *state, const struct event *event)
+{
+    (void)state;
+    if (!event->actor)
+        return;
+    struct fact fact = fact_at(batch->arena, &facts[PVP], event, event->actor, 1);
+    fact.object = named(event->target);
+    /* Deaths in a battleground are too many to remember anyone by. */
+    fact.humans.count = event->place.battleground ? 0 : fact.humans.count;
+    batch_add_fact(batch, fact);
+}
+
+HANDLER(witness, .is_always_on = true, .facts = facts, .on = HOOKS({"kill", see_kill}, {"death", see_death}));

@@ -250,5 +250,5 @@ json_t *answer_json(const struct inquiry *inquiry, const struct answer *answer)
                                         "object", id_json(row->object), "item", id_json(row->item), "map",
                                         id_json(row->map), "fact", id_json(row->fact)));
     return json_pack("{s:b, s:s, s:s, s:o}", "known", answer->rows.count > 0, "answer", answer->text,
-                     "question", intent_name(inquiry->question.intent), "rows", rows);
+                     "question", question_name(inquiry->question), "rows", rows);
 }

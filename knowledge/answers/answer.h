@@ -11,12 +11,14 @@ struct inquiry {
     struct arena *arena;
     const struct settings *settings;
     const struct world *world; /* if NULL, nothing about the world is known */
+    int64_t now;               /* when it was asked */
     struct question question;
     struct character asker;
     const struct spot *spot; /* where the asker is, or NULL */
     uint64_t speaker;        /* the persona who is asked, or 0 for nobody in particular */
-    uint64_t last_fact;      /* the rumor last told to the asker, or 0 */
-    bool follows_facts;      /* the last answer was no rumor, so "that" is none */
+    uint64_t last_fact;      /* the fact last told to the asker, or 0 */
+    bool follows_story;      /* the last answer told that fact, so it is what "that" means */
+    bool follows_facts;      /* the last answer gave other rows */
     struct choice choice;
     struct area within; /* set by answer_from_world, if the question names one */
 };
@@ -34,6 +36,7 @@ struct answer {
     const char *gist;                /* a name in the text that any rewording must keep, or NULL */
     LIST_OF(struct answer_row) rows; /* none if it is not known */
     bool asks_back;
+    bool keeps_subject;  /* "that" goes on meaning what it did, unless a row has a fact */
     const char *offered; /* the name, if a question back has just one */
 };
 

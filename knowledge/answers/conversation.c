@@ -5,8 +5,8 @@
 
 bool is_conversation(const struct settings *settings, const struct event *event)
 {
-    return event->kind == EVENT_CHAT && !event->act.who.bot && text_words(event->act.text) &&
-           line_kind_of(event->act.text, settings->chat_not_talk) == LINE_TALK;
+    return event_is(event, "chat") && !event->actor->bot && text_words(event->text) &&
+           line_kind_of(event->text, settings->chat_not_talk) == LINE_TALK;
 }
 
 /* A link is "|cffffffff|Hitem:2589:0:0|h[Linen Cloth]|h|r". */
@@ -72,13 +72,13 @@ int conversation_needs_world(struct db *db, struct arena *arena, const struct se
     if (!is_conversation(settings, line))
         return 0;
     FOR_EACH (hearer, line->near)
-        if (is_about_the_world(question_parse_to(arena, line->act.text, hearer->name).intent))
+        if (is_about_the_world(question_parse_to(arena, line->text, hearer->name).intent))
             return 1;
     struct rows rows;
     return db_query(db, arena, &rows,
                     "SELECT 1 FROM hearsay_conversations WHERE human = ? AND last_reply = 'question'"
                     " AND answered_at >= ? LIMIT 1",
-                    persona_of(&line->act.who), db_time(at - settings->chat_follow_up));
+                    persona_of(line->actor), db_time(at - settings->chat_follow_up));
 }
 
 int conversations_store(struct db *db, struct arena *arena, conversation_list all)

@@ -101,11 +101,12 @@ static struct part read_part(char *text)
     return part;
 }
 
-static void read_pattern(const char *label, char *text)
+static void read_pattern(const char *label, char *text, bool is_a_handlers)
 {
     bool is_piece = *label == '-', is_loose = *label == '?';
     struct pattern pattern = {.label = label + (is_piece || is_loose),
                               .is_question = !is_piece,
+                              .is_a_handlers = is_a_handlers,
                               .starts_anywhere = *text == '~',
                               .is_loose = is_loose};
     for (char *part; (part = strsep(&text, " "));)
@@ -116,7 +117,7 @@ static void read_pattern(const char *label, char *text)
         LIST_ADD(&forever, endings, pattern);
 }
 
-static void read_lines(const char *text)
+static void read_lines(const char *text, bool are_a_handlers)
 {
     for (char *rest = arena_strdup(&forever, text); rest;) {
         char *line = text_trim(strsep(&rest, "\n"));
@@ -127,15 +128,15 @@ static void read_lines(const char *text)
             read_respellings(label + 1, text_trim(line));
         else if (text_equal(label, "handlers"))
             FOR_EACH_EMBEDDED (file, "handlers/*/questions.txt")
-                read_lines(file->text);
+                read_lines(file->text, true);
         else if (*label && *label != '#')
-            read_pattern(label, text_trim(line));
+            read_pattern(label, text_trim(line), are_a_handlers);
     }
 }
 
 static void read_file(void)
 {
-    read_lines(embedded_text("knowledge/language/english/questions/patterns.txt"));
+    read_lines(embedded_text("knowledge/language/english/questions/patterns.txt"), false);
     LIST_SORT(vocabulary, by_text);
 }
 

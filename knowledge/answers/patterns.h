@@ -23,7 +23,8 @@ struct phrase {
 
 struct pattern {
     const char *label;
-    bool is_question; /* and not a piece of one, such as an opening */
+    bool is_question;   /* and not a piece of one, such as an opening */
+    bool is_a_handlers; /* its label is the `question` of a look-up */
     bool starts_anywhere, is_loose;
     LIST_OF(struct part) parts;
 };

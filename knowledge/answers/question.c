@@ -8,15 +8,20 @@
 
 const char *intent_name(enum intent intent)
 {
-    static const char *const names[INTENTS] = {"none",     "advice", "giver",   "taker",    "whereabouts",
-                                               "service",  "seller", "dropper", "supplier", "dungeon",
-                                               "bounties", "news",   "source",  "nemesis"};
+    static const char *const names[INTENTS] = {"none",        "advice",  "giver",  "taker",
+                                               "whereabouts", "service", "seller", "dropper",
+                                               "supplier",    "dungeon", "lookup"};
     return names[intent];
+}
+
+const char *question_name(struct question question)
+{
+    return question.intent == ASKS_LOOKUP ? question.lookup : intent_name(question.intent);
 }
 
 bool is_about_the_world(enum intent intent)
 {
-    return intent != NO_QUESTION && intent < ASKS_BOUNTIES;
+    return intent != NO_QUESTION && intent != ASKS_LOOKUP;
 }
 
 enum intent intent_named(const char *name)
@@ -129,13 +134,14 @@ static bool read_clause(struct arena *arena, struct phrase line, struct phrase c
             !(pattern->starts_anywhere || follows_an_opening(line, clause.from)) ||
             is_negated(line, clause.from))
             continue;
-        enum intent intent = intent_named(pattern->label);
+        enum intent intent = pattern->is_a_handlers ? ASKS_LOOKUP : intent_named(pattern->label);
         bool has_name = name.from != name.to;
         if (has_name && may_name_a_service(intent) && read_service(arena, name, question))
             return true;
         if (intent == ASKS_SERVICE || (has_name && !could_be_a_name(clause, name, intent)))
             continue;
         question->intent = intent;
+        question->lookup = pattern->label;
         question->is_loose = pattern->is_loose;
         question->subject = phrase_text(arena, name);
         question->subject_and_rest = has_name ? phrase_text(arena, (struct phrase){name.from, line.to}) : "";

@@ -14,15 +14,13 @@ enum intent {
     ASKS_DROPPER,
     ASKS_SUPPLIER, /* a seller or a dropper, or the giver of a quest */
     ASKS_DUNGEON,
-    ASKS_BOUNTIES,
-    ASKS_NEWS,
-    ASKS_SOURCE,
-    ASKS_NEMESIS,
+    ASKS_LOOKUP, /* one of a handler's */
     INTENTS
 };
 
 struct question {
     enum intent intent;
+    const char *lookup;           /* for ASKS_LOOKUP: its `question` */
     const char *subject;          /* in plain words; for advice or a service, the zone if one is named */
     const char *subject_and_rest; /* what looked like the end of the line may be more of a name */
     uint32_t linked_item, linked_quest; /* if the subject was a link */
@@ -50,5 +48,6 @@ struct question question_about(struct arena *arena, struct question question, co
 const char *without_count(struct arena *arena, const char *subject);
 
 const char *intent_name(enum intent intent);
+const char *question_name(struct question question);
 enum intent intent_named(const char *name);
 bool is_about_the_world(enum intent intent);

@@ -1,10 +1,10 @@
 #include "knowledge/language/lines.h"
 
 #include "core/clock.h"
+#include "core/error.h"
 #include "core/text.h"
 #include "core/units.h"
 
-#include <assert.h>
 #include <inttypes.h>
 #include <xxhash.h>
 
@@ -14,15 +14,6 @@ static const struct slot *find_slot(const struct slot *slots, const char *name, 
         if (strlen(slots->name) == length && strncmp(slots->name, name, length) == 0)
             return slots;
     return NULL;
-}
-
-static const struct topic *find_topic(const char *name, const struct slot *slots)
-{
-    const struct topic *topic = topic_named(name);
-    assert(topic && "no such topic");
-    FOR_EACH (promised, topic->slots)
-        assert(find_slot(slots, *promised, strcspn(*promised, "?")) && "a topic's slot was not given");
-    return topic;
 }
 
 static const char *value_at(const char *brace, const struct slot *slots)
@@ -39,13 +30,20 @@ static bool can_fill(const char *template, const struct slot *slots)
     return true;
 }
 
-static const char *fill(struct arena *arena, const char *template, const struct slot *slots)
+const char *line_plain(struct arena *arena, const char *text)
+{
+    struct text plain = {.arena = arena};
+    for (char *rest = text_plain(arena, text); rest;)
+        text_add(&plain, strsep(&rest, "|"));
+    return text_string(&plain);
+}
+
+const char *line_fill(struct arena *arena, const char *template, const struct slot *slots)
 {
     struct text line = {.arena = arena};
     for (const char *brace; (brace = strchr(template, '{')); template = strchr(brace, '}') + 1) {
         text_add_bytes(&line, template, (size_t)(brace - template));
-        for (char *rest = text_plain(arena, value_at(brace, slots)); rest;)
-            text_add(&line, strsep(&rest, "|"));
+        text_add(&line, line_plain(arena, value_at(brace, slots)));
     }
     text_add(&line, template);
     return text_string(&line);
@@ -68,13 +66,22 @@ static size_t index_for(const char *topic, struct choice choice, size_t count)
 
 const char *line_for(struct arena *arena, const char *topic, struct choice choice, const struct slot *slots)
 {
-    const struct topic *found = find_topic(topic, slots);
+    const struct topic *found = topic_named(topic);
+    if (!found) {
+        error_defer("there is no topic '%s'", topic);
+        return "";
+    }
+    FOR_EACH (promised, found->slots)
+        if (!find_slot(slots, *promised, strcspn(*promised, "?")))
+            error_defer("[%s] was not given its slot {%s}", topic, *promised);
     LIST_OF(const char *) usable = {0};
     FOR_EACH (template, found->templates)
         if (can_fill(*template, slots))
             LIST_ADD(arena, usable, *template);
-    assert(usable.count && "no template does without the unknown slots");
-    return fill(arena, usable.items[index_for(topic, choice, usable.count)], slots);
+    if (usable.count)
+        return line_fill(arena, usable.items[index_for(topic, choice, usable.count)], slots);
+    error_defer("[%s] has no wording for the slots that are known", topic);
+    return "";
 }
 
 const char *line_count(struct arena *arena, int64_t count, const char *noun)
@@ -94,7 +101,7 @@ const char *line_duration(struct arena *arena, int64_t milliseconds)
 const char *line_word(struct arena *arena, const char *english)
 {
     const char *topic = arena_printf(arena, "word.%s", text_key(arena, english));
-    return topic_named(topic) ? line_for(arena, topic, (struct choice){0}, SLOTS({0})) : english;
+    return topic_named(topic) ? line_for(arena, topic, (struct choice){0}, NO_SLOTS) : english;
 }
 
 const char *line_sentence(struct arena *arena, const char *text)

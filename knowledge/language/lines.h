@@ -11,13 +11,22 @@ struct slot {
 
 #define SLOTS(...) ((const struct slot[]){__VA_ARGS__, {0}})
 
+#define NO_SLOTS SLOTS({0})
+
 /* Picks the wording. With one seed, successive turns go through all of a topic before any repeats. */
 struct choice {
     uint64_t seed, turn;
 };
 
-/* Values go in as plain text: no line breaks, no | (the client's escape), and no second expansion. */
+/* Values go in as plain text: no line breaks, no | (the client's escape), and no second expansion. A topic or
+ * slot that is mistyped gives "", and a deferred error (core/error.h). */
 const char *line_for(struct arena *arena, const char *topic, struct choice choice, const struct slot *slots);
+
+/* One wording. Each of its slots must have a value. */
+const char *line_fill(struct arena *arena, const char *template, const struct slot *slots);
+
+/* Text as a slot takes it. */
+const char *line_plain(struct arena *arena, const char *text);
 
 /* "3 kills", and a rank, race or class, in the realm's language: see
  * knowledge/language/english/lines/words.txt. */

@@ -81,17 +81,13 @@ static const struct topic *model_for(struct arena *arena, const char *name)
     return find(&shipped, arena_printf(arena, "voice.plain%s", strrchr(name, '.')));
 }
 
-static int no_such_topic(const char *name)
+int no_such_topic(const char *name)
 {
-    const char *nearest = NULL;
-    size_t nearest_distance = 4;
-    FOR_EACH (topic, shipped) {
-        size_t distance = text_edit_distance(name, topic->name);
-        nearest = distance < nearest_distance ? topic->name : nearest;
-        nearest_distance = MIN(distance, nearest_distance);
-    }
-    return errorf(-EBADMSG, "there is no topic '%s'%s%s%s", name, nearest ? "; did you mean " : "",
-                  nearest ? nearest : "", nearest ? "?" : "");
+    struct guess guess = {.typed = name};
+    FOR_EACH (topic, shipped)
+        guess_offer(&guess, topic->name, topic->name);
+    return guess.meant ? errorf(-EBADMSG, "there is no topic '%s'; did you mean %s?", name, guess.meant)
+                       : errorf(-EBADMSG, "there is no topic '%s'", name);
 }
 
 static int end_topic(struct reading *reading)
@@ -107,15 +103,26 @@ static int begin_topic(struct reading *reading, char *heading, const char *where
 {
     if (!strchr(heading, ']'))
         return errorf(-EBADMSG, "the heading lacks its ]");
-    const char *name = text_fold(reading->arena, text_trim(strsep(&heading, "]")));
+    char *name = text_fold(reading->arena, text_trim(strsep(&heading, "]")));
+    bool adds = *name == '+';
+    name = text_trim(name + adds);
     const struct topic *model = model_for(reading->arena, name);
     if (!model)
         return no_such_topic(name);
-    if (find(&reading->own, name))
-        return errorf(-EBADMSG, "[%s] comes twice", name);
-    LIST_ADD(reading->arena, reading->own, (struct topic){.name = name, .slots = model->slots});
+    struct topic *earlier = find(&reading->own, name);
+    if (earlier && !adds)
+        return errorf(-EBADMSG, "[%s] comes twice; write [+%s] to add to it", name, name);
+
+    /* The topic in hand is always the last. */
+    struct topic topic = {.name = name, .slots = model->slots};
+    const struct topic *base = !adds ? NULL : earlier ? earlier : model;
+    for (size_t i = 0; base && i < base->templates.count; i++)
+        LIST_ADD(reading->arena, topic.templates, base->templates.items[i]);
+    if (earlier)
+        *earlier = reading->own.items[--reading->own.count];
+    LIST_ADD(reading->arena, reading->own, topic);
     reading->heading_at = where;
-    reading->can_always_speak = false;
+    reading->can_always_speak = adds;
     return 0;
 }
 
@@ -183,7 +190,7 @@ int topics_read(struct arena *arena, const char *folder, topic_list *topics)
     struct reading reading = {.arena = arena};
     path_list paths = {0};
     if (*folder)
-        TRY(folder_text_files(arena, folder, &paths));
+        TRY(folder_files(arena, folder, ".txt", &paths));
     FOR_EACH (path, paths)
         TRY(read_own_file(&reading, *path));
 

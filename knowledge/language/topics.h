@@ -22,3 +22,6 @@ MUST_CHECK int topics_read(struct arena *arena, const char *folder, topic_list *
 
 /* For the whole process, while no other thread runs. The arena has to outlive their use. */
 void topics_use(topic_list topics);
+
+/* -EBADMSG, with the topic that was probably meant. */
+MUST_CHECK int no_such_topic(const char *name);

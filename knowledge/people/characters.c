@@ -1,6 +1,7 @@
 #include "knowledge/people/characters.h"
 
 #include "pipeline/control.h"
+#include "pipeline/handler.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -132,18 +133,16 @@ static int place_as_saved(struct db *db, struct arena *arena, uint32_t guid, str
     return 1;
 }
 
-/* Those who hear a whisper or a party line may be anywhere. */
-static bool took_place_around(const struct event *event, uint32_t guid)
+static bool took_place_around(struct arena *arena, const struct event *event, uint32_t guid)
 {
-    if (event->kind != EVENT_KILL && event->kind != EVENT_DEATH)
-        return event->act.who.guid == guid;
-    FOR_EACH (bystander, event->near)
-        if (bystander->guid == guid)
+    /* The bots who hear a line may be anywhere, and so may a party's human. */
+    if (event->text)
+        return event->actor && event->actor->guid == guid;
+    character_pointers cast = event_cast(arena, event);
+    FOR_EACH (who, cast)
+        if ((*who)->guid == guid && *who != event->credit)
             return true;
-    if (event->kind == EVENT_KILL)
-        return event->kill.killer.guid == guid;
-    return event->death.victim.guid == guid ||
-           (event->death.by_character && event->death.by_character->guid == guid);
+    return false;
 }
 
 /* Events have no index by character, so only the latest are searched. */
@@ -151,17 +150,16 @@ static int place_by_event(struct db *db, struct arena *arena, uint32_t guid, str
 {
     enum { EVENTS_SEARCHED = 20000, EVENTS_READ = 50 };
     struct rows rows;
-    TRY(db_query(
-        db, arena, &rows,
-        "SELECT kind, payload FROM hearsay_events"
-        " WHERE id > (SELECT CAST(MAX(id) AS SIGNED) - ? FROM hearsay_events)"
-        " AND kind NOT IN ('command', 'city') AND payload REGEXP CONCAT('\"guid\" *: *', ?, '[^0-9]')"
-        " ORDER BY id DESC LIMIT ?",
-        (int)EVENTS_SEARCHED, guid, (int)EVENTS_READ));
+    TRY(db_query(db, arena, &rows,
+                 "SELECT kind, payload FROM hearsay_events"
+                 " WHERE id > (SELECT CAST(MAX(id) AS SIGNED) - ? FROM hearsay_events)"
+                 " AND kind <> 'command' AND payload REGEXP CONCAT('\"guid\" *: *', ?, '[^0-9]')"
+                 " ORDER BY id DESC LIMIT ?",
+                 (int)EVENTS_SEARCHED, guid, (int)EVENTS_READ));
     FOR_EACH (row, rows) {
         struct event event;
-        if (event_parse(arena, row_text(row, 0), row_text(row, 1), strlen(row_text(row, 1)), &event) >= 0 &&
-            took_place_around(&event, guid)) {
+        if (event_parse(arena, built_in_handlers(), row_text(row, 0), row->cells[1], &event) >= 0 &&
+            event.place.is_given && took_place_around(arena, &event, guid)) {
             *place = event.place;
             return 1;
         }

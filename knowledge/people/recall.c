@@ -1,5 +1,6 @@
 #include "knowledge/people/recall.h"
 
+#include "core/clock.h"
 #include "knowledge/language/small_talk.h"
 #include "knowledge/world/names.h"
 
@@ -114,19 +115,12 @@ recollections recall_memories(struct arena *arena, recollections memories, struc
     return best;
 }
 
-story_list recall_stories(struct arena *arena, const struct sayable *sayable, const char *reminder,
-                          size_t most)
+string_list recall_stories(struct arena *arena, string_list stories, const char *reminder, size_t most)
 {
-    story_list stories = {0}, best = {0};
+    string_list best = {0};
     score_list scores = {0};
-    FOR_EACH (belief, sayable->beliefs) {
-        /* A whisper is a memory too, and as that is not taken for true. */
-        if ((*belief)->fact.kind == FACT_WHISPER)
-            continue;
-        const char *story = fact_words(arena, &(*belief)->fact, &(*belief)->story);
-        LIST_ADD(arena, scores, (struct scored){keyword_relevance(arena, reminder, story), stories.count});
-        LIST_ADD(arena, stories, story);
-    }
+    FOR_EACH (story, stories)
+        LIST_ADD(arena, scores, (struct scored){keyword_relevance(arena, reminder, *story), scores.count});
     LIST_SORT(scores, best_first);
     for (size_t i = 0; i < MIN(most, scores.count); i++)
         LIST_ADD(arena, best, stories.items[scores.items[i].place]);

@@ -16,7 +16,5 @@ double keyword_relevance(struct arena *arena, const char *reminder, const char *
 recollections recall_memories(struct arena *arena, recollections memories, struct reminder reminder,
                               size_t most);
 
-/* The `most` best in words, by relevance and then in the order given. */
-typedef LIST_OF(const char *) story_list;
-story_list recall_stories(struct arena *arena, const struct sayable *sayable, const char *reminder,
-                          size_t most);
+/* The `most` best by relevance, and then in the order given. */
+string_list recall_stories(struct arena *arena, string_list stories, const char *reminder, size_t most);

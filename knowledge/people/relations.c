@@ -119,9 +119,3 @@ int relations_list(struct db *db, uint64_t persona, struct view view, json_t **l
     }
     return 0;
 }
-
-int relations_forget(struct db *db, id_list personas)
-{
-    TRY(db_exec(db, "DELETE FROM hearsay_relations WHERE holder IN (?)", personas));
-    return db_exec(db, "DELETE FROM hearsay_relations WHERE other IN (?)", personas);
-}

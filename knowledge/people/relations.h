@@ -32,6 +32,3 @@ MUST_CHECK int relations_list(struct db *db, uint64_t persona, struct view view,
 /* The last assignment of each statement that changes a reason. */
 #define SET_LIKING \
     "liking = GREATEST(-100, LEAST(100, ROUND(from_kills + from_wipes + from_party + from_talk)))"
-
-/* Drops their feelings, and everyone's about them. */
-MUST_CHECK int relations_forget(struct db *db, id_list personas);

@@ -4,8 +4,8 @@
 #include "core/db/db.h"
 #include "core/map.h"
 #include "knowledge/world/capitals.h"
+#include "knowledge/world/city_box.h"
 #include "knowledge/world/names.h"
-#include "pipeline/settings/city_box.h"
 
 struct spot {
     float x, y, z;

@@ -11,22 +11,21 @@ static const struct {
 } presets[] = {
 #define PRESET(chooser, choice, section, key, value) \
     {SETTING_NAMED(realm, chooser), choice, SETTING_NAMED(section, key), value},
-#include "pipeline/settings/presets.def"
-#undef PRESET
+#include "pipeline/settings/all.def"
 };
 
 static int apply(struct arena *arena, struct settings *settings, const struct setting *chooser)
 {
     const struct setting_origin *origin = &settings->origins[chooser - setting_table];
-    const char *chosen = text_fold(arena, origin->shown), *last = chooser->fallback;
+    const char *chosen = text_fold(arena, origin->shown);
     struct text choices = {.arena = arena};
     bool is_known = text_equal(chosen, chooser->fallback);
     text_add(&choices, chooser->fallback);
     for (size_t i = 0; i < COUNT_OF(presets); i++) {
         if (presets[i].chooser != chooser)
             continue;
-        if (!text_equal(presets[i].choice, last))
-            text_addf(&choices, ", %s", last = presets[i].choice);
+        if (!strstr(text_string(&choices), presets[i].choice))
+            text_addf(&choices, ", %s", presets[i].choice);
         if (!text_equal(presets[i].choice, chosen))
             continue;
         is_known = true;

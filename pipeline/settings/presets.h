@@ -1,4 +1,4 @@
-/* realm.preset and realm.mode, from presets.def. */
+/* realm.preset and realm.mode, from the PRESET lines of the settings.def files. */
 #pragma once
 
 #include "pipeline/settings/settings.h"

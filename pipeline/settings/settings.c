@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "core/units.h"
+#include "pipeline/handler.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -12,33 +13,90 @@
 const struct setting setting_table[SETTING_COUNT] = {
 #define SETTING(section, key, type, fallback, least, most, help) \
     {#section, #key, SETTING_##type, fallback, least, most, help, offsetof(struct settings, section##_##key)},
-#include "pipeline/settings/settings.def"
-#undef SETTING
+#include "pipeline/settings/all.def"
+
 };
 
-int setting_find(const char *name, const struct setting **setting)
+setting_list settings_all(struct arena *arena, const struct settings *settings)
 {
-    AUTO_ARENA struct arena arena = {0};
-    const char *wanted = text_fold(&arena, name);
-    const char *dot = strchr(wanted, '.');
-    const char *nearest = NULL;
-    size_t nearest_distance = 4; /* further than this, a suggestion is only noise */
-    for (const struct setting *known = setting_table; known < setting_table + SETTING_COUNT; known++) {
-        const char *full_name = arena_printf(&arena, "%s.%s", known->section, known->key);
-        if (text_equal(wanted, full_name)) {
-            *setting = known;
-            return 0;
-        }
-        bool misplaced = text_equal(dot ? dot + 1 : wanted, known->key);
-        size_t distance = MIN(text_edit_distance(wanted, full_name), misplaced ? 3 : SIZE_MAX);
-        if (distance < nearest_distance) {
-            nearest = full_name;
-            nearest_distance = distance;
+    setting_list all = {0};
+    for (size_t i = 0; i < SETTING_COUNT + settings->added.count; i++) {
+        const struct setting *setting =
+            i < SETTING_COUNT ? &setting_table[i] : &settings->added.items[i - SETTING_COUNT]->setting;
+        size_t after = all.count;
+        while (after && !text_equal(all.items[after - 1]->section, setting->section))
+            after--;
+        LIST_ADD(arena, all, setting);
+        for (size_t at = all.count - 1; after && at > after; at--) {
+            all.items[at] = all.items[at - 1];
+            all.items[at - 1] = setting;
         }
     }
-    if (nearest)
-        return errorf(-EBADMSG, "unknown setting '%s'; did you mean %s?", name, nearest);
+    return all;
+}
+
+const struct setting *setting_in(const struct settings *settings, const char *section, const char *key)
+{
+    for (const struct setting *setting = setting_table; setting < setting_table + SETTING_COUNT; setting++)
+        if (*setting->key == *key && text_equal(setting->key, key) && text_equal(setting->section, section))
+            return setting;
+    FOR_EACH (added, settings->added)
+        if (text_equal((*added)->setting.key, key) && text_equal((*added)->setting.section, section))
+            return &(*added)->setting;
+    return NULL;
+}
+
+int setting_find(const struct settings *settings, const char *name, const struct setting **setting)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct guess guess = {.typed = text_fold(&arena, name)};
+    const char *dot = strchr(guess.typed, '.'), *misplaced = NULL;
+    *setting =
+        dot ? setting_in(settings, arena_copy(&arena, guess.typed, (size_t)(dot - guess.typed)), dot + 1)
+            : NULL;
+    if (*setting)
+        return 0;
+
+    setting_list all = settings_all(&arena, settings);
+    FOR_EACH (known, all) {
+        const char *full_name = arena_printf(&arena, "%s.%s", (*known)->section, (*known)->key);
+        guess_offer(&guess, full_name, full_name);
+        if (!misplaced && text_equal(dot ? dot + 1 : guess.typed, (*known)->key))
+            misplaced = full_name;
+    }
+    if (guess.meant || misplaced)
+        return errorf(-EBADMSG, "unknown setting '%s'; did you mean %s?", name,
+                      guess.meant ? guess.meant : misplaced);
     return errorf(-EBADMSG, "unknown setting '%s'; `hearsay settings reference` lists them", name);
+}
+
+/* NULL for a setting of the table. */
+static const struct added_setting *as_added(const struct settings *settings, const struct setting *setting)
+{
+    FOR_EACH (added, settings->added)
+        if (&(*added)->setting == setting)
+            return *added;
+    return NULL;
+}
+
+static const void *field_of(const struct settings *settings, const struct setting *setting)
+{
+    const struct added_setting *added = as_added(settings, setting);
+    return added ? (const char *)&added->value : (const char *)settings + setting->offset;
+}
+
+union setting_value settings_value(const struct settings *settings, const struct setting *setting)
+{
+    union setting_value value = {0};
+    memcpy(&value, field_of(settings, setting),
+           setting->type == SETTING_SWITCH ? sizeof(bool) : sizeof value);
+    return value;
+}
+
+const struct setting_origin *settings_origin(const struct settings *settings, const struct setting *setting)
+{
+    const struct added_setting *added = as_added(settings, setting);
+    return added ? &added->origin : &settings->origins[setting - setting_table];
 }
 
 static int parse_switch(const char *text, bool *on)
@@ -163,7 +221,7 @@ static const char *url_without_secrets(struct arena *arena, const char *url)
 int settings_assign(struct arena *arena, struct settings *settings, const struct setting *setting,
                     const char *value, enum setting_source source, const char *where)
 {
-    void *field = (char *)settings + setting->offset;
+    void *field = (void *)field_of(settings, setting);
     value = arena_strdup(arena, value);
     int r = parse(arena, setting, value, field);
     if (r < 0)
@@ -171,23 +229,43 @@ int settings_assign(struct arena *arena, struct settings *settings, const struct
     const char *shown = setting->type == SETTING_CONNECTION ? connection_describe(arena, field) : value;
     if (text_equal(setting->key, "url"))
         shown = url_without_secrets(arena, value);
-    settings->origins[setting - setting_table] = (struct setting_origin){source, where, shown};
+    *(struct setting_origin *)settings_origin(settings, setting) =
+        (struct setting_origin){source, where, shown};
+    return 0;
+}
+
+int settings_add(struct arena *arena, struct settings *settings, const char *section, struct setting setting)
+{
+    struct added_setting *added = ARENA_NEW(arena, struct added_setting);
+    added->setting = setting;
+    added->setting.section = section;
+    LIST_ADD(arena, settings->added, added);
+    return settings_assign(arena, settings, &added->setting, setting.fallback, FROM_DEFAULT, "default");
+}
+
+int settings_add_handler(struct arena *arena, struct settings *settings, const struct handler *handler)
+{
+    const char *help = arena_printf(arena, "Run the handler %s", handler->name);
+    if (!handler->is_always_on && !setting_in(settings, handler->name, "enabled"))
+        TRY(settings_add(arena, settings, handler->name,
+                         (struct setting){"", "enabled", SETTING_SWITCH, "on", "", "", help}));
+    FOR_EACH_UNTIL (setting, handler->settings, key)
+        TRY(settings_add(arena, settings, handler->name, *setting));
+    settings->handlers = handlers_with(arena, settings->handlers, handler);
     return 0;
 }
 
 void settings_set_defaults(struct arena *arena, struct settings *settings)
 {
-    *settings = (struct settings){0};
-    for (const struct setting *setting = setting_table; setting < setting_table + SETTING_COUNT; setting++) {
-        int r = settings_assign(arena, settings, setting, setting->fallback, FROM_DEFAULT, "default");
-        assert(r == 0 && "a default in settings.def is not valid");
-        (void)r;
-    }
-}
-
-int64_t settings_amount(const struct settings *settings, const struct setting *setting)
-{
-    return *(const int64_t *)((const char *)settings + setting->offset);
+    static const struct handler *const none[] = {NULL};
+    *settings = (struct settings){.handlers = none};
+    int failures = 0;
+    for (const struct setting *setting = setting_table; setting < setting_table + SETTING_COUNT; setting++)
+        failures += settings_assign(arena, settings, setting, setting->fallback, FROM_DEFAULT, "default") < 0;
+    FOR_EACH_HANDLER (handler, built_in_handlers())
+        failures += settings_add_handler(arena, settings, *handler) < 0;
+    assert(!failures && "a default in a settings.def is not valid");
+    (void)failures;
 }
 
 const char *settings_worldserver_conf(const struct settings *settings)

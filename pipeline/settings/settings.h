@@ -1,9 +1,12 @@
-/* The settings of settings.def, as a struct: feed.batch_size is settings->feed_batch_size. */
+/* The settings of settings.def, here and in each handler's folder, as a struct: feed.batch_size is
+ * settings->feed_batch_size. */
 #pragma once
 
 #include "core/db/connection.h"
+#include "core/ini_file.h"
 #include "core/string_list.h"
-#include "pipeline/settings/city_box.h"
+
+struct handler;
 
 enum setting_type {
     SETTING_TEXT,
@@ -29,8 +32,8 @@ typedef int64_t setting_MONEY;    /* copper */
 
 enum {
 #define SETTING(section, key, ...) SETTING_INDEX_##section##_##key,
-#include "pipeline/settings/settings.def"
-#undef SETTING
+#include "pipeline/settings/all.def"
+
     SETTING_COUNT
 };
 
@@ -54,25 +57,53 @@ struct setting_origin {
     const char *shown; /* the value as written, less any password */
 };
 
-struct settings {
-#define SETTING(section, key, type, ...) setting_##type section##_##key;
-#include "pipeline/settings/settings.def"
-#undef SETTING
-    struct setting_origin origins[SETTING_COUNT];
-    city_list cities; /* the [cities] section, whose keys are the admin's own */
+/* A setting that is not known when the program is built: a Lua handler's, or an `enabled` that comes free. */
+struct added_setting {
+    struct setting setting;
+    struct setting_origin origin;
+    union setting_value {
+        const char *text;
+        bool is_on;
+        int64_t amount; /* a number, a duration or money */
+    } value;
 };
 
+struct settings {
+#define SETTING(section, key, type, ...) setting_##type section##_##key;
+#include "pipeline/settings/all.def"
+
+    struct setting_origin origins[SETTING_COUNT];
+    LIST_OF(struct added_setting *) added;
+    ini_entries entries; /* of the handlers' open sections, as "section.key" */
+    const struct handler *const *handlers;
+};
+
+/* With the built-in handlers. */
 void settings_set_defaults(struct arena *arena, struct settings *settings);
 
+/* Adds the handler and its settings, at their defaults. A default that does not parse is an error. */
+MUST_CHECK int settings_add_handler(struct arena *arena, struct settings *settings,
+                                    const struct handler *handler);
+
+MUST_CHECK int settings_add(struct arena *arena, struct settings *settings, const char *section,
+                            struct setting setting);
+
+/* Each section's settings come together. */
+typedef LIST_OF(const struct setting *) setting_list;
+setting_list settings_all(struct arena *arena, const struct settings *settings);
+
+/* NULL if there is none. */
+const struct setting *setting_in(const struct settings *settings, const char *section, const char *key);
 /* Takes "section.key" in any letter case. An unknown name is an error that suggests a known one. */
-MUST_CHECK int setting_find(const char *name, const struct setting **setting);
+MUST_CHECK int setting_find(const struct settings *settings, const char *name,
+                            const struct setting **setting);
 
 /* Checks the value and keeps it. The error starts with `where`. */
 MUST_CHECK int settings_assign(struct arena *arena, struct settings *settings, const struct setting *setting,
                                const char *value, enum setting_source source, const char *where);
 
-/* The value of a number, a duration or an amount of money. */
-int64_t settings_amount(const struct settings *settings, const struct setting *setting);
+union setting_value settings_value(const struct settings *settings, const struct setting *setting);
+const struct setting_origin *settings_origin(const struct settings *settings, const struct setting *setting);
 
 /* The game's file as `hearsay init` found it, or else realm.worldserver_conf. "" if neither is set. */
 const char *settings_worldserver_conf(const struct settings *settings);

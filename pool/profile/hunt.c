@@ -1,13 +1,16 @@
 #include "pool/profile/hunt.h"
 
+#include "core/clock.h"
 #include "knowledge/world/world.h"
 #include "pipeline/control.h"
+#include "pipeline/lookup.h"
 #include "pool/profile/lair.h"
 
 struct bounty {
     uint32_t entry;
     const char *creature, *grade;
     int level;
+    int64_t id, copper;
 };
 
 typedef LIST_OF(struct bounty) open_bounties;
@@ -17,21 +20,35 @@ static bool is_chosen_by_hand(const struct hunt *hunt)
     return hunt->entry || hunt->name;
 }
 
-/* The richest first. */
-static int load_bounties(struct db *db, struct arena *arena, const struct hunt *hunt, open_bounties *bounties)
+static int richest_first(const void *left, const void *right)
 {
-    int64_t now;
-    struct rows rows;
-    TRY(control_now(db, &now));
-    TRY(db_query(db, arena, &rows,
-                 "SELECT entry, creature, grade, level FROM hearsay_bounties WHERE open_entry IS NOT NULL"
-                 " AND expires_at > ? AND ? IN (0, entry) ORDER BY copper DESC, id",
-                 db_time(now), hunt->entry));
-    FOR_EACH (row, rows)
-        if (!hunt->name || text_equal(text_key(arena, hunt->name), text_key(arena, row_text(row, 1))))
-            LIST_ADD(arena, *bounties,
-                     (struct bounty){(uint32_t)row_uint(row, 0), text_plain(arena, row_text(row, 1)),
-                                     row_text(row, 2), (int)row_int(row, 3)});
+    const struct bounty *a = left, *b = right;
+    return a->copper != b->copper ? COMPARE(b->copper, a->copper) : COMPARE(a->id, b->id);
+}
+
+static int load_bounties(struct db *db, struct arena *arena, const struct settings *settings,
+                         const struct hunt *hunt, open_bounties *bounties)
+{
+    struct asking asking = {db, arena, settings, .view = WHOLE_VIEW};
+    AUTO_JSON json_t *rows = NULL;
+    TRY(control_now(db, &asking.now));
+    TRY(lookup_by_name(asking, "bounty list", &rows));
+    AUTO_JSON json_t *now = json_time(clock_to_datetime(asking.now).text);
+    size_t i;
+    json_t *row;
+    json_array_foreach (rows, i, row) {
+        struct bounty bounty = {(uint32_t)member_number(row, "entry"),
+                                member_words(arena, row, "creature", AS_IS),
+                                member_words(arena, row, "grade", AS_IS),
+                                (int)member_number(row, "level"),
+                                member_number(row, "id"),
+                                member_number(row, "copper")};
+        if (strcmp(member_text(row, "expires_at"), json_string_value(now)) > 0 &&
+            (!hunt->entry || hunt->entry == bounty.entry) &&
+            (!hunt->name || text_equal(text_key(arena, hunt->name), text_key(arena, bounty.creature))))
+            LIST_ADD(arena, *bounties, bounty);
+    }
+    LIST_SORT(*bounties, richest_first);
     if (bounties->count)
         return 0;
     if (!is_chosen_by_hand(hunt))
@@ -136,7 +153,7 @@ int cast_hunt(struct db *db, struct arena *arena, const struct settings *setting
 {
     const char *path = profile->hunt.path, *first_refusal = NULL;
     open_bounties bounties = {0};
-    TRY(load_bounties(db, arena, &profile->hunt, &bounties));
+    TRY(load_bounties(db, arena, settings, &profile->hunt, &bounties));
     AUTO_DB struct db *world = NULL;
     struct survey survey;
     int r = world_connect(settings, &world);

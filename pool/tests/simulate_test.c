@@ -1,6 +1,6 @@
 #include "core/embedded.h"
+#include "pipeline/cli/output.h"
 #include "pool/simulation/simulation.h"
-#include "sidecar/cli/output.h"
 #include "tests/fixtures/fixture.h"
 
 enum { BATCHES = 10, SEEDS_A_BATCH = 100 };

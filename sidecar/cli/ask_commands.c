@@ -1,6 +1,9 @@
-#include "handlers/handler.h"
+#include "knowledge/helpers/asking.h"
 #include "knowledge/people/characters.h"
-#include "sidecar/cli/output.h"
+#include "pipeline/cli/output.h"
+#include "pipeline/control.h"
+#include "pipeline/handler.h"
+#include "sidecar/cli/cli.h"
 
 #include <stdio.h>
 
@@ -10,26 +13,26 @@ static int read_inquiry(struct invocation *call, struct inquiry *inquiry)
     struct place place;
     TRY(last_known_place(call->db, call->arena, inquiry->asker.guid, &place));
     inquiry->spot = spot_of(call->arena, &place);
-    if (call->options[OPTION_SPEAKER]) {
+    if (cli_option(call, "speaker")) {
         struct character speaker;
-        TRY(character_named(call->db, call->arena, call->options[OPTION_SPEAKER], &speaker));
+        TRY(character_named(call->db, call->arena, cli_option(call, "speaker"), &speaker));
         inquiry->speaker = persona_of(&speaker);
     }
     const char *line = cli_phrase(call);
     if (strlen(line) > LONGEST_QUESTION)
         return errorf(-EBADMSG, "a question has at most %d bytes", LONGEST_QUESTION);
-    inquiry->question = question_parse_to(call->arena, line, call->options[OPTION_SPEAKER]);
+    inquiry->question = question_to_anyone(call->arena, &call->settings, line, cli_option(call, "speaker"));
     inquiry->choice = (struct choice){.seed = inquiry->asker.guid, .turn = strlen(line)};
-    return 0;
+    return control_now(call->db, &inquiry->now);
 }
 
 static int ask(struct invocation *call)
 {
-    static const struct heading headings[] = {{"QUEST", "quest", AS_IS},
-                                              {"ENTRY", "entry", AS_IS},
-                                              {"ZONE", "zone", AS_IS},
-                                              {"NAME", "name", AS_IS},
-                                              {0}};
+    static const struct column columns[] = {{"QUEST", "quest", AS_IS},
+                                            {"ENTRY", "entry", AS_IS},
+                                            {"ZONE", "zone", AS_IS},
+                                            {"NAME", "name", AS_IS},
+                                            {0}};
     AUTO_WORLD struct world world = {0};
     struct inquiry inquiry = {
         .db = call->db, .arena = call->arena, .settings = &call->settings, .world = &world};
@@ -43,13 +46,17 @@ static int ask(struct invocation *call)
     print_result(call, json, "%s", answer.text);
     if (!call->json && answer.rows.count) {
         putchar('\n');
-        print_list(call, json_object_get(json, "rows"), headings, "");
+        print_list(call, json_object_get(json, "rows"), columns, "");
     }
     return 0;
 }
 
 const struct cli_command ask_commands[] = {
-    {"ask", "NAME QUESTION...", "Answer a character's question from the realm's tables.", TAKES(SPEAKER),
-     NEEDS_SCHEMA, ask},
+    {"ask", "NAME QUESTION...", "Answer a character's question from the realm's tables.",
+     PARAMS(
+         {"speaker", PARAM_TEXT, "NAME", "the bot who is asked, for questions about what they have heard"}),
+     NEEDS_SCHEMA, ask, .about = "Answer a question from the realm's tables", .section = "Talking",
+     .examples = EXAMPLES({"Ada 'where should I quest?'", "Get advice for Ada's level and faction"},
+                          {"Ada 'any news?' --speaker Brom", "Ask what one bot has heard"})},
     {0},
 };

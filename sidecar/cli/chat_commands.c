@@ -1,7 +1,8 @@
-#include "handlers/chat/reply.h"
+#include "knowledge/helpers/reply.h"
 #include "knowledge/people/characters.h"
+#include "pipeline/cli/output.h"
 #include "pipeline/control.h"
-#include "sidecar/cli/output.h"
+#include "sidecar/cli/cli.h"
 #include "sidecar/talk/views.h"
 #include "sidecar/talk/writer.h"
 
@@ -11,7 +12,7 @@
 /* A whispered conversation that leaves no trace: the player never really said these things. */
 struct sitting {
     struct invocation *call;
-    struct character bot;
+    struct character bot, player;
     struct event line;
     struct conversation conversation;
     memory_list earlier; /* oldest first */
@@ -21,17 +22,18 @@ struct sitting {
 static int take_seats(struct sitting *sitting)
 {
     struct invocation *call = sitting->call;
-    if (!call->options[OPTION_AS])
+    if (!cli_option(call, "as"))
         return errorf(-EINVAL, "say who is talking: hearsay chat NAME --as PLAYER");
     struct event *line = &sitting->line;
-    *line = (struct event){.kind = EVENT_CHAT, .act.channel = "whisper"};
+    *line = (struct event){.kind = "chat", .actor = &sitting->player};
+    LIST_ADD(call->arena, line->values, (struct event_value){"channel", "whisper"});
     TRY(character_named(call->db, call->arena, cli_shift(call), &sitting->bot));
-    TRY(character_named(call->db, call->arena, call->options[OPTION_AS], &line->act.who));
-    if (line->act.who.guid == sitting->bot.guid)
+    TRY(character_named(call->db, call->arena, cli_option(call, "as"), &sitting->player));
+    if (line->actor->guid == sitting->bot.guid)
         return errorf(-EPERM, "%s cannot be both the bot and the player", sitting->bot.name);
-    TRY(last_known_place(call->db, call->arena, line->act.who.guid, &line->place));
+    TRY(last_known_place(call->db, call->arena, line->actor->guid, &line->place));
     sitting->conversation =
-        (struct conversation){.human = persona_of(&line->act.who), .bot = persona_of(&sitting->bot)};
+        (struct conversation){.human = persona_of(line->actor), .bot = persona_of(&sitting->bot)};
     return 0;
 }
 
@@ -40,7 +42,7 @@ static int word(struct sitting *sitting, struct draft **draft)
     struct invocation *call = sitting->call;
     struct batch batch = {.db = call->db, .arena = &(*draft)->arena, .settings = &call->settings};
     if (sitting->conversation.last_reply == ASKED_BACK ||
-        is_about_the_world(question_parse_to(batch.arena, sitting->line.act.text, sitting->bot.name).intent))
+        is_about_the_world(question_parse_to(batch.arena, sitting->line.text, sitting->bot.name).intent))
         batch.world = world_cache_await(sitting->writer.world_cache);
     TRY(control_now(call->db, &batch.now));
     sitting->line.at = batch.now;
@@ -67,7 +69,7 @@ static int exchange(struct sitting *sitting, const char *typed, json_t *transcri
     if (text_characters(typed) > LONGEST_TEXT)
         return too_long();
     AUTO_DRAFT struct draft *draft = draft_new();
-    sitting->line.act.text = text_plain(call->arena, typed);
+    sitting->line.text = text_plain(call->arena, typed);
     TRY(word(sitting, &draft));
 
     const struct wording *wording = &draft->wording;
@@ -76,7 +78,7 @@ static int exchange(struct sitting *sitting, const char *typed, json_t *transcri
     if (!draft->model_call.is_prompt_refused)
         LIST_ADD(call->arena, sitting->earlier, memory);
     json_array_append_new(
-        transcript, json_pack("{s:s, s:s, s:s, s:b, s:s?, s:s?}", "heard", sitting->line.act.text, "answer",
+        transcript, json_pack("{s:s, s:s, s:s, s:b, s:s?, s:s?}", "heard", sitting->line.text, "answer",
                               memory.reply, "purpose", purpose_name(draft->request.purpose), "by_model",
                               wording->by_model, "outcome", wording->outcome, "rejected", wording->rejected));
     if (call->json)
@@ -94,7 +96,7 @@ static int converse(struct sitting *sitting, json_t *transcript)
     char typed[4 * (size_t)LONGEST_TEXT + sizeof "\r\n" + 1], *last = &typed[sizeof typed - 1];
     for (;;) {
         if (isatty(STDIN_FILENO))
-            fprintf(stderr, "%s: ", text_plain(sitting->call->arena, sitting->line.act.who.name));
+            fprintf(stderr, "%s: ", text_plain(sitting->call->arena, sitting->line.actor->name));
         *last = '\n';
         if (!fgets(typed, sizeof typed, stdin))
             return 0;
@@ -151,28 +153,32 @@ static int describe_for_table(const struct catalog *catalog, id_list ids, json_t
 
 static int list(struct invocation *call)
 {
-    static const struct heading headings[] = {{"WHEN (UTC)", "created_at", AS_TIME},
-                                              {"KIND", "kind", AS_IS},
-                                              {"BY", "speakers", AS_IS},
-                                              {"TO", "listener", AS_IS},
-                                              {"MS", "latency_ms", AS_IS},
-                                              {"TEMPLATE BECAUSE", "outcome", AS_IS},
-                                              {"SAID", "said", AS_IS},
-                                              {0}};
+    static const struct column columns[] = {{"WHEN (UTC)", "created_at", AS_TIME},
+                                            {"KIND", "kind", AS_IS},
+                                            {"BY", "speakers", AS_IS},
+                                            {"TO", "listener", AS_IS},
+                                            {"MS", "latency_ms", AS_IS},
+                                            {"TEMPLATE BECAUSE", "outcome", AS_IS},
+                                            {"SAID", "said", AS_IS},
+                                            {0}};
     struct view view;
     TRY(cli_view(call, 20, &view));
     AUTO_CATALOG struct catalog lines = {0};
     TRY(dialogue_list(call->db, view, &lines));
     if (!call->json)
         lines.describe = describe_for_table;
-    return print_catalog(call, &lines, headings, "No bot has spoken yet.");
+    return print_catalog(call, &lines, columns, "No bot has spoken yet.");
 }
 
 const struct cli_command chat_commands[] = {
     {"chat", "NAME [LINE...]",
-     "Talk to a bot, as the player named with --as. With no LINE, lines are read until Ctrl-D.", TAKES(AS),
-     NEEDS_SCHEMA, chat},
-    {"dialogue list", "", "List what bots have said lately, and why the model did not word it.", TAKES(LIMIT),
-     NEEDS_SCHEMA, list},
+     "Talk to a bot, as the player named with --as. With no LINE, lines are read until Ctrl-D.",
+     PARAMS({"as", PARAM_TEXT, "PLAYER", "the character who is talking"}), NEEDS_SCHEMA, chat,
+     .about = "Talk to a bot from the terminal", .section = "Talking",
+     .examples = EXAMPLES({"Brom --as Ada", "Hold a conversation, which leaves no trace"},
+                          {"Brom 'how was the hunt?' --as Ada", "Say one line"})},
+    {"dialogue list", "", "List what bots have said lately, and why the model did not word it.",
+     PARAMS(LIMIT_OPTION), NEEDS_SCHEMA, list, .about = "What bots have said", .section = "Talking",
+     .examples = EXAMPLES({"--limit 50", "See how often the model's wording is used"})},
     {0},
 };

@@ -1,11 +1,13 @@
 #include "sidecar/cli/cli.h"
 
 #include "core/log.h"
+#include "knowledge/helpers/asking.h"
 #include "knowledge/language/texts.h"
 #include "knowledge/world/peoples.h"
+#include "pipeline/cli/output.h"
+#include "pipeline/control.h"
 #include "pipeline/schema.h"
 #include "pipeline/settings/load.h"
-#include "sidecar/cli/output.h"
 #include "sidecar/cli/parse.h"
 
 #include <stdio.h>
@@ -13,59 +15,10 @@
 
 enum { EXIT_REFUSED = 1, EXIT_USAGE = 2 };
 
-int cli_number(const char *what, const char *text, int64_t *number)
-{
-    if (!text_to_integer(text, number) || *number < 1)
-        return errorf(-EINVAL, "%s must be a whole number above 0, not '%s'", what, text);
-    return 0;
-}
-
-int cli_option_number(const struct invocation *call, enum cli_option option, int64_t *number)
-{
-    const char *name = arena_printf(call->arena, "--%s", option_texts[option].name);
-    return call->options[option] ? cli_number(name, call->options[option], number) : 0;
-}
-
-int cli_view(const struct invocation *call, int64_t usual, struct view *view)
-{
-    *view = ADMIN_VIEW(usual);
-    return cli_option_number(call, OPTION_LIMIT, &view->limit);
-}
-
-const char *cli_shift(struct invocation *call)
-{
-    call->argument_count--;
-    return *call->arguments++;
-}
-
-const char *cli_phrase(const struct invocation *call)
-{
-    struct text phrase = {.arena = call->arena};
-    for (size_t i = 0; i < call->argument_count; i++)
-        text_addf(&phrase, "%s%s", i ? " " : "", call->arguments[i]);
-    return text_string(&phrase);
-}
-
-int cli_confirm(const struct invocation *call)
-{
-    if (call->options[OPTION_YES])
-        return 0;
-    if (!isatty(STDIN_FILENO))
-        return errorf(-ECANCELED,
-                      "nothing was changed: there is no terminal to ask on; add --yes to go ahead");
-    char *answer = NULL;
-    fputs("\nGo ahead? [y/N] ", stderr);
-    /* A whole line, so that none of it is left over to answer the next question. */
-    const char *word = getline(&answer, &(size_t){0}, stdin) > 0 ? text_trim(answer) : "";
-    bool agrees = strcasecmp(word, "y") == 0 || strcasecmp(word, "yes") == 0;
-    free(answer);
-    return agrees ? 0 : errorf(-ECANCELED, "nothing was changed");
-}
-
 static int provide(struct invocation *call, enum cli_need need)
 {
     if (need >= NEEDS_SETTINGS) {
-        TRY(settings_load(call->arena, call->options[OPTION_CONFIG], &call->settings));
+        TRY(settings_load(call->arena, cli_option(call, "config"), &call->settings));
         TRY(texts_load(call->settings.text_folder));
         races_load(call->settings.realm_data_dir);
     }
@@ -77,15 +30,42 @@ static int provide(struct invocation *call, enum cli_need need)
     return need >= NEEDS_SCHEMA ? schema_require(call->db) : 0;
 }
 
+int run_lookup(struct invocation *call)
+{
+    const struct lookup *lookup = call->command->lookup.lookup;
+    struct asking asking = {call->db,
+                            call->arena,
+                            &call->settings,
+                            .given = call->options,
+                            .handler = call->command->lookup.handler,
+                            .lookup = lookup};
+    if (call->argument_count)
+        LIST_ADD(call->arena, asking.given, (struct given){argument_of(lookup)->name, cli_phrase(call)});
+    TRY(cli_view(call, lookup->usual_limit ? lookup->usual_limit : INT64_MAX, &asking.view));
+    TRY(control_now(call->db, &asking.now));
+    TRY(asking_check(&asking));
+
+    const char *if_empty = lookup->if_empty ? lookup->if_empty : "Nothing.";
+    AUTO_CATALOG struct catalog catalog = {0};
+    AUTO_JSON json_t *rows = NULL;
+    if (lookup->list) {
+        TRY(lookup->list(&asking, &catalog));
+        return print_catalog(call, &catalog, lookup->columns, if_empty);
+    }
+    TRY(lookup_rows(&asking, &rows));
+    return lookup->print && !call->json ? lookup->print(call, rows)
+                                        : print_list(call, rows, lookup->columns, if_empty);
+}
+
 static int dispatch(int argc, char **argv, struct invocation *call)
 {
-    const struct cli_command *command = NULL;
-    int r = parse_line(argc, argv, call, &command);
+    call->settings.handlers = built_in_handlers();
+    int r = parse_line(argc, argv, call);
     if (call->json)
         terminal_keep_plain();
     TRY(r);
-    TRY(provide(call, command->need));
-    return command->run(call);
+    TRY(provide(call, call->command->need));
+    return error_deferred(call->command->run(call));
 }
 
 int cli_main(int argc, char **argv)

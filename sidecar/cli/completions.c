@@ -2,6 +2,7 @@
 
 #include "knowledge/language/traits.h"
 #include "pipeline/event.h"
+#include "pipeline/handler.h"
 #include "sidecar/cli/help.h"
 
 #include <stdio.h>
@@ -25,9 +26,10 @@ static void print_words(const char *context, const char *const *words, size_t co
 }
 
 /* What can stand for a placeholder of the help, such as FILE. Returns false if we cannot know. */
-static bool print_choices(const char *context, const char *placeholder)
+static bool print_choices(struct arena *arena, const char *context, const char *placeholder)
 {
     static const char *const states[] = {"pending", "done", "failed"};
+    event_kind_list kinds = event_kinds(arena, built_in_handlers());
     if (text_equal(placeholder, "FILE") || text_equal(placeholder, "PATH"))
         print_word(context, "@file", "");
     else if (text_equal(placeholder, "DIR") || text_equal(placeholder, "FOLDER"))
@@ -37,8 +39,8 @@ static bool print_choices(const char *context, const char *placeholder)
     else if (text_equal(placeholder, "TRAIT"))
         print_words(context, trait_kind_names, TRAIT_KINDS);
     else if (text_equal(placeholder, "KIND"))
-        for (size_t kind = 0; event_kind_name(kind); kind++)
-            print_word(context, event_kind_name(kind), "");
+        FOR_EACH (kind, kinds)
+            print_word(context, (*kind)->name, "");
     else
         return false;
     return true;
@@ -46,10 +48,10 @@ static bool print_choices(const char *context, const char *placeholder)
 
 static void print_options(struct arena *arena, const char *path, const struct cli_command *command)
 {
-    for (enum cli_option option = 0; option < OPTION_COUNT; option++)
-        if (command ? command_takes(command, option) : goes_with_any_command(option))
-            print_word(arena_printf(arena, "%s -", path),
-                       arena_printf(arena, "--%s", option_texts[option].name), option_texts[option].help);
+    option_list options = options_of_one(arena, command);
+    FOR_EACH (option, options)
+        print_word(arena_printf(arena, "%s -", path), arena_printf(arena, "--%s", (*option)->name),
+                   (*option)->help);
 }
 
 static void print_arguments(struct arena *arena, const char *path, const struct cli_command *command)
@@ -60,21 +62,23 @@ static void print_arguments(struct arena *arena, const char *path, const struct 
         char *word = strsep(&rest, " ");
         repeats |= strstr(word, "...") != NULL;
         word += *word == '[';
-        print_choices(repeats ? arena_printf(arena, "%s #*", path)
+        print_choices(arena,
+                      repeats ? arena_printf(arena, "%s #*", path)
                               : arena_printf(arena, "%s #%d", path, position),
                       strsep(&word, ".]"));
     }
 }
 
 /* The nouns and verbs below `root`; and unless they are only named there, what each command takes. */
-static void print_tree(struct arena *arena, const char *root, bool names_only)
+static void print_tree(const struct invocation *call, const char *root, bool names_only)
 {
-    noun_list nouns = all_nouns(arena);
+    struct arena *arena = call->arena;
+    noun_list nouns = all_nouns(call);
     FOR_EACH (noun, nouns) {
         const char *noun_path = arena_printf(arena, "%s %s", root, noun->name);
         print_word(arena_printf(arena, "%s #0", root), noun->name, noun->help);
         const struct cli_command *without_verb = NULL;
-        cli_command_list commands = commands_of(arena, noun->name);
+        cli_command_list commands = commands_of(call, noun->name);
         FOR_EACH (command, commands) {
             const char *path = arena_printf(arena, "%s %s", root, (*command)->name);
             if (verb_of(*command))
@@ -94,11 +98,12 @@ static void print_tree(struct arena *arena, const char *root, bool names_only)
 int print_completions(struct invocation *call)
 {
     print_options(call->arena, "hearsay", NULL);
-    print_tree(call->arena, "hearsay", false);
-    print_tree(call->arena, "hearsay help", true);
-    for (enum cli_option option = 0; option < OPTION_COUNT; option++) {
-        const char *context = arena_printf(call->arena, "--%s", option_texts[option].name);
-        if (option_texts[option].value && !print_choices(context, option_texts[option].value))
+    print_tree(call, "hearsay", false);
+    print_tree(call, "hearsay help", true);
+    option_list options = options_of(call->arena, commands_of(call, NULL));
+    FOR_EACH (option, options) {
+        const char *context = arena_printf(call->arena, "--%s", (*option)->name);
+        if ((*option)->shown && !print_choices(call->arena, context, (*option)->shown))
             print_word(context, "", "");
     }
     return 0;

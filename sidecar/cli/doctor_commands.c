@@ -1,4 +1,5 @@
-#include "sidecar/cli/output.h"
+#include "pipeline/cli/output.h"
+#include "sidecar/cli/cli.h"
 #include "sidecar/doctor/doctor.h"
 
 #include <stdio.h>
@@ -25,9 +26,9 @@ static void print_fixes(finding_list findings, enum finding_state state, const c
 
 static int doctor(struct invocation *call)
 {
-    static const struct heading headings[] = {
+    static const struct column columns[] = {
         {"CHECK", "check", AS_IS}, {"STATE", "state", AS_STATE}, {"DETAIL", "detail", AS_IS}, {0}};
-    finding_list findings = doctor_examine(call->arena, call->options[OPTION_CONFIG], show_progress);
+    finding_list findings = doctor_examine(call->arena, cli_option(call, "config"), show_progress);
     show_progress(NULL);
 
     int counts[COUNT_OF(state_names)] = {0};
@@ -43,7 +44,7 @@ static int doctor(struct invocation *call)
                                               "fix", finding->fix));
     }
     call->unhappy = counts[FINDING_FAILED] > 0;
-    print_list(call, list, headings, "");
+    print_list(call, list, columns, "");
     if (call->json)
         return 0;
 
@@ -56,6 +57,9 @@ static int doctor(struct invocation *call)
 }
 
 const struct cli_command doctor_commands[] = {
-    {"doctor", "", "Check the whole chain, and print the fix for each failure.", 0, NEEDS_NOTHING, doctor},
+    {"doctor", "", "Check the whole chain, and print the fix for each failure.", NULL, NEEDS_NOTHING, doctor,
+     .about = "Check the whole chain, and print the fixes", .section = "Setting up",
+     .examples = EXAMPLES({"", "Find out why nothing happens in the game"},
+                          {"--config /etc/hearsay/ptr.conf --json", "Check a further realm from a script"})},
     {0},
 };

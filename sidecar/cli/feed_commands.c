@@ -1,11 +1,12 @@
 #include "core/process/service.h"
 #include "core/units.h"
-#include "sidecar/cli/output.h"
+#include "pipeline/cli/output.h"
+#include "sidecar/cli/cli.h"
 #include "sidecar/feed/views.h"
 
 #include <stdio.h>
 
-static const struct heading headings[] = {
+static const struct column columns[] = {
     {"ID", "id", AS_IS},          {"WHEN (UTC)", "when", AS_TIME},
     {"KIND", "kind", AS_IS},      {"WHO", "who", AS_IS},
     {"WHAT", "what", AS_IS},      {"WHERE", "where", AS_IS},
@@ -14,7 +15,7 @@ static const struct heading headings[] = {
 
 static int read_filter(const struct invocation *call, int64_t usual_limit, struct feed_filter *filter)
 {
-    const char *state = call->options[OPTION_STATE], *kind = call->options[OPTION_KIND];
+    const char *state = cli_option(call, "state"), *kind = cli_option(call, "kind");
     *filter = (struct feed_filter){.state = state, .kind = kind ? text_plain(call->arena, kind) : NULL};
     if (state && !text_equal(state, "pending") && !text_equal(state, "done") && !text_equal(state, "failed"))
         return errorf(-EINVAL, "--state is pending, done or failed, not '%s'", state);
@@ -24,14 +25,14 @@ static int read_filter(const struct invocation *call, int64_t usual_limit, struc
 static int print_events(struct invocation *call, struct feed_filter filter)
 {
     AUTO_CATALOG struct catalog events = {0};
-    TRY(feed_list(call->db, filter, &events));
-    return print_catalog(call, &events, headings, "No events.");
+    TRY(feed_list(call->db, &call->settings, filter, &events));
+    return print_catalog(call, &events, columns, "No events.");
 }
 
 static int list(struct invocation *call)
 {
     struct feed_filter filter;
-    TRY(read_filter(call, call->options[OPTION_ALL] ? INT64_MAX : 1000, &filter));
+    TRY(read_filter(call, cli_option(call, "all") ? INT64_MAX : 1000, &filter));
     return print_events(call, filter);
 }
 
@@ -44,12 +45,12 @@ static int follow(struct invocation *call, struct feed_filter filter)
     for (int64_t pause = 0; service_wait(pause) && fflush(stdout) == 0; pause = 500) {
         AUTO_JSON json_t *events = NULL;
         AUTO_CATALOG struct catalog catalog = {0};
-        TRY(feed_list(call->db, filter, &catalog));
+        TRY(feed_list(call->db, &call->settings, filter, &catalog));
         TRY(catalog_whole(&catalog, &events));
         for (size_t i = 0; i < json_array_size(events); i++) {
             int64_t id = member_number(json_array_get(events, i), "id");
             if (printed[id % LOOK_BACK] < id)
-                print_row(json_array_get(events, i), headings);
+                print_row(json_array_get(events, i), columns);
             printed[id % LOOK_BACK] = MAX(printed[id % LOOK_BACK], id);
             filter.after_id = MAX(filter.after_id, pause == 0 && i == 0 ? id - 1 : id - LOOK_BACK);
         }
@@ -62,7 +63,7 @@ static int tail(struct invocation *call)
 {
     struct feed_filter filter;
     TRY(read_filter(call, 20, &filter));
-    if (!call->options[OPTION_FOLLOW])
+    if (!cli_option(call, "follow"))
         return print_events(call, filter);
     return call->json ? errorf(-EINVAL, "--follow never ends, so it cannot print one JSON value")
                       : follow(call, filter);
@@ -70,7 +71,7 @@ static int tail(struct invocation *call)
 
 static int retry(struct invocation *call)
 {
-    if ((call->argument_count > 0) == (call->options[OPTION_ALL] != NULL))
+    if ((call->argument_count > 0) == (cli_option(call, "all") != NULL))
         return errorf(-EINVAL, "give either the ids of failed events or --all");
     id_list ids = {0};
     for (size_t i = 0; i < call->argument_count; i++) {
@@ -85,11 +86,23 @@ static int retry(struct invocation *call)
                         count_words(call->arena, retried, "failed event"));
 }
 
+#define KIND_OPTION                                            \
+    {                                                          \
+        "kind", PARAM_TEXT, "KIND", "only events of this kind" \
+    }
+
 const struct cli_command feed_commands[] = {
-    {"feed tail", "", "Show the last 20 events.", TAKES(FOLLOW) | TAKES(KIND) | TAKES(LIMIT), NEEDS_SCHEMA,
-     tail},
+    {"feed tail", "", "Show the last 20 events.",
+     PARAMS({"follow", PARAM_SWITCH, NULL, "keep printing events as they arrive"}, KIND_OPTION, LIMIT_OPTION),
+     NEEDS_SCHEMA, tail, .about = "Events from the game", .section = "Running",
+     .examples = EXAMPLES({"--follow", "Watch events arrive"},
+                          {"--kind death --limit 5", "Show the last five deaths"})},
     {"feed list", "", "List the last 1000 events that match.",
-     TAKES(ALL) | TAKES(STATE) | TAKES(KIND) | TAKES(LIMIT), NEEDS_SCHEMA, list},
-    {"feed retry", "[ID...]", "Set failed events back to pending.", TAKES(ALL), NEEDS_SCHEMA, retry},
+     PARAMS(ALL_OPTION, {"state", PARAM_TEXT, "STATE", "only events that are pending, done or failed"},
+            KIND_OPTION, LIMIT_OPTION),
+     NEEDS_SCHEMA, list,
+     .examples = EXAMPLES({"--state failed", "Show the events that were set aside, and why"})},
+    {"feed retry", "[ID...]", "Set failed events back to pending.", PARAMS(ALL_OPTION), NEEDS_SCHEMA, retry,
+     .examples = EXAMPLES({"1041 1042", "Try two events again"}, {"--all", "Try every failed event again"})},
     {0},
 };

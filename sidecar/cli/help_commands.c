@@ -1,6 +1,7 @@
+#include "pipeline/cli/output.h"
+#include "sidecar/cli/cli.h"
 #include "sidecar/cli/completions.h"
 #include "sidecar/cli/man_page.h"
-#include "sidecar/cli/output.h"
 #include "sidecar/cli/parse.h"
 
 enum { PAGE_WIDTH = 80, INDENT = 2, NOUN_WIDTH = 11, OPTION_WIDTH = 18 };
@@ -39,15 +40,16 @@ static void print_heading(struct arena *arena, const char *title)
     printf("\n%s\n", toned(arena, TONE_HEADING, arena_printf(arena, "%s:", title)));
 }
 
-static void print_overview(struct arena *arena)
+static void print_overview(const struct invocation *call)
 {
+    struct arena *arena = call->arena;
     printf("%s hearsay [--config FILE] COMMAND [--json]\n", toned(arena, TONE_HEADING, "Usage:"));
-    noun_list nouns = all_nouns(arena);
+    noun_list nouns = all_nouns(call);
     FOR_EACH (noun, nouns) {
         if (noun->section)
             print_heading(arena, noun->section);
         struct text verbs = {.arena = arena};
-        cli_command_list commands = commands_of(arena, noun->name);
+        cli_command_list commands = commands_of(call, noun->name);
         FOR_EACH (command, commands)
             if (verb_of(*command))
                 text_addf(&verbs, "%s%s", verbs.length ? ", " : ": ", verb_of(*command));
@@ -60,13 +62,10 @@ static void print_overview(struct arena *arena)
 static void print_options(struct arena *arena, cli_command_list commands)
 {
     print_heading(arena, "Options");
-    for (enum cli_option option = 0; option < OPTION_COUNT; option++) {
-        bool is_taken = false;
-        FOR_EACH (command, commands)
-            is_taken |= command_takes(*command, option);
-        if (is_taken && option != OPTION_HELP && option != OPTION_VERSION)
-            print_term(spelling_of(arena, option), OPTION_WIDTH, option_texts[option].help);
-    }
+    option_list options = options_of(arena, commands);
+    FOR_EACH (option, options)
+        if (!text_equal((*option)->name, "help") && !text_equal((*option)->name, "version"))
+            print_term(spelling_of(arena, *option), OPTION_WIDTH, (*option)->help);
 }
 
 static void print_details(struct arena *arena, cli_command_list commands)
@@ -80,9 +79,8 @@ static void print_details(struct arena *arena, cli_command_list commands)
     print_options(arena, commands);
     print_heading(arena, "Examples");
     FOR_EACH (command, commands) {
-        example_list examples = examples_of(arena, *command);
-        FOR_EACH (example, examples) {
-            printf("%*s%s\n", INDENT, "", example->line);
+        FOR_EACH_UNTIL (example, (*command)->examples, rest) {
+            printf("%*s%s\n", INDENT, "", example_line(arena, *command, example));
             print_term("", 2 * (size_t)INDENT, example->help);
         }
     }
@@ -91,9 +89,9 @@ static void print_details(struct arena *arena, cli_command_list commands)
 static json_t *describe(struct arena *arena, const struct cli_command *command)
 {
     json_t *lines = json_array();
-    example_list examples = examples_of(arena, command);
-    FOR_EACH (example, examples)
-        json_array_append_new(lines, json_pack("{s:s, s:s}", "line", example->line, "help", example->help));
+    FOR_EACH_UNTIL (example, command->examples, rest)
+        json_array_append_new(lines, json_pack("{s:s, s:s}", "line", example_line(arena, command, example),
+                                               "help", example->help));
     return json_pack("{s:s, s:s, s:s, s:o}", "command", command->name, "usage", usage_of(arena, command),
                      "summary", command->summary, "examples", lines);
 }
@@ -110,7 +108,7 @@ static int help(struct invocation *call)
     } else if (call->argument_count) {
         print_details(call->arena, commands);
     } else {
-        print_overview(call->arena);
+        print_overview(call);
     }
     return 0;
 }
@@ -122,15 +120,18 @@ static int version(struct invocation *call)
 }
 
 const struct cli_command help_commands[] = {
-    {"help", "[COMMAND...]", "List the commands, or show one with its examples.", 0, NEEDS_NOTHING, help},
-    {"version", "", "Show the version.", 0, NEEDS_NOTHING, version},
+    {"help", "[COMMAND...]", "List the commands, or show one with its examples.", NULL, NEEDS_NOTHING, help,
+     .about = "A command's options and examples", .section = "About",
+     .examples = EXAMPLES({"city", "Show all the city commands"}, {"city restore", "Show one of them"})},
+    {"version", "", "Show the version.", NULL, NEEDS_NOTHING, version, .about = "The version",
+     .section = "About", .examples = EXAMPLES({"", "Quote it in a bug report"})},
     {0},
 };
 
 const struct cli_command hidden_commands[] = {
-    {"generate man", "", "Print the reference sections of the man page.", 0, NEEDS_NOTHING,
+    {"generate man", "", "Print the reference sections of the man page.", NULL, NEEDS_NOTHING,
      print_man_sections},
-    {"generate completions", "", "Print the table that the shell completions read.", 0, NEEDS_NOTHING,
+    {"generate completions", "", "Print the table that the shell completions read.", NULL, NEEDS_NOTHING,
      print_completions},
     {0},
 };

@@ -1,6 +1,7 @@
 #include "core/clock.h"
 #include "core/log.h"
-#include "sidecar/cli/output.h"
+#include "pipeline/cli/output.h"
+#include "sidecar/cli/cli.h"
 #include "sidecar/install/grants.h"
 #include "sidecar/install/paths.h"
 #include "sidecar/install/script.h"
@@ -12,10 +13,10 @@
 
 enum { DEFAULT_WAIT_SECONDS = 30, LONGEST_WAIT_SECONDS = 3600 };
 
-static void show(FILE *to, struct arena *arena, const char *heading, const char *lead, string_list sentences)
+static void show(FILE *to, struct arena *arena, const char *column, const char *lead, string_list sentences)
 {
-    if (sentences.count && heading)
-        fprintf(to, "\n%s\n", heading);
+    if (sentences.count && column)
+        fprintf(to, "\n%s\n", column);
     FOR_EACH (sentence, sentences)
         fprintf(to, "%s%s\n", lead, text_plain(arena, *sentence));
 }
@@ -23,7 +24,7 @@ static void show(FILE *to, struct arena *arena, const char *heading, const char 
 /* Shows the plan, and succeeds if it may be carried out. */
 static int agree(const struct invocation *call, const struct plan *plan)
 {
-    if (!call->json || !call->options[OPTION_YES]) {
+    if (!call->json || !cli_option(call, "yes")) {
         FILE *to = call->json ? stderr : stdout;
         show(to, call->arena, NULL, "", plan->found);
         show(to, call->arena, "This will:", "  - ", plan->changes);
@@ -68,7 +69,7 @@ static int print_grants(const struct invocation *call, const struct setup *setup
                                                         &settings->realm_characters_database);
     struct connection world =
         strongest_connection(arena, &setup->realm, "WorldDatabaseInfo", &settings->realm_world_database);
-    const char *account = call->options[OPTION_USER], *script;
+    const char *account = cli_option(call, "user"), *script;
     TRY(grants_script(arena, &characters, &world, account ? account : "hearsay", &script));
     AUTO_JSON json_t *result = json_pack("{s:s?}", "sql", text_is_utf8(script) ? script : NULL);
     if (call->json)
@@ -80,7 +81,7 @@ static int print_grants(const struct invocation *call, const struct setup *setup
 
 static int refuse_empty_values(const struct invocation *call)
 {
-    const char *conf = call->options[OPTION_WORLDSERVER_CONF], *folder = call->options[OPTION_SCRIPT_DIR];
+    const char *conf = cli_option(call, "worldserver-conf"), *folder = cli_option(call, "script-dir");
     return (conf && !*conf) || (folder && !*folder) ? errorf(-EINVAL, "a path cannot be empty") : 0;
 }
 
@@ -88,12 +89,12 @@ static int init(struct invocation *call)
 {
     struct arena *arena = call->arena;
     TRY(refuse_empty_values(call));
-    if (call->options[OPTION_USER] && !call->options[OPTION_PRINT_GRANTS])
+    if (cli_option(call, "user") && !cli_option(call, "print-grants"))
         return errorf(-EINVAL, "--user goes with --print-grants");
     struct setup *setup = ARENA_NEW(arena, struct setup);
-    TRY(setup_find(arena, call->options[OPTION_CONFIG], call->options[OPTION_WORLDSERVER_CONF],
-                   call->options[OPTION_SCRIPT_DIR], setup));
-    if (call->options[OPTION_PRINT_GRANTS])
+    TRY(setup_find(arena, cli_option(call, "config"), cli_option(call, "worldserver-conf"),
+                   cli_option(call, "script-dir"), setup));
+    if (cli_option(call, "print-grants"))
         return print_grants(call, setup);
 
     TRY(gate_check_settings(&setup->settings));
@@ -110,7 +111,7 @@ static int init(struct invocation *call)
 /* NULL if it is not known. */
 static const char *script_folder(const struct invocation *call, const struct realm *realm)
 {
-    const char *path = call->options[OPTION_SCRIPT_DIR];
+    const char *path = cli_option(call, "script-dir");
     if (!path && *call->settings.install_script_dir)
         return path_from(call->arena, NULL, call->settings.install_script_dir);
     path = path ? path_from(call->arena, NULL, path) : realm_script_path(call->arena, realm).text;
@@ -139,7 +140,7 @@ static int plan_script_removal(struct plan *plan, const struct realm *realm, con
 static int plan_tables(struct invocation *call, const struct realm *realm, struct plan *plan)
 {
     const struct connection *ours = &call->settings.realm_characters_database;
-    if (!call->options[OPTION_DROP_TABLES]) {
+    if (!cli_option(call, "drop-tables")) {
         if (!ours->database)
             return 0;
         if (db_open(ours, 0, &call->db) < 0 ||
@@ -166,7 +167,7 @@ static int uninstall(struct invocation *call)
     const struct settings *settings = &call->settings;
     int64_t seconds = DEFAULT_WAIT_SECONDS;
     TRY(refuse_empty_values(call));
-    TRY(cli_option_number(call, OPTION_WAIT, &seconds));
+    TRY(cli_option_number(call, "wait", &seconds));
 
     /* The game may be gone already, and its files with it. */
     struct realm realm;
@@ -177,7 +178,7 @@ static int uninstall(struct invocation *call)
     struct plan plan = {.arena = call->arena};
     const char *folder = script_folder(call, &realm),
                *unknown = "the script's folder is not known; name it with --script-dir";
-    if (!folder && !call->options[OPTION_DROP_TABLES])
+    if (!folder && !cli_option(call, "drop-tables"))
         return errorf(-ENOENT, "%s", unknown);
     if (!folder)
         PLAN_ADD(&plan, warnings, "%s", unknown);
@@ -199,11 +200,33 @@ static int uninstall(struct invocation *call)
     return report(call, &plan, result);
 }
 
+#define SCRIPT_DIR_OPTION                                                                                   \
+    {                                                                                                       \
+        "script-dir", PARAM_TEXT, "DIR", "the folder that the game loads Lua from, as this machine sees it" \
+    }
+
 const struct cli_command install_commands[] = {
     {"init", "", "Set hearsay up on a realm, or upgrade it: tables, settings, script and service.",
-     TAKES(WORLDSERVER_CONF) | TAKES(SCRIPT_DIR) | TAKES(YES) | TAKES(PRINT_GRANTS) | TAKES(USER),
-     NEEDS_NOTHING, init},
+     PARAMS(
+         {"worldserver-conf", PARAM_TEXT, "FILE", "the game's worldserver.conf"}, SCRIPT_DIR_OPTION,
+         YES_OPTION,
+         {"print-grants", PARAM_SWITCH, NULL, "only print the SQL for a database user with least privilege"},
+         {"user", PARAM_TEXT, "NAME[@HOST]", "that database user, instead of hearsay"}),
+     NEEDS_NOTHING, init, .about = "Set hearsay up on a realm, or upgrade it", .section = "Setting up",
+     .examples = EXAMPLES(
+         {"", "Find the realm, show the plan, and ask. Run it with sudo to set up the service too"},
+         {"--worldserver-conf ~acore/server/etc/worldserver.conf --yes", "Name the realm, and do not ask"},
+         {"--script-dir /srv/realm/lua_scripts", "Say where the script goes, as for a realm in Docker"},
+         {"--config /etc/hearsay/ptr.conf", "Set up a further realm, which hearsay@ptr.service runs"},
+         {"--print-grants --user hearsay@localhost", "Print the SQL for a database user of hearsay's own"})},
     {"uninstall", "", "Remove the script from the game. Safe while the game runs.",
-     TAKES(DROP_TABLES) | TAKES(SCRIPT_DIR) | TAKES(WAIT) | TAKES(YES), NEEDS_SETTINGS, uninstall},
+     PARAMS({"drop-tables", PARAM_SWITCH, NULL, "also drop hearsay's tables, and all that it knows"},
+            SCRIPT_DIR_OPTION,
+            {"wait", PARAM_TEXT, "SECONDS",
+             "how long the script has to confirm that it has stopped, instead of 30"},
+            YES_OPTION),
+     NEEDS_SETTINGS, uninstall, .about = "Take the script out of the game", .section = "Setting up",
+     .examples = EXAMPLES({"", "Remove the script, and keep all that hearsay knows"},
+                          {"--drop-tables", "Drop the tables too, once the script has stopped"})},
     {0},
 };

@@ -38,10 +38,9 @@ static void print_item(const char *term, const char *meaning)
 static void print_command(struct arena *arena, const struct cli_command *command)
 {
     print_item(arena_printf(arena, "hearsay %s", usage_of(arena, command)), command->summary);
-    example_list examples = examples_of(arena, command);
-    FOR_EACH (example, examples) {
+    FOR_EACH_UNTIL (example, command->examples, rest) {
         print_text(".IP\n", example->help, ":");
-        print_text(".in +4n\n.EX\n", example->line, "\n.EE\n.in");
+        print_text(".in +4n\n.EX\n", example_line(arena, command, example), "\n.EE\n.in");
     }
 }
 
@@ -59,26 +58,29 @@ static void print_setting(struct arena *arena, const struct setting *setting)
 int print_man_sections(struct invocation *call)
 {
     puts(".SH COMMANDS");
-    noun_list nouns = all_nouns(call->arena);
+    noun_list nouns = all_nouns(call);
     FOR_EACH (noun, nouns) {
         if (noun->section)
             printf(".SS %s\n", noun->section);
-        cli_command_list commands = commands_of(call->arena, noun->name);
+        cli_command_list commands = commands_of(call, noun->name);
         FOR_EACH (command, commands)
             print_command(call->arena, *command);
     }
 
     puts(".SH OPTIONS");
-    for (enum cli_option option = 0; option < OPTION_COUNT; option++)
-        print_item(spelling_of(call->arena, option),
-                   arena_printf(call->arena, "%s%s", option_texts[option].help,
-                                goes_with_any_command(option) ? " (with any command)" : ""));
+    option_list options = options_of(call->arena, commands_of(call, NULL));
+    FOR_EACH (option, options)
+        print_item(spelling_of(call->arena, *option),
+                   arena_printf(call->arena, "%s%s", (*option)->help,
+                                goes_with_any_command(*option) ? " (with any command)" : ""));
 
     puts(".SH SETTINGS");
-    for (size_t i = 0; i < SETTING_COUNT; i++) {
-        if (!i || !text_equal(setting_table[i].section, setting_table[i - 1].section))
-            printf(".SS [%s]\n", setting_table[i].section);
-        print_setting(call->arena, &setting_table[i]);
+    settings_set_defaults(call->arena, &call->settings);
+    setting_list all = settings_all(call->arena, &call->settings);
+    FOR_EACH (setting, all) {
+        if (setting == all.items || !text_equal(setting[0]->section, setting[-1]->section))
+            printf(".SS [%s]\n", (*setting)->section);
+        print_setting(call->arena, *setting);
     }
     return 0;
 }

@@ -1,5 +1,6 @@
 #include "core/clock.h"
-#include "sidecar/cli/output.h"
+#include "pipeline/cli/output.h"
+#include "sidecar/cli/cli.h"
 #include "sidecar/talk/trial.h"
 
 #include <inttypes.h>
@@ -29,8 +30,8 @@ static int64_t slots_for(const struct trial_result trials[MOST_AT_ONCE])
     return (int64_t)best + 1;
 }
 
-static json_t *summary_of(const struct invocation *call, const struct trial_result trials[MOST_AT_ONCE],
-                          int64_t load_time)
+static json_t *bench_summary(const struct invocation *call, const struct trial_result trials[MOST_AT_ONCE],
+                             int64_t load_time)
 {
     json_t *levels = json_array();
     int64_t lines = 0, rejected = 0, slots = slots_for(trials);
@@ -55,16 +56,16 @@ static json_t *summary_of(const struct invocation *call, const struct trial_resu
 
 static void print_summary(struct invocation *call, const json_t *summary)
 {
-    static const struct heading headings[] = {{"AT ONCE", "at_once", AS_IS},
-                                              {"LINES", "lines", AS_IS},
-                                              {"LINES A SECOND", "lines_a_second", AS_IS},
-                                              {"MEDIAN SECONDS", "median_seconds", AS_IS},
-                                              {"REJECTED", "rejected", AS_IS},
-                                              {0}};
+    static const struct column columns[] = {{"AT ONCE", "at_once", AS_IS},
+                                            {"LINES", "lines", AS_IS},
+                                            {"LINES A SECOND", "lines_a_second", AS_IS},
+                                            {"MEDIAN SECONDS", "median_seconds", AS_IS},
+                                            {"REJECTED", "rejected", AS_IS},
+                                            {0}};
     struct arena *arena = call->arena;
     printf("%s, ready after %s s\n\n", member_words(arena, summary, "model", AS_IS),
            member_words(arena, summary, "load_seconds", AS_IS));
-    print_list(call, json_object_get(summary, "levels"), headings, "");
+    print_list(call, json_object_get(summary, "levels"), columns, "");
     printf("\nThe checker rejects %s of its lines; a template is said in their place.\n",
            member_words(arena, summary, "rejected_share", AS_PERCENT));
     if (json_is_string(json_object_get(summary, "last_objection")))
@@ -80,7 +81,7 @@ static void print_summary(struct invocation *call, const json_t *summary)
 static int bench(struct invocation *call)
 {
     int64_t lines = USUAL_LINES, load_time;
-    TRY(cli_option_number(call, OPTION_LIMIT, &lines));
+    TRY(cli_option_number(call, "limit", &lines));
     if (lines < MOST_AT_ONCE || lines > MOST_LINES)
         return errorf(-EINVAL, "--limit is the lines for each round, from %d to %d", MOST_AT_ONCE,
                       MOST_LINES);
@@ -94,7 +95,7 @@ static int bench(struct invocation *call)
             fprintf(stderr, "%" PRId64 " lines, %d at once...\n", lines, i + 1);
         TRY(trial_run(call->arena, &call->settings, i + 1, lines, &trials[i]));
     }
-    AUTO_JSON json_t *summary = summary_of(call, trials, load_time);
+    AUTO_JSON json_t *summary = bench_summary(call, trials, load_time);
     if (call->json)
         print_json(summary);
     else
@@ -104,6 +105,8 @@ static int bench(struct invocation *call)
 
 const struct cli_command model_commands[] = {
     {"model bench", "", "Measure your model: its speed, what the checker rejects, and the slots to set.",
-     TAKES(LIMIT), NEEDS_SETTINGS, bench},
+     PARAMS(LIMIT_OPTION), NEEDS_SETTINGS, bench, .about = "The language model", .section = "Setting up",
+     .examples = EXAMPLES({"", "Find the value for model.slots"},
+                          {"--limit 40", "Measure for longer, for steadier figures"})},
     {0},
 };

@@ -1,40 +1,24 @@
 #include "sidecar/cli/parse.h"
 
 #include "core/string_list.h"
+#include "pipeline/settings/load.h"
 
 #include <getopt.h>
 
-/* The likeliest of the words that are offered for one that was typed. */
-struct guess {
-    const char *typed, *meant;
-    size_t distance;
-};
-
-static void offer_as(struct guess *guess, const char *word, const char *meaning)
+static int unknown_option(const struct invocation *call, const char *typed)
 {
-    enum { SHORTEST_PREFIX = 3, LONG_WORD = 5 };
-    const char *typed = guess->typed;
-    size_t length = strlen(typed), shared = MIN(length, strlen(word));
-    size_t distance = text_edit_distance(typed, word);
-    if (distance && text_within_a_typo(typed, length, word, strlen(word)))
-        distance = 1;
-    bool is_close = distance <= (length >= LONG_WORD ? 2 : 1) ||
-                    (shared >= SHORTEST_PREFIX && strncmp(typed, word, MIN(shared, (size_t)LONG_WORD)) == 0);
-    if (is_close && (!guess->meant || distance < guess->distance))
-        *guess = (struct guess){typed, meaning, distance};
-}
-
-static int unknown_option(struct arena *arena, const char *typed, const struct cli_command *command)
-{
+    struct arena *arena = call->arena;
+    const struct cli_command *command = call->command;
     const char *name = typed + strspn(typed, "-");
     struct guess guess = {.typed = text_fold(arena, arena_copy(arena, name, strcspn(name, "=")))};
-    for (enum cli_option option = 0; option < OPTION_COUNT; option++)
-        if (!command || command_takes(command, option)) {
-            const struct option_text *known = &option_texts[option];
-            if (!known->value && strchr(name, '=') && text_equal(guess.typed, known->name))
-                return errorf(-EINVAL, "--%s takes no value", known->name);
-            offer_as(&guess, known->name, known->name);
-        }
+    option_list options =
+        command ? options_of_one(arena, command) : options_of(arena, commands_of(call, NULL));
+    FOR_EACH (known, options) {
+        if (!(*known)->shown && strchr(name, '=') && text_equal(guess.typed, (*known)->name))
+            return errorf(-EINVAL, "--%s takes no value", (*known)->name);
+        guess_offer(&guess, (*known)->name, (*known)->name);
+    }
+
     int shown = (int)strcspn(typed, "="); /* the value may be a password */
     if (guess.meant)
         return errorf(-EINVAL, "unknown option %.*s; did you mean --%s?", shown, typed, guess.meant);
@@ -42,45 +26,48 @@ static int unknown_option(struct arena *arena, const char *typed, const struct c
                   command ? command->name : "", command ? " " : "");
 }
 
-static int unknown_noun(struct arena *arena, const char *typed)
+static int unknown_noun(const struct invocation *call, const char *typed)
 {
+    struct arena *arena = call->arena;
     struct guess guess = {.typed = text_fold(arena, typed)};
-    cli_command_list commands = commands_of(arena, NULL);
+    cli_command_list commands = commands_of(call, NULL);
     FOR_EACH (command, commands)
-        offer_as(&guess, noun_of(arena, *command), noun_of(arena, *command));
+        guess_offer(&guess, noun_of(arena, *command), noun_of(arena, *command));
     /* A verb without its noun, as in `hearsay snapshot`. */
     FOR_EACH (command, commands)
         if (verb_of(*command))
-            offer_as(&guess, verb_of(*command), (*command)->name);
+            guess_offer(&guess, verb_of(*command), (*command)->name);
     if (guess.meant)
         return errorf(-EINVAL, "unknown command '%s'; did you mean `hearsay %s`?", typed, guess.meant);
     return errorf(-EINVAL, "unknown command '%s'; see `hearsay --help`", typed);
 }
 
 /* Succeeds if the second word is like none of the noun's verbs. */
-static int refuse_mistyped_verb(struct arena *arena, string_list words)
+static int refuse_mistyped_verb(const struct invocation *call, string_list words)
 {
+    struct arena *arena = call->arena;
     if (words.count < 2)
         return 0;
     struct guess guess = {.typed = text_fold(arena, words.items[1])};
-    cli_command_list commands = commands_of(arena, words.items[0]);
+    cli_command_list commands = commands_of(call, words.items[0]);
     FOR_EACH (command, commands)
         if (verb_of(*command))
-            offer_as(&guess, verb_of(*command), (*command)->name);
+            guess_offer(&guess, verb_of(*command), (*command)->name);
     if (!guess.meant)
         return 0;
     return errorf(-EINVAL, "unknown command '%s %s'; did you mean `hearsay %s`?", words.items[0],
                   words.items[1], guess.meant);
 }
 
-static int no_such_command(struct arena *arena, string_list words)
+static int no_such_command(const struct invocation *call, string_list words)
 {
+    struct arena *arena = call->arena;
     if (!words.count)
         return errorf(-EINVAL, "no command given; see `hearsay --help`");
-    cli_command_list candidates = commands_of(arena, words.items[0]);
+    cli_command_list candidates = commands_of(call, words.items[0]);
     if (!candidates.count)
-        return unknown_noun(arena, words.items[0]);
-    TRY(refuse_mistyped_verb(arena, words));
+        return unknown_noun(call, words.items[0]);
+    TRY(refuse_mistyped_verb(call, words));
     struct text names = {.arena = arena};
     FOR_EACH (command, candidates)
         text_addf(&names, "%s%s", names.length ? ", " : "", (*command)->name);
@@ -92,20 +79,23 @@ static int split_line(int argc, char **argv, struct invocation *call, string_lis
                       const char **unknown)
 {
     enum { WORD = 1, FIRST_OPTION = 256 };
-    struct option known[OPTION_COUNT + 1] = {0};
-    for (int i = 0; i < OPTION_COUNT; i++)
-        known[i] =
-            (struct option){option_texts[i].name, option_texts[i].value ? required_argument : no_argument,
-                            NULL, FIRST_OPTION + i};
+    option_list options = options_of(call->arena, commands_of(call, NULL));
+    LIST_OF(struct option) known = {0};
+    FOR_EACH (option, options)
+        LIST_ADD(call->arena, known,
+                 (struct option){(*option)->name, (*option)->shown ? required_argument : no_argument, NULL,
+                                 FIRST_OPTION + (int)known.count});
+    LIST_ADD(call->arena, known, (struct option){0});
     int outcome = 0;
     optind = 0; /* makes getopt start afresh */
-    for (int at = 1, found; (found = getopt_long(argc, argv, "-:h", known, NULL)) != -1; at = optind) {
+    for (int at = 1, found; (found = getopt_long(argc, argv, "-:h", known.items, NULL)) != -1; at = optind) {
         if (found == WORD)
             LIST_ADD(call->arena, *words, optarg);
         else if (found == 'h')
-            call->options[OPTION_HELP] = "";
+            LIST_ADD(call->arena, call->options, (struct given){"help", ""});
         else if (found >= FIRST_OPTION)
-            call->options[found - FIRST_OPTION] = optarg ? optarg : "";
+            LIST_ADD(call->arena, call->options,
+                     (struct given){known.items[found - FIRST_OPTION].name, optarg ? optarg : ""});
         else if (found == ':')
             outcome = errorf(-EINVAL, "%s needs a value", argv[at]);
         else if (!*unknown)
@@ -113,17 +103,17 @@ static int split_line(int argc, char **argv, struct invocation *call, string_lis
     }
     for (int i = optind; i < argc; i++)
         LIST_ADD(call->arena, *words, argv[i]);
-    call->json = call->options[OPTION_JSON];
+    call->json = cli_option(call, "json");
     return outcome;
 }
 
 /* "identity export" wins over "identity" with an argument. */
-static const struct cli_command *match_command(struct arena *arena, string_list words)
+static const struct cli_command *match_command(const struct invocation *call, string_list words)
 {
     if (!words.count)
         return NULL;
     const struct cli_command *without_verb = NULL;
-    cli_command_list candidates = commands_of(arena, words.items[0]);
+    cli_command_list candidates = commands_of(call, words.items[0]);
     FOR_EACH (command, candidates) {
         if (!verb_of(*command))
             without_verb = *command;
@@ -147,14 +137,19 @@ static bool has_room_for(struct arena *arena, const struct cli_command *command,
 static int check_usage(const struct invocation *call, const struct cli_command *command, string_list words)
 {
     const char *usage = usage_of(call->arena, command);
-    for (enum cli_option option = 0; option < OPTION_COUNT; option++)
-        if (call->options[option] && !command_takes(command, option))
-            return errorf(-EINVAL, "--%s does not go with this command; usage: hearsay %s",
-                          option_texts[option].name, usage);
+    option_list options = options_of_one(call->arena, command);
+    FOR_EACH (given, call->options) {
+        bool is_taken = false;
+        FOR_EACH (option, options)
+            is_taken |= text_equal((*option)->name, given->name);
+        if (!is_taken)
+            return errorf(-EINVAL, "--%s does not go with this command; usage: hearsay %s", given->name,
+                          usage);
+    }
     if (has_room_for(call->arena, command, call->argument_count))
         return 0;
     if (!verb_of(command))
-        TRY(refuse_mistyped_verb(call->arena, words));
+        TRY(refuse_mistyped_verb(call, words));
     return errorf(-EINVAL, "usage: hearsay %s", usage);
 }
 
@@ -169,28 +164,40 @@ static int check_length(int argc, char **argv)
                : 0;
 }
 
-int parse_line(int argc, char **argv, struct invocation *call, const struct cli_command **command)
+/* The admin's handlers bring commands too. Only the settings know them, and most commands can do without. */
+static void meet_own_handlers(struct invocation *call)
+{
+    struct settings settings;
+    if (settings_load(call->arena, cli_option(call, "config"), &settings) >= 0)
+        call->settings = settings;
+}
+
+int parse_line(int argc, char **argv, struct invocation *call)
 {
     string_list words = {0};
     const char *unknown = NULL;
     TRY(split_line(argc, argv, call, &words, &unknown));
     TRY(check_length(argc, argv));
-    *command = match_command(call->arena, words);
+    const struct cli_command *command = match_command(call, words);
+    if (!command || text_equal(command->name, "help"))
+        meet_own_handlers(call);
+    call->command = command ? command : match_command(call, words);
     if (unknown)
-        return unknown_option(call->arena, unknown, *command);
+        return unknown_option(call, unknown);
 
     call->arguments = words.items;
     call->argument_count = words.count;
-    if (call->options[OPTION_VERSION] || call->options[OPTION_HELP]) {
-        *command = commands_of(call->arena, call->options[OPTION_VERSION] ? "version" : "help").items[0];
+    if (cli_option(call, "version") || cli_option(call, "help")) {
+        call->command = commands_of(call, cli_option(call, "version") ? "version" : "help").items[0];
         return 0;
     }
-    if (!*command)
-        return no_such_command(call->arena, words);
-    size_t used = verb_of(*command) ? 2 : 1;
+    if (!call->command)
+        return no_such_command(call, words);
+
+    size_t used = verb_of(call->command) ? 2 : 1;
     call->arguments += used;
     call->argument_count -= used;
-    return check_usage(call, *command, words);
+    return check_usage(call, call->command, words);
 }
 
 int parse_topic(const struct invocation *call, cli_command_list *commands)
@@ -198,11 +205,11 @@ int parse_topic(const struct invocation *call, cli_command_list *commands)
     string_list words = {0};
     for (size_t i = 0; i < call->argument_count; i++)
         LIST_ADD(call->arena, words, call->arguments[i]);
-    const struct cli_command *command = match_command(call->arena, words);
+    const struct cli_command *command = match_command(call, words);
     *commands = (cli_command_list){0};
     if (command && verb_of(command))
         LIST_ADD(call->arena, *commands, command);
     else
-        *commands = commands_of(call->arena, words.count ? words.items[0] : NULL);
-    return commands->count ? 0 : no_such_command(call->arena, words);
+        *commands = commands_of(call, words.count ? words.items[0] : NULL);
+    return commands->count ? 0 : no_such_command(call, words);
 }

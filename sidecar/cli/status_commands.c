@@ -1,6 +1,8 @@
 #include "core/clock.h"
 #include "core/units.h"
-#include "sidecar/cli/output.h"
+#include "pipeline/cli/output.h"
+#include "pipeline/faults.h"
+#include "sidecar/cli/cli.h"
 #include "sidecar/reports/status.h"
 
 #include <inttypes.h>
@@ -44,8 +46,7 @@ static void print_script(struct arena *arena, const json_t *status, const struct
 
 static void print_counts(struct arena *arena, const json_t *status)
 {
-    const json_t *events = json_object_get(status, "events"),
-                 *mechanics = json_object_get(status, "mechanics");
+    const json_t *events = json_object_get(status, "events");
     printf("events     pending %" PRId64 ", done %" PRId64 ", failed %" PRId64 "\n",
            member_number(events, "pending"), member_number(events, "done"), member_number(events, "failed"));
     if (member_number(events, "pending"))
@@ -53,9 +54,14 @@ static void print_counts(struct arena *arena, const json_t *status)
     if (member_number(events, "failed"))
         printf("  %s   `hearsay feed list --state failed` says why\n", toned(arena, TONE_BAD, "failed"));
     printf("commands   %s\n", member_words(arena, status, "commands", AS_IS));
-    printf("realm      open bounties %" PRId64 ", grudges %" PRId64 ", incidents %" PRId64 "\n",
-           member_number(mechanics, "open_bounties"), member_number(mechanics, "grudges"),
-           member_number(mechanics, "incidents"));
+    char *counts = arena_strdup(arena, member_words(arena, status, "mechanics", AS_IS));
+    for (char *bar = counts; (bar = strchr(bar, '_'));)
+        *bar = ' ';
+    printf("realm      %s\n", counts);
+    const json_t *faults = json_object_get(status, "faults");
+    for (size_t i = 0; i < json_array_size(faults); i++)
+        printf("%-10s %s %s\n", i ? "" : "handlers", toned(arena, TONE_BAD, "FAILING"),
+               fault_words(arena, json_array_get(faults, i)));
 }
 
 static void print_dialogue(struct arena *arena, const json_t *dialogue)
@@ -108,6 +114,9 @@ static int status(struct invocation *call)
 }
 
 const struct cli_command status_commands[] = {
-    {"status", "", "Show the health of the script, the feed and the sidecar.", 0, NEEDS_SCHEMA, status},
+    {"status", "", "Show the health of the script, the feed and the sidecar.", NULL, NEEDS_SCHEMA, status,
+     .about = "The health of the script, the feed and the sidecar", .section = "Running",
+     .examples = EXAMPLES({"", "See whether the game and the sidecar have met"},
+                          {"--json", "The same for a monitoring script"})},
     {0},
 };

@@ -47,7 +47,7 @@ int reloader_reload(struct reloader *reloader)
     AUTO_ARENA struct arena arena = {0};
     struct settings fresh;
     struct gate gate;
-    TRY(settings_load(&arena, reloader->path, &fresh));
+    TRY(settings_reload(&arena, reloader->path, &reloader->settings, &fresh));
     TRY(check_settings(&fresh));
     TRY(gate_from_settings(&arena, &fresh, &gate));
     bool has_moved =

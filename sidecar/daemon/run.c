@@ -4,6 +4,7 @@
 #include "core/process/service.h"
 #include "core/process/trouble.h"
 #include "pipeline/control.h"
+#include "pipeline/faults.h"
 #include "pipeline/leader.h"
 #include "pipeline/schema.h"
 #include "pipeline/state.h"
@@ -31,7 +32,7 @@ static int give_up_on_tables(struct db *db, enum life life, const struct table_w
     int version;
     if (schema_version(db, &version) < 0)
         return 0;
-    if (version ? version != schema_latest() : watch->is_short && life != RUNNING)
+    if (version ? schema_require(db) == -EPROTO : watch->is_short && life != RUNNING)
         return schema_require(db);
     return watch->is_short && life == JUST_ONCE ? -ENOENT : 0;
 }
@@ -75,6 +76,7 @@ static int apply_settings(struct feed *feed)
     int64_t now;
     TRY(control_now(feed->db, &now));
     TRY(control_publish_settings(feed->db, feed->settings, now));
+    TRY(faults_start_afresh(feed->db, feed->settings));
     if (!feed->settings->pool_enabled)
         pool_stay_off(feed->db);
     return 0;
@@ -125,9 +127,9 @@ static bool reload(struct feed *feed, struct reloader *reloader, struct web **we
 /* Returns 0 when asked to stop, MOVED, or the error that cost us the connection and so the lock. */
 static int lead(struct feed *feed, struct reloader *reloader, struct web **web)
 {
-    struct schedule schedule = {0};
+    AUTO_SCHEDULE struct schedule schedule = {0};
     struct trouble feed_trouble = {0}, job_trouble = {0};
-    int64_t next_job_check = 0;
+    int64_t next_job_check = 0, requests = feed->counts.requests;
     AUTO_DIALOGUE struct dialogue *dialogue = NULL;
     AUTO_POOL struct pool *pool = NULL;
     AUTO_PACE struct pace *pace = pace_new(feed);
@@ -148,12 +150,12 @@ static int lead(struct feed *feed, struct reloader *reloader, struct web **web)
             TRY(dialogue_start(feed->settings, feed->world_cache, &dialogue));
         if (!pool && !feed->hunt.rehearse && feed->settings->pool_enabled)
             TRY(pool_start(feed->settings, feed->db, &pool));
-        int64_t requests = feed->counts.requests;
         pace_begin(pace);
         int r = catch_up_step(feed, &pause);
         web_note_feed(*web, feed, true);
         if (dialogue && feed->counts.requests != requests)
             dialogue_wake(dialogue);
+        requests = feed->counts.requests;
         if (ends_the_term(r))
             return r;
         if (r < 0) {
@@ -230,7 +232,7 @@ int run_forever(struct feed *feed, struct reloader *reloader)
 
 static int drain(struct feed *feed)
 {
-    struct schedule schedule = {0};
+    AUTO_SCHEDULE struct schedule schedule = {0};
     int conflicts = 0;
     int64_t pause = 0;
     AUTO_PACE struct pace *pace = pace_new(feed);

@@ -148,14 +148,22 @@ struct finding check_schema(struct exam *exam)
     const char *migrate = own_command(exam, "migrate");
     if (version == 0)
         return failed(exam, words(exam, "run %s", migrate), "this database has no hearsay tables yet");
-    if (version != schema_latest())
+    int is_behind = schema_is_behind(exam->characters);
+    if (is_behind < 0 && is_behind != -EPROTO)
+        return database_trouble(exam);
+    if (is_behind)
         return failed(exam,
-                      version < schema_latest()
-                          ? words(exam, "stop the sidecar, run %s, and start it again", migrate)
-                          : "install the newer hearsay that migrated this database",
-                      "it is version %d, and this hearsay is built for %d", version, schema_latest());
+                      is_behind > 0 ? words(exam, "stop the sidecar, run %s, and start it again", migrate)
+                                    : "install the newer hearsay that migrated this database",
+                      "%.*s", (int)strcspn(error_message(), ";"), error_message());
 
-    int r = feed_status(exam->characters, (struct tally){0}, &exam->status);
+    int r = feed_status(exam->characters, &exam->settings, (struct tally){0}, &exam->status);
+
+    schema_table_list ours = schema_tables();
+    FOR_EACH (table, ours)
+        if (r >= 0 && !table->owner)
+            r = db_query_int(exam->characters, &(int64_t){0}, "SELECT 1 FROM ? LIMIT 0",
+                             db_name(table->name));
     if (r == -ENOENT)
         return failed(
             exam,

@@ -1,6 +1,8 @@
 /* The sidecar, and the rows that it has yet to handle or has given up on. */
 #include "core/clock.h"
 #include "core/units.h"
+#include "pipeline/faults.h"
+#include "pipeline/schema.h"
 #include "sidecar/doctor/exam.h"
 #include "sidecar/reports/status.h"
 
@@ -54,6 +56,34 @@ struct finding check_failed_events(struct exam *exam)
         words(exam, "see why with %s; then run %s, or `DELETE FROM hearsay_events WHERE state = 'failed';`",
               own_command(exam, "feed list --state failed"), own_command(exam, "feed retry --all")),
         "%s could not be handled", count_words(exam->arena, count, "event"));
+}
+
+struct finding check_handlers(struct exam *exam)
+{
+    const json_t *faults = status_member(exam, "faults");
+    struct text all = {.arena = exam->arena};
+    for (size_t i = 0; i < json_array_size(faults); i++)
+        text_addf(&all, "%s%s", i ? "; " : "", fault_words(exam->arena, json_array_get(faults, i)));
+    schema_table_list ours = schema_tables();
+    FOR_EACH (table, ours)
+        if (table->owner && db_query_int(exam->characters, &(int64_t){0}, "SELECT 1 FROM ? LIMIT 0",
+                                         db_name(table->name)) == -ENOENT)
+            return failed(
+                exam,
+                words(
+                    exam,
+                    "put the table back; or for an empty one stop the sidecar, run `DELETE FROM hearsay_control WHERE name = 'schema';` and then %s",
+                    own_command(exam, "migrate")),
+                "%s has lost its table %s%s%s", table->owner, table->name, all.length ? ": " : "",
+                text_string(&all));
+    if (!all.length)
+        return passed(exam, "none fails");
+    return failed(
+        exam,
+        words(exam,
+              "mend what the error names. A built-in handler then catches up by itself; for one in Lua, %s",
+              fix_by_service(exam, "reload")),
+        "%s", text_string(&all));
 }
 
 struct finding check_mail_in_doubt(struct exam *exam)

@@ -41,10 +41,12 @@ static int parse_row(struct claimed_row *row, struct batch *batch)
     if (row->at < 0 || row->at > LAST_INSTANT)
         return errorf(-EBADMSG, "happened_at is out of range");
     struct event event;
-    TRY(event_parse(batch->arena, row->kind, row->payload, row->length, &event));
+    TRY(event_parse(batch->arena, batch->settings->handlers, row->kind,
+                    (struct cell){row->payload, row->length}, &event));
     event.id = row->id;
     event.at = row->at;
     row->summary = summary_of(batch->arena, &event);
+    row->audience = event.audience;
     LIST_ADD(batch->arena, batch->events, event);
     return 0;
 }
@@ -64,16 +66,26 @@ static int fence(int marked, id_list ids)
     return marked;
 }
 
+/* A row that has failed may hold anything, so it is public only if every event of its kind is. */
+static enum audience audience_of_row(const struct claimed_row *row, const struct batch *batch)
+{
+    if (!row->fault)
+        return row->audience;
+    const struct event_kind *kind = event_kind_named(batch->arena, batch->settings->handlers, row->kind);
+    return kind ? kind->audience : AUDIENCE_PRIVATE;
+}
+
 static int add_to_log(claim rows, struct batch *batch)
 {
-    struct bulk log =
-        bulk_new(batch->db, batch->arena,
-                 "REPLACE INTO hearsay_feed (id, `when`, kind, who, what, `where`, state) VALUES ?");
+    struct bulk log = bulk_new(
+        batch->db, batch->arena,
+        "REPLACE INTO hearsay_feed (id, `when`, kind, who, what, `where`, state, audience) VALUES ?");
     FOR_EACH (row, rows)
         if (!row->applied)
             bulk_add(&log, row->id, row->when, row->kind, row->summary.who,
                      row->fault ? event_error_text(batch->arena, row->fault) : row->summary.what,
-                     row->summary.where, row->fault ? "failed" : "done");
+                     row->summary.where, row->fault ? "failed" : "done",
+                     audience_name(audience_of_row(row, batch)));
     return bulk_finish(&log);
 }
 

@@ -2,8 +2,7 @@
  * order, and a lock here would make the game wait. The mark is the fence instead. */
 #pragma once
 
-#include "handlers/handler.h"
-#include "sidecar/feed/summary.h"
+#include "pipeline/handler.h"
 
 struct claimed_row {
     uint64_t id;
@@ -14,6 +13,7 @@ struct claimed_row {
     size_t length;
     bool applied; /* handled before, and set back to pending since */
     struct summary summary;
+    enum audience audience;
     const char *fault; /* why it is being set aside, or NULL */
 };
 

@@ -3,6 +3,8 @@
 #include "core/log.h"
 #include "knowledge/answers/conversation.h"
 #include "pipeline/control.h"
+#include "pipeline/faults.h"
+#include "pipeline/missed.h"
 #include "sidecar/feed/claim.h"
 #include "sidecar/feed/rehearsal.h"
 
@@ -14,6 +16,7 @@ struct attempt {
     claim rows;
     const struct world *world;
     size_t requests;
+    const struct failures *failures;
 };
 
 /* Inside a transaction. */
@@ -25,8 +28,10 @@ static int apply(struct attempt *attempt, struct db *db)
                           .world = attempt->world,
                           .world_cache = attempt->feed->world_cache};
     TRY(control_now(db, &batch.now));
+    TRY(failures_load(&batch));
+    attempt->failures = batch.failures;
     claim_parse(attempt->rows, &batch);
-    int requests = batch_work(&batch, attempt->feed->handlers);
+    int requests = batch_work(&batch);
     TRY(requests);
     attempt->requests = (size_t)requests;
     return claim_mark(attempt->rows, &batch);
@@ -90,11 +95,13 @@ static bool asks_about_the_world(const struct feed *feed, const struct claimed_r
     AUTO_ARENA struct arena arena = {0};
     struct event event;
     return row->payload && !row->applied &&
-           event_parse(&arena, row->kind, row->payload, row->length, &event) >= 0 &&
+           event_parse(&arena, feed->settings->handlers, row->kind, (struct cell){row->payload, row->length},
+                       &event) >= 0 &&
            conversation_needs_world(feed->db, &arena, feed->settings, &event, row->at) > 0;
 }
 
-/* A human's arrival starts the loading. Only a question that beats it waits, and before the transaction. */
+/* A human's arrival starts the loading. Only a question that beats it waits, and before the transaction.
+ * So does a rehearsal, which must not fork beside the loader's thread. */
 static const struct world *world_for(const struct feed *feed, claim rows)
 {
     const struct world *world = NULL;
@@ -103,7 +110,8 @@ static const struct world *world_for(const struct feed *feed, claim rows)
     FOR_EACH (row, rows) {
         bool is_chat = text_equal(row->kind, "chat");
         if (!world && (is_chat || text_equal(row->kind, "login")))
-            world = world_cache_peek(feed->world_cache);
+            world = feed->hunt.rehearse ? world_cache_await(feed->world_cache)
+                                        : world_cache_peek(feed->world_cache);
         if (!world && is_chat && asks_about_the_world(feed, row))
             return world_cache_await(feed->world_cache);
     }
@@ -115,6 +123,16 @@ int64_t feed_batch_size(const struct settings *settings)
     enum { PACED_BATCHES_A_SECOND = 10 };
     int64_t paced = howmany(settings->feed_catch_up_rate, PACED_BATCHES_A_SECOND);
     return paced ? MIN(paced, settings->feed_batch_size) : settings->feed_batch_size;
+}
+
+int feed_blame(const struct feed *feed, const struct failures *failures, int outcome)
+{
+    if (!failures || !is_own_fault(failures->culprit, outcome))
+        return outcome;
+    int64_t now;
+    TRY(control_now(feed->db, &now));
+    TRY(fault_record(feed->db, failures->culprit->name, EVENTS_PART, now));
+    return 1;
 }
 
 int feed_step(struct feed *feed)
@@ -139,5 +157,7 @@ int feed_step(struct feed *feed)
         feed->hunt.last_suspect = LIST_LAST(attempt.rows).id;
     if (r == -EBADMSG)
         r = narrow(feed, &attempt);
+    else
+        r = feed_blame(feed, attempt.failures, r);
     return r < 0 ? r : 1;
 }

@@ -1,13 +1,13 @@
 /* The consumer of hearsay_events. Only the leader runs one. */
 #pragma once
 
-#include "handlers/handler.h"
 #include "knowledge/world/cache.h"
+#include "pipeline/handler.h"
 
 struct feed {
     struct db *db;
     const struct settings *settings;
-    const struct handler *const *handlers;
+
     struct world_cache *world_cache; /* or NULL, to know nothing of the world */
 
     /* While a row is being hunted that spoils its whole batch. */
@@ -34,6 +34,11 @@ int64_t feed_batch_size(const struct settings *settings);
 /* Handles one batch in one transaction. Returns 0 if nothing was pending, else 1. After an error nothing
  * was changed, or, if the connection was lost, perhaps everything: the next claim tells which. */
 MUST_CHECK int feed_step(struct feed *feed);
+
+/* After a transaction has been rolled back. If a handler was at fault, that is recorded and this returns 1:
+ * from now on the handler is behind, so the same work will succeed without it. Otherwise it returns
+ * `outcome`. */
+MUST_CHECK int feed_blame(const struct feed *feed, const struct failures *failures, int outcome);
 
 /* Call when the last leader did not stop cleanly: what killed it may be in the next batch. */
 void feed_expect_crash(struct feed *feed);

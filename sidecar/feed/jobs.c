@@ -1,41 +1,90 @@
 #include "sidecar/feed/jobs.h"
 
+#include "core/log.h"
+#include "pipeline/faults.h"
+#include "pipeline/missed.h"
+#include "pipeline/values.h"
 #include "sidecar/feed/claim.h"
 #include "sidecar/feed/upkeep.h"
 
-#include <assert.h>
+#include <xxhash.h>
 
 struct round {
-    const struct feed *feed;
+    struct feed *feed;
     struct schedule *schedule;
-    size_t next_job;
     int64_t now, feed_time;
     bool backlog, unfinished, follows_batch;
+    struct batch outside; /* of any transaction; it has the failures as the round found it */
 };
 
-static int run_step(const struct round *round, struct batch *batch, const struct job *job)
+void schedule_free(struct schedule *schedule)
 {
-    int more = job->run(batch, round->feed_time);
+    arena_reset(&schedule->arena);
+}
+
+static int run_step(const struct round *round, struct batch *batch)
+{
+    int more = values_outcome(batch, error_deferred(batch->job->run(batch, round->feed_time)));
     TRY(more);
-    if (batch->facts.count)
-        TRY(batch_handle(batch, round->feed->handlers));
-    TRY(batch_send(batch));
+    int requests = batch_work(batch);
+    TRY(requests);
+    round->feed->counts.requests += requests;
     return more;
 }
 
-static int run_job(const struct round *round, const struct job *job, bool in_transaction)
+static int run_job(struct round *round, const struct handler *handler, const struct job *job)
 {
-    const struct feed *feed = round->feed;
     AUTO_ARENA struct arena arena = {0};
-    struct batch batch = {.db = feed->db,
-                          .arena = &arena,
-                          .settings = feed->settings,
-                          .world_cache = feed->world_cache,
-                          .now = round->now};
-    if (!in_transaction)
-        return run_step(round, &batch, job);
-    TRY(db_begin(feed->db));
-    return db_end(feed->db, run_step(round, &batch, job));
+    struct batch batch = round->outside;
+    batch.arena = &arena;
+    batch.handler = handler;
+    batch.job = job;
+    batch.failures->culprit = NULL;
+    if (!handler)
+        return run_step(round, &batch);
+
+    if (!job->holds_no_locks)
+        TRY(db_begin(batch.db));
+    int more = job->holds_no_locks ? run_step(round, &batch) : db_end(batch.db, run_step(round, &batch));
+    /* Another handler may fail on the facts that the job has found. */
+    if (more < 0 && batch.failures->culprit) {
+        LIST_ADD(round->outside.arena, batch.failures->behind, batch.failures->culprit->name);
+        return feed_blame(round->feed, batch.failures, more);
+    }
+    int has_worked = fault_contain(&batch, handler, job->name, more == -EBADMSG ? -EIO : more);
+    return has_worked > 0 ? more : has_worked;
+}
+
+/* One event a transaction, so that only what the handler cannot take is given up. */
+static int make_up_once(struct round *round, const struct handler *handler, bool gives_up)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct batch batch = round->outside;
+    batch.arena = &arena;
+    TRY(failures_load(&batch));
+    TRY(db_begin(batch.db));
+    int more = db_end(batch.db, missed_make_up(&batch, handler, gives_up));
+    if (more == -EBADMSG && !gives_up) {
+        log_warning("the handler %s passes over something that waited for it: %s", handler->name,
+                    error_message());
+        return make_up_once(round, handler, true);
+    }
+    if (more == 0)
+        TRY(fault_clear(batch.db, handler->name, EVENTS_PART));
+    round->unfinished |= more >= 0;
+    if (more >= 0)
+        return more;
+    TRY(feed_blame(round->feed, batch.failures, more));
+    return batch.failures->culprit != handler;
+}
+
+static int make_up(struct round *round, const struct handler *handler)
+{
+    enum { STEP = 50 };
+    int more = 1;
+    for (int i = 0; i < STEP && more > 0; i++)
+        more = make_up_once(round, handler, false);
+    return more;
 }
 
 static int look_at_feed(struct round *round)
@@ -44,41 +93,54 @@ static int look_at_feed(struct round *round)
         return 0;
     int pending = claim_feed_time(round->feed->db, round->feed->settings, round->now, &round->feed_time);
     round->backlog = pending > 0;
-    return pending;
+    TRY(pending);
+    return failures_load(&round->outside);
 }
 
-static int run_those_due(struct round *round, const struct job *jobs, bool in_transaction)
+static int run_if_due(struct round *round, const struct handler *handler, const struct job *job)
 {
-    for (const struct job *job = jobs; job && job->name; job++) {
-        assert(round->next_job < COUNT_OF(round->schedule->last_run));
-        int64_t *last_run = &round->schedule->last_run[round->next_job++];
-        int64_t every =
-            job->every_setting ? settings_amount(round->feed->settings, job->every_setting) : job->every;
-        if (llabs(round->now - *last_run) < every && !(job->follows_batches && round->follows_batch))
-            continue;
-        TRY(look_at_feed(round));
-        if (job->waits_for_backlog && round->backlog)
-            continue;
+    const char *owner = handler ? handler->name : "";
+    struct map_key key = PAIR_KEY(XXH64(owner, strlen(owner), 0), XXH64(job->name, strlen(job->name), 0));
+    int64_t *last_run =
+        map_ensure(&round->schedule->arena, &round->schedule->last_run, key, sizeof *last_run);
+    *last_run = *last_run ? *last_run : round->schedule->origin;
+    int64_t every =
+        job->every_setting ? settings_value(round->feed->settings, job->every_setting).amount : job->every;
+    if (llabs(round->now - *last_run) < every && !(job->follows_batches && round->follows_batch))
+        return 0;
 
-        int more = run_job(round, job, in_transaction && !job->holds_no_locks);
-        if (more > 0)
-            round->unfinished = true;
-        else
-            *last_run = round->now;
-        if (more < 0)
-            return errorf(more, "%s: %s", job->name, error_message());
-    }
-    return 0;
+    TRY(look_at_feed(round));
+    bool must_make_up = handler && is_behind(&round->outside, handler);
+    if ((job->waits_for_backlog && round->backlog) || (must_make_up && job->run && !job->holds_no_locks))
+        return 0;
+    int more = job->run                                                        ? run_job(round, handler, job)
+               : must_make_up && handler_is_on(handler, round->feed->settings) ? make_up(round, handler)
+                                                                               : 0;
+    if (more > 0)
+        round->unfinished = true;
+    else
+        *last_run = round->now;
+    return more < 0 ? errorf(more, "%s: %s", job->name, error_message()) : 0;
 }
 
-int jobs_run_due(const struct feed *feed, struct schedule *schedule, int64_t now)
+int jobs_run_due(struct feed *feed, struct schedule *schedule, int64_t now)
 {
-    struct round round = {.feed = feed, .schedule = schedule, .now = now, .feed_time = NEVER};
+    static const struct job making_up = {"make up for what waits", 5 * SECOND};
+    AUTO_ARENA struct arena arena = {0};
+    struct round round = {
+        .feed = feed,
+        .schedule = schedule,
+        .now = now,
+        .feed_time = NEVER,
+        .outside = {feed->db, &arena, feed->settings, .world_cache = feed->world_cache, .now = now}};
     round.follows_batch = schedule->events_done != feed->counts.done;
     schedule->events_done = feed->counts.done;
-    TRY(run_those_due(&round, upkeep_jobs, false));
-    for (const struct handler *const *handler = feed->handlers; *handler; handler++)
-        if (handler_is_on(*handler, feed->settings))
-            TRY(run_those_due(&round, (*handler)->jobs, true));
+    FOR_EACH_UNTIL (job, upkeep_jobs, name)
+        TRY(run_if_due(&round, NULL, job));
+    FOR_EACH_HANDLER (handler, feed->settings->handlers) {
+        TRY(run_if_due(&round, *handler, &making_up));
+        FOR_EACH_UNTIL (job, handler_is_on(*handler, feed->settings) ? (*handler)->jobs : NULL, name)
+            TRY(run_if_due(&round, *handler, job));
+    }
     return round.unfinished;
 }

@@ -5,10 +5,15 @@
 
 /* Zeroed, every job is due. */
 struct schedule {
-    int64_t last_run[32];
+    struct arena arena;
+    struct map last_run; /* by the hash of a handler's name and that of its job */
+    int64_t origin;      /* a job that has yet to run counts as having run then */
     int64_t events_done; /* by the feed, at the last round */
 };
 
+#define AUTO_SCHEDULE __attribute__((cleanup(schedule_free)))
+void schedule_free(struct schedule *schedule);
+
 /* Runs one step of each job that is due. Returns 1 if any has more to do at once. A job that fails waits
- * for its next turn, so the next call goes on with the others. */
-MUST_CHECK int jobs_run_due(const struct feed *feed, struct schedule *schedule, int64_t now);
+ * for its next turn. A handler that is behind has no job but to make up for what waits. */
+MUST_CHECK int jobs_run_due(struct feed *feed, struct schedule *schedule, int64_t now);

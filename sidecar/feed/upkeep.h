@@ -1,6 +1,6 @@
 #pragma once
 
-#include "handlers/handler.h"
+#include "pipeline/handler.h"
 
 /* The heartbeat, and pruning. These touch the script's tables, so they run outside any transaction:
  * a sidecar that freezes between two of their statements holds no lock. */

@@ -2,18 +2,13 @@
 
 #include "core/clock.h"
 #include "pipeline/control.h"
+#include "pipeline/faults.h"
 #include "pipeline/leader.h"
 #include "pipeline/schema.h"
-#include "sidecar/feed/summary.h"
 
 #include <inttypes.h>
 
 enum { PUBLIC_DEPTH = 20000 };
-
-/* Only what is known to be public: a row that failed may hold anything. */
-#define PUBLIC_KIND "kind IN ('kill', 'death', 'city')"
-#define PUBLIC_ONCE_HANDLED \
-    "state = 'done' AND (what IN ('logged in', 'logged out') OR kind = 'chat' AND what LIKE 'say: %')"
 
 static void hide_errors(json_t *events)
 {
@@ -28,14 +23,14 @@ static void hide_errors(json_t *events)
 }
 
 /* hearsay_feed has no row for an event that is pending. */
-static void summarize_pending(json_t *event)
+static void summarize_pending(const struct settings *settings, json_t *event)
 {
     AUTO_ARENA struct arena arena = {0};
     const json_t *payload = json_object_get(event, "payload");
     struct event parsed;
     if (json_is_string(payload) &&
-        event_parse(&arena, json_string_value(json_object_get(event, "kind")), json_string_value(payload),
-                    json_string_length(payload), &parsed) >= 0) {
+        event_parse(&arena, settings->handlers, member_text(event, "kind"),
+                    (struct cell){json_string_value(payload), json_string_length(payload)}, &parsed) >= 0) {
         struct summary summary = summary_of(&arena, &parsed);
         json_object_update_new(event, json_pack("{s:s?, s:s?, s:s?}", "who", summary.who, "what",
                                                 summary.what, "where", summary.where));
@@ -53,13 +48,14 @@ static int describe(const struct catalog *catalog, id_list ids, json_t **list)
         " LEFT JOIN hearsay_feed f ON f.id = e.id AND e.state <> 'pending' WHERE e.id IN (?) ORDER BY e.id",
         (int)LONGEST_SUMMARIZED, ids));
     for (size_t i = 0; i < json_array_size(*list); i++)
-        summarize_pending(json_array_get(*list, i));
+        summarize_pending(catalog->context, json_array_get(*list, i));
     if (catalog->is_public)
         hide_errors(*list);
     return 0;
 }
 
-int feed_list(struct db *db, struct feed_filter filter, struct catalog *catalog)
+int feed_list(struct db *db, const struct settings *settings, struct feed_filter filter,
+              struct catalog *catalog)
 {
     AUTO_ARENA struct arena arena = {0};
     struct view view = filter.view;
@@ -69,21 +65,26 @@ int feed_list(struct db *db, struct feed_filter filter, struct catalog *catalog)
     struct sql wanted = sql_new(db, &arena);
     sql_add(&wanted, "id > ? AND (? IS NULL OR state = ?) AND (? IS NULL OR kind = ?)",
             MAX(filter.after_id, last - PUBLIC_DEPTH), filter.state, filter.state, filter.kind, filter.kind);
-    *catalog = (struct catalog){.db = db, .describe = describe, .is_public = view.is_public};
+    *catalog =
+        (struct catalog){.db = db, .describe = describe, .context = settings, .is_public = view.is_public};
     if (!view.is_public)
         return catalog_find_newest(catalog, view, "hearsay_events WHERE ?", wanted);
 
     /* The log has a key by kind, and all but the pending events. */
     int64_t most = view.offset + view.limit;
+    struct sql always_public = sql_new(db, &arena);
+    event_kind_list kinds = event_kinds(&arena, settings->handlers);
+    FOR_EACH (kind, kinds)
+        if ((*kind)->audience == AUDIENCE_PUBLIC)
+            sql_add_item(&always_public, "?", (*kind)->name);
     TRY(catalog_find(
         catalog,
-        "SELECT id FROM hearsay_events FORCE INDEX (by_state) WHERE state = 'pending' AND ? AND " PUBLIC_KIND
-        " ORDER BY id DESC LIMIT ?",
-        wanted, most));
-    TRY(catalog_find(catalog,
-                     "SELECT id FROM hearsay_feed FORCE INDEX (?) WHERE ? AND (" PUBLIC_KIND
-                     " OR " PUBLIC_ONCE_HANDLED ") ORDER BY id DESC LIMIT ?",
-                     db_name(filter.kind ? "by_kind" : "PRIMARY"), wanted, most));
+        "SELECT id FROM hearsay_events FORCE INDEX (by_state) WHERE state = 'pending' AND ? AND kind IN (?) ORDER BY id DESC LIMIT ?",
+        wanted, always_public, most));
+    TRY(catalog_find(
+        catalog,
+        "SELECT id FROM hearsay_feed FORCE INDEX (?) WHERE ? AND audience = 'public' ORDER BY id DESC LIMIT ?",
+        db_name(filter.kind ? "by_kind" : "PRIMARY"), wanted, most));
     catalog_keep_newest(catalog, view);
     return 0;
 }
@@ -163,9 +164,9 @@ static int add_sidecar(struct db *db, struct db_value now, json_t *status)
 
 static int add_counts(struct db *db, struct db_value now, struct tally tally, json_t *status)
 {
-    AUTO_JSON json_t *events = NULL, *commands = NULL, *mechanics = NULL;
-    int64_t counts[TALLIED_COUNT];
-    for (enum tallied what = 0; what < TALLIED_COUNT; what++)
+    AUTO_JSON json_t *events = NULL, *commands = NULL;
+    int64_t counts[FIRST_HANDLER_COUNT];
+    for (size_t what = 0; what < FIRST_HANDLER_COUNT; what++)
         TRY(tally_count(db, &tally, what, &counts[what]));
     TRY(db_query_json(
         db, &events,
@@ -178,23 +179,39 @@ static int add_counts(struct db *db, struct db_value now, struct tally tally, js
         db, &commands,
         "SELECT " COMMANDS(pending) "," COMMANDS(claimed) ", ? AS done, ? AS dropped," COMMANDS(doubt),
         counts[DONE_COMMANDS], counts[DROPPED_COMMANDS]));
-    TRY(db_query_json(
-        db, &mechanics,
-        "SELECT (SELECT COUNT(*) FROM hearsay_bounties FORCE INDEX (one_open_bounty) WHERE open_entry IS NOT NULL) AS open_bounties,"
-        " ? AS grudges, ? AS incidents",
-        counts[GRUDGES], counts[INCIDENTS]));
+
     set_first(status, "events", events);
     set_first(status, "commands", commands);
-    set_first(status, "mechanics", mechanics);
     return 0;
 }
 
-int feed_status(struct db *db, struct tally tally, json_t **status)
+/* The count of a handler whose table cannot be read is null, since that is when `status` is needed most. */
+static int add_mechanics(struct db *db, struct tally tally, json_t *status)
+{
+    AUTO_ARENA struct arena arena = {0};
+    AUTO_JSON json_t *mechanics = json_object();
+    count_list counts = all_counts(&arena);
+    for (size_t i = FIRST_HANDLER_COUNT; i < counts.count; i++) {
+        int64_t count;
+        int r = tally_count(db, &tally, i, &count);
+        if (r == -ENOTCONN)
+            return r;
+        json_object_set_new(mechanics, counts.items[i]->name, r < 0 ? json_null() : json_integer(count));
+    }
+    return json_object_set(status, "mechanics", mechanics);
+}
+
+int feed_status(struct db *db, const struct settings *settings, struct tally tally, json_t **status)
 {
     int64_t now;
     TRY(control_now(db, &now));
     *status = json_pack("{s:s, s:i}", "version", HEARSAY_VERSION, "schema", schema_latest());
     TRY(add_sidecar(db, db_time(now), *status));
     TRY(add_script(db, db_time(now), *status));
-    return add_counts(db, db_time(now), tally, *status);
+    TRY(add_counts(db, db_time(now), tally, *status));
+    TRY(add_mechanics(db, tally, *status));
+
+    AUTO_JSON json_t *faults = NULL;
+    TRY(faults_list(db, settings, &faults));
+    return json_object_set(*status, "faults", faults);
 }

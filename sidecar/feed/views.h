@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/db/catalog.h"
-#include "sidecar/feed/tally.h"
+#include "pipeline/tally.h"
 
 struct feed_filter {
     const char *state, *kind; /* NULL for any */
@@ -12,10 +12,12 @@ struct feed_filter {
 
 /* The newest rows of hearsay_feed that match, oldest first. The public gets only
  * kinds of event that it may see, from among the newest 20,000, and no word of why one failed. */
-MUST_CHECK int feed_list(struct db *db, struct feed_filter filter, struct catalog *catalog);
+MUST_CHECK int feed_list(struct db *db, const struct settings *settings, struct feed_filter filter,
+                         struct catalog *catalog);
 
 /* Sets failed events back to pending: these, or with none given all of them. Returns how many.
  * If one of those given has not failed, nothing is changed. */
 MUST_CHECK int feed_retry(struct db *db, id_list ids);
 
-MUST_CHECK int feed_status(struct db *db, struct tally tally, json_t **status);
+MUST_CHECK int feed_status(struct db *db, const struct settings *settings, struct tally tally,
+                           json_t **status);

@@ -1,7 +1,7 @@
 #include "sidecar/install/grants.h"
 
 #include "core/db/privileges.h"
-#include "handlers/city/attachments.h"
+#include "pipeline/handler.h"
 #include "pipeline/schema.h"
 
 #include <ctype.h>
@@ -21,24 +21,10 @@ static const char *privileges_on(struct arena *arena, const struct schema_table 
                         table->is_altered ? ", ALTER" : "", table->was_a_view ? ", CREATE VIEW, DROP" : "");
 }
 
-static void add_restored(struct arena *arena, const char *on_spawns, const char *on_side_tables,
-                         const char *purpose, grant_list *grants)
-{
-    struct grant grant = {GRANT_IN_WORLD, GRANT_GAME_TABLE, "creature", on_spawns, purpose};
-    LIST_ADD(arena, *grants, grant);
-    grant.privileges = on_side_tables;
-    for (const struct attachment *attachment = attachments; attachment->table; attachment++) {
-        grant.table = attachment->table;
-        LIST_ADD(arena, *grants, grant);
-    }
-    grant.table = WAYPOINT_TABLE;
-    LIST_ADD(arena, *grants, grant);
-}
-
 grant_list grants_needed(struct arena *arena)
 {
     grant_list grants = {0};
-    schema_table_list ours = schema_tables(arena);
+    schema_table_list ours = schema_tables();
     FOR_EACH (table, ours)
         LIST_ADD(arena, grants,
                  (struct grant){GRANT_IN_CHARACTERS, GRANT_OUR_TABLE, table->name,
@@ -50,8 +36,9 @@ grant_list grants_needed(struct arena *arena)
     LIST_ADD(
         arena, grants,
         (struct grant){GRANT_IN_WORLD, GRANT_WHOLE_DATABASE, NULL, "SELECT", "answers and city snapshots"});
-    add_restored(arena, "INSERT", "INSERT", "only for `hearsay city restore`", &grants);
-    add_restored(arena, "UPDATE", "UPDATE, DELETE", "only for `hearsay city restore --exact`", &grants);
+    FOR_EACH_HANDLER (handler, built_in_handlers())
+        if ((*handler)->add_grants)
+            (*handler)->add_grants(arena, &grants);
     return grants;
 }
 
@@ -87,10 +74,9 @@ static bool lacks_grant(struct db *db, const struct schema_table *table, bool mu
 int grants_require_our_tables(struct db *db)
 {
     AUTO_ARENA struct arena arena = {0};
-    int version = 0;
-    bool must_alter = schema_version(db, &version) < 0 || version < schema_latest();
+    bool must_alter = schema_is_behind(db) != 0;
     struct text missing = {.arena = &arena};
-    schema_table_list ours = schema_tables(&arena);
+    schema_table_list ours = schema_tables();
     FOR_EACH (table, ours) {
         const char *grant;
         if (!lacks_grant(db, table, must_alter))

@@ -69,8 +69,9 @@ static int plan_migration(struct setup *setup)
     int version;
     TRY(grants_require_our_tables(db));
     TRY(schema_version(db, &version));
-    if (version >= schema_latest())
-        return schema_require(db);
+    int is_behind = schema_is_behind(db);
+    if (is_behind <= 0)
+        return is_behind;
 
     TRY(leader_exists(db, &setup->must_stop_unit));
     if (setup->must_stop_unit && !(setup->unit && unit_is_active(setup->unit)))
@@ -78,7 +79,9 @@ static int plan_migration(struct setup *setup)
                               "`hearsay init` again, then start it");
     if (setup->must_stop_unit)
         PLAN_ADD(&setup->plan, changes, "stop %s, and start it again afterwards", setup->unit);
-    if (version)
+    if (version == schema_latest())
+        PLAN_ADD(&setup->plan, changes, "migrate the handlers' own tables");
+    else if (version)
         PLAN_ADD(&setup->plan, changes, "migrate hearsay's tables from version %d to %d", version,
                  schema_latest());
     else

@@ -1,6 +1,7 @@
 #include "sidecar/install/teardown.h"
 
 #include "core/clock.h"
+#include "pipeline/handler.h"
 #include "pipeline/leader.h"
 #include "pipeline/schema.h"
 
@@ -102,7 +103,7 @@ static int wait_for_certainty(struct db *db, int64_t patience)
 static struct sql our_names(struct db *db, struct arena *arena, struct db_value (*as)(const char *))
 {
     struct sql names = sql_new(db, arena);
-    schema_table_list ours = schema_tables(arena);
+    schema_table_list ours = schema_tables();
     FOR_EACH (table, ours)
         sql_add_item(&names, "?", as(table->name));
     return names;
@@ -171,7 +172,7 @@ int teardown_mind_held_bots(struct db *db, struct plan *plan)
 
 int teardown_plan(struct db *db, struct plan *plan)
 {
-    int64_t present, baselines;
+    int64_t present;
     TRY(db_query_int(db, &present,
                      "SELECT COUNT(*) FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE()"
                      " AND TABLE_NAME IN (?)",
@@ -179,20 +180,21 @@ int teardown_plan(struct db *db, struct plan *plan)
     if (!present)
         return 0;
     bool has_sidecar;
-    int version;
     TRY(leader_exists(db, &has_sidecar));
     if (has_sidecar)
         return errorf(-EBUSY, "%s", sidecar_is_running);
-    TRY(schema_version(db, &version));
-    if (version > schema_latest())
-        return schema_require(db);
+    TRY(schema_is_behind(db));
 
     TRY(teardown_mind_held_bots(db, plan));
     TRY(teardown_warn_of_mail(db, plan, "that will be lost"));
-    TRY(count(db, "SELECT COUNT(*) FROM hearsay_city_baselines", &baselines));
-    if (baselines)
-        PLAN_ADD(plan, warnings,
-                 "city baselines that will be lost (`hearsay city export` saves one): %" PRId64, baselines);
+    FOR_EACH_HANDLER (handler, built_in_handlers()) {
+        FOR_EACH_UNTIL (loss, (*handler)->losses, name) {
+            int64_t rows;
+            TRY(count(db, arena_printf(plan->arena, "SELECT COUNT(*) FROM %s", loss->rows), &rows));
+            if (rows)
+                PLAN_ADD(plan, warnings, "%s that will be lost (%s): %" PRId64, loss->name, loss->help, rows);
+        }
+    }
     PLAN_ADD(plan, changes, "drop hearsay's %" PRId64 " tables, once the script has stopped", present);
     return (int)present;
 }

@@ -86,6 +86,10 @@ static json_t *causes_of_quiet(struct arena *arena, const struct settings *setti
         add_cause(causes, "lag",
                   arena_printf(arena, "The feed is %s behind, and lines that late are dropped.",
                                duration_words(arena, lag)));
+    if (json_array_size(json_at(status, "faults")))
+        add_cause(causes, "handler",
+                  arena_printf(arena, "The handler %s is failing.",
+                               member_text(json_array_get(json_at(status, "faults"), 0), "handler")));
     if (!settings->chat_enabled)
         add_cause(causes, "chat", "chat.enabled is off, so bots do not answer.");
     if (!settings->director_enabled)
@@ -98,10 +102,12 @@ int realm_status(struct db *db, const struct settings *settings, struct view vie
 {
     AUTO_ARENA struct arena arena = {0};
     AUTO_JSON json_t *dialogue = NULL;
-    TRY(feed_status(db, tally, status));
+    TRY(feed_status(db, settings, tally, status));
     TRY(dialogue_status(db, settings, &dialogue));
     if (view.is_public)
         hide_private(dialogue);
+    for (size_t i = 0; view.is_public && i < json_array_size(json_at(*status, "faults")); i++)
+        json_object_set_new(json_array_get(json_at(*status, "faults"), i), "error", json_null());
     json_object_update(*status, probes);
     json_object_set(*status, "dialogue", dialogue);
     return json_object_set_new(*status, "quiet", causes_of_quiet(&arena, settings, *status));

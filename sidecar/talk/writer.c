@@ -1,6 +1,7 @@
 #include "sidecar/talk/writer.h"
 
 #include "core/heap.h"
+#include "knowledge/helpers/occasion.h"
 #include "sidecar/talk/allowance.h"
 
 #include <stdio.h>
@@ -80,11 +81,11 @@ static int send_call(struct draft *draft, struct db *db, struct model_call model
     return 0;
 }
 
-static struct audience audience_of(const struct request *request)
+static struct company audience_of(const struct request *request)
 {
-    return (struct audience){
-        .alone = request->command.kind == COMMAND_WHISPER ? persona_of(&request->listener) : 0,
-        .is_party = request->command.kind == COMMAND_PARTY};
+    return (struct company){.alone =
+                                request->command.kind == COMMAND_WHISPER ? persona_of(&request->listener) : 0,
+                            .is_party = request->command.kind == COMMAND_PARTY};
 }
 
 static recollections allowed_memories(struct draft *draft)
@@ -142,11 +143,12 @@ static int call_to_mind(struct draft *draft, struct db *db)
     const struct settings *settings = draft->writer->settings;
     const struct request *request = &draft->request;
     uint64_t speaker = persona_of(request->cast.items);
-    belief_list beliefs = {0};
-    if (settings->rumor_enabled)
-        TRY(beliefs_of(db, &draft->arena, (id_list){&speaker, 1, 1}, &beliefs));
-    struct sayable sayable = may_say(&draft->arena, settings, beliefs, speaker, audience_of(request));
-    draft->background.stories = recall_stories(&draft->arena, &sayable, request->heard, STORIES_RECALLED);
+    struct batch batch = {db, &draft->arena, settings, .now = draft->now};
+    struct occasion occasion = {FOR_PROMPT, &batch, &request->listener, request->cast.items,
+                                .company = audience_of(request)};
+    TRY(occasion_gather(&occasion));
+    draft->background.stories =
+        recall_stories(&draft->arena, occasion.stories, request->heard, STORIES_RECALLED);
 
     memory_list recorded = {0};
     if (settings->memory_enabled)

@@ -65,6 +65,8 @@ static int read_facts(struct reader *reader, json_t **facts)
                            json_pack("{s:b, s:I, s:o?}", "script_up", is_script_up, "humans_online",
                                      is_script_up ? json_integer_value(json_at(*facts, "script.humans")) : 0,
                                      "model_up", outage ? json_boolean(json_is_null(outage)) : NULL));
+    json_object_set_new(*facts, "fault_count",
+                        json_integer((json_int_t)json_array_size(json_at(*facts, "faults"))));
     return reader->settings->pool_enabled ? add_pool_facts(reader->db, *facts) : 0;
 }
 
@@ -103,6 +105,16 @@ struct web_reply metrics_reply(struct reader *reader, struct arena *arena, const
         const json_t *value = json_at(facts, metrics[i].path);
         if (value && !json_is_null(value))
             add_metric(&page, &metrics[i], value);
+    }
+    FOR_EACH_HANDLER (handler, built_in_handlers()) {
+        FOR_EACH_UNTIL (count, (*handler)->counts, name) {
+            const json_t *value = json_object_get(json_object_get(facts, "mechanics"), count->name);
+            if (json_is_integer(value))
+                add_metric(&page,
+                           &(struct metric){arena_printf(arena, "hearsay_%s", count->name), "gauge",
+                                            .help = count->help},
+                           value);
+        }
     }
     return (struct web_reply){.status = MHD_HTTP_OK,
                               .type = "text/plain; version=0.0.4; charset=utf-8",

@@ -5,8 +5,6 @@
 #include "pipeline/schema.h"
 #include "sidecar/reports/status.h"
 
-enum { PATIENCE_SECONDS = 3, LONGEST_STATEMENT_SECONDS = 2 };
-
 #define RETRY_PAUSE SECOND
 #define UNUSED_LIMIT (2 * MINUTE)
 #define TALLY_LIFETIME (10 * MINUTE) /* as often as events are pruned */
@@ -15,29 +13,10 @@ enum { PATIENCE_SECONDS = 3, LONGEST_STATEMENT_SECONDS = 2 };
 
 #define PUBLIC ((struct view){.is_public = true})
 
-static int open_limited(const struct connection *connection, struct db **db)
-{
-    int64_t is_mariadb;
-    TRY(db_open(connection, PATIENCE_SECONDS, db));
-    TRY(db_query_int(*db, &is_mariadb, "SELECT VERSION() LIKE '%MariaDB%'"));
-    if (is_mariadb)
-        TRY(db_exec(*db, "SET max_statement_time = ?", (int)LONGEST_STATEMENT_SECONDS));
-    else
-        TRY(db_exec(*db, "SET max_execution_time = ?", LONGEST_STATEMENT_SECONDS * SECOND));
-    return db_exec(*db, "SET SESSION TRANSACTION READ ONLY");
-}
-
 static int start_session(struct reader *reader)
 {
-    TRY(open_limited(&reader->settings->realm_characters_database, &reader->db));
+    TRY(db_open_for_visitors(&reader->settings->realm_characters_database, &reader->db));
     return schema_require(reader->db);
-}
-
-int reader_open_world(const struct reader *reader, struct db **world)
-{
-    const struct connection *connection = &reader->settings->realm_world_database;
-    return connection->database ? open_limited(connection, world)
-                                : errorf(-ESRCH, "no world database is configured");
 }
 
 int reader_connect(struct reader *reader)

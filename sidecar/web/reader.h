@@ -19,9 +19,6 @@ MUST_CHECK int reader_connect(struct reader *reader);
 
 void reader_close(struct reader *reader);
 
-/* A connection to the world database, with the same limits. */
-MUST_CHECK int reader_open_world(const struct reader *reader, struct db **world);
-
 /* Logs the last error, though not more than once a minute. */
 void reader_complain(struct reader *reader);
 

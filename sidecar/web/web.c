@@ -53,7 +53,7 @@ static struct web_reply route(struct web *web, const struct web_request *request
         return reply;
     bool is_monitoring = text_equal(request->path, "/metrics") || text_equal(request->path, "/healthz");
     if (!is_monitoring && strncmp(request->path, API_PREFIX, strlen(API_PREFIX)) != 0)
-        return site_reply(request);
+        return site_reply(web->settings, request);
 
     /* The feed is waiting for this thread to end. */
     if (web->is_stopping)

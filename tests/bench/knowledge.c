@@ -1,5 +1,6 @@
 /* What it costs to load the real world, and to answer each kind of question from it. */
 #include "handlers/handler.h"
+#include "knowledge/helpers/asking.h"
 #include "pipeline/schema.h"
 #include "tests/bench/lib/samples.h"
 #include "tests/support/support.h"

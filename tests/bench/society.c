@@ -151,18 +151,18 @@ static int64_t session_statements(struct db *db)
 static double time_gossip(struct realm *realm, int64_t now)
 {
     static const struct job only_job[] = {{.name = "gossip", .run = gossip, .waits_for_backlog = true}, {0}};
-    static const struct handler only_handler = {.name = "rumor", .jobs = only_job};
+    static const struct handler only_handler = {.name = "rumor", .is_always_on = true, .jobs = only_job};
     static const struct handler *const handlers[] = {&only_handler, NULL};
     struct feed feed = realm->feed;
-    feed.handlers = handlers;
+    struct settings only_gossip = *feed.settings;
+    only_gossip.handlers = handlers;
+    feed.settings = &only_gossip;
 
     samples times = {0};
     int64_t most_statements = 0;
     for (int round = 0; round < ROUNDS_TIMED; round++) {
-        struct schedule schedule;
         int64_t at = now + (round + 1) * SECOND, clock;
-        for (size_t job = 0; job < COUNT_OF(schedule.last_run); job++)
-            schedule.last_run[job] = at;
+        AUTO_SCHEDULE struct schedule schedule = {.origin = at};
         int64_t before = session_statements(realm->db);
         double start = milliseconds_now();
         must(control_now(realm->db, &clock));
@@ -188,7 +188,7 @@ static struct cost live_a_week(uint32_t bots)
     AUTO_DB struct db *db = fresh_database(DATABASE);
     run_sql_file(DATABASE, "tests/realm/characters.sql");
     must(schema_migrate(db, schema_latest()));
-    struct realm realm = {db, bots, .feed = {.db = db, .settings = &settings, .handlers = handler_registry}};
+    struct realm realm = {db, bots, .feed = {.db = db, .settings = &settings}};
     populate(&realm);
 
     printf("A simulated week of %u bots\n", bots);

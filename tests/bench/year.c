@@ -168,10 +168,8 @@ static void measure_login(const char *name, int64_t absence)
 /* One step of each job that is due every ten seconds or more often. Returns 1 if any has more to do. */
 static int run_frequent_jobs(struct cost *cost)
 {
-    struct schedule schedule = {0};
     int64_t instant = now();
-    for (size_t i = 0; i < COUNT_OF(schedule.last_run); i++)
-        schedule.last_run[i] = instant - 10 * SECOND;
+    AUTO_SCHEDULE struct schedule schedule = {.origin = instant - 10 * SECOND};
     start(cost);
     int more = must(jobs_run_due(&feed, &schedule, instant));
     stop(cost);
@@ -369,10 +367,7 @@ int main(void)
     AUTO_WORLD_CACHE struct world_cache *world_cache = world_cache_new(&settings);
     if (!world_cache_await(world_cache))
         give_up("the world did not load");
-    feed = (struct feed){.db = open_database(DATABASE),
-                         .settings = &settings,
-                         .handlers = handler_registry,
-                         .world_cache = world_cache};
+    feed = (struct feed){.db = open_database(DATABASE), .settings = &settings, .world_cache = world_cache};
     reader.settings = &settings;
     must_run("hearsay run --once");
     if (!world_cache_quarries(world_cache))

@@ -8,7 +8,7 @@ FAULTS ?= 200
 GUARDED_SOURCES := sidecar/feed/claim.c pipeline/leader.c
 UNGUARDED_OBJECTS := $(patsubst %.c,$(BUILD)/unguarded/%.o,$(GUARDED_SOURCES) tests/faults/unguarded.c)
 
-$(UNGUARDED_OBJECTS): $(BUILD)/unguarded/%.o: %.c $(FLAGS)
+$(UNGUARDED_OBJECTS): $(BUILD)/unguarded/%.o: %.c $(FLAGS) | $(GENERATED)
 	@mkdir -p $(@D)
 	@$(COMPILE) -DHEARSAY_UNGUARDED -MMD -MP -c $< -o $@
 

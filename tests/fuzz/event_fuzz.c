@@ -1,5 +1,5 @@
 /* A payload, read as each kind of event and as a scene of hearsay_presence. */
-#include "pipeline/event.h"
+#include "pipeline/handler.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <math.h>
@@ -27,42 +27,25 @@ static void check_creature(const struct creature *creature)
     EXPECT(creature->level >= 1 && creature->level <= UINT8_MAX);
 }
 
-static void check_death(const struct death *death)
-{
-    check_character(&death->victim);
-    EXPECT(death->party.size >= 0 && death->party.size <= LARGEST_PARTY);
-    if (death->by_creature)
-        check_creature(death->by_creature);
-    if (death->by_character) {
-        check_character(death->by_character);
-        EXPECT(!death->by_creature && death->by_character->guid != death->victim.guid);
-    }
-}
-
-static void check_event(const struct event *event)
+static void check_event(struct arena *arena, const struct event *event)
 {
     const struct place *place = &event->place;
     EXPECT(place->map <= UINT16_MAX && place->zone <= UINT16_MAX);
     EXPECT(fabs(place->x) <= 1e5 && fabs(place->y) <= 1e5 && fabs(place->z) <= 1e5);
     if (place->name)
         check_text(place->name, 1, LONGEST_NAME);
-    FOR_EACH (who, event->near)
-        check_character(who);
 
-    if (event->kind == EVENT_KILL) {
-        check_character(&event->kill.killer);
-        check_creature(&event->kill.victim);
-        if (event->kill.credit)
-            check_character(event->kill.credit);
-    } else if (event->kind == EVENT_DEATH) {
-        check_death(&event->death);
-    } else if (event->kind == EVENT_CITY) {
-        check_text(event->city, 1, LONGEST_NAME);
-    } else {
-        check_character(&event->act.who);
-    }
-    if (event->kind == EVENT_CHAT || event->kind == EVENT_COMMAND)
-        check_text(event->act.text, 0, LONGEST_TEXT);
+    character_pointers cast = event_cast(arena, event);
+    FOR_EACH (who, cast)
+        check_character(*who);
+    if (event->creature)
+        check_creature(event->creature);
+    if (event->text)
+        check_text(event->text, 0, LONGEST_TEXT);
+    FOR_EACH (value, event->values)
+        if (value->text)
+            check_text(value->text, 1, LONGEST_NAME);
+    EXPECT(!event_is(event, "death") || !event->actor || event->actor->guid != event->target->guid);
 }
 
 /* A cause that its column refused would fail the whole batch. */
@@ -71,7 +54,7 @@ static void check_outcome(struct arena *arena, int outcome, const struct event *
     if (is_refusal(outcome))
         EXPECT(is_plain_line(event_error_text(arena, error_message()), 255));
     else
-        check_event(event);
+        check_event(arena, event);
 }
 
 void fuzz_begin(void)
@@ -81,7 +64,9 @@ void fuzz_begin(void)
 void fuzz_one(struct arena *arena, char *bytes, size_t length)
 {
     struct event event;
-    for (size_t kind = 0; event_kind_name(kind); kind++)
-        check_outcome(arena, event_parse(arena, event_kind_name(kind), bytes, length, &event), &event);
+    event_kind_list kinds = event_kinds(arena, built_in_handlers());
+    LIST_ADD(arena, kinds, &undeclared_event_kind);
+    FOR_EACH (kind, kinds)
+        check_outcome(arena, event_read(arena, *kind, (struct cell){bytes, length}, &event), &event);
     check_outcome(arena, event_parse_presence(arena, bytes, &event), &event);
 }

@@ -1,5 +1,6 @@
 /* hearsay.conf, and the values that are parsed later without touching a file or the network. */
 #include "core/expiring/redis_url.h"
+#include "knowledge/world/city_box.h"
 #include "pipeline/settings/load.h"
 #include "pool/coordinator/coordinator.h"
 #include "sidecar/talk/model/endpoint.h"
@@ -11,8 +12,8 @@ static void check_amount(struct arena *arena, const struct settings *settings, c
     static struct settings least, most;
     EXPECT(settings_assign(arena, &least, setting, setting->least, FROM_FILE, "") == 0);
     EXPECT(settings_assign(arena, &most, setting, setting->most, FROM_FILE, "") == 0);
-    int64_t amount = settings_amount(settings, setting);
-    EXPECT(amount >= settings_amount(&least, setting) && amount <= settings_amount(&most, setting));
+    int64_t amount = settings_value(settings, setting).amount;
+    EXPECT(amount >= settings_value(&least, setting).amount && amount <= settings_amount(&most, setting));
 }
 
 static void check_settings(struct arena *arena, const struct settings *settings)
@@ -29,7 +30,10 @@ static void check_settings(struct arena *arena, const struct settings *settings)
             EXPECT(*connection->database && connection->user && connection->password &&
                    (connection->socket || (connection->host && connection->port - 1 < UINT16_MAX)));
     }
-    FOR_EACH (city, settings->cities) {
+    FOR_EACH (entry, settings->entries) {
+        AUTO_ARENA struct arena arena = {0};
+        struct city *city = ARENA_NEW(&arena, struct city);
+        EXPECT(city_define(&arena, strchr(entry->name, '.') + 1, entry->value, city) >= 0);
         EXPECT(is_plain_line(city->name, SIZE_MAX) && city->map >= 0);
         for (size_t axis = 0; axis < AXES; axis++)
             EXPECT(city->axes[axis].limited ? city->axes[axis].least <= city->axes[axis].most : axis == 2);

@@ -12,7 +12,7 @@ static const char *reading_of(const char *line)
 {
     struct question question = question_parse(&test_arena, line);
     struct text text = {.arena = &test_arena};
-    text_add(&text, intent_name(question.intent));
+    text_add(&text, question_name(question));
     if (question.service)
         text_addf(&text, " %#x/%d", question.service, question.trainer_class);
     if (question.linked_item || question.linked_quest)
@@ -112,7 +112,8 @@ TEST(a_line_may_end_in_the_name_of_whoever_is_asked)
 {
     ck_assert_str_eq(question_parse_to(&test_arena, "where is sootmane borin?", "Borin").subject, "sootmane");
     ck_assert_str_eq(question_parse_to(&test_arena, "where is borin", "Borin").subject, "borin");
-    ck_assert_int_eq(question_parse_to(&test_arena, "who told you that borin", "Borin").intent, ASKS_SOURCE);
+    ck_assert_str_eq(question_name(question_parse_to(&test_arena, "who told you that borin", "Borin")),
+                     "source");
     ck_assert_int_eq(question_parse_to(&test_arena, "borin", "Borin").intent, NO_QUESTION);
     ck_assert_int_eq(question_parse_to(&test_arena, "where is the inn calla thanks", "Calla").intent,
                      ASKS_SERVICE);

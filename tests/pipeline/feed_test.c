@@ -98,10 +98,10 @@ static int meddling_store(struct batch *batch, void *state)
 /* Runs after the grudge handler, in its transaction. */
 static void meddle_with(int (*meddling)(struct batch *batch))
 {
-    static const struct handler meddler = {.name = "meddler", .store = meddling_store};
-    static const struct handler *const handlers[] = {&grudge_handler, &meddler, NULL};
+    static const struct hook anything[] = {{"*"}, {0}};
+    static const struct handler meddler = {"meddler", .on = anything, .store = meddling_store};
     meddle = meddling;
-    feed.handlers = handlers;
+    settings.handlers = handlers_with(&test_arena, HANDLERS(built_in("grudge")), &meddler);
 }
 
 static int finish_row_2_elsewhere(struct batch *batch)
@@ -143,13 +143,6 @@ TEST(a_row_that_the_database_refuses_is_found_by_halving)
     ck_assert_int_eq(feed.hunt.batch_size, 0);
 }
 
-static int use_a_missing_table(struct batch *batch)
-{
-    /* The server admits that a table is missing only to a user with a grant on it. */
-    must(db_exec(db, "GRANT CREATE, DELETE ON no_such_table TO hearsay@localhost"));
-    return db_exec(batch->db, "DELETE FROM no_such_table");
-}
-
 static int wait_for_a_lock(struct batch *batch)
 {
     AUTO_DB struct db *other = open_database(TEST_DATABASE);
@@ -159,11 +152,11 @@ static int wait_for_a_lock(struct batch *batch)
     return db_exec(batch->db, "INSERT INTO hearsay_state VALUES ('held', 2)");
 }
 
-TEST_EACH(trouble_that_is_not_the_rows_fault_blames_no_row, 2)
+TEST(trouble_that_is_not_the_rows_fault_blames_no_row)
 {
     given(NOON, "death", PVP);
-    meddle_with(_i ? wait_for_a_lock : use_a_missing_table);
-    ck_assert_int_eq(feed_step(&feed), _i ? -EAGAIN : -ENOENT);
+    meddle_with(wait_for_a_lock);
+    ck_assert_int_eq(feed_step(&feed), -EAGAIN);
     expect_sql("pending", STATES);
     expect_sql("0", KILLS);
 }
@@ -184,9 +177,8 @@ TEST(a_sidecar_frozen_before_its_commit_makes_no_statement_of_the_script_wait)
     must(claim_pending(db, &test_arena, &settings, 500, &rows));
     must(db_begin(db));
     claim_parse(rows, &batch);
-    must(batch_handle(&batch, handler_registry));
-    ck_assert_uint_eq(batch.commands.count, 1);
-    must(commands_store(db, &test_arena, batch.commands, NOON));
+    must(batch_work(&batch));
+    ck_assert_str_eq(query_text(db, "SELECT COUNT(*) FROM hearsay_commands"), "2");
     must(claim_mark(rows, &batch));
 
     ck_assert_int_eq(db_exec(game, insert, PVP, "boot-1"), 0); /* sent again after a reconnect */

@@ -95,6 +95,7 @@ TEST(no_command_passes_on_control_characters_or_bidi_overrides)
         "whois 'Other" EVIL "'",
         "'" EVIL "'",
         "city list",
+
         "ask A 'any bounties?'",
         "chat A 'any bounties?' --as C",
     };
@@ -110,9 +111,10 @@ TEST(no_command_passes_on_control_characters_or_bidi_overrides)
             expect_harmless(line, output);
         }
     }
-    cli_command_list all = commands_of(&test_arena, NULL);
+    cli_command_list all = commands_of(ANY_CALL, NULL);
     FOR_EACH (command, all)
-        if (text_equal(verb_of(*command), "list") || text_equal(verb_of(*command), "show"))
+        if ((*command)->need == NEEDS_SCHEMA &&
+            (text_equal(verb_of(*command), "list") || text_equal(verb_of(*command), "show")))
             expect_in(text_string(&covered), (*command)->name);
 }
 

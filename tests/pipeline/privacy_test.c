@@ -1,3 +1,4 @@
+#include "handlers/rumor/belief.h"
 #include "knowledge/people/discretion.h"
 #include "tests/fixtures/society.h"
 
@@ -32,7 +33,7 @@ TEST(a_whisper_goes_back_to_its_whisperer_alone_and_is_no_news_to_them)
     uint64_t speaker = persona_of(&(struct character[]){somebody("A")}[0]);
     must(beliefs_of(db, &test_arena, (id_list){&speaker, 1, 1}, &held));
     ck_assert_uint_eq(held.count, 1);
-    ck_assert_uint_eq(may_say(&test_arena, &settings, held, speaker, (struct audience){0}).beliefs.count, 0);
+    ck_assert_uint_eq(may_say(&test_arena, &settings, held, speaker, (struct company){0}).beliefs.count, 0);
 
     /* Not to whoever has the whisperer's guid next. */
     given_chat(character_json(guid_of("Ann"), "Heir", 3, false), "say", "hello", bot("A"));

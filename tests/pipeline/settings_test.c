@@ -90,7 +90,7 @@ TEST(a_file_has_at_most_2000_settings_and_256_kib)
     for (int i = 0; i < 2000; i++)
         text_addf(&text, "cities.town%d = map 0, x 1..2, y 1..2\n", i);
     must(load(text.bytes));
-    ck_assert_uint_eq(settings.cities.count, 2000);
+    ck_assert_uint_eq(settings.entries.count, 2000);
     ck_assert_int_lt(load(format("%sfeed.batch_size = 7\n", text.bytes)), 0);
     expect_in(error_message(), ":2001: the file has more than 2000 settings");
     ck_assert_int_lt(settings_load(&test_arena, "/dev/zero", &settings), 0);

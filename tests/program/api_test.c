@@ -217,7 +217,7 @@ TEST(the_count_of_handled_events_is_the_same_with_a_tally_as_without)
     ck_assert_int_gt(tally.of[DONE_EVENTS].rows, 1000);
     must(db_exec(db, "UPDATE hearsay_events SET state = 'done' WHERE id = 1400"));
     AUTO_JSON json_t *status = NULL;
-    must(feed_status(db, tally, &status));
+    must(feed_status(db, &settings, tally, &status));
     ck_assert_str_eq(members_of(json_text(&test_arena, status), "events.done,events.failed"), "1486|14");
 }
 
@@ -253,7 +253,8 @@ TEST(an_invisible_gms_visits_are_not_served)
     for (int is_handled = 0; is_handled < 2; is_handled++) {
         AUTO_CATALOG struct catalog feed_items = {0};
         AUTO_JSON json_t *served = NULL;
-        must(feed_list(db, (struct feed_filter){.view = {.limit = 9, .is_public = true}}, &feed_items));
+        must(feed_list(db, &settings, (struct feed_filter){.view = {.limit = 9, .is_public = true}},
+                       &feed_items));
         must(catalog_whole(&feed_items, &served));
         ck_assert_str_eq(members_of(json_text(&test_arena, served), "who"), is_handled ? "Ann" : "");
         drain_feed();

@@ -174,13 +174,14 @@ static void crash_on_rows_11_and_17(struct batch *batch, void *state, const stru
 
 static int run_with_a_crashing_handler(void)
 {
-    static const struct handler crasher = {.name = "crasher", .fold = crash_on_rows_11_and_17};
-    static const struct handler *const handlers[] = {&grudge_handler, &crasher, NULL};
+    const struct handler crasher = {"crasher", .on = HOOKS({"*", crash_on_rows_11_and_17})};
+    const struct handler *const handlers[] = {built_in("grudge"), &crasher, NULL};
     pid_t child = fork();
     if (child == 0) {
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         dup2(open("/dev/null", O_WRONLY), STDERR_FILENO); /* a sanitizer would report the crash */
-        _exit(run_once(&(struct feed){.settings = &settings, .handlers = handlers}) < 0);
+        settings.handlers = handlers;
+        _exit(run_once(&(struct feed){.settings = &settings}) < 0);
     }
     int status;
     waitpid(child, &status, 0);

@@ -83,7 +83,7 @@ static const struct breakage {
     {"login database: failed", "LoginDatabaseInfo",
      .variable = "HEARSAY_REALM_LOGIN_DATABASE=" SOCKET("root;;r2_chars")},
     {"schema: failed", "run `hearsay migrate`", .sql = "DELETE FROM hearsay_control WHERE name = 'schema'"},
-    {"schema: failed", "it is version 1,",
+    {"schema: failed", "is version 1 and",
      .sql = "UPDATE hearsay_control SET value = 1 WHERE name = 'schema'"},
     {"schema: failed", "install the newer",
      .sql = "UPDATE hearsay_control SET value = 999 WHERE name = 'schema'"},

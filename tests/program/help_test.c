@@ -13,25 +13,20 @@ static void expect_fits_a_screen(const char *text)
 
 TEST(every_command_has_examples_and_each_is_valid_usage_of_it)
 {
-    size_t seen = 0;
-    cli_command_list commands = commands_of(&test_arena, NULL);
+    cli_command_list commands = commands_of(ANY_CALL, NULL);
     FOR_EACH (command, commands) {
-        example_list examples = examples_of(&test_arena, *command);
-        ck_assert_msg(examples.count, "help.def has no example of `%s`", (*command)->name);
-        FOR_EACH (example, examples) {
+        ck_assert_msg((*command)->examples, "`%s` has no example", (*command)->name);
+        FOR_EACH_UNTIL (example, (*command)->examples, rest) {
             wordexp_t words;
-            ck_assert_msg(wordexp(example->line, &words, WRDE_NOCMD) == 0, "bad quoting: %s", example->line);
-            struct invocation call = {.arena = &test_arena};
-            const struct cli_command *parsed = NULL;
-            int r = parse_line((int)words.we_wordc, words.we_wordv, &call, &parsed);
-            ck_assert_msg(r == 0, "%s: %s", example->line, error_message());
-            ck_assert_ptr_eq(parsed, *command);
+            const char *line = example_line(&test_arena, *command, example);
+            ck_assert_msg(wordexp(line, &words, WRDE_NOCMD) == 0, "bad quoting: %s", line);
+            struct invocation *call = ANY_CALL;
+            ck_assert_msg(parse_line((int)words.we_wordc, words.we_wordv, call) == 0, "%s: %s", line,
+                          error_message());
+            ck_assert_str_eq(call->command->name, (*command)->name);
             wordfree(&words);
-            seen++;
         }
     }
-    /* Any more would be examples of commands that do not exist. */
-    ck_assert_str_eq(shell("grep -c ^EXAMPLE sidecar/cli/help.def").out, format("%zu\n", seen));
 }
 
 TEST(the_overview_has_every_noun_once_and_stays_short)
@@ -43,13 +38,13 @@ TEST(the_overview_has_every_noun_once_and_stays_short)
     expect_not_in(overview, "generate");
 
     size_t listed_commands = 0;
-    noun_list nouns = all_nouns(&test_arena);
+    noun_list nouns = all_nouns(ANY_CALL);
     FOR_EACH (noun, nouns) {
-        size_t count = commands_of(&test_arena, noun->name).count;
-        ck_assert_msg(count, "`%s` is in help.def, and is no command", noun->name);
+        size_t count = commands_of(ANY_CALL, noun->name).count;
+        ck_assert_msg(count, "`%s` is in the overview, and is no command", noun->name);
         listed_commands += count;
     }
-    cli_command_list commands = commands_of(&test_arena, NULL);
+    cli_command_list commands = commands_of(ANY_CALL, NULL);
     FOR_EACH (command, commands)
         expect_in(overview, format("\n  %s ", noun_of(&test_arena, *command)));
     ck_assert_uint_eq(listed_commands, commands.count);
@@ -59,12 +54,12 @@ TEST(every_command_shows_its_own_help_without_settings_or_a_database)
 {
     unsetenv("AC_CHARACTER_DATABASE_INFO");
     setenv("HEARSAY_CONFIG", "/no/such/file", 1);
-    cli_command_list commands = commands_of(&test_arena, NULL);
+    cli_command_list commands = commands_of(ANY_CALL, NULL);
     FOR_EACH (command, commands) {
         struct outcome help = shell(format("hearsay %s --help", (*command)->name));
         ck_assert_int_eq(help.status, 0);
         expect_fits_a_screen(help.out);
-        expect_in(help.out, examples_of(&test_arena, *command).items[0].line);
+        expect_in(help.out, example_line(&test_arena, *command, (*command)->examples));
     }
     const char *one = shell("hearsay city restore Stormwind --dry-run -h").out;
     ck_assert_str_eq(shell("hearsay help city restore").out, one);
@@ -78,11 +73,12 @@ TEST(every_command_shows_its_own_help_without_settings_or_a_database)
 TEST(the_man_page_has_every_command_option_and_setting)
 {
     const char *page = shell("hearsay generate man | sed 's/\\\\-/-/g'").out;
-    cli_command_list commands = commands_of(&test_arena, NULL);
+    cli_command_list commands = commands_of(ANY_CALL, NULL);
     FOR_EACH (command, commands)
         expect_in(page, format("hearsay %s\\fR", usage_of(&test_arena, *command)));
-    for (enum cli_option option = 0; option < OPTION_COUNT; option++)
-        expect_in(page, format("&%s\\fR", spelling_of(&test_arena, option)));
+    option_list options = options_of(&test_arena, commands);
+    FOR_EACH (option, options)
+        expect_in(page, format("&%s\\fR", spelling_of(&test_arena, *option)));
     for (size_t i = 0; i < SETTING_COUNT; i++)
         expect_in(page, format("&%s.%s\\fR", setting_table[i].section, setting_table[i].key));
 }

@@ -202,10 +202,10 @@ TEST(a_new_guild_is_news_although_no_census_has_found_its_leader)
     pass_time(1);
     given_bots(1);
     given_guild(1, "New Blood", NOON + 15 * MINUTE, "A,Ann");
-    static const struct handler *const no_roster[] = {&rumor_handler, &band_handler, NULL};
-    feed.handlers = no_roster;
+    const struct handler *const no_roster[] = {built_in("rumor"), built_in("band"), NULL};
+    settings.handlers = no_roster;
     pass_time(1);
-    feed.handlers = handler_registry;
+    settings.handlers = built_in_handlers();
     pass_time(1);
     expect_sql(
         "A|New Blood",

@@ -138,7 +138,7 @@ TEST(each_voice_answers_in_its_own_words_and_admits_what_it_does_not_know)
 TEST(a_voice_without_lines_speaks_plainly_and_a_long_answer_goes_bare)
 {
     struct identity identity = {.traits[VOICE] = &(struct trait){.key = "piratical"}};
-    expect_in(voice_line(&test_arena, identity, "unknown", (struct choice){0}, SLOTS({0})), "know");
+    expect_in(voice_line(&test_arena, identity, "unknown", (struct choice){0}, NO_SLOTS), "know");
     const char *full = format("%0254d.", 0);
     identity.traits[VOICE] = trait_with_key(VOICE, "florid");
     ck_assert_str_eq(

@@ -2,22 +2,22 @@
 
 #include <signal.h>
 
-#define COUNTS "missing,restored,conflicts"
+#define TOTALS "missing,restored,conflicts"
 
 TEST(a_razed_town_comes_back_bit_for_bit_and_a_second_run_changes_nothing)
 {
     const char *whole = given_a_baseline();
     raze(world, IN_TOWN);
     const char *razed = world_checksums(world);
-    ck_assert_str_eq(city("diff tallowmere", 0, COUNTS), "40|0|0");
-    ck_assert_str_eq(city("diff tallowmere --check", 1, COUNTS), "40|0|0");
-    ck_assert_str_eq(city("restore tallowmere --dry-run", 0, COUNTS ",side_rows"), "40|0|0|26");
+    ck_assert_str_eq(city("diff tallowmere", 0, TOTALS), "40|0|0");
+    ck_assert_str_eq(city("diff tallowmere --check", 1, TOTALS), "40|0|0");
+    ck_assert_str_eq(city("restore tallowmere --dry-run", 0, TOTALS ",side_rows"), "40|0|0|26");
     ck_assert_str_eq(world_checksums(world), razed);
 
     expect_in(shell("hearsay city restore tallowmere").out,
               "restored 40 spawns and 26 side rows.\nThe game reads spawns only when it starts: restart");
     ck_assert_str_eq(world_checksums(world), whole);
-    ck_assert_str_eq(city("restore tallowmere", 0, COUNTS ",needs_restart"), "0|0|0|false");
+    ck_assert_str_eq(city("restore tallowmere", 0, TOTALS ",needs_restart"), "0|0|0|false");
     ck_assert_str_eq(city("diff tallowmere --check", 0, "intact,differences"), "40|[]");
     ck_assert_str_eq(world_checksums(world), whole);
 }
@@ -27,7 +27,7 @@ TEST_EACH(any_third_of_the_town_comes_back, 3)
     const char *whole = given_a_baseline();
     int razed = raze(world, format(IN_TOWN " AND CRC32(guid) %% 3 = %d", _i));
     ck_assert_str_eq(city("diff tallowmere", 0, "edited"), "0");
-    ck_assert_str_eq(city("restore tallowmere", 0, COUNTS), format("%d|%d|0", razed, razed));
+    ck_assert_str_eq(city("restore tallowmere", 0, TOTALS), format("%d|%d|0", razed, razed));
     ck_assert_str_eq(world_checksums(world), whole);
 }
 
@@ -52,7 +52,7 @@ TEST(a_spawn_that_still_exists_is_left_alone_and_diff_shows_it)
     change("INSERT INTO creature_addon (guid) VALUES (5021)");
     change("INSERT INTO creature (guid, id1, position_x, position_y) VALUES (7000, 80001, 1100, 500)");
     const char *edited = world_checksums(world);
-    ck_assert_str_eq(city("restore tallowmere", 0, COUNTS), "0|0|0");
+    ck_assert_str_eq(city("restore tallowmere", 0, TOTALS), "0|0|0");
     const char *said = shell("hearsay city restore tallowmere").out;
     expect_not_in(said, "nothing is missing");
     expect_in(said, "--exact puts them back:\nGUID");
@@ -74,8 +74,8 @@ TEST(a_stranger_with_a_spawns_guid_is_reported_and_gets_none_of_its_rows)
     raze(world, IN_TOWN);
     change("INSERT INTO creature (guid, id1, map) VALUES (5011, 80002, 571)");
     change("UPDATE creature SET id1 = 80009 WHERE guid = 6001");
-    ck_assert_str_eq(city("diff tallowmere", 0, COUNTS), "39|0|1");
-    ck_assert_str_eq(city("restore tallowmere", 1, COUNTS ",held_back"), "39|39|1|3");
+    ck_assert_str_eq(city("diff tallowmere", 0, TOTALS), "39|0|1");
+    ck_assert_str_eq(city("restore tallowmere", 1, TOTALS ",held_back"), "39|39|1|3");
 
     expect_world("80002|571", "SELECT id1, map FROM creature WHERE guid = 5011");
     expect_world("5003\n5012", "SELECT guid FROM creature_addon ORDER BY guid");
@@ -83,7 +83,7 @@ TEST(a_stranger_with_a_spawns_guid_is_reported_and_gets_none_of_its_rows)
                  "SELECT (SELECT COUNT(*) FROM creature_formations), (SELECT COUNT(*) FROM waypoint_data)");
     expect_world("", "SELECT guid FROM linked_respawn WHERE linkedGuid = 6001");
     expect_in(shell("hearsay city restore tallowmere").out, "the guid now belongs to entry 80002");
-    ck_assert_str_eq(city("diff tallowmere --check", 1, COUNTS), "0|0|1");
+    ck_assert_str_eq(city("diff tallowmere --check", 1, TOTALS), "0|0|1");
 }
 
 TEST(rows_left_under_a_missing_spawns_guid_are_reported_and_block_nothing)
@@ -107,7 +107,7 @@ TEST(rows_of_game_objects_with_the_same_guid_are_not_ours)
     raze(world, IN_TOWN);
     change("DELETE FROM linked_respawn");
     change("DELETE FROM smart_scripts");
-    city("restore tallowmere", 0, COUNTS);
+    city("restore tallowmere", 0, TOTALS);
     expect_world("0\n0\n1\n3", "SELECT linkType FROM linked_respawn ORDER BY 1");
     expect_world("greets\nbows", "SELECT comment FROM smart_scripts ORDER BY id");
 }
@@ -131,7 +131,7 @@ TEST_EACH(a_baseline_of_either_form_restores_onto_the_newer, 2)
     const char *whole = world_checksums(world);
     ck_assert_str_eq(city("diff tallowmere", 0, "intact"), "40");
     raze(world, IN_TOWN);
-    ck_assert_str_eq(city("restore tallowmere", 0, COUNTS), "40|40|0");
+    ck_assert_str_eq(city("restore tallowmere", 0, TOTALS), "40|40|0");
     expect_world("3", "SELECT COUNT(*) FROM creature_multispawn");
     ck_assert_str_eq(world_checksums(world), whole);
 }
@@ -171,7 +171,7 @@ TEST(into_rehearses_on_a_scratch_copy_and_touches_nothing_else)
     change("CREATE VIEW disguise AS SELECT * FROM creature");
     const char *razed = world_checksums(world);
 
-    ck_assert_str_eq(city("restore tallowmere --into 'my copy'", 0, COUNTS ",needs_restart"),
+    ck_assert_str_eq(city("restore tallowmere --into 'my copy'", 0, TOTALS ",needs_restart"),
                      "40|40|0|false");
     ck_assert_str_eq(strchr(query_text(world, "CHECKSUM TABLE `my copy`"), '|'), strchr(original, '|'));
     expect_in(city("restore tallowmere --into nowhere", 1, "error"), "no table nowhere");
@@ -215,7 +215,7 @@ TEST(kill_9_in_mid_restore_leaves_nothing)
     const char *razed = world_checksums(world);
     kill_in_mid_restore("r2_world", "tallowmere");
     ck_assert_str_eq(world_checksums(world), razed);
-    city("restore tallowmere", 0, COUNTS);
+    city("restore tallowmere", 0, TOTALS);
     ck_assert_str_eq(world_checksums(world), whole);
 }
 
@@ -242,8 +242,8 @@ TEST(a_third_of_the_real_orgrimmar_and_stormwind_comes_back)
     kill_in_mid_restore(REAL_WORLD, "orgrimmar");
     ck_assert_str_eq(world_checksums(world), razed);
 
-    ck_assert_str_eq(city("restore orgrimmar", 0, COUNTS), format("%d|%d|0", orgrimmar, orgrimmar));
-    ck_assert_str_eq(city("restore 'Stormwind City'", 0, COUNTS), format("%d|%d|0", stormwind, stormwind));
+    ck_assert_str_eq(city("restore orgrimmar", 0, TOTALS), format("%d|%d|0", orgrimmar, orgrimmar));
+    ck_assert_str_eq(city("restore 'Stormwind City'", 0, TOTALS), format("%d|%d|0", stormwind, stormwind));
     ck_assert_str_eq(world_checksums(world), whole);
 
     raze(world, "map = 530 AND position_x BETWEEN -2350 AND -1550 AND position_y BETWEEN 5100 AND 5850");

@@ -283,7 +283,7 @@ static int64_t statements_to_drain(const struct handler *const *handlers)
     empty_tables();
     given_an_evening(1, NOON - MINUTE, 40);
     given_chat(NOON, "Ann", "party", "what a day", "Grub");
-    feed.handlers = handlers;
+    settings.handlers = handlers;
     const char *const count = "SHOW SESSION STATUS LIKE 'Questions'";
     int64_t before = strtoll(strchr(query_text(feed.db, count), '|') + 1, NULL, 10);
     drain_feed();
@@ -293,9 +293,9 @@ static int64_t statements_to_drain(const struct handler *const *handlers)
 TEST(other_batches_cost_no_more_statements)
 {
     LIST_OF(const struct handler *) others = {0};
-    for (const struct handler *const *handler = handler_registry; *handler; handler++)
-        if (*handler != &console_handler && *handler != &greeting_handler)
+    for (const struct handler *const *handler = built_in_handlers(); *handler; handler++)
+        if (*handler != built_in("console") && *handler != built_in("greeting"))
             LIST_ADD(&test_arena, others, *handler);
     LIST_ADD(&test_arena, others, NULL);
-    ck_assert_int_eq(statements_to_drain(handler_registry), statements_to_drain(others.items));
+    ck_assert_int_eq(statements_to_drain(built_in_handlers()), statements_to_drain(others.items));
 }

@@ -1,4 +1,4 @@
-#include "handlers/erasure.h"
+#include "knowledge/helpers/erasure.h"
 #include "sidecar/talk/request_queue.h"
 #include "tests/fixtures/typing.h"
 
@@ -191,9 +191,10 @@ TEST(erasing_holds_no_lock_that_the_script_could_wait_on)
     uint64_t line = given_chat(NOON, "Ann", "whisper", "marmalade", "Grub");
     typed("forget");
     must(db_exec(db, "UPDATE hearsay_commands SET state = 'done'"));
-    struct job jobs[2] = {console_handler.jobs[0]};
+    struct job jobs[2] = {built_in("console")->jobs[0]};
     jobs[0].run = step_and_write_as_the_script;
-    feed.handlers = (const struct handler *const[]){&(struct handler){.name = "frozen", .jobs = jobs}, NULL};
+    settings.handlers =
+        (const struct handler *const[]){&(struct handler){.name = "frozen", .jobs = jobs}, NULL};
     run_jobs();
     expect_sql("|said", "SELECT text, outcome FROM hearsay_commands WHERE event_id = ?", line);
 }

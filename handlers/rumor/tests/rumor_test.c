@@ -1,5 +1,5 @@
+#include "handlers/rumor/retelling.h"
 #include "knowledge/people/registry.h"
-#include "knowledge/people/retelling.h"
 #include "tests/fixtures/society.h"
 
 #include <math.h>
@@ -114,11 +114,11 @@ TEST_EACH(the_tellers_temperament_decides_the_mistakes_and_the_seed_repeats_them
 {
     struct belief held[3] = {{.holder = 1,
                               .confidence = 1,
-                              .fact = {.id = 1, .kind = FACT_KILL},
+                              .fact = {.id = 1, .kind = fact_kind_named("kill")},
                               .story = {{5, "Ann"}, "Here", 20}},
                              {.holder = 1,
                               .confidence = 1,
-                              .fact = {.id = 2, .kind = FACT_KILL},
+                              .fact = {.id = 2, .kind = fact_kind_named("kill")},
                               .story = {{6, "Bob"}, "There", 30}},
                              {.holder = 1,
                               .confidence = 1,
@@ -128,7 +128,7 @@ TEST_EACH(the_tellers_temperament_decides_the_mistakes_and_the_seed_repeats_them
     int mistakes[3] = {0};
     for (uint64_t listener = 100; listener < 600; listener++) {
         struct sayable sayable = may_say(&test_arena, &settings, (belief_list){held, 3, 3}, 1,
-                                         (struct audience){.alone = listener});
+                                         (struct company){.alone = listener});
         struct story story = retell(&test_arena, &settings, &sayable, 0, quirks, listener).story;
         struct story again = retell(&test_arena, &settings, &sayable, 0, quirks, listener).story;
         ck_assert(story.number == again.number && story.place == again.place &&

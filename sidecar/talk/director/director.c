@@ -102,7 +102,7 @@ static int find_shortage(const struct round *round, const char **gate)
     return 0;
 }
 
-/* A meeting with a nemesis is too brief to wait for any cooldown but its own. */
+/* An encounter is too brief to wait for any cooldown but its own. */
 static int direct(struct round *round, const struct presence *presence, id_list preoccupied,
                   const char **gate)
 {
@@ -118,9 +118,9 @@ static int direct(struct round *round, const struct presence *presence, id_list 
     struct stage stage = {&round->batch, round->cooldowns, presence,
                           without_those_near(round, presence->bots, preoccupied)};
     TRY(find_shortage(round, &shortage));
-    int taunts = shortage ? 0 : taunt_compose(&stage, &scene);
-    TRY(taunts);
-    if (!taunts) {
+    int meets = shortage ? 0 : encounter_compose(&stage, &scene);
+    TRY(meets);
+    if (!meets) {
         if (friends_among(round, presence->bots, &presence->human).count < 2)
             return 0;
         stage.bots = friends_among(round, stage.bots, &presence->human);

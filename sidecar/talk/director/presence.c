@@ -32,9 +32,9 @@ int presences_load(struct db *db, struct arena *arena, const struct settings *se
     *presences = (presence_list){0};
     FOR_EACH (row, rows) {
         struct event scene;
-        if (event_parse_presence(arena, row_text(row, 0), &scene) < 0 || scene.act.who.bot)
+        if (event_parse_presence(arena, row_text(row, 0), &scene) < 0 || scene.actor->bot)
             continue;
-        struct presence presence = {.human = scene.act.who,
+        struct presence presence = {.human = *scene.actor,
                                     .place = scene.place,
                                     .weather = row_text(row, 1),
                                     .combat_at = row_time(row, 2),

@@ -1,8 +1,6 @@
 #include "sidecar/talk/director/scenes.h"
 
 #include "core/random.h"
-#include "handlers/grudge/ladder.h"
-#include "handlers/rumor/talk.h"
 #include "knowledge/answers/conversation.h"
 #include "pipeline/state.h"
 #include "sidecar/talk/director/topics.h"
@@ -82,91 +80,66 @@ static const char *one_speech_a_line(struct arena *arena, const char *wording, c
     return text_string(&lines);
 }
 
-static int spread(const struct stage *stage, const struct belief *rumor, character_list cast)
+static struct occasion occasion_on(const struct stage *stage, enum occasion_kind kind)
 {
-    struct batch *batch = stage->batch;
-    id_list listeners = {0};
-    for (size_t i = 1; i < cast.count; i++)
-        LIST_ADD(batch->arena, listeners, persona_of(&cast.items[i]));
-    struct talk talk;
-    uint64_t teller = rumor->holder;
-    TRY(talk_begin(batch->db, batch->arena, batch->settings, (id_list){&teller, 1, 1}, listeners, &talk));
-    FOR_EACH (listener, listeners)
-        talk_tell_aloud(&talk, teller, rumor->fact.id, *listener);
-    TRY(talk_store(&talk));
-    return conversation_note_rumor(batch->db, persona_of(&stage->presence->human), teller, rumor->fact.id,
-                                   batch->now, batch->settings->chat_follow_up);
+    return (struct occasion){kind, stage->batch, &stage->presence->human, .bots = stage->bots,
+                             .place = stage->presence->place};
+}
+
+/* The point's own slots come first, and so win. */
+static int compose(const struct stage *stage, const struct occasion *occasion,
+                   const struct talking_point *point, character_list cast, struct request *scene)
+{
+    struct arena *arena = stage->batch->arena;
+    *scene = request_on(stage);
+    scene->cast = cast;
+    scene->gist = point->gist;
+    if (point->row)
+        LIST_ADD(arena, scene->rows, point->row);
+
+    LIST_OF(struct slot) slots = {0};
+    const struct slot *common =
+        SLOTS({"first", cast.items[0].name}, {"second", cast.count > 1 ? cast.items[1].name : NULL},
+              {"player", scene->listener.name}, {"place", scene->place});
+    FOR_EACH_UNTIL (slot, point->slots, name)
+        LIST_ADD(arena, slots, (struct slot){slot->name, unbroken(arena, slot->value)});
+    FOR_EACH_UNTIL (slot, common, name)
+        LIST_ADD(arena, slots, (struct slot){slot->name, unbroken(arena, slot->value)});
+    LIST_ADD(arena, slots, (struct slot){0});
+
+    const char *wording;
+    TRY(next_wording(stage, point->topic, slots.items, &wording));
+    scene->command.text = one_speech_a_line(arena, wording, &scene->cast);
+    scene->command.speaker_guid = cast.items[0].guid;
+    return error_deferred(point->spoken ? point->spoken(occasion, point->subject, scene->cast) : 0);
 }
 
 int scene_compose(const struct stage *stage, struct request *scene)
 {
-    struct arena *arena = stage->batch->arena;
-    uint64_t seed = random_mix((uint64_t)stage->batch->now, stage->presence->human.guid);
+    struct occasion occasion = occasion_on(stage, FOR_SCENE);
     struct talking_point point;
-    TRY(talking_point_pick(stage, &seed, &point));
-    *scene = request_on(stage);
-    scene->cast = cast_for(stage, &point);
-    scene->gist = point.gist;
-    if (point.row)
-        LIST_ADD(arena, scene->rows, point.row);
-    if (scene->cast.count < 2)
+    TRY(talking_point_pick(stage, &occasion, &point));
+    character_list cast = cast_for(stage, &point);
+    if (cast.count < 2)
         return errorf(-EIO, "a scene needs two bots");
-
-    const char *wording;
-    TRY(next_wording(
-        stage, point.topic,
-        SLOTS({"first", unbroken(arena, scene->cast.items[0].name)},
-              {"second", unbroken(arena, scene->cast.items[1].name)},
-              {"player", unbroken(arena, scene->listener.name)}, {"place", unbroken(arena, scene->place)},
-              {"story", unbroken(arena, point.story)}, {"teller", unbroken(arena, point.teller)},
-              {"creature", unbroken(arena, point.creature)}, {"reward", point.reward}, {"band", point.band}),
-        &wording));
-    scene->command.text = one_speech_a_line(arena, wording, &scene->cast);
-    scene->command.speaker_guid = scene->cast.items[0].guid;
     TRY(cooldown_start(stage->cooldowns, COOLDOWN_TOPIC, point.key, point.rest));
-    return point.rumor ? spread(stage, point.rumor, scene->cast) : 0;
+    return compose(stage, &occasion, &point, cast, scene);
 }
 
-static int write_taunt(const struct stage *stage, const struct character *rival, const struct row *grudge,
-                       struct request *taunt)
+int encounter_compose(const struct stage *stage, struct request *speech)
 {
-    struct arena *arena = stage->batch->arena;
-    *taunt = request_on(stage);
-    taunt->command.speaker_guid = rival->guid;
-    taunt->gist = line_word(arena, rung_name((int)row_int(grudge, 1)));
-    const struct slot *slots =
-        SLOTS({"rival", rival->name}, {"victim", taunt->listener.name}, {"rank", taunt->gist},
-              {"kills", line_count(arena, row_int(grudge, 2), "kill")}, {"place", row_text(grudge, 3)});
-    LIST_ADD(arena, taunt->cast, *rival);
-    LIST_ADD(arena, taunt->rows, line_for(arena, "prompt.grudge", (struct choice){0}, slots));
-    return next_wording(stage, "scene.taunt", slots, &taunt->command.text);
-}
-
-int taunt_compose(const struct stage *stage, struct request *taunt)
-{
-    struct batch *batch = stage->batch;
-    uint64_t victim = persona_of(&stage->presence->human);
-    id_list personas = {0};
-    struct map bots = {0};
-    FOR_EACH (bot, stage->bots) {
-        LIST_ADD(batch->arena, personas, persona_of(bot));
-        map_put(batch->arena, &bots, KEY(persona_of(bot)), bot);
-    }
-    if (!personas.count || !batch->settings->grudge_enabled)
-        return 0;
-    struct rows grudges;
-    TRY(db_query(
-        batch->db, batch->arena, &grudges,
-        "SELECT killer, rung, kills, last_place FROM hearsay_grudges WHERE killer IN (?) AND victim = ? ORDER BY kills DESC, killer",
-        personas, victim));
-    FOR_EACH (grudge, grudges) {
-        uint64_t pair = random_mix(row_uint(grudge, 0), victim);
-        int taunted = cooldown_count(stage->cooldowns, COOLDOWN_TAUNT, pair);
-        TRY(taunted);
-        if (taunted)
+    struct occasion occasion = occasion_on(stage, FOR_ENCOUNTER);
+    if (stage->bots.count)
+        TRY(occasion_gather(&occasion));
+    FOR_EACH (point, occasion.points) {
+        int was_said = cooldown_count(stage->cooldowns, COOLDOWN_TAUNT, point->key);
+        TRY(was_said);
+        if (was_said)
             continue;
-        TRY(write_taunt(stage, map_get(&bots, KEY(row_uint(grudge, 0))), grudge, taunt));
-        TRY(cooldown_start(stage->cooldowns, COOLDOWN_TAUNT, pair, batch->settings->director_taunt_gap));
+        character_list cast = cast_for(stage, point);
+        cast.count = 1;
+        TRY(compose(stage, &occasion, point, cast, speech));
+        TRY(cooldown_start(stage->cooldowns, COOLDOWN_TAUNT, point->key, point->rest));
         return 1;
     }
     return 0;

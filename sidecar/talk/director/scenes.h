@@ -1,7 +1,7 @@
 /* What bots near a human talk about, and their lines from knowledge/language/english/lines/scenes.txt. */
 #pragma once
 
-#include "handlers/handler.h"
+#include "pipeline/handler.h"
 #include "sidecar/talk/director/cooldowns.h"
 #include "sidecar/talk/director/presence.h"
 
@@ -12,8 +12,8 @@ struct stage {
     character_list bots; /* those who are free to speak */
 };
 
-/* Needs two bots or more, of one faction. A rumor that is told spreads to the rest of the cast. */
+/* Needs two bots or more, of one faction.  */
 MUST_CHECK int scene_compose(const struct stage *stage, struct request *scene);
 
-/* Returns 1 if one of the bots has killed the human before, and has not said so lately. */
-MUST_CHECK int taunt_compose(const struct stage *stage, struct request *taunt);
+/* Returns 1 if one of the bots has something to say on meeting the human, and has not said it lately. */
+MUST_CHECK int encounter_compose(const struct stage *stage, struct request *speech);

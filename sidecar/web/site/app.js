@@ -1,19 +1,15 @@
 // Shows the page that the address names, and keeps it fresh.
+import { tables } from "./handlers.js";
 import { ApiError, secondsToWait } from "./lib/api.js";
 import { h, patchChildren } from "./lib/dom.js";
+import { offers } from "./lib/offers.js";
+import { foreign, icon } from "./lib/parts.js";
 import { currentRoute, href } from "./lib/route.js";
 import { isPassing, troubleBanner, troublePage } from "./lib/trouble.js";
-import { band, bands } from "./pages/bands.js";
-import { bounties } from "./pages/bounties.js";
-import { character } from "./pages/character.js";
-import { characters } from "./pages/characters.js";
-import { cities, city } from "./pages/cities.js";
+import { capitalised } from "./lib/words.js";
 import { dialogue } from "./pages/dialogue.js";
-import { grudges } from "./pages/grudges.js";
 import { now } from "./pages/now.js";
-import { match, pool } from "./pages/pool.js";
-import { rumor, rumors } from "./pages/rumors.js";
-import { wipe, wipes } from "./pages/wipes.js";
+import { tablePage } from "./pages/table.js";
 
 /**
  * @typedef {object} Visit One stay on a page.
@@ -28,10 +24,17 @@ import { wipe, wipes } from "./pages/wipes.js";
  */
 
 /** @type {Map<string, Page>} */
-const PAGES = new Map(Object.entries({
-    "": now, bounties, grudges, wipes, wipe, characters, character, rumors, rumor, bands, band, cities, city,
-    dialogue, pool, match,
-}));
+const PAGES = new Map([
+    ...tables.map((lookup) => [lookup.route, tablePage(lookup)]),
+    ...[{ "": now, dialogue }, ...offers("pages")].flatMap(Object.entries),
+]);
+const LINKS = [
+    { path: "", icon: "lantern", label: "Now", rank: 0 },
+    { path: "dialogue", icon: "speech", label: "Dialogue", rank: 80 },
+    ...offers("link"),
+    ...tables.filter(({ isLinked }) => isLinked)
+        .map(({ route, name }) => ({ path: route, icon: "lantern", label: foreign(capitalised(name)), rank: 100 })),
+].sort((a, b) => a.rank - b.rank);
 const NOWHERE = { draw: () => Promise.reject(new ApiError(404, "there is no such page")) };
 const RETRY_SECONDS = 5;
 
@@ -112,6 +115,8 @@ function arrive(takesFocus) {
     draw();
 }
 
+document.querySelector(".beam nav").append(
+    ...LINKS.map((link) => h("a", { href: href(link.path) }, icon(link.icon), link.label)));
 addEventListener("hashchange", () => arrive(true));
 document.addEventListener("visibilitychange", () => isDue && drawIfVisible());
 document.getElementById("skip").addEventListener("click", (event) => {

@@ -127,3 +127,8 @@ export function tally(kills) {
         fives.map((strokes) => h(strokes === 5 ? "i.five" : "i", { "--strokes": Math.min(strokes, 4) })),
         count(kills, "kill"));
 }
+
+/** A slip of paper on the board of Now. */
+export function note(label, path, ...content) {
+    return h("article.paper.note", { "data-key": label }, h("h3", {}, h("a", { href: path }, label)), content);
+}

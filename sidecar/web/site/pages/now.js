@@ -1,10 +1,9 @@
 // Now: the best of the other pages, the live feed, and the sidecar's health.
 import { get, getNewest } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { byline, choices, empty, foreign, heading, icon, paged, person, tag, tally, when } from "../lib/parts.js";
-import { href } from "../lib/route.js";
-import { clockTime, count } from "../lib/words.js";
-import { poster } from "./bounties.js";
+import { choices, empty, foreign, heading, icon, paged, person, tag, when } from "../lib/parts.js";
+import { gather, offers } from "../lib/offers.js";
+import { clockTime } from "../lib/words.js";
 import { health } from "./health.js";
 
 const FEED_LINES = 20;
@@ -12,29 +11,9 @@ const NOTICES_LAST_MS = 30000;
 const KINDS = [["", "All"], ["kill", "Kills"], ["death", "Deaths"], ["chat", "Talk"], ["login", "Arrivals"]];
 const ICONS = { kill: "swords", death: "skull", chat: "speech", city: "tower", login: "person", logout: "person" };
 
-function notice(label, path, ...content) {
-    return h("article.paper.note", { "data-key": label }, h("h3", {}, h("a", { href: path }, label)), content);
-}
-
-async function loadNotices() {
-    const [open, [grudge], [rumor], [wipe]] = await Promise.all([
-        get("bounty/list"), ...["grudge/ladder", "rumor/list", "incident/list"].map((path) => get(path, { limit: 1 })),
-    ]);
-    return { bounty: open.sort((a, b) => b.copper - a.copper)[0], grudge, rumor, wipe, at: Date.now() };
-}
-
-function noticeBoard({ bounty, grudge, rumor, wipe }) {
-    if (!(bounty || grudge || rumor || wipe)) return null;
-    return h("section.board.headlines", { "data-key": "notices" }, h("h2.unseen", {}, "Pinned up"),
-        bounty && poster(bounty),
-        grudge && notice("Bad blood", href("grudges"), icon("swords"),
-            h("p.lead", {}, person(grudge.killer), " is the ", h("b", {}, grudge.rank), " of ", person(grudge.victim)),
-            h("p", {}, tally(grudge.kills))),
-        rumor && notice("They say", href("rumor", { id: rumor.fact }), icon("ear"),
-            h("p.lead", {}, h("q", {}, foreign(rumor.text))), byline(count(rumor.believers, "believer"))),
-        wipe && notice("In memoriam", href("wipe", { id: wipe.id }), icon("skull"),
-            h("p.lead", {}, h("b", {}, wipe.victims.length), " fell in ", foreign(wipe.place || "parts unknown")),
-            byline(`in ${count(wipe.seconds, "second")}`, when(wipe.opened_at))));
+function noticeBoard({ drawers }) {
+    return drawers.length > 0 && h("section.board.headlines", { "data-key": "notices" },
+        h("h2.unseen", {}, "Pinned up"), drawers.map((draw) => draw()));
 }
 
 function deed({ kind, what }) {
@@ -72,10 +51,11 @@ function chronicle({ route, state, redraw }, isHeld) {
                 "Log in and pick a fight: whatever happens near a human is written down here.")));
 }
 
-function summary({ open_bounties: bounties, grudges, incidents }) {
-    if (!(bounties || grudges || incidents)) return "Nothing on the books. Give it an evening.";
-    return `${count(bounties, "open bounty", "open bounties")}, ${count(grudges, "grudge")} and `
-        + `${count(incidents, "wipe")} on the books.`;
+function summary(counts) {
+    const known = Object.fromEntries(Object.entries(counts).map(([key, number]) => [key, number || 0]));
+    const entries = offers("onTheBooks").map((read) => read(known));
+    if (!entries.some(([number]) => number)) return "Nothing on the books. Give it an evening.";
+    return `${new Intl.ListFormat("en-GB").format(entries.map(([, words]) => words))} on the books.`;
 }
 
 /** @type {import("../app.js").Page} */
@@ -89,7 +69,7 @@ export const now = {
         const [status, feed, notices] = await Promise.all([
             get("status"),
             isHeld ? state.feed : getNewest("feed/list", route.page, FEED_LINES, { kind: route.parameters.kind }),
-            keepsNotices ? state.notices : loadNotices(),
+            keepsNotices ? state.notices : gather("headline").then((drawers) => ({ drawers, at: Date.now() })),
         ]);
         if (!(state.isPaused && state.feed)) state.feed = feed;
         state.notices = notices;

@@ -1,0 +1,125 @@
+#include "knowledge/helpers/asking.h"
+
+#include "knowledge/language/phrases.h"
+#include "knowledge/language/small_talk.h"
+#include "knowledge/language/words.h"
+#include "knowledge/people/characters.h"
+#include "pipeline/faults.h"
+
+int asking_check(struct asking *asking)
+{
+    asking->argument = "";
+    FOR_EACH_UNTIL (param, asking->lookup->params, name) {
+        const char *text = given_text(asking->given, param->name);
+        int64_t number;
+        if (text && param->type == PARAM_NUMBER && (!text_to_integer(text, &number) || number < 1))
+            return errorf(-EINVAL, "%s must be a whole number above 0, not '%s'", param->name, text);
+        if (!text || param != argument_of(asking->lookup))
+            continue;
+        asking->argument = text;
+        if (param->type == PARAM_CHARACTER) {
+            struct character *who = ARENA_NEW(asking->arena, struct character);
+            TRY(character_named(asking->db, asking->arena, text, who));
+            asking->who = who;
+        }
+    }
+    return 0;
+}
+
+/* "Ada: deaths 3, last Duskwood". The first column needs no title. */
+static const char *row_words(struct arena *arena, const struct column *columns, const json_t *row)
+{
+    struct text words = {.arena = arena};
+    FOR_EACH_UNTIL (column, columns, title) {
+        const char *cell = member_words(arena, row, column->key, column->style);
+        if (column == columns)
+            text_add(&words, cell);
+        else
+            text_addf(&words, "%s %s %s", column == columns + 1 ? ":" : ",", text_fold(arena, column->title),
+                      cell);
+    }
+    return line_plain(arena, text_string(&words));
+}
+
+int asking_read_out(const struct asking *asking, string_list *lines)
+{
+    AUTO_JSON json_t *rows = NULL;
+    TRY(lookup_rows(asking, &rows));
+    *lines = (string_list){0};
+    if (json_is_object(rows))
+        LIST_ADD(asking->arena, *lines, row_words(asking->arena, asking->lookup->columns, rows));
+    for (size_t i = 0; i < json_array_size(rows) && (int64_t)i < asking->view.limit; i++)
+        LIST_ADD(asking->arena, *lines,
+                 row_words(asking->arena, asking->lookup->columns, json_array_get(rows, i)));
+    return 0;
+}
+
+struct question question_to_anyone(struct arena *arena, const struct settings *settings, const char *line,
+                                   const char *addressee)
+{
+    lookup_list lookups = lookups_of(arena, settings->handlers);
+    FOR_EACH (offered, lookups) {
+        const char *words = offered->lookup->question;
+        if (words && strchr(words, ' ') && handler_is_on(offered->handler, settings) &&
+            find_phrase(plain_words(arena, line), plain_words(arena, words)))
+            return (struct question){ASKS_LOOKUP, words, "", ""};
+    }
+    return question_parse_to(arena, line, addressee);
+}
+
+static int answer_with_rows(const struct inquiry *inquiry, struct offered_lookup offered,
+                            struct answer *answer)
+{
+    enum { ROWS_SAID = 3 };
+    struct asking asking = {inquiry->db,
+                            inquiry->arena,
+                            inquiry->settings,
+                            inquiry->now,
+                            .view = {.limit = ROWS_SAID, .is_public = true},
+                            .who = &inquiry->asker,
+                            .argument = "",
+                            .handler = offered.handler,
+                            .lookup = offered.lookup};
+    string_list lines;
+    TRY(asking_read_out(&asking, &lines));
+    struct text all = {.arena = inquiry->arena};
+    FOR_EACH (line, lines) {
+        const char *sentence = line_sentence(inquiry->arena, *line);
+        if (all.length && all.length + strlen(sentence) >= LONGEST_LINE)
+            break;
+        text_addf(&all, "%s%s", all.length ? " " : "", sentence);
+        LIST_ADD(inquiry->arena, answer->rows, (struct answer_row){.name = *line});
+    }
+    answer->text = all.length ? text_cut(all.bytes, LONGEST_LINE) : offered.lookup->if_empty;
+    return 0;
+}
+
+static int answer_from_lookup(const struct inquiry *inquiry, struct answer *answer)
+{
+    lookup_list lookups = lookups_of(inquiry->arena, inquiry->settings->handlers);
+    FOR_EACH (offered, lookups) {
+        const struct lookup *lookup = offered->lookup;
+        if (!text_equal(lookup->question, inquiry->question.lookup) ||
+            !handler_is_on(offered->handler, inquiry->settings))
+            continue;
+        int has_worked = fault_contain(
+            &(struct batch){.db = inquiry->db, .now = inquiry->now}, offered->handler, lookup->name,
+            lookup->answer ? lookup->answer(inquiry, answer) : answer_with_rows(inquiry, *offered, answer));
+        if (!has_worked)
+            *answer = (struct answer){0};
+        return has_worked;
+    }
+    return 0;
+}
+
+int answer_inquiry(const struct inquiry *inquiry, struct answer *answer)
+{
+    *answer = (struct answer){0};
+    if (inquiry->question.intent)
+        TRY(inquiry->question.intent == ASKS_LOOKUP ? answer_from_lookup(inquiry, answer)
+                                                    : answer_from_world(inquiry, answer));
+    if (answer->text)
+        return 1;
+    answer_say(inquiry, answer, "answer.unknown", NO_SLOTS);
+    return 0;
+}
