@@ -41,7 +41,11 @@ each_file() {
     for file in README.md CHANGELOG.md LICENSE docs/*; do
         "$action" 644 "$file" "$share/doc/hearsay/$file"
     done
-    for file in lua/*.lua knowledge/language/english/{lines,traits}/*.txt; do
+    # Flat, as `hearsay init` puts the script into the game.
+    for file in lua/*.lua lua/*/*.lua; do
+        "$action" 644 "$file" "$share/hearsay/lua/${file##*/}"
+    done
+    for file in knowledge/language/english/{lines,traits}/*.txt; do
         "$action" 644 "$file" "$share/hearsay/${file#knowledge/language/english/}"
     done
     for file in handlers/*/lines.txt; do
@@ -56,6 +60,8 @@ remove() { rm -f "$DESTDIR$3"; }
 case ${1:-} in
 install)
     sed "s|@PREFIX@|$PREFIX|" "$BUILD/share/hearsay.1" >"$stage/hearsay.1"
+    # The game runs every file that it is given, so none of an earlier version may stay.
+    rm -f "$DESTDIR$PREFIX"/share/hearsay/lua/hearsay_*.lua
     each_file put
     echo "installed $DESTDIR$PREFIX/bin/hearsay"
     [[ -n $DESTDIR ]] || echo "Next, and after each upgrade: sudo hearsay init"

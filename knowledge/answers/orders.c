@@ -12,8 +12,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* Stands in for `require`. The modules that it is asked for keep no state, so one may be loaded twice. */
 static int load_module(lua_State *lua)
 {
-    const char *path = lua_pushfstring(lua, "lua/%s.lua", luaL_checkstring(lua, 1));
-    if (luaL_loadstring(lua, embedded_text(path)) != LUA_OK)
+    const char *pattern = lua_pushfstring(lua, "lua/*/%s.lua", luaL_checkstring(lua, 1));
+    if (luaL_loadstring(lua, embedded_next(NULL, pattern)->text) != LUA_OK)
         return lua_error(lua);
     lua_call(lua, 0, 1);
     return 1;

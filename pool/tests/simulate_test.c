@@ -56,7 +56,7 @@ static const struct {
 
 TEST_EACH(the_observer_notices_when_fencing_is_turned_off, COUNT_OF(sabotages))
 {
-    const char *rule = embedded_text("lua/hearsay_fence.lua");
+    const char *rule = embedded_text("lua/pool/hearsay_fence.lua");
     for (const char *const *check = sabotages[_i].checks; *check; check++)
         rule = rule_without(rule, *check);
     int64_t noticed = 0;

@@ -30,11 +30,12 @@ static void close_file(const int *file)
         close(*file);
 }
 
-/* NULL for a built-in file that is no part of the script. */
+/* NULL for a built-in file that is no part of the script. The installed copy has no subfolders: the engine
+ * refuses a second file of one base name, so a file that moved would be shadowed by a copy left behind. */
 static const char *name_of(const struct embedded_file *file)
 {
     static const char folder[] = "lua/";
-    return strncmp(file->path, folder, strlen(folder)) == 0 ? file->path + strlen(folder) : NULL;
+    return strncmp(file->path, folder, strlen(folder)) == 0 ? path_name(file->path) : NULL;
 }
 
 static bool is_ours(const char *name)

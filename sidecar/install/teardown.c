@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-/* The same names as in lua/hearsay_sql.lua. */
+/* The same names as in lua/database/hearsay_sql.lua. */
 #define LOCK_OF(what) "CONCAT('hearsay.', LEFT(SHA2(CONCAT(DATABASE(), '/', " what "), 256), 40))"
 #define STOP_LOCK LOCK_OF("'stop'")
 #define GAME_LOCK LOCK_OF("'game'")

@@ -1,4 +1,4 @@
--- Runs every *_test.lua of one folder in this host's Lua. Called by run.sh.
+-- Runs every *_test.lua of one folder and its subfolders in this host's Lua. Called by run.sh.
 local fixture = require("lua.fixture")
 local host = require("host")
 local suite = require("lua.suite")
@@ -19,7 +19,7 @@ local function run(label, body)
     return "passed"
 end
 
-for _, path in ipairs(host.glob((os.getenv("FOLDER") or "tests/lua") .. "/*_test.lua")) do
+for _, path in ipairs(host.glob((os.getenv("FOLDER") or "tests/lua") .. "/{,*/}*_test.lua")) do
     for _, test in ipairs(suite.load(path)) do
         local label = path:match("([^/]+)_test%.lua$") .. ": " .. test.name
         if label:find(wanted, 1, true) and (version == "5.2" or not test.once) then

@@ -6,6 +6,11 @@ cd "$(dirname "$0")/../.."
 unset "${!HEARSAY_@}" MYSQL_HOME SANITIZE DESTDIR PREFIX
 export BUILD=${BUILD:-build}
 
+# Whether a folder holds the files of lua/ and no others, without their subfolders.
+is_the_script() {
+    diff <(find lua -type f -execdir cksum {} + | sort) <(cd "$1" && cksum ./* | sort)
+}
+
 die() {
     echo "packages: $*" >&2
     exit 1
@@ -43,7 +48,7 @@ try_installation() {
     [[ $(grep -l "^ExecStart=$prefix/bin/hearsay " "$work/$name-units"/* | wc -l) == 5 ]] ||
         die "$name: not all five services run $prefix/bin/hearsay"
     systemd/check.sh "$work/$name-units" >/dev/null
-    diff -r lua "$prefix/share/hearsay/lua"
+    is_the_script "$prefix/share/hearsay/lua"
     diff pool/communication.proto "$prefix/share/hearsay/communication.proto"
 
     "$BUILD/realm-5.2" tests/packages/first_day.lua "$name" "$prefix/bin/hearsay" "$work/$name-realm"
@@ -99,7 +104,7 @@ try_deb() {
     [[ -z $(find /etc/systemd -type l -name 'hearsay*') ]] || die "the purge left a unit enabled"
     diff <(printf '%s\n' mine.conf model.key) <(ls /etc/hearsay)
     tools/scratch-db.sh sql "$SCRATCH_DB" -e 'DO (SELECT COUNT(*) FROM deb_chars.hearsay_bounties)'
-    diff -r lua "$work/deb-realm/bin/lua_scripts/hearsay"
+    is_the_script "$work/deb-realm/bin/lua_scripts/hearsay"
 }
 
 make "$BUILD/realm-5.2" >/dev/null

@@ -24,7 +24,7 @@ void put_in_realm(const char *name, const char *text);
 /* The text with the folder in place of each $D. */
 const char *placed(const char *text);
 
-/* Returns what it prints, and meanwhile plays the script. tests/lua/doctor_test.lua has the real one. */
+/* Returns what it prints, and meanwhile plays the script. tests/lua/database/ has the real one. */
 const char *run_doctor(const char *options);
 
 /* Of the last run: "check: state" for each that has a fix. */

@@ -1,5 +1,5 @@
 /* init, its grants and uninstall, on a machine of their own under $HEARSAY_ROOT. The handshake with a live
- * script is in tests/lua/uninstall_test.lua. */
+ * script is in tests/lua/database/uninstall_test.lua. */
 #include "core/file.h"
 #include "pipeline/leader.h"
 #include "pipeline/schema.h"
@@ -15,6 +15,7 @@
 #define GAME "\"$HEARSAY_ROOT\"/home/acore/server"
 #define CONF "\"$HEARSAY_ROOT\"/etc/hearsay/hearsay.conf"
 #define SCRIPT GAME "/bin/lua_scripts/hearsay"
+#define FLAT "\"$HEARSAY_ROOT\"/flat"
 #define DROP_IN "\"$HEARSAY_ROOT\"/etc/systemd/system/hearsay.service.d/10-init.conf"
 #define CALLS "\"$HEARSAY_ROOT\"/calls"
 #define EVERY_FILE "find \"$HEARSAY_ROOT\" ! -name calls ! -type d -printf '%p %i %m %T@\\n' | sort"
@@ -149,7 +150,7 @@ static const struct {
     {"sed -i /Character/d " GAME "/etc/worldserver.conf", "", "has no CharacterDatabaseInfo"},
     {"rm -r " GAME, "", "found no realm"},
     {"cp -r " GAME " " GAME "2", "", "several realms"},
-    {"cp lua/hearsay_sql.lua " GAME "/bin/lua_scripts", "", "lua_scripts/hearsay_sql.lua has the name of"},
+    {"cp lua/*/hearsay_sql.lua " GAME "/bin/lua_scripts", "", "lua_scripts/hearsay_sql.lua has the name of"},
     {"ln -s ../../data " SCRIPT, "", "is a link"},
     {"true", "--worldserver-conf nowhere.conf", "cannot read"},
     {"true", "--script-dir no/where", "there is no folder"},
@@ -176,15 +177,16 @@ TEST(running_again_follows_the_game_but_keeps_what_the_admin_wrote)
     succeed("mkdir -p " GAME "/elsewhere/dbc");
     succeed("cd " SCRIPT "; echo >>hearsay_sql.lua; rm hearsay_log.lua; touch hearsay_gone.lua");
     hearsay("init --yes", 0);
-    succeed("diff -r lua " SCRIPT " && test \"$(ls -A " SCRIPT "/..)\" = hearsay");
+    succeed("mkdir " FLAT "; cp lua/*.lua lua/*/*.lua " FLAT);
+    succeed("diff -r " FLAT " " SCRIPT " && test \"$(ls -A " SCRIPT "/..)\" = hearsay");
     ck_assert_str_eq(
         succeed("diff \"$HEARSAY_ROOT\"/before " CONF " | sed -n 's/init:[0-9a-f]*//; s/^> //p'"),
         format("data_dir = \"%s/home/acore/server/elsewhere\"  #  my remark\n", root));
 
     succeed("cd " SCRIPT "; echo >>hearsay_sql.lua; touch hearsay_gone.lua theirs.lua");
     hearsay("init --yes", 0);
-    expect_in(run("diff -r lua " SCRIPT, 1).out, "theirs.lua");
-    succeed("diff -r -x theirs.lua lua " SCRIPT);
+    expect_in(run("diff -r " FLAT " " SCRIPT, 1).out, "theirs.lua");
+    succeed("diff -r -x theirs.lua " FLAT " " SCRIPT);
 }
 
 TEST(any_password_survives_the_file_or_is_refused)
@@ -223,7 +225,8 @@ TEST(the_variables_alone_are_enough_and_are_remembered)
     hearsay("--config mine.conf init --yes --worldserver-conf " GAME "/unusual/worldserver.conf", 0);
     succeed("test ! -e " SCRIPT);
     hearsay("--config mine.conf init --yes --script-dir " GAME "/bin/lua_scripts", 0);
-    succeed("diff -r lua " SCRIPT " && test ! -e \"$HEARSAY_ROOT\"/mounted/hearsay");
+    succeed("mkdir " FLAT "; cp lua/*.lua lua/*/*.lua " FLAT);
+    succeed("diff -r " FLAT " " SCRIPT " && test ! -e \"$HEARSAY_ROOT\"/mounted/hearsay");
 }
 
 TEST(init_warns_of_a_database_without_characters_and_keeps_no_data_dir_without_files)

@@ -117,13 +117,13 @@ static int host_userdata(lua_State *lua)
     return 1;
 }
 
-/* glob(pattern) -> sorted paths. */
+/* glob(pattern) -> paths, sorted within each alternative of a {a,b}. */
 static int host_glob(lua_State *lua)
 {
     const char *pattern = luaL_checkstring(lua, 1);
     glob_t found;
     lua_newtable(lua);
-    if (glob(pattern, 0, NULL, &found) != 0)
+    if (glob(pattern, GLOB_BRACE, NULL, &found) != 0)
         return 1;
     for (size_t i = 0; i < found.gl_pathc; i++) {
         lua_pushstring(lua, found.gl_pathv[i]);

@@ -39,14 +39,18 @@ function sandbox.new(clock)
     return globals
 end
 
--- Every .lua file of a folder as {name, path, source}, in the order in which the engine runs them.
+-- Every .lua file of a folder and its subfolders as {name, path, source}, in the order in which the engine
+-- runs them once they are installed in one folder.
 function sandbox.read_folder(folder)
     local scripts = {}
-    for index, path in ipairs(host.glob(folder .. "/*.lua")) do
+    for index, path in ipairs(host.glob(folder .. "/{,*/}*.lua")) do
         local file = assert(io.open(path))
         scripts[index] = { name = path:match("([^/]+)%.lua$"), path = path, source = file:read("*a") }
         file:close()
     end
+    table.sort(scripts, function(a, b)
+        return a.name < b.name
+    end)
     return scripts
 end
 
@@ -72,6 +76,7 @@ function sandbox.run(scripts, globals)
         return run_once(assert(by_name[name], "module '" .. name .. "' not found"), name)
     end
     for _, script in ipairs(scripts) do
+        assert(not by_name[script.name], "the engine refuses a second file named " .. script.name)
         by_name[script.name] = script
     end
     for _, script in ipairs(scripts) do

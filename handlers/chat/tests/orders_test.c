@@ -1,4 +1,4 @@
-/* The sidecar's use of the script's classifier, whose own cases are in tests/lua/classify_test.lua. */
+/* The sidecar's use of the script's classifier, whose own cases are in tests/lua/chat/. */
 #include "knowledge/answers/orders.h"
 #include "pipeline/control.h"
 #include "tests/fixtures/talk.h"

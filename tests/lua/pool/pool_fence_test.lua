@@ -1,5 +1,5 @@
 -- The fencing rule on its own.
-local fence = dofile("lua/hearsay_fence.lua")
+local fence = dofile("lua/pool/hearsay_fence.lua")
 local suite = require("lua.suite")
 local test, equal = suite.test, suite.equal
 
