@@ -10,7 +10,8 @@ for line in io.lines("tests/realm/calls.txt") do
     engine_calls[#engine_calls + 1] = line:match("^(%w+)%(")
 end
 files["lua/"] = { read_globals = engine_calls }
+files["lua/events/hearsay_event.lua"] = { globals = { "hearsay_event" } }
 
 files["tests/"] = { std = "max" }
 files["tests/real/"] = { read_globals = { "GetMapById", "GetPlayerByName", "GetPlayersInWorld", "PerformIngameSpawn",
-    "RegisterPlayerEvent" } }
+    "RegisterPlayerEvent", "hearsay_event" } }

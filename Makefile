@@ -40,7 +40,7 @@ LIBS = -lcurl -lhiredis -ljansson -linih -llua5.2 -lmicrohttpd -lprotobuf-c -lsy
 
 SOURCES := $(sort $(shell find core pipeline knowledge handlers pool sidecar -name '*.c' -not -path '*/tests/*'))
 EMBEDDED := $(sort $(shell find sql lua knowledge handlers pool sidecar/web/site -type f -not -path '*/tests/*' \
-	-regextype egrep -regex '.*\.(sql|lua|txt|json|html|css|js|svg)'))
+	-regextype egrep -regex '.*\.(sql|lua|ext|txt|json|html|css|js|svg)'))
 PROTOS := $(wildcard pool/*.proto)
 PROTO_SOURCES := $(PROTOS:%.proto=$(BUILD)/generated/%.pb-c.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PROTO_SOURCES:.c=.o) $(BUILD)/embedded_files.o \

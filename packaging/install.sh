@@ -42,7 +42,7 @@ each_file() {
         "$action" 644 "$file" "$share/doc/hearsay/$file"
     done
     # Flat, as `hearsay init` puts the script into the game.
-    for file in lua/*.lua lua/*/*.lua; do
+    for file in lua/*.* lua/*/*.*; do
         "$action" 644 "$file" "$share/hearsay/lua/${file##*/}"
     done
     for file in knowledge/language/english/{lines,traits}/*.txt; do
@@ -61,7 +61,7 @@ case ${1:-} in
 install)
     sed "s|@PREFIX@|$PREFIX|" "$BUILD/share/hearsay.1" >"$stage/hearsay.1"
     # The game runs every file that it is given, so none of an earlier version may stay.
-    rm -f "$DESTDIR$PREFIX"/share/hearsay/lua/hearsay_*.lua
+    rm -f "$DESTDIR$PREFIX"/share/hearsay/lua/hearsay_*.{lua,ext}
     each_file put
     echo "installed $DESTDIR$PREFIX/bin/hearsay"
     [[ -n $DESTDIR ]] || echo "Next, and after each upgrade: sudo hearsay init"

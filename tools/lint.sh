@@ -12,7 +12,7 @@ files '*.c' '*.h' ':!*tests/*' | xargs -0 grep -H '^#include ".*/' | grep -v '\.
     sed -E 's|^(.*)/[^/]*:#include "(.*)/.*|\1 \2|' | sort -u | tsort >/dev/null
 
 echo "lint: luacheck"
-files '*.lua' | xargs -0 luacheck --quiet
+files '*.lua' '*.ext' | xargs -0 luacheck --quiet
 
 echo "lint: flake8"
 files '*.py' | xargs -0 /usr/bin/python3 -m flake8 --max-line-length 120

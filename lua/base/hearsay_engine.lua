@@ -20,6 +20,18 @@ function engine.offers(call, name, loss)
     return call ~= nil
 end
 
+---@param object table|userdata an object, or its class
+---@param names string of its methods, between spaces
+---@param loss string
+---@return boolean
+function engine.offers_all(object, names, loss)
+    local has_all = true
+    for name in names:gmatch("%S+") do
+        has_all = engine.offers(object[name], name, loss) and has_all
+    end
+    return has_all
+end
+
 -- The engine turns a value that looks like a number or a boolean into one.
 local function config_text(key)
     if not engine.offers(GetConfigValue, "GetConfigValue", "the game's configuration is unknown") then

@@ -1,4 +1,4 @@
--- The server's log, and the guard that keeps our errors away from the engine.
+-- The server's log, and the call that keeps our errors away from the engine.
 local clock = require("hearsay_clock")
 local counters = require("hearsay_counters")
 
@@ -7,7 +7,7 @@ local log = {}
 local QUIET_MS = 60000
 local quiet_until, lacking = {}, {}
 
----The game's default configuration hides these.
+---The game's default configuration hides lines of this level.
 ---@param message string
 function log.info(message)
     PrintInfo("[hearsay] " .. message)
@@ -46,31 +46,14 @@ end
 ---Calls `action`. An error is counted and logged instead of raised.
 ---@param topic string
 ---@param action function
----@return boolean succeeded
----@return any result the action's first result
+---@return any result the action's first result; nil after an error
 function log.attempt(topic, action, ...)
     local succeeded, result = pcall(action, ...)
     if succeeded then
-        return true, result
+        return result
     end
     counters.errors = counters.errors + 1
     pcall(log.problem, topic, result)
-    return false, nil
-end
-
----Makes a handler safe to give to the engine, where an error forces a full garbage collection and a
----returned value can swallow a player's line. The handler does not get the event's id.
----@param topic string
----@param handler function
----@param may_take boolean|nil whether the handler, by returning true, keeps the line from the game
----@return function
-function log.guard(topic, handler, may_take)
-    return function(_, ...)
-        local _, has_taken = log.attempt(topic, handler, ...)
-        if may_take and has_taken then
-            return false
-        end
-    end
 end
 
 return log

@@ -1,18 +1,14 @@
 -- A human's line of chat. Talk that a bot heard becomes an event, and is kept from playerbots; orders and
--- addons' reports pass untouched, and cost nothing. Each handler returns whether it has sent the line on by
--- itself, so that the game must drop it.
+-- addons' reports pass untouched, and cost nothing. Each filter returns the talk, or nothing.
 --
 -- A line typed in a client arrives on the world thread while the maps are idle, so a party's members may be
 -- touched wherever they are. A bot's line arrives on its map's thread: only the speaker is touched then.
 local attention = require("hearsay_attention")
-local budget = require("hearsay_budget")
 local classify = require("hearsay_classify")
-local describe = require("hearsay_describe")
+local connection = require("hearsay_connection")
 local engine = require("hearsay_engine")
 local humans = require("hearsay_humans")
-local link = require("hearsay_link")
 local listeners = require("hearsay_listeners")
-local outbox = require("hearsay_outbox")
 local relay = require("hearsay_relay")
 local settings = require("hearsay_settings")
 local text = require("hearsay_text")
@@ -23,7 +19,6 @@ local CHAT_SAY, CHAT_RAID_WARNING = 1, 40
 local PARTY_TYPES = { [2] = "party", [51] = "party leader", [3] = "raid", [39] = "raid leader",
     [CHAT_RAID_WARNING] = "raid warning" }
 local ADDON_LANGUAGES = { [-1] = true, [0xFFFFFFFF] = true }
-local LONGEST_TEXT = 1024 -- what the sidecar accepts; only another script can make a human say more
 
 local PREFIX_HINT = "On this realm, orders to bots start with %s, as in: %sfollow"
 
@@ -56,81 +51,79 @@ local function named_in(line, found)
     return named
 end
 
----@param channel "say"|"whisper"|"party"
----@param found Listener[]
----@param party_humans integer|nil
----@return boolean is_ours whether it is talk that the sidecar will see in time, and that playerbots need not
-local function take(channel, speaker, line, found, party_humans)
-    local kind = found[1] and classify.line(line, settings.not_talk, engine.command_separator())
-    if kind == "order" and channel ~= "say" then
-        hint_at_prefix(speaker)
+---@class Talk
+---@field channel "say"|"whisper"|"party"
+---@field speaker Player
+---@field line string
+---@field bots Listener[]
+---@field party_humans integer?
+---@field relay fun(): boolean sends the line to the humans alone, if it can
+
+---@return Talk|nil
+local function if_talk(talk)
+    local kind = talk.bots[1] and classify.line(talk.line, settings.not_talk, engine.command_separator())
+    if kind == "order" and talk.channel ~= "say" then
+        hint_at_prefix(talk.speaker)
     end
-    if kind ~= "talk" or not outbox.admit(channel == "whisper" and budget.ESSENTIAL or budget.REST) then
-        return false
-    end
-    for _, listener in ipairs(named_in(line, found)) do
-        listener.hold = listeners.ALWAYS
-        if channel == "say" then
-            attention.pay(listener.guid, speaker:GetGUIDLow())
-        end
-    end
-    outbox.add("chat", {
-        who = describe.character(speaker),
-        channel = channel,
-        text = text.first_characters(text.repair(line), LONGEST_TEXT),
-        to = listeners.describe(found),
-        place = describe.place(speaker),
-        party_humans = party_humans,
-    })
-    return settings.withholds and link.is_sidecar_listening() and text.could_be_typed(line)
+    return kind == "talk" and talk or nil
 end
 
----Yells and emotes come this way too, and are passed over.
----@param speaker Player
----@param line string
----@param chat_type integer
----@param language integer
----@return boolean
-function chat.on_say(speaker, line, chat_type, language)
+---Yells and emotes fire the same hook, and are passed over.
+function chat.filter_say(speaker, line, chat_type, language)
     if chat_type ~= CHAT_SAY or not is_for_us(speaker, line, language) then
-        return false
+        return nil
     end
     local is_understood_by_all = engine.has_two_side_chat()
     local bots = listeners.around(speaker, engine.say_range(), function(bot)
         return is_understood_by_all or listeners.are_allies(speaker, bot)
     end)
-    return take("say", speaker, line, bots) and relay.say(speaker, line, language)
+    return if_talk({ channel = "say", speaker = speaker, line = line, bots = bots, relay = function()
+        return relay.say(speaker, line, language)
+    end })
 end
 
----@param speaker Player
----@param line string
----@param language integer
----@param receiver Player
----@return boolean
-function chat.on_whisper(speaker, line, _, language, receiver)
-    return is_for_us(speaker, line, language)
-        and take("whisper", speaker, line, listeners.among(speaker, { receiver }))
-        and relay.whisper(speaker, line, receiver)
+function chat.filter_whisper(speaker, line, _, language, receiver)
+    return is_for_us(speaker, line, language) and if_talk({ channel = "whisper", speaker = speaker,
+        line = line, bots = listeners.among(speaker, { receiver }), relay = function()
+            return relay.whisper(speaker, line, receiver)
+        end })
 end
 
----Playerbots hands such a line to every bot of the group: dead, far away or in another part of the raid.
----@param speaker Player
----@param line string
----@param chat_type integer
----@param language integer
----@param group Group
----@return boolean
-function chat.on_party(speaker, line, chat_type, language, group)
+---Playerbots hands a party's line to every bot of the group: dead, far away or in another part of the raid.
+function chat.filter_party(speaker, line, chat_type, language, group)
     if not PARTY_TYPES[chat_type] or not is_for_us(speaker, line, language)
         or not engine.offers(group.GetMembers, "GetMembers", "no bot hears party chat") then
-        return false
+        return nil
     end
     local members = group:GetMembers()
     local bots = listeners.among(speaker, members)
     -- A raid warning that names a bot orders it to run.
-    return not (chat_type == CHAT_RAID_WARNING and named_in(line, bots)[1])
-        and take("party", speaker, line, bots, #members - #bots)
-        and relay.to_group(speaker, line, chat_type, language, group)
+    return not (chat_type == CHAT_RAID_WARNING and named_in(line, bots)[1]) and if_talk({ channel = "party",
+        speaker = speaker, line = line, bots = bots, party_humans = #members - #bots, relay = function()
+            return relay.to_group(speaker, line, chat_type, language, group)
+        end })
+end
+
+---A bot that the line names is always listed, and turns to one who has said its name aloud.
+---@param talk Talk
+---@return table[] characters
+function chat.describe_listeners(talk)
+    for _, listener in ipairs(named_in(talk.line, talk.bots)) do
+        listener.hold = listeners.ALWAYS
+        if talk.channel == "say" then
+            attention.pay(listener.guid, talk.speaker:GetGUIDLow())
+        end
+    end
+    return listeners.describe(talk.bots)
+end
+
+---Keeps from playerbots the talk that the sidecar will see in time.
+---@param talk Talk
+---@param is_written boolean|nil
+---@return boolean|nil is_relayed whether the humans have the line, so that the game must drop it
+function chat.withhold(talk, is_written)
+    return is_written and settings.withholds and connection.is_sidecar_listening()
+        and text.could_be_typed(talk.line) and talk.relay()
 end
 
 return chat

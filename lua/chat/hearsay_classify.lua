@@ -1,6 +1,6 @@
 -- Tells a player's talk from an order for playerbots, and from an addon's report. In doubt a line is an
--- order, since only talk may be kept from playerbots. It calls nothing in the engine, so the sidecar runs
--- this very file.
+-- order, since only talk may be kept from playerbots. This file calls nothing in the engine, so the
+-- sidecar runs it too.
 local text = require("hearsay_text")
 local vocabulary = require("hearsay_vocabulary")
 
@@ -62,9 +62,9 @@ local function matches(pattern, seen)
     end
 end
 
-local function matches_any(patterns, seen)
+local function matches_any(patterns, seen, prepare)
     for _, pattern in ipairs(patterns) do
-        if matches(pattern, seen) then
+        if matches(prepare and prepare(pattern) or pattern, seen) then
             return true
         end
     end
@@ -218,13 +218,8 @@ end
 function classify.line(line, own_patterns, separator)
     line = line:sub(1, LONGEST_LINE)
     local seen = as_seen(line)
-    for _, pattern in ipairs(own_patterns) do
-        if matches(as_seen(pattern), seen) then
-            return "report"
-        end
-    end
     local plain = simplified(seen)
-    if is_report(line, seen, plain) then
+    if matches_any(own_patterns, seen, as_seen) or is_report(line, seen, plain) then
         return "report"
     end
     return (names_a_title(line) or has_order(plain, separator or "")) and "order" or "talk"

@@ -1,7 +1,7 @@
 -- Sends a line straight to the humans who would have read it, so that no bot gets it. Playerbots parses what
 -- is whispered to a bot or said in its party, and gives canned replies to what it overhears.
 --
--- Each function returns whether it has sent the line. If not, it has sent nothing. World thread only.
+-- A function that returns false has sent nothing. World thread only.
 local engine = require("hearsay_engine")
 local humans = require("hearsay_humans")
 local listeners = require("hearsay_listeners")
@@ -13,57 +13,53 @@ local FOR_SUBGROUP = { [2] = "party", [51] = "party leader" }
 local EVERY_LANGUAGE = 0
 local LAST_LANGUAGE = 18 -- the engine refuses the later ones, Draenei and Gutterspeak
 
-local function send(speaker, chat_type, language, line, players)
-    if language > LAST_LANGUAGE then
-        return false
-    end
+---@param speaker Player
+---@param chat_type integer
+---@param language integer
+---@param line string
+---@param players Player[]
+---@return integer readers how many of the players are not bots, and so got the line
+function relay.to_humans(speaker, chat_type, language, line, players)
+    local readers = 0
     for _, player in ipairs(players) do
         if not humans.is_bot(player) then
             speaker:SendChatMessageToPlayer(chat_type, language, line, player)
+            readers = readers + 1
         end
     end
-    return true
+    return readers
 end
 
----@param speaker Player
----@param line string
----@param language integer
----@return boolean
 function relay.say(speaker, line, language)
-    local players = listeners.within(speaker, engine.say_range())
+    local yards, readers = engine.say_range(), {}
+    local players = language <= LAST_LANGUAGE and engine.players_in_range(speaker, yards)
     if not players then
         return false
     end
-    for _, player in ipairs(humans.is_bot(speaker) and {} or players) do
-        -- Only the game knows whether an enemy can see the speaker. The line would give a rogue away.
-        if not humans.is_bot(player) and not listeners.are_allies(speaker, player) then
-            return false
+    for _, player in ipairs(players) do
+        if not humans.is_bot(player) and listeners.distance(speaker, player) <= yards then
+            -- Only the game knows whether an enemy can see the speaker. The line would give a rogue away.
+            if not humans.is_bot(speaker) and not listeners.are_allies(speaker, player) then
+                return false
+            end
+            readers[#readers + 1] = player
         end
     end
-    players[#players + 1] = speaker
-    return send(speaker, CHAT_SAY, language, line, players)
+    readers[#readers + 1] = speaker
+    relay.to_humans(speaker, CHAT_SAY, language, line, readers)
+    return true
 end
 
 ---Shows the speaker their own whisper.
----@param speaker Player
----@param line string
----@param bot Player
----@return boolean
 function relay.whisper(speaker, line, bot)
     bot:SendChatMessageToPlayer(CHAT_WHISPER_SENT, EVERY_LANGUAGE, line, speaker)
     return true
 end
 
 ---In a raid, party chat stays in the speaker's own group of five.
----@param speaker Player
----@param line string
----@param chat_type integer
----@param language integer
----@param group Group
----@return boolean
 function relay.to_group(speaker, line, chat_type, language, group)
     local is_divided, readers = FOR_SUBGROUP[chat_type] and group:IsRaidGroup(), {}
-    if is_divided
+    if language > LAST_LANGUAGE or is_divided
         and not engine.offers(group.GetMemberGroup, "GetMemberGroup", "bots read /p in a raid") then
         return false
     end
@@ -74,7 +70,8 @@ function relay.to_group(speaker, line, chat_type, language, group)
             readers[#readers + 1] = member
         end
     end
-    return send(speaker, chat_type, language, line, readers)
+    relay.to_humans(speaker, chat_type, language, line, readers)
+    return true
 end
 
 return relay

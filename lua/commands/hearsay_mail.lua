@@ -49,6 +49,7 @@ local function send(command, receiver)
     SendMail(subject ~= "" and subject or "A letter", body, receiver, from, PLAIN_STATIONERY, NO_DELAY,
         tonumber(command.copper))
     counters.mailed = counters.mailed + 1
+    return true
 end
 
 ---@private

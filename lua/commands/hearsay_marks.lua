@@ -1,4 +1,4 @@
--- Commands that are finished here, but perhaps not yet in the table.
+-- A mark is the UPDATE that gives a finished command its state and outcome.
 --
 -- A mark waits in the game's write queue, where a read can overtake it and an error can lose it unseen.
 -- So each is remembered, and sent again now and then, until a read shows that it has landed.

@@ -9,6 +9,7 @@ local log = require("hearsay_log")
 
 local db = {}
 
+-- An insert fills all of its table's columns here, and the first is the key of an upsert.
 local USED = {
     ours = {
         hearsay_events = "happened_at kind payload dedupe_key",
@@ -16,20 +17,18 @@ local USED = {
             .. " created_at boot",
         hearsay_control = "name value updated_at",
         hearsay_heartbeat = "id boot version beat_at game_clock humans abilities counters",
-    },
-    presence = { hearsay_presence = "guid seen_at weather combat_at quest_text_at scene" },
-    mail = { mail = "receiver body", characters = "guid name" },
-    births = { hearsay_commands = "target_born", characters = "creation_date" },
-    pool = {
+        hearsay_presence = "guid seen_at weather combat_at quest_text_at scene",
         hearsay_pool_coordinator = "id beat_at",
         hearsay_pool_leases = "bot match_id live held epoch server version watch watch_x watch_y watch_yards"
             .. " watch_entries",
         hearsay_pool_orders = "id match_id bot epoch version sequence verb x y z target amount expires_at",
         hearsay_pool_acks = "order_id outcome version",
-        hearsay_pool_snapshots = "bot server serial state written_at",
+        hearsay_pool_snapshots = "bot state written_at serial server", -- see sql.write_snapshots
         hearsay_pool_pulse = "id server tick_ms written_at",
         hearsay_pool_holds = "bot token saved_co saved_nc party",
     },
+    mail = { mail = "receiver body", characters = "guid name" },
+    births = { hearsay_commands = "target_born", characters = "creation_date" }, -- from schema 12
 }
 
 local READ_LIMIT_MS = 50
@@ -40,6 +39,8 @@ local SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS = 500, 16000
 local found = {}
 
 -- Literals
+
+db.NOW = "UTC_TIMESTAMP(3)"
 
 local HEX = {}
 for byte = 0, 255 do
@@ -76,10 +77,39 @@ end
 
 -- Running statements
 
----@param needs string|nil the set of USED that it touches; "ours" unless given
-local function write(statement, needs)
-    assert(found[needs or "ours"], "the tables have not been found")
+function db.write(statement)
+    assert(found.ours, "the tables have not been found")
     CharDBExecute(statement)
+end
+
+local function columns_and_values(name, items, literals_of)
+    assert(#items > 0, "no rows")
+    local columns, rows = USED.ours[name]:gsub(" ", ", "), {}
+    for index, item in ipairs(items) do
+        local literals = literals_of(item)
+        rows[index] = columns:gsub("[%w_]+", function(column)
+            return (assert(literals[column], column))
+        end)
+    end
+    return name .. " (" .. columns .. ") VALUES (" .. table.concat(rows, "), (") .. ")"
+end
+
+---Queues one statement for all the items. A row whose key is taken is left out.
+---@param name string a table of USED.ours
+---@param items any[]
+---@param literals_of fun(item: any): table<string, string> by column
+function db.insert(name, items, literals_of)
+    db.write("INSERT IGNORE INTO " .. columns_and_values(name, items, literals_of))
+end
+
+---As db.insert, but a row whose key is taken is changed, column by column in the order of USED.
+---@param merges table<string, string>|nil the SQL of a column's new value; VALUES(column) unless given
+function db.upsert(name, items, literals_of, merges)
+    local changes = USED.ours[name]:match(" (.*)"):gsub("%S+", function(column)
+        return column .. " = " .. (merges and merges[column] or "VALUES(" .. column .. ")") .. ","
+    end)
+    db.write("INSERT INTO " .. columns_and_values(name, items, literals_of) .. " ON DUPLICATE KEY UPDATE "
+        .. changes:sub(1, -2))
 end
 
 ---@class Read
@@ -123,7 +153,7 @@ end
 ---pay a mail twice. So every read starts with a row of NULLs, which rows_of() leaves out again.
 ---@param query Read
 ---@return table<string, string>[]|nil rows nil if the read failed or is backing off
-local function read(query)
+function db.read(query)
     assert(query.needs == false or found[query.needs or "ours"], "the tables have not been found")
     local started = clock.steady()
     if pauses[query.name] and started < pauses[query.name].ends_at then
@@ -137,14 +167,15 @@ local function read(query)
     return result and rows_of(result, query.columns)
 end
 
-local function read_one(query)
-    local rows = read(query)
+function db.read_one(query)
+    local rows = db.read(query)
     return rows and rows[1]
 end
 
 -- The schema
 
-local PROBE = { name = "the schema", needs = false, limit = 1000, limit_ms = PROBE_LIMIT_MS }
+local PROBE = { name = "the schema", needs = false, limit = 1000, limit_ms = PROBE_LIMIT_MS,
+    columns = { "TABLE_NAME AS owner", "COLUMN_NAME AS name" } }
 do
     local tables, columns = {}, {}
     for _, set in pairs(USED) do
@@ -153,7 +184,6 @@ do
             columns[#columns + 1] = names:gsub("%S+", "'%0'"):gsub(" ", ", ")
         end
     end
-    PROBE.columns = { "TABLE_NAME AS owner", "COLUMN_NAME AS name" }
     PROBE.from = "FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME IN "
         .. list(tables, tostring) .. " AND COLUMN_NAME IN " .. list(columns, tostring)
 end
@@ -174,10 +204,10 @@ function db.forget_tables()
     found = {}
 end
 
----Looks for our tables, and for the game's tables that mail needs.
----@return {ours: boolean, presence: boolean, mail: boolean, pool: boolean}|nil
+---Looks for every set of USED.
+---@return boolean|nil has_ours nil if the read failed
 function db.probe()
-    local rows = read(PROBE)
+    local rows = db.read(PROBE)
     if not rows then
         return nil
     end
@@ -188,7 +218,7 @@ function db.probe()
     for name, set in pairs(USED) do
         found[name] = is_complete(set, present)
     end
-    return found
+    return found.ours
 end
 
 ---Looks for a table of another database, so that reads which need `name` may use it.
@@ -201,7 +231,7 @@ function db.probe_elsewhere(database, name, columns)
     if not database:find("^[%w_$%-]+$") then
         return false
     end
-    local rows = read({
+    local rows = db.read({
         name = name .. "'s columns",
         needs = false,
         columns = { "COLUMN_NAME AS name" },
@@ -223,6 +253,5 @@ end
 
 db.USED = USED
 db.quoted, db.whole, db.datetime, db.or_null, db.list = quoted, whole, datetime, or_null, list
-db.write, db.read, db.read_one = write, read, read_one
 
 return db

@@ -26,13 +26,13 @@ local function lock_name(what)
     return "CONCAT('hearsay.', LEFT(SHA2(CONCAT(DATABASE(), '/', " .. what .. "), 256), 40))"
 end
 
--- Never NULL. It does not wait, and any of the game's connections may be the holder.
+-- SQL that takes a lock without waiting, and is never NULL. Any of the game's connections may be the holder.
 local function hold(name)
     return "COALESCE(IS_USED_LOCK(" .. name .. "), GET_LOCK(" .. name .. ", 0), 0)"
 end
 
----Whether `hearsay uninstall` is about to drop the tables. It first shows that this game is up, so that
----of the two, one always sees the other.
+---Whether `hearsay uninstall` is about to drop the tables. The read first takes the game's lock, so that
+---of the script and the uninstall, one always sees the other.
 ---@return boolean|nil
 function sql.is_asked_to_stop()
     local row = read_one({
@@ -60,7 +60,7 @@ function sql.control()
 end
 
 ---What a new load needs: an id that no other load had, and what the one before left behind.
----Its lock tells `hearsay uninstall` that the last heartbeat is not the last word, before we queue anything.
+---The read takes a lock, which tells `hearsay uninstall` that more writes may follow the last heartbeat.
 ---@return {uuid: string, last_command: string?, last_counters: string?, last_beat_age_ms: string?}|nil
 function sql.beginning()
     return read_one({
@@ -80,13 +80,11 @@ end
 ---@param beat {boot: string, version: string, utc: number, humans: integer, abilities: string,
 ---             counters: string}
 function sql.write_heartbeat(beat)
-    local values = list({ "1", quoted(beat.boot), quoted(beat.version), "UTC_TIMESTAMP(3)",
-        datetime(beat.utc), whole(beat.humans), quoted(beat.abilities), quoted(beat.counters) }, tostring)
-    write("INSERT INTO hearsay_heartbeat"
-        .. " (id, boot, version, beat_at, game_clock, humans, abilities, counters) VALUES " .. values
-        .. " ON DUPLICATE KEY UPDATE boot = VALUES(boot), version = VALUES(version),"
-        .. " beat_at = VALUES(beat_at), game_clock = VALUES(game_clock), humans = VALUES(humans),"
-        .. " abilities = VALUES(abilities), counters = VALUES(counters)")
+    db.upsert("hearsay_heartbeat", { beat }, function()
+        return { id = "1", boot = quoted(beat.boot), version = quoted(beat.version), beat_at = db.NOW,
+            game_clock = datetime(beat.utc), humans = whole(beat.humans), abilities = quoted(beat.abilities),
+            counters = quoted(beat.counters) }
+    end)
 end
 
 ---@return string|nil boot of the last heartbeat that reached the table
@@ -106,56 +104,32 @@ end
 ---@param boot string
 ---@param events {serial: integer, utc: number, kind: string, payload: string}[]
 function sql.write_events(boot, events)
-    local rows = {}
-    for index, event in ipairs(events) do
-        rows[index] = list({ datetime(event.utc), quoted(event.kind), quoted(event.payload),
-            quoted(boot .. "-" .. whole(event.serial)) }, tostring)
-    end
-    assert(#rows > 0, "no events")
-    write("INSERT IGNORE INTO hearsay_events (happened_at, kind, payload, dedupe_key) VALUES "
-        .. table.concat(rows, ", "))
+    db.insert("hearsay_events", events, function(event)
+        return { happened_at = datetime(event.utc), kind = quoted(event.kind),
+            payload = quoted(event.payload), dedupe_key = quoted(boot .. "-" .. whole(event.serial)) }
+    end)
 end
 
 -- Presence
 
----@class PresenceRow
----@field guid integer
----@field weather string?
----@field combat_at number?
----@field quest_text_at number?
----@field scene string
+---@alias PresenceRow {guid: integer, weather: string?, combat_at: number?, quest_text_at: number?,
+---                    scene: string}
 
 ---A time that this load of the script does not know stays as an earlier one wrote it.
 ---@param utc number
 ---@param presences PresenceRow[]
 function sql.write_presence(utc, presences)
-    local rows = {}
-    for index, row in ipairs(presences) do
-        rows[index] = list({ whole(row.guid), datetime(utc), or_null(quoted, row.weather),
-            or_null(datetime, row.combat_at), or_null(datetime, row.quest_text_at), quoted(row.scene) },
-            tostring)
-    end
-    assert(#rows > 0, "no humans")
-    write("INSERT INTO hearsay_presence (guid, seen_at, weather, combat_at, quest_text_at, scene) VALUES "
-        .. table.concat(rows, ", ") .. " ON DUPLICATE KEY UPDATE seen_at = VALUES(seen_at),"
-        .. " weather = VALUES(weather), combat_at = COALESCE(VALUES(combat_at), combat_at),"
-        .. " quest_text_at = COALESCE(VALUES(quest_text_at), quest_text_at), scene = VALUES(scene)",
-        "presence")
+    db.upsert("hearsay_presence", presences, function(row)
+        return { guid = whole(row.guid), seen_at = datetime(utc), weather = or_null(quoted, row.weather),
+            combat_at = or_null(datetime, row.combat_at),
+            quest_text_at = or_null(datetime, row.quest_text_at), scene = quoted(row.scene) }
+    end, { combat_at = "COALESCE(VALUES(combat_at), combat_at)",
+        quest_text_at = "COALESCE(VALUES(quest_text_at), quest_text_at)" })
 end
 
--- Commands
+-- Commands. A read gives at most `limit` of them, and passes over the ids in `except`.
 
----@class Command
----@field id string
----@field kind string
----@field speaker_guid string?
----@field target_guid string?
----@field subject string?
----@field text string
----@field copper string
----@field outcome string?
----@field boot string?
----@field created_at string
+---@alias Command table<string, string?> a row of COMMAND_COLUMNS
 
 local COMMAND_COLUMNS = { "id", "kind", "speaker_guid", "target_guid", "subject", "LEFT(text, 8000) AS text",
     "copper", "outcome", "boot", "created_at" }
@@ -187,9 +161,7 @@ function sql.has_commands()
     return ids and #ids > 0
 end
 
----@param except string[] ids to pass over
 ---@param absent integer[] listeners whose lines must wait
----@param limit integer
 ---@return Command[]
 function sql.fresh_speech(except, absent, limit)
     return read_pending("speech", "kind <> 'mail' AND (expires_at IS NULL OR expires_at > UTC_TIMESTAMP(3))"
@@ -197,8 +169,6 @@ function sql.fresh_speech(except, absent, limit)
         .. (#absent > 0 and " AND COALESCE(target_guid, 0) NOT IN " .. list(absent, whole) or ""), limit)
 end
 
----@param except string[]
----@param limit integer
 ---@return string[] ids
 function sql.expired_speech(except, limit)
     return read_ids({
@@ -209,16 +179,12 @@ function sql.expired_speech(except, limit)
     }) or {}
 end
 
----@param except string[]
----@param limit integer
 ---@return Command[]
 function sql.pending_mail(except, limit)
     return read_pending("mail", "kind = 'mail' AND id NOT IN " .. list(except, whole), limit)
 end
 
 ---Unsent mail comes first, so that sent mail which never shows up cannot hold it back.
----@param except string[]
----@param limit integer
 ---@return Command[]
 function sql.claimed_mail(except, limit)
     return read_commands("claimed mail", BY_STATE .. "state = 'claimed' AND kind = 'mail' AND id NOT IN "

@@ -1,5 +1,5 @@
--- The fencing rule: whether an order may move a bot. It calls nothing, so `hearsay pool simulate` runs this
--- very file.
+-- The fencing rule: whether an order may move a bot. This file calls nothing, so `hearsay pool simulate`
+-- runs it too.
 local fence = {}
 
 ---@class Fence one bot's, in one load of the script

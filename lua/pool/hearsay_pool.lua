@@ -4,16 +4,18 @@ local Orders = require("hearsay_pool_orders")
 local Snapshots = require("hearsay_pool_snapshots")
 local Watch = require("hearsay_pool_watch")
 local clock = require("hearsay_clock")
+local connection = require("hearsay_connection")
 local eligibility = require("hearsay_pool_eligibility")
+local engine = require("hearsay_engine")
 local fence = require("hearsay_fence")
+local giving = require("hearsay_pool_giving")
 local humans = require("hearsay_humans")
-local link = require("hearsay_link")
 local log = require("hearsay_log")
 local party = require("hearsay_pool_party")
 local pulse = require("hearsay_pool_pulse")
 local settings = require("hearsay_settings")
 local sql = require("hearsay_pool_sql")
-local strategies = require("hearsay_pool_strategies")
+local store = require("hearsay_pool_store")
 local taking = require("hearsay_pool_taking")
 local tether = require("hearsay_pool_tether")
 local verbs = require("hearsay_pool_verbs")
@@ -64,7 +66,7 @@ local function standing_of(bot)
     return bot.fence.is_open and is_tame and not tether.is_away(hold) and "held" or "taking"
 end
 
--- Nil unless the pool has changed it and can still steer it.
+-- The bot's player, if the pool has changed the bot and can still steer it.
 local function steered_player(bot)
     local hold = current.holds:kept(bot.guid)
     local player = hold and hold.is_touched and humans.find_player(bot.guid)
@@ -122,7 +124,7 @@ local function take_note_of(leases)
     end
 end
 
--- Those without a lease go first, to make room.
+-- Bots without a lease go first, to make room.
 local function review_all()
     if current.leases[1] then
         eligibility.note_accounts()
@@ -134,6 +136,40 @@ local function review_all()
     end
     for _, lease in ipairs(current.leases) do
         log.attempt("reviewing a bot", review, bot_of(lease.bot))
+    end
+end
+
+local function needs_a_look(hold, now)
+    return (hold.phase == "owed" and giving or taking).needs_a_look(hold, now)
+end
+
+-- Takes strategies away, or gives them back, by one step. A hold whose bot is away, or is being played by a
+-- human, starts again later. Whispers report nothing, so the result is read from playerbots' table.
+local function tend_strategies(holds)
+    local now, present, to_look_up = clock.steady(), {}, {}
+    for bot, hold in pairs(holds.by_bot) do
+        local player = hold.phase ~= "settled" and humans.find_player(bot)
+        if player and humans.is_bot(player)
+            and engine.offers(player.Whisper, "Whisper", "no bot gets its strategies back") then
+            if hold.phase == "kept" or not giving.waits_for_human(holds, hold, player) then
+                present[hold] = player
+                to_look_up[#to_look_up + 1] = needs_a_look(hold, now) and bot or nil
+            end
+        else
+            hold.taming, hold.restoring, hold.doubt = nil, nil, nil
+        end
+    end
+    local rows = to_look_up[1] and sql.saved_strategies(to_look_up)
+    for hold, player in pairs(present) do
+        local is_due = needs_a_look(hold, now)
+        local seen = rows and rows[hold.bot]
+        if hold.phase == "kept" then
+            seen = (is_due or nil) and seen
+            log.attempt("taking a bot", taking.step, hold, player, now,
+                seen and store.believed(hold, seen, now))
+        elseif is_due then
+            log.attempt("giving a bot back", giving.step, holds, hold, player, now, seen)
+        end
     end
 end
 
@@ -195,14 +231,14 @@ end
 local function work(orders)
     local watch, snapshots = Watch.new(current.bots), {}
     for _, order in ipairs(orders) do
-        local _, outcome = log.attempt("an order", judge, order, watch)
+        local outcome = log.attempt("an order", judge, order, watch)
         local bot = current.bots[order.bot]
         current.orders:answer(order, outcome or "error", bot and bot.fence.version or 0)
     end
     current.orders:send_acks()
     local are_due = current.snapshots:are_due(pulse.stretch(settings.pool.snapshot_interval))
     for _, lease in ipairs(current.leases) do
-        local _, state = log.attempt("steering a bot", steer_and_describe, bot_of(lease.bot), watch, are_due)
+        local state = log.attempt("steering a bot", steer_and_describe, bot_of(lease.bot), watch, are_due)
         snapshots[#snapshots + 1] = state and { bot = lease.bot, state = state } or nil
     end
     if are_due then
@@ -240,8 +276,8 @@ function pool.is_holding(guid)
 end
 
 function pool.poll()
-    local boot = link.boot
-    if not boot or not boot.has_pool or not link.is_caught_up() then
+    local boot = connection.boot
+    if not connection.is_caught_up() then
         return
     elseif not current or current.boot ~= boot then
         current = begin_boot(boot)
@@ -269,7 +305,7 @@ function pool.poll()
         log.attempt("fetching a bot back", fetch_back, hold)
     end
     current.holds:read_back()
-    strategies.tend(current.holds)
+    tend_strategies(current.holds)
     halt_the_newly_tamed()
     if is_enabled and current.orders then
         work(orders)
@@ -279,7 +315,7 @@ end
 
 ---The next load will not remember our acks, so any that may have been lost go out once more.
 function pool.close()
-    if current and current.boot == link.boot and link.boot.has_pool and current.orders then
+    if current and current.boot == connection.boot and current.orders then
         current.orders:send_acks(true)
     end
 end

@@ -32,7 +32,7 @@ function ai.tell(player, order)
 end
 
 ---Makes the AI tick now, with its strategies for peace. Left alone, it takes up to 3 s, and 20 s in a town.
----It also drops its walk and its target, and finds the target again.
+---The AI also drops its walk and its target, and finds the target again.
 ---@param player Player
 function ai.hurry(player)
     local own = ai_of(player)
@@ -57,12 +57,12 @@ end
 
 ---@param player Player one whose AI is at hand
 ---@param kind "co"|"nc"
----@return string strategies those that it runs on now, as "+a,+b"
+---@return string strategies those that the bot runs on now, as "+a,+b"
 function ai.strategies(player, kind)
     return "+" .. table.concat(ai_of(player):GetStrategies(STATES[kind]), ",+")
 end
 
----Gives it its default strategies, and leaves the saved ones alone.
+---Gives the bot its default strategies, and leaves the saved ones alone.
 ---@param player Player one whose AI is at hand
 function ai.reset_strategies(player)
     ai_of(player):ResetStrategies(false)

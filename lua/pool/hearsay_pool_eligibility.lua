@@ -21,15 +21,13 @@ function eligibility.is_engine_able()
     if is_able == nil then
         is_able = true
         for class, names in pairs(NEEDED) do
-            for name in names:gmatch("%S+") do
-                is_able = engine.offers((_G[class] or {})[name], name, "the pool can hold no bot") and is_able
-            end
+            is_able = engine.offers_all(_G[class] or {}, names, "the pool can hold no bot") and is_able
         end
     end
     return is_able
 end
 
----By the guid of each human. It outlasts a loading screen, behind which they cannot be asked.
+---Each human's account, by guid. It is remembered since nobody can be asked behind a loading screen.
 local accounts = {}
 
 ---Call once a poll.

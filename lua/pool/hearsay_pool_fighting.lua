@@ -18,7 +18,7 @@ function fighting.is_at(unit, other)
     return victim ~= nil and victim:GetGUID() == other:GetGUID()
 end
 
----Whether it is attacking something that attacks it.
+---Whether the bot is attacking something that attacks it.
 ---@param player Player
 ---@return boolean
 function fighting.is_defending(player)
@@ -37,8 +37,8 @@ local function face(player, creature)
     end
 end
 
----Whatever its range, it strikes what has come up to it. The engine's chase adds both bodies to its distance,
----so in melee any distance may end out of reach.
+---Whatever its range, a bot strikes what has come up to it. The engine's chase adds both bodies to its
+---distance, so in melee any distance may end out of reach.
 ---@param player Player
 ---@param creature Creature
 ---@param range number

@@ -59,7 +59,7 @@ local function restore_directly(saved, player)
 end
 
 ---A human would read a reset's "AI was reset to defaults", and the bot's own strategies would lead it away
----from them. So it only follows, and gets the rest when they part.
+---from them. So the bot only follows, and gets the rest when they part.
 ---@param holds Holds
 ---@param hold Hold
 ---@param player Player
@@ -68,19 +68,19 @@ function giving.waits_for_human(holds, hold, player)
     local group = eligibility.is_engine_able() and player:GetGroup()
     local must_wait = group and eligibility.may_have_human(group, holds)
     if must_wait then
-        -- Only as it leaves our hands: after that, its strategies are the human's choice.
+        -- Only as the bot leaves the pool: after that, its strategies are the human's choice.
         if hold.taming then
             ai.change(player, "nc", "+follow,-passive")
         end
         hold.taming, hold.restoring = nil, { is_waiting = true }
     elseif hold.restoring and hold.restoring.is_waiting then
-        -- Playerbots resets it too at the parting, and has to forget its master first.
+        -- Playerbots resets the bot too at the parting, and has to forget its master first.
         hold.restoring = { rounds = 0, next_at = clock.steady() + ROUND_MS }
     end
     return must_wait
 end
 
--- At most one of each kind: of two that arrive in one tick, the AI keeps only the later.
+-- At most one whisper of each kind: of two that arrive in one tick, the AI keeps only the later.
 local function corrections(saved, seen)
     if not saved then
         return { (not seen or next(seen)) and RESET or nil }

@@ -34,7 +34,7 @@ function Holds:revise(hold)
     hold.token, hold.writing = self.server .. "-" .. self.serial, { at = 0, tries = 0 }
 end
 
----Those of earlier loads count as kept until their leases have been looked at.
+---The holds of earlier loads count as kept until their leases have been looked at.
 ---@param server string
 ---@return Holds|nil
 function Holds.load(server)
@@ -58,7 +58,7 @@ function Holds:kept(bot)
     return hold and hold.phase == "kept" and hold or nil
 end
 
----One that is taken again before it was given back keeps the record of what it had at first.
+---A bot that is taken again before it was given back keeps the record of what it had at first.
 ---@param bot integer
 ---@return Hold
 function Holds:keep(bot)

@@ -11,10 +11,7 @@ local MOST_MEMBERS = 5
 ---@return integer leader the guid, or 0
 function party.of(player)
     local group = player:GetGroup()
-    if not group then
-        return 0, 0
-    end
-    return GetGUIDLow(group:GetGUID()), GetGUIDLow(group:GetLeaderGUID())
+    return group and GetGUIDLow(group:GetGUID()) or 0, group and GetGUIDLow(group:GetLeaderGUID()) or 0
 end
 
 ---Any other party is the bot's own affair. The id alone does not tell: humans join, and the game reuses ids.

@@ -1,6 +1,6 @@
 -- While the pool is at work: how long the world's tick takes, and a row a second that says so.
 local clock = require("hearsay_clock")
-local link = require("hearsay_link")
+local connection = require("hearsay_connection")
 local settings = require("hearsay_settings")
 local sql = require("hearsay_pool_sql")
 
@@ -27,7 +27,7 @@ end
 
 ---Call at each firing of the timer, after pulse.switch. A tick shorter than the timer's period reads as that.
 function pulse.update()
-    if not window or not link.boot or not link.boot.has_pool then
+    if not window or not connection.boot then
         window = nil
         return
     end
@@ -36,7 +36,7 @@ function pulse.update()
     if window.ticks > 0 and now - window.began_at >= INTERVAL_MS then
         tick_ms = (now - window.began_at) / window.ticks
         window.began_at, window.ticks = now, 0
-        sql.write_pulse(link.boot.id, tick_ms)
+        sql.write_pulse(connection.boot.id, tick_ms)
     end
 end
 

@@ -100,7 +100,7 @@ function Snapshots:are_due(interval)
         and (self.serial - self.landed < MOST_IN_FLIGHT or now - self.written_at >= STALLED_INTERVAL_MS)
 end
 
----Writes those that have changed, in one statement.
+---Writes the snapshots that have changed, in one statement.
 ---@param snapshots {bot: integer, state: string}[]
 function Snapshots:write(snapshots)
     local now, changed = clock.steady(), {}

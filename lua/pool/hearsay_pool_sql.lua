@@ -4,24 +4,10 @@ local engine = require("hearsay_engine")
 
 local sql = {}
 
-local quoted, whole, list = db.quoted, db.whole, db.list
+local quoted, whole, list, read = db.quoted, db.whole, db.list, db.read
 
 local MOST_BOTS = 20000
 local STORE = "playerbots_db_store"
-
-local function read(query)
-    query.needs = query.needs or "pool"
-    return db.read(query)
-end
-
-local function insert(head, items, literals_of, tail)
-    local rows = {}
-    for index, item in ipairs(items) do
-        rows[index] = list(literals_of(item), tostring)
-    end
-    assert(#rows > 0, "no rows")
-    db.write(head .. " VALUES " .. table.concat(rows, ", ") .. (tail or ""), "pool")
-end
 
 -- A DOUBLE travels as whole hundredths, since tonumber() takes its decimal point from the locale.
 -- Without the bounds a huge one would overflow, and fail the read for ever.
@@ -43,20 +29,9 @@ end
 
 -- Orders and acks
 
----@class Order
----@field id string
----@field match number
----@field bot integer
----@field epoch number
----@field version number
----@field sequence number
----@field verb string
----@field x number
----@field y number
----@field z number
----@field target number
----@field amount number
----@field ms_left number until it expires
+---@alias Order {id: string, match: number, bot: integer, epoch: number, version: number, sequence: number,
+---              verb: string, x: number, y: number, z: number, target: number, amount: number,
+---              ms_left: number}
 
 ---@param after string an order's id
 ---@param limit integer
@@ -88,8 +63,8 @@ end
 
 ---@param acks {id: string, outcome: string, version: number}[]
 function sql.write_acks(acks)
-    insert("INSERT IGNORE INTO hearsay_pool_acks (order_id, outcome, version)", acks, function(ack)
-        return { whole(ack.id), quoted(ack.outcome), whole(ack.version) }
+    db.insert("hearsay_pool_acks", acks, function(ack)
+        return { order_id = whole(ack.id), outcome = quoted(ack.outcome), version = whole(ack.version) }
     end)
 end
 
@@ -132,29 +107,26 @@ function sql.leases()
 end
 
 local function if_newer(column)
-    return column .. " = IF(server <> VALUES(server) OR serial < VALUES(serial), VALUES(" .. column .. "), "
-        .. column .. "), "
+    return ("IF(server <> VALUES(server) OR serial < VALUES(serial), VALUES(%s), %s)"):format(column, column)
 end
 
 ---@param server string
 ---@param serial integer
 ---@param snapshots {bot: integer, state: string}[]
 function sql.write_snapshots(server, serial, snapshots)
-    -- Each assignment sees the ones before it, so those that the test reads come last.
-    insert("INSERT INTO hearsay_pool_snapshots (bot, server, serial, state, written_at)", snapshots,
-        function(snapshot)
-            return { whole(snapshot.bot), quoted(server), whole(serial), quoted(snapshot.state),
-                "UTC_TIMESTAMP(3)" }
-        end, " ON DUPLICATE KEY UPDATE " .. if_newer("state") .. if_newer("written_at") .. if_newer("serial")
-        .. "server = VALUES(server)")
+    -- Each assignment sees the ones before it, so `serial` and `server` come last in db.USED.
+    db.upsert("hearsay_pool_snapshots", snapshots, function(snapshot)
+        return { bot = whole(snapshot.bot), state = quoted(snapshot.state), written_at = db.NOW,
+            serial = whole(serial), server = quoted(server) }
+    end, { state = if_newer("state"), written_at = if_newer("written_at"), serial = if_newer("serial") })
 end
 
 ---@param server string
 ---@param tick_ms number
 function sql.write_pulse(server, tick_ms)
-    db.write("INSERT INTO hearsay_pool_pulse (id, server, tick_ms, written_at) VALUES (1, " .. quoted(server)
-        .. ", " .. whole(tick_ms) .. ", UTC_TIMESTAMP(3)) ON DUPLICATE KEY UPDATE server = VALUES(server),"
-        .. " tick_ms = VALUES(tick_ms), written_at = VALUES(written_at)", "pool")
+    db.upsert("hearsay_pool_pulse", { tick_ms }, function()
+        return { id = "1", server = quoted(server), tick_ms = whole(tick_ms), written_at = db.NOW }
+    end)
 end
 
 -- Holds
@@ -172,12 +144,11 @@ end
 
 ---@param holds Hold[]
 function sql.write_holds(holds)
-    insert("INSERT INTO hearsay_pool_holds (bot, token, saved_co, saved_nc, party)", holds, function(hold)
+    db.upsert("hearsay_pool_holds", holds, function(hold)
         local saved = hold.saved or {}
-        return { whole(hold.bot), quoted(hold.token), db.or_null(quoted, saved.co),
-            db.or_null(quoted, saved.nc), whole(hold.party) }
-    end, " ON DUPLICATE KEY UPDATE token = VALUES(token), saved_co = VALUES(saved_co),"
-        .. " saved_nc = VALUES(saved_nc), party = VALUES(party)")
+        return { bot = whole(hold.bot), token = quoted(hold.token), saved_co = db.or_null(quoted, saved.co),
+            saved_nc = db.or_null(quoted, saved.nc), party = whole(hold.party) }
+    end)
 end
 
 ---@param holds Hold[]
@@ -187,7 +158,7 @@ function sql.delete_holds(holds)
         bots[index], tokens[index] = hold.bot, hold.token
     end
     db.write("DELETE FROM hearsay_pool_holds WHERE bot IN " .. list(bots, whole) .. " AND token IN "
-        .. list(tokens, quoted), "pool")
+        .. list(tokens, quoted))
 end
 
 ---@class Saved a bot's strategies in and out of combat, as "+a,+b"

@@ -7,7 +7,7 @@ local store = require("hearsay_pool_store")
 local taking = {}
 
 local WILFUL, wilful_in = store.WILFUL, store.wilful_in
--- Those that a reset may bring back.
+-- The strategies that a reset may bring back.
 local WILFUL_BY_DEFAULT = { "grind", "new rpg", "rpg", "move random", "follow", "bg", "lfg", "group", "duel",
     "start duel", "pvp" }
 -- Any one name makes the AI save all that it runs on, which a reset does not.
@@ -20,7 +20,7 @@ local SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS = 2000, 16000
 local UNSEEN_TAMING_MS = 1000
 local LOOK_MS, LOOKING_MS = 1000, 30000
 
----@class Pace a pause that doubles for as long as it is needed
+---@class Backoff a pause that doubles for as long as it is needed
 ---@field ends_at number
 ---@field pause number
 
@@ -31,8 +31,8 @@ local LOOK_MS, LOOKING_MS = 1000, 30000
 ---@field circumstances string|nil
 ---@field check_at number|nil after a change of circumstances
 ---@field recheck_at number|nil
----@field retries Pace
----@field drifts Pace
+---@field retries Backoff
+---@field drifts Backoff
 ---@field has_drifted boolean|nil
 ---@field is_blind boolean|nil whether the table is out of sight
 ---@field wilful string[]|nil those that the table last showed
@@ -41,17 +41,17 @@ local LOOK_MS, LOOKING_MS = 1000, 30000
 ---@field has_halted boolean|nil
 ---@field levelling {to: integer, step: integer, next_at: number}|nil
 
-local function new_pace()
+local function new_backoff()
     return { ends_at = -math.huge, pause = 0 }
 end
 
-local function take_turn(pace, now)
-    if now < pace.ends_at then
+local function take_turn(backoff, now)
+    if now < backoff.ends_at then
         return false
     end
-    local is_afresh = now - pace.ends_at > LONGEST_PAUSE_MS
-    pace.pause = is_afresh and SHORTEST_PAUSE_MS or math.min(pace.pause * 2, LONGEST_PAUSE_MS)
-    pace.ends_at = now + pace.pause
+    local is_afresh = now - backoff.ends_at > LONGEST_PAUSE_MS
+    backoff.pause = is_afresh and SHORTEST_PAUSE_MS or math.min(backoff.pause * 2, LONGEST_PAUSE_MS)
+    backoff.ends_at = now + backoff.pause
     return true
 end
 
@@ -67,7 +67,7 @@ end
 
 local function begin_taming(hold, player, now, seen)
     local taming = { since = now, looked_at = now, circumstances = circumstances_of(player),
-        retries = new_pace(), drifts = new_pace(), is_blind = seen == false }
+        retries = new_backoff(), drifts = new_backoff(), is_blind = seen == false }
     local wilful = wilful_in(seen and seen.nc)
     hold.taming, taming.was_wild = taming, wilful[1] ~= nil or seen and not seen.nc
     if wilful[1] or taming.is_blind then
@@ -145,7 +145,7 @@ local LEVELLING = {
     end,
 }
 
--- It starts only when no reset is to be feared, which would end the passiveness.
+-- Levelling starts only when no reset is to be feared, which would end the passiveness.
 ---@return boolean is_under_way
 local function go_on_levelling(taming, player, now)
     local levelling = taming.levelling
@@ -236,7 +236,7 @@ function taking.note_upheaval(hold)
     end
 end
 
----The level changes within a second or two.
+---The bot's level changes within a second or two.
 ---@param hold Hold one that is tamed
 ---@param level integer
 function taking.set_level(hold, level)

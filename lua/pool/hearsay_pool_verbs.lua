@@ -82,7 +82,7 @@ local function is_time_to_renew(activity, now)
     return is_time
 end
 
--- Only out of combat, where the AI has no business moving the bot.
+-- A bot can stall only out of combat, where the AI has no business moving the bot.
 local function has_stalled(scene, activity, goal)
     local before = activity.yards_left
     activity.yards_left = yards_to(scene.player, goal)
@@ -107,7 +107,7 @@ local function watch_for_drift(scene)
 end
 
 -- The AI replaces our motion with its own as it likes, and the engine cannot tell whose is running.
--- So it is given again whenever the bot has got no nearer.
+-- So our motion is given again whenever the bot has got no nearer.
 local function walk(scene, activity, goal, now)
     if is_time_to_renew(activity, now) then
         local is_first = not activity.yards_left
@@ -297,7 +297,7 @@ function verbs.continue(scene)
     if now >= (bot.defends_at or 0) and scene.player:IsAlive()
         and not (activity and activity.verb == "attack") then
         bot.defends_at = now + RENEW_MS
-        -- One that is on its way leaves the others to it.
+        -- A bot that is on its way leaves the others to it.
         local is_free = not activity or activity.verb == "wait"
         fighting.defend(scene.player, is_free and scene.watch:team(bot.lease.match) or {})
     end

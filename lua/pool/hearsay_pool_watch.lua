@@ -39,7 +39,7 @@ local function radius_of(lease)
     return math.max(0, math.min(lease.watch_yards, WIDEST_YARDS))
 end
 
----One that the match has lost still counts, since the quarry that killed it may be tagged by it.
+---A bot that the match has lost still counts, since the quarry that killed it may be tagged by it.
 ---@param match number
 ---@return table<integer, Player> team those who are in the world, by guid
 function Watch:team(match)
@@ -116,7 +116,7 @@ local function search(player, lease, team, range)
                 z = creature:GetZ(), is_alive = is_alive }
         end
     end
-    -- One that is asked for by its entry may be neutral. The players in that list have the entry 0.
+    -- A creature asked for by its entry may be neutral. The players in that list have the entry 0.
     for _, creature in ipairs(takes_any and player:GetCreaturesInRange(range, ANY, HOSTILE, LIVING)
         or player:GetUnfriendlyUnitsInRange(range)) do
         consider(creature, true)
@@ -165,7 +165,7 @@ function Watch:list(player, lease)
     return listed
 end
 
----Also finds one that nearer ones have pushed off the list since it was chosen.
+---Also finds a creature that nearer ones have pushed off the list since it was chosen.
 ---@param player Player
 ---@param lease Lease
 ---@param id number

@@ -12,6 +12,7 @@ local attention = {}
 
 local SPAN_MS = 8000 -- two lines of a scene, or most waits for a model
 local STEP_YARDS = 0.05
+local NEEDED = "MoveClear MoveStop SetFacingToObject IsInCombat HasUnitState"
 
 ---@type table<integer, {to: integer, ends_at: number, x: number?, y: number?, facing: number?}> by guid
 local attentive = {}
@@ -22,17 +23,9 @@ function attention.pay(bot, other)
     attentive[bot] = { to = other, ends_at = clock.steady() + SPAN_MS }
 end
 
-local function is_engine_able(bot)
-    for name in ("MoveClear MoveStop SetFacingToObject IsInCombat HasUnitState"):gmatch("%S+") do
-        if not engine.offers(bot[name], name, "bots walk on while they speak") then
-            return false
-        end
-    end
-    return true
-end
-
 local function is_free(bot)
-    return humans.is_bot(bot) and is_engine_able(bot) and bot:IsAlive() and not bot:IsInCombat()
+    return humans.is_bot(bot) and engine.offers_all(bot, NEEDED, "bots walk on while they speak")
+        and bot:IsAlive() and not bot:IsInCombat()
         and not describe.is_in_flight(bot) and not describe.in_battleground(bot)
         and not pool.is_holding(bot:GetGUIDLow())
 end
@@ -57,7 +50,7 @@ end
 function attention.update()
     for guid, state in pairs(attentive) do
         local bot, other = humans.find_player(guid), humans.find_player(state.to)
-        attentive[guid] = nil -- and so an error ends it
+        attentive[guid] = nil -- so that an error below does not repeat at every tick
         if bot and other and clock.steady() < state.ends_at
             and listeners.distance(bot, other) < math.huge then
             hold_still(bot, state, other)

@@ -6,7 +6,7 @@ local text = require("hearsay_text")
 
 local describe = {}
 
-local LONGEST_NAME = 100
+local LONGEST_NAME, LONGEST_TEXT = 100, 1024
 local FURTHEST_COORDINATE = 100000
 local RANK_NORMAL, RANK_BOSS, RANK_RARE = 0, 3, 4
 local STATE_IN_FLIGHT = 0x100 -- IsTaxi() is true of flight masters, not of their passengers
@@ -20,6 +20,12 @@ end
 
 local function clean_name(name)
     return name ~= "" and text.first_characters(text.repair(name), LONGEST_NAME) or nil
+end
+
+---@param line string what a player typed; only another script can make it too long
+---@return string
+function describe.text(line)
+    return text.first_characters(text.repair(line), LONGEST_TEXT)
 end
 
 -- GetAreaName raises on an id that it does not know, so each zone is asked about once.
@@ -49,7 +55,7 @@ function describe.is_boss(creature, rank)
         or creature.IsDungeonBoss ~= nil and creature:IsDungeonBoss()
 end
 
----Arenas count.
+---An arena counts as a battleground.
 ---@param object WorldObject
 ---@return boolean
 function describe.in_battleground(object)
@@ -108,6 +114,14 @@ function describe.group(player)
     return group and { id = GetGUIDLow(group:GetGUID()), size = clamp(group:GetMembersCount(), 1, 40) }
 end
 
+---By the account's rank. IsGM would only say whether GM mode is on.
+---@param player Player
+---@return boolean
+function describe.is_gm(player)
+    return engine.offers(player.GetGMRank, "GetGMRank", "nobody can use .hs status or .hs test")
+        and player:GetGMRank() > 0
+end
+
 ---@param player Player
 ---@return boolean
 function describe.is_hidden_gm(player)
@@ -126,10 +140,7 @@ end
 ---@param b {distance: number, guid: integer}
 ---@return boolean
 function describe.is_closer(a, b)
-    if a.distance ~= b.distance then
-        return a.distance < b.distance
-    end
-    return a.guid < b.guid
+    return a.distance < b.distance or a.distance == b.distance and a.guid < b.guid
 end
 
 ---The closest onlookers, living or dead. This searches the grid: call it only for an event to be written.

@@ -25,9 +25,9 @@ local roster_size = 0
 local recognised_by
 
 ---True while bots pass for humans. Then nobody counts as one.
-local blind = false
+local is_blind = false
 
----Whether the engine says so. A player can be neither bot nor human: see `blind`.
+---Whether the engine knows the player as a bot. One can be neither bot nor human: see `is_blind`.
 ---@param player Player
 ---@return boolean
 function humans.is_bot(player)
@@ -45,12 +45,12 @@ end
 ---@param player Player
 ---@return boolean
 function humans.is_human(player)
-    return not humans.is_bot(player) and not blind
+    return not humans.is_bot(player) and not is_blind
 end
 
 ---@return integer
 function humans.count()
-    return blind and 0 or roster_size
+    return is_blind and 0 or roster_size
 end
 
 ---@param guid integer
@@ -61,7 +61,7 @@ end
 
 ---@return string
 function humans.bot_detection()
-    return blind and "failed" or recognised_by or "no bot seen"
+    return is_blind and "failed" or recognised_by or "no bot seen"
 end
 
 ---Nil for someone offline or between maps.
@@ -72,10 +72,10 @@ function humans.find_player(guid)
 end
 
 local function check_against_sessions()
-    local was_blind = blind
-    blind = not recognised_by and roster_size > SESSIONLESS_HUMANS
+    local was_blind = is_blind
+    is_blind = not recognised_by and roster_size > SESSIONLESS_HUMANS
         and roster_size > GetPlayerCount() + SESSIONLESS_HUMANS
-    if blind and not was_blind then
+    if is_blind and not was_blind then
         log.problem("bot detection", "this engine cannot tell bots from humans, so all count as bots")
     end
 end
@@ -91,9 +91,7 @@ local function remove(guid)
     end
 end
 
----Call when a player logs in or enters a map. The latter finds those who travelled during a reload.
----@param player Player
-function humans.arrived(player)
+local function on_arrival(player)
     if humans.is_bot(player) then
         return
     end
@@ -106,12 +104,15 @@ function humans.arrived(player)
     locate(roster[guid], player)
 end
 
----@param player Player
-function humans.left(player)
+local function on_logout(player)
     remove(player:GetGUIDLow())
 end
 
----True the first time that it is asked since the human's login, or since a reload.
+---A change of map finds those who were travelling during a reload.
+---@type Hooks
+humans.HOOKS = { player = { [3] = on_arrival, [28] = on_arrival, [4] = on_logout } }
+
+---True the first time that this is asked of `deed` since the human's login, or since a reload.
 ---@param human Player
 ---@param deed string
 ---@return boolean
@@ -127,7 +128,7 @@ end
 ---A reload fires no login for those already online. World thread only.
 function humans.find_all()
     for _, player in ipairs(GetPlayersInWorld()) do
-        humans.arrived(player)
+        on_arrival(player)
     end
 end
 
@@ -145,29 +146,19 @@ function humans.refresh()
 end
 
 ---World thread only.
----@return Player[] humans by guid, without those behind a loading screen
+---@return Player[] humans by guid
+---@return integer[] travelling the guids of the others, who are behind a loading screen
 function humans.in_world()
-    local guids, players = {}, {}
+    local guids, players, travelling = {}, {}, {}
     for guid in pairs(roster) do
         guids[#guids + 1] = guid
     end
     table.sort(guids)
     for _, guid in ipairs(guids) do
-        players[#players + 1] = humans.find_player(guid)
+        local player = humans.find_player(guid)
+        table.insert(player and players or travelling, player or guid)
     end
-    return players
-end
-
----World thread only.
----@return integer[] guids of the humans who are behind a loading screen
-function humans.travelling()
-    local guids = {}
-    for guid in pairs(roster) do
-        if not humans.find_player(guid) then
-            guids[#guids + 1] = guid
-        end
-    end
-    return guids
+    return players, travelling
 end
 
 ---Whether a human is near something that `actor` did or suffered at `spot`. The dead count too.

@@ -2,6 +2,7 @@
 local describe = require("hearsay_describe")
 local engine = require("hearsay_engine")
 local humans = require("hearsay_humans")
+local json = require("hearsay_json")
 
 local listeners = {}
 
@@ -43,13 +44,14 @@ end
 ---The bots among `players`, closest to the human first.
 ---@param human Player
 ---@param players Player[]
----@param accepts (fun(bot: Player, distance: number): boolean)|nil
+---@param yards number|nil
+---@param accepts (fun(bot: Player): boolean)|nil
 ---@return Listener[]
-function listeners.among(human, players, accepts)
+function listeners.among(human, players, yards, accepts)
     local found = {}
     for _, player in ipairs(players) do
         local distance = humans.is_bot(player) and listeners.distance(human, player)
-        if distance and (not accepts or accepts(player, distance)) then
+        if distance and distance <= (yards or math.huge) and (not accepts or accepts(player)) then
             found[#found + 1] = { player = player, guid = player:GetGUIDLow(), distance = distance }
         end
     end
@@ -57,28 +59,10 @@ function listeners.among(human, players, accepts)
     return found
 end
 
----The other players within `yards`, dead or alive. This searches the grid.
----@param unit Unit
----@param yards number
----@return Player[]|nil players nil if the engine cannot tell
-function listeners.within(unit, yards)
-    local players, inside = engine.players_in_range(unit, yards), {}
-    for _, player in ipairs(players or {}) do
-        inside[#inside + 1] = listeners.distance(unit, player) <= yards and player or nil
-    end
-    return players and inside
-end
-
----The living bots within `yards`, closest first. None notices a hidden GM.
----@param human Player
----@param yards number
----@param accepts fun(bot: Player): boolean
----@return Listener[]
+---The living bots within `yards`, as listeners.among gives them. No bot notices a hidden GM.
 function listeners.around(human, yards, accepts)
     local players = not describe.is_hidden_gm(human) and engine.players_in_range(human, yards, LIVING)
-    return listeners.among(human, players or {}, function(bot, distance)
-        return distance <= yards and accepts(bot)
-    end)
+    return listeners.among(human, players or {}, yards, accepts)
 end
 
 ---Cuts the list by each listener's `hold`, and keeps its order.
@@ -100,7 +84,7 @@ function listeners.describe(found)
             characters[#characters + 1] = describe.character(listener.player)
         end
     end
-    return characters
+    return characters[1] and characters or json.empty_array
 end
 
 return listeners

@@ -1,39 +1,45 @@
--- hearsay_presence: where each human is, whether they are busy, and which bots could talk to them.
+-- hearsay_presence: where each human is, in what weather, whether they are busy,
+-- and which bots could talk to them.
 local clock = require("hearsay_clock")
+local connection = require("hearsay_connection")
 local counters = require("hearsay_counters")
 local describe = require("hearsay_describe")
 local engine = require("hearsay_engine")
 local humans = require("hearsay_humans")
 local json = require("hearsay_json")
-local link = require("hearsay_link")
 local listeners = require("hearsay_listeners")
 local log = require("hearsay_log")
 local settings = require("hearsay_settings")
 local sql = require("hearsay_sql")
-local weather = require("hearsay_weather")
 
 local presence = {}
 
 local FURTHEST_YARDS = 40
 local ENEMIES_KEPT = 2 -- so that a nemesis is noticed in a crowd of friends
 local RENEW_WITHIN_MS = 5500 -- 6 s, less a margin for slow ticks
+local WEATHER = { [0] = "fine", [1] = "fog", [3] = "rain", [4] = "rain", [5] = "rain", [90] = "rain",
+    [6] = "snow", [7] = "snow", [8] = "snow", [106] = "snow", [22] = "sand", [41] = "sand", [42] = "sand",
+    [86] = "thunder" }
+local NO_WEATHER = 0xFFFFFFFF
 
----@class Activity what a human has been busy with; times are UTC
+-- The engine has no getter, so weather is known only from a change, or from a human's entering the zone.
+local weather_by_zone = {}
+
+---@class Busy what a human has been busy with; times are UTC
 ---@field is_fighting boolean?
 ---@field combat_at number?
 ---@field quest_text_at number?
 ---@field scene table? as last written, while it has bots in it
 
----@type table<integer, Activity>
+---@type table<integer, Busy>
 local activities = {}
 
 -- The first look comes a whole interval after loading, since the load before may just have written.
 local looked_at, written_at, written = 0, -math.huge, nil
-local has_reported_table = false
 
----These hooks fire for every bot, on any thread.
+---The hooks below fire for every bot, on any thread.
 ---@param player Player|nil
----@return Activity|nil activity nil unless it is a human
+---@return Busy|nil activity nil unless it is a human
 local function activity_of(player)
     local guid = player and humans.count() > 0 and player:GetGUIDLow()
     if not guid or not humans.is_online(guid) then
@@ -43,38 +49,57 @@ local function activity_of(player)
     return activities[guid]
 end
 
----@param player Player
-function presence.on_enter_combat(player)
+local function on_enter_combat(player)
     local activity = activity_of(player)
     if activity then
         activity.is_fighting, activity.combat_at = true, clock.utc()
     end
 end
 
----The engine also fires this for someone who was not fighting.
----@param player Player
-function presence.on_leave_combat(player)
+-- The engine also fires this hook for someone who was not fighting.
+local function on_leave_combat(player)
     local activity = activity_of(player)
     if activity and activity.is_fighting then
         activity.is_fighting, activity.combat_at = false, clock.utc()
     end
 end
 
----@param player Player
-function presence.on_resurrect(player)
+local function on_resurrect(player)
     local activity = activity_of(player)
     if activity then
         activity.combat_at = clock.utc()
     end
 end
 
----@param player Player|nil
-function presence.on_quest_text(_, player)
+local function on_quest_text(_, player)
     local activity = activity_of(player)
     if activity then
         activity.quest_text_at = clock.utc()
     end
 end
+
+local function on_weather(zone, state)
+    weather_by_zone[zone] = WEATHER[state]
+end
+
+-- Reading past a packet's end throws through pcall. The packet's size is no guide, because the handlers of
+-- all scripts share one copy and its read position. So we first add to that copy as much as we then read.
+local function on_weather_packet(packet, player)
+    local loss = "a zone's weather is unknown until it changes"
+    if player and engine.offers_all(packet, "WriteULong ReadULong", loss) then
+        packet:WriteULong(NO_WEATHER)
+        on_weather(player:GetZoneId(), packet:ReadULong())
+    end
+end
+
+---@type Hooks
+presence.HOOKS = {
+    player = { [33] = on_enter_combat, [34] = on_leave_combat, [36] = on_resurrect },
+    server = { [25] = on_weather },
+    -- Quest text is gossip, a list of quests, or a quest's details, progress or reward.
+    packet = { [0x17D] = on_quest_text, [0x185] = on_quest_text, [0x188] = on_quest_text,
+        [0x18B] = on_quest_text, [0x18D] = on_quest_text, [0x2F4] = on_weather_packet },
+}
 
 local function can_see_combat(player)
     return engine.offers(player.IsInCombat, "IsInCombat", "bots may chat in the middle of their own fights")
@@ -93,7 +118,7 @@ local function bots_near(human, yards)
             listener.hold = enemies <= ENEMIES_KEPT and listeners.ALWAYS or listeners.IF_ROOM
         end
     end
-    return found[1] and listeners.describe(found) or json.empty_array
+    return listeners.describe(found)
 end
 
 ---@return PresenceRow
@@ -109,7 +134,7 @@ local function look_at(human, yards)
     activity.scene = scene.near ~= json.empty_array and scene or nil
     return {
         guid = human:GetGUIDLow(),
-        weather = weather.in_zone(place.zone),
+        weather = weather_by_zone[place.zone],
         combat_at = activity.combat_at,
         quest_text_at = activity.quest_text_at,
         scene = json.encode(scene),
@@ -121,14 +146,14 @@ local function look_at_all()
         activities[guid] = humans.is_online(guid) and activities[guid] or nil
     end
     local rows, yards = {}, math.min(engine.say_range(), FURTHEST_YARDS)
-    for _, human in ipairs(humans.in_world()) do
+    local present, travelling = humans.in_world()
+    for _, human in ipairs(present) do
         if not describe.is_hidden_gm(human) then
-            local _, row = log.attempt("presence", look_at, human, yards)
-            rows[#rows + 1] = row
+            rows[#rows + 1] = log.attempt("presence", look_at, human, yards)
         end
     end
     -- The last row of someone who has left their map would pass for fresh a while longer.
-    for _, guid in ipairs(humans.travelling()) do
+    for _, guid in ipairs(travelling) do
         local scene = activities[guid] and activities[guid].scene
         if scene then
             scene.near, activities[guid].scene = json.empty_array, nil
@@ -138,19 +163,11 @@ local function look_at_all()
     return rows
 end
 
-local function has_table()
-    if not link.boot.has_presence and not has_reported_table then
-        has_reported_table = true
-        log.warn("hearsay_presence is missing or incomplete, so bots start no talk. Run `hearsay migrate`")
-    end
-    return link.boot.has_presence
-end
-
----World thread only. Call it every tick: it keeps its own interval, and never runs early.
+---World thread only, at every tick. The interval is kept here, since the timer may run a job early.
 function presence.update()
     local now = clock.steady()
-    if humans.count() == 0 or now - looked_at < settings.presence_interval or link.state ~= "running"
-        or not settings.wants_presence or not has_table() then
+    if humans.count() == 0 or now - looked_at < settings.presence_interval or connection.state ~= "running"
+        or not settings.wants_presence then
         return
     end
     looked_at = now

@@ -184,7 +184,8 @@ int simulate(const struct simulation_request *request, json_t **result)
                                                                                .endings = endings,
                                                                                .remedies = remedies,
                                                                                .faults = faults};
-    TRY(rule_open(request->rule ? request->rule : embedded_text("lua/pool/hearsay_fence.lua"), &simulation.rule));
+    TRY(rule_open(request->rule ? request->rule : embedded_text("lua/pool/hearsay_fence.lua"),
+                  &simulation.rule));
     build(&simulation, request);
     while (simulation.now < request->seconds * SECOND)
         tick(&simulation);

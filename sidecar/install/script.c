@@ -19,7 +19,7 @@ enum { LARGEST_FILE = 1024 * 1024, FOLDER_MODE = 0755, FILE_MODE = 0644 };
 /* The engine passes over names that start with a dot. */
 #define DRAFT "." SCRIPT_SUBFOLDER ".part"
 
-/* The only file that does anything when loaded. */
+/* The only file that starts anything when loaded. */
 #define MAIN_FILE "hearsay_main.lua"
 
 #define AUTO_CLOSE __attribute__((cleanup(close_file)))
@@ -40,7 +40,7 @@ static const char *name_of(const struct embedded_file *file)
 
 static bool is_ours(const char *name)
 {
-    return fnmatch("hearsay_*.lua", name, 0) == 0;
+    return fnmatch("hearsay_*.@(lua|ext)", name, FNM_EXTMATCH) == 0;
 }
 
 static bool is_in_this_version(const char *name)
@@ -58,7 +58,8 @@ static bool clashes(struct arena *arena, const char *name)
     const char *dot = strrchr(name, '.');
     for (size_t i = 0; dot && i < COUNT_OF(endings); i++)
         if (text_equal(dot, endings[i]))
-            return is_in_this_version(arena_printf(arena, "%.*s.lua", (int)(dot - name), name));
+            return is_in_this_version(arena_printf(arena, "%.*s.lua", (int)(dot - name), name)) ||
+                   is_in_this_version(arena_printf(arena, "%.*s.ext", (int)(dot - name), name));
     return false;
 }
 
@@ -156,27 +157,41 @@ static bool hand_over(int file, const struct stat *like, mode_t mode)
     return (fchown(file, like->st_uid, like->st_gid) == 0 || errno == EPERM) && fchmod(file, mode) == 0;
 }
 
-/* Returns how many went, or -1. The main file goes first, so that a reload meanwhile starts nothing. */
-static int remove_ours(int folder, bool only_stale)
+/* Removes our files and their backups, and then the folder unless somebody else's files are left. The main
+ * file goes first, so that a reload meanwhile starts nothing. */
+static bool remove_ours(int parent, const char *subfolder)
 {
     AUTO_ARENA struct arena arena = {0};
-    int count = !only_stale && unlinkat(folder, MAIN_FILE, 0) == 0;
+    AUTO_CLOSE int folder = open_subfolder(parent, subfolder);
+    if (folder < 0)
+        return errno == ENOENT;
+    unlinkat(folder, MAIN_FILE, 0);
     string_list names = names_in(&arena, folder);
-    FOR_EACH (name, names) {
-        if (!is_ours(*name) || (only_stale && is_in_this_version(*name)))
-            continue;
-        if (unlinkat(folder, *name, 0) != 0)
-            return -1;
-        count++;
-    }
-    return count;
+    FOR_EACH (name, names)
+        if ((is_ours(*name) ||
+             (text_equal(subfolder, SCRIPT_BACKUP) && fnmatch("hearsay_*.bak", *name, 0) == 0)) &&
+            unlinkat(folder, *name, 0) != 0)
+            return false;
+    unlinkat(parent, subfolder, AT_REMOVEDIR);
+    return true;
 }
 
-static void discard_draft(int parent)
+static int open_backup(int parent, const struct stat *like)
 {
-    AUTO_CLOSE int draft = open_subfolder(parent, DRAFT);
-    if (draft >= 0 && remove_ours(draft, false) >= 0)
-        unlinkat(parent, DRAFT, AT_REMOVEDIR);
+    bool is_new = mkdirat(parent, SCRIPT_BACKUP, S_IRWXU) == 0;
+    int backup = open_subfolder(parent, SCRIPT_BACKUP);
+    if (is_new && backup >= 0)
+        hand_over(backup, like, FOLDER_MODE);
+    return backup;
+}
+
+/* The ending keeps them from an engine on Windows, where a dot hides no folder. */
+static bool back_up(struct arena *arena, int folder, string_list names, int backup)
+{
+    FOR_EACH (name, names)
+        if (renameat(folder, *name, backup, arena_printf(arena, "%s.bak", *name)) != 0)
+            return false;
+    return true;
 }
 
 static bool fill_draft(int draft, const struct stat *like)
@@ -195,23 +210,29 @@ static bool fill_draft(int draft, const struct stat *like)
 
 /* In one step, so that a reload never meets half of each version. File by file where the folder also holds
  * somebody else's files, or the file system cannot swap two folders. */
-static bool put_in_place(int parent, int draft, const char *name)
+static bool put_in_place(int parent, int draft, const char *name, string_list replaced,
+                         const struct stat *like)
 {
     AUTO_ARENA struct arena arena = {0};
     AUTO_CLOSE int old = open_subfolder(parent, name);
     if (old < 0)
         return errno == ENOENT && renameat(parent, DRAFT, parent, name) == 0;
+    AUTO_CLOSE int backup = replaced.count ? open_backup(parent, like) : -1;
+    if (replaced.count && backup < 0)
+        return false;
     bool is_shared = false;
     string_list names = names_in(&arena, old);
     FOR_EACH (present, names)
         is_shared |= !is_ours(*present);
     if (!is_shared && renameat2(parent, DRAFT, parent, name, RENAME_EXCHANGE) == 0)
-        return true;
+        return back_up(&arena, old, replaced, backup);
+    if (!back_up(&arena, old, replaced, backup))
+        return false;
     names = names_in(&arena, draft);
     FOR_EACH (fresh, names)
         if (renameat(draft, *fresh, old, *fresh) != 0)
             return false;
-    return remove_ours(old, true) >= 0;
+    return true;
 }
 
 static bool make_like_its_parent(struct arena *arena, const char *folder)
@@ -237,22 +258,28 @@ int script_install(const char *folder)
     if (parent < 0 || fstat(parent, &like) != 0)
         return errorf(-EIO, "cannot use %s: %s", script_path, strerror(errno));
 
-    discard_draft(parent);
+    struct script_state state;
+    TRY(script_inspect(&arena, folder, &state));
+    string_list replaced = state.different;
+    FOR_EACH (name, state.stale)
+        LIST_ADD(&arena, replaced, *name);
+
+    remove_ours(parent, DRAFT);
     AUTO_CLOSE int draft = mkdirat(parent, DRAFT, S_IRWXU) == 0 ? open_subfolder(parent, DRAFT) : -1;
-    bool done = draft >= 0 && fill_draft(draft, &like) && put_in_place(parent, draft, path_name(folder));
+    bool done = draft >= 0 && fill_draft(draft, &like) &&
+                put_in_place(parent, draft, path_name(folder), replaced, &like);
     int failure = errno;
-    discard_draft(parent);
+    remove_ours(parent, DRAFT);
     return done ? 0 : errorf(-EIO, "cannot write the script to %s: %s", folder, strerror(failure));
 }
 
 int script_remove(const char *folder)
 {
-    AUTO_CLOSE int opened = open_subfolder(AT_FDCWD, folder);
-    if (opened < 0 && errno == ENOENT)
-        return 0;
-    int count = opened < 0 ? -1 : remove_ours(opened, false);
-    if (count < 0)
+    AUTO_ARENA struct arena arena = {0};
+    folder = path_from(&arena, NULL, folder);
+    if (!remove_ours(AT_FDCWD, folder))
         return errorf(-EIO, "cannot remove the script from %s: %s", folder, strerror(errno));
-    rmdir(folder); /* fails, as it should, if somebody else's files are left */
-    return count;
+    AUTO_CLOSE int parent = open(path_parent(&arena, folder), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    remove_ours(parent, SCRIPT_BACKUP);
+    return 0;
 }

@@ -6,6 +6,10 @@
 /* Under the engine's script path. install.script_dir names this subfolder. */
 #define SCRIPT_SUBFOLDER "hearsay"
 
+/* Beside that subfolder: the files that the last updates replaced, since an admin may have edited them. The
+ * engine passes over names that start with a dot. */
+#define SCRIPT_BACKUP "." SCRIPT_SUBFOLDER ".old"
+
 /* Our folder, from the engine's script path or from the folder itself. */
 const char *script_folder_at(struct arena *arena, const char *path);
 
@@ -13,7 +17,7 @@ struct script_state {
     size_t same;           /* how many files are as they should be */
     string_list missing;   /* file names */
     string_list different; /* file names; also those that not everyone can read */
-    string_list stale;     /* file names: hearsay_*.lua that this version does not have */
+    string_list stale;     /* file names: ours by their form, that this version does not have */
     string_list copies;    /* paths elsewhere under the script path that bear one of our base names */
 };
 
@@ -25,8 +29,8 @@ MUST_CHECK int script_inspect(struct arena *arena, const char *folder, struct sc
 bool script_is_current(const struct script_state *state);
 
 /* Makes `folder` hold this version, owned like its parent, which is made if need be. Other people's files
- * in it stay. */
+ * in it stay, and those of ours that are different or stale go to SCRIPT_BACKUP as NAME.bak. */
 MUST_CHECK int script_install(const char *folder);
 
-/* Removes hearsay_*.lua, and the folder if that empties it. Returns how many files. */
+/* Removes our files and SCRIPT_BACKUP, and the folder if that empties it. */
 MUST_CHECK int script_remove(const char *folder);

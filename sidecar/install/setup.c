@@ -144,6 +144,9 @@ static int plan_script(struct setup *setup)
     TRY(path_require_writable(plan->arena, path_parent(plan->arena, folder)));
     TRY(path_require_changeable(plan->arena, folder));
     PLAN_ADD(plan, changes, "%s the script in %s", path_is_folder(folder) ? "update" : "install", folder);
+    if (state.different.count || state.stale.count)
+        PLAN_ADD(plan, changes, "keep the files that this replaces, with any edits, in %s/" SCRIPT_BACKUP,
+                 path_parent(plan->arena, folder));
     setup->must_install_script = true;
     return 0;
 }

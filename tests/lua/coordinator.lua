@@ -62,7 +62,7 @@ end
 
 function Coordinator:server()
     return self.realm:run_until("the script to start", function()
-        return self.realm:module("hearsay_link").boot
+        return self.realm:module("hearsay_connection").boot
     end).id
 end
 

@@ -35,7 +35,7 @@ local function reset_shared()
         db:run("DELETE FROM " .. name)
     end
     db:run("DELETE FROM hearsay_control WHERE name <> 'schema'")
-    db:run("UPDATE hearsay_control SET value = '1'")
+    db:run("UPDATE hearsay_control SET value = '10'")
     db:close()
 end
 

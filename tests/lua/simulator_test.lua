@@ -111,11 +111,11 @@ test("a script has its own globals, and none of the names that the engine's Lua 
     equal(realm.engine.globals.found, { host = false, unpack = false })
 end)
 
-test("hearsay's script defines no global", function()
+test("hearsay's script defines no global but hearsay_event", function()
     local realm, bare = fixture.inhabited_realm(), realm_running("")
     bare:start()
     for name in pairs(realm.engine.globals) do
-        assert(bare.engine.globals[name] ~= nil, name)
+        assert(bare.engine.globals[name] ~= nil or name == "hearsay_event", name)
     end
 end)
 

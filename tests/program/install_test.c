@@ -15,7 +15,8 @@
 #define GAME "\"$HEARSAY_ROOT\"/home/acore/server"
 #define CONF "\"$HEARSAY_ROOT\"/etc/hearsay/hearsay.conf"
 #define SCRIPT GAME "/bin/lua_scripts/hearsay"
-#define FLAT "\"$HEARSAY_ROOT\"/flat"
+#define BACKUP GAME "/bin/lua_scripts/.hearsay.old"
+#define FLAT "\"$HEARSAY_ROOT\"/flat" /* lua/ without its subfolders */
 #define DROP_IN "\"$HEARSAY_ROOT\"/etc/systemd/system/hearsay.service.d/10-init.conf"
 #define CALLS "\"$HEARSAY_ROOT\"/calls"
 #define EVERY_FILE "find \"$HEARSAY_ROOT\" ! -name calls ! -type d -printf '%p %i %m %T@\\n' | sort"
@@ -74,6 +75,7 @@ static void given_a_machine(void)
     succeed("rm -rf \"$HEARSAY_ROOT\"; mkdir -p " GAME "/bin/lua_scripts " GAME
             "/data/dbc \"$HEARSAY_ROOT\"/etc"
             " \"$HEARSAY_ROOT\"/run/systemd/system; chmod -R a+rX \"$HEARSAY_ROOT\"");
+    succeed("mkdir " FLAT "; find lua -type f -exec cp -t " FLAT " {} +");
     put("bin/useradd", "#!/bin/sh\necho useradd \"$@\" >>" CALLS "\n"
                        "echo \"hearsay:x:$(id -u):65534::/:/bin/false\" >>\"$HEARSAY_ROOT\"/etc/passwd\n");
     put("bin/systemctl", "#!/bin/sh\ncd \"$HEARSAY_ROOT\"\n[ $1 != is-active ] || exec test -f active\n"
@@ -113,7 +115,7 @@ TEST(init_finds_the_realm_and_sets_everything_up)
     expect_in(members_of(result, "next"), "sudo systemctl enable --now hearsay\"");
     expect_not_in(result, "secret");
 
-    succeed("diff -r lua " SCRIPT);
+    succeed("diff -r " FLAT " " SCRIPT);
     ck_assert_str_eq(succeed("stat -c %a " CONF " \"$HEARSAY_ROOT\"/etc/hearsay " SCRIPT " " SCRIPT
                              "/hearsay_main.lua " DROP_IN),
                      "600\n755\n755\n644\n644\n");
@@ -175,18 +177,21 @@ TEST(running_again_follows_the_game_but_keeps_what_the_admin_wrote)
             " \"$HEARSAY_ROOT\"/before");
     given_worldserver_conf("../elsewhere");
     succeed("mkdir -p " GAME "/elsewhere/dbc");
-    succeed("cd " SCRIPT "; echo >>hearsay_sql.lua; rm hearsay_log.lua; touch hearsay_gone.lua");
-    hearsay("init --yes", 0);
-    succeed("mkdir " FLAT "; cp lua/*.lua lua/*/*.lua " FLAT);
-    succeed("diff -r " FLAT " " SCRIPT " && test \"$(ls -A " SCRIPT "/..)\" = hearsay");
+    succeed("cd " SCRIPT "; echo edit >hearsay_sql.lua; rm hearsay_log.lua; echo old >hearsay_gone.lua");
+    expect_in(hearsay("init --yes", 0).out, "lua_scripts/.hearsay.old");
+    succeed("diff -r " FLAT " " SCRIPT);
+    ck_assert_str_eq(succeed("LC_ALL=C ls -A " SCRIPT "/.."), ".hearsay.old\nhearsay\n");
+    ck_assert_str_eq(succeed("cd " BACKUP "; grep . *"),
+                     "hearsay_gone.lua.bak:old\nhearsay_sql.lua.bak:edit\n");
     ck_assert_str_eq(
         succeed("diff \"$HEARSAY_ROOT\"/before " CONF " | sed -n 's/init:[0-9a-f]*//; s/^> //p'"),
         format("data_dir = \"%s/home/acore/server/elsewhere\"  #  my remark\n", root));
 
-    succeed("cd " SCRIPT "; echo >>hearsay_sql.lua; touch hearsay_gone.lua theirs.lua");
+    succeed("cd " SCRIPT "; echo again >hearsay_sql.lua; echo older >hearsay_gone.ext; touch theirs.lua");
     hearsay("init --yes", 0);
     expect_in(run("diff -r " FLAT " " SCRIPT, 1).out, "theirs.lua");
     succeed("diff -r -x theirs.lua " FLAT " " SCRIPT);
+    ck_assert_str_eq(succeed("cat " BACKUP "/*"), "older\nold\nagain\n");
 }
 
 TEST(any_password_survives_the_file_or_is_refused)
@@ -219,13 +224,12 @@ TEST(the_variables_alone_are_enough_and_are_remembered)
     expect_in(hearsay("--config mine.conf init --yes", 0).out, "name it with --script-dir");
     unsetenv("AC_CHARACTER_DATABASE_INFO");
     expect_in(hearsay("--config mine.conf init --yes --script-dir mounted", 0).out, "mine.conf run");
-    succeed("diff -r lua \"$HEARSAY_ROOT\"/mounted/hearsay && test ! -e " CALLS);
+    succeed("diff -r " FLAT " \"$HEARSAY_ROOT\"/mounted/hearsay && test ! -e " CALLS);
 
     succeed("sed -i s/acore/stale/ " GAME "/unusual/worldserver.conf");
     hearsay("--config mine.conf init --yes --worldserver-conf " GAME "/unusual/worldserver.conf", 0);
     succeed("test ! -e " SCRIPT);
     hearsay("--config mine.conf init --yes --script-dir " GAME "/bin/lua_scripts", 0);
-    succeed("mkdir " FLAT "; cp lua/*.lua lua/*/*.lua " FLAT);
     succeed("diff -r " FLAT " " SCRIPT " && test ! -e \"$HEARSAY_ROOT\"/mounted/hearsay");
 }
 
@@ -249,7 +253,8 @@ TEST(a_copy_of_the_settings_that_is_led_to_another_realm_leaves_the_first_its_sc
     AUTO_DB struct db *second = fresh_database("r2_new_second");
     expect_in(hearsay("--config second.conf init --yes --worldserver-conf other/etc/worldserver.conf", 0).out,
               "whose script stays");
-    succeed("diff -r lua " SCRIPT " && diff -r lua \"$HEARSAY_ROOT\"/other/bin/lua_scripts/hearsay");
+    succeed("diff -r " FLAT " " SCRIPT " && diff -r " FLAT
+            " \"$HEARSAY_ROOT\"/other/bin/lua_scripts/hearsay");
 
     hearsay("--config second.conf uninstall --yes --script-dir other/bin/lua_scripts/hearsay", 0);
     succeed("test ! -e \"$HEARSAY_ROOT\"/other/bin/lua_scripts/hearsay");
@@ -422,10 +427,12 @@ TEST(uninstall_removes_our_files_and_leaves_the_tables)
 {
     given_a_machine();
     hearsay("init --yes", 0);
-    succeed("touch " SCRIPT "/theirs.lua");
+    succeed("touch " SCRIPT "/theirs.lua " SCRIPT "/hearsay_gone.lua");
+    hearsay("init --yes", 0);
     expect_refusal("uninstall", "add --yes");
     expect_in(hearsay("uninstall --yes", 0).out, ".reload ale");
     ck_assert_str_eq(succeed("ls -A " SCRIPT), "theirs.lua\n");
+    succeed("test ! -e " BACKUP);
     must(schema_require(characters));
     expect_in(hearsay("uninstall", 0).out, "nothing to change");
 }

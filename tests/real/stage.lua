@@ -150,6 +150,15 @@ function verbs.talk_among(lines)
     return talk[1] and talk or json.empty_array
 end
 
+---As an admin's script would: one event about the player, and one with a value that no payload can hold.
+---@param name string
+---@return boolean[] results
+function verbs.own_events(name)
+    local player = named(name)
+    return { hearsay_event("feat", { who = player, score = 7, near = true }),
+        hearsay_event("feat", { map = player:GetMap() }) }
+end
+
 ---@return table counters
 function verbs.counters()
     return require("hearsay_counters")

@@ -1,7 +1,8 @@
 """What the admin does, and the script's own health."""
+import json
 import time
 
-from checks import expect, expect_equal
+from checks import expect, expect_equal, wait_for
 from realm import Realm
 
 RELOADS = 10
@@ -34,4 +35,15 @@ def the_script_has_logged_no_trouble(realm: Realm) -> None:
                  "lines in the game's log")
 
 
-SCENES = [doctor_passes, ten_reloads_by_the_command_that_init_names_lose_no_answer, the_script_has_logged_no_trouble]
+def another_script_records_an_event_of_its_own_kind(realm: Realm) -> None:
+    """This scene comes last, since its mistake is trouble in the log."""
+    expect_equal(realm.game.stage("own_events", "Wren"), [True, False], "what hearsay_event returns")
+    rows = wait_for("the row", lambda: realm.db.column("SELECT payload FROM hearsay_events WHERE kind = 'feat'"))
+    feats = [(feat["who"]["name"], feat["who"]["bot"], feat["place"]["map"], feat["score"])
+             for feat in map(json.loads, rows)]
+    expect_equal(feats, [("Wren", False, 0, 7)], "the events")
+    wait_for("the mistake in the log", lambda: "payload.map is not" in realm.game.log.read_text(errors="replace"))
+
+
+SCENES = [doctor_passes, ten_reloads_by_the_command_that_init_names_lose_no_answer, the_script_has_logged_no_trouble,
+          another_script_records_an_event_of_its_own_kind]

@@ -56,6 +56,10 @@ calls["Object:ToPlayer"] = function(_, thing)
     return thing.class_name == "Player" and thing or nil
 end
 
+calls["Object:IsInWorld"] = function(_, thing)
+    return thing.map ~= nil
+end
+
 -- A group still lists a member who is between maps.
 calls["WorldObject:GetMapId"] = function(_, thing)
     return (thing.map or thing.last_map).id

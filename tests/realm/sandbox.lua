@@ -39,13 +39,14 @@ function sandbox.new(clock)
     return globals
 end
 
--- Every .lua file of a folder and its subfolders as {name, path, source}, in the order in which the engine
--- runs them once they are installed in one folder.
+-- Every script of a folder and its subfolders as {name, path, source, is_extension}, in the order of their
+-- paths once they are installed in one folder.
 function sandbox.read_folder(folder)
     local scripts = {}
-    for index, path in ipairs(host.glob(folder .. "/{,*/}*.lua")) do
+    for index, path in ipairs(host.glob(folder .. "/{,*/}*.{lua,ext}")) do
         local file = assert(io.open(path))
-        scripts[index] = { name = path:match("([^/]+)%.lua$"), path = path, source = file:read("*a") }
+        scripts[index] = { name = path:match("([^/]+)%.%l+$"), path = path, source = file:read("*a"),
+            is_extension = path:find("%.ext$") ~= nil }
         file:close()
     end
     table.sort(scripts, function(a, b)
@@ -63,6 +64,7 @@ local function compile(script, globals)
 end
 
 -- Each script runs once, whether it is required or found first. One that is found gets no arguments.
+-- The extensions run before the others.
 function sandbox.run(scripts, globals)
     local loaded, by_name = {}, {}
     local function run_once(script, ...)
@@ -78,6 +80,11 @@ function sandbox.run(scripts, globals)
     for _, script in ipairs(scripts) do
         assert(not by_name[script.name], "the engine refuses a second file named " .. script.name)
         by_name[script.name] = script
+    end
+    for _, script in ipairs(scripts) do
+        if script.is_extension then
+            run_once(script)
+        end
     end
     for _, script in ipairs(scripts) do
         run_once(script)

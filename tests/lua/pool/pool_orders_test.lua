@@ -2,7 +2,7 @@
 local Coordinator = require("lua.coordinator")
 local fixture = require("lua.fixture")
 local suite = require("lua.suite")
-local test, test_once, equal, within = suite.test, suite.test_once, suite.equal, suite.within
+local test, equal, within = suite.test, suite.equal, suite.within
 local at = Coordinator.at
 
 local POLL, WRITE = "FROM hearsay_pool_leases", "^[ID].* hearsay_pool_"
@@ -42,15 +42,6 @@ test("it polls once a second with no lease and four times with one, and writes o
     end
     pool:await_no_holds()
     equal(count(realm, WRITE, 5000), 0)
-end)
-
-test_once("on a schema without one of the pool's tables it does everything else", function()
-    local realm = fixture.stopped_realm({ name = "poolless" })
-    realm.db:run("DROP TABLE hearsay_pool_holds")
-    realm:start()
-    realm:control("script.pool.enabled", 1)
-    equal(count(realm, " hearsay_pool_", 6000), 0)
-    equal(realm:outcome_of(realm:order("notice", { to = realm:add_human("Ada") })), "done: said")
 end)
 
 test("each order gets the fence's word, and a refused one moves nothing", function()

@@ -292,24 +292,3 @@ test("an engine that lacks a call loses only what needs it, and says so once", f
             { "rain", call ~= "RegisterPacketEvent", call == "GetPlayersInRange" and 0 or 1, 1 }, call)
     end
 end)
-
-test_once("without its table everything else works, and it starts by itself once that is there", function()
-    for _, case in ipairs({
-        { "RENAME TABLE hearsay_presence TO aside", "RENAME TABLE aside TO hearsay_presence" },
-        { "ALTER TABLE hearsay_presence RENAME COLUMN scene TO sight",
-            "ALTER TABLE hearsay_presence RENAME COLUMN sight TO scene" },
-    }) do
-        local realm = fixture.stopped_realm({ name = "older" })
-        realm.db:run(case[1])
-        realm:start()
-        local human, bot = realm:add_human("Ada"), realm:add_bot("Brom")
-        realm:whisper(human, bot, "Hello.")
-        equal(realm:outcome_of(realm:order("say", { from = bot })), "done: said")
-        equal({ #realm:events("chat"), realm:heartbeat().abilities.presence }, { 1, false })
-        equal(realm:count_in_log("hearsay_presence"), 1)
-
-        realm.db:run(case[2])
-        equal(realm:heartbeat().abilities.presence, true)
-        equal(near(realm, human), { "Brom" })
-    end
-end)

@@ -48,6 +48,9 @@ test_once("a missing table, column or schema row keeps it out; a newer schema do
         { "RENAME TABLE hearsay_heartbeat TO aside", "RENAME TABLE aside TO hearsay_heartbeat" },
         { "ALTER TABLE hearsay_commands RENAME COLUMN boot TO shoe",
             "ALTER TABLE hearsay_commands RENAME COLUMN shoe TO boot" },
+        { "RENAME TABLE hearsay_presence TO aside", "RENAME TABLE aside TO hearsay_presence" },
+        { "RENAME TABLE hearsay_pool_holds TO aside", "RENAME TABLE aside TO hearsay_pool_holds" },
+        { "UPDATE hearsay_control SET value = '9'", "UPDATE hearsay_control SET value = '10'" },
         { "DELETE FROM hearsay_control",
             "INSERT INTO hearsay_control (name, value) VALUES ('schema', '99')" },
     }) do
@@ -61,6 +64,15 @@ test_once("a missing table, column or schema row keeps it out; a newer schema do
     realm:run(5100)
     realm:slay(bot, "Sootmane")
     equal(realm:victims(), { "Sootmane" })
+end)
+
+test_once("it records and pays on schema 10, whose commands have no date of birth", function()
+    local realm = fixture.stopped_realm({ name = "oldest" })
+    realm.db:run("ALTER TABLE hearsay_commands DROP COLUMN target_born")
+    realm.db:run("UPDATE hearsay_control SET value = '10' WHERE name = 'schema'")
+    realm:start()
+    equal(realm:outcome_of(realm:order("mail", { to = realm:add_human("Ada") })), "done: sent")
+    equal(#realm:events("login"), 1)
 end)
 
 test_once("without the game's mail table, mail waits and the rest works", function()

@@ -1,4 +1,5 @@
--- The script's standing with the database and the sidecar: whether it may write, and its heartbeat.
+-- The script's connection to the database and the sidecar: whether it may write, and its heartbeat.
+-- A load's first heartbeat is its barrier: once that is read back, whatever was queued before has landed.
 local budget = require("hearsay_budget")
 local clock = require("hearsay_clock")
 local counters = require("hearsay_counters")
@@ -10,26 +11,23 @@ local log = require("hearsay_log")
 local settings = require("hearsay_settings")
 local sql = require("hearsay_sql")
 
-local link = {}
+local connection = {}
 
 local VERSION = "0.1.0"
-local OLDEST_SCHEMA = 1
+local OLDEST_SCHEMA = 10
 local LISTENING_MS = 12000 -- the sidecar beats every 5 s, and we look every 5 s
 
 ---@class Boot one load of the script, from the moment that it finds its tables
 ---@field id string
 ---@field ordered boolean whether queued writes land in the order given
----@field can_mail boolean whether the game's `mail` and `characters` are as we expect
----@field has_presence boolean whether hearsay_presence, which older schemas lack, is there
----@field has_pool boolean likewise for the pool's tables
 ---@field doubtful_up_to number lines up to this id may have been said by an earlier boot, unmarked
----@field caught_up boolean|nil whether its first heartbeat, the barrier, has been read back
+---@field caught_up boolean|nil whether its barrier has been read back
 
 ---@type Boot|nil
-link.boot = nil
+connection.boot = nil
 
 ---@type "starting"|"waiting"|"running"|"abandoned"
-link.state = "starting"
+connection.state = "starting"
 
 local sidecar_heard_at = -math.huge
 
@@ -40,10 +38,10 @@ local NEWS = {
 }
 
 local function enter(state, news)
-    if state ~= link.state then
+    if state ~= connection.state then
         -- A recovery shows wherever the complaint did.
-        local tell = link.state == "starting" and state == "running" and log.info or log.warn
-        link.state = state
+        local tell = connection.state == "starting" and state == "running" and log.info or log.warn
+        connection.state = state
         tell(news or NEWS[state])
     end
 end
@@ -58,14 +56,14 @@ local function write_heartbeat(is_running)
         budget = budget.size(),
         budget_used = budget.used(),
         running = is_running and 1 or 0,
-        settled = link.boot.caught_up and 1 or 0,
-        doubting = link.boot.doubtful_up_to > 0 and 1 or 0,
+        settled = connection.boot.caught_up and 1 or 0,
+        doubting = connection.boot.doubtful_up_to > 0 and 1 or 0,
     }
     for name, count in pairs(counters) do
         figures[name] = count
     end
     sql.write_heartbeat({
-        boot = link.boot.id,
+        boot = connection.boot.id,
         version = VERSION,
         utc = clock.utc(),
         humans = humans.count(),
@@ -73,9 +71,9 @@ local function write_heartbeat(is_running)
         abilities = json.encode({
             lua = jit and jit.version or _VERSION,
             bot_detection = humans.bot_detection(),
-            ordered_queue = link.boot.ordered,
-            mail = link.boot.can_mail,
-            presence = link.boot.has_presence,
+            ordered_queue = connection.boot.ordered,
+            mail = db.has("mail"),
+            presence = true,
             command_prefix = engine.command_prefix(),
         }),
     })
@@ -97,67 +95,53 @@ local function may_have_unmarked_lines(beginning, ordered)
     return not ordered
 end
 
-local function begin_boot(found)
+local function begin_boot()
     local beginning = sql.beginning()
     if not beginning then
         return
     end
     local ordered = is_queue_ordered()
     local is_doubtful = may_have_unmarked_lines(beginning, ordered)
-    link.boot = {
+    connection.boot = {
         id = beginning.uuid:gsub("%X", ""),
         ordered = ordered,
-        can_mail = found.mail,
-        has_presence = found.presence,
-        has_pool = found.pool,
         doubtful_up_to = is_doubtful and tonumber(beginning.last_command or 0) or 0,
     }
     write_heartbeat(true)
 end
 
-local function wait_for_tables()
-    link.boot = nil
-    enter("waiting")
-end
-
--- The farewell is the last statement that this boot queues, so where the queue is ordered, its arrival
--- confirms that the tables are free. It counts only after the barrier: a later load then knows of this one.
+-- This boot queues nothing after its last heartbeat, so where the queue is ordered, that heartbeat
+-- confirms that the tables are free. It is sent only after the barrier, so a later load knows of this one.
 local function stop_for_uninstall()
-    if link.boot then
-        if not link.is_caught_up() then
-            return
-        end
-        write_heartbeat(false)
+    if connection.boot and not connection.is_caught_up() then
+        return
     end
-    link.boot = nil
+    connection.close()
+    connection.boot = nil
     db.forget_tables()
     enter("waiting", "stopped, because `hearsay uninstall` is dropping its tables")
 end
 
 ---Looks at the schema, the settings and the sidecar's heartbeat. A failed read changes nothing.
-function link.check()
+function connection.check()
     local must_stop = sql.is_asked_to_stop()
-    if must_stop then
-        return stop_for_uninstall()
+    if must_stop ~= false then
+        return must_stop and stop_for_uninstall()
     end
-    local found = must_stop == false and db.probe()
-    if found and not found.ours then
-        return wait_for_tables()
-    end
-    local control = found and sql.control()
-    if not control then
+    local has_tables = db.probe()
+    local control = has_tables and sql.control()
+    local schema = control and tonumber(control.schema and control.schema.value:match("^%d+$") or 0)
+    if has_tables == false or schema and schema < OLDEST_SCHEMA then
+        connection.boot = nil
+        return enter("waiting")
+    elseif not control then
         return
     end
-    if (control.schema and tonumber(control.schema.value:match("^%d+$") or 0) or 0) < OLDEST_SCHEMA then
-        return wait_for_tables()
-    end
     settings.apply(control)
-    if not link.boot then
-        begin_boot(found)
+    if not connection.boot then
+        begin_boot()
     end
-    if link.boot then
-        link.boot.can_mail, link.boot.has_presence = found.mail, found.presence
-        link.boot.has_pool = found.pool
+    if connection.boot then
         local silent_seconds = control.sidecar and tonumber(control.sidecar.age_seconds or 0) or 0
         sidecar_heard_at = control.sidecar and clock.steady() - silent_seconds * 1000 or -math.huge
         enter(silent_seconds * 1000 >= settings.abandon_after and "abandoned" or "running")
@@ -166,32 +150,32 @@ end
 
 ---Whether an event that is written now will be handled at once.
 ---@return boolean
-function link.is_sidecar_listening()
-    return link.state == "running" and clock.steady() - sidecar_heard_at < LISTENING_MS
+function connection.is_sidecar_listening()
+    return connection.state == "running" and clock.steady() - sidecar_heard_at < LISTENING_MS
 end
 
 ---Whether everything that was queued before this boot has landed. Reads until it has.
 ---@return boolean
-function link.is_caught_up()
-    local boot = link.boot
+function connection.is_caught_up()
+    local boot = connection.boot
     if boot and not boot.caught_up then
         boot.caught_up = sql.heartbeat_boot() == boot.id
     end
     return boot ~= nil and boot.caught_up
 end
 
-function link.beat()
+function connection.beat()
     -- Even with the sidecar gone, a lost barrier is sent again: there may be mail to pay.
-    if link.state == "running" or link.boot and not link.boot.caught_up then
+    if connection.state == "running" or connection.boot and not connection.boot.caught_up then
         write_heartbeat(true)
     end
 end
 
----The last heartbeat, which tells the next boot that this one ended in good order.
-function link.close()
-    if link.boot then
+---Writes the last heartbeat, which tells the next boot that this one ended in good order.
+function connection.close()
+    if connection.boot then
         write_heartbeat(false)
     end
 end
 
-return link
+return connection
