@@ -26,7 +26,7 @@ local function is_word(value)
     return type(value) == "string" and #value <= LONGEST_WORD and value:find("^[A-Za-z0-9_]+$")
 end
 
--- This raises for an object that has expired or is of another class. Off a map, GetMap aborts the server.
+-- The engine raises for an object that has expired or is of another class. Off a map, GetMap would abort it.
 local function shape_of(object, is_place)
     if is_place then
         return object:IsInWorld() and describe.place(object) or json.null

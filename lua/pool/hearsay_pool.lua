@@ -276,11 +276,10 @@ function pool.is_holding(guid)
 end
 
 function pool.poll()
-    local boot = connection.boot
     if not connection.is_caught_up() then
         return
-    elseif not current or current.boot ~= boot then
-        current = begin_boot(boot)
+    elseif not current or current.boot ~= connection.boot then
+        current = begin_boot(connection.boot)
     end
     if not current then
         return

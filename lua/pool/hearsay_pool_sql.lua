@@ -53,12 +53,12 @@ end
 
 ---@return string|nil id of the last order that has an ack, or "0"
 function sql.last_ack()
-    local rows = read({
+    local row = db.read_one({
         name = "the pool's acks",
         columns = { "COALESCE(MAX(order_id), 0) AS id" },
         from = "FROM hearsay_pool_acks",
     })
-    return rows and rows[1].id
+    return row and row.id
 end
 
 ---@param acks {id: string, outcome: string, version: number}[]

@@ -212,13 +212,15 @@ function TestRealm:cost_of(action)
         jit.flush()
     end
     collectgarbage("stop")
-    action()
-    for name in pairs(self.call_counts) do
-        self.call_counts[name] = 0
-    end
-    self.bytes_allocated = 0
-    for _ = 1, times do
+    -- The first round is not counted. It runs in this loop too, so that it needs as much stack as the others.
+    for round = 0, times do
         action()
+        if round == 0 then
+            for name in pairs(self.call_counts) do
+                self.call_counts[name] = 0
+            end
+            self.bytes_allocated = 0
+        end
     end
     collectgarbage("restart")
     if jit then
