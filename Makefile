@@ -41,7 +41,7 @@ LIBS = -lcurl -lhiredis -ljansson -linih -llua5.2 -lmicrohttpd -lprotobuf-c -lsy
 
 SOURCES := $(sort $(shell find core pipeline knowledge handlers pool sidecar -name '*.c' -not -path '*/tests/*'))
 EMBEDDED := $(sort $(shell find sql lua knowledge handlers pool sidecar/web/site -type f -not -path '*/tests/*' \
-	-regextype egrep -regex '.*\.(sql|lua|txt|json|html|css|js|svg)'))
+	-regextype egrep -regex '.*\.(sql|lua|ext|txt|json|html|css|js|svg)'))
 HANDLER_SETTINGS := $(sort $(wildcard handlers/*/settings.def)) pool/settings.def
 SETTINGS_LIST := $(BUILD)/generated/handler_settings.def
 PROTOS := $(wildcard pool/*.proto)
