@@ -278,8 +278,6 @@ TEST(a_hunt_that_cannot_be_says_why)
 TEST(in_the_real_world_a_rare_with_several_haunts_is_hunted_only_by_name)
 {
     AUTO_DB struct db *world = real_world("a hunt for Gruff Swiftbite");
-    if (!world)
-        return;
     use_world_database(REAL_WORLD);
     given_mages(1, 3, HUMAN, 14);
     given_bounty(100, "Gruff Swiftbite", 12, "rare", 100);
@@ -293,8 +291,6 @@ TEST(in_the_real_world_a_rare_with_several_haunts_is_hunted_only_by_name)
 TEST(in_the_real_world_hogger_is_hunted_and_a_guard_only_by_the_other_side)
 {
     AUTO_DB struct db *world = real_world("a hunt for Hogger");
-    if (!world)
-        return;
     use_world_database(REAL_WORLD);
     given_mages(1, 3, HUMAN, 14);
     given_bounty(448, "Hogger", 11, "elite", 100);

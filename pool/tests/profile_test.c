@@ -196,8 +196,6 @@ TEST(the_example_in_the_manual_is_a_profile)
 TEST(the_shipped_camp_has_its_kobolds)
 {
     AUTO_DB struct db *world = real_world("the shipped party's camp");
-    if (!world)
-        return;
     const pb_plan *plan = plan_of(embedded_text("pool/profile/party.json"));
     const pb_task *clear = plan->stages[1]->task;
     ck_assert_str_eq(

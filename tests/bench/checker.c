@@ -52,9 +52,11 @@ static void time_a_line(const struct lexicon *lexicon)
 int main(void)
 {
     isolate_from_real_settings();
-    AUTO_DB struct db *db = real_world("timing the checker");
-    if (!db)
+    AUTO_DB struct db *db = real_world_if_given();
+    if (!db) {
+        puts("skipped, since WORLD_DATA is not set: timing the checker");
         return 0;
+    }
     struct settings settings = {.realm_data_dir = getenv("WORLD_DATA")};
     must(connection_parse(&test_arena, connection_to(REAL_WORLD), &settings.realm_world_database));
     AUTO_WORLD struct world world = {0};

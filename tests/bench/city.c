@@ -24,9 +24,11 @@ int main(void)
          "map = 530 AND position_x BETWEEN -2350 AND -1550 AND position_y BETWEEN 5100 AND 5850"},
     };
     isolate_from_real_settings();
-    AUTO_DB struct db *world = real_world("timing city snapshots and restores");
-    if (!world)
+    AUTO_DB struct db *world = real_world_if_given();
+    if (!world) {
+        puts("skipped, since WORLD_DATA is not set: timing city snapshots and restores");
         return 0;
+    }
     AUTO_DB struct db *db = fresh_database("bench_chars");
     must(schema_migrate(db, schema_latest()));
     setenv("AC_CHARACTER_DATABASE_INFO", connection_to("bench_chars"), 1);

@@ -94,9 +94,11 @@ static void time_kind(struct db *world, struct inquiry inquiry, size_t kind)
 int main(void)
 {
     isolate_from_real_settings();
-    AUTO_DB struct db *source = real_world("timing questions about the world");
-    if (!source)
+    AUTO_DB struct db *source = real_world_if_given();
+    if (!source) {
+        puts("skipped, since WORLD_DATA is not set: timing questions about the world");
         return 0;
+    }
     struct settings settings;
     settings_set_defaults(&test_arena, &settings);
     must(connection_parse(&test_arena, connection_to(REAL_WORLD), &settings.realm_world_database));

@@ -102,8 +102,6 @@ TEST(no_ineligible_quest_of_the_invented_world_is_advised)
 TEST(no_ineligible_quest_of_the_real_world_is_advised)
 {
     AUTO_DB struct db *world = load_the_real_world("the sweep of quest advice on the real data");
-    if (!world)
-        return;
     struct sweep sweep = sweep_world(world, REAL_WORLD);
     int64_t rows, quests;
     must(db_query_int(world, &rows, "SELECT COUNT(*) FROM r2_oracle.advice"));

@@ -138,10 +138,8 @@ TEST(the_sidecar_reads_the_file_at_its_start_and_at_each_reload)
 TEST(the_games_own_file_is_read)
 {
     const char *real = getenv("WORLD_DATA");
-    if (!real || !*real) {
-        fprintf(stderr, "skipped: %s needs WORLD_DATA\n", tcase_name());
-        return;
-    }
+    if (!real || !*real)
+        skip_test("the real DBC files need WORLD_DATA");
     races_load(real);
     ck_assert_str_eq(race_name(GOBLIN), "goblin");
     ck_assert_str_eq(race_name(12), "fel orc");

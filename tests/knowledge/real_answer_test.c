@@ -54,8 +54,6 @@ TEST(a_human_in_goldshire_gets_real_rows_or_none)
         {"what drops the sword of a thousand truths", ""},
     };
     AUTO_DB struct db *world = load_the_real_world("questions about the real world");
-    if (!world)
-        return;
     inquiry.asker = (struct character){.guid = 1, .race = 1, .class_id = 1, .level = 10};
     asker_spot = (struct spot){-9460, 60, 56, 0, 12};
     expect_exchanges(exchanges, COUNT_OF(exchanges));
@@ -92,8 +90,6 @@ TEST(real_advice_and_services_suit_the_askers_level_and_place)
          "Plaguelands: The Scarlet Enclave"},
     };
     AUTO_DB struct db *world = load_the_real_world("advice and services in the real world");
-    if (!world)
-        return;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         inquiry.asker = (struct character){
             .guid = 1, .race = cases[i].race, .class_id = cases[i].class_id, .level = cases[i].level};

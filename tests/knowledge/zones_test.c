@@ -187,8 +187,6 @@ TEST(one_file_missing_of_the_three_is_named)
 TEST(zones_worked_out_for_real_spawns_agree_with_those_that_the_game_recorded)
 {
     AUTO_DB struct db *world = load_the_real_world("checking zones against the real spawns");
-    if (!world)
-        return;
     const struct geography *geography = &inquiry.world->geography;
     int right = 0, wrong = 0, silent = 0;
     FOR_EACH (npc, inquiry.world->npcs) {

@@ -185,10 +185,8 @@ static const struct breakage {
 TEST_EACH(what_is_broken_is_named_with_its_fix, COUNT_OF(breakages))
 {
     const struct breakage *breakage = &breakages[_i];
-    if (geteuid() != 0 && text_equal(breakage->troubles, "unit access: failed")) {
-        fprintf(stderr, "skipped: a file that doctor can read and the service cannot needs root\n");
-        return;
-    }
+    if (geteuid() != 0 && text_equal(breakage->troubles, "unit access: failed"))
+        skip_test("a file that doctor can read and the service cannot needs root");
     given_a_healthy_realm();
     if (breakage->shell)
         run_in_realm(breakage->shell);
@@ -372,10 +370,8 @@ TEST(a_socket_that_the_sandbox_hides_is_named)
 {
     given_a_healthy_realm();
     if (strncmp(realm_folder, "/tmp/", strlen("/tmp/")) != 0 &&
-        strncmp(realm_folder, "/var/tmp/", strlen("/var/tmp/")) != 0) {
-        fprintf(stderr, "skipped: %s needs TMPDIR to be /tmp or /var/tmp\n", tcase_name());
-        return;
-    }
+        strncmp(realm_folder, "/var/tmp/", strlen("/var/tmp/")) != 0)
+        skip_test("TMPDIR must be /tmp or /var/tmp");
     run_in_realm(UNIT("PrivateTmp=yes"));
     expect_doctor("unit sandbox: failed", "connect over TCP");
 }

@@ -76,10 +76,9 @@ const char *with(const char *object, const char *member);
  * hides /etc/hearsay/hearsay.conf and ./hearsay.conf behind an empty file. No sidecar opens a port. */
 void isolate_from_real_settings(void);
 
-/* world.c: the real game data of $WORLD_DATA, loaded once into REAL_WORLD. Without it, this says that
- * `what` is skipped and returns NULL. */
+/* world.c: the real game data of $WORLD_DATA, loaded once into REAL_WORLD. NULL without it. */
 #define REAL_WORLD "r2_real_world"
-struct db *real_world(const char *what);
+struct db *real_world_if_given(void);
 
 /* The game's two tables of quests taken and rewarded, for a database without tests/realm/characters.sql. */
 void create_quest_logs(struct db *characters);

@@ -24,14 +24,11 @@ static const struct {
     {"creature", "guid"},
 };
 
-struct db *real_world(const char *what)
+struct db *real_world_if_given(void)
 {
     const char *folder = getenv("WORLD_DATA");
-    if (!folder || !*folder) {
-        printf("skipped, since WORLD_DATA is not set: %s\n", what);
-        fflush(stdout);
+    if (!folder || !*folder)
         return NULL;
-    }
     AUTO_DB struct db *server = open_database("mysql");
     if (!*query_text(server,
                      "SELECT 1 FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = '" REAL_WORLD "'")) {

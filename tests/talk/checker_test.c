@@ -229,8 +229,6 @@ TEST(another_script_is_no_objection_by_itself)
 TEST(the_real_worlds_names_leave_room_for_small_talk)
 {
     AUTO_DB struct db *real = real_world("the checker with the real world's names");
-    if (!real)
-        return;
     use_world_database(REAL_WORLD);
     set_setting("realm.data_dir", getenv("WORLD_DATA"));
     AUTO_WORLD struct world world = {0};

@@ -6,18 +6,15 @@
 #include <curl/curl.h>
 #include <stdio.h>
 
-/* Points the settings at it. Without one, this says that the test is skipped. */
-static bool has_ollama(void)
+/* Points the settings at Ollama, or skips the test if there is none. */
+static void use_ollama(void)
 {
-    if (!getenv("TEST_MODEL_URL")) {
-        fprintf(stderr, "skipped: %s needs Ollama; `make test-model` runs it\n", tcase_name());
-        return false;
-    }
+    if (!getenv("TEST_MODEL_URL"))
+        skip_test("it needs Ollama; `make test-model` runs it");
     set_setting("model.url", getenv("TEST_MODEL_URL"));
     set_setting("model.name", getenv("TEST_MODEL_NAME"));
     set_setting("model.embed_name", getenv("TEST_EMBED_NAME"));
     set_setting("model.timeout", "100s");
-    return true;
 }
 
 /* Random weights go through the same server, but make no sense. */
@@ -53,8 +50,8 @@ static void expect_an_answer(struct scheduler *scheduler)
 
 TEST_EACH(ollama_answers_a_question, 2)
 {
-    if (has_ollama())
-        expect_an_answer(open_api(_i));
+    use_ollama();
+    expect_an_answer(open_api(_i));
 }
 
 static double dot_product(struct vector a, struct vector b)
@@ -68,8 +65,7 @@ static double dot_product(struct vector a, struct vector b)
 
 TEST_EACH(ollama_embeds_like_texts_near_each_other, 2)
 {
-    if (!has_ollama())
-        return;
+    use_ollama();
     struct model_call *model_call = embed_call(1, "We killed the dragon.", "The price of bread has gone up.");
     LIST_ADD(&test_arena, model_call->inputs, "Our party slew that wyrm.");
     expect_end(run_call(open_api(_i), model_call), CALL_DONE);
@@ -106,8 +102,7 @@ static int64_t loaded_context(void)
 
 TEST(a_warm_up_loads_the_model_as_later_calls_want_it)
 {
-    if (!has_ollama())
-        return;
+    use_ollama();
     set_setting("model.num_ctx", "1536");
     struct scheduler *scheduler = open_scheduler();
     ck_assert_int_ne(loaded_context(), 1536);
@@ -120,8 +115,7 @@ TEST(a_warm_up_loads_the_model_as_later_calls_want_it)
 
 TEST_EACH(a_missing_model_is_named_with_its_fix, 2)
 {
-    if (!has_ollama())
-        return;
+    use_ollama();
     keep_log();
     set_setting("model.embed_name", "nope");
     struct scheduler *scheduler = open_api(_i);
@@ -138,8 +132,7 @@ TEST_EACH(a_missing_model_is_named_with_its_fix, 2)
 
 TEST(a_player_cancels_a_real_ambient_call)
 {
-    if (!has_ollama())
-        return;
+    use_ollama();
     keep_log();
     set_setting("model.slots", "1");
     struct scheduler *scheduler = open_scheduler();
@@ -162,18 +155,17 @@ TEST(a_player_cancels_a_real_ambient_call)
 
 #define REACHED_THE_MODEL "by_model OR rejected IS NOT NULL OR outcome LIKE '%num_predict%'"
 
-static bool has_ollama_for_chat(void)
+static void use_ollama_for_chat(void)
 {
     set_setting("chat.patience", "50s");
     set_setting("model.num_predict", "40");
-    return has_ollama();
+    use_ollama();
 }
 
 /* A model this small gets most lines wrong. Whatever it says, the player gets the row. */
 TEST(through_ollama_every_answer_keeps_its_row_and_no_row_is_no_answer)
 {
-    if (!has_ollama_for_chat())
-        return;
+    use_ollama_for_chat();
     given(NOON, "kill", kill_json(bot("Moo"), creature(7, "Old Gristlejaw", RANK_RARE, 20), HERE));
     for (int i = 0; i < 3; i++)
         expect_in(text_fold(&test_arena, whisper("Grub", "any bounties")), "old gristlejaw");
@@ -184,8 +176,7 @@ TEST(through_ollama_every_answer_keeps_its_row_and_no_row_is_no_answer)
 
 TEST(through_ollama_a_memory_is_recalled_by_meaning)
 {
-    if (!has_ollama_for_chat())
-        return;
+    use_ollama_for_chat();
     static const char *const lines[] = {"my puppy chewed through my boots",
                                         "bread costs too much these days",
                                         "the rain never stops",
@@ -215,8 +206,7 @@ TEST(through_ollama_a_memory_is_recalled_by_meaning)
 
 TEST(through_ollama_the_program_replies_and_measures_the_model)
 {
-    if (!has_ollama())
-        return;
+    use_ollama();
     setenv("HEARSAY_MODEL_URL", settings.model_url, 1);
     setenv("HEARSAY_MODEL_NAME", settings.model_name, 1);
     setenv("HEARSAY_MODEL_NUM_PREDICT", "16", 1);
@@ -232,8 +222,7 @@ TEST(through_ollama_the_program_replies_and_measures_the_model)
 
 TEST(doctor_passes_a_real_ollama)
 {
-    if (!has_ollama())
-        return;
+    use_ollama();
     setenv("HEARSAY_MODEL_URL", settings.model_url, 1);
     setenv("HEARSAY_MODEL_NAME", settings.model_name, 1);
     setenv("HEARSAY_MODEL_EMBED_NAME", settings.model_embed_name, 1);

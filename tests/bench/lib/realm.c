@@ -9,7 +9,9 @@ void must_run(const char *command)
 
 const char *use_a_world(const char *database)
 {
-    AUTO_DB struct db *real = real_world("a real city's plot");
+    AUTO_DB struct db *real = real_world_if_given();
+    if (!real)
+        puts("skipped, since WORLD_DATA is not set: a real city's plot");
     const char *world_data = getenv("WORLD_DATA");
     setenv("AC_WORLD_DATABASE_INFO", connection_to(real ? REAL_WORLD : database), 1);
     if (real && world_data) {
