@@ -14,10 +14,10 @@ bool backoff_fail(struct backoff *backoff, int64_t started, const char *cause)
     bool was_up = backoff->pause == 0;
 
     /* Attempts that were under way together fail together, and count once. */
-    if (started > backoff->failed_at)
-        backoff->pause *= 2;
+    if (was_up || started > backoff->failed_at)
+        backoff->pause = backoff_longer(backoff->pause, FIRST_PAUSE, LONGEST_PAUSE);
     /* A service that hangs costs its callers that wait each time, so it is left for at least as long. */
-    backoff->pause = MIN(MAX(MAX(backoff->pause, FIRST_PAUSE), now - started), LONGEST_PAUSE);
+    backoff->pause = MAX(backoff->pause, MIN(now - started, LONGEST_PAUSE));
     backoff->failed_at = now;
 
     AUTO_ARENA struct arena arena = {0};

@@ -1,8 +1,15 @@
-/* Leaves a service that has failed alone for a while, and for longer each time. Zeroed, all is well. */
+/* Waiting longer after each failure in a row. */
 #pragma once
 
 #include "core/base.h"
 
+/* The pause after one more failure: twice the last, within these limits. Pass 0 after a success. */
+static inline int64_t backoff_longer(int64_t pause, int64_t shortest, int64_t longest)
+{
+    return MIN(MAX(2 * pause, shortest), longest);
+}
+
+/* A service that is left alone after it fails. Zeroed, it is up. */
 struct backoff {
     int64_t pause;     /* 0 unless the service is down */
     int64_t failed_at; /* by clock_monotonic() */

@@ -4,10 +4,10 @@
 #include "core/text.h"
 
 #include <dirent.h>
-#include <iconv.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unicode/ucnv.h>
 #include <unistd.h>
 
 int file_read(struct arena *arena, const char *path, size_t limit, char **bytes, size_t *length)
@@ -33,44 +33,33 @@ int file_read(struct arena *arena, const char *path, size_t limit, char **bytes,
     return 0;
 }
 
-static bool convert_utf16(struct arena *arena, char **bytes, size_t *length)
+/* A file with a byte order mark is in the encoding that the mark names. UTF-8 is left as it is, since a
+ * conversion would hide its bad bytes from the reader, who can name their line. */
+static bool decode(struct arena *arena, char **bytes, size_t *length)
 {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return false;
-    size_t room = 2 * *length;
-    char *converted = arena_alloc(arena, room + 1);
-    char *end = converted;
-    bool whole = iconv(converter, bytes, length, &end, &room) != (size_t)-1;
-    iconv_close(converter);
-    *bytes = converted;
-    *length = (size_t)(end - converted);
-    return whole;
-}
-
-static void unify_line_ends(char *text)
-{
-    char *end = text;
-    for (; *text; text++) {
-        if (*text != '\r')
-            *end++ = *text;
-        else if (text[1] != '\n')
-            *end++ = '\n';
+    UErrorCode status = U_ZERO_ERROR;
+    int32_t mark, size = (int32_t)*length, room = 3 * size;
+    const char *encoding = ucnv_detectUnicodeSignature(*bytes, size, &mark, &status),
+               *source = *bytes += mark;
+    *length -= (size_t)mark;
+    if (encoding && !text_equal(encoding, "UTF-8")) {
+        *bytes = arena_alloc(arena, (size_t)room + 1);
+        *length = (size_t)ucnv_convert("UTF-8", encoding, *bytes, room, source, size - mark, &status);
     }
-    *end = '\0';
+    return U_SUCCESS(status);
 }
 
 int file_read_text(struct arena *arena, const char *path, size_t limit, char **text)
 {
     size_t length;
     TRY(file_read(arena, path, limit, text, &length));
-
-    bool utf16 = strncmp(*text, "\xff\xfe", 2) == 0 || strncmp(*text, "\xfe\xff", 2) == 0;
-    if ((utf16 && !convert_utf16(arena, text, &length)) || strlen(*text) != length)
+    if (!decode(arena, text, &length) || strlen(*text) != length)
         return errorf(-EBADMSG, "%s is not a text file; save it as UTF-8", path);
-    while (strncmp(*text, "\xef\xbb\xbf", 3) == 0)
-        *text += 3;
-    unify_line_ends(*text);
+    char *end = *text;
+    for (const char *c = *text; *c; c++)
+        if (*c != '\r' || c[1] != '\n')
+            *end++ = *c == '\r' ? '\n' : *c;
+    *end = '\0';
     return 0;
 }
 

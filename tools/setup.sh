@@ -14,7 +14,8 @@ die() {
 
 purpose=${1:-build}
 wanted=(gcc libc6-dev pkg-config libjansson-dev libinih-dev libsystemd-dev libutf8proc-dev libxxhash-dev
-    uthash-dev libhiredis-dev liblua5.2-dev libprotobuf-c-dev protobuf-c-compiler libmicrohttpd-dev)
+    uthash-dev libhiredis-dev liblua5.2-dev libprotobuf-c-dev protobuf-c-compiler libmicrohttpd-dev
+    libicu-dev)
 [[ -n ${DICTIONARY:-} ]] || wanted+=(wamerican)
 
 # Adds a package unless the program is there already, from whichever maker.

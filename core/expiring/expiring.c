@@ -1,5 +1,5 @@
-/* This process's own tokens are always kept here as well, so that limits hold when Redis goes away, and so
- * that Redis can be told what it has missed, or lost in a restart. */
+/* This process's own tokens are always kept here as well, so that its limits hold when Redis goes away or
+ * restarts empty. */
 #include "core/expiring/expiring.h"
 
 #include "core/backoff.h"
@@ -19,7 +19,6 @@ enum { FEW_POOLS = 256 };
 struct token {
     uint64_t id;
     int64_t expires;
-    bool is_owed; /* it is not out, but Redis may think so */
 };
 
 struct pool {
@@ -93,43 +92,17 @@ static struct pool *own_pool(struct expiring *expiring, const char *name)
     return pool;
 }
 
-static int64_t count_out(const struct pool *pool)
-{
-    int64_t count = 0;
-    FOR_EACH (token, pool->tokens)
-        count += !token->is_owed;
-    return count;
-}
-
-static int catch_redis_up(struct expiring *expiring)
-{
-    AUTO_ARENA struct arena arena = {0};
-    LIST_OF(struct expiring_step) steps = {0};
-    int64_t now = clock_monotonic();
-    FOR_EACH (pool, expiring->pools.all)
-        FOR_EACH (token, (*pool)->tokens)
-            if (token->expires > now)
-                LIST_ADD(&arena, steps,
-                         (struct expiring_step){.verb = token->is_owed ? EXPIRING_GIVE_BACK : EXPIRING_TAKE,
-                                                .pool = (*pool)->name,
-                                                .token = token->id,
-                                                .limit = INT64_MAX,
-                                                .lifetime = token->expires - now});
-    return expiring_redis_run(expiring->redis, steps.items, steps.count);
-}
-
 static int run_step(struct expiring *expiring, struct expiring_step *step)
 {
     if (expiring->redis) {
         /* A connection that Redis closed for being idle, or in a quick restart, is no outage. */
-        int r = expiring_redis_run(expiring->redis, step, 1);
+        int r = expiring_redis_run(expiring->redis, step);
         if (r != -EPIPE)
             return r;
         expiring_redis_close(&expiring->redis);
     }
     TRY(expiring_redis_connect(&expiring->url, &expiring->redis));
-    TRY(catch_redis_up(expiring));
-    return expiring_redis_run(expiring->redis, step, 1);
+    return expiring_redis_run(expiring->redis, step);
 }
 
 static int try_redis(struct expiring *expiring, struct expiring_step *step)
@@ -192,7 +165,7 @@ void expiring_close(struct expiring **expiring)
 uint64_t expiring_take(struct expiring *expiring, const char *pool, int64_t limit, int64_t lifetime)
 {
     struct pool *own = own_pool(expiring, pool);
-    if (count_out(own) >= limit)
+    if ((int64_t)own->tokens.count >= limit)
         return 0;
     lifetime = MIN(MAX(lifetime, 0), LONGEST_LIFETIME);
     struct expiring_step step = {EXPIRING_TAKE, pool, ++expiring->last_token, .limit = limit,
@@ -208,28 +181,20 @@ void expiring_give_back(struct expiring *expiring, const char *pool, uint64_t to
 {
     if (!token)
         return;
-    bool is_owed = expiring->is_shared &&
-                   !ask_redis(expiring, &(struct expiring_step){EXPIRING_GIVE_BACK, pool, .token = token});
+    /* If Redis misses this, the token stays out there until it expires. */
+    ask_redis(expiring, &(struct expiring_step){EXPIRING_GIVE_BACK, pool, .token = token});
     struct pool *own = own_pool(expiring, pool);
     FOR_EACH (held, own->tokens)
         if (held->id == token)
-            *held = (struct token){token, is_owed ? held->expires : NEVER, is_owed};
+            held->expires = NEVER;
 }
 
 int64_t expiring_count(struct expiring *expiring, const char *pool)
 {
     struct expiring_step step = {EXPIRING_COUNT, .pool = pool};
-    return ask_redis(expiring, &step) ? step.answer : count_out(own_pool(expiring, pool));
-}
-
-void expiring_settle(struct expiring *expiring)
-{
-    bool is_owed = false;
-    FOR_EACH (pool, expiring->pools.all)
-        FOR_EACH (token, (*pool)->tokens)
-            is_owed |= token->is_owed && token->expires > clock_monotonic();
-    if (is_owed && !expiring->redis)
-        ask_redis(expiring, &(struct expiring_step){EXPIRING_COUNT, .pool = "check"});
+    int64_t shared = ask_redis(expiring, &step) ? step.answer : 0;
+    int64_t own = (int64_t)own_pool(expiring, pool)->tokens.count;
+    return MAX(shared, own);
 }
 
 int expiring_check(struct expiring *expiring)

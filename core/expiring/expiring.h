@@ -1,7 +1,7 @@
-/* Hot state: pools of tokens that expire by themselves. A model slot is a token that is given back, and a
+/* Pools of tokens that expire by themselves. A model slot is a token that is given back, and a
  * cooldown is the one token of its pool, which is not. The pools are in this process, or in Redis, where
  * every sidecar on that Redis shares them. While Redis is away they are in this process, after a warning.
- * Nothing durable may be only here. One thread uses a struct hot, and no call blocks it for long. */
+ * Nothing durable may be only here. One thread uses a struct expiring, and no call blocks it for long. */
 #pragma once
 
 #include "core/base.h"
@@ -18,9 +18,6 @@ void expiring_give_back(struct expiring *expiring, const char *pool, uint64_t to
 
 /* How many of the pool's tokens are out. */
 int64_t expiring_count(struct expiring *expiring, const char *pool);
-
-/* Call it now and then: it gives back what Redis missed in an outage, even if nothing else is asked. */
-void expiring_settle(struct expiring *expiring);
 
 /* Fails, with the cause, if a Redis is configured and does not answer. */
 MUST_CHECK int expiring_check(struct expiring *expiring);

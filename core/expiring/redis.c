@@ -1,12 +1,66 @@
 #include "core/expiring/redis.h"
 
+#include "core/address.h"
 #include "core/error.h"
+#include "core/text.h"
+#include "core/url.h"
 
 #include <hiredis/hiredis.h>
 #include <signal.h>
 #include <string.h>
 
-static const struct timeval PATIENCE = {.tv_usec = 500000};
+static const struct timeval TIMEOUT = {.tv_usec = 500000};
+
+static int malformed(const char *why)
+{
+    return errorf(-EBADMSG,
+                  "redis.url %s; write redis://[[user]:password@]host[:port][/db] or unix:///path, with any "
+                  "@ / ? # or space in the password percent-encoded",
+                  why);
+}
+
+static int parse_tcp_url(struct arena *arena, const char *text, struct redis_url *url)
+{
+    AUTO_URL CURLU *parts = curl_url();
+    CURLUcode code = curl_url_set(parts, CURLUPART_URL, text, CURLU_NON_SUPPORT_SCHEME);
+    if (code != CURLUE_OK)
+        return malformed(arena_printf(arena, "is not a URL (%s)", curl_url_strerror(code)));
+    const char *host = url_part(arena, parts, CURLUPART_HOST, 0),
+               *port = url_part(arena, parts, CURLUPART_PORT, 0);
+    const char *path = url_part(arena, parts, CURLUPART_PATH, 0);
+    int64_t database = 0;
+    if (!host || (path[1] && !text_to_integer(path + 1, &database)) || database < 0 || database > INT_MAX)
+        return malformed("has no host, or a database that is not a number");
+    const char *user = url_part(arena, parts, CURLUPART_USER, CURLU_URLDECODE);
+    const char *password = url_part(arena, parts, CURLUPART_PASSWORD, CURLU_URLDECODE);
+    port = port ? port : "6379";
+    /* As for redis-cli, a lone word before the @ is the password. */
+    *url = (struct redis_url){.host = *host == '[' ? arena_copy(arena, host + 1, strlen(host) - 2) : host,
+                              .port = (int)strtol(port, NULL, 10),
+                              .user = password && user && *user ? user : NULL,
+                              .password = password ? password : user,
+                              .database = (int)database,
+                              .shown = arena_printf(arena, "%s:%s", host, port)};
+    if (url->password && !*url->password)
+        url->password = NULL;
+    return 0;
+}
+
+int redis_url_parse(struct arena *arena, const char *text, struct redis_url *url)
+{
+    text = text_trim(arena_strdup(arena, text));
+    if (strpbrk(text, "?#"))
+        return malformed("has options, which are not supported");
+    if (strncasecmp(text, "redis://", strlen("redis://")) == 0)
+        return parse_tcp_url(arena, text, url);
+    if (strncasecmp(text, "rediss://", strlen("rediss://")) == 0)
+        return malformed("asks for TLS, which is not supported");
+    if (strncasecmp(text, "unix:///", strlen("unix:///")) != 0)
+        return malformed("is not a Redis URL");
+    const char *path = text + strlen("unix://");
+    *url = (struct redis_url){.socket = path, .shown = path};
+    return strlen(path) > LONGEST_SOCKET_PATH ? malformed("has a path that is too long for a socket") : 0;
+}
 
 #define DROP_EXPIRED                                           \
     "local time = redis.call('TIME') "                         \
@@ -76,11 +130,11 @@ static int log_in(redisContext *redis, const struct redis_url *url)
 
 int expiring_redis_connect(const struct redis_url *url, redisContext **redis)
 {
-    *redis = url->socket ? redisConnectUnixWithTimeout(url->socket, PATIENCE)
-                         : redisConnectWithTimeout(url->host, url->port, PATIENCE);
+    *redis = url->socket ? redisConnectUnixWithTimeout(url->socket, TIMEOUT)
+                         : redisConnectWithTimeout(url->host, url->port, TIMEOUT);
     if (!*redis)
         return errorf(-ENOMEM, "out of memory");
-    if ((*redis)->err || redisSetTimeout(*redis, PATIENCE) != REDIS_OK)
+    if ((*redis)->err || redisSetTimeout(*redis, TIMEOUT) != REDIS_OK)
         return errorf(-EIO, "%s", (*redis)->errstr);
     return log_in(*redis, url);
 }
@@ -92,14 +146,11 @@ void expiring_redis_close(redisContext **redis)
     *redis = NULL;
 }
 
-int expiring_redis_run(redisContext *redis, struct expiring_step *steps, size_t count)
+int expiring_redis_run(redisContext *redis, struct expiring_step *step)
 {
-    for (size_t i = 0; i < count; i++)
-        if (redisAppendCommand(redis, "EVAL %s 1 hearsay:%s %llu %lld %lld", scripts[steps[i].verb],
-                               steps[i].pool, (unsigned long long)steps[i].token, (long long)steps[i].limit,
-                               (long long)steps[i].lifetime) != REDIS_OK)
-            return errorf(-ENOMEM, "%s", redis->errstr);
-    for (size_t i = 0; i < count; i++)
-        TRY(get_answer(redis, &steps[i].answer));
-    return 0;
+    if (redisAppendCommand(redis, "EVAL %s 1 hearsay:%s %llu %lld %lld", scripts[step->verb], step->pool,
+                           (unsigned long long)step->token, (long long)step->limit,
+                           (long long)step->lifetime) != REDIS_OK)
+        return errorf(-ENOMEM, "%s", redis->errstr);
+    return get_answer(redis, &step->answer);
 }

@@ -1,9 +1,21 @@
-/* The pools of core/expiring/expiring.h as Redis keeps them: a sorted set each, of tokens scored by when they
- * expire on Redis's own clock. After any failure the connection is of no more use. -EPIPE means that it was
- * closed. */
+/* The pools of core/expiring/expiring.h as Redis keeps them: each is a sorted set of tokens, scored by when
+ * they expire on Redis's own clock. */
 #pragma once
 
-#include "core/expiring/redis_url.h"
+#include "core/arena.h"
+
+/* redis.url is redis://[[user]:password@]host[:port][/db] or unix:///path. */
+struct redis_url {
+    const char *socket; /* or NULL, for a host and a port */
+    const char *host;
+    int port;
+    const char *user, *password; /* each NULL if there is none */
+    int database;
+    const char *shown; /* for messages: the address alone */
+};
+
+/* The error repeats no part of the text, since any part of a mistyped URL may be its password. */
+MUST_CHECK int redis_url_parse(struct arena *arena, const char *text, struct redis_url *url);
 
 struct redisContext;
 
@@ -16,7 +28,7 @@ enum expiring_verb {
     EXPIRING_COUNT,     /* answers how many are out */
 };
 
-/* Each is atomic, and safe to repeat. */
+/* A step is atomic, and safe to repeat. */
 struct expiring_step {
     enum expiring_verb verb;
     const char *pool;
@@ -25,5 +37,5 @@ struct expiring_step {
     int64_t answer;
 };
 
-/* In one round trip. */
-MUST_CHECK int expiring_redis_run(struct redisContext *redis, struct expiring_step *steps, size_t count);
+/* After any failure the connection is of no more use. -EPIPE means that Redis had closed it. */
+MUST_CHECK int expiring_redis_run(struct redisContext *redis, struct expiring_step *step);

@@ -1,13 +1,12 @@
 #include "core/process/trouble.h"
 
+#include "core/backoff.h"
 #include "core/clock.h"
 #include "core/error.h"
 #include "core/log.h"
 
 #include <stdio.h>
 #include <string.h>
-
-#define LONGEST_BACKOFF (2 * SECOND)
 
 int64_t note_trouble(struct trouble *trouble)
 {
@@ -17,6 +16,6 @@ int64_t note_trouble(struct trouble *trouble)
         snprintf(trouble->message, sizeof trouble->message, "%s", error_message());
         trouble->logged_at = clock_monotonic();
     }
-    trouble->backoff = MIN(MAX(2 * trouble->backoff, 100), LONGEST_BACKOFF);
+    trouble->backoff = backoff_longer(trouble->backoff, SECOND / 10, 2 * SECOND);
     return trouble->backoff;
 }

@@ -1,5 +1,6 @@
 #include "knowledge/people/characters.h"
 
+#include "knowledge/people/presence.h"
 #include "pipeline/control.h"
 
 #include <ctype.h>
@@ -103,15 +104,12 @@ int is_a_character(struct db *db, struct arena *arena, const char *name)
 static int place_by_presence(struct db *db, struct arena *arena, uint32_t guid, struct place *place)
 {
     int64_t now;
-    struct rows rows;
     struct event scene;
     TRY(control_now(db, &now));
-    TRY(db_query(db, arena, &rows, "SELECT scene FROM hearsay_presence WHERE guid = ? AND seen_at >= ?", guid,
-                 db_time(now - PRESENCE_LIFETIME)));
-    if (!rows.count || event_parse_presence(arena, row_text(rows.items, 0), &scene) < 0)
-        return 0;
-    *place = scene.place;
-    return 1;
+    int found = presence_of(db, arena, guid, now, &scene);
+    if (found > 0)
+        *place = scene.place;
+    return found;
 }
 
 static int place_as_saved(struct db *db, struct arena *arena, uint32_t guid, struct place *place)

@@ -16,9 +16,6 @@ MUST_CHECK int characters_gone(struct db *db, struct arena *arena, id_list *pers
 /* Whether any character has this name, which is in lower case. Quick enough to ask for each question. */
 MUST_CHECK int is_a_character(struct db *db, struct arena *arena, const char *name);
 
-/* The script renews a row of hearsay_presence more often than this. */
-#define PRESENCE_LIFETIME (10 * SECOND)
-
 /* By their presence if that is fresh, else as the game last saved them, else by their latest event. If none
  * of those says, `x` is NAN. */
 MUST_CHECK int last_known_place(struct db *db, struct arena *arena, uint32_t guid, struct place *place);

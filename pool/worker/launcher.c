@@ -1,5 +1,6 @@
 #include "pool/worker/launcher.h"
 
+#include "core/backoff.h"
 #include "core/clock.h"
 #include "core/error.h"
 #include "core/log.h"
@@ -87,7 +88,7 @@ void launcher_close(struct launcher **launcher)
 
 static void back_off(struct post *post, int64_t now, const char *what_happened)
 {
-    post->pause = post->pause ? MIN(2 * post->pause, LONGEST_PAUSE) : FIRST_PAUSE;
+    post->pause = backoff_longer(post->pause, FIRST_PAUSE, LONGEST_PAUSE);
     post->start_at = now + post->pause;
     log_warning("pool: worker %s %s; the next may start in %.1f s", post->identity, what_happened,
                 (double)post->pause / SECOND);

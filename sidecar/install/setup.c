@@ -15,7 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PATIENCE_SECONDS = 30, LARGEST_DROP_IN = 64 * 1024 };
+enum { PATIENCE_SECONDS = 30, LARGEST_DROP_IN = 64 * 1024, LARGEST_SCRIPT_FILE = 1024 * 1024 };
 
 static void describe_realm(struct setup *setup)
 {
@@ -116,6 +116,33 @@ static int plan_conf(struct setup *setup)
     return 0;
 }
 
+/* An edit cannot be told from another version's file, so every file that differs is kept. The copies go
+ * beside the settings, where the game does not load them and its user cannot plant a link. */
+static int plan_script_backup(struct setup *setup, const char *folder)
+{
+    struct arena *arena = setup->plan.arena;
+    struct script_state state;
+    TRY(script_inspect(arena, folder, &state));
+    string_list paths = {0};
+    FOR_EACH (name, state.different)
+        LIST_ADD(arena, paths, path_from(arena, folder, *name));
+    FOR_EACH (name, state.stale)
+        LIST_ADD(arena, paths, path_from(arena, folder, *name));
+    if (!paths.count)
+        return 0;
+
+    const char *parent = path_parent(arena, setup->conf_path), *backup;
+    int number = setup->script_backups.count ? LIST_LAST(setup->script_backups).number : 0;
+    do
+        backup = arena_printf(arena, "%s/script-backup-%d", parent, ++number);
+    while (access(backup, F_OK) == 0);
+    TRY(path_require_writable(arena, parent));
+    PLAN_ADD(&setup->plan, changes, "copy the files in %s that differ from this version's to %s", folder,
+             backup);
+    LIST_ADD(arena, setup->script_backups, (struct script_backup){backup, number, paths});
+    return 0;
+}
+
 static int plan_script(struct setup *setup)
 {
     struct plan *plan = &setup->plan;
@@ -136,6 +163,7 @@ static int plan_script(struct setup *setup)
                           *copy);
     if (setup->old_script_dir) {
         TRY(path_require_changeable(plan->arena, setup->old_script_dir));
+        TRY(plan_script_backup(setup, setup->old_script_dir));
         PLAN_ADD(plan, changes, "remove the script from %s", setup->old_script_dir);
     }
     if (script_is_current(&state))
@@ -143,6 +171,7 @@ static int plan_script(struct setup *setup)
 
     TRY(path_require_writable(plan->arena, path_parent(plan->arena, folder)));
     TRY(path_require_changeable(plan->arena, folder));
+    TRY(plan_script_backup(setup, folder));
     PLAN_ADD(plan, changes, "%s the script in %s", path_is_folder(folder) ? "update" : "install", folder);
     setup->must_install_script = true;
     return 0;
@@ -226,8 +255,27 @@ static int write_drop_in(const struct setup *setup, const char *path)
     return r;
 }
 
+/* The folder is private, since a link among the files may lead to one that only root can read. */
+static int write_script_backup(const struct script_backup *backup)
+{
+    AUTO_ARENA struct arena arena = {0};
+    TRY(path_make_folder(&arena, path_parent(&arena, backup->folder)));
+    if (mkdir(backup->folder, S_IRWXU) != 0)
+        return errorf(-EIO, "cannot make %s: %s", backup->folder, strerror(errno));
+    FOR_EACH (path, backup->paths) {
+        char *bytes;
+        size_t length;
+        if (file_read(&arena, *path, LARGEST_SCRIPT_FILE, &bytes, &length) < 0)
+            return errorf(-EIO, "cannot back the script up: %s; move that file away", error_message());
+        TRY(file_write(path_from(&arena, backup->folder, path_name(*path)), bytes, length, false));
+    }
+    return 0;
+}
+
 static int make_changes(const struct setup *setup)
 {
+    FOR_EACH (backup, setup->script_backups)
+        TRY(write_script_backup(backup));
     if (setup->must_migrate) {
         AUTO_DB struct db *db = NULL;
         TRY(db_open(&setup->settings.realm_characters_database, 0, &db));

@@ -6,6 +6,12 @@
 #include "sidecar/install/own_conf.h"
 #include "sidecar/install/plan.h"
 
+struct script_backup {
+    const char *folder; /* script-backup-NUMBER, which does not exist yet */
+    int number;
+    string_list paths; /* of the files to copy there */
+};
+
 struct setup {
     struct plan plan;
     struct realm realm;
@@ -16,6 +22,7 @@ struct setup {
     const char *dir_without_dbc; /* the game's DataDir, if it was passed over for that */
     const char *old_script_dir, *drop_in;
     string_list drop_in_paths; /* those that lack it */
+    LIST_OF(struct script_backup) script_backups;
     bool must_stop_unit, must_migrate, must_create_user, must_write_conf, must_hand_over_conf,
         must_install_script;
 };

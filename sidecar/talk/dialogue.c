@@ -88,7 +88,6 @@ static int attend(struct dialogue *dialogue)
         return 0;
 
     dialogue->next_round = clock_monotonic() + ROUND_INTERVAL;
-    expiring_settle(cooldowns.expiring);
     TRY(publish_model(dialogue, cooldowns.now));
     if (clock_monotonic() >= dialogue->next_pruning) {
         dialogue->next_pruning = clock_monotonic() + PRUNING_INTERVAL;

@@ -1,5 +1,5 @@
 /* hearsay.conf, and the values that are parsed later without touching a file or the network. */
-#include "core/expiring/redis_url.h"
+#include "core/expiring/redis.h"
 #include "pipeline/settings/load.h"
 #include "pool/coordinator/coordinator.h"
 #include "sidecar/talk/model/endpoint.h"

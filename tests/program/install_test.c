@@ -187,6 +187,21 @@ TEST(running_again_follows_the_game_but_keeps_what_the_admin_wrote)
     succeed("diff -r -x theirs.lua lua " SCRIPT);
 }
 
+TEST(an_edited_script_is_backed_up_before_it_is_replaced_or_moved)
+{
+    given_a_machine();
+    expect_not_in(hearsay("init --yes", 0).out, "script-backup");
+    succeed("cd " SCRIPT "; echo '-- mine' >>\"$(find . -name hearsay_sql.lua)\"; echo own >hearsay_own.lua");
+    expect_in(hearsay("init --yes", 0).out, "/etc/hearsay/script-backup-1");
+    succeed("diff -r lua " SCRIPT);
+    expect_not_in(hearsay("init --yes", 0).out, "script-backup");
+
+    succeed("cd " SCRIPT "; echo '-- later' >>\"$(find . -name hearsay_sql.lua)\"; mkdir " GAME "/bin/moved");
+    hearsay("init --yes --script-dir " GAME "/bin/moved", 0);
+    ck_assert_str_eq(succeed("cd \"$HEARSAY_ROOT\"/etc/hearsay; tail -qn 1 script-backup-*/*"),
+                     "own\n-- mine\n-- later\n");
+}
+
 TEST(any_password_survives_the_file_or_is_refused)
 {
     static const char letters[] = "\"'`#; \\=a[";

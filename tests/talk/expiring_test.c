@@ -1,5 +1,5 @@
 #include "core/backoff.h"
-#include "core/expiring/redis_url.h"
+#include "core/expiring/redis.h"
 #include "tests/support/model_server.h"
 #include "tests/support/redis_server.h"
 #include "tests/talk/calls.h"
@@ -107,7 +107,7 @@ TEST(of_sidecars_that_race_for_a_token_one_gets_it)
     ck_assert_int_eq(taken[0] + taken[1] + taken[2], 200);
 }
 
-TEST(limits_hold_through_an_outage_and_redis_is_told_afterwards)
+TEST(limits_hold_through_an_outage_and_are_shared_again_afterwards)
 {
     keep_log();
     redis_server_start(&redis, "");
@@ -123,12 +123,13 @@ TEST(limits_hold_through_an_outage_and_redis_is_told_afterwards)
 
     redis_server_start(&redis, "");
     WAIT_UNTIL(expiring_count(expiring, "slots") == 2 && strstr(kept_log(), "is back"));
-    ck_assert_int_eq(expiring_count(other, "slots"), 2);
+    ck_assert(!expiring_take(expiring, "slots", 2, HOUR));
+    ck_assert(expiring_take(expiring, "cooldown", 1, HOUR) && !expiring_take(other, "cooldown", 1, HOUR));
     ck_assert_int_eq(times_in(kept_log(), "warning: cannot use Redis"), 1);
     ck_assert_int_eq(times_in(kept_log(), "\n"), 2);
 }
 
-TEST(a_redis_that_hangs_is_an_outage_and_learns_what_was_given_back)
+TEST(a_redis_that_hangs_is_an_outage_and_a_slot_that_it_missed_expires)
 {
     keep_log();
     redis_server_start(&redis, "");
@@ -142,9 +143,8 @@ TEST(a_redis_that_hangs_is_an_outage_and_learns_what_was_given_back)
     ck_assert_int_eq(expiring_count(expiring, "slots"), 0);
 
     kill(redis.process.pid, SIGCONT);
-    ck_assert_int_eq(expiring_count(other, "slots"), 1);
-    WAIT_UNTIL((expiring_settle(expiring), expiring_count(other, "slots") == 0));
-    ck_assert_int_eq(expiring_count(other, "cooldown"), 1);
+    WAIT_UNTIL(expiring_take(other, "slots", 1, HOUR));
+    ck_assert_int_eq(expiring_count(expiring, "cooldown"), 1);
 }
 
 TEST(a_quick_restart_of_redis_is_no_outage)
@@ -179,7 +179,7 @@ TEST(redis_over_tcp_takes_a_user_a_password_and_a_database)
                                       " --user bard on '>lute' '~hearsay:*' +@all",
                                       strchr(address, ':') + 1));
 
-    AUTO_EXPIRING struct expiring *plain = open_expiring(format("redis://:p%%40ss/word@%s/3", address));
+    AUTO_EXPIRING struct expiring *plain = open_expiring(format("redis://:p%%40ss%%2Fword@%s/3", address));
     AUTO_EXPIRING struct expiring *named = open_expiring(format("redis://bard:lute@%s/3", address));
     AUTO_EXPIRING struct expiring *apart = open_expiring(format("redis://bard:lute@%s", address));
     AUTO_EXPIRING struct expiring *wrong = open_expiring(format("redis://bard:sesame@%s", address));
@@ -199,7 +199,7 @@ TEST(redis_urls_are_read)
     static const char *const cases[][2] = {
         {"redis://cache", "-|-|cache|6379|0"},
         {" REDIS://cache:7000/ ", "-|-|cache|7000|0"},
-        {"redis://:a:b@c/d@cache/2", "-|a:b@c/d|cache|6379|2"},
+        {"redis://:a:b%40c%2Fd@cache/2", "-|a:b@c/d|cache|6379|2"},
         {"redis://secret@cache", "-|secret|cache|6379|0"},
         {"redis://me:100%25%zz@[::1]:7000/15", "me|100%%zz|::1|7000|15"},
     };
@@ -218,6 +218,9 @@ TEST(a_bad_redis_url_is_refused_without_its_password)
                           "http://:sesame@cache",
                           "rediss://:sesame@cache",
                           "redis://:sesame@",
+                          "redis://:open/sesame@cache",
+                          "redis://:open#sesame@cache",
+                          "redis://:open@sesame@cache",
                           "redis://me:sesame",
                           "redis://:sesame@cache:70000",
                           "redis://:sesame@cache/one",

@@ -256,7 +256,7 @@ struct reply_case {
 
 static const struct reply_case good_replies[] = {
     {"", {.content = "Aye.\r\n\nThis way.\x01"}, "Aye.\r\n\nThis way.\x01"},
-    {"", {.body = PIECE("\\u003cthink\\u003e\\n\\u003c/think\\u003eHail", LAST)}, "<think>\n</think>Hail"},
+    {"", {.body = PIECE("\\u003cthink\\u003e\\n\\u003c/think\\u003eHail", LAST)}, "Hail"},
     {"", {.body = PIECE("Well", MORE) PIECE(" met, ж", MORE) "\r\n" PIECE("", LAST)}, "Well met, ж"},
     {"", {.content = "Hail.", .thinking = "A greeting, then."}, "Hail."},
     {"", {.content = "Aye. \"Go north!\" Then ta", .is_cut_off = true}, "Aye. \"Go north!\""},

@@ -2,6 +2,7 @@
 
 #include "knowledge/answers/conversation.h"
 #include "knowledge/people/players.h"
+#include "knowledge/people/presence.h"
 
 static int add_what_we_know(struct db *db, struct arena *arena, int64_t talking_since,
                             presence_list presences)
@@ -24,22 +25,18 @@ static int add_what_we_know(struct db *db, struct arena *arena, int64_t talking_
 int presences_load(struct db *db, struct arena *arena, const struct settings *settings, int64_t now,
                    presence_list *presences)
 {
-    struct rows rows;
-    TRY(db_query(db, arena, &rows,
-                 "SELECT scene, weather, combat_at, quest_text_at FROM hearsay_presence"
-                 " WHERE seen_at BETWEEN ? AND ? ORDER BY guid",
-                 db_time(now - PRESENCE_LIFETIME), db_time(now + PRESENCE_LIFETIME)));
+    presence_rows rows;
+    TRY(presence_rows_load(db, arena, 0, now, &rows));
     *presences = (presence_list){0};
     FOR_EACH (row, rows) {
-        struct event scene;
-        if (event_parse_presence(arena, row_text(row, 0), &scene) < 0 || scene.act.who.bot)
+        if (row->scene.act.who.bot)
             continue;
-        struct presence presence = {.human = scene.act.who,
-                                    .place = scene.place,
-                                    .weather = row_text(row, 1),
-                                    .combat_at = row_time(row, 2),
-                                    .quest_text_at = row_time(row, 3)};
-        FOR_EACH (bystander, scene.near)
+        struct presence presence = {.human = row->scene.act.who,
+                                    .place = row->scene.place,
+                                    .weather = row->weather,
+                                    .combat_at = row->combat_at,
+                                    .quest_text_at = row->quest_text_at};
+        FOR_EACH (bystander, row->scene.near)
             if (bystander->bot && !presence_includes(&presence, bystander->guid))
                 LIST_ADD(arena, presence.bots, *bystander);
         LIST_ADD(arena, *presences, presence);

@@ -1,4 +1,4 @@
-/* What surrounds each human right now: the fresh rows of hearsay_presence. */
+/* What the director knows of each human who is in the game: their presence, wishes and conversations. */
 #pragma once
 
 #include "knowledge/people/characters.h"

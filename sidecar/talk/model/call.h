@@ -40,7 +40,7 @@ struct model_call {
 
     enum model_call_end end;
     const char *fault;              /* unless done: why, on one line, fit for the log and for `doctor` */
-    const char *text;               /* chat: the content as it came; valid UTF-8 */
+    const char *text;               /* chat: the content without its reasoning; valid UTF-8 */
     bool has_thought;               /* chat: the model spent tokens on reasoning, or seems to have */
     bool is_prompt_refused;         /* the server would not take these words, though it takes others */
     enum reply_origin origin;       /* chat, warm */

@@ -3,11 +3,11 @@
 #include "core/error.h"
 #include "core/file.h"
 #include "core/text.h"
+#include "core/url.h"
 #include "sidecar/talk/model/extra_body.h"
 
 #include <arpa/inet.h>
 #include <ctype.h>
-#include <curl/curl.h>
 #include <string.h>
 
 enum { LARGEST_KEY_FILE = 16 * 1024, LONGEST_QUOTE = 200 };
@@ -15,22 +15,6 @@ enum { LARGEST_KEY_FILE = 16 * 1024, LONGEST_QUOTE = 200 };
 static int malformed(const char *why)
 {
     return errorf(-EBADMSG, "model.url %s; write it like http://127.0.0.1:11434 or https://host/v1", why);
-}
-
-static void free_url(CURLU **url)
-{
-    curl_url_cleanup(*url);
-}
-
-/* NULL if the URL has none. */
-static char *part_of(struct arena *arena, CURLU *url, CURLUPart part, unsigned flags)
-{
-    char *text;
-    if (curl_url_get(url, part, &text, flags) != CURLUE_OK)
-        return NULL;
-    char *copy = arena_strdup(arena, text);
-    curl_free(text);
-    return copy;
 }
 
 static bool cut_ending(char *text, const char *ending)
@@ -95,7 +79,7 @@ static bool is_private(char *host)
 static const char *url_of(struct arena *arena, CURLU *url, const char *base, const char *call)
 {
     curl_url_set(url, CURLUPART_PATH, arena_printf(arena, "%s%s", base, call), 0);
-    return part_of(arena, url, CURLUPART_URL, 0);
+    return url_part(arena, url, CURLUPART_URL, 0);
 }
 
 int endpoint_parse(struct arena *arena, const char *url, struct endpoint *endpoint)
@@ -110,10 +94,10 @@ int endpoint_parse(struct arena *arena, const char *url, struct endpoint *endpoi
     if (strchr(rest + strcspn(rest, "/?#"), '@'))
         return malformed("has a password with / ? or # in it, which must be percent-encoded");
 
-    __attribute__((cleanup(free_url))) CURLU *parts = curl_url();
+    AUTO_URL CURLU *parts = curl_url();
     const char *whole = scheme_end ? text : arena_printf(arena, "http://%s", text);
     bool is_read = *rest != '/' && curl_url_set(parts, CURLUPART_URL, whole, 0) == CURLUE_OK;
-    char *host = part_of(arena, parts, CURLUPART_HOST, 0), *base = part_of(arena, parts, CURLUPART_PATH, 0);
+    char *host = url_part(arena, parts, CURLUPART_HOST, 0), *base = url_part(arena, parts, CURLUPART_PATH, 0);
     if (!is_read || !host || !base)
         return malformed("is not a URL");
     endpoint->is_loopback = is_loopback(arena_strdup(arena, host));
@@ -121,7 +105,7 @@ int endpoint_parse(struct arena *arena, const char *url, struct endpoint *endpoi
     endpoint->is_openai = cut_to_base(base);
 
     /* A bare host has Ollama's own port; a bare hosted service is not sent a key in the clear. */
-    if (!scheme_end && !part_of(arena, parts, CURLUPART_PORT, 0)) {
+    if (!scheme_end && !url_part(arena, parts, CURLUPART_PORT, 0)) {
         if (!endpoint->is_openai)
             curl_url_set(parts, CURLUPART_PORT, "11434", 0);
         else if (!endpoint->is_loopback)
@@ -133,7 +117,7 @@ int endpoint_parse(struct arena *arena, const char *url, struct endpoint *endpoi
 
     static const CURLUPart secret_parts[] = {CURLUPART_QUERY, CURLUPART_PASSWORD, CURLUPART_USER};
     for (size_t i = 0; i < COUNT_OF(secret_parts); i++) {
-        endpoint->secrets[i + 1] = part_of(arena, parts, secret_parts[i], CURLU_URLDECODE);
+        endpoint->secrets[i + 1] = url_part(arena, parts, secret_parts[i], CURLU_URLDECODE);
         curl_url_set(parts, secret_parts[i], NULL, 0);
     }
     char *shown = arena_strdup(arena, url_of(arena, parts, base, "/"));

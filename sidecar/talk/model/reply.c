@@ -144,8 +144,7 @@ static int read_chat(const struct endpoint *endpoint, const struct text *body, s
     if (answer.is_cut_off && !whole)
         return unusable(
             "the reply was cut off before the end of its first sentence; raise model.num_predict");
-    model_call->text = answer.is_cut_off ? arena_copy(model_call->arena, speech, whole)
-                                         : arena_strdup(model_call->arena, text_string(&answer.content));
+    model_call->text = arena_copy(model_call->arena, speech, answer.is_cut_off ? whole : strlen(speech));
     return 0;
 }
 

@@ -1,12 +1,12 @@
 #include "sidecar/talk/tidy/tidy.h"
 
+#include "core/db/view.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "knowledge/language/words.h"
 #include "pipeline/command.h"
 #include "sidecar/talk/model/marks.h"
 #include "sidecar/talk/model/thoughts.h"
-#include "sidecar/talk/tidy/envelope.h"
 #include "sidecar/talk/tidy/labels.h"
 #include "sidecar/talk/tidy/markup.h"
 #include "sidecar/talk/tidy/narration.h"
@@ -103,14 +103,49 @@ static const char *unless_empty(struct arena *arena, const char *text)
                                           : refuse("the reply holds nothing to say");
 }
 
+static const char *string_under(json_t *object, const char *wanted)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (object, key, value)
+        if (wanted && strcasecmp(key, wanted) == 0)
+            return json_string_value(value);
+    return NULL;
+}
+
+/* Only keys that mean speech are read, since the others hold moods, actions and thoughts. */
+static const char *speech_in(json_t *object, const char *speaker)
+{
+    static const char *const whose[] = {"speaker", "name", "character"};
+    const char *const what[] = {"speech", "dialogue", "say",     "says", "line",    "reply",
+                                "answer", "response", "message", "text", "content", speaker};
+    for (size_t i = 0; speaker && i < COUNT_OF(whose); i++) {
+        const char *name = string_under(object, whose[i]);
+        if (name && strcasecmp(name, speaker) != 0)
+            return NULL;
+    }
+    const char *speech = NULL;
+    for (size_t i = 0; !speech && i < COUNT_OF(what); i++)
+        speech = string_under(object, what[i]);
+    return speech;
+}
+
+/* A reply may come as JSON, fenced or not, though plain speech was asked for. Any other is returned as it is.
+ */
+static const char *speech_in_json(struct arena *arena, const char *reply, const char *speaker)
+{
+    const char *start = strchr(reply, '{');
+    AUTO_JSON json_t *object = start ? json_loads(start, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
+    const char *speech = speech_in(object, speaker);
+    return speech ? arena_strdup(arena, speech) : reply;
+}
+
 static const char *tidied(struct arena *arena, const char *reply, const char *speaker)
 {
     AUTO_ARENA struct arena scratch = {0};
-    /* JSON is read before its escapes are undone, and a thought may hide behind those escapes. */
-    const char *spoken = without_thoughts(&scratch, reply ? reply : "").text;
-    if (spoken)
-        spoken =
-            without_thoughts(&scratch, unescaped(&scratch, out_of_envelope(&scratch, spoken, speaker))).text;
+    /* The model's client has taken out the reasoning that it could see. More may hide behind escapes. */
+    const char *plain = unescaped(&scratch, speech_in_json(&scratch, reply, speaker));
+    const char *spoken = without_thoughts(&scratch, plain).text;
     if (!spoken)
         return refuse("the reply is a thought that is never closed");
     if (STARTS_WITH(spoken + strspn(spoken, " \r\n"), "/me ", "/e ", "/em ", "/emote "))
@@ -170,7 +205,7 @@ static char *cut_to_fit(char *line)
     return text_cut(line, after_word ? after_word : LONGEST_LINE);
 }
 
-/* What is left of data that out_of_envelope could not read, or of reasoning without tags. */
+/* What is left of data that speech_in_json could not read, or of reasoning without tags. */
 static const char *if_prose(const char *text)
 {
     if (text &&
