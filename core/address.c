@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/text.h"
 
+#include "core/string_list.h"
 #include <netdb.h>
 #include <poll.h>
 #include <sys/stat.h>
@@ -14,7 +15,7 @@ _Static_assert(LONGEST_SOCKET_PATH < sizeof((struct sockaddr_un){0}.sun_path), "
 int address_parse(struct arena *arena, const char *text, struct address *address)
 {
     *address = (struct address){0};
-    if (strncmp(text, "unix:", strlen("unix:")) == 0) {
+    if (after_prefix(text, "unix:")) {
         address->path = arena_strdup(arena, text + strlen("unix:"));
         if (!*address->path || strlen(address->path) > LONGEST_SOCKET_PATH)
             return errorf(-EBADMSG, "a socket's path has 1 to %d bytes, unlike '%s'", LONGEST_SOCKET_PATH,

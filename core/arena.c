@@ -1,5 +1,6 @@
 #include "core/arena.h"
 
+#include "core/heap.h"
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,11 +25,7 @@ void *arena_alloc(struct arena *arena, size_t size)
     struct arena_block *block = arena->blocks;
     if (!block || block->size - block->used < size) {
         size_t room = MAX(size, (size_t)BLOCK_SIZE);
-        block = malloc(sizeof *block + room);
-        if (!block) {
-            fputs("hearsay: out of memory\n", stderr);
-            abort();
-        }
+        block = must_have(malloc(sizeof *block + room));
         *block = (struct arena_block){.next = arena->blocks, .size = room};
         arena->blocks = block;
     }

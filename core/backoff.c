@@ -3,7 +3,10 @@
 #include "core/clock.h"
 #include "core/text.h"
 
+#include "core/error.h"
+#include "core/log.h"
 #include <stdio.h>
+#include <string.h>
 
 #define FIRST_PAUSE SECOND
 #define LONGEST_PAUSE (30 * SECOND)
@@ -36,4 +39,16 @@ bool backoff_succeed(struct backoff *backoff)
 bool backoff_holds(const struct backoff *backoff)
 {
     return backoff->pause > 0 && clock_monotonic() < backoff->failed_at + backoff->pause;
+}
+
+int64_t note_trouble(struct trouble *trouble)
+{
+    bool same = strncmp(trouble->message, error_message(), sizeof trouble->message - 1) == 0;
+    if (!same || clock_monotonic() - trouble->logged_at >= MINUTE) {
+        log_error("%s; trying again", error_message());
+        snprintf(trouble->message, sizeof trouble->message, "%s", error_message());
+        trouble->logged_at = clock_monotonic();
+    }
+    trouble->backoff = backoff_longer(trouble->backoff, SECOND / 10, 2 * SECOND);
+    return trouble->backoff;
 }

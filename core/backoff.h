@@ -24,3 +24,13 @@ bool backoff_succeed(struct backoff *backoff);
 
 /* Whether it is too early to try again. */
 bool backoff_holds(const struct backoff *backoff);
+
+/* A failure that goes on: back off, and log it once a minute rather than at each try. */
+
+struct trouble {
+    int64_t backoff, logged_at;
+    char message[256];
+};
+
+/* Notes the error that has just been set. Returns how long to wait; set `backoff` to 0 after a success. */
+int64_t note_trouble(struct trouble *trouble);

@@ -4,6 +4,7 @@
 #include "core/text.h"
 
 #include <dirent.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -90,21 +91,16 @@ int file_write(const char *path, const char *bytes, size_t length, bool replace)
     return errorf(-EIO, "cannot write %s: %s", path, strerror(failure));
 }
 
-static int is_text_file(const struct dirent *entry)
+int folder_list(struct arena *arena, const char *folder, const char *pattern, string_list *paths)
 {
-    const char *ending = strrchr(entry->d_name, '.');
-    return ending && entry->d_name[0] != '.' && strcasecmp(ending, ".txt") == 0;
-}
-
-int folder_text_files(struct arena *arena, const char *folder, path_list *paths)
-{
+    *paths = (string_list){0};
     struct dirent **entries;
-    int count = scandir(folder, &entries, is_text_file, alphasort);
+    int count = scandir(folder, &entries, NULL, alphasort);
     if (count < 0)
         return errorf(-EIO, "cannot read %s: %s", folder, strerror(errno));
-    *paths = (path_list){0};
     for (int i = 0; i < count; i++) {
-        LIST_ADD(arena, *paths, arena_printf(arena, "%s/%s", folder, entries[i]->d_name));
+        if (fnmatch(pattern, entries[i]->d_name, FNM_PERIOD | FNM_CASEFOLD) == 0)
+            LIST_ADD(arena, *paths, arena_printf(arena, "%s/%s", folder, entries[i]->d_name));
         free(entries[i]);
     }
     free(entries);

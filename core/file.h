@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/list.h"
+#include "core/string_list.h"
 
 /* The whole file, with a NUL after it. One of more than `limit` bytes is refused. */
 MUST_CHECK int file_read(struct arena *arena, const char *path, size_t limit, char **bytes, size_t *length);
@@ -12,7 +13,6 @@ MUST_CHECK int file_read_text(struct arena *arena, const char *path, size_t limi
 /* Afterwards the path holds all of the bytes, on disk, or is as it was. -EEXIST unless `replace`. */
 MUST_CHECK int file_write(const char *path, const char *bytes, size_t length, bool replace);
 
-typedef LIST_OF(const char *) path_list;
-
-/* The paths of the folder's .txt files, in order. Hidden ones, such as an editor's, are left out. */
-MUST_CHECK int folder_text_files(struct arena *arena, const char *folder, path_list *paths);
+/* The paths in the folder whose names match a shell pattern in any letter case, in order. Hidden files, such
+ * as an editor's, are left out. After an error the list is empty. */
+int folder_list(struct arena *arena, const char *folder, const char *pattern, string_list *paths);

@@ -33,3 +33,18 @@ id_list ids_from_text(struct arena *arena, const char *text)
         LIST_ADD(arena, ids, strtoull(text, &end, 10));
     return ids;
 }
+
+static int ascending(const void *left, const void *right)
+{
+    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+void ids_sort(id_list ids)
+{
+    LIST_SORT(ids, ascending);
+}
+
+bool sorted_ids_have(id_list ids, uint64_t id)
+{
+    return ids.count && bsearch(&id, ids.items, ids.count, sizeof id, ascending);
+}

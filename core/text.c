@@ -221,3 +221,19 @@ bool text_equal(const char *a, const char *b)
 {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
+
+void guess_offer(struct guess *guess, const char *word, const char *meaning)
+{
+    enum { SHORTEST_PREFIX = 3, LONG_WORD = 5, VERY_LONG_WORD = 9 };
+    const char *typed = guess->typed;
+    size_t length = strlen(typed), shared = MIN(length, strlen(word));
+    size_t distance = text_edit_distance(typed, word);
+    if (distance && text_within_a_typo(typed, length, word, strlen(word)))
+        distance = 1;
+    /* Names with dots often start alike, so that says nothing of them. */
+    bool starts_alike = shared >= SHORTEST_PREFIX && !strchr(word, '.') &&
+                        strncmp(typed, word, MIN(shared, (size_t)LONG_WORD)) == 0;
+    size_t allowed = 1U + (length >= LONG_WORD) + (length >= VERY_LONG_WORD);
+    if ((distance <= allowed || starts_alike) && (!guess->meant || distance < guess->distance))
+        *guess = (struct guess){typed, meaning, distance};
+}

@@ -55,6 +55,15 @@ size_t text_edit_distance(const char *a, const char *b);
 /* Equal, or apart by one byte added, dropped or changed, or by two neighbours swapped. */
 bool text_within_a_typo(const char *a, size_t a_length, const char *b, size_t b_length);
 
+/* "Did you mean": the likeliest of the words that are offered for one that was typed. Start with `typed`. */
+struct guess {
+    const char *typed, *meant;
+    size_t distance;
+};
+
+/* `meant` becomes `meaning` if the word is close, and closer than those before it. */
+void guess_offer(struct guess *guess, const char *word, const char *meaning);
+
 /* True if all of the text is a decimal integer that fits. */
 bool text_to_integer(const char *text, int64_t *value);
 

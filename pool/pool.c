@@ -1,10 +1,10 @@
 #include "pool/pool.h"
 
+#include "core/backoff.h"
 #include "core/clock.h"
 #include "core/expiring/expiring.h"
 #include "core/heap.h"
 #include "core/log.h"
-#include "core/process/trouble.h"
 #include "pipeline/table_guard.h"
 #include "pool/store/store.h"
 #include "pool/wire/hub.h"

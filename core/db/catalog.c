@@ -1,4 +1,5 @@
 #include "core/db/catalog.h"
+#include "core/heap.h"
 
 enum { PAGE_NUMBERS = 1000 }; /* even, so that no pair is split */
 
@@ -13,10 +14,7 @@ void catalog_add(struct catalog *catalog, uint64_t number)
     id_list *keys = &catalog->keys;
     if (keys->count == keys->capacity) {
         keys->capacity = MAX(2 * keys->capacity, (size_t)PAGE_NUMBERS);
-        uint64_t *larger = reallocarray(keys->items, keys->capacity, sizeof *larger);
-        if (!larger)
-            abort();
-        keys->items = larger;
+        keys->items = must_have(reallocarray(keys->items, keys->capacity, sizeof *keys->items));
     }
     keys->items[keys->count++] = number;
 }
@@ -29,15 +27,10 @@ void catalog_take_row(void *context, const struct row *row)
         catalog_add(catalog, row_uint(row, 1));
 }
 
-static int ascending(const void *left, const void *right)
-{
-    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 void catalog_keep_newest(struct catalog *catalog, struct view view)
 {
     id_list *ids = &catalog->keys;
-    LIST_SORT(*ids, ascending);
+    ids_sort(*ids);
     int64_t distinct = 0;
     FOR_EACH (id, *ids)
         if (!distinct || ids->items[distinct - 1] != *id)

@@ -2,6 +2,8 @@
 
 #include "core/clock.h"
 
+#include "core/heap.h"
+#include "core/string_list.h"
 #include <assert.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -130,12 +132,8 @@ int db_open(const struct connection *connection, unsigned patience, struct db **
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_library);
-    *db = calloc(1, sizeof **db);
-    if (!*db)
-        abort();
-    (*db)->mysql = mysql_init(NULL);
-    if (!(*db)->mysql)
-        abort();
+    *db = must_allocate(1, sizeof **db);
+    (*db)->mysql = must_have(mysql_init(NULL));
 
     int r = start_session(*db, connection, patience);
     if (r < 0) {
@@ -385,21 +383,13 @@ static int copy_rows(struct db *db, MYSQL_RES *result, struct arena *arena, stru
     return mysql_errno(db->mysql) ? server_error(db) : (int)rows->count;
 }
 
-static bool is_write(const char *statement)
-{
-    static const char *const verbs[] = {"INSERT", "UPDATE", "DELETE", "REPLACE"};
-    for (size_t i = 0; i < COUNT_OF(verbs); i++)
-        if (strncmp(statement, verbs[i], strlen(verbs[i])) == 0)
-            return true;
-    return false;
-}
-
 static int execute(struct db *db, const char *statement, size_t length, struct arena *arena,
                    struct rows *rows)
 {
     if (rows)
         *rows = (struct rows){0};
-    if (db->check_write && !db->in_transaction && is_write(statement))
+    if (db->check_write && !db->in_transaction &&
+        STARTS_WITH(statement, "INSERT", "UPDATE", "DELETE", "REPLACE"))
         TRY(db->check_write(db));
     if (mysql_real_query(db->mysql, statement, length))
         return server_error(db);
@@ -432,6 +422,16 @@ int db_run_int(struct db *db, int64_t *number, const char *format, const struct 
     struct rows rows;
     TRY(db_run(db, &arena, &rows, format, values));
     *number = rows.count ? row_int(rows.items, 0) : 0;
+    return 0;
+}
+
+int db_run_ids(struct db *db, struct arena *arena, id_list *ids, const char *format,
+               const struct db_value *values)
+{
+    struct rows rows;
+    TRY(db_run(db, arena, &rows, format, values));
+    FOR_EACH (row, rows)
+        LIST_ADD(arena, *ids, row_uint(row, 0));
     return 0;
 }
 

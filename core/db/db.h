@@ -106,6 +106,9 @@ struct db_value db_same(struct db_value value);
 /* The first cell as a number. NULL and no row give 0. */
 #define db_query_int(db, number, format, ...) db_run_int(db, number, format, DB_VALUES(__VA_ARGS__))
 
+/* Adds each row's first cell to the list. */
+#define db_query_ids(db, arena, ids, format, ...) db_run_ids(db, arena, ids, format, DB_VALUES(__VA_ARGS__))
+
 /* The rows as a new JSON array: see rows_json. */
 #define db_query_json(db, array, format, ...) db_run_json(db, array, format, DB_VALUES(__VA_ARGS__))
 
@@ -121,6 +124,8 @@ typedef void db_row_taker(void *context, const struct row *row);
 MUST_CHECK int db_run(struct db *db, struct arena *arena, struct rows *rows, const char *format,
                       const struct db_value *values);
 MUST_CHECK int db_run_int(struct db *db, int64_t *number, const char *format, const struct db_value *values);
+MUST_CHECK int db_run_ids(struct db *db, struct arena *arena, id_list *ids, const char *format,
+                          const struct db_value *values);
 MUST_CHECK int db_run_json(struct db *db, json_t **array, const char *format, const struct db_value *values);
 MUST_CHECK int db_run_scan(struct db *db, db_row_taker *take, void *context, const char *format,
                            const struct db_value *values);

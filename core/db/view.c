@@ -19,3 +19,8 @@ json_t *json_at(const json_t *object, const char *path)
     json_t *member = json_object_getn(object, path, length);
     return path[length] ? json_at(member, path + length + 1) : member;
 }
+
+const char *json_string_at(const json_t *object, const char *path)
+{
+    return json_string_value(json_at(object, path));
+}

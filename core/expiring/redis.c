@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "core/url.h"
 
+#include "core/string_list.h"
 #include <hiredis/hiredis.h>
 #include <signal.h>
 #include <string.h>
@@ -51,11 +52,11 @@ int redis_url_parse(struct arena *arena, const char *text, struct redis_url *url
     text = text_trim(arena_strdup(arena, text));
     if (strpbrk(text, "?#"))
         return malformed("has options, which are not supported");
-    if (strncasecmp(text, "redis://", strlen("redis://")) == 0)
+    if (STARTS_WITH(text, "redis://"))
         return parse_tcp_url(arena, text, url);
-    if (strncasecmp(text, "rediss://", strlen("rediss://")) == 0)
+    if (STARTS_WITH(text, "rediss://"))
         return malformed("asks for TLS, which is not supported");
-    if (strncasecmp(text, "unix:///", strlen("unix:///")) != 0)
+    if (!STARTS_WITH(text, "unix:///"))
         return malformed("is not a Redis URL");
     const char *path = text + strlen("unix://");
     *url = (struct redis_url){.socket = path, .shown = path};

@@ -136,7 +136,7 @@ static int find_deed(const struct replying *replying, const char **deed)
     deeds =
         recall_memories(batch->arena, deeds, (struct reminder){.words = heard, .now = replying->line->at}, 1);
     if (deeds.count && (keyword_relevance(batch->arena, heard, deeds.items[0]->text) >= 0.5 ||
-                        has_phrase("recall", plain_words(batch->arena, heard))))
+                        is_reminiscing(batch->arena, heard)))
         *deed = deeds.items[0]->text;
     return 0;
 }

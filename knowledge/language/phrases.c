@@ -3,16 +3,15 @@
 #include "core/embedded.h"
 #include "core/text.h"
 
+#include "core/ids.h"
 #include <assert.h>
 #include <pthread.h>
 
 enum { LONGEST_SKIP = 4 };
 
-typedef LIST_OF(uint64_t) hash_list;
-
 struct part {
     enum { ONE_OF, CLAUSE_START, CLAUSE_END, SKIP } kind;
-    hash_list choices;
+    id_list choices;
     bool is_optional, takes_name, takes_plural, takes_any;
 };
 
@@ -21,7 +20,7 @@ typedef LIST_OF(struct part) pattern;
 typedef LIST_OF(char *) line_list;
 
 static struct arena forever;
-static hash_list sets[WORD_SETS];
+static id_list sets[WORD_SETS];
 static LIST_OF(pattern) patterns[PHRASE_KINDS];
 
 static line_list read_section(struct arena *arena, const char *name)
@@ -39,23 +38,13 @@ static line_list read_section(struct arena *arena, const char *name)
     return lines;
 }
 
-static void add_set(hash_list *hashes, const char *name)
+static void add_set(id_list *hashes, const char *name)
 {
     AUTO_ARENA struct arena scratch = {0};
     line_list lines = read_section(&scratch, name);
     FOR_EACH (line, lines)
         for (const char *word; (word = strsep(line, " "));)
             LIST_ADD(&forever, *hashes, hash_of_word(word));
-}
-
-static int by_value(const void *a, const void *b)
-{
-    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
-static bool has(hash_list hashes, uint64_t hash)
-{
-    return hashes.count && bsearch(&hash, hashes.items, hashes.count, sizeof hash, by_value);
 }
 
 static struct part read_part(char *text)
@@ -73,22 +62,24 @@ static struct part read_part(char *text)
         else if (*choice)
             LIST_ADD(&forever, part.choices, hash_of_word(choice));
     }
-    LIST_SORT(part.choices, by_value);
+    ids_sort(part.choices);
     return part;
 }
 
 static void read_files(void)
 {
     static const char *const set_names[WORD_SETS] = {
-        "common", "harmless",       "famous",  "small",    "linking",     "describing",  "titles",   "deeds",
-        "trade",  "counted",        "persons", "gestures", "own_roles",   "other_roles", "lead_ins", "myself",
-        "saying", "story_gestures", "moves",   "body",     "stage_verbs", "habits"};
+        "common",    "harmless",    "famous",      "small",   "linking",   "describing",
+        "titles",    "deeds",       "trade",       "counted", "persons",   "gestures",
+        "own_roles", "other_roles", "lead_ins",    "myself",  "saying",    "story_gestures",
+        "moves",     "body",        "stage_verbs", "habits",  "stop_words"};
     static const char *const kind_names[PHRASE_KINDS] = {
-        "idioms",   "assistant",   "ignorance", "denials",  "negations",   "bearings",
-        "guidance", "whereabouts", "nearness",  "planning", "storytelling"};
+        "idioms",      "assistant", "ignorance", "denials",      "negations", "bearings",  "guidance",
+        "whereabouts", "nearness",  "planning",  "storytelling", "self",      "wellbeing", "thanks",
+        "farewell",    "greeting",  "recall",    "asking",       "seeking"};
     for (size_t set = 0; set < WORD_SETS; set++) {
         add_set(&sets[set], set_names[set]);
-        LIST_SORT(sets[set], by_value);
+        ids_sort(sets[set]);
     }
     for (size_t kind = 0; kind < PHRASE_KINDS; kind++) {
         AUTO_ARENA struct arena scratch = {0};
@@ -111,7 +102,7 @@ static void read_files_once(void)
 bool set_has(enum word_set set, uint64_t hash)
 {
     read_files_once();
-    return has(sets[set], hash);
+    return sorted_ids_have(sets[set], hash);
 }
 
 bool is_in(const struct word *word, enum word_set set)
@@ -121,10 +112,11 @@ bool is_in(const struct word *word, enum word_set set)
 
 static bool fits(const struct part *part, const struct word *word)
 {
-    return part->takes_any || has(part->choices, word->hash) ||
-           (part->takes_plural && has(part->choices, word->key)) ||
+    return part->takes_any || sorted_ids_have(part->choices, word->hash) ||
+           (part->takes_plural && sorted_ids_have(part->choices, word->key)) ||
            (part->takes_name && word->is_capitalised && word->gap <= GAP_SPACE &&
-            !has(sets[SMALL_WORDS], word->hash) && !has(sets[HARMLESS_CAPITALS], word->key));
+            !sorted_ids_have(sets[SMALL_WORDS], word->hash) &&
+            !sorted_ids_have(sets[HARMLESS_CAPITALS], word->key));
 }
 
 /* Where the match ends, or 0. `widest` is the most punctuation that may stand before the next word. */
@@ -167,5 +159,16 @@ bool holds_phrase(enum phrase_kind kind, word_row row)
     for (size_t at = 0; at < row.count; at++)
         if (phrase_at(kind, row, at))
             return true;
+    return false;
+}
+
+bool sentence_has(word_row row, const struct word *word, enum word_set set)
+{
+    while (word->gap != GAP_SENTENCE)
+        word--;
+    do {
+        if (is_in(word, set))
+            return true;
+    } while (word++ < &LIST_LAST(row) && word->gap != GAP_SENTENCE);
     return false;
 }

@@ -26,6 +26,7 @@ enum word_set {
     BODY_PARTS,
     STAGE_VERBS,
     HABIT_WORDS,
+    STOP_WORDS,
     WORD_SETS
 };
 
@@ -34,6 +35,9 @@ bool set_has(enum word_set set, uint64_t hash);
 
 /* Whether the set has the word or its singular. NULL is in none. */
 bool is_in(const struct word *word, enum word_set set);
+
+/* Whether the sentence that `word` is in has a word of the set. */
+bool sentence_has(word_row row, const struct word *word, enum word_set set);
 
 enum phrase_kind {
     IDIOMS,
@@ -47,6 +51,14 @@ enum phrase_kind {
     NEARNESS,
     PLANNING,
     STORYTELLING,
+    ASKING_WHO,
+    ASKING_HOW,
+    THANKS,
+    FAREWELLS,
+    GREETINGS,
+    RECOLLECTING,
+    QUESTION_OPENERS,
+    SEEKING,
     PHRASE_KINDS
 };
 

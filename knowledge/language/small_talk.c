@@ -1,91 +1,49 @@
 #include "knowledge/language/small_talk.h"
 
-#include "core/embedded.h"
-#include "core/list.h"
 #include "core/text.h"
-#include "knowledge/world/names.h"
+#include "knowledge/language/phrases.h"
 
-#include <pthread.h>
-
-struct phrase {
-    const char *list, *words;
-};
-
-static struct arena forever;
-static LIST_OF(struct phrase) phrases;
-
-static void read_phrases(void)
+/* Players punctuate as they please, so a phrase may run across any mark. */
+static word_row typed_words(struct arena *arena, const char *line)
 {
-    for (char *rest =
-             arena_strdup(&forever, embedded_text("knowledge/language/english/questions/small_talk.txt"));
-         rest;) {
-        char *line = strsep(&rest, "\n");
-        const char *list = strsep(&line, ":");
-        while (line && *list != '#')
-            LIST_ADD(&forever, phrases, (struct phrase){list, text_trim(strsep(&line, ","))});
-    }
+    return words_in(arena, plain_words(arena, line));
 }
 
-/* Chinese, Japanese and Korean put no space between a name and the next word. Their characters, and their
- * punctuation, are those from U+3000 on. */
-static bool is_word_edge(const char *words, const char *at)
+bool is_courtesy(const char *line)
 {
-    enum { FIRST_BYTE_OF_U3000 = 0xE3 };
-    if (at == words || !*at || *at == ' ' || at[-1] == ' ')
-        return true;
-    const char *before = at - 1;
-    while (before > words && (*before & 0xC0) == 0x80)
-        before--;
-    return MAX((unsigned char)*before, (unsigned char)*at) >= FIRST_BYTE_OF_U3000;
-}
-
-const char *find_phrase(const char *words, const char *phrase)
-{
-    size_t length = strlen(phrase);
-    for (const char *at = words; length && (at = strstr(at, phrase)); at++)
-        if (is_word_edge(words, at) && is_word_edge(words, at + length))
-            return at;
-    return NULL;
-}
-
-enum placing { ANYWHERE, AT_START, WHOLE };
-
-static bool matches(const char *list, const char *words, enum placing placing)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_phrases);
-    FOR_EACH (phrase, phrases) {
-        const char *at = text_equal(phrase->list, list) ? find_phrase(words, phrase->words) : NULL;
-        if (at && (placing == ANYWHERE || at == words) &&
-            (placing != WHOLE || text_equal(words, phrase->words)))
-            return true;
-    }
-    return false;
-}
-
-bool is_phrase(const char *list, const char *words)
-{
-    return matches(list, words, WHOLE);
-}
-
-bool has_phrase(const char *list, const char *words)
-{
-    return matches(list, words, ANYWHERE);
-}
-
-bool starts_with_phrase(const char *list, const char *words)
-{
-    return matches(list, words, AT_START);
-}
-
-bool is_courtesy(const char *words)
-{
-    return is_phrase("greeting", words) || is_phrase("thanks", words) || is_phrase("farewell", words);
+    AUTO_ARENA struct arena arena = {0};
+    word_row words = typed_words(&arena, line);
+    return words.count &&
+           (phrase_at(GREETINGS, words, 0) == words.count || phrase_at(THANKS, words, 0) == words.count ||
+            phrase_at(FAREWELLS, words, 0) == words.count);
 }
 
 bool is_inquiring(struct arena *arena, const char *line)
 {
-    const char *words = plain_words(arena, line), *second = strchr(words, ' '); /* the first may be a name */
-    return strchr(line, '?') || has_phrase("seeking", words) || starts_with_phrase("asking", words) ||
-           (second && starts_with_phrase("asking", second + 1));
+    word_row words = typed_words(arena, line);
+    return strchr(line, '?') || holds_phrase(SEEKING, words) || phrase_at(QUESTION_OPENERS, words, 0) ||
+           phrase_at(QUESTION_OPENERS, words, 1); /* the first word may be a name */
+}
+
+bool is_reminiscing(struct arena *arena, const char *line)
+{
+    return holds_phrase(RECOLLECTING, typed_words(arena, line));
+}
+
+const char *small_talk_topic(struct arena *arena, const char *line)
+{
+    enum { LONGEST_COURTESY = 5 }; /* words; in a longer line the courtesy is not the point */
+    word_row words = typed_words(arena, line),
+             if_short = words.count <= LONGEST_COURTESY ? words : (word_row){0};
+    if (holds_phrase(ASKING_WHO, if_short))
+        return "self";
+    if (holds_phrase(ASKING_HOW, if_short))
+        return "wellbeing";
+    if (words.count && (strchr(line, '?') || phrase_at(QUESTION_OPENERS, words, 0)))
+        return "wonder";
+    if (holds_phrase(THANKS, if_short))
+        return "thanks";
+    if (holds_phrase(FAREWELLS, if_short))
+        return "farewell";
+    return !words.count || phrase_at(GREETINGS, if_short, 0) ? "greeting" : "remark";
 }

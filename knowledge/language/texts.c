@@ -16,8 +16,8 @@ static const char *subfolder(struct arena *arena, const char *folder, const char
 
 static int read_texts(struct arena *arena, const char *folder, topic_list *topics)
 {
-    path_list strays = {0};
-    int r = *folder ? folder_text_files(arena, folder, &strays) : 0;
+    string_list strays = {0};
+    int r = *folder ? folder_list(arena, folder, "*.txt", &strays) : 0;
     if (r < 0)
         return errorf(r, "text.folder: %s", error_message());
     if (strays.count)

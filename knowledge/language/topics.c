@@ -83,15 +83,11 @@ static const struct topic *model_for(struct arena *arena, const char *name)
 
 static int no_such_topic(const char *name)
 {
-    const char *nearest = NULL;
-    size_t nearest_distance = 4;
-    FOR_EACH (topic, shipped) {
-        size_t distance = text_edit_distance(name, topic->name);
-        nearest = distance < nearest_distance ? topic->name : nearest;
-        nearest_distance = MIN(distance, nearest_distance);
-    }
-    return errorf(-EBADMSG, "there is no topic '%s'%s%s%s", name, nearest ? "; did you mean " : "",
-                  nearest ? nearest : "", nearest ? "?" : "");
+    struct guess guess = {.typed = name};
+    FOR_EACH (topic, shipped)
+        guess_offer(&guess, topic->name, topic->name);
+    return guess.meant ? errorf(-EBADMSG, "there is no topic '%s'; did you mean %s?", name, guess.meant)
+                       : errorf(-EBADMSG, "there is no topic '%s'", name);
 }
 
 static int end_topic(struct reading *reading)
@@ -181,9 +177,9 @@ int topics_read(struct arena *arena, const char *folder, topic_list *topics)
 {
     line_topics();
     struct reading reading = {.arena = arena};
-    path_list paths = {0};
+    string_list paths = {0};
     if (*folder)
-        TRY(folder_text_files(arena, folder, &paths));
+        TRY(folder_list(arena, folder, "*.txt", &paths));
     FOR_EACH (path, paths)
         TRY(read_own_file(&reading, *path));
 

@@ -3,11 +3,12 @@
 #pragma once
 
 #include "core/list.h"
+#include "core/string_list.h"
 
 struct topic {
     const char *name;
-    LIST_OF(const char *) slots; /* a ? after the name marks one that may be unknown */
-    LIST_OF(const char *) templates;
+    string_list slots; /* a ? after the name marks one that may be unknown */
+    string_list templates;
 };
 
 typedef LIST_OF(struct topic) topic_list;

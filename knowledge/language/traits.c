@@ -112,8 +112,8 @@ static int load_kind(struct arena *arena, const char *folder, enum trait_kind ki
 /* habits.txt would otherwise be passed over without a word. */
 static int check_file_names(struct arena *arena, const char *folder)
 {
-    path_list paths;
-    TRY(folder_text_files(arena, folder, &paths));
+    string_list paths;
+    TRY(folder_list(arena, folder, "*.txt", &paths));
     FOR_EACH (path, paths) {
         bool is_stray = true;
         for (size_t kind = 0; kind < TRAIT_KINDS; kind++)

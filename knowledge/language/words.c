@@ -55,15 +55,6 @@ static uint64_t key_of(struct arena *arena, const char *stem)
     return hash_of_word(stem);
 }
 
-static bool is_contraction(const char *ending)
-{
-    static const char *const endings[] = {"s", "d", "m", "ll", "re", "ve", "t"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (text_equal(ending, endings[i]))
-            return true;
-    return false;
-}
-
 /* "Gor'mak", "1,200" and "3.5" are one word each. */
 static bool joins(enum kind kind, struct character mark, const char *after)
 {
@@ -96,7 +87,7 @@ static struct word read_word(struct arena *arena, const char *start, char *plain
             end += utf8proc_encode_char(utf8proc_tolower(utf8proc_toupper(c.code)), (uint8_t *)end);
         }
     }
-    if (apostrophes && is_contraction(last_apostrophe)) {
+    if (apostrophes && IS_ONE_OF(last_apostrophe, "s", "d", "m", "ll", "re", "ve", "t")) {
         word.stem = arena_copy(arena, plain, (size_t)(last_apostrophe - plain));
         apostrophes--;
     }
@@ -164,4 +155,27 @@ const char *as_written(struct arena *arena, const struct word *words, size_t cou
     const char *end = words[count - 1].start + words[count - 1].length;
     return text_cut(text_plain(arena, arena_copy(arena, words->start, (size_t)(end - words->start))),
                     LONGEST);
+}
+
+/* A quick test that spares splitting the list for nearly every word. A plural and its singular start alike.
+ */
+static bool may_be_among(const struct word *word, const char *words)
+{
+    char start[4] = {0};
+    for (size_t i = 0; i + 1 < sizeof start && word->stem[i] && isascii(word->stem[i]); i++)
+        start[i] = word->stem[i];
+    return strcasestr(words, start);
+}
+
+bool is_among(const struct word *word, const char *words)
+{
+    AUTO_ARENA struct arena scratch = {0};
+    return word && words && may_be_among(word, words) && row_holds(words_in(&scratch, words), word, 1);
+}
+
+const struct word *ahead(word_row row, const struct word *word, size_t distance)
+{
+    for (; word && distance; distance--)
+        word = word < &LIST_LAST(row) && word[1].gap <= GAP_SPACE ? word + 1 : NULL;
+    return word;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/list.h"
+#include "core/string_list.h"
 
 enum gap { GAP_NONE, GAP_HYPHEN, GAP_SPACE, GAP_CLAUSE, GAP_SENTENCE };
 
@@ -27,6 +28,13 @@ bool ends_in(const char *text, const char *ending);
 
 /* Whether the row has these words side by side, by their keys. */
 bool row_holds(word_row row, const struct word *words, size_t count);
+
+/* Whether the word is one of these, which have spaces between them. By its key, so "nod" finds "nods". Either
+ * may be NULL. */
+bool is_among(const struct word *word, const char *words);
+
+/* The word `distance` after this one with no punctuation between, or NULL. */
+const struct word *ahead(word_row row, const struct word *word, size_t distance);
 
 /* The words as they were written. */
 const char *as_written(struct arena *arena, const struct word *words, size_t count);

@@ -74,13 +74,9 @@ int character_named(struct db *db, struct arena *arena, const char *name, struct
 
 int characters_gone(struct db *db, struct arena *arena, id_list *personas)
 {
-    struct rows rows;
-    TRY(db_query(db, arena, &rows, "SELECT persona FROM hearsay_departed"));
     *personas = (id_list){0};
     LIST_ADD(arena, *personas, 0);
-    FOR_EACH (row, rows)
-        LIST_ADD(arena, *personas, row_uint(row, 0));
-    return 0;
+    return db_query_ids(db, arena, personas, "SELECT persona FROM hearsay_departed");
 }
 
 /* The game gives a name one capital, so its index serves. */

@@ -1,8 +1,8 @@
 #include "knowledge/people/recall.h"
 
-#include "knowledge/language/small_talk.h"
 #include "knowledge/world/names.h"
 
+#include "knowledge/language/phrases.h"
 #include <math.h>
 
 /* What was said this recently is the conversation at hand, whatever it was about. */
@@ -32,7 +32,7 @@ double keyword_relevance(struct arena *arena, const char *reminder, const char *
     int keywords = 0, found = 0;
     for (char *rest = plain_words(arena, reminder); rest;) {
         const char *word = strsep(&rest, " ");
-        if (strlen(word) < 3 || is_phrase("common", word))
+        if (strlen(word) < 3 || set_has(STOP_WORDS, hash_of_word(word)))
             continue;
         keywords++;
         found += has_stem(words, word);
@@ -114,10 +114,10 @@ recollections recall_memories(struct arena *arena, recollections memories, struc
     return best;
 }
 
-story_list recall_stories(struct arena *arena, const struct sayable *sayable, const char *reminder,
-                          size_t most)
+string_list recall_stories(struct arena *arena, const struct sayable *sayable, const char *reminder,
+                           size_t most)
 {
-    story_list stories = {0}, best = {0};
+    string_list stories = {0}, best = {0};
     score_list scores = {0};
     FOR_EACH (belief, sayable->beliefs) {
         /* A whisper is a memory too, and as that is not taken for true. */

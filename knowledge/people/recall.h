@@ -1,6 +1,7 @@
 /* Which memories and beliefs come to mind. Pure. */
 #pragma once
 
+#include "core/string_list.h"
 #include "knowledge/people/discretion.h"
 
 struct reminder {
@@ -17,6 +18,5 @@ recollections recall_memories(struct arena *arena, recollections memories, struc
                               size_t most);
 
 /* The `most` best in words, by relevance and then in the order given. */
-typedef LIST_OF(const char *) story_list;
-story_list recall_stories(struct arena *arena, const struct sayable *sayable, const char *reminder,
-                          size_t most);
+string_list recall_stories(struct arena *arena, const struct sayable *sayable, const char *reminder,
+                           size_t most);

@@ -85,12 +85,11 @@ int relations_list(struct db *db, uint64_t persona, struct view view, json_t **l
     AUTO_ARENA struct arena arena = {0};
     int has_left = registry_has_left(db, &arena, persona);
     TRY(has_left);
-    struct rows mine, weakest;
+    struct rows weakest;
     id_list others;
     TRY(characters_gone(db, &arena, &others));
-    TRY(db_query(db, &arena, &mine, "SELECT other FROM hearsay_relations WHERE holder = ?", persona));
-    FOR_EACH (row, mine)
-        LIST_ADD(&arena, others, row_uint(row, 0));
+    TRY(db_query_ids(db, &arena, &others, "SELECT other FROM hearsay_relations WHERE holder = ?", persona));
+
     /* Thousands may have a feeling that is not returned. Those come by its strength, so only the first are
      * read. */
     struct sql unreturned = sql_new(db, &arena);

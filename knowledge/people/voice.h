@@ -2,6 +2,7 @@
 #pragma once
 
 #include "knowledge/language/lines.h"
+#include "knowledge/language/small_talk.h"
 #include "knowledge/people/identity.h"
 
 /* A voice that has no lines of its own speaks plainly. */
@@ -12,6 +13,3 @@ const char *voice_line(struct arena *arena, struct identity speaker, const char 
  * one slot is named by `slot`. */
 const char *voice_around(struct arena *arena, struct identity speaker, const char *topic,
                          struct choice choice, struct slot slot);
-
-/* The topic to reply from, for a line that is none of our questions. */
-const char *small_talk_topic(struct arena *arena, const char *line);

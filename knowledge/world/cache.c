@@ -3,6 +3,7 @@
 #include "core/clock.h"
 #include "core/log.h"
 
+#include "core/heap.h"
 #include <pthread.h>
 #include <time.h>
 
@@ -25,9 +26,7 @@ struct world_cache {
 
 struct world_cache *world_cache_new(const struct settings *settings)
 {
-    struct world_cache *world_cache = malloc(sizeof *world_cache);
-    if (!world_cache)
-        abort();
+    struct world_cache *world_cache = must_allocate(1, sizeof *world_cache);
     *world_cache = (struct world_cache){
         .settings = settings, .lock = PTHREAD_MUTEX_INITIALIZER, .tried = PTHREAD_COND_INITIALIZER};
     return world_cache;

@@ -6,6 +6,7 @@
 
 #include <endian.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { HEADER_BYTES = 20, LANGUAGES = 16, LARGEST_FILE = 16 * 1024 * 1024 };
 
@@ -31,7 +32,8 @@ int dbc_read(struct arena *arena, const char *path, uint32_t width, struct dbc *
         return errorf(-EBADMSG, "%s is damaged, or not of version 3.3.5a: it should have %u fields", path,
                       width);
 
-    *dbc = (struct dbc){.records = bytes + HEADER_BYTES,
+    *dbc = (struct dbc){.path = path,
+                        .records = bytes + HEADER_BYTES,
                         .count = word_at(bytes, 1),
                         .width = width,
                         .string_bytes = word_at(bytes, 4)};
@@ -56,15 +58,24 @@ float dbc_float(const struct dbc *dbc, uint32_t record, uint32_t field)
     return value.number;
 }
 
-const char *dbc_name(const struct dbc *dbc, uint32_t record, uint32_t field)
+int dbc_name(struct arena *arena, const struct dbc *dbc, uint32_t record, uint32_t field, const char **name)
 {
-    for (uint32_t language = 0; language < LANGUAGES; language++) {
+    *name = "";
+    for (uint32_t language = 0; language < LANGUAGES && !**name; language++) {
         uint32_t offset = dbc_uint(dbc, record, field + language);
         if (offset >= dbc->string_bytes || strnlen(dbc->strings + offset, LONGEST_NAME + 1) > LONGEST_NAME ||
             !text_is_utf8(dbc->strings + offset))
-            return NULL;
-        if (dbc->strings[offset])
-            return dbc->strings + offset;
+            return errorf(-EBADMSG, "%s is damaged: record %u has no readable name", dbc->path, record);
+        *name = dbc->strings + offset;
     }
-    return "";
+    *name = arena_strdup(arena, *name);
+    return 0;
+}
+
+int dbc_read_if_there(struct arena *arena, const char *data_dir, const char *name, uint32_t width,
+                      struct dbc *dbc)
+{
+    const char *path = arena_printf(arena, "%s/dbc/%s.dbc", data_dir, name);
+    *dbc = (struct dbc){0};
+    return *data_dir && access(path, F_OK) == 0 ? dbc_read(arena, path, width, dbc) : 0;
 }

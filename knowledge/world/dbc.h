@@ -5,15 +5,20 @@
 
 struct dbc {
     const unsigned char *records;
-    const char *strings;
+    const char *path, *strings;
     uint32_t count, width, string_bytes;
 };
 
 /* A file that is cut short, or has another number of fields than 3.3.5a's, is refused by name. */
 MUST_CHECK int dbc_read(struct arena *arena, const char *path, uint32_t width, struct dbc *dbc);
 
+/* Reads DATA_DIR/dbc/NAME.dbc. A file that is not there has no records. */
+MUST_CHECK int dbc_read_if_there(struct arena *arena, const char *data_dir, const char *name, uint32_t width,
+                                 struct dbc *dbc);
+
 uint32_t dbc_uint(const struct dbc *dbc, uint32_t record, uint32_t field);
 float dbc_float(const struct dbc *dbc, uint32_t record, uint32_t field);
 
-/* Of the 16 languages from `field` on, the one that is filled in. NULL if the file is damaged there. */
-const char *dbc_name(const struct dbc *dbc, uint32_t record, uint32_t field);
+/* A copy of the name in whichever of the 16 languages from `field` on is filled in. */
+MUST_CHECK int dbc_name(struct arena *arena, const struct dbc *dbc, uint32_t record, uint32_t field,
+                        const char **name);

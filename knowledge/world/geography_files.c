@@ -7,28 +7,17 @@
 
 enum { FURTHEST_COORDINATE = 1000000 };
 
-static int name_of(struct arena *arena, const struct dbc *dbc, const char *path, uint32_t record,
-                   uint32_t field, const char **name)
-{
-    *name = dbc_name(dbc, record, field);
-    if (!*name)
-        return errorf(-EBADMSG, "%s is damaged: record %u has no readable name", path, record);
-    *name = arena_strdup(arena, *name);
-    return 0;
-}
-
 /* One that is no number would spoil every comparison of distances. */
-static int check_coordinates(const struct dbc *dbc, const char *path, uint32_t record, uint32_t first,
-                             uint32_t last)
+static int check_coordinates(const struct dbc *dbc, uint32_t record, uint32_t first, uint32_t last)
 {
     for (uint32_t field = first; field <= last; field++)
         if (!(fabsf(dbc_float(dbc, record, field)) <= FURTHEST_COORDINATE))
-            return errorf(-EBADMSG, "%s is damaged: record %u has a place outside the world", path, record);
+            return errorf(-EBADMSG, "%s is damaged: record %u has a place outside the world", dbc->path,
+                          record);
     return 0;
 }
 
-static int read_areas(struct arena *arena, const struct dbc *dbc, const char *path,
-                      struct geography *geography)
+static int read_areas(struct arena *arena, const struct dbc *dbc, struct geography *geography)
 {
     enum { ID, MAP, PARENT, NAME = 11, TEAM = 28, TEAM_ALLIANCE = 2, TEAM_HORDE = 4 };
     for (uint32_t i = 0; i < dbc->count; i++) {
@@ -39,14 +28,14 @@ static int read_areas(struct arena *arena, const struct dbc *dbc, const char *pa
         zone->id = dbc_uint(dbc, i, ID);
         zone->map = dbc_uint(dbc, i, MAP);
         zone->faction = team == TEAM_ALLIANCE ? ALLIANCE : team == TEAM_HORDE ? HORDE : NO_FACTION;
-        TRY(name_of(arena, dbc, path, i, NAME, &zone->name));
+        TRY(dbc_name(arena, dbc, i, NAME, &zone->name));
         names_add(arena, &geography->area_names, zone->name, zone);
     }
     for (uint32_t i = 0; i < dbc->count; i++) {
         if (!dbc_uint(dbc, i, PARENT))
             continue;
         const char *name;
-        TRY(name_of(arena, dbc, path, i, NAME, &name));
+        TRY(dbc_name(arena, dbc, i, NAME, &name));
         struct zone *zone = map_get(&geography->zones, KEY(dbc_uint(dbc, i, PARENT)));
         names_add(arena, &geography->area_names, name, zone);
         map_put(arena, &geography->zones, KEY(dbc_uint(dbc, i, ID)), zone);
@@ -54,33 +43,31 @@ static int read_areas(struct arena *arena, const struct dbc *dbc, const char *pa
     return 0;
 }
 
-static int read_maps(struct arena *arena, const struct dbc *dbc, const char *path,
-                     struct geography *geography)
+static int read_maps(struct arena *arena, const struct dbc *dbc, struct geography *geography)
 {
     enum { ID = 0, TYPE = 2, NAME = 5, ENTRANCE_MAP = 59, ENTRANCE_X, ENTRANCE_Y, TYPE_DUNGEON = 1 };
     for (uint32_t i = 0; i < dbc->count; i++) {
         struct game_map *map = map_ensure(arena, &geography->maps, KEY(dbc_uint(dbc, i, ID)), sizeof *map);
         map->is_instance = dbc_uint(dbc, i, TYPE) != 0;
         map->is_dungeon = dbc_uint(dbc, i, TYPE) == TYPE_DUNGEON;
-        TRY(check_coordinates(dbc, path, i, ENTRANCE_X, ENTRANCE_Y));
+        TRY(check_coordinates(dbc, i, ENTRANCE_X, ENTRANCE_Y));
         map->entrance = (struct spot){.x = dbc_float(dbc, i, ENTRANCE_X),
                                       .y = dbc_float(dbc, i, ENTRANCE_Y),
                                       .map = (uint16_t)dbc_uint(dbc, i, ENTRANCE_MAP)};
         map->has_entrance = map->entrance.x != 0 || map->entrance.y != 0;
-        TRY(name_of(arena, dbc, path, i, NAME, &map->name));
+        TRY(dbc_name(arena, dbc, i, NAME, &map->name));
     }
     return 0;
 }
 
-static int read_frames(struct arena *arena, const struct dbc *dbc, const char *path,
-                       struct geography *geography)
+static int read_frames(struct arena *arena, const struct dbc *dbc, struct geography *geography)
 {
     enum { ID, MAP, AREA, WEST = 4, EAST, NORTH, SOUTH };
     for (uint32_t i = 0; i < dbc->count; i++) {
         struct zone *zone = map_get(&geography->zones, KEY(dbc_uint(dbc, i, AREA)));
         if (!zone)
             continue;
-        TRY(check_coordinates(dbc, path, i, WEST, SOUTH));
+        TRY(check_coordinates(dbc, i, WEST, SOUTH));
         struct zone_frame frame = {
             dbc_uint(dbc, i, ID),     dbc_uint(dbc, i, MAP),    zone,
             dbc_float(dbc, i, SOUTH), dbc_float(dbc, i, NORTH), dbc_float(dbc, i, EAST),
@@ -96,8 +83,7 @@ int geography_read_files(struct arena *arena, const char *data_dir, struct geogr
     static const struct {
         const char *name;
         uint32_t width;
-        int (*read)(struct arena *arena, const struct dbc *dbc, const char *path,
-                    struct geography *geography);
+        int (*read)(struct arena *arena, const struct dbc *dbc, struct geography *geography);
     } files[] = {{"AreaTable", 36, read_areas}, {"Map", 66, read_maps}, {"WorldMapArea", 11, read_frames}};
 
     *geography = (struct geography){0};
@@ -113,7 +99,7 @@ int geography_read_files(struct arena *arena, const char *data_dir, struct geogr
     for (size_t i = 0; geography->has_files && i < COUNT_OF(files); i++) {
         struct dbc dbc;
         TRY(dbc_read(&scratch, paths[i], files[i].width, &dbc));
-        TRY(files[i].read(arena, &dbc, paths[i], geography));
+        TRY(files[i].read(arena, &dbc, geography));
     }
     return 0;
 }

@@ -4,8 +4,6 @@
 #include "knowledge/world/world.h"
 #include "pipeline/event.h"
 
-#include <unistd.h>
-
 enum {
     ID,
     FACTION,
@@ -38,10 +36,8 @@ static void take_template(void *context, const struct row *row)
 int hostility_read_file(struct arena *arena, const char *data_dir, struct map *templates)
 {
     struct loading loading = {arena, templates};
-    struct dbc dbc = {0};
-    const char *path = arena_printf(arena, "%s/dbc/FactionTemplate.dbc", data_dir);
-    if (*data_dir && access(path, F_OK) == 0)
-        TRY(dbc_read(arena, path, FIELDS, &dbc));
+    struct dbc dbc;
+    TRY(dbc_read_if_there(arena, data_dir, "FactionTemplate", FIELDS, &dbc));
     for (uint32_t record = 0; record < dbc.count; record++)
         for (uint32_t i = 0; i < FIELDS; i++)
             fields_of(&loading, dbc_uint(&dbc, record, ID))[i] = dbc_uint(&dbc, record, i);

@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 
+#include "core/string_list.h"
 #include <ctype.h>
 
 char *plain_words(struct arena *arena, const char *text)
@@ -43,11 +44,7 @@ bool is_slip_of(const char *typed, size_t typed_length, const char *word, size_t
 
 const char *without_article(const char *words)
 {
-    static const char *const articles[] = {"the ", "a ", "an ", "some "};
-    for (size_t i = 0; i < COUNT_OF(articles); i++)
-        if (*words == *articles[i] && strncmp(words, articles[i], strlen(articles[i])) == 0)
-            return words + strlen(articles[i]);
-    return words;
+    return words + STARTS_WITH(words, "the ", "a ", "an ", "some ");
 }
 
 static uint64_t pairs_of(const char *words)
@@ -81,14 +78,26 @@ static bool is_form_of(const char *typed, const char *name)
            (text_equal(typed, "ies") && text_equal(name, "y"));
 }
 
-static bool has_words(const char *name, const char *words)
+/* Chinese, Japanese and Korean put no space between a name and the next word. Their characters, and their
+ * punctuation, are those from U+3000 on. */
+static bool is_word_edge(const char *words, const char *at)
 {
-    for (const char *at = name; (at = strstr(at, words)); at++) {
-        char after = at[strlen(words)];
-        if ((at == name || at[-1] == ' ') && (!after || after == ' '))
-            return true;
-    }
-    return false;
+    enum { FIRST_BYTE_OF_U3000 = 0xE3 };
+    if (at == words || !*at || *at == ' ' || at[-1] == ' ')
+        return true;
+    const char *before = at - 1;
+    while (before > words && (*before & 0xC0) == 0x80)
+        before--;
+    return MAX((unsigned char)*before, (unsigned char)*at) >= FIRST_BYTE_OF_U3000;
+}
+
+const char *find_phrase(const char *words, const char *phrase)
+{
+    size_t length = strlen(phrase);
+    for (const char *at = words; length && (at = strstr(at, phrase)); at++)
+        if (is_word_edge(words, at) && is_word_edge(words, at + length))
+            return at;
+    return NULL;
 }
 
 static bool any_name_has(struct arena *arena, const name_index *index, const char *word, size_t length)
@@ -96,7 +105,7 @@ static bool any_name_has(struct arena *arena, const name_index *index, const cha
     const char *wanted = arena_copy(arena, word, length);
     uint64_t pairs = pairs_of(wanted);
     FOR_EACH (entry, *index)
-        if (!(pairs & ~entry->pairs) && has_words(entry->words, wanted))
+        if (!(pairs & ~entry->pairs) && find_phrase(entry->words, wanted))
             return true;
     return false;
 }
@@ -138,8 +147,8 @@ static enum likeness likeness_of(struct search *search, const struct name_entry 
     if (name && is_form_of(search->bare, name))
         return text_equal(search->words, entry->words) ? EXACT : FORM;
     if (!(search->pairs & ~entry->pairs) && search->may_be_part &&
-        (has_words(entry->words, search->bare) ||
-         (search->singular != search->bare && has_words(entry->words, search->singular))))
+        (find_phrase(entry->words, search->bare) ||
+         (search->singular != search->bare && find_phrase(entry->words, search->singular))))
         return PART;
     return name ? spelling_of(search->bare, name, &search->mistyped_word) : UNLIKE;
 }

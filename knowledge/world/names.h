@@ -21,6 +21,9 @@ char *plain_words(struct arena *arena, const char *text);
 
 const char *without_article(const char *words);
 
+/* Where `phrase` first stands in `words` as whole words, or NULL. */
+const char *find_phrase(const char *words, const char *phrase);
+
 /* A typo that seldom makes another word: two letters swapped, or one doubled or not doubled. */
 bool is_slip_of(const char *typed, size_t typed_length, const char *word, size_t word_length);
 

@@ -6,8 +6,6 @@
 #include "knowledge/world/dbc.h"
 #include "pipeline/event.h"
 
-#include <unistd.h>
-
 struct spelling {
     const char *name, *alias;
 };
@@ -42,19 +40,16 @@ static int read_races(struct arena *arena, const char *data_dir, const struct ra
 {
     enum { ID, TEMPLATE = 2, TEAM = 7, NAME = 14, FIELDS = 69, TEAM_HORDE = 1, TEAM_ALLIANCE = 7 };
     AUTO_ARENA struct arena scratch = {0};
-    const char *path = arena_printf(&scratch, "%s/dbc/ChrRaces.dbc", data_dir);
-    struct dbc dbc = {0};
-    if (*data_dir && access(path, F_OK) == 0)
-        TRY(dbc_read(&scratch, path, FIELDS, &dbc));
+    struct dbc dbc;
+    TRY(dbc_read_if_there(&scratch, data_dir, "ChrRaces", FIELDS, &dbc));
 
     struct race *read = memcpy(arena_alloc(arena, sizeof stock_races), stock_races, sizeof stock_races);
     for (uint32_t record = 0; record < dbc.count; record++) {
         uint32_t id = dbc_uint(&dbc, record, ID), team = dbc_uint(&dbc, record, TEAM);
         if (id < 1 || id >= IDS || stock_races[id].spelling.name)
             continue;
-        const char *name = dbc_name(&dbc, record, NAME);
-        if (!name)
-            return errorf(-EBADMSG, "%s is damaged: record %u has no readable name", path, record);
+        const char *name;
+        TRY(dbc_name(&scratch, &dbc, record, NAME, &name));
         name = text_fold(&scratch, text_trim(text_plain(&scratch, name)));
         read[id] = (struct race){{*name ? arena_strdup(arena, name) : NULL, NULL},
                                  team == TEAM_ALLIANCE ? ALLIANCE

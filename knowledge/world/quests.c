@@ -1,4 +1,5 @@
 #include "knowledge/world/quests.h"
+#include "core/string_list.h"
 
 static struct quest *quest_at(const struct world *world, int64_t id)
 {
@@ -7,11 +8,8 @@ static struct quest *quest_at(const struct world *world, int64_t id)
 
 static bool is_junk(const char *title)
 {
-    static const char *const marks[] = {"<", "[", "deprecated", "unused", "zzold", "reuse", "test quest"};
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (strcasestr(title, marks[i]))
-            return true;
-    return strstr(title, "FLAG") || !text_words(title);
+    return CONTAINS(title, "<", "[", "deprecated", "unused", "zzold", "reuse", "test quest") ||
+           strstr(title, "FLAG") || !text_words(title);
 }
 
 static void take_quest(void *context, const struct row *row)
@@ -101,11 +99,6 @@ static int load_marks(struct db *db, struct world *world)
                    (int)BREADCRUMB);
 }
 
-static int by_level(const void *left, const void *right)
-{
-    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 /* By the lower quartile, since most zones also have a few quests for those who come back later. */
 static void grade_zones(struct world *world)
 {
@@ -124,7 +117,7 @@ static void grade_zones(struct world *world)
     }
     FOR_EACH (zone, zones) {
         id_list *levels = map_get(&levels_by_zone, KEY((*zone)->id));
-        LIST_SORT(*levels, by_level);
+        ids_sort(*levels);
         (*zone)->level = (int)levels->items[levels->count / 4];
     }
 }

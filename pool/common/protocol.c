@@ -2,23 +2,24 @@
 
 #include "core/text.h"
 
+#include "core/heap.h"
 #include <math.h>
 #include <stdalign.h>
 #include <stdlib.h>
 
-struct rate_limit {
+struct budget {
     struct arena *arena;
     size_t left;
 };
 
-static void *take_from_rate_limit(void *context, size_t size)
+static void *take_from_budget(void *context, size_t size)
 {
-    struct rate_limit *rate_limit = context;
+    struct budget *budget = context;
     size_t cost = roundup(size, alignof(max_align_t));
-    if (cost > rate_limit->left)
+    if (cost > budget->left)
         return NULL;
-    rate_limit->left -= cost;
-    return arena_alloc(rate_limit->arena, size);
+    budget->left -= cost;
+    return arena_alloc(budget->arena, size);
 }
 
 static void leave_to_arena(void *context, void *memory)
@@ -60,8 +61,8 @@ static void *drop_unknown(void *message)
 
 void *pb_unpack(struct arena *arena, const ProtobufCMessageDescriptor *type, pb_bytes bytes, size_t limit)
 {
-    struct rate_limit rate_limit = {arena, limit};
-    ProtobufCAllocator allocator = {take_from_rate_limit, leave_to_arena, &rate_limit};
+    struct budget budget = {arena, limit};
+    ProtobufCAllocator allocator = {take_from_budget, leave_to_arena, &budget};
     return drop_unknown(protobuf_c_message_unpack(type, &allocator, bytes.len, bytes.data));
 }
 
@@ -80,14 +81,11 @@ void *pb_copy(struct arena *arena, const void *message)
 void *pb_keep(const void *message)
 {
     size_t length = protobuf_c_message_get_packed_size(message);
-    uint8_t *bytes = malloc(length + 1);
-    void *copy = bytes ? protobuf_c_message_unpack(((const ProtobufCMessage *)message)->descriptor, NULL,
-                                                   protobuf_c_message_pack(message, bytes), bytes)
-                       : NULL;
+    uint8_t *bytes = must_allocate(length, 1);
+    void *copy = protobuf_c_message_unpack(((const ProtobufCMessage *)message)->descriptor, NULL,
+                                           protobuf_c_message_pack(message, bytes), bytes);
     free(bytes);
-    if (!copy)
-        abort();
-    return copy;
+    return must_have(copy);
 }
 
 pb_point *point_new(struct arena *arena, double x, double y, double z)

@@ -1,8 +1,9 @@
 #include "pool/common/records.h"
 
+#include "core/string_list.h"
 #include "core/text.h"
 
-static const char *const match_state_names[MATCH_STATE_COUNT] = {
+static const char *const match_state_names[MATCH_STATE_COUNT + 1] = {
     "queued", "gathering", "setting up", "running", "done", "failed", "stopped",
 };
 
@@ -13,10 +14,8 @@ const char *match_state_name(enum match_state state)
 
 enum match_state match_state_named(const char *name)
 {
-    for (enum match_state state = 0; state < MATCH_STATE_COUNT; state++)
-        if (text_equal(name, match_state_names[state]))
-            return state;
-    return MATCH_FAILED;
+    int state = strings_index(match_state_names, name);
+    return state < 0 ? MATCH_FAILED : (enum match_state)state;
 }
 
 static const struct {

@@ -1,3 +1,4 @@
+#include "core/backoff.h"
 #include "pool/coordinator/state.h"
 
 /* The script's pulse comes every second, or later when the game is slow. */
@@ -27,7 +28,7 @@ void coordinator_take_pulse(struct coordinator *coordinator, int64_t tick_ms, in
     if (pace->slow_since == NEVER || is_after_a_gap)
         pace->slow_since = now;
     if (now >= pace->paused_until + BETWEEN_PAUSES) {
-        pace->pause = MIN(MAX(2 * pace->pause, SHORTEST_PAUSE), LONGEST_PAUSE);
+        pace->pause = backoff_longer(pace->pause, SHORTEST_PAUSE, LONGEST_PAUSE);
         pace->paused_until = now + pace->pause;
     }
 }

@@ -5,7 +5,7 @@ enum { USUAL_REST_BELOW = 50 };
 
 static int read_habits(struct node node, pb_behaviour *behaviour)
 {
-    TRY(node_object(node, WORDS("pulls", "range", "rest_below", "loots")));
+    TRY(node_object(node, STRINGS("pulls", "range", "rest_below", "loots")));
     TRY(node_switch(node_member(node, "pulls"), &behaviour->pulls));
     TRY(node_yards(node_member(node, "range"), 0, FARTHEST_ATTACK, &behaviour->range));
     TRY(node_count(node_member(node, "rest_below"), 0, 100, &behaviour->rest_below));

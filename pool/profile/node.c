@@ -44,26 +44,11 @@ static const char *choices(struct arena *arena, const char *const *words)
 
 static const char *advice(struct arena *arena, const char *typed, const char *const *words)
 {
-    const char *folded = text_fold(arena, node_echo(arena, typed)), *nearest = NULL;
-    size_t nearest_distance = strlen(folded) > 3 ? 3 : 2; /* from here on, a suggestion is only noise */
-    for (size_t i = 0; words[i]; i++) {
-        size_t distance = text_edit_distance(folded, words[i]);
-        bool wins_tie = nearest && distance == nearest_distance && *words[i] == *folded;
-        if (distance < nearest_distance || wins_tie) {
-            nearest = words[i];
-            nearest_distance = distance;
-        }
-    }
-    return nearest ? arena_printf(arena, "did you mean \"%s\"?", nearest)
-                   : arena_printf(arena, "expected %s", choices(arena, words));
-}
-
-static int index_of(const char *word, const char *const *words)
-{
-    for (int i = 0; words[i]; i++)
-        if (text_equal(word, words[i]))
-            return i;
-    return -1;
+    struct guess guess = {.typed = text_fold(arena, node_echo(arena, typed))};
+    for (size_t i = 0; words[i]; i++)
+        guess_offer(&guess, words[i], words[i]);
+    return guess.meant ? arena_printf(arena, "did you mean \"%s\"?", guess.meant)
+                       : arena_printf(arena, "expected %s", choices(arena, words));
 }
 
 int node_required(struct node node)
@@ -78,7 +63,7 @@ int node_object(struct node node, const char *const *keys)
     const char *key;
     json_t *value;
     json_object_foreach (node.json, key, value) {
-        if (index_of(key, keys) < 0)
+        if (strings_index(keys, key) < 0)
             return node_refuse(node_member(node, key), "unknown key; %s", advice(node.arena, key, keys));
     }
     return 0;
@@ -98,7 +83,7 @@ int node_word(struct node node, const char *const *words)
     const char *word = json_string_value(node.json);
     if (!word)
         return node_refuse(node, "expected %s", choices(node.arena, words));
-    int index = index_of(text_fold(node.arena, word), words);
+    int index = strings_index(words, text_fold(node.arena, word));
     if (index < 0)
         return node_refuse(node, "\"%s\" is not known; %s", node_echo(node.arena, word),
                            advice(node.arena, word, words));

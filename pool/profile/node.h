@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/text.h"
 
+#include "core/string_list.h"
 #include <jansson.h>
 
 struct node {
@@ -11,9 +12,6 @@ struct node {
     json_t *json;     /* NULL for a key that is absent */
     const char *path; /* "tasks[2].route"; empty at the top */
 };
-
-/* A list of words that ends with NULL. */
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 struct node node_member(struct node object, const char *key);
 struct node node_item(struct node list, size_t index);

@@ -8,8 +8,6 @@
 
 enum { LONGEST_MATCH_NAME = 100 };
 
-static const char shipped_folder[] = "pool/profile/";
-
 /* "party" for some/where/party.json. */
 static char *name_of(struct arena *arena, const char *path)
 {
@@ -23,9 +21,7 @@ static char *name_of(struct arena *arena, const char *path)
 static int find_text(struct arena *arena, const char *profile, const char **text)
 {
     struct text shipped = {.arena = arena};
-    for (const struct embedded_file *file = embedded_files; file->path; file++) {
-        if (strncmp(file->path, shipped_folder, strlen(shipped_folder)) != 0)
-            continue;
+    FOR_EACH_EMBEDDED (file, "pool/profile/*.json") {
         const char *name = name_of(arena, file->path);
         if (text_equal(name, profile)) {
             *text = file->text;

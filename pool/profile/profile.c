@@ -42,7 +42,7 @@ static int read_faction(struct node node, enum faction *faction)
 {
     if (!node.json)
         return 0;
-    int index = node_word(node, WORDS("alliance", "horde"));
+    int index = node_word(node, STRINGS("alliance", "horde"));
     TRY(index);
     *faction = index ? HORDE : ALLIANCE;
     return 0;
@@ -60,8 +60,8 @@ static bool needs_map(const struct profile *profile)
 static int read_top(struct node top, size_t most_bots, struct profile *profile)
 {
     pb_plan *plan = profile->plan;
-    TRY(node_object(top, WORDS("roster", "tasks", "map", "about", "faction", "setup", "laps", "together",
-                               "may_lose", "behaviour")));
+    TRY(node_object(top, STRINGS("roster", "tasks", "map", "about", "faction", "setup", "laps", "together",
+                                 "may_lose", "behaviour")));
     struct node about = node_member(top, "about");
     if (about.json && !json_is_string(about.json))
         return node_refuse(about, "expected text");

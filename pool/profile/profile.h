@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/list.h"
+#include "core/string_list.h"
 #include "knowledge/world/peoples.h"
 #include "pool/common/protocol.h"
 
@@ -36,7 +37,7 @@ struct profile {
     bool has_map;
     enum faction faction;
     LIST_OF(struct role) roles;
-    LIST_OF(const char *) stage_paths;
+    string_list stage_paths;
     pb_step *party, *level, *teleport; /* among the plan's steps, or NULL */
     struct hunt hunt;
 };

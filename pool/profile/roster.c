@@ -74,7 +74,7 @@ static int read_entry(struct node entry, size_t most_bots, struct profile *profi
 {
     struct role role = {.slot = PB_NEW(entry.arena, plan__slot), .path = entry.path};
     uint32_t count = 1;
-    TRY(node_object(entry, WORDS("name", "class", "level", "above_bounty", "count")));
+    TRY(node_object(entry, STRINGS("name", "class", "level", "above_bounty", "count")));
     TRY(json_object_get(entry.json, "name") ? read_name(entry, profile, &role)
                                             : read_kind(entry, profile, &role));
     TRY(node_count(node_member(entry, "count"), 1, INT_MAX, &count));

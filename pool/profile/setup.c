@@ -6,7 +6,7 @@ enum { SMALLEST_PARTY = 2 };
 
 static int read_party(struct node node, const struct profile *profile)
 {
-    TRY(node_object(node, WORDS("do")));
+    TRY(node_object(node, STRINGS("do")));
     if (profile->roles.count < SMALLEST_PARTY || profile->roles.count > FULL_PARTY)
         return node_refuse(node, "a party has %d to %d bots, and the roster has %zu", SMALLEST_PARTY,
                            FULL_PARTY, profile->roles.count);
@@ -15,7 +15,7 @@ static int read_party(struct node node, const struct profile *profile)
 
 static int read_level(struct node node, struct profile *profile)
 {
-    TRY(node_object(node, WORDS("do", "to", "above_bounty")));
+    TRY(node_object(node, STRINGS("do", "to", "above_bounty")));
     struct node to = node_member(node, "to"), above = node_member(node, "above_bounty");
     if (!to.json == !above.json)
         return node_refuse(node, "expected either \"to\" or \"above_bounty\"");
@@ -28,7 +28,7 @@ static int read_level(struct node node, struct profile *profile)
 
 static int read_teleport(struct node node, struct profile *profile)
 {
-    TRY(node_object(node, WORDS("do", "to")));
+    TRY(node_object(node, STRINGS("do", "to")));
     if (profile->has_map && !is_open_world((struct spot){.map = (uint16_t)profile->plan->map}))
         return node_refuse(
             node, "bots are teleported only to the continents (maps 0, 1, 530 and 571), not to map %u",
@@ -36,7 +36,7 @@ static int read_teleport(struct node node, struct profile *profile)
     struct node to = node_member(node, "to");
     if (!json_is_string(to.json))
         return read_point(to, &profile->teleport->to);
-    if (node_word(to, WORDS("bounty")) < 0)
+    if (node_word(to, STRINGS("bounty")) < 0)
         return node_refuse(to, "expected [x, y, z] or \"bounty\"");
     profile->hunt.sets_teleport = true;
     return require_hunt(to, profile);
@@ -46,7 +46,7 @@ static int read_step(struct node node, struct profile *profile, pb_step *step)
 {
     static const Plan__StepKind kinds[] = {SETUP_STEP(PARTY), SETUP_STEP(LEVEL), SETUP_STEP(TELEPORT)};
     pb_step **steps[] = {&profile->party, &profile->level, &profile->teleport};
-    int verb = read_verb(node, WORDS("party", "level", "teleport"));
+    int verb = read_verb(node, STRINGS("party", "level", "teleport"));
     TRY(verb);
     if (*steps[verb])
         return node_refuse(node, "the set-up has this step already");

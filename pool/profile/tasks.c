@@ -58,7 +58,7 @@ static int read_walking(struct node node, pb_task *task)
 
 static int read_walk(struct reading *reading, struct node node, pb_task *task)
 {
-    TRY(node_object(node, WORDS("do", "to", "route", "yards", "limit")));
+    TRY(node_object(node, STRINGS("do", "to", "route", "yards", "limit")));
     TRY(read_walking(node, task));
     struct node to = node_member(node, "to"), route = node_member(node, "route");
     if (!to.json == !route.json)
@@ -73,14 +73,14 @@ static int read_walk(struct reading *reading, struct node node, pb_task *task)
 
 static int read_return(struct reading *reading, struct node node, pb_task *task)
 {
-    TRY(node_object(node, WORDS("do", "yards", "limit")));
+    TRY(node_object(node, STRINGS("do", "yards", "limit")));
     TRY(read_walking(node, task));
     return add_stage(reading, node, task);
 }
 
 static int read_clear(struct reading *reading, struct node node, pb_task *task)
 {
-    TRY(node_object(node, WORDS("do", "at", "yards", "entries", "limit")));
+    TRY(node_object(node, STRINGS("do", "at", "yards", "entries", "limit")));
     task->kind = TASK(CLEAR);
     task->yards = CAMP_YARDS;
     TRY(node_yards(node_member(node, "yards"), 1, WIDEST_GROUND, &task->yards));
@@ -98,7 +98,7 @@ static int read_clear(struct reading *reading, struct node node, pb_task *task)
 static int read_hunt(struct reading *reading, struct node node, pb_task *task)
 {
     struct hunt *hunt = &reading->profile->hunt;
-    TRY(node_object(node, WORDS("do", "bounty", "limit")));
+    TRY(node_object(node, STRINGS("do", "bounty", "limit")));
     if (hunt->task)
         return node_refuse(node, "a profile has one hunt at most, and %s is one", hunt->path);
     *hunt = (struct hunt){.task = task, .path = node.path};
@@ -112,7 +112,7 @@ static int read_hunt(struct reading *reading, struct node node, pb_task *task)
 
 static int read_rest(struct reading *reading, struct node node, pb_task *task)
 {
-    TRY(node_object(node, WORDS("do", "for", "limit")));
+    TRY(node_object(node, STRINGS("do", "for", "limit")));
     task->kind = TASK(REST);
     struct node duration = node_member(node, "for");
     TRY(node_required(duration));

@@ -1,6 +1,7 @@
 #include "core/text.h"
 #include "pool/simulation/model.h"
 
+#include "core/heap.h"
 #include <stdio.h>
 #include <utlist.h>
 
@@ -9,9 +10,7 @@
 static struct packet *post(struct station *station, struct packet **queue, const void *message, int64_t delay)
 {
     size_t length = message ? protobuf_c_message_get_packed_size(message) : 0;
-    struct packet *packet = malloc(sizeof *packet + length);
-    if (!packet)
-        abort();
+    struct packet *packet = must_allocate(1, sizeof *packet + length);
     *packet = (struct packet){.due = station->simulation->now + station->latency + delay,
                               .connection = station->connection,
                               .is_end = !message,

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 
+#include "core/heap.h"
 #include <lauxlib.h>
 #include <lualib.h>
 
@@ -10,9 +11,7 @@ enum { MODULE = 1, FENCES = 2 };
 
 int rule_open(const char *source, lua_State **rule)
 {
-    lua_State *lua = *rule = luaL_newstate();
-    if (!lua)
-        abort();
+    lua_State *lua = *rule = must_have(luaL_newstate());
     luaL_requiref(lua, "math", luaopen_math, true);
     lua_settop(lua, 0);
     if (luaL_loadstring(lua, source) != LUA_OK || lua_pcall(lua, 0, 1, 0) != LUA_OK)

@@ -2,6 +2,7 @@
 #include "pipeline/control.h"
 #include "pool/store/store.h"
 
+#include "core/db/view.h"
 #include <stdio.h>
 
 #define MATCHES_INTERVAL INT64_C(200)
@@ -57,13 +58,12 @@ static void lease_from(const struct row *row, struct lease_record *lease)
 int store_load(struct store *store, struct coordinator *coordinator)
 {
     AUTO_ARENA struct arena arena = {0};
-    struct rows matches, leases;
-    TRY(db_query(store->db, &arena, &matches,
-                 "SELECT id FROM hearsay_pool_matches WHERE state IN " UNDER_WAY
-                 " UNION SELECT match_id FROM hearsay_pool_leases WHERE live = 1"));
     id_list ids = {0};
-    FOR_EACH (row, matches)
-        LIST_ADD(&arena, ids, row_uint(row, 0));
+    struct rows leases;
+    TRY(db_query_ids(store->db, &arena, &ids,
+                     "SELECT id FROM hearsay_pool_matches WHERE state IN " UNDER_WAY
+                     " UNION SELECT match_id FROM hearsay_pool_leases WHERE live = 1"));
+
     TRY(load_matches(store, coordinator, ids));
 
     TRY(db_query(
@@ -154,7 +154,7 @@ static pb_snapshot *snapshot_of(struct arena *arena, const json_t *state)
     snapshot->class_id = (uint32_t)natural(state, "class");
     snapshot->health = (uint32_t)natural(state, "health");
     snapshot->in_combat = json_is_true(json_object_get(state, "combat"));
-    snapshot->doing = verb_named(json_string_value(json_object_get(state, "doing")));
+    snapshot->doing = verb_named(json_string_at(state, "doing"));
     snapshot->target = natural(state, "target");
     snapshot->leader = (uint32_t)natural(state, "leader");
     snapshot->watching = (uint32_t)natural(state, "watching");
@@ -182,8 +182,7 @@ static void take_snapshot(void *coordinator, const struct row *row)
         return;
     AUTO_ARENA struct arena arena = {0};
     AUTO_JSON json_t *state = json_loads(row_text(row, 3), 0, NULL);
-    struct sighting sighting = {.standing =
-                                    standing_named(json_string_value(json_object_get(state, "standing"))),
+    struct sighting sighting = {.standing = standing_named(json_string_at(state, "standing")),
                                 .serial = row_uint(row, 2),
                                 .epoch = natural(state, "epoch"),
                                 .version = natural(state, "version"),

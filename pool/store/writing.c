@@ -175,13 +175,11 @@ static int prune_match(struct store *store, uint64_t match)
 {
     enum { STEP = 1000 };
     AUTO_ARENA struct arena arena = {0};
-    struct rows rows;
-    TRY(db_query(store->db, &arena, &rows,
-                 "SELECT id FROM hearsay_pool_orders WHERE match_id = ? ORDER BY id LIMIT ?", match,
-                 (int)STEP));
     id_list orders = {0};
-    FOR_EACH (row, rows)
-        LIST_ADD(&arena, orders, row_uint(row, 0));
+    TRY(db_query_ids(store->db, &arena, &orders,
+                     "SELECT id FROM hearsay_pool_orders WHERE match_id = ? ORDER BY id LIMIT ?", match,
+                     (int)STEP));
+
     TRY(db_exec(store->db, "DELETE FROM hearsay_pool_orders WHERE id IN (?)", orders));
     TRY(db_exec(store->db, "DELETE FROM hearsay_pool_acks WHERE order_id IN (?)", orders));
     if (orders.count == STEP)

@@ -2,8 +2,8 @@
 
 #include "core/error.h"
 
+#include "core/heap.h"
 #include <arpa/inet.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,12 +59,7 @@ static uint8_t *extend(struct frame_writer *writer, size_t length)
     }
     if (!writer->bytes || writer->end + length > writer->capacity) {
         size_t capacity = MAX(writer->end + length, MIN(2 * writer->capacity, (size_t)LARGEST_BACKLOG));
-        uint8_t *larger = realloc(writer->bytes, capacity);
-        if (!larger) {
-            fputs("hearsay: out of memory\n", stderr);
-            abort();
-        }
-        writer->bytes = larger;
+        writer->bytes = must_have(realloc(writer->bytes, capacity));
         writer->capacity = capacity;
     }
     writer->end += length;

@@ -4,26 +4,6 @@
 
 #include <getopt.h>
 
-/* The likeliest of the words that are offered for one that was typed. */
-struct guess {
-    const char *typed, *meant;
-    size_t distance;
-};
-
-static void offer_as(struct guess *guess, const char *word, const char *meaning)
-{
-    enum { SHORTEST_PREFIX = 3, LONG_WORD = 5 };
-    const char *typed = guess->typed;
-    size_t length = strlen(typed), shared = MIN(length, strlen(word));
-    size_t distance = text_edit_distance(typed, word);
-    if (distance && text_within_a_typo(typed, length, word, strlen(word)))
-        distance = 1;
-    bool is_close = distance <= (length >= LONG_WORD ? 2 : 1) ||
-                    (shared >= SHORTEST_PREFIX && strncmp(typed, word, MIN(shared, (size_t)LONG_WORD)) == 0);
-    if (is_close && (!guess->meant || distance < guess->distance))
-        *guess = (struct guess){typed, meaning, distance};
-}
-
 static int unknown_option(struct arena *arena, const char *typed, const struct cli_command *command)
 {
     const char *name = typed + strspn(typed, "-");
@@ -33,7 +13,7 @@ static int unknown_option(struct arena *arena, const char *typed, const struct c
             const struct option_text *known = &option_texts[option];
             if (!known->value && strchr(name, '=') && text_equal(guess.typed, known->name))
                 return errorf(-EINVAL, "--%s takes no value", known->name);
-            offer_as(&guess, known->name, known->name);
+            guess_offer(&guess, known->name, known->name);
         }
     int shown = (int)strcspn(typed, "="); /* the value may be a password */
     if (guess.meant)
@@ -47,11 +27,11 @@ static int unknown_noun(struct arena *arena, const char *typed)
     struct guess guess = {.typed = text_fold(arena, typed)};
     cli_command_list commands = commands_of(arena, NULL);
     FOR_EACH (command, commands)
-        offer_as(&guess, noun_of(arena, *command), noun_of(arena, *command));
+        guess_offer(&guess, noun_of(arena, *command), noun_of(arena, *command));
     /* A verb without its noun, as in `hearsay snapshot`. */
     FOR_EACH (command, commands)
         if (verb_of(*command))
-            offer_as(&guess, verb_of(*command), (*command)->name);
+            guess_offer(&guess, verb_of(*command), (*command)->name);
     if (guess.meant)
         return errorf(-EINVAL, "unknown command '%s'; did you mean `hearsay %s`?", typed, guess.meant);
     return errorf(-EINVAL, "unknown command '%s'; see `hearsay --help`", typed);
@@ -66,7 +46,7 @@ static int refuse_mistyped_verb(struct arena *arena, string_list words)
     cli_command_list commands = commands_of(arena, words.items[0]);
     FOR_EACH (command, commands)
         if (verb_of(*command))
-            offer_as(&guess, verb_of(*command), (*command)->name);
+            guess_offer(&guess, verb_of(*command), (*command)->name);
     if (!guess.meant)
         return 0;
     return errorf(-EINVAL, "unknown command '%s %s'; did you mean `hearsay %s`?", words.items[0],

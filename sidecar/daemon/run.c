@@ -1,8 +1,8 @@
 #include "sidecar/daemon/run.h"
 
+#include "core/backoff.h"
 #include "core/log.h"
 #include "core/process/service.h"
-#include "core/process/trouble.h"
 #include "pipeline/control.h"
 #include "pipeline/leader.h"
 #include "pipeline/schema.h"

@@ -3,9 +3,8 @@
 #include "sidecar/doctor/unit.h"
 #include "sidecar/install/paths.h"
 
-#include <dirent.h>
+#include "core/file.h"
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <grp.h>
 #include <limits.h>
 #include <stdio.h>
@@ -207,16 +206,13 @@ static int find_barred(struct exam *exam, const struct account *account, const s
 {
     int r = can_read(exam, account, need->path, need->use == AS_FOLDER ? R_OK | X_OK : R_OK);
     *barred = r == 0 ? need->path : NULL;
-    DIR *folder = r > 0 && need->use == AS_FOLDER ? opendir(need->path) : NULL;
-    for (const struct dirent *entry; folder && r > 0 && (entry = readdir(folder));) {
-        if (fnmatch(need->pattern, entry->d_name, FNM_PERIOD) != 0)
-            continue;
-        const char *path = words(exam, "%s/%s", need->path, entry->d_name);
-        r = can_read(exam, account, path, R_OK);
-        *barred = r == 0 ? path : NULL;
+    string_list paths = {0};
+    if (need->use == AS_FOLDER)
+        folder_list(exam->arena, need->path, need->pattern, &paths);
+    for (size_t i = 0; r > 0 && i < paths.count; i++) {
+        r = can_read(exam, account, paths.items[i], R_OK);
+        *barred = r == 0 ? paths.items[i] : NULL;
     }
-    if (folder)
-        closedir(folder);
     return r;
 }
 

@@ -6,10 +6,10 @@
 #include "core/text.h"
 #include "core/units.h"
 
+#include "sidecar/install/unit.h"
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -50,18 +50,12 @@ static int run_systemctl(const char *name, struct text *output)
     int ends[2], status = 0;
     if (pipe2(ends, O_CLOEXEC) < 0)
         return errorf(-EIO, "cannot make a pipe: %s", strerror(errno));
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
     pid_t child;
-    int failure = posix_spawnp(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
+    int started = program_start(arguments, ends[1], &child);
     close(ends[1]);
-    bool has_ended = !failure && read_to_end(ends[0], output);
+    bool has_ended = started == 0 && read_to_end(ends[0], output);
     close(ends[0]);
-    if (failure)
-        return errorf(failure == ENOENT ? -ENOSYS : -EIO, "cannot run systemctl: %s", strerror(failure));
+    TRY(started);
 
     if (!has_ended)
         kill(child, SIGKILL);

@@ -61,9 +61,9 @@ static const char *conf_argument(string_list words)
         const char *word = words.items[i];
         if ((text_equal(word, "-c") || text_equal(word, "--config")) && i + 1 < words.count)
             return words.items[i + 1];
-        if (strncmp(word, "--config=", strlen("--config=")) == 0)
+        if (after_prefix(word, "--config="))
             return word + strlen("--config=");
-        if (strncmp(word, "-c", strlen("-c")) == 0)
+        if (after_prefix(word, "-c"))
             return word + strlen("-c");
     }
     return NULL;
@@ -234,8 +234,7 @@ int realm_load(struct arena *arena, const char *worldserver_conf, struct realm *
     /* The first of two variables counts, so ours beat the worldserver's. */
     string_list variables = {0};
     for (char **variable = environ; *variable; variable++)
-        if (strncmp(*variable, "AC_", strlen("AC_")) == 0 && strchr(*variable, '=') &&
-            strchr(*variable, '=')[1])
+        if (after_prefix(*variable, "AC_") && strchr(*variable, '=') && strchr(*variable, '=')[1])
             LIST_ADD(arena, variables, *variable);
     worldserver_list servers = running_worldservers(arena, ON_THE_HOST);
     FOR_EACH (server, servers) {
@@ -244,7 +243,7 @@ int realm_load(struct arena *arena, const char *worldserver_conf, struct realm *
         realm->working_folder = server->working_folder;
         FOR_EACH (variable, server->variables) {
             LIST_ADD(arena, variables, *variable);
-            if (strncmp(*variable, "HOME=", strlen("HOME=")) == 0)
+            if (after_prefix(*variable, "HOME="))
                 realm->home = *variable + strlen("HOME=");
         }
     }

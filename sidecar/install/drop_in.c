@@ -4,8 +4,7 @@
 #include "sidecar/install/paths.h"
 #include "sidecar/install/unit.h"
 
-#include <dirent.h>
-#include <fnmatch.h>
+#include "core/file.h"
 #include <sys/stat.h>
 
 enum { FROM_OTHERS_TO_GROUP = 3 };
@@ -96,13 +95,11 @@ static void add_binds(struct plan *plan, struct text *text, const char *folder)
 
 static bool has_closed_files(struct arena *arena, const char *folder)
 {
+    string_list paths;
+    folder_list(arena, folder, "*.dbc", &paths);
     bool found = is_closed(folder, S_IXOTH);
-    DIR *listing = opendir(folder);
-    for (const struct dirent *entry; listing && !found && (entry = readdir(listing));)
-        found = fnmatch("*.dbc", entry->d_name, 0) == 0 &&
-                is_closed(path_from(arena, folder, entry->d_name), S_IROTH);
-    if (listing)
-        closedir(listing);
+    FOR_EACH (path, paths)
+        found |= is_closed(*path, S_IROTH);
     return found;
 }
 

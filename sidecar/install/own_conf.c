@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "sidecar/install/paths.h"
 
+#include "core/string_list.h"
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -61,7 +62,7 @@ static bool is_commented_out(const struct own_conf *conf, const char *key)
 {
     FOR_EACH (line, conf->lines) {
         const char *text = *line + strspn(*line, " \t#;");
-        if (strspn(unindented(*line), "#;") && strncmp(text, key, strlen(key)) == 0 &&
+        if (strspn(unindented(*line), "#;") && after_prefix(text, key) &&
             *unindented(text + strlen(key)) == '=' && strstr(text, MARK))
             return true;
     }
@@ -112,7 +113,7 @@ int own_conf_offer(struct own_conf *conf, const char *section, const char *key, 
         if (times > 1)
             return errorf(-EBADMSG, "%s: %s is set more than once; remove all but one", present->where, name);
         remark = remark ? remark + strlen(old_mark) : "";
-        if (strncmp(remark, GIVEN, strlen(GIVEN)) == 0) {
+        if (after_prefix(remark, GIVEN)) {
             if (offer < OFFER_GIVEN)
                 return 0;
             remark += strlen(GIVEN);

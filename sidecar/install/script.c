@@ -33,8 +33,7 @@ static void close_file(const int *file)
 /* NULL for a built-in file that is no part of the script. */
 static const char *name_of(const struct embedded_file *file)
 {
-    static const char folder[] = "lua/";
-    return strncmp(file->path, folder, strlen(folder)) == 0 ? file->path + strlen(folder) : NULL;
+    return after_prefix(file->path, "lua/");
 }
 
 static bool is_ours(const char *name)
@@ -53,12 +52,9 @@ static bool is_in_this_version(const char *name)
 /* The engine loads only one file of a base name, whichever of these it ends in. */
 static bool clashes(struct arena *arena, const char *name)
 {
-    static const char *const endings[] = {".lua", ".ext", ".moon", ".out", ".so", ".dll"};
     const char *dot = strrchr(name, '.');
-    for (size_t i = 0; dot && i < COUNT_OF(endings); i++)
-        if (text_equal(dot, endings[i]))
-            return is_in_this_version(arena_printf(arena, "%.*s.lua", (int)(dot - name), name));
-    return false;
+    return IS_ONE_OF(dot, ".lua", ".ext", ".moon", ".out", ".so", ".dll") &&
+           is_in_this_version(arena_printf(arena, "%.*s.lua", (int)(dot - name), name));
 }
 
 static string_list names_in(struct arena *arena, int folder)

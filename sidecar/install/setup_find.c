@@ -7,6 +7,7 @@
 #include "sidecar/install/setup.h"
 #include "sidecar/install/unit.h"
 
+#include "core/string_list.h"
 #include <unistd.h>
 
 /* Puts a value of the game's in the file, unless the admin has another there. */
@@ -16,7 +17,7 @@ static int offer(struct setup *setup, const struct setting *setting, struct game
     struct arena *arena = setup->plan.arena;
     if (!value.text || !*value.text)
         return 0;
-    if (strength == OFFER_FOUND && strncmp(value.where, "AC_", strlen("AC_")) == 0)
+    if (strength == OFFER_FOUND && after_prefix(value.where, "AC_"))
         strength = OFFER_GIVEN;
     int taken = own_conf_offer(&setup->conf, setting->section, setting->key, value.text, strength);
     if (taken <= 0)

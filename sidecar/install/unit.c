@@ -21,7 +21,8 @@ static const char *other_root(struct arena *arena)
     return root[1] ? root : NULL;
 }
 
-bool may_change_system(void)
+/* True for root, and under $HEARSAY_ROOT, where the system's folders are the caller's own. */
+static bool may_change_system(void)
 {
     AUTO_ARENA struct arena arena = {0};
     return geteuid() == 0 || other_root(&arena);
@@ -48,18 +49,27 @@ int unit_of(struct arena *arena, const char *conf_path, const char **unit)
     return 0;
 }
 
-/* What it prints goes to standard error, which keeps --json to one value. */
-static int run(const char *const *words)
+int program_start(const char *const *words, int output, pid_t *child)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    pid_t child;
-    int status, failure = posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+    int failure = posix_spawnp(child, words[0], &actions, NULL, (char *const *)words, environ);
     posix_spawn_file_actions_destroy(&actions);
-    if (failure || waitpid(child, &status, 0) < 0)
-        return errorf(-EIO, "cannot run %s: %s", words[0], strerror(failure ? failure : errno));
-    return status == 0 ? 0 : errorf(-EIO, "`%s %s` failed", words[0], words[1]);
+    return failure
+               ? errorf(failure == ENOENT ? -ENOSYS : -EIO, "cannot run %s: %s", words[0], strerror(failure))
+               : 0;
+}
+
+/* What the program prints goes to standard error, which keeps --json to one value. */
+static int run(const char *const *words)
+{
+    pid_t child;
+    int status;
+    TRY(program_start(words, STDERR_FILENO, &child));
+    return waitpid(child, &status, 0) > 0 && status == 0 ? 0
+                                                         : errorf(-EIO, "`%s %s` failed", words[0], words[1]);
 }
 
 bool systemd_is_running(void)

@@ -7,15 +7,16 @@
 
 #define SERVICE_USER "hearsay"
 
-/* True for root, and under $HEARSAY_ROOT, where the system's folders are the caller's own. */
-bool may_change_system(void);
-
 /* The service's settings file if we may change the system, or else ./hearsay.conf. */
 const char *default_conf_path(struct arena *arena);
 
 /* The unit that runs with this settings file, or NULL if it is not /etc/hearsay/NAME.conf or we are not root.
  */
 MUST_CHECK int unit_of(struct arena *arena, const char *conf_path, const char **unit);
+
+/* Looks on the PATH; -ENOSYS if the program is not there. All that it prints goes to the descriptor `output`.
+ */
+MUST_CHECK int program_start(const char *const *words, int output, pid_t *child);
 
 bool systemd_is_running(void);
 bool unit_is_active(const char *unit);

@@ -1,9 +1,9 @@
 #include "sidecar/talk/dialogue.h"
 
+#include "core/backoff.h"
 #include "core/heap.h"
 #include "core/log.h"
 #include "core/process/service.h"
-#include "core/process/trouble.h"
 #include "pipeline/control.h"
 #include "pipeline/table_guard.h"
 #include "sidecar/talk/director/director.h"

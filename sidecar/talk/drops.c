@@ -1,6 +1,7 @@
 #include "sidecar/talk/drops.h"
 
 #include "core/clock.h"
+#include "core/db/view.h"
 
 /* A command does not name its request. It has the same cause, listener and words, and is made as the request
  * is finished or, in a scene, a few turns later. */
@@ -16,17 +17,13 @@ static const char *why_dropped(struct rows drops, int64_t id, const char *speech
     return NULL;
 }
 
-static const char *string_in(const json_t *line, const char *key)
-{
-    return json_string_value(json_object_get(line, key));
-}
-
 static void apply(struct arena *arena, struct rows drops, json_t *line)
 {
     int64_t id = json_integer_value(json_object_get(line, "id"));
-    bool is_scene = text_equal(string_in(line, "purpose"), "scene");
-    const char *why = text_equal(string_in(line, "state"), "dropped") ? string_in(line, "outcome") : NULL;
-    char *rest = string_in(line, "said") ? arena_strdup(arena, string_in(line, "said")) : NULL;
+    bool is_scene = text_equal(json_string_at(line, "purpose"), "scene");
+    const char *why =
+        text_equal(json_string_at(line, "state"), "dropped") ? json_string_at(line, "outcome") : NULL;
+    char *rest = json_string_at(line, "said") ? arena_strdup(arena, json_string_at(line, "said")) : NULL;
     struct text heard = {.arena = arena};
     AUTO_JSON json_t *speakers = json_array();
     for (size_t turn = 0; rest; turn++) {

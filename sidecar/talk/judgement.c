@@ -106,7 +106,7 @@ static const char *checked_scene(struct judge *judge, const char *reply)
     const char *tidied = tidy_text(judge->arena, reply);
     if (!tidied)
         return NULL;
-    story_list speeches = speeches_of(judge->arena, tidied);
+    string_list speeches = speeches_of(judge->arena, tidied);
     size_t next = 0;
     while (next < speeches.count && !is_by(judge->arena, speeches.items[next], request->cast.items))
         next++;

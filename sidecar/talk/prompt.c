@@ -21,9 +21,9 @@ static const char *quoted(struct arena *arena, const char *words)
     return json_text(arena, string);
 }
 
-story_list speeches_of(struct arena *arena, const char *text)
+string_list speeches_of(struct arena *arena, const char *text)
 {
-    story_list speeches = {0};
+    string_list speeches = {0};
     for (char *rest = arena_strdup(arena, text); rest;) {
         const char *speech = text_trim(strsep(&rest, "\n"));
         if (*speech)
@@ -82,7 +82,7 @@ static void add_setting(struct text *text, const struct request *request)
 static const char *draft_of(struct arena *arena, const struct request *request)
 {
     struct text draft = {.arena = arena};
-    story_list speeches = speeches_of(arena, request->command.text);
+    string_list speeches = speeches_of(arena, request->command.text);
     text_add(&draft, "DRAFT\n");
     for (size_t i = 0; i < MIN(speeches.count, request->cast.count); i++)
         text_addf(&draft, "%s: %s\n", text_plain(arena, request->cast.items[i].name), speeches.items[i]);

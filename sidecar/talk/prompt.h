@@ -10,7 +10,7 @@
 struct background {
     LIST_OF(struct identity) identities; /* of the cast */
     recollections memories;              /* the best first */
-    story_list stories;
+    string_list stories;
 };
 
 struct prompt {
@@ -26,4 +26,4 @@ struct prompt prompt_for(struct arena *arena, const struct settings *settings, c
                          const struct background *background);
 
 /* A scene's text, one speech an item. */
-story_list speeches_of(struct arena *arena, const char *text);
+string_list speeches_of(struct arena *arena, const char *text);

@@ -69,7 +69,7 @@ static command_list commands_for(struct draft *draft)
         LIST_ADD(&draft->arena, commands, command);
         return commands;
     }
-    story_list speeches = speeches_of(&draft->arena, draft->wording.text);
+    string_list speeches = speeches_of(&draft->arena, draft->wording.text);
     /* The script keeps these bots from walking off before their turn. */
     command.subject = "scene";
     FOR_EACH (bot, request->cast)

@@ -28,7 +28,7 @@ int trial_warm_up(const struct settings *settings, int64_t *milliseconds)
 
 static char *sample_line(struct arena *arena, uint64_t number)
 {
-    story_list lines = speeches_of(arena, embedded_text("knowledge/language/english/prompts/samples.txt"));
+    string_list lines = speeches_of(arena, embedded_text("knowledge/language/english/prompts/samples.txt"));
     return arena_strdup(arena, lines.items[1 + number % (lines.count - 1)]);
 }
 

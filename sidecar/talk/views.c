@@ -1,5 +1,7 @@
 #include "sidecar/talk/views.h"
 
+#include "core/db/view.h"
+#include "core/string_list.h"
 #include "pipeline/control.h"
 #include "sidecar/talk/allowance.h"
 #include "sidecar/talk/director/presence.h"
@@ -98,11 +100,7 @@ int dialogue_status(struct db *db, const struct settings *settings, json_t **sta
 /* Any other outcome may be an error, in the words of the endpoint or the database. */
 static bool is_our_own_wording(const char *outcome)
 {
-    static const char *const beginnings[] = {"rejected: ", "no model", "no rows", "too late to be said"};
-    for (size_t i = 0; i < COUNT_OF(beginnings); i++)
-        if (strncmp(outcome, beginnings[i], strlen(beginnings[i])) == 0)
-            return true;
-    return false;
+    return STARTS_WITH(outcome, "rejected: ", "no model", "no rows", "too late to be said");
 }
 
 /* Only the commands since the first of them are searched. */
@@ -128,17 +126,17 @@ int dialogue_describe(const struct catalog *catalog, id_list ids, json_t **list)
     size_t i;
     json_t *line;
     json_array_foreach (*list, i, line) {
-        AUTO_JSON json_t *brief = json_loads(json_string_value(json_object_get(line, "brief")), 0, NULL);
+        AUTO_JSON json_t *brief = json_loads(json_string_at(line, "brief"), 0, NULL);
         json_t *speakers = json_array(), *cast = json_object_get(brief, "cast");
         for (size_t c = 0; c < json_array_size(cast); c++)
             json_array_append(speakers, json_object_get(json_array_get(cast, c), "name"));
         json_object_del(line, "brief");
-        const char *outcome = json_string_value(json_object_get(line, "outcome"));
+        const char *outcome = json_string_at(line, "outcome");
         if (catalog->is_public && outcome && !is_our_own_wording(outcome))
             json_object_set_new(line, "outcome", json_string("the model gave no line"));
         json_object_update_new(line, json_pack("{s:o, s:O?, s:O?, s:O?}", "speakers", speakers, "listener",
-                                               json_object_get(json_object_get(brief, "listener"), "name"),
-                                               "heard", json_object_get(brief, "heard"), "rows",
+                                               json_at(brief, "listener.name"), "heard",
+                                               json_object_get(brief, "heard"), "rows",
                                                json_object_get(brief, "rows")));
     }
     return add_drops(catalog->db, ids, *list);

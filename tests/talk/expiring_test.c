@@ -134,7 +134,7 @@ TEST(a_redis_that_hangs_is_an_outage_and_a_slot_that_it_missed_expires)
     keep_log();
     redis_server_start(&redis, "");
     AUTO_EXPIRING struct expiring *expiring = open_expiring(redis.url), *other = open_expiring(redis.url);
-    uint64_t token = expiring_take(expiring, "slots", 1, HOUR);
+    uint64_t token = expiring_take(expiring, "slots", 1, 3 * SECOND);
 
     kill(redis.process.pid, SIGSTOP);
     ck_assert(expiring_take(expiring, "cooldown", 1, HOUR));

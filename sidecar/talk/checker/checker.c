@@ -15,9 +15,7 @@ bool checker_knows(const char *language)
     FOR_EACH (word, words)
         if (text_equal(word->plain, "english"))
             return true;
-    const char *code = words.items[0].plain;
-    return text_equal(code, "en") || text_equal(code, "eng") || text_equal(code, "enus") ||
-           text_equal(code, "engb");
+    return IS_ONE_OF(words.items[0].plain, "en", "eng", "enus", "engb");
 }
 
 /* "Stay close." is speech, since playerbots wants its orders bare and in lower case. */
@@ -32,18 +30,14 @@ static const char *check_order(const struct trial *trial)
 
 static const char *check_links(const struct trial *trial)
 {
-    static const char *const marks[] = {"://", "www.", "|H"};
-    static const char *const domains[] = {"com", "net", "org", "gg", "io",   "ru",
-                                          "de",  "eu",  "uk",  "tv", "info", "ly"};
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (strcasestr(trial->text, marks[i]))
-            return "holds a link";
+    if (CONTAINS(trial->text, "://", "www.", "|H"))
+        return "holds a link";
     for (size_t at = 1; at < trial->line.count; at++) {
         const struct word *word = &trial->line.items[at];
         bool follows_dot = word->start[-1] == '.' && word[-1].start + word[-1].length + 1 == word->start;
-        for (size_t i = 0; follows_dot && i < COUNT_OF(domains); i++)
-            if (text_equal(word->plain, domains[i]))
-                return objection_to(trial, "holds the link", at - 1, 2);
+        if (follows_dot && IS_ONE_OF(word->plain, "com", "net", "org", "gg", "io", "ru", "de", "eu", "uk",
+                                     "tv", "info", "ly"))
+            return objection_to(trial, "holds the link", at - 1, 2);
     }
     return NULL;
 }
@@ -57,14 +51,19 @@ static const char *check_first_row(const struct trial *trial)
     return arena_printf(trial->arena, "leaves out \"%s\"", trial->grounds->first_row);
 }
 
-static const char *check_assistant_talk(const struct trial *trial)
+const char *check_phrases(const struct trial *trial, enum phrase_kind kind, const char *fault)
 {
     for (size_t at = 0; at < trial->line.count; at++) {
-        size_t count = phrase_at(ASSISTANT_TALK, trial->line, at);
+        size_t count = phrase_at(kind, trial->line, at);
         if (count && !row_holds(trial->given, &trial->line.items[at], count))
-            return objection_to(trial, "steps out of character with", at, count);
+            return objection_to(trial, fault, at, count);
     }
     return NULL;
+}
+
+static const char *check_assistant_talk(const struct trial *trial)
+{
+    return check_phrases(trial, ASSISTANT_TALK, "steps out of character with");
 }
 
 static const bool *mark_idioms(struct arena *arena, word_row line)

@@ -21,6 +21,9 @@ const char *check_directions(const struct trial *trial);
 const char *check_negation(const struct trial *trial);
 const char *check_recitation(const struct trial *trial);
 
+/* Objects to the first phrase of this kind that the grounds do not have word for word. */
+const char *check_phrases(const struct trial *trial, enum phrase_kind kind, const char *fault);
+
 static inline const char *objection_to(const struct trial *trial, const char *fault, size_t start,
                                        size_t count)
 {
@@ -36,5 +39,5 @@ static inline bool is_an_answer(const struct trial *trial)
 /* The word that follows with no punctuation between, or NULL. */
 static inline const struct word *word_after(word_row row, size_t at)
 {
-    return at + 1 < row.count && row.items[at + 1].gap <= GAP_SPACE ? &row.items[at + 1] : NULL;
+    return ahead(row, &row.items[at], 1);
 }

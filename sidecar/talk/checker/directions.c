@@ -10,7 +10,7 @@ struct bearing {
 static unsigned points_of(const struct word *word)
 {
     static const char *const points[] = {"north", "south", "east", "west"};
-    static const char *const endings[] = {"", "ern", "erly", "ward", "wards", "bound", "ernmost"};
+
     const char *rest = word ? word->plain : "";
     unsigned found = 0;
     for (size_t i = 0; i < COUNT_OF(points); i++)
@@ -18,10 +18,7 @@ static unsigned points_of(const struct word *word)
             found |= 1U << i;
             rest += strlen(points[i]);
         }
-    for (size_t i = 0; found && i < COUNT_OF(endings); i++)
-        if (text_equal(rest, endings[i]))
-            return found;
-    return 0;
+    return IS_ONE_OF(rest, "", "ern", "erly", "ward", "wards", "bound", "ernmost") ? found : 0;
 }
 
 /* "North-east" is "northeast", and "Western Plaguelands" is no bearing. */

@@ -24,7 +24,7 @@ enum {
 
 /* Sorted. Each is a name's hash, with the standing in its lowest bits. */
 struct lexicon {
-    LIST_OF(uint64_t) entries;
+    id_list entries;
 };
 
 static uint64_t extend(uint64_t hash, const struct word *word)
@@ -60,9 +60,7 @@ static void add_name(struct arena *arena, struct lexicon *lexicon, const char *n
     word_row row = words_in(&scratch, name);
     if (!row.count)
         return;
-    const char *first = row.items[0].plain;
-    size_t article =
-        row.count > 1 && (text_equal(first, "the") || text_equal(first, "a") || text_equal(first, "an"));
+    size_t article = row.count > 1 && IS_ONE_OF(row.items[0].plain, "the", "a", "an");
     const struct word *words = row.items + article;
     size_t count = MIN(row.count - article, (size_t)LONGEST_NAME);
 
@@ -102,11 +100,6 @@ static void add_world(struct arena *arena, struct lexicon *lexicon, const struct
     }
 }
 
-static int by_value(const void *a, const void *b)
-{
-    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 const struct lexicon *lexicon_new(struct arena *arena, const struct world *world)
 {
     AUTO_ARENA struct arena scratch = {0};
@@ -115,7 +108,7 @@ const struct lexicon *lexicon_new(struct arena *arena, const struct world *world
         add_name(&scratch, &all, capital->name, PLACE);
     if (world)
         add_world(&scratch, &all, world);
-    LIST_SORT(all.entries, by_value);
+    ids_sort(all.entries);
 
     /* Of names that are alike, the strictest comes first and is kept. */
     size_t count = 0;
@@ -140,17 +133,6 @@ static enum standing look_up(const struct lexicon *lexicon, uint64_t hash)
     return entry ? (enum standing)(*entry & STANDING_MASK) : NEVER;
 }
 
-static bool sentence_talks_trade(word_row line, size_t at)
-{
-    while (line.items[at].gap != GAP_SENTENCE)
-        at--;
-    do {
-        if (set_has(TRADE_WORDS, line.items[at].key))
-            return true;
-    } while (++at < line.count && line.items[at].gap != GAP_SENTENCE);
-    return false;
-}
-
 static bool counts(const struct trial *trial, enum standing standing, size_t at, size_t count)
 {
     const struct word *word = &trial->line.items[at], *next = word_after(trial->line, at);
@@ -162,7 +144,7 @@ static bool counts(const struct trial *trial, enum standing standing, size_t at,
         return trial->is_english && !is_ordinary(word);
     case IN_ANSWERS:
         return is_quoted || !trial->is_english || is_an_answer(trial) ||
-               sentence_talks_trade(trial->line, at);
+               sentence_has(trial->line, word, TRADE_WORDS);
     case IN_QUOTES:
         return is_quoted;
     case AS_A_DOER:

@@ -4,12 +4,7 @@
 /* If the grounds say no themselves, the line may say it in any words. */
 static const char *unless_given(const struct trial *trial, enum phrase_kind kind, const char *fault)
 {
-    for (size_t at = 0; at < trial->line.count; at++) {
-        size_t count = phrase_at(kind, trial->line, at);
-        if (count && !row_holds(trial->given, &trial->line.items[at], count))
-            return holds_phrase(kind, trial->given) ? NULL : objection_to(trial, fault, at, count);
-    }
-    return NULL;
+    return holds_phrase(kind, trial->given) ? NULL : check_phrases(trial, kind, fault);
 }
 
 /* "Vexa isn't" or "not your rival", whatever the verb. */

@@ -2,7 +2,7 @@
 
 #include "knowledge/language/dictionary.h"
 #include "knowledge/language/phrases.h"
-#include "sidecar/talk/model/marks.h"
+#include "sidecar/talk/model/thoughts.h"
 
 /* The template of a raid's report does not list everyone either. */
 static const char *victim_left_out(struct arena *arena, const struct request *request, word_row worded)

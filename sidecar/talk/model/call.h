@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/list.h"
+#include "core/string_list.h"
 #include "core/vector.h"
 
 enum model_call_kind {
@@ -30,9 +31,9 @@ struct model_call {
     uint64_t player;     /* who waits for it, or 0 for ambient work */
     int64_t deadline;    /* by clock_monotonic() */
 
-    const char *system, *user;    /* chat */
-    int64_t lines;                /* chat: the reply may take this many times model.num_predict */
-    LIST_OF(const char *) inputs; /* embed */
+    const char *system, *user; /* chat */
+    int64_t lines;             /* chat: the reply may take this many times model.num_predict */
+    string_list inputs;        /* embed */
 
     /* Called exactly once, from scheduler_run or scheduler_close. It may free the errand, and submit more. */
     void (*on_end)(struct model_call *model_call);

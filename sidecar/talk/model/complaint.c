@@ -1,6 +1,7 @@
 #include "sidecar/talk/model/complaint.h"
 
 #include "core/db/rows.h"
+#include "core/db/view.h"
 
 static void add_strings(struct text *all, json_t *value)
 {
@@ -12,17 +13,17 @@ static void add_strings(struct text *all, json_t *value)
     json_array_foreach (value, i, item)
         add_strings(all, item);
     json_object_foreach (value, key, item)
-        if (!text_equal(key, "input") && !text_equal(key, "flagged_input"))
+        if (!IS_ONE_OF(key, "input", "flagged_input"))
             add_strings(all, item);
 }
 
 /* A gateway's own message may say only that its provider failed, with the provider's body beside it. */
 static const char *message_of(struct arena *arena, const json_t *error)
 {
-    const char *raw = json_string_value(json_object_get(json_object_get(error, "metadata"), "raw"));
+    const char *raw = json_string_at(error, "metadata.raw");
     AUTO_JSON json_t *inner = raw ? json_loads(raw, 0, NULL) : NULL;
-    const json_t *choices[] = {json_object_get(json_object_get(inner, "error"), "message"), error,
-                               json_object_get(error, "message"), json_object_get(error, "detail")};
+    const json_t *choices[] = {json_at(inner, "error.message"), error, json_object_get(error, "message"),
+                               json_object_get(error, "detail")};
     for (size_t i = 0; i < COUNT_OF(choices); i++)
         if (json_is_string(choices[i]))
             return arena_strdup(arena, json_string_value(choices[i]));
@@ -46,7 +47,7 @@ static json_t *error_in(json_t *object)
     json_t *error = json_object_get(object, "error");
     if (json_object_size(error) || json_string_length(error))
         return error;
-    return text_equal(json_string_value(json_object_get(object, "object")), "error") ? object : NULL;
+    return text_equal(json_string_at(object, "object"), "error") ? object : NULL;
 }
 
 struct complaint complaint_in(long status, const struct text *body)
@@ -67,11 +68,4 @@ struct complaint complaint_in(long status, const struct text *body)
     if (status < 300 || is_web_page)
         words = "";
     return (struct complaint){status < 300 ? 0 : status, words, words};
-}
-
-bool complaint_says_any(struct complaint complaint, const char *const *words)
-{
-    while (*words && !strcasestr(complaint.all, *words))
-        words++;
-    return *words;
 }

@@ -1,6 +1,7 @@
 /* What a server says is wrong with a call, whichever status and shape it chose for that. */
 #pragma once
 
+#include "core/string_list.h"
 #include "core/text.h"
 
 struct complaint {
@@ -10,7 +11,3 @@ struct complaint {
 };
 
 struct complaint complaint_in(long status, const struct text *body);
-
-/* Whether it holds one of these, in any letter case. */
-#define complaint_says(complaint, ...) complaint_says_any(complaint, (const char *const[]){__VA_ARGS__, NULL})
-bool complaint_says_any(struct complaint complaint, const char *const *words);

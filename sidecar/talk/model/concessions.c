@@ -5,11 +5,11 @@
 bool refuses_a_part(struct complaint complaint)
 {
     /* A prompt that is too long is blamed on the limit on tokens too, which is worth keeping. */
-    if (complaint_says(complaint, "context length", "context size", "context window", "too long"))
+    if (CONTAINS(complaint.all, "context length", "context size", "context window", "too long"))
         return false;
     /* A chat template that raises an error gets a 500 from some servers. */
     return complaint.status == 400 || complaint.status == 422 ||
-           (complaint.status == 500 && complaint_says(complaint, "support", "must alternate"));
+           (complaint.status == 500 && CONTAINS(complaint.all, "support", "must alternate"));
 }
 
 struct mention {
@@ -34,7 +34,7 @@ static void add_parameters(struct arena *arena, concessions *names, json_t *obje
     json_object_foreach (object, key, value) {
         if (text_equal(key, "options"))
             add_parameters(arena, names, value);
-        else if (!text_equal(key, "model") && !text_equal(key, "messages") && !text_equal(key, "stream"))
+        else if (!IS_ONE_OF(key, "model", "messages", "stream"))
             LIST_ADD(arena, *names, arena_strdup(arena, key));
     }
 }

@@ -6,6 +6,7 @@
 #include "core/url.h"
 #include "sidecar/talk/model/extra_body.h"
 
+#include "core/string_list.h"
 #include <arpa/inet.h>
 #include <ctype.h>
 #include <string.h>
@@ -87,8 +88,7 @@ int endpoint_parse(struct arena *arena, const char *url, struct endpoint *endpoi
     *endpoint = (struct endpoint){0};
     const char *text = text_trim(arena_strdup(arena, url));
     const char *scheme_end = strstr(text, "://"), *rest = scheme_end ? scheme_end + strlen("://") : text;
-    if (scheme_end && strncasecmp(text, "http://", strlen("http://")) != 0 &&
-        strncasecmp(text, "https://", strlen("https://")) != 0)
+    if (scheme_end && !STARTS_WITH(text, "http://", "https://"))
         return malformed("must start with http:// or https://");
     /* Half of such a password would be taken for the host, and shown. */
     if (strchr(rest + strcspn(rest, "/?#"), '@'))

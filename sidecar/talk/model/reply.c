@@ -2,9 +2,9 @@
 
 #include "core/db/rows.h"
 #include "core/error.h"
-#include "sidecar/talk/model/marks.h"
 #include "sidecar/talk/model/thoughts.h"
 
+#include "core/db/view.h"
 #include <ctype.h>
 #include <float.h>
 #include <math.h>
@@ -18,7 +18,7 @@ struct answer {
 
 static const char *string_in(const json_t *object, const char *key)
 {
-    const char *text = json_string_value(json_object_get(object, key));
+    const char *text = json_string_at(object, key);
     return text ? text : "";
 }
 
@@ -84,7 +84,7 @@ static int read_answer(const struct endpoint *endpoint, const struct text *body,
         const json_t *choice =
             endpoint->is_openai ? json_array_get(json_object_get(object, "choices"), 0) : object;
         add_message(answer, json_object_get(choice, "message"));
-        const json_t *tokens = json_object_get(json_object_get(object, "usage"), "completion_tokens_details");
+        const json_t *tokens = json_at(object, "usage.completion_tokens_details");
         answer->has_reasoning |= json_number_value(json_object_get(tokens, "reasoning_tokens")) > 0;
         answer->is_done = endpoint->is_openai || json_is_true(json_object_get(object, "done"));
         const char *reason = string_in(choice, endpoint->is_openai ? "finish_reason" : "done_reason");
@@ -103,13 +103,11 @@ static int read_answer(const struct endpoint *endpoint, const struct text *body,
 
 static size_t length_of_whole_sentences(const char *text)
 {
-    static const char *const stops[] = {".", "!", "?", "…", NULL};
-    static const char *const unspaced_stops[] = {"。", "！", "？", NULL};
-    static const char *const closers[] = {"\"", "'", ")", "*", "”", "’", "»", "」", NULL};
+    const char *const *closers = STRINGS("\"", "'", ")", "*", "”", "’", "»", "」");
     size_t length = 0;
     for (const char *c = text; *c; c++) {
-        size_t unspaced = starts_with_any(c, unspaced_stops);
-        const char *end = c + unspaced + starts_with_any(c, stops);
+        size_t unspaced = STARTS_WITH(c, "。", "！", "？");
+        const char *end = c + unspaced + STARTS_WITH(c, ".", "!", "?", "…");
         if (end == c)
             continue;
         while (starts_with_any(end, closers))

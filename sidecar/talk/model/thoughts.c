@@ -1,9 +1,14 @@
 #include "sidecar/talk/model/thoughts.h"
 
 #include "core/text.h"
-#include "sidecar/talk/model/marks.h"
 
 #include <ctype.h>
+
+size_t length_through(const char *text, const char *end, size_t limit)
+{
+    const char *at = memmem(text, strnlen(text, limit), end, strlen(end));
+    return at ? (size_t)(at - text) + strlen(end) : 0;
+}
 
 struct tag {
     size_t length; /* 0 if there is none */

@@ -3,6 +3,7 @@
 #include "core/clock.h"
 #include "core/error.h"
 
+#include "core/heap.h"
 #include <curl/curl.h>
 #include <pthread.h>
 
@@ -14,13 +15,9 @@ static void start_libcurl(void)
     curl_global_init(CURL_GLOBAL_DEFAULT);
 }
 
-static int add_header(struct transport *transport, const char *header)
+static void add_header(struct transport *transport, const char *header)
 {
-    struct curl_slist *longer = curl_slist_append(transport->headers, header);
-    if (!longer)
-        return errorf(-ENOMEM, "out of memory");
-    transport->headers = longer;
-    return 0;
+    transport->headers = must_have(curl_slist_append(transport->headers, header));
 }
 
 int transport_open(struct transport *transport, const struct endpoint *endpoint)
@@ -32,10 +29,10 @@ int transport_open(struct transport *transport, const struct endpoint *endpoint)
         return errorf(-EIO, "cannot start libcurl");
 
     AUTO_ARENA struct arena arena = {0};
-    TRY(add_header(transport, "Content-Type: application/json"));
-    TRY(add_header(transport, "Expect:")); /* or a long prompt waits for a 100 Continue that may never come */
+    add_header(transport, "Content-Type: application/json");
+    add_header(transport, "Expect:"); /* or a long prompt waits for a 100 Continue that may never come */
     if (endpoint->key)
-        TRY(add_header(transport, arena_printf(&arena, "Authorization: Bearer %s", endpoint->key)));
+        add_header(transport, arena_printf(&arena, "Authorization: Bearer %s", endpoint->key));
     return 0;
 }
 

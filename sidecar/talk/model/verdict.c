@@ -46,8 +46,8 @@ static struct verdict verdict_on_complaint(const struct settings *settings, cons
     long status = complaint.status;
     const char *refused = kind == CALL_EMBED ? NULL : concession_wanted(arena, complaint, call->request.body);
     if ((status == 403 || (status == 400 && !refused)) &&
-        complaint_says(complaint, "moderat", "flagged", "guardrail", "content polic", "content_polic",
-                       "content filter", "content_filter", "safety"))
+        CONTAINS(complaint.all, "moderat", "flagged", "guardrail", "content polic", "content_polic",
+                 "content filter", "content_filter", "safety"))
         return (struct verdict){
             .end = CALL_UNUSABLE,
             .refuses_prompt = true,

@@ -3,7 +3,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "knowledge/language/phrases.h"
-#include "sidecar/talk/model/marks.h"
+#include "sidecar/talk/model/thoughts.h"
 
 enum { LONGEST_LABEL = 60, MOST_WORDS = 4 };
 

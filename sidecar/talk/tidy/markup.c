@@ -2,7 +2,7 @@
 
 #include "core/text.h"
 #include "knowledge/language/phrases.h"
-#include "sidecar/talk/model/marks.h"
+#include "sidecar/talk/model/thoughts.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -6,14 +6,6 @@
 
 #include <ctype.h>
 
-/* The word `distance` after this one in the same clause, or NULL. */
-static const struct word *ahead(word_row row, const struct word *word, size_t distance)
-{
-    for (; word && distance; distance--)
-        word = word < &LIST_LAST(row) && word[1].gap <= GAP_SPACE ? word + 1 : NULL;
-    return word;
-}
-
 static const struct word *verb_after(word_row row, const struct word *subject)
 {
     const struct word *next = ahead(row, subject, 1);
@@ -37,17 +29,6 @@ static bool is_acted(word_row row, const struct word *verb)
             (is_in(then, BODY_PARTS) || is_in(ahead(row, verb, 3), BODY_PARTS))) ||
            (is_inflected(verb) && (!next || ends_in(next->plain, "ly") || is_among(next, "you") ||
                                    (is_among(next, "at to toward up") && is_among(then, "you"))));
-}
-
-static bool sentence_has(word_row row, const struct word *word, enum word_set set)
-{
-    while (word->gap != GAP_SENTENCE)
-        word--;
-    do {
-        if (is_in(word, set))
-            return true;
-    } while (word++ < &LIST_LAST(row) && word->gap != GAP_SENTENCE);
-    return false;
 }
 
 /* "Thanks, Gruk!" and "Gruk, how are you?" are somebody else's words. */

@@ -5,7 +5,6 @@
 #include "core/text.h"
 #include "knowledge/language/words.h"
 #include "pipeline/command.h"
-#include "sidecar/talk/model/marks.h"
 #include "sidecar/talk/model/thoughts.h"
 #include "sidecar/talk/tidy/labels.h"
 #include "sidecar/talk/tidy/markup.h"

@@ -11,6 +11,3 @@ struct voices {
     bool is_small_talk;   /* the others are spoken to, and not of */
     bool has_third_party; /* the rows or the listener have brought up somebody whom "he" or "she" may mean */
 };
-
-/* Whether the word is one of these, which have spaces between them. By its key, so "nod" finds "nods". */
-bool is_among(const struct word *word, const char *words);
