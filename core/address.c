@@ -1,9 +1,9 @@
 #include "core/address.h"
 
 #include "core/error.h"
+#include "core/string_list.h"
 #include "core/text.h"
 
-#include "core/string_list.h"
 #include <netdb.h>
 #include <poll.h>
 #include <sys/stat.h>
@@ -62,7 +62,7 @@ int address_resolve(struct arena *arena, const struct address *address, socket_a
     return 0;
 }
 
-/* Zero or an errno. */
+/* Returns 0, or a positive errno. */
 static int try_connecting(int socket, const struct socket_address *to, int64_t patience, int interruption)
 {
     if (connect(socket, (const struct sockaddr *)&to->bytes, to->length) == 0)

@@ -21,7 +21,7 @@ typedef LIST_OF(struct socket_address) socket_address_list;
 
 MUST_CHECK int address_parse(struct arena *arena, const char *text, struct address *address);
 
-/* At least one, each once. It may wait for a name server. */
+/* Finds at least one socket address, each once. It may wait for a name server. */
 MUST_CHECK int address_resolve(struct arena *arena, const struct address *address,
                                socket_address_list *found);
 

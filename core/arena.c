@@ -1,6 +1,7 @@
 #include "core/arena.h"
 
 #include "core/heap.h"
+
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -24,7 +24,7 @@ char *arena_vprintf(struct arena *arena, const char *format, va_list values) PRI
 /* Frees everything. The arena can be used again. */
 void arena_reset(struct arena *arena);
 
-/* For putting something new in place of the old, which then goes with the other arena. */
+/* Swaps the contents, so that a long-lived arena takes new data and a scoped one frees the old. */
 static inline void arena_swap(struct arena *a, struct arena *b)
 {
     struct arena kept = *a;

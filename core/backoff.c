@@ -1,10 +1,10 @@
 #include "core/backoff.h"
 
 #include "core/clock.h"
-#include "core/text.h"
-
 #include "core/error.h"
 #include "core/log.h"
+#include "core/text.h"
+
 #include <stdio.h>
 #include <string.h>
 

@@ -23,7 +23,7 @@ static bool starts_comment(const char *text)
     return *text == '#' || *text == ';';
 }
 
-/* inih would pass over it without a word. */
+/* inih would silently drop text that follows a [section]. */
 static bool has_text_after_heading(const char *line)
 {
     const char *close = line[strspn(line, " \t")] == '[' ? strchr(line, ']') : NULL;

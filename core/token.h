@@ -7,5 +7,5 @@ enum { SHORTEST_TOKEN = 16, LONGEST_TOKEN = 256 };
 
 MUST_CHECK int token_read(struct arena *arena, const char *path, const char **token);
 
-/* The time that it takes says nothing of how much was right. */
+/* Compares in constant time, so that the time says nothing of how much was right. */
 bool token_matches(const char *token, const char *shown);

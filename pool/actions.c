@@ -1,7 +1,7 @@
 #include "pool/actions.h"
 
 #include "pipeline/control.h"
-#include "pool/common/plan.h"
+#include "pool/common/protocol.h"
 #include "pool/store/store.h"
 #include "pool/views.h"
 #include "pool/worker/decide.h"

@@ -1,4 +1,5 @@
 #include "core/db/catalog.h"
+
 #include "core/heap.h"
 
 enum { PAGE_NUMBERS = 1000 }; /* even, so that no pair is split */
@@ -8,7 +9,7 @@ void catalog_free(struct catalog *catalog)
     free(catalog->keys.items);
 }
 
-/* An arena would keep every smaller copy too. */
+/* The keys grow on the heap, since an arena would keep every smaller copy too. */
 void catalog_add(struct catalog *catalog, uint64_t number)
 {
     id_list *keys = &catalog->keys;

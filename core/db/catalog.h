@@ -33,13 +33,13 @@ MUST_CHECK int catalog_find_ids(struct catalog *catalog, struct view view, const
 /* The same for ids that have been added in any order, some of them twice. */
 void catalog_keep_newest(struct catalog *catalog, struct view view);
 
-/* For `(a, b) IN (?)`. */
+/* The keys as pairs, for `(a, b) IN (?)`. */
 struct sql catalog_pairs(const struct catalog *catalog, struct arena *arena, id_list keys);
 
 size_t catalog_pages(const struct catalog *catalog);
 
-/* They count from 0. */
+/* Pages count from 0. */
 MUST_CHECK int catalog_page(const struct catalog *catalog, size_t page, json_t **items);
 
-/* All its pages in one array. */
+/* All the pages in one array. */
 MUST_CHECK int catalog_whole(const struct catalog *catalog, json_t **items);

@@ -17,6 +17,6 @@ MUST_CHECK int connection_parse(struct arena *arena, const char *text, struct co
 /* For logs and errors: everything but the password. */
 const char *connection_describe(struct arena *arena, const struct connection *connection);
 
-/* Both also mean on the same server. */
+/* Both are false for connections to different servers. */
 bool connection_has_same_account(const struct connection *a, const struct connection *b);
 bool connection_has_same_database(const struct connection *a, const struct connection *b);

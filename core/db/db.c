@@ -1,9 +1,9 @@
 #include "core/db/db.h"
 
 #include "core/clock.h"
-
 #include "core/heap.h"
 #include "core/string_list.h"
+
 #include <assert.h>
 #include <inttypes.h>
 #include <limits.h>

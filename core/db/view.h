@@ -17,7 +17,7 @@ struct view {
 #define ADMIN_VIEW(most) ((struct view){.limit = (most)})
 #define WHOLE_VIEW ADMIN_VIEW(INT64_MAX)
 
-/* For a list that is short enough to be made whole. */
+/* Cuts a list that was made whole down to the part that the view wants. */
 void view_cut(struct view view, json_t *list);
 
 /* A member by its keys with dots between, such as "events.pending". NULL if there is none. */

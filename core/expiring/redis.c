@@ -2,10 +2,10 @@
 
 #include "core/address.h"
 #include "core/error.h"
+#include "core/string_list.h"
 #include "core/text.h"
 #include "core/url.h"
 
-#include "core/string_list.h"
 #include <hiredis/hiredis.h>
 #include <signal.h>
 #include <string.h>

@@ -7,7 +7,7 @@
 
 enum { LONGEST_WORD = 40, ROOM = LONGEST_WORD + 8 };
 
-/* Searched where it lies, so it takes no memory of its own. */
+/* A binary search of the built-in text itself, so the dictionary needs no index in memory. */
 bool is_in_dictionary(const char *word)
 {
     const char *low = dictionary_text, *high = dictionary_text + dictionary_size;

@@ -7,11 +7,12 @@
 extern const char dictionary_text[];
 extern const size_t dictionary_size;
 
-/* Spelled just so, letter case included. */
+/* Whether the list has the word spelled just so, letter case included. */
 bool is_in_dictionary(const char *word);
 
-/* Also in British spelling, drawn out ("sooo") or with a dropped g. Its letter case does not count. */
+/* Whether the word is English: also in British spelling, drawn out ("sooo") or with a dropped g. Its letter
+ * case does not count. */
 bool is_ordinary(const struct word *word);
 
-/* The list also has it with a capital, like "rose". */
+/* Whether the list also has the word with a capital, like "rose". */
 bool is_also_a_name(const struct word *word);

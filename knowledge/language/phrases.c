@@ -1,9 +1,9 @@
 #include "knowledge/language/phrases.h"
 
 #include "core/embedded.h"
+#include "core/ids.h"
 #include "core/text.h"
 
-#include "core/ids.h"
 #include <assert.h>
 #include <pthread.h>
 

@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-/* "" if it is not there. */
+/* The subfolder's path, or "" if there is none. */
 static const char *subfolder(struct arena *arena, const char *folder, const char *name)
 {
     const char *path = arena_printf(arena, "%s/%s", folder, name);

@@ -18,8 +18,10 @@ const topic_list *line_topics(void);
 /* NULL if there is none. */
 const struct topic *topic_named(const char *name);
 
-/* The shipped topics with the folder's files laid over them; "" means no folder. Nothing uses them yet. */
+/* The shipped topics with the folder's files laid over them; "" means no folder. They take effect with
+ * topics_use. */
 MUST_CHECK int topics_read(struct arena *arena, const char *folder, topic_list *topics);
 
-/* For the whole process, while no other thread runs. The arena has to outlive their use. */
+/* Makes these the topics of the whole process. Call it while no other thread runs. The arena has to outlive
+ * their use. */
 void topics_use(topic_list topics);

@@ -8,7 +8,7 @@
 #include <assert.h>
 #include <unistd.h>
 
-/* Five of these and the card's frame stay under its 120 words. */
+/* Five traits of MOST_WORDS and the card's frame stay under the card's 120 words. */
 enum { LONGEST_KEY = 40, MOST_WORDS = 20, LARGEST_FILE = 1024 * 1024 };
 
 const char *const trait_kind_names[TRAIT_KINDS] = {"archetype", "voice", "temperament", "motivation",

@@ -8,27 +8,27 @@
 
 enum kind { OTHER, LETTER, IDEOGRAPH, DIGIT };
 
-struct character {
+struct glyph {
     int32_t code;
     int length;
     enum kind kind;
 };
 
-static struct character character_at(const char *text)
+static struct glyph glyph_at(const char *text)
 {
     if (isascii(*text))
-        return (struct character){*text, 1, isalpha(*text) ? LETTER : isdigit(*text) ? DIGIT : OTHER};
+        return (struct glyph){*text, 1, isalpha(*text) ? LETTER : isdigit(*text) ? DIGIT : OTHER};
     int32_t code;
     int length = (int)utf8proc_iterate((const uint8_t *)text, (ssize_t)strnlen(text, 4), &code);
     if (length < 1)
-        return (struct character){' ', 1, OTHER};
+        return (struct glyph){' ', 1, OTHER};
     utf8proc_category_t category = utf8proc_category(code);
     enum kind kind = OTHER;
     if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_MC)
         kind = utf8proc_charwidth(code) > 1 ? IDEOGRAPH : LETTER;
     else if (category >= UTF8PROC_CATEGORY_ND && category <= UTF8PROC_CATEGORY_NO)
         kind = DIGIT;
-    return (struct character){code == U'’' ? '\'' : code, length, kind};
+    return (struct glyph){code == U'’' ? '\'' : code, length, kind};
 }
 
 uint64_t hash_of_word(const char *plain)
@@ -41,7 +41,8 @@ bool ends_in(const char *text, const char *ending)
     return strlen(text) >= strlen(ending) && strcmp(text + strlen(text) - strlen(ending), ending) == 0;
 }
 
-/* What is left need not be a word, as long as the singular and the plural leave the same. */
+/* The hash of the word without its plural ending. What is left need not be a word, as long as the singular
+ * and the plural leave the same. */
 static uint64_t key_of(struct arena *arena, const char *stem)
 {
     static const char *const endings[][2] = {{"ss", "ss"},   {"sses", "ss"}, {"ches", "ch"},
@@ -56,17 +57,17 @@ static uint64_t key_of(struct arena *arena, const char *stem)
 }
 
 /* "Gor'mak", "1,200" and "3.5" are one word each. */
-static bool joins(enum kind kind, struct character mark, const char *after)
+static bool joins(enum kind kind, struct glyph mark, const char *after)
 {
     if (kind == DIGIT)
         return (mark.code == '.' && isdigit((unsigned char)*after)) ||
                (mark.code == ',' && strspn(after, "0123456789") == 3);
-    return mark.code == '\'' && character_at(after).kind == kind;
+    return mark.code == '\'' && glyph_at(after).kind == kind;
 }
 
 static struct word read_word(struct arena *arena, const char *start, char *plain)
 {
-    struct character first = character_at(start);
+    struct glyph first = glyph_at(start);
     struct word word = {.start = start,
                         .plain = plain,
                         .stem = plain,
@@ -74,9 +75,8 @@ static struct word read_word(struct arena *arena, const char *start, char *plain
                         .is_latin = first.code < 0x250};
     char *end = plain, *last_apostrophe = NULL;
     int capitals = 0, letters = 0, apostrophes = 0;
-    for (struct character c = first;
-         c.kind == first.kind || joins(first.kind, c, start + word.length + c.length);
-         c = character_at(start + word.length)) {
+    for (struct glyph c = first; c.kind == first.kind || joins(first.kind, c, start + word.length + c.length);
+         c = glyph_at(start + word.length)) {
         word.length += c.length;
         if (c.code == '\'') {
             last_apostrophe = end;
@@ -117,7 +117,7 @@ word_row words_in(struct arena *arena, const char *text)
     char *room = arena_alloc(arena, 3 * strlen(text) + 1);
     enum gap gap = GAP_SENTENCE;
     for (bool after_quote = false; *text;) {
-        struct character c = character_at(text);
+        struct glyph c = glyph_at(text);
         if (c.kind == OTHER) {
             after_quote = c.code == '"' || c.code == '\'' || c.code == '[' || c.code == U'“';
             /* She said, "Run." */

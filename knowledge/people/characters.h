@@ -6,7 +6,7 @@
 #include "knowledge/world/geography.h"
 #include "pipeline/event.h"
 
-/* In any letter case: first in the game's `characters`, then among those seen in events. */
+/* Finds the name in any letter case: first in the game's `characters`, then among those seen in events. */
 MUST_CHECK int character_named(struct db *db, struct arena *arena, const char *name, struct character *who);
 
 /* The personas that have left and still have rows filed under them. It is meant for NOT IN (?), which unlike
@@ -16,8 +16,8 @@ MUST_CHECK int characters_gone(struct db *db, struct arena *arena, id_list *pers
 /* Whether any character has this name, which is in lower case. Quick enough to ask for each question. */
 MUST_CHECK int is_a_character(struct db *db, struct arena *arena, const char *name);
 
-/* By their presence if that is fresh, else as the game last saved them, else by their latest event. If none
- * of those says, `x` is NAN. */
+/* Where the character is: by their presence if that is fresh, else as the game last saved them, else by their
+ * latest event. If none of those says, `x` is NAN. */
 MUST_CHECK int last_known_place(struct db *db, struct arena *arena, uint32_t guid, struct place *place);
 
 /* NULL if the place is not known. */

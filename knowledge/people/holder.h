@@ -34,5 +34,5 @@ struct appearance {
 /* Whether the papers are certainly two characters'. */
 bool papers_differ(struct papers one, struct papers other);
 
-/* Of two appearances under one guid. */
+/* Whether two appearances under one guid are of different characters. */
 bool is_someone_else(const struct appearance *known, const struct appearance *seen);

@@ -21,14 +21,14 @@ MUST_CHECK int overrides_load(struct db *db, struct arena *arena, const id_list 
 /* An override whose key is no longer in the tables is passed over. */
 struct identity identity_with(const struct map *overrides, const struct character *who);
 
-/* The two above, for one character. */
+/* overrides_load and identity_with, for one character. */
 MUST_CHECK int identity_load(struct db *db, struct arena *arena, const struct character *who,
                              struct identity *identity);
 
 /* With a NULL trait, the override is dropped. */
 MUST_CHECK int override_set(struct db *db, uint64_t persona, enum trait_kind kind, const struct trait *trait);
 
-/* For prompts: at most 120 words. */
+/* The identity as a prompt tells it, in at most 120 words. */
 const char *identity_card(struct arena *arena, const struct character *who, struct identity identity);
 
 json_t *identity_json(const struct character *who, struct identity identity);

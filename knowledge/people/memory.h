@@ -28,7 +28,7 @@ struct memory {
 
 typedef LIST_OF(struct memory) memory_list;
 
-/* By the name of a chat channel. What is none is kept as a whisper would be. */
+/* The kind for a chat channel's name. Any other name gives MEMORY_WHISPER, the most private. */
 enum memory_kind memory_kind_named(const char *name);
 
 MUST_CHECK int memories_store(struct db *db, struct arena *arena, memory_list memories);

@@ -1,8 +1,8 @@
 #include "knowledge/people/recall.h"
 
+#include "knowledge/language/phrases.h"
 #include "knowledge/world/names.h"
 
-#include "knowledge/language/phrases.h"
 #include <math.h>
 
 /* What was said this recently is the conversation at hand, whatever it was about. */
@@ -12,7 +12,8 @@
 /* Relevance outweighs the other two together, or an old memory could never be called up. */
 static const double relevance_weight = 3;
 
-/* Enough of a stem for "wipes" to find "wiped". */
+/* Compares the starts of words, which needs no grammar: "wipes" finds "wiped", and so in any language with
+ * endings. */
 static bool has_stem(const char *words, const char *keyword)
 {
     enum { STEM = 4 };

@@ -261,7 +261,8 @@ static void follow_listing(struct registry *registry, const struct listing *list
     resident->deleted = false;
 }
 
-/* By the censuses' clock and not the events', so that working off an old backlog loses nobody. */
+/* An absence is timed by the censuses' clock and not the events', so that working off an old backlog loses
+ * nobody. */
 static void miss(struct resident *resident, int64_t now)
 {
     if (resident->missed_at == NEVER) {

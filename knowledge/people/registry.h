@@ -44,7 +44,7 @@ struct registry {
     bool took_census;
 };
 
-/* These guids, or with NULL everyone. */
+/* Loads these guids, or with NULL everyone. */
 MUST_CHECK int registry_load(struct db *db, struct arena *arena, const id_list *guids,
                              struct registry *registry);
 
@@ -83,7 +83,7 @@ MUST_CHECK int registry_has_left(struct db *db, struct arena *arena, uint64_t pe
 MUST_CHECK int registry_names(struct db *db, struct arena *arena, id_list personas, struct map *names);
 MUST_CHECK int registry_quirks(struct db *db, struct arena *arena, id_list personas, struct map *quirks);
 
-/* None for a temperament that is no longer in the tables. */
+/* No quirks for a temperament that is no longer in the tables. */
 struct quirks quirks_of(const char *temperament);
 
 /* A job that works on every character takes them a few hundred at a time. This gives the next range of

@@ -1,13 +1,13 @@
 #include "knowledge/world/cache.h"
 
 #include "core/clock.h"
+#include "core/heap.h"
 #include "core/log.h"
 
-#include "core/heap.h"
 #include <pthread.h>
 #include <time.h>
 
-/* Several times what a load takes. The waiter may be the feed. */
+/* Several times what loading the world takes, but no longer, since the feed may be the one that waits. */
 enum { LONGEST_WAIT_SECONDS = 8 };
 
 struct world_cache {

@@ -19,6 +19,6 @@ const struct world *world_cache_peek(struct world_cache *world_cache);
 /* The same, but the first call waits some seconds for the first try to end. */
 const struct world *world_cache_await(struct world_cache *world_cache);
 
-/* For the feed's thread alone, which loads them itself. NULL with no keeper or no world database, and after a
- * failure, which is tried again likewise. */
+/* The quarries, for the feed's thread alone, which loads them itself. NULL with no cache or no world
+ * database, and after a failure, which is tried again likewise. */
 const struct quarries *world_cache_quarries(struct world_cache *world_cache);

@@ -15,5 +15,6 @@ enum { CAPITAL_COUNT = 10 };
 /* Ends with a NULL name. */
 extern const struct capital capitals[CAPITAL_COUNT + 1];
 
-/* Its place in `capitals`. A race that a realm has added gets its side's first, or a neutral one. */
+/* The index in `capitals` of the race's own city. A race that a realm has added gets its side's first, or a
+ * neutral one. */
 size_t capital_of(int race);

@@ -23,7 +23,8 @@ bool is_sub_zone(const struct name_entry *area)
     return !zone || zone->name != area->name;
 }
 
-/* NULL if they lead to several. A zone counts before a sub-zone, which has to be named in full. */
+/* The one area among the matches, or NULL if they lead to several. A zone counts before a sub-zone, which has
+ * to be named in full. */
 static const struct name_entry *only_area(struct name_matches found, bool wants_zone, const struct zone *own)
 {
     const struct name_entry *only = NULL;

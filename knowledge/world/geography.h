@@ -54,7 +54,7 @@ MUST_CHECK int geography_load_landmarks(struct db *world, struct arena *arena, s
 
 const struct zone *zone_with_id(const struct geography *geography, uint32_t area);
 
-/* For an entry of area_names. */
+/* Whether an entry of area_names is a sub-zone's. */
 bool is_sub_zone(const struct name_entry *area);
 
 struct area {
@@ -69,8 +69,8 @@ struct area area_named(struct arena *arena, const struct geography *geography, c
 /* The middle of the race's capital. Its height is not known. */
 struct spot home_of(const struct geography *geography, int race);
 
-/* The game knows from terrain files, which we lack. This goes by a city's box, or by the frames and the
- * landmarks around the spot, and is NULL where they do not agree. */
+/* The spot's zone. The game knows it from terrain files, which we lack. This goes by a city's box, or by the
+ * frames and the landmarks around the spot, and is NULL where they do not agree. */
 const struct zone *zone_at(const struct geography *geography, struct spot spot);
 
 bool is_in_zone(const struct geography *geography, struct spot spot, const struct zone *zone);
@@ -78,15 +78,15 @@ bool is_in_zone(const struct geography *geography, struct spot spot, const struc
 /* The name of the spot's zone, or of its dungeon, or NULL. */
 const char *place_name(const struct geography *geography, struct spot spot);
 
-/* For a spot whose zone is not known. May be NULL too. */
+/* The name of the spot's continent, for when its zone is not known; or NULL. */
 const char *continent_name(const struct geography *geography, struct spot spot);
 
-/* Whether it is in a capital or a home zone of the other faction. */
+/* Whether the spot is in a capital or a home zone of the other faction. */
 bool is_enemy_ground(const struct geography *geography, struct spot spot, enum faction faction);
 
 bool is_capital(const struct zone *zone);
 
-/* On one of the four continents. */
+/* Whether the spot is on one of the four continents. */
 bool is_open_world(struct spot spot);
 
 /* Death knights start on a map of their own, which none leaves early or returns to. */

@@ -7,7 +7,7 @@
 
 enum { FURTHEST_COORDINATE = 1000000 };
 
-/* One that is no number would spoil every comparison of distances. */
+/* A coordinate that is NaN would spoil every comparison of distances. */
 static int check_coordinates(const struct dbc *dbc, uint32_t record, uint32_t first, uint32_t last)
 {
     for (uint32_t field = first; field <= last; field++)

@@ -4,15 +4,15 @@
 #include "core/db/db.h"
 #include "core/map.h"
 
-/* FactionTemplate.dbc, if it is there. */
+/* Reads FactionTemplate.dbc, if it is there. */
 MUST_CHECK int hostility_read_file(struct arena *arena, const char *data_dir, struct map *templates);
 
-/* The file, with the world's factiontemplate_dbc on top. */
+/* Reads that file, and lays the world's factiontemplate_dbc over it. */
 MUST_CHECK int hostility_load(struct db *world, struct arena *arena, const char *data_dir,
                               struct map *templates);
 
-/* A mask. A template that is not known attacks everyone, so that nobody is sent to it. */
+/* A mask of races. A template that is not known attacks everyone, so that nobody is sent to it. */
 uint32_t races_attacked_by(const struct map *templates, uint32_t template_id);
 
-/* A mask of those who cannot attack it. */
+/* A mask of the races that cannot attack a creature of this template. */
 uint32_t races_allied_with(const struct map *templates, uint32_t template_id);

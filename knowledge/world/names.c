@@ -1,8 +1,8 @@
 #include "knowledge/world/names.h"
 
+#include "core/string_list.h"
 #include "core/text.h"
 
-#include "core/string_list.h"
 #include <ctype.h>
 
 char *plain_words(struct arena *arena, const char *text)

@@ -8,7 +8,7 @@ struct name_entry {
     const char *name;
     const void *thing;
 
-    /* Of the words without any article, so that most names need not be read. */
+    /* A summary of the words without any article, so that a search can pass over most names unread. */
     uint64_t pairs; /* a bit for each two letters in a row */
     uint16_t length;
     char initial;
@@ -38,7 +38,7 @@ enum likeness {
     EXACT,
 };
 
-/* All that are as like the words as any is. They may have different names. */
+/* The entries that match the words best. They may have different names. */
 struct name_matches {
     enum likeness likeness;
     name_index entries;

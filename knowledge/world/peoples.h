@@ -10,11 +10,12 @@ void races_load(const char *data_dir);
 /* Fails where races_load would log. */
 MUST_CHECK int races_check_file(const char *data_dir);
 
-/* In lower case. One that is not known is a "stranger" or an "adventurer". */
+/* The name in lower case. A race or class that is not known is a "stranger" or an "adventurer". */
 const char *race_name(int race);
 const char *class_name(int class_id);
 
-/* An id, or a name as those give it. Anything else is a usage error that lists the names. */
+/* Reads an id, or a name as race_name and class_name give it. Anything else is a usage error that lists the
+ * names. */
 MUST_CHECK int race_parse(const char *text, int *race);
 MUST_CHECK int class_parse(const char *text, int *class_id);
 
@@ -22,5 +23,5 @@ enum faction { NO_FACTION, ALLIANCE, HORDE };
 enum faction faction_of(int race);
 bool same_faction(uint64_t persona, uint64_t other);
 
-/* Its id in FactionTemplate.dbc, or 0. */
+/* The race's id in FactionTemplate.dbc, or 0. */
 uint32_t faction_template_of(int race);

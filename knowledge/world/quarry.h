@@ -12,7 +12,7 @@ struct quarries {
     struct map by_entry; /* only those that are closed to some */
 };
 
-/* Free its arena even after an error. */
+/* Free `quarries->arena` even after an error. */
 MUST_CHECK int quarries_load(const struct settings *settings, struct quarries *quarries);
 
 /* A mask of races: the creature's allies, or EVERY_RACE for a guard or a flight master. Where its faction is

@@ -1,4 +1,5 @@
 #include "knowledge/world/quests.h"
+
 #include "core/string_list.h"
 
 static struct quest *quest_at(const struct world *world, int64_t id)

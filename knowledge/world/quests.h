@@ -27,11 +27,12 @@ enum quest_standing { NOT_TAKEN, IN_LOG, REWARDED };
 MUST_CHECK int quest_log_load(struct db *characters, struct arena *arena, uint32_t guid, struct map *log);
 enum quest_standing quest_standing(const struct map *log, uint32_t id);
 
-/* Whether the quest log files it under that class, and not under a zone. */
+/* Whether the quest log files the quest under that class, and not under a zone. */
 bool quest_is_of_class(const struct quest *quest, int class_id);
 
 bool quest_admits(const struct quest *quest, const struct character *who);
 
-/* By the game's rules, bar the giver. Where they depend on something that we cannot see, the answer is no. */
+/* Whether the game's rules let the character take the quest, its giver apart. Where they depend on something
+ * that we cannot see, the answer is no. */
 bool quest_is_open_to(const struct world *world, const struct quest *quest, const struct character *who,
                       const struct map *log);

@@ -49,7 +49,7 @@ struct stock {
 
 typedef LIST_OF(struct stock) stock_list;
 
-/* The rows that hold this. */
+/* The rows that have this `content`. */
 stock_list stock_with(stock_list stock, int32_t content);
 
 struct dungeon {
@@ -75,7 +75,7 @@ MUST_CHECK int world_connect(const struct settings *settings, struct db **db);
 
 #define AUTO_WORLD __attribute__((cleanup(world_free)))
 
-/* Free it even after an error. */
+/* Free the world even after an error. */
 MUST_CHECK int world_load(const struct settings *settings, struct world *world);
 void world_free(struct world *world);
 
@@ -92,7 +92,7 @@ static inline uint32_t mask_of(int race_or_class)
 #define world_scan(db, take, world, ...) if_table_exists(db_scan(db, take, world, __VA_ARGS__))
 int if_table_exists(int outcome);
 
-/* Of `creature`: the game has called it both id and id1. */
+/* The name of the entry's column in `creature`, which the game has called both id and id1. */
 MUST_CHECK int spawn_entry_column(struct db *db, const char **column);
 
 /* A condition on `creature` or `gameobject` that leaves out holidays and other phases. */

@@ -1,8 +1,8 @@
 #include "pool/common/protocol.h"
 
+#include "core/heap.h"
 #include "core/text.h"
 
-#include "core/heap.h"
 #include <math.h>
 #include <stdalign.h>
 #include <stdlib.h>
@@ -34,8 +34,8 @@ void *pb_new(struct arena *arena, const ProtobufCMessageDescriptor *type)
     return message;
 }
 
-/* At every depth. protobuf-c would pack unknown fields again: at any size, and some in a form that it cannot
- * read. Returns its argument, which may be NULL. */
+/* Drops unknown fields at every depth, since protobuf-c would pack them again: at any size, and some in a
+ * form that it cannot read. Returns its argument, which may be NULL. */
 static void *drop_unknown(void *message)
 {
     ProtobufCMessage *base = message;
@@ -125,4 +125,41 @@ Communication__Verb verb_named(const char *name)
         if (text_equal(name, verb_names[verb]))
             return (Communication__Verb)verb;
     return VERB(NOTHING);
+}
+
+bool plan_is_sound(const pb_plan *plan)
+{
+    if (!plan || plan->may_lose >= plan->n_slots || !plan->n_stages || !plan->laps ||
+        plan->n_stages > UINT32_MAX / plan->laps)
+        return false;
+    bool is_sound = plan_behaviour(plan, 0) != NULL;
+    for (size_t i = 0; i < plan->n_setup; i++) {
+        const pb_step *step = plan->setup[i];
+        is_sound &= step->kind == SETUP_STEP(PARTY) || step->kind == SETUP_STEP(LEVEL) ||
+                    (step->kind == SETUP_STEP(TELEPORT) && point_is_in_world(step->to));
+    }
+    for (size_t i = 0; i < plan->n_stages; i++) {
+        const pb_task *task = plan->stages[i]->task;
+        is_sound &=
+            task && (task->kind == TASK(REST) || plan->stages[i]->goes_home || point_is_in_world(task->at));
+    }
+    return is_sound;
+}
+
+uint32_t plan_task_count(const pb_plan *plan)
+{
+    return (uint32_t)plan->n_stages * plan->laps;
+}
+
+const pb_behaviour *plan_behaviour(const pb_plan *plan, uint32_t class_id)
+{
+    const pb_behaviour *usual = NULL;
+    for (size_t i = 0; i < plan->n_styles; i++) {
+        const pb_style *style = plan->styles[i];
+        if (style->class_id == class_id && style->behaviour)
+            return style->behaviour;
+        if (!style->class_id && style->behaviour)
+            usual = style->behaviour;
+    }
+    return usual;
 }

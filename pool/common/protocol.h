@@ -83,3 +83,11 @@ const char *verb_name(Communication__Verb verb);
 
 /* VERB(NOTHING) for any other word. */
 Communication__Verb verb_named(const char *name);
+
+/* Whether the plan has every part that the coordinator counts on. A NULL plan has not. */
+bool plan_is_sound(const pb_plan *plan);
+
+/* How many tasks each bot has, through all laps. */
+uint32_t plan_task_count(const pb_plan *plan);
+
+const pb_behaviour *plan_behaviour(const pb_plan *plan, uint32_t class_id);

@@ -84,7 +84,8 @@ enum standing {
     STANDING_COUNT
 };
 
-struct sighting {
+/* The script's latest row on a bot, in hearsay_pool_snapshots. */
+struct bot_report {
     char server[LONGEST_SERVER + 1];
     enum standing standing;
     uint64_t serial, epoch, version, sequence;

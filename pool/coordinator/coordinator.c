@@ -61,8 +61,8 @@ void coordinator_free(struct coordinator **freed)
     struct match *match, *next_match;
     HASH_ITER (hh, coordinator->matches, match, next_match)
         match_free(coordinator, match);
-    while (coordinator->hands)
-        crew_drop(coordinator, coordinator->hands);
+    while (coordinator->workers)
+        workers_drop(coordinator, coordinator->workers);
     arena_reset(&coordinator->arena);
     free(coordinator);
     *freed = NULL;
@@ -72,38 +72,38 @@ void coordinator_hear(struct coordinator *coordinator, uint64_t connection, cons
                       int64_t now)
 {
     coordinator->now = now;
-    struct hand *hand = crew_find(coordinator, connection);
-    if (!hand && message->message_case == FROM_WORKER(HELLO))
-        crew_greet(coordinator, connection, message->hello);
-    else if (hand && message->message_case == FROM_WORKER(HEARTBEAT))
-        crew_take_heartbeat(coordinator, hand, message->heartbeat);
-    else if (hand && message->message_case == FROM_WORKER(PONG))
-        crew_take_pong(coordinator, hand, message->pong);
-    else if (hand && message->message_case == FROM_WORKER(DECISION))
-        tasks_take_decision(coordinator, hand, message->decision);
+    struct remote_worker *worker = workers_find(coordinator, connection);
+    if (!worker && message->message_case == FROM_WORKER(HELLO))
+        workers_greet(coordinator, connection, message->hello);
+    else if (worker && message->message_case == FROM_WORKER(HEARTBEAT))
+        workers_take_heartbeat(coordinator, worker, message->heartbeat);
+    else if (worker && message->message_case == FROM_WORKER(PONG))
+        workers_take_pong(coordinator, worker, message->pong);
+    else if (worker && message->message_case == FROM_WORKER(DECISION))
+        tasks_take_decision(coordinator, worker, message->decision);
 }
 
 void coordinator_lose_connection(struct coordinator *coordinator, uint64_t connection, int64_t now)
 {
     coordinator->now = now;
-    struct hand *hand = crew_find(coordinator, connection);
-    if (hand)
-        crew_drop(coordinator, hand);
+    struct remote_worker *worker = workers_find(coordinator, connection);
+    if (worker)
+        workers_drop(coordinator, worker);
 }
 
 const struct changes *coordinator_step(struct coordinator *coordinator, int64_t now)
 {
     coordinator->now = now;
     pace_advance(coordinator);
-    crew_drop_the_silent(coordinator);
+    workers_drop_the_silent(coordinator);
     orders_drop_overdue(coordinator, false);
     for (struct bot *bot = coordinator->bots; bot; bot = bot->hh.next)
         lease_tend(coordinator, bot);
-    coordinator->has_new_hand = false;
+    coordinator->has_new_worker = false;
     admission_tend(coordinator);
     for (struct match *match = coordinator->matches; match; match = match->hh.next)
         match_tend(coordinator, match);
-    crew_tell(coordinator);
+    workers_tell(coordinator);
 
     for (struct match *match = coordinator->matches; match; match = match->hh.next)
         if (match->is_changed)
@@ -150,11 +150,11 @@ bool coordinator_is_idle(const struct coordinator *coordinator)
 json_t *coordinator_report(const struct coordinator *coordinator)
 {
     json_t *workers = json_array();
-    for (const struct hand *hand = coordinator->hands; hand; hand = hand->next)
-        json_array_append_new(workers, json_pack("{s:s, s:i, s:i, s:I, s:I}", "identity", hand->identity,
-                                                 "bots", (int)hand->load, "capacity", (int)hand->capacity,
-                                                 "latency_ms", (json_int_t)hand->latency, "silent_ms",
-                                                 (json_int_t)(coordinator->now - hand->heard_at)));
+    for (const struct remote_worker *worker = coordinator->workers; worker; worker = worker->next)
+        json_array_append_new(workers, json_pack("{s:s, s:i, s:i, s:I, s:I}", "identity", worker->identity,
+                                                 "bots", (int)worker->load, "capacity", (int)worker->capacity,
+                                                 "latency_ms", (json_int_t)worker->latency, "silent_ms",
+                                                 (json_int_t)(coordinator->now - worker->heard_at)));
     bool is_measured = coordinator->bots && coordinator->pace.pulse_at != NEVER;
     return json_pack("{s:o, s:s?, s:o}", "tick_ms",
                      is_measured ? json_integer(coordinator->pace.tick_ms) : json_null(), "paused",

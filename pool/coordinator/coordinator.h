@@ -30,24 +30,24 @@ struct coordinator *coordinator_new(const struct settings *settings, struct coor
                                     uint64_t last_epoch, uint64_t last_order, int64_t now);
 void coordinator_free(struct coordinator **freed);
 
-/* From the store. At a takeover the matches come first, and then their live leases. */
+/* News from the store. At a takeover the matches come first, and then their live leases. */
 bool coordinator_knows_match(const struct coordinator *coordinator, uint64_t match);
 void coordinator_add_match(struct coordinator *coordinator, const struct match_record *record,
                            const pb_plan *plan);
 void coordinator_adopt_lease(struct coordinator *coordinator, const struct lease_record *record);
 void coordinator_stop_match(struct coordinator *coordinator, uint64_t id);
 
-/* From the game. */
-bool coordinator_wants_sighting(const struct coordinator *coordinator, uint32_t guid, const char *server,
-                                uint64_t serial);
-void coordinator_take_sighting(struct coordinator *coordinator, uint32_t guid,
-                               const struct sighting *sighting);
+/* News from the game. */
+bool coordinator_wants_bot_report(const struct coordinator *coordinator, uint32_t guid, const char *server,
+                                  uint64_t serial);
+void coordinator_take_bot_report(struct coordinator *coordinator, uint32_t guid,
+                                 const struct bot_report *report);
 id_list coordinator_unanswered_orders(const struct coordinator *coordinator, struct arena *arena);
 void coordinator_take_ack(struct coordinator *coordinator, uint64_t id, const char *outcome,
                           uint64_t version);
 void coordinator_take_pulse(struct coordinator *coordinator, int64_t tick_ms, int64_t now);
 
-/* From the workers, as wire/hub.h hands it on. */
+/* News from the workers, as wire/hub.h hands it on. */
 void coordinator_hear(struct coordinator *coordinator, uint64_t connection, const pb_from_worker *message,
                       int64_t now);
 void coordinator_lose_connection(struct coordinator *coordinator, uint64_t connection, int64_t now);

@@ -26,7 +26,7 @@ bool bot_is_seen(const struct bot *bot)
     return bot->seen.snapshot && bot->seen.epoch == bot->lease.epoch;
 }
 
-bool bot_is_in_hand(const struct bot *bot)
+bool bot_is_held(const struct bot *bot)
 {
     return bot_is_seen(bot) && bot->seen.standing == STANDING_HELD &&
            text_equal(bot->seen.server, bot->lease.server);
@@ -46,27 +46,27 @@ pb_lease lease_message(const struct bot *bot)
     return lease;
 }
 
-static void set_hand(struct bot *bot, struct hand *hand)
+static void set_worker(struct bot *bot, struct remote_worker *worker)
 {
-    if (bot->hand) {
-        DL_DELETE2(bot->hand->bots, bot, prev_of_hand, next_of_hand);
-        bot->hand->load--;
-        bot->hand->has_new_leases = true;
+    if (bot->worker) {
+        DL_DELETE2(bot->worker->bots, bot, prev_of_worker, next_of_worker);
+        bot->worker->load--;
+        bot->worker->has_new_leases = true;
     }
-    bot->hand = hand;
-    if (hand) {
-        DL_APPEND2(hand->bots, bot, prev_of_hand, next_of_hand);
-        hand->load++;
-        hand->has_new_leases = true;
+    bot->worker = worker;
+    if (worker) {
+        DL_APPEND2(worker->bots, bot, prev_of_worker, next_of_worker);
+        worker->load++;
+        worker->has_new_leases = true;
     }
-    snprintf(bot->lease.worker, sizeof bot->lease.worker, "%s", hand ? hand->identity : "");
-    bot->lease.session = hand ? hand->session : 0;
+    snprintf(bot->lease.worker, sizeof bot->lease.worker, "%s", worker ? worker->identity : "");
+    bot->lease.session = worker ? worker->session : 0;
 }
 
-/* Once this is committed, nothing that was decided before can move the bot. */
-static void raise_epoch(struct coordinator *coordinator, struct bot *bot, struct hand *holder)
+/* Once the new epoch is committed, nothing that was decided before can move the bot. */
+static void raise_epoch(struct coordinator *coordinator, struct bot *bot, struct remote_worker *holder)
 {
-    set_hand(bot, holder);
+    set_worker(bot, holder);
     bot->lease.epoch = ++coordinator->changes.last_epoch;
     bot->version = bot->lease.version = MAX(bot->lease.version, bot->seen.version);
     bot->orders = 0;
@@ -90,7 +90,7 @@ static struct bot *bot_new(struct coordinator *coordinator, struct match *match,
 
 void bot_free(struct coordinator *coordinator, struct bot *bot)
 {
-    set_hand(bot, NULL);
+    set_worker(bot, NULL);
     if (bot->match->roster[bot->lease.slot].bot == bot)
         bot->match->roster[bot->lease.slot].bot = NULL;
     HASH_DEL(coordinator->bots, bot);
@@ -119,7 +119,7 @@ static void follow_server(struct coordinator *coordinator, struct bot *bot)
 {
     memcpy(bot->lease.server, bot->seen.server, sizeof bot->lease.server);
     bot->held_at = coordinator->pace.clock;
-    raise_epoch(coordinator, bot, bot->hand);
+    raise_epoch(coordinator, bot, bot->worker);
 }
 
 void lease_take(struct coordinator *coordinator, struct bot *bot)
@@ -148,10 +148,11 @@ void lease_lose_worker(struct coordinator *coordinator, struct bot *bot)
     raise_epoch(coordinator, bot, NULL);
 }
 
-/* Also before each message about the bot: after our own freeze, a waiting heartbeat proves nothing. */
+/* Runs at each step, and before each message about the bot: after our own freeze, a waiting heartbeat proves
+ * nothing. */
 void lease_check_expiry(struct coordinator *coordinator, struct bot *bot)
 {
-    if (bot->hand && coordinator->now - bot->renewed_at > coordinator->settings->pool_lease)
+    if (bot->worker && coordinator->now - bot->renewed_at > coordinator->settings->pool_lease)
         lease_lose_worker(coordinator, bot);
 }
 
@@ -167,11 +168,12 @@ void lease_dismiss(struct coordinator *coordinator, struct bot *bot)
 static void seek_worker(struct coordinator *coordinator, struct bot *bot)
 {
     bool is_due = coordinator->now >= bot->try_at;
-    if (!is_due && (bot->hand || !coordinator->has_new_hand))
+    if (!is_due && (bot->worker || !coordinator->has_new_worker))
         return;
     bot->tries += is_due;
-    struct hand *hand = bot->tries <= coordinator->retry_count ? crew_choose(coordinator, bot->hand) : NULL;
-    if (!hand && is_due && bot->tries >= coordinator->retry_count + (bot->lease.state == CONNECTING)) {
+    struct remote_worker *worker =
+        bot->tries <= coordinator->retry_count ? workers_choose(coordinator, bot->worker) : NULL;
+    if (!worker && is_due && bot->tries >= coordinator->retry_count + (bot->lease.state == CONNECTING)) {
         task_forget(bot);
         lease_advance(coordinator, bot, ON_RETRIES_OUT);
         raise_epoch(coordinator, bot, NULL);
@@ -181,9 +183,9 @@ static void seek_worker(struct coordinator *coordinator, struct bot *bot)
     if (is_due)
         bot->try_at =
             coordinator->now + coordinator->retry_pauses[MIN(bot->tries, coordinator->retry_count - 1)];
-    if (hand || bot->hand)
-        raise_epoch(coordinator, bot, hand);
-    if (hand) {
+    if (worker || bot->worker)
+        raise_epoch(coordinator, bot, worker);
+    if (worker) {
         bot->renewed_at = coordinator->now;
         bot->try_at = coordinator->now + 2 * coordinator->settings->pool_heartbeat;
     }
@@ -219,7 +221,7 @@ void lease_tend(struct coordinator *coordinator, struct bot *bot)
     }
     if (!lifecycle_is_held(bot->lease.state))
         return;
-    if (bot_is_in_hand(bot))
+    if (bot_is_held(bot))
         bot->held_at = coordinator->pace.clock;
     else if (bot_is_seen(bot) && !text_equal(bot->seen.server, bot->lease.server))
         follow_server(coordinator, bot);
@@ -241,9 +243,10 @@ void coordinator_adopt_lease(struct coordinator *coordinator, const struct lease
         return;
     struct bot *bot = bot_new(coordinator, match, record);
     bool has_worker = record->state == RUNNING || record->state == ACTING;
-    struct hand *hand = has_worker ? crew_expect(coordinator, record->worker, record->session) : NULL;
-    if (hand)
-        set_hand(bot, hand);
+    struct remote_worker *worker =
+        has_worker ? workers_expect(coordinator, record->worker, record->session) : NULL;
+    if (worker)
+        set_worker(bot, worker);
     else if (has_worker)
         lease_lose_worker(coordinator, bot);
     else
@@ -254,23 +257,23 @@ void coordinator_adopt_lease(struct coordinator *coordinator, const struct lease
         lease_dismiss(coordinator, bot);
 }
 
-bool coordinator_wants_sighting(const struct coordinator *coordinator, uint32_t guid, const char *server,
-                                uint64_t serial)
+bool coordinator_wants_bot_report(const struct coordinator *coordinator, uint32_t guid, const char *server,
+                                  uint64_t serial)
 {
     const struct bot *bot = bot_find(coordinator, guid);
     return bot && (serial > bot->seen.serial || !text_equal(server, bot->seen.server));
 }
 
-void coordinator_take_sighting(struct coordinator *coordinator, uint32_t guid,
-                               const struct sighting *sighting)
+void coordinator_take_bot_report(struct coordinator *coordinator, uint32_t guid,
+                                 const struct bot_report *report)
 {
     struct bot *bot = bot_find(coordinator, guid);
     if (!bot)
         return;
     PB_DROP(bot->seen.snapshot);
-    bot->seen = *sighting;
-    bot->seen.snapshot = pb_keep(sighting->snapshot);
+    bot->seen = *report;
+    bot->seen.snapshot = pb_keep(report->snapshot);
     bot->has_news = true;
     if (bot_is_seen(bot))
-        bot->sequence = MAX(bot->sequence, sighting->sequence);
+        bot->sequence = MAX(bot->sequence, report->sequence);
 }

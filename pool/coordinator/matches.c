@@ -102,7 +102,7 @@ static void lose_strays(struct coordinator *coordinator, struct match *match)
 {
     const pb_snapshot *first = NULL;
     FOR_EACH_MEMBER (bot, match) {
-        if (!bot_is_in_hand(bot))
+        if (!bot_is_held(bot))
             continue;
         const pb_snapshot *where = bot->seen.snapshot;
         if (where->map != match->plan->map || (first && where->instance != first->instance))

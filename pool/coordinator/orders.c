@@ -2,7 +2,8 @@
 
 #include <assert.h>
 
-/* Unanswered, for one bot. Strays count apart, so that a worker that has lost it cannot block the next. */
+/* How many unanswered orders one bot may have. Strays, which bear an older epoch, count apart, so that a
+ * worker that has lost the bot cannot block the next. */
 enum { MOST_ORDERS = 4, MOST_STRAYS = 2 };
 
 bool orders_have_room(const struct coordinator *coordinator, const struct bot *bot, uint64_t epoch)
@@ -87,12 +88,13 @@ void coordinator_take_ack(struct coordinator *coordinator, uint64_t id, const ch
     lease.bot = order->bot;
     lease.match = order->match;
     lease.epoch = order->epoch;
-    if (order->connection && crew_find(coordinator, order->connection))
+    if (order->connection && workers_find(coordinator, order->connection))
         orders_answer(coordinator, order->connection, lease, order->sequence, outcome, version);
     close_order(coordinator, order, version);
 }
 
-/* By then the order has expired, or its ack was lost. Either way the snapshot tells the truth. */
+/* An order that is unanswered for a whole lease has expired, or its ack was lost. Either way the snapshot
+ * tells the truth. */
 void orders_drop_overdue(struct coordinator *coordinator, bool all)
 {
     int64_t cutoff = all ? INT64_MAX : coordinator->now - coordinator->settings->pool_lease - SECOND;

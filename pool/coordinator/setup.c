@@ -26,7 +26,7 @@ static bool order_for(const pb_step *step, const struct bot *bot, struct order_r
 /* Returns true once the step is done for this bot. */
 static bool see_to(struct coordinator *coordinator, struct bot *bot, const pb_step *step)
 {
-    if (!bot_is_in_hand(bot) || !orders_are_settled(coordinator, bot))
+    if (!bot_is_held(bot) || !orders_are_settled(coordinator, bot))
         return false;
     struct order_record order;
     if (!step || !order_for(step, bot, &order))
@@ -61,7 +61,7 @@ void setup_tend(struct coordinator *coordinator, struct match *match)
     if (laggard) {
         if (coordinator->pace.clock - match->step_began > STEP_LIMIT)
             match_lose(coordinator, laggard,
-                       failures[step && bot_is_in_hand(laggard) ? step->kind : SETUP_STEP(NO_STEP)]);
+                       failures[step && bot_is_held(laggard) ? step->kind : SETUP_STEP(NO_STEP)]);
         return;
     }
     match->step++;

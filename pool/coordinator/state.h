@@ -3,13 +3,13 @@
 
 #include "core/clock.h"
 #include "core/heap.h"
-#include "pool/common/plan.h"
+#include "pool/common/protocol.h"
 #include "pool/coordinator/coordinator.h"
 
 #include <uthash.h>
 
 /* A worker process, from its Hello until its connection ends. */
-struct hand {
+struct remote_worker {
     char identity[LONGEST_IDENTITY + 1];
     uint64_t session;
     uint64_t connection; /* 0 for one that served an earlier coordinator, and is expected back */
@@ -18,7 +18,7 @@ struct hand {
     int64_t heard_at, pinged_at, told_at, noted_alive_at;
     double latency;
     bool has_new_leases, is_out_of_step;
-    struct hand *next;
+    struct remote_worker *next;
 };
 
 struct bot {
@@ -27,11 +27,11 @@ struct bot {
     struct match *match;
     int64_t state_since;
 
-    struct sighting seen;
+    struct bot_report seen;
     int64_t held_at; /* by the pool's clock: when the game last said that it holds the bot */
 
-    struct hand *hand;
-    struct bot *next_of_hand, *prev_of_hand;
+    struct remote_worker *worker;
+    struct bot *next_of_worker, *prev_of_worker;
     uint64_t confirmed_epoch; /* the last that its worker named */
     int64_t renewed_at, try_at;
     size_t tries;
@@ -89,8 +89,8 @@ struct coordinator {
     struct match *matches; /* oldest first */
     struct bot *bots;
     struct open_order *open_orders; /* oldest first */
-    struct hand *hands;
-    bool has_new_hand;
+    struct remote_worker *workers;
+    bool has_new_worker;
 
     struct arena arena; /* until the next commit */
     struct changes changes;
@@ -104,25 +104,27 @@ struct coordinator {
              member = NULL)
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* crew.c: the workers. */
-struct hand *crew_find(const struct coordinator *coordinator, uint64_t connection);
-void crew_greet(struct coordinator *coordinator, uint64_t connection, const pb_hello *hello);
-void crew_take_heartbeat(struct coordinator *coordinator, struct hand *hand, const pb_heartbeat *heartbeat);
-void crew_take_pong(struct coordinator *coordinator, struct hand *hand, const pb_ping *pong);
-void crew_drop(struct coordinator *coordinator, struct hand *hand);
-void crew_dismiss(struct coordinator *coordinator, struct hand *hand, Communication__ErrorCode code,
-                  const char *description);
-struct hand *crew_expect(struct coordinator *coordinator, const char *identity, uint64_t session);
-struct hand *crew_choose(const struct coordinator *coordinator, const struct hand *avoided);
-int64_t crew_capacity(const struct coordinator *coordinator);
-void crew_drop_the_silent(struct coordinator *coordinator);
-void crew_tell(struct coordinator *coordinator);
+/* workers.c: the workers that are connected, or expected back. */
+struct remote_worker *workers_find(const struct coordinator *coordinator, uint64_t connection);
+void workers_greet(struct coordinator *coordinator, uint64_t connection, const pb_hello *hello);
+void workers_take_heartbeat(struct coordinator *coordinator, struct remote_worker *worker,
+                            const pb_heartbeat *heartbeat);
+void workers_take_pong(struct coordinator *coordinator, struct remote_worker *worker, const pb_ping *pong);
+void workers_drop(struct coordinator *coordinator, struct remote_worker *worker);
+void workers_dismiss(struct coordinator *coordinator, struct remote_worker *worker,
+                     Communication__ErrorCode code, const char *description);
+struct remote_worker *workers_expect(struct coordinator *coordinator, const char *identity, uint64_t session);
+struct remote_worker *workers_choose(const struct coordinator *coordinator,
+                                     const struct remote_worker *avoided);
+int64_t workers_capacity(const struct coordinator *coordinator);
+void workers_drop_the_silent(struct coordinator *coordinator);
+void workers_tell(struct coordinator *coordinator);
 
 /* leases.c: one bot's lease. */
 struct bot *bot_find(const struct coordinator *coordinator, uint32_t guid);
 bool bot_takes_part(const struct bot *bot);
 bool bot_is_seen(const struct bot *bot);
-bool bot_is_in_hand(const struct bot *bot);
+bool bot_is_held(const struct bot *bot);
 uint64_t bot_version(const struct bot *bot); /* that its next command has to expect */
 void bot_free(struct coordinator *coordinator, struct bot *bot);
 void lease_provision(struct coordinator *coordinator, struct match *match, uint32_t slot, uint32_t guid);
@@ -146,17 +148,13 @@ void match_lose(struct coordinator *coordinator, struct bot *bot, const char *wh
 void match_tend(struct coordinator *coordinator, struct match *match);
 void match_free(struct coordinator *coordinator, struct match *match);
 
-/* gathering.c: filling the roster. */
-/* Why the roster cannot be filled until another match gives a bot back, or NULL. */
-const char *gathering_obstacle(struct coordinator *coordinator, const struct match *match);
-void gathering_tend(struct coordinator *coordinator, struct match *match);
-
 /* setup.c: the steps before the first task. */
 void setup_tend(struct coordinator *coordinator, struct match *match);
 
 /* tasks.c: the next task, turns and decisions. */
 void tasks_tend(struct coordinator *coordinator, struct match *match);
-void tasks_take_decision(struct coordinator *coordinator, struct hand *hand, const pb_decision *decision);
+void tasks_take_decision(struct coordinator *coordinator, struct remote_worker *worker,
+                         const pb_decision *decision);
 void task_forget(struct bot *bot);
 
 /* orders.c: the command log, and the game's answers. */
@@ -174,5 +172,6 @@ const char *pace_pause(const struct coordinator *coordinator);   /* why bots get
 const char *pace_refusal(const struct coordinator *coordinator); /* why no bot may be taken now, or NULL */
 bool pace_is_slow(const struct coordinator *coordinator);        /* and not silent */
 
-/* admission.c: which matches may start, and which must go. */
+/* admission.c: which matches may start, with which bots, and which must go. */
+void gathering_tend(struct coordinator *coordinator, struct match *match);
 void admission_tend(struct coordinator *coordinator);

@@ -13,7 +13,8 @@ void task_forget(struct bot *bot)
     PB_DROP(bot->turn);
 }
 
-/* Also for a task that an earlier coordinator gave, whose time so far is in the lease. */
+/* Starts the next task, or resumes one that an earlier coordinator gave, whose time so far is in the lease.
+ */
 static void take_up_task(struct coordinator *coordinator, struct bot *bot)
 {
     const pb_plan *plan = bot->match->plan;
@@ -84,13 +85,13 @@ static void offer_turn(struct coordinator *coordinator, struct bot *bot)
     bool is_due = coordinator->now - bot->turn_at >= coordinator->settings->pool_heartbeat;
     if (!is_due && (bot->turn || !bot->has_news))
         return;
-    if (!bot->hand->connection || bot->confirmed_epoch != bot->lease.epoch ||
+    if (!bot->worker->connection || bot->confirmed_epoch != bot->lease.epoch ||
         !orders_are_settled(coordinator, bot))
         return;
     if (!bot->turn)
         prepare_turn(coordinator, bot);
     bot->turn_at = coordinator->now;
-    coordinator->ports.send(coordinator->ports.context, bot->hand->connection,
+    coordinator->ports.send(coordinator->ports.context, bot->worker->connection,
                             &TO_WORKER_MESSAGE(TURN, .turn = bot->turn));
 }
 
@@ -108,7 +109,7 @@ void tasks_tend(struct coordinator *coordinator, struct match *match)
     if (pace_pause(coordinator))
         return;
     FOR_EACH_MEMBER (bot, match) {
-        if (!bot_is_in_hand(bot))
+        if (!bot_is_held(bot))
             continue;
         uint32_t done = bot->lease.tasks_done;
         if (bot->lease.state == RUNNING && done < total && (done == fewest_done || !match->plan->together))
@@ -134,7 +135,7 @@ void coordinator_wind_up(struct coordinator *coordinator)
     }
 }
 
-/* NULL if there is none. */
+/* What is wrong with the decision, or NULL. */
 static const char *flaw_in(const pb_decision *decision)
 {
     const pb_command *command = decision->command;
@@ -156,24 +157,24 @@ static const char *flaw_in(const pb_decision *decision)
 
 /* Whether a command is stale is for the script to say. This only keeps a worker from making up a right that
  * it was never given, and from flooding the log. Returns false if it refuses. */
-static bool pass_on(struct coordinator *coordinator, struct hand *hand, struct bot *bot,
+static bool pass_on(struct coordinator *coordinator, struct remote_worker *worker, struct bot *bot,
                     const pb_command *command, const pb_turn *answered)
 {
     const pb_lease *lease = command->lease;
     bool was_offered =
         bot && lease->match == bot->lease.match && command->sequence <= bot->sequence &&
-        (lease->epoch < bot->lease.epoch || (lease->epoch == bot->lease.epoch && bot->hand == hand &&
+        (lease->epoch < bot->lease.epoch || (lease->epoch == bot->lease.epoch && bot->worker == worker &&
                                              command->expected_version <= bot_version(bot)));
     if (!was_offered || !orders_have_room(coordinator, bot, lease->epoch)) {
-        orders_answer(coordinator, hand->connection, *lease, command->sequence,
+        orders_answer(coordinator, worker->connection, *lease, command->sequence,
                       was_offered ? "busy" : "no_lease", 0);
         return false;
     }
     struct order_record order = order_of(command);
-    order.worker = arena_strdup(&coordinator->arena, hand->identity);
+    order.worker = arena_strdup(&coordinator->arena, worker->identity);
     if (answered)
         order.turn = pb_pack(&coordinator->arena, answered);
-    orders_give(coordinator, bot, order, hand->connection);
+    orders_give(coordinator, bot, order, worker->connection);
     return true;
 }
 
@@ -201,20 +202,22 @@ static void conclude(struct coordinator *coordinator, struct bot *bot, const pb_
     }
 }
 
-void tasks_take_decision(struct coordinator *coordinator, struct hand *hand, const pb_decision *decision)
+void tasks_take_decision(struct coordinator *coordinator, struct remote_worker *worker,
+                         const pb_decision *decision)
 {
     const char *flaw = flaw_in(decision);
     if (flaw) {
-        crew_dismiss(coordinator, hand, WIRE_ERROR(BAD_FRAME), flaw);
+        workers_dismiss(coordinator, worker, WIRE_ERROR(BAD_FRAME), flaw);
         return;
     }
     struct bot *bot = bot_find(coordinator, decision->lease->bot);
     if (bot)
         lease_check_expiry(coordinator, bot);
-    bool answers_turn = bot && bot->hand == hand && bot->turn && decision->lease->epoch == bot->lease.epoch &&
+    bool answers_turn = bot && bot->worker == worker && bot->turn &&
+                        decision->lease->epoch == bot->lease.epoch &&
                         decision->sequence == bot->turn->sequence;
     bool stands = !decision->command ||
-                  pass_on(coordinator, hand, bot, decision->command, answers_turn ? bot->turn : NULL);
+                  pass_on(coordinator, worker, bot, decision->command, answers_turn ? bot->turn : NULL);
     if (answers_turn && stands)
         conclude(coordinator, bot, decision);
     if (answers_turn)

@@ -1,4 +1,4 @@
-#include "pool/profile/bots.h"
+#include "pool/profile/casting.h"
 
 #include "core/map.h"
 #include "pipeline/event.h"
@@ -65,15 +65,15 @@ int bots_load(struct db *db, struct arena *arena, bot_list *bots)
     *bots = (bot_list){0};
     FOR_EACH (row, rows)
         LIST_ADD(arena, *bots,
-                 (struct bot){.guid = (uint32_t)row_uint(row, GUID),
-                              .class_id = (uint32_t)row_uint(row, CLASS),
-                              .level = (uint32_t)row_uint(row, LEVEL),
-                              .map = (uint32_t)row_uint(row, MAP),
-                              .race = (int)row_int(row, RACE),
-                              .name = row_text(row, NAME),
-                              .at = {.x = (float)row_real(row, X), .y = (float)row_real(row, Y)},
-                              .is_leased = row_int(row, LEASED),
-                              .is_grouped = row_text(row, GROUP),
-                              .objection = objection_to(&humans, row)});
+                 (struct saved_bot){.guid = (uint32_t)row_uint(row, GUID),
+                                    .class_id = (uint32_t)row_uint(row, CLASS),
+                                    .level = (uint32_t)row_uint(row, LEVEL),
+                                    .map = (uint32_t)row_uint(row, MAP),
+                                    .race = (int)row_int(row, RACE),
+                                    .name = row_text(row, NAME),
+                                    .at = {.x = (float)row_real(row, X), .y = (float)row_real(row, Y)},
+                                    .is_leased = row_int(row, LEASED),
+                                    .is_grouped = row_text(row, GROUP),
+                                    .objection = objection_to(&humans, row)});
     return 0;
 }

@@ -5,7 +5,7 @@
 enum { MOST_CANDIDATES = 12 };
 
 struct hopeful {
-    const struct bot *bot;
+    const struct saved_bot *bot;
     bool is_elsewhere; /* on another map, with no teleport to fetch it */
     int level_gap;
     double distance;
@@ -14,7 +14,7 @@ struct hopeful {
 
 struct part {
     const struct role *role;
-    const struct bot *named;
+    const struct saved_bot *named;
     struct hopeful *first;
     bool is_tried;
 };
@@ -32,7 +32,7 @@ static const char *faction_name(enum faction faction)
     return faction == HORDE ? "Horde" : "Alliance";
 }
 
-static bool is_barred(const struct casting *casting, const struct bot *bot)
+static bool is_barred(const struct casting *casting, const struct saved_bot *bot)
 {
     return casting->demands.barred_races & mask_of(bot->race);
 }
@@ -45,7 +45,7 @@ static int find_named(const struct casting *casting, bot_list bots, struct part 
     FOR_EACH (bot, bots)
         if (text_equal(text_fold(&scratch, bot->name), wanted))
             part->named = bot;
-    const struct bot *bot = part->named;
+    const struct saved_bot *bot = part->named;
     if (!bot)
         return errorf(-ESRCH, "%s.name: no character is named '%s'", path, part->role->name);
     if (bot->objection)
@@ -78,7 +78,7 @@ static int by_likelihood(const void *one, const void *other)
     return COMPARE(a->bot->guid, b->bot->guid);
 }
 
-/* NULL if it does not matter where the bots are. */
+/* The point that the bots must reach first, or NULL if it does not matter where the bots are. */
 static const pb_point *first_goal(const struct profile *profile)
 {
     for (size_t i = 0; !profile->teleport && i < profile->plan->n_stages; i++)
@@ -107,7 +107,7 @@ static void rank_hopefuls(struct casting *casting, struct arena *scratch, bot_li
     LIST_SORT(casting->hopefuls, by_likelihood);
 }
 
-static bool fits(const struct part *part, const struct bot *bot)
+static bool fits(const struct part *part, const struct saved_bot *bot)
 {
     const pb_slot *slot = part->role->slot;
     if (part->named)
@@ -137,7 +137,7 @@ static bool seat(struct casting *casting, struct hopeful *hopeful)
     return false;
 }
 
-static bool is_named(const struct casting *casting, const struct bot *bot)
+static bool is_named(const struct casting *casting, const struct saved_bot *bot)
 {
     FOR_EACH (part, casting->parts)
         if (part->named == bot)

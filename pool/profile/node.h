@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/error.h"
+#include "core/string_list.h"
 #include "core/text.h"
 
-#include "core/string_list.h"
 #include <jansson.h>
 
 struct node {

@@ -2,7 +2,7 @@
 
 #include "core/embedded.h"
 #include "core/file.h"
-#include "pool/profile/hunt.h"
+#include "pool/profile/casting.h"
 
 #include <unistd.h>
 

@@ -1,4 +1,9 @@
+#include "pool/profile/profile.h"
+
+#include "core/error.h"
 #include "pool/profile/sections.h"
+
+#include <math.h>
 
 enum { MOST_LAPS = 10000 };
 
@@ -110,4 +115,29 @@ int profile_read(struct arena *arena, const char *bytes, size_t length, size_t m
     int r = read_top((struct node){arena, json, ""}, most_bots, profile);
     json_decref(json);
     return r;
+}
+
+/* The game finds a path over a short way only, so a long one has to be given as a route. */
+
+int profile_check_legs(const struct profile *profile)
+{
+    const pb_plan *plan = profile->plan;
+    const pb_point *home = profile->teleport ? profile->teleport->to : NULL, *from = home;
+    const char *whence = "the teleport";
+    for (uint32_t lap = 0; lap < MIN(plan->laps, 2U); lap++) {
+        for (size_t i = 0; i < plan->n_stages; i++) {
+            const pb_stage *stage = plan->stages[i];
+            if (stage->task->kind == TASK(REST))
+                continue;
+            const pb_point *to = stage->goes_home ? home : stage->task->at;
+            if (from && to && point_distance(from, to) > LONGEST_LEG)
+                return errorf(-EBADMSG,
+                              "%s: %.0f yards from %s%s, and a leg is %d at most; add points between",
+                              profile->stage_paths.items[i], ceil(point_distance(from, to)), whence,
+                              lap ? " of the lap before" : "", LONGEST_LEG);
+            from = to;
+            whence = profile->stage_paths.items[i];
+        }
+    }
+    return 0;
 }

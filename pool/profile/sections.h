@@ -13,7 +13,7 @@ MUST_CHECK int read_behaviour(struct node behaviour, pb_plan *plan);
 MUST_CHECK int read_point(struct node node, pb_point **point);
 MUST_CHECK int read_class(struct node node, const char *name, uint32_t *class_id);
 
-/* Of a task or a step: the index of its "do" among the verbs. */
+/* The index of a task's or a step's "do" among the verbs. */
 MUST_CHECK int read_verb(struct node node, const char *const *verbs);
 
 MUST_CHECK int require_hunt(struct node node, const struct profile *profile);

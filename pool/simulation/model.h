@@ -44,7 +44,7 @@ struct figure {
     /* Its rows of hearsay_pool_leases and hearsay_pool_snapshots. */
     struct lease_record lease;
     uint32_t watch;
-    struct sighting sighting;
+    struct bot_report report;
 };
 
 struct logged_order {
@@ -138,6 +138,3 @@ void network_lose_coordinator(struct simulation *simulation);
 void station_run(struct station *station);
 void station_kill(struct station *station, int64_t back_at);
 void station_close(struct station *station);
-
-/* faults.c */
-void faults_strike(struct simulation *simulation);

@@ -1,7 +1,7 @@
+#include "core/heap.h"
 #include "core/text.h"
 #include "pool/simulation/model.h"
 
-#include "core/heap.h"
 #include <stdio.h>
 #include <utlist.h>
 

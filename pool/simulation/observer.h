@@ -28,5 +28,5 @@ void observe_lapse(struct observer *observer, uint32_t guid, uint64_t worker);
 /* The game has shown the bot as it is now, and called that `version`. */
 void observe_snapshot(struct observer *observer, uint32_t bot, uint64_t epoch, uint64_t version);
 
-/* The game has carried it out. */
+/* The game has carried the command out. */
 void observe_deed(struct observer *observer, struct observed_command command, uint64_t load);

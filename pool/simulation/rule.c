@@ -1,8 +1,8 @@
 #include "pool/simulation/rule.h"
 
 #include "core/error.h"
-
 #include "core/heap.h"
+
 #include <lauxlib.h>
 #include <lualib.h>
 

@@ -18,5 +18,6 @@ void rule_forget_all(struct lua_State *lua);
 
 struct fence_state rule_follow(struct lua_State *lua, const struct lease_record *lease, const char *server);
 
-/* The rule's word, which is good until the next call. `after` is the bot's fence afterwards. */
+/* The rule's verdict on the order, which is good until the next call. `after` is the bot's fence afterwards.
+ */
 const char *rule_admit(struct lua_State *lua, const struct order_record *order, struct fence_state *after);

@@ -57,17 +57,17 @@ static void show(struct simulation *simulation, struct figure *figure, const cha
     if (hash == figure->shown)
         return;
     figure->shown = hash;
-    PB_DROP(figure->sighting.snapshot);
-    figure->sighting =
-        (struct sighting){.standing = fence->is_open                           ? STANDING_HELD
-                                      : lifecycle_is_held(figure->lease.state) ? STANDING_TAKING
-                                                                               : STANDING_FREE,
-                          .serial = (uint64_t)simulation->now,
-                          .epoch = fence->epoch,
-                          .version = fence->version,
-                          .sequence = fence->sequence,
-                          .snapshot = pb_keep(snapshot)};
-    snprintf(figure->sighting.server, sizeof figure->sighting.server, "%s", server);
+    PB_DROP(figure->report.snapshot);
+    figure->report =
+        (struct bot_report){.standing = fence->is_open                           ? STANDING_HELD
+                                        : lifecycle_is_held(figure->lease.state) ? STANDING_TAKING
+                                                                                 : STANDING_FREE,
+                            .serial = (uint64_t)simulation->now,
+                            .epoch = fence->epoch,
+                            .version = fence->version,
+                            .sequence = fence->sequence,
+                            .snapshot = pb_keep(snapshot)};
+    snprintf(figure->report.server, sizeof figure->report.server, "%s", server);
     observe_snapshot(&simulation->observer, figure->lease.bot, fence->epoch, fence->version);
 }
 

@@ -1,8 +1,8 @@
 #include "core/clock.h"
+#include "core/db/view.h"
 #include "pipeline/control.h"
 #include "pool/store/store.h"
 
-#include "core/db/view.h"
 #include <stdio.h>
 
 #define MATCHES_INTERVAL INT64_C(200)
@@ -178,18 +178,18 @@ static pb_snapshot *snapshot_of(struct arena *arena, const json_t *state)
 static void take_snapshot(void *coordinator, const struct row *row)
 {
     uint32_t bot = (uint32_t)row_uint(row, 0);
-    if (!coordinator_wants_sighting(coordinator, bot, row_text(row, 1), row_uint(row, 2)))
+    if (!coordinator_wants_bot_report(coordinator, bot, row_text(row, 1), row_uint(row, 2)))
         return;
     AUTO_ARENA struct arena arena = {0};
     AUTO_JSON json_t *state = json_loads(row_text(row, 3), 0, NULL);
-    struct sighting sighting = {.standing = standing_named(json_string_at(state, "standing")),
+    struct bot_report report = {.standing = standing_named(json_string_at(state, "standing")),
                                 .serial = row_uint(row, 2),
                                 .epoch = natural(state, "epoch"),
                                 .version = natural(state, "version"),
                                 .sequence = natural(state, "sequence"),
                                 .snapshot = snapshot_of(&arena, state)};
-    snprintf(sighting.server, sizeof sighting.server, "%s", row_text(row, 1));
-    coordinator_take_sighting(coordinator, bot, &sighting);
+    snprintf(report.server, sizeof report.server, "%s", row_text(row, 1));
+    coordinator_take_bot_report(coordinator, bot, &report);
 }
 
 static int read_snapshots(struct store *store, struct coordinator *coordinator)

@@ -10,7 +10,7 @@ struct store {
 
     int64_t now, now_monotonic; /* one moment, by the database's clock and by ours */
 
-    /* By the database's. */
+    /* By the database's clock. */
     int64_t read_at, matches_read_at, all_read_at, pulse_written_at;
 };
 
@@ -26,11 +26,11 @@ MUST_CHECK int store_stop_all(struct db *db, const char *reason);
 /* Gives a new coordinator the matches and leases that are under way. */
 MUST_CHECK int store_load(struct store *store, struct coordinator *coordinator);
 
-/* New matches, stops, the pulse, acks and snapshots. */
+/* Gives the coordinator new matches, stops, the pulse, acks and snapshots. */
 MUST_CHECK int store_read_news(struct store *store, struct coordinator *coordinator);
 
-/* In one transaction with the heartbeat. `report` may be NULL. -ESTALE if the term is over, or a lease is not
- * as this coordinator left it. */
+/* Commits the changes in one transaction with the heartbeat. `report` may be NULL. -ESTALE if the term is
+ * over, or a lease is not as this coordinator left it. */
 MUST_CHECK int store_commit(struct store *store, const struct changes *changes, const json_t *report);
 
 /* Deletes a part of what has been kept for longer than `keep`. Returns 1 if there is more. */

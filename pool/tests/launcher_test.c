@@ -1,8 +1,8 @@
 /* Launching real processes. */
 #include "core/file.h"
 #include "pool/wire/hub.h"
+#include "pool/worker/child.h"
 #include "pool/worker/launcher.h"
-#include "pool/worker/template.h"
 #include "tests/fixtures/fixture.h"
 
 #include <fcntl.h>

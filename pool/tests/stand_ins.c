@@ -114,13 +114,13 @@ static void play_game(void)
         enum standing standing = !lifecycle_is_held(lease->state)    ? STANDING_FREE
                                  : text_equal(lease->server, server) ? STANDING_HELD
                                                                      : STANDING_TAKING;
-        struct sighting sighting = {.standing = bots[guid].refusal ? bots[guid].refusal : standing,
+        struct bot_report report = {.standing = bots[guid].refusal ? bots[guid].refusal : standing,
                                     .epoch = lease->epoch,
                                     .version = bots[guid].version,
                                     .snapshot = bots[guid].snapshot};
-        snprintf(sighting.server, sizeof sighting.server, "%s", server);
+        snprintf(report.server, sizeof report.server, "%s", server);
         if (lease->bot)
-            coordinator_take_sighting(coordinator, guid, &sighting);
+            coordinator_take_bot_report(coordinator, guid, &report);
     }
 }
 

@@ -17,5 +17,5 @@ struct envelope {
 MUST_CHECK int envelope_open(struct arena *arena, pb_bytes frame, const ProtobufCMessageDescriptor *type,
                              struct envelope *envelope);
 
-/* -EBADMSG if a Hello may not have it. The message does not repeat it. */
+/* -EBADMSG if a Hello may not have this identity. The message does not repeat it. */
 MUST_CHECK int worker_identity_check(const char *identity);

@@ -1,8 +1,8 @@
 #include "pool/wire/frame.h"
 
 #include "core/error.h"
-
 #include "core/heap.h"
+
 #include <arpa/inet.h>
 #include <stdlib.h>
 #include <string.h>

@@ -26,7 +26,8 @@ enum {
     EVENTS_AT_ONCE = 256,
 };
 
-/* A connection is its place plus a multiple of PLACES. In epoll, the numbers below PLACES are doors. */
+/* A connection is its place plus a multiple of PLACES. In epoll, the numbers below PLACES are the listening
+ * sockets. */
 struct hub {
     struct arena arena;
     const char *address;
@@ -34,7 +35,7 @@ struct hub {
     int64_t mend_at;
     size_t arrivals_left[2]; /* on the Unix socket, and on TCP */
     int epoll;
-    struct peer_house house;
+    struct peer_group group;
     size_t most_visitors;
     struct peer *places[PLACES];
     size_t places_used;
@@ -71,7 +72,7 @@ static void share_out_descriptors(struct hub *hub)
     getrlimit(RLIMIT_NOFILE, &limit);
     size_t all = MIN(limit.rlim_cur, (rlim_t)PLACES), ours = all - MIN(all / 2, (size_t)SPARE_DESCRIPTORS);
     hub->most_visitors = MIN(ours / 8, (size_t)MOST_VISITORS);
-    hub->house.most_workers = MIN(ours - 2 * hub->most_visitors, (size_t)MOST_WORKERS);
+    hub->group.most_workers = MIN(ours - 2 * hub->most_visitors, (size_t)MOST_WORKERS);
 }
 
 static int set_up(struct hub *hub, const struct settings *settings)
@@ -79,7 +80,7 @@ static int set_up(struct hub *hub, const struct settings *settings)
     hub->epoll = epoll_create1(EPOLL_CLOEXEC);
     if (hub->epoll < 0)
         return errorf(-EIO, "cannot wait for workers: %s", strerror(errno));
-    TRY(read_token(&hub->arena, settings, &hub->house.token));
+    TRY(read_token(&hub->arena, settings, &hub->group.token));
     TRY(sockets_open(&hub->arena, settings, &hub->sockets));
     hub->address = arena_printf(&hub->arena, "unix:%s", hub->sockets.path);
     share_out_descriptors(hub);
@@ -97,7 +98,7 @@ int hub_open(const struct settings *settings, struct hub **hub)
     return r;
 }
 
-/* With no events it is taken out altogether, since epoll would still report a hang-up. */
+/* A socket with no events is taken out of epoll altogether, since epoll would still report a hang-up. */
 static void watch(struct hub *hub, int socket, uint64_t number, uint32_t *watched, uint32_t events)
 {
     if (events == *watched)
@@ -200,7 +201,7 @@ static void admit(struct hub *hub, int socket, const struct socket_address *from
         return;
     }
     *peer = (struct peer){.id = ++hub->connections_made * PLACES + place,
-                          .house = &hub->house,
+                          .group = &hub->group,
                           .stream = stream_on(socket),
                           .deadline = clock_monotonic() + HELLO_TIME};
     if (from->bytes.ss_family != AF_UNIX &&
@@ -216,27 +217,29 @@ static void admit(struct hub *hub, int socket, const struct socket_address *from
         make_room_for(hub, peer);
 }
 
-static size_t *arrivals_left_at(struct hub *hub, const struct door *door)
+static size_t *arrivals_left_at(struct hub *hub, const struct server_socket *server)
 {
-    return &hub->arrivals_left[door != hub->sockets.all.items];
+    return &hub->arrivals_left[server != hub->sockets.all.items];
 }
 
-static void answer_door(struct hub *hub, const struct door *door, const struct hub_listener *listener)
+static void accept_from(struct hub *hub, const struct server_socket *server,
+                        const struct hub_listener *listener)
 {
     enum { ARRIVALS_AT_ONCE = 8 }; /* few, since those who make room are closed only afterwards */
-    size_t *left = arrivals_left_at(hub, door);
+    size_t *left = arrivals_left_at(hub, server);
     for (int i = 0; i < ARRIVALS_AT_ONCE && *left; i++) {
         struct socket_address from = {.length = sizeof from.bytes};
-        int socket =
-            accept4(door->socket, (struct sockaddr *)&from.bytes, &from.length, SOCK_NONBLOCK | SOCK_CLOEXEC);
+        int socket = accept4(server->socket, (struct sockaddr *)&from.bytes, &from.length,
+                             SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (socket < 0 && errno == EAGAIN)
             return;
         --*left;
         if (socket >= 0) {
             admit(hub, socket, &from, listener);
         } else if (errno != ECONNABORTED && errno != EINTR) {
-            /* Out of descriptors, the door stays ready: it is left alone for the rest of this wait. */
-            house_warn(&hub->house, "cannot accept a connection: %s", strerror(errno));
+            /* Out of descriptors, the listening socket stays ready, so it is left alone for the rest of this
+             * wait. */
+            peers_warn(&hub->group, "cannot accept a connection: %s", strerror(errno));
             *left = 0;
         }
     }
@@ -277,9 +280,9 @@ static void settle(struct hub *hub, const struct hub_listener *listener)
         sockets_mend(&hub->sockets);
         hub->mend_at = now + SECOND;
     }
-    FOR_EACH (door, hub->sockets.all)
-        watch(hub, door->socket, (uint64_t)(door - hub->sockets.all.items), &door->watched,
-              door->socket >= 0 && *arrivals_left_at(hub, door) ? EPOLLIN : 0);
+    FOR_EACH (server, hub->sockets.all)
+        watch(hub, server->socket, (uint64_t)(server - hub->sockets.all.items), &server->watched,
+              server->socket >= 0 && *arrivals_left_at(hub, server) ? EPOLLIN : 0);
 }
 
 static void take_events(struct hub *hub, int64_t milliseconds, const struct hub_listener *listener)
@@ -290,7 +293,7 @@ static void take_events(struct hub *hub, int64_t milliseconds, const struct hub_
         uint64_t number = events[i].data.u64;
         struct peer *peer = find(hub, number);
         if (number < hub->sockets.all.count)
-            answer_door(hub, &hub->sockets.all.items[number], listener);
+            accept_from(hub, &hub->sockets.all.items[number], listener);
         else if (peer && peer->state != PEER_GONE && peer->watched & EPOLLIN && events[i].events != EPOLLOUT)
             peer_read(peer, listener);
     }

@@ -32,9 +32,10 @@ const char *hub_address(const struct hub *hub);
 /* Writes what is waiting, and hands on what arrives until `milliseconds` have passed. */
 void hub_wait(struct hub *hub, int64_t milliseconds, const struct hub_listener *listener);
 
-/* Queues it for the next hub_wait. A connection that has ended is passed over. */
+/* Queues the message for the next hub_wait. A connection that has ended is passed over. */
 void hub_send(struct hub *hub, uint64_t connection, const pb_to_worker *message);
 
-/* With a control message first, unless `code` is WIRE_ERROR(NO_ERROR): then the worker may come back. */
+/* Ends the connection, with a control message first unless `code` is WIRE_ERROR(NO_ERROR): then the worker
+ * may come back. */
 void hub_hang_up(struct hub *hub, uint64_t connection, Communication__ErrorCode code,
                  const char *description);

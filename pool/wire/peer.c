@@ -12,10 +12,10 @@
 #define LOG_PAUSE (10 * SECOND)
 enum { COST_OF_A_FRAME = 64 };
 
-void house_warn(struct peer_house *house, const char *format, ...)
+void peers_warn(struct peer_group *group, const char *format, ...)
 {
-    if (clock_monotonic() < house->quiet_until) {
-        house->unlogged++;
+    if (clock_monotonic() < group->quiet_until) {
+        group->unlogged++;
         return;
     }
     AUTO_ARENA struct arena arena = {0};
@@ -24,11 +24,11 @@ void house_warn(struct peer_house *house, const char *format, ...)
     const char *warning = arena_vprintf(&arena, format, values);
     va_end(values);
     log_warning("pool: %s%s", warning,
-                house->unlogged
-                    ? arena_printf(&arena, " (after %zu more that were not logged)", house->unlogged)
+                group->unlogged
+                    ? arena_printf(&arena, " (after %zu more that were not logged)", group->unlogged)
                     : "");
-    house->quiet_until = clock_monotonic() + LOG_PAUSE;
-    house->unlogged = 0;
+    group->quiet_until = clock_monotonic() + LOG_PAUSE;
+    group->unlogged = 0;
 }
 
 static const char *name_of(const struct peer *peer)
@@ -40,8 +40,8 @@ static const char *name_of(const struct peer *peer)
 
 static void become(struct peer *peer, enum peer_state state)
 {
-    peer->house->workers -= peer->state == PEER_WORKER;
-    peer->house->workers += state == PEER_WORKER;
+    peer->group->workers -= peer->state == PEER_WORKER;
+    peer->group->workers += state == PEER_WORKER;
     peer->state = state;
 }
 
@@ -58,7 +58,7 @@ void peer_part(struct peer *peer, Communication__ErrorCode code, const char *des
 void peer_refuse(struct peer *peer, Communication__ErrorCode code, const char *description)
 {
     if (peer->state < PEER_PARTING)
-        house_warn(peer->house, "refused %s: %s", name_of(peer), description);
+        peers_warn(peer->group, "refused %s: %s", name_of(peer), description);
     peer_part(peer, code, description);
 }
 
@@ -75,7 +75,7 @@ bool peer_flush(struct peer *peer)
 void peer_drop(struct peer *peer)
 {
     stream_flush(&peer->stream);
-    /* Left unread, it would turn the close into a reset. */
+    /* Input that is left unread would turn the close into a reset. */
     uint8_t unread[STREAM_CHUNK];
     recv(peer->stream.socket, unread, sizeof unread, 0);
     become(peer, PEER_GONE);
@@ -87,21 +87,21 @@ void peer_send(struct peer *peer, const pb_to_worker *message)
     if (r == -ENOBUFS)
         peer_refuse(peer, WIRE_ERROR(TOO_BUSY), error_message());
     else if (r < 0)
-        house_warn(peer->house, "%s to %s", error_message(), name_of(peer));
+        peers_warn(peer->group, "%s to %s", error_message(), name_of(peer));
 }
 
 static void greet(struct peer *peer, pb_from_worker *message)
 {
-    const struct peer_house *house = peer->house;
+    const struct peer_group *group = peer->group;
     if (message->message_case != FROM_WORKER(HELLO)) {
         peer_refuse(peer, WIRE_ERROR(BAD_FRAME), "the first message must be a Hello");
-    } else if (*peer->host && !token_matches(house->token, message->hello->token)) {
+    } else if (*peer->host && !token_matches(group->token, message->hello->token)) {
         peer_refuse(peer, WIRE_ERROR(BAD_TOKEN), "the token is missing, or is not that of pool.token_file");
     } else if (worker_identity_check(message->hello->identity) < 0) {
         peer_refuse(peer, WIRE_ERROR(BAD_FRAME), error_message());
     } else if (!message->hello->session) {
         peer_refuse(peer, WIRE_ERROR(BAD_FRAME), "a Hello needs a session that is not 0");
-    } else if (house->workers >= house->most_workers) {
+    } else if (group->workers >= group->most_workers) {
         peer_refuse(peer, WIRE_ERROR(TOO_BUSY), "there are too many workers");
     } else {
         snprintf(peer->identity, sizeof peer->identity, "%s", message->hello->identity);
@@ -125,7 +125,7 @@ static void take_frame(struct peer *peer, pb_bytes frame, const struct hub_liste
         greet(peer, message ? message : PB_NEW(&arena, communication__from_worker));
     } else if (!message) {
         if (envelope.control->error_code)
-            house_warn(peer->house, "%s has left, saying: %s", name_of(peer),
+            peers_warn(peer->group, "%s has left, saying: %s", name_of(peer),
                        envelope.control->error_description);
         peer_part(peer, WIRE_ERROR(NO_ERROR), NULL);
     } else if (message->message_case == FROM_WORKER(HELLO)) {

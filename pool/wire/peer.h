@@ -16,7 +16,7 @@ enum peer_state {
 };
 
 /* What the peers of a hub have in common. */
-struct peer_house {
+struct peer_group {
     const char *token;
     size_t workers, most_workers;
     int64_t quiet_until; /* of the log */
@@ -25,7 +25,7 @@ struct peer_house {
 
 struct peer {
     uint64_t id;
-    struct peer_house *house;
+    struct peer_group *group;
     struct stream stream;
     enum peer_state state;
     int64_t deadline;            /* of a stranger, and of parting */
@@ -45,14 +45,14 @@ void peer_send(struct peer *peer, const pb_to_worker *message);
 /* True if nothing is left to send. */
 bool peer_flush(struct peer *peer);
 
-/* Ends it in good order, with a control message unless `code` is WIRE_ERROR(NO_ERROR). */
+/* Ends the connection in good order, with a control message unless `code` is WIRE_ERROR(NO_ERROR). */
 void peer_part(struct peer *peer, Communication__ErrorCode code, const char *description);
 
 /* The same, and it is logged. */
 void peer_refuse(struct peer *peer, Communication__ErrorCode code, const char *description);
 
-/* Ends it now, with whatever can still be sent. */
+/* Ends the connection now, with whatever can still be sent. */
 void peer_drop(struct peer *peer);
 
 /* A warning that strangers can cause, and so must not be able to fill the log with. */
-void house_warn(struct peer_house *house, const char *format, ...) PRINTF_LIKE(2, 3);
+void peers_warn(struct peer_group *group, const char *format, ...) PRINTF_LIKE(2, 3);

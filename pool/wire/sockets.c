@@ -7,7 +7,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-/* By the database and not by the account, so that a standby arrives at the same name. */
+/* The socket is named after the database and not the account, so that a standby arrives at the same name. */
 static const char *name_for(struct arena *arena, const struct connection *database)
 {
     const char *server = database->socket ? database->socket : database->host;
@@ -71,20 +71,20 @@ static int make_private_folder(const char *path)
     return 0;
 }
 
-static int open_unix_door(struct sockets *sockets, bool takes_over)
+static int open_unix_socket(struct sockets *sockets, bool takes_over)
 {
     if (sockets->private_folder)
         TRY(make_private_folder(sockets->private_folder));
     struct stat file;
     if (takes_over && lstat(sockets->path, &file) == 0 && S_ISSOCK(file.st_mode) && unlink(sockets->path) < 0)
         return errorf(-EIO, "cannot take %s over: %s", sockets->path, strerror(errno));
-    struct door *door = sockets->all.items;
-    int opened = address_listen(&door->address, sockets->path);
+    struct server_socket *server = sockets->all.items;
+    int opened = address_listen(&server->address, sockets->path);
     TRY(opened);
-    if (door->socket >= 0)
-        close(door->socket);
-    door->socket = opened;
-    door->watched = 0;
+    if (server->socket >= 0)
+        close(server->socket);
+    server->socket = opened;
+    server->watched = 0;
     if (lstat(sockets->path, &file) == 0) {
         sockets->device = file.st_dev;
         sockets->inode = file.st_ino;
@@ -97,7 +97,7 @@ static int add_sockets(struct arena *arena, struct sockets *sockets, const struc
     socket_address_list found;
     TRY(address_resolve(arena, address, &found));
     FOR_EACH (one, found)
-        LIST_ADD(arena, sockets->all, (struct door){.socket = -1, .address = *one});
+        LIST_ADD(arena, sockets->all, (struct server_socket){.socket = -1, .address = *one});
     return 0;
 }
 
@@ -108,26 +108,27 @@ int sockets_open(struct arena *arena, const struct settings *settings, struct so
     TRY(add_sockets(arena, sockets, &(struct address){.path = sockets->path}));
     if (remote.host && add_sockets(arena, sockets, &remote) < 0)
         return errorf(-EHOSTUNREACH, "pool.listen: %s", error_message());
-    TRY(open_unix_door(sockets, true));
+    TRY(open_unix_socket(sockets, true));
     sockets_mend(sockets);
     return 0;
 }
 
 void sockets_mend(struct sockets *sockets)
 {
-    FOR_EACH (door, sockets->all) {
+    FOR_EACH (server, sockets->all) {
         struct stat file;
-        bool is_unix = door == sockets->all.items;
-        if (is_unix ? lstat(sockets->path, &file) == 0 || errno != ENOENT : door->socket >= 0)
+        bool is_unix = server == sockets->all.items;
+        if (is_unix ? lstat(sockets->path, &file) == 0 || errno != ENOENT : server->socket >= 0)
             continue;
-        int r = is_unix ? open_unix_door(sockets, false) : address_listen(&door->address, sockets->listen);
+        int r =
+            is_unix ? open_unix_socket(sockets, false) : address_listen(&server->address, sockets->listen);
         if (r >= 0 && !is_unix)
-            door->socket = r;
-        if (r < 0 && !door->has_warned)
+            server->socket = r;
+        if (r < 0 && !server->has_warned)
             log_warning("pool: %s; trying again", error_message());
-        else if (r >= 0 && door->has_warned)
+        else if (r >= 0 && server->has_warned)
             log_info("pool: listening on %s", is_unix ? sockets->path : sockets->listen);
-        door->has_warned = r < 0;
+        server->has_warned = r < 0;
     }
 }
 
@@ -138,8 +139,8 @@ void sockets_close(struct sockets *sockets)
     if (sockets->inode && lstat(sockets->path, &file) == 0 && S_ISSOCK(file.st_mode) &&
         file.st_dev == sockets->device && file.st_ino == sockets->inode)
         unlink(sockets->path);
-    FOR_EACH (door, sockets->all)
-        if (door->socket >= 0)
-            close(door->socket);
+    FOR_EACH (server, sockets->all)
+        if (server->socket >= 0)
+            close(server->socket);
     *sockets = (struct sockets){0};
 }

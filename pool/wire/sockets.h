@@ -4,7 +4,7 @@
 #include "core/address.h"
 #include "pipeline/settings/settings.h"
 
-struct door {
+struct server_socket {
     int socket; /* -1 while it cannot be had */
     struct socket_address address;
     uint32_t watched; /* for the hub: the events that it waits for; 0 for a new socket */
@@ -12,7 +12,7 @@ struct door {
 };
 
 struct sockets {
-    LIST_OF(struct door) all; /* the first is the Unix socket */
+    LIST_OF(struct server_socket) all; /* the first is the Unix socket */
     const char *path, *private_folder, *listen;
     dev_t device; /* of the socket's file */
     ino_t inode;

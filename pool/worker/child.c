@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/list.h"
+#include "core/text.h"
 
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -9,6 +10,7 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,7 +24,7 @@ static const bool IS_SANITIZED = true;
 static const bool IS_SANITIZED = false;
 #endif
 
-struct mishap {
+struct start_error {
     const char *step;
     int cause;
 };
@@ -52,7 +54,7 @@ static char **scrubbed_environment(struct arena *arena, bool is_hearsay)
     return variables.items;
 }
 
-/* None stands for no limit. */
+/* An empty set of CPUs stands for no limit. */
 static void choose_cpus(size_t wanted, size_t number, cpu_set_t *chosen)
 {
     cpu_set_t allowed;
@@ -80,11 +82,11 @@ static struct preparation prepare(struct arena *arena, const struct command_line
     return ready;
 }
 
-static void require(bool has_worked, const char *step, struct mishap *mishap)
+static void require(bool has_worked, const char *step, struct start_error *start_error)
 {
     if (has_worked)
         return;
-    *mishap = (struct mishap){step, errno};
+    *start_error = (struct start_error){step, errno};
     _exit(CANNOT_RUN);
 }
 
@@ -99,16 +101,16 @@ static void close_inherited(int descriptor_limit)
 }
 
 static void become(const struct command_line *line, const struct preparation *ready, bool is_pinned,
-                   struct mishap *mishap)
+                   struct start_error *start_error)
 {
-    require(setpgid(0, 0) == 0, "get a process group", mishap);
+    require(setpgid(0, 0) == 0, "get a process group", start_error);
     close_inherited(ready->descriptor_limit);
     close(STDIN_FILENO);
-    require(open("/dev/null", O_RDONLY) == STDIN_FILENO, "open /dev/null", mishap);
-    require(setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) == 0, "turn core dumps off", mishap);
-    require(setpriority(PRIO_PROCESS, 0, ready->niceness) == 0, "lower its priority", mishap);
+    require(open("/dev/null", O_RDONLY) == STDIN_FILENO, "open /dev/null", start_error);
+    require(setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) == 0, "turn core dumps off", start_error);
+    require(setpriority(PRIO_PROCESS, 0, ready->niceness) == 0, "lower its priority", start_error);
     require(!is_pinned || sched_setaffinity(0, sizeof ready->cpus, &ready->cpus) == 0, "keep to its CPUs",
-            mishap);
+            start_error);
 
     for (int number = 1; number < NSIG; number++)
         sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
@@ -116,9 +118,9 @@ static void become(const struct command_line *line, const struct preparation *re
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
 
-    require(setrlimit(RLIMIT_AS, &ready->memory) == 0, "limit its memory", mishap);
+    require(setrlimit(RLIMIT_AS, &ready->memory) == 0, "limit its memory", start_error);
     execve(line->program, line->words, ready->environment);
-    require(false, "run pool.worker_command", mishap);
+    require(false, "run pool.worker_command", start_error);
 }
 
 int child_start(struct child *child, const struct command_line *line, struct child_limits limits,
@@ -127,9 +129,9 @@ int child_start(struct child *child, const struct command_line *line, struct chi
     AUTO_ARENA struct arena arena = {0};
     struct preparation ready = prepare(&arena, line, limits, number);
     bool is_pinned = CPU_COUNT(&ready.cpus) > 0;
-    struct mishap *mishap =
-        mmap(NULL, sizeof *mishap, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (mishap == MAP_FAILED)
+    struct start_error *start_error =
+        mmap(NULL, sizeof *start_error, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (start_error == MAP_FAILED)
         return errorf(-ENOMEM, "%s", strerror(errno));
 
     /* No handler of ours may run in the child. */
@@ -138,16 +140,16 @@ int child_start(struct child *child, const struct command_line *line, struct chi
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pid_t pid = fork();
     if (pid == 0)
-        become(line, &ready, is_pinned, mishap);
+        become(line, &ready, is_pinned, start_error);
     int failure = errno;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (pid < 0) {
-        munmap(mishap, sizeof *mishap);
+        munmap(start_error, sizeof *start_error);
         return errorf(-EIO, "cannot fork: %s", strerror(failure));
     }
     /* Here too, so that the group exists whichever of us runs first. */
     setpgid(pid, pid);
-    *child = (struct child){pid, mishap};
+    *child = (struct child){pid, start_error};
     return 0;
 }
 
@@ -160,10 +162,11 @@ void child_signal(const struct child *child, int signal)
         kill(child->pid, signal);
 }
 
-static const char *describe_end(struct arena *arena, const struct mishap *mishap, const siginfo_t *end)
+static const char *describe_end(struct arena *arena, const struct start_error *start_error,
+                                const siginfo_t *end)
 {
-    if (mishap->step)
-        return arena_printf(arena, "could not %s: %s", mishap->step, strerror(mishap->cause));
+    if (start_error->step)
+        return arena_printf(arena, "could not %s: %s", start_error->step, strerror(start_error->cause));
     if (!end->si_pid)
         return "has ended";
     if (end->si_code == CLD_EXITED)
@@ -183,8 +186,92 @@ const char *child_reap(struct child *child, struct arena *arena, bool waits)
         kill(-child->pid, SIGKILL);
         waitpid(child->pid, NULL, 0);
     }
-    const char *how = describe_end(arena, child->mishap, &end);
-    munmap(child->mishap, sizeof *child->mishap);
+    const char *how = describe_end(arena, child->start_error, &end);
+    munmap(child->start_error, sizeof *child->start_error);
     *child = (struct child){0};
     return how;
+}
+
+#define SPACES " \t\n"
+
+struct blank {
+    const char *mark, *value;
+    bool is_filled;
+};
+
+enum { BLANKS = 2 };
+
+static bool fill_blank(const char **cursor, struct blank blanks[BLANKS], struct text *word)
+{
+    for (struct blank *blank = blanks; blank < blanks + BLANKS; blank++) {
+        if (strncmp(*cursor, blank->mark, strlen(blank->mark)) != 0)
+            continue;
+        text_add(word, blank->value);
+        *cursor += strlen(blank->mark);
+        blank->is_filled = true;
+        return true;
+    }
+    return false;
+}
+
+static int read_word(const char **cursor, struct blank blanks[BLANKS], struct text *word)
+{
+    char quote = '\0';
+    while (**cursor && (quote || !strchr(SPACES, **cursor))) {
+        if (fill_blank(cursor, blanks, word))
+            continue;
+        char c = *(*cursor)++;
+        if (c == quote)
+            quote = '\0';
+        else if (!quote && (c == '\'' || c == '"'))
+            quote = c;
+        else if (c == '\\' && quote != '\'' && **cursor)
+            text_add_bytes(word, (*cursor)++, 1);
+        else
+            text_add_bytes(word, &c, 1);
+    }
+    return quote ? errorf(-EBADMSG, "a %c is not closed", quote) : 0;
+}
+
+static bool is_program(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 && S_ISREG(file.st_mode) && access(path, X_OK) == 0;
+}
+
+static int find_program(struct arena *arena, const char *name, const char **program)
+{
+    *program = name;
+    if (strchr(name, '/'))
+        return is_program(name) ? 0 : errorf(-ENOENT, "%s is no program that this user can run", name);
+    const char *path = getenv("PATH");
+    char *rest = arena_strdup(arena, path ? path : "/usr/local/bin:/usr/bin:/bin");
+    for (const char *folder; (folder = strsep(&rest, ":"));) {
+        *program = arena_printf(arena, "%s/%s", folder, name);
+        if (*folder && is_program(*program))
+            return 0;
+    }
+    return errorf(-ENOENT, "there is no program '%s' on the PATH", name);
+}
+
+int template_fill(struct arena *arena, const char *template, const char *address, const char *identity,
+                  struct command_line *line)
+{
+    struct blank blanks[BLANKS] = {{"{address}", address, false}, {"{identity}", identity, false}};
+    LIST_OF(char *) words = {0};
+    for (const char *cursor = template; *(cursor += strspn(cursor, SPACES));) {
+        struct text word = {.arena = arena};
+        TRY(read_word(&cursor, blanks, &word));
+        LIST_ADD(arena, words, arena_strdup(arena, text_string(&word)));
+    }
+    if (!words.count)
+        return errorf(-EBADMSG, "it names no program");
+    for (size_t i = 0; i < BLANKS; i++)
+        if (!blanks[i].is_filled)
+            LIST_ADD(arena, words, arena_strdup(arena, blanks[i].value));
+    LIST_ADD(arena, words, NULL);
+
+    /* The link holds even when an upgrade has replaced the file, so workers match their coordinator. */
+    *line = (struct command_line){"/proc/self/exe", words.items, text_equal(words.items[0], "hearsay")};
+    return line->is_hearsay ? 0 : find_program(arena, words.items[0], &line->program);
 }

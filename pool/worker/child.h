@@ -2,27 +2,39 @@
  * in a process group of its own. It outlives us, so that a standby can adopt it. */
 #pragma once
 
-#include "pool/worker/template.h"
+#include "core/arena.h"
 
 #include <sys/types.h>
+
+/* pool.worker_command, turned into a program and its arguments. No shell is involved. */
+struct command_line {
+    const char *program; /* a path */
+    char **words;        /* ends with NULL */
+    bool is_hearsay;
+};
+
+/* Words are split at white space, but not within '...' or "..."; outside '...' a backslash keeps the next
+ * character. The program is looked for on the PATH, except that `hearsay` is the one that is running. */
+MUST_CHECK int template_fill(struct arena *arena, const char *template, const char *address,
+                             const char *identity, struct command_line *line);
 
 struct child_limits {
     int64_t memory_mib, cpus; /* 0 for no limit */
 };
 
-/* Zeroed, there is none. */
+/* A process; zeroed, there is none. */
 struct child {
     pid_t pid;
-    struct mishap *mishap; /* memory that it shares with us until it has become the program */
+    struct start_error *start_error; /* memory that it shares with us until it has become the program */
 };
 
 /* Children with different `number`s get different CPUs, as far as those go. */
 MUST_CHECK int child_start(struct child *child, const struct command_line *line, struct child_limits limits,
                            size_t number);
 
-/* To all of its group. */
+/* Signals the child's whole process group. */
 void child_signal(const struct child *child, int signal);
 
-/* NULL while it runs, unless this `waits`. Otherwise it says how it ended, and what is left of its group is
- * killed. */
+/* Returns how the child ended, and kills what is left of its group. NULL while the child runs, unless
+ * `waits`. */
 const char *child_reap(struct child *child, struct arena *arena, bool waits);

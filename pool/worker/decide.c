@@ -168,7 +168,7 @@ static void fight(struct thought *thought, const pb_creature *foe)
     }
 }
 
-struct survey {
+struct surroundings {
     const pb_creature *foe, *loot;
     bool sees_corpse;
 };
@@ -179,9 +179,9 @@ static int urgency(const pb_snapshot *bot, const pb_creature *creature)
     return 2 * creature->in_combat + (creature->id == bot->target);
 }
 
-static struct survey survey(const pb_snapshot *bot)
+static struct surroundings survey(const pb_snapshot *bot)
 {
-    struct survey found = {0};
+    struct surroundings found = {0};
     for (size_t i = 0; i < bot->n_creatures; i++) {
         const pb_creature *creature = bot->creatures[i];
         if (!creature->at)
@@ -203,7 +203,7 @@ static void work_the_ground(struct thought *thought)
         go_to(thought, thought->task->at, thought->task->yards);
         return;
     }
-    struct survey found = survey(bot);
+    struct surroundings found = survey(bot);
     bool has_won = thought->task->kind == TASK(CLEAR) ? !found.foe : found.sees_corpse;
     bool is_fight_on = found.foe && found.foe->in_combat;
     bool may_pull = found.foe && behaviour->pulls && bot->health >= behaviour->rest_below;

@@ -17,7 +17,7 @@
 enum { LEASES_TO_CONNECT = 4, STARTS_AT_ONCE = 4 };
 
 /* An identity, and the child that has it now. */
-struct post {
+struct worker_slot {
     const char *identity;
     struct child child;
     int64_t pause, start_at;
@@ -31,8 +31,8 @@ struct launcher {
     const char *template, *address;
     struct child_limits limits;
     int64_t patience; /* with a child that is not connected */
-    struct post *posts;
-    size_t post_count;
+    struct worker_slot *slots;
+    size_t slot_count;
 };
 
 int launcher_check_settings(const struct settings *settings)
@@ -55,10 +55,10 @@ int launcher_open(const struct settings *settings, const char *address, struct l
     made->address = arena_strdup(&arena, address);
     made->limits = (struct child_limits){settings->pool_worker_memory_mib, settings->pool_worker_cpus};
     made->patience = TIME_TO_START + LEASES_TO_CONNECT * settings->pool_lease;
-    made->post_count = (size_t)settings->pool_workers;
-    made->posts = arena_alloc(&arena, made->post_count * sizeof *made->posts);
-    for (size_t i = 0; i < made->post_count; i++)
-        made->posts[i].identity = arena_printf(&arena, "local-%zu", i + 1);
+    made->slot_count = (size_t)settings->pool_workers;
+    made->slots = arena_alloc(&arena, made->slot_count * sizeof *made->slots);
+    for (size_t i = 0; i < made->slot_count; i++)
+        made->slots[i].identity = arena_printf(&arena, "local-%zu", i + 1);
     made->arena = arena;
     *launcher = made;
     return 0;
@@ -70,62 +70,62 @@ void launcher_close(struct launcher **launcher)
     if (!*launcher)
         return;
     AUTO_ARENA struct arena arena = (*launcher)->arena;
-    struct post *posts = (*launcher)->posts, *end = posts + (*launcher)->post_count;
-    for (struct post *post = posts; post < end; post++) {
-        child_signal(&post->child, SIGTERM);
-        child_signal(&post->child, SIGCONT);
+    struct worker_slot *slots = (*launcher)->slots, *end = slots + (*launcher)->slot_count;
+    for (struct worker_slot *slot = slots; slot < end; slot++) {
+        child_signal(&slot->child, SIGTERM);
+        child_signal(&slot->child, SIGCONT);
     }
     int64_t deadline = clock_monotonic() + TIME_TO_STOP;
-    for (struct post *post = posts; post < end; post++) {
-        while (post->child.pid && !child_reap(&post->child, &arena, false) && clock_monotonic() < deadline)
+    for (struct worker_slot *slot = slots; slot < end; slot++) {
+        while (slot->child.pid && !child_reap(&slot->child, &arena, false) && clock_monotonic() < deadline)
             poll(NULL, 0, LOOK_EVERY);
-        child_signal(&post->child, SIGKILL);
-        if (post->child.pid)
-            child_reap(&post->child, &arena, true);
+        child_signal(&slot->child, SIGKILL);
+        if (slot->child.pid)
+            child_reap(&slot->child, &arena, true);
     }
     *launcher = NULL;
 }
 
-static void back_off(struct post *post, int64_t now, const char *what_happened)
+static void back_off(struct worker_slot *slot, int64_t now, const char *what_happened)
 {
-    post->pause = backoff_longer(post->pause, FIRST_PAUSE, LONGEST_PAUSE);
-    post->start_at = now + post->pause;
-    log_warning("pool: worker %s %s; the next may start in %.1f s", post->identity, what_happened,
-                (double)post->pause / SECOND);
+    slot->pause = backoff_longer(slot->pause, FIRST_PAUSE, LONGEST_PAUSE);
+    slot->start_at = now + slot->pause;
+    log_warning("pool: worker %s %s; the next may start in %.1f s", slot->identity, what_happened,
+                (double)slot->pause / SECOND);
 }
 
-static void start(struct launcher *launcher, struct post *post, enum worker_health health, int64_t now)
+static void start(struct launcher *launcher, struct worker_slot *slot, enum worker_health health, int64_t now)
 {
     AUTO_ARENA struct arena arena = {0};
     struct command_line line;
-    if (template_fill(&arena, launcher->template, launcher->address, post->identity, &line) < 0 ||
-        child_start(&post->child, &line, launcher->limits, (size_t)(post - launcher->posts)) < 0) {
-        back_off(post, now, arena_printf(&arena, "could not be started: %s", error_message()));
+    if (template_fill(&arena, launcher->template, launcher->address, slot->identity, &line) < 0 ||
+        child_start(&slot->child, &line, launcher->limits, (size_t)(slot - launcher->slots)) < 0) {
+        back_off(slot, now, arena_printf(&arena, "could not be started: %s", error_message()));
         return;
     }
-    post->well_at = post->unwell_at = now;
-    post->is_relief = health == WORKER_HUNG;
-    post->is_killed = false;
-    log_info("pool: started worker %s as process %d", post->identity, (int)post->child.pid);
+    slot->well_at = slot->unwell_at = now;
+    slot->is_relief = health == WORKER_HUNG;
+    slot->is_killed = false;
+    log_info("pool: started worker %s as process %d", slot->identity, (int)slot->child.pid);
 }
 
-static void look_after(const struct launcher *launcher, struct post *post, enum worker_health health,
+static void look_after(const struct launcher *launcher, struct worker_slot *slot, enum worker_health health,
                        int64_t now)
 {
-    post->is_relief &= health == WORKER_HUNG;
+    slot->is_relief &= health == WORKER_HUNG;
     if (health == WORKER_WELL) {
-        post->well_at = now;
-        if (now - post->unwell_at >= PROVEN_AFTER)
-            post->pause = 0;
+        slot->well_at = now;
+        if (now - slot->unwell_at >= PROVEN_AFTER)
+            slot->pause = 0;
         return;
     }
-    post->unwell_at = now;
-    bool hangs = health == WORKER_HUNG && !post->is_relief;
-    if (post->is_killed || (!hangs && now - post->well_at < launcher->patience))
+    slot->unwell_at = now;
+    bool hangs = health == WORKER_HUNG && !slot->is_relief;
+    if (slot->is_killed || (!hangs && now - slot->well_at < launcher->patience))
         return;
-    log_warning("pool: worker %s %s; killing it", post->identity, hangs ? "hangs" : "does not connect");
-    child_signal(&post->child, SIGKILL);
-    post->is_killed = true;
+    log_warning("pool: worker %s %s; killing it", slot->identity, hangs ? "hangs" : "does not connect");
+    child_signal(&slot->child, SIGKILL);
+    slot->is_killed = true;
 }
 
 void launcher_tend(struct launcher *launcher, worker_health_of *health, void *context)
@@ -133,14 +133,14 @@ void launcher_tend(struct launcher *launcher, worker_health_of *health, void *co
     AUTO_ARENA struct arena arena = {0};
     int64_t now = clock_monotonic();
     int starts = 0;
-    for (struct post *post = launcher->posts; post < launcher->posts + launcher->post_count; post++) {
-        const char *end = post->child.pid ? child_reap(&post->child, &arena, false) : NULL;
+    for (struct worker_slot *slot = launcher->slots; slot < launcher->slots + launcher->slot_count; slot++) {
+        const char *end = slot->child.pid ? child_reap(&slot->child, &arena, false) : NULL;
         if (end)
-            back_off(post, now, end);
-        enum worker_health found = health(context, post->identity);
-        if (post->child.pid)
-            look_after(launcher, post, found, now);
-        else if (found != WORKER_WELL && now >= post->start_at && starts++ < STARTS_AT_ONCE)
-            start(launcher, post, found, now);
+            back_off(slot, now, end);
+        enum worker_health found = health(context, slot->identity);
+        if (slot->child.pid)
+            look_after(launcher, slot, found, now);
+        else if (found != WORKER_WELL && now >= slot->start_at && starts++ < STARTS_AT_ONCE)
+            start(launcher, slot, found, now);
     }
 }

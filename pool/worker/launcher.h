@@ -22,6 +22,6 @@ MUST_CHECK int launcher_open(const struct settings *settings, const char *addres
 /* Ends the workers that it has started, and waits for them. */
 void launcher_close(struct launcher **launcher);
 
-/* Call it often. It starts those that are absent, with back-off, and replaces those that hang or that
+/* Call this often. It starts the workers that are absent, with back-off, and replaces those that hang or that
  * do not connect. It never blocks. */
 void launcher_tend(struct launcher *launcher, worker_health_of *health, void *context);

@@ -16,16 +16,16 @@
 #define CONNECT_TIME (3 * SECOND)
 #define REFUSED (-EACCES)
 
-struct call {
+struct link {
     struct stream stream;
     bool is_jammed;
 };
 
 static void send_to_coordinator(void *context, const pb_from_worker *message)
 {
-    struct call *call = context;
-    if (stream_queue(&call->stream, message) < 0)
-        call->is_jammed = true;
+    struct link *link = context;
+    if (stream_queue(&link->stream, message) < 0)
+        link->is_jammed = true;
 }
 
 static int hear(struct worker *worker, pb_bytes frame, const char *name)
@@ -55,20 +55,20 @@ static int hear_what_has_come(struct worker *worker, struct stream *stream, cons
 }
 
 /* Succeeds only when told to stop. */
-static int converse(struct worker *worker, struct call *call, const char *name, int stop)
+static int converse(struct worker *worker, struct link *link, const char *name, int stop)
 {
     worker_connected(worker, clock_monotonic());
     for (;;) {
         /* Read first: one that wakes from a freeze may have been replaced, and must not come back. */
-        TRY(hear_what_has_come(worker, &call->stream, name));
+        TRY(hear_what_has_come(worker, &link->stream, name));
         int64_t pause = worker_tend(worker, clock_monotonic());
         if (pause < 0)
             return errorf(-ETIMEDOUT, "the coordinator is silent");
-        if (call->is_jammed)
+        if (link->is_jammed)
             return errorf(-ENOBUFS, "the coordinator does not read");
         struct pollfd watched[] = {
             {.fd = stop, .events = POLLIN},
-            {.fd = call->stream.socket, .events = stream_flush(&call->stream) ? POLLIN : POLLIN | POLLOUT}};
+            {.fd = link->stream.socket, .events = stream_flush(&link->stream) ? POLLIN : POLLIN | POLLOUT}};
         if (poll(watched, COUNT_OF(watched), (int)MIN(pause, HOUR)) > 0 && watched[0].revents)
             return 0;
     }
@@ -78,11 +78,11 @@ static int call_once(struct worker *worker, const struct address *address, const
 {
     int socket = address_connect(address, CONNECT_TIME, stop);
     TRY(socket);
-    struct call call = {.stream = stream_on(socket)};
-    worker->context = &call;
-    int r = converse(worker, &call, name, stop);
+    struct link link = {.stream = stream_on(socket)};
+    worker->context = &link;
+    int r = converse(worker, &link, name, stop);
     worker->context = NULL;
-    stream_close(&call.stream);
+    stream_close(&link.stream);
     return r;
 }
 

@@ -3,7 +3,7 @@
 #include "core/clock.h"
 #include "pool/worker/decide.h"
 
-/* Until a coordinator has said otherwise. */
+/* The pauses and the lease that hold until a coordinator's Welcome gives its own. */
 static const int64_t USUAL_PAUSES[] = {100, 250, SECOND, 5 * SECOND};
 #define USUAL_LEASE (5 * SECOND)
 #define SHORTEST_HEARTBEAT INT64_C(10)

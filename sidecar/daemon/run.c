@@ -64,7 +64,7 @@ static int connect_feed(struct feed *feed, enum life life)
     return await_tables(feed->db, life);
 }
 
-/* These cost us the lead. */
+/* Whether the error means that this sidecar no longer leads. */
 static bool ends_the_term(int outcome)
 {
     return outcome == -ENOTCONN || outcome == -ESTALE;

@@ -1,9 +1,9 @@
 /* Whether the service gets at its files: through the unit's sandbox, and as the unit's user. */
+#include "core/file.h"
 #include "sidecar/doctor/exam.h"
 #include "sidecar/doctor/unit.h"
 #include "sidecar/install/paths.h"
 
-#include "core/file.h"
 #include <fcntl.h>
 #include <grp.h>
 #include <limits.h>

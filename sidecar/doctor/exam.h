@@ -73,7 +73,7 @@ const json_t *status_member(const struct exam *exam, const char *path);
 int64_t status_number(const struct exam *exam, const char *path);
 const char *status_text(const struct exam *exam, const char *path);
 
-/* By its heartbeat. False if the schema did not pass. */
+/* Whether the script runs, by its heartbeat. False if the schema did not pass. */
 bool script_is_alive(const struct exam *exam);
 
 /* The verdict on what VERSION() gives. */

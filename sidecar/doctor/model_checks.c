@@ -2,9 +2,8 @@
 #include "core/clock.h"
 #include "sidecar/doctor/exam.h"
 #include "sidecar/talk/model/endpoint.h"
-#include "sidecar/talk/model/extra_body.h"
-#include "sidecar/talk/model/hosting.h"
 #include "sidecar/talk/model/rig.h"
+#include "sidecar/talk/model/wire.h"
 
 #include <unistd.h>
 

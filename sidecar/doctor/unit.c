@@ -5,8 +5,8 @@
 #include "core/string_list.h"
 #include "core/text.h"
 #include "core/units.h"
-
 #include "sidecar/install/unit.h"
+
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>

@@ -1,10 +1,10 @@
 #include "sidecar/install/drop_in.h"
 
+#include "core/file.h"
 #include "core/text.h"
 #include "sidecar/install/paths.h"
 #include "sidecar/install/unit.h"
 
-#include "core/file.h"
 #include <sys/stat.h>
 
 enum { FROM_OTHERS_TO_GROUP = 3 };
@@ -14,7 +14,7 @@ const char *drop_in_path(struct arena *arena, const char *unit)
     return path_of_system(arena, arena_printf(arena, "/etc/systemd/system/%s.d/10-init.conf", unit));
 }
 
-/* As the service would name it: without $HEARSAY_ROOT. */
+/* The path as the service would name it: without $HEARSAY_ROOT. */
 static const char *inside_root(struct arena *arena, const char *path)
 {
     const char *root = path_of_system(arena, "/");
@@ -103,7 +103,7 @@ static bool has_closed_files(struct arena *arena, const char *folder)
     return found;
 }
 
-/* Its folder, not the socket itself, which the server makes anew at each start. */
+/* Binds the socket's folder, and not the socket itself, which the server makes anew at each start. */
 static void add_socket(struct plan *plan, struct text *text, const char *socket)
 {
     struct arena *arena = plan->arena;

@@ -75,7 +75,8 @@ static const char *quoted_name(struct arena *arena, const char *name, bool is_pa
     return arena_printf(arena, "`%s`", text_string(&quoted));
 }
 
-/* By statements that change nothing. A missing privilege is refused before a missing table is noticed. */
+/* Tries the grants by statements that change nothing. A missing privilege is refused before a missing table
+ * is noticed. */
 static bool lacks_grant(struct db *db, const struct schema_table *table, bool must_alter)
 {
     struct db_value name = db_name(table->name);
@@ -115,7 +116,7 @@ static bool is_made_of(const char *text, const char *punctuation)
     return *text;
 }
 
-/* As the server sees us, which behind Docker's published port is not the address that we dialled. */
+/* Our host as the server sees it, which behind Docker's published port is not the address that we dialled. */
 static const char *our_host(struct arena *arena, struct db *db, const struct connection *connection)
 {
     struct rows rows;

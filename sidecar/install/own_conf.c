@@ -2,10 +2,10 @@
 
 #include "core/error.h"
 #include "core/file.h"
+#include "core/string_list.h"
 #include "core/text.h"
 #include "sidecar/install/paths.h"
 
-#include "core/string_list.h"
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -69,7 +69,7 @@ static bool is_commented_out(const struct own_conf *conf, const char *key)
     return false;
 }
 
-/* At the end of its section, before any comment that leads the next one. */
+/* Adds the line at the end of its section, before any comment that leads the next one. */
 static void add_line(struct own_conf *conf, const char *section, const char *text)
 {
     const char *wanted = arena_printf(conf->arena, "[%s]", section), **last = NULL;

@@ -23,5 +23,5 @@ MUST_CHECK int own_conf_read(struct arena *arena, const char *path, struct own_c
 MUST_CHECK int own_conf_offer(struct own_conf *conf, const char *section, const char *key, const char *value,
                               enum offer offer);
 
-/* With mode 0600, and the owner that it had. */
+/* Writes the file with mode 0600, and the owner that it had. */
 MUST_CHECK int own_conf_write(const struct own_conf *conf);

@@ -11,7 +11,7 @@ char *path_from(struct arena *arena, const char *base, const char *path);
 char *path_parent(struct arena *arena, const char *path);
 const char *path_name(const char *path);
 
-/* With its links followed, or as it is if it leads nowhere. */
+/* The path with its links followed, or as it is if it leads nowhere. */
 const char *path_real(struct arena *arena, const char *path);
 
 bool path_is_folder(const char *path);
@@ -29,7 +29,7 @@ MUST_CHECK int path_require_writable(struct arena *arena, const char *folder);
 /* The same, and it must be no link, which root does not follow in a folder of the game's user. */
 MUST_CHECK int path_require_changeable(struct arena *arena, const char *folder);
 
-/* With those above it, for everyone to read whatever the umask. */
+/* Makes the folder and those above it, for everyone to read whatever the umask. */
 MUST_CHECK int path_make_folder(struct arena *arena, const char *folder);
 
 /* A path or a name as one word of a command that the admin is told to run. */

@@ -188,8 +188,8 @@ static bool fill_draft(int draft, const struct stat *like)
     return hand_over(draft, like, FOLDER_MODE);
 }
 
-/* In one step, so that a reload never meets half of each version. File by file where the folder also holds
- * somebody else's files, or the file system cannot swap two folders. */
+/* Puts the draft in place in one step, so that a reload never meets half of each version. File by file where
+ * the folder also holds somebody else's files, or the file system cannot swap two folders. */
 static bool put_in_place(int parent, int draft, const char *name)
 {
     AUTO_ARENA struct arena arena = {0};

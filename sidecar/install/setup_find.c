@@ -1,5 +1,6 @@
 /* Finds the realm, and works out the settings that it should have. */
 #include "core/error.h"
+#include "core/string_list.h"
 #include "core/text.h"
 #include "pipeline/settings/load.h"
 #include "sidecar/install/paths.h"
@@ -7,7 +8,6 @@
 #include "sidecar/install/setup.h"
 #include "sidecar/install/unit.h"
 
-#include "core/string_list.h"
 #include <unistd.h>
 
 /* Puts a value of the game's in the file, unless the admin has another there. */

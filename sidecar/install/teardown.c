@@ -27,7 +27,8 @@ enum { POLL_MICROSECONDS = 100 * 1000 };
 static const char sidecar_is_running[] = "a sidecar is running on this database; stop it first "
                                          "(sudo systemctl disable --now hearsay)";
 
-struct sighting {
+/* What the database shows of whether the script is running. */
+struct script_signs {
     bool has_game;      /* a game that has run the script is connected */
     bool has_heartbeat; /* the rest is about the last one */
     bool has_successor; /* a later load has begun, whose writes may still be queued */
@@ -35,7 +36,7 @@ struct sighting {
     int64_t age;
 };
 
-static int look(struct db *db, struct sighting *sighting)
+static int look(struct db *db, struct script_signs *signs)
 {
     AUTO_ARENA struct arena arena = {0};
     struct rows beats = {0}, locks;
@@ -48,24 +49,24 @@ static int look(struct db *db, struct sighting *sighting)
     const char *boot = found > 0 ? row_text(beats.items, 0) : "";
     TRY(db_query(db, &arena, &locks, "SELECT IS_USED_LOCK(" GAME_LOCK "), IS_USED_LOCK(" SUCCESSOR_LOCK ")",
                  boot));
-    *sighting =
-        (struct sighting){.has_game = row_int(locks.items, 0), .has_successor = row_int(locks.items, 1)};
+    *signs =
+        (struct script_signs){.has_game = row_int(locks.items, 0), .has_successor = row_int(locks.items, 1)};
     if (found <= 0)
         return 0;
 
     AUTO_JSON json_t *counters = json_loads(row_text(beats.items, 1), 0, NULL);
     AUTO_JSON json_t *abilities = json_loads(row_text(beats.items, 2), 0, NULL);
     const json_t *running = json_object_get(counters, "running");
-    sighting->has_heartbeat = true;
-    sighting->is_farewell = json_is_number(running) && json_number_value(running) == 0;
-    sighting->is_settled = json_number_value(json_object_get(counters, "settled")) == 1;
-    sighting->is_ordered = json_is_true(json_object_get(abilities, "ordered_queue"));
-    sighting->age = row_int(beats.items, 3);
+    signs->has_heartbeat = true;
+    signs->is_farewell = json_is_number(running) && json_number_value(running) == 0;
+    signs->is_settled = json_number_value(json_object_get(counters, "settled")) == 1;
+    signs->is_ordered = json_is_true(json_object_get(abilities, "ordered_queue"));
+    signs->age = row_int(beats.items, 3);
     return 0;
 }
 
 /* Why the tables may still be touched. If NULL, `*must_last` is how long that has to stay so. */
-static const char *doubt_about(const struct sighting *seen, int64_t *must_last)
+static const char *doubt_about(const struct script_signs *seen, int64_t *must_last)
 {
     bool may_be_running = seen->has_heartbeat && !seen->is_farewell;
     *must_last = may_be_running ? RECONNECTING_TIME : SETTLING_TIME;
@@ -85,10 +86,10 @@ static int wait_for_certainty(struct db *db, int64_t patience)
 {
     int64_t started = clock_monotonic(), last_doubt = started, must_last;
     for (;; usleep(POLL_MICROSECONDS)) {
-        struct sighting sighting;
+        struct script_signs signs;
         int64_t now = clock_monotonic();
-        TRY(look(db, &sighting));
-        const char *doubt = doubt_about(&sighting, &must_last);
+        TRY(look(db, &signs));
+        const char *doubt = doubt_about(&signs, &must_last);
         if (!doubt && now - last_doubt >= must_last)
             return 0;
         if (doubt && now - started >= patience)
@@ -98,7 +99,7 @@ static int wait_for_certainty(struct db *db, int64_t patience)
     }
 }
 
-/* Those of the migrations, and not whatever else may start with hearsay_. */
+/* The tables that the migrations make, and not whatever else may start with hearsay_. */
 static struct sql our_names(struct db *db, struct arena *arena, struct db_value (*as)(const char *))
 {
     struct sql names = sql_new(db, arena);

@@ -3,7 +3,8 @@
 #include "core/clock.h"
 #include "pipeline/state.h"
 
-/* One number holds the day and its count, so that one statement can start a new day or add to this one. */
+/* One number in hearsay_state holds the day and its count, so that one statement can start a new day or add
+ * to this one. */
 static const char key[] = "model.calls";
 
 static int64_t start_of_day(int64_t now)

@@ -22,7 +22,7 @@ struct dialogue {
     pthread_t thread;
     atomic_bool is_stopping, has_news;
 
-    /* The thread's own. */
+    /* The rest is used by that thread alone. */
     const struct settings *settings;
     struct request_queue queue;
     struct db *db;
@@ -57,7 +57,7 @@ static int direct(struct dialogue *dialogue, const struct cooldowns *cooldowns)
                : 0;
 }
 
-/* For `hearsay status`. */
+/* Stores the model's name and any outage, for `hearsay status`. */
 static int publish_model(struct dialogue *dialogue, int64_t now)
 {
     const char *outage = dialogue->queue.writer.outage;

@@ -8,17 +8,17 @@ struct dialogue;
 
 #define AUTO_DIALOGUE __attribute__((cleanup(dialogue_stop)))
 
-/* Fails on a model or Redis setting that cannot be used. It calls neither. */
+/* Fails on a model or Redis setting that cannot be used. No connection is made. */
 MUST_CHECK int dialogue_check_settings(const struct settings *settings);
 
-/* `keeper` may be NULL. */
+/* `world_cache` may be NULL. */
 MUST_CHECK int dialogue_start(const struct settings *settings, struct world_cache *world_cache,
                               struct dialogue **dialogue);
 
 /* Requests that are not finished stay pending, for the next leader. */
 void dialogue_stop(struct dialogue **dialogue);
 
-/* Says that there are new requests. */
+/* Tells the thread that there are new requests. */
 void dialogue_wake(struct dialogue *dialogue);
 
 /* For `run --once`: in this thread, until no request is pending. No scene is started. */

@@ -3,7 +3,7 @@
 #include "knowledge/language/lines.h"
 #include "knowledge/language/small_talk.h"
 #include "knowledge/world/peoples.h"
-#include "sidecar/talk/checker/omissions.h"
+#include "sidecar/talk/checker/checker.h"
 #include "sidecar/talk/tidy/tidy.h"
 
 const char *reason_not_to_ask(const struct settings *settings, const struct request *request)
@@ -80,7 +80,7 @@ static const char *checked_report(const struct judge *judge, const char *reply)
 {
     const struct request *request = judge->request;
     const char *report = tidy_text(judge->arena, reply);
-    /* First, so that the checker never works through a long one. */
+    /* The length is checked first, so that the checker never works through a long reply. */
     if (report && strlen(report) > 2 * strlen(request->command.text)) {
         error_set("over twice as long as the report");
         return NULL;
@@ -99,7 +99,8 @@ static bool is_by(struct arena *arena, const char *speech, const struct characte
     return strchr(speech, ':') && text_equal(text_key(arena, label), text_key(arena, speaker->name));
 }
 
-/* A speech in the wrong mouth would have a bot greet itself. What comes before the first is chatter. */
+/* A speech in the wrong mouth would have a bot greet itself. Whatever comes before the first speech is
+ * ignored. */
 static const char *checked_scene(struct judge *judge, const char *reply)
 {
     const struct request *request = judge->request;

@@ -10,7 +10,7 @@ const char *reason_not_to_ask(const struct settings *settings, const struct requ
 
 struct wording template_because(const struct request *request, const char *outcome);
 
-/* `errand` has ended, in whatever way. */
+/* `model_call` has ended, in whatever way. */
 struct wording judge_reply(const struct model_call *model_call, const struct settings *settings,
                            const struct lexicon *lexicon, const struct request *request,
                            const struct prompt *prompt);

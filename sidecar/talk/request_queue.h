@@ -35,5 +35,5 @@ MUST_CHECK int request_queue_send_cues(struct request_queue *queue, struct db *d
 
 bool request_queue_has_scene(const struct request_queue *queue);
 
-/* Sends all that are left without their pauses, for a sidecar that is stopping. */
+/* Sends all the speeches that are left without their pauses, for a sidecar that is stopping. */
 MUST_CHECK int request_queue_hurry(struct request_queue *queue, struct db *db);

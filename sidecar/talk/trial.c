@@ -7,7 +7,7 @@
 /* A large model on a slow disk takes minutes to load. */
 #define LOAD_PATIENCE (10 * MINUTE)
 
-struct call {
+struct sample_call {
     struct model_call model_call;
     struct request request;
     struct prompt prompt;
@@ -32,8 +32,10 @@ static char *sample_line(struct arena *arena, uint64_t number)
     return arena_strdup(arena, lines.items[1 + number % (lines.count - 1)]);
 }
 
-/* Each has another speaker, as on a realm, so only the fixed rules can come from the server's cache. */
-static void prepare(struct arena *arena, const struct settings *settings, uint64_t number, struct call *call)
+/* Each sample has another speaker, as on a realm, so only the fixed rules can come from the server's cache.
+ */
+static void prepare(struct arena *arena, const struct settings *settings, uint64_t number,
+                    struct sample_call *call)
 {
     static const struct character listener = {
         .guid = 1, .name = "Wren", .race = 3, .class_id = 3, .level = 34};
@@ -62,15 +64,15 @@ static void prepare(struct arena *arena, const struct settings *settings, uint64
 
 static int by_time_taken(const void *left, const void *right)
 {
-    return COMPARE(((const struct call *)left)->model_call.took,
-                   ((const struct call *)right)->model_call.took);
+    return COMPARE(((const struct sample_call *)left)->model_call.took,
+                   ((const struct sample_call *)right)->model_call.took);
 }
 
-static int tally(struct arena *arena, const struct settings *settings, struct call *calls,
+static int tally(struct arena *arena, const struct settings *settings, struct sample_call *calls,
                  struct trial_result *trial)
 {
     const struct lexicon *lexicon = lexicon_new(arena, NULL);
-    for (struct call *call = calls; call < calls + trial->lines; call++) {
+    for (struct sample_call *call = calls; call < calls + trial->lines; call++) {
         if (call->model_call.end != CALL_DONE && call->model_call.end != CALL_UNUSABLE)
             return errorf(-EIO, "%s", call->model_call.fault);
         struct wording wording =
@@ -89,7 +91,7 @@ int trial_run(struct arena *arena, const struct settings *settings, int64_t at_o
 {
     AUTO_RIG struct rig rig;
     TRY(rig_open(arena, settings, at_once, &rig));
-    struct call *calls = arena_alloc(arena, (size_t)lines * sizeof *calls);
+    struct sample_call *calls = arena_alloc(arena, (size_t)lines * sizeof *calls);
     for (int64_t i = 0; i < lines; i++)
         prepare(arena, settings, (uint64_t)(at_once * lines + i), &calls[i]);
 

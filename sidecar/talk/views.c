@@ -1,11 +1,78 @@
 #include "sidecar/talk/views.h"
 
+#include "core/clock.h"
+#include "core/db/db.h"
 #include "core/db/view.h"
 #include "core/string_list.h"
 #include "pipeline/control.h"
 #include "sidecar/talk/allowance.h"
 #include "sidecar/talk/director/presence.h"
-#include "sidecar/talk/drops.h"
+
+/* The script records a dropped line on its command, which does not name its request. The command has the same
+ * cause, listener and words, and is made as the request is finished or, in a scene, a few turns later. */
+#define LONGEST_SCENE (5 * MINUTE)
+
+static const char *why_dropped(struct rows drops, int64_t id, const char *speech)
+{
+    FOR_EACH (drop, drops) {
+        const char *text = row_text(drop, 1); /* it may have been cut to fit */
+        if (row_int(drop, 0) == id && *text && strncmp(speech, text, strlen(text)) == 0)
+            return row_text(drop, 2);
+    }
+    return NULL;
+}
+
+static void apply_drops_to_line(struct arena *arena, struct rows drops, json_t *line)
+{
+    int64_t id = json_integer_value(json_object_get(line, "id"));
+    bool is_scene = text_equal(json_string_at(line, "purpose"), "scene");
+    const char *why =
+        text_equal(json_string_at(line, "state"), "dropped") ? json_string_at(line, "outcome") : NULL;
+    char *rest = json_string_at(line, "said") ? arena_strdup(arena, json_string_at(line, "said")) : NULL;
+    struct text heard = {.arena = arena};
+    AUTO_JSON json_t *speakers = json_array();
+    for (size_t turn = 0; rest; turn++) {
+        const char *speech = strsep(&rest, is_scene ? "\n" : "");
+        const char *reason = why_dropped(drops, id, speech);
+        why = why ? why : reason;
+        if (!reason) {
+            text_addf(&heard, "%s%s", heard.length ? "\n" : "", speech);
+            json_array_append(speakers, json_array_get(json_object_get(line, "speakers"), turn));
+        }
+    }
+    json_object_update_new(line, json_pack("{s:s?}", "dropped", why));
+    if (heard.length && (why || is_scene))
+        json_object_update_new(line, json_pack("{s:s, s:O}", "said", heard.bytes, "speakers", speakers));
+    else if (why)
+        json_object_update_new(line,
+                               json_pack("{s:n, s:s, s:s}", "said", "state", "dropped", "outcome", why));
+}
+
+/* For each of the rows of hearsay_requests in `lines`, which have `speakers`: sets `dropped` to why any of
+ * it was dropped, takes that part out of `said`, and if nothing is left makes the state "dropped". Commands
+ * up to `too_old` were made before the first of them. */
+static int drops_apply(struct db *db, json_t *lines, int64_t too_old)
+{
+    AUTO_ARENA struct arena arena = {0};
+    id_list ids = {0};
+    size_t i;
+    json_t *line;
+    json_array_foreach (lines, i, line)
+        LIST_ADD(&arena, ids, (uint64_t)json_integer_value(json_object_get(line, "id")));
+    struct rows drops;
+    TRY(db_query(
+        db, &arena, &drops,
+        "SELECT r.id, c.text, COALESCE(c.outcome, 'no reason was recorded')"
+        " FROM hearsay_commands c FORCE INDEX (by_state) JOIN hearsay_requests r"
+        " ON r.kind = c.kind AND r.event_id <=> c.event_id AND r.target_guid <=> c.target_guid"
+        " AND (r.purpose = 'scene' OR r.speaker_guid <=> c.speaker_guid) AND (r.event_id IS NOT NULL OR"
+        " TIMESTAMPDIFF(MICROSECOND, r.created_at, c.created_at) DIV 1000 BETWEEN 0 AND r.latency_ms + ?)"
+        " WHERE c.state = 'dropped' AND c.id > ? AND r.id IN (?)",
+        LONGEST_SCENE, too_old, ids));
+    json_array_foreach (lines, i, line)
+        apply_drops_to_line(&arena, drops, line);
+    return 0;
+}
 
 static const char *reason_for(const char *gate)
 {
@@ -50,7 +117,7 @@ static int add_humans(struct db *db, const struct settings *settings, int64_t no
     return 0;
 }
 
-/* As the last leader had it, whose settings need not be this process's. */
+/* The model as the last leader published it: that leader's settings need not be this process's. */
 static int add_model(struct db *db, int64_t now, json_t *status)
 {
     AUTO_JSON json_t *rows = NULL;
@@ -103,7 +170,7 @@ static bool is_our_own_wording(const char *outcome)
     return STARTS_WITH(outcome, "rejected: ", "no model", "no rows", "too late to be said");
 }
 
-/* Only the commands since the first of them are searched. */
+/* Only the commands made since the first of the requests are searched. */
 static int add_drops(struct db *db, id_list ids, json_t *lines)
 {
     AUTO_ARENA struct arena arena = {0};

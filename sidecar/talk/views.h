@@ -11,5 +11,5 @@ MUST_CHECK int dialogue_status(struct db *db, const struct settings *settings, j
 /* The latest requests, oldest first. The public gets only what was said aloud, and wipe reports. */
 MUST_CHECK int dialogue_list(struct db *db, struct view view, struct catalog *catalog);
 
-/* What such a catalog makes its pages with. */
+/* The `describe` of dialogue_list's catalog. */
 MUST_CHECK int dialogue_describe(const struct catalog *catalog, id_list ids, json_t **list);

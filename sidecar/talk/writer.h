@@ -12,7 +12,7 @@ struct draft {
     memory_list unrecorded; /* more to recall from than the table has, newest first */
     struct wording wording; /* once it is finished */
 
-    /* The writer's own. */
+    /* The rest is used by the writer alone. */
     struct writer *writer;
     struct draft *prev, *next;
     enum { DRAFT_WAITING, DRAFT_EMBEDDED, DRAFT_WORDED, DRAFT_FINISHED } stage;
@@ -40,7 +40,7 @@ struct writer {
 
 #define AUTO_WRITER __attribute__((cleanup(writer_close)))
 
-/* Close it even after an error. */
+/* Close the writer even after an error. */
 MUST_CHECK int writer_open(const struct settings *settings, struct world_cache *world_cache,
                            struct writer *writer);
 void writer_close(struct writer *writer);
@@ -52,7 +52,7 @@ struct draft *draft_new(void);
 void draft_free(struct draft **draft);
 #define AUTO_DRAFT __attribute__((cleanup(draft_free)))
 
-/* Takes the draft over. Whatever goes wrong, it comes back finished, at worst with its template. */
+/* Takes the draft over. Whatever goes wrong, writer_next returns it finished, at worst with its template. */
 void writer_begin(struct writer *writer, struct db *db, struct draft *draft, int64_t now);
 
 /* A finished draft, which is the caller's again. NULL after waiting that long, or being woken.

@@ -85,7 +85,7 @@ static void measure_page(const char *page, const char *routes)
     samples times = {0};
     for (size_t i = 0; i < TRIES; i++) {
         samples_add(&times, milliseconds_for(routes));
-        usleep((useconds_t)(5000 * LIST_LAST(times))); /* within the ration */
+        usleep((useconds_t)(5000 * LIST_LAST(times))); /* within the rate limit */
     }
     double first = times.items[0];
     printf("  %-14s median %5.1f ms, first %5.1f, worst %5.1f\n", page, percentile(times, 50), first,

@@ -94,14 +94,14 @@ static void step(struct scene *scene)
     coordinator_take_pulse(scene->coordinator, 50, scene->now);
     for (uint32_t guid = 1; guid <= BOTS; guid++) {
         const struct lease_record *lease = &scene->leases[guid];
-        struct sighting sighting = {.server = "game",
+        struct bot_report report = {.server = "game",
                                     .standing =
                                         lifecycle_is_held(lease->state) ? STANDING_HELD : STANDING_FREE,
                                     .epoch = lease->epoch,
                                     .version = scene->versions[guid],
                                     .snapshot = scene->snapshots[guid]};
         if (lease->bot)
-            coordinator_take_sighting(scene->coordinator, guid, &sighting);
+            coordinator_take_bot_report(scene->coordinator, guid, &report);
     }
     commit(scene, coordinator_step(scene->coordinator, scene->now));
 }

@@ -1,5 +1,5 @@
 /* A profile, read and then cast from a few bots. */
-#include "pool/common/plan.h"
+#include "pool/common/protocol.h"
 #include "pool/profile/casting.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -12,13 +12,13 @@ void fuzz_begin(void)
     static const char *const names[] = {"Brom", "Calla", "Wren", "Grub", "Ada", "Ysolde", "Tor", "Mab"};
     for (uint32_t i = 0; i < COUNT_OF(names); i++)
         LIST_ADD(&fuzz_arena, bots,
-                 (struct bot){.guid = i + 1,
-                              .class_id = i % 5 + 1,
-                              .level = 8 + i % 2,
-                              .race = i < 6 ? 1 : 2,
-                              .name = names[i],
-                              .at = *point_new(&fuzz_arena, i, 0, 0),
-                              .objection = i == 7 ? "is offline" : NULL});
+                 (struct saved_bot){.guid = i + 1,
+                                    .class_id = i % 5 + 1,
+                                    .level = 8 + i % 2,
+                                    .race = i < 6 ? 1 : 2,
+                                    .name = names[i],
+                                    .at = *point_new(&fuzz_arena, i, 0, 0),
+                                    .objection = i == 7 ? "is offline" : NULL});
 }
 
 void fuzz_one(struct arena *arena, char *bytes, size_t length)

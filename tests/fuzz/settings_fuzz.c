@@ -3,7 +3,7 @@
 #include "pipeline/settings/load.h"
 #include "pool/coordinator/coordinator.h"
 #include "sidecar/talk/model/endpoint.h"
-#include "sidecar/talk/model/extra_body.h"
+#include "sidecar/talk/model/wire.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_amount(struct arena *arena, const struct settings *settings, const struct setting *setting)

@@ -41,7 +41,7 @@ struct scheduler *open_scheduler(void)
 static void note_end(struct model_call *model_call)
 {
     if (model_call->owner)
-        give_up("an errand ended twice");
+        give_up("a model call ended twice");
     model_call->owner = model_call;
 }
 
@@ -109,7 +109,7 @@ void expect_end_at(const struct model_call *model_call, enum model_call_end end,
 {
     static const char *const names[] = {"done", "unusable", "failed", "stale", "refused", "cancelled"};
     RUN_UNTIL(has_ended(model_call));
-    ck_assert_msg(model_call->end == end, "%s:%d: the errand is %s, not %s: %s", file, line,
+    ck_assert_msg(model_call->end == end, "%s:%d: the model call is %s, not %s: %s", file, line,
                   names[model_call->end], names[end],
                   model_call->fault ? model_call->fault : model_call->text);
     ck_assert_msg((end == CALL_DONE) == (model_call->fault == NULL), "%s:%d: a fault goes with failure only",

@@ -1,10 +1,10 @@
-/* Errands for the tests of the model client and the scheduler. */
+/* Model calls for the tests of the model client and the scheduler. */
 #pragma once
 
 #include "sidecar/talk/model/scheduler.h"
 #include "tests/fixtures/fixture.h"
 
-/* With the settings as they are now, and a struct hot of its own. All are closed when the test ends. */
+/* With the settings as they are now, and a struct expiring of its own. All are closed when the test ends. */
 struct scheduler *open_scheduler(void);
 void close_scheduler(struct scheduler *scheduler);
 

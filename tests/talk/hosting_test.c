@@ -1,5 +1,5 @@
 /* Which models count against model.daily_cap, and are warned of. */
-#include "sidecar/talk/model/hosting.h"
+#include "sidecar/talk/model/endpoint.h"
 #include "tests/fixtures/talk.h"
 #include "tests/program/healthy_realm.h"
 #include "tests/talk/calls.h"

@@ -42,29 +42,29 @@ static bool looks_like_a_name(word_row line, size_t at)
 }
 
 /* "Marshal Dughan" and "Innkeeper Farley" do not make a "Marshal Farley". */
-static bool is_patched_together(const struct trial *trial, size_t at)
+static bool is_patched_together(const struct checking *checking, size_t at)
 {
-    const struct word *word = &trial->line.items[at], *next = word_after(trial->line, at);
+    const struct word *word = &checking->line.items[at], *next = word_after(checking->line, at);
     if (!next || !word->is_capitalised || !next->is_capitalised || next->opens_quote || word->is_shouted ||
         word->plain != word->stem || is_harmless(next) || set_has(SMALL_WORDS, next->hash) ||
-        trial->is_idiom[at + 1])
+        checking->is_idiom[at + 1])
         return false;
     bool starts_a_name = set_has(TITLES, word->hash) || !is_ordinary(word) ||
                          (!may_open(word) && !set_has(SMALL_WORDS, word->hash));
-    return starts_a_name && word->is_latin && !row_holds(trial->given, word, 2);
+    return starts_a_name && word->is_latin && !row_holds(checking->given, word, 2);
 }
 
-const char *check_capitals(const struct trial *trial)
+const char *check_capitals(const struct checking *checking)
 {
-    for (size_t at = 0; at < trial->line.count; at++) {
-        const struct word *word = &trial->line.items[at];
+    for (size_t at = 0; at < checking->line.count; at++) {
+        const struct word *word = &checking->line.items[at];
         bool is_unit = word->gap == GAP_NONE && word[-1].is_number;
-        if (trial->is_idiom[at] || is_unit || is_harmless(word))
+        if (checking->is_idiom[at] || is_unit || is_harmless(word))
             continue;
-        if (looks_like_a_name(trial->line, at) && !row_holds(trial->given, word, 1))
-            return objection_to(trial, "names", at, 1);
-        if (is_patched_together(trial, at))
-            return objection_to(trial, "names", at, 2);
+        if (looks_like_a_name(checking->line, at) && !row_holds(checking->given, word, 1))
+            return objection_to(checking, "names", at, 1);
+        if (is_patched_together(checking, at))
+            return objection_to(checking, "names", at, 2);
     }
     return NULL;
 }

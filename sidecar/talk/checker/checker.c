@@ -19,51 +19,51 @@ bool checker_knows(const char *language)
 }
 
 /* "Stay close." is speech, since playerbots wants its orders bare and in lower case. */
-static const char *check_order(const struct trial *trial)
+static const char *check_order(const struct checking *checking)
 {
-    bool is_sentence = trial->line.count > 1 && isupper((unsigned char)*trial->text) &&
-                       strchr(".!?", trial->text[strlen(trial->text) - 1]);
-    return !is_sentence && line_kind_of(trial->text, (string_list){0}) == LINE_ORDER
-               ? objection_to(trial, "is the bot order", 0, trial->line.count)
+    bool is_sentence = checking->line.count > 1 && isupper((unsigned char)*checking->text) &&
+                       strchr(".!?", checking->text[strlen(checking->text) - 1]);
+    return !is_sentence && line_kind_of(checking->text, (string_list){0}) == LINE_ORDER
+               ? objection_to(checking, "is the bot order", 0, checking->line.count)
                : NULL;
 }
 
-static const char *check_links(const struct trial *trial)
+static const char *check_links(const struct checking *checking)
 {
-    if (CONTAINS(trial->text, "://", "www.", "|H"))
+    if (CONTAINS(checking->text, "://", "www.", "|H"))
         return "holds a link";
-    for (size_t at = 1; at < trial->line.count; at++) {
-        const struct word *word = &trial->line.items[at];
+    for (size_t at = 1; at < checking->line.count; at++) {
+        const struct word *word = &checking->line.items[at];
         bool follows_dot = word->start[-1] == '.' && word[-1].start + word[-1].length + 1 == word->start;
         if (follows_dot && IS_ONE_OF(word->plain, "com", "net", "org", "gg", "io", "ru", "de", "eu", "uk",
                                      "tv", "info", "ly"))
-            return objection_to(trial, "holds the link", at - 1, 2);
+            return objection_to(checking, "holds the link", at - 1, 2);
     }
     return NULL;
 }
 
-static const char *check_first_row(const struct trial *trial)
+static const char *check_first_row(const struct checking *checking)
 {
-    word_row name = words_in(trial->arena, trial->grounds->first_row);
+    word_row name = words_in(checking->arena, checking->grounds->first_row);
     size_t article = name.count > 1 && text_equal(name.items[0].plain, "the");
-    if (!name.count || row_holds(trial->line, name.items + article, name.count - article))
+    if (!name.count || row_holds(checking->line, name.items + article, name.count - article))
         return NULL;
-    return arena_printf(trial->arena, "leaves out \"%s\"", trial->grounds->first_row);
+    return arena_printf(checking->arena, "leaves out \"%s\"", checking->grounds->first_row);
 }
 
-const char *check_phrases(const struct trial *trial, enum phrase_kind kind, const char *fault)
+const char *check_phrases(const struct checking *checking, enum phrase_kind kind, const char *fault)
 {
-    for (size_t at = 0; at < trial->line.count; at++) {
-        size_t count = phrase_at(kind, trial->line, at);
-        if (count && !row_holds(trial->given, &trial->line.items[at], count))
-            return objection_to(trial, fault, at, count);
+    for (size_t at = 0; at < checking->line.count; at++) {
+        size_t count = phrase_at(kind, checking->line, at);
+        if (count && !row_holds(checking->given, &checking->line.items[at], count))
+            return objection_to(checking, fault, at, count);
     }
     return NULL;
 }
 
-static const char *check_assistant_talk(const struct trial *trial)
+static const char *check_assistant_talk(const struct checking *checking)
 {
-    return check_phrases(trial, ASSISTANT_TALK, "steps out of character with");
+    return check_phrases(checking, ASSISTANT_TALK, "steps out of character with");
 }
 
 static const bool *mark_idioms(struct arena *arena, word_row line)
@@ -78,7 +78,7 @@ const char *checker_objection(struct arena *arena, const struct lexicon *lexicon
                               const struct grounds *grounds, const char *text)
 {
     static const struct {
-        const char *(*check)(const struct trial *trial);
+        const char *(*check)(const struct checking *checking);
         bool needs_english;
     } checks[] = {
         {check_order, false},         {check_links, false},     {check_recitation, false},
@@ -87,18 +87,19 @@ const char *checker_objection(struct arena *arena, const struct lexicon *lexicon
         {check_negation, true},
     };
     AUTO_ARENA struct arena scratch = {0};
-    struct trial trial = {.arena = &scratch,
-                          .lexicon = lexicon,
-                          .grounds = grounds,
-                          .text = text,
-                          .line = words_in(&scratch, text),
-                          .given = words_in(&scratch, grounds->given),
-                          .is_english = checker_knows(grounds->language)};
-    if (!trial.line.count)
+    struct checking checking = {.arena = &scratch,
+                                .lexicon = lexicon,
+                                .grounds = grounds,
+                                .text = text,
+                                .line = words_in(&scratch, text),
+                                .given = words_in(&scratch, grounds->given),
+                                .is_english = checker_knows(grounds->language)};
+    if (!checking.line.count)
         return "says nothing";
-    trial.is_idiom = mark_idioms(&scratch, trial.line);
+    checking.is_idiom = mark_idioms(&scratch, checking.line);
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
-        const char *objection = trial.is_english || !checks[i].needs_english ? checks[i].check(&trial) : NULL;
+        const char *objection =
+            checking.is_english || !checks[i].needs_english ? checks[i].check(&checking) : NULL;
         if (objection)
             return arena_strdup(arena, objection);
     }

@@ -1,10 +1,28 @@
 /* Decides whether the model has only worded what it was given. docs/checker.md says what gets past it. */
 #pragma once
 
-#include "sidecar/talk/checker/grounds.h"
+#include "knowledge/world/world.h"
+#include "pipeline/request.h"
+
+/* What a line is checked against. */
+struct grounds {
+    const char *given;     /* the rows, the scene and the cast, as text: all that may be named or counted */
+    const char *first_row; /* a name that the line has to hold, or NULL */
+    bool is_free;          /* small talk, with no row to word */
+    bool is_asked;         /* the small talk replies to a question, so it may place nothing either */
+    const char *private;   /* the instructions and personality cards, which may not be recited */
+    const char *language;  /* as in text.language */
+};
+
+/* The names that a world has, for quick look-up. With NULL for the world there are none. */
+struct lexicon;
+const struct lexicon *lexicon_new(struct arena *arena, const struct world *world);
 
 bool checker_knows(const char *language);
 
 /* Why a tidied line or mail may not be used, in a few words that name the culprit, or NULL if it may. */
 const char *checker_objection(struct arena *arena, const struct lexicon *lexicon,
                               const struct grounds *grounds, const char *text);
+
+/* A report's victim, or an answer's giver, place or bearing, that the wording lacks. NULL if it has all. */
+const char *omission_in(struct arena *arena, const struct request *request, const char *wording);

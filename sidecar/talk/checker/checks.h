@@ -1,10 +1,10 @@
-/* The checker's parts. Each gives an objection, or NULL. */
+/* The checker's parts. Each check_ function gives its objection to the line, or NULL. */
 #pragma once
 
 #include "knowledge/language/phrases.h"
-#include "sidecar/talk/checker/grounds.h"
+#include "sidecar/talk/checker/checker.h"
 
-struct trial {
+struct checking {
     struct arena *arena;
     const struct lexicon *lexicon;
     const struct grounds *grounds;
@@ -14,26 +14,26 @@ struct trial {
     bool is_english;
 };
 
-const char *check_numbers(const struct trial *trial);
-const char *check_capitals(const struct trial *trial);
-const char *check_world_names(const struct trial *trial);
-const char *check_directions(const struct trial *trial);
-const char *check_negation(const struct trial *trial);
-const char *check_recitation(const struct trial *trial);
+const char *check_numbers(const struct checking *checking);
+const char *check_capitals(const struct checking *checking);
+const char *check_world_names(const struct checking *checking);
+const char *check_directions(const struct checking *checking);
+const char *check_negation(const struct checking *checking);
+const char *check_recitation(const struct checking *checking);
 
 /* Objects to the first phrase of this kind that the grounds do not have word for word. */
-const char *check_phrases(const struct trial *trial, enum phrase_kind kind, const char *fault);
+const char *check_phrases(const struct checking *checking, enum phrase_kind kind, const char *fault);
 
-static inline const char *objection_to(const struct trial *trial, const char *fault, size_t start,
+static inline const char *objection_to(const struct checking *checking, const char *fault, size_t start,
                                        size_t count)
 {
-    return arena_printf(trial->arena, "%s \"%s\"", fault,
-                        as_written(trial->arena, &trial->line.items[start], count));
+    return arena_printf(checking->arena, "%s \"%s\"", fault,
+                        as_written(checking->arena, &checking->line.items[start], count));
 }
 
-static inline bool is_an_answer(const struct trial *trial)
+static inline bool is_an_answer(const struct checking *checking)
 {
-    return trial->grounds->first_row && !trial->grounds->is_free;
+    return checking->grounds->first_row && !checking->grounds->is_free;
 }
 
 /* The word that follows with no punctuation between, or NULL. */

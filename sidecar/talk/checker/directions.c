@@ -48,37 +48,37 @@ static bool is_implied(word_row given, const struct word *place)
     return false;
 }
 
-static size_t unfounded_phrase_at(const struct trial *trial, size_t at)
+static size_t unfounded_phrase_at(const struct checking *checking, size_t at)
 {
     static const enum phrase_kind kinds[] = {BEARINGS, GUIDANCE, WHEREABOUTS};
-    const struct word *words = &trial->line.items[at];
+    const struct word *words = &checking->line.items[at];
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        bool applies = kinds[i] != WHEREABOUTS || is_an_answer(trial) || trial->grounds->is_asked;
-        size_t count = applies ? phrase_at(kinds[i], trial->line, at) : 0;
-        if (!count || trial->is_idiom[at + count - 1] || row_holds(trial->given, words, count))
+        bool applies = kinds[i] != WHEREABOUTS || is_an_answer(checking) || checking->grounds->is_asked;
+        size_t count = applies ? phrase_at(kinds[i], checking->line, at) : 0;
+        if (!count || checking->is_idiom[at + count - 1] || row_holds(checking->given, words, count))
             continue;
         /* "Yards away" hangs on its first word, and "head to the mill" on its last. */
         const struct word *point = kinds[i] == BEARINGS ? words : &words[count - 1];
-        if ((trial->grounds->is_free && kinds[i] != WHEREABOUTS) || set_has(SMALL_WORDS, point->hash) ||
-            !is_implied(trial->given, point))
+        if ((checking->grounds->is_free && kinds[i] != WHEREABOUTS) || set_has(SMALL_WORDS, point->hash) ||
+            !is_implied(checking->given, point))
             return count;
     }
-    size_t count = is_an_answer(trial) ? phrase_at(NEARNESS, trial->line, at) : 0;
-    return count && !holds_phrase(NEARNESS, trial->given) ? count : 0;
+    size_t count = is_an_answer(checking) ? phrase_at(NEARNESS, checking->line, at) : 0;
+    return count && !holds_phrase(NEARNESS, checking->given) ? count : 0;
 }
 
-const char *check_directions(const struct trial *trial)
+const char *check_directions(const struct checking *checking)
 {
     struct bearing bearing;
-    for (size_t at = 0; at < trial->line.count; at += bearing.count) {
-        bearing = bearing_at(trial->line, at);
-        if (trial->is_idiom[at])
+    for (size_t at = 0; at < checking->line.count; at += bearing.count) {
+        bearing = bearing_at(checking->line, at);
+        if (checking->is_idiom[at])
             continue;
-        size_t count = bearing.points && !is_bearing_given(trial->given, bearing.points)
+        size_t count = bearing.points && !is_bearing_given(checking->given, bearing.points)
                            ? bearing.count
-                           : unfounded_phrase_at(trial, at);
+                           : unfounded_phrase_at(checking, at);
         if (count)
-            return objection_to(trial, "gives the direction", at, count);
+            return objection_to(checking, "gives the direction", at, count);
     }
     return NULL;
 }

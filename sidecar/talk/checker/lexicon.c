@@ -18,7 +18,7 @@ enum origin { PLACE, CREATURE, THING, QUEST };
 enum {
     STANDING_BITS = 3,
     STANDING_MASK = (1 << STANDING_BITS) - 1,
-    LONGEST_NAME = 12,
+    MOST_NAME_WORDS = 12,
     SHORTEST_ODD_WORD = 4
 };
 
@@ -62,7 +62,7 @@ static void add_name(struct arena *arena, struct lexicon *lexicon, const char *n
         return;
     size_t article = row.count > 1 && IS_ONE_OF(row.items[0].plain, "the", "a", "an");
     const struct word *words = row.items + article;
-    size_t count = MIN(row.count - article, (size_t)LONGEST_NAME);
+    size_t count = MIN(row.count - article, (size_t)MOST_NAME_WORDS);
 
     uint64_t hash = 0;
     for (size_t i = 0; i < count; i++) {
@@ -133,18 +133,18 @@ static enum standing look_up(const struct lexicon *lexicon, uint64_t hash)
     return entry ? (enum standing)(*entry & STANDING_MASK) : NEVER;
 }
 
-static bool counts(const struct trial *trial, enum standing standing, size_t at, size_t count)
+static bool counts(const struct checking *checking, enum standing standing, size_t at, size_t count)
 {
-    const struct word *word = &trial->line.items[at], *next = word_after(trial->line, at);
+    const struct word *word = &checking->line.items[at], *next = word_after(checking->line, at);
     bool is_quoted = word->opens_quote || (word->gap == GAP_SPACE && word[-1].opens_quote);
     switch (standing) {
     case ALWAYS:
         return count > 1 || !is_ordinary(word);
     case IN_ENGLISH: /* an ordinary word may share its key with a name, as "nil" does with "Nils" */
-        return trial->is_english && !is_ordinary(word);
+        return checking->is_english && !is_ordinary(word);
     case IN_ANSWERS:
-        return is_quoted || !trial->is_english || is_an_answer(trial) ||
-               sentence_has(trial->line, word, TRADE_WORDS);
+        return is_quoted || !checking->is_english || is_an_answer(checking) ||
+               sentence_has(checking->line, word, TRADE_WORDS);
     case IN_QUOTES:
         return is_quoted;
     case AS_A_DOER:
@@ -155,24 +155,24 @@ static bool counts(const struct trial *trial, enum standing standing, size_t at,
     }
 }
 
-const char *check_world_names(const struct trial *trial)
+const char *check_world_names(const struct checking *checking)
 {
-    for (size_t start = 0; trial->lexicon && start < trial->line.count; start++) {
-        const struct word *words = &trial->line.items[start];
+    for (size_t start = 0; checking->lexicon && start < checking->line.count; start++) {
+        const struct word *words = &checking->line.items[start];
         uint64_t hash = 0;
         size_t longest = 0;
         bool is_idiom = true;
-        for (size_t count = 1; count <= LONGEST_NAME && start + count <= trial->line.count; count++) {
+        for (size_t count = 1; count <= MOST_NAME_WORDS && start + count <= checking->line.count; count++) {
             if (count > 1 && words[count - 1].gap > GAP_SPACE)
                 break;
             hash = extend(hash, &words[count - 1]);
-            is_idiom &= trial->is_idiom[start + count - 1];
-            if (!is_idiom && counts(trial, look_up(trial->lexicon, hash), start, count) &&
-                !row_holds(trial->given, words, count))
+            is_idiom &= checking->is_idiom[start + count - 1];
+            if (!is_idiom && counts(checking, look_up(checking->lexicon, hash), start, count) &&
+                !row_holds(checking->given, words, count))
                 longest = count;
         }
         if (longest)
-            return objection_to(trial, "names", start, longest);
+            return objection_to(checking, "names", start, longest);
     }
     return NULL;
 }

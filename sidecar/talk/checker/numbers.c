@@ -108,16 +108,16 @@ static struct number spelled_at(word_row row, size_t start)
     return number;
 }
 
-static struct number number_at(const struct trial *trial, word_row row, size_t at)
+static struct number number_at(const struct checking *checking, word_row row, size_t at)
 {
     const struct word *word = &row.items[at];
     struct number number = {0};
     if (word->is_number)
         number = (struct number){
             .count = 1, .value = isdigit((unsigned char)*word->plain) ? strtod(word->plain, NULL) : NAN};
-    else if (trial->is_english)
+    else if (checking->is_english)
         number = spelled_at(row, at);
-    if (number.count && trial->is_english)
+    if (number.count && checking->is_english)
         number.unit = unit_of(word_after(row, at + number.count - 1));
     return number;
 }
@@ -130,12 +130,12 @@ static bool is_pronoun(word_row row, size_t at, struct number number)
            !(at && text_equal(row.items[at - 1].plain, "level"));
 }
 
-static bool is_given(const struct trial *trial, size_t start, struct number wanted)
+static bool is_given(const struct checking *checking, size_t start, struct number wanted)
 {
     if (isnan(wanted.value))
-        return row_holds(trial->given, &trial->line.items[start], wanted.count);
-    for (size_t at = 0; at < trial->given.count;) {
-        struct number number = number_at(trial, trial->given, at);
+        return row_holds(checking->given, &checking->line.items[start], wanted.count);
+    for (size_t at = 0; at < checking->given.count;) {
+        struct number number = number_at(checking, checking->given, at);
         if (number.count && number.value == wanted.value && (!wanted.unit || wanted.unit == number.unit))
             return true;
         at += MAX(number.count, 1U);
@@ -143,13 +143,13 @@ static bool is_given(const struct trial *trial, size_t start, struct number want
     return false;
 }
 
-const char *check_numbers(const struct trial *trial)
+const char *check_numbers(const struct checking *checking)
 {
-    for (size_t at = 0; at < trial->line.count;) {
-        struct number number = number_at(trial, trial->line, at);
-        if (number.count && !trial->is_idiom[at] && !is_pronoun(trial->line, at, number) &&
-            !is_given(trial, at, number))
-            return objection_to(trial, "holds the number", at, number.count + (number.unit != NO_UNIT));
+    for (size_t at = 0; at < checking->line.count;) {
+        struct number number = number_at(checking, checking->line, at);
+        if (number.count && !checking->is_idiom[at] && !is_pronoun(checking->line, at, number) &&
+            !is_given(checking, at, number))
+            return objection_to(checking, "holds the number", at, number.count + (number.unit != NO_UNIT));
         at += MAX(number.count, 1U);
     }
     return NULL;

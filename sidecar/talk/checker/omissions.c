@@ -1,4 +1,4 @@
-#include "sidecar/talk/checker/omissions.h"
+#include "sidecar/talk/checker/checker.h"
 
 #include "knowledge/language/dictionary.h"
 #include "knowledge/language/phrases.h"
@@ -17,7 +17,7 @@ static const char *victim_left_out(struct arena *arena, const struct request *re
     return NULL;
 }
 
-/* Which one it is, the checker has seen to. */
+/* Any bearing will do here, since check_directions refuses a wrong one. */
 static bool is_bearing(const struct word *word)
 {
     return STARTS_WITH(word->plain, "north", "south", "east", "west");

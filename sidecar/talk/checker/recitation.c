@@ -9,7 +9,7 @@ enum {
     LEAST_SUBSTANCE = 2 /* words that are not small */
 };
 
-/* With one key for every person, and without "am", "are" and "is". */
+/* The row with one key for all personal pronouns, and without "am", "are" and "is". */
 static word_row impersonal(struct arena *arena, word_row row)
 {
     word_row result = {0};
@@ -24,14 +24,14 @@ static word_row impersonal(struct arena *arena, word_row row)
 }
 
 /* Words that the grounds give anyway, such as the speaker's name and race, are no secret. */
-static bool is_telling(const struct trial *trial, word_row private, size_t start, size_t count)
+static bool is_telling(const struct checking *checking, word_row private, size_t start, size_t count)
 {
     const struct word *words = &private.items[start];
     bool is_sentence =
         words->gap == GAP_SENTENCE && (start + count == private.count || words[count].gap == GAP_SENTENCE);
     size_t substance = 0, foreign_bytes = 0;
     for (size_t i = 0; i < count; i++) {
-        if (set_has(SMALL_WORDS, words[i].hash) || row_holds(trial->given, &words[i], 1))
+        if (set_has(SMALL_WORDS, words[i].hash) || row_holds(checking->given, &words[i], 1))
             continue;
         substance++;
         foreign_bytes += (unsigned char)*words[i].plain >= 0xe0 ? (size_t)words[i].length : 0;
@@ -41,31 +41,31 @@ static bool is_telling(const struct trial *trial, word_row private, size_t start
 }
 
 /* A prompt's headings are in capitals, and a model may cite them: "That is not under FACTS." */
-static const char *check_headings(const struct trial *trial, word_row private)
+static const char *check_headings(const struct checking *checking, word_row private)
 {
-    for (size_t at = 0; at < trial->line.count; at++) {
-        const struct word *word = &trial->line.items[at];
+    for (size_t at = 0; at < checking->line.count; at++) {
+        const struct word *word = &checking->line.items[at];
         if (!word->is_shouted || set_has(SMALL_WORDS, word->hash))
             continue;
         FOR_EACH (heading, private)
             if (heading->is_shouted && heading->hash == word->hash)
-                return objection_to(trial, "cites its prompt's", at, 1);
+                return objection_to(checking, "cites its prompt's", at, 1);
     }
     return NULL;
 }
 
-const char *check_recitation(const struct trial *trial)
+const char *check_recitation(const struct checking *checking)
 {
-    word_row line = impersonal(trial->arena, trial->line);
-    word_row private = impersonal(trial->arena, words_in(trial->arena, trial->grounds->private));
+    word_row line = impersonal(checking->arena, checking->line);
+    word_row private = impersonal(checking->arena, words_in(checking->arena, checking->grounds->private));
     for (size_t at = 0; at < line.count; at++)
         for (size_t start = 0; start < private.count; start++)
             for (size_t count = 1; at + count <= line.count && start + count <= private.count &&
                                    line.items[at + count - 1].key == private.items[start + count - 1].key;
                  count++)
                 if ((count >= SHORT_SENTENCE || !line.items[at].is_latin) &&
-                    is_telling(trial, private, start, count))
-                    return arena_printf(trial->arena, "recites \"%s\"",
-                                        as_written(trial->arena, &line.items[at], count));
-    return check_headings(trial, private);
+                    is_telling(checking, private, start, count))
+                    return arena_printf(checking->arena, "recites \"%s\"",
+                                        as_written(checking->arena, &line.items[at], count));
+    return check_headings(checking, private);
 }

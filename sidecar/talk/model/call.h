@@ -24,7 +24,7 @@ enum model_call_end {
 /* What a reply gives away of where it was made. */
 enum reply_origin { ORIGIN_UNKNOWN, ORIGIN_CLOUD, ORIGIN_LLAMA_CPP };
 
-/* Its maker keeps it, and all that it points to, until `on_end` has been called. */
+/* Whoever submits a call keeps it, and all that it points to, until `on_end` has been called. */
 struct model_call {
     enum model_call_kind kind;
     struct arena *arena; /* the results are put here */
@@ -35,7 +35,8 @@ struct model_call {
     int64_t lines;             /* chat: the reply may take this many times model.num_predict */
     string_list inputs;        /* embed */
 
-    /* Called exactly once, from scheduler_run or scheduler_close. It may free the errand, and submit more. */
+    /* Called exactly once, from scheduler_run or scheduler_close. It may free the model call, and submit
+     * more. */
     void (*on_end)(struct model_call *model_call);
     void *owner;
 

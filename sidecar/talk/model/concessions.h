@@ -10,16 +10,16 @@ typedef string_list concessions;
 
 #define SYSTEM_MESSAGE "a system message"
 
-/* What in the request that was sent the complaint is about, in the arena. NULL if it is about none of it. */
+/* The part of the request that the complaint names, or NULL if it names none. */
 const char *concession_wanted(struct arena *arena, struct complaint complaint, const char *request);
 
 /* Whether the complaint may be about a part of the request, be it named or not. */
 bool refuses_a_part(struct complaint complaint);
 
-/* All that the request could still do without. */
+/* Every part that the request could still do without. */
 concessions concessions_left(struct arena *arena, const char *request);
 
-/* All but that one, which may be NULL. */
+/* The list without `name`, which may be NULL. */
 concessions concessions_without(struct arena *arena, concessions all, const char *name);
 
 void concessions_apply(concessions made, json_t *request);

@@ -2,13 +2,14 @@
 
 #include "core/error.h"
 #include "core/file.h"
+#include "core/string_list.h"
 #include "core/text.h"
 #include "core/url.h"
-#include "sidecar/talk/model/extra_body.h"
+#include "sidecar/talk/model/wire.h"
 
-#include "core/string_list.h"
 #include <arpa/inet.h>
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
 enum { LARGEST_KEY_FILE = 16 * 1024, LONGEST_QUOTE = 200 };
@@ -55,8 +56,8 @@ static bool is_loopback(char *host)
     return strcasecmp(host, "localhost") == 0 || cut_ending(host, ".localhost");
 }
 
-/* By the address or the name alone, since a name server may hang. A name without a dot is a container's or
- * a neighbour's. */
+/* Goes by the address or the name alone, since a name server may hang. A name without a dot is a container's
+ * or a neighbour's. */
 static bool is_private(char *host)
 {
     static const struct {
@@ -130,7 +131,7 @@ static int read_key(struct arena *arena, const char *path, const char **key)
 {
     char *text;
     int r = file_read_text(arena, path, LARGEST_KEY_FILE, &text);
-    /* It may be the key itself that was put there, to which the settings file's folder has been added. */
+    /* The setting may hold the key itself, to which the settings file's folder has been added. */
     enum { SHORTEST_KEY = 20 };
     if (r < 0 && (!strchr(path, '/') || strlen(strrchr(path, '/')) > SHORTEST_KEY))
         return errorf(
@@ -165,4 +166,18 @@ const char *endpoint_quote(struct arena *arena, const struct endpoint *endpoint,
             memset(at, '*', strlen(secret));
     }
     return text_trim(text_cut(text_plain(arena, quote), LONGEST_QUOTE));
+}
+
+const char *hosting_evidence(const struct endpoint *endpoint, const char *model_name,
+                             enum reply_origin origin)
+{
+    if (origin == ORIGIN_CLOUD || fnmatch("*:cloud", model_name, FNM_CASEFOLD) == 0 ||
+        fnmatch("*:*-cloud", model_name, FNM_CASEFOLD) == 0)
+        return "it is one of Ollama's cloud models";
+    /* An Ollama that wants no key is the admin's own, whatever its name. */
+    if (!endpoint->is_private && (endpoint->is_openai || endpoint->key))
+        return "its address is on no private network";
+    if (endpoint->is_openai && endpoint->key && origin != ORIGIN_LLAMA_CPP)
+        return "it takes a key, as a gateway to a paid service does";
+    return NULL;
 }

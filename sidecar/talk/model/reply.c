@@ -1,10 +1,10 @@
 #include "sidecar/talk/model/reply.h"
 
 #include "core/db/rows.h"
+#include "core/db/view.h"
 #include "core/error.h"
 #include "sidecar/talk/model/thoughts.h"
 
-#include "core/db/view.h"
 #include <ctype.h>
 #include <float.h>
 #include <math.h>

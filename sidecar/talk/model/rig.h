@@ -16,10 +16,10 @@ struct rig {
 
 MUST_CHECK int rig_open(struct arena *arena, const struct settings *settings, int64_t slots, struct rig *rig);
 
-/* Hangs up on what is still running. */
+/* Cancels the calls that are still running. */
 void rig_close(struct rig *rig);
 
-/* Each errand counts as another player's, so that none waits for its turn. */
+/* Each model call counts as another player's, so that none waits for its turn. */
 void rig_submit(struct rig *rig, struct model_call *model_call, int64_t patience);
 
 bool rig_is_running(const struct model_call *model_call);

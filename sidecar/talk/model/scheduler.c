@@ -4,18 +4,115 @@
 #include "core/error.h"
 #include "core/heap.h"
 #include "core/log.h"
+#include "core/map.h"
+#include "sidecar/talk/model/diagnosis.h"
+#include "sidecar/talk/model/endpoint.h"
 #include "sidecar/talk/model/health.h"
-#include "sidecar/talk/model/hosting.h"
-#include "sidecar/talk/model/turns.h"
+#include "sidecar/talk/model/slots.h"
+#include "sidecar/talk/model/transport.h"
 #include "sidecar/talk/model/wire.h"
 
 #include <stdatomic.h>
+#include <sys/queue.h>
 
-/* Other sidecars cannot wake this one, so it looks again this often while it depends on what they do. */
+/* A model call while the scheduler holds it. */
+struct ticket {
+    struct model_call *model_call;
+    uint64_t number; /* counts up with each model call */
+    int64_t submitted, started;
+
+    struct arena arena; /* for the request and the reply */
+    struct slot_lease lease;
+    struct http_call call;
+    struct diagnosis diagnosis;
+    int tries;
+
+    struct tickets *list;
+    TAILQ_ENTRY(ticket) links;
+};
+
+TAILQ_HEAD(tickets, ticket);
+
+/* The ticket may be moved to another list meanwhile. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `each` is being declared
+#define FOR_EACH_TICKET(each, list)                                                                        \
+    for (struct ticket *each = TAILQ_FIRST(list), *next_; each && (next_ = TAILQ_NEXT(each, links), true); \
+         each = next_)
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* To the end of the list, from whichever it is in. */
+static void ticket_move(struct ticket *ticket, struct tickets *list)
+{
+    if (ticket->list)
+        TAILQ_REMOVE(ticket->list, ticket, links);
+    TAILQ_INSERT_TAIL(list, ticket, links);
+    ticket->list = list;
+}
+
+static void ticket_move_to_front(struct ticket *ticket, struct tickets *list)
+{
+    TAILQ_REMOVE(ticket->list, ticket, links);
+    TAILQ_INSERT_HEAD(list, ticket, links);
+    ticket->list = list;
+}
+
+/* The first that a player waits for, or else the first. NULL if there is none. */
+static struct ticket *turns_next(const struct tickets *waiting)
+{
+    FOR_EACH_TICKET (ticket, waiting)
+        if (ticket->model_call->player)
+            return ticket;
+    return TAILQ_FIRST(waiting);
+}
+
+/* Puts the player's tickets, in their order, behind everybody else's. */
+static void turns_send_back(struct tickets *waiting, uint64_t player)
+{
+    struct tickets theirs = TAILQ_HEAD_INITIALIZER(theirs);
+    FOR_EACH_TICKET (ticket, waiting)
+        if (ticket->model_call->player == player)
+            ticket_move(ticket, &theirs);
+    FOR_EACH_TICKET (ticket, &theirs)
+        ticket_move(ticket, waiting);
+}
+
+struct share {
+    struct ticket *oldest;
+    size_t count;
+    uint64_t newest;
+};
+
+/* The ticket to refuse if more than `room` wait, or NULL: the oldest of ambient work, or else the oldest of
+ * the player who has most. Among equals, that is the player who asked last. */
+static struct ticket *turns_one_too_many(const struct tickets *waiting, size_t room)
+{
+    size_t count = 0;
+    FOR_EACH_TICKET (ticket, waiting)
+        count++;
+    if (count <= room)
+        return NULL;
+
+    AUTO_ARENA struct arena arena = {0};
+    struct map shares = {0};
+    struct share largest = {0};
+    FOR_EACH_TICKET (ticket, waiting) {
+        if (!ticket->model_call->player)
+            return ticket;
+        struct share *share = map_ensure(&arena, &shares, KEY(ticket->model_call->player), sizeof *share);
+        *share = (struct share){share->oldest ? share->oldest : ticket, share->count + 1, ticket->number};
+        if (share->count > largest.count || (share->count == largest.count && share->newest > largest.newest))
+            largest = *share;
+    }
+    return largest.oldest;
+}
+
+/* Other sidecars cannot wake this scheduler, so it looks again this often while it depends on what they do.
+ */
 #define PLAYER_POLL INT64_C(20)
 #define AMBIENT_POLL INT64_C(100)
 
-/* Calls for one errand: enough for a server that refuses all that can be left out, one part at a time. */
+/* HTTP requests for one model call: enough for a server that refuses all that can be left out, one part at a
+ * time. */
 enum { MOST_TRIES = 8 };
 
 struct scheduler {
@@ -78,12 +175,12 @@ static void finish(struct scheduler *scheduler, struct ticket *ticket, enum mode
                    const char *fault)
 {
     struct model_call *model_call = ticket->model_call;
-    /* An errand that has had its answer keeps it, whatever became of the probes after it. */
-    if (ticket->inquest.step == TRYING_PART) {
-        end = ticket->inquest.verdict.end;
-        fault = ticket->inquest.verdict.fault;
+    /* A model call that has had its answer keeps it, whatever became of the probes after it. */
+    if (ticket->diagnosis.step == TRYING_PART) {
+        end = ticket->diagnosis.verdict.end;
+        fault = ticket->diagnosis.verdict.fault;
     }
-    const char *news = concessions_keep(&ticket->arena, &(concessions){0}, ticket->inquest.news);
+    const char *news = concessions_keep(&ticket->arena, &(concessions){0}, ticket->diagnosis.news);
     model_call->conceded = news ? text_plain(model_call->arena, news) : NULL;
     if (news && !scheduler->is_hushed)
         log_info("the model server refuses %s, so it is asked without from now on", news);
@@ -97,7 +194,7 @@ static void finish(struct scheduler *scheduler, struct ticket *ticket, enum mode
     arena_reset(&ticket->arena);
 }
 
-/* Returns whether any errand had ended. What on_end submits is left for the next time. */
+/* Returns whether any model call had ended. What on_end submits is left for the next time. */
 static bool tell_owners(struct scheduler *scheduler)
 {
     struct ticket *ticket = TAILQ_FIRST(&scheduler->ended);
@@ -146,14 +243,14 @@ void scheduler_submit(struct scheduler *scheduler, struct model_call *model_call
 
 static void conclude(struct scheduler *scheduler, struct ticket *ticket, struct verdict verdict)
 {
-    if (ticket->inquest.step == TRYING_PART)
-        verdict = ticket->inquest.verdict;
+    if (ticket->diagnosis.step == TRYING_PART)
+        verdict = ticket->diagnosis.verdict;
     ticket->model_call->is_prompt_refused = verdict.refuses_prompt;
     model_health_note(&scheduler->health, ticket->model_call->kind, ticket->started, verdict);
     finish(scheduler, ticket, verdict.end, verdict.fault);
 }
 
-/* Puts the ticket back to wait, if it has the calls and the time left. */
+/* Puts the ticket back to wait, if it has tries and time left. */
 static bool try_again(struct scheduler *scheduler, struct ticket *ticket)
 {
     const struct model_call *model_call = ticket->model_call;
@@ -173,13 +270,14 @@ static void collect_answers(struct scheduler *scheduler)
         if (call->end == HTTP_ANSWERED && model_call->kind == CALL_CHAT)
             scheduler->last_chat_answer = clock_monotonic();
         struct verdict verdict = verdict_on_call(scheduler->settings, &scheduler->endpoint, call,
-                                                 inquest_call(&ticket->inquest, model_call));
+                                                 diagnosis_call(&ticket->diagnosis, model_call));
         if (model_call->origin != ORIGIN_UNKNOWN)
             scheduler->origin = model_call->origin;
         if (verdict.wait)
             model_health_note_wait(&scheduler->health, model_call->kind, verdict);
-        bool goes_on = inquest_goes_on(&ticket->inquest, &scheduler->findings, model_call, call, &verdict) ||
-                       (verdict.wait && ticket->inquest.step != TRYING_PART);
+        bool goes_on =
+            diagnosis_goes_on(&ticket->diagnosis, &scheduler->findings, model_call, call, &verdict) ||
+            (verdict.wait && ticket->diagnosis.step != TRYING_PART);
         if (!goes_on || !try_again(scheduler, ticket))
             conclude(scheduler, ticket, verdict);
     }
@@ -192,7 +290,8 @@ static void abandon_stale_calls(struct scheduler *scheduler)
         const struct model_call *model_call = ticket->model_call;
         if (now < model_call->deadline)
             continue;
-        /* It is no sign of a hang if the queue used up most of the time, or if others got their answers. */
+        /* A missed deadline is no sign of a hang if the queue used up most of the time, or if others got
+         * their answers. */
         int64_t given = model_call->deadline - ticket->started;
         bool hangs = given >= ticket->started - ticket->submitted &&
                      (model_call->kind != CALL_CHAT || scheduler->last_chat_answer <= ticket->started);
@@ -209,8 +308,8 @@ static void abandon_stale_calls(struct scheduler *scheduler)
 
 static void start_call(struct scheduler *scheduler, struct ticket *ticket)
 {
-    concessions made = inquest_concessions(&ticket->arena, &ticket->inquest, &scheduler->findings);
-    const struct model_call *model_call = inquest_call(&ticket->inquest, ticket->model_call);
+    concessions made = diagnosis_concessions(&ticket->arena, &ticket->diagnosis, &scheduler->findings);
+    const struct model_call *model_call = diagnosis_call(&ticket->diagnosis, ticket->model_call);
     ticket->started = clock_monotonic();
     ticket->call = (struct http_call){
         .request = wire_request(&ticket->arena, scheduler->settings, &scheduler->endpoint, model_call, made),
@@ -320,7 +419,7 @@ static void dispatch(struct scheduler *scheduler)
     model_slots_say_player_waits(&scheduler->slots, a_player_waits(scheduler));
 }
 
-/* When there is something to do even if nothing is heard from the model. */
+/* The next time at which there is something to do, even if nothing is heard from the model. */
 static int64_t next_look(const struct scheduler *scheduler, int64_t latest)
 {
     FOR_EACH_TICKET (ticket, &scheduler->waiting)

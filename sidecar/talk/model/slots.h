@@ -1,4 +1,4 @@
-/* The model's slots, as pools of struct hot, so that all sidecars on one Redis count them together. */
+/* The model's slots, as pools of struct expiring, so that all sidecars on one Redis count them together. */
 #pragma once
 
 #include "core/expiring/expiring.h"
@@ -10,7 +10,7 @@ struct model_slots {
     int64_t notice_given;
 };
 
-/* Zeroed, it holds nothing. */
+/* The tokens that one call holds; zeroed, none. */
 struct slot_lease {
     uint64_t slot, ambient;
 };
@@ -19,6 +19,6 @@ struct slot_lease {
 bool model_slots_take(struct model_slots *slots, bool for_player, int64_t duration, struct slot_lease *lease);
 void model_slots_give_back(struct model_slots *slots, struct slot_lease *lease);
 
-/* To be repeated several times a second for as long as it is true, or other sidecars forget it. */
+/* Call this several times a second while a player waits, since the notice to other sidecars expires. */
 void model_slots_say_player_waits(struct model_slots *slots, bool waits);
 bool model_slots_wanted_elsewhere(struct model_slots *slots);

@@ -2,8 +2,8 @@
 
 #include "core/clock.h"
 #include "core/error.h"
-
 #include "core/heap.h"
+
 #include <curl/curl.h>
 #include <pthread.h>
 

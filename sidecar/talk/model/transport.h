@@ -18,7 +18,7 @@ enum http_end {
     HTTP_BROKEN, /* the connection ended before the answer did, or the answer was not HTTP */
 };
 
-/* Its maker sets the request and body.arena, and keeps it until it has ended or is stopped. */
+/* The caller sets `request` and `body.arena`, and keeps the struct until the call has ended or is stopped. */
 struct http_call {
     struct http_request request;
     void *owner;
@@ -38,7 +38,7 @@ struct transport {
     bool avoids_proxy;
 };
 
-/* Close it even if this fails. */
+/* Close the transport even if this fails. */
 MUST_CHECK int transport_open(struct transport *transport, const struct endpoint *endpoint);
 void transport_close(struct transport *transport);
 

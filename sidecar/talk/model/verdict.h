@@ -1,4 +1,4 @@
-/* What a finished call means: for its errand, and for the calls after it. */
+/* What the end of an HTTP request means: for its model call, and for the calls after it. */
 #pragma once
 
 #include "sidecar/talk/model/call.h"
@@ -19,11 +19,11 @@ struct verdict {
     const char *fault;   /* the cause and the fix, in the call's arena */
     const char *refused; /* the part of the request that the server may do without, or NULL */
     enum doubt doubt;
-    bool refuses_prompt; /* for its words, so that they would be refused again */
+    bool refuses_prompt; /* because of the prompt's words, which would be refused again */
     int64_t wait;        /* milliseconds for which the server has asked to be left alone */
 };
 
-/* Fills in the errand's results if the call gave any. */
+/* Fills in the model call's results if the server gave any. */
 struct verdict verdict_on_call(const struct settings *settings, const struct endpoint *endpoint,
                                const struct http_call *call, struct model_call *model_call);
 

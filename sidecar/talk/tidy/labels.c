@@ -1,4 +1,4 @@
-#include "sidecar/talk/tidy/labels.h"
+#include "sidecar/talk/tidy/passes.h"
 
 #include "core/error.h"
 #include "core/text.h"
@@ -81,7 +81,7 @@ static struct label label_at(const char *text, const struct voices *voices)
                           length};
 }
 
-/* Up to where a label could stand next: after the line, or after the sentence. */
+/* The length up to where a label could stand next: after the line, or after the sentence. */
 static size_t piece_length(const char *text)
 {
     for (size_t at = 0;; at++) {

@@ -1,4 +1,4 @@
-#include "sidecar/talk/tidy/markup.h"
+#include "sidecar/talk/tidy/passes.h"
 
 #include "core/text.h"
 #include "knowledge/language/phrases.h"

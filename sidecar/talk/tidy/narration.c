@@ -1,4 +1,4 @@
-#include "sidecar/talk/tidy/narration.h"
+#include "sidecar/talk/tidy/passes.h"
 
 #include "core/error.h"
 #include "core/text.h"
@@ -137,7 +137,7 @@ static bool is_narrated(word_row row, const struct voices *voices)
     return holds_phrase(STORYTELLING, row);
 }
 
-struct story {
+struct narrative {
     struct text told, said; /* outside and inside the quotation marks */
     bool has_tag;           /* a speech has "he says" or the like after it */
     bool has_lead_in;       /* a speech comes after a colon or a comma */
@@ -151,7 +151,7 @@ static void end_sentence(struct text *said)
         said->bytes[said->length - 1] = '.';
 }
 
-static void add_speech(struct story *story, const char *speech, const char *after)
+static void add_speech(struct narrative *story, const char *speech, const char *after)
 {
     char *before = text_trim(arena_strdup(story->told.arena, text_string(&story->told)));
     bool starts_sentence = !*before || strchr(".!?", before[strlen(before) - 1]);
@@ -168,9 +168,9 @@ static void add_speech(struct story *story, const char *speech, const char *afte
     text_add(&story->told, ". ");
 }
 
-static struct story story_in(struct arena *arena, const char *line, const char *given)
+static struct narrative story_in(struct arena *arena, const char *line, const char *given)
 {
-    struct story story = {.told = {.arena = arena}, .said = {.arena = arena}};
+    struct narrative story = {.told = {.arena = arena}, .said = {.arena = arena}};
     word_row grounds = words_in(arena, given);
     for (char *rest = arena_strdup(arena, line); rest;) {
         text_add(&story.told, strsep(&rest, "\""));
@@ -212,7 +212,7 @@ static bool has_other_actor(word_row told, const struct voices *voices)
 
 const char *without_narration(struct arena *arena, const char *line, const struct voices *voices)
 {
-    struct story story = story_in(arena, line, voices->given);
+    struct narrative story = story_in(arena, line, voices->given);
     word_row told = words_in(arena, text_string(&story.told));
     bool is_personal = false, is_hearsay = false, is_story = is_narrated(told, voices);
     FOR_EACH (word, told) {

@@ -6,9 +6,7 @@
 #include "knowledge/language/words.h"
 #include "pipeline/command.h"
 #include "sidecar/talk/model/thoughts.h"
-#include "sidecar/talk/tidy/labels.h"
-#include "sidecar/talk/tidy/markup.h"
-#include "sidecar/talk/tidy/narration.h"
+#include "sidecar/talk/tidy/passes.h"
 
 #include <utf8proc.h>
 
@@ -187,7 +185,7 @@ static char *unquoted(char *line)
     return line + 1;
 }
 
-/* After a sentence, or else after a word, or else after a character. */
+/* Cuts after a sentence, or else after a word, or else after a character. */
 static char *cut_to_fit(char *line)
 {
     if (strlen(line) <= LONGEST_LINE)
@@ -204,7 +202,7 @@ static char *cut_to_fit(char *line)
     return text_cut(line, after_word ? after_word : LONGEST_LINE);
 }
 
-/* What is left of data that speech_in_json could not read, or of reasoning without tags. */
+/* Refuses what is left of data that speech_in_json could not read, or of reasoning without tags. */
 static const char *if_prose(const char *text)
 {
     if (text &&

@@ -1,13 +1,23 @@
 /* Makes a model's reply fit to be said. */
 #pragma once
 
-#include "sidecar/talk/tidy/voices.h"
+#include "knowledge/language/words.h"
 
-/* Without reasoning, stage directions, markup, control characters and any |. Line breaks are kept, for
- * a scene or a mail. NULL, with the cause in the error message, if nothing is left or a thought is never
+/* Whose words a reply may hold. */
+struct voices {
+    const char *speaker;  /* the bot's name; each of these may be NULL */
+    const char *calling;  /* its race and class, by which a model may call it too */
+    const char *others;   /* the names of everybody else who is there, with spaces */
+    const char *given;    /* the grounds, whose quotations are titles and not speech */
+    bool is_small_talk;   /* the others are spoken to, and not of */
+    bool has_third_party; /* the rows or the listener have brought up somebody whom "he" or "she" may mean */
+};
+
+/* The reply without reasoning, stage directions, markup, control characters and any |. Line breaks are kept,
+ * for a scene or a mail. NULL, with the cause in the error message, if nothing is left or a thought is never
  * closed. */
 const char *tidy_text(struct arena *arena, const char *reply);
 
-/* The speaker's own words in it, as one line of chat of at most 255 bytes, cut after a sentence if it can
- * be. Labels, other people's turns, narration and the quotes round a line are gone. */
+/* The speaker's own words in the reply, as one line of chat of at most 255 bytes, cut after a sentence if it
+ * can be. Labels, other people's turns, narration and the quotes round a line are gone. */
 const char *tidy_line(struct arena *arena, const char *reply, const struct voices *voices);
