@@ -45,6 +45,10 @@ static const char *choices(struct arena *arena, const char *const *words)
 static const char *advice(struct arena *arena, const char *typed, const char *const *words)
 {
     struct guess guess = {.typed = text_fold(arena, node_echo(arena, typed))};
+    /* The earlier offer wins a tie, and "lap" is "laps" rather than "map". */
+    for (size_t i = 0; words[i]; i++)
+        if (*words[i] == *guess.typed)
+            guess_offer(&guess, words[i], words[i]);
     for (size_t i = 0; words[i]; i++)
         guess_offer(&guess, words[i], words[i]);
     return guess.meant ? arena_printf(arena, "did you mean \"%s\"?", guess.meant)

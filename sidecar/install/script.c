@@ -33,7 +33,8 @@ static void close_file(const int *file)
 /* NULL for a built-in file that is no part of the script. */
 static const char *name_of(const struct embedded_file *file)
 {
-    return after_prefix(file->path, "lua/");
+    static const char folder[] = "lua/";
+    return strncmp(file->path, folder, strlen(folder)) == 0 ? file->path + strlen(folder) : NULL;
 }
 
 static bool is_ours(const char *name)
@@ -52,9 +53,12 @@ static bool is_in_this_version(const char *name)
 /* The engine loads only one file of a base name, whichever of these it ends in. */
 static bool clashes(struct arena *arena, const char *name)
 {
+    static const char *const endings[] = {".lua", ".ext", ".moon", ".out", ".so", ".dll"};
     const char *dot = strrchr(name, '.');
-    return IS_ONE_OF(dot, ".lua", ".ext", ".moon", ".out", ".so", ".dll") &&
-           is_in_this_version(arena_printf(arena, "%.*s.lua", (int)(dot - name), name));
+    for (size_t i = 0; dot && i < COUNT_OF(endings); i++)
+        if (text_equal(dot, endings[i]))
+            return is_in_this_version(arena_printf(arena, "%.*s.lua", (int)(dot - name), name));
+    return false;
 }
 
 static string_list names_in(struct arena *arena, int folder)
@@ -188,8 +192,8 @@ static bool fill_draft(int draft, const struct stat *like)
     return hand_over(draft, like, FOLDER_MODE);
 }
 
-/* Puts the draft in place in one step, so that a reload never meets half of each version. File by file where
- * the folder also holds somebody else's files, or the file system cannot swap two folders. */
+/* In one step, so that a reload never meets half of each version. File by file where the folder also holds
+ * somebody else's files, or the file system cannot swap two folders. */
 static bool put_in_place(int parent, int draft, const char *name)
 {
     AUTO_ARENA struct arena arena = {0};

@@ -11,27 +11,30 @@ cd "$(dirname "$0")/../.."
 unset "${!HEARSAY_@}" "${!AC_@}"
 export LC_ALL=C
 
+english=knowledge/language/english
 literals() { grep -ohE '"[^"\\%]{1,40}"' "$@"; }
 quoted() { sed 's/.*/"&"/'; }
+words() { grep -hv '^#' "$@" | grep -oE '[a-z]{1,20}' | sed 's/$/ /' | quoted; }
 
 # Taken from the parser's own source, so that it cannot fall behind.
 dictionary() {
     case $1 in
     event) literals pipeline/event.c ;;
     settings)
-        sed -nE 's/^SETTING\((\w+), (\w+),.*/[\1]\n\1.\2 = /p' pipeline/settings/settings.def | quoted
-        literals core/{units,connection,redis_url}.c pipeline/settings/presets.def sidecar/talk/model/endpoint.c
+        find pipeline pool handlers -name settings.def -exec \
+            sed -nE 's/^SETTING\((\w+), (\w+),.*/[\1]\n\1.\2 = /p' {} + | quoted
+        literals core/{units,db/connection,expiring/redis}.c pipeline/settings/presets.* sidecar/talk/model/endpoint.c
         ;;
-    worldserver) literals core/{game_conf,connection}.c ;;
+    worldserver) literals pipeline/settings/game_conf.c core/db/connection.c ;;
     baseline) literals handlers/city/{baseline_file,attachments,table}.c ;;
     reply) literals sidecar/talk/model/{reply,complaint,concessions,thoughts}.c ;;
     wording)
-        literals sidecar/talk/{tidy,markup,envelope,labels,narration,checker,model/thoughts}.c sidecar/talk/checker/*.c
-        grep -hv '^#' knowledge/language/english/phrases.txt | grep -oE '[a-z]{1,20}' | sed 's/$/ /' | quoted
+        literals sidecar/talk/{tidy,checker}/*.c sidecar/talk/model/thoughts.c
+        words "$english"/phrases.txt
         ;;
-    question) grep -hv '^#' knowledge/language/english/questions/*.txt | grep -oE '[a-z]{1,20}' | sed 's/$/ /' | quoted ;;
+    question) words "$english"/questions/*.txt handlers/*/questions.txt ;;
     profile) literals pool/profile/*.c ;;
-    texts) grep -ohE '^\[[a-z._]+\]|\{[a-z_]+\}' knowledge/language/english/lines/*.txt | quoted ;;
+    texts) grep -ohE '^\[[a-z._]+\]|\{[a-z_]+\}' "$english"/lines/*.txt handlers/*/lines.txt | quoted ;;
     esac
     # For text that is not ASCII, and JSON's escapes.
     printf '"%s"\n' ж 🐗 '\xe2\x80\xae' '\xc2\xa0' '\xef\xbb\xbf' '\\u0000' '\\ud800' 1e308
@@ -50,7 +53,7 @@ for name in "$@" "${all[@]}"; do
     mkdir -p "$corpus"
     [[ ! -d tests/fuzz/seeds/$name ]] || cp tests/fuzz/seeds/"$name"/* "$corpus"
     [[ $name != profile ]] || cp pool/profile/*.json "$corpus"
-    [[ $name != texts ]] || cp knowledge/language/english/lines/{bounty,words}.txt knowledge/language/english/traits/temperament.txt "$corpus"
+    [[ $name != texts ]] || cp handlers/bounty/lines.txt "$english"/{lines/words,traits/temperament}.txt "$corpus"
     dictionary "$name" | sort -u | perl -pe 's/[^ -~\n]/sprintf("\\x%02x", ord $&)/ge' >"$folder/dictionary"
 
     if FUZZ_CORPUS=$corpus "$BUILD/fuzz-$name" "${length[@]}" -max_len=8192 -timeout=10 -print_funcs=0 \

@@ -24,7 +24,7 @@ LARGEST_FRAME = 1 << 20
 
 def compile_protocol() -> Any:
     here = Path(__file__).resolve().parent
-    source = here if (here / "communication.proto").exists() else here.parent.parent / "sidecar" / "pool"
+    source = here if (here / "communication.proto").exists() else here.parent.parent / "pool"
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["protoc", f"-I{source}", f"--python_out={folder}", "communication.proto"], check=True)
         sys.path.insert(0, folder)

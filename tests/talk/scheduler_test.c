@@ -337,8 +337,10 @@ TEST(the_slots_hold_while_redis_is_away_and_are_shared_again_after)
 
     redis_server_start(&redis, "");
     RUN_UNTIL(strstr(kept_log(), "is back"));
+    model_server_release(server);
+    expect_calls("a1 b1 c1");
     ask(two, "d1");
-    expect_calls("a1 b1");
+    expect_calls("a1 b1 c1");
     let_all_go();
     RUN_UNTIL(text_words(calls()) == 4);
     ck_assert_uint_eq(model_server_counts(server).most_at_once, 1);
