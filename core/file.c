@@ -4,7 +4,6 @@
 #include "core/text.h"
 
 #include <dirent.h>
-#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -59,7 +58,7 @@ int file_read_text(struct arena *arena, const char *path, size_t limit, char **t
     char *end = *text;
     for (const char *c = *text; *c; c++)
         if (*c != '\r' || c[1] != '\n')
-            *end++ = *c == '\r' ? '\n' : *c;
+            *end++ = (char)(*c == '\r' ? '\n' : *c);
     *end = '\0';
     return 0;
 }
@@ -91,7 +90,7 @@ int file_write(const char *path, const char *bytes, size_t length, bool replace)
     return errorf(-EIO, "cannot write %s: %s", path, strerror(failure));
 }
 
-int folder_list(struct arena *arena, const char *folder, const char *pattern, string_list *paths)
+int folder_files(struct arena *arena, const char *folder, const char *suffix, string_list *paths)
 {
     *paths = (string_list){0};
     struct dirent **entries;
@@ -99,8 +98,9 @@ int folder_list(struct arena *arena, const char *folder, const char *pattern, st
     if (count < 0)
         return errorf(-EIO, "cannot read %s: %s", folder, strerror(errno));
     for (int i = 0; i < count; i++) {
-        if (fnmatch(pattern, entries[i]->d_name, FNM_PERIOD | FNM_CASEFOLD) == 0)
-            LIST_ADD(arena, *paths, arena_printf(arena, "%s/%s", folder, entries[i]->d_name));
+        const char *name = entries[i]->d_name, *dot = strrchr(name, '.');
+        if (*name != '.' && dot && strcasecmp(dot, suffix) == 0)
+            LIST_ADD(arena, *paths, arena_printf(arena, "%s/%s", folder, name));
         free(entries[i]);
     }
     free(entries);

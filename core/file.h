@@ -13,6 +13,6 @@ MUST_CHECK int file_read_text(struct arena *arena, const char *path, size_t limi
 /* Afterwards the path holds all of the bytes, on disk, or is as it was. -EEXIST unless `replace`. */
 MUST_CHECK int file_write(const char *path, const char *bytes, size_t length, bool replace);
 
-/* The paths in the folder whose names match a shell pattern in any letter case, in order. Hidden files, such
- * as an editor's, are left out. After an error the list is empty. */
-int folder_list(struct arena *arena, const char *folder, const char *pattern, string_list *paths);
+/* The paths of the folder's files that end in, say, ".txt", in order. Hidden ones, such as an editor's, are
+ * left out. After an error the list is empty. */
+int folder_files(struct arena *arena, const char *folder, const char *suffix, string_list *paths);

@@ -17,7 +17,7 @@ static const char *subfolder(struct arena *arena, const char *folder, const char
 static int read_texts(struct arena *arena, const char *folder, topic_list *topics)
 {
     string_list strays = {0};
-    int r = *folder ? folder_list(arena, folder, "*.txt", &strays) : 0;
+    int r = *folder ? folder_files(arena, folder, ".txt", &strays) : 0;
     if (r < 0)
         return errorf(r, "text.folder: %s", error_message());
     if (strays.count)

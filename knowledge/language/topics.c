@@ -179,7 +179,7 @@ int topics_read(struct arena *arena, const char *folder, topic_list *topics)
     struct reading reading = {.arena = arena};
     string_list paths = {0};
     if (*folder)
-        TRY(folder_list(arena, folder, "*.txt", &paths));
+        TRY(folder_files(arena, folder, ".txt", &paths));
     FOR_EACH (path, paths)
         TRY(read_own_file(&reading, *path));
 

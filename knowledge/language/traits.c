@@ -113,7 +113,7 @@ static int load_kind(struct arena *arena, const char *folder, enum trait_kind ki
 static int check_file_names(struct arena *arena, const char *folder)
 {
     string_list paths;
-    TRY(folder_list(arena, folder, "*.txt", &paths));
+    TRY(folder_files(arena, folder, ".txt", &paths));
     FOR_EACH (path, paths) {
         bool is_stray = true;
         for (size_t kind = 0; kind < TRAIT_KINDS; kind++)

@@ -16,7 +16,7 @@ enum use { AS_SECRET, AS_FILE, AS_FOLDER, AS_SOCKET };
 struct need {
     const char *what, *path;
     enum use use;
-    const char *pattern; /* the files that are read in a folder */
+    const char *suffix; /* of the files that are read in a folder */
 };
 
 typedef LIST_OF(struct need) need_list;
@@ -35,10 +35,10 @@ static need_list needs_of(struct exam *exam)
         {"the settings file", exam->settings_file, AS_SECRET, NULL},
         {"model.key_file", has_key_file ? key_file : NULL, AS_SECRET, NULL},
         {"realm.worldserver_conf", settings->realm_worldserver_conf, AS_FILE, NULL},
-        {"the DBC folder", *data_dir ? words(exam, "%s/dbc", data_dir) : NULL, AS_FOLDER, "*.dbc"},
+        {"the DBC folder", *data_dir ? words(exam, "%s/dbc", data_dir) : NULL, AS_FOLDER, ".dbc"},
         {"the text folder", texts, AS_FOLDER, ""},
-        {"the text folder", *texts ? words(exam, "%s/lines", texts) : NULL, AS_FOLDER, "*.txt"},
-        {"the text folder", *texts ? words(exam, "%s/traits", texts) : NULL, AS_FOLDER, "*.txt"},
+        {"the text folder", *texts ? words(exam, "%s/lines", texts) : NULL, AS_FOLDER, ".txt"},
+        {"the text folder", *texts ? words(exam, "%s/traits", texts) : NULL, AS_FOLDER, ".txt"},
         {"the characters database's socket", settings->realm_characters_database.socket, AS_SOCKET, NULL},
         {"the world database's socket", settings->realm_world_database.socket, AS_SOCKET, NULL},
     };
@@ -208,7 +208,7 @@ static int find_barred(struct exam *exam, const struct account *account, const s
     *barred = r == 0 ? need->path : NULL;
     string_list paths = {0};
     if (need->use == AS_FOLDER)
-        folder_list(exam->arena, need->path, need->pattern, &paths);
+        folder_files(exam->arena, need->path, need->suffix, &paths);
     for (size_t i = 0; r > 0 && i < paths.count; i++) {
         r = can_read(exam, account, paths.items[i], R_OK);
         *barred = r == 0 ? paths.items[i] : NULL;

@@ -96,7 +96,7 @@ static void add_binds(struct plan *plan, struct text *text, const char *folder)
 static bool has_closed_files(struct arena *arena, const char *folder)
 {
     string_list paths;
-    folder_list(arena, folder, "*.dbc", &paths);
+    folder_files(arena, folder, ".dbc", &paths);
     bool found = is_closed(folder, S_IXOTH);
     FOR_EACH (path, paths)
         found |= is_closed(*path, S_IROTH);

@@ -238,7 +238,8 @@ TEST(the_command_goes_by_presence_then_the_saved_place_then_an_event_then_the_ca
     must(db_exec(db, "INSERT INTO hearsay_presence (guid, seen_at, scene) VALUES (7, '2001-01-01', ?)",
                  format("{\"who\":%s,\"place\":%s}", wren, place_json(0, 0, 2900, 0))));
     expect_in(listed(question, "answer"), "Odile Wickmaker");
-    must(db_exec(db, "UPDATE hearsay_presence SET seen_at = UTC_TIMESTAMP(3) + INTERVAL 5 SECOND"));
+    /* The command goes by the real clock, and not by that of the test's connection. */
+    must(db_exec(db, "UPDATE hearsay_presence SET seen_at = SYSDATE(3)"));
     expect_in(listed(question, "answer"), "Ebenezer Damp");
 }
 
