@@ -1,6 +1,7 @@
 #include "core/address.h"
 
 #include "core/error.h"
+#include "core/string_list.h"
 #include "core/text.h"
 
 #include <netdb.h>
@@ -14,7 +15,7 @@ _Static_assert(LONGEST_SOCKET_PATH < sizeof((struct sockaddr_un){0}.sun_path), "
 int address_parse(struct arena *arena, const char *text, struct address *address)
 {
     *address = (struct address){0};
-    if (strncmp(text, "unix:", strlen("unix:")) == 0) {
+    if (after_prefix(text, "unix:")) {
         address->path = arena_strdup(arena, text + strlen("unix:"));
         if (!*address->path || strlen(address->path) > LONGEST_SOCKET_PATH)
             return errorf(-EBADMSG, "a socket's path has 1 to %d bytes, unlike '%s'", LONGEST_SOCKET_PATH,
@@ -61,7 +62,7 @@ int address_resolve(struct arena *arena, const struct address *address, socket_a
     return 0;
 }
 
-/* Zero or an errno. */
+/* Returns 0, or a positive errno. */
 static int try_connecting(int socket, const struct socket_address *to, int64_t patience, int interruption)
 {
     if (connect(socket, (const struct sockaddr *)&to->bytes, to->length) == 0)

@@ -2,6 +2,7 @@
 
 #include "knowledge/helpers/erasure.h"
 #include "knowledge/people/characters.h"
+#include "knowledge/people/presence.h"
 #include "knowledge/people/voice.h"
 #include "knowledge/world/peoples.h"
 #include "pipeline/missed.h"
@@ -127,23 +128,6 @@ static int show_status(struct notice *notice, const struct asking *asking)
     return add_dialogue(notice);
 }
 
-/* Returns 0 if neither the event nor the presence says who is near. */
-static int find_near(struct notice *notice, character_list *near)
-{
-    *near = notice->cause->near;
-    if (notice->cause->lists_near)
-        return 1;
-    struct rows rows;
-    struct event scene;
-    TRY(db_query(notice->batch->db, notice->batch->arena, &rows,
-                 "SELECT scene FROM hearsay_presence WHERE guid = ? AND seen_at >= ?",
-                 notice->cause->actor->guid, db_time(notice->cause->at - PRESENCE_LIFETIME)));
-    if (!rows.count || event_parse_presence(notice->batch->arena, row_text(rows.items, 0), &scene) < 0)
-        return 0;
-    *near = scene.near;
-    return 1;
-}
-
 /* From a template, so that it waits for nothing. */
 static int make_speak(struct notice *notice, const struct character *bot)
 {
@@ -167,10 +151,12 @@ static int make_speak(struct notice *notice, const struct character *bot)
 static int test_speech(struct notice *notice, const struct asking *asking)
 {
     (void)asking;
-    character_list near;
-    int is_known = find_near(notice, &near);
+    struct event scene = *notice->cause;
+    int is_known = scene.lists_near ? 1
+                                    : presence_of(notice->batch->db, notice->batch->arena, scene.actor->guid,
+                                                  scene.at, &scene);
     TRY(is_known);
-    FOR_EACH (bystander, near)
+    FOR_EACH (bystander, scene.near)
         if (bystander->bot)
             return make_speak(notice, bystander);
     notice_add(notice, is_known ? "console.test.nobody" : "console.test.unplaced", NO_SLOTS);

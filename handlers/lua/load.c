@@ -212,7 +212,7 @@ static int bring(struct arena *arena, struct settings *settings, ini_entries ent
     if (!*folder || (is_default && access(folder, F_OK) != 0))
         return 0;
 
-    path_list paths;
+    string_list paths;
     if (folder_files(arena, folder, ".lua", &paths) < 0)
         return errorf(-EIO, "handlers.folder: %s", error_message());
     if (paths.count > MOST_FILES)

@@ -6,5 +6,5 @@
 /* In the dictionary, even as a name that is known outside the game, such as "peter" or "narnia". */
 bool is_english_or_famous(struct arena *arena, const char *word);
 
-/* What a finger does: one letter dropped, doubled, swapped with the next, or hit on a neighbouring key. */
+/* What a finger does: one letter dropped, doubled, changed, or swapped with the next. */
 bool is_fumble_of(const char *typed, size_t typed_length, const char *word, size_t length);

@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-/* "" if it is not there. */
+/* The subfolder's path, or "" if there is none. */
 static const char *subfolder(struct arena *arena, const char *folder, const char *name)
 {
     const char *path = arena_printf(arena, "%s/%s", folder, name);
@@ -16,7 +16,7 @@ static const char *subfolder(struct arena *arena, const char *folder, const char
 
 static int read_texts(struct arena *arena, const char *folder, topic_list *topics)
 {
-    path_list strays = {0};
+    string_list strays = {0};
     int r = *folder ? folder_files(arena, folder, ".txt", &strays) : 0;
     if (r < 0)
         return errorf(r, "text.folder: %s", error_message());

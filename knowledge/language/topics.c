@@ -188,7 +188,7 @@ int topics_read(struct arena *arena, const char *folder, topic_list *topics)
 {
     line_topics();
     struct reading reading = {.arena = arena};
-    path_list paths = {0};
+    string_list paths = {0};
     if (*folder)
         TRY(folder_files(arena, folder, ".txt", &paths));
     FOR_EACH (path, paths)

@@ -8,7 +8,7 @@
 #include <assert.h>
 #include <unistd.h>
 
-/* Five of these and the card's frame stay under its 120 words. */
+/* Five traits of MOST_WORDS and the card's frame stay under the card's 120 words. */
 enum { LONGEST_KEY = 40, MOST_WORDS = 20, LARGEST_FILE = 1024 * 1024 };
 
 const char *const trait_kind_names[TRAIT_KINDS] = {"archetype", "voice", "temperament", "motivation",
@@ -112,7 +112,7 @@ static int load_kind(struct arena *arena, const char *folder, enum trait_kind ki
 /* habits.txt would otherwise be passed over without a word. */
 static int check_file_names(struct arena *arena, const char *folder)
 {
-    path_list paths;
+    string_list paths;
     TRY(folder_files(arena, folder, ".txt", &paths));
     FOR_EACH (path, paths) {
         bool is_stray = true;

@@ -1,5 +1,6 @@
 #include "knowledge/people/characters.h"
 
+#include "knowledge/people/presence.h"
 #include "pipeline/control.h"
 #include "pipeline/handler.h"
 
@@ -74,13 +75,9 @@ int character_named(struct db *db, struct arena *arena, const char *name, struct
 
 int characters_gone(struct db *db, struct arena *arena, id_list *personas)
 {
-    struct rows rows;
-    TRY(db_query(db, arena, &rows, "SELECT persona FROM hearsay_departed"));
     *personas = (id_list){0};
     LIST_ADD(arena, *personas, 0);
-    FOR_EACH (row, rows)
-        LIST_ADD(arena, *personas, row_uint(row, 0));
-    return 0;
+    return db_query_ids(db, arena, personas, "SELECT persona FROM hearsay_departed");
 }
 
 /* The game gives a name one capital, so its index serves. */
@@ -104,15 +101,12 @@ int is_a_character(struct db *db, struct arena *arena, const char *name)
 static int place_by_presence(struct db *db, struct arena *arena, uint32_t guid, struct place *place)
 {
     int64_t now;
-    struct rows rows;
     struct event scene;
     TRY(control_now(db, &now));
-    TRY(db_query(db, arena, &rows, "SELECT scene FROM hearsay_presence WHERE guid = ? AND seen_at >= ?", guid,
-                 db_time(now - PRESENCE_LIFETIME)));
-    if (!rows.count || event_parse_presence(arena, row_text(rows.items, 0), &scene) < 0)
-        return 0;
-    *place = scene.place;
-    return 1;
+    int found = presence_of(db, arena, guid, now, &scene);
+    if (found > 0)
+        *place = scene.place;
+    return found;
 }
 
 static int place_as_saved(struct db *db, struct arena *arena, uint32_t guid, struct place *place)

@@ -1,7 +1,7 @@
 #include "knowledge/people/recall.h"
 
 #include "core/clock.h"
-#include "knowledge/language/small_talk.h"
+#include "knowledge/language/phrases.h"
 #include "knowledge/world/names.h"
 
 #include <math.h>
@@ -13,7 +13,8 @@
 /* Relevance outweighs the other two together, or an old memory could never be called up. */
 static const double relevance_weight = 3;
 
-/* Enough of a stem for "wipes" to find "wiped". */
+/* Compares the starts of words, which needs no grammar: "wipes" finds "wiped", and so in any language with
+ * endings. */
 static bool has_stem(const char *words, const char *keyword)
 {
     enum { STEM = 4 };
@@ -33,7 +34,7 @@ double keyword_relevance(struct arena *arena, const char *reminder, const char *
     int keywords = 0, found = 0;
     for (char *rest = plain_words(arena, reminder); rest;) {
         const char *word = strsep(&rest, " ");
-        if (strlen(word) < 3 || is_phrase("common", word))
+        if (strlen(word) < 3 || set_has(STOP_WORDS, hash_of_word(word)))
             continue;
         keywords++;
         found += has_stem(words, word);

@@ -1,6 +1,7 @@
 /* Which memories and beliefs come to mind. Pure. */
 #pragma once
 
+#include "core/string_list.h"
 #include "knowledge/people/discretion.h"
 
 struct reminder {

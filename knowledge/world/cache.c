@@ -1,12 +1,13 @@
 #include "knowledge/world/cache.h"
 
 #include "core/clock.h"
+#include "core/heap.h"
 #include "core/log.h"
 
 #include <pthread.h>
 #include <time.h>
 
-/* Several times what a load takes. The waiter may be the feed. */
+/* Several times what loading the world takes, but no longer, since the feed may be the one that waits. */
 enum { LONGEST_WAIT_SECONDS = 8 };
 
 struct world_cache {
@@ -25,9 +26,7 @@ struct world_cache {
 
 struct world_cache *world_cache_new(const struct settings *settings)
 {
-    struct world_cache *world_cache = malloc(sizeof *world_cache);
-    if (!world_cache)
-        abort();
+    struct world_cache *world_cache = must_allocate(1, sizeof *world_cache);
     *world_cache = (struct world_cache){
         .settings = settings, .lock = PTHREAD_MUTEX_INITIALIZER, .tried = PTHREAD_COND_INITIALIZER};
     return world_cache;

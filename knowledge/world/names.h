@@ -8,7 +8,7 @@ struct name_entry {
     const char *name;
     const void *thing;
 
-    /* Of the words without any article, so that most names need not be read. */
+    /* A summary of the words without any article, so that a search can pass over most names unread. */
     uint64_t pairs; /* a bit for each two letters in a row */
     uint16_t length;
     char initial;
@@ -20,6 +20,9 @@ typedef LIST_OF(struct name_entry) name_index;
 char *plain_words(struct arena *arena, const char *text);
 
 const char *without_article(const char *words);
+
+/* Where `phrase` first stands in `words` as whole words, or NULL. */
+const char *find_phrase(const char *words, const char *phrase);
 
 /* A typo that seldom makes another word: two letters swapped, or one doubled or not doubled. */
 bool is_slip_of(const char *typed, size_t typed_length, const char *word, size_t word_length);
@@ -35,7 +38,7 @@ enum likeness {
     EXACT,
 };
 
-/* All that are as like the words as any is. They may have different names. */
+/* The entries that match the words best. They may have different names. */
 struct name_matches {
     enum likeness likeness;
     name_index entries;

@@ -1,4 +1,9 @@
+#include "pool/profile/profile.h"
+
+#include "core/error.h"
 #include "pool/profile/sections.h"
+
+#include <math.h>
 
 enum { MOST_LAPS = 10000 };
 
@@ -42,7 +47,7 @@ static int read_faction(struct node node, enum faction *faction)
 {
     if (!node.json)
         return 0;
-    int index = node_word(node, WORDS("alliance", "horde"));
+    int index = node_word(node, STRINGS("alliance", "horde"));
     TRY(index);
     *faction = index ? HORDE : ALLIANCE;
     return 0;
@@ -60,8 +65,8 @@ static bool needs_map(const struct profile *profile)
 static int read_top(struct node top, size_t most_bots, struct profile *profile)
 {
     pb_plan *plan = profile->plan;
-    TRY(node_object(top, WORDS("roster", "tasks", "map", "about", "faction", "setup", "laps", "together",
-                               "may_lose", "behaviour")));
+    TRY(node_object(top, STRINGS("roster", "tasks", "map", "about", "faction", "setup", "laps", "together",
+                                 "may_lose", "behaviour")));
     struct node about = node_member(top, "about");
     if (about.json && !json_is_string(about.json))
         return node_refuse(about, "expected text");
@@ -110,4 +115,29 @@ int profile_read(struct arena *arena, const char *bytes, size_t length, size_t m
     int r = read_top((struct node){arena, json, ""}, most_bots, profile);
     json_decref(json);
     return r;
+}
+
+/* The game finds a path over a short way only, so a long one has to be given as a route. */
+
+int profile_check_legs(const struct profile *profile)
+{
+    const pb_plan *plan = profile->plan;
+    const pb_point *home = profile->teleport ? profile->teleport->to : NULL, *from = home;
+    const char *whence = "the teleport";
+    for (uint32_t lap = 0; lap < MIN(plan->laps, 2U); lap++) {
+        for (size_t i = 0; i < plan->n_stages; i++) {
+            const pb_stage *stage = plan->stages[i];
+            if (stage->task->kind == TASK(REST))
+                continue;
+            const pb_point *to = stage->goes_home ? home : stage->task->at;
+            if (from && to && point_distance(from, to) > LONGEST_LEG)
+                return errorf(-EBADMSG,
+                              "%s: %.0f yards from %s%s, and a leg is %d at most; add points between",
+                              profile->stage_paths.items[i], ceil(point_distance(from, to)), whence,
+                              lap ? " of the lap before" : "", LONGEST_LEG);
+            from = to;
+            whence = profile->stage_paths.items[i];
+        }
+    }
+    return 0;
 }

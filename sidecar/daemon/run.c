@@ -1,8 +1,8 @@
 #include "sidecar/daemon/run.h"
 
+#include "core/backoff.h"
 #include "core/log.h"
 #include "core/process/service.h"
-#include "core/process/trouble.h"
 #include "pipeline/control.h"
 #include "pipeline/faults.h"
 #include "pipeline/leader.h"
@@ -65,7 +65,7 @@ static int connect_feed(struct feed *feed, enum life life)
     return await_tables(feed->db, life);
 }
 
-/* These cost us the lead. */
+/* Whether the error means that this sidecar no longer leads. */
 static bool ends_the_term(int outcome)
 {
     return outcome == -ENOTCONN || outcome == -ESTALE;

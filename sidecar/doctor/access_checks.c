@@ -1,11 +1,10 @@
 /* Whether the service gets at its files: through the unit's sandbox, and as the unit's user. */
+#include "core/file.h"
 #include "sidecar/doctor/exam.h"
 #include "sidecar/doctor/unit.h"
 #include "sidecar/install/paths.h"
 
-#include <dirent.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <grp.h>
 #include <limits.h>
 #include <stdio.h>
@@ -17,7 +16,7 @@ enum use { AS_SECRET, AS_FILE, AS_FOLDER, AS_SOCKET };
 struct need {
     const char *what, *path;
     enum use use;
-    const char *pattern; /* the files that are read in a folder */
+    const char *suffix; /* of the files that are read in a folder */
 };
 
 typedef LIST_OF(struct need) need_list;
@@ -36,10 +35,10 @@ static need_list needs_of(struct exam *exam)
         {"the settings file", exam->settings_file, AS_SECRET, NULL},
         {"model.key_file", has_key_file ? key_file : NULL, AS_SECRET, NULL},
         {"realm.worldserver_conf", settings->realm_worldserver_conf, AS_FILE, NULL},
-        {"the DBC folder", *data_dir ? words(exam, "%s/dbc", data_dir) : NULL, AS_FOLDER, "*.dbc"},
+        {"the DBC folder", *data_dir ? words(exam, "%s/dbc", data_dir) : NULL, AS_FOLDER, ".dbc"},
         {"the text folder", texts, AS_FOLDER, ""},
-        {"the text folder", *texts ? words(exam, "%s/lines", texts) : NULL, AS_FOLDER, "*.txt"},
-        {"the text folder", *texts ? words(exam, "%s/traits", texts) : NULL, AS_FOLDER, "*.txt"},
+        {"the text folder", *texts ? words(exam, "%s/lines", texts) : NULL, AS_FOLDER, ".txt"},
+        {"the text folder", *texts ? words(exam, "%s/traits", texts) : NULL, AS_FOLDER, ".txt"},
         {"the characters database's socket", settings->realm_characters_database.socket, AS_SOCKET, NULL},
         {"the world database's socket", settings->realm_world_database.socket, AS_SOCKET, NULL},
     };
@@ -207,16 +206,13 @@ static int find_barred(struct exam *exam, const struct account *account, const s
 {
     int r = can_read(exam, account, need->path, need->use == AS_FOLDER ? R_OK | X_OK : R_OK);
     *barred = r == 0 ? need->path : NULL;
-    DIR *folder = r > 0 && need->use == AS_FOLDER ? opendir(need->path) : NULL;
-    for (const struct dirent *entry; folder && r > 0 && (entry = readdir(folder));) {
-        if (fnmatch(need->pattern, entry->d_name, FNM_PERIOD) != 0)
-            continue;
-        const char *path = words(exam, "%s/%s", need->path, entry->d_name);
-        r = can_read(exam, account, path, R_OK);
-        *barred = r == 0 ? path : NULL;
+    string_list paths = {0};
+    if (need->use == AS_FOLDER)
+        folder_files(exam->arena, need->path, need->suffix, &paths);
+    for (size_t i = 0; r > 0 && i < paths.count; i++) {
+        r = can_read(exam, account, paths.items[i], R_OK);
+        *barred = r == 0 ? paths.items[i] : NULL;
     }
-    if (folder)
-        closedir(folder);
     return r;
 }
 

@@ -61,9 +61,9 @@ static const char *conf_argument(string_list words)
         const char *word = words.items[i];
         if ((text_equal(word, "-c") || text_equal(word, "--config")) && i + 1 < words.count)
             return words.items[i + 1];
-        if (strncmp(word, "--config=", strlen("--config=")) == 0)
+        if (after_prefix(word, "--config="))
             return word + strlen("--config=");
-        if (strncmp(word, "-c", strlen("-c")) == 0)
+        if (after_prefix(word, "-c"))
             return word + strlen("-c");
     }
     return NULL;
@@ -234,8 +234,7 @@ int realm_load(struct arena *arena, const char *worldserver_conf, struct realm *
     /* The first of two variables counts, so ours beat the worldserver's. */
     string_list variables = {0};
     for (char **variable = environ; *variable; variable++)
-        if (strncmp(*variable, "AC_", strlen("AC_")) == 0 && strchr(*variable, '=') &&
-            strchr(*variable, '=')[1])
+        if (after_prefix(*variable, "AC_") && strchr(*variable, '=') && strchr(*variable, '=')[1])
             LIST_ADD(arena, variables, *variable);
     worldserver_list servers = running_worldservers(arena, ON_THE_HOST);
     FOR_EACH (server, servers) {
@@ -244,7 +243,7 @@ int realm_load(struct arena *arena, const char *worldserver_conf, struct realm *
         realm->working_folder = server->working_folder;
         FOR_EACH (variable, server->variables) {
             LIST_ADD(arena, variables, *variable);
-            if (strncmp(*variable, "HOME=", strlen("HOME=")) == 0)
+            if (after_prefix(*variable, "HOME="))
                 realm->home = *variable + strlen("HOME=");
         }
     }
@@ -321,4 +320,28 @@ struct connection strongest_connection(struct arena *arena, const struct realm *
                      connection_has_same_database(&games, ours) &&
                      db_open(&games, PATIENCE_SECONDS, &db) >= 0;
     return is_usable ? games : *ours;
+}
+
+static const struct chat_module {
+    const char *name, *keys;
+    bool is_on_by_default;
+} modules[] = {
+    {"mod-ollama-chat", "OllamaChat.", true},    {"mod-llm-chatter", "LLMChatter.", false},
+    {"mod-llm-chat", "LLMChat.", false},         {"mod-llm", "LLM.", false},
+    {"mod-playerbots-characters", "PBC.", true},
+};
+
+const char *chat_module_trouble(struct arena *arena, const struct game_conf *conf,
+                                const struct settings *settings)
+{
+    if (!settings->chat_enabled && !settings->director_enabled)
+        return NULL;
+    for (const struct chat_module *module = modules; module < modules + COUNT_OF(modules); module++) {
+        const char *key = arena_printf(arena, "%sEnable", module->keys);
+        const char *any = game_conf_find(conf, module->keys, NULL), *where = game_conf_get(conf, key).where;
+        if (any && game_conf_is_on(conf, key, module->is_on_by_default))
+            return arena_printf(arena, "%s is on (%s), so %s and hearsay both make bots talk", key,
+                                where ? where : "by default", module->name);
+    }
+    return NULL;
 }

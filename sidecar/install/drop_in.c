@@ -1,11 +1,10 @@
 #include "sidecar/install/drop_in.h"
 
+#include "core/file.h"
 #include "core/text.h"
 #include "sidecar/install/paths.h"
 #include "sidecar/install/unit.h"
 
-#include <dirent.h>
-#include <fnmatch.h>
 #include <sys/stat.h>
 
 enum { FROM_OTHERS_TO_GROUP = 3 };
@@ -15,7 +14,7 @@ const char *drop_in_path(struct arena *arena, const char *unit)
     return path_of_system(arena, arena_printf(arena, "/etc/systemd/system/%s.d/10-init.conf", unit));
 }
 
-/* As the service would name it: without $HEARSAY_ROOT. */
+/* The path as the service would name it: without $HEARSAY_ROOT. */
 static const char *inside_root(struct arena *arena, const char *path)
 {
     const char *root = path_of_system(arena, "/");
@@ -96,17 +95,15 @@ static void add_binds(struct plan *plan, struct text *text, const char *folder)
 
 static bool has_closed_files(struct arena *arena, const char *folder)
 {
+    string_list paths;
+    folder_files(arena, folder, ".dbc", &paths);
     bool found = is_closed(folder, S_IXOTH);
-    DIR *listing = opendir(folder);
-    for (const struct dirent *entry; listing && !found && (entry = readdir(listing));)
-        found = fnmatch("*.dbc", entry->d_name, 0) == 0 &&
-                is_closed(path_from(arena, folder, entry->d_name), S_IROTH);
-    if (listing)
-        closedir(listing);
+    FOR_EACH (path, paths)
+        found |= is_closed(*path, S_IROTH);
     return found;
 }
 
-/* Its folder, not the socket itself, which the server makes anew at each start. */
+/* Binds the socket's folder, and not the socket itself, which the server makes anew at each start. */
 static void add_socket(struct plan *plan, struct text *text, const char *socket)
 {
     struct arena *arena = plan->arena;

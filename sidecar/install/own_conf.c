@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/file.h"
+#include "core/string_list.h"
 #include "core/text.h"
 #include "sidecar/install/paths.h"
 
@@ -61,14 +62,14 @@ static bool is_commented_out(const struct own_conf *conf, const char *key)
 {
     FOR_EACH (line, conf->lines) {
         const char *text = *line + strspn(*line, " \t#;");
-        if (strspn(unindented(*line), "#;") && strncmp(text, key, strlen(key)) == 0 &&
+        if (strspn(unindented(*line), "#;") && after_prefix(text, key) &&
             *unindented(text + strlen(key)) == '=' && strstr(text, MARK))
             return true;
     }
     return false;
 }
 
-/* At the end of its section, before any comment that leads the next one. */
+/* Adds the line at the end of its section, before any comment that leads the next one. */
 static void add_line(struct own_conf *conf, const char *section, const char *text)
 {
     const char *wanted = arena_printf(conf->arena, "[%s]", section), **last = NULL;
@@ -112,7 +113,7 @@ int own_conf_offer(struct own_conf *conf, const char *section, const char *key, 
         if (times > 1)
             return errorf(-EBADMSG, "%s: %s is set more than once; remove all but one", present->where, name);
         remark = remark ? remark + strlen(old_mark) : "";
-        if (strncmp(remark, GIVEN, strlen(GIVEN)) == 0) {
+        if (after_prefix(remark, GIVEN)) {
             if (offer < OFFER_GIVEN)
                 return 0;
             remark += strlen(GIVEN);

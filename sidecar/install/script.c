@@ -157,41 +157,27 @@ static bool hand_over(int file, const struct stat *like, mode_t mode)
     return (fchown(file, like->st_uid, like->st_gid) == 0 || errno == EPERM) && fchmod(file, mode) == 0;
 }
 
-/* Removes our files and their backups, and then the folder unless somebody else's files are left. The main
- * file goes first, so that a reload meanwhile starts nothing. */
-static bool remove_ours(int parent, const char *subfolder)
+/* Returns how many went, or -1. The main file goes first, so that a reload meanwhile starts nothing. */
+static int remove_ours(int folder, bool only_stale)
 {
     AUTO_ARENA struct arena arena = {0};
-    AUTO_CLOSE int folder = open_subfolder(parent, subfolder);
-    if (folder < 0)
-        return errno == ENOENT;
-    unlinkat(folder, MAIN_FILE, 0);
+    int count = !only_stale && unlinkat(folder, MAIN_FILE, 0) == 0;
     string_list names = names_in(&arena, folder);
-    FOR_EACH (name, names)
-        if ((is_ours(*name) ||
-             (text_equal(subfolder, SCRIPT_BACKUP) && fnmatch("hearsay_*.bak", *name, 0) == 0)) &&
-            unlinkat(folder, *name, 0) != 0)
-            return false;
-    unlinkat(parent, subfolder, AT_REMOVEDIR);
-    return true;
+    FOR_EACH (name, names) {
+        if (!is_ours(*name) || (only_stale && is_in_this_version(*name)))
+            continue;
+        if (unlinkat(folder, *name, 0) != 0)
+            return -1;
+        count++;
+    }
+    return count;
 }
 
-static int open_backup(int parent, const struct stat *like)
+static void discard_draft(int parent)
 {
-    bool is_new = mkdirat(parent, SCRIPT_BACKUP, S_IRWXU) == 0;
-    int backup = open_subfolder(parent, SCRIPT_BACKUP);
-    if (is_new && backup >= 0)
-        hand_over(backup, like, FOLDER_MODE);
-    return backup;
-}
-
-/* The ending keeps them from an engine on Windows, where a dot hides no folder. */
-static bool back_up(struct arena *arena, int folder, string_list names, int backup)
-{
-    FOR_EACH (name, names)
-        if (renameat(folder, *name, backup, arena_printf(arena, "%s.bak", *name)) != 0)
-            return false;
-    return true;
+    AUTO_CLOSE int draft = open_subfolder(parent, DRAFT);
+    if (draft >= 0 && remove_ours(draft, false) >= 0)
+        unlinkat(parent, DRAFT, AT_REMOVEDIR);
 }
 
 static bool fill_draft(int draft, const struct stat *like)
@@ -210,29 +196,23 @@ static bool fill_draft(int draft, const struct stat *like)
 
 /* In one step, so that a reload never meets half of each version. File by file where the folder also holds
  * somebody else's files, or the file system cannot swap two folders. */
-static bool put_in_place(int parent, int draft, const char *name, string_list replaced,
-                         const struct stat *like)
+static bool put_in_place(int parent, int draft, const char *name)
 {
     AUTO_ARENA struct arena arena = {0};
     AUTO_CLOSE int old = open_subfolder(parent, name);
     if (old < 0)
         return errno == ENOENT && renameat(parent, DRAFT, parent, name) == 0;
-    AUTO_CLOSE int backup = replaced.count ? open_backup(parent, like) : -1;
-    if (replaced.count && backup < 0)
-        return false;
     bool is_shared = false;
     string_list names = names_in(&arena, old);
     FOR_EACH (present, names)
         is_shared |= !is_ours(*present);
     if (!is_shared && renameat2(parent, DRAFT, parent, name, RENAME_EXCHANGE) == 0)
-        return back_up(&arena, old, replaced, backup);
-    if (!back_up(&arena, old, replaced, backup))
-        return false;
+        return true;
     names = names_in(&arena, draft);
     FOR_EACH (fresh, names)
         if (renameat(draft, *fresh, old, *fresh) != 0)
             return false;
-    return true;
+    return remove_ours(old, true) >= 0;
 }
 
 static bool make_like_its_parent(struct arena *arena, const char *folder)
@@ -258,28 +238,22 @@ int script_install(const char *folder)
     if (parent < 0 || fstat(parent, &like) != 0)
         return errorf(-EIO, "cannot use %s: %s", script_path, strerror(errno));
 
-    struct script_state state;
-    TRY(script_inspect(&arena, folder, &state));
-    string_list replaced = state.different;
-    FOR_EACH (name, state.stale)
-        LIST_ADD(&arena, replaced, *name);
-
-    remove_ours(parent, DRAFT);
+    discard_draft(parent);
     AUTO_CLOSE int draft = mkdirat(parent, DRAFT, S_IRWXU) == 0 ? open_subfolder(parent, DRAFT) : -1;
-    bool done = draft >= 0 && fill_draft(draft, &like) &&
-                put_in_place(parent, draft, path_name(folder), replaced, &like);
+    bool done = draft >= 0 && fill_draft(draft, &like) && put_in_place(parent, draft, path_name(folder));
     int failure = errno;
-    remove_ours(parent, DRAFT);
+    discard_draft(parent);
     return done ? 0 : errorf(-EIO, "cannot write the script to %s: %s", folder, strerror(failure));
 }
 
 int script_remove(const char *folder)
 {
-    AUTO_ARENA struct arena arena = {0};
-    folder = path_from(&arena, NULL, folder);
-    if (!remove_ours(AT_FDCWD, folder))
+    AUTO_CLOSE int opened = open_subfolder(AT_FDCWD, folder);
+    if (opened < 0 && errno == ENOENT)
+        return 0;
+    int count = opened < 0 ? -1 : remove_ours(opened, false);
+    if (count < 0)
         return errorf(-EIO, "cannot remove the script from %s: %s", folder, strerror(errno));
-    AUTO_CLOSE int parent = open(path_parent(&arena, folder), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    remove_ours(parent, SCRIPT_BACKUP);
-    return 0;
+    rmdir(folder); /* fails, as it should, if somebody else's files are left */
+    return count;
 }

@@ -1,5 +1,6 @@
 /* Finds the realm, and works out the settings that it should have. */
 #include "core/error.h"
+#include "core/string_list.h"
 #include "core/text.h"
 #include "pipeline/settings/load.h"
 #include "sidecar/install/paths.h"
@@ -16,7 +17,7 @@ static int offer(struct setup *setup, const struct setting *setting, struct game
     struct arena *arena = setup->plan.arena;
     if (!value.text || !*value.text)
         return 0;
-    if (strength == OFFER_FOUND && strncmp(value.where, "AC_", strlen("AC_")) == 0)
+    if (strength == OFFER_FOUND && after_prefix(value.where, "AC_"))
         strength = OFFER_GIVEN;
     int taken = own_conf_offer(&setup->conf, setting->section, setting->key, value.text, strength);
     if (taken <= 0)

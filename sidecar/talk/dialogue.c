@@ -1,9 +1,9 @@
 #include "sidecar/talk/dialogue.h"
 
+#include "core/backoff.h"
 #include "core/heap.h"
 #include "core/log.h"
 #include "core/process/service.h"
-#include "core/process/trouble.h"
 #include "pipeline/control.h"
 #include "pipeline/table_guard.h"
 #include "sidecar/talk/director/director.h"
@@ -22,7 +22,7 @@ struct dialogue {
     pthread_t thread;
     atomic_bool is_stopping, has_news;
 
-    /* The thread's own. */
+    /* The rest is used by that thread alone. */
     const struct settings *settings;
     struct request_queue queue;
     struct db *db;
@@ -57,7 +57,7 @@ static int direct(struct dialogue *dialogue, const struct cooldowns *cooldowns)
                : 0;
 }
 
-/* For `hearsay status`. */
+/* Stores the model's name and any outage, for `hearsay status`. */
 static int publish_model(struct dialogue *dialogue, int64_t now)
 {
     const char *outage = dialogue->queue.writer.outage;
@@ -88,7 +88,6 @@ static int attend(struct dialogue *dialogue)
         return 0;
 
     dialogue->next_round = clock_monotonic() + ROUND_INTERVAL;
-    expiring_settle(cooldowns.expiring);
     TRY(publish_model(dialogue, cooldowns.now));
     if (clock_monotonic() >= dialogue->next_pruning) {
         dialogue->next_pruning = clock_monotonic() + PRUNING_INTERVAL;

@@ -1,10 +1,10 @@
 /* hearsay.conf, and the values that are parsed later without touching a file or the network. */
-#include "core/expiring/redis_url.h"
+#include "core/expiring/redis.h"
 #include "knowledge/world/city_box.h"
 #include "pipeline/settings/load.h"
 #include "pool/coordinator/coordinator.h"
 #include "sidecar/talk/model/endpoint.h"
-#include "sidecar/talk/model/extra_body.h"
+#include "sidecar/talk/model/wire.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_amount(struct arena *arena, const struct settings *settings, const struct setting *setting)

@@ -15,7 +15,6 @@
 #define GAME "\"$HEARSAY_ROOT\"/home/acore/server"
 #define CONF "\"$HEARSAY_ROOT\"/etc/hearsay/hearsay.conf"
 #define SCRIPT GAME "/bin/lua_scripts/hearsay"
-#define BACKUP GAME "/bin/lua_scripts/.hearsay.old"
 #define FLAT "\"$HEARSAY_ROOT\"/flat" /* lua/ without its subfolders */
 #define DROP_IN "\"$HEARSAY_ROOT\"/etc/systemd/system/hearsay.service.d/10-init.conf"
 #define CALLS "\"$HEARSAY_ROOT\"/calls"
@@ -178,11 +177,8 @@ TEST(running_again_follows_the_game_but_keeps_what_the_admin_wrote)
     given_worldserver_conf("../elsewhere");
     succeed("mkdir -p " GAME "/elsewhere/dbc");
     succeed("cd " SCRIPT "; echo edit >hearsay_sql.lua; rm hearsay_log.lua; echo old >hearsay_gone.lua");
-    expect_in(hearsay("init --yes", 0).out, "lua_scripts/.hearsay.old");
-    succeed("diff -r " FLAT " " SCRIPT);
-    ck_assert_str_eq(succeed("LC_ALL=C ls -A " SCRIPT "/.."), ".hearsay.old\nhearsay\n");
-    ck_assert_str_eq(succeed("cd " BACKUP "; grep . *"),
-                     "hearsay_gone.lua.bak:old\nhearsay_sql.lua.bak:edit\n");
+    hearsay("init --yes", 0);
+    succeed("diff -r " FLAT " " SCRIPT " && test \"$(ls -A " SCRIPT "/..)\" = hearsay");
     ck_assert_str_eq(
         succeed("diff \"$HEARSAY_ROOT\"/before " CONF " | sed -n 's/init:[0-9a-f]*//; s/^> //p'"),
         format("data_dir = \"%s/home/acore/server/elsewhere\"  #  my remark\n", root));
@@ -191,7 +187,21 @@ TEST(running_again_follows_the_game_but_keeps_what_the_admin_wrote)
     hearsay("init --yes", 0);
     expect_in(run("diff -r " FLAT " " SCRIPT, 1).out, "theirs.lua");
     succeed("diff -r -x theirs.lua " FLAT " " SCRIPT);
-    ck_assert_str_eq(succeed("cat " BACKUP "/*"), "older\nold\nagain\n");
+}
+
+TEST(an_edited_script_is_backed_up_before_it_is_replaced_or_moved)
+{
+    given_a_machine();
+    expect_not_in(hearsay("init --yes", 0).out, "script-backup");
+    succeed("cd " SCRIPT "; echo '-- mine' >>\"$(find . -name hearsay_sql.lua)\"; echo own >hearsay_own.lua");
+    expect_in(hearsay("init --yes", 0).out, "/etc/hearsay/script-backup-1");
+    succeed("diff -r lua " SCRIPT);
+    expect_not_in(hearsay("init --yes", 0).out, "script-backup");
+
+    succeed("cd " SCRIPT "; echo '-- later' >>\"$(find . -name hearsay_sql.lua)\"; mkdir " GAME "/bin/moved");
+    hearsay("init --yes --script-dir " GAME "/bin/moved", 0);
+    ck_assert_str_eq(succeed("cd \"$HEARSAY_ROOT\"/etc/hearsay; tail -qn 1 script-backup-*/*"),
+                     "own\n-- mine\n-- later\n");
 }
 
 TEST(any_password_survives_the_file_or_is_refused)
@@ -432,7 +442,7 @@ TEST(uninstall_removes_our_files_and_leaves_the_tables)
     expect_refusal("uninstall", "add --yes");
     expect_in(hearsay("uninstall --yes", 0).out, ".reload ale");
     ck_assert_str_eq(succeed("ls -A " SCRIPT), "theirs.lua\n");
-    succeed("test ! -e " BACKUP);
+
     must(schema_require(characters));
     expect_in(hearsay("uninstall", 0).out, "nothing to change");
 }

@@ -1,8 +1,8 @@
-#include "sidecar/talk/checker/omissions.h"
+#include "sidecar/talk/checker/checker.h"
 
 #include "knowledge/language/dictionary.h"
 #include "knowledge/language/phrases.h"
-#include "sidecar/talk/model/marks.h"
+#include "sidecar/talk/model/thoughts.h"
 
 /* The template of a raid's report does not list everyone either. */
 static const char *victim_left_out(struct arena *arena, const struct request *request, word_row worded)
@@ -17,7 +17,7 @@ static const char *victim_left_out(struct arena *arena, const struct request *re
     return NULL;
 }
 
-/* Which one it is, the checker has seen to. */
+/* Any bearing will do here, since check_directions refuses a wrong one. */
 static bool is_bearing(const struct word *word)
 {
     return STARTS_WITH(word->plain, "north", "south", "east", "west");

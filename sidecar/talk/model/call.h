@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/list.h"
+#include "core/string_list.h"
 #include "core/vector.h"
 
 enum model_call_kind {
@@ -23,24 +24,25 @@ enum model_call_end {
 /* What a reply gives away of where it was made. */
 enum reply_origin { ORIGIN_UNKNOWN, ORIGIN_CLOUD, ORIGIN_LLAMA_CPP };
 
-/* Its maker keeps it, and all that it points to, until `on_end` has been called. */
+/* Whoever submits a call keeps it, and all that it points to, until `on_end` has been called. */
 struct model_call {
     enum model_call_kind kind;
     struct arena *arena; /* the results are put here */
     uint64_t player;     /* who waits for it, or 0 for ambient work */
     int64_t deadline;    /* by clock_monotonic() */
 
-    const char *system, *user;    /* chat */
-    int64_t lines;                /* chat: the reply may take this many times model.num_predict */
-    LIST_OF(const char *) inputs; /* embed */
+    const char *system, *user; /* chat */
+    int64_t lines;             /* chat: the reply may take this many times model.num_predict */
+    string_list inputs;        /* embed */
 
-    /* Called exactly once, from scheduler_run or scheduler_close. It may free the errand, and submit more. */
+    /* Called exactly once, from scheduler_run or scheduler_close. It may free the model call, and submit
+     * more. */
     void (*on_end)(struct model_call *model_call);
     void *owner;
 
     enum model_call_end end;
     const char *fault;              /* unless done: why, on one line, fit for the log and for `doctor` */
-    const char *text;               /* chat: the content as it came; valid UTF-8 */
+    const char *text;               /* chat: the content without its reasoning; valid UTF-8 */
     bool has_thought;               /* chat: the model spent tokens on reasoning, or seems to have */
     bool is_prompt_refused;         /* the server would not take these words, though it takes others */
     enum reply_origin origin;       /* chat, warm */

@@ -1,8 +1,8 @@
-#include "sidecar/talk/tidy/markup.h"
+#include "sidecar/talk/tidy/passes.h"
 
 #include "core/text.h"
 #include "knowledge/language/phrases.h"
-#include "sidecar/talk/model/marks.h"
+#include "sidecar/talk/model/thoughts.h"
 
 #include <ctype.h>
 #include <stdio.h>
