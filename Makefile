@@ -7,7 +7,8 @@
 # make test-faults two sidecars under random faults, against a plain model (SEED, EVENTS, FAULTS)
 # make test-model the tests that need a real Ollama (OLLAMA_HOME=dir picks one)
 # make test-real the scenes on a real worldserver with real playerbots (ACORE_DIR=dir)
-# make bench      the figures in docs/performance.md
+# make bench      the figures in docs/figures.md
+# make reference  the tables in docs/reference/ that come from the program
 # make fuzz       libFuzzer on each parser, for ten minutes each
 # make lint       formatters and linters
 #
@@ -46,7 +47,7 @@ PROTO_SOURCES := $(PROTOS:%.proto=$(BUILD)/generated/%.pb-c.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PROTO_SOURCES:.c=.o) $(BUILD)/embedded_files.o \
 	$(BUILD)/dictionary_text.o
 
-.PHONY: all demo test test-web test-model bench lint linters format clean FORCE
+.PHONY: all demo test test-web test-model bench reference lint linters format clean FORCE
 .DELETE_ON_ERROR:
 all: $(BUILD)/hearsay
 
@@ -111,6 +112,11 @@ bench:
 	@tools/setup.sh bench
 	@$(MAKE) $(JOBS) bench-programs
 	@TMPDIR=$${TMPDIR:-/var/tmp} SCRATCH_DURABLE=1 tools/scratch-db.sh with tests/bench/run.sh
+
+reference:
+	@tools/setup.sh test
+	@$(MAKE) $(JOBS) $(BUILD)/hearsay $(BUILD)/check
+	@WRITE_REFERENCE=1 tools/scratch-db.sh with $(BUILD)/check reference
 
 lint:
 	@tools/setup.sh lint

@@ -38,7 +38,7 @@ each_file() {
     for file in "$stage"/units/*; do
         "$action" 644 "$file" "$UNITDIR/${file##*/}"
     done
-    for file in README.md CHANGELOG.md LICENSE docs/*; do
+    for file in README.md CHANGELOG.md LICENSE docs/*.* docs/reference/*; do
         "$action" 644 "$file" "$share/doc/hearsay/$file"
     done
     for file in lua/*.lua knowledge/language/english/{lines,traits}/*.txt; do

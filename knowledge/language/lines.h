@@ -1,4 +1,5 @@
-/* What the realm says, from the templates in knowledge/language/english/lines/. docs/lines.md has the format.
+/* What the realm says, from the templates in knowledge/language/english/lines/. docs/reference/lines.md has
+ * the format.
  */
 #pragma once
 

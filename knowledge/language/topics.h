@@ -1,5 +1,5 @@
 /* The line templates by topic: the shipped ones of knowledge/language/english/lines/, and a realm's own over
- * them. docs/lines.md has the format. */
+ * them. docs/reference/lines.md has the format. */
 #pragma once
 
 #include "core/list.h"

@@ -1,4 +1,4 @@
-/* The trait tables of knowledge/language/english/traits/. docs/identity.md has the format. */
+/* The trait tables of knowledge/language/english/traits/. docs/reference/lines.md has the format. */
 #pragma once
 
 #include "core/list.h"

@@ -66,7 +66,7 @@ struct changes {
     uint64_t last_epoch, last_order;
 };
 
-/* The script's word on a bot. docs/pool-script.md explains each. */
+/* The script's word on a bot. docs/reference/pool.md explains each. */
 enum standing {
     STANDING_UNKNOWN,
     STANDING_FREE,

@@ -187,7 +187,7 @@ TEST(the_least_profile_has_defaults_and_any_map)
 
 TEST(the_example_in_the_manual_is_a_profile)
 {
-    struct outcome example = shell("sed -n '/^```json/,/^```$/{/^```/!p}' docs/profiles.md");
+    struct outcome example = shell("sed -n '/^```json/,/^```$/{/^```/!p}' docs/pool.md");
     struct profile profile;
     must(profile_read(&test_arena, example.out, strlen(example.out), 10, &profile));
     ck_assert_uint_eq(profile.plan->n_slots, 4);

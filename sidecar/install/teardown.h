@@ -1,4 +1,5 @@
-/* Dropping hearsay's tables without aborting the game. docs/script.md describes the script's side. */
+/* Dropping hearsay's tables without aborting the game. docs/reference/script.md describes the script's side.
+ */
 #pragma once
 
 #include "core/db/db.h"

@@ -1,4 +1,4 @@
-/* What a catch-up does to the game, whose INSERTs share the server and the table. See docs/performance.md. */
+/* What a catch-up does to the game, whose INSERTs share the server and the table. See docs/figures.md. */
 #include "tests/bench/lib/drain.h"
 
 #include <signal.h>

@@ -1,5 +1,5 @@
 /* How long a player waits beyond the model's own time, and whether a hung model slows the feed. The sidecar
- * is the real one, with default settings; the model is scripted. See docs/performance.md. */
+ * is the real one, with default settings; the model is scripted. See docs/figures.md. */
 #include "pipeline/control.h"
 #include "pipeline/request.h"
 #include "pipeline/schema.h"

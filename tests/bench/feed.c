@@ -1,5 +1,5 @@
 /* What the real `hearsay run` costs beside two baselines: draining a backlog, and waiting for events.
- * See docs/performance.md. */
+ * See docs/figures.md. */
 #include "pipeline/control.h"
 #include "sidecar/feed/claim.h"
 #include "tests/bench/lib/drain.h"

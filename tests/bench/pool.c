@@ -1,4 +1,4 @@
-/* What the real `hearsay run` costs while real workers hold many leases. See docs/performance.md. */
+/* What the real `hearsay run` costs while real workers hold many leases. See docs/figures.md. */
 #include "pipeline/schema.h"
 #include "pool/actions.h"
 #include "tests/support/plans.h"

@@ -1,5 +1,5 @@
 /* Whether an event costs more, in time or memory, behind many handled rows or in a long backlog.
- * See docs/performance.md. */
+ * See docs/figures.md. */
 #include "tests/bench/lib/drain.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* A week of realm life on a virtual clock, through the real feed and jobs. See docs/performance.md. */
+/* A week of realm life on a virtual clock, through the real feed and jobs. See docs/figures.md. */
 #include "core/db/bulk.h"
 #include "handlers/rumor/gossip.h"
 #include "knowledge/language/traits.h"

@@ -1,5 +1,5 @@
 /* How long each page's data takes with a million events kept, and what a crowd of visitors costs the feed.
- * See docs/performance.md. A database that an earlier run has filled is used again. */
+ * See docs/figures.md. A database that an earlier run has filled is used again. */
 #include "pipeline/schema.h"
 #include "tests/bench/lib/backlog.h"
 #include "tests/bench/lib/realm.h"

@@ -1,5 +1,5 @@
 /* What players, visitors and the admin's lists cost on a realm with a year of history, which year.sql makes
- * up. It fails if any passes its bound. See docs/performance.md. */
+ * up. It fails if any passes its bound. See docs/figures.md. */
 #include "knowledge/language/traits.h"
 #include "pipeline/control.h"
 #include "pipeline/schema.h"

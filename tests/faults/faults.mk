@@ -1,4 +1,4 @@
-# `make test-faults`: see docs/faults.md. Included by the Makefile.
+# `make test-faults`: see docs/reference/faults.md. Included by the Makefile.
 
 SEED ?= 1
 EVENTS ?= 100000

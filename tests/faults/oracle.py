@@ -1,4 +1,4 @@
-"""docs/mechanics.md as a plain sequential program. It shares nothing with the handlers. Times are milliseconds."""
+"""docs/reference/rules.md as a sequential program that shares nothing with the handlers. Times are milliseconds."""
 import math
 from bisect import bisect_left, bisect_right
 from collections import Counter

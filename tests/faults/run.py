@@ -1,4 +1,4 @@
-"""The fault test: see docs/faults.md. Run it through `tools/scratch-db.sh with`, from the repository's root."""
+"""The fault test of docs/reference/faults.md. Run it through `tools/scratch-db.sh with`, from the root."""
 import argparse
 import contextlib
 import os

@@ -1,5 +1,5 @@
-/* The edges of docs/limits.md: at the limit an input is taken, and one beyond it is refused. Those that need
- * the script, a worker, a model or a visitor are tested in the suite of that part. */
+/* The edges of docs/reference/limits.md: at the limit an input is taken, and one beyond it is refused. Those
+ * that need the script, a worker, a model or a visitor are tested in the suite of that part. */
 #include "core/token.h"
 #include "sidecar/talk/model/endpoint.h"
 #include "tests/fixtures/fixture.h"

@@ -136,13 +136,3 @@ TEST(a_mistyped_variable_is_an_error_but_a_strangers_is_not)
     ck_assert_int_lt(load(""), 0);
     expect_in(error_message(), "HEARSAY_FEED_BATCHSIZE: unknown setting 'feed.batchsize'");
 }
-
-TEST(the_manual_lists_the_settings_as_they_are)
-{
-    char *manual;
-    must(file_read_text(&test_arena, "docs/settings.md", 1 << 20, &manual));
-    const char *reference = shell("hearsay settings reference").out;
-    expect_in(reference, "`feed.batch_size`");
-    ck_assert_msg(strstr(manual, reference),
-                  "put the output of `hearsay settings reference` in docs/settings.md");
-}

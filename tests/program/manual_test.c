@@ -28,7 +28,7 @@ static bool has_anchor(const char *page, const char *wanted)
 
 static void follow_links(const char *page)
 {
-    int folder_length = strchr(page, '/') ? (int)strlen("docs/") : 0;
+    int folder_length = strchr(page, '/') ? (int)(strrchr(page, '/') + 1 - page) : 0;
     for (const char *link = text_of(page); (link = strstr(link, "]("));) {
         link += strlen("](");
         char *anchor = arena_copy(&test_arena, link, strcspn(link, ")"));
@@ -41,35 +41,53 @@ static void follow_links(const char *page)
     }
 }
 
-TEST(the_readme_lists_every_page_and_every_link_leads_somewhere)
+static glob_t files_like(const char *pattern)
 {
-    const char *readme = text_of("README.md");
-    follow_links("README.md");
-    glob_t pages;
-    ck_assert_int_eq(glob("{CHANGELOG,CONTRIBUTING,docs/*}.md", GLOB_BRACE, NULL, &pages), 0);
-    for (char **page = pages.gl_pathv; *page; page++) {
-        ck_assert_msg(strstr(readme, format("](%s)", *page)), "README.md does not list %s", *page);
+    glob_t files;
+    ck_assert_int_eq(glob(pattern, GLOB_BRACE, NULL, &files), 0);
+    return files;
+}
+
+TEST(every_link_leads_somewhere)
+{
+    glob_t pages = files_like("{.,docs,docs/reference,handlers/*}/*.md");
+    for (char **page = pages.gl_pathv; *page; page++)
         follow_links(*page);
+    globfree(&pages);
+}
+
+TEST_EACH(every_page_is_in_its_list_of_contents, 2)
+{
+    const char *folder = _i ? "docs/reference/" : "", *contents = format("%sREADME.md", folder);
+    glob_t pages = files_like(_i ? "docs/reference/*.md" : "{.,docs}/*.md");
+    for (char **page = pages.gl_pathv; *page; page++) {
+        const char *name = *page + strspn(*page, "./") + strlen(folder);
+        if (!text_equal(name, "README.md"))
+            ck_assert_msg(strstr(text_of(contents), format("](%s)", name)), "%s lacks %s", contents, name);
     }
     globfree(&pages);
 }
 
-TEST(the_page_on_tables_names_every_table_and_its_selects_find_rows)
+TEST(the_reference_names_every_table)
 {
-    const char *text = text_of("docs/tables.md");
+    const char *text = text_of("docs/reference/tables.md");
     struct rows rows;
     must(db_query(
         db, &test_arena, &rows,
         "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME LIKE 'hearsay%'"));
     FOR_EACH (table, rows)
         ck_assert_msg(strstr(text, format("`%s`", row_text(table, 0))), "%s is missing", row_text(table, 0));
+}
 
+TEST(the_manuals_selects_find_rows)
+{
+    struct rows rows;
     given_an_evening(1, NOON - DAY, 300);
     run_at(NOON);
     whisper("Grub", "hello");
     int selects = 0;
-    const char *rest = strstr(text, "```sql") + strlen("```sql");
-    for (const char *end; (end = strchr(rest, ';')); rest = end + 1, selects++) {
+    const char *rest = strstr(text_of("docs/operating.md"), "```sql") + strlen("```sql");
+    for (const char *end; (end = strchr(rest, ';')) && end < strstr(rest, "```"); rest = end + 1, selects++) {
         const char *select = arena_copy(&test_arena, rest, (size_t)(end - rest));
         ck_assert_msg(must(db_query(db, &test_arena, &rows, select)) > 0, "no rows: %s", select);
     }

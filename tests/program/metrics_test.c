@@ -1,9 +1,7 @@
-/* /metrics, and the board, the alerts and the page of the manual that name them. */
+/* /metrics, and the board and the alerts that name them. */
 #include "core/db/view.h"
 #include "core/file.h"
-#include "pipeline/control.h"
 #include "tests/fixtures/dashboard.h"
-#include "tests/support/redis_server.h"
 
 static void expect_promtool(const char *arguments)
 {
@@ -16,31 +14,6 @@ static const char *text_of(const char *path)
     char *text;
     must(file_read_text(&test_arena, path, 1 << 20, &text));
     return text;
-}
-
-/* From a sidecar with every part that has metrics. */
-static const char *full_scrape(void)
-{
-    static struct redis_server redis;
-    redis_server_start(&redis, "");
-    use_real_clock();
-    must(db_exec(
-        db, "INSERT INTO hearsay_heartbeat VALUES (1, 'b', 'v', UTC_TIMESTAMP(), UTC_TIMESTAMP(), 2, '{}',"
-            " '{\"budget\":900,\"budget_used\":7,\"written\":41,\"slow_reads\":0,\"errors\":3}')"));
-    given(NOON, "death", death_json(bot("Moo"), bot("Grub"), HERE));
-    given(NOON, "kill", "broken");
-    start_dashboard(format(
-        "HEARSAY_REDIS_URL=%s HEARSAY_POOL_ENABLED=on HEARSAY_POOL_WORKERS=0 HEARSAY_POOL_SOCKET=$SCRATCH_DB/pool.sock",
-        redis.url));
-    wait_for_sql("1", "SELECT COUNT(*) FROM hearsay_control WHERE name = 'model_outage'");
-    must(control_set(db, "model", "m", NOON));
-    const char *scrape;
-    do {
-        pause_briefly();
-        must(db_exec(db, "UPDATE hearsay_pool_coordinator SET report = '{\"tick_ms\":75,\"workers\":[{}]}'"));
-        scrape = fetch("/metrics", 200);
-    } while (!strstr(scrape, "hearsay_world_tick_seconds") || !strstr(scrape, "total{state=\"failed\"} 1"));
-    return scrape;
 }
 
 TEST(the_metrics_are_right_and_promtool_finds_no_fault)
@@ -90,9 +63,9 @@ static int expect_names_in(const char *text, const char *scrape)
     return count;
 }
 
-TEST(each_metric_that_the_board_and_the_alerts_name_exists_and_each_is_in_the_manual)
+TEST(each_metric_that_the_board_and_the_alerts_name_exists)
 {
-    const char *scrape = full_scrape(), *manual = text_of("docs/metrics.md");
+    const char *scrape = full_scrape();
     AUTO_JSON json_t *board = json_loads(text_of("monitoring/grafana.json"), JSON_REJECT_DUPLICATES, NULL);
     struct text rules = {.arena = &test_arena};
     text_add(&rules, "groups:\n- name: board\n  rules:\n");
@@ -108,10 +81,6 @@ TEST(each_metric_that_the_board_and_the_alerts_name_exists_and_each_is_in_the_ma
     const char *path = file_with("board.yml", rules.bytes, rules.length);
     ck_assert_int_eq(shell(format("sed -i 's/$__rate_interval/1m/' %s", path)).status, 0);
     expect_promtool(format("check rules %s", path));
-
-    for (const char *at = scrape; (at = strstr(at, "# TYPE ")); at++)
-        expect_in(manual,
-                  format("`%.*s`", (int)strcspn(at + strlen("# TYPE "), " "), at + strlen("# TYPE ")));
 }
 
 TEST(each_alert_fires_when_it_should)

@@ -1,4 +1,4 @@
-"""Plays the scenes on a real worldserver with real playerbots. docs/real-server.md says what it needs."""
+"""Plays the scenes on a real worldserver with real playerbots: see docs/reference/real-server.md."""
 import argparse
 import shutil
 import signal

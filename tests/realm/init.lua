@@ -1,5 +1,5 @@
 -- A simulated game server: it runs scripts as the engine does, and fires hooks as the game does.
--- docs/simulator.md lists the options.
+-- docs/reference/simulator.md lists the options.
 local Clients = require("realm.clients")
 local Clock = require("realm.clock")
 local Database = require("realm.database")

@@ -59,7 +59,8 @@ const char *process_errors_so_far(struct process process);
 double process_cpu_seconds(struct process process);
 double process_megabytes(struct process process); /* resident */
 
-/* payloads.c: JSON, in the shapes of docs/feed.md. A character's name gives the same guid each time. */
+/* payloads.c: JSON, in the shapes of docs/reference/feed.md. A character's name gives the same guid each
+ * time. */
 uint32_t guid_of(const char *name);
 const char *character_json(uint32_t guid, const char *name, int race, bool is_bot);
 const char *bot(const char *name);

@@ -82,7 +82,7 @@ TEST(replies_that_the_rules_were_not_fitted_to_fare_as_the_manual_says)
 {
     struct score score = score_of("tests/talk/speech_fresh_replies.txt");
     char *manual;
-    must(file_read_text(&test_arena, "docs/checker.md", 1 << 20, &manual));
+    must(file_read_text(&test_arena, "docs/figures.md", 1 << 20, &manual));
     expect_in(manual,
               format("| %d of %d | %d of %d |", score.good_said, score.good, score.leaked, score.bad));
 }

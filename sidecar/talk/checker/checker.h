@@ -1,4 +1,5 @@
-/* Decides whether the model has only worded what it was given. docs/checker.md says what gets past it. */
+/* Decides whether the model has only worded what it was given. docs/reference/checker.md says what gets past
+ * it. */
 #pragma once
 
 #include "sidecar/talk/checker/grounds.h"
