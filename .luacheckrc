@@ -15,3 +15,7 @@ files["lua/events/hearsay_event.lua"] = { globals = { "hearsay_event" } }
 files["tests/"] = { std = "max" }
 files["tests/real/"] = { read_globals = { "GetMapById", "GetPlayerByName", "GetPlayersInWorld", "PerformIngameSpawn",
     "RegisterPlayerEvent", "hearsay_event" } }
+
+-- The sidecar runs Lua 5.2.
+files["handlers/lua/"] = { std = "lua52", max_line_length = 120, read_globals = { "hearsay" } }
+files["handlers/lua/hearsay.d.lua"] = { globals = { "hearsay" }, unused_args = false }

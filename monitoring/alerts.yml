@@ -89,3 +89,10 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The pool is on and has no worker. Run `hearsay doctor`.
+
+      - alert: HearsayHandlerFailing
+        expr: hearsay_handler_faults > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A handler is failing, and the others go on. Run `hearsay status`.

@@ -48,6 +48,9 @@ each_file() {
     for file in knowledge/language/english/{lines,traits}/*.txt; do
         "$action" 644 "$file" "$share/hearsay/${file#knowledge/language/english/}"
     done
+    for file in handlers/lua/{hearsay.d.lua,examples/*}; do
+        "$action" 644 "$file" "$share/hearsay/handlers/${file##*/}"
+    done
     for file in handlers/*/lines.txt; do
         name=${file%/*}
         "$action" 644 "$file" "$share/hearsay/lines/${name#handlers/}.txt"

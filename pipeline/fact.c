@@ -61,22 +61,28 @@ struct fact fact_at(struct arena *arena, const struct fact_kind *kind, const str
                          .humans = present(arena, event, false)};
 }
 
-/* Ties keep their places in the list. */
+/* Of one event's facts the lesser comes first, as a kill comes before its bounty. Ties keep their places. */
 static int by_event(const void *left, const void *right)
 {
-    const struct fact *a = *(struct fact *const *)left, *b = *(struct fact *const *)right;
-    return a->event_id != b->event_id ? COMPARE(a->event_id, b->event_id) : COMPARE(a, b);
+    const struct fact *a = left, *b = right;
+    if (a->event_id != b->event_id)
+        return COMPARE(a->event_id, b->event_id);
+    return a->kind != b->kind ? COMPARE(a->kind->importance, b->kind->importance) : COMPARE(a->id, b->id);
 }
 
 int facts_store(struct db *db, struct arena *arena, fact_list facts, bool all)
 {
-    LIST_OF(struct fact *) ordered = {0};
     FOR_EACH (fact, facts)
+        fact->id = (uint64_t)(fact - facts.items);
+    LIST_SORT(facts, by_event);
+    LIST_OF(struct fact *) ordered = {0};
+    FOR_EACH (fact, facts) {
+        fact->id = 0;
         if (all || fact->kind->keep)
             LIST_ADD(arena, ordered, fact);
+    }
     if (!ordered.count)
         return 0;
-    LIST_SORT(ordered, by_event);
 
     uint64_t id;
     int64_t in_use;

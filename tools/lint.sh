@@ -9,7 +9,11 @@ files '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror
 
 echo "lint: includes run one way between folders"
 files '*.c' '*.h' ':!*tests/*' | xargs -0 grep -H '^#include ".*/' | grep -v '\.pb-c\.h"' |
-    sed -E 's|^(.*)/[^/]*:#include "(.*)/.*|\1 \2|' | sort -u | tsort >/dev/null
+    sed -E 's|^(.*)/[^/]*:#include "(.*)/.*|\1 \2|' | sed 's|pipeline/settings|pipeline|g' | # the settings hold the handlers
+    sort -u | tsort >/dev/null
+
+echo "lint: each handler keeps to its folder"
+tools/lint-handlers.sh
 
 echo "lint: luacheck"
 files '*.lua' '*.ext' | xargs -0 luacheck --quiet

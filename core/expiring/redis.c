@@ -24,7 +24,7 @@ static const char *with_password_escaped(struct arena *arena, const char *text)
     struct text url = {.arena = arena};
     const char *start = text + strlen("redis://"), *end = strrchr(text, '@');
     for (const char *c = text; *c; c++)
-        text_addf(&url, end && c >= start && c < end && !strchr(":%", *c) ? "%%%02X" : "%c",
+        text_addf(&url, end && c >= start && c < end && strchr("@/?# ", *c) ? "%%%02X" : "%c",
                   (unsigned char)*c);
     return text_string(&url);
 }

@@ -6,10 +6,16 @@
 #include "knowledge/people/registry.h"
 #include <ctype.h>
 
+/* Its fact is made after those of the earlier stages, so its id would depend on where the batch was cut. */
+static bool is_confided(const struct batch *batch, const struct event *line)
+{
+    return line->audience == AUDIENCE_PRIVATE && is_conversation(batch->settings, line);
+}
+
 static void hear_whisper(struct batch *batch, void *state, const struct event *event)
 {
     (void)state;
-    if (event->audience != AUDIENCE_PRIVATE || !is_conversation(batch->settings, event))
+    if (!is_confided(batch, event))
         return;
     struct fact fact = fact_at(batch->arena, &rumor_facts[WHISPERED], event, event->actor, 0);
     fact.text = event->text;
@@ -132,7 +138,7 @@ static const struct job jobs[] = {
 };
 
 HANDLER(rumor, .tables = "hearsay_beliefs hearsay_spread", .facts = rumor_facts, .needs_facts = needs_facts,
-        .on = HOOKS({"chat", hear_whisper}, {"fact:*"}), .store = store, .jobs = jobs,
+        .on = HOOKS({"chat", hear_whisper, .is_alone = is_confided}, {"fact:*"}), .store = store, .jobs = jobs,
         .lookups = rumor_lookups, .commands = rumor_commands, .offer = rumor_offer, .forget = forget,
         .erase = erase,
         .persona_columns = PERSONA_COLUMNS({"hearsay_beliefs", "holder", LEAVE_TO_HANDLER},

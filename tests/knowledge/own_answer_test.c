@@ -15,6 +15,7 @@ static const char *next_news(void)
     if (!answer.rows.count)
         return "";
     inquiry.last_fact = answer.rows.items[0].fact;
+    inquiry.follows_story = true;
     return answer.rows.items[0].name;
 }
 

@@ -322,7 +322,7 @@ TEST(a_missing_table_is_named)
     must(db_exec(db, "RENAME TABLE hearsay_grudges TO mislaid"));
     run_doctor("--json");
     must(db_exec(db, "RENAME TABLE mislaid TO hearsay_grudges"));
-    ck_assert_str_eq(troubles(), "schema: failed");
+    ck_assert_str_eq(troubles(), "handlers: failed");
     expect_in(last_doctor.out, "hearsay_grudges");
 }
 

@@ -195,7 +195,7 @@ TEST(an_edited_script_is_backed_up_before_it_is_replaced_or_moved)
     expect_not_in(hearsay("init --yes", 0).out, "script-backup");
     succeed("cd " SCRIPT "; echo '-- mine' >>\"$(find . -name hearsay_sql.lua)\"; echo own >hearsay_own.lua");
     expect_in(hearsay("init --yes", 0).out, "/etc/hearsay/script-backup-1");
-    succeed("diff -r lua " SCRIPT);
+    succeed("diff -r " FLAT " " SCRIPT);
     expect_not_in(hearsay("init --yes", 0).out, "script-backup");
 
     succeed("cd " SCRIPT "; echo '-- later' >>\"$(find . -name hearsay_sql.lua)\"; mkdir " GAME "/bin/moved");
@@ -290,6 +290,16 @@ TEST(a_running_worldserver_tells_its_file_its_folder_and_its_variables)
     succeed("ln -sfn / \"$HEARSAY_ROOT\"/proc/77/root");
     ck_assert_str_eq(members_of(hearsay("init --yes --json", 0).out, "script_dir"),
                      format("%s/odd/place/scripts/hearsay", root));
+}
+
+TEST(a_folder_that_was_named_is_kept_whatever_the_games_variable_says)
+{
+    given_a_machine();
+    succeed("mkdir \"$HEARSAY_ROOT\"/mounted");
+    hearsay("init --yes --script-dir mounted", 0);
+    setenv("AC_ALE_SCRIPT_PATH", "lua_scripts", 1);
+    hearsay("init --yes", 0);
+    succeed("diff -r " FLAT " \"$HEARSAY_ROOT\"/mounted/hearsay && test ! -e " SCRIPT);
 }
 
 TEST(init_says_why_the_game_would_run_no_script)

@@ -110,14 +110,16 @@ test("the order in which files load does not matter", function()
     equal(realm:victims(), { "Sootmane" })
 end)
 
-test_once("its defaults and limits are those of pipeline/settings/settings.def", function()
+test_once("its defaults and limits are those of the sidecar", function()
     local units = { [""] = 1, ms = 1, s = 1000, m = 60000, h = 3600000, d = 86400000 }
     local function value(text)
         local number, unit = text:match("^(%d+)(%a*)$")
         return tonumber(number) * units[unit]
     end
     local settings, expected = fixture.realm():module("hearsay_settings"), { script = {}, pool = {} }
-    for line in io.lines("pipeline/settings/settings.def") do
+    local declared = io.open("pipeline/settings/settings.def"):read("*a")
+        .. io.open("pool/settings.def"):read("*a")
+    for line in declared:gmatch("[^\n]+") do
         local section, key, kind, default, least, most =
             line:match('^SETTING%((%a+), ([%w_]+), (%u+), "(.-)", "(.-)", "(.-)"')
         if section == "script" or section == "pool" and settings.POOL_RANGES[key] then
