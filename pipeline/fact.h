@@ -65,7 +65,8 @@ fact_kind_list fact_kinds(struct arena *arena);
 /* A name that no handler declares gives a kind without a wording. */
 const struct fact_kind *fact_kind_named(const char *name);
 
-/* Puts them in the order of their events. Stores all, or only those of a kind that is kept, and gives those ids. */
+/* Puts them in the order of their events. Stores all, or only those of a kind that is kept, and gives those
+ * ids. */
 MUST_CHECK int facts_store(struct db *db, struct arena *arena, fact_list facts, bool all);
 
 /* For a SELECT in which hearsay_facts is `f`. */

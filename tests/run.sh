@@ -29,7 +29,8 @@ case ${1:-} in
     [[ $result == passed ]]
     ;;
 *)
-    echo "Testing in five lanes ..."
-    printf '%s\n' data slow rest lua pool | xargs -P 5 -n 1 "$0" --lane
+    read -ra lanes <<<"${LANES:-data slow rest lua pool}"
+    echo "Testing in ${#lanes[@]} lanes ..."
+    printf '%s\n' "${lanes[@]}" | xargs -P 5 -n 1 "$0" --lane
     ;;
 esac

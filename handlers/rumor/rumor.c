@@ -138,8 +138,8 @@ static const struct job jobs[] = {
 };
 
 HANDLER(rumor, .tables = "hearsay_beliefs hearsay_spread", .facts = rumor_facts, .needs_facts = needs_facts,
-        .on = HOOKS({"chat", hear_whisper, .is_alone = is_confided}, {"fact:*"}), .store = store, .jobs = jobs,
-        .lookups = rumor_lookups, .commands = rumor_commands, .offer = rumor_offer, .forget = forget,
-        .erase = erase,
+        .on = HOOKS({"chat", hear_whisper, .is_alone = is_confided}, {"fact:*"}), .store = store,
+        .jobs = jobs, .lookups = rumor_lookups, .commands = rumor_commands, .offer = rumor_offer,
+        .forget = forget, .erase = erase,
         .persona_columns = PERSONA_COLUMNS({"hearsay_beliefs", "holder", LEAVE_TO_HANDLER},
                                            {"hearsay_beliefs", "doer_persona", DISOWN_ROWS}));

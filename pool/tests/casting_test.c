@@ -226,6 +226,7 @@ static void given_hunting_ground(bool has_id1)
 
 TEST_EACH(the_shipped_hunt_takes_the_richest_bounty_that_will_do, 2)
 {
+    needs_handler("bounty");
     given_hunting_ground(_i);
     const pb_plan *plan = plan_of("hunt");
     const pb_task *hunt = plan->stages[0]->task;
@@ -244,6 +245,7 @@ TEST_EACH(the_shipped_hunt_takes_the_richest_bounty_that_will_do, 2)
 
 TEST(a_named_bounty_is_hunted_whatever_the_odds)
 {
+    needs_handler("bounty");
     given_hunting_ground(true);
     ck_assert_uint_eq(plan_of(HUNT("", ""))->stages[0]->task->entries[0], 901);
     ck_assert_uint_eq(plan_of(HUNT(", 'bounty': 'COLOSSUS'", ""))->stages[0]->task->entries[0], 904);
@@ -255,6 +257,7 @@ TEST(a_named_bounty_is_hunted_whatever_the_odds)
 
 TEST(a_hunt_that_cannot_be_says_why)
 {
+    needs_handler("bounty");
     expect_in(refusal_of("hunt"), "hunt: tasks[0]: no bounty is open");
     given_bounty(900, "Nobody", 20, "rare", 1);
     expect_in(refusal_of("hunt"),
@@ -277,6 +280,7 @@ TEST(a_hunt_that_cannot_be_says_why)
 
 TEST(in_the_real_world_a_rare_with_several_haunts_is_hunted_only_by_name)
 {
+    needs_handler("bounty");
     AUTO_DB struct db *world = real_world("a hunt for Gruff Swiftbite");
     use_world_database(REAL_WORLD);
     given_mages(1, 3, HUMAN, 14);
@@ -290,6 +294,7 @@ TEST(in_the_real_world_a_rare_with_several_haunts_is_hunted_only_by_name)
 
 TEST(in_the_real_world_hogger_is_hunted_and_a_guard_only_by_the_other_side)
 {
+    needs_handler("bounty");
     AUTO_DB struct db *world = real_world("a hunt for Hogger");
     use_world_database(REAL_WORLD);
     given_mages(1, 3, HUMAN, 14);

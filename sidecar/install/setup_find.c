@@ -17,8 +17,10 @@ static int offer(struct setup *setup, const struct setting *setting, struct game
     struct arena *arena = setup->plan.arena;
     if (!value.text || !*value.text)
         return 0;
-    /* The game's own path for scripts may be a container's, so it never beats a folder that the admin has named. */
-    if (strength == OFFER_FOUND && after_prefix(value.where, "AC_") && setting != SETTING_NAMED(install, script_dir))
+    /* The game's own path for scripts may be a container's, so it never beats a folder that the admin has
+     * named. */
+    if (strength == OFFER_FOUND && after_prefix(value.where, "AC_") &&
+        setting != SETTING_NAMED(install, script_dir))
         strength = OFFER_GIVEN;
     int taken = own_conf_offer(&setup->conf, setting->section, setting->key, value.text, strength);
     if (taken <= 0)

@@ -101,6 +101,7 @@ enum { AT_LOGIN, IN_ONE_BACKLOG, BY_CENSUS, WAYS };
 
 TEST_EACH(a_stranger_inherits_nothing_and_a_changed_character_loses_nothing, WAYS *COUNT_OF(successions))
 {
+    needs_handler("bounty");
     struct holder next = successions[_i / WAYS].next;
     list(ann);
     logs_in(NOON - HOUR, json_of(ann, false));
@@ -128,6 +129,7 @@ TEST_EACH(a_stranger_inherits_nothing_and_a_changed_character_loses_nothing, WAY
 
 TEST(a_character_that_is_restored_under_a_new_name_keeps_its_history)
 {
+    needs_handler("bounty");
     list(ann);
     given_a_life(json_of(ann, false));
     run_at(NOON + MINUTE);
@@ -142,6 +144,7 @@ TEST(a_character_that_is_restored_under_a_new_name_keeps_its_history)
 
 TEST_EACH(a_bots_guid_starts_with_no_bounties, 2)
 {
+    needs_handler("bounty");
     struct holder old = {"Old", ORC, WARRIOR, 60, 5, LONG_AGO},
                   new = {"New", ORC, _i ? MAGE : WARRIOR, 60, 5, LATER};
     list(old);
@@ -158,6 +161,7 @@ TEST_EACH(a_bots_guid_starts_with_no_bounties, 2)
 
 TEST(mail_names_the_creation_date_of_its_receiver)
 {
+    needs_handler("bounty");
     list(ann);
     given_a_life(json_of(ann, false));
     drain_feed();
@@ -168,6 +172,7 @@ TEST(mail_names_the_creation_date_of_its_receiver)
 /* An alt that was last seen as a bot; and a holder whose papers an older version never asked for. */
 TEST_EACH(a_faction_change_loses_nothing_of_one_who_is_little_known, 2)
 {
+    needs_handler("bounty");
     list(ann);
     given_a_life(json_of(ann, false));
     run_at(NOON + MINUTE);

@@ -62,6 +62,7 @@ static const struct {
 
 TEST_EACH(no_wording_leaves_out_the_point, COUNT_OF(essentials))
 {
+    needs_handler("bounty");
     size_t checked = 0;
     const topic_list *topics = line_topics();
     FOR_EACH (topic, *topics) {

@@ -21,6 +21,7 @@ static const char *next_news(void)
 
 TEST(open_bounties_are_listed_with_those_within_reach_first)
 {
+    needs_handler("bounty");
     ck_assert_str_eq(names_for("any bounties?"), "");
     given(NOON, "kill", kill_json(human("Ann"), creature(1, "Sootmane", RANK_RARE, 51), HERE));
     given(NOON, "kill", kill_json(human("Ann"), creature(2, "Old Gristlejaw", RANK_RARE, 32), HERE));
@@ -67,7 +68,7 @@ TEST(news_goes_on_from_the_last_told_and_that_is_what_a_source_is_given_for)
 
     inquiry.last_fact = plant("C", "What A never heard", false);
     ck_assert_str_eq(names_for("who told you that?"), "");
-    inquiry.last_fact = 0;
+    inquiry.follows_story = false;
     expect_in(ask("who told you that?").text, "The well is dry");
 }
 

@@ -24,6 +24,7 @@ static const char *reading_of(const char *line)
 
 TEST(questions_are_read_as_people_type_them)
 {
+    needs_handler("bounty");
     static const struct {
         const char *line, *reading;
     } cases[] = {
@@ -147,6 +148,7 @@ static const char *with_typo(const char *line, int at, enum typo typo, uint64_t 
 /* What is lost are typos that make another word: "who tells", "nearest band". Names are in capitals here. */
 TEST(nearly_every_single_typo_in_a_question_is_understood)
 {
+    needs_handler("bounty");
     static const char *const forms[] = {"where should we quest",
                                         "who gives WAX AND MEANS",
                                         "who takes WAX AND MEANS",

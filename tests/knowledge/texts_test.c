@@ -50,6 +50,7 @@ static const struct {
 
 TEST_EACH(a_bad_line_file_is_named_and_changes_nothing, COUNT_OF(bad_files))
 {
+    needs_handler("bounty");
     must(texts_load(text_folder_with("lines/a.txt", "[wipe.action]\nKept.\n")));
     ck_assert_int_lt(texts_load(text_folder_with(bad_files[_i].file, bad_files[_i].text)), 0);
     expect_in(error_message(), bad_files[_i].error);

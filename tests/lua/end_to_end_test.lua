@@ -17,6 +17,7 @@ local function listed(realm, noun)
 end
 
 test_once("a rare's death posts a bounty, and the next kill pays it once through a reload", function()
+    suite.needs_handler("bounty")
     local realm, human, bot = with_sidecar()
     realm:slay(bot, "Gor'mak the Unwashed")
     realm:run(3000)

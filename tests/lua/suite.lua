@@ -24,6 +24,12 @@ function suite.skip(reason)
     error({ skipped = reason })
 end
 
+---Skips the test if that handler's folder has been deleted.
+function suite.needs_handler(name)
+    local readme = io.open("handlers/" .. name .. "/README.md") or suite.skip("it needs the handler " .. name)
+    readme:close()
+end
+
 local function show(value)
     if type(value) == "number" then
         return string.format("%.15g", value)

@@ -164,3 +164,15 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: hearsay's tables are locked or too slow to read, which silences most other alerts.
+
+  - interval: 1m
+    input_series:
+      - {series: 'hearsay_handler_faults', values: 0x20 1x60}
+    alert_rule_test:
+      - {alertname: HearsayHandlerFailing, eval_time: 24m}
+      - alertname: HearsayHandlerFailing
+        eval_time: 27m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: A handler is failing, and the others go on. Run `hearsay status`.

@@ -73,6 +73,7 @@ static void expect_contents(contents_list all)
 
 TEST(a_dump_of_the_released_schema_opens_whole)
 {
+    needs_handler("bounty");
     given_released_realm();
     contents_list before = all_contents();
     const char *hunters = query_text(realm, "SELECT collected_by, COUNT(*), SUM(paid) FROM hearsay_bounties"
@@ -90,6 +91,7 @@ TEST(a_dump_of_the_released_schema_opens_whole)
 
 TEST(the_migration_gives_a_reused_guid_nothing_and_a_renamed_hunter_everything)
 {
+    needs_handler("bounty");
     given_released_realm();
     must(db_exec(realm, "ALTER TABLE characters ADD creation_date TIMESTAMP NOT NULL DEFAULT '2020-01-01'"));
     must(db_exec(realm, "DELETE FROM hearsay_bounties"));
@@ -139,6 +141,7 @@ TEST(a_user_with_the_released_grants_is_told_exactly_what_to_run)
 
 TEST_EACH(every_dump_program_and_user_saves_what_restores_whole, 4)
 {
+    needs_handler("bounty");
     given_released_realm();
     listed("migrate", "to");
     ck_assert_str_eq(
@@ -180,6 +183,7 @@ static void add_hunts(int first, int count)
 /* The loader pauses for longer than the sidecar waits on tables that are merely still. */
 TEST(a_restore_beside_the_sidecar_ends_as_one_without_it)
 {
+    needs_handler("bounty");
     use_realm();
     run_sql_file(REALM, "tests/realm/characters.sql");
     listed("migrate", "to");
@@ -207,6 +211,7 @@ TEST(a_restore_beside_the_sidecar_ends_as_one_without_it)
 
 TEST(tables_that_are_made_first_and_filled_later_are_left_alone_meanwhile)
 {
+    needs_handler("bounty");
     use_realm();
     listed("migrate", "to");
     add_hunts(1, 1);
@@ -246,6 +251,7 @@ TEST(a_sidecar_that_starts_in_the_middle_of_a_restore_writes_nothing)
 
 TEST(counters_that_have_fallen_behind_are_healed_and_the_events_they_cost_are_retried)
 {
+    needs_handler("bounty");
     given_released_realm();
     must(db_exec(realm, "UPDATE hearsay_state SET value = 0 WHERE name LIKE '%last%id'"));
     must(db_exec(realm, "UPDATE hearsay_events SET payload = ?, error = ? WHERE state = 'failed'",

@@ -140,6 +140,7 @@ TEST(a_thousand_may_look_on)
 
 TEST(a_name_may_have_100_characters_and_speech_is_cut_between_them)
 {
+    needs_handler("bounty");
     struct text name = {.arena = &test_arena};
     for (int i = 0; i < 100; i++)
         text_add(&name, "🐺");

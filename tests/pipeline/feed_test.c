@@ -24,6 +24,7 @@ static const char *handle_evening(uint64_t seed, const char *batch_size, int64_t
 
 TEST_EACH(the_result_does_not_depend_on_where_batches_are_cut, 4)
 {
+    needs_handler("bounty");
     /* Early, all speech is fresh and no job has anything to do. Late, the jobs run between the batches. */
     int64_t now = _i % 2 ? NOON - HOUR : NOON + 2 * DAY;
     const char *at_once = handle_evening((uint64_t)_i, "500", now);
@@ -38,6 +39,7 @@ TEST_EACH(the_result_does_not_depend_on_where_batches_are_cut, 4)
 
 TEST(catching_up_pays_the_mail_and_says_nothing_stale)
 {
+    needs_handler("bounty");
     handle_evening(1, "500", NOON - HOUR);
     const char *mail =
         "SELECT target_guid, copper, text FROM hearsay_commands WHERE kind = 'mail' ORDER BY event_id, 1";
@@ -68,6 +70,7 @@ TEST(a_catch_up_rate_makes_batches_small_and_rests_for_what_is_left_of_their_tim
 
 TEST(setting_handled_rows_back_to_pending_changes_nothing)
 {
+    needs_handler("bounty");
     const char *before = handle_evening(1, "500", NOON);
     ck_assert_int_eq(must(db_exec(db, "UPDATE hearsay_events SET state = 'pending'")), 300);
     run_at(NOON + 2 * DAY);
@@ -232,6 +235,7 @@ TEST(commands_are_left_alone_until_finished_or_long_expired)
 
 TEST_EACH(a_mechanic_can_be_turned_off, 3)
 {
+    needs_handler("bounty");
     static const char *const names[] = {"bounty.enabled", "grudge.enabled", "wipe.enabled"};
     static const char *const left[] = {"0|1|1", "1|0|1", "1|1|0"};
     set_setting(names[_i], "off");

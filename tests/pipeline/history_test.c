@@ -61,6 +61,7 @@ static void expect_few_read(struct db *session, int64_t mark, const char *what)
 
 TEST(players_and_visitors_read_a_small_part_of_a_long_history)
 {
+    needs_handler("bounty");
     given_a_history();
     static const char *const lines[] = {"rumors",     "grudges", "bounties", "who b2001",
                                         "who Nobody", "wipe",    "forget"};
@@ -94,6 +95,7 @@ TEST(players_and_visitors_read_a_small_part_of_a_long_history)
 
 TEST(a_list_of_several_pages_is_whole_and_in_order)
 {
+    needs_handler("bounty");
     given_a_history();
     static const char *const lists[][3] = {
         {"bounty list --all", "id", "SELECT id FROM hearsay_bounties ORDER BY id"},

@@ -67,6 +67,7 @@ static void poison_stored_text(void)
 
 TEST(no_command_passes_on_control_characters_or_bidi_overrides)
 {
+    needs_handler("bounty");
     given_a_hostile_evening();
     poison_stored_text();
     setenv("HEARSAY_MODEL_NAME", EVIL, 1);

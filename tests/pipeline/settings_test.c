@@ -56,7 +56,7 @@ static const struct {
     {"[feed]\nkeep = 14\n", ":2: feed.keep: '14' is not a duration with a unit"},
     {"[feed]\nkeep = -1d\n", ":2: feed.keep: '-1d' is not a duration"},
     {"[feed]\nkeep = 99999999999999999999999d\n", "is out of range"},
-    {"[bounty]\ndaily_cap = 100\n", ":2: bounty.daily_cap: '100' is not an amount of money with a unit"},
+    {"[handlers]\ndaily_cap = 100\n", ":2: handlers.daily_cap: '100' is not an amount of money with a unit"},
     {"[wipe]\nenabled = maybe\n", ":2: wipe.enabled: 'maybe' is neither on nor off"},
     {"[wipe]\nyards = 5\nYards = 6\n", ":3: wipe.Yards already has another value at "},
     {"[wipe\nyards = 5\n", ":1: expected [section] or key = value"},
@@ -129,9 +129,9 @@ TEST(each_source_beats_the_one_before)
 TEST(a_mistyped_variable_is_an_error_but_a_strangers_is_not)
 {
     setenv("HEARSAY_HOME_DIR", "/somewhere", 1);
-    setenv("HEARSAY_BOUNTY_DAILY_CAP", "2g 50s", 1);
+    setenv("HEARSAY_HANDLERS_DAILY_CAP", "2g 50s", 1);
     must(load(""));
-    ck_assert_int_eq(settings.bounty_daily_cap, 2 * GOLD + 50 * SILVER);
+    ck_assert_int_eq(settings.handlers_daily_cap, 2 * GOLD + 50 * SILVER);
     setenv("HEARSAY_FEED_BATCHSIZE", "7", 1);
     ck_assert_int_lt(load(""), 0);
     expect_in(error_message(), "HEARSAY_FEED_BATCHSIZE: unknown setting 'feed.batchsize'");

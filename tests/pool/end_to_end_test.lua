@@ -180,6 +180,7 @@ test("a patrol gets round a rock, fails honestly at a wall, and both places are 
 end)
 
 test("the hunt collects an open bounty, and leaves a human's party alone", function()
+    suite.needs_handler("bounty")
     local rig = Rig.new({})
     local realm = rig.realm
     rig:start_sidecar("leader")

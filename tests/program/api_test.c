@@ -65,6 +65,7 @@ static const char *keys_of(const json_t *value)
 
 TEST(every_route_gives_what_the_command_line_does)
 {
+    needs_handler("bounty");
     given_a_lively_realm();
     start_dashboard("");
     wait_for_sql("stopped", "SELECT state FROM hearsay_pool_matches");
@@ -109,6 +110,7 @@ TEST(every_route_gives_what_the_command_line_does)
 
 TEST(pages_join_up_without_a_gap_or_a_repeat)
 {
+    needs_handler("bounty");
     static const struct {
         const char *route;
         bool is_oldest_first;

@@ -11,18 +11,18 @@ static const struct {
 } refusals[] = {
     {"", 2, "no command given"},
     {"dance", 2, "unknown command 'dance'"},
-    {"bounty", 2, "expected one of: bounty list, bounty show"},
-    {"bounty list extra", 2, "usage: hearsay bounty list [--all]"},
-    {"bounty list --once", 2, "--once does not go with this command"},
-    {"bounty list --loud", 2, "unknown option --loud"},
-    {"bounty list --all=yes", 2, "--all takes no value"},
+    {"rumor", 2, "expected one of: rumor list, rumor trace"},
+    {"rumor list extra", 2, "usage: hearsay rumor list [--all]"},
+    {"rumor list --once", 2, "--once does not go with this command"},
+    {"rumor list --loud", 2, "unknown option --loud"},
+    {"rumor list --all=yes", 2, "--all takes no value"},
     {"staus", 2, "unknown command 'staus'; did you mean `hearsay status`?"},
     {"STATUS", 2, "did you mean `hearsay status`?"},
-    {"bounties", 2, "did you mean `hearsay bounty`?"},
+    {"rumours", 2, "did you mean `hearsay rumor`?"},
     {"rumour list", 2, "did you mean `hearsay rumor`?"},
     {"snapshot Orgrimmar", 2, "did you mean `hearsay city snapshot`?"},
     {"help citty", 2, "did you mean `hearsay city`?"},
-    {"bounty lsit", 2, "unknown command 'bounty lsit'; did you mean `hearsay bounty list`?"},
+    {"rumor lsit", 2, "unknown command 'rumor lsit'; did you mean `hearsay rumor list`?"},
     {"identity exprot", 2, "did you mean `hearsay identity export`?"},
     {"generat man", 2, "unknown command 'generat'; see `hearsay --help`"},
     {"city restore x --dryrun", 2, "unknown option --dryrun; did you mean --dry-run?"},
@@ -36,7 +36,7 @@ static const struct {
     {"feed retry", 2, "either the ids"},
     {"feed retry 5", 1, "there is no event 5"},
     {"incident show 5", 1, "there is no incident 5"},
-    {"bounty show Old Nobody", 1, "no bounty on 'Old Nobody'"},
+    {"band show Old Nobody", 1, "no band 'Old Nobody'"},
     {"--config /no/such/file status", 1, "cannot read /no/such/file"},
 };
 
@@ -81,7 +81,7 @@ TEST(only_migrate_migrates_and_it_can_be_run_again)
     must(schema_migrate(other, 1));
     must(db_exec(other, "INSERT INTO hearsay_events (kind, payload) VALUES ('death', ?)",
                  death_json(bot("Moo"), bot("Grub"), HERE)));
-    expect_in(shell("hearsay bounty list").err, "the schema is version 1");
+    expect_in(shell("hearsay rumor list").err, "the schema is version 1");
     ck_assert_str_eq(listed("migrate", "from,to"), format("1|%d", schema_latest()));
     ck_assert_str_eq(listed("migrate", "from"), format("%d", schema_latest()));
     ck_assert_str_eq(listed("run --once", "done"), "1");

@@ -66,8 +66,7 @@ TEST(every_command_shows_its_own_help_without_settings_or_a_database)
     expect_in(one, "change nothing");
     expect_not_in(one, "city diff");
     expect_not_in(one, "--force");
-    ck_assert_str_eq(listed("help bounty", "usage"),
-                     "bounty list [--all]\nbounty show CREATURE...\nbounty hunters [--limit N]");
+    ck_assert_str_eq(listed("help incident", "usage"), "incident list\nincident show ID");
 }
 
 TEST(the_man_page_has_every_command_option_and_setting)

@@ -172,7 +172,7 @@ TEST(running_again_follows_the_game_but_keeps_what_the_admin_wrote)
     hearsay("init --yes", 0);
     use_least_privilege();
     succeed("sed -i 's/^world_database/# &/; s/^data_dir.*/& my remark/' " CONF
-            "; printf '\\n# mine\\n[bounty]\\n  lifetime = 3d ; short\\n' >>" CONF "; cp " CONF
+            "; printf '\\n# mine\\n[feed]\\n  keep = 3d ; short\\n' >>" CONF "; cp " CONF
             " \"$HEARSAY_ROOT\"/before");
     given_worldserver_conf("../elsewhere");
     succeed("mkdir -p " GAME "/elsewhere/dbc");

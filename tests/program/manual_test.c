@@ -81,6 +81,7 @@ TEST(the_reference_names_every_table)
 
 TEST(the_manuals_selects_find_rows)
 {
+    needs_handler("bounty");
     struct rows rows;
     given_an_evening(1, NOON - DAY, 300);
     run_at(NOON);

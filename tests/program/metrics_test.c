@@ -65,6 +65,7 @@ static int expect_names_in(const char *text, const char *scrape)
 
 TEST(each_metric_that_the_board_and_the_alerts_name_exists)
 {
+    needs_handler("bounty");
     const char *scrape = full_scrape();
     AUTO_JSON json_t *board = json_loads(text_of("monitoring/grafana.json"), JSON_REJECT_DUPLICATES, NULL);
     struct text rules = {.arena = &test_arena};

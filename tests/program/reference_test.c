@@ -39,6 +39,7 @@ static const char *cell(const json_t *object, const char *key)
 
 TEST(the_settings_are_listed_as_they_are)
 {
+    needs_handler("bounty");
     const char *table = shell("hearsay settings reference").out;
     expect_in(table, "`feed.batch_size`");
     expect_table("settings", table);
@@ -46,6 +47,7 @@ TEST(the_settings_are_listed_as_they_are)
 
 TEST(the_commands_are_listed_as_they_are)
 {
+    needs_handler("bounty");
     AUTO_JSON json_t *commands = list_in(shell("hearsay help --json").out);
     struct text table = {.arena = &test_arena};
     text_add(&table, "| `hearsay` | Does |\n|---|---|\n");
@@ -58,6 +60,7 @@ TEST(the_commands_are_listed_as_they_are)
 
 TEST(the_routes_are_listed_as_they_are)
 {
+    needs_handler("bounty");
     start_dashboard("");
     AUTO_JSON json_t *routes = list_in(fetch("/api/", 200));
     struct text list = {.arena = &test_arena};
@@ -86,6 +89,7 @@ static const char *label_of(const char *scrape, const char *metric)
 
 TEST(the_metrics_are_listed_as_they_are)
 {
+    needs_handler("bounty");
     const char *scrape = full_scrape();
     struct text table = {.arena = &test_arena};
     text_add(&table, "| Metric | Label | Is |\n|---|---|---|\n");

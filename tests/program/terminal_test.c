@@ -101,7 +101,7 @@ TEST_EACH(there_is_no_colour_where_it_is_not_wanted, COUNT_OF(plain_ways))
     given_events_in_each_state();
     const char *way = plain_ways[_i], *gap = strstr(way, "%s");
     static const char *const commands[][2] = {
-        {"feed list", "pending"}, {"status", "sidecar"}, {"--help", "bounty"}, {"--loud", "error"}};
+        {"feed list", "pending"}, {"status", "sidecar"}, {"--help", "status"}, {"--loud", "error"}};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         const char *shown = on_terminal(format("%.*s%s%s", (int)(gap - way), way, commands[i][0], gap + 2));
         expect_in(shown, commands[i][1]);

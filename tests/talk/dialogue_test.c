@@ -79,6 +79,7 @@ TEST(a_recited_card_is_rejected_and_never_comes_back_in_a_prompt)
 
 TEST(an_answer_is_worded_from_its_rows_and_has_to_keep_the_first)
 {
+    needs_handler("bounty");
     given_bounty();
     struct model_server *model = given_model();
     model_will(model, .content = "Old Gristlejaw is wanted, friend.");
@@ -118,6 +119,7 @@ TEST(a_quick_reply_does_not_overtake_a_slow_one)
 
 TEST(in_another_language_facts_come_from_templates_and_small_talk_from_the_model)
 {
+    needs_handler("bounty");
     given_bounty();
     set_setting("text.language", "German");
     struct model_server *model = given_model();

@@ -175,6 +175,7 @@ TEST(a_rumor_told_aloud_spreads_and_a_secret_is_never_told)
 
 TEST(an_evening_comes_round_to_the_place_the_weather_a_bounty_and_the_band)
 {
+    needs_handler("bounty");
     set_setting("rumor.enabled", "off");
     set_setting("director.bot_cooldown", "0");
     given_bots(2);

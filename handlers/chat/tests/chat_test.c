@@ -51,6 +51,7 @@ static const struct {
 
 TEST_EACH(one_bot_answers_what_is_meant_for_it_in_the_same_channel, 2 * COUNT_OF(evenings))
 {
+    needs_handler("bounty");
     set_setting("feed.batch_size", _i % 2 ? "1" : "500");
     set_setting("feed.speech_expiry", "1h");
     struct text expected = {.arena = &test_arena};
@@ -121,6 +122,7 @@ TEST(with_chat_off_nobody_answers)
 
 TEST(each_voice_answers_in_its_own_words_and_admits_what_it_does_not_know)
 {
+    needs_handler("bounty");
     given(NOON, "kill", kill_json(bot("Grub"), creature(7, "Old Wolf", RANK_RARE, 20), HERE));
     drain_feed();
     const trait_list *voices = traits_of_kind(VOICE);
@@ -187,6 +189,7 @@ TEST(who_told_you_that_is_about_the_news_just_told)
 
 TEST(who_told_you_that_is_not_about_a_rumor_that_was_left_behind)
 {
+    needs_handler("bounty");
     given_bots(3);
     given(NOON, "kill", kill_json(human("Bob"), creature(7, "Old Wolf", RANK_RARE, 20), HERE));
     drain_feed();

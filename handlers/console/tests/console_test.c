@@ -35,12 +35,14 @@ static const struct {
 
 TEST_EACH(every_line_gets_one_notice, COUNT_OF(lines))
 {
+    needs_handler("bounty");
     expect_in(typed(lines[_i].line), lines[_i].answer);
     expect_sql("1", "SELECT COUNT(*) FROM hearsay_commands");
 }
 
 TEST(a_mechanic_that_is_off_says_so)
 {
+    needs_handler("bounty");
     const char *const verbs[][2] = {
         {"bounty", "bounties"}, {"grudge", "grudges"}, {"wipe", "wipe"}, {"rumor", "rumors"}};
     for (size_t i = 0; i < COUNT_OF(verbs); i++) {
@@ -51,6 +53,7 @@ TEST(a_mechanic_that_is_off_says_so)
 
 TEST(bounties_that_suit_the_level_come_first)
 {
+    needs_handler("bounty");
     const int levels[] = {80, 3, 18, 23, 30, 60, 70};
     for (uint32_t i = 0; i < COUNT_OF(levels); i++)
         given_rare(NOON - HOUR, i + 1, format("Beast%d", levels[i]), levels[i]);
@@ -180,6 +183,7 @@ TEST(after_an_outage_nothing_is_answered_but_quiet_and_forget_are_done)
 
 TEST(quiet_stops_chiming_in_but_not_answers)
 {
+    needs_handler("bounty");
     set_setting("chat.party_gap", "0");
     set_setting("chat.follow_up", "0");
     uint64_t before = given_chat(NOON - 9, "Ann", "party", "nice weather for it", "Grub");
@@ -198,6 +202,7 @@ TEST(quiet_stops_chiming_in_but_not_answers)
 
 TEST(status_and_test_are_for_gms)
 {
+    needs_handler("bounty");
     given_presence(NOON, "Ann", bots_json("Grub"));
     const char *const tries[] = {"status", "test", "statu", ""};
     for (size_t i = 0; i < COUNT_OF(tries); i++) {

@@ -85,6 +85,7 @@ TEST(my_words_are_nowhere_after_one_run_and_anothers_are_untouched)
 
 TEST(stories_about_me_go_and_the_scoreboard_stays)
 {
+    needs_handler("bounty");
     given_bots(2);
     const char *witnesses = format("\"near\":[%s,%s]", bot("A"), player("Bob"));
     given(NOON, "death", with(death_json(player("Ann"), bot("B"), HERE), witnesses));

@@ -33,6 +33,7 @@ TEST(the_first_login_is_welcomed_and_the_next_is_not)
 
 TEST(it_tells_what_happened_since_the_logout_and_only_that)
 {
+    needs_handler("bounty");
     given_rare(NOON - 5 * HOUR, player("Ann"), 1, "Old Boar");
     given_rare(NOON - 5 * HOUR, bot("Zed"), 3, "Stale Wolf");
     given(NOON - 4 * HOUR, "death", death_json(player("Ann"), bot("Grub"), HERE));

@@ -304,7 +304,7 @@ TEST(a_reload_picks_up_changes_and_keeps_the_old_if_the_new_is_broken)
 
 TEST(a_file_that_is_broken_from_the_start_stops_nothing_else)
 {
-    setenv("HEARSAY_CONFIG", file_with("own.conf", "own.size = 3\n", strlen("own.size = 3\n")), 1);
+    setenv("HEARSAY_CONFIG", file_with("scripts.conf", "own.size = 3\n", strlen("own.size = 3\n")), 1);
     given_files(
         "cp handlers/lua/examples/falls.lua $F/chat.lua; echo 'oops(' >$F/own.lua; cp handlers/lua/hearsay.d.lua $F");
     dies(player("Ann"));
@@ -368,6 +368,7 @@ TEST(try_shows_what_would_be_said_and_stores_nothing)
 
 TEST(the_result_does_not_depend_on_where_batches_are_cut)
 {
+    needs_handler("bounty");
     const char *results[2];
     for (int i = 0; i < 2; i++) {
         empty_tables();

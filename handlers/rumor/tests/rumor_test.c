@@ -12,6 +12,7 @@
 
 TEST(bots_that_took_part_or_stood_near_believe_it_first_hand)
 {
+    needs_handler("bounty");
     const char *onlookers = format("%s,%s", bot("Eye"), human("Ann"));
     given(NOON, "kill", NEAR(kill_json(bot("A"), creature(1, "Boar", RANK_NORMAL, 5), HERE), onlookers));
     given(NOON, "kill",

@@ -99,6 +99,7 @@ test("greetings wait for the loading screen, and hold nothing else up", function
 end)
 
 test_once("from typing to the screen, through the sidecar", function()
+    suite.needs_handler("bounty")
     local realm, human, bot = fixture.inhabited_realm({ name = "typed", greets = true })
     realm.sidecar:start(realm)
     local function expect(words)

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Deletes handlers/bounty/ from a copy of the sources, and builds and tests the rest. Tests that need it count as skipped.
+# The script's tests are left out unless the argument is --all, since all but three never meet a handler.
+set -euo pipefail
+
+copy=$(mktemp -d)
+trap 'rm -rf "$copy"' EXIT
+git ls-files -z --cached --others --exclude-standard -- . ':!handlers/bounty' | tar --null -T - -c | tar -x -C "$copy"
+cd "$copy"
+
+export BUILD=build
+make -j"$(nproc)" CFLAGS=-O0 test-programs
+if [[ ${1:-} == --all ]]; then tests/run.sh; else LANES="slow rest" WORLD_DATA='' tests/run.sh; fi
