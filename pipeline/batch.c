@@ -212,7 +212,9 @@ static int single_out(struct batch *batch, id_list *alone)
             TRY((*handler)->single_out(batch, alone));
         FOR_EACH_UNTIL (hook, (*handler)->on, kind)
             FOR_EACH (event, batch->events)
-                if (hook->is_alone && hook_takes_event(hook, event->kind) && hook->is_alone(batch, event))
+                /* Any event may make a fact. */
+                if (hook->is_alone && (hook_takes_event(hook, event->kind) || strchr(hook->kind, ':')) &&
+                    hook->is_alone(batch, event))
                     LIST_ADD(batch->arena, *alone, event->id);
     }
     return 0;

@@ -13,6 +13,8 @@ struct handler;
 struct failures {
     string_list behind;            /* the handlers for whom events wait: see pipeline/missed.h */
     struct rows faults;            /* handler and part */
+    int64_t script_time;           /* that Lua has taken so far, in microseconds */
+    bool may_be_halved;            /* by -E2BIG, if that grows long */
     const struct handler *culprit; /* whose failure ended the transaction, if one's did */
 };
 

@@ -6,7 +6,7 @@
 bool is_own_fault(const struct handler *handler, int outcome)
 {
     return handler && handler->stage != STAGE_FIRST && outcome < 0 && outcome != -EBADMSG &&
-           outcome != -EAGAIN && outcome != -ESTALE && outcome != -ENOTCONN;
+           outcome != -E2BIG && outcome != -EAGAIN && outcome != -ESTALE && outcome != -ENOTCONN;
 }
 
 int fault_record(struct db *db, const char *handler, const char *part, int64_t now)
@@ -56,6 +56,19 @@ int fault_contain(const struct batch *batch, const struct handler *handler, cons
     return MIN(r, 0);
 }
 
+/* Of the file as it is now, unless the sidecar has met a flaw in it itself. */
+static void add_flaw(json_t *faults, const struct handler *handler)
+{
+    AUTO_ARENA struct arena arena = {0};
+    for (size_t i = 0; i < json_array_size(faults); i++)
+        if (text_equal(member_text(json_array_get(faults, i), "handler"), handler->name) &&
+            text_equal(member_text(json_array_get(faults, i), "part"), LOADING_PART))
+            return;
+    json_array_append_new(faults, json_pack("{s:s, s:s, s:s, s:n, s:i}", "handler", handler->name, "part",
+                                            LOADING_PART, "error", text_plain(&arena, handler->flaw), "since",
+                                            "waiting", 0));
+}
+
 int faults_list(struct db *db, const struct settings *settings, json_t **faults)
 {
     /* Counting stops there, so that a long wait does not slow `status` down. */
@@ -76,29 +89,27 @@ int faults_list(struct db *db, const struct settings *settings, json_t **faults)
         if (!handler || !handler_is_on(handler, settings))
             json_array_remove(*faults, i);
     }
-    AUTO_ARENA struct arena arena = {0};
     FOR_EACH_HANDLER (handler, settings->handlers)
         if ((*handler)->flaw && handler_is_on(*handler, settings))
-            json_array_append_new(*faults,
-                                  json_pack("{s:s, s:s, s:s, s:n, s:i}", "handler", (*handler)->name, "part",
-                                            "loading", "error", text_plain(&arena, (*handler)->flaw), "since",
-                                            "waiting", 0));
+            add_flaw(*faults, *handler);
     return 0;
 }
 
 int faults_expire(struct db *db, int64_t before)
 {
-    return db_exec(db, "DELETE FROM hearsay_faults WHERE last_at < ? AND part NOT IN (?, ?)", db_time(before),
-                   EVENTS_PART, SCRIPT_PART);
+    return db_exec(db, "DELETE FROM hearsay_faults WHERE last_at < ? AND part NOT IN (?, ?, ?)",
+                   db_time(before), EVENTS_PART, SCRIPT_PART, LOADING_PART);
 }
 
-int faults_start_afresh(struct db *db, const struct settings *settings)
+int faults_start_afresh(struct db *db, const struct settings *settings, int64_t now)
 {
-    FOR_EACH_HANDLER (handler, settings->handlers)
+    TRY(db_exec(db, "DELETE FROM hearsay_faults WHERE part <> ?", EVENTS_PART));
+    FOR_EACH_HANDLER (handler, settings->handlers) {
+        error_set("%s", (*handler)->flaw ? (*handler)->flaw : "");
         if ((*handler)->flaw && handler_is_on(*handler, settings))
-            log_error("the handler %s cannot be loaded, and the others go on: %s", (*handler)->name,
-                      (*handler)->flaw);
-    return db_exec(db, "DELETE FROM hearsay_faults WHERE part = ?", SCRIPT_PART);
+            TRY(fault_record(db, (*handler)->name, LOADING_PART, now));
+    }
+    return 0;
 }
 
 const char *fault_words(struct arena *arena, const json_t *fault)

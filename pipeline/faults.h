@@ -6,8 +6,9 @@
 /* The part of a handler that takes events. Its other parts are its jobs and look-ups by name, and "offers".
  */
 #define EVENTS_PART "events"
-/* A Lua handler has only this one. Nothing waits for it, and its fault stands until a reload. */
+/* Those of a Lua handler. Nothing waits for it, and the fault stands until a reload. */
 #define SCRIPT_PART "script"
+#define LOADING_PART "loading"
 
 /* Whether the failure is the handler's own, and not that of the database or of one event. */
 bool is_own_fault(const struct handler *handler, int outcome);
@@ -25,7 +26,7 @@ MUST_CHECK int fault_contain(const struct batch *batch, const struct handler *ha
 MUST_CHECK int faults_list(struct db *db, const struct settings *settings, json_t **faults);
 
 /* For a leader that has just read its settings. */
-MUST_CHECK int faults_start_afresh(struct db *db, const struct settings *settings);
+MUST_CHECK int faults_start_afresh(struct db *db, const struct settings *settings, int64_t now);
 
 /* Drops those of jobs, look-ups and offers that last happened before then. */
 MUST_CHECK int faults_expire(struct db *db, int64_t before);

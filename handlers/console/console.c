@@ -111,6 +111,7 @@ static int run_verb(struct notice *notice, struct offered_lookup verb, const cha
         return 0;
     }
 
+    struct batch_mark mark = batch_mark(batch);
     batch->handler = verb.handler;
     int has_worked =
         fault_contain(batch, verb.handler, verb.lookup->name,
@@ -118,6 +119,7 @@ static int run_verb(struct notice *notice, struct offered_lookup verb, const cha
     batch->handler = console;
     if (has_worked)
         return has_worked;
+    batch_undo(batch, mark);
     notice->lines.count = 0;
     return notice_only(notice, "console.broken");
 }

@@ -133,7 +133,7 @@ static int mail(struct visit *visit, const json_t *arguments, json_t **result)
     struct character to;
     int64_t copper;
     TRY(find_character(visit, arguments, "guid", &to));
-    TRY(read_amount(arguments, "gold", money_parse, 1, &copper));
+    TRY(read_amount(arguments, "copper", money_parse, 1, &copper));
     if (!to.guid)
         return errorf(-EINVAL, "no character has the guid 0");
     if (copper && !to.bot)
@@ -155,6 +155,7 @@ static int plant(struct visit *visit, const json_t *arguments, json_t **result)
     struct fact fact = {.kind = fact_kind_named("planted"),
                         .at = visit->cause->at,
                         .event_id = visit->cause->id,
+                        .secret = visit->cause->audience != AUDIENCE_PUBLIC,
                         .text = line_plain(batch->arena, member_text(arguments, "text"))};
     if (text_characters(fact.text) > LONGEST_TEXT)
         return errorf(-EINVAL, "a rumor has at most %d characters", LONGEST_TEXT);
@@ -286,9 +287,10 @@ static int setting(struct visit *visit, const json_t *arguments, json_t **result
 
     const struct setting *added = setting_in(visit->settings, section, described.key);
     const struct ini_entry *entry = entry_for_setting(visit->entries, section, described.key);
+    /* A bad value is the settings' fault, not the script's. It is refused when they are all checked. */
     if (entry &&
         settings_assign(visit->arena, visit->settings, added, entry->value, FROM_FILE, entry->where) < 0)
-        return -EINVAL;
+        TRY(settings_assign(visit->arena, visit->settings, added, added->fallback, FROM_DEFAULT, "default"));
     union setting_value value = settings_value(visit->settings, added);
     *result = added->type == SETTING_TEXT ? json_string(text_plain(visit->arena, value.text))
               : added->type == SETTING_SWITCH

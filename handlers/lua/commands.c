@@ -2,6 +2,8 @@
 #include "handlers/lua/script.h"
 
 #include "core/file.h"
+#include "core/log.h"
+#include "knowledge/people/characters.h"
 #include "pipeline/faults.h"
 #include "pipeline/schema.h"
 #include "pipeline/settings/load.h"
@@ -82,9 +84,14 @@ static int load_file(struct invocation *call, const struct script **script)
     return (*script)->handler.flaw ? errorf(-EBADMSG, "%s", (*script)->handler.flaw) : 0;
 }
 
+/* The settings may be unsound for the very lack of this file, so it does without them if it must. */
 static int check(struct invocation *call)
 {
     const struct script *script;
+    if (settings_load(call->arena, cli_option(call, "config"), &call->settings) < 0) {
+        log_warning("checking without the settings: %s", error_message());
+        settings_set_defaults(call->arena, &call->settings);
+    }
     TRY(load_file(call, &script));
     AUTO_JSON json_t *result = describe(call->arena, &call->settings, &script->handler);
     print_result(call, result, "The handler %s is sound.", script->handler.name);
@@ -104,7 +111,7 @@ static int read_stored_event(struct batch *batch, const char *wanted, struct eve
     int64_t id;
     struct rows rows;
     if (!text_to_integer(wanted, &id))
-        TRY(db_query_int(batch->db, &id, "SELECT MAX(id) FROM hearsay_feed WHERE kind = ?",
+        TRY(db_query_int(batch->db, &id, "SELECT MAX(id) FROM hearsay_events WHERE kind = ?",
                          text_plain(batch->arena, wanted)));
     TRY(db_query(batch->db, batch->arena, &rows,
                  "SELECT kind, payload, happened_at FROM hearsay_events WHERE id = ?", id));
@@ -116,6 +123,21 @@ static int read_stored_event(struct batch *batch, const char *wanted, struct eve
                     event));
     event->id = (uint64_t)id;
     batch->now = event->at = row_time(rows.items, 2);
+    return 0;
+}
+
+static int read_typed_line(struct invocation *call, struct batch *batch, struct event *event)
+{
+    struct character *who = ARENA_NEW(call->arena, struct character);
+    if (call->argument_count < 3)
+        return errorf(-EINVAL, "say who types it: hearsay handler try FILE '.hs VERB' NAME");
+    TRY(character_named(call->db, call->arena, call->arguments[2], who));
+    AUTO_JSON json_t *json = json_pack("{s:o, s:s, s:b}", "who", character_json_of(who), "text",
+                                       text_plain(call->arena, call->arguments[1]), "gm", false);
+    const char *payload = json_text(call->arena, json);
+    TRY(event_parse(call->arena, call->settings.handlers, "command", (struct cell){payload, strlen(payload)},
+                    event));
+    event->at = batch->now;
     return 0;
 }
 
@@ -179,7 +201,8 @@ static int try(struct invocation *call)
     struct event event;
     TRY(load_file(call, &script));
     TRY(cli_batch(call, &batch));
-    TRY(read_event(call, &batch, &event));
+    TRY(STARTS_WITH(call->arguments[1], ".hs ") ? read_typed_line(call, &batch, &event)
+                                                : read_event(call, &batch, &event));
     LIST_ADD(call->arena, batch.events, event);
     int r = batch_try(&batch, &script->handler);
     if (r >= 0 && event_is(&event, "command"))
@@ -217,12 +240,13 @@ const struct cli_command handler_commands[] = {
      NEEDS_SETTINGS, list, .about = "The mechanics, and your own in Lua", .section = "Setting up",
      .examples = EXAMPLES({"", "See whether a new file has been found"})},
     {"handler check", "FILE", "Load a Lua handler, and say what it declares or where it is wrong.", NULL,
-     NEEDS_SETTINGS, check, .examples = EXAMPLES({"falls.lua", "Check a file before a reload"})},
+     NEEDS_NOTHING, check, .examples = EXAMPLES({"falls.lua", "Check a file before a reload"})},
     {"handler try", "FILE EVENT [PAYLOAD]",
      "Show what a Lua handler would do with one event. Nothing is stored or said.", NULL, NEEDS_SCHEMA, try,
      .examples =
          EXAMPLES({"falls.lua death", "Try it on the latest death"},
                   {"falls.lua 1041", "Try it on one event of the feed"},
+                  {"falls.lua '.hs falls' Ada", "Try its verb, as Ada"},
                   {"duel.lua duel event.json", "Try it on a payload of your own, from a file or as JSON"})},
     {0},
 };

@@ -16,7 +16,7 @@
 ---@field at integer Seconds since 1970.
 ---@field [string] any
 
----@alias Who Character|integer A character, or their guid.
+---@alias Who Character|integer A character, or their guid. For a counter or a value, 0 is the realm.
 ---@alias Duration string|integer Such as "10m", or seconds.
 ---@alias Money string|integer Such as "1g 50s", or copper.
 
@@ -82,7 +82,7 @@ function hearsay.get(name, who) end
 
 ---Stores a text, a number, a boolean or a table of those. nil drops it.
 ---@param name string
----@param who Who?
+---@param who Who
 ---@param value any
 function hearsay.set(name, who, value) end
 
@@ -104,9 +104,9 @@ function hearsay.say(bot, to, text, options) end
 ---@param who Who
 ---@param subject string
 ---@param body string
----@param gold? Money
+---@param copper? Money
 ---@return integer copper As much of it as handlers.daily_cap allows.
-function hearsay.mail(who, subject, body, gold) end
+function hearsay.mail(who, subject, body, copper) end
 
 ---Has a bot believe it, and pass it on.
 ---@param bot Who

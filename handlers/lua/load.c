@@ -29,10 +29,11 @@ static bool is_taken(struct arena *arena, const struct settings *settings, const
 /* "Level-Up.lua" is level_up, and "chat.lua" is my_chat, since the name is also a section of the settings. */
 static const char *name_for(struct arena *arena, const struct settings *settings, const char *path)
 {
-    char *name = arena_strdup(arena, basename(path)), *dot = strrchr(name, '.');
-    name[MIN(dot && dot > name ? (size_t)(dot - name) : strlen(name), (size_t)LONGEST_HANDLER_NAME)] = '\0';
-    for (char *c = name; *c; c++)
-        *c = (char)(isascii(*c) && isalnum(*c) ? tolower(*c) : '_');
+    char *name = text_fold(arena, text_plain(arena, basename(path))), *dot = strrchr(name, '.');
+    if (dot && dot > name)
+        *dot = '\0';
+    for (char *c = text_cut(name, LONGEST_HANDLER_NAME); *c; c++)
+        *c = (char)(!isascii(*c) || isalnum(*c) ? *c : '_');
     const char *unique = name;
     for (int tries = 1; is_taken(arena, settings, unique); tries++)
         unique =
@@ -51,19 +52,32 @@ static void *array_for(struct arena *arena, const struct script *script, const c
     return arena_alloc(arena, (json_array_size(json_object_get(script->declared, list)) + 1) * item_size);
 }
 
-static void take_hooks_and_timers(struct arena *arena, struct script *script)
+/* A script can read the registry and shares the purse, so it must see nothing of later events. */
+static bool is_alone(const struct batch *batch, const struct event *event)
+{
+    (void)batch;
+    (void)event;
+    return true;
+}
+
+static int take_hooks_and_timers(struct arena *arena, struct script *script)
 {
     struct hook *hooks = array_for(arena, script, "hooks", sizeof *hooks);
     struct job *jobs = array_for(arena, script, "timers", sizeof *jobs);
     const json_t *item;
-    for (size_t i = 0; (item = declared_item(script, "hooks", i)); i++)
-        hooks[i] = (struct hook){member_text(item, "kind"), script_fold, script_fold_fact};
+    for (size_t i = 0; (item = declared_item(script, "hooks", i)); i++) {
+        const char *kind = member_text(item, "kind"), *fact = strchr(kind, ':') ? strchr(kind, ':') + 1 : "*";
+        if (*fact != '*' && !text_equal(fact_kind_named(fact)->name, fact))
+            return errorf(-EINVAL, "hearsay.on: there is no fact of the kind %s", fact);
+        hooks[i] = (struct hook){kind, script_fold, script_fold_fact, is_alone};
+    }
     for (size_t i = 0; (item = declared_item(script, "timers", i)); i++)
         jobs[i] = (struct job){arena_printf(arena, "timer %zu", i + 1),
                                MIN(member_number(item, "interval"), 5 * SECOND), script_tick,
                                .waits_for_backlog = true};
     script->handler.on = hooks;
     script->handler.jobs = jobs;
+    return 0;
 }
 
 static int take_kinds(struct arena *arena, const struct settings *settings, struct script *script)
@@ -126,6 +140,8 @@ static int take_lookups(struct arena *arena, const struct settings *settings, st
         lookups[i] = lookup_from(arena, item);
         if (own->question && !strchr(own->question, ' '))
             return errorf(-EINVAL, "hearsay.lookup: a question has two words or more");
+        if (text_equal(own->verb, "help") || text_equal(own->verb, "hs"))
+            return errorf(-EINVAL, "the verb %s is taken", own->verb);
         FOR_EACH (rival, known) {
             if (own->verb && text_equal(own->verb, rival->lookup->verb))
                 return errorf(-EINVAL, "the handler %s has the verb %s already", rival->handler->name,
@@ -164,8 +180,8 @@ static int run_source(struct arena *arena, struct settings *settings, ini_entrie
     TRY(r);
 
     tried.declared = declared;
-    take_hooks_and_timers(arena, &tried);
-    if (take_kinds(arena, settings, &tried) < 0 || take_lookups(arena, settings, &tried) < 0)
+    if (take_hooks_and_timers(arena, &tried) < 0 || take_kinds(arena, settings, &tried) < 0 ||
+        take_lookups(arena, settings, &tried) < 0)
         return errorf(-EINVAL, "%s: %s", file, error_message());
     *script = tried;
     *settings = with_its_own;
@@ -186,7 +202,7 @@ int script_load(struct arena *arena, struct settings *settings, ini_entries entr
         const char *flaw = arena_strdup(arena, error_message());
         bool has_old = before && before->source &&
                        run_source(arena, settings, entries, script, arena_strdup(arena, before->source)) >= 0;
-        handler->flaw = has_old ? arena_printf(arena, "%s; the version before it stays in use", flaw) : flaw;
+        handler->flaw = has_old ? arena_printf(arena, "the version before it stays in use: %s", flaw) : flaw;
         /* Its settings cannot be known, and must not keep everything else from starting. */
         handler->open_section = handler->name;
     }

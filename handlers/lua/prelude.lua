@@ -52,6 +52,7 @@ local TYPES = {
 }
 
 -- A signature is "label:type ...", with a ? after what may be left out. Gives the arguments by their labels.
+-- A guid that is given as nil is more likely a slip than the realm's.
 local function check(call, signature, ...)
     local arguments, place = {}, 0
     for label, wanted, optional in signature:gmatch("(%w+):(%w+)(%??)") do
@@ -59,7 +60,7 @@ local function check(call, signature, ...)
         local value = select(place, ...)
         if wanted == "any" then
             arguments[label] = value
-        elseif value ~= nil or optional == "" then
+        elseif value ~= nil or optional == "" or (wanted == "guid" and place <= select("#", ...)) then
             local taken, description = TYPES[wanted](value)
             if not taken then
                 fail("hearsay.%s: %s must be %s, and is %.40s", call, label, description, tostring(value))
@@ -87,7 +88,7 @@ local calls = {}
 for call, signature in pairs({
     announce = "text:text",
     notice = "guid:guid text:text",
-    mail = "guid:guid subject:text body:text gold:amount?",
+    mail = "guid:guid subject:text body:text copper:amount?",
     plant = "guid:guid text:text",
     count = "name:name guid:guid? by:whole?",
     total = "name:name guid:guid?",

@@ -4,6 +4,8 @@
 #include "core/random.h"
 #include "pipeline/faults.h"
 
+enum { LONGEST_BATCH_MICROSECONDS = 3000000 };
+
 static int call(struct visit visit, const char *entry, json_t *arguments, json_t **result)
 {
     AUTO_JSON json_t *owned = arguments;
@@ -46,12 +48,21 @@ static int call_to_change(struct batch *batch, const struct event *cause, const 
         json_decref(arguments);
         return 0;
     }
+    /* A long transaction would have the server hang up on us, and systemd's watchdog too. */
+    struct failures *shared = batch->failures ? batch->failures : &(struct failures){0};
+    if (shared->may_be_halved && shared->script_time > LONGEST_BATCH_MICROSECONDS) {
+        json_decref(arguments);
+        return errorf(-E2BIG, "Lua is slow, so the batch is halved");
+    }
     struct batch_mark mark = batch_mark(batch);
+    int64_t began = clock_microseconds();
     int r = call((struct visit){script, batch, cause, true}, entry, arguments, result);
+    shared->script_time += clock_microseconds() - began;
     if (r != -EINVAL)
         return r < 0 ? r : 1;
     batch_undo(batch, mark);
-    return strike(batch, script, cause->id);
+    /* A verb earns no strike, or any player could switch the handler off by what they type. */
+    return text_equal(entry, "run") ? -EIO : strike(batch, script, cause->id);
 }
 
 /* Takes `object`, which becomes the hook's argument. */
@@ -86,7 +97,10 @@ static json_t *named_json(struct named named)
 
 void script_fold_fact(struct batch *batch, void *state, const struct fact *fact)
 {
-    struct event cause = {.id = fact->event_id, .at = fact->at, .kind = fact->kind->name};
+    struct event cause = {.id = fact->event_id,
+                          .at = fact->at,
+                          .kind = fact->kind->name,
+                          .audience = fact->secret ? AUDIENCE_PRIVATE : AUDIENCE_PUBLIC};
     /* A job finds a fact some time after it has happened, and only then can it be spoken of. */
     cause.at = batch->job ? batch->now : cause.at;
     if (!((struct script_state *)state)->outcome)
@@ -115,7 +129,7 @@ int script_tick(struct batch *batch, int64_t feed_time)
                       member_number(timer, "interval")))
         return 0;
     int r = call_to_change(
-        batch, &(struct event){.at = batch->now}, "tick",
+        batch, &(struct event){.at = batch->now, .audience = AUDIENCE_PUBLIC}, "tick",
         json_pack("{s:I, s:I}", "run", member_number(timer, "run"), "first", batch->now / SECOND), &result);
     return MIN(r, 0);
 }

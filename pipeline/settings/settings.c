@@ -67,7 +67,10 @@ int setting_find(const struct settings *settings, const char *name, const struct
     if (guess.meant || misplaced)
         return errorf(-EBADMSG, "unknown setting '%s'; did you mean %s?", name,
                       guess.meant ? guess.meant : misplaced);
-    return errorf(-EBADMSG, "unknown setting '%s'; `hearsay settings reference` lists them", name);
+    return errorf(
+        -EBADMSG,
+        "unknown setting '%s'; `hearsay settings reference` lists them. That of a Lua handler goes with its file",
+        name);
 }
 
 /* NULL for a setting of the table. */

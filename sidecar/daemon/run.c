@@ -76,7 +76,7 @@ static int apply_settings(struct feed *feed)
     int64_t now;
     TRY(control_now(feed->db, &now));
     TRY(control_publish_settings(feed->db, feed->settings, now));
-    TRY(faults_start_afresh(feed->db, feed->settings));
+    TRY(faults_start_afresh(feed->db, feed->settings, now));
     if (!feed->settings->pool_enabled)
         pool_stay_off(feed->db);
     return 0;

@@ -30,6 +30,7 @@ static int apply(struct attempt *attempt, struct db *db)
     TRY(control_now(db, &batch.now));
     TRY(failures_load(&batch));
     attempt->failures = batch.failures;
+    batch.failures->may_be_halved = attempt->rows.count > 1;
     claim_parse(attempt->rows, &batch);
     int requests = batch_work(&batch);
     TRY(requests);
@@ -153,9 +154,12 @@ int feed_step(struct feed *feed)
     int r = feed->hunt.rehearse ? check_for_crash(&attempt) : 0;
     if (r >= 0)
         r = commit(&attempt, feed);
-    if ((r == -EBADMSG || feed->hunt.rehearse) && !feed->hunt.last_suspect)
+    if (r == -E2BIG)
+        log_warning("%s", error_message());
+    bool must_narrow = r == -EBADMSG || r == -E2BIG;
+    if ((must_narrow || feed->hunt.rehearse) && !feed->hunt.last_suspect)
         feed->hunt.last_suspect = LIST_LAST(attempt.rows).id;
-    if (r == -EBADMSG)
+    if (must_narrow)
         r = narrow(feed, &attempt);
     else
         r = feed_blame(feed, attempt.failures, r);

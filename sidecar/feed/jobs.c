@@ -32,6 +32,12 @@ static int run_step(const struct round *round, struct batch *batch)
     return more;
 }
 
+/* No event can be set aside here, so a handler that chokes on the data has failed like any other. */
+static int as_fault(int outcome)
+{
+    return outcome == -EBADMSG ? -EIO : outcome;
+}
+
 static int run_job(struct round *round, const struct handler *handler, const struct job *job)
 {
     AUTO_ARENA struct arena arena = {0};
@@ -49,13 +55,13 @@ static int run_job(struct round *round, const struct handler *handler, const str
     /* Another handler may fail on the facts that the job has found. */
     if (more < 0 && batch.failures->culprit) {
         LIST_ADD(round->outside.arena, batch.failures->behind, batch.failures->culprit->name);
-        return feed_blame(round->feed, batch.failures, more);
+        return feed_blame(round->feed, batch.failures, as_fault(more));
     }
-    int has_worked = fault_contain(&batch, handler, job->name, more == -EBADMSG ? -EIO : more);
+    int has_worked = fault_contain(&batch, handler, job->name, as_fault(more));
     return has_worked > 0 ? more : has_worked;
 }
 
-/* One event a transaction, so that only what the handler cannot take is given up. */
+/* One event a transaction, so that only one that can no longer be read is given up. */
 static int make_up_once(struct round *round, const struct handler *handler, bool gives_up)
 {
     AUTO_ARENA struct arena arena = {0};
@@ -64,7 +70,7 @@ static int make_up_once(struct round *round, const struct handler *handler, bool
     TRY(failures_load(&batch));
     TRY(db_begin(batch.db));
     int more = db_end(batch.db, missed_make_up(&batch, handler, gives_up));
-    if (more == -EBADMSG && !gives_up) {
+    if (more == -EBADMSG && !batch.failures->culprit && !gives_up) {
         log_warning("the handler %s passes over something that waited for it: %s", handler->name,
                     error_message());
         return make_up_once(round, handler, true);
@@ -74,7 +80,7 @@ static int make_up_once(struct round *round, const struct handler *handler, bool
     round->unfinished |= more >= 0;
     if (more >= 0)
         return more;
-    TRY(feed_blame(round->feed, batch.failures, more));
+    TRY(feed_blame(round->feed, batch.failures, as_fault(more)));
     return batch.failures->culprit != handler;
 }
 

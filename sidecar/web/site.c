@@ -65,6 +65,12 @@ static const char *body_of(struct arena *arena, const struct settings *settings,
 {
     if (text_equal(name, "handlers.js"))
         return handlers_module(arena, settings);
+    if (text_equal(name, "css/handlers.css")) {
+        struct text styles = {.arena = arena};
+        FOR_EACH_EMBEDDED (file, "handlers/*/page.css")
+            text_add(&styles, file->text);
+        return text_string(&styles);
+    }
     FOR_EACH_HANDLER (handler, built_in_handlers())
         if (text_equal(name, arena_printf(arena, "pages/%s.js", (*handler)->name)) &&
             page_of(arena, *handler))

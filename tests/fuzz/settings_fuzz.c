@@ -13,7 +13,8 @@ static void check_amount(struct arena *arena, const struct settings *settings, c
     EXPECT(settings_assign(arena, &least, setting, setting->least, FROM_FILE, "") == 0);
     EXPECT(settings_assign(arena, &most, setting, setting->most, FROM_FILE, "") == 0);
     int64_t amount = settings_value(settings, setting).amount;
-    EXPECT(amount >= settings_value(&least, setting).amount && amount <= settings_amount(&most, setting));
+    EXPECT(amount >= settings_value(&least, setting).amount &&
+           amount <= settings_value(&most, setting).amount);
 }
 
 static void check_settings(struct arena *arena, const struct settings *settings)

@@ -198,3 +198,28 @@ TEST(each_handler_has_its_own_line_of_migrations)
     must(db_exec(db, "UPDATE hearsay_control SET value = 99 WHERE name = 'schema.grudge'"));
     expect_in(shell("hearsay migrate").err, "newer than this hearsay knows");
 }
+
+static int choke(struct batch *batch, void *state)
+{
+    (void)state;
+    return slip == BAD_SQL ? 0 : errorf(-EBADMSG, "%zu facts are too many", batch->facts.count);
+}
+
+TEST(anothers_trouble_with_the_data_costs_a_handler_nothing_that_waited_for_it)
+{
+    slip = BAD_SQL;
+    must(settings_add_handler(
+        &test_arena, &settings,
+        &(struct handler){"choker", .on = HOOKS({"fact:promotion"}, {"fact:wipe"}), .store = choke}));
+    rename_table("hearsay_grudges", "put_aside");
+    for (const char *name = "ABC"; *name; name++)
+        dies(NOON, human(format("%c", *name)));
+    drain_feed();
+    rename_table("put_aside", "hearsay_grudges");
+    slip = SOUND;
+    run_at(NOON + HOUR);
+    expect_sql(
+        "3|3",
+        "SELECT COUNT(*), (SELECT COUNT(*) FROM hearsay_commands WHERE kind = 'mail') FROM hearsay_grudges");
+    expect_sql("choker|events", FAULTS);
+}

@@ -206,7 +206,7 @@ TEST(a_payload_of_any_shape_reaches_its_hook)
 TEST(all_handlers_together_mail_no_more_than_the_cap_a_day)
 {
     given_own(
-        "hearsay.on('ping', function(e) hearsay.count('sent', nil, hearsay.mail(e.who, 'Pay', 'Here.', '40g')) end)");
+        "hearsay.on('ping', function(e) hearsay.count('sent', 0, hearsay.mail(e.who, 'Pay', 'Here.', '40g')) end)");
     ck_assert_int_eq(shell(format("cd %s && cp own.lua twin.lua", folder())).status, 0);
     load();
     pings(1);
@@ -235,9 +235,11 @@ static const struct {
     {"hearsay.notice('Ann', 'x')",
      "own.lua:4: hearsay.notice: guid must be a character or a guid, and is Ann"},
     {"hearsay.announce('\\255')", "own.lua:4: a text is not UTF-8"},
-    {"hearsay.mail(e.who, 'a', 'b', -1)", "own.lua:4: hearsay.mail: gold must be"},
+    {"hearsay.mail(e.who, 'a', 'b', -1)", "own.lua:4: hearsay.mail: copper must be"},
     {"hearsay.say(e.who, e.who, 'x')", "own.lua:4: hearsay.say: Ann is no bot"},
-    {"local t = {} t.t = t hearsay.set('t', nil, t)", "own.lua:4: tables are nested"},
+    {"local t = {} t.t = t hearsay.set('t', 0, t)", "own.lua:4: tables are nested"},
+    {"hearsay.count('x', e.who.gid, 1)",
+     "own.lua:4: hearsay.count: guid must be a character or a guid, and is nil"},
     {"hearsay.shout('x')", "own.lua:4: there is no hearsay.shout"},
     {"hearsay.on('kill', print)", "own.lua:4: hearsay.on belongs outside"},
 };
@@ -293,12 +295,13 @@ TEST(a_reload_picks_up_changes_and_keeps_the_old_if_the_new_is_broken)
     given(NOON, "ping", "{}");
     wait_for_sql("pings|1", VALUES);
 
-    write_own("hearsay.on('ping', function()\n hearsay.count('pings', nil, 100) ned)");
+    write_own("hearsay.on('ping', function()\n hearsay.count('pings', 0, 100) ned)");
     kill(sidecar.pid, SIGHUP);
     wait_for_log(sidecar, "the version before it stays in use");
     expect_in(process_errors_so_far(sidecar), "own.lua:2:");
     given(NOON, "ping", "{}");
     wait_for_sql("pings|2", VALUES);
+    expect_in(shell("hearsay status").out, "the version before it stays in use");
     stop_sidecar(sidecar);
 }
 
@@ -323,6 +326,7 @@ static const struct {
     {"hearsay.verb('quiet', 'x', print)", "the handler console has the verb quiet already"},
     {"hearsay.kind('kill', {})", "kill is declared elsewhere"},
     {"hearsay.kind('duel', {audience = 'all'})", "the audience is public"},
+    {"hearsay.on('fact:wipes', print)", "no fact of the kind wipes"},
     {"hearsay.every('soon', print)", "own.lua:1: hearsay.every:"},
     {"hearsay.setting('n', 1.5)", "not a whole number"},
     {"hearsay.lookup('a', {help = 'x', colums = {}}, print)", "has no option colums"},
@@ -360,6 +364,8 @@ TEST(try_shows_what_would_be_said_and_stores_nothing)
                 player("Ann")),
             "text"),
         "Your deaths so far: 0.");
+    ck_assert_str_eq(listed("handler try handlers/lua/examples/falls.lua '.hs falls' Ann", "text"),
+                     "Your deaths so far: 0.");
     const char *broken = "hearsay.on('death', function() error('no') end)";
     expect_in(shell(format("hearsay handler try %s death", file_with("b.lua", broken, strlen(broken)))).err,
               "b.lua:1: no");
@@ -374,7 +380,7 @@ TEST(the_result_does_not_depend_on_where_batches_are_cut)
         empty_tables();
         given_own(
             "hearsay.on('death', function(e) hearsay.count('luck', e.victim, math.random(100))\n"
-            "local best = hearsay.top('luck', 1)[1] hearsay.set('best', nil, {best.name, best.guid}) hearsay.count('sum', nil, best.number) end)");
+            "local best = hearsay.top('luck', 1)[1] hearsay.set('best', 0, {best.name, best.guid}) hearsay.count('sum', 0, best.number) end)");
         set_setting("feed.batch_size", i ? "1" : "500");
         given_an_evening(3, NOON - MINUTE, 80);
         drain_feed();
@@ -383,4 +389,46 @@ TEST(the_result_does_not_depend_on_where_batches_are_cut)
     }
     expect_in(results[0], "sum|0|");
     ck_assert_str_eq(results[0], results[1]);
+}
+
+TEST(a_slow_handler_gets_smaller_batches_and_every_event_once)
+{
+    /* More and more events, until they are too many for this machine. */
+    given_own(
+        "hearsay.on('ping', function() local _ = ('a b '):rep(100):find('(.-)%s+(.-)%s+thanks') hearsay.count('pings') end)");
+    for (int sent = 0; !feed.counts.splits; sent = 2 * sent + 8) {
+        must(db_exec(db, "DELETE FROM hearsay_values"));
+        pings(sent + 1);
+        expect_sql(format("pings|%d", sent + 1), VALUES);
+    }
+    expect_sql("done", "SELECT DISTINCT state FROM hearsay_events");
+}
+
+TEST(a_verb_that_fails_is_named_and_earns_no_strike)
+{
+    given_own(
+        "hearsay.verb('double', 'x', function(who, text) hearsay.count('asked') return tonumber(text) * 2 end)");
+    for (int i = 0; i < 4; i++)
+        expect_in(typed("double x"), "closed for repairs");
+    expect_in(query_text(db, FAULT), "own.lua:1:");
+    ck_assert_str_eq(typed("double 4"), "8");
+    expect_sql("asked|1", VALUES);
+}
+
+TEST(what_is_planted_from_a_private_event_is_a_secret)
+{
+    given_own("hearsay.on('chat', function(e) hearsay.plant(e.to[1], 'They said ' .. e.text) end)");
+    given_chat(NOON, "Ann", "whisper", "marmalade", "Grub");
+    given_chat(NOON, "Ann", "say", "toast", "Grub");
+    drain_feed();
+    expect_sql("They said marmalade|1\nThey said toast|0",
+               "SELECT text, secret FROM hearsay_facts WHERE kind = 'planted' ORDER BY id");
+}
+
+TEST(a_bad_value_is_refused_as_that_of_any_setting_is)
+{
+    given_example("welcome");
+    setenv("HEARSAY_WELCOME_GIFT", "10", 1);
+    ck_assert_int_lt(settings_load(&test_arena, NULL, &settings), 0);
+    expect_in(error_message(), "HEARSAY_WELCOME_GIFT: welcome.gift: '10' is not an amount of money");
 }

@@ -136,8 +136,8 @@ int encounter_compose(const struct stage *stage, struct request *speech)
         TRY(was_said);
         if (was_said)
             continue;
-        character_list cast = cast_for(stage, point);
-        cast.count = 1;
+        character_list cast = {0};
+        LIST_ADD(stage->batch->arena, cast, *point->first);
         TRY(compose(stage, &occasion, point, cast, speech));
         TRY(cooldown_start(stage->cooldowns, COOLDOWN_TAUNT, point->key, point->rest));
         return 1;
