@@ -1,5 +1,6 @@
 """The caller's AzerothCore: where its parts are, and whether the scenes may use it."""
 import configparser
+import re
 import socket
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from checks import Failure, expect
 
 LOOPBACK = "127.0.0.1"
 ACCOUNT_PREFIX = "HEARSAY"
+DAY_SECONDS = 86400
 
 
 class Database:
@@ -70,6 +72,19 @@ class Install:
                                        ACCOUNT_PREFIX + "%")
         expect(not stranger, f"someone can log in to this realm as {stranger}; use one that nobody plays on")
         expect(not self.is_listening(), f"port {self.port} is taken; stop the worldserver first")
+
+    def put_off_teleports(self) -> None:
+        """Playerbots teleports each bot within minutes of its first login, and then every few hours. That would
+        spoil any scene. It reads the schedule once, so the game must be down."""
+        conf = _first(self.conf.parent / "modules", "playerbots settings", "playerbots.conf", "playerbots.conf.dist")
+        connection = re.search(r'^PlayerbotsDatabaseInfo\s*=\s*"?([^"\n]+)', conf.read_text("utf-8"), re.MULTILINE)
+        if not connection:
+            raise Failure(f"{conf} has no PlayerbotsDatabaseInfo")
+        playerbots = Database(connection[1])
+        playerbots.rows("DELETE FROM playerbots_random_bots WHERE event = 'teleport'")
+        for guid in self.characters.column("SELECT guid FROM characters"):
+            playerbots.rows("INSERT INTO playerbots_random_bots (owner, bot, time, validIn, event, value)"
+                            " VALUES (0, %s, UNIX_TIMESTAMP(), %s, 'teleport', 1)", guid, DAY_SECONDS)
 
     def engine_name(self) -> str:
         return "ELUNA" if any((self.conf.parent / "modules").glob("mod_[eE]luna.conf*")) else "ALE"

@@ -46,9 +46,10 @@ class Realm:
         with (self.folder / "hearsay.conf").open("a") as conf:
             conf.write(SETTINGS.format(folder=self.folder))
         self.start_sidecar()
+        self.install.put_off_teleports()
         self.game.start()
         wait_for(f"{FEWEST_BOTS} bots", lambda: len(self.game.players()) >= FEWEST_BOTS, 300)
-        time.sleep(40)  # in which playerbots rolls and teleports the new ones
+        time.sleep(40)  # in which playerbots rolls the new ones, and teleports them for that
         self.wren = Client(self.install, "Wren")
         self.game.stage("set_level", self.game.player("Wren").name, 10)
 
