@@ -159,16 +159,22 @@ def a_level_sends_nobody_away(realm: Realm) -> None:
 
 
 def a_bot_that_playerbots_teleports_is_fetched_back(realm: Realm) -> None:
+    """Playerbots may find no place for the bot, and says nothing, so it is asked again. Up to level 16 it would
+    also refuse every place that is far from where the bot's race starts."""
+    def is_sent_off_and_fetched() -> bool:
+        before = realm.game.stage("counters")["fetched"]
+        realm.game.command(f"playerbots rndbot teleport {bot.name}")
+        time.sleep(8)
+        return bool(realm.game.stage("counters")["fetched"] > before)
+
     realm.game.place("Wren", *FAR_OFF)
     bot = realm.bots()[0]
-    match = rest_in_the_meadow(realm, [bot])
+    match = rest_in_the_meadow(realm, [bot], {"do": "level", "to": 17})
     try:
         match.await_running()
-        spot, fetched = realm.game.player(bot.name), realm.game.stage("counters")["fetched"]
-        for times in range(1, 4):
-            realm.game.command(f"playerbots rndbot teleport {bot.name}")
-            wait_for("it to be fetched", lambda: realm.game.stage("counters")["fetched"] >= fetched + times)
-            time.sleep(6)
+        spot = realm.game.player(bot.name)
+        for _ in range(3):
+            wait_for("it to be fetched", is_sent_off_and_fetched)
             expect(realm.game.player(bot.name).yards_to(spot.x, spot.y) < 15, "it is not where it was")
         expect_equal(match.state(), "running", "the match")
     finally:
