@@ -208,6 +208,7 @@ static int single_out(struct batch *batch, id_list *alone)
     FOR_EACH_HANDLER (handler, batch->settings->handlers) {
         if (!handler_is_on(*handler, batch->settings))
             continue;
+        batch->handler = *handler;
         if ((*handler)->single_out)
             TRY((*handler)->single_out(batch, alone));
         FOR_EACH_UNTIL (hook, (*handler)->on, kind)

@@ -37,7 +37,8 @@ struct batch {
 };
 
 /* Runs the handlers that are on over the batch's events and facts, and writes all that they have added.
- * Returns how many requests wait for the model. */
+ * Returns how many requests wait for the model. -ERESTART asks for the same batch again, and -E2BIG for half
+ * of it. */
 MUST_CHECK int batch_work(struct batch *batch);
 /* The same for what one handler has missed. The others see only the facts that it makes now. */
 MUST_CHECK int batch_make_up(struct batch *batch, const struct handler *handler);

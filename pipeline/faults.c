@@ -6,7 +6,8 @@
 bool is_own_fault(const struct handler *handler, int outcome)
 {
     return handler && handler->stage != STAGE_FIRST && outcome < 0 && outcome != -EBADMSG &&
-           outcome != -E2BIG && outcome != -EAGAIN && outcome != -ESTALE && outcome != -ENOTCONN;
+           outcome != -E2BIG && outcome != -ERESTART && outcome != -EAGAIN && outcome != -ESTALE &&
+           outcome != -ENOTCONN;
 }
 
 int fault_record(struct db *db, const char *handler, const char *part, int64_t now)

@@ -13,6 +13,17 @@ json_t *character_json_of(const struct character *who)
                      "race", who->race, "class", who->class_id, "level", who->level, "bot", who->bot);
 }
 
+/* The registry and the purse are shared, and hold what later events of the batch have done. A script that
+ * turns out to use them has the batch begun again, and from then on gets each event by itself, which is
+ * several times slower. */
+static int need_solitude(const struct visit *visit)
+{
+    if (visit->batch->events.count < 2)
+        return 0;
+    visit->script->takes_events_alone = true;
+    return errorf(-ERESTART, "it needs each event by itself");
+}
+
 /* Someone whom neither the event nor the realm knows has a guid, and no name. */
 static int find_character(const struct visit *visit, const json_t *arguments, const char *key,
                           struct character *who)
@@ -23,11 +34,13 @@ static int find_character(const struct visit *visit, const json_t *arguments, co
     FOR_EACH (member, cast)
         *who = (*member)->guid == who->guid ? **member : *who;
 
-    struct rows rows = {0};
-    if (who->guid && !who->name)
-        TRY(db_query(batch->db, batch->arena, &rows,
-                     "SELECT guid, name, race, class, level, bot FROM hearsay_characters WHERE guid = ?",
-                     who->guid));
+    struct rows rows;
+    if (!who->guid || who->name)
+        return 0;
+    TRY(need_solitude(visit));
+    TRY(db_query(batch->db, batch->arena, &rows,
+                 "SELECT guid, name, race, class, level, bot FROM hearsay_characters WHERE guid = ?",
+                 who->guid));
     FOR_EACH (row, rows)
         *who = character_from_row(row);
     return 0;
@@ -108,6 +121,7 @@ static int take_from_purse(const struct visit *visit, const struct character *to
 {
     struct batch *batch = visit->batch;
     int64_t account;
+    TRY(need_solitude(visit));
     TRY(db_query_int(batch->db, &account, "SELECT account FROM hearsay_characters WHERE guid = ?", to->guid));
     uint64_t purse = account ? (uint64_t)account * 10000 + 1 : (uint64_t)to->guid * 10000 + 2;
     const char *name = payments_on(batch->arena, visit->cause->at);
@@ -189,6 +203,7 @@ static int top(struct visit *visit, const json_t *arguments, json_t **result)
     int64_t limit = member_number(arguments, "limit");
     if (limit < 0 || limit > MOST)
         return errorf(-EINVAL, "the limit is from 1 to %d", MOST);
+    TRY(need_solitude(visit));
     return values_top(visit->batch, member_text(arguments, "name"), limit ? limit : USUAL, result);
 }
 

@@ -52,12 +52,10 @@ static void *array_for(struct arena *arena, const struct script *script, const c
     return arena_alloc(arena, (json_array_size(json_object_get(script->declared, list)) + 1) * item_size);
 }
 
-/* A script can read the registry and shares the purse, so it must see nothing of later events. */
 static bool is_alone(const struct batch *batch, const struct event *event)
 {
-    (void)batch;
     (void)event;
-    return true;
+    return script_of(batch->handler)->takes_events_alone;
 }
 
 static int take_hooks_and_timers(struct arena *arena, struct script *script)

@@ -12,6 +12,7 @@ struct script {
     struct sandbox *sandbox; /* NULL if the file is unsound, and no version before it was sound */
     const json_t *declared;  /* as prelude.lua has it; its timers and look-ups are in the handler's order */
 
+    bool takes_events_alone; /* see need_solitude in calls.c */
     int strikes;
     uint64_t struck_events[MOST_STRIKES]; /* a batch that is tried again must not count them twice */
 };

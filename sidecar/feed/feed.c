@@ -163,5 +163,5 @@ int feed_step(struct feed *feed)
         r = narrow(feed, &attempt);
     else
         r = feed_blame(feed, attempt.failures, r);
-    return r < 0 ? r : 1;
+    return r < 0 && r != -ERESTART ? r : 1;
 }

@@ -41,7 +41,8 @@ def tellers(nodes, hops=0):
 
 def every_route():
     return SECTIONS + ["wipe?id=1", "wipe?id=2", "character?name=Borin", f"character?name={quote(VANDAL, safe='')}",
-                       f"rumor?id={belfry_rumor()}", "rumors?all=1", "band?id=1", "city?name=tallowmere", "match?id=1"]
+                       f"rumor?id={belfry_rumor()}", "rumors?all=1", "band?id=1", "city?name=tallowmere", "match?id=1",
+                       "bounty/hunters", f"grudge/show?name={quote(VANDAL, safe='')}"]
 
 
 def outlast_a_poll():
@@ -101,6 +102,11 @@ class Pages(SiteTest):
         browser.follow("Every poster")
         self.assert_shows(".paged .stamp", "collected")
         self.assertEqual(len(browser.texts(".hunters li")), len(realms.api("bounty/hunters?limit=10")))
+
+    def test_any_look_up_is_also_a_plain_table(self):
+        self.open("bounty/hunters")
+        self.assertEqual(browser.texts("tbody td:first-child"), [row["name"] for row in realms.api("bounty/hunters")])
+        self.assertEqual([title.lower() for title in browser.texts("th")], ["hunter", "bounties", "paid", "last (utc)"])
 
     def test_grudges_stand_worst_first_and_lead_to_characters(self):
         self.open("grudges")

@@ -209,8 +209,7 @@ TEST(all_handlers_together_mail_no_more_than_the_cap_a_day)
         "hearsay.on('ping', function(e) hearsay.count('sent', 0, hearsay.mail(e.who, 'Pay', 'Here.', '40g')) end)");
     ck_assert_int_eq(shell(format("cd %s && cp own.lua twin.lua", folder())).status, 0);
     load();
-    pings(1);
-    pings(1);
+    pings(2);
     given(NOON + DAY, "ping", format("{\"who\":%s}", human("Ann")));
     run_at(NOON + DAY);
     expect_sql("400000,400000,200000,0,400000,400000",
