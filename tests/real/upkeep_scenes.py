@@ -6,6 +6,12 @@ from checks import expect, expect_equal, wait_for
 from realm import Realm
 
 RELOADS = 10
+FEATS = """
+hearsay.on("feat", function(e)
+    hearsay.notice(e.who, "A feat worth " .. hearsay.count("score", e.who, e.score) .. ".")
+end)
+hearsay.verb("feats", "your score", function(who) return "Your score: " .. hearsay.total("score", who) end)
+"""
 
 
 def doctor_passes(realm: Realm) -> None:
@@ -35,15 +41,21 @@ def the_script_has_logged_no_trouble(realm: Realm) -> None:
                  "lines in the game's log")
 
 
-def another_script_records_an_event_of_its_own_kind(realm: Realm) -> None:
+def another_scripts_event_reaches_a_lua_handler_and_the_player(realm: Realm) -> None:
     """This scene comes last, since its mistake is trouble in the log."""
+    (realm.folder / "handlers").mkdir()
+    (realm.folder / "handlers/feats.lua").write_text(FEATS)
+    realm.start_sidecar(HEARSAY_HANDLERS_FOLDER=str(realm.folder / "handlers"))
     expect_equal(realm.game.stage("own_events", "Wren"), [True, False], "what hearsay_event returns")
     rows = wait_for("the row", lambda: realm.db.column("SELECT payload FROM hearsay_events WHERE kind = 'feat'"))
     feats = [(feat["who"]["name"], feat["who"]["bot"], feat["place"]["map"], feat["score"])
              for feat in map(json.loads, rows)]
     expect_equal(feats, [("Wren", False, 0, 7)], "the events")
+    expect(any("A feat worth 7." in line.text for line in realm.wren.read(5)), "the handler's notice did not come")
+    realm.wren.say(".hs feats")
+    expect(any("Your score: 7" in line.text for line in realm.wren.read(5)), "its verb was not answered")
     wait_for("the mistake in the log", lambda: "payload.map is not" in realm.game.log.read_text(errors="replace"))
 
 
 SCENES = [doctor_passes, ten_reloads_by_the_command_that_init_names_lose_no_answer, the_script_has_logged_no_trouble,
-          another_script_records_an_event_of_its_own_kind]
+          another_scripts_event_reaches_a_lua_handler_and_the_player]
