@@ -495,6 +495,6 @@ int db_open_for_visitors(const struct connection *connection, struct db **db)
     if (is_mariadb)
         TRY(db_exec(*db, "SET max_statement_time = ?", (int)LONGEST_STATEMENT_SECONDS));
     else
-        TRY(db_exec(*db, "SET max_execution_time = ?", LONGEST_STATEMENT_SECONDS * 1000));
+        TRY(db_exec(*db, "SET max_execution_time = ?", LONGEST_STATEMENT_SECONDS * SECOND));
     return db_exec(*db, "SET SESSION TRANSACTION READ ONLY");
 }

@@ -72,7 +72,8 @@ static int read_out(struct notice *notice, struct asking *asking)
         LIST_ADD(asking->arena, asking->given, (struct given){param->name, asking->argument});
     string_list lines;
     int r = asking_check(asking);
-    bool lacks_argument = needed_by(asking->lookup) && param->type != PARAM_CHARACTER && !asking->given.count;
+    bool lacks_argument =
+        param && needed_by(asking->lookup) && param->type != PARAM_CHARACTER && !asking->given.count;
     r = r < 0 ? r : lacks_argument ? -EINVAL : asking_read_out(asking, &lines);
     if (r == -EINVAL) {
         add_help(notice, asking->lookup);

@@ -118,7 +118,7 @@ static int begin_topic(struct reading *reading, char *heading, const char *where
     const struct topic *base = !adds ? NULL : earlier ? earlier : model;
     for (size_t i = 0; base && i < base->templates.count; i++)
         LIST_ADD(reading->arena, topic.templates, base->templates.items[i]);
-    if (earlier)
+    if (earlier && reading->own.items)
         *earlier = reading->own.items[--reading->own.count];
     LIST_ADD(reading->arena, reading->own, topic);
     reading->heading_at = where;
