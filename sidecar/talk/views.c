@@ -50,8 +50,8 @@ static void apply_drops_to_line(struct arena *arena, struct rows drops, json_t *
 
 /* For each of the rows of hearsay_requests in `lines`, which have `speakers`: sets `dropped` to why any of
  * it was dropped, takes that part out of `said`, and if nothing is left makes the state "dropped". Commands
- * up to `too_old` were made before the first of them. */
-static int drops_apply(struct db *db, json_t *lines, int64_t too_old)
+ * up to `too_old` were made before the first of them, and those after `last` long after the last. */
+static int drops_apply(struct db *db, json_t *lines, int64_t too_old, int64_t last)
 {
     AUTO_ARENA struct arena arena = {0};
     id_list ids = {0};
@@ -67,8 +67,8 @@ static int drops_apply(struct db *db, json_t *lines, int64_t too_old)
         " ON r.kind = c.kind AND r.event_id <=> c.event_id AND r.target_guid <=> c.target_guid"
         " AND (r.purpose = 'scene' OR r.speaker_guid <=> c.speaker_guid) AND (r.event_id IS NOT NULL OR"
         " TIMESTAMPDIFF(MICROSECOND, r.created_at, c.created_at) DIV 1000 BETWEEN 0 AND r.latency_ms + ?)"
-        " WHERE c.state = 'dropped' AND c.id > ? AND r.id IN (?)",
-        LONGEST_SCENE, too_old, ids));
+        " WHERE c.state = 'dropped' AND c.id > ? AND c.id <= ? AND r.id IN (?)",
+        LONGEST_SCENE, too_old, last, ids));
     json_array_foreach (lines, i, line)
         apply_drops_to_line(&arena, drops, line);
     return 0;
@@ -131,18 +131,21 @@ static int add_model(struct db *db, int64_t now, json_t *status)
     return json_object_set(status, "model", json_array_size(rows) ? json_array_get(rows, 0) : json_null());
 }
 
-/* No index has the time, but ids rise with it. So this looks further back until a row is older. */
-static int id_before(struct db *db, const char *table, int64_t instant, int64_t *id)
+/* No index has the time, but ids rise with it. So this looks further back until a row is older, and then
+ * closes in. Rows up to `older` are from before the instant, and those after `newer` are not. */
+static int ids_around(struct db *db, const char *table, int64_t instant, int64_t *older, int64_t *newer)
 {
-    int64_t last, is_older = false;
-    TRY(db_query_int(db, &last, "SELECT MAX(id) FROM ?", db_name(table)));
-    *id = last;
-    for (int64_t back = 256; *id > 0 && !is_older; back *= 2) {
-        *id = last - back;
+    enum { CLOSE_ENOUGH = 256 };
+    TRY(db_query_int(db, newer, "SELECT MAX(id) FROM ?", db_name(table)));
+    *older = 0;
+    for (int64_t step = CLOSE_ENOUGH; *newer - *older > CLOSE_ENOUGH; step *= 2) {
+        int64_t id = *newer - MIN(step, (*newer - *older) / 2), is_older;
         TRY(db_query_int(
             db, &is_older,
             "SELECT COALESCE((SELECT created_at < ? FROM ? WHERE id <= ? ORDER BY id DESC LIMIT 1), TRUE)",
-            db_time(instant), db_name(table), *id));
+            db_time(instant), db_name(table), id));
+        *(is_older ? older : newer) = id;
+        step = MIN(step, *newer);
     }
     return 0;
 }
@@ -152,7 +155,7 @@ int dialogue_status(struct db *db, const struct settings *settings, json_t **sta
     int64_t now, too_old;
     AUTO_JSON json_t *lines = NULL;
     TRY(control_now(db, &now));
-    TRY(id_before(db, "hearsay_requests", now - HOUR, &too_old));
+    TRY(ids_around(db, "hearsay_requests", now - HOUR, &too_old, &(int64_t){0}));
     TRY(db_query_json(
         db, &lines,
         "SELECT COUNT(IF(by_model, 1, NULL)) AS by_model, COUNT(IF(by_model, NULL, said)) AS from_templates,"
@@ -175,12 +178,18 @@ static int add_drops(struct db *db, id_list ids, json_t *lines)
 {
     AUTO_ARENA struct arena arena = {0};
     struct rows span;
-    int64_t too_old;
-    TRY(db_query(db, &arena, &span, "SELECT MIN(created_at) FROM hearsay_requests WHERE id IN (?)", ids));
+    int64_t too_old, last;
+    TRY(db_query(
+        db, &arena, &span,
+        "SELECT MIN(created_at), MAX(created_at), MAX(latency_ms) FROM hearsay_requests WHERE id IN (?)",
+        ids));
     if (!row_text(span.items, 0))
         return 0;
-    TRY(id_before(db, "hearsay_commands", row_time(span.items, 0) - MINUTE, &too_old));
-    return drops_apply(db, lines, too_old);
+    TRY(ids_around(db, "hearsay_commands", row_time(span.items, 0) - MINUTE, &too_old, &(int64_t){0}));
+    TRY(ids_around(db, "hearsay_commands",
+                   row_time(span.items, 1) + row_int(span.items, 2) + LONGEST_SCENE + MINUTE, &(int64_t){0},
+                   &last));
+    return drops_apply(db, lines, too_old, last);
 }
 
 int dialogue_describe(const struct catalog *catalog, id_list ids, json_t **list)
