@@ -6,12 +6,14 @@ set -uo pipefail
 # These share one load of the real game data.
 real_data=(advice checker real_answer restore zones)
 slow=(baseline cli daemon doctor feed install web)
+waiting=(backup dialogue failing hosting refusal scheduler scripts worker)
 
 run_lane() {
     case $1 in
     data) "$BUILD/check" "${real_data[@]}" && LUAS="5.1 luajit" tests/lua/run.sh ;;
     slow) "$BUILD/check" "${slow[@]}" && tests/setup.sh ;;
-    rest) "$BUILD/check" --except "${real_data[@]}" "${slow[@]}" ;;
+    waiting) "$BUILD/check" "${waiting[@]}" ;;
+    rest) "$BUILD/check" --except "${real_data[@]}" "${slow[@]}" "${waiting[@]}" ;;
     lua) LUAS="5.2 5.3 5.4" tests/lua/run.sh ;;
     pool) LUAS=5.2 FOLDER=tests/pool tests/lua/run.sh ;;
     esac
@@ -29,8 +31,8 @@ case ${1:-} in
     [[ $result == passed ]]
     ;;
 *)
-    read -ra lanes <<<"${LANES:-data slow rest lua pool}"
+    read -ra lanes <<<"${LANES:-data slow waiting rest lua pool}"
     echo "Testing in ${#lanes[@]} lanes ..."
-    printf '%s\n' "${lanes[@]}" | xargs -P 5 -n 1 "$0" --lane
+    printf '%s\n' "${lanes[@]}" | xargs -P 6 -n 1 "$0" --lane
     ;;
 esac

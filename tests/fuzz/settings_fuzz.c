@@ -32,9 +32,9 @@ static void check_settings(struct arena *arena, const struct settings *settings)
                    (connection->socket || (connection->host && connection->port - 1 < UINT16_MAX)));
     }
     FOR_EACH (entry, settings->entries) {
-        AUTO_ARENA struct arena arena = {0};
-        struct city *city = ARENA_NEW(&arena, struct city);
-        EXPECT(city_define(&arena, strchr(entry->name, '.') + 1, entry->value, city) >= 0);
+        AUTO_ARENA struct arena scratch = {0};
+        struct city *city = ARENA_NEW(&scratch, struct city);
+        EXPECT(city_define(&scratch, strchr(entry->name, '.') + 1, entry->value, city) >= 0);
         EXPECT(is_plain_line(city->name, SIZE_MAX) && city->map >= 0);
         for (size_t axis = 0; axis < AXES; axis++)
             EXPECT(city->axes[axis].limited ? city->axes[axis].least <= city->axes[axis].most : axis == 2);
