@@ -26,7 +26,9 @@ MYSQL_CONFIG := $(shell bash -c '. tools/mysql-paths.sh; mysql_client_config')
 MYSQL_CFLAGS := $(patsubst -I%,-isystem %,$(if $(MYSQL_CONFIG),$(shell $(MYSQL_CONFIG) --include)))
 MYSQL_LIBS := $(if $(MYSQL_CONFIG),$(filter -L% -lmysqlclient -lmariadb,$(shell $(MYSQL_CONFIG) --libs)))
 ifdef MYSQL_HOME
-MYSQL_LIBS += $(patsubst -L%,-Xlinker -rpath=%,$(filter -L%,$(MYSQL_LIBS)))
+# By its path, since a -L would let that folder's other libraries stand in for the system's.
+MYSQL_LIBDIR := $(patsubst -L%,%,$(firstword $(filter -L%,$(MYSQL_LIBS))))
+MYSQL_LIBS := $(patsubst -l%,$(MYSQL_LIBDIR)/lib%.so,$(filter -l%,$(MYSQL_LIBS))) -Xlinker -rpath=$(MYSQL_LIBDIR)
 endif
 
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all \
