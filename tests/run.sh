@@ -8,13 +8,16 @@ real_data=(advice checker real_answer restore zones)
 slow=(baseline cli daemon doctor feed install web)
 waiting=(backup dialogue failing hosting refusal scheduler scripts worker)
 
+# ONE_LUA=1 leaves these out. The engine's usual Lua is 5.2.
+on_other_luas() { [[ -n ${ONE_LUA:-} ]] || LUAS=$1 tests/lua/run.sh; }
+
 run_lane() {
     case $1 in
-    data) "$BUILD/check" "${real_data[@]}" && LUAS="5.1 luajit" tests/lua/run.sh ;;
+    data) "$BUILD/check" "${real_data[@]}" && on_other_luas "5.1 luajit" ;;
     slow) "$BUILD/check" "${slow[@]}" && tests/setup.sh ;;
-    waiting) "$BUILD/check" "${waiting[@]}" ;;
+    waiting) "$BUILD/check" "${waiting[@]}" && on_other_luas "5.3 5.4" ;;
     rest) "$BUILD/check" --except "${real_data[@]}" "${slow[@]}" "${waiting[@]}" ;;
-    lua) LUAS="5.2 5.3 5.4" tests/lua/run.sh ;;
+    lua) LUAS=5.2 tests/lua/run.sh ;;
     pool) LUAS=5.2 FOLDER=tests/pool tests/lua/run.sh ;;
     esac
 }
