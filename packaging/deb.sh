@@ -16,8 +16,8 @@ fi
 work=$output/deb
 rm -rf "$work" "$output"/hearsay_*.deb
 mkdir -p "$work/hearsay"
-cp -R Makefile README.md CHANGELOG.md LICENSE core knowledge handlers sidecar lua sql docs monitoring systemd packaging debian \
-    tools "$work/hearsay"
+cp -R Makefile README.md CHANGELOG.md LICENSE core pipeline pool knowledge handlers sidecar lua sql docs \
+    monitoring systemd packaging debian tools "$work/hearsay"
 
 echo "deb: building; the log is $work/log"
 if ! (cd "$work/hearsay" && dpkg-buildpackage --build=binary --no-sign) >"$work/log" 2>&1; then
