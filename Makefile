@@ -39,7 +39,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prot
 LUA_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags lua5.2 2>/dev/null))
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD)/generated $(MYSQL_CFLAGS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZERS) -fstack-protector-strong $(CPPFLAGS) $(CFLAGS)
-LIBS = -lcurl -lhiredis -licuuc -ljansson -linih -llua5.2 -lmicrohttpd -lprotobuf-c \
+LIBS = -lcurl -lhiredis -licuuc -ljansson -linih -llinear -llua5.2 -lmicrohttpd -lprotobuf-c \
 	-lsystemd -lutf8proc -lxxhash -lm -pthread $(MYSQL_LIBS)
 
 SOURCES := $(sort $(shell find core pipeline knowledge handlers pool sidecar -name '*.c' -not -path '*/tests/*'))

@@ -70,7 +70,7 @@ int commands_store(struct db *db, struct arena *arena, command_list commands, in
     struct bulk rows =
         bulk_new(db, arena,
                  "INSERT INTO hearsay_commands (kind, speaker_guid, target_guid, subject, text,"
-                 " copper, event_id, expires_at, created_at, target_born, act) VALUES ?");
+                 " copper, event_id, expires_at, created_at, target_born, act, links) VALUES ?");
     FOR_EACH (item, ordered) {
         const struct command *command = *item;
         const char *text = fitted_text(arena, command);
@@ -82,7 +82,7 @@ int commands_store(struct db *db, struct arena *arena, command_list commands, in
             sql_add(&born, "NULL");
         bulk_add(&rows, kind_names[command->kind], db_id(command->speaker_guid), db_id(command->target_guid),
                  one_line(arena, command->subject), text, command->copper, db_id(command->event_id),
-                 db_time(command->expires_at), db_time(now), born, command->act);
+                 db_time(command->expires_at), db_time(now), born, command->act, command->links);
     }
     return bulk_finish(&rows);
 }

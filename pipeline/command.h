@@ -21,6 +21,7 @@ struct command {
     uint64_t event_id;
     const char *act;    /* see batch_act */
     int64_t expires_at; /* NEVER for mail */
+    const char *links;  /* see pipeline/links.h; may be NULL */
 };
 
 typedef LIST_OF(struct command) command_list;

@@ -1,0 +1,26 @@
+#include "pipeline/links.h"
+
+#include <inttypes.h>
+
+static void end_with_name(struct text *links, const char *name)
+{
+    text_addf(links, " %s\n", text_plain(links->arena, name));
+}
+
+void links_add_item(struct text *links, uint32_t entry, int quality, const char *name)
+{
+    text_addf(links, "item %" PRIu32 " %d", entry, quality);
+    end_with_name(links, name);
+}
+
+void links_add_quest(struct text *links, uint32_t id, int level, const char *title)
+{
+    text_addf(links, "quest %" PRIu32 " %d", id, level);
+    end_with_name(links, title);
+}
+
+void links_add_pin(struct text *links, uint32_t map, double x, double y, const char *label)
+{
+    text_addf(links, "pin %" PRIu32 " %.0f %.0f", map, x, y);
+    end_with_name(links, label);
+}

@@ -1,0 +1,16 @@
+/* What travels beside a command's plain words: the column `links` of hearsay_commands, one to a line.
+ *
+ *     item ENTRY QUALITY NAME
+ *     quest ID LEVEL TITLE
+ *     pin MAP X Y LABEL
+ *
+ * The script makes a link of each name that it finds in the words, and puts the pin on the listener's map. */
+#pragma once
+
+#include <stdint.h>
+
+#include "core/text.h"
+
+void links_add_item(struct text *links, uint32_t entry, int quality, const char *name);
+void links_add_quest(struct text *links, uint32_t id, int level, const char *title);
+void links_add_pin(struct text *links, uint32_t map, double x, double y, const char *label);
