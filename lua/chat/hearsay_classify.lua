@@ -131,20 +131,23 @@ local function is_machine_word(word)
         or word:find("^%-?%d[%d.,;%-]*$")
 end
 
+-- Goods and a question mark alone ask about them.
 local function is_wish_to_trade(words)
-    local has_goods = false
+    local has_goods, is_wish = false, not (words[#words] or ""):find("^%?+$")
     for _, word in ipairs(words) do
         if not (is_machine_word(word) or TRADING[word]) then
             return false
         end
         has_goods = has_goods or word == LINK or is_money(word)
+        is_wish = is_wish or TRADING[word]
     end
-    return has_goods
+    return has_goods and is_wish
 end
 
 local function is_question(words, first)
     for index = first, #words do
-        if words[index]:find("[^,?]%?") or words[index] == "?" and index > first + 1 then
+        if words[index]:find("[^,?]%?") or words[index] == "?" and index > first + 1
+            or words[index - 1] == LINK and words[index]:find("^%?") then
             return true
         end
     end
@@ -167,10 +170,12 @@ local function are_arguments(order, words, first)
         return true
     elseif is_question(words, first) then
         return false
-    elseif is_machine_word(words[first]) or phrase_at(order.takes, words, first) then
+    elseif phrase_at(order.takes, words, first) then
         return true
     elseif phrase_at(SUBJECTS, words, first) or phrase_at(IDIOMS, words, 1) then
         return false
+    elseif is_machine_word(words[first]) or order.tail == "talk" then
+        return is_machine_word(words[first])
     end
     return order.tail == "ignored" or (order.tail == "name" or first == #words) and is_name(words, first)
 end
@@ -194,10 +199,12 @@ local function is_order(plain)
         or WHOLE_LINES[table.concat(words, " ")] or is_wish_to_trade(words)
 end
 
--- Capitals show that "drop Back to Billy" names a quest, whatever its words are.
+-- Capitals show that "drop Back to Billy" names a quest, whatever its words are. Only a quest's title may
+-- end in a question mark.
 local function names_a_title(line)
     local name = line:match("^(%l+) %u.* %u[^ ]*$")
     return name ~= "do" and ORDERS[name] and ORDERS[name].tail == "name"
+        and (name == "drop" or not line:find("%?$"))
 end
 
 -- One line may hold several orders. Playerbots ships with backslashes between them.

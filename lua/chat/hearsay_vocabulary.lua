@@ -6,8 +6,9 @@ local vocabulary = {}
 ---`tail` says what other words after it mean:
 ---  "ignored"  a player who writes "attack the left one" still wants the attack
 ---  "name"     they name a spell, an item or a place, unless they start like a sentence
+---  "talk"     they make it a question, as in "quests westfall": playerbots would pass over them
 ---  nil        they make it a sentence, unless there is just one and it is no small word
----@type {names: string, takes: string?, tail: ("ignored"|"name")?}[]
+---@type {names: string, takes: string?, tail: ("ignored"|"name"|"talk")?}[]
 vocabulary.ORDERS = {
     { tail = "ignored", names = "attack, tank attack, pet attack, pull, max dps, follow, stay, flee, runaway,"
         .. " grind, summon, revive, release, drink, buff, rebuff, invite, give leader, focus heal, target me,"
@@ -23,14 +24,16 @@ vocabulary.ORDERS = {
         takes = "will of" },
     { tail = "name", names = "do, d", takes = "who, tell attackers, tell cannot, tell cast, tell estimated,"
         .. " tell not, tell pvp, tell target" },
-    { names = "who, help, stats, home, taxi, teleport, hire, wipe, naxx, bwl, dps, roll, ready, aura,"
+    { tail = "talk", names = "help" },
+    { names = "who, stats, home, taxi, teleport, hire, wipe, naxx, bwl, dps, roll, ready, aura,"
         .. " warning, attackers, target, emblems, glyphs, lfg, reset, logout, logout cancel, co, de, r, ra" },
     { names = "leave", takes = "group, party, raid, the group, the party, the raid, my group, my party" },
-    { names = "quests", takes = "all, completed, incompleted, co, summary, travel" },
+    { tail = "talk", names = "quests", takes = "all, completed, incompleted, co, summary, travel" },
     { names = "accept, share, bank, rep, reputation",
         takes = "all, quest, quests, the quest, this quest, up" },
-    { names = "repair", takes = "all, up, my, your, the, gear, everything" },
-    { names = "trainer", takes = "learn" },
+    { tail = "talk", names = "repair",
+        takes = "all, up, my, your, the, gear, everything, everyone, bots, items, armor, stuff, yourself" },
+    { tail = "talk", names = "trainer", takes = "learn, all" },
     { names = "talk", takes = "to him, to her, to the, to this, to that, to npc, to quest, to questgiver,"
         .. " to vendor, to trainer" },
     { names = "log", takes = "debug, info" },
@@ -65,7 +68,13 @@ vocabulary.COURTESIES = "please, pls, plz, now, guys"
 ---Talk that starts with an order's word. "Stay close" means the opposite of `stay`.
 vocabulary.IDIOMS = "stay close, stay safe, stay with, stay near, stay sharp, stay alert, stay calm,"
     .. " stay awhile, stay a while, stay alive, stay strong, stay warm, drink with, drink to, go on, go away,"
-    .. " go ahead, go figure, go team, go go, do tell, do come, do be, do people, do bots, do other"
+    .. " go ahead, go figure, go team, go go, do tell, do come, do be, do people, do bots, do other,"
+    -- Questions in a player's shorthand
+    .. " drop rate, drop rates, drop chance, drop location, items for, items needed, use for, help [],"
+    .. " follow up quest, follow up to, follow up for, who repairs, who trains, who sells, u know, u sell,"
+    .. " bank guy, bank npc, bank nearest, bank closest, bank anywhere, mail box, taxi master, taxi guy,"
+    .. " pet trainer, pet vendor, spell trainer, spells trainer, talents trainer, teleport trainer,"
+    .. " drink vendor, drink seller, rep vendor, reputation vendor"
 
 ---Right after any order's word, these show that it is not one: "attack of the murlocs", "do you know".
 vocabulary.SUBJECTS = "i, im, ive, ill, id, you, your, youre, u, ur, ya, we, they, he, she, of, is, isnt,"

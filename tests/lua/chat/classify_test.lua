@@ -62,6 +62,17 @@ test("talk that starts like an order, or names goods, is talk", function()
         "where do i get " .. LINK, "who gives " .. QUEST })
 end)
 
+test("a question in shorthand is talk, and the order that it resembles is not", function()
+    expect("talk", { "where is hogger", "quests in westfall?", "repair guy?", "bank?", "trainer?",
+        "repair guy", "quests westfall", "trainer mining", "help hogger", "help " .. QUEST, "who repairs",
+        "pet trainer", "drink vendor", "mail box", "u know hogger", "drop rate of " .. LINK,
+        "items needed for " .. QUEST, "follow up to " .. QUEST, LINK .. "?", QUEST .. " ??",
+        "stats " .. LINK .. "?", "spell Trainer In Goldshire?" })
+    expect("order", { "bank ?", "bank linen", "trainer learn", "trainer " .. LINK, "repair everyone", "help",
+        "quests completed", "s vendor", "follow up the hill", "attack that guy", "who mining", "u " .. LINK,
+        "can i have " .. LINK .. "?" })
+end)
+
 test("addons' reports and data are known", function()
     expect("report", { "Asked Gruk for Combat-Strategies.", "Asked Gruk for Non-Combat-Strategies.",
         "Frage Gruk nach Kampf-Strategien.", "Запросил боевые тактики у Gruk.", "向 Gruk 询问非战斗策略。",
