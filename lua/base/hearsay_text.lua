@@ -4,6 +4,8 @@ local text = {}
 local REPLACEMENT = "\239\191\189"
 local LONGEST_CHAT_LINE = 255
 
+text.LONGEST_CHAT_LINE = LONGEST_CHAT_LINE
+
 -- Well-formed multi-byte sequences: no overlong forms, no surrogates, nothing above U+10FFFF.
 local SEQUENCES = {
     "^[\194-\223][\128-\191]",
@@ -98,10 +100,11 @@ end
 
 ---One line of chat, within the limits that the server puts on what a player types. May be empty.
 ---@param bytes string
+---@param size integer|nil the most bytes to keep, for a caller that breaks the line itself
 ---@return string
-function text.chat_line(bytes)
+function text.chat_line(bytes, size)
     local line = text.for_client(bytes, #bytes * #REPLACEMENT):gsub("[\n ]+", " "):gsub("^ ", "")
-    return (text.cut(line, LONGEST_CHAT_LINE):gsub(" $", ""))
+    return (text.cut(line, size or LONGEST_CHAT_LINE):gsub(" $", ""))
 end
 
 return text

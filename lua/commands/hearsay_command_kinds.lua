@@ -5,17 +5,16 @@ local engine = require("hearsay_engine")
 local listeners = require("hearsay_listeners")
 local relay = require("hearsay_relay")
 local settings = require("hearsay_settings")
-local text = require("hearsay_text")
 
 ---@class Line
----@field text string one line, safe for a client
----@field raw string the text as the command has it
+---@field parts string[] what to send, in order: each is one line with its links, safe for a client
 ---@field subject string?
 ---@field speaker Player? a bot
 ---@field listener Player? a human if the kind needs one; else whoever a speaker's command names
 
 ---@class CommandKind
 ---@field needs {text: boolean?, speaker: boolean?, listener: boolean?}
+---@field paragraphs integer? how many lines of the text stay apart; without it they are run together
 ---@field delay (fun(command: Command): number|nil)? milliseconds to wait, from when it is first seen
 ---@field deliver fun(line: Line): string? returns nothing, or why it could not
 
@@ -24,7 +23,6 @@ local kinds = {}
 
 local CHAT_PARTY, CHAT_WHISPER = 2, 7
 local EVERY_LANGUAGE = 0
-local MOST_NOTICE_LINES = 20
 
 -- A line of a scene has "scene" and its cast's guids as its subject. The cast stays, and faces the speaker.
 local function turn_heads(line)
@@ -50,8 +48,10 @@ kinds.say = {
             return "the listener is out of earshot"
         end
         turn_heads(line)
-        if not (settings.withholds and relay.say(line.speaker, line.text, EVERY_LANGUAGE)) then
-            line.speaker:Say(line.text, EVERY_LANGUAGE)
+        for _, part in ipairs(line.parts) do
+            if not (settings.withholds and relay.say(line.speaker, part, EVERY_LANGUAGE)) then
+                line.speaker:Say(part, EVERY_LANGUAGE)
+            end
         end
     end,
 }
@@ -66,32 +66,33 @@ kinds.party = {
         elseif line.listener and not group:IsMember(line.listener:GetGUID()) then
             return "the listener is not in the party"
         end
-        local count = relay.to_humans(line.speaker, CHAT_PARTY, EVERY_LANGUAGE, line.text, group:GetMembers())
-        return count == 0 and "no human is in the party" or nil
+        for _, part in ipairs(line.parts) do
+            if relay.to_humans(line.speaker, CHAT_PARTY, EVERY_LANGUAGE, part, group:GetMembers()) == 0 then
+                return "no human is in the party"
+            end
+        end
     end,
 }
 
 kinds.whisper = {
     needs = { text = true, speaker = true, listener = true },
     deliver = function(line)
-        line.speaker:SendChatMessageToPlayer(CHAT_WHISPER, EVERY_LANGUAGE, line.text, line.listener)
+        for _, part in ipairs(line.parts) do
+            line.speaker:SendChatMessageToPlayer(CHAT_WHISPER, EVERY_LANGUAGE, part, line.listener)
+        end
     end,
 }
 
 kinds.notice = {
     needs = { text = true, listener = true },
+    paragraphs = 20,
     -- The login hook fires while the client shows its loading screen, and nothing tells when that is gone.
     delay = function(command)
         return command.subject == "greeting" and settings.greeting_delay or nil
     end,
     deliver = function(line)
-        local sent = 0
-        for part in line.raw:gmatch("[^\n]+") do
-            local clean = text.chat_line(part)
-            if clean ~= "" and sent < MOST_NOTICE_LINES then
-                line.listener:SendBroadcastMessage(clean)
-                sent = sent + 1
-            end
+        for _, part in ipairs(line.parts) do
+            line.listener:SendBroadcastMessage(part)
         end
     end,
 }
@@ -99,7 +100,9 @@ kinds.notice = {
 kinds.announce = {
     needs = { text = true },
     deliver = function(line)
-        SendWorldMessage(line.text)
+        for _, part in ipairs(line.parts) do
+            SendWorldMessage(part)
+        end
     end,
 }
 

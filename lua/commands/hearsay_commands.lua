@@ -8,7 +8,10 @@ local counters = require("hearsay_counters")
 local db = require("hearsay_db")
 local humans = require("hearsay_humans")
 local kinds = require("hearsay_command_kinds")
+local layout = require("hearsay_layout")
+local links = require("hearsay_links")
 local log = require("hearsay_log")
+local pins = require("hearsay_pins")
 local settings = require("hearsay_settings")
 local sql = require("hearsay_sql")
 local text = require("hearsay_text")
@@ -17,6 +20,7 @@ local commands = {}
 
 local SAID = "said"
 local EXPIRED_PER_POLL = 200
+local LONGEST_LINKED_TEXT = 1000 -- bytes; one without links is cut to a single line
 local LONGEST_EXPIRY_MS = 3600000 -- of feed.speech_expiry
 
 -- With this many marks not landed the queue has stalled, and more work would only lengthen it.
@@ -48,16 +52,35 @@ local function with_waiting(ids)
     return ids
 end
 
+local function paragraphs_of(command, kind, size)
+    local paragraphs = {}
+    for part in command.text:gmatch(kind.paragraphs and "[^\n]+" or ".+") do
+        local words = #paragraphs < (kind.paragraphs or 1) and text.chat_line(part, size) or ""
+        paragraphs[#paragraphs + 1] = words ~= "" and words or nil
+    end
+    return paragraphs
+end
+
+local function speak(command, kind, line)
+    local named, places = links.read(command.links, line.listener and line.listener:GetLevel())
+    line.parts = layout.lines(paragraphs_of(command, kind, command.links and LONGEST_LINKED_TEXT), named)
+    local refusal = kind.deliver(line)
+    if not refusal and line.listener then
+        log.attempt("pinning", pins.show, line.listener, places)
+    end
+    return refusal or SAID
+end
+
 ---@return string outcome SAID, or why nothing was
 local function deliver(command)
     local kind = kinds[command.kind]
-    local line = { raw = command.text, text = text.chat_line(command.text), subject = command.subject }
+    local line = { subject = command.subject }
     local speaker, listener = tonumber(command.speaker_guid or 0), tonumber(command.target_guid or 0)
     if tonumber(command.id) <= current.boot.doubtful_up_to then
         return "an earlier load of the script may have said it"
     elseif not kind then
         return "this version of the script does not know the kind"
-    elseif kind.needs.text and line.text == "" then
+    elseif kind.needs.text and text.chat_line(command.text) == "" then
         return "nothing to say"
     end
     if kind.needs.speaker then
@@ -76,7 +99,7 @@ local function deliver(command)
             return "the listener is a bot"
         end
     end
-    return kind.deliver(line) or SAID
+    return speak(command, kind, line)
 end
 
 local function carry_out()

@@ -29,6 +29,7 @@ local USED = {
     },
     mail = { mail = "receiver body", characters = "guid name" },
     births = { hearsay_commands = "target_born", characters = "creation_date" }, -- from schema 12
+    links = { hearsay_commands = "links" }, -- from schema 14
 }
 
 local READ_LIMIT_MS = 50

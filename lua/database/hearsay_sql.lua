@@ -129,24 +129,34 @@ end
 
 -- Commands. A read gives at most `limit` of them, and passes over the ids in `except`.
 
----@alias Command table<string, string?> a row of COMMAND_COLUMNS
+---@alias Command table<string, string?> a row of COMMAND_COLUMNS, and `links` where that exists
 
 local COMMAND_COLUMNS = { "id", "kind", "speaker_guid", "target_guid", "subject", "LEFT(text, 8000) AS text",
     "copper", "outcome", "boot", "created_at" }
 local UNFINISHED = "state IN ('pending', 'claimed')"
 local BY_STATE = "FROM hearsay_commands FORCE INDEX (by_state) WHERE "
-local NEWEST_PENDING = "FROM (SELECT " .. db.USED.ours.hearsay_commands:gsub(" ", ", ") .. " " .. BY_STATE
-    .. "state = 'pending' ORDER BY id DESC LIMIT 500) AS newest WHERE "
+
+local WITH_LINKS = { [#COMMAND_COLUMNS + 1] = "LEFT(links, 8000) AS links" }
+for index, column in ipairs(COMMAND_COLUMNS) do
+    WITH_LINKS[index] = column
+end
+
+local function newest_pending()
+    return "FROM (SELECT " .. db.USED.ours.hearsay_commands:gsub(" ", ", ")
+        .. (db.has("links") and ", links " or " ") .. BY_STATE
+        .. "state = 'pending' ORDER BY id DESC LIMIT 500) AS newest WHERE "
+end
 
 local function read_commands(name, from, limit)
-    return read({ name = name, columns = COMMAND_COLUMNS, from = from, limit = limit })
+    local columns = db.has("links") and WITH_LINKS or COMMAND_COLUMNS
+    return read({ name = name, columns = columns, from = from, limit = limit })
 end
 
 -- Behind a very large heap of other rows, the oldest that match cannot be reached in the time allowed.
 local function read_pending(name, where, limit)
     where = "state = 'pending' AND " .. where .. " ORDER BY id"
     return read_commands(name, BY_STATE .. where, limit)
-        or read_commands("the newest " .. name, NEWEST_PENDING .. where, limit) or {}
+        or read_commands("the newest " .. name, newest_pending() .. where, limit) or {}
 end
 
 -- Any other index would lock gaps, and so wait for a sidecar that is inserting commands.

@@ -138,7 +138,11 @@ function TestRealm:order(kind, fields)
         .. " VALUES (?, ?, ?, ?, ?, ?, UTC_TIMESTAMP(3) + INTERVAL ? SECOND)", kind,
         fields.from and fields.from.guid, fields.to and fields.to.guid, fields.subject,
         fields.text or "Hail.", fields.copper or 0, kind ~= "mail" and (fields.expires_in or 60))
-    return self.db:number("SELECT LAST_INSERT_ID()")
+    local id = self.db:number("SELECT LAST_INSERT_ID()")
+    if fields.links then
+        self.db:run("UPDATE hearsay_commands SET links = ? WHERE id = ?", fields.links, id)
+    end
+    return id
 end
 
 function TestRealm:order_many(count, kind, fields)

@@ -12,6 +12,7 @@ function Clients.new(realm)
     return setmetatable({
         realm = realm,
         lines = {}, -- {to, channel, text, from, at}, for every line that a human saw
+        pins = {}, -- {to, x, y, icon, flags, importance, label}, for every pin sent, even to a bot
         letters = {}, -- every mail handed to the game, even if a crash then lost it
         typed = nil, -- the line whose hook is running: the game has screened it, so a script may send it on
         on_line = nil, -- a function to tell of each line
@@ -40,8 +41,16 @@ function Clients.is_utf8(text)
     return true
 end
 
+-- The two forms that the core accepts from a client.
+local function without_links(text)
+    local function link(target)
+        return "|cff" .. ("[0-9a-f]"):rep(6) .. "|H" .. target .. "|h%[[^|]+%]|h|r"
+    end
+    return (text:gsub(link("item:%d+" .. (":%d+"):rep(8)), " "):gsub(link("quest:%d+:%-?%d+"), " "))
+end
+
 local function inspect(self, text, is_chat)
-    if text:find("|", 1, true) then
+    if (is_chat and without_links(text) or text):find("|", 1, true) then
         self.realm.traps:spring("pipe_in_text", text)
     elseif not Clients.is_utf8(text) or is_chat and (#text > 255 or text:find("[\r\n]")) then
         self.realm.traps:spring("bad_text", text)
@@ -71,6 +80,11 @@ function Clients:show_to_all(listeners, channel, text, speaker)
         inspect(self, text, true)
     end
     self:relay(listeners, channel, text, speaker)
+end
+
+function Clients:pin(pin)
+    inspect(self, pin.label, false)
+    table.insert(self.pins, pin)
 end
 
 function Clients:announce(text)

@@ -6,8 +6,10 @@ local manners = require("realm.manners")
 
 local calls = {}
 
-for name, call in pairs(require("realm.action_calls")) do
-    calls[name] = call
+for _, more in ipairs({ require("realm.action_calls"), (require("realm.progress_calls")) }) do
+    for name, call in pairs(more) do
+        calls[name] = call
+    end
 end
 
 local CHAT_CHANNEL = 17
@@ -154,6 +156,11 @@ calls["Player:SendBroadcastMessage"] = function(engine, listener, text)
     for line in text:gmatch("[^\n]+") do
         engine.realm.clients:show(listener, "notice", line)
     end
+end
+
+calls["Player:GossipSendPOI"] = function(engine, listener, x, y, icon, flags, importance, label)
+    engine.realm.clients:pin({ to = listener, x = x, y = y, icon = icon, flags = flags,
+        importance = importance, label = label })
 end
 
 calls["Creature:IsElite"] = function(_, creature)

@@ -9,6 +9,7 @@ Objects.__index = Objects
 local LINEAGE = {
     Player = { Player = true, Unit = true, WorldObject = true, Object = true },
     Creature = { Creature = true, Unit = true, WorldObject = true, Object = true },
+    Item = { Item = true, Object = true },
     Map = { Map = true },
     Group = { Group = true },
     PlayerbotAI = { PlayerbotAI = true },
