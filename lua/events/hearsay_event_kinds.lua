@@ -8,6 +8,7 @@ local engine = require("hearsay_engine")
 local humans = require("hearsay_humans")
 local json = require("hearsay_json")
 local listeners = require("hearsay_listeners")
+local progress = require("hearsay_progress")
 local typed = require("hearsay_typed")
 
 ---Each hook has a filter, which turns the hook's arguments into a happening: any value, which the other
@@ -144,14 +145,14 @@ kinds.chat = {
         return talk.channel == "whisper" and budget.ESSENTIAL or budget.REST
     end,
     payload = function(talk)
-        return {
+        return progress.add_to({
             who = describe.character(talk.speaker),
             channel = talk.channel,
             text = describe.text(talk.line),
             to = chat.describe_listeners(talk),
             place = describe.place(talk.speaker),
             party_humans = talk.party_humans,
-        }
+        }, talk.speaker)
     end,
     after = chat.withhold,
 }
@@ -163,7 +164,7 @@ kinds.command = {
     end,
     payload = function(command)
         local gm = describe.is_gm(command.human)
-        return {
+        local payload = {
             who = describe.character(command.human),
             text = describe.text("." .. command.line),
             gm = gm,
@@ -171,6 +172,7 @@ kinds.command = {
             near = gm and command.verb == "test"
                 and listeners.describe(listeners.around(command.human, engine.say_range())) or nil,
         }
+        return command.verb == "ask" and progress.add_to(payload, command.human) or payload
     end,
     after = typed.take,
 }
