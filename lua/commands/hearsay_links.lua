@@ -34,7 +34,7 @@ local function quest_colour(level, reader_level)
         or level > highest_grey_level(reader_level) and GREEN or GREY
 end
 
--- The name keeps its spaces: if the reader posts the link again, the server compares it with its own.
+-- The name keeps its spaces: if the reader posts the link again, a strict server compares it with its own.
 local function new_link(colour, target, name)
     name = text.for_client(name, LONGEST_NAME)
     local words = text.chat_line(name)

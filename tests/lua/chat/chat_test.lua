@@ -54,7 +54,7 @@ test("a say, a whisper and a party line each give one row", function()
     local brom = { guid = 2, name = "Brom", race = 1, class = 1, level = 30, gender = 0, bot = true }
     local function expected(channel, party_humans)
         return { who = login.who, place = login.place, to = { brom }, channel = channel,
-            text = "staying for the boss?", party_humans = party_humans }
+            text = "staying for the boss?", party_humans = party_humans, log = {} }
     end
     equal(events, { expected("say"), expected("whisper"), expected("party", 1) })
 end)
