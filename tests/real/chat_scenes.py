@@ -4,7 +4,7 @@ import re
 import time
 
 from checks import Skipped, expect, expect_equal, wait_for
-from client import Client, Line
+from client import Client, Line, without_markup
 from realm import MEADOW, Realm
 
 LINK = "|cffffffff|Hitem:2589:0:0:0:0:0:0:0:10|h[Linen Cloth]|h|r"
@@ -14,11 +14,16 @@ ANSWER_SECONDS = 4  # a bot that nobody leads thinks every 3 s at the slowest
 CANNED_REPLY_SECONDS = 17
 
 
+def words_of(text: str) -> str:
+    """What a command and its lines on the screen have in common: a link takes the place of quotes too."""
+    return " ".join(without_markup(text).replace('"', "").split())
+
+
 def foreign(realm: Realm, lines: list[Line], *humans: Client) -> list[Line]:
-    """What neither a human nor hearsay has said."""
-    ours, guids = realm.said(), [human.guid for human in (realm.wren, *humans)]
-    return [line for line in lines
-            if line.text not in ours and line.speaker not in guids and line.channel != "whisper to"]
+    """What neither a human nor hearsay has said. A line of ours may arrive in parts."""
+    ours, guids = [words_of(text) for text in realm.said()], [human.guid for human in (realm.wren, *humans)]
+    return [line for line in lines if line.speaker not in guids and line.channel != "whisper to"
+            and not (line.text and any(words_of(line.text) in words for words in ours))]
 
 
 def chat_rows(realm: Realm) -> int:
@@ -48,9 +53,11 @@ def a_whisper_to_a_stranger_is_shown_and_answered_once(realm: Realm) -> None:
     for bot, text in zip(realm.bots(), ["where is hogger", *TALK]):
         realm.wren.whisper(bot.name, text)
         lines = [line for line in realm.wren.read(ANSWER_SECONDS) if line.speaker == bot.guid]
-        expect_equal([line.channel for line in lines], ["whisper to", "whisper"], f"after {text!r} came {lines}")
+        expect_equal([line.channel for line in lines[:2]], ["whisper to", "whisper"], f"after {text!r} came {lines}")
+        answer = words_of(" ".join(line.text for line in lines[1:]))
+        expect(answer in map(words_of, realm.said()), f"after {text!r} came more than one answer: {lines}")
         expect_equal((lines[0].text, foreign(realm, lines)), (text, []), "the echo, and playerbots' lines")
-        expect("hogger" not in text or "Hogger" in lines[1].text, f"the answer was {lines[1].text!r}")
+        expect("hogger" not in text or "Hogger" in answer, f"the answer was {answer!r}")
 
 
 def a_say_is_answered_and_draws_no_canned_reply(realm: Realm) -> None:
@@ -140,7 +147,9 @@ def no_order_in_the_source_is_taken_for_talk(realm: Realm) -> None:
     lines = [form.format(order) for order in orders for form in forms]
     lines += [f"do {action}" for action in actions] + [f"@{name} follow" for name in filters - {"aggroby"}]
     print(f"    {len(lines)} lines from {len(orders)} orders, {len(actions)} actions and {len(filters)} filters")
-    expect_equal(realm.game.stage("talk_among", lines), [], "orders taken for talk")
+    # Playerbots would pass over what follows these, which a player adds only to ask about it.
+    questions = ["help camp", "help " + LINK, "quests camp", "repair camp", "trainer camp"]
+    expect_equal(sorted(realm.game.stage("talk_among", lines)), questions, "orders taken for talk")
 
 
 def talk_passes_with_withholding_off_or_the_sidecar_gone(realm: Realm) -> None:

@@ -4,6 +4,7 @@ import hmac
 import io
 import os
 import queue
+import re
 import socket
 import struct
 import threading
@@ -46,6 +47,7 @@ class Op(IntEnum):
     CHALLENGE = 0x1EC
     SESSION = 0x1ED
     SESSION_RESULT = 0x1EE
+    PIN = 0x224
     IN_WORLD = 0x236
     CONTROL = 0x26A
     ANNOUNCEMENT = 0x291
@@ -67,6 +69,21 @@ class Line:
     text: str
 
 
+@dataclass(frozen=True)
+class Pin:
+    """SMSG_GOSSIP_POI, in the packet's order."""
+    flags: int
+    x: float
+    y: float
+    icon: int
+    importance: int
+    label: str
+
+
+def without_markup(text: str) -> str:
+    return re.sub(r"\|cff[0-9a-f]{6}\|H[^|]+\|h\[([^|]+)\]\|h\|r", r"\1", text)
+
+
 def _terminated(text: str) -> bytes:
     return text.encode() + b"\0"
 
@@ -75,6 +92,7 @@ class Client:
     def __init__(self, install: Install, name: str) -> None:
         self.name, self.guid = name, 0
         self._lines: queue.SimpleQueue[Line] = queue.SimpleQueue()
+        self._pins: queue.SimpleQueue[Pin] = queue.SimpleQueue()
         self._replies: queue.SimpleQueue[tuple[int, bytes]] = queue.SimpleQueue()
         self._sending = threading.Lock()
         self._socket = socket.create_connection((LOOPBACK, install.port))
@@ -141,6 +159,9 @@ class Client:
             self._read_chat(io.BytesIO(body))
         elif opcode == Op.ANNOUNCEMENT:
             self._lines.put(Line("announcement", 0, body[4:-1].decode()))
+        elif opcode == Op.PIN:
+            flags, x, y, icon, importance = struct.unpack_from("<IffII", body)
+            self._pins.put(Pin(flags, x, y, icon, importance, body[20:-1].decode()))
         elif opcode == Op.TRADE and body[0] == TRADE_OFFERED:
             self._lines.put(Line("trade", struct.unpack_from("<Q", body, 4)[0], ""))
             self._send(Op.CANCEL_TRADE)
@@ -193,3 +214,6 @@ class Client:
         """What has come since the last reading, after so long."""
         time.sleep(seconds)
         return [self._lines.get() for _ in range(self._lines.qsize())]
+
+    def read_pins(self) -> list[Pin]:
+        return [self._pins.get() for _ in range(self._pins.qsize())]

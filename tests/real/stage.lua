@@ -9,6 +9,7 @@ local spawned = {}
 
 local COMMAND_TYPED, CREATURE, ANY, DEAD = 42, 1, 0, 2
 local DAMAGE_FIELD = 70 -- the least of a blow; the most follows it
+local OWN_SLOTS, FIRST_BAG, LAST_BAG = 255, 19, 22
 local SPAWN_MS = 120000
 local TAMING = "nc -grind,-new rpg,-bg,-lfg,-duel,-start duel,-pvp,-follow"
 
@@ -138,6 +139,69 @@ function verbs.assault(name, victim_name)
         bot:Attack(victim, true)
         bot:MoveChase(victim)
     end
+end
+
+---Empties the quest log and the bags, and saves that.
+---@param name string
+function verbs.clear_progress(name)
+    local player = named(name)
+    player:AddQuest(7) -- an empty log would list no bags
+    local progress = require("hearsay_progress").add_to({}, player)
+    for _, held in ipairs(progress.bags) do
+        player:RemoveItem(held[1], held[2])
+    end
+    for _, taken in ipairs(progress.log) do
+        player:RemoveQuest(taken.quest)
+    end
+    player:SaveToDB()
+end
+
+---As many as the log has room for.
+---@param name string
+---@param quests integer[]
+function verbs.take_quests(name, quests)
+    for _, quest in ipairs(quests) do
+        if not named(name):HasQuest(quest) then
+            named(name):AddQuest(quest)
+        end
+    end
+end
+
+---@param name string
+---@param entry integer
+function verbs.credit_kill(name, entry)
+    named(name):KilledMonsterCredit(entry)
+end
+
+---@param name string
+---@param entry integer of a bag, for each empty slot
+function verbs.wear_bags(name, entry)
+    for slot = FIRST_BAG, LAST_BAG do
+        if not named(name):GetItemByPos(OWN_SLOTS, slot) then
+            named(name):EquipItem(entry, slot)
+        end
+    end
+end
+
+---@param name string
+---@param entries integer[] one item of each, as far as it exists and fits
+function verbs.give(name, entries)
+    for _, entry in ipairs(entries) do
+        named(name):AddItem(entry, 1)
+    end
+end
+
+---What the log and the bags add to one event: reading them, their JSON, and its hex.
+---@param name string
+---@return {ms: number, bytes: integer}
+function verbs.cost_of_progress(name)
+    local clock, player, times = require("hearsay_clock"), named(name), 1000
+    local started, payload = clock.steady(), nil
+    for _ = 1, times do
+        payload = json.encode(require("hearsay_progress").add_to({}, player))
+        require("hearsay_db").quoted(payload)
+    end
+    return { ms = (clock.steady() - started) / times, bytes = #payload }
 end
 
 ---@param lines string[]
