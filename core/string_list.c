@@ -29,3 +29,11 @@ const char *after_prefix(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
 }
+
+bool strings_have(string_list strings, const char *text)
+{
+    FOR_EACH (string, strings)
+        if (strcmp(*string, text) == 0)
+            return true;
+    return false;
+}

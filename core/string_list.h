@@ -5,6 +5,8 @@
 
 typedef LIST_OF(const char *) string_list;
 
+bool strings_have(string_list strings, const char *text);
+
 /* A fixed list, which ends with NULL. */
 #define STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 

@@ -4,15 +4,23 @@
 
 #include "pipeline/command.h"
 #include "pipeline/event.h"
+#include "core/string_list.h"
 
 enum purpose {
     PURPOSE_ANSWER,  /* to one of our questions, from rows */
-    PURPOSE_UNKNOWN, /* the same with no rows, which leaves the model nothing to word */
+    PURPOSE_UNKNOWN, /* the same with no rows: the model can only pick one of its alternatives */
     PURPOSE_TALK,    /* a reply to anything else */
     PURPOSE_SCENE,   /* one speech for each of the cast, a line each */
     PURPOSE_REPORT,  /* a wipe's mail */
     PURPOSE_WARM,    /* no text: a human has logged in, so the model should be loaded */
     PURPOSES
+};
+
+/* A look-up that an unclear line could be asking for, and the reply if it is. */
+struct alternative {
+    const char *lookup, *example;
+    string_list arguments;
+    const char *text, *links;
 };
 
 struct request {
@@ -26,11 +34,17 @@ struct request {
     const char *place, *weather; /* these four may be NULL */
     const char *heard;           /* the listener's own words */
     const char *gist;            /* a name that any wording has to keep */
-    LIST_OF(const char *) rows;
-    LIST_OF(const char *) victims; /* whom a report has to keep */
+    const char *recognised; /* the kind of small talk that those are; may be NULL */
+    bool is_verbatim;       /* the model is not to reword it */
+    string_list named;      /* what is known of the things that they name */
+    LIST_OF(struct alternative) alternatives;
+    string_list rows;
+    string_list victims; /* whom a report has to keep */
 };
 
 typedef LIST_OF(struct request) request_list;
+
+#define VERBATIM_OUTCOME "its figures or steps have to stay as they are"
 
 const char *purpose_name(enum purpose purpose);
 

@@ -1,8 +1,13 @@
 /* Decides whether a human's line is answered, and by which one bot. reply.c says what. */
 #include "handlers/handler.h"
 #include "knowledge/helpers/reply.h"
-#include "knowledge/language/small_talk.h"
+#include "knowledge/language/phrases.h"
 #include "knowledge/people/players.h"
+#include "handlers/chat/ask.h"
+#include "handlers/chat/misses.h"
+#include "knowledge/answers/abilities.h"
+#include "knowledge/helpers/asking.h"
+#include "knowledge/language/plain.h"
 
 struct turn {
     const struct event *line;
@@ -16,6 +21,7 @@ struct chats {
     struct players players;  /* only read */
     struct map party_humans; /* by guid, to an int64_t, for lines that do not say */
     LIST_OF(struct turn) turns;
+miss_list misses;
 };
 
 static int count_party_humans(struct batch *batch, id_list guids, struct map *counts)
@@ -106,15 +112,24 @@ static bool may_chime_in(const struct batch *batch, const struct chats *chats, c
            !player_with(&chats->players, persona_of(line->actor))->quiet;
 }
 
-/* NULL if the line is not for any bot. */
-static const struct character *bot_addressed(struct batch *batch, const struct chats *chats,
-                                             const struct event *line, character_list bots)
+/* Whether a bot who merely overhears it should speak up. One that names what we lack is told so. */
+static bool is_for_anyone(const struct question *question)
 {
-    const struct character *bot =
-        text_equal(event_text(line, "channel"), "whisper") ? bots.items : bot_named(batch->arena, line, bots);
+    if (question->aim == IS_UNCLEAR)
+        return question->strays.count && question->confidence > 0 && !STARTS_WITH(question->intent, "self");
+    return question->aim == ASKS && !(question->ability->flags & PERSONAL);
+}
+
+/* NULL if the line is not for any bot. `question` is set if it took reading the line to tell. */
+static const struct character *bot_addressed(struct batch *batch, const struct chats *chats, const struct event *line, character_list bots, struct question *question)
+{
+    const struct character *bot = text_equal(event_text(line, "channel"), "whisper") ? bots.items : bot_named(batch->arena, line, bots);
     if (bot)
         return bot;
-    if (question_in(batch, line, NULL).intent == NO_QUESTION)
+    struct inquiry inquiry = inquiry_for(batch, line);
+    inquiry.db = NULL;
+    *question = question_read(&inquiry, line->text) < 0 ? *question : inquiry.question;
+    if (!is_for_anyone(question))
         return last_to(false, batch, chats, line, bots);
     bot = last_to(true, batch, chats, line, bots);
     return bot ? bot : bots.items;
@@ -126,12 +141,7 @@ static void take_turn(struct batch *batch, struct chats *chats, const struct eve
     struct conversation *conversation = conversation_with(chats, line, bot);
     if (!conversation) {
         conversation = ARENA_NEW(batch->arena, struct conversation);
-        *conversation = (struct conversation){.human = persona_of(line->actor),
-                                              .bot = persona_of(bot),
-                                              .spoke_at = NEVER,
-                                              .replied_at = NEVER,
-                                              .chimed_at = NEVER,
-                                              .answered_at = NEVER};
+        *conversation = conversation_new(persona_of(line->actor), persona_of(bot));
         LIST_ADD(batch->arena, chats->conversations, conversation);
         map_put(batch->arena, &chats->by_pair, PAIR_KEY(conversation->human, conversation->bot),
                 conversation);
@@ -170,27 +180,33 @@ static void fold(struct batch *batch, void *state, const struct event *event)
     if (!bots.count)
         return;
 
-    const struct character *bot = bot_addressed(batch, state, event, bots);
+    struct question question = {0};
+const struct character *bot = bot_addressed(batch, state, event, bots, &question);
     if (bot)
         take_turn(batch, state, event, bot, false);
     else if (may_chime_in(batch, state, event))
         take_turn(batch, state, event, &bots.items[event->id % bots.count], true);
+else
+misses_note(batch->arena, &((struct chats *)state)->misses, event, &question);
 }
 
 static int store(struct batch *batch, void *state)
 {
-    const struct chats *chats = state;
-    memory_list memories = {0};
+    struct chats *chats = state;
+memory_list memories = {0};
     FOR_EACH (turn, chats->turns) {
         if (batch->settings->memory_enabled)
             LIST_ADD(batch->arena, memories, memory_of_line(batch->arena, turn->line, turn->bot));
         if (!is_fresh(batch, turn->line))
             continue;
         struct request request;
-        TRY(reply_compose(batch, turn->line, turn->bot, turn->conversation, &request));
+        struct question question;
+TRY(reply_compose(batch, turn->line, turn->bot, turn->conversation, &request, &question));
+misses_note(batch->arena, &chats->misses, turn->line, &question);
         batch_request(batch, request);
     }
     TRY(memories_store(batch->db, batch->arena, memories));
+TRY(misses_store(batch->db, batch->arena, chats->misses));
     return conversations_store(batch->db, batch->arena, chats->conversations);
 }
 
@@ -224,6 +240,14 @@ static int erase(struct batch *batch, uint64_t persona, const char *name)
         persona, purpose_name(PURPOSE_REPORT));
 }
 
+static const struct lookup lookups[] = {
+    {"ask", .verb = "ask", .tell = tell_answer},
+    {"dialogue misses", "List what players have asked aloud and bots did not understand, the commonest first.", ON_COMMAND_LINE, .usual_limit = 50, .run = misses_list, .if_empty = "No question has been missed.",
+     .columns = TABLE_COLUMNS({"TIMES", "times"}, {"LAST (UTC)", "at", AS_TIME}, {"ASKED", "text"}, {"READ AS", "reading"}),
+     .examples = EXAMPLES({"", "Find wordings and nicknames to add"})},
+    {0},
+};
+
 /* A reply reads other handlers' tables. */
 static bool may_be_answered(const struct batch *batch, const struct event *line)
 {
@@ -233,7 +257,7 @@ static bool may_be_answered(const struct batch *batch, const struct event *line)
 HANDLER(chat, .stage = STAGE_SPEECH,
         .on = HOOKS({"chat", fold, .is_alone = may_be_answered}, {"login", fold}),
         .state_size = sizeof(struct chats), .load = load, .store = store,
-        .jobs = JOBS({"prune conversations", HOUR, prune}), .forget = forget, .erase = erase,
+        .jobs = JOBS({"prune conversations", HOUR, prune}, {"prune misses", HOUR, misses_prune}), .lookups = lookups, .forget = forget, .erase = erase,
         .persona_columns = PERSONA_COLUMNS({"hearsay_conversations", "human", .is_erasable = true},
-                                           {"hearsay_conversations", "bot"},
+                                           {"hearsay_conversations", "bot"}, {"hearsay_misses", "human", .is_erasable = true},
                                            {"hearsay_requests", "listener", DISOWN_ROWS}));

@@ -2,6 +2,7 @@
 #include "knowledge/people/memory.h"
 #include "handlers/handler.h"
 #include "knowledge/people/registry.h"
+#include "handlers/memory/answer.h"
 
 /* A promotion stands for its death, and a bounty for its kill. */
 static int store(struct batch *batch, void *state)
@@ -53,7 +54,7 @@ static int prune(struct batch *batch, int64_t feed_time)
     return more;
 }
 
-HANDLER(memory, .on = HOOKS({"fact:*"}), .store = store,
+HANDLER(memory, .on = HOOKS({"fact:*"}), .store = store, .lookups = LOOKUPS({"deeds", .reach = ASKED_OF_ONE_BOT, .question = "deeds", .answer = answer_deeds, .heeds = THING_CREATURE | THING_PLACE | THING_DUNGEON}, {"met", .reach = ASKED_OF_ONE_BOT, .question = "met", .answer = answer_met}),
         .jobs = JOBS({"prune memories", HOUR, prune, .waits_for_backlog = true}),
         .persona_columns = PERSONA_COLUMNS({"hearsay_memories", "holder"},
                                            {"hearsay_memories", "human", .is_erasable = true},

@@ -36,7 +36,7 @@ static int by_freshness(const void *left, const void *right)
 /* Freshest first. The audience is anyone: what the asker once whispered is no news to them. */
 static int load_news(const struct inquiry *inquiry, struct sayable *news)
 {
-    uint64_t speaker = inquiry->speaker;
+    uint64_t speaker = inquiry->bot ? persona_of(inquiry->bot) : 0;
     belief_list beliefs = {0};
     TRY(speaker ? beliefs_of(inquiry->db, inquiry->arena, (id_list){&speaker, 1, 1}, &beliefs)
                 : load_common_knowledge(inquiry, &beliefs));
@@ -120,7 +120,7 @@ int answer_source(const struct inquiry *inquiry, struct answer *answer)
     answer->keeps_subject = true;
     if (inquiry->follows_facts)
         answer_say(inquiry, answer, "answer.source.none", NO_SLOTS);
-    else if (inquiry->speaker)
+    else if (inquiry->bot)
         TRY(load_news(inquiry, &news));
     return news.beliefs.count ? tell_source(inquiry, &news, answer) : 0;
 }

@@ -1,7 +1,7 @@
 #include "knowledge/answers/answer.h"
+#include "pipeline/links.h"
+#include <inttypes.h>
 
-#include "knowledge/answers/subjects.h"
-#include "knowledge/people/characters.h"
 
 enum { LONGEST_ANSWER = 255, SHORTEST_CUT = 30 };
 
@@ -83,148 +83,98 @@ void answer_say(const struct inquiry *inquiry, struct answer *answer, const char
         answer->text = name = cut(arena, name, LONGEST_ANSWER);
     if (name)
         answer->rows.items[0].name = name;
-    answer->gist = name;
+    answer->gist = name && strstr(answer->text, name) ? name : NULL;
 }
 
-const char *answer_join(const struct inquiry *inquiry, const char *list, const char *item, size_t place,
-                        size_t count)
+
+void answer_describe(const struct inquiry *inquiry, struct answer *answer, const char *lore, const char *facts)
 {
-    if (place == 0)
-        return item;
-    return line_for(inquiry->arena, place + 1 == count ? "answer.and" : "answer.comma", inquiry->choice,
-                    SLOTS({"list", list}, {"item", item}));
+    const char *both = lore && facts ? WORDS("answer.both", {"first", lore}, {"second", facts}) : NULL;
+    SAY("answer.bare", {"name", both && strlen(both) <= LONGEST_ANSWER ? both : lore ? lore : facts});
+}
+
+const char *figure(const struct inquiry *inquiry, int64_t number)
+{
+    return arena_printf(inquiry->arena, "%" PRId64, number);
+}
+
+const char *answer_mention(const struct inquiry *inquiry, struct answer *answer, struct thing thing)
+{
+    if (thing.kind && !things_have(answer->spoken_of, thing.kind, thing.id))
+        LIST_ADD(inquiry->arena, answer->spoken_of, thing);
+    return thing.name;
+}
+
+const char *answer_name(const struct inquiry *inquiry, struct answer *answer, struct thing thing)
+{
+    struct answer_row row = {thing.name};
+    if (thing.kind == THING_CREATURE)
+        *(thing.npc->is_object ? &row.object : &row.entry) = thing.npc->entry;
+    row.zone = thing.kind == THING_PLACE && thing.site->zone ? thing.site->zone->name : NULL;
+    row.quest = thing.kind == THING_QUEST ? thing.id : 0;
+    row.item = thing.kind == THING_ITEM ? thing.id : 0;
+    row.map = thing.kind == THING_DUNGEON ? thing.id : 0;
+    LIST_ADD(inquiry->arena, answer->rows, row);
+    return answer_mention(inquiry, answer, thing);
+}
+
+const char *answer_list(const struct inquiry *inquiry, string_list items, const char *last_topic)
+{
+    const char *list = NULL;
+    FOR_EACH (item, items)
+        list = !list ? *item : WORDS(item == &LIST_LAST(items) ? last_topic : "answer.comma", {"list", list}, {"item", *item});
+    return list;
+}
+
+const char *answer_names(const struct inquiry *inquiry, struct answer *answer, thing_list things, size_t most)
+{
+    enum { ROOM = 170 };
+    string_list names = {0};
+    size_t length = 0;
+    FOR_EACH (thing, things) {
+        const char *name = thing->kind == THING_QUEST ? WORDS("answer.title", {"quest", thing->name}) : thing->name;
+        if (strings_have(names, name) || was_told(inquiry, *thing))
+            continue;
+        length += strlen(name) + strlen(", ");
+        if (names.count == most || (names.count && length > ROOM))
+            break;
+        answer_name(inquiry, answer, *thing);
+        LIST_ADD(inquiry->arena, names, name);
+    }
+    return answer_list(inquiry, names, "answer.and");
 }
 
 const char *answer_others(const struct inquiry *inquiry, const struct answer *answer)
 {
-    const char *others = NULL;
+    string_list names = {0};
     for (size_t i = 1; i < answer->rows.count; i++)
-        others = answer_join(inquiry, others, answer->rows.items[i].name, i - 1, answer->rows.count - 1);
-    return others;
+        LIST_ADD(inquiry->arena, names, answer->rows.items[i].name);
+    return answer_list(inquiry, names, "answer.and");
 }
 
-static int answer_about(const struct inquiry *inquiry, enum kind_of_name kind, struct name_matches found,
-                        struct answer *answer)
+bool was_told(const struct inquiry *inquiry, struct thing thing)
 {
-    if (!found.likeness || ask_which(inquiry, kind, found, answer))
-        return 0;
-    if (kind == QUEST_NAME)
-        return name_quest_contact(inquiry, found.entries, answer);
-    (kind == NPC_NAME ? locate_npc : name_suppliers)(inquiry, found.entries, answer);
-    return 0;
+    FOR_EACH (told, inquiry->question.passed_over)
+        if (told->kind == thing.kind && text_equal(told->name, thing.name))
+            return true;
+    return false;
 }
 
-enum { MOST_KINDS = 3 };
-
-/* "Where can I find" and "where do I get" are asked of more than one kind of thing. */
-static const enum kind_of_name kinds_asked_of[INTENTS][MOST_KINDS] = {
-    [ASKS_GIVER] = {QUEST_NAME},
-    [ASKS_TAKER] = {QUEST_NAME},
-    [ASKS_WHEREABOUTS] = {NPC_NAME, ITEM_NAME, QUEST_NAME},
-    [ASKS_SELLER] = {ITEM_NAME},
-    [ASKS_DROPPER] = {ITEM_NAME},
-    [ASKS_SUPPLIER] = {ITEM_NAME, QUEST_NAME},
-};
-
-/* If anything has the very name, a character included, what is only like it is not considered. */
-static int answer_about_name(const struct inquiry *inquiry, struct answer *answer)
+const char *answer_links(const struct inquiry *inquiry, const struct answer *answer)
 {
-    const enum kind_of_name *kind = kinds_asked_of[inquiry->question.intent];
-    struct name_matches found[MOST_KINDS] = {0};
-    bool exists = false, is_like = false;
-    for (size_t i = 0; i < MOST_KINDS && kind[i] && !answer->text; i++) {
-        found[i] = look_up_subject(inquiry, kind[i], i == 0);
-        exists |= found[i].likeness >= FORM;
-        is_like |= found[i].likeness != UNLIKE;
-        if (found[i].likeness >= FORM)
-            TRY(answer_about(inquiry, kind[i], found[i], answer));
+    struct text links = {.arena = inquiry->arena};
+    thing_list things = answer->choices.count ? answer->choices : answer->spoken_of;
+    FOR_EACH (thing, things) {
+        if (!strstr(answer->text, as_said(inquiry->arena, thing->name)))
+            continue;
+        if (thing->kind == THING_ITEM)
+            links_add_item(&links, thing->id, thing->item->quality, thing->name);
+        else if (thing->kind == THING_QUEST)
+            links_add_quest(&links, thing->id, MAX(thing->quest->level, -1), thing->name);
     }
-    if (exists || !is_like)
-        return 0;
-    int is_somebody =
-        *kind == NPC_NAME ? is_a_character(inquiry->db, inquiry->arena, inquiry->question.subject) : 0;
-    TRY(is_somebody);
-    for (size_t i = 0; i < MOST_KINDS && !is_somebody && !answer->text; i++)
-        TRY(answer_about(inquiry, kind[i], found[i], answer));
-    return 0;
-}
-
-static struct area area_meant(const struct inquiry *inquiry, const char *words)
-{
-    const struct geography *geography = &inquiry->world->geography;
-    return area_named(inquiry->arena, geography, words,
-                      inquiry->spot ? zone_at(geography, *inquiry->spot) : NULL);
-}
-
-/* The next way to read a subject that named nothing: "5 Tough Jerky", then "Tough Jerky in Westfall". False
- * if there is none. */
-static bool pare_subject(struct inquiry *inquiry)
-{
-    struct question *question = &inquiry->question;
-    if (question->intent == ASKS_GIVER || question->intent == ASKS_TAKER)
-        return false;
-    const char *subject = question->subject, *in = NULL, *pared = without_count(inquiry->arena, subject);
-    for (const char *at = subject; (at = strstr(at, " in ")); at++)
-        in = at;
-    if (!pared && in && !inquiry->within.zone &&
-        (inquiry->within = area_meant(inquiry, in + strlen(" in "))).zone)
-        pared = arena_copy(inquiry->arena, subject, (size_t)(in - subject));
-    if (pared)
-        question->subject = question->subject_and_rest = pared;
-    return pared;
-}
-
-struct question question_settled(const struct inquiry *inquiry)
-{
-    if (!inquiry->question.is_loose)
-        return inquiry->question;
-    const enum kind_of_name *kind = kinds_asked_of[inquiry->question.intent];
-    struct inquiry pared = *inquiry;
-    for (bool goes_on = inquiry->world; goes_on; goes_on = pare_subject(&pared))
-        for (size_t i = 0; i < MOST_KINDS && kind[i]; i++)
-            if (is_surely_meant(&pared, kind[i], look_up_subject(&pared, kind[i], i == 0)))
-                return inquiry->question;
-    return (struct question){
-        .subject = "", .subject_and_rest = "", .seeks_facts = inquiry->question.seeks_facts};
-}
-
-static int answer_as_asked(struct inquiry inquiry, struct answer *answer)
-{
-    enum intent intent = inquiry.question.intent;
-    if (intent == ASKS_DUNGEON) {
-        advise_on_dungeons(&inquiry, answer);
-        return 0;
-    }
-    if (intent != ASKS_ADVICE && intent != ASKS_SERVICE) {
-        do
-            TRY(answer_about_name(&inquiry, answer));
-        while (!answer->text && pare_subject(&inquiry));
-        return 0;
-    }
-    if (*inquiry.question.subject && !(inquiry.within = area_meant(&inquiry, inquiry.question.subject)).zone)
-        return 0;
-    if (intent == ASKS_ADVICE)
-        return advise_on_quests(&inquiry, answer);
-    locate_service(&inquiry, answer);
-    return 0;
-}
-
-int answer_from_world(const struct inquiry *inquiry, struct answer *answer)
-{
-    if (!inquiry->world || !is_about_the_world(inquiry->question.intent))
-        return 0;
-    TRY(answer_as_asked(*inquiry, answer));
-
-    /* "Where is the inn Calla", although it is not she who is asked. */
-    const char *subject = inquiry->question.subject, *space = strrchr(subject, ' ');
-    int ends_in_somebody =
-        !answer->text && space ? is_a_character(inquiry->db, inquiry->arena, space + 1) : 0;
-    if (ends_in_somebody <= 0)
-        return ends_in_somebody;
-    struct inquiry shorter = *inquiry;
-    shorter.question = question_about(inquiry->arena, inquiry->question,
-                                      arena_copy(inquiry->arena, subject, (size_t)(space - subject)));
-    return answer_as_asked(shorter, answer);
+    if (answer->pin_label)
+        links_add_pin(&links, answer->pin.map, answer->pin.x, answer->pin.y, answer->pin_label);
+    return links.length ? links.bytes : NULL;
 }
 
 static json_t *id_json(uint64_t id)
@@ -250,5 +200,5 @@ json_t *answer_json(const struct inquiry *inquiry, const struct answer *answer)
                                         "object", id_json(row->object), "item", id_json(row->item), "map",
                                         id_json(row->map), "fact", id_json(row->fact)));
     return json_pack("{s:b, s:s, s:s, s:o}", "known", answer->rows.count > 0, "answer", answer->text,
-                     "question", question_name(inquiry->question), "rows", rows);
+                     "question", question_name(&inquiry->question), "rows", rows);
 }

@@ -1,10 +1,10 @@
 /* An answer is rows from a table and a line that says only what is in them. */
 #pragma once
 
+#include "knowledge/answers/asker.h"
 #include "knowledge/answers/question.h"
+#include "knowledge/answers/thread.h"
 #include "knowledge/language/lines.h"
-#include "knowledge/world/world.h"
-#include "pipeline/event.h"
 
 struct inquiry {
     struct db *db; /* the characters database */
@@ -12,15 +12,21 @@ struct inquiry {
     const struct settings *settings;
     const struct world *world; /* if NULL, nothing about the world is known */
     int64_t now;               /* when it was asked */
-    struct question question;
     struct character asker;
-    const struct spot *spot; /* where the asker is, or NULL */
-    uint64_t speaker;        /* the persona who is asked, or 0 for nobody in particular */
-    uint64_t last_fact;      /* the fact last told to the asker, or 0 */
-    bool follows_story;      /* the last answer told that fact, so it is what "that" means */
-    bool follows_facts;      /* the last answer gave other rows */
+    const struct spot *spot;     /* where the asker is, or NULL */
+    struct cell payload;         /* of the event, if there is one */
+    const struct character *bot; /* who is asked, or NULL for nobody in particular */
+    struct thread thread;
+    uint64_t last_fact; /* the fact last told to the asker, or 0 */
+    bool follows_story; /* the last answer told that fact, so it is what "that" means */
+    bool follows_facts; /* the last answer gave other rows */
     struct choice choice;
-    struct area within; /* set by answer_from_world, if the question names one */
+
+    /* Set by question_read. */
+    struct question question;
+    struct quest_log log;
+
+    const struct thing *within; /* the place or dungeon that the question is narrowed to, or NULL */
 };
 
 /* What is 0 or NULL does not apply. */
@@ -32,29 +38,50 @@ struct answer_row {
 };
 
 struct answer {
-    const char *text;                /* one line of chat, which holds the first row's name */
+    const char *text;                /* one line of chat */
     const char *gist;                /* a name in the text that any rewording must keep, or NULL */
     LIST_OF(struct answer_row) rows; /* none if it is not known */
-    bool asks_back;
-    bool keeps_subject;  /* "that" goes on meaning what it did, unless a row has a fact */
-    const char *offered; /* the name, if a question back has just one */
+    thing_list spoken_of;            /* what a follow-up may refer to, the foremost first */
+    thing_list setting;              /* the zones that those are in */
+    thing_list choices;              /* if it is a question back */
+    const char *pin_label;           /* NULL for no pin */
+    struct spot pin;
+    bool keeps_subject; /* "that" goes on meaning what it did, unless a row has a fact */
+    bool is_verbatim;   /* no model may reword it */
+    bool is_voiced;     /* it is in the bot's own voice already */
 };
 
 /* Sets the text and the gist, after the rows. What does not fit is left out or cut, the first row last. */
-void answer_say(const struct inquiry *inquiry, struct answer *answer, const char *topic,
-                const struct slot *slots);
+void answer_say(const struct inquiry *inquiry, struct answer *answer, const char *topic, const struct slot *slots);
 
-/* "A", "A and B", "A, B and C": the list so far, with the item at this place of `count`. */
-const char *answer_join(const struct inquiry *inquiry, const char *list, const char *item, size_t place,
-                        size_t count);
+/* For functions that have an `inquiry` and an `answer`: the whole answer, and words for one of its slots. */
+#define SAY(topic, ...) answer_say(inquiry, answer, topic, SLOTS(__VA_ARGS__))
+#define WORDS(topic, ...) line_for(inquiry->arena, topic, inquiry->choice, SLOTS(__VA_ARGS__))
+
+const char *figure(const struct inquiry *inquiry, int64_t number);
+
+/* Makes the thing a row, and something that was spoken of. Returns its name. */
+const char *answer_name(const struct inquiry *inquiry, struct answer *answer, struct thing thing);
+
+/* The same for the first few, as many as leave room in the line. Returns "A, B and C", or NULL for none. */
+const char *answer_names(const struct inquiry *inquiry, struct answer *answer, thing_list things, size_t most);
+
+/* Without a row: only so that it is linked, and can be referred to. */
+const char *answer_mention(const struct inquiry *inquiry, struct answer *answer, struct thing thing);
+
+/* Says a line of lore and then the facts, if both fit. Either may be NULL. */
+void answer_describe(const struct inquiry *inquiry, struct answer *answer, const char *lore, const char *facts);
+
+/* "A, B and C", with the last two joined by that topic. NULL for none. */
+const char *answer_list(const struct inquiry *inquiry, string_list items, const char *last_topic);
 
 /* The names of the rows after the first, joined; NULL if there are none. */
 const char *answer_others(const struct inquiry *inquiry, const struct answer *answer);
 
-/* A loose question about nothing that the world has becomes no question. Runs no SQL. */
-struct question question_settled(const struct inquiry *inquiry);
+/* Whether the question asks for another answer, and an earlier one gave this. */
+bool was_told(const struct inquiry *inquiry, struct thing thing);
 
-/* Leaves the text NULL if there is nothing to say. */
-MUST_CHECK int answer_from_world(const struct inquiry *inquiry, struct answer *answer);
+/* For the command: see pipeline/links.h. NULL if there are none. */
+const char *answer_links(const struct inquiry *inquiry, const struct answer *answer);
 
 json_t *answer_json(const struct inquiry *inquiry, const struct answer *answer);

@@ -2,6 +2,7 @@
 
 #include "core/db/bulk.h"
 #include "knowledge/answers/orders.h"
+#include "core/clock.h"
 
 bool is_conversation(const struct settings *settings, const struct event *event)
 {
@@ -29,7 +30,7 @@ const char *spoken_words(struct arena *arena, const char *line)
 }
 
 #define COLUMNS \
-    "human, bot, replies, spoke_at, replied_at, chimed_at, last_fact, last_reply, answered_at, asked, offered, asked_in"
+    "human, bot, replies, spoke_at, replied_at, chimed_at, last_fact, last_reply, answered_at, thread, asked_in"
 
 static const char *const last_replies[] = {"nothing", "rumor", "facts", "question"};
 
@@ -58,27 +59,51 @@ int conversations_load(struct db *db, struct arena *arena, id_list humans, conve
                                               .last_fact = row_uint(row, 6),
                                               .last_reply = last_reply_named(row_text(row, 7)),
                                               .answered_at = row_time(row, 8),
-                                              .asked = intent_named(row_text(row, 9)),
-                                              .offered = row_text(row, 10),
-                                              .asked_in = row_text(row, 11)};
+                                              .thread = row_text(row, 9),
+.asked_in = row_text(row, 10)};
         LIST_ADD(arena, *all, conversation);
     }
     return 0;
 }
 
-int conversation_needs_world(struct db *db, struct arena *arena, const struct settings *settings,
-                             const struct event *line, int64_t at)
+struct conversation conversation_new(uint64_t human, uint64_t bot)
 {
-    if (!is_conversation(settings, line))
-        return 0;
-    FOR_EACH (hearer, line->near)
-        if (is_about_the_world(question_parse_to(arena, line->text, hearer->name).intent))
-            return 1;
-    struct rows rows;
-    return db_query(db, arena, &rows,
-                    "SELECT 1 FROM hearsay_conversations WHERE human = ? AND last_reply = 'question'"
-                    " AND answered_at >= ? LIMIT 1",
-                    persona_of(line->actor), db_time(at - settings->chat_follow_up));
+    return (struct conversation){human, bot, .spoke_at = NEVER, .replied_at = NEVER, .chimed_at = NEVER, .answered_at = NEVER};
+}
+
+/* For so long, "that" is what the bot last answered. */
+#define STILL_IN_MIND (5 * MINUTE)
+
+void conversation_recall(const struct conversation *conversation, struct inquiry *inquiry)
+{
+    bool is_recent = inquiry->now <= conversation->answered_at + STILL_IN_MIND;
+    inquiry->last_fact = is_recent ? conversation->last_fact : 0;
+    inquiry->follows_story = is_recent && conversation->last_reply == TOLD_RUMOR;
+    inquiry->follows_facts = is_recent && conversation->last_reply == TOLD_FACTS;
+    inquiry->thread = thread_from_text(inquiry->arena, inquiry->world, conversation->thread);
+    if (inquiry->now > inquiry->thread.at + STILL_IN_MIND)
+        inquiry->thread = (struct thread){0};
+    if (inquiry->now > inquiry->thread.at + inquiry->settings->chat_follow_up)
+        inquiry->thread.choices.count = 0;
+}
+
+void conversation_advance(struct conversation *conversation, const struct inquiry *inquiry, const struct answer *answer)
+{
+    struct thread thread = inquiry->thread;
+    thread_advance(inquiry->arena, &thread, &inquiry->question, answer);
+    thread.at = inquiry->now;
+    conversation->thread = thread_to_text(inquiry->arena, &thread);
+    conversation->changed = true;
+    if (conversation->last_reply == ASKED_BACK)
+        conversation->last_reply = TOLD_NOTHING;
+
+    /* "That is all I have heard" and "nobody had to tell me" leave the subject as it was. */
+    uint64_t fact = answer->rows.count ? answer->rows.items[0].fact : 0;
+    if (inquiry->question.aim == CHATS || (!fact && answer->keeps_subject))
+        return;
+    conversation->last_fact = fact ? fact : inquiry->last_fact;
+    conversation->last_reply = fact ? TOLD_RUMOR : answer->choices.count ? ASKED_BACK : answer->rows.count ? TOLD_FACTS : TOLD_NOTHING;
+    conversation->answered_at = inquiry->now;
 }
 
 int conversations_store(struct db *db, struct arena *arena, conversation_list all)
@@ -89,7 +114,7 @@ int conversations_store(struct db *db, struct arena *arena, conversation_list al
         if (c->changed)
             bulk_add(&rows, c->human, c->bot, c->replies, db_time(c->spoke_at), db_time(c->replied_at),
                      db_time(c->chimed_at), c->last_fact, last_replies[c->last_reply],
-                     db_time(c->answered_at), c->asked ? intent_name(c->asked) : NULL, c->offered,
+                     db_time(c->answered_at), c->thread,
                      c->asked_in);
     }
     return bulk_finish(&rows);

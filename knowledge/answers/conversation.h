@@ -2,22 +2,21 @@
 #pragma once
 
 #include "core/db/db.h"
-#include "knowledge/answers/question.h"
+#include "knowledge/answers/answer.h"
 #include "pipeline/event.h"
 #include "pipeline/settings/settings.h"
 
 enum last_reply { TOLD_NOTHING, TOLD_RUMOR, TOLD_FACTS, ASKED_BACK };
 
 struct conversation {
-    uint64_t human, bot;
+    uint64_t human, bot; /* the bot is 0 for `.hs ask` */
     int64_t replies;
     int64_t spoke_at, replied_at, chimed_at; /* NEVER if not */
     uint64_t last_fact;
     enum last_reply last_reply; /* to a question; it was at answered_at */
     int64_t answered_at;
-    enum intent asked; /* these three are for ASKED_BACK */
-    const char *offered;
-    const char *asked_in; /* the channel */
+    const char *thread;   /* see thread_to_text; may be NULL */
+    const char *asked_in; /* the channel that the thread is in */
     bool changed;
 };
 
@@ -31,9 +30,14 @@ const char *spoken_words(struct arena *arena, const char *line);
 
 MUST_CHECK int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all);
 
-/* Whether the line needs the world: it asks about that, or, said at `at`, may answer a question back. */
-MUST_CHECK int conversation_needs_world(struct db *db, struct arena *arena, const struct settings *settings,
-                                        const struct event *line, int64_t at);
+/* One in which nothing has been said. */
+struct conversation conversation_new(uint64_t human, uint64_t bot);
+
+/* Gives the inquiry what its line may refer to. */
+void conversation_recall(const struct conversation *conversation, struct inquiry *inquiry);
+
+/* Notes what a later line may refer to. For small talk the answer is empty. */
+void conversation_advance(struct conversation *conversation, const struct inquiry *inquiry, const struct answer *answer);
 
 /* Writes those that changed. */
 MUST_CHECK int conversations_store(struct db *db, struct arena *arena, conversation_list all);

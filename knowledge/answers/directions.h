@@ -1,4 +1,4 @@
-/* An NPC as the asker would find it: how far, whether it is safe to go, and the way there. */
+/* Something as the asker would find it: how far, whether it is safe to go, and the way there. */
 #pragma once
 
 #include "knowledge/answers/answer.h"
@@ -10,10 +10,17 @@ struct sighting {
     double effort; /* what it is ranked by: about the yards, but always finite */
 };
 
+struct sighting sight_spot(const struct inquiry *inquiry, struct spot spot);
+
 /* The NPC's nearest spot; with `to_visit`, only if it would not attack the asker or stand on enemy ground. */
 struct sighting sight(const struct inquiry *inquiry, const struct npc *npc, bool to_visit);
-
 struct sighting sight_nearest(const struct inquiry *inquiry, npc_list npcs, bool to_visit);
+
+/* The dungeon's nearest entrance. False if none is known. */
+bool sight_entrance(const struct inquiry *inquiry, const struct dungeon *dungeon, struct sighting *sighting);
+
+/* Whether it is in the place that the question is narrowed to, if there is one. */
+bool is_within(const struct inquiry *inquiry, struct spot spot);
 
 /* Whether the asker could go there at all. */
 bool is_within_reach(const struct inquiry *inquiry, struct spot spot);
@@ -22,7 +29,12 @@ bool is_within_reach(const struct inquiry *inquiry, struct spot spot);
 bool is_nearer(struct sighting one, struct sighting other);
 void keep_nearer(struct sighting *best, struct sighting other);
 
-struct answer_row row_for(const struct inquiry *inquiry, struct sighting sighting);
+/* Makes the NPC a row, with its zone. Returns the row. */
+struct answer_row *answer_sighting(const struct inquiry *inquiry, struct answer *answer, struct sighting sighting);
 
-/* "in Mulgore, about 300 yards north", or as much of that as is known. */
-const char *directions_to(const struct inquiry *inquiry, struct sighting sighting);
+/* "in Mulgore, about 300 yards north", or as much of that as is known. The answer's first also gets the pin,
+ * with that label, if it is on the asker's map. */
+const char *answer_way(const struct inquiry *inquiry, struct answer *answer, const char *label, struct spot spot);
+
+/* The same without the place, for when that has been said. NULL if it is on another map. */
+const char *answer_bearing(const struct inquiry *inquiry, struct answer *answer, const char *label, struct spot spot);

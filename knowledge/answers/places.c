@@ -1,103 +1,269 @@
-/* Where an NPC or a service is, and which dungeon to go to. */
-#include "knowledge/answers/directions.h"
-#include "knowledge/answers/subjects.h"
+/* Where places are, whose they are, and for which levels. */
+#include "knowledge/answers/guide.h"
 
 #include <math.h>
 
-enum { MOST_DUNGEONS = 3 };
 
-static void point_out(const struct inquiry *inquiry, struct answer *answer, const char *topic,
-                      struct sighting sighting)
+enum { MOST_ZONES = 3 };
+
+const struct site *site_in_question(const struct inquiry *inquiry)
 {
-    LIST_ADD(inquiry->arena, answer->rows, row_for(inquiry, sighting));
-    answer_say(inquiry, answer, topic,
-               SLOTS({"npc", sighting.npc->name}, {"way", directions_to(inquiry, sighting)}));
+    const struct thing *place = thing_asked(&inquiry->question, THING_PLACE);
+    return place ? place->site : inquiry->spot ? zone_site_at(&inquiry->world->geography, *inquiry->spot) : NULL;
 }
 
-void locate_npc(const struct inquiry *inquiry, name_index npcs, struct answer *answer)
+static bool is_here(const struct inquiry *inquiry, const struct site *site)
 {
-    struct sighting best = {0};
-    FOR_EACH (entry, npcs)
-        keep_nearer(&best, sight(inquiry, entry->thing, false));
-    if (best.npc)
-        point_out(inquiry, answer, "answer.whereabouts", best);
+    return inquiry->spot && (!site->zone || is_zone(site)) && is_in_site(&inquiry->world->geography, *inquiry->spot, site);
 }
 
-/* In yards: how much further one would walk to keep out of a zone so far above one's level. */
-static double danger_at(const struct inquiry *inquiry, struct spot spot)
+/* A town's zone, or a zone's continent. NULL if that is not known. */
+static const char *surroundings_of(const struct inquiry *inquiry, const struct site *site)
 {
-    enum { SAFE_LEVELS_ABOVE = 10, YARDS_A_LEVEL = 200 };
-    const struct geography *geography = &inquiry->world->geography;
-    const struct zone *zone = zone_at(geography, spot);
-    int excess = zone ? zone->level - inquiry->asker.level - SAFE_LEVELS_ABOVE : 0;
-    return excess <= 0 || (inquiry->spot && zone_at(geography, *inquiry->spot) == zone)
-               ? 0
-               : excess * YARDS_A_LEVEL;
+    if (!site->zone)
+        return NULL;
+    if (!is_zone(site))
+        return site->zone->name;
+    return continent_name(&inquiry->world->geography, site->spot);
 }
 
-static bool serves(const struct inquiry *inquiry, const struct npc *npc)
+int locate_place(const struct inquiry *inquiry, struct answer *answer)
 {
-    const struct question *question = &inquiry->question;
-    int class_id = question->trainer_class ? question->trainer_class : inquiry->asker.class_id;
-    return npc->services & question->service &&
-           (question->service != SERVICE_TRAINER || npc->trains_class == class_id);
-}
-
-static bool is_outgrown(const struct inquiry *inquiry, const struct npc *npc)
-{
-    return inquiry->question.service == SERVICE_TRAINER && npc->trains_class == inquiry->asker.class_id &&
-           npc->trains_up_to && npc->trains_up_to < inquiry->asker.level;
-}
-
-void locate_service(const struct inquiry *inquiry, struct answer *answer)
-{
-    struct sighting best = {0}, outgrown = {0};
-    double least_yards = INFINITY;
-    FOR_EACH (npc, inquiry->world->servants) {
-        struct sighting sighting = serves(inquiry, *npc) ? sight(inquiry, *npc, true) : (struct sighting){0};
-        if (!sighting.npc || !is_within_reach(inquiry, sighting.spot))
-            continue;
-        if (is_outgrown(inquiry, *npc)) {
-            if (!outgrown.npc || (*npc)->trains_up_to > outgrown.npc->trains_up_to ||
-                ((*npc)->trains_up_to == outgrown.npc->trains_up_to && is_nearer(sighting, outgrown)))
-                outgrown = sighting;
-            continue;
-        }
-        least_yards = fmin(least_yards, sighting.yards);
-        if (is_nearer(sighting, best))
-            sighting.effort += danger_at(inquiry, sighting.spot);
-        keep_nearer(&best, sighting);
+    const struct site *site = site_in_question(inquiry);
+    if (site->is_placed && !is_within(inquiry, site->spot) && !(inquiry->spot && is_within(inquiry, *inquiry->spot)))
+        return 0;
+    if (is_here(inquiry, site)) {
+        SAY("answer.place.here", {"place", answer_name(inquiry, answer, site_thing(site))});
+        return 0;
     }
-    /* On another map, in a zone that was asked for, or if a nearer was passed over, "nearest" would not do.
-     */
-    bool is_nearest = best.npc && isfinite(best.yards) && best.yards <= least_yards && !inquiry->within.zone;
-    /* Whoever is past every lesson gets one of those who teach the last. */
-    if (best.npc || outgrown.npc)
-        point_out(inquiry, answer, is_nearest ? "answer.service.nearest" : "answer.service.any",
-                  best.npc ? best : outgrown);
+    const char *region = surroundings_of(inquiry, site);
+    const char *way = site->is_placed ? answer_bearing(inquiry, answer, site->name, site->spot) : NULL;
+    if (!region && !way)
+        return tell_route(inquiry, answer);
+    const char *name = answer_name(inquiry, answer, site_thing(site));
+    const char *land = !is_zone(site) && !way ? continent_name(&inquiry->world->geography, site->spot) : NULL;
+    region = land ? WORDS("answer.comma", {"list", region}, {"item", land}) : region;
+    SAY(!way ? "answer.place.far" : region ? "answer.place" : "answer.place.bare", {"place", name}, {"region", region}, {"way", way});
+    return 0;
 }
 
-static bool is_under_enemy_capital(const struct dungeon *dungeon, enum faction faction)
+int tell_distance(const struct inquiry *inquiry, struct answer *answer)
 {
-    enum { STOCKADE = 34, RAGEFIRE_CHASM = 389 };
-    return dungeon->map == (faction == HORDE ? STOCKADE : RAGEFIRE_CHASM);
+    struct spot spot;
+    struct thing thing;
+    if (!spot_of_subject(inquiry, &spot, &thing))
+        return 0;
+    struct inquiry from = *inquiry;
+    const struct site *start = inquiry->within ? inquiry->within->site : NULL;
+    if (start && !(inquiry->spot && is_in_site(&inquiry->world->geography, *inquiry->spot, start)))
+        return tell_route(inquiry, answer);
+    from.within = NULL;
+    const char *way = answer_bearing(&from, answer, thing.name, spot);
+    if (!way)
+        return tell_route(inquiry, answer);
+    SAY("answer.distance", {"name", answer_name(inquiry, answer, thing)}, {"way", way});
+    return 0;
 }
 
-void advise_on_dungeons(const struct inquiry *inquiry, struct answer *answer)
+int tell_here(const struct inquiry *inquiry, struct answer *answer)
 {
-    /* Of their level over the asker's. */
-    static const int preferred_gaps[] = {0, 1, -1, 2, -2, -3, 3, -4, -5, 4};
+    const struct dungeon *dungeon = dungeon_in_question(inquiry);
+    const struct site *zone = site_in_question(inquiry);
+    const struct site *town = zone ? site_near(&inquiry->world->geography, *inquiry->spot) : NULL;
+    if (!zone && !dungeon)
+        return 0;
+    const char *name = answer_name(inquiry, answer, zone ? site_thing(zone) : dungeon_thing(dungeon));
+    SAY(town ? "answer.here.near" : "answer.here", {"place", name}, {"town", town ? town->name : NULL});
+    return 0;
+}
+
+static const char *side_name(const struct inquiry *inquiry, enum faction faction)
+{
+    return line_word(inquiry->arena, faction == HORDE ? "Horde" : "Alliance");
+}
+
+/* A town is its innkeeper's and its flight master's. */
+static const struct npc *host_of(const struct inquiry *inquiry, const struct site *site)
+{
+    enum { TOWN_YARDS = 250 };
+    const struct npc *host = NULL;
+    double least = TOWN_YARDS;
+    for (const char *const *key = STRINGS("inn", "flight"); *key && !host && site->is_placed; key++) {
+        npc_list servants = world_servants(inquiry->world, *key);
+        FOR_EACH (npc, servants) {
+            FOR_EACH (spot, (*npc)->spots) {
+                if (spot_distance(*spot, site->spot) < least) {
+                    least = spot_distance(*spot, site->spot);
+                    host = *npc;
+                }
+            }
+        }
+    }
+    return host;
+}
+
+int tell_side(const struct inquiry *inquiry, struct answer *answer)
+{
+    enum { HUMAN = 1, ORC = 2 };
+    const struct site *site = site_in_question(inquiry);
+    if (!site || !site->zone)
+        return 0;
+    const struct npc *host = is_zone(site) ? NULL : host_of(inquiry, site);
+    enum faction owner = site->zone->faction;
+    if (host)
+        owner = host->hostile_races & mask_of(HUMAN) ? HORDE : host->hostile_races & mask_of(ORC) ? ALLIANCE : NO_FACTION;
+    else if (!is_zone(site))
+        site = site->zone->site;
+    const char *topic = owner == faction_of(inquiry->asker.race) ? "answer.side.ours" : owner ? "answer.side.theirs" : host || is_capital(site->zone) ? "answer.side.neutral" : "answer.side.contested";
+    SAY(topic, {"place", answer_name(inquiry, answer, site_thing(site))}, {"side", side_name(inquiry, owner)});
+    return 0;
+}
+
+/* NULL if its quests do not tell. */
+static const char *levels_of(const struct inquiry *inquiry, const struct site *site)
+{
+    if (!site || !site->zone || !site->zone->level)
+        return NULL;
+    return WORDS("answer.place.levels", {"place", site->zone->name}, {"least", figure(inquiry, site->zone->level)}, {"most", figure(inquiry, site->zone->top_level)});
+}
+
+int tell_place_level(const struct inquiry *inquiry, struct answer *answer)
+{
+    const struct site *site = site_in_question(inquiry);
+    if (!site && dungeon_in_question(inquiry))
+        return tell_dungeon_level(inquiry, answer);
+    const char *levels = levels_of(inquiry, site);
+    if (levels) {
+        answer_name(inquiry, answer, site_thing(site->zone->site));
+        SAY("answer.bare", {"name", levels});
+    }
+    return 0;
+}
+
+const char *level_verdict(const struct inquiry *inquiry, int least, int most)
+{
     int level = inquiry->asker.level;
-    for (size_t i = 0; i < COUNT_OF(preferred_gaps); i++)
-        FOR_EACH (dungeon, inquiry->world->dungeons)
-            if (dungeon->typical_level - level == preferred_gaps[i] && dungeon->least_level <= level &&
-                answer->rows.count < MOST_DUNGEONS &&
-                !is_under_enemy_capital(dungeon, faction_of(inquiry->asker.race)))
-                LIST_ADD(inquiry->arena, answer->rows,
-                         (struct answer_row){.name = dungeon->name, .map = dungeon->map});
+    return WORDS(level < least ? "answer.suits.low" : level > most ? "answer.suits.high" : "answer.suits.fit", {"level", figure(inquiry, level)});
+}
 
-    if (answer->rows.count)
-        answer_say(
-            inquiry, answer, "answer.dungeons",
-            SLOTS({"dungeon", answer->rows.items[0].name}, {"others", answer_others(inquiry, answer)}));
+int judge_place(const struct inquiry *inquiry, struct answer *answer)
+{
+    const struct site *site = site_in_question(inquiry);
+    if (!site && dungeon_in_question(inquiry))
+        return judge_dungeon(inquiry, answer);
+    const char *levels = levels_of(inquiry, site);
+    if (!levels)
+        return site && site->zone && is_capital(site->zone) ? tell_side(inquiry, answer) : 0;
+    answer_name(inquiry, answer, site_thing(site->zone->site));
+    struct inquiry there = *inquiry;
+    struct answer work = {0};
+    there.within = &answer->spoken_of.items[0];
+    there.question.qualifiers.count = 0;
+    TRY(advise_new_quests(&there, &work));
+    SAY("answer.suits", {"facts", levels}, {"verdict", level_verdict(inquiry, site->zone->level - 2, site->zone->top_level)});
+    if (work.rows.count)
+        SAY("answer.suits.start", {"line", answer->text}, {"quest", answer_mention(inquiry, answer, work.spoken_of.items[0])}, {"npc", work.rows.items[0].giver});
+    return 0;
+}
+
+int describe_place(const struct inquiry *inquiry, struct answer *answer)
+{
+    const struct site *site = site_in_question(inquiry);
+    if (!site)
+        return dungeon_in_question(inquiry) ? describe_dungeon(inquiry, answer) : 0;
+    const char *lore = lore_of(site->name), *region = surroundings_of(inquiry, site);
+    const char *facts = is_zone(site) ? levels_of(inquiry, site) : NULL;
+    if (!facts && region)
+        facts = WORDS("answer.place.far", {"place", site->name}, {"region", region});
+    if (lore || facts) {
+        answer_name(inquiry, answer, site_thing(site));
+        answer_describe(inquiry, answer, lore, facts);
+    }
+    return 0;
+}
+
+int name_ruler(const struct inquiry *inquiry, struct answer *answer)
+{
+    const struct site *site = thing_asked(&inquiry->question, THING_PLACE) || question_has(&inquiry->question, "local") ? site_in_question(inquiry) : NULL;
+    if (!site)
+        site = map_get(&inquiry->world->geography.sites_by_id, KEY(capitals[capital_of(inquiry->asker.race)].zone));
+    const char *name = site ? ruler_of(site->name) : NULL;
+    thing_list namesakes = name ? names_exactly(inquiry->arena, &inquiry->world->names, name) : (thing_list){0};
+    struct inquiry there = *inquiry;
+    there.within = NULL;
+    there.spot = site ? &site->spot : NULL;
+    struct sighting ruler = {0};
+    FOR_EACH (thing, namesakes)
+        if (thing->kind == THING_CREATURE)
+            keep_nearer(&ruler, sight(&there, thing->npc, false));
+    if (ruler.npc)
+        SAY("answer.ruler", {"npc", answer_sighting(inquiry, answer, ruler)->name}, {"place", site->name});
+    return 0;
+}
+
+struct prospect {
+    const struct zone *zone;
+    int quests;
+    double merit;
+};
+
+static int by_merit(const void *left, const void *right)
+{
+    const struct prospect *a = left, *b = right;
+    return a->merit != b->merit ? COMPARE(b->merit, a->merit) : COMPARE(a->zone->id, b->zone->id);
+}
+
+static bool is_work_for(const struct inquiry *inquiry, const struct quest *quest, int level)
+{
+    if (quest->level < level - 2 || quest->level > level + 3 || quest->is_unusual || quest->is_defunct || !quest_admits(quest, &inquiry->asker))
+        return false;
+    FOR_EACH (giver, quest->givers)
+        if (!(*giver)->is_object && (*giver)->spots.count && !((*giver)->hostile_races & mask_of(inquiry->asker.race)))
+            return true;
+    return false;
+}
+
+/* Of the zone that the asker would be leaving, if the question says so. */
+static const struct zone *zone_outgrown(const struct inquiry *inquiry)
+{
+    const struct site *site = site_in_question(inquiry);
+    if (!site || thing_asked(&inquiry->question, THING_NUMBER))
+        return NULL;
+    return text_equal(inquiry->question.intent, "after") ? site->zone : NULL;
+}
+
+int advise_on_zones(const struct inquiry *inquiry, struct answer *answer)
+{
+    enum { FEWEST_QUESTS = 3, PLENTY = 25, LONG_WAY = 6000 };
+    const struct geography *geography = &inquiry->world->geography;
+    const struct zone *left = zone_outgrown(inquiry);
+    int level = left && left->top_level ? left->top_level + 1 : inquiry->asker.level;
+    struct map counts = {0};
+    FOR_EACH (quest, inquiry->world->quests) {
+        const struct zone *zone = (*quest)->area > 0 && is_work_for(inquiry, *quest, level) ? zone_with_id(geography, (uint32_t)(*quest)->area) : NULL;
+        if (zone)
+            ++*(int *)map_ensure(inquiry->arena, &counts, KEY(zone->id), sizeof(int));
+    }
+    const struct site *continent = inquiry->within && !inquiry->within->site->zone ? inquiry->within->site : NULL;
+    struct inquiry from = *inquiry;
+    from.within = NULL;
+    LIST_OF(struct prospect) prospects = {0};
+    FOR_EACH (frame, geography->frames) {
+        const struct zone *zone = frame->zone;
+        const int *count = map_get(&counts, KEY(zone->id));
+        struct spot middle = zone->site->spot;
+        if (!count || *count < FEWEST_QUESTS || zone == left || !zone->level || zone->level > level + 2 || zone->top_level < level - 1 || !is_open_world(middle) || (zone->faction && zone->faction != faction_of(inquiry->asker.race)) || (continent && !is_in_site(geography, middle, continent)))
+            continue;
+        LIST_ADD(inquiry->arena, prospects, (struct prospect){zone, *count, MIN(*count, PLENTY) / (1 + sight_spot(&from, middle).effort / LONG_WAY)});
+    }
+    LIST_SORT(prospects, by_merit);
+    string_list names = {0};
+    FOR_EACH (prospect, prospects) {
+        struct thing thing = site_thing(prospect->zone->site);
+        if (names.count < MOST_ZONES && !was_told(inquiry, thing))
+            LIST_ADD(inquiry->arena, names, WORDS("answer.zone.range", {"place", answer_name(inquiry, answer, thing)}, {"least", figure(inquiry, prospect->zone->level)}, {"most", figure(inquiry, prospect->zone->top_level)}));
+    }
+    if (names.count)
+        SAY("answer.zones", {"zones", answer_list(inquiry, names, "answer.or")});
+    return 0;
 }

@@ -1,203 +1,203 @@
-/* Where to quest, and who gives or takes a quest. */
-#include "knowledge/answers/directions.h"
-#include "knowledge/answers/subjects.h"
-#include "knowledge/world/quests.h"
+/* One quest: who gives and takes it, what comes before and after it, and what it pays. */
+#include "knowledge/answers/guide.h"
 
-enum { LEVELS_BELOW = 4, LEVELS_ABOVE = 2, QUESTS_A_ZONE = 3, ENOUGH_QUESTS = 8 };
+#include <math.h>
+#include "core/units.h"
 
-struct lead {
-    const struct quest *quest;
-    struct sighting giver;
-    const struct zone *zone; /* NULL without the DBC files */
-};
-
-struct region {
-    uint32_t area;
-    const struct zone *zone; /* NULL without the DBC files */
-    LIST_OF(struct lead) leads;
-    double merit;
-};
-
-static int by_distance(const void *left, const void *right)
-{
-    const struct lead *a = left, *b = right;
-    return a->giver.effort != b->giver.effort ? COMPARE(a->giver.effort, b->giver.effort)
-                                              : COMPARE(a->quest->id, b->quest->id);
-}
-
-static int by_merit(const void *left, const void *right)
-{
-    const struct region *a = *(struct region *const *)left, *b = *(struct region *const *)right;
-    return a->merit != b->merit ? COMPARE(b->merit, a->merit) : COMPARE(a->area, b->area);
-}
-
-/* An object shows no side, so only a creature will do. */
-static struct sighting willing_giver(const struct inquiry *inquiry, const struct quest *quest)
-{
-    struct sighting best = {0};
-    FOR_EACH (npc, quest->givers)
-        if ((*npc)->services & SERVICE_QUESTS)
-            keep_nearer(&best, sight(inquiry, *npc, true));
-    return best;
-}
-
-static bool can_hand_in(const struct inquiry *inquiry, const struct quest *quest)
-{
-    struct inquiry anywhere = *inquiry;
-    anywhere.within = (struct area){0};
-    return sight_nearest(&anywhere, quest->takers, true).npc;
-}
-
-/* Only a quest of a zone that is given in that zone, or one of the asker's class, at about the asker's level.
- */
-static struct lead lead_to(const struct inquiry *inquiry, const struct quest *quest, const struct map *log)
-{
-    const struct geography *geography = &inquiry->world->geography;
-    int level = inquiry->asker.level;
-    if ((quest->area <= 0 && !quest_is_of_class(quest, inquiry->asker.class_id)) ||
-        quest->level < MAX(level - LEVELS_BELOW, 1) || quest->level > level + LEVELS_ABOVE ||
-        !quest_is_open_to(inquiry->world, quest, &inquiry->asker, log))
-        return (struct lead){0};
-    struct lead lead = {.quest = quest, .giver = willing_giver(inquiry, quest)};
-    if (!lead.giver.npc || !is_within_reach(inquiry, lead.giver.spot))
-        return (struct lead){0};
-    lead.zone = zone_at(geography, lead.giver.spot);
-    if (geography->has_files &&
-        (!lead.zone || (quest->area > 0 && lead.zone != zone_with_id(geography, (uint32_t)quest->area))))
-        return (struct lead){0};
-    return can_hand_in(inquiry, quest) ? lead : (struct lead){0};
-}
-
-static void advise_region(const struct inquiry *inquiry, const struct region *region, struct answer *answer)
-{
-    FOR_EACH (lead, region->leads) {
-        if (lead - region->leads.items == QUESTS_A_ZONE)
-            break;
-        struct answer_row row = row_for(inquiry, lead->giver);
-        row.quest = lead->quest->id;
-        row.giver = row.name;
-        row.name = lead->quest->title;
-        LIST_ADD(inquiry->arena, answer->rows, row);
-    }
-}
-
-int advise_on_quests(const struct inquiry *inquiry, struct answer *answer)
-{
-    struct arena *arena = inquiry->arena;
-    struct map log, by_area = {0};
-    TRY(quest_log_load(inquiry->db, arena, inquiry->asker.guid, &log));
-    LIST_OF(struct region *) regions = {0};
-    FOR_EACH (quest, inquiry->world->quests) {
-        struct lead lead = lead_to(inquiry, *quest, &log);
-        if (!lead.quest)
-            continue;
-        uint32_t area = lead.zone ? lead.zone->id : (uint32_t)lead.quest->area;
-        struct region *region = map_ensure(arena, &by_area, KEY(area), sizeof *region);
-        if (!region->leads.count)
-            LIST_ADD(arena, regions, region);
-        region->area = area;
-        region->zone = lead.zone;
-        LIST_ADD(arena, region->leads, lead);
-    }
-    if (!regions.count)
-        return 0;
-
-    /* Plenty to do, and not far to go. Another continent counts as a long way, and the asker's zone as none.
-     */
-    FOR_EACH (region, regions) {
-        LIST_SORT((*region)->leads, by_distance);
-        bool is_here = inquiry->spot && inquiry->spot->zone == (*region)->area;
-        double yards = is_here ? 0 : (*region)->leads.items[0].giver.effort;
-        (*region)->merit = (double)MIN((*region)->leads.count, (size_t)ENOUGH_QUESTS) / (yards + 1500);
-    }
-    LIST_SORT(regions, by_merit);
-    bool has_second = regions.count > 1 && regions.items[1]->merit > regions.items[0]->merit / 8;
-    advise_region(inquiry, regions.items[0], answer);
-    if (has_second)
-        advise_region(inquiry, regions.items[1], answer);
-
-    const struct lead *first = regions.items[0]->leads.items;
-    const struct zone *second = has_second ? regions.items[1]->zone : NULL;
-    answer_say(inquiry, answer, "answer.advice",
-               SLOTS({"quest", first->quest->title}, {"npc", first->giver.npc->name},
-                     {"way", directions_to(inquiry, first->giver)},
-                     {"elsewhere", second ? second->name : NULL}));
-    return 0;
-}
-
-npc_list contacts_for(const struct inquiry *inquiry, const struct quest *quest)
-{
-    return inquiry->question.intent == ASKS_TAKER ? quest->takers : quest->givers;
-}
 
 /* Many quests share a title: one for each faction, or each step of a chain. */
-static int relevance(const struct inquiry *inquiry, const struct quest *quest, const struct map *log)
+static int relevance(const struct inquiry *inquiry, const struct quest *quest, const struct map *standings, bool wants_giver)
 {
-    enum quest_standing standing = quest_standing(log, quest->id);
-    bool is_next = inquiry->question.intent == ASKS_TAKER
-                       ? standing == IN_LOG
-                       : quest_is_open_to(inquiry->world, quest, &inquiry->asker, log);
+    enum quest_standing standing = quest_standing(standings, quest->id);
+    bool is_next = wants_giver ? quest_is_open_to(inquiry->world, quest, &inquiry->asker, standings) : standing == IN_LOG;
     return 4 * is_next + 2 * quest_admits(quest, &inquiry->asker) + (standing != REWARDED);
 }
 
-/* One who is there only at times, such as in a holiday or after an event, has a name but no place. */
-static void name_absent_contact(const struct inquiry *inquiry, name_index quests, struct answer *answer)
+static thing_list quests_meant(const struct inquiry *inquiry)
 {
-    bool asks_taker = inquiry->question.intent == ASKS_TAKER;
-    FOR_EACH (entry, quests) {
-        const struct quest *quest = entry->thing;
-        npc_list contacts = contacts_for(inquiry, quest);
-        if (quest->is_defunct || !contacts.count || !quest_admits(quest, &inquiry->asker))
+    const struct mention *subject = inquiry->question.subject;
+    if (subject && subject->kind == THING_QUEST)
+        return subject->things;
+    thing_list quests = {0};
+    const struct quest *quest = quest_in_question(inquiry);
+    if (quest)
+        LIST_ADD(inquiry->arena, quests, quest_thing(quest));
+    return quests;
+}
+
+static void add_contact(const struct inquiry *inquiry, struct answer *answer, const struct quest *quest, struct answer_row *row)
+{
+    row->quest = quest->id;
+    row->title = answer_mention(inquiry, answer, quest_thing(quest));
+}
+
+/* One who is there only at times, such as in a holiday or after an event, has a name but no place. */
+static void name_absent_contact(const struct inquiry *inquiry, struct answer *answer, thing_list quests, bool wants_giver)
+{
+    FOR_EACH (thing, quests) {
+        const struct quest *quest = thing->quest;
+        npc_list contacts = wants_giver ? quest->givers : quest->takers;
+        if (quest->is_defunct || !quest_admits(quest, &inquiry->asker))
             continue;
-        const struct npc *npc = contacts.items[0];
-        LIST_ADD(inquiry->arena, answer->rows,
-                 (struct answer_row){.name = npc->name,
-                                     .title = quest->title,
-                                     .quest = quest->id,
-                                     .entry = npc->is_object ? 0 : npc->entry,
-                                     .object = npc->is_object ? npc->entry : 0});
-        answer_say(inquiry, answer, asks_taker ? "answer.taker.absent" : "answer.giver.absent",
-                   SLOTS({"quest", quest->title}, {"npc", npc->name}));
+        const char *name = contacts.count ? answer_name(inquiry, answer, npc_thing(contacts.items[0])) : NULL;
+        FOR_EACH (item, inquiry->world->items)
+            if (!name && wants_giver && (*item)->starts_quest == quest->id)
+                name = answer_name(inquiry, answer, item_thing(*item));
+        if (!name)
+            continue;
+        add_contact(inquiry, answer, quest, &LIST_LAST(answer->rows));
+        SAY(!contacts.count ? "answer.giver.item" : wants_giver ? "answer.giver.absent" : "answer.taker.absent", {"quest", quest->title}, {"npc", name}, {"item", name});
         return;
     }
 }
 
-int name_quest_contact(const struct inquiry *inquiry, name_index quests, struct answer *answer)
+static int name_contact(const struct inquiry *inquiry, struct answer *answer, bool wants_giver)
 {
-    const struct question *question = &inquiry->question;
-    struct map log = {0};
-    if (quests.count > 1) /* it only serves to choose */
-        TRY(quest_log_load(inquiry->db, inquiry->arena, inquiry->asker.guid, &log));
-    struct lead best = {0};
+    thing_list quests = quests_meant(inquiry);
+    struct map standings = {0};
+    if (quests.count > 1) /* they only serve to choose */
+        TRY(standings_load(inquiry->db, inquiry->arena, inquiry->asker.guid, &inquiry->log, &standings));
+    const struct quest *best = NULL;
+    struct sighting contact = {0};
     int best_relevance = -1;
-    FOR_EACH (entry, quests) {
-        const struct quest *quest = entry->thing;
-        npc_list contacts = contacts_for(inquiry, quest);
-        struct lead lead = {.quest = quest, .giver = sight_nearest(inquiry, contacts, true)};
-        int score = 2 * relevance(inquiry, quest, &log) + (lead.giver.npc != NULL);
-        if (!lead.giver.npc)
-            lead.giver = sight_nearest(inquiry, contacts, false);
-        if (!quest->is_defunct && lead.giver.npc &&
-            (score > best_relevance || (score == best_relevance && lead.giver.effort < best.giver.effort))) {
-            best = lead;
+    FOR_EACH (thing, quests) {
+        npc_list contacts = wants_giver ? thing->quest->givers : thing->quest->takers;
+        struct sighting sighting = sight_nearest(inquiry, contacts, true);
+        int score = 2 * relevance(inquiry, thing->quest, &standings, wants_giver) + (sighting.npc != NULL);
+        if (!sighting.npc)
+            sighting = sight_nearest(inquiry, contacts, false);
+        if (!thing->quest->is_defunct && sighting.npc && (score > best_relevance || (score == best_relevance && sighting.effort < contact.effort))) {
+            best = thing->quest;
+            contact = sighting;
             best_relevance = score;
         }
     }
-    if (!best.quest) {
-        name_absent_contact(inquiry, quests, answer);
+    if (!best) {
+        name_absent_contact(inquiry, answer, quests, wants_giver);
         return 0;
     }
-    struct answer_row row = row_for(inquiry, best.giver);
-    row.quest = best.quest->id;
-    row.title = best.quest->title;
-    LIST_ADD(inquiry->arena, answer->rows, row);
-    bool is_for_others =
-        !quest_admits(best.quest, &inquiry->asker) || !sight(inquiry, best.giver.npc, true).npc;
-    const char *topic = question->intent == ASKS_TAKER ? "answer.taker"
-                        : is_for_others                ? "answer.giver.not_for_you"
-                                                       : "answer.giver";
-    answer_say(inquiry, answer, topic,
-               SLOTS({"quest", best.quest->title}, {"npc", best.giver.npc->name},
-                     {"way", directions_to(inquiry, best.giver)}));
+    add_contact(inquiry, answer, best, answer_sighting(inquiry, answer, contact));
+    bool is_for_others = !quest_admits(best, &inquiry->asker) || !sight(inquiry, contact.npc, true).npc;
+    SAY(!wants_giver ? "answer.taker" : is_for_others ? "answer.giver.not_for_you" : "answer.giver", {"quest", best->title}, {"npc", contact.npc->name}, {"way", answer_way(inquiry, answer, contact.npc->name, contact.spot)});
+    return 0;
+}
+
+int name_giver(const struct inquiry *inquiry, struct answer *answer)
+{
+    return name_contact(inquiry, answer, true);
+}
+
+int name_taker(const struct inquiry *inquiry, struct answer *answer)
+{
+    return inquiry->question.subject || inquiry->log.entries.count ? name_contact(inquiry, answer, false) : tell_log(inquiry, answer);
+}
+
+int locate_quest(const struct inquiry *inquiry, struct answer *answer)
+{
+    return log_entry_of(&inquiry->log, quest_in_question(inquiry)) ? locate_objective(inquiry, answer) : name_giver(inquiry, answer);
+}
+
+static bool leads_to(const struct quest *earlier, const struct quest *later)
+{
+    FOR_EACH (id, later->prerequisites)
+        if ((uint32_t)abs(*id) == earlier->id)
+            return true;
+    return earlier->next_in_chain == later->id;
+}
+
+/* Says the quest with its giver, in a topic that also has the one that was asked about. */
+static void name_neighbour(const struct inquiry *inquiry, struct answer *answer, const struct quest *asked, bool wants_later, const char *topic)
+{
+    const struct quest *best = NULL;
+    FOR_EACH (item, inquiry->world->quests) {
+        const struct quest *quest = *item;
+        if ((wants_later ? leads_to(asked, quest) : leads_to(quest, asked)) && !quest->is_defunct && quest_admits(quest, &inquiry->asker) && !was_told(inquiry, quest_thing(quest)) && (!best || quest->id == asked->next_in_chain))
+            best = quest;
+    }
+    if (!best) {
+        answer_name(inquiry, answer, quest_thing(asked));
+        SAY(arena_printf(inquiry->arena, "%s.none", topic), {"quest", asked->title});
+        return;
+    }
+    const char *title = answer_name(inquiry, answer, quest_thing(best));
+    struct sighting giver = sight_nearest(inquiry, best->givers, false);
+    SAY(topic, {"quest", title}, {"asked", text_equal(title, asked->title) ? title : answer_mention(inquiry, answer, quest_thing(asked))});
+    if (giver.npc)
+        SAY("answer.quest.from", {"line", answer->text}, {"npc", answer_mention(inquiry, answer, npc_thing(giver.npc))}, {"way", answer_way(inquiry, answer, giver.npc->name, giver.spot)});
+}
+
+/* Of a chain whose steps share a title, the step that the asker has reached. */
+static int quest_reached(const struct inquiry *inquiry, const struct quest **reached)
+{
+    struct map standings;
+    TRY(standings_load(inquiry->db, inquiry->arena, inquiry->asker.guid, &inquiry->log, &standings));
+    *reached = quest_in_question(inquiry);
+    FOR_EACH (thing, inquiry->question.subject->things)
+        if (quest_standing(&standings, (*reached)->id) != IN_LOG && quest_standing(&standings, thing->id) && (thing->quest->id > (*reached)->id || !quest_standing(&standings, (*reached)->id)))
+            *reached = thing->quest;
+    return 0;
+}
+
+int name_next_quest(const struct inquiry *inquiry, struct answer *answer)
+{
+    const struct quest *quest;
+    TRY(quest_reached(inquiry, &quest));
+    name_neighbour(inquiry, answer, quest, true, "answer.quest.next");
+    return 0;
+}
+
+int name_earlier_quest(const struct inquiry *inquiry, struct answer *answer)
+{
+    const struct quest *quest = quest_in_question(inquiry);
+    if (inquiry->asker.level < quest->least_level)
+        return judge_quest(inquiry, answer);
+    name_neighbour(inquiry, answer, quest, false, "answer.quest.earlier");
+    return 0;
+}
+
+static const char *items_named(const struct inquiry *inquiry, struct answer *answer, id_list ids, const char *last_topic)
+{
+    string_list names = {0};
+    FOR_EACH (id, ids) {
+        struct thing item = world_thing(inquiry->world, THING_ITEM, (uint32_t)*id);
+        if (item.kind)
+            LIST_ADD(inquiry->arena, names, answer_mention(inquiry, answer, item));
+    }
+    return answer_list(inquiry, names, last_topic);
+}
+
+int tell_reward(const struct inquiry *inquiry, struct answer *answer)
+{
+    const struct quest *quest = quest_in_question(inquiry);
+    if (!quest || (quest->money <= 0 && !quest->rewards.count && !quest->choices.count))
+        return 0;
+    const char *title = answer_name(inquiry, answer, quest_thing(quest));
+    const char *choice = items_named(inquiry, answer, quest->choices, "answer.or");
+    const char *parts[] = {quest->money > 0 ? money_words(inquiry->arena, quest->money) : NULL, items_named(inquiry, answer, quest->rewards, "answer.and"), quest->choices.count > 1 && choice ? WORDS("answer.reward.choice", {"items", choice}) : choice};
+    string_list rewards = {0};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i])
+            LIST_ADD(inquiry->arena, rewards, parts[i]);
+    if (rewards.count)
+        SAY("answer.reward", {"quest", title}, {"rewards", answer_list(inquiry, rewards, "answer.and")});
+    return 0;
+}
+
+int describe_quest(const struct inquiry *inquiry, struct answer *answer)
+{
+    const struct quest *quest = quest_in_question(inquiry);
+    if (!*quest->summary)
+        return locate_quest(inquiry, answer);
+    SAY("answer.quest.summary", {"quest", answer_name(inquiry, answer, quest_thing(quest))}, {"summary", quest->summary});
+    return 0;
+}
+
+int judge_quest(const struct inquiry *inquiry, struct answer *answer)
+{
+    enum { LEVELS_BELOW = 3, LEVELS_ABOVE = 5 };
+    const struct quest *quest = quest_in_question(inquiry);
+    int level = quest->level > 0 ? quest->level : MAX(inquiry->asker.level, quest->least_level);
+    const char *facts = WORDS(quest->is_for_a_group ? "answer.quest.level.group" : "answer.quest.level", {"quest", answer_name(inquiry, answer, quest_thing(quest))}, {"level", figure(inquiry, level)}, {"least", figure(inquiry, MAX(quest->least_level, 1))});
+    answer_describe(inquiry, answer, facts, text_equal(inquiry->question.intent, "level") ? NULL : level_verdict(inquiry, MAX(quest->least_level, level - LEVELS_BELOW), level + LEVELS_ABOVE));
     return 0;
 }

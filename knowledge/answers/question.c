@@ -1,294 +1,239 @@
+/* Chooses among a line's readings and their intents, and decides whether that is sure enough to answer. */
 #include "knowledge/answers/question.h"
 
-#include "knowledge/answers/patterns.h"
-#include "knowledge/world/world.h"
-#include "pipeline/event.h"
+#include <math.h>
 
-#include <ctype.h>
+#include "knowledge/answers/binding.h"
+#include "knowledge/answers/mentions.h"
+#include "knowledge/language/dictionary.h"
+#include "knowledge/language/phrases.h"
 
-const char *intent_name(enum intent intent)
+/* The classifier's scores. */
+#define SURE (-0.5)
+#define POSSIBLE (-0.8)
+#define STRAY_WORD 0.12 /* each raises the bar by this */
+
+/* In nats, for weighing one reading against another. */
+#define PER_POINT_OF_SCORE 5.0
+#define UNBOUND 4.0
+
+enum { INTENTS_TRIED = 3, MOST_RIVALS = 3 };
+
+static bool is_small_talk(const char *intent)
 {
-    static const char *const names[INTENTS] = {"none",        "advice",  "giver",  "taker",
-                                               "whereabouts", "service", "seller", "dropper",
-                                               "supplier",    "dungeon", "lookup"};
-    return names[intent];
+    return STARTS_WITH(intent, "talk.");
 }
 
-const char *question_name(struct question question)
+const char *question_name(const struct question *question)
 {
-    return question.intent == ASKS_LOOKUP ? question.lookup : intent_name(question.intent);
+    return question->aim == ASKS ? question->intent : "none";
 }
 
-bool is_about_the_world(enum intent intent)
+const struct thing *thing_asked(const struct question *question, unsigned kinds)
 {
-    return intent != NO_QUESTION && intent != ASKS_LOOKUP;
+    if (question->subject && question->subject->kind & kinds)
+        return question->subject->things.items;
+    FOR_EACH (mention, question->qualifiers)
+        if (mention->kind & kinds)
+            return mention->things.items;
+    return NULL;
 }
 
-enum intent intent_named(const char *name)
+thing_list things_asked(struct arena *arena, const struct question *question)
 {
-    for (enum intent intent = NO_QUESTION; intent < INTENTS; intent++)
-        if (text_equal(name, intent_name(intent)))
-            return intent;
-    return NO_QUESTION;
+    thing_list things = {0};
+    if (question->subject && question->subject->things.count)
+        LIST_ADD(arena, things, question->subject->things.items[0]);
+    FOR_EACH (mention, question->qualifiers)
+        if (mention->things.count)
+            LIST_ADD(arena, things, mention->things.items[0]);
+    return things;
 }
 
-/* "The inn in Westfall": the place becomes the subject. */
-static struct phrase split_off_place(struct phrase *name)
+
+const char *question_heading(struct arena *arena, const struct question *question)
 {
-    struct phrase place = {name->to, name->to};
-    for (const struct typed_word *word = name->from + 1; word + 1 < name->to; word++) {
-        if (word_is_in("in", word)) {
-            place.from = word + 1;
-            name->to = word;
-        }
-    }
-    return place;
+    return question->term ? arena_printf(arena, "%s %s", question->intent, question->term) : question->intent;
 }
 
-/* Whether the words are nothing but a service, such as "the nearest mage trainer" or "repair my gear". */
-static bool read_service(struct arena *arena, struct phrase name, struct question *question)
+bool is_missed(const struct question *question)
 {
-    static const struct {
-        const char *label;
-        uint32_t service;
-    } services[] = {{"trainer", SERVICE_TRAINER}, {"inn", SERVICE_INN},   {"flight", SERVICE_FLIGHT},
-                    {"repair", SERVICE_REPAIR},   {"bank", SERVICE_BANK}, {"auction", SERVICE_AUCTION},
-                    {"vendor", SERVICE_VENDOR}};
-    struct phrase place = split_off_place(&name);
-    while (name.from < name.to && phrase_is("nearest", (struct phrase){name.from, name.from + 1}))
-        name.from++;
-    size_t i = 0;
-    while (i < COUNT_OF(services) && !phrase_is(services[i].label, name))
-        i++;
-    if (i == COUNT_OF(services))
-        return false;
-
-    question->intent = ASKS_SERVICE;
-    question->service = services[i].service;
-    question->subject = phrase_text(arena, place);
-    for (const struct typed_word *word = name.from; word < name.to; word++)
-        for (int class_id = 1; class_id <= LAST_RACE_OR_CLASS; class_id++)
-            if (phrase_is(class_name(class_id), (struct phrase){word, word + 1}))
-                question->trainer_class = class_id;
-    return true;
+    return question->doubt || question->aim == ASKS_BEYOND;
 }
 
-/* Not "you", "my corpse" or "the fun". A title may begin with anything, and after "the quest" be anything. */
-static bool could_be_a_name(struct phrase clause, struct phrase name, enum intent intent)
+bool question_has(const struct question *question, const char *role)
 {
-    if (name.from > clause.from && text_equal(name.from[-1].text, "quest"))
-        return true;
-    if (intent != ASKS_GIVER && intent != ASKS_TAKER && word_is_in("pronoun", name.from))
-        return false;
-    for (const struct typed_word *word = name.from; word < name.to; word++)
-        if (!word_is_in("common", word) && !word_is_in("pronoun", word) && !word_is_in("filler", word))
+    FOR_EACH (token, question->tokens)
+        if (has_role(phrasebook(), token->word, role))
             return true;
     return false;
 }
 
-/* A comma ends a question before a last word, such as the name of whoever is asked, or before a new
- * sentence. Otherwise it may be part of a name. */
-static const struct typed_word *end_of_clause(const struct typed_word *word)
+/* How unlike the label's examples it is to name things of these kinds. */
+static double cost_of_kinds(const struct label *label, token_list tokens)
 {
-    while (word->pause != CLOSE &&
-           !(word->pause == COMMA && (word[1].pause == CLOSE || word_is_in("pronoun", word + 1) ||
-                                      word_is_in("filler", word + 1) || word_is_in("asking", word + 1))))
-        word++;
-    return word + 1;
+    double named = 1, cost = 0;
+    for (int kind = 0; kind < THING_KINDS; kind++)
+        named += 1 << kind & NAMED_THINGS ? label->with_kind[kind] : 0;
+    FOR_EACH (token, tokens)
+        if (token->kind & NAMED_THINGS)
+            cost -= 0.6 * log((label->with_kind[__builtin_ctz(token->kind)] + 0.5) / named);
+    return cost;
 }
 
-static bool follows_an_opening(struct phrase line, const struct typed_word *start)
+static bool is_stray(const struct phrasebook *book, const struct question *question, const struct token *token)
 {
-    const struct typed_word *from = start;
-    while (from > line.from && from[-1].pause == NO_PAUSE)
-        from--;
-    /* An opening can take any one word for a name, but this is how a statement begins. */
-    struct phrase opening = {from, start};
-    return !phrase_is("statement", opening) && phrase_is("opening", opening);
+    enum { GENERAL = 4 }; /* a word in the examples of so many intents belongs to any */
+    const struct known_word *known = token->kind ? NULL : known_word(book, token->word);
+    return !token->kind && (!known || !(known->roles.count || known->intents.count >= GENERAL || strings_have(known->intents, question->intent)));
 }
 
-/* "I haven't heard any news" asks nothing, but "I'm not from here where is the inn" does. */
-static bool is_negated(struct phrase line, const struct typed_word *start)
+/* Whether the stray word could be a name that we lack, or say which of the things beside it is meant. */
+static bool may_narrow(const struct phrasebook *book, const struct question *question, const struct token *token)
 {
-    enum { REACH = 3 };
-    const struct typed_word *word = start;
-    while (word > line.from && start - word < REACH && word[-1].pause == NO_PAUSE)
-        if (word_is_in("not", --word))
-            return !word_is_in("wh", start) && !follows_an_opening(line, start);
-    return false;
-}
-
-static bool may_name_a_service(enum intent intent)
-{
-    return intent == ASKS_WHEREABOUTS || intent == ASKS_SERVICE || intent == ASKS_SUPPLIER;
-}
-
-/* Whether a pattern matched. That of small talk leaves the intent alone. */
-static bool read_clause(struct arena *arena, struct phrase line, struct phrase clause,
-                        struct question *question)
-{
-    const pattern_list *patterns = question_patterns();
-    FOR_EACH (pattern, *patterns) {
-        struct phrase name;
-        if (!pattern->is_question || !pattern_matches(pattern, clause, &name) ||
-            !(pattern->starts_anywhere || follows_an_opening(line, clause.from)) ||
-            is_negated(line, clause.from))
-            continue;
-        enum intent intent = pattern->is_a_handlers ? ASKS_LOOKUP : intent_named(pattern->label);
-        bool has_name = name.from != name.to;
-        if (has_name && may_name_a_service(intent) && read_service(arena, name, question))
-            return true;
-        if (intent == ASKS_SERVICE || (has_name && !could_be_a_name(clause, name, intent)))
-            continue;
-        question->intent = intent;
-        question->lookup = pattern->label;
-        question->is_loose = pattern->is_loose;
-        question->subject = phrase_text(arena, name);
-        question->subject_and_rest = has_name ? phrase_text(arena, (struct phrase){name.from, line.to}) : "";
+    const struct word *word = &question->words.items[token->at];
+    if (!known_word(book, token->word) && !is_ordinary(word) && word->length > 2)
         return true;
+    const struct token *first = question->tokens.items, *before = token > first ? token - 1 : NULL;
+    if (before && before > first && IS_ONE_OF(before->word, "the", "a", "an"))
+        before--;
+    const struct token *after = token < &LIST_LAST(question->tokens) && word[1].gap <= GAP_SPACE ? token + 1 : NULL;
+    unsigned narrowed = NAMED_THINGS | THING_SERVICE;
+    if ((before && before == token - 1 && word->gap <= GAP_SPACE && before->kind & WORLD_THINGS) || (after && after->kind & narrowed))
+        return true;
+    return (before && has_role(book, before->word, "qualifying")) || (question->subject && !question->subject->to);
+}
+
+/* NULL if there is none. */
+static const char *doubt_about(struct arena *arena, struct question *question)
+{
+    const struct phrasebook *book = phrasebook();
+    const char *narrowing = NULL;
+    FOR_EACH (token, question->tokens) {
+        if (!is_stray(book, question, token))
+            continue;
+        LIST_ADD(arena, question->strays, token->word);
+        narrowing = may_narrow(book, question, token) ? token->word : narrowing;
     }
-    return false;
+    if (narrowing)
+        return arena_printf(arena, "\"%s\" is not understood", narrowing);
+    if (!question->ability)
+        return "it lacks its subject, or names something that does not fit";
+    return question->confidence < SURE + STRAY_WORD * (double)question->strays.count ? "it is like none of the examples" : NULL;
 }
 
-/* A link is "|cffffffff|Hitem:2589:0:0|h[Linen Cloth]|h|r". One word, such as "hitem2589", stands in for it,
- * so that the words of a title cannot pass for those of a question. */
-static const char *without_links(struct arena *arena, const char *line)
+struct candidate {
+    struct question question;
+    double cost;
+};
+
+typedef LIST_OF(struct candidate) candidate_list;
+
+static void add_candidates(const struct inquiry *inquiry, word_row words, struct reading reading, candidate_list *candidates)
 {
-    enum { COLOUR_BYTES = sizeof "|cffffffff" - 1 };
-    struct text text = {.arena = arena};
-    for (const char *link, *end; (link = strstr(line, "|H")) && (end = strstr(link, "]|h"));) {
-        size_t before = (size_t)(link - line), kind = strcspn(link + 1, ":|");
-        if (before >= COLOUR_BYTES && strncmp(link - COLOUR_BYTES, "|c", 2) == 0)
-            before -= COLOUR_BYTES;
-        text_add_bytes(&text, line, before);
-        text_addf(&text, " %.*s%lu ", (int)kind, link + 1, strtoul(link + kind + 2, NULL, 10));
-        line = end + strlen("]|h");
-        line += strncmp(line, "|r", 2) == 0 ? 2 : 0;
+    const struct phrasebook *book = phrasebook();
+    float *scores = classifier_scores(inquiry->arena, &book->classifier, reading.tokens);
+    for (int tried = 0; tried < INTENTS_TRIED; tried++) {
+        size_t best = 0;
+        for (size_t i = 1; i < book->labels.count; i++)
+            best = scores[i] > scores[best] ? i : best;
+        const struct label *label = &book->labels.items[best];
+        struct question question = {ASKS, label->intent, label->term, .words = words, .tokens = reading.tokens, .confidence = scores[best]};
+        double cost = reading.cost + cost_of_kinds(label, reading.tokens) - PER_POINT_OF_SCORE * fmin(scores[best], 0.5);
+        if (is_small_talk(label->intent) || text_equal(label->intent, "unknown"))
+            question.aim = is_small_talk(label->intent) ? CHATS : ASKS_BEYOND;
+        else if (!question_bind(inquiry, &question))
+            cost += UNBOUND;
+        LIST_ADD(inquiry->arena, *candidates, (struct candidate){question, cost});
+        scores[best] = -INFINITY;
     }
-    text_add(&text, line);
-    return text_string(&text);
 }
 
-static uint32_t linked_id(const char *subject, const char *kind)
+static int by_cost(const void *left, const void *right)
 {
-    const char *link = strstr(subject, kind);
-    return link ? (uint32_t)strtoul(link + strlen(kind), NULL, 10) : 0;
+    const struct candidate *a = left, *b = right;
+    return a->cost != b->cost ? COMPARE(a->cost, b->cost) : strcmp(a->question.intent, b->question.intent);
 }
 
-static struct question with_links(struct question question)
+/* Other ways to take the same reading, in which nothing is wrong but the classifier's score. */
+static void add_rivals(struct arena *arena, candidate_list candidates, struct question *question)
 {
-    question.linked_item = linked_id(question.subject, "hitem");
-    question.linked_quest = question.linked_item ? 0 : linked_id(question.subject, "hquest");
+    FOR_EACH (candidate, candidates) {
+        struct question rival = candidate->question;
+        if (rival.aim != ASKS || rival.tokens.items != question->tokens.items || question->rivals.count == MOST_RIVALS)
+            continue;
+        rival.confidence = INFINITY;
+        if (!doubt_about(arena, &rival))
+            LIST_ADD(arena, question->rivals, rival);
+    }
+}
+
+static struct question likeliest(const struct inquiry *inquiry, word_row words, mention_list mentions, const char *line)
+{
+    candidate_list candidates = {0};
+    reading_list readings = readings_of(inquiry->arena, phrasebook(), words, mentions);
+    FOR_EACH (reading, readings)
+        add_candidates(inquiry, words, *reading, &candidates);
+    if (!candidates.count) /* nothing but the bot's name or marks; or far too long */
+        return (struct question){CHATS, text_words(line) > 1 ? "talk.remark" : "talk.greeting"};
+    LIST_SORT(candidates, by_cost);
+    struct question question = candidates.items->question;
+    if (question.confidence < (question.aim == CHATS ? SURE : POSSIBLE) && !is_inquiring(inquiry->arena, line)) {
+        question.aim = CHATS;
+        question.intent = "talk.remark";
+    } else if (question.aim == CHATS && question.confidence < SURE) {
+        question.intent = "talk.wonder";
+question.doubt = "it is like none of the examples";
+    } else if (question.aim == ASKS && (question.doubt = doubt_about(inquiry->arena, &question))) {
+        question.aim = IS_UNCLEAR;
+        add_rivals(inquiry->arena, candidates, &question);
+    }
     return question;
 }
 
-/* A question word and a word of trade or quests, but not "I know a guy who sells fish" or "what a quest". */
-static bool seeks_facts(struct phrase line)
+int question_read(struct inquiry *inquiry, const char *line)
 {
-    const struct typed_word *asking = line.from, *sought = line.from;
-    while (asking != line.to && !word_is_in("wh", asking))
-        asking++;
-    while (sought != line.to && !word_is_in("sought", sought))
-        sought++;
-    if (asking == line.to || sought == line.to || phrase_is("musing", (struct phrase){asking, line.to}))
-        return false;
-    return asking == line.from || asking->is_queried || follows_an_opening(line, asking) ||
-           !phrase_is("statement", (struct phrase){line.from, line.from + 1});
-}
-
-static struct question read_line(struct arena *arena, struct phrase line)
-{
-    struct question question = {.subject = "", .subject_and_rest = "", .seeks_facts = seeks_facts(line)};
-    for (const struct typed_word *start = line.from; start != line.to && !question.intent;) {
-        struct phrase clause = {start, MIN(end_of_clause(start), line.to)};
-        start = read_clause(arena, line, clause, &question) ? clause.to : start + 1;
+    const struct ability *ability = ability_by_words(inquiry, line);
+    if (ability) {
+        inquiry->question = (struct question){ASKS, ability->intent, .ability = ability, .confidence = 1};
+        return 0;
     }
-    return with_links(question);
+    if (inquiry->db && inquiry->world)
+        TRY(quest_log_load(inquiry->db, inquiry->arena, inquiry->world, inquiry->asker.guid, inquiry->payload, &inquiry->log));
+    word_row words = {0};
+    mention_list mentions = {0};
+    if (strlen(line) <= LONGEST_QUESTION)
+        TRY(mentions_in(inquiry, line, &words, &mentions));
+    inquiry->question = likeliest(inquiry, words, mentions, line);
+    if (question_resume(inquiry, &inquiry->question))
+        {
+inquiry->question.aim = ASKS;
+inquiry->question.doubt = NULL;
+}
+    return 0;
 }
 
-static struct phrase words_of(struct arena *arena, const char *line)
+static json_t *mention_json(struct arena *arena, const struct question *question, const struct mention *mention, const char *part)
 {
-    return phrase_of(arena, strlen(line) > LONGEST_QUESTION ? "" : without_links(arena, line));
+    json_t *names = json_array();
+    FOR_EACH (thing, mention->things)
+        json_array_append_new(names, json_string(text_plain(arena, thing->name)));
+    const char *words = mention->is_link ? "(a link)" : !mention->to ? "(earlier)" : as_written(arena, &question->words.items[mention->from], mention->to - mention->from);
+    return json_pack("{s:s, s:s, s:s, s:o}", "words", words, "kind", thing_kind_name(mention->kind), "part", part, "names", names);
 }
 
-/* Up to the addressee's name, if no more than "thanks" or the like follows that. */
-static struct phrase before_addressee(struct arena *arena, struct phrase line, const char *addressee)
+json_t *question_json(struct arena *arena, const struct question *question)
 {
-    const char *name = addressee ? plain_words(arena, addressee) : NULL;
-    for (const struct typed_word *word = line.from; name && word != line.to; word++)
-        if (word != line.from && text_equal(word->text, name) &&
-            phrase_is("ending", (struct phrase){word + 1, line.to}))
-            return (struct phrase){line.from, word};
-    return line;
-}
-
-struct question question_parse_to(struct arena *arena, const char *line, const char *addressee)
-{
-    struct phrase words = words_of(arena, line), shorter = before_addressee(arena, words, addressee);
-    if (shorter.to != words.to) {
-        struct question question = read_line(arena, shorter);
-        /* In case it is the end of a name after all. */
-        if (*question.subject_and_rest)
-            question.subject_and_rest =
-                arena_printf(arena, "%s %s", question.subject_and_rest, shorter.to->text);
-        if (question.intent)
-            return question;
-    }
-    return read_line(arena, words);
-}
-
-static bool reads_as(const char *label, struct phrase line, struct phrase *name)
-{
-    const pattern_list *patterns = question_patterns();
-    FOR_EACH (pattern, *patterns)
-        if (text_equal(pattern->label, label) && pattern_matches(pattern, line, name))
-            return true;
-    return false;
-}
-
-struct question question_resumed(struct arena *arena, const char *line, const char *addressee,
-                                 enum intent intent, const char *offered)
-{
-    struct question question = {.subject = "", .subject_and_rest = ""};
-    struct phrase words = before_addressee(arena, words_of(arena, line), addressee), name;
-    if (words.from != words.to && text_equal(words.from->text, plain_words(arena, addressee)))
-        words.from++;
-    if (words.from == words.to)
-        return question;
-    if (reads_as("assent", words, &name)) {
-        question.intent = offered ? intent : NO_QUESTION;
-        question.subject = question.subject_and_rest = offered ? plain_words(arena, offered) : "";
-    } else if (reads_as("answer", words, &name) && could_be_a_name(words, name, intent)) {
-        question =
-            (struct question){.intent = intent,
-                              .subject = phrase_text(arena, name),
-                              .subject_and_rest = phrase_text(arena, (struct phrase){name.from, words.to}),
-                              .is_loose = true};
-    }
-    return with_links(question);
-}
-
-struct question question_about(struct arena *arena, struct question question, const char *subject)
-{
-    question.subject = question.subject_and_rest = subject;
-    struct phrase name = phrase_of(arena, subject);
-    if (name.from != name.to && may_name_a_service(question.intent))
-        read_service(arena, name, &question);
-    return question;
-}
-
-const char *without_count(struct arena *arena, const char *subject)
-{
-    struct phrase words = phrase_of(arena, subject), name = words;
-    while (
-        name.from != name.to && name.from + 1 != name.to &&
-        (word_is_in("count", name.from) || isdigit((unsigned char)name.from->text[*name.from->text == 'x'])))
-        name.from++;
-    const char *rest = phrase_text(arena, name);
-    return name.from == words.from || text_equal(rest, without_article(subject)) ? NULL : rest;
-}
-
-struct question question_parse(struct arena *arena, const char *line)
-{
-    return question_parse_to(arena, line, NULL);
+    static const char *const aims[] = {"small talk", "question", "question that the tables cannot answer", "unclear"};
+    json_t *things = json_array(), *strays = json_array();
+    if (question->subject)
+        json_array_append_new(things, mention_json(arena, question, question->subject, "subject"));
+    FOR_EACH (mention, question->qualifiers)
+        json_array_append_new(things, mention_json(arena, question, mention, "qualifier"));
+    FOR_EACH (token, question->tokens)
+        if (token->mention && !question->ability)
+            json_array_append_new(things, mention_json(arena, question, token->mention, "unused"));
+    FOR_EACH (word, question->strays)
+        json_array_append_new(strays, json_string(*word));
+    return json_pack("{s:s, s:s, s:s, s:f, s:o, s:o, s:s?}", "reading", reading_text(arena, question->tokens), "taken_as", aims[question->aim], "intent", question_heading(arena, question), "confidence", round(question->confidence * 100) / 100, "things", things, "strays", strays, "doubt", question->doubt);
 }

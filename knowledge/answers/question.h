@@ -1,53 +1,61 @@
-/* What a line asks, by the patterns in knowledge/language/english/questions/. */
+/* What a line is after, once its names are found and its intent is told. */
 #pragma once
 
-#include "core/arena.h"
+#include <jansson.h>
 
-enum intent {
-    NO_QUESTION,
-    ASKS_ADVICE,
-    ASKS_GIVER,
-    ASKS_TAKER,
-    ASKS_WHEREABOUTS,
-    ASKS_SERVICE,
-    ASKS_SELLER,
-    ASKS_DROPPER,
-    ASKS_SUPPLIER, /* a seller or a dropper, or the giver of a quest */
-    ASKS_DUNGEON,
-    ASKS_LOOKUP, /* one of a handler's */
-    INTENTS
-};
-
-struct question {
-    enum intent intent;
-    const char *lookup;           /* for ASKS_LOOKUP: its `question` */
-    const char *subject;          /* in plain words; for advice or a service, the zone if one is named */
-    const char *subject_and_rest; /* what looked like the end of the line may be more of a name */
-    uint32_t linked_item, linked_quest; /* if the subject was a link */
-    uint32_t service;                   /* a SERVICE_ bit */
-    int trainer_class;                  /* 0 for the asker's */
-    bool is_loose;    /* worded like small talk, which it is unless the world has the name */
-    bool seeks_facts; /* even if it is not understood, it is about what only rows may answer */
-};
+#include "knowledge/language/readings.h"
 
 enum { LONGEST_QUESTION = 1024 }; /* bytes; a longer line asks nothing */
 
-struct question question_parse(struct arena *arena, const char *line);
+enum aim {
+    CHATS,      /* small talk */
+    ASKS,       /* something that we can look up */
+    ASKS_BEYOND, /* something that we know we cannot */
+    IS_UNCLEAR, /* it seems to ask, and we would only be guessing what */
+};
 
-/* The same, for a line that may end in the name of whoever is asked: "where is the bank borin". */
-struct question question_parse_to(struct arena *arena, const char *line, const char *addressee);
+struct question {
+    enum aim aim;
+    const char *intent; /* a heading of the examples, such as "seller" or "talk.ding" */
+    const char *term;   /* what that heading implies, such as "repair"; or NULL */
+    const struct ability *ability; /* that answers it, if one does */
+    const struct mention *subject; /* NULL if the ability takes none */
+    mention_list qualifiers;
+    bool follows_thread; /* part of it comes from an earlier line */
+    thing_list passed_over; /* what earlier answers gave, if it asks for another */
 
-/* A line that follows a question back: a name, or "yes" to the one name `offered`, which may be NULL. */
-struct question question_resumed(struct arena *arena, const char *line, const char *addressee,
-                                 enum intent intent, const char *offered);
+    /* How it was read. */
+    word_row words;
+    token_list tokens;
+    string_list strays; /* words that are no name, and no part of such a question */
+    double confidence;  /* the classifier's score */
+    const char *doubt;  /* why it is unclear */
+    LIST_OF(struct question) rivals; /* if it is unclear: what else it could well be */
+};
 
-/* The same question about something else, which may be a service. */
-struct question question_about(struct arena *arena, struct question question, const char *subject);
+struct inquiry;
 
-/* "Tough jerky" for "5 tough jerky" or "a stack of tough jerky". NULL if there is no count. */
-const char *without_count(struct arena *arena, const char *subject);
+/* Sets inquiry->question, and loads the asker's quest log for that. With no database it runs no SQL, and does
+ * without the log and the names of characters. */
+MUST_CHECK int question_read(struct inquiry *inquiry, const char *line);
 
-const char *intent_name(enum intent intent);
-const char *question_name(struct question question);
-enum intent intent_named(const char *name);
-bool is_about_the_world(enum intent intent);
+/* The intent, or "none" for small talk. */
+const char *question_name(const struct question *question);
+
+/* The best guess at the subject or qualifier of one of these kinds, or NULL. */
+const struct thing *thing_asked(const struct question *question, unsigned kinds);
+
+/* The same for all of them, the subject first. */
+thing_list things_asked(struct arena *arena, const struct question *question);
+
+/* The intent and its term: "service repair". */
+const char *question_heading(struct arena *arena, const struct question *question);
+
+/* Whether it asks something that we did not understand, or have no look-up for. */
+bool is_missed(const struct question *question);
+
+/* Whether it has a word from that list under [roles] in terms.txt. */
+bool question_has(const struct question *question, const char *role);
+
+/* All that was recognised, for `ask --explain`. */
+json_t *question_json(struct arena *arena, const struct question *question);

@@ -1,10 +1,11 @@
 #include "knowledge/helpers/asking.h"
 
 #include "knowledge/language/phrases.h"
-#include "knowledge/language/small_talk.h"
+#include "knowledge/language/phrases.h"
 #include "knowledge/language/words.h"
 #include "knowledge/people/characters.h"
 #include "pipeline/faults.h"
+#include "knowledge/answers/abilities.h"
 
 int asking_check(struct asking *asking)
 {
@@ -54,17 +55,9 @@ int asking_read_out(const struct asking *asking, string_list *lines)
     return 0;
 }
 
-struct question question_to_anyone(struct arena *arena, const struct settings *settings, const char *line,
-                                   const char *addressee)
+struct inquiry inquiry_for(const struct batch *batch, const struct event *event)
 {
-    lookup_list lookups = lookups_of(arena, settings->handlers);
-    FOR_EACH (offered, lookups) {
-        const char *words = offered->lookup->question;
-        if (words && strchr(words, ' ') && handler_is_on(offered->handler, settings) &&
-            find_phrase(plain_words(arena, line), plain_words(arena, words)))
-            return (struct question){ASKS_LOOKUP, words, "", ""};
-    }
-    return question_parse_to(arena, line, addressee);
+    return (struct inquiry){batch->db, batch->arena, batch->settings, batch->world, event->at, *event->actor, event->place.is_given ? spot_of(batch->arena, &event->place) : NULL, event->payload};
 }
 
 static int answer_with_rows(const struct inquiry *inquiry, struct offered_lookup offered,
@@ -94,32 +87,25 @@ static int answer_with_rows(const struct inquiry *inquiry, struct offered_lookup
     return 0;
 }
 
-static int answer_from_lookup(const struct inquiry *inquiry, struct answer *answer)
+static int answer_from_lookup(const struct inquiry *inquiry, struct offered_lookup offered, struct answer *answer)
 {
-    lookup_list lookups = lookups_of(inquiry->arena, inquiry->settings->handlers);
-    FOR_EACH (offered, lookups) {
-        const struct lookup *lookup = offered->lookup;
-        if (!text_equal(lookup->question, inquiry->question.lookup) ||
-            !handler_is_on(offered->handler, inquiry->settings))
-            continue;
-        int has_worked = fault_contain(
-            &(struct batch){.db = inquiry->db, .now = inquiry->now}, offered->handler, lookup->name,
-            lookup->answer ? lookup->answer(inquiry, answer) : answer_with_rows(inquiry, *offered, answer));
-        if (!has_worked)
-            *answer = (struct answer){0};
-        return has_worked;
-    }
-    return 0;
+    if (!handler_is_on(offered.handler, inquiry->settings))
+        return 0;
+    int has_worked = fault_contain(&(struct batch){.db = inquiry->db, .now = inquiry->now}, offered.handler, offered.lookup->name, offered.lookup->answer ? offered.lookup->answer(inquiry, answer) : answer_with_rows(inquiry, offered, answer));
+    if (!has_worked)
+        *answer = (struct answer){0};
+    return has_worked;
 }
 
 int answer_inquiry(const struct inquiry *inquiry, struct answer *answer)
 {
+    const struct ability *ability = inquiry->question.aim == ASKS ? inquiry->question.ability : NULL;
     *answer = (struct answer){0};
-    if (inquiry->question.intent)
-        TRY(inquiry->question.intent == ASKS_LOOKUP ? answer_from_lookup(inquiry, answer)
-                                                    : answer_from_world(inquiry, answer));
+    if (ability)
+        TRY(ability->lookup ? answer_from_lookup(inquiry, (struct offered_lookup){ability->handler, ability->lookup}, answer) : ability_run(inquiry, answer));
     if (answer->text)
         return 1;
+    *answer = (struct answer){.keeps_subject = answer->keeps_subject};
     answer_say(inquiry, answer, "answer.unknown", NO_SLOTS);
     return 0;
 }

@@ -3,6 +3,7 @@
 
 #include "knowledge/answers/answer.h"
 #include "pipeline/handler.h"
+#include "pipeline/batch.h"
 
 /* Checks what is given against the look-up's parameters, and finds the character that its argument names. */
 MUST_CHECK int asking_check(struct asking *asking);
@@ -10,9 +11,8 @@ MUST_CHECK int asking_check(struct asking *asking);
 /* For a player: runs the look-up, and gives each of its first rows as a line. */
 MUST_CHECK int asking_read_out(const struct asking *asking, string_list *lines);
 
-/* question_parse_to, and the look-ups whose `question` is the words themselves. */
-struct question question_to_anyone(struct arena *arena, const struct settings *settings, const char *line,
-                                   const char *addressee);
+/* For what a human says or types in the event. */
+struct inquiry inquiry_for(const struct batch *batch, const struct event *event);
 
 /* From the world or from a look-up. Returns 0 if all that it has to say is that it does not know. */
 MUST_CHECK int answer_inquiry(const struct inquiry *inquiry, struct answer *answer);

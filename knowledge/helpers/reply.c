@@ -2,172 +2,144 @@
 
 #include "core/random.h"
 #include "knowledge/helpers/asking.h"
-#include "knowledge/language/small_talk.h"
-#include "knowledge/people/characters.h"
 #include "knowledge/people/recall.h"
 #include "knowledge/people/voice.h"
 #include "knowledge/world/peoples.h"
+#include "knowledge/answers/binding.h"
 
 /* Time for the template to reach the game if the model takes until the deadline. */
 #define LAST_CALL (2 * SECOND)
 
-/* For so long, "that" is what the bot last answered. */
-#define STILL_IN_MIND (5 * MINUTE)
-
-static struct inquiry inquiry_for(const struct batch *batch, const struct event *line,
-                                  struct question question)
-{
-    return (struct inquiry){.db = batch->db,
-                            .arena = batch->arena,
-                            .settings = batch->settings,
-                            .world = batch->world,
-                            .now = line->at,
-                            .question = question,
-                            .asker = *line->actor,
-                            .spot = spot_of(batch->arena, &line->place)};
-}
-
-static struct question settled(const struct batch *batch, const struct event *line, struct question question)
-{
-    struct inquiry inquiry = inquiry_for(batch, line, question);
-    return question_settled(&inquiry);
-}
-
-struct question question_in(const struct batch *batch, const struct event *line, const char *bot_name)
-{
-    return settled(batch, line, question_to_anyone(batch->arena, batch->settings, line->text, bot_name));
-}
 
 struct replying {
-    struct batch *batch;
-    const struct event *line;
-    struct conversation *conversation;
+    struct inquiry inquiry;
+    const struct conversation *with;
     struct identity identity;
-    struct choice choice;
     struct request *request;
 };
 
-/* Only the next line can answer a question back. "Cheers" is thanks, even if something has that name. */
-static struct question question_asked(const struct replying *replying, const char *bot_name)
+static const char *voiced(const struct replying *replying, const struct answer *answer)
 {
-    const struct batch *batch = replying->batch;
-    const struct event *line = replying->line;
-    struct conversation *with = replying->conversation;
-    struct question question = question_in(batch, line, bot_name);
-    if (with->last_reply != ASKED_BACK)
-        return question;
-    with->last_reply = TOLD_NOTHING;
-    if (question.intent || line->at > with->answered_at + batch->settings->chat_follow_up)
-        return question;
-    struct question resumed =
-        question_resumed(batch->arena, line->text, bot_name, with->asked, with->offered);
-    if (resumed.is_loose && is_courtesy(plain_words(batch->arena, replying->request->heard)))
-        return question;
-    resumed.seeks_facts = question.seeks_facts;
-    resumed = settled(batch, line, resumed);
-    /* The answer tells what the question was, so it goes no further than the question did. */
-    enum command_kind *channel = &replying->request->command.kind;
-    if (resumed.intent && with->asked_in && !text_equal(with->asked_in, "say") && *channel != COMMAND_WHISPER)
-        *channel = command_kind_named(with->asked_in);
-    return resumed;
+    const struct inquiry *inquiry = &replying->inquiry;
+    if (answer->is_voiced || answer->choices.count)
+        return answer->text;
+    return voice_around(inquiry->arena, replying->identity, "answer", inquiry->choice, (struct slot){"line", answer->text});
 }
 
-static void note_answer(struct conversation *with, enum intent intent, const struct answer *answer,
-                        int64_t at)
+/* What else the line could well be asking, each with its answer, for the model to choose from. */
+static int add_alternatives(const struct replying *replying)
 {
-    uint64_t fact = answer->rows.count ? answer->rows.items[0].fact : 0;
-    /* "That is all I have heard" and "nobody had to tell me" leave the subject as it was. */
-    if (!fact && answer->keeps_subject)
-        return;
-    with->last_fact = fact ? fact : with->last_fact;
-    with->last_reply = fact                 ? TOLD_RUMOR
-                       : answer->asks_back  ? ASKED_BACK
-                       : answer->rows.count ? TOLD_FACTS
-                                            : TOLD_NOTHING;
-    with->answered_at = at;
-    with->asked = answer->asks_back ? intent : NO_QUESTION;
-    with->offered = answer->offered;
-}
-
-static int answer_question(const struct replying *replying, struct question question)
-{
-    struct batch *batch = replying->batch;
-    struct request *request = replying->request;
-    struct conversation *with = replying->conversation;
-    if (replying->line->at > with->answered_at + STILL_IN_MIND) {
-        with->last_fact = 0;
-        with->last_reply = TOLD_NOTHING;
+    struct inquiry other = replying->inquiry;
+    FOR_EACH (rival, replying->inquiry.question.rivals) {
+        struct answer answer;
+        other.question = *rival;
+        TRY(answer_inquiry(&other, &answer));
+        if (!answer.rows.count)
+            continue;
+        struct alternative alternative = {question_heading(other.arena, rival), .text = voiced(replying, &answer), .links = answer_links(&other, &answer)};
+        alternative.example = example_of(alternative.lookup);
+        thing_list things = things_asked(other.arena, rival);
+        FOR_EACH (thing, things)
+            LIST_ADD(other.arena, alternative.arguments, thing->name);
+        LIST_ADD(other.arena, replying->request->alternatives, alternative);
     }
-    struct inquiry inquiry = inquiry_for(batch, replying->line, question);
-    inquiry.speaker = with->bot;
-    inquiry.last_fact = with->last_fact;
-    inquiry.follows_story = with->last_reply == TOLD_RUMOR;
-    inquiry.follows_facts = with->last_reply == TOLD_FACTS;
-    inquiry.choice = replying->choice;
-    struct answer answer;
-    int has_words = answer_inquiry(&inquiry, &answer);
-    TRY(has_words);
-    note_answer(with, question.intent, &answer, replying->line->at);
-    with->asked_in = command_kind_name(request->command.kind);
-    request->purpose = answer.rows.count ? PURPOSE_ANSWER : PURPOSE_UNKNOWN;
-    if (!has_words) {
-        request->command.text =
-            voice_line(batch->arena, replying->identity, "unknown", replying->choice, NO_SLOTS);
-        return 0;
-    }
-    request->command.text = voice_around(batch->arena, replying->identity, "answer", replying->choice,
-                                         (struct slot){"line", answer.text});
-    request->gist = answer.gist;
-    if (answer.rows.count)
-        LIST_ADD(batch->arena, request->rows, answer.text);
     return 0;
 }
 
-/* Without a model, a shared deed comes up when the line is about it, or asks what the bot remembers. */
-static int find_deed(const struct replying *replying, const char **deed)
+static int answer_question(const struct replying *replying, struct answer *answer)
 {
-    struct batch *batch = replying->batch;
-    const struct conversation *with = replying->conversation;
+    const struct inquiry *inquiry = &replying->inquiry;
+    struct request *request = replying->request;
+    int has_words = answer_inquiry(inquiry, answer);
+    TRY(has_words);
+    request->purpose = answer->rows.count ? PURPOSE_ANSWER : PURPOSE_UNKNOWN;
+    if (!has_words) {
+        request->command.text = voice_line(inquiry->arena, replying->identity, "unknown", inquiry->choice, NO_SLOTS);
+        return *inquiry->settings->model_url ? add_alternatives(replying) : 0;
+    }
+    request->command.text = voiced(replying, answer);
+    request->command.links = answer_links(inquiry, answer);
+    request->gist = answer->gist;
+    request->is_verbatim = answer->is_verbatim || answer->is_voiced;
+    if (answer->rows.count)
+        LIST_ADD(inquiry->arena, request->rows, answer->text);
+    return 0;
+}
+
+/* Without a model, a shared deed comes up when the line is about it, or calls up the past. */
+static int find_deed(const struct replying *replying, bool is_reminiscing, const char **deed)
+{
+    const struct inquiry *inquiry = &replying->inquiry;
+    const struct conversation *with = replying->with;
     const char *heard = replying->request->heard;
     memory_list memories;
     recollections deeds = {0};
-    TRY(memories_of(batch->db, batch->arena, with->bot, with->human, NULL, &memories));
-    recollections allowed = may_recall(batch->arena, memories, with->bot, (struct company){0});
+    TRY(memories_of(inquiry->db, inquiry->arena, with->bot, with->human, NULL, &memories));
+    recollections allowed = may_recall(inquiry->arena, memories, with->bot, (struct company){0});
     FOR_EACH (memory, allowed)
         if ((*memory)->kind == MEMORY_DEED)
-            LIST_ADD(batch->arena, deeds, *memory);
-    deeds =
-        recall_memories(batch->arena, deeds, (struct reminder){.words = heard, .now = replying->line->at}, 1);
-    if (deeds.count && (keyword_relevance(batch->arena, heard, deeds.items[0]->text) >= 0.5 ||
-                        is_reminiscing(batch->arena, heard)))
+            LIST_ADD(inquiry->arena, deeds, *memory);
+    deeds = recall_memories(inquiry->arena, deeds, (struct reminder){.words = heard, .now = inquiry->now}, 1);
+    if (deeds.count && (is_reminiscing || keyword_relevance(inquiry->arena, heard, deeds.items[0]->text) >= 0.5))
         *deed = deeds.items[0]->text;
     return 0;
 }
 
-static int make_small_talk(const struct replying *replying, const struct character *bot)
+/* So that the model can talk of what the line names, and still be checked. */
+static int add_what_is_named(const struct replying *replying)
 {
-    struct arena *arena = replying->batch->arena;
-    struct request *request = replying->request;
-    const char *words = plain_words(arena, request->heard), *name = plain_words(arena, bot->name);
-    const char *topic = text_equal(words, name) ? "greeting" : small_talk_topic(arena, request->heard),
-               *deed = NULL;
-    if (replying->batch->settings->memory_enabled &&
-        (text_equal(topic, "wonder") || text_equal(topic, "remark")))
-        TRY(find_deed(replying, &deed));
-    request->purpose = PURPOSE_TALK;
-    request->command.text = deed ? voice_around(arena, replying->identity, "recall", replying->choice,
-                                                (struct slot){"story", deed})
-                                 : voice_line(arena, replying->identity, topic, replying->choice,
-                                              SLOTS({"player", request->listener.name}, {"name", bot->name},
-                                                    {"race", line_word(arena, race_name(bot->race))},
-                                                    {"class", line_word(arena, class_name(bot->class_id))}));
+    struct inquiry about = replying->inquiry;
+    struct text links = {.arena = about.arena};
+    FOR_EACH (token, replying->inquiry.question.tokens) {
+        about.question = (struct question){ASKS, "about", .tokens = {token, 1, 1}};
+        struct answer answer;
+        if (!(token->kind & WORLD_THINGS) || token->mention->is_unclear || !question_bind(&about, &about.question))
+            continue;
+        TRY(answer_inquiry(&about, &answer));
+        if (!answer.rows.count)
+            continue;
+        LIST_ADD(about.arena, replying->request->named, answer.text);
+        answer.pin_label = NULL;
+        text_add(&links, answer_links(&about, &answer) ? answer_links(&about, &answer) : "");
+    }
+    replying->request->command.links = links.length ? links.bytes : NULL;
     return 0;
 }
 
-int reply_compose(struct batch *batch, const struct event *line, const struct character *bot,
-                  struct conversation *conversation, struct request *request)
+static int make_small_talk(const struct replying *replying)
 {
-    int64_t expires_at = line->at + batch->settings->feed_speech_expiry;
+    const struct inquiry *inquiry = &replying->inquiry;
+    struct arena *arena = inquiry->arena;
+    struct request *request = replying->request;
+    const char *topic = after_prefix(inquiry->question.intent, "talk."), *deed = NULL;
+    bool is_reminiscing = text_equal(topic, "recall");
+    if (inquiry->settings->memory_enabled && IS_ONE_OF(topic, "wonder", "remark", "recall"))
+        TRY(find_deed(replying, is_reminiscing, &deed));
+    const char *side = line_word(arena, faction_of(inquiry->bot->race) == HORDE ? "Horde" : "Alliance");
+    request->purpose = PURPOSE_TALK;
+    request->recognised = topic;
+    request->command.text = deed ? voice_around(arena, replying->identity, "recall", inquiry->choice, (struct slot){"story", deed})
+                                 : voice_line(arena, replying->identity, is_reminiscing ? "remark" : topic, inquiry->choice, SLOTS({"player", request->listener.name}, {"side", side}));
+    return *inquiry->settings->model_url ? add_what_is_named(replying) : 0;
+}
+
+/* The answer to a follow-up tells what came before it, so it goes no further than that did. A new subject in
+ * a wider channel starts a new thread. */
+static void keep_confidence(struct replying *replying, struct conversation *conversation)
+{
+    enum command_kind *channel = &replying->request->command.kind;
+    bool is_wider = conversation->asked_in && !text_equal(conversation->asked_in, "say") && *channel != COMMAND_WHISPER && *channel != command_kind_named(conversation->asked_in);
+    if (is_wider && replying->inquiry.question.follows_thread)
+        *channel = command_kind_named(conversation->asked_in);
+    else if (is_wider)
+        replying->inquiry.thread = (struct thread){0};
+    conversation->asked_in = command_kind_name(*channel);
+}
+
+int reply_compose(struct batch *batch, const struct event *line, const struct character *bot,
+                  struct conversation *conversation, struct request *request, struct question *question)
+{
+int64_t expires_at = line->at + batch->settings->feed_speech_expiry;
     *request =
         (struct request){.command = {.kind = command_kind_named(event_text(line, "channel")),
                                      .speaker_guid = bot->guid,
@@ -181,13 +153,20 @@ int reply_compose(struct batch *batch, const struct event *line, const struct ch
                          .heard = spoken_words(batch->arena, line->text)};
     LIST_ADD(batch->arena, request->cast, *bot);
 
-    struct replying replying = {
-        batch, line, conversation, .request = request,
-        .choice = {random_mix(conversation->human, conversation->bot), (uint64_t)conversation->replies++}};
-    TRY(identity_load(batch->db, batch->arena, bot, &replying.identity));
-    struct question question = question_asked(&replying, bot->name);
-    return question.intent || question.seeks_facts ? answer_question(&replying, question)
-                                                   : make_small_talk(&replying, bot);
+    struct replying replying = {inquiry_for(batch, line), conversation, .request = request};
+struct inquiry *inquiry = &replying.inquiry;
+inquiry->bot = bot;
+inquiry->choice = (struct choice){random_mix(conversation->human, conversation->bot), (uint64_t)conversation->replies++};
+TRY(identity_load(batch->db, batch->arena, bot, &replying.identity));
+conversation_recall(conversation, inquiry);
+TRY(question_read(inquiry, line->text));
+keep_confidence(&replying, conversation);
+
+struct answer answer = {0};
+TRY(inquiry->question.aim == CHATS ? make_small_talk(&replying) : answer_question(&replying, &answer));
+conversation_advance(conversation, inquiry, &answer);
+*question = inquiry->question;
+return 0;
 }
 
 struct memory memory_of_line(struct arena *arena, const struct event *line, const struct character *bot)

@@ -3,6 +3,7 @@
 #include "core/embedded.h"
 #include "core/ids.h"
 #include "core/text.h"
+#include "knowledge/language/plain.h"
 
 #include <assert.h>
 #include <pthread.h>
@@ -75,8 +76,7 @@ static void read_files(void)
         "moves",     "body",        "stage_verbs", "habits",  "stop_words"};
     static const char *const kind_names[PHRASE_KINDS] = {
         "idioms",      "assistant", "ignorance", "denials",      "negations", "bearings",  "guidance",
-        "whereabouts", "nearness",  "planning",  "storytelling", "self",      "wellbeing", "thanks",
-        "farewell",    "greeting",  "recall",    "asking",       "seeking"};
+        "whereabouts", "nearness",  "planning",  "storytelling",    "asking",       "seeking"};
     for (size_t set = 0; set < WORD_SETS; set++) {
         add_set(&sets[set], set_names[set]);
         ids_sort(sets[set]);
@@ -171,4 +171,12 @@ bool sentence_has(word_row row, const struct word *word, enum word_set set)
             return true;
     } while (word++ < &LIST_LAST(row) && word->gap != GAP_SENTENCE);
     return false;
+}
+
+/* Players punctuate as they please, so a phrase may run across any mark. */
+bool is_inquiring(struct arena *arena, const char *line)
+{
+    word_row words = words_in(arena, plain_words(arena, line));
+    return strchr(line, '?') || holds_phrase(SEEKING, words) || phrase_at(QUESTION_OPENERS, words, 0) ||
+           phrase_at(QUESTION_OPENERS, words, 1); /* the first word may be a name */
 }

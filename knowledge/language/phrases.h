@@ -51,12 +51,7 @@ enum phrase_kind {
     NEARNESS,
     PLANNING,
     STORYTELLING,
-    ASKING_WHO,
-    ASKING_HOW,
-    THANKS,
-    FAREWELLS,
-    GREETINGS,
-    RECOLLECTING,
+    
     QUESTION_OPENERS,
     SEEKING,
     PHRASE_KINDS
@@ -66,3 +61,6 @@ enum phrase_kind {
 size_t phrase_at(enum phrase_kind kind, word_row row, size_t start);
 
 bool holds_phrase(enum phrase_kind kind, word_row row);
+
+/* Whether a player's line asks anything, or is after the way to somewhere. */
+bool is_inquiring(struct arena *arena, const char *line);

@@ -4,6 +4,7 @@
 #include "core/file.h"
 #include "knowledge/language/topics.h"
 #include "knowledge/language/traits.h"
+#include "knowledge/language/phrasebook.h"
 
 #include <unistd.h>
 
@@ -14,16 +15,17 @@ static const char *subfolder(struct arena *arena, const char *folder, const char
     return *folder && (access(path, F_OK) == 0 || errno != ENOENT) ? path : "";
 }
 
-static int read_texts(struct arena *arena, const char *folder, topic_list *topics)
+static int read_texts(struct arena *arena, const char *folder, topic_list *topics, book_lines *questions)
 {
     string_list strays = {0};
     int r = *folder ? folder_files(arena, folder, ".txt", &strays) : 0;
     if (r < 0)
         return errorf(r, "text.folder: %s", error_message());
     if (strays.count)
-        return errorf(-EBADMSG, "%s would be passed over; it belongs in lines/ or traits/ there",
+        return errorf(-EBADMSG, "%s would be passed over; it belongs in lines/, questions/ or traits/ there",
                       strays.items[0]);
     TRY(topics_read(arena, subfolder(arena, folder, "lines"), topics));
+    TRY(own_book_lines(arena, subfolder(arena, folder, "questions"), questions));
     return traits_load(subfolder(arena, folder, "traits"));
 }
 
@@ -32,7 +34,9 @@ int texts_load(const char *folder)
     static struct arena in_use;
     AUTO_ARENA struct arena arena = {0};
     topic_list topics;
-    TRY(read_texts(&arena, folder, &topics));
+    book_lines questions;
+    TRY(read_texts(&arena, folder, &topics, &questions));
+    phrasebook_use(questions);
     topics_use(topics);
     arena_swap(&arena, &in_use);
     return 0;

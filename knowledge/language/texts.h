@@ -1,4 +1,4 @@
-/* A realm's own words: the folders `lines` and `traits` under text.folder. */
+/* A realm's own words: the folders `lines`, `questions` and `traits` under text.folder. */
 #pragma once
 
 #include "core/base.h"

@@ -2,7 +2,7 @@
 
 #include "core/clock.h"
 #include "knowledge/language/phrases.h"
-#include "knowledge/world/names.h"
+#include "knowledge/language/plain.h"
 
 #include <math.h>
 

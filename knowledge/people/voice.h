@@ -2,7 +2,7 @@
 #pragma once
 
 #include "knowledge/language/lines.h"
-#include "knowledge/language/small_talk.h"
+#include "knowledge/language/phrases.h"
 #include "knowledge/people/identity.h"
 
 /* A voice that has no lines of its own speaks plainly. */

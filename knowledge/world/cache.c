@@ -3,6 +3,7 @@
 #include "core/clock.h"
 #include "core/heap.h"
 #include "core/log.h"
+#include "knowledge/language/phrasebook.h"
 
 #include <pthread.h>
 #include <time.h>
@@ -47,7 +48,8 @@ void world_cache_free(struct world_cache **world_cache)
 static void *load(void *context)
 {
     struct world_cache *world_cache = context;
-    int r = world_load(world_cache->settings, &world_cache->world);
+    phrasebook(); /* trained here, so that the first line of chat need not wait for it */
+int r = world_load(world_cache->settings, &world_cache->world);
     if (r < 0)
         world_free(&world_cache->world);
 

@@ -7,6 +7,9 @@
 #include <endian.h>
 #include <string.h>
 #include <unistd.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 
 enum { HEADER_BYTES = 20, LANGUAGES = 16, LARGEST_FILE = 16 * 1024 * 1024 };
 
@@ -20,12 +23,9 @@ static uint32_t word_at(const unsigned char *bytes, size_t index)
     return le32toh(word);
 }
 
-int dbc_read(struct arena *arena, const char *path, uint32_t width, struct dbc *dbc)
+static int dbc_of_bytes(const char *file, size_t length, const char *path, uint32_t width, struct dbc *dbc)
 {
-    char *file;
-    size_t length;
-    TRY(file_read(arena, path, LARGEST_FILE, &file, &length));
-    const unsigned char *bytes = (const unsigned char *)file;
+const unsigned char *bytes = (const unsigned char *)file;
     if (length < HEADER_BYTES || memcmp(bytes, "WDBC", 4) != 0)
         return errorf(-EBADMSG, "%s is damaged: it does not begin like a DBC file", path);
     if (word_at(bytes, 2) != width || word_at(bytes, 3) != 4 * width)
@@ -42,6 +42,14 @@ int dbc_read(struct arena *arena, const char *path, uint32_t width, struct dbc *
         return errorf(-EBADMSG, "%s is damaged: its size does not agree with its header", path);
     dbc->strings = file + HEADER_BYTES + record_bytes;
     return 0;
+}
+
+int dbc_read(struct arena *arena, const char *path, uint32_t width, struct dbc *dbc)
+{
+    char *file;
+    size_t length;
+    TRY(file_read(arena, path, LARGEST_FILE, &file, &length));
+    return dbc_of_bytes(file, length, path, width, dbc);
 }
 
 uint32_t dbc_uint(const struct dbc *dbc, uint32_t record, uint32_t field)
@@ -78,4 +86,40 @@ int dbc_read_if_there(struct arena *arena, const char *data_dir, const char *nam
     const char *path = arena_printf(arena, "%s/dbc/%s.dbc", data_dir, name);
     *dbc = (struct dbc){0};
     return *data_dir && access(path, F_OK) == 0 ? dbc_read(arena, path, width, dbc) : 0;
+}
+
+/* The pages that have been read are given back as it goes. */
+static int pick_names(struct arena *arena, char *file, size_t length, const struct dbc *dbc, uint32_t field, id_list ids, struct map *names)
+{
+    enum { RECORDS_HELD = 2048 };
+    for (uint32_t record = 0; record < dbc->count; record++) {
+        const char *name = "";
+        if (sorted_ids_have(ids, dbc_uint(dbc, record, 0)))
+            TRY(dbc_name(arena, dbc, record, field, &name));
+        if (*name)
+            map_put(arena, names, KEY(dbc_uint(dbc, record, 0)), (void *)name);
+        if (record % RECORDS_HELD == 0)
+            madvise(file, length, MADV_DONTNEED);
+    }
+    return 0;
+}
+
+int dbc_pick_names(struct arena *arena, const char *data_dir, const char *name, uint32_t width, uint32_t field, id_list ids, struct map *names)
+{
+    const char *path = arena_printf(arena, "%s/dbc/%s.dbc", data_dir, name);
+    struct stat status;
+    if (!*data_dir || stat(path, &status) < 0)
+        return 0;
+    size_t length = (size_t)status.st_size;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    char *file = descriptor < 0 ? MAP_FAILED : mmap(NULL, MAX(length, 1U), PROT_READ, MAP_PRIVATE, descriptor, 0);
+    int r = file == MAP_FAILED ? errorf(-EIO, "cannot read %s: %s", path, strerror(errno)) : 0;
+    if (descriptor >= 0)
+        close(descriptor);
+    TRY(r);
+    struct dbc dbc;
+    r = dbc_of_bytes(file, length, path, width, &dbc);
+    r = r < 0 ? r : pick_names(arena, file, length, &dbc, field, ids, names);
+    munmap(file, MAX(length, 1U));
+    return r;
 }

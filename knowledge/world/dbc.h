@@ -2,6 +2,8 @@
 #pragma once
 
 #include "core/arena.h"
+#include "core/ids.h"
+#include "core/map.h"
 
 struct dbc {
     const unsigned char *records;
@@ -22,3 +24,7 @@ float dbc_float(const struct dbc *dbc, uint32_t record, uint32_t field);
 /* A copy of the name in whichever of the 16 languages from `field` on is filled in. */
 MUST_CHECK int dbc_name(struct arena *arena, const struct dbc *dbc, uint32_t record, uint32_t field,
                         const char **name);
+
+/* For a file too large to hold, such as the 50 MB of Spell.dbc: reads only the names of the records with these
+ * sorted ids, into a map by id. A file that is not there has none. */
+MUST_CHECK int dbc_pick_names(struct arena *arena, const char *data_dir, const char *name, uint32_t width, uint32_t field, id_list ids, struct map *names);

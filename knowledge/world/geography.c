@@ -17,55 +17,16 @@ const struct zone *zone_with_id(const struct geography *geography, uint32_t area
     return area ? map_get(&geography->zones, KEY(area)) : NULL;
 }
 
-bool is_sub_zone(const struct name_entry *area)
-{
-    const struct zone *zone = area->thing;
-    return !zone || zone->name != area->name;
-}
 
-/* The one area among the matches, or NULL if they lead to several. A zone counts before a sub-zone, which has
- * to be named in full. */
-static const struct name_entry *only_area(struct name_matches found, bool wants_zone, const struct zone *own)
-{
-    const struct name_entry *only = NULL;
-    bool is_unclear = false;
-    FOR_EACH (entry, found.entries) {
-        const struct zone *zone = entry->thing;
-        if (!zone || !zone->frames.count || is_sub_zone(entry) == wants_zone)
-            continue;
-        if (zone == own && !wants_zone)
-            return entry;
-        is_unclear |= only && only->thing != zone;
-        only = entry;
-    }
-    return is_unclear ? NULL : only;
-}
 
-struct area area_named(struct arena *arena, const struct geography *geography, const char *words,
-                       const struct zone *own)
-{
-    struct name_matches found = names_find(arena, &geography->area_names, words);
-    const struct name_entry *entry = only_area(found, true, own);
-    if (entry || found.likeness == PART || !(entry = only_area(found, false, own)))
-        return (struct area){.zone = entry ? entry->thing : NULL};
-
-    struct area area = {.zone = entry->thing};
-    const char *key = text_key(arena, without_article(entry->words));
-    found = names_find_whole(arena, &geography->waypoints, key);
-    if (found.likeness < FORM)
-        found = names_find_whole(arena, &geography->waypoints, text_key(arena, entry->words));
-    FOR_EACH (waypoint, found.entries)
-        if (found.likeness >= FORM && ((const struct spot *)waypoint->thing)->map == area.zone->map)
-            area.centre = waypoint->thing;
-    return area;
-}
 
 struct spot home_of(const struct geography *geography, int race)
 {
     const struct city *city = &geography->cities[capital_of(race)];
     return (struct spot){.x = (float)(city->axes[0].least + city->axes[0].most) / 2,
                          .y = (float)(city->axes[1].least + city->axes[1].most) / 2,
-                         .map = (uint16_t)city->map};
+                         .z = NAN,
+.map = (uint16_t)city->map};
 }
 
 static struct map_key square_at(uint32_t map, float x, float y)
@@ -78,6 +39,14 @@ static bool frames_it(const struct zone_frame *frame, struct spot spot)
 {
     return frame->map == spot.map && spot.x > frame->south && spot.x < frame->north && spot.y > frame->east &&
            spot.y < frame->west;
+}
+
+bool is_on_map_of(const struct zone *zone, struct spot spot)
+{
+    FOR_EACH (frame, zone->frames)
+        if (frames_it(frame, spot))
+            return true;
+    return false;
 }
 
 bool is_capital(const struct zone *zone)
@@ -108,26 +77,13 @@ static void take_landmark(void *context, const struct row *row)
     }
 }
 
-static void take_waypoint(void *context, const struct row *row)
-{
-    struct loading *loading = context;
-    struct spot *spot = ARENA_NEW(loading->arena, struct spot);
-    *spot = (struct spot){(float)row_real(row, 1), (float)row_real(row, 2), (float)row_real(row, 3),
-                          (uint16_t)row_uint(row, 4), 0};
-    names_add(loading->arena, &loading->geography->waypoints, arena_strdup(loading->arena, row_text(row, 0)),
-              spot);
-}
 
 int geography_load_landmarks(struct db *world, struct arena *arena, struct geography *geography)
 {
     if (!geography->has_files)
         return 0;
     struct loading loading = {arena, geography};
-    int r = db_scan(world, take_waypoint, &loading,
-                    "SELECT name, position_x, position_y, position_z, map FROM game_tele ORDER BY id");
-    if (r < 0 && r != -ENOENT)
-        return r;
-    r = db_scan(
+    int r = db_scan(
         world, take_landmark, &loading,
         "SELECT DISTINCT poi.WorldMapAreaId, poi.MapID, points.X, points.Y FROM quest_poi poi"
         " JOIN quest_template quest ON quest.ID = poi.QuestID AND QuestSortID <> 0" /* no test quests */
@@ -210,9 +166,7 @@ const struct zone *zone_at(const struct geography *geography, struct spot spot)
 
 bool is_in_zone(const struct geography *geography, struct spot spot, const struct zone *zone)
 {
-    bool may_be = spot.zone || is_capital(zone);
-    FOR_EACH (frame, zone->frames)
-        may_be |= frames_it(frame, spot);
+    bool may_be = spot.zone || is_capital(zone) || is_on_map_of(zone, spot);
     return may_be && spot.map == zone->map && zone_at(geography, spot) == zone;
 }
 
@@ -256,8 +210,13 @@ const char *continent_name(const struct geography *geography, struct spot spot)
     return map && !island_of(spot) ? map->name : NULL;
 }
 
+bool is_same_land(struct spot a, struct spot b)
+{
+    return a.map == b.map && island_of(a) == island_of(b);
+}
+
 double spot_distance(struct spot a, struct spot b)
 {
-    double dx = a.x - b.x, dy = a.y - b.y, dz = a.z - b.z;
-    return a.map == b.map && island_of(a) == island_of(b) ? sqrt(dx * dx + dy * dy + dz * dz) : INFINITY;
+    double dx = a.x - b.x, dy = a.y - b.y, dz = isnan(a.z - b.z) ? 0 : a.z - b.z;
+    return is_same_land(a, b) ? sqrt(dx * dx + dy * dy + dz * dz) : INFINITY;
 }

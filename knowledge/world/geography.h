@@ -5,10 +5,9 @@
 #include "core/map.h"
 #include "knowledge/world/capitals.h"
 #include "knowledge/world/city_box.h"
-#include "knowledge/world/names.h"
 
 struct spot {
-    float x, y, z;
+    float x, y, z; /* z is NAN if the height is not known */
     uint16_t map;
     uint16_t zone; /* 0 if the game has not recorded it, as for nearly all spawns */
 };
@@ -17,13 +16,26 @@ struct zone {
     uint32_t id, map;
     const char *name;
     enum faction faction;
-    int level;                         /* of its easier quests; 0 for a capital, or if it has none */
+    int level, top_level; /* of its easier and its harder quests; 0 for a capital, or if it has none */
+    const struct site *site;
     LIST_OF(struct zone_frame) frames; /* none if the client has no map of it */
 };
 
+/* A place that has a name: a continent, a zone, or a town or other part of a zone. */
+struct site {
+    uint32_t id; /* in AreaTable.dbc; above LAST_AREA for what is not there */
+    const char *name;
+    const struct zone *zone; /* NULL for a continent */
+    struct spot spot;        /* its map is always known */
+    bool is_placed;          /* and the rest of it, if this is set */
+};
+
+enum { LAST_AREA = UINT16_MAX };
+
 struct game_map {
     const char *name;
-    bool is_instance, is_dungeon, has_entrance;
+    const struct site *continent;
+    bool is_instance, is_dungeon, is_raid, has_entrance;
     struct spot entrance; /* its height is not known */
 };
 
@@ -37,9 +49,8 @@ struct zone_frame {
 struct geography {
     bool has_files;
     struct map zones; /* by area id; a sub-zone's leads to its zone */
-    name_index
-        area_names;       /* to a zone; a sub-zone's, whose bounds we do not know, to the one that it is in */
-    name_index waypoints; /* to a spot: the game's named teleports, which place many sub-zones */
+    LIST_OF(struct site *) sites;
+    struct map sites_by_id;
     struct map maps;
     LIST_OF(struct zone_frame) frames;
     struct map landmarks; /* by map and square of the grid */
@@ -49,22 +60,13 @@ struct geography {
 /* The files are in `data_dir`/dbc. If only some are there, or one is damaged, that is an error. */
 MUST_CHECK int geography_read_files(struct arena *arena, const char *data_dir, struct geography *geography);
 
-/* The points that quests mark on zones' maps, which tell overlapping frames apart; and the waypoints. */
+/* The points that quests mark on zones' maps, which tell overlapping frames apart. */
 MUST_CHECK int geography_load_landmarks(struct db *world, struct arena *arena, struct geography *geography);
 
 const struct zone *zone_with_id(const struct geography *geography, uint32_t area);
 
-/* Whether an entry of area_names is a sub-zone's. */
-bool is_sub_zone(const struct name_entry *area);
-
-struct area {
-    const struct zone *zone;   /* NULL unless the words name just one */
-    const struct spot *centre; /* of a sub-zone, if that is known */
-};
-
-/* Of sub-zones with one name, the one in `own` is meant. That may be NULL. */
-struct area area_named(struct arena *arena, const struct geography *geography, const char *words,
-                       const struct zone *own);
+/* Whether the spot is within the rectangle of the zone's map. */
+bool is_on_map_of(const struct zone *zone, struct spot spot);
 
 /* The middle of the race's capital. Its height is not known. */
 struct spot home_of(const struct geography *geography, int race);
@@ -91,6 +93,9 @@ bool is_open_world(struct spot spot);
 
 /* Death knights start on a map of their own, which none leaves early or returns to. */
 bool is_shut_off(struct spot spot);
+
+/* Whether both are on one continent or island, or in one dungeon. */
+bool is_same_land(struct spot a, struct spot b);
 
 /* In yards; infinite between maps, or islands. */
 double spot_distance(struct spot a, struct spot b);

@@ -1,4 +1,4 @@
-/* Loads creatures, quest objects, and where they stand. */
+/* Loads creatures and objects, and where they stand. */
 #include "knowledge/world/hostility.h"
 #include "knowledge/world/world.h"
 
@@ -45,52 +45,82 @@ static bool is_scaffolding(const char *name, bool has_a_part)
     return false;
 }
 
-static void take_template(void *context, const struct row *row)
+/* What players call the beasts of a family, whatever each one's name. */
+static const char *sort_of(int64_t family)
 {
+    static const char *const sorts[] = {[1] = "wolf", [2] = "cat", [3] = "spider", [4] = "bear", [5] = "boar", [6] = "crocolisk", [7] = "vulture", [8] = "crab", [9] = "gorilla", [11] = "raptor", [12] = "strider", [20] = "scorpion", [21] = "turtle", [24] = "bat", [25] = "hyena", [26] = "owl", [27] = "wind serpent", [30] = "dragonhawk", [31] = "ravager", [35] = "snake", [37] = "moth", [42] = "worm", [43] = "rhino", [44] = "wasp"};
+    return family > 0 && (size_t)family < COUNT_OF(sorts) ? sorts[family] : NULL;
+}
+
+#define CREATURE_COLUMNS "entry name subname faction npcflag minlevel maxlevel rank lootid skinloot type family flags_extra RacialLeader"
+
+static void take_creature(void *context, const struct row *row)
+{
+    enum { ENTRY, NAME, SUBNAME, FACTION, SERVICES, LEAST, LEVEL, RANK, LOOT_ID, SKIN, TYPE, FAMILY, EXTRA, LEADER };
+    enum { INVISIBLE_TRIGGER = 128, CRITTER = 8, PET = 12 };
     struct loading *loading = context;
     struct world *world = loading->world;
-    if (is_scaffolding(row_text(row, 1), row_int(row, 7)))
+    bool has_a_part = row_int(row, SERVICES) > SERVICE_GOSSIP || row_int(row, LOOT_ID) || row_int(row, TYPE) == CRITTER || row_int(row, TYPE) == PET;
+    if (!*row_text(row, NAME) || row_uint(row, EXTRA) & INVISIBLE_TRIGGER || is_scaffolding(row_text(row, NAME), has_a_part))
         return;
-    struct npc *npc = map_ensure(&world->arena, loading->by_entry, KEY(row_uint(row, 0)), sizeof *npc);
-    uint32_t faction = (uint32_t)row_uint(row, 2);
-    *npc = (struct npc){.entry = (uint32_t)row_uint(row, 0),
-                        .name = arena_strdup(&world->arena, row_text(row, 1)),
-                        .is_object = loading->by_entry == &world->objects_by_entry,
-                        .services = (uint32_t)row_uint(row, 3),
-                        .level = (int)row_int(row, 4),
-                        .is_elite = row_int(row, 5),
-                        .loot_id = (uint32_t)row_uint(row, 6)};
-    if (npc->is_object)
-        return;
-    npc->hostile_races = races_attacked_by(&loading->factions, faction);
-    npc->allied_races = races_allied_with(&loading->factions, faction);
+    struct npc *npc = map_ensure(&world->arena, &world->npcs_by_entry, KEY(row_uint(row, ENTRY)), sizeof *npc);
+    uint32_t faction = (uint32_t)row_uint(row, FACTION);
+    const char *title = row_text(row, SUBNAME);
+    *npc = (struct npc){.entry = (uint32_t)row_uint(row, ENTRY),
+                        .name = arena_strdup(&world->arena, row_text(row, NAME)),
+                        .title = title && *title ? arena_strdup(&world->arena, title) : NULL,
+                        .is_leader = row_int(row, LEADER),
+                        .rank = (enum creature_rank)MIN(row_uint(row, RANK), (uint64_t)RANK_RARE),
+                        .least_level = (int)MIN(row_int(row, LEAST), row_int(row, LEVEL)),
+                        .level = (int)row_int(row, LEVEL),
+                        .services = (uint32_t)row_uint(row, SERVICES),
+                        .hostile_races = races_attacked_by(&loading->factions, faction),
+                        .allied_races = races_allied_with(&loading->factions, faction),
+                        .loot_id = (uint32_t)row_uint(row, LOOT_ID)};
     LIST_ADD(&world->arena, world->npcs, npc);
-    names_add(&world->arena, &world->npc_names, npc->name, npc);
+    names_add(&world->arena, &world->names, npc->name, OWN_NAME, npc_thing(npc));
+    if (npc->title)
+        names_add(&world->arena, &world->names, npc->title, TITLE, npc_thing(npc));
+    if (npc->loot_id && sort_of(row_int(row, FAMILY)))
+        names_add(&world->arena, &world->names, sort_of(row_int(row, FAMILY)), SORT, npc_thing(npc));
+    if (npc->services & SERVICE_VENDOR)
+        file_npc(world, &world->stock[WARES].holders, npc->entry, npc);
+    if (npc->loot_id)
+        file_npc(world, &world->stock[LOOT].holders, npc->loot_id, npc);
+    if (row_uint(row, SKIN))
+        file_npc(world, &world->stock[SKINS].holders, row_uint(row, SKIN), npc);
+}
+
+/* What the columns Data0 and Data1 hold depends on the type. */
+static void take_object(void *context, const struct row *row)
+{
+    enum { ENTRY, NAME, TYPE, DATA0, DATA1 };
+    enum { CHEST = 3, SCENERY = 5, TRAP, CHAIR, SPELL_FOCUS, MAILBOX = 19, FISHING_HOLE = 25 };
+    enum { ANVIL = 1, FORGE = 3 };
+    struct world *world = ((struct loading *)context)->world;
+    int64_t type = row_int(row, TYPE), focus = type == SPELL_FOCUS ? row_int(row, DATA0) : 0;
+    const char *service = type == MAILBOX ? "mailbox" : focus == ANVIL ? "anvil" : focus == FORGE ? "forge" : NULL;
+    if (!*row_text(row, NAME) || (type >= SCENERY && type <= SPELL_FOCUS && !service) || is_scaffolding(row_text(row, NAME), true))
+        return;
+    struct npc *npc = map_ensure(&world->arena, &world->objects_by_entry, KEY(row_uint(row, ENTRY)), sizeof *npc);
+    *npc = (struct npc){(uint32_t)row_uint(row, ENTRY), arena_strdup(&world->arena, row_text(row, NAME)), .is_object = true};
+    if (service)
+        file_servant(world, service, npc);
+    if ((type == CHEST || type == FISHING_HOLE) && row_uint(row, DATA1))
+        file_npc(world, &world->stock[NODES].holders, row_uint(row, DATA1), npc);
 }
 
 static void take_spawn(void *context, const struct row *row)
 {
     struct loading *loading = context;
     struct npc *npc = map_get(loading->by_entry, KEY(row_uint(row, 0)));
+    struct spot spot = spot_in_row(row, 1);
+    spot.zone = (uint16_t)row_uint(row, 5);
     if (npc)
-        LIST_ADD(&loading->world->arena, npc->spots,
-                 (struct spot){(float)row_real(row, 1), (float)row_real(row, 2), (float)row_real(row, 3),
-                               (uint16_t)row_uint(row, 4), (uint16_t)row_uint(row, 5)});
+        LIST_ADD(&loading->world->arena, npc->spots, spot);
 }
 
-static void take_trainer(void *context, const struct row *row)
-{
-    struct npc *npc = map_get(((struct loading *)context)->by_entry, KEY(row_uint(row, 0)));
-    if (npc)
-        npc->trains_class = (int)row_int(row, 1);
-}
 
-static void take_last_lesson(void *context, const struct row *row)
-{
-    struct npc *npc = map_get(((struct loading *)context)->by_entry, KEY(row_uint(row, 0)));
-    if (npc)
-        npc->trains_up_to = (int)row_int(row, 1);
-}
 
 int spawn_entry_column(struct db *db, const char **column)
 {
@@ -124,69 +154,23 @@ static int load_spawns(struct db *db, struct loading *loading, const char *table
         db_name(entry_column), db_name(table), always);
 }
 
-static int load_trainers(struct db *db, struct loading *loading)
-{
-    int is_newer = db_has_column(db, "creature_default_trainer", "TrainerId");
-    int is_older = db_has_column(db, "creature_template", "trainer_class");
-    TRY(MIN(is_newer, is_older));
-    if (is_newer) {
-        TRY(world_scan(
-            db, take_trainer, loading,
-            "SELECT CreatureId, Requirement FROM creature_default_trainer JOIN trainer ON Id = TrainerId WHERE Type = 0"));
-        return world_scan(
-            db, take_last_lesson, loading,
-            "SELECT CreatureId, top FROM creature_default_trainer JOIN"
-            " (SELECT TrainerId, MAX(ReqLevel) AS top FROM trainer_spell GROUP BY TrainerId) lists USING (TrainerId)");
-    }
-    if (!is_older)
-        return 0;
-    TRY(world_scan(
-        db, take_trainer, loading,
-        "SELECT entry, trainer_class FROM creature_template WHERE trainer_type = 0 AND trainer_class > 0"));
-    /* A negative spell stands for another list. */
-    return world_scan(
-        db, take_last_lesson, loading,
-        "SELECT own.ID, MAX(COALESCE(top, own.ReqLevel)) FROM npc_trainer own LEFT JOIN"
-        " (SELECT ID, MAX(ReqLevel) AS top FROM npc_trainer GROUP BY ID) lists ON lists.ID = -own.SpellID"
-        " GROUP BY own.ID");
-}
 
-static void index_spawned(struct world *world)
-{
-    FOR_EACH (npc, world->npcs) {
-        if (!(*npc)->spots.count)
-            continue;
-        if ((*npc)->services >= SERVICE_TRAINER)
-            LIST_ADD(&world->arena, world->servants, *npc);
-        if ((*npc)->loot_id) {
-            npc_list *list = map_ensure(&world->arena, &world->droppers, KEY((*npc)->loot_id), sizeof *list);
-            LIST_ADD(&world->arena, *list, *npc);
-        }
-    }
-}
 
 /* A spawn's other entries (id2, id3, creature_multispawn) are left out: they stand there only by chance. */
 int npcs_load(struct db *db, const char *data_dir, struct world *world)
 {
-    enum { INVISIBLE_TRIGGER = 128, CRITTER = 8, PET = 12 };
     AUTO_ARENA struct arena scratch = {0};
     struct loading loading = {.world = world, .by_entry = &world->npcs_by_entry};
     TRY(hostility_load(db, &scratch, data_dir, &loading.factions));
-    TRY(db_scan(
-        db, take_template, &loading,
-        "SELECT entry, name, faction, npcflag, maxlevel, `rank` = 1, lootid,"
-        " npcflag > 1 OR lootid OR type IN (?, ?) FROM creature_template WHERE flags_extra & ? = 0 AND name <> '' ORDER BY entry",
-        (int)CRITTER, (int)PET, (int)INVISIBLE_TRIGGER));
+    struct rows none; /* this table alone has to be there */
+TRY(db_query(db, &scratch, &none, "SELECT 1 FROM creature_template LIMIT 0"));
+TRY(world_select(db, take_creature, &loading, CREATURE_COLUMNS, "creature_template", "ORDER BY entry"));
     const char *entry_column;
     TRY(spawn_entry_column(db, &entry_column));
     TRY(load_spawns(db, &loading, "creature", entry_column));
-    TRY(load_trainers(db, &loading));
-    index_spawned(world);
+    
 
     loading.by_entry = &world->objects_by_entry;
-    TRY(world_scan(
-        db, take_template, &loading,
-        "SELECT entry, name, 0, 0, 0, 0, 0, TRUE FROM gameobject_template WHERE name <> ''"
-        " AND entry IN (SELECT id FROM gameobject_queststarter UNION SELECT id FROM gameobject_questender)"));
+    TRY(world_select(db, take_object, &loading, "entry name type Data0 Data1", "gameobject_template", "ORDER BY entry"));
     return load_spawns(db, &loading, "gameobject", "id");
 }

@@ -1,3 +1,4 @@
+/* Loads quests. */
 #include "knowledge/world/quests.h"
 
 #include "core/string_list.h"
@@ -13,23 +14,45 @@ static bool is_junk(const char *title)
            strstr(title, "FLAG") || !text_words(title);
 }
 
+#define FOUR(name) name "1 " name "2 " name "3 " name "4 "
+#define SIX(name) FOUR(name) name "5 " name "6 "
+#define QUEST_COLUMNS FOUR("RequiredNpcOrGo") SIX("RequiredItemId") FOUR("RequiredNpcOrGoCount") SIX("RequiredItemCount") FOUR("RewardItem") SIX("RewardChoiceItemID") "ID LogTitle LogDescription QuestLevel MinLevel AllowableRaces QuestSortID RewardNextQuest Flags QuestInfoID RewardMoney"
+
+static const char *text_or_empty(struct arena *arena, const char *text)
+{
+    return arena_strdup(arena, text ? text : "");
+}
+
 static void take_quest(void *context, const struct row *row)
 {
+    enum { COUNTS = OBJECTIVES, REWARDS = 2 * OBJECTIVES, CHOICES = REWARDS + 4, ID = CHOICES + 6 };
+    enum { NAME = ID + 1, SUMMARY, LEVEL, LEAST, RACES, AREA, NEXT, FLAGS, INFO, MONEY };
+    enum { DAILY = 0x1000, WEEKLY = 0x8000 };
+    enum { GROUP = 1, RAID = 62, DUNGEON = 81, ESCORT = 84, HEROIC };
     struct world *world = context;
-    struct quest *quest =
-        map_ensure(&world->arena, &world->quests_by_id, KEY(row_uint(row, 0)), sizeof *quest);
-    *quest = (struct quest){.id = (uint32_t)row_uint(row, 0),
-                            .title = arena_strdup(&world->arena, row_text(row, 1)),
-                            .level = (int)row_int(row, 2),
-                            .least_level = (int)row_int(row, 3),
-                            .races = (uint32_t)row_uint(row, 4),
-                            .area = (int32_t)row_int(row, 5),
-                            .next_in_chain = (uint32_t)row_uint(row, 6),
-                            .is_unusual = row_int(row, 7)};
+    struct quest *quest = map_ensure(&world->arena, &world->quests_by_id, KEY(row_uint(row, ID)), sizeof *quest);
+    int64_t info = row_int(row, INFO);
+    *quest = (struct quest){.id = (uint32_t)row_uint(row, ID),
+                            .title = text_or_empty(&world->arena, row_text(row, NAME)),
+                            .summary = text_or_empty(&world->arena, row_text(row, SUMMARY)),
+                            .level = (int)row_int(row, LEVEL),
+                            .least_level = (int)row_int(row, LEAST),
+                            .races = (uint32_t)row_uint(row, RACES),
+                            .area = (int32_t)row_int(row, AREA),
+                            .next_in_chain = (uint32_t)row_uint(row, NEXT),
+                            .money = (int32_t)row_int(row, MONEY),
+                            .is_daily = row_uint(row, FLAGS) & DAILY,
+                            .is_for_a_group = info == GROUP || info == RAID || info == DUNGEON || info == HEROIC,
+                            .is_unusual = row_uint(row, FLAGS) & (DAILY | WEEKLY) || (info && info != ESCORT)};
+    for (size_t i = 0; i < OBJECTIVES; i++)
+        quest->objectives[i] = (struct objective){(int32_t)row_int(row, i), (int)row_int(row, COUNTS + i)};
+    for (size_t i = REWARDS; i < ID; i++)
+        if (row_uint(row, i))
+            ids_add_once(&world->arena, i < CHOICES ? &quest->rewards : &quest->choices, row_uint(row, i));
     quest->is_defunct = is_junk(quest->title);
     LIST_ADD(&world->arena, world->quests, quest);
     if (!quest->is_defunct)
-        names_add(&world->arena, &world->quest_names, quest->title, quest);
+        names_add(&world->arena, &world->names, quest->title, OWN_NAME, quest_thing(quest));
 }
 
 static void take_addon(void *context, const struct row *row)
@@ -41,7 +64,8 @@ static void take_addon(void *context, const struct row *row)
     quest->most_level = (int)row_int(row, 1);
     quest->classes = (uint32_t)row_uint(row, 2);
     quest->exclusive_group = (int32_t)row_int(row, 5);
-    quest->is_unusual |= row_int(row, 6) != 0;
+    quest->has_terms = row_int(row, 7);
+quest->is_unusual |= row_int(row, 6) || quest->has_terms;
     if (row_int(row, 3))
         LIST_ADD(&world->arena, quest->prerequisites, (int32_t)row_int(row, 3));
     if (next)
@@ -53,54 +77,103 @@ static void take_addon(void *context, const struct row *row)
     }
 }
 
-enum mark { DEFUNCT, UNUSUAL, BREADCRUMB, CREATURE_GIVER, CREATURE_TAKER, OBJECT_GIVER, OBJECT_TAKER };
+enum tie { DEFUNCT, TERMS, POOLED, BREADCRUMB, CREATURE_GIVER, CREATURE_TAKER, OBJECT_GIVER, OBJECT_TAKER };
 
-/* The columns are a quest, a mark, and what the mark names. */
-static void take_mark(void *context, const struct row *row)
+/* The columns are a quest, a tie, and what the tie names. */
+static void take_tie(void *context, const struct row *row)
 {
     struct world *world = context;
     struct quest *quest = quest_at(world, row_int(row, 0));
-    int64_t mark = row_int(row, 1);
+    int64_t tie = row_int(row, 1);
     if (!quest)
         return;
-    quest->is_defunct |= mark == DEFUNCT;
-    quest->is_unusual |= mark == UNUSUAL;
-    if (mark == BREADCRUMB)
+    quest->is_defunct |= tie == DEFUNCT;
+    quest->has_terms |= tie == TERMS;
+    quest->is_unusual |= tie == TERMS || tie == POOLED;
+    quest->is_pooled |= tie == POOLED;
+    if (tie == BREADCRUMB)
         quest->breadcrumb_for = (uint32_t)row_uint(row, 2);
-    const struct npc *npc = map_get(mark >= OBJECT_GIVER ? &world->objects_by_entry : &world->npcs_by_entry,
+    struct npc *npc = map_get(tie >= OBJECT_GIVER ? &world->objects_by_entry : &world->npcs_by_entry,
                                     KEY(row_uint(row, 2)));
-    npc_list *list = mark == CREATURE_GIVER || mark == OBJECT_GIVER ? &quest->givers : &quest->takers;
-    if (mark >= CREATURE_GIVER && npc)
-        LIST_ADD(&world->arena, *list, npc);
+    npc_list *list = tie == CREATURE_GIVER || tie == OBJECT_GIVER ? &quest->givers : &quest->takers;
+    if (tie >= CREATURE_GIVER && npc) {
+LIST_ADD(&world->arena, *list, npc);
+npc->has_quests = true;
+}
 }
 
-static int load_marks(struct db *db, struct world *world)
+static int load_ties(struct db *db, struct world *world)
 {
     static const struct {
         const char *query;
-        enum mark mark;
+        enum tie tie;
     } sources[] = {
         {"SELECT entry, ?, 0 FROM disables WHERE sourceType = 1", DEFUNCT},
-        {"SELECT SourceEntry, ?, 0 FROM conditions WHERE SourceTypeOrReferenceId IN (19, 20)", UNUSUAL},
-        {"SELECT quest, ?, 0 FROM game_event_creature_quest", UNUSUAL},
-        {"SELECT quest, ?, 0 FROM game_event_gameobject_quest", UNUSUAL},
-        {"SELECT questId, ?, 0 FROM game_event_seasonal_questrelation", UNUSUAL},
-        {"SELECT entry, ?, 0 FROM pool_quest", UNUSUAL},
+        {"SELECT SourceEntry, ?, 0 FROM conditions WHERE SourceTypeOrReferenceId IN (19, 20)", TERMS},
+        {"SELECT quest, ?, 0 FROM game_event_creature_quest", TERMS},
+        {"SELECT quest, ?, 0 FROM game_event_gameobject_quest", TERMS},
+        {"SELECT questId, ?, 0 FROM game_event_seasonal_questrelation", TERMS},
+        {"SELECT entry, ?, 0 FROM pool_quest", POOLED},
         {"SELECT quest, ?, id FROM creature_queststarter", CREATURE_GIVER},
         {"SELECT quest, ?, id FROM creature_questender", CREATURE_TAKER},
         {"SELECT quest, ?, id FROM gameobject_queststarter", OBJECT_GIVER},
         {"SELECT quest, ?, id FROM gameobject_questender", OBJECT_TAKER},
     };
     for (size_t i = 0; i < COUNT_OF(sources); i++)
-        TRY(world_scan(db, take_mark, world, sources[i].query, (int)sources[i].mark));
+        TRY(world_scan(db, take_tie, world, sources[i].query, (int)sources[i].tie));
     int has_breadcrumbs = db_has_column(db, "quest_template_addon", "BreadcrumbForQuestId");
     if (has_breadcrumbs <= 0)
         return has_breadcrumbs;
-    return db_scan(db, take_mark, world, "SELECT ID, ?, BreadcrumbForQuestId FROM quest_template_addon",
+    return db_scan(db, take_tie, world, "SELECT ID, ?, BreadcrumbForQuestId FROM quest_template_addon",
                    (int)BREADCRUMB);
 }
 
-/* By the lower quartile, since most zones also have a few quests for those who come back later. */
+static void take_mark(void *context, const struct row *row)
+{
+    struct world *world = context;
+    struct quest *quest = quest_at(world, row_int(row, 0));
+    struct mark mark = {(int)row_int(row, 1), spot_in_row(row, 2)};
+    FOR_EACH (frame, world->geography.frames)
+        if (frame->id == row_uint(row, 6) && frame->map == mark.spot.map)
+            mark.spot.zone = (uint16_t)frame->zone->id;
+    if (quest)
+        LIST_ADD(&world->arena, quest->marks, mark);
+}
+
+/* Quests are filed under a dungeon's own area, or under the ground outside, which has the same name. */
+static const struct dungeon *dungeon_of(const struct world *world, const struct quest *quest)
+{
+    const struct site *site = quest->area > 0 ? map_get(&world->geography.sites_by_id, KEY((uint64_t)quest->area)) : NULL;
+    const struct dungeon *dungeon = site ? map_get(&world->dungeons_by_map, KEY(site->spot.map)) : NULL;
+    FOR_EACH (other, world->dungeons)
+        if (site && text_equal((*other)->name, site->name + STARTS_WITH(site->name, "The ")))
+            dungeon = *other;
+    return dungeon;
+}
+
+static void tie_to_quarry(struct world *world, struct quest *quest, uint32_t entry)
+{
+    struct npc *npc = map_get(&world->npcs_by_entry, KEY(entry));
+    if (npc && !npc->sought_for)
+        npc->sought_for = quest;
+    if (npc && !quest->dungeon && quest->is_for_a_group)
+        quest->dungeon = npc->boss_of;
+}
+
+/* Only an item that one creature alone drops says where that is. */
+static void tie_to_objectives(struct world *world, struct quest *quest)
+{
+    quest->dungeon = dungeon_of(world, quest);
+    for (size_t i = 0; i < OBJECTIVES && !quest->is_defunct; i++) {
+        int32_t entry = quest->objectives[i].entry;
+        stock_list rows = i >= KILL_OBJECTIVES && entry > 0 ? stock_with(&world->stock[LOOT], entry) : (stock_list){0};
+        const npc_list *droppers = rows.count == 1 ? map_get(&world->stock[LOOT].holders, KEY(rows.items->list)) : NULL;
+        if (droppers || (i < KILL_OBJECTIVES && entry > 0))
+            tie_to_quarry(world, quest, droppers ? droppers->items[0]->entry : (uint32_t)entry);
+    }
+}
+
+/* The ends are cut off, since most zones also have a few quests for those who pass early or come back later. */
 static void grade_zones(struct world *world)
 {
     AUTO_ARENA struct arena scratch = {0};
@@ -109,8 +182,8 @@ static void grade_zones(struct world *world)
     FOR_EACH (quest, world->quests) {
         struct zone *zone =
             (*quest)->area > 0 ? map_get(&world->geography.zones, KEY((uint64_t)(*quest)->area)) : NULL;
-        if (!zone || is_capital(zone) || (*quest)->level < 1 || (*quest)->is_defunct)
-            continue;
+        if (!zone || is_capital(zone) || (*quest)->level < 1 || (*quest)->is_defunct || (*quest)->is_unusual)
+continue;
         id_list *levels = map_ensure(&scratch, &levels_by_zone, KEY(zone->id), sizeof *levels);
         if (!levels->count)
             LIST_ADD(&scratch, zones, zone);
@@ -119,114 +192,36 @@ static void grade_zones(struct world *world)
     FOR_EACH (zone, zones) {
         id_list *levels = map_get(&levels_by_zone, KEY((*zone)->id));
         ids_sort(*levels);
-        (*zone)->level = (int)levels->items[levels->count / 4];
+        enum { WIDEST = 14 };
+(*zone)->level = (int)levels->items[levels->count / 12];
+while (levels->items[levels->count - 1] > levels->items[levels->count / 4] + WIDEST)
+levels->count--;
+(*zone)->top_level = (int)levels->items[levels->count - 1 - levels->count / 12];
     }
 }
 
 int quests_load(struct db *db, struct world *world)
 {
-    enum { DAILY_OR_WEEKLY = 0x9000, REPEATABLE_OR_MONTHLY = 0x11 };
-    TRY(world_scan(
-        db, take_quest, world,
-        "SELECT ID, COALESCE(LogTitle, ''), QuestLevel, MinLevel, AllowableRaces, QuestSortID, RewardNextQuest,"
-        " Flags & ? OR QuestInfoID NOT IN (0, 84) FROM quest_template ORDER BY ID", /* 84 is an escort */
-        (int)DAILY_OR_WEEKLY));
+    enum {  REPEATABLE_OR_MONTHLY = 0x11 };
+    TRY(world_select(db, take_quest, world, QUEST_COLUMNS, "quest_template", "ORDER BY ID"));
     TRY(world_scan(
         db, take_addon, world,
-        "SELECT ID, MaxLevel, AllowableClasses, PrevQuestID, NextQuestID, ExclusiveGroup, SpecialFlags & ?"
-        " OR RequiredSkillID OR RequiredMinRepFaction OR RequiredMaxRepFaction FROM quest_template_addon",
+        "SELECT ID, MaxLevel, AllowableClasses, PrevQuestID, NextQuestID, ExclusiveGroup, SpecialFlags & ?,"
+" RequiredSkillID OR RequiredMinRepFaction OR RequiredMaxRepFaction FROM quest_template_addon",
         (int)REPEATABLE_OR_MONTHLY));
     FOR_EACH (quest, world->quests) {
         struct quest *next = quest_at(world, (*quest)->next_in_chain);
         if (next)
             LIST_ADD(&world->arena, next->previous_in_chain, (*quest)->id);
     }
-    TRY(load_marks(db, world));
-    grade_zones(world);
-    return 0;
+    TRY(load_ties(db, world));
+    FOR_EACH (quest, world->quests)
+tie_to_objectives(world, quest_at(world, (*quest)->id));
+grade_zones(world);
+int has_marks = db_has_column(db, "quest_poi", "ObjectiveIndex");
+return has_marks <= 0 ? has_marks : world_scan(db, take_mark, world, "SELECT poi.QuestID, ObjectiveIndex, AVG(X), AVG(Y), NULL, MapID, WorldMapAreaId FROM quest_poi poi"
+" JOIN quest_poi_points points ON points.QuestID = poi.QuestID AND points.Idx1 = poi.id"
+" GROUP BY poi.QuestID, poi.id, ObjectiveIndex, MapID, WorldMapAreaId ORDER BY poi.QuestID, poi.id");
 }
 
-int quest_log_load(struct db *characters, struct arena *arena, uint32_t guid, struct map *log)
-{
-    static const char *const queries[] = {
-        [IN_LOG] = "SELECT quest FROM character_queststatus WHERE guid = ? AND status <> 0",
-        [REWARDED] = "SELECT quest FROM character_queststatus_rewarded WHERE guid = ? AND active = 1",
-    };
-    *log = (struct map){0};
-    for (enum quest_standing standing = IN_LOG; standing <= REWARDED; standing++) {
-        struct rows rows;
-        TRY(if_table_exists(db_query(characters, arena, &rows, queries[standing], guid)));
-        FOR_EACH (row, rows)
-            *(enum quest_standing *)map_ensure(arena, log, KEY(row_uint(row, 0)), sizeof standing) = standing;
-    }
-    return 0;
-}
 
-enum quest_standing quest_standing(const struct map *log, uint32_t id)
-{
-    const enum quest_standing *standing = map_get(log, KEY(id));
-    return standing ? *standing : NOT_TAKEN;
-}
-
-bool quest_is_of_class(const struct quest *quest, int class_id)
-{
-    static const int32_t sorts[] = {[1] = 81,  [2] = 141, [3] = 261, [4] = 162, [5] = 262,
-                                    [6] = 372, [7] = 82,  [8] = 161, [9] = 61,  [11] = 263};
-    return quest->area < 0 && (size_t)class_id < COUNT_OF(sorts) && quest->area == -sorts[class_id];
-}
-
-bool quest_admits(const struct quest *quest, const struct character *who)
-{
-    return (!quest->races || quest->races & mask_of(who->race)) &&
-           (!quest->classes || quest->classes & mask_of(who->class_id));
-}
-
-/* How many of an exclusive group have at least this standing, and how many there are. */
-static size_t count_in_group(const struct world *world, int32_t group, const struct map *log,
-                             enum quest_standing least, size_t *size)
-{
-    const id_list *members = map_get(&world->quest_groups, KEY((uint64_t)group));
-    size_t count = 0;
-    FOR_EACH (id, *members)
-        count += quest_standing(log, (uint32_t)*id) >= least;
-    *size = members->count;
-    return count;
-}
-
-/* The game goes by the first prerequisite that is met, in an order that we cannot know. If that is in a
- * negative group, all of the group has to be done; or, of one that only has to be taken, no other. */
-static bool has_prerequisite(const struct world *world, const struct quest *quest, const struct map *log)
-{
-    bool is_met = !quest->prerequisites.count;
-    FOR_EACH (id, quest->prerequisites) {
-        const struct quest *earlier = quest_at(world, *id);
-        enum quest_standing needed = *id > 0 ? REWARDED : IN_LOG;
-        if (!earlier || quest_standing(log, earlier->id) != needed)
-            continue;
-        is_met = true;
-        if (earlier->exclusive_group >= 0)
-            continue;
-        size_t size, count = count_in_group(world, earlier->exclusive_group, log, needed, &size);
-        if (count != (*id > 0 ? size : 1))
-            return false;
-    }
-    return is_met;
-}
-
-bool quest_is_open_to(const struct world *world, const struct quest *quest, const struct character *who,
-                      const struct map *log)
-{
-    if (quest->is_defunct || quest->is_unusual || !quest_admits(quest, who) ||
-        who->level < quest->least_level || (quest->most_level && who->level > quest->most_level))
-        return false;
-    if (quest_standing(log, quest->id) || quest_standing(log, quest->next_in_chain) ||
-        quest_standing(log, quest->breadcrumb_for))
-        return false;
-    size_t size;
-    if (quest->exclusive_group > 0 && count_in_group(world, quest->exclusive_group, log, IN_LOG, &size))
-        return false;
-    FOR_EACH (id, quest->previous_in_chain)
-        if (quest_standing(log, (uint32_t)*id) == IN_LOG)
-            return false;
-    return has_prerequisite(world, quest, log);
-}

@@ -91,17 +91,16 @@ static int narrow(struct feed *feed, struct attempt *attempt)
     return commit(attempt, feed);
 }
 
-static bool asks_about_the_world(const struct feed *feed, const struct claimed_row *row)
+static bool may_ask_about_the_world(const struct feed *feed, const struct claimed_row *row)
 {
     AUTO_ARENA struct arena arena = {0};
     struct event event;
     return row->payload && !row->applied &&
-           event_parse(&arena, feed->settings->handlers, row->kind, (struct cell){row->payload, row->length},
-                       &event) >= 0 &&
-           conversation_needs_world(feed->db, &arena, feed->settings, &event, row->at) > 0;
+           event_parse(&arena, feed->settings->handlers, row->kind, (struct cell){row->payload, row->length}, &event) >= 0 &&
+           (event_is(&event, "command") ? text_words(event.text) > 1 : is_conversation(feed->settings, &event));
 }
 
-/* A human's arrival starts the loading. Only a question that beats it waits, and before the transaction.
+/* A human's arrival starts the loading. Only talk that beats it waits, and before the transaction.
  * So does a rehearsal, which must not fork beside the loader's thread. */
 static const struct world *world_for(const struct feed *feed, claim rows)
 {
@@ -109,11 +108,11 @@ static const struct world *world_for(const struct feed *feed, claim rows)
     if (!feed->world_cache || !feed->settings->chat_enabled)
         return NULL;
     FOR_EACH (row, rows) {
-        bool is_chat = text_equal(row->kind, "chat");
-        if (!world && (is_chat || text_equal(row->kind, "login")))
+        bool has_words = IS_ONE_OF(row->kind, "chat", "command");
+        if (!world && IS_ONE_OF(row->kind, "chat", "login"))
             world = feed->hunt.rehearse ? world_cache_await(feed->world_cache)
                                         : world_cache_peek(feed->world_cache);
-        if (!world && is_chat && asks_about_the_world(feed, row))
+        if (!world && has_words && may_ask_about_the_world(feed, row))
             return world_cache_await(feed->world_cache);
     }
     return world;

@@ -10,7 +10,7 @@ enum { LONGEST_USER_NAME = 32, PATIENCE_SECONDS = 10 };
 
 static const char *const game_tables_read[] = {
     "characters", "character_queststatus", "character_queststatus_rewarded", "group_member",
-    "guild",      "guild_member",
+    "guild", "guild_member",  "character_homebind", "character_inventory", "character_pet", "character_skills", "item_instance",
 };
 
 /* CREATE is also what lets a table be granted before it exists. DROP is only for the one that starts as a
@@ -32,7 +32,7 @@ grant_list grants_needed(struct arena *arena)
     for (size_t i = 0; i < COUNT_OF(game_tables_read); i++)
         LIST_ADD(arena, grants,
                  (struct grant){GRANT_IN_CHARACTERS, GRANT_GAME_TABLE, game_tables_read[i], "SELECT",
-                                "names, parties, guilds and quest logs"});
+                                "names, parties, guilds, quest logs, and what bots have"});
     LIST_ADD(
         arena, grants,
         (struct grant){GRANT_IN_WORLD, GRANT_WHOLE_DATABASE, NULL, "SELECT", "answers and city snapshots"});

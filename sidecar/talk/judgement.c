@@ -1,7 +1,7 @@
 #include "sidecar/talk/judgement.h"
 
 #include "knowledge/language/lines.h"
-#include "knowledge/language/small_talk.h"
+#include "knowledge/language/phrases.h"
 #include "knowledge/world/peoples.h"
 #include "sidecar/talk/checker/checker.h"
 #include "sidecar/talk/tidy/tidy.h"
@@ -11,7 +11,9 @@ const char *reason_not_to_ask(const struct settings *settings, const struct requ
     if (!*settings->model_url)
         return "no model";
     if (request->purpose == PURPOSE_UNKNOWN)
-        return "no rows";
+return request->alternatives.count ? NULL : "no rows";
+if (request->is_verbatim)
+return VERBATIM_OUTCOME;
     bool carries_facts = request->rows.count || request->gist;
     return carries_facts && !checker_knows(settings->text_language)
                ? "facts cannot be checked in this language"

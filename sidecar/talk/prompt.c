@@ -3,6 +3,8 @@
 #include "core/embedded.h"
 #include "knowledge/language/lines.h"
 #include "knowledge/world/peoples.h"
+#include "knowledge/language/topics.h"
+#include "sidecar/talk/checker/checker.h"
 
 /* English has about four. This leaves room for names, and for other languages. */
 enum { BYTES_A_TOKEN = 2 };
@@ -10,9 +12,7 @@ enum { LONGEST_QUOTE = 400, LINES_A_REPORT = 8 };
 
 #define PART(topic, ...) line_for(arena, "prompt." topic, (struct choice){0}, SLOTS(__VA_ARGS__))
 
-/* As a JSON string, so that it cannot end the quotation, and with nothing that a chat template would
- * take for one of its own tokens. */
-static const char *quoted(struct arena *arena, const char *words)
+const char *quoted_words(struct arena *arena, const char *words)
 {
     char *plain = text_cut(text_plain(arena, words), LONGEST_QUOTE);
     for (char *c = plain; (c = strpbrk(c, "<>[]")); c++)
@@ -99,8 +99,11 @@ static const char *task_of(struct arena *arena, const struct request *request)
     if (request->heard)
         text_addf(
             &task, "%s\n",
-            PART("heard", {"listener", request->listener.name}, {"words", quoted(arena, request->heard)}));
-    text_addf(&task, "TASK\n%s",
+            PART("heard", {"listener", request->listener.name}, {"words", quoted_words(arena, request->heard)}));
+    const char *hint = request->recognised ? arena_printf(arena, "prompt.talk.%s", request->recognised) : "";
+if (topic_named(hint))
+text_addf(&task, "%s\n", line_for(arena, hint, (struct choice){0}, slots));
+text_addf(&task, "TASK\n%s",
               line_for(arena, arena_printf(arena, "prompt.task.%s", purpose_name(request->purpose)),
                        (struct choice){0}, slots));
     if (request->gist)
@@ -120,9 +123,9 @@ static const char *exchange_of(struct arena *arena, const struct request *reques
                                const struct memory *memory)
 {
     const char *words =
-        PART("memory.words", {"listener", request->listener.name}, {"words", quoted(arena, memory->text)});
+        PART("memory.words", {"listener", request->listener.name}, {"words", quoted_words(arena, memory->text)});
     return memory->reply ? arena_printf(arena, "%s %s", words,
-                                        PART("memory.reply", {"reply", quoted(arena, memory->reply)}))
+                                        PART("memory.reply", {"reply", quoted_words(arena, memory->reply)}))
                          : words;
 }
 
@@ -139,7 +142,10 @@ struct prompt prompt_for(struct arena *arena, const struct settings *settings, c
 
     int64_t room = (settings->model_num_ctx - prompt.lines * settings->model_num_predict) * BYTES_A_TOKEN -
                    (int64_t)(strlen(prompt.system) + given.length + strlen(draft) + strlen(task));
-    FOR_EACH (item, background->memories) {
+    FOR_EACH (row, request->named)
+if (checker_knows(settings->text_language))
+add_if_room(&given, &room, text_plain(arena, *row));
+FOR_EACH (item, background->memories) {
         if ((*item)->kind == MEMORY_DEED)
             add_if_room(&given, &room, (*item)->text);
         else

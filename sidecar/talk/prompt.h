@@ -25,5 +25,9 @@ struct prompt {
 struct prompt prompt_for(struct arena *arena, const struct settings *settings, const struct request *request,
                          const struct background *background);
 
+/* A player's words as a JSON string, so that they cannot end the quotation, and with nothing that a chat
+ * template would take for one of its own tokens. */
+const char *quoted_words(struct arena *arena, const char *words);
+
 /* A scene's text, one speech an item. */
 string_list speeches_of(struct arena *arena, const char *text);

@@ -3,6 +3,7 @@
 #include "core/heap.h"
 #include "knowledge/helpers/occasion.h"
 #include "sidecar/talk/allowance.h"
+#include "sidecar/talk/second_opinion.h"
 
 #include <stdio.h>
 #include <utlist.h>
@@ -63,7 +64,7 @@ static void on_end(struct model_call *model_call)
 
 static bool is_awaited(const struct request *request)
 {
-    return request->purpose == PURPOSE_ANSWER || request->purpose == PURPOSE_TALK;
+    return request->purpose <= PURPOSE_TALK;
 }
 
 static int send_call(struct draft *draft, struct db *db, struct model_call model_call)
@@ -174,8 +175,12 @@ static int begin(struct draft *draft, struct db *db)
     if (request->purpose == PURPOSE_WARM)
         return send_call(draft, db, (struct model_call){.kind = CALL_WARM, .deadline = draft->deadline});
 
-    FOR_EACH (speaker, request->cast) {
-        struct identity identity;
+    if (request->purpose == PURPOSE_UNKNOWN) {
+struct model_call model_call = second_opinion_call(&draft->arena, request);
+model_call.deadline = draft->deadline;
+return send_call(draft, db, model_call);
+}
+FOR_EACH (speaker, request->cast) { struct identity identity;
         TRY(identity_load(db, &draft->arena, speaker, &identity));
         LIST_ADD(&draft->arena, draft->background.identities, identity);
     }
@@ -215,6 +220,18 @@ void writer_prepare(struct writer *writer)
         lexicon_for(writer, world);
 }
 
+static struct wording take_second_opinion(struct draft *draft)
+{
+    const struct model_call *model_call = &draft->model_call;
+    if (model_call->end != CALL_DONE)
+        return template_because(&draft->request, model_call->fault);
+    const struct alternative *alternative = second_opinion_of(&draft->request, model_call->text);
+    if (!alternative)
+        return template_because(&draft->request, "no rows, and the model picked no look-up");
+    draft->request.command.links = alternative->links;
+    return (struct wording){alternative->text, .outcome = arena_printf(&draft->arena, "the model picked the look-up %s", alternative->lookup)};
+}
+
 static void judge(struct draft *draft)
 {
     const struct model_call *model_call = &draft->model_call;
@@ -228,9 +245,9 @@ static void judge(struct draft *draft)
     if (model_call->kind == CALL_WARM)
         finish(draft, template_because(&draft->request, model_call->end == CALL_DONE ? "the model is loaded"
                                                                                      : model_call->fault));
-    else
-        finish(draft,
-               judge_reply(
+else if (draft->request.purpose == PURPOSE_UNKNOWN)
+finish(draft, take_second_opinion(draft));
+else finish(draft, judge_reply(
                    model_call, writer->settings,
                    lexicon_for(writer, writer->world_cache ? world_cache_await(writer->world_cache) : NULL),
                    &draft->request, &draft->prompt));

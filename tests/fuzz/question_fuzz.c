@@ -1,7 +1,7 @@
 /* A player's line, read as a question, as an answer to one, and as an order; and the names that it means. */
 #include "knowledge/answers/answer.h"
 #include "knowledge/answers/orders.h"
-#include "knowledge/language/small_talk.h"
+#include "knowledge/language/phrases.h"
 #include "pipeline/command.h"
 #include "tests/fuzz/fuzz.h"
 

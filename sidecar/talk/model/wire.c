@@ -59,7 +59,7 @@ static void add_sampling(json_t *object, const char *limit_name, const struct se
 {
     json_object_set_new(object, limit_name,
                         json_integer(settings->model_num_predict * MAX(model_call->lines, 1)));
-    json_object_set_new(object, "temperature", json_real(TEMPERATURE));
+    json_object_set_new(object, "temperature", json_real(model_call->schema ? 0 : TEMPERATURE));
 }
 
 static void add_ollama_options(json_t *body, const struct settings *settings,
@@ -85,8 +85,11 @@ struct http_request wire_request(struct arena *arena, const struct settings *set
         add_ollama_options(body, settings, model_call);
     else if (!embeds)
         add_sampling(body, "max_tokens", settings, model_call);
-    if (!embeds) {
-        extra_body_merge(settings->model_extra_body, body);
+    if (model_call->schema && endpoint->is_openai)
+json_object_set_new(body, "response_format", json_pack("{s:s, s:{s:s, s:b, s:o}}", "type", "json_schema", "json_schema", "name", "choice", "strict", true, "schema", json_loads(model_call->schema, 0, NULL)));
+else if (model_call->schema)
+json_object_set_new(body, "format", json_loads(model_call->schema, 0, NULL));
+if (!embeds) { extra_body_merge(settings->model_extra_body, body);
         concessions_apply(made, body);
     }
 

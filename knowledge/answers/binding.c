@@ -1,0 +1,217 @@
+#include "knowledge/answers/binding.h"
+
+struct part {
+    struct mention mention;
+    bool is_origin; /* "from Goldshire" */
+};
+
+struct parts {
+    LIST_OF(struct part) named;
+    unsigned referred; /* the kinds that a word such as "he" can stand for */
+    bool may_be_now;   /* it has a word such as "this" */
+};
+
+static struct mention mention_of(struct arena *arena, struct thing thing)
+{
+    struct mention mention = {.kind = thing.kind};
+    LIST_ADD(arena, mention.things, thing);
+    return mention;
+}
+
+static struct parts parts_of(struct arena *arena, const struct question *question)
+{
+    struct parts parts = {.may_be_now = question_has(question, "present")};
+    FOR_EACH (token, question->tokens) {
+        const struct token *before = token;
+        while (before > question->tokens.items && IS_ONE_OF((--before)->word, "the"))
+            continue;
+        if (token->kind == THING_EARLIER)
+            parts.referred |= token->mention->things.items->id;
+        else if (token->kind)
+            LIST_ADD(arena, parts.named, (struct part){*token->mention, token->kind & (THING_PLACE | THING_DUNGEON) && has_role(phrasebook(), before->word, "origin")});
+    }
+    return parts;
+}
+
+/* "I am a level 20 mage in Westfall" narrows nothing, and nor does the name of a listener. */
+static bool goes_without_saying(const struct inquiry *inquiry, const struct mention *mention)
+{
+    const struct thing *thing = mention->things.items;
+    switch (thing ? thing->kind : 0) {
+    case THING_CLASS:
+        return (int)thing->id == inquiry->asker.class_id;
+    case THING_NUMBER:
+        return (int)thing->id == inquiry->asker.level;
+    case THING_PLACE:
+        return inquiry->spot && is_in_site(&inquiry->world->geography, *inquiry->spot, thing->site);
+    case THING_DUNGEON:
+        return inquiry->spot && inquiry->spot->map == thing->id;
+    case THING_QUEST:
+        return is_wanted(&inquiry->log, *thing);
+    default:
+        return mention->kind == THING_CHARACTER;
+    }
+}
+
+/* "It" is what was asked of rather than what the answer brought up, unless it is being looked for. */
+static const struct thing *earlier_thing(const struct thread *thread, const struct ability *ability, unsigned kinds)
+{
+    const struct thing *asked = ability->flags & POINTS ? NULL : first_thing(thread->asked, kinds);
+    const struct thing *latest = first_thing(thread->about, kinds);
+    return asked && latest && asked->kind != latest->kind ? first_thing(thread->about, asked->kind) : latest;
+}
+
+static bool bind_to(const struct inquiry *inquiry, struct question *question, const struct ability *ability, struct parts parts, const struct part *subject)
+{
+    mention_list qualifiers = {0};
+    unsigned given = 0;
+    FOR_EACH (part, parts.named) {
+        enum thing_kind kind = part->mention.kind;
+        if (part == subject)
+            continue;
+        if (kind & ability->qualifiers && !(kind & given & WORLD_THINGS))
+            LIST_ADD(inquiry->arena, qualifiers, part->mention);
+        else if (!goes_without_saying(inquiry, &part->mention))
+            return false;
+        given |= kind;
+    }
+
+    /* "Any inn there", "what do you think of him". */
+    unsigned open = parts.referred & ability->qualifiers & ~given & (parts.referred & THING_ITEM && ability->subject ? 0 : THING_PLACE | THING_DUNGEON | THING_CHARACTER);
+    const struct thing *earlier = !subject || subject->mention.to ? first_thing(inquiry->thread.about, open) : NULL;
+    if (earlier && (!parts.may_be_now || !(parts.referred & THING_ITEM)))
+        LIST_ADD(inquiry->arena, qualifiers, mention_of(inquiry->arena, *earlier));
+    else if (!subject && parts.referred && !(parts.referred & THING_ITEM))
+        return false;
+    question->follows_thread = earlier || (subject && !subject->mention.to);
+question->ability = ability;
+    question->qualifiers = qualifiers;
+    question->subject = subject ? (void *)arena_copy(inquiry->arena, &subject->mention, sizeof subject->mention) : NULL;
+    return true;
+}
+
+static bool bind_named_subject(const struct inquiry *inquiry, struct question *question, ability_list abilities, struct parts parts)
+{
+    for (int is_origin = 0; is_origin <= 1; is_origin++)
+        FOR_EACH (ability, abilities)
+            FOR_EACH (part, parts.named)
+                if (part->is_origin == is_origin && part->mention.kind & (*ability)->subject && bind_to(inquiry, question, *ability, parts, part))
+                    return true;
+    return false;
+}
+
+static bool bind_earlier_subject(const struct inquiry *inquiry, struct question *question, ability_list abilities, struct parts parts)
+{
+    unsigned kinds = 0;
+    bool needs_subject = true;
+    FOR_EACH (ability, abilities) {
+        kinds |= (*ability)->subject;
+        if (!(*ability)->subject) {
+            needs_subject = false;
+            kinds |= parts.referred ? (*ability)->qualifiers & THING_PLACE : 0;
+        }
+    }
+    bool is_optional = IS_ONE_OF(question->intent, "advice", "service") || question->term;
+    if (!abilities.count || (!parts.referred && !needs_subject && (parts.may_be_now || is_optional)))
+        return false;
+    FOR_EACH (part, parts.named)
+        if (part->mention.kind & (THING_CHARACTER | kinds) && !part->is_origin)
+            return false;
+    const struct thing *thing = earlier_thing(&inquiry->thread, abilities.items[0], kinds & (parts.referred ? parts.referred : ~0U));
+    FOR_EACH (ability, abilities)
+        if (thing && thing->kind & (*ability)->subject && bind_to(inquiry, question, *ability, parts, &(struct part){mention_of(inquiry->arena, *thing)}))
+            return true;
+    return false;
+}
+
+static bool bind(const struct inquiry *inquiry, struct question *question, struct parts parts)
+{
+    ability_list abilities = abilities_for(inquiry, question->intent);
+    if (bind_named_subject(inquiry, question, abilities, parts) || bind_earlier_subject(inquiry, question, abilities, parts))
+        return true;
+    FOR_EACH (ability, abilities)
+        if (!(*ability)->subject && bind_to(inquiry, question, *ability, parts, NULL))
+            return true;
+    return false;
+}
+
+/* With the things of the last question, from `first` on, unless the line has another of their kind. */
+static bool bind_as_before(const struct inquiry *inquiry, struct question *question, struct parts parts, size_t first)
+{
+    const struct thread *thread = &inquiry->thread;
+    struct parts all = {0};
+    unsigned kinds = 0;
+    FOR_EACH (part, parts.named) {
+        LIST_ADD(inquiry->arena, all.named, *part);
+        kinds |= part->mention.kind;
+    }
+    for (size_t i = first; i < thread->asked.count; i++)
+        if (!(thread->asked.items[i].kind & kinds))
+            LIST_ADD(inquiry->arena, all.named, (struct part){mention_of(inquiry->arena, thread->asked.items[i]), i > 0});
+    struct question again = *question;
+    again.intent = thread->intent;
+    again.term = kinds & (THING_SERVICE | THING_PROFESSION) ? NULL : thread->term;
+    if (!thread->intent || !bind(inquiry, &again, all))
+        return false;
+    *question = again;
+question->follows_thread = true;
+    return true;
+}
+
+static bool bind_again(const struct inquiry *inquiry, struct question *question, struct parts parts)
+{
+    const struct part *new = parts.named.items;
+    if (!new)
+        return false;
+    ability_list abilities = inquiry->thread.intent ? abilities_for(inquiry, inquiry->thread.intent) : (ability_list){0};
+    bool replaces_subject = false;
+    FOR_EACH (ability, abilities)
+        replaces_subject |= (*ability)->subject & new->mention.kind && !new->is_origin && !(new->mention.kind == THING_CLASS);
+    if (bind_as_before(inquiry, question, parts, replaces_subject) || bind_as_before(inquiry, question, parts, SIZE_MAX))
+        return true;
+    question->intent = "whereabouts";
+    return bind(inquiry, question, parts);
+}
+
+bool question_bind(const struct inquiry *inquiry, struct question *question)
+{
+    struct parts parts = parts_of(inquiry->arena, question);
+    if (text_equal(question->intent, "again"))
+        return bind_again(inquiry, question, parts);
+    if (!text_equal(question->intent, "more"))
+        return bind(inquiry, question, parts);
+    question->passed_over = inquiry->thread.told;
+    return bind_as_before(inquiry, question, parts, 0);
+}
+
+/* The one choice that has the most of the line's words, or NULL. */
+static const struct thing *choice_named(const struct inquiry *inquiry, const struct question *question)
+{
+    const struct thing *best = NULL;
+    size_t most = 0;
+    FOR_EACH (choice, inquiry->thread.choices) {
+        static const char *const ordinals[] = {"first", "second", "third"};
+        word_row name = words_in(inquiry->arena, choice->name);
+        size_t place = (size_t)(choice - inquiry->thread.choices.items), count = 0;
+        FOR_EACH (word, question->words)
+            count += (word->length > 2 && !IS_ONE_OF(word->plain, "the") && row_holds(name, word, 1)) || (place < COUNT_OF(ordinals) && has_role(phrasebook(), word->plain, ordinals[place]));
+        best = count > most ? choice : count == most ? NULL : best;
+        most = MAX(most, count);
+    }
+    return best;
+}
+
+bool question_resume(const struct inquiry *inquiry, struct question *question)
+{
+    thing_list choices = inquiry->thread.choices;
+    bool is_another_question = question->aim == ASKS && question->subject && question->tokens.count > 2;
+    if (!choices.count || is_another_question)
+        return false;
+    const struct thing *chosen = choices.count == 1 && text_equal(question->intent, "talk.yes") ? choices.items : choice_named(inquiry, question);
+    struct parts parts = {0};
+    if (chosen)
+        LIST_ADD(inquiry->arena, parts.named, (struct part){mention_of(inquiry->arena, *chosen)});
+    else if (question->tokens.count == 1 && question->tokens.items->kind == choices.items->kind)
+        parts = parts_of(inquiry->arena, question);
+    return parts.named.count && bind_as_before(inquiry, question, parts, 1);
+}

@@ -1,0 +1,200 @@
+#include "knowledge/language/names.h"
+
+#include <ctype.h>
+
+#include "core/string_list.h"
+#include "core/text.h"
+#include "knowledge/language/dictionary.h"
+
+enum { MOST_PARTS = 16 };
+
+/* In nats. */
+#define TYPO 3.0
+#define CUT_SHORT 2.5
+#define RUN_APART 0.5
+#define OUT_OF_ORDER 1.5
+
+struct name_word {
+    const char *text;
+    size_t length;
+    const struct name *first;
+};
+
+/* People put these in and leave them out as they please. */
+static bool is_minor(const struct word *word)
+{
+    return word->length <= 3 && IS_ONE_OF(word->plain, "the", "a", "an", "of");
+}
+
+static struct name_word *word_for(struct arena *arena, struct names *names, const struct word *typed)
+{
+    struct name_word *word = map_ensure(arena, &names->words, KEY(typed->key), sizeof *word);
+    if (!word->text) {
+        *word = (struct name_word){arena_strdup(arena, typed->stem), strlen(typed->stem)};
+        if (*word->text >= 'a' && *word->text <= 'z')
+            LIST_ADD(arena, names->by_initial[*word->text - 'a'], word);
+    }
+    return word;
+}
+
+void names_add(struct arena *arena, struct names *names, const char *text, enum name_role role, struct thing thing)
+{
+    AUTO_ARENA struct arena scratch = {0};
+    word_row row = words_in(&scratch, text);
+    size_t count = 0;
+    FOR_EACH (word, row)
+        if (!is_minor(word) && count < MOST_PARTS)
+            row.items[count++] = *word;
+    if (!count)
+        return;
+
+    struct name *name = arena_alloc(arena, sizeof *name + count * sizeof *name->parts);
+    *name = (struct name){thing, (uint8_t)role, (uint8_t)count};
+    for (size_t i = 0; i < count; i++) {
+        struct name_word *word = word_for(arena, names, &row.items[i]);
+        name->parts[i] = (struct name_part){word, word->first};
+        word->first = name;
+    }
+    LIST_ADD(arena, names->all, name);
+}
+
+static const struct name *next_with(const struct name *name, const struct name_word *word)
+{
+    const struct name_part *part = name->parts;
+    while (part->word != word)
+        part++;
+    return part->next;
+}
+
+/* A word of some name that one or two typed words may stand for. */
+struct variant {
+    const struct name_word *word;
+    size_t width;
+    double slip;
+    bool needs_company; /* what was typed is a word in its own right */
+};
+
+typedef LIST_OF(struct variant) variant_list;
+
+/* What it costs to take the typed word for this one, or 0 if it cannot be. */
+static double slip_between(const char *typed, size_t length, const struct name_word *word)
+{
+    enum { SHORTEST_TYPO = 4, SHORTEST_STUMP = 5, SHORTEST_TWO_TYPOS = 8 };
+    if (MAX(length, word->length) >= SHORTEST_TYPO && text_within_a_typo(typed, length, word->text, word->length))
+        return TYPO;
+    if (length >= SHORTEST_STUMP && strncmp(typed, word->text, length) == 0)
+        return CUT_SHORT;
+    bool may_have_two = MIN(length, word->length) >= SHORTEST_TWO_TYPOS && MAX(length, word->length) - MIN(length, word->length) <= 2 && typed[1] == word->text[1];
+    return may_have_two && text_edit_distance(typed, word->text) == 2 ? 2 * TYPO : 0;
+}
+
+/* Whoever asks for a Silver Bear does not mean a Silver Bar, and Narnia is no typo. */
+static void add_typos(struct arena *arena, const struct names *names, const struct word *typed, bool is_in_a_name, variant_list *variants)
+{
+    bool is_a_word = is_ordinary(typed);
+    if (*typed->plain < 'a' || *typed->plain > 'z' || (is_in_a_name && is_a_word))
+        return;
+    bool needs_company = is_a_word || is_in_a_name || is_also_a_name(typed);
+    size_t length = strlen(typed->plain);
+    bool may_be_plural = typed->key != typed->hash;
+    FOR_EACH (word, names->by_initial[*typed->plain - 'a']) {
+        double slip = slip_between(typed->plain, length, *word);
+        if (!slip && may_be_plural && length > 5 && text_within_a_typo(typed->plain, length - 1, (*word)->text, (*word)->length))
+            slip = TYPO;
+        if (slip)
+            LIST_ADD(arena, *variants, (struct variant){*word, 1, slip, needs_company});
+    }
+}
+
+static variant_list variants_at(struct arena *arena, const struct names *names, word_row line, size_t at, bool is_everyday)
+{
+    variant_list variants = {0};
+    const struct word *typed = &line.items[at];
+    const struct name_word *word = map_get(&names->words, KEY(typed->key));
+    if (word)
+        LIST_ADD(arena, variants, (struct variant){word, 1});
+    if (ahead(line, typed, 1) && !typed->is_number) {
+        word_row joined = words_in(arena, arena_printf(arena, "%s%s", typed->plain, typed[1].plain));
+        const struct name_word *whole = joined.count == 1 ? map_get(&names->words, KEY(joined.items->key)) : NULL;
+        if (whole)
+            LIST_ADD(arena, variants, (struct variant){whole, 2, RUN_APART});
+    }
+    if (!is_everyday)
+        add_typos(arena, names, typed, word, &variants);
+    return variants;
+}
+
+struct search {
+    struct arena *arena;
+    word_row line;
+    const bool *is_everyday;
+    variant_list *variants; /* for each word */
+    name_matches found;
+};
+
+/* The first of the variants that the name has among its unused parts, or NULL. */
+static const struct variant *variant_in(const struct name *name, unsigned used, variant_list variants, int *part)
+{
+    FOR_EACH (variant, variants)
+        for (*part = 0; *part < name->count; ++*part)
+            if (!(used >> *part & 1) && name->parts[*part].word == variant->word)
+                return variant;
+    return NULL;
+}
+
+/* Takes word after word for as long as the name has them. */
+static void follow(struct search *search, const struct name *name, size_t from, struct variant *first)
+{
+    struct name_match match = {name, from, from, name->count};
+    unsigned used = 0;
+    bool is_anchored = false, is_all_everyday = true;
+    variant_list variants = {first, 1, 1};
+    const struct variant *variant;
+    for (int part; (variant = variant_in(name, used, variants, &part));) {
+        match.slip += variant->slip + (used >> part ? OUT_OF_ORDER : 0);
+        used |= 1U << part;
+        is_anchored |= !variant->needs_company;
+        is_all_everyday &= search->is_everyday[match.to] && variant->width == 1;
+        match.to += variant->width;
+        match.missing--;
+        if (is_anchored && !(match.missing && is_all_everyday))
+            LIST_ADD(search->arena, search->found, match);
+        while (match.to < search->line.count && is_minor(&search->line.items[match.to]))
+            match.to++;
+        if (match.to == search->line.count)
+            return;
+        variants = search->variants[match.to];
+    }
+}
+
+name_matches names_matching(struct arena *arena, const struct names *names, word_row line, const bool *is_everyday)
+{
+    struct search search = {arena, line, is_everyday, arena_alloc(arena, line.count * sizeof(variant_list))};
+    for (size_t at = 0; at < line.count; at++)
+        if (!is_minor(&line.items[at]))
+            search.variants[at] = variants_at(arena, names, line, at, is_everyday[at]);
+    for (size_t at = 0; at < line.count; at++)
+        FOR_EACH (variant, search.variants[at])
+            for (const struct name *name = variant->word->first; name; name = next_with(name, variant->word))
+                follow(&search, name, at, variant);
+    return search.found;
+}
+
+thing_list names_exactly(struct arena *arena, const struct names *names, const char *text)
+{
+    word_row row = words_in(arena, text);
+    LIST_OF(const struct name_word *) words = {0};
+    FOR_EACH (word, row)
+        if (!is_minor(word))
+            LIST_ADD(arena, words, map_get(&names->words, KEY(word->key)));
+    thing_list things = {0};
+    const struct name_word *first = words.count ? words.items[0] : NULL;
+    for (const struct name *name = first ? first->first : NULL; name; name = next_with(name, first)) {
+        bool is_same = name->role == OWN_NAME && name->count == words.count;
+        for (size_t i = 0; is_same && i < words.count; i++)
+            is_same = name->parts[i].word == words.items[i];
+        if (is_same)
+            LIST_ADD(arena, things, name->thing);
+    }
+    return things;
+}
