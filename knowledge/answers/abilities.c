@@ -87,7 +87,7 @@ static const struct ability abilities[] = {
     {"about", 0, 0, describe_place, VERBATIM},
     {"ruler", PLACE, CREATURE, name_ruler},
     {"ruler", DUNGEON, 0, name_bosses},
-    {"ruler", 0, 0, name_ruler},
+    {"ruler", 0, CREATURE, name_ruler},
     {"rares", 0, WHERE, name_rares, VERBATIM},
 
     {"seller", WARE | TRADE, PLACE | NUMBER | SERVICE | GOODS, name_sellers},
@@ -181,10 +181,17 @@ int ability_run(const struct inquiry *inquiry, struct answer *answer)
         const struct thing *thing = mention->things.items;
         if (thing->kind & WHERE)
             narrowed.within = thing;
-        if (thing->kind == THING_NUMBER && ability->flags & AT_LEVEL)
+        if (thing->kind == THING_NUMBER && ability->flags & AT_LEVEL && thing->id)
             narrowed.asker.level = (int)MIN(thing->id, (uint32_t)HIGHEST_LEVEL);
     }
-    answer->is_verbatim = ability->flags & VERBATIM;
+    /* What players pay is not known. */
+const struct thing *market = ability->subject & ITEM ? thing_asked(question, SERVICE) : NULL;
+if (market && text_equal(market->name, "auction"))
+return 0;
+const struct thing *dungeon = thing_asked(question, DUNGEON);
+if (question_has(question, "heroic") && ((dungeon && !dungeon->dungeon->heroic_level && !dungeon->dungeon->is_raid) || IS_ONE_OF(ability->intent, "loot", "dropper") || ability->answer == tell_creature_level))
+return 0;
+answer->is_verbatim = ability->flags & VERBATIM;
     if (!question->subject || !question->subject->is_unclear)
         return ability->answer(&narrowed, answer);
 

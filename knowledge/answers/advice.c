@@ -166,7 +166,7 @@ static int list_quests(const struct inquiry *inquiry, struct answer *answer, boo
             continue;
         struct lead lead = {quest, sight_nearest(&anywhere, quest->givers, true)};
         bool is_open = quest_standing(&standings, quest->id) == IN_LOG || (inquiry->asker.level >= quest->least_level && !quest->has_terms && quest_has_prerequisite(inquiry->world, quest, &standings));
-        lead.giver.effort += (is_open ? 0 : NOT_YET) + (quest->level > 0 ? abs(quest->level - inquiry->asker.level) * YARDS_A_LEVEL : 0) + quest->is_pooled * YARDS_A_LEVEL;
+        lead.giver.effort += (is_open ? 0 : NOT_YET) + (quest->level > 0 ? abs(quest->level - inquiry->asker.level) * YARDS_A_LEVEL : 0) + (quest->is_daily && quest->level <= 0) * YARDS_A_LEVEL;
         if (lead.giver.npc)
             LIST_ADD(inquiry->arena, leads, lead);
     }

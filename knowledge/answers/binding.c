@@ -3,12 +3,14 @@
 struct part {
     struct mention mention;
     bool is_origin; /* "from Goldshire" */
+bool is_aside; /* "or Hogger", or something in another clause that need not bear on the question */
 };
 
 struct parts {
     LIST_OF(struct part) named;
     unsigned referred; /* the kinds that a word such as "he" can stand for */
-    bool may_be_now;   /* it has a word such as "this" */
+    unsigned favoured; /* the kind that it likeliest does, or 0 */
+bool may_be_now;   /* it has a word such as "this" */
 };
 
 static struct mention mention_of(struct arena *arena, struct thing thing)
@@ -25,11 +27,16 @@ static struct parts parts_of(struct arena *arena, const struct question *questio
         const struct token *before = token;
         while (before > question->tokens.items && IS_ONE_OF((--before)->word, "the"))
             continue;
+        bool is_outside = !is_in_clause(question, token), is_where = token->kind & (THING_PLACE | THING_DUNGEON);
+        if (!token->kind || (is_outside && (token->kind == THING_EARLIER || token->kind == THING_NUMBER)))
+            continue;
         if (token->kind == THING_EARLIER)
             parts.referred |= token->mention->things.items->id;
-        else if (token->kind)
-            LIST_ADD(arena, parts.named, (struct part){*token->mention, token->kind & (THING_PLACE | THING_DUNGEON) && has_role(phrasebook(), before->word, "origin")});
+        else
+            LIST_ADD(arena, parts.named, (struct part){*token->mention, is_where && has_role(phrasebook(), before->word, "origin"), is_outside ? token->mention->is_loose || !is_where : parts.named.count && LIST_LAST(parts.named).mention.kind == token->kind && has_role(phrasebook(), before->word, "joining")});
     }
+    if (question_has(question, "somebody") || (parts.referred && !(parts.referred & THING_PLACE)))
+        parts.favoured = THING_CREATURE;
     return parts;
 }
 
@@ -41,7 +48,7 @@ static bool goes_without_saying(const struct inquiry *inquiry, const struct ment
     case THING_CLASS:
         return (int)thing->id == inquiry->asker.class_id;
     case THING_NUMBER:
-        return (int)thing->id == inquiry->asker.level;
+        return true;
     case THING_PLACE:
         return inquiry->spot && is_in_site(&inquiry->world->geography, *inquiry->spot, thing->site);
     case THING_DUNGEON:
@@ -51,6 +58,15 @@ static bool goes_without_saying(const struct inquiry *inquiry, const struct ment
     default:
         return mention->kind == THING_CHARACTER;
     }
+}
+
+/* "Thelsamar in Loch Modan", or one name twice. */
+static bool repeats(const struct mention *mention, const struct part *subject)
+{
+    const struct thing *thing = mention->things.items, *meant = subject ? subject->mention.things.items : NULL;
+    if (!thing || !meant || thing->kind != meant->kind)
+        return false;
+    return text_equal(thing->name, meant->name) || (thing->kind == THING_PLACE && meant->site->zone && meant->site->zone->site == thing->site);
 }
 
 /* "It" is what was asked of rather than what the answer brought up, unless it is being looked for. */
@@ -67,11 +83,11 @@ static bool bind_to(const struct inquiry *inquiry, struct question *question, co
     unsigned given = 0;
     FOR_EACH (part, parts.named) {
         enum thing_kind kind = part->mention.kind;
-        if (part == subject)
-            continue;
+        if (part == subject || repeats(&part->mention, subject) || (part->is_aside && (part->mention.is_loose || kind & given || (subject && kind == subject->mention.kind))))
+continue;
         if (kind & ability->qualifiers && !(kind & given & WORLD_THINGS))
             LIST_ADD(inquiry->arena, qualifiers, part->mention);
-        else if (!goes_without_saying(inquiry, &part->mention))
+        else if (!part->is_aside && !goes_without_saying(inquiry, &part->mention))
             return false;
         given |= kind;
     }
@@ -90,13 +106,20 @@ question->ability = ability;
     return true;
 }
 
-static bool bind_named_subject(const struct inquiry *inquiry, struct question *question, ability_list abilities, struct parts parts)
+/* What is named in the question's own clause comes first, and a town before its zone. */
+static bool bind_named_subject(const struct inquiry *inquiry, struct question *question, ability_list abilities, struct parts parts, bool is_aside)
 {
-    for (int is_origin = 0; is_origin <= 1; is_origin++)
-        FOR_EACH (ability, abilities)
-            FOR_EACH (part, parts.named)
-                if (part->is_origin == is_origin && part->mention.kind & (*ability)->subject && bind_to(inquiry, question, *ability, parts, part))
+    for (int is_origin = 0; is_origin <= 1; is_origin++) {
+        FOR_EACH (ability, abilities) {
+            FOR_EACH (part, parts.named) {
+                bool is_wider = false;
+                FOR_EACH (other, parts.named)
+                    is_wider |= other > part && repeats(&part->mention, other);
+                if (part->is_aside == is_aside && part->is_origin == is_origin && !is_wider && part->mention.kind & (*ability)->subject && bind_to(inquiry, question, *ability, parts, part))
                     return true;
+            }
+        }
+    }
     return false;
 }
 
@@ -111,13 +134,20 @@ static bool bind_earlier_subject(const struct inquiry *inquiry, struct question 
             kinds |= parts.referred ? (*ability)->qualifiers & THING_PLACE : 0;
         }
     }
-    bool is_optional = IS_ONE_OF(question->intent, "advice", "service") || question->term;
+    /* A bare "quests?" after a place is about that place, but "what should we do" is not. */
+bool is_bare = question->tokens.count <= 2 && text_equal(question->intent, "advice") && first_thing(inquiry->thread.asked, THING_PLACE | THING_DUNGEON);
+parts.referred |= is_bare ? THING_PLACE | THING_DUNGEON : 0;
+bool is_optional = IS_ONE_OF(question->intent, "advice", "service") || question->term;
     if (!abilities.count || (!parts.referred && !needs_subject && (parts.may_be_now || is_optional)))
         return false;
     FOR_EACH (part, parts.named)
-        if (part->mention.kind & (THING_CHARACTER | kinds) && !part->is_origin)
-            return false;
-    const struct thing *thing = earlier_thing(&inquiry->thread, abilities.items[0], kinds & (parts.referred ? parts.referred : ~0U));
+        if (part->mention.kind & (THING_CHARACTER | kinds) && !part->is_origin && !part->is_aside)
+return false;
+kinds &= parts.referred ? parts.referred : ~0U;
+const struct thing *thing = first_thing(inquiry->thread.about, kinds & parts.favoured);
+thing = thing ? thing : earlier_thing(&inquiry->thread, abilities.items[0], kinds);
+if (is_bare && first_thing(inquiry->thread.asked, THING_PLACE))
+return bind_to(inquiry, question, LIST_LAST(abilities), parts, NULL);
     FOR_EACH (ability, abilities)
         if (thing && thing->kind & (*ability)->subject && bind_to(inquiry, question, *ability, parts, &(struct part){mention_of(inquiry->arena, *thing)}))
             return true;
@@ -127,8 +157,9 @@ static bool bind_earlier_subject(const struct inquiry *inquiry, struct question 
 static bool bind(const struct inquiry *inquiry, struct question *question, struct parts parts)
 {
     ability_list abilities = abilities_for(inquiry, question->intent);
-    if (bind_named_subject(inquiry, question, abilities, parts) || bind_earlier_subject(inquiry, question, abilities, parts))
-        return true;
+    bool needs_subject = abilities.count && LIST_LAST(abilities)->subject;
+if (bind_named_subject(inquiry, question, abilities, parts, false) || ((needs_subject || parts.referred) && bind_named_subject(inquiry, question, abilities, parts, true)) || bind_earlier_subject(inquiry, question, abilities, parts))
+return true;
     FOR_EACH (ability, abilities)
         if (!(*ability)->subject && bind_to(inquiry, question, *ability, parts, NULL))
             return true;
@@ -176,7 +207,8 @@ static bool bind_again(const struct inquiry *inquiry, struct question *question,
 bool question_bind(const struct inquiry *inquiry, struct question *question)
 {
     struct parts parts = parts_of(inquiry->arena, question);
-    if (text_equal(question->intent, "again"))
+    bool is_just_a_name = question->tokens.count == 1 && parts.named.count && inquiry->thread.asked.count && inquiry->thread.asked.items->kind == parts.named.items->mention.kind;
+if (text_equal(question->intent, "again") || (is_just_a_name && text_equal(question->intent, "whereabouts")))
         return bind_again(inquiry, question, parts);
     if (!text_equal(question->intent, "more"))
         return bind(inquiry, question, parts);

@@ -144,8 +144,10 @@ const char *answer_way(const struct inquiry *inquiry, struct answer *answer, con
     const struct geography *geography = &inquiry->world->geography;
     double yards = point_at(inquiry, answer, label, spot);
     const char *place = place_name(geography, spot), *way;
-    const struct site *town = yards > IN_SIGHT ? site_near(geography, spot) : NULL;
-    place = place || !town ? place : town->zone->name;
+    const struct site *town = yards > IN_SIGHT ? site_near(geography, spot, place ? CLOSE_YARDS : 3 * CLOSE_YARDS) : NULL;
+
+/* Where zones meet, the town's own has to do. */
+place = place || !town ? place : town->zone->name;
     if (yards <= RIGHT_HERE || (!place && isfinite(yards)))
         return answer_bearing(inquiry, answer, label, spot);
     if (isfinite(yards))

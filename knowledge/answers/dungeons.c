@@ -22,7 +22,7 @@ int locate_dungeon(const struct inquiry *inquiry, struct answer *answer)
 static const char *levels_of(const struct inquiry *inquiry, const struct dungeon *dungeon)
 {
     enum { HIGHEST_LEVEL = 80 };
-    int least = MAX(MIN(dungeon->low_level, HIGHEST_LEVEL), dungeon->least_level), most = MAX(MIN(dungeon->high_level, HIGHEST_LEVEL), least);
+    int least = MAX(MIN(dungeon->low_level - 1, HIGHEST_LEVEL), dungeon->least_level), most = MAX(MIN(dungeon->high_level, HIGHEST_LEVEL), least);
     const char *levels = least < most ? WORDS("answer.range", {"least", figure(inquiry, least)}, {"most", figure(inquiry, most)}) : figure(inquiry, least);
     const char *topic = least > dungeon->least_level ? "answer.dungeon.levels" : dungeon->is_raid ? "answer.dungeon.raid" : "answer.dungeon.levels.bare";
     const char *words = WORDS(topic, {"dungeon", dungeon->name}, {"levels", levels}, {"least", figure(inquiry, dungeon->least_level)});

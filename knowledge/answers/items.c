@@ -96,8 +96,13 @@ int tell_price(const struct inquiry *inquiry, struct answer *answer)
     struct answer sale = {0};
     TRY(name_sellers(inquiry, &sale));
     const struct thing *thing = first_thing(sale.spoken_of, THING_ITEM);
-    if (!thing)
-        return inquiry->question.subject->kind == THING_ITEM && !inquiry->within ? tell_worth(inquiry, answer) : 0;
+    const struct thing *asked = thing_asked(&inquiry->question, THING_ITEM);
+
+/* With no row, since players' prices are not known. */
+if (!thing && asked && asked->item->worth && !inquiry->within)
+SAY("answer.price.none", {"item", answer_mention(inquiry, answer, *asked)}, {"price", money_words(inquiry->arena, asked->item->worth)});
+if (!thing)
+return 0;
     stock_list rows = stock_with(&inquiry->world->stock[WARES], (int32_t)thing->id);
     bool is_for_money = false;
     FOR_EACH (row, rows)

@@ -14,7 +14,7 @@ enum { MOST_WORDS = 64, EVERYDAY_USES = 25, MOST_CHARACTERS_SOUGHT = 4, MOST_MEA
 /* In nats: about the logarithm of how many such things a player might name. */
 static double cost_of_kind(enum thing_kind kind)
 {
-    static const double costs[THING_KINDS] = {7.5, 6.5, 9.5, 9.5, 10, 7, 4, 2.5, 2.7, 2.3, 2, 0.3};
+    static const double costs[THING_KINDS] = {7.5, 6.5, 9.5, 9.5, 10, 7, 4, 2.5, 2.7, 2.3, 2, 1};
     return costs[__builtin_ctz(kind)];
 }
 
@@ -63,7 +63,7 @@ static void split_line(struct finding *finding, const char *line)
         size_t prefix = STARTS_WITH(link, "|Hquest:", "|Hitem:");
         struct thing thing = world_thing(finding->inquiry->world, prefix ? kind : 0, (uint32_t)strtoul(link + prefix, NULL, 10));
         thing.kind = kind;
-        add_mention(finding, finding->words.count - 1, finding->words.count, thing, 0)->is_link = true;
+        add_mention(finding, finding->words.count - 1, finding->words.count, thing, 0)->is_certain = true;
     }
 }
 
@@ -94,9 +94,16 @@ static bool is_one_plain_word(const struct finding *finding, struct name_match m
     return match.to == match.from + 1 && (is_ordinary(word) || is_also_a_name(word));
 }
 
+/* So few letters are a typo away from too much. */
+static bool is_too_short_to_mistype(const struct finding *finding, struct name_match match)
+{
+    enum { SHORTEST = 5 };
+    return match.to == match.from + 1 && finding->words.items[match.from].length < SHORTEST;
+}
+
 static double cost_of_match(struct name_match match)
 {
-    return match.slip + (match.missing ? 2 + 0.4 * match.missing : 0) + (match.name->role == OWN_NAME ? 0 : 0.5);
+    return match.slip + (match.missing ? 2 + 0.4 * match.missing + 2 * match.is_headless : 0) + (match.name->role == OWN_NAME ? 0 : 0.5);
 }
 
 /* A character's name is no part or typo of anything else's. */
@@ -105,6 +112,8 @@ static void add_candidate(struct finding *finding, struct name_match match)
     if (match.to == match.from + 1 && finding->is_character[match.from] && cost_of_match(match) > 0)
         return;
     struct candidate candidate = {match, salience_of(finding->inquiry, match.name)};
+if ((match.slip && match.missing && is_too_short_to_mistype(finding, match)) || (candidate.salience.is_idle && match.name->role != OWN_NAME))
+return;
     candidate.rank = candidate.salience.total - cost_of_match(match);
 
     /* What has the very name is meant, however near something like it may be. */
@@ -125,6 +134,13 @@ static void add_nickname(struct finding *finding, struct name_match match)
     }
 }
 
+static void add_term(struct finding *finding, struct name_match match, struct thing thing, double cost)
+{
+    struct mention *mention = add_mention(finding, match.from, match.to, thing, cost_of_kind(thing.kind) + match.slip + cost);
+    mention->is_loose = true;
+    mention->is_certain = thing.kind == THING_EARLIER && !(thing.id & (THING_PLACE | THING_ITEM));
+}
+
 static void find_terms(struct finding *finding)
 {
     name_matches matches = names_matching(finding->inquiry->arena, &phrasebook()->terms, finding->words, finding->is_everyday);
@@ -137,10 +153,12 @@ static void find_terms(struct finding *finding)
 
         /* "Hunt" and "lock" are seldom a class. */
         bool is_far_fetched = thing.kind & (THING_CLASS | THING_PROFESSION) && is_one_plain_word(finding, *match) && !STARTS_WITH(finding->words.items[match->from].plain, thing.name);
-        if (thing.kind == THING_NICKNAME)
-            add_nickname(finding, *match);
-        else if (thing.kind != THING_EARLIER || !match->slip)
-            add_mention(finding, match->from, match->to, thing, cost_of_kind(thing.kind) + match->slip + 2 * is_far_fetched);
+        if (match->slip && is_too_short_to_mistype(finding, *match))
+continue;
+if (thing.kind == THING_NICKNAME)
+add_nickname(finding, *match);
+else
+            add_term(finding, *match, thing, 2 * is_far_fetched);
     }
     FOR_EACH (word, finding->words) {
         size_t at = (size_t)(word - finding->words.items);
@@ -179,7 +197,9 @@ static void settle(struct finding *finding, const struct candidate *best, const 
     bool is_guess = match.missing && is_one_plain_word(finding, match), is_any = means_any(finding, best);
     double cost = cost_of_kind(match.name->thing.kind) + cost_of_match(match) + (is_guess ? 1.5 : 0) - 0.4 * best->salience.total;
     struct mention *mention = add_mention(finding, match.from, match.to, match.name->thing, cost);
-    mention->is_unclear = is_guess && !is_any && mention->kind == THING_CREATURE && !best->salience.is_at_hand;
+    mention->is_part = match.missing && !(mention->kind == THING_PLACE && is_zone(match.name->thing.site)) && !(mention->kind == THING_CREATURE && !is_any && best->salience.is_at_hand);
+mention->is_loose = is_one_plain_word(finding, match) || (match.missing && !best->salience.is_at_hand);
+mention->is_unclear = is_guess && !is_any && mention->kind == THING_CREATURE && !best->salience.is_at_hand;
     for (const struct candidate *other = best + 1; other < end && mention->things.count < MOST_MEANT; other++) {
         struct thing thing = other->match.name->thing;
         bool is_namesake = text_equal(thing.name, match.name->thing.name);

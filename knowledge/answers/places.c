@@ -69,8 +69,8 @@ int tell_here(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct dungeon *dungeon = dungeon_in_question(inquiry);
     const struct site *zone = site_in_question(inquiry);
-    const struct site *town = zone ? site_near(&inquiry->world->geography, *inquiry->spot) : NULL;
-    if (!zone && !dungeon)
+    const struct site *town = zone ? site_near(&inquiry->world->geography, *inquiry->spot, CLOSE_YARDS) : NULL;
+if (!zone && !dungeon)
         return 0;
     const char *name = answer_name(inquiry, answer, zone ? site_thing(zone) : dungeon_thing(dungeon));
     SAY(town ? "answer.here.near" : "answer.here", {"place", name}, {"town", town ? town->name : NULL});
@@ -182,22 +182,37 @@ int describe_place(const struct inquiry *inquiry, struct answer *answer)
     return 0;
 }
 
+/* A people or an order, such as the gnomes or the Kirin Tor, is no place, and goes by its words. */
+static const char *people_named(const struct inquiry *inquiry)
+{
+    word_row words = inquiry->question.words;
+    for (size_t count = 2; count > 0; count--)
+        for (size_t at = 0; at + count <= words.count; at++)
+            if (words.items[at].length && words.items[at + count - 1].length && ruler_of(as_written(inquiry->arena, &words.items[at], count)))
+                return as_written(inquiry->arena, &words.items[at], count);
+    return NULL;
+}
+
 int name_ruler(const struct inquiry *inquiry, struct answer *answer)
 {
-    const struct site *site = thing_asked(&inquiry->question, THING_PLACE) || question_has(&inquiry->question, "local") ? site_in_question(inquiry) : NULL;
+    const struct question *question = &inquiry->question;
+    const char *people = thing_asked(question, THING_PLACE) ? NULL : people_named(inquiry);
+    if (!people && !thing_asked(question, THING_PLACE) && (question->qualifiers.count || question->strays.count))
+        return 0;
+    const struct site *site = thing_asked(question, THING_PLACE) || question_has(question, "local") ? site_in_question(inquiry) : NULL;
     if (!site)
         site = map_get(&inquiry->world->geography.sites_by_id, KEY(capitals[capital_of(inquiry->asker.race)].zone));
-    const char *name = site ? ruler_of(site->name) : NULL;
+    const char *name = people ? ruler_of(people) : site ? ruler_of(site->name) : NULL;
     thing_list namesakes = name ? names_exactly(inquiry->arena, &inquiry->world->names, name) : (thing_list){0};
     struct inquiry there = *inquiry;
     there.within = NULL;
     there.spot = site ? &site->spot : NULL;
     struct sighting ruler = {0};
     FOR_EACH (thing, namesakes)
-        if (thing->kind == THING_CREATURE)
+        if (thing->kind == THING_CREATURE && !(ruler.npc && ruler.npc->is_leader))
             keep_nearer(&ruler, sight(&there, thing->npc, false));
     if (ruler.npc)
-        SAY("answer.ruler", {"npc", answer_sighting(inquiry, answer, ruler)->name}, {"place", site->name});
+        SAY(people ? "answer.ruler.people" : "answer.ruler", {"npc", answer_sighting(inquiry, answer, ruler)->name}, {"place", people ? place_name(&inquiry->world->geography, ruler.spot) : site->name});
     return 0;
 }
 
@@ -252,7 +267,7 @@ int advise_on_zones(const struct inquiry *inquiry, struct answer *answer)
         const struct zone *zone = frame->zone;
         const int *count = map_get(&counts, KEY(zone->id));
         struct spot middle = zone->site->spot;
-        if (!count || *count < FEWEST_QUESTS || zone == left || !zone->level || zone->level > level + 2 || zone->top_level < level - 1 || !is_open_world(middle) || (zone->faction && zone->faction != faction_of(inquiry->asker.race)) || (continent && !is_in_site(geography, middle, continent)))
+        if (!count || *count < FEWEST_QUESTS || zone == left || !zone->level || zone->level > level + 2 || zone->top_level < level + (left ? 2 : -1) || !is_open_world(middle) || (zone->faction && zone->faction != faction_of(inquiry->asker.race)) || (continent && !is_in_site(geography, middle, continent)))
             continue;
         LIST_ADD(inquiry->arena, prospects, (struct prospect){zone, *count, MIN(*count, PLENTY) / (1 + sight_spot(&from, middle).effort / LONG_WAY)});
     }

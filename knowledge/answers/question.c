@@ -5,19 +5,20 @@
 
 #include "knowledge/answers/binding.h"
 #include "knowledge/answers/mentions.h"
-#include "knowledge/language/dictionary.h"
 #include "knowledge/language/phrases.h"
+#include "knowledge/answers/doubt.h"
 
-/* The classifier's scores. */
-#define SURE (-0.5)
-#define POSSIBLE (-0.8)
-#define STRAY_WORD 0.12 /* each raises the bar by this */
+/* Below these scores, a line is a mere remark or an idle question: as small talk, and if it does not look like a
+ * question at all. */
+#define CHATTY (-0.5)
+#define POSSIBLE (-0.35)
 
 /* In nats, for weighing one reading against another. */
 #define PER_POINT_OF_SCORE 5.0
 #define UNBOUND 4.0
+#define CHATTER 2.0
 
-enum { INTENTS_TRIED = 3, MOST_RIVALS = 3 };
+enum { INTENTS_TRIED = 3, READINGS_SPLIT = 6, MOST_RIVALS = 3 };
 
 static bool is_small_talk(const char *intent)
 {
@@ -63,8 +64,8 @@ bool is_missed(const struct question *question)
 
 bool question_has(const struct question *question, const char *role)
 {
-    FOR_EACH (token, question->tokens)
-        if (has_role(phrasebook(), token->word, role))
+    FOR_EACH (token, question->clause)
+if (has_role(phrasebook(), token->word, role))
             return true;
     return false;
 }
@@ -81,46 +82,8 @@ static double cost_of_kinds(const struct label *label, token_list tokens)
     return cost;
 }
 
-static bool is_stray(const struct phrasebook *book, const struct question *question, const struct token *token)
-{
-    enum { GENERAL = 4 }; /* a word in the examples of so many intents belongs to any */
-    const struct known_word *known = token->kind ? NULL : known_word(book, token->word);
-    return !token->kind && (!known || !(known->roles.count || known->intents.count >= GENERAL || strings_have(known->intents, question->intent)));
-}
 
-/* Whether the stray word could be a name that we lack, or say which of the things beside it is meant. */
-static bool may_narrow(const struct phrasebook *book, const struct question *question, const struct token *token)
-{
-    const struct word *word = &question->words.items[token->at];
-    if (!known_word(book, token->word) && !is_ordinary(word) && word->length > 2)
-        return true;
-    const struct token *first = question->tokens.items, *before = token > first ? token - 1 : NULL;
-    if (before && before > first && IS_ONE_OF(before->word, "the", "a", "an"))
-        before--;
-    const struct token *after = token < &LIST_LAST(question->tokens) && word[1].gap <= GAP_SPACE ? token + 1 : NULL;
-    unsigned narrowed = NAMED_THINGS | THING_SERVICE;
-    if ((before && before == token - 1 && word->gap <= GAP_SPACE && before->kind & WORLD_THINGS) || (after && after->kind & narrowed))
-        return true;
-    return (before && has_role(book, before->word, "qualifying")) || (question->subject && !question->subject->to);
-}
 
-/* NULL if there is none. */
-static const char *doubt_about(struct arena *arena, struct question *question)
-{
-    const struct phrasebook *book = phrasebook();
-    const char *narrowing = NULL;
-    FOR_EACH (token, question->tokens) {
-        if (!is_stray(book, question, token))
-            continue;
-        LIST_ADD(arena, question->strays, token->word);
-        narrowing = may_narrow(book, question, token) ? token->word : narrowing;
-    }
-    if (narrowing)
-        return arena_printf(arena, "\"%s\" is not understood", narrowing);
-    if (!question->ability)
-        return "it lacks its subject, or names something that does not fit";
-    return question->confidence < SURE + STRAY_WORD * (double)question->strays.count ? "it is like none of the examples" : NULL;
-}
 
 struct candidate {
     struct question question;
@@ -129,23 +92,56 @@ struct candidate {
 
 typedef LIST_OF(struct candidate) candidate_list;
 
-static void add_candidates(const struct inquiry *inquiry, word_row words, struct reading reading, candidate_list *candidates)
+static void add_candidates(const struct inquiry *inquiry, word_row words, struct reading reading, token_list clause, candidate_list *candidates)
 {
     const struct phrasebook *book = phrasebook();
-    float *scores = classifier_scores(inquiry->arena, &book->classifier, reading.tokens);
-    for (int tried = 0; tried < INTENTS_TRIED; tried++) {
+    float *scores = classifier_scores(inquiry->arena, &book->classifier, clause);
+bool is_whole = clause.count == reading.tokens.count;
+    for (int tried = 0; tried < (is_whole ? INTENTS_TRIED : 1); tried++) {
         size_t best = 0;
         for (size_t i = 1; i < book->labels.count; i++)
             best = scores[i] > scores[best] ? i : best;
         const struct label *label = &book->labels.items[best];
-        struct question question = {ASKS, label->intent, label->term, .words = words, .tokens = reading.tokens, .confidence = scores[best]};
-        double cost = reading.cost + cost_of_kinds(label, reading.tokens) - PER_POINT_OF_SCORE * fmin(scores[best], 0.5);
+        struct question question = {ASKS, label->intent, label->term, .words = words, .tokens = reading.tokens, .clause = clause, .confidence = scores[best]};
+        if (!is_whole && (is_small_talk(label->intent) || IS_ONE_OF(label->intent, "again", "more") || scores[best] < 0))
+return;
+double cost = reading.cost + (is_whole ? 0 : CHATTER) + cost_of_kinds(label, reading.tokens) - PER_POINT_OF_SCORE * fmin(scores[best], 0.5);
         if (is_small_talk(label->intent) || text_equal(label->intent, "unknown"))
             question.aim = is_small_talk(label->intent) ? CHATS : ASKS_BEYOND;
         else if (!question_bind(inquiry, &question))
             cost += UNBOUND;
         LIST_ADD(inquiry->arena, *candidates, (struct candidate){question, cost});
         scores[best] = -INFINITY;
+    }
+}
+
+static bool starts_clause(word_row words, token_list tokens, size_t at)
+{
+    return at == 0 || at == tokens.count || (words.items[tokens.items[at].at].gap >= GAP_CLAUSE && tokens.items[at].at != tokens.items[at - 1].at);
+}
+
+/* "Kids are asleep, so what should we do" asks only at its end. A few words beside a question, or any that go
+ * on with "in" or "for", are part of it. */
+static bool may_be_chatter(const struct token *first, size_t count)
+{
+    enum { SHORTEST = 3 };
+    bool names_something = false;
+    for (size_t i = 0; i < count; i++)
+        names_something |= first[i].kind & WORLD_THINGS;
+    return !count || ((count >= SHORTEST || names_something) && !has_role(phrasebook(), first->word, "qualifying"));
+}
+
+static void add_clauses(const struct inquiry *inquiry, word_row words, struct reading reading, candidate_list *candidates)
+{
+    enum { MOST_CLAUSES = 8 };
+    token_list tokens = reading.tokens;
+    int tried = 0;
+    for (size_t from = 0; from < tokens.count; from++) {
+        if (!(starts_clause(words, tokens, from) || (from > 3 && has_role(phrasebook(), tokens.items[from].word, "asking"))) || !may_be_chatter(tokens.items, from))
+            continue;
+        for (size_t to = from + 2; to <= tokens.count; to++)
+            if (to - from < tokens.count && starts_clause(words, tokens, to) && may_be_chatter(tokens.items + to, tokens.count - to) && tried++ < MOST_CLAUSES)
+                add_candidates(inquiry, words, reading, (token_list){tokens.items + from, to - from}, candidates);
     }
 }
 
@@ -160,7 +156,7 @@ static void add_rivals(struct arena *arena, candidate_list candidates, struct qu
 {
     FOR_EACH (candidate, candidates) {
         struct question rival = candidate->question;
-        if (rival.aim != ASKS || rival.tokens.items != question->tokens.items || question->rivals.count == MOST_RIVALS)
+        if (rival.aim != ASKS || rival.clause.items != question->clause.items || rival.clause.count != question->clause.count || question->rivals.count == MOST_RIVALS)
             continue;
         rival.confidence = INFINITY;
         if (!doubt_about(arena, &rival))
@@ -168,23 +164,41 @@ static void add_rivals(struct arena *arena, candidate_list candidates, struct qu
     }
 }
 
+/* If the whole line is in doubt, one of its clauses may not be. */
+static struct question least_doubtful(struct arena *arena, candidate_list candidates)
+{
+    struct question best = candidates.items->question;
+    if (best.aim != ASKS || !(best.doubt = doubt_about(arena, &best)))
+        return best;
+    FOR_EACH (candidate, candidates) {
+        struct question part = candidate->question;
+        if (part.aim == ASKS && part.clause.count < part.tokens.count && candidate->cost < candidates.items->cost + 2 * CHATTER && !doubt_about(arena, &part))
+            return part;
+    }
+    return best;
+}
+
 static struct question likeliest(const struct inquiry *inquiry, word_row words, mention_list mentions, const char *line)
 {
     candidate_list candidates = {0};
     reading_list readings = readings_of(inquiry->arena, phrasebook(), words, mentions);
-    FOR_EACH (reading, readings)
-        add_candidates(inquiry, words, *reading, &candidates);
+    FOR_EACH (reading, readings) {
+add_candidates(inquiry, words, *reading, reading->tokens, &candidates);
+if (reading < readings.items + READINGS_SPLIT)
+add_clauses(inquiry, words, *reading, &candidates);
+}
     if (!candidates.count) /* nothing but the bot's name or marks; or far too long */
         return (struct question){CHATS, text_words(line) > 1 ? "talk.remark" : "talk.greeting"};
     LIST_SORT(candidates, by_cost);
-    struct question question = candidates.items->question;
-    if (question.confidence < (question.aim == CHATS ? SURE : POSSIBLE) && !is_inquiring(inquiry->arena, line)) {
+        struct question question = least_doubtful(inquiry->arena, candidates);
+    if (question.confidence < (question.aim == CHATS ? CHATTY : POSSIBLE) && !is_inquiring(inquiry->arena, line)) {
         question.aim = CHATS;
         question.intent = "talk.remark";
-    } else if (question.aim == CHATS && question.confidence < SURE) {
+question.doubt = NULL;
+    } else if (question.aim == CHATS && question.confidence < CHATTY) {
         question.intent = "talk.wonder";
 question.doubt = "it is like none of the examples";
-    } else if (question.aim == ASKS && (question.doubt = doubt_about(inquiry->arena, &question))) {
+    } else if (question.doubt) {
         question.aim = IS_UNCLEAR;
         add_rivals(inquiry->arena, candidates, &question);
     }
@@ -218,7 +232,7 @@ static json_t *mention_json(struct arena *arena, const struct question *question
     json_t *names = json_array();
     FOR_EACH (thing, mention->things)
         json_array_append_new(names, json_string(text_plain(arena, thing->name)));
-    const char *words = mention->is_link ? "(a link)" : !mention->to ? "(earlier)" : as_written(arena, &question->words.items[mention->from], mention->to - mention->from);
+    const char *words = !mention->to ? "(earlier)" : !question->words.items[mention->from].length ? "(a link)" : as_written(arena, &question->words.items[mention->from], mention->to - mention->from);
     return json_pack("{s:s, s:s, s:s, s:o}", "words", words, "kind", thing_kind_name(mention->kind), "part", part, "names", names);
 }
 

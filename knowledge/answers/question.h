@@ -27,6 +27,7 @@ struct question {
     /* How it was read. */
     word_row words;
     token_list tokens;
+    token_list clause; /* those of them that ask: the rest is chatter */
     string_list strays; /* words that are no name, and no part of such a question */
     double confidence;  /* the classifier's score */
     const char *doubt;  /* why it is unclear */
@@ -54,7 +55,12 @@ const char *question_heading(struct arena *arena, const struct question *questio
 /* Whether it asks something that we did not understand, or have no look-up for. */
 bool is_missed(const struct question *question);
 
-/* Whether it has a word from that list under [roles] in terms.txt. */
+static inline bool is_in_clause(const struct question *question, const struct token *token)
+{
+    return token >= question->clause.items && token < question->clause.items + question->clause.count;
+}
+
+/* Whether its clause has a word from that list under [roles] in terms.txt. */
 bool question_has(const struct question *question, const char *role);
 
 /* All that was recognised, for `ask --explain`. */

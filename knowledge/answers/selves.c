@@ -30,9 +30,9 @@ int tell_character(const struct inquiry *inquiry, struct answer *answer)
 int tell_self(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct character *bot = inquiry->bot;
-    if (!bot)
-        return 0;
-    struct identity identity;
+    if (!bot || question_has(&inquiry->question, "level"))
+return tell_own_level(inquiry, answer);
+struct identity identity;
     TRY(identity_load(inquiry->db, inquiry->arena, bot, &identity));
     answer->text = voice_line(inquiry->arena, identity, "self", inquiry->choice, SLOTS({"player", inquiry->asker.name}, {"name", add_row(inquiry, answer, bot->name)}, {"race", line_word(inquiry->arena, race_name(bot->race))}, {"class", line_word(inquiry->arena, class_name(bot->class_id))}));
     answer->is_voiced = true;

@@ -37,8 +37,9 @@ static struct need need_of(const struct inquiry *inquiry)
     struct need need = {question->term, class ? (int)class->id : inquiry->asker.class_id};
     if (service && (!need.key || !IS_ONE_OF(service->name, "trainer", "vendor")))
         need.key = service->name;
-    if (trade)
-        need.key = !service || text_equal(service->name, "trainer") ? trade->name : NULL;
+    if (IS_ONE_OF(need.key, "portal", "flight") && question_has(question, "learning"))
+need.key = text_equal(need.key, "portal") ? "portals" : "flying";
+if (trade) need.key = !service || text_equal(service->name, "trainer") ? trade->name : NULL;
     else if (!need.key && class)
         need.key = "trainer";
     need.lesson = goods ? goods_named(goods->name)->lesson : 0;

@@ -6,7 +6,7 @@
 
 
 /* In seconds, and in yards a second as the crow flies. Only their proportions matter. */
-enum { SHORT_WALK = 1500, ON_FOOT = 6, FAR_ON_FOOT = 3, BY_AIR = 25, BOARDING = 90, SAILING = 200, STEPPING = 40 };
+enum { SHORT_WALK = 800, ON_FOOT = 6, FAR_ON_FOOT = 2, BY_AIR = 25, BOARDING = 90, SAILING = 200, STEPPING = 40 };
 
 bool spot_of_subject(const struct inquiry *inquiry, struct spot *spot, struct thing *thing)
 {
@@ -136,12 +136,14 @@ static void go_on_from(struct journey *journey, struct node *here)
     FOR_EACH (node, journey->nodes) {
         if (node->is_settled || node->spot.map != here->spot.map)
             continue;
-        offer(node, here, walking_time(here->spot, node->spot), false, false);
+        /* Between two crossings there may be mountains, and nobody minds a walk that is the whole way. */
+bool is_whole_way = here == journey->nodes.items && node == here + 1;
+offer(node, here, walking_time(here->spot, node->spot) / (is_whole_way ? 1.5 : 1), false, false);
         if (here->flight.npc && node->flight.npc && here->flight.npc != node->flight.npc)
             offer(node, here, here->flight.effort + node->flight.effort + (BOARDING + spot_distance(here->flight.spot, node->flight.spot) / BY_AIR) / air, true, false);
     }
     if (here->leaves)
-        offer(here + 1, here, text_equal(here->leaves->means, journey->wish) ? 1 : IS_ONE_OF(here->leaves->means, "boat", "zeppelin") ? SAILING : STEPPING, false, true);
+        offer(here + 1, here, text_equal(here->leaves->means, journey->wish) ? 1 : IS_ONE_OF(here->leaves->means, "boat", "zeppelin", "tram") ? SAILING : STEPPING, false, true);
 }
 
 /* Dijkstra's search. Returns the node at which the journey ends, or NULL if there is no way. */
@@ -164,7 +166,7 @@ static const char *town_at(const struct inquiry *inquiry, struct spot spot)
 {
     const struct geography *geography = &inquiry->world->geography;
     const struct zone *zone = zone_at(geography, spot);
-    const struct site *town = zone && is_capital(zone) ? NULL : site_near(geography, spot);
+    const struct site *town = zone && is_capital(zone) ? NULL : site_near(geography, spot, zone ? CLOSE_YARDS : 3 * CLOSE_YARDS);
     return town ? town->name : zone ? zone->name : NULL;
 }
 
@@ -239,7 +241,9 @@ static const char *warning_for(const struct journey *journey, const struct node 
     const struct inquiry *inquiry = journey->inquiry;
     if (is_enemy_ground(&inquiry->world->geography, end->spot, faction_of(inquiry->asker.race)))
         return WORDS("answer.route.enemy", {0});
-    return journey->wish && !goes_by(end, journey->wish) ? WORDS("answer.route.other_means", {0}) : NULL;
+    if (journey->wish && !goes_by(end, journey->wish))
+return WORDS("answer.route.other_means", {0});
+return goes_by(end, "flight") ? WORDS("answer.route.flight_path", {0}) : NULL;
 }
 
 static void tell_steps(const struct journey *journey, struct answer *answer, struct thing goal, struct spot spot, const struct node *end)

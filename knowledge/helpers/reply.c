@@ -91,7 +91,7 @@ static int add_what_is_named(const struct replying *replying)
     struct inquiry about = replying->inquiry;
     struct text links = {.arena = about.arena};
     FOR_EACH (token, replying->inquiry.question.tokens) {
-        about.question = (struct question){ASKS, "about", .tokens = {token, 1, 1}};
+        about.question = (struct question){ASKS, "about", .tokens = {token, 1, 1}, .clause = {token, 1, 1}};
         struct answer answer;
         if (!(token->kind & WORLD_THINGS) || token->mention->is_unclear || !question_bind(&about, &about.question))
             continue;

@@ -29,7 +29,7 @@ typedef LIST_OF(struct feature) feature_list;
 
 static uint64_t exactly(const struct token *token)
 {
-    return token->kind ? token->kind : hash_of_word(token->word);
+    return token->word ? hash_of_word(token->word) : token->kind;
 }
 
 /* "How far is {place}" then also teaches "how far is {dungeon}" and "how far is it". */
@@ -75,7 +75,7 @@ static feature_list features_of(struct arena *arena, token_list tokens)
     feature_list features = {0};
     unsigned kinds = 0;
     FOR_EACH (token, tokens)
-        kinds |= token->kind;
+        kinds |= token->kind & ~(unsigned)THING_EARLIER;
     uint64_t last = EDGE, roughly_last = EDGE, roughly_before = EDGE;
     FOR_EACH (token, tokens) {
         LIST_ADD(arena, features, (struct feature){exactly(token), 1});

@@ -41,15 +41,17 @@ void names_add(struct arena *arena, struct names *names, const char *text, enum 
 {
     AUTO_ARENA struct arena scratch = {0};
     word_row row = words_in(&scratch, text);
-    size_t count = 0;
-    FOR_EACH (word, row)
-        if (!is_minor(word) && count < MOST_PARTS)
-            row.items[count++] = *word;
+    size_t count = 0, head = MOST_PARTS;
+FOR_EACH (word, row) {
+head = text_equal(word->plain, "of") ? MIN(head, count) : head;
+if (!is_minor(word) && count < MOST_PARTS)
+row.items[count++] = *word;
+}
     if (!count)
         return;
 
     struct name *name = arena_alloc(arena, sizeof *name + count * sizeof *name->parts);
-    *name = (struct name){thing, (uint8_t)role, (uint8_t)count};
+    *name = (struct name){thing, (uint8_t)role, (uint8_t)count, (uint8_t)head};
     for (size_t i = 0; i < count; i++) {
         struct name_word *word = word_for(arena, names, &row.items[i]);
         name->parts[i] = (struct name_part){word, word->first};
@@ -145,7 +147,7 @@ static const struct variant *variant_in(const struct name *name, unsigned used, 
 /* Takes word after word for as long as the name has them. */
 static void follow(struct search *search, const struct name *name, size_t from, struct variant *first)
 {
-    struct name_match match = {name, from, from, name->count};
+    struct name_match match = {name, from, from, true, name->count};
     unsigned used = 0;
     bool is_anchored = false, is_all_everyday = true;
     variant_list variants = {first, 1, 1};
@@ -153,6 +155,7 @@ static void follow(struct search *search, const struct name *name, size_t from, 
     for (int part; (variant = variant_in(name, used, variants, &part));) {
         match.slip += variant->slip + (used >> part ? OUT_OF_ORDER : 0);
         used |= 1U << part;
+match.is_headless &= part >= name->head;
         is_anchored |= !variant->needs_company;
         is_all_everyday &= search->is_everyday[match.to] && variant->width == 1;
         match.to += variant->width;

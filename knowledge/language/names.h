@@ -15,6 +15,7 @@ enum name_role {
 struct name {
     struct thing thing;
     uint8_t role, count;
+    uint8_t head; /* how many parts stand before any "of" */
     struct name_part {
         const struct name_word *word;
         const struct name *next; /* that has this word */
@@ -34,6 +35,7 @@ void names_add(struct arena *arena, struct names *names, const char *text, enum 
 struct name_match {
     const struct name *name;
     size_t from, to; /* the line's words */
+    bool is_headless; /* they are only what follows its "of": Dar'Khan, for an Eye of Dar'Khan */
     int missing;     /* how many of the name's words they lack */
     double slip;     /* how unlikely it is that the name would be typed so, in nats; 0 if nothing is amiss */
 };

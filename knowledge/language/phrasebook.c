@@ -79,7 +79,12 @@ static void learn_definition(struct arena *scratch, struct phrasebook *book, con
 {
     if (IS_ONE_OF(line->section, "lore", "rulers")) {
         map_put(&book_arena, text_equal(line->section, "lore") ? &book->lore : &book->rulers, key_of_name(line->text), arena_strdup(&book_arena, line->value));
-        return;
+word_row words = text_equal(line->section, "rulers") && islower((unsigned char)*line->text) ? words_in(scratch, line->text) : (word_row){0};
+FOR_EACH (word, words) {
+struct known_word *known = learn_word(book, word->plain);
+LIST_ADD(&book_arena, known->intents, "ruler");
+}
+return;
     }
     string_list items = book_items(scratch, line->value);
     FOR_EACH (item, items)
@@ -105,7 +110,8 @@ static token_list tokens_of(struct arena *scratch, const struct phrasebook *book
     FOR_EACH (word, words) {
         const struct known_word *known = known_word(book, word->plain);
         enum thing_kind kind = thing_kind_named(word->plain);
-        if (word->start > example && word->start[-1] == '{')
+        const struct thing *pronoun = word->length <= 4 ? first_thing(names_exactly(scratch, &book->terms, word->plain), THING_EARLIER) : NULL;
+if ((word->start > example && word->start[-1] == '{') || (pronoun && !(pronoun->id & (THING_PLACE | THING_ITEM))))
             LIST_ADD(scratch, tokens, kind ? (struct token){.kind = kind} : (struct token){word->plain, THING_EARLIER});
         else if (word->is_number)
             LIST_ADD(scratch, tokens, (struct token){.kind = THING_NUMBER});

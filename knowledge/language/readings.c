@@ -46,11 +46,11 @@ static void add_corrections(struct arena *arena, const struct phrasebook *book, 
     const struct known_word *own = known_word(book, word->plain);
     bool is_a_word = own || is_ordinary(word) || is_also_a_name(word);
     size_t length = strlen(word->plain);
-    if (length < 2 || (own && (own->uses >= COMMON || own->standard.count)))
+    if (length < 3 || (own && (own->uses >= COMMON || own->standard.count)))
         return;
     FOR_EACH (item, book->vocabulary) {
         const struct known_word *known = *item;
-        if (known != own && known->length > 1 && (!is_a_word || (known->uses >= COMMON && length > 2)) && text_within_a_typo(word->plain, length, known->text, known->length))
+        if (known != own && known->length > 1 && (!is_a_word || known->uses >= COMMON) && (length > 3 || *known->text == *word->plain || known->length == length) && text_within_a_typo(word->plain, length, known->text, known->length))
             add_word(arena, steps, known->text, known, at, is_a_word ? TYPO_INTO_A_WORD : TYPO);
     }
 }
@@ -59,7 +59,8 @@ static step_list steps_from(struct arena *arena, const struct phrasebook *book, 
 {
     step_list steps = {0};
     const struct word *word = &line.items[at];
-    bool is_a_word = !word->is_number;
+    const struct known_word *known = known_word(book, word->plain);
+bool is_a_word = !word->is_number || (known && known->standard.count);
     FOR_EACH (mention, mentions) {
         if (mention->from != at)
             continue;
@@ -68,12 +69,11 @@ static step_list steps_from(struct arena *arena, const struct phrasebook *book, 
         if (!mention->kind) /* the name of whoever is asked */
             step.tokens.count = 0;
         LIST_ADD(arena, steps, step);
-        is_a_word &= !mention->is_link;
+        is_a_word &= !mention->is_certain;
     }
     if (!is_a_word)
         return steps;
-    const struct known_word *known = known_word(book, word->plain);
-    add_word(arena, &steps, word->plain, known, at, known || is_ordinary(word) ? 0 : FOREIGN_WORD);
+    add_word(arena, &steps, word->plain, known, at, word->is_number || !(known || is_ordinary(word)) ? FOREIGN_WORD : 0);
     add_corrections(arena, book, word, at, &steps);
     if (has_role(book, word->plain, "filler"))
         LIST_ADD(arena, steps, (struct step){.to = at + 1, .cost = PADDING});

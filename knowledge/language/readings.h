@@ -10,7 +10,9 @@ struct mention {
     double cost;       /* how unlikely a thing of that kind is to be called so, in nats */
     thing_list things; /* what is meant, the likeliest first. None for a link to what we do not have */
     bool is_unclear;   /* they are rivals, and nothing decides between them */
-    bool is_link;      /* so it cannot be read as words */
+    bool is_part; /* of a name */
+    bool is_loose; /* it may well name nothing: it is a word with other uses, or a part of something far off */
+    bool is_certain; /* a link, or "he": it cannot be read as words */
 };
 
 typedef LIST_OF(struct mention) mention_list;

@@ -17,10 +17,10 @@ struct count {
 static uint64_t id_of(const struct token *token)
 {
     if (!token)
-        return 1;
+return 3; /* which is no kind */
     if (token->kind & NAMED_THINGS)
-        return 2;
-    return token->kind + (token->word ? hash_of_word(token->word) : 2);
+        return THING_DUNGEON;
+    return token->kind ? token->kind : hash_of_word(token->word);
 }
 
 static struct map_key single(uint64_t id)

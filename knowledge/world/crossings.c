@@ -44,7 +44,11 @@ void crossings_load(struct world *world)
         crossing.to = next_stop(world, &line);
         if (!crossing.from.site || !crossing.to.site)
             continue;
-        LIST_ADD(&world->arena, world->crossings, crossing);
+        if (text_equal(crossing.means, "portal")) { /* without a height, Dalaran's would be on the ground below */
+crossing.from.spot.zone = crossing.from.site->spot.zone;
+crossing.to.spot.zone = crossing.to.site->spot.zone;
+}
+LIST_ADD(&world->arena, world->crossings, crossing);
         if (goes_back)
             LIST_ADD(&world->arena, world->crossings, (struct crossing){crossing.means, crossing.side, crossing.least_level, crossing.to, crossing.from});
     }

@@ -76,7 +76,7 @@ int dbc_name(struct arena *arena, const struct dbc *dbc, uint32_t record, uint32
             return errorf(-EBADMSG, "%s is damaged: record %u has no readable name", dbc->path, record);
         *name = dbc->strings + offset;
     }
-    *name = arena_strdup(arena, *name);
+    *name = text_trim(arena_strdup(arena, *name));
     return 0;
 }
 

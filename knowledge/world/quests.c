@@ -90,7 +90,7 @@ static void take_tie(void *context, const struct row *row)
     quest->is_defunct |= tie == DEFUNCT;
     quest->has_terms |= tie == TERMS;
     quest->is_unusual |= tie == TERMS || tie == POOLED;
-    quest->is_pooled |= tie == POOLED;
+    
     if (tie == BREADCRUMB)
         quest->breadcrumb_for = (uint32_t)row_uint(row, 2);
     struct npc *npc = map_get(tie >= OBJECT_GIVER ? &world->objects_by_entry : &world->npcs_by_entry,

@@ -36,7 +36,7 @@ struct quest {
     int32_t money;
     id_list rewards, choices; /* items: all of the first, and one of the second */
     bool is_daily, is_for_a_group;
-    bool is_pooled; /* offered only on some days */
+    
     bool has_terms; /* seasonal, or on terms that we do not check */
 
     bool is_defunct; /* disabled, or junk */

@@ -6,7 +6,7 @@
 
 #include "knowledge/world/world.h"
 
-enum { TOWN_YARDS = 250, CLOSE_YARDS = 150, FIRST_DISTRICT = 2 * LAST_AREA };
+enum { TOWN_YARDS = 250,  FIRST_DISTRICT = 2 * LAST_AREA };
 
 bool is_in_site(const struct geography *geography, struct spot spot, const struct site *site)
 {
@@ -15,10 +15,10 @@ bool is_in_site(const struct geography *geography, struct spot spot, const struc
     return (!is_zone(site) && site->is_placed && spot_distance(site->spot, spot) <= TOWN_YARDS) || is_in_zone(geography, spot, site->zone);
 }
 
-const struct site *site_near(const struct geography *geography, struct spot spot)
+const struct site *site_near(const struct geography *geography, struct spot spot, double yards_off)
 {
     const struct site *nearest = NULL;
-    double least = CLOSE_YARDS;
+    double least = yards_off;
     FOR_EACH (item, geography->sites) {
         const struct site *site = *item;
         double yards = site->is_placed && !is_zone(site) ? spot_distance(site->spot, spot) : INFINITY;
@@ -120,11 +120,17 @@ int sites_load(struct db *db, struct world *world)
     }
     int r = world_select(db, take_teleport, &loading, "name position_x position_y position_z map", "game_tele", "ORDER BY id");
     arena_reset(&loading.scratch);
-    FOR_EACH (item, world->geography.sites) {
-        const struct site *site = *item;
-        bool is_outdoors = is_open_world(site->spot) || is_shut_off(site->spot);
-        if (is_outdoors && (!site->zone || site->zone->frames.count) && !CONTAINS(site->name, "unused", "delete me", "reuse"))
-            names_add(&world->arena, &world->names, site->name, OWN_NAME, site_thing(site));
-    }
     return r;
+}
+
+/* The ground outside a dungeon often has its name, and whoever says that means the dungeon. */
+void sites_name(struct world *world)
+{
+AUTO_ARENA struct arena scratch = {0};
+FOR_EACH (item, world->geography.sites) {
+const struct site *site = *item;
+bool is_outdoors = is_open_world(site->spot) || is_shut_off(site->spot);
+if (is_outdoors && (!site->zone || site->zone->frames.count) && !CONTAINS(site->name, "unused", "delete me", "reuse") && !first_thing(names_exactly(&scratch, &world->names, site->name), THING_DUNGEON))
+names_add(&world->arena, &world->names, site->name, OWN_NAME, site_thing(site));
+}
 }

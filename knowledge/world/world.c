@@ -71,6 +71,7 @@ TRY(npcs_load(db, settings->realm_data_dir, world));
 TRY(services_load(db, settings->realm_data_dir, world));
 TRY(items_load(db, world));
 TRY(dungeons_load(db, settings->realm_data_dir, world));
+sites_name(world);
 TRY(quests_load(db, world));
 crossings_load(world);
 return 0;

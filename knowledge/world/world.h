@@ -66,7 +66,7 @@ typedef LIST_OF(struct stock) stock_list;
 /* A chance of 0 is "as its group shares out". */
 static inline double share_of(const struct stock *row)
 {
-    return row->chance > 0 ? row->chance / 100.0 : 0.01;
+    return row->chance > 0 ? row->chance / 100.0 : 0.04;
 }
 
 struct stock_table {
@@ -166,5 +166,6 @@ MUST_CHECK int npcs_load(struct db *db, const char *data_dir, struct world *worl
 MUST_CHECK int services_load(struct db *db, const char *data_dir, struct world *world);
 MUST_CHECK int items_load(struct db *db, struct world *world);
 MUST_CHECK int dungeons_load(struct db *db, const char *data_dir, struct world *world);
+void sites_name(struct world *world);
 MUST_CHECK int quests_load(struct db *db, struct world *world);
 void crossings_load(struct world *world);
