@@ -80,8 +80,8 @@ struct asking {
 enum reach {
     ON_COMMAND_LINE = 1,
     ON_SITE = 2,
-    FOR_GMS = 4,    /* its verb is */
-    NEVER_LOST = 8, /* its verb is obeyed over the rate limit, and after an outage */
+    FOR_GMS = 4,           /* its verb is */
+    NEVER_LOST = 8,        /* its verb is obeyed over the rate limit, and after an outage */
     ASKED_OF_ONE_BOT = 16, /* its question is not answered by a bot who merely overhears it */
 };
 
@@ -108,11 +108,12 @@ struct lookup {
     const char *verb;
     int (*tell)(struct notice *notice, const struct asking *asking);
 
-    /* What a player asks a bot: a few words that their line holds, or the heading of examples in the handler's
-     * questions.txt. Without `answer`, the bot says the first rows. */
+    /* What a player asks a bot: a few words that their line holds, or the heading of examples in the
+     * handler's questions.txt. Without `answer`, the bot says the first rows. */
     const char *question;
     int (*answer)(const struct inquiry *inquiry, struct answer *answer);
-    unsigned heeds; /* the kinds of thing that `answer` asks thing_asked for. A line with others is not answered */
+    unsigned
+        heeds; /* the kinds of thing that `answer` asks thing_asked for. A line with others is not answered */
 };
 #define LOOKUPS(...) ARRAY_OF(struct lookup, __VA_ARGS__)
 

@@ -32,8 +32,18 @@ static const char *brief_of(struct arena *arena, const struct request *request)
     FOR_EACH (speaker, request->cast)
         json_array_append_new(cast, character_json(speaker));
     FOR_EACH (one, request->alternatives)
-        json_array_append_new(alternatives, json_pack("{s:s, s:s*, s:o*, s:s, s:s*}", "lookup", one->lookup, "example", one->example, "arguments", strings_json(one->arguments), "text", one->text, "links", one->links));
-    AUTO_JSON json_t *brief = json_pack("{s:o, s:o, s:s*, s:s*, s:s*, s:s*, s:o, s:o*, s:s*, s:s*, s:o*, s:o*, s:o*}", "cast", cast, "listener", character_json(&request->listener), "place", request->place, "weather", request->weather, "heard", request->heard, "gist", request->gist, "rows", request->rows.count ? strings_json(request->rows) : json_array(), "victims", strings_json(request->victims), "links", request->command.links, "recognised", request->recognised, "verbatim", request->is_verbatim ? json_true() : NULL, "named", strings_json(request->named), "alternatives", alternatives);
+        json_array_append_new(alternatives,
+                              json_pack("{s:s, s:s*, s:o*, s:s, s:s*}", "lookup", one->lookup, "example",
+                                        one->example, "arguments", strings_json(one->arguments), "text",
+                                        one->text, "links", one->links));
+    AUTO_JSON json_t *brief =
+        json_pack("{s:o, s:o, s:s*, s:s*, s:s*, s:s*, s:o, s:o*, s:s*, s:s*, s:o*, s:o*, s:o*}", "cast", cast,
+                  "listener", character_json(&request->listener), "place", request->place, "weather",
+                  request->weather, "heard", request->heard, "gist", request->gist, "rows",
+                  request->rows.count ? strings_json(request->rows) : json_array(), "victims",
+                  strings_json(request->victims), "links", request->command.links, "recognised",
+                  request->recognised, "verbatim", request->is_verbatim ? json_true() : NULL, "named",
+                  strings_json(request->named), "alternatives", alternatives);
     return brief ? json_text(arena, brief) : "{}";
 }
 
@@ -45,7 +55,9 @@ int requests_store(struct db *db, struct arena *arena, request_list requests, bo
         " purpose, listener, brief, created_at, deadline, state, said, outcome) VALUES ?");
     FOR_EACH (request, requests) {
         const struct command *command = &request->command;
-        const char *outcome = request->purpose == PURPOSE_UNKNOWN ? "no rows" : request->is_verbatim ? VERBATIM_OUTCOME : "no model";
+        const char *outcome = request->purpose == PURPOSE_UNKNOWN ? "no rows"
+                              : request->is_verbatim              ? VERBATIM_OUTCOME
+                                                                  : "no model";
         bulk_add(&rows, command_kind_name(command->kind), db_id(command->speaker_guid),
                  db_id(command->target_guid), command->subject, command->text, db_id(command->event_id),
                  db_time(command->expires_at), purpose_name(request->purpose), persona_of(&request->listener),
@@ -105,14 +117,19 @@ static void read_brief(struct arena *arena, const char *text, struct request *re
     json_array_foreach (json_object_get(brief, "cast"), i, item)
         LIST_ADD(arena, request->cast, character_in(arena, item, true));
     json_array_foreach (json_object_get(brief, "alternatives"), i, item)
-if (json_is_string(json_object_get(item, "lookup")) && json_is_string(json_object_get(item, "text")))
-LIST_ADD(arena, request->alternatives, (struct alternative){text_in(arena, json_object_get(item, "lookup")), text_in(arena, json_object_get(item, "example")), strings_in(arena, json_object_get(item, "arguments")), text_in(arena, json_object_get(item, "text")), text_in(arena, json_object_get(item, "links"))});
-request->rows = strings_in(arena, json_object_get(brief, "rows"));
-request->victims = strings_in(arena, json_object_get(brief, "victims"));
-request->named = strings_in(arena, json_object_get(brief, "named"));
-request->command.links = text_in(arena, json_object_get(brief, "links"));
-request->recognised = text_in(arena, json_object_get(brief, "recognised"));
-request->is_verbatim = json_is_true(json_object_get(brief, "verbatim"));
+        if (json_is_string(json_object_get(item, "lookup")) && json_is_string(json_object_get(item, "text")))
+            LIST_ADD(arena, request->alternatives,
+                     (struct alternative){text_in(arena, json_object_get(item, "lookup")),
+                                          text_in(arena, json_object_get(item, "example")),
+                                          strings_in(arena, json_object_get(item, "arguments")),
+                                          text_in(arena, json_object_get(item, "text")),
+                                          text_in(arena, json_object_get(item, "links"))});
+    request->rows = strings_in(arena, json_object_get(brief, "rows"));
+    request->victims = strings_in(arena, json_object_get(brief, "victims"));
+    request->named = strings_in(arena, json_object_get(brief, "named"));
+    request->command.links = text_in(arena, json_object_get(brief, "links"));
+    request->recognised = text_in(arena, json_object_get(brief, "recognised"));
+    request->is_verbatim = json_is_true(json_object_get(brief, "verbatim"));
     request->listener = character_in(arena, json_object_get(brief, "listener"), false);
     request->place = text_in(arena, json_object_get(brief, "place"));
     request->weather = text_in(arena, json_object_get(brief, "weather"));

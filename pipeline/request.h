@@ -2,9 +2,9 @@
  * and a brief of all that a rewording may draw on. */
 #pragma once
 
+#include "core/string_list.h"
 #include "pipeline/command.h"
 #include "pipeline/event.h"
-#include "core/string_list.h"
 
 enum purpose {
     PURPOSE_ANSWER,  /* to one of our questions, from rows */
@@ -34,9 +34,9 @@ struct request {
     const char *place, *weather; /* these four may be NULL */
     const char *heard;           /* the listener's own words */
     const char *gist;            /* a name that any wording has to keep */
-    const char *recognised; /* the kind of small talk that those are; may be NULL */
-    bool is_verbatim;       /* the model is not to reword it */
-    string_list named;      /* what is known of the things that they name */
+    const char *recognised;      /* the kind of small talk that those are; may be NULL */
+    bool is_verbatim;            /* the model is not to reword it */
+    string_list named;           /* what is known of the things that they name */
     LIST_OF(struct alternative) alternatives;
     string_list rows;
     string_list victims; /* whom a report has to keep */

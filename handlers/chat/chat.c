@@ -1,13 +1,13 @@
 /* Decides whether a human's line is answered, and by which one bot. reply.c says what. */
-#include "handlers/handler.h"
-#include "knowledge/helpers/reply.h"
-#include "knowledge/language/phrases.h"
-#include "knowledge/people/players.h"
 #include "handlers/chat/ask.h"
 #include "handlers/chat/misses.h"
+#include "handlers/handler.h"
 #include "knowledge/answers/abilities.h"
 #include "knowledge/helpers/asking.h"
+#include "knowledge/helpers/reply.h"
+#include "knowledge/language/phrases.h"
 #include "knowledge/language/plain.h"
+#include "knowledge/people/players.h"
 
 struct turn {
     const struct event *line;
@@ -21,7 +21,7 @@ struct chats {
     struct players players;  /* only read */
     struct map party_humans; /* by guid, to an int64_t, for lines that do not say */
     LIST_OF(struct turn) turns;
-miss_list misses;
+    miss_list misses;
 };
 
 static int count_party_humans(struct batch *batch, id_list guids, struct map *counts)
@@ -112,18 +112,23 @@ static bool may_chime_in(const struct batch *batch, const struct chats *chats, c
            !player_with(&chats->players, persona_of(line->actor))->quiet;
 }
 
-/* Whether a bot who merely overhears it should speak up. One that names what we lack is told so. */
+/* Whether a bot who merely overhears it should speak up, which takes being surer. One that names what we lack
+ * is told so. */
 static bool is_for_anyone(const struct question *question)
 {
-    if (question->aim == IS_UNCLEAR)
-        return question->strays.count && question->confidence > 0 && !STARTS_WITH(question->intent, "self");
-    return question->aim == ASKS && !(question->ability->flags & PERSONAL);
+    if (question->aim == CHATS || question->confidence < 0.1)
+        return false;
+    return question->aim == IS_UNCLEAR ? question->has_strange_name
+                                       : question->aim == ASKS && !(question->ability->flags & PERSONAL);
 }
 
 /* NULL if the line is not for any bot. `question` is set if it took reading the line to tell. */
-static const struct character *bot_addressed(struct batch *batch, const struct chats *chats, const struct event *line, character_list bots, struct question *question)
+static const struct character *bot_addressed(struct batch *batch, const struct chats *chats,
+                                             const struct event *line, character_list bots,
+                                             struct question *question)
 {
-    const struct character *bot = text_equal(event_text(line, "channel"), "whisper") ? bots.items : bot_named(batch->arena, line, bots);
+    const struct character *bot =
+        text_equal(event_text(line, "channel"), "whisper") ? bots.items : bot_named(batch->arena, line, bots);
     if (bot)
         return bot;
     struct inquiry inquiry = inquiry_for(batch, line);
@@ -181,19 +186,19 @@ static void fold(struct batch *batch, void *state, const struct event *event)
         return;
 
     struct question question = {0};
-const struct character *bot = bot_addressed(batch, state, event, bots, &question);
+    const struct character *bot = bot_addressed(batch, state, event, bots, &question);
     if (bot)
         take_turn(batch, state, event, bot, false);
     else if (may_chime_in(batch, state, event))
         take_turn(batch, state, event, &bots.items[event->id % bots.count], true);
-else
-misses_note(batch->arena, &((struct chats *)state)->misses, event, &question);
+    else
+        misses_note(batch->arena, &((struct chats *)state)->misses, event, &question);
 }
 
 static int store(struct batch *batch, void *state)
 {
     struct chats *chats = state;
-memory_list memories = {0};
+    memory_list memories = {0};
     FOR_EACH (turn, chats->turns) {
         if (batch->settings->memory_enabled)
             LIST_ADD(batch->arena, memories, memory_of_line(batch->arena, turn->line, turn->bot));
@@ -201,12 +206,12 @@ memory_list memories = {0};
             continue;
         struct request request;
         struct question question;
-TRY(reply_compose(batch, turn->line, turn->bot, turn->conversation, &request, &question));
-misses_note(batch->arena, &chats->misses, turn->line, &question);
+        TRY(reply_compose(batch, turn->line, turn->bot, turn->conversation, &request, &question));
+        misses_note(batch->arena, &chats->misses, turn->line, &question);
         batch_request(batch, request);
     }
     TRY(memories_store(batch->db, batch->arena, memories));
-TRY(misses_store(batch->db, batch->arena, chats->misses));
+    TRY(misses_store(batch->db, batch->arena, chats->misses));
     return conversations_store(batch->db, batch->arena, chats->conversations);
 }
 
@@ -242,8 +247,11 @@ static int erase(struct batch *batch, uint64_t persona, const char *name)
 
 static const struct lookup lookups[] = {
     {"ask", .verb = "ask", .tell = tell_answer},
-    {"dialogue misses", "List what players have asked aloud and bots did not understand, the commonest first.", ON_COMMAND_LINE, .usual_limit = 50, .run = misses_list, .if_empty = "No question has been missed.",
-     .columns = TABLE_COLUMNS({"TIMES", "times"}, {"LAST (UTC)", "at", AS_TIME}, {"ASKED", "text"}, {"READ AS", "reading"}),
+    {"dialogue misses",
+     "List what players have asked aloud and bots did not understand, the commonest first.", ON_COMMAND_LINE,
+     .usual_limit = 50, .run = misses_list, .if_empty = "No question has been missed.",
+     .columns = TABLE_COLUMNS({"TIMES", "times"}, {"LAST (UTC)", "at", AS_TIME}, {"ASKED", "text"},
+                              {"READ AS", "reading"}),
      .examples = EXAMPLES({"", "Find wordings and nicknames to add"})},
     {0},
 };
@@ -257,7 +265,9 @@ static bool may_be_answered(const struct batch *batch, const struct event *line)
 HANDLER(chat, .stage = STAGE_SPEECH,
         .on = HOOKS({"chat", fold, .is_alone = may_be_answered}, {"login", fold}),
         .state_size = sizeof(struct chats), .load = load, .store = store,
-        .jobs = JOBS({"prune conversations", HOUR, prune}, {"prune misses", HOUR, misses_prune}), .lookups = lookups, .forget = forget, .erase = erase,
+        .jobs = JOBS({"prune conversations", HOUR, prune}, {"prune misses", HOUR, misses_prune}),
+        .lookups = lookups, .forget = forget, .erase = erase,
         .persona_columns = PERSONA_COLUMNS({"hearsay_conversations", "human", .is_erasable = true},
-                                           {"hearsay_conversations", "bot"}, {"hearsay_misses", "human", .is_erasable = true},
+                                           {"hearsay_conversations", "bot"},
+                                           {"hearsay_misses", "human", .is_erasable = true},
                                            {"hearsay_requests", "listener", DISOWN_ROWS}));

@@ -1,8 +1,8 @@
 /* A fact becomes a memory for each bot that witnessed it with a human. The chat handler adds their words. */
 #include "knowledge/people/memory.h"
 #include "handlers/handler.h"
-#include "knowledge/people/registry.h"
 #include "handlers/memory/answer.h"
+#include "knowledge/people/registry.h"
 
 /* A promotion stands for its death, and a bounty for its kill. */
 static int store(struct batch *batch, void *state)
@@ -54,7 +54,10 @@ static int prune(struct batch *batch, int64_t feed_time)
     return more;
 }
 
-HANDLER(memory, .on = HOOKS({"fact:*"}), .store = store, .lookups = LOOKUPS({"deeds", .reach = ASKED_OF_ONE_BOT, .question = "deeds", .answer = answer_deeds, .heeds = THING_CREATURE | THING_PLACE | THING_DUNGEON}, {"met", .reach = ASKED_OF_ONE_BOT, .question = "met", .answer = answer_met}),
+HANDLER(memory, .on = HOOKS({"fact:*"}), .store = store,
+        .lookups = LOOKUPS({"deeds", .reach = ASKED_OF_ONE_BOT, .question = "deeds", .answer = answer_deeds,
+                            .heeds = THING_CREATURE | THING_PLACE | THING_DUNGEON},
+                           {"met", .reach = ASKED_OF_ONE_BOT, .question = "met", .answer = answer_met}),
         .jobs = JOBS({"prune memories", HOUR, prune, .waits_for_backlog = true}),
         .persona_columns = PERSONA_COLUMNS({"hearsay_memories", "holder"},
                                            {"hearsay_memories", "human", .is_erasable = true},

@@ -1,10 +1,10 @@
 /* What kills and wipes do to relationships, and how feelings fade. Gossip and parties move them too. */
 #include "handlers/handler.h"
+#include "knowledge/people/characters.h"
 #include "knowledge/people/registry.h"
 #include "knowledge/people/relations.h"
 #include "knowledge/world/peoples.h"
 #include "pipeline/state.h"
-#include "knowledge/people/characters.h"
 
 #include <math.h>
 
@@ -93,13 +93,19 @@ static int fade(struct batch *batch, int64_t feed_time)
 static const char *feeling_topic(struct arena *arena, const char *prefix, int64_t liking)
 {
     enum { NOTICEABLE = 5 };
-    const char *feeling = liking <= LOATHING ? "loathes" : liking <= -NOTICEABLE ? "dislikes" : liking >= -LOATHING ? "adores" : liking >= NOTICEABLE ? "likes" : "indifferent";
+    const char *feeling = liking <= LOATHING      ? "loathes"
+                          : liking <= -NOTICEABLE ? "dislikes"
+                          : liking >= -LOATHING   ? "adores"
+                          : liking >= NOTICEABLE  ? "likes"
+                                                  : "indifferent";
     return arena_printf(arena, "%s.%s", prefix, feeling);
 }
 
-static int load_liking(struct db *db, const struct character *holder, const struct character *other, int64_t *liking)
+static int load_liking(struct db *db, const struct character *holder, const struct character *other,
+                       int64_t *liking)
 {
-    return db_query_int(db, liking, "SELECT liking FROM hearsay_relations WHERE holder = ? AND other = ?", persona_of(holder), persona_of(other));
+    return db_query_int(db, liking, "SELECT liking FROM hearsay_relations WHERE holder = ? AND other = ?",
+                        persona_of(holder), persona_of(other));
 }
 
 /* Of whoever is named, or else of the asker. */
@@ -113,7 +119,8 @@ static int answer_opinion(const struct inquiry *inquiry, struct answer *answer)
     int64_t liking;
     TRY(load_liking(inquiry->db, inquiry->bot, &other, &liking));
     LIST_ADD(inquiry->arena, answer->rows, (struct answer_row){other.name});
-    SAY(feeling_topic(inquiry->arena, "answer.opinion", liking), {"name", other.guid == inquiry->asker.guid ? WORDS("answer.opinion.you", {0}) : other.name});
+    SAY(feeling_topic(inquiry->arena, "answer.opinion", liking),
+        {"name", other.guid == inquiry->asker.guid ? WORDS("answer.opinion.you", {0}) : other.name});
     answer->is_verbatim = true;
     return 0;
 }
@@ -125,7 +132,8 @@ static int offer(struct occasion *occasion)
     int64_t liking;
     TRY(load_liking(occasion->batch->db, occasion->about, occasion->human, &liking));
     occasion->notice->rank = 20;
-    notice_add(occasion->notice, feeling_topic(occasion->batch->arena, "console.who", liking), SLOTS({"name", occasion->about->name}));
+    notice_add(occasion->notice, feeling_topic(occasion->batch->arena, "console.who", liking),
+               SLOTS({"name", occasion->about->name}));
     return 0;
 }
 
@@ -150,7 +158,8 @@ static const struct lookup lookups[] = {
                        {"TALK", "from_talk"}, {"IN RETURN", "their_feeling"}, {"LIKING", "their_liking"}),
      .about = "Whom a character likes and loathes", .section = "Characters",
      .examples = EXAMPLES({"Brom", "Show Brom's friends and enemies, and how they came to be"})},
-{"opinion", .reach = ASKED_OF_ONE_BOT, .question = "opinion", .answer = answer_opinion, .heeds = THING_CHARACTER},
+    {"opinion", .reach = ASKED_OF_ONE_BOT, .question = "opinion", .answer = answer_opinion,
+     .heeds = THING_CHARACTER},
     {0},
 };
 

@@ -5,7 +5,17 @@
 #include "pipeline/handler.h"
 
 enum {
-    PLACE = THING_PLACE, DUNGEON = THING_DUNGEON, CREATURE = THING_CREATURE, ITEM = THING_ITEM, QUEST = THING_QUEST, GOODS = THING_GOODS, SERVICE = THING_SERVICE, TRADE = THING_PROFESSION, CLASS = THING_CLASS, NUMBER = THING_NUMBER, CHARACTER = THING_CHARACTER,
+    PLACE = THING_PLACE,
+    DUNGEON = THING_DUNGEON,
+    CREATURE = THING_CREATURE,
+    ITEM = THING_ITEM,
+    QUEST = THING_QUEST,
+    GOODS = THING_GOODS,
+    SERVICE = THING_SERVICE,
+    TRADE = THING_PROFESSION,
+    CLASS = THING_CLASS,
+    NUMBER = THING_NUMBER,
+    CHARACTER = THING_CHARACTER,
     WHERE = PLACE | DUNGEON,
     WARE = ITEM | GOODS,
 };
@@ -118,7 +128,10 @@ static const struct ability abilities[] = {
 static const struct ability *ability_of(const struct inquiry *inquiry, struct offered_lookup offered)
 {
     struct ability *ability = ARENA_NEW(inquiry->arena, struct ability);
-    *ability = (struct ability){offered.lookup->question, 0, offered.lookup->heeds, .flags = offered.lookup->reach & ASKED_OF_ONE_BOT ? PERSONAL : 0, .handler = offered.handler, .lookup = offered.lookup};
+    *ability = (struct ability){
+        offered.lookup->question,   0,
+        offered.lookup->heeds,      .flags = offered.lookup->reach & ASKED_OF_ONE_BOT ? PERSONAL : 0,
+        .handler = offered.handler, .lookup = offered.lookup};
     return ability;
 }
 
@@ -128,7 +141,8 @@ ability_list abilities_for(const struct inquiry *inquiry, const char *intent)
     for (size_t i = 0; i < COUNT_OF(abilities); i++)
         if (text_equal(abilities[i].intent, intent))
             LIST_ADD(inquiry->arena, found, &abilities[i]);
-    lookup_list lookups = found.count ? (lookup_list){0} : lookups_of(inquiry->arena, inquiry->settings->handlers);
+    lookup_list lookups =
+        found.count ? (lookup_list){0} : lookups_of(inquiry->arena, inquiry->settings->handlers);
     FOR_EACH (offered, lookups)
         if (text_equal(offered->lookup->question, intent))
             LIST_ADD(inquiry->arena, found, ability_of(inquiry, *offered));
@@ -141,7 +155,8 @@ const struct ability *ability_by_words(const struct inquiry *inquiry, const char
     lookup_list lookups = lookups_of(arena, inquiry->settings->handlers);
     FOR_EACH (offered, lookups) {
         const char *words = offered->lookup->question;
-        if (words && strchr(words, ' ') && handler_is_on(offered->handler, inquiry->settings) && find_phrase(plain_words(arena, line), plain_words(arena, words)))
+        if (words && strchr(words, ' ') && handler_is_on(offered->handler, inquiry->settings) &&
+            find_phrase(plain_words(arena, line), plain_words(arena, words)))
             return ability_of(inquiry, *offered);
     }
     return NULL;
@@ -185,13 +200,15 @@ int ability_run(const struct inquiry *inquiry, struct answer *answer)
             narrowed.asker.level = (int)MIN(thing->id, (uint32_t)HIGHEST_LEVEL);
     }
     /* What players pay is not known. */
-const struct thing *market = ability->subject & ITEM ? thing_asked(question, SERVICE) : NULL;
-if (market && text_equal(market->name, "auction"))
-return 0;
-const struct thing *dungeon = thing_asked(question, DUNGEON);
-if (question_has(question, "heroic") && ((dungeon && !dungeon->dungeon->heroic_level && !dungeon->dungeon->is_raid) || IS_ONE_OF(ability->intent, "loot", "dropper") || ability->answer == tell_creature_level))
-return 0;
-answer->is_verbatim = ability->flags & VERBATIM;
+    const struct thing *market = ability->subject & ITEM ? thing_asked(question, SERVICE) : NULL;
+    if (market && text_equal(market->name, "auction"))
+        return 0;
+    const struct thing *dungeon = thing_asked(question, DUNGEON);
+    if (question_has(question, "heroic") &&
+        ((dungeon && !dungeon->dungeon->heroic_level && !dungeon->dungeon->is_raid) ||
+         IS_ONE_OF(ability->intent, "loot", "dropper") || ability->answer == tell_creature_level))
+        return 0;
+    answer->is_verbatim = ability->flags & VERBATIM;
     if (!question->subject || !question->subject->is_unclear)
         return ability->answer(&narrowed, answer);
 

@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-
 enum { LEVELS_BELOW = 4, LEVELS_ABOVE = 2, QUESTS_A_ZONE = 3, ENOUGH_QUESTS = 8, MOST_LISTED = 4 };
 
 struct lead {
@@ -49,7 +48,6 @@ static bool can_hand_in(const struct inquiry *inquiry, const struct quest *quest
     return sight_nearest(&anywhere, quest->takers, true).npc;
 }
 
-
 /* What advice goes by. */
 struct circumstances {
     struct map standings;
@@ -72,20 +70,24 @@ static bool leaves_a_friend_out(const struct circumstances *known, const struct 
 }
 
 /* Only a quest of a zone that is given in that zone, or one of the asker's class. */
-static struct lead lead_to(const struct inquiry *inquiry, const struct quest *quest, const struct circumstances *known)
+static struct lead lead_to(const struct inquiry *inquiry, const struct quest *quest,
+                           const struct circumstances *known)
 {
     enum { DETOUR_FOR_A_FRIEND = 600 };
     const struct geography *geography = &inquiry->world->geography;
     int level = inquiry->asker.level;
     bool is_of_class = quest_is_of_class(quest, inquiry->asker.class_id);
-    if (quest->level < MAX(level - LEVELS_BELOW, 1) || quest->level > level + LEVELS_ABOVE || quest->is_unusual || (quest->area <= 0 && !is_of_class) || was_told(inquiry, quest_thing(quest)) || !quest_is_open_to(inquiry->world, quest, &inquiry->asker, &known->standings))
+    if (quest->level < MAX(level - LEVELS_BELOW, 1) || quest->level > level + LEVELS_ABOVE ||
+        quest->is_unusual || (quest->area <= 0 && !is_of_class) || was_told(inquiry, quest_thing(quest)) ||
+        !quest_is_open_to(inquiry->world, quest, &inquiry->asker, &known->standings))
         return (struct lead){0};
     struct lead lead = {.quest = quest, .giver = willing_giver(inquiry, quest)};
     if (!lead.giver.npc || !is_within_reach(inquiry, lead.giver.spot))
         return (struct lead){0};
     lead.giver.effort += leaves_a_friend_out(known, quest) ? DETOUR_FOR_A_FRIEND : 0;
     lead.zone = zone_at(geography, lead.giver.spot);
-    if (geography->has_files && (!lead.zone || (quest->area > 0 && lead.zone != zone_with_id(geography, (uint32_t)quest->area))))
+    if (geography->has_files &&
+        (!lead.zone || (quest->area > 0 && lead.zone != zone_with_id(geography, (uint32_t)quest->area))))
         return (struct lead){0};
     return can_hand_in(inquiry, quest) ? lead : (struct lead){0};
 }
@@ -132,15 +134,23 @@ static region_list regions_with_work(const struct inquiry *inquiry, const struct
 
 static void tell_regions(const struct inquiry *inquiry, struct answer *answer, region_list regions)
 {
-    size_t count = regions.count > 1 && regions.items[1]->merit > regions.items[0]->merit / 8 ? 2 : MIN(regions.count, 1U);
+    size_t count = regions.count > 1 && regions.items[1]->merit > regions.items[0]->merit / 8
+                       ? 2
+                       : MIN(regions.count, 1U);
     for (size_t i = 0; i < count; i++)
         for (size_t lead = 0; lead < MIN(regions.items[i]->leads.count, (size_t)QUESTS_A_ZONE); lead++)
             add_lead(inquiry, answer, regions.items[i]->leads.items[lead]);
     if (!count)
         return;
     const struct lead *first = regions.items[0]->leads.items;
-    const struct zone *second = count > 1 && first->zone != (inquiry->spot ? zone_at(&inquiry->world->geography, *inquiry->spot) : NULL) ? regions.items[1]->zone : NULL;
-    SAY("answer.advice", {"quest", first->quest->title}, {"npc", first->giver.npc->name}, {"way", answer_way(inquiry, answer, first->giver.npc->name, first->giver.spot)}, {"elsewhere", second ? second->name : NULL});
+    const struct zone *second =
+        count > 1 &&
+                first->zone != (inquiry->spot ? zone_at(&inquiry->world->geography, *inquiry->spot) : NULL)
+            ? regions.items[1]->zone
+            : NULL;
+    SAY("answer.advice", {"quest", first->quest->title}, {"npc", first->giver.npc->name},
+        {"way", answer_way(inquiry, answer, first->giver.npc->name, first->giver.spot)},
+        {"elsewhere", second ? second->name : NULL});
 }
 
 int advise_new_quests(const struct inquiry *inquiry, struct answer *answer)
@@ -152,7 +162,9 @@ int advise_new_quests(const struct inquiry *inquiry, struct answer *answer)
 }
 
 /* Names those that pass the test and are not done, the ones that the asker could take now first. */
-static int list_quests(const struct inquiry *inquiry, struct answer *answer, bool (*is_meant)(const struct inquiry *, const struct quest *), const char *topic, const char *about)
+static int list_quests(const struct inquiry *inquiry, struct answer *answer,
+                       bool (*is_meant)(const struct inquiry *, const struct quest *), const char *topic,
+                       const char *about)
 {
     enum { NOT_YET = 100000, YARDS_A_LEVEL = 1500 };
     struct map standings;
@@ -162,11 +174,18 @@ static int list_quests(const struct inquiry *inquiry, struct answer *answer, boo
     LIST_OF(struct lead) leads = {0};
     FOR_EACH (item, inquiry->world->quests) {
         const struct quest *quest = *item;
-        if (quest->is_defunct || !quest_admits(quest, &inquiry->asker) || !is_meant(inquiry, quest) || (!quest->is_daily && quest_standing(&standings, quest->id) == REWARDED) || was_told(inquiry, quest_thing(quest)))
+        if (quest->is_defunct || !quest_admits(quest, &inquiry->asker) || !is_meant(inquiry, quest) ||
+            (!quest->is_daily && quest_standing(&standings, quest->id) == REWARDED) ||
+            was_told(inquiry, quest_thing(quest)))
             continue;
         struct lead lead = {quest, sight_nearest(&anywhere, quest->givers, true)};
-        bool is_open = quest_standing(&standings, quest->id) == IN_LOG || (inquiry->asker.level >= quest->least_level && !quest->has_terms && quest_has_prerequisite(inquiry->world, quest, &standings));
-        lead.giver.effort += (is_open ? 0 : NOT_YET) + (quest->level > 0 ? abs(quest->level - inquiry->asker.level) * YARDS_A_LEVEL : 0) + (quest->is_daily && quest->level <= 0) * YARDS_A_LEVEL;
+        bool is_open = quest_standing(&standings, quest->id) == IN_LOG ||
+                       (inquiry->asker.level >= quest->least_level && !quest->has_terms &&
+                        quest_has_prerequisite(inquiry->world, quest, &standings));
+        lead.giver.effort +=
+            (is_open ? 0 : NOT_YET) +
+            (quest->level > 0 ? abs(quest->level - inquiry->asker.level) * YARDS_A_LEVEL : 0) +
+            (quest->is_daily && quest->level <= 0) * YARDS_A_LEVEL;
         if (lead.giver.npc)
             LIST_ADD(inquiry->arena, leads, lead);
     }
@@ -179,10 +198,13 @@ static int list_quests(const struct inquiry *inquiry, struct answer *answer, boo
         return 0;
     struct lead first = leads.items[0];
     answer->is_verbatim = true;
-    SAY(topic, {"quests", titles}, {"name", about}, {"level", figure(inquiry, MAX(first.quest->level, first.quest->least_level))});
+    SAY(topic, {"quests", titles}, {"name", about},
+        {"level", figure(inquiry, MAX(first.quest->level, first.quest->least_level))});
     const char *name = answer_mention(inquiry, answer, npc_thing(first.giver.npc));
     if (!text_equal(name, about))
-        answer_describe(inquiry, answer, answer->text, WORDS(answer->rows.count > 1 ? "answer.quests.first" : "answer.quests.only", {"npc", name}, {"way", answer_way(&anywhere, answer, name, first.giver.spot)}));
+        answer_describe(inquiry, answer, answer->text,
+                        WORDS(answer->rows.count > 1 ? "answer.quests.first" : "answer.quests.only",
+                              {"npc", name}, {"way", answer_way(&anywhere, answer, name, first.giver.spot)}));
     return 0;
 }
 
@@ -193,7 +215,8 @@ static bool is_in_dungeon(const struct inquiry *inquiry, const struct quest *que
 
 int name_dungeon_quests(const struct inquiry *inquiry, struct answer *answer)
 {
-    return list_quests(inquiry, answer, is_in_dungeon, "answer.quests.for", dungeon_in_question(inquiry)->name);
+    return list_quests(inquiry, answer, is_in_dungeon, "answer.quests.for",
+                       dungeon_in_question(inquiry)->name);
 }
 
 static bool is_given_by_subject(const struct inquiry *inquiry, const struct quest *quest)
@@ -229,7 +252,8 @@ static bool is_given_within(const struct inquiry *inquiry, const struct quest *q
 static bool is_daily(const struct inquiry *inquiry, const struct quest *quest)
 {
     const struct thing *trade = thing_asked(&inquiry->question, THING_PROFESSION);
-    return quest->is_daily && quest->least_level <= inquiry->asker.level && (!trade || quest_is_of_trade(quest, trade->name)) && is_given_within(inquiry, quest);
+    return quest->is_daily && quest->least_level <= inquiry->asker.level &&
+           (!trade || quest_is_of_trade(quest, trade->name)) && is_given_within(inquiry, quest);
 }
 
 int name_dailies(const struct inquiry *inquiry, struct answer *answer)
@@ -239,13 +263,16 @@ int name_dailies(const struct inquiry *inquiry, struct answer *answer)
 
 static bool is_of_class(const struct inquiry *inquiry, const struct quest *quest)
 {
-    return quest_is_of_class(quest, inquiry->asker.class_id) && !quest->has_terms && is_given_within(inquiry, quest);
+    return quest_is_of_class(quest, inquiry->asker.class_id) && !quest->has_terms &&
+           is_given_within(inquiry, quest);
 }
 
 static bool is_of_place(const struct inquiry *inquiry, const struct quest *quest)
 {
     const struct zone *zone = inquiry->within->site->zone;
-    return zone && quest->area > 0 && !quest->is_unusual && zone_with_id(&inquiry->world->geography, (uint32_t)quest->area) == zone && is_given_within(inquiry, quest);
+    return zone && quest->area > 0 && !quest->is_unusual &&
+           zone_with_id(&inquiry->world->geography, (uint32_t)quest->area) == zone &&
+           is_given_within(inquiry, quest);
 }
 
 /* How many of the party have each quest. */
@@ -254,11 +281,16 @@ static int count_sharers(const struct inquiry *inquiry, character_list party, id
     id_list guids = {0};
     FOR_EACH (member, party)
         LIST_ADD(inquiry->arena, guids, member->guid);
-    return guids.count ? if_readable(db_query_ids(inquiry->db, inquiry->arena, quests, "SELECT quest FROM character_queststatus WHERE guid IN (?) AND status <> 0", guids)) : 0;
+    return guids.count
+               ? if_readable(db_query_ids(
+                     inquiry->db, inquiry->arena, quests,
+                     "SELECT quest FROM character_queststatus WHERE guid IN (?) AND status <> 0", guids))
+               : 0;
 }
 
 /* The quest of the log that is least trouble, and how much that is in yards. */
-static int choose_from_log(const struct inquiry *inquiry, const struct circumstances *known, struct lead *best)
+static int choose_from_log(const struct inquiry *inquiry, const struct circumstances *known,
+                           struct lead *best)
 {
     enum { YARDS_A_LEVEL = 400, YARDS_A_SHARER = 400, TO_HAND_IN = 300, FULL_GROUP = 3 };
     id_list shared = {0};
@@ -270,7 +302,8 @@ static int choose_from_log(const struct inquiry *inquiry, const struct circumsta
         struct step_in_quest step = next_step(&anywhere, quest);
         if (!step.is_placed || !is_within(inquiry, step.where.spot) || was_told(inquiry, quest_thing(quest)))
             continue;
-        int too_hard = quest->level - inquiry->asker.level - LEVELS_ABOVE - (int)known->party.count + (quest->is_for_a_group && known->party.count + 1 < FULL_GROUP ? FULL_GROUP : 0);
+        int too_hard = quest->level - inquiry->asker.level - LEVELS_ABOVE - (int)known->party.count +
+                       (quest->is_for_a_group && known->party.count + 1 < FULL_GROUP ? FULL_GROUP : 0);
         step.where.effort += entry->is_complete ? -TO_HAND_IN : MAX(too_hard, 0) * YARDS_A_LEVEL;
         FOR_EACH (id, shared)
             step.where.effort -= *id == quest->id ? YARDS_A_SHARER : 0;
@@ -288,7 +321,8 @@ int advise(const struct inquiry *inquiry, struct answer *answer)
     struct inquiry of_class = *inquiry;
     of_class.asker.class_id = class ? (int)class->id : inquiry->asker.class_id;
     if (question_has(question, "calling") || (class && !thing_asked(question, THING_NUMBER)))
-        return list_quests(&of_class, answer, is_of_class, "answer.quests.for", line_word(inquiry->arena, class_name(of_class.asker.class_id)));
+        return list_quests(&of_class, answer, is_of_class, "answer.quests.for",
+                           line_word(inquiry->arena, class_name(of_class.asker.class_id)));
     if (!inquiry->within && dungeon_in_question(inquiry))
         TRY(name_dungeon_quests(inquiry, answer));
     if (answer->text)
@@ -304,12 +338,18 @@ int advise(const struct inquiry *inquiry, struct answer *answer)
     if (own.quest && (!new || own.giver.effort < new->giver.effort + WORTH_GOING_BACK)) {
         answer->is_verbatim = true;
         tell_step(inquiry, answer, own.quest);
-        if (new && answer->text && (new->giver.yards <= BESIDE || inquiry->within || question_has(question, "local"))) {
+        if (new && answer->text &&
+            (new->giver.yards <= BESIDE || inquiry->within || question_has(question, "local"))) {
             add_lead(inquiry, answer, *new);
-            answer_describe(inquiry, answer, answer->text, WORDS("answer.advice.also", {"npc", new->giver.npc->name}, {"quest", new->quest->title}, {"way", answer_bearing(inquiry, answer, new->giver.npc->name, new->giver.spot)}));
+            answer_describe(
+                inquiry, answer, answer->text,
+                WORDS("answer.advice.also", {"npc", new->giver.npc->name}, {"quest", new->quest->title},
+                      {"way", answer_bearing(inquiry, answer, new->giver.npc->name, new->giver.spot)}));
         }
         return 0;
     }
     tell_regions(inquiry, answer, regions);
-    return answer->text || !inquiry->within ? 0 : list_quests(inquiry, answer, is_of_place, "answer.quests.other_level", inquiry->within->name);
+    return answer->text || !inquiry->within ? 0
+                                            : list_quests(inquiry, answer, is_of_place,
+                                                          "answer.quests.other_level", inquiry->within->name);
 }

@@ -2,7 +2,6 @@
 #include "pipeline/links.h"
 #include <inttypes.h>
 
-
 enum { LONGEST_ANSWER = 255, SHORTEST_CUT = 30 };
 
 typedef LIST_OF(struct slot) slot_list;
@@ -86,8 +85,8 @@ void answer_say(const struct inquiry *inquiry, struct answer *answer, const char
     answer->gist = name && strstr(answer->text, name) ? name : NULL;
 }
 
-
-void answer_describe(const struct inquiry *inquiry, struct answer *answer, const char *lore, const char *facts)
+void answer_describe(const struct inquiry *inquiry, struct answer *answer, const char *lore,
+                     const char *facts)
 {
     const char *both = lore && facts ? WORDS("answer.both", {"first", lore}, {"second", facts}) : NULL;
     SAY("answer.bare", {"name", both && strlen(both) <= LONGEST_ANSWER ? both : lore ? lore : facts});
@@ -122,7 +121,9 @@ const char *answer_list(const struct inquiry *inquiry, string_list items, const 
 {
     const char *list = NULL;
     FOR_EACH (item, items)
-        list = !list ? *item : WORDS(item == &LIST_LAST(items) ? last_topic : "answer.comma", {"list", list}, {"item", *item});
+        list = !list ? *item
+                     : WORDS(item == &LIST_LAST(items) ? last_topic : "answer.comma", {"list", list},
+                             {"item", *item});
     return list;
 }
 
@@ -132,7 +133,8 @@ const char *answer_names(const struct inquiry *inquiry, struct answer *answer, t
     string_list names = {0};
     size_t length = 0;
     FOR_EACH (thing, things) {
-        const char *name = thing->kind == THING_QUEST ? WORDS("answer.title", {"quest", thing->name}) : thing->name;
+        const char *name =
+            thing->kind == THING_QUEST ? WORDS("answer.title", {"quest", thing->name}) : thing->name;
         if (strings_have(names, name) || was_told(inquiry, *thing))
             continue;
         length += strlen(name) + strlen(", ");

@@ -52,7 +52,8 @@ struct answer {
 };
 
 /* Sets the text and the gist, after the rows. What does not fit is left out or cut, the first row last. */
-void answer_say(const struct inquiry *inquiry, struct answer *answer, const char *topic, const struct slot *slots);
+void answer_say(const struct inquiry *inquiry, struct answer *answer, const char *topic,
+                const struct slot *slots);
 
 /* For functions that have an `inquiry` and an `answer`: the whole answer, and words for one of its slots. */
 #define SAY(topic, ...) answer_say(inquiry, answer, topic, SLOTS(__VA_ARGS__))
@@ -64,13 +65,15 @@ const char *figure(const struct inquiry *inquiry, int64_t number);
 const char *answer_name(const struct inquiry *inquiry, struct answer *answer, struct thing thing);
 
 /* The same for the first few, as many as leave room in the line. Returns "A, B and C", or NULL for none. */
-const char *answer_names(const struct inquiry *inquiry, struct answer *answer, thing_list things, size_t most);
+const char *answer_names(const struct inquiry *inquiry, struct answer *answer, thing_list things,
+                         size_t most);
 
 /* Without a row: only so that it is linked, and can be referred to. */
 const char *answer_mention(const struct inquiry *inquiry, struct answer *answer, struct thing thing);
 
 /* Says a line of lore and then the facts, if both fit. Either may be NULL. */
-void answer_describe(const struct inquiry *inquiry, struct answer *answer, const char *lore, const char *facts);
+void answer_describe(const struct inquiry *inquiry, struct answer *answer, const char *lore,
+                     const char *facts);
 
 /* "A, B and C", with the last two joined by that topic. NULL for none. */
 const char *answer_list(const struct inquiry *inquiry, string_list items, const char *last_topic);

@@ -11,7 +11,8 @@ int if_readable(int outcome)
     return outcome == -ENOENT || outcome == -EACCES ? 0 : outcome;
 }
 
-static struct log_entry *add_entry(struct arena *arena, const struct world *world, struct quest_log *log, int64_t id, bool is_complete)
+static struct log_entry *add_entry(struct arena *arena, const struct world *world, struct quest_log *log,
+                                   int64_t id, bool is_complete)
 {
     const struct quest *quest = map_get(&world->quests_by_id, KEY((uint64_t)id));
     if (!quest || log->entries.count == LARGEST_LOG)
@@ -25,12 +26,15 @@ static int count_of(const json_t *number)
     return (int)MIN(MAX(json_integer_value(number), 0), UINT16_MAX);
 }
 
-static void read_live(struct arena *arena, const struct world *world, const json_t *payload, struct quest_log *log)
+static void read_live(struct arena *arena, const struct world *world, const json_t *payload,
+                      struct quest_log *log)
 {
     size_t i, j;
     const json_t *item, *stack;
     json_array_foreach (json_object_get(payload, "log"), i, item) {
-        struct log_entry *entry = add_entry(arena, world, log, json_integer_value(json_object_get(item, "quest")), json_is_true(json_object_get(item, "complete")));
+        struct log_entry *entry =
+            add_entry(arena, world, log, json_integer_value(json_object_get(item, "quest")),
+                      json_is_true(json_object_get(item, "complete")));
         for (size_t at = 0; entry && at < KILL_OBJECTIVES; at++)
             entry->done[at] = count_of(json_array_get(json_object_get(item, "kills"), at));
         for (size_t at = KILL_OBJECTIVES; entry && at < OBJECTIVES; at++)
@@ -40,18 +44,26 @@ static void read_live(struct arena *arena, const struct world *world, const json
     }
 }
 
-static int read_saved(struct db *characters, struct arena *arena, const struct world *world, uint32_t guid, struct quest_log *log)
+static int read_saved(struct db *characters, struct arena *arena, const struct world *world, uint32_t guid,
+                      struct quest_log *log)
 {
     enum { COMPLETE = 1, IN_PROGRESS = 3 };
     AUTO_JSON json_t *rows = NULL;
-    TRY(if_readable(db_query_json(characters, &rows, "SELECT * FROM character_queststatus WHERE guid = ? AND status IN (?, ?) ORDER BY quest", guid, (int)COMPLETE, (int)IN_PROGRESS)));
+    TRY(if_readable(db_query_json(
+        characters, &rows,
+        "SELECT * FROM character_queststatus WHERE guid = ? AND status IN (?, ?) ORDER BY quest", guid,
+        (int)COMPLETE, (int)IN_PROGRESS)));
     size_t i;
     const json_t *row;
     json_array_foreach (rows, i, row) {
         const json_t *status = json_object_get(row, "status");
-        struct log_entry *entry = add_entry(arena, world, log, json_integer_value(json_object_get(row, "quest")), json_is_true(status) || json_integer_value(status) == COMPLETE);
+        struct log_entry *entry =
+            add_entry(arena, world, log, json_integer_value(json_object_get(row, "quest")),
+                      json_is_true(status) || json_integer_value(status) == COMPLETE);
         for (size_t at = 0; entry && at < OBJECTIVES; at++)
-            entry->done[at] = count_of(json_object_get(row, at < KILL_OBJECTIVES ? arena_printf(arena, "mobcount%zu", at + 1) : arena_printf(arena, "itemcount%zu", at - KILL_OBJECTIVES + 1)));
+            entry->done[at] = count_of(json_object_get(
+                row, at < KILL_OBJECTIVES ? arena_printf(arena, "mobcount%zu", at + 1)
+                                          : arena_printf(arena, "itemcount%zu", at - KILL_OBJECTIVES + 1)));
     }
     return 0;
 }
@@ -61,7 +73,8 @@ static void want(struct arena *arena, struct quest_log *log, struct thing thing)
     map_put(arena, &log->wanted, PAIR_KEY(thing.kind, thing.id), log);
 }
 
-static void want_objective(struct arena *arena, const struct world *world, struct quest_log *log, int32_t entry, bool is_item)
+static void want_objective(struct arena *arena, const struct world *world, struct quest_log *log,
+                           int32_t entry, bool is_item)
 {
     want(arena, log, (struct thing){is_item ? THING_ITEM : THING_CREATURE, (uint32_t)entry});
     stock_list rows = is_item ? stock_with(&world->stock[LOOT], entry) : (stock_list){0};
@@ -72,7 +85,8 @@ static void want_objective(struct arena *arena, const struct world *world, struc
     }
 }
 
-int quest_log_load(struct db *characters, struct arena *arena, const struct world *world, uint32_t guid, struct cell payload, struct quest_log *log)
+int quest_log_load(struct db *characters, struct arena *arena, const struct world *world, uint32_t guid,
+                   struct cell payload, struct quest_log *log)
 {
     *log = (struct quest_log){0};
     AUTO_JSON json_t *live = payload.text ? json_loadb(payload.text, payload.length, 0, NULL) : NULL;
@@ -104,11 +118,14 @@ bool is_wanted(const struct quest_log *log, struct thing thing)
     return map_get(&log->wanted, PAIR_KEY(thing.kind, thing.id));
 }
 
-int standings_load(struct db *characters, struct arena *arena, uint32_t guid, const struct quest_log *log, struct map *standings)
+int standings_load(struct db *characters, struct arena *arena, uint32_t guid, const struct quest_log *log,
+                   struct map *standings)
 {
     static enum quest_standing in_log = IN_LOG, rewarded = REWARDED;
     id_list finished = {0};
-    TRY(if_readable(db_query_ids(characters, arena, &finished, "SELECT quest FROM character_queststatus_rewarded WHERE guid = ? AND active = 1", guid)));
+    TRY(if_readable(db_query_ids(
+        characters, arena, &finished,
+        "SELECT quest FROM character_queststatus_rewarded WHERE guid = ? AND active = 1", guid)));
     *standings = (struct map){0};
     FOR_EACH (id, finished)
         map_put(arena, standings, KEY(*id), &rewarded);
@@ -120,11 +137,13 @@ int standings_load(struct db *characters, struct arena *arena, uint32_t guid, co
 int party_load(struct db *characters, struct arena *arena, uint32_t guid, character_list *party)
 {
     struct rows rows = {0};
-    TRY(if_readable(db_query(characters, arena, &rows,
+    TRY(if_readable(db_query(
+        characters, arena, &rows,
         "SELECT c.guid, c.name, c.race, c.class, c.level, COALESCE(seen.bot, TRUE) FROM group_member own"
         " JOIN group_member other ON other.guid = own.guid AND other.memberGuid <> own.memberGuid"
         " JOIN characters c ON c.guid = other.memberGuid LEFT JOIN hearsay_characters seen ON seen.guid = c.guid"
-        " WHERE own.memberGuid = ? ORDER BY c.guid", guid)));
+        " WHERE own.memberGuid = ? ORDER BY c.guid",
+        guid)));
     *party = (character_list){0};
     FOR_EACH (row, rows)
         LIST_ADD(arena, *party, character_from_row(row));

@@ -3,14 +3,14 @@
 struct part {
     struct mention mention;
     bool is_origin; /* "from Goldshire" */
-bool is_aside; /* "or Hogger", or something in another clause that need not bear on the question */
+    bool is_aside;  /* "or Hogger", or something in another clause that need not bear on the question */
 };
 
 struct parts {
     LIST_OF(struct part) named;
     unsigned referred; /* the kinds that a word such as "he" can stand for */
     unsigned favoured; /* the kind that it likeliest does, or 0 */
-bool may_be_now;   /* it has a word such as "this" */
+    bool may_be_now;   /* it has a word such as "this" */
 };
 
 static struct mention mention_of(struct arena *arena, struct thing thing)
@@ -27,16 +27,25 @@ static struct parts parts_of(struct arena *arena, const struct question *questio
         const struct token *before = token;
         while (before > question->tokens.items && IS_ONE_OF((--before)->word, "the"))
             continue;
-        bool is_outside = !is_in_clause(question, token), is_where = token->kind & (THING_PLACE | THING_DUNGEON);
+        bool is_outside = !is_in_clause(question, token),
+             is_where = token->kind & (THING_PLACE | THING_DUNGEON);
         if (!token->kind || (is_outside && (token->kind == THING_EARLIER || token->kind == THING_NUMBER)))
             continue;
         if (token->kind == THING_EARLIER)
             parts.referred |= token->mention->things.items->id;
         else
-            LIST_ADD(arena, parts.named, (struct part){*token->mention, is_where && has_role(phrasebook(), before->word, "origin"), is_outside ? token->mention->is_loose || !is_where : parts.named.count && LIST_LAST(parts.named).mention.kind == token->kind && has_role(phrasebook(), before->word, "joining")});
+            LIST_ADD(arena, parts.named,
+                     (struct part){*token->mention,
+                                   is_where && has_role(phrasebook(), before->word, "origin"),
+                                   is_outside ? token->mention->is_loose || !is_where
+                                              : parts.named.count &&
+                                                    LIST_LAST(parts.named).mention.kind == token->kind &&
+                                                    has_role(phrasebook(), before->word, "joining")});
     }
     if (question_has(question, "somebody") || (parts.referred && !(parts.referred & THING_PLACE)))
         parts.favoured = THING_CREATURE;
+    if (question_has(question, "errand"))
+        parts.favoured = THING_QUEST;
     return parts;
 }
 
@@ -63,28 +72,34 @@ static bool goes_without_saying(const struct inquiry *inquiry, const struct ment
 /* "Thelsamar in Loch Modan", or one name twice. */
 static bool repeats(const struct mention *mention, const struct part *subject)
 {
-    const struct thing *thing = mention->things.items, *meant = subject ? subject->mention.things.items : NULL;
+    const struct thing *thing = mention->things.items,
+                       *meant = subject ? subject->mention.things.items : NULL;
     if (!thing || !meant || thing->kind != meant->kind)
         return false;
-    return text_equal(thing->name, meant->name) || (thing->kind == THING_PLACE && meant->site->zone && meant->site->zone->site == thing->site);
+    return text_equal(thing->name, meant->name) ||
+           (thing->kind == THING_PLACE && meant->site->zone && meant->site->zone->site == thing->site);
 }
 
 /* "It" is what was asked of rather than what the answer brought up, unless it is being looked for. */
-static const struct thing *earlier_thing(const struct thread *thread, const struct ability *ability, unsigned kinds)
+static const struct thing *earlier_thing(const struct thread *thread, const struct ability *ability,
+                                         unsigned kinds)
 {
     const struct thing *asked = ability->flags & POINTS ? NULL : first_thing(thread->asked, kinds);
     const struct thing *latest = first_thing(thread->about, kinds);
     return asked && latest && asked->kind != latest->kind ? first_thing(thread->about, asked->kind) : latest;
 }
 
-static bool bind_to(const struct inquiry *inquiry, struct question *question, const struct ability *ability, struct parts parts, const struct part *subject)
+static bool bind_to(const struct inquiry *inquiry, struct question *question, const struct ability *ability,
+                    struct parts parts, const struct part *subject)
 {
     mention_list qualifiers = {0};
     unsigned given = 0;
     FOR_EACH (part, parts.named) {
         enum thing_kind kind = part->mention.kind;
-        if (part == subject || repeats(&part->mention, subject) || (part->is_aside && (part->mention.is_loose || kind & given || (subject && kind == subject->mention.kind))))
-continue;
+        if (part == subject || repeats(&part->mention, subject) ||
+            (part->is_aside &&
+             (part->mention.is_loose || kind & given || (subject && kind == subject->mention.kind))))
+            continue;
         if (kind & ability->qualifiers && !(kind & given & WORLD_THINGS))
             LIST_ADD(inquiry->arena, qualifiers, part->mention);
         else if (!part->is_aside && !goes_without_saying(inquiry, &part->mention))
@@ -93,21 +108,26 @@ continue;
     }
 
     /* "Any inn there", "what do you think of him". */
-    unsigned open = parts.referred & ability->qualifiers & ~given & (parts.referred & THING_ITEM && ability->subject ? 0 : THING_PLACE | THING_DUNGEON | THING_CHARACTER);
-    const struct thing *earlier = !subject || subject->mention.to ? first_thing(inquiry->thread.about, open) : NULL;
+    unsigned open =
+        parts.referred & ability->qualifiers & ~given &
+        (parts.referred & THING_ITEM && ability->subject ? 0 : THING_PLACE | THING_DUNGEON | THING_CHARACTER);
+    const struct thing *earlier =
+        !subject || subject->mention.to ? first_thing(inquiry->thread.about, open) : NULL;
     if (earlier && (!parts.may_be_now || !(parts.referred & THING_ITEM)))
         LIST_ADD(inquiry->arena, qualifiers, mention_of(inquiry->arena, *earlier));
     else if (!subject && parts.referred && !(parts.referred & THING_ITEM))
         return false;
     question->follows_thread = earlier || (subject && !subject->mention.to);
-question->ability = ability;
+    question->ability = ability;
     question->qualifiers = qualifiers;
-    question->subject = subject ? (void *)arena_copy(inquiry->arena, &subject->mention, sizeof subject->mention) : NULL;
+    question->subject =
+        subject ? (void *)arena_copy(inquiry->arena, &subject->mention, sizeof subject->mention) : NULL;
     return true;
 }
 
 /* What is named in the question's own clause comes first, and a town before its zone. */
-static bool bind_named_subject(const struct inquiry *inquiry, struct question *question, ability_list abilities, struct parts parts, bool is_aside)
+static bool bind_named_subject(const struct inquiry *inquiry, struct question *question,
+                               ability_list abilities, struct parts parts, bool is_aside)
 {
     for (int is_origin = 0; is_origin <= 1; is_origin++) {
         FOR_EACH (ability, abilities) {
@@ -115,7 +135,9 @@ static bool bind_named_subject(const struct inquiry *inquiry, struct question *q
                 bool is_wider = false;
                 FOR_EACH (other, parts.named)
                     is_wider |= other > part && repeats(&part->mention, other);
-                if (part->is_aside == is_aside && part->is_origin == is_origin && !is_wider && part->mention.kind & (*ability)->subject && bind_to(inquiry, question, *ability, parts, part))
+                if (part->is_aside == is_aside && part->is_origin == is_origin && !is_wider &&
+                    part->mention.kind & (*ability)->subject &&
+                    bind_to(inquiry, question, *ability, parts, part))
                     return true;
             }
         }
@@ -123,7 +145,8 @@ static bool bind_named_subject(const struct inquiry *inquiry, struct question *q
     return false;
 }
 
-static bool bind_earlier_subject(const struct inquiry *inquiry, struct question *question, ability_list abilities, struct parts parts)
+static bool bind_earlier_subject(const struct inquiry *inquiry, struct question *question,
+                                 ability_list abilities, struct parts parts)
 {
     unsigned kinds = 0;
     bool needs_subject = true;
@@ -135,21 +158,24 @@ static bool bind_earlier_subject(const struct inquiry *inquiry, struct question 
         }
     }
     /* A bare "quests?" after a place is about that place, but "what should we do" is not. */
-bool is_bare = question->tokens.count <= 2 && text_equal(question->intent, "advice") && first_thing(inquiry->thread.asked, THING_PLACE | THING_DUNGEON);
-parts.referred |= is_bare ? THING_PLACE | THING_DUNGEON : 0;
-bool is_optional = IS_ONE_OF(question->intent, "advice", "service") || question->term;
+    bool is_bare = question->tokens.count <= 2 && text_equal(question->intent, "advice") &&
+                   first_thing(inquiry->thread.asked, THING_PLACE | THING_DUNGEON);
+    parts.referred |= is_bare ? THING_PLACE | THING_DUNGEON : 0;
+    bool is_optional = IS_ONE_OF(question->intent, "advice", "service") || question->term;
     if (!abilities.count || (!parts.referred && !needs_subject && (parts.may_be_now || is_optional)))
         return false;
     FOR_EACH (part, parts.named)
         if (part->mention.kind & (THING_CHARACTER | kinds) && !part->is_origin && !part->is_aside)
-return false;
-kinds &= parts.referred ? parts.referred : ~0U;
-const struct thing *thing = first_thing(inquiry->thread.about, kinds & parts.favoured);
-thing = thing ? thing : earlier_thing(&inquiry->thread, abilities.items[0], kinds);
-if (is_bare && first_thing(inquiry->thread.asked, THING_PLACE))
-return bind_to(inquiry, question, LIST_LAST(abilities), parts, NULL);
+            return false;
+    kinds &= parts.referred ? parts.referred : ~0U;
+    parts.favoured &= kinds;
+    const struct thing *thing = first_thing(inquiry->thread.about, kinds & parts.favoured);
+    thing = thing ? thing : earlier_thing(&inquiry->thread, abilities.items[0], kinds);
+    if (is_bare && first_thing(inquiry->thread.asked, THING_PLACE))
+        return bind_to(inquiry, question, LIST_LAST(abilities), parts, NULL);
     FOR_EACH (ability, abilities)
-        if (thing && thing->kind & (*ability)->subject && bind_to(inquiry, question, *ability, parts, &(struct part){mention_of(inquiry->arena, *thing)}))
+        if (thing && thing->kind & (*ability)->subject &&
+            bind_to(inquiry, question, *ability, parts, &(struct part){mention_of(inquiry->arena, *thing)}))
             return true;
     return false;
 }
@@ -158,8 +184,11 @@ static bool bind(const struct inquiry *inquiry, struct question *question, struc
 {
     ability_list abilities = abilities_for(inquiry, question->intent);
     bool needs_subject = abilities.count && LIST_LAST(abilities)->subject;
-if (bind_named_subject(inquiry, question, abilities, parts, false) || ((needs_subject || parts.referred) && bind_named_subject(inquiry, question, abilities, parts, true)) || bind_earlier_subject(inquiry, question, abilities, parts))
-return true;
+    if (bind_named_subject(inquiry, question, abilities, parts, false) ||
+        ((needs_subject || parts.referred) &&
+         bind_named_subject(inquiry, question, abilities, parts, true)) ||
+        bind_earlier_subject(inquiry, question, abilities, parts))
+        return true;
     FOR_EACH (ability, abilities)
         if (!(*ability)->subject && bind_to(inquiry, question, *ability, parts, NULL))
             return true;
@@ -167,7 +196,8 @@ return true;
 }
 
 /* With the things of the last question, from `first` on, unless the line has another of their kind. */
-static bool bind_as_before(const struct inquiry *inquiry, struct question *question, struct parts parts, size_t first)
+static bool bind_as_before(const struct inquiry *inquiry, struct question *question, struct parts parts,
+                           size_t first)
 {
     const struct thread *thread = &inquiry->thread;
     struct parts all = {0};
@@ -178,14 +208,15 @@ static bool bind_as_before(const struct inquiry *inquiry, struct question *quest
     }
     for (size_t i = first; i < thread->asked.count; i++)
         if (!(thread->asked.items[i].kind & kinds))
-            LIST_ADD(inquiry->arena, all.named, (struct part){mention_of(inquiry->arena, thread->asked.items[i]), i > 0});
+            LIST_ADD(inquiry->arena, all.named,
+                     (struct part){mention_of(inquiry->arena, thread->asked.items[i]), i > 0});
     struct question again = *question;
     again.intent = thread->intent;
     again.term = kinds & (THING_SERVICE | THING_PROFESSION) ? NULL : thread->term;
     if (!thread->intent || !bind(inquiry, &again, all))
         return false;
     *question = again;
-question->follows_thread = true;
+    question->follows_thread = true;
     return true;
 }
 
@@ -194,11 +225,14 @@ static bool bind_again(const struct inquiry *inquiry, struct question *question,
     const struct part *new = parts.named.items;
     if (!new)
         return false;
-    ability_list abilities = inquiry->thread.intent ? abilities_for(inquiry, inquiry->thread.intent) : (ability_list){0};
+    ability_list abilities =
+        inquiry->thread.intent ? abilities_for(inquiry, inquiry->thread.intent) : (ability_list){0};
     bool replaces_subject = false;
     FOR_EACH (ability, abilities)
-        replaces_subject |= (*ability)->subject & new->mention.kind && !new->is_origin && !(new->mention.kind == THING_CLASS);
-    if (bind_as_before(inquiry, question, parts, replaces_subject) || bind_as_before(inquiry, question, parts, SIZE_MAX))
+        replaces_subject |=
+            (*ability)->subject & new->mention.kind && !new->is_origin && !(new->mention.kind == THING_CLASS);
+    if (bind_as_before(inquiry, question, parts, replaces_subject) ||
+        bind_as_before(inquiry, question, parts, SIZE_MAX))
         return true;
     question->intent = "whereabouts";
     return bind(inquiry, question, parts);
@@ -207,8 +241,10 @@ static bool bind_again(const struct inquiry *inquiry, struct question *question,
 bool question_bind(const struct inquiry *inquiry, struct question *question)
 {
     struct parts parts = parts_of(inquiry->arena, question);
-    bool is_just_a_name = question->tokens.count == 1 && parts.named.count && inquiry->thread.asked.count && inquiry->thread.asked.items->kind == parts.named.items->mention.kind;
-if (text_equal(question->intent, "again") || (is_just_a_name && text_equal(question->intent, "whereabouts")))
+    bool is_just_a_name = question->tokens.count == 1 && parts.named.count && inquiry->thread.asked.count &&
+                          inquiry->thread.asked.items->kind == parts.named.items->mention.kind;
+    if (text_equal(question->intent, "again") ||
+        (is_just_a_name && text_equal(question->intent, "whereabouts")))
         return bind_again(inquiry, question, parts);
     if (!text_equal(question->intent, "more"))
         return bind(inquiry, question, parts);
@@ -226,7 +262,8 @@ static const struct thing *choice_named(const struct inquiry *inquiry, const str
         word_row name = words_in(inquiry->arena, choice->name);
         size_t place = (size_t)(choice - inquiry->thread.choices.items), count = 0;
         FOR_EACH (word, question->words)
-            count += (word->length > 2 && !IS_ONE_OF(word->plain, "the") && row_holds(name, word, 1)) || (place < COUNT_OF(ordinals) && has_role(phrasebook(), word->plain, ordinals[place]));
+            count += (word->length > 2 && !IS_ONE_OF(word->plain, "the") && row_holds(name, word, 1)) ||
+                     (place < COUNT_OF(ordinals) && has_role(phrasebook(), word->plain, ordinals[place]));
         best = count > most ? choice : count == most ? NULL : best;
         most = MAX(most, count);
     }
@@ -239,7 +276,9 @@ bool question_resume(const struct inquiry *inquiry, struct question *question)
     bool is_another_question = question->aim == ASKS && question->subject && question->tokens.count > 2;
     if (!choices.count || is_another_question)
         return false;
-    const struct thing *chosen = choices.count == 1 && text_equal(question->intent, "talk.yes") ? choices.items : choice_named(inquiry, question);
+    const struct thing *chosen = choices.count == 1 && text_equal(question->intent, "talk.yes")
+                                     ? choices.items
+                                     : choice_named(inquiry, question);
     struct parts parts = {0};
     if (chosen)
         LIST_ADD(inquiry->arena, parts.named, (struct part){mention_of(inquiry->arena, *chosen)});

@@ -1,8 +1,8 @@
 #include "knowledge/answers/conversation.h"
 
+#include "core/clock.h"
 #include "core/db/bulk.h"
 #include "knowledge/answers/orders.h"
-#include "core/clock.h"
 
 bool is_conversation(const struct settings *settings, const struct event *event)
 {
@@ -60,7 +60,7 @@ int conversations_load(struct db *db, struct arena *arena, id_list humans, conve
                                               .last_reply = last_reply_named(row_text(row, 7)),
                                               .answered_at = row_time(row, 8),
                                               .thread = row_text(row, 9),
-.asked_in = row_text(row, 10)};
+                                              .asked_in = row_text(row, 10)};
         LIST_ADD(arena, *all, conversation);
     }
     return 0;
@@ -68,7 +68,8 @@ int conversations_load(struct db *db, struct arena *arena, id_list humans, conve
 
 struct conversation conversation_new(uint64_t human, uint64_t bot)
 {
-    return (struct conversation){human, bot, .spoke_at = NEVER, .replied_at = NEVER, .chimed_at = NEVER, .answered_at = NEVER};
+    return (struct conversation){
+        human, bot, .spoke_at = NEVER, .replied_at = NEVER, .chimed_at = NEVER, .answered_at = NEVER};
 }
 
 /* For so long, "that" is what the bot last answered. */
@@ -87,7 +88,8 @@ void conversation_recall(const struct conversation *conversation, struct inquiry
         inquiry->thread.choices.count = 0;
 }
 
-void conversation_advance(struct conversation *conversation, const struct inquiry *inquiry, const struct answer *answer)
+void conversation_advance(struct conversation *conversation, const struct inquiry *inquiry,
+                          const struct answer *answer)
 {
     struct thread thread = inquiry->thread;
     thread_advance(inquiry->arena, &thread, &inquiry->question, answer);
@@ -102,7 +104,10 @@ void conversation_advance(struct conversation *conversation, const struct inquir
     if (inquiry->question.aim == CHATS || (!fact && answer->keeps_subject))
         return;
     conversation->last_fact = fact ? fact : inquiry->last_fact;
-    conversation->last_reply = fact ? TOLD_RUMOR : answer->choices.count ? ASKED_BACK : answer->rows.count ? TOLD_FACTS : TOLD_NOTHING;
+    conversation->last_reply = fact                    ? TOLD_RUMOR
+                               : answer->choices.count ? ASKED_BACK
+                               : answer->rows.count    ? TOLD_FACTS
+                                                       : TOLD_NOTHING;
     conversation->answered_at = inquiry->now;
 }
 
@@ -114,8 +119,7 @@ int conversations_store(struct db *db, struct arena *arena, conversation_list al
         if (c->changed)
             bulk_add(&rows, c->human, c->bot, c->replies, db_time(c->spoke_at), db_time(c->replied_at),
                      db_time(c->chimed_at), c->last_fact, last_replies[c->last_reply],
-                     db_time(c->answered_at), c->thread,
-                     c->asked_in);
+                     db_time(c->answered_at), c->thread, c->asked_in);
     }
     return bulk_finish(&rows);
 }

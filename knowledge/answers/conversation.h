@@ -37,7 +37,8 @@ struct conversation conversation_new(uint64_t human, uint64_t bot);
 void conversation_recall(const struct conversation *conversation, struct inquiry *inquiry);
 
 /* Notes what a later line may refer to. For small talk the answer is empty. */
-void conversation_advance(struct conversation *conversation, const struct inquiry *inquiry, const struct answer *answer);
+void conversation_advance(struct conversation *conversation, const struct inquiry *inquiry,
+                          const struct answer *answer);
 
 /* Writes those that changed. */
 MUST_CHECK int conversations_store(struct db *db, struct arena *arena, conversation_list all);

@@ -3,16 +3,20 @@
 
 #include <math.h>
 
-
 /* Something that is summoned for a quest has no spawn, but the quest marks the place. */
 static bool sight_unspawned(const struct inquiry *inquiry, const struct npc *npc, struct sighting *sighting)
 {
     const struct quest *quest = npc->sought_for;
     for (size_t i = 0; quest && !npc->boss_of && i < quest->marks.count; i++) {
         struct mark mark = quest->marks.items[i];
-        int32_t entry = mark.objective >= 0 && mark.objective < OBJECTIVES ? quest->objectives[mark.objective].entry : 0;
-        stock_list drops = mark.objective >= KILL_OBJECTIVES && entry ? stock_with(&inquiry->world->stock[LOOT], entry) : (stock_list){0};
-        if ((drops.count ? drops.items->list == npc->loot_id : mark.objective < KILL_OBJECTIVES && entry == (int32_t)npc->entry) && is_within(inquiry, mark.spot)) {
+        int32_t entry =
+            mark.objective >= 0 && mark.objective < OBJECTIVES ? quest->objectives[mark.objective].entry : 0;
+        stock_list drops = mark.objective >= KILL_OBJECTIVES && entry
+                               ? stock_with(&inquiry->world->stock[LOOT], entry)
+                               : (stock_list){0};
+        if ((drops.count ? drops.items->list == npc->loot_id
+                         : mark.objective < KILL_OBJECTIVES && entry == (int32_t)npc->entry) &&
+            is_within(inquiry, mark.spot)) {
             *sighting = sight_spot(inquiry, mark.spot);
             sighting->npc = npc;
             return true;
@@ -37,23 +41,28 @@ bool sight_creature(const struct inquiry *inquiry, struct sighting *sighting)
 }
 
 /* In a dungeon that the asker is not in, it is the door that they need. */
-static const char *way_to_creature(const struct inquiry *inquiry, struct answer *answer, struct sighting sighting)
+static const char *way_to_creature(const struct inquiry *inquiry, struct answer *answer,
+                                   struct sighting sighting)
 {
-    const struct dungeon *dungeon = isfinite(sighting.yards) ? NULL : map_get(&inquiry->world->dungeons_by_map, KEY(sighting.spot.map));
+    const struct dungeon *dungeon =
+        isfinite(sighting.yards) ? NULL : map_get(&inquiry->world->dungeons_by_map, KEY(sighting.spot.map));
     struct sighting door;
     if (!dungeon)
         return answer_way(inquiry, answer, sighting.npc->name, sighting.spot);
     LIST_ADD(inquiry->arena, answer->setting, dungeon_thing(dungeon));
     if (!sight_entrance(inquiry, dungeon, &door) || (inquiry->spot && inquiry->spot->map == dungeon->map))
         return WORDS("answer.way.place", {"place", dungeon->name});
-    return WORDS("answer.way.inside", {"place", dungeon->name}, {"way", answer_way(inquiry, answer, dungeon->name, door.spot)});
+    return WORDS("answer.way.inside", {"place", dungeon->name},
+                 {"way", answer_way(inquiry, answer, dungeon->name, door.spot)});
 }
 
 int locate_creature(const struct inquiry *inquiry, struct answer *answer)
 {
     struct sighting sighting;
     if (sight_creature(inquiry, &sighting))
-        SAY(sighting.npc->spots.count ? "answer.whereabouts" : "answer.whereabouts.summoned", {"npc", answer_sighting(inquiry, answer, sighting)->name}, {"way", way_to_creature(inquiry, answer, sighting)});
+        SAY(sighting.npc->spots.count ? "answer.whereabouts" : "answer.whereabouts.summoned",
+            {"npc", answer_sighting(inquiry, answer, sighting)->name},
+            {"way", way_to_creature(inquiry, answer, sighting)});
     return 0;
 }
 
@@ -79,7 +88,8 @@ int tell_creature_level(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct npc *npc = creature_meant(inquiry);
     if (npc && npc->level)
-        SAY("answer.creature.level", {"npc", answer_name(inquiry, answer, npc_thing(npc))}, {"strength", strength_of(inquiry, npc)});
+        SAY("answer.creature.level", {"npc", answer_name(inquiry, answer, npc_thing(npc))},
+            {"strength", strength_of(inquiry, npc)});
     return 0;
 }
 
@@ -91,9 +101,17 @@ static const char *odds_against(const struct inquiry *inquiry, const struct npc 
     FOR_EACH (member, party)
         sum += member->level;
     double ours = sum / count + 2.8 * log2(count);
-    int theirs = npc->level + (npc->rank == RANK_BOSS ? RAID_BOSS : npc->rank == RANK_ELITE || npc->rank == RANK_RARE_ELITE ? ELITE : 0) + (npc->boss_of ? DUNGEON_BOSS : 0);
-    const char *topic = ours < theirs - 2 || sum / count < npc->level - HITTABLE ? "answer.odds.no" : ours < theirs + 1 ? "answer.odds.close" : "answer.odds.yes";
-    return WORDS(topic, {"us", party.count ? WORDS("answer.odds.party", {"number", figure(inquiry, (int64_t)count)}) : WORDS("answer.odds.alone", {0})});
+    int theirs = npc->level +
+                 (npc->rank == RANK_BOSS                                    ? RAID_BOSS
+                  : npc->rank == RANK_ELITE || npc->rank == RANK_RARE_ELITE ? ELITE
+                                                                            : 0) +
+                 (npc->boss_of ? DUNGEON_BOSS : 0);
+    const char *topic = ours < theirs - 2 || sum / count < npc->level - HITTABLE ? "answer.odds.no"
+                        : ours < theirs + 1                                      ? "answer.odds.close"
+                                                                                 : "answer.odds.yes";
+    return WORDS(topic,
+                 {"us", party.count ? WORDS("answer.odds.party", {"number", figure(inquiry, (int64_t)count)})
+                                    : WORDS("answer.odds.alone", {0})});
 }
 
 int judge_creature(const struct inquiry *inquiry, struct answer *answer)
@@ -104,8 +122,11 @@ int judge_creature(const struct inquiry *inquiry, struct answer *answer)
     character_list party = {0};
     if (!question_has(&inquiry->question, "alone"))
         TRY(party_load(inquiry->db, inquiry->arena, inquiry->asker.guid, &party));
-    const char *facts = WORDS("answer.creature.level", {"npc", answer_name(inquiry, answer, npc_thing(npc))}, {"strength", strength_of(inquiry, npc)});
-    SAY("answer.suits", {"facts", facts}, {"verdict", npc->allied_races & mask_of(inquiry->asker.race) ? WORDS("answer.odds.friend", {0}) : odds_against(inquiry, npc, party)});
+    const char *facts = WORDS("answer.creature.level", {"npc", answer_name(inquiry, answer, npc_thing(npc))},
+                              {"strength", strength_of(inquiry, npc)});
+    SAY("answer.suits", {"facts", facts},
+        {"verdict", npc->allied_races & mask_of(inquiry->asker.race) ? WORDS("answer.odds.friend", {0})
+                                                                     : odds_against(inquiry, npc, party)});
     return 0;
 }
 
@@ -113,7 +134,10 @@ int tell_temper(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct npc *npc = creature_meant(inquiry);
     uint32_t race = mask_of(inquiry->asker.race);
-    SAY(npc->hostile_races & race ? "answer.temper.hostile" : npc->allied_races & race ? "answer.temper.friendly" : "answer.temper.neutral", {"npc", answer_name(inquiry, answer, npc_thing(npc))});
+    SAY(npc->hostile_races & race  ? "answer.temper.hostile"
+        : npc->allied_races & race ? "answer.temper.friendly"
+                                   : "answer.temper.neutral",
+        {"npc", answer_name(inquiry, answer, npc_thing(npc))});
     return 0;
 }
 
@@ -126,9 +150,14 @@ int describe_creature(const struct inquiry *inquiry, struct answer *answer)
     bool is_placed = sight_creature(inquiry, &sighting);
     const char *name = answer_name(inquiry, answer, npc_thing(npc)), *lore = lore_of(name);
     const char *place = is_placed ? place_name(&inquiry->world->geography, sighting.spot) : NULL;
-    const char *way = !is_placed ? NULL : lore && place ? WORDS("answer.way.place", {"place", place}) : way_to_creature(inquiry, answer, sighting);
-    const char *who = npc->title ? WORDS("answer.creature.titled", {"npc", name}, {"title", npc->title}) : name;
-    answer_describe(inquiry, answer, lore, WORDS(way ? "answer.creature" : "answer.creature.level", {"npc", who}, {"strength", strength_of(inquiry, npc)}, {"way", way}));
+    const char *way = !is_placed      ? NULL
+                      : lore && place ? WORDS("answer.way.place", {"place", place})
+                                      : way_to_creature(inquiry, answer, sighting);
+    const char *who =
+        npc->title ? WORDS("answer.creature.titled", {"npc", name}, {"title", npc->title}) : name;
+    answer_describe(inquiry, answer, lore,
+                    WORDS(way ? "answer.creature" : "answer.creature.level", {"npc", who},
+                          {"strength", strength_of(inquiry, npc)}, {"way", way}));
     return 0;
 }
 
@@ -143,7 +172,8 @@ int name_rares(const struct inquiry *inquiry, struct answer *answer)
     enum { MOST_RARES = 3, AROUND = 2500 };
     LIST_OF(struct sighting) rares = {0};
     FOR_EACH (npc, inquiry->world->npcs) {
-        bool is_rare = ((*npc)->rank == RANK_RARE || (*npc)->rank == RANK_RARE_ELITE) && !((*npc)->allied_races & mask_of(inquiry->asker.race));
+        bool is_rare = ((*npc)->rank == RANK_RARE || (*npc)->rank == RANK_RARE_ELITE) &&
+                       !((*npc)->allied_races & mask_of(inquiry->asker.race));
         struct sighting sighting = is_rare ? sight(inquiry, *npc, false) : (struct sighting){0};
         if (sighting.npc && (inquiry->within || sighting.yards <= AROUND))
             LIST_ADD(inquiry->arena, rares, sighting);
@@ -152,6 +182,9 @@ int name_rares(const struct inquiry *inquiry, struct answer *answer)
     for (size_t i = 0; i < MIN(rares.count, (size_t)MOST_RARES); i++)
         answer_sighting(inquiry, answer, rares.items[i]);
     if (rares.count)
-        SAY(rares.count > 1 ? "answer.rares" : "answer.rares.one", {"npc", rares.items->npc->name}, {"level", figure(inquiry, rares.items->npc->level)}, {"way", way_to_creature(inquiry, answer, rares.items[0])}, {"others", answer_others(inquiry, answer)});
+        SAY(rares.count > 1 ? "answer.rares" : "answer.rares.one", {"npc", rares.items->npc->name},
+            {"level", figure(inquiry, rares.items->npc->level)},
+            {"way", way_to_creature(inquiry, answer, rares.items[0])},
+            {"others", answer_others(inquiry, answer)});
     return 0;
 }

@@ -2,14 +2,14 @@
 
 #include <math.h>
 
-
 enum { RIGHT_HERE = 15 };
 
 /* What is on another map is reached from the dungeon's door, or else by way of the asker's capital. */
 static double effort_to(const struct inquiry *inquiry, struct spot spot, double yards)
 {
     enum { DOOR = 3000, VOYAGE = 30000 };
-    const struct site *town = inquiry->within && inquiry->within->kind == THING_PLACE ? inquiry->within->site : NULL;
+    const struct site *town =
+        inquiry->within && inquiry->within->kind == THING_PLACE ? inquiry->within->site : NULL;
     if (town && town->is_placed && !is_zone(town))
         yards = spot_distance(town->spot, spot);
     if (isfinite(yards))
@@ -17,8 +17,11 @@ static double effort_to(const struct inquiry *inquiry, struct spot spot, double 
     const struct world *world = inquiry->world;
     struct sighting entrance;
     if (!is_open_world(spot))
-        return sight_entrance(inquiry, map_get(&world->dungeons_by_map, KEY(spot.map)), &entrance) ? DOOR + entrance.effort : 3 * VOYAGE;
-    const struct game_map *map = inquiry->spot ? map_get(&world->geography.maps, KEY(inquiry->spot->map)) : NULL;
+        return sight_entrance(inquiry, map_get(&world->dungeons_by_map, KEY(spot.map)), &entrance)
+                   ? DOOR + entrance.effort
+                   : 3 * VOYAGE;
+    const struct game_map *map =
+        inquiry->spot ? map_get(&world->geography.maps, KEY(inquiry->spot->map)) : NULL;
     if (map && map->has_entrance && isfinite(yards = spot_distance(map->entrance, spot)))
         return DOOR + yards;
     return VOYAGE + fmin(spot_distance(home_of(&world->geography, inquiry->asker.race), spot), VOYAGE);
@@ -54,11 +57,12 @@ void keep_nearer(struct sighting *best, struct sighting other)
         *best = other;
 }
 
-
 bool is_within(const struct inquiry *inquiry, struct spot spot)
 {
     const struct thing *within = inquiry->within;
-    return !within || (within->kind == THING_DUNGEON ? spot.map == within->id : is_in_site(&inquiry->world->geography, spot, within->site));
+    return !within ||
+           (within->kind == THING_DUNGEON ? spot.map == within->id
+                                          : is_in_site(&inquiry->world->geography, spot, within->site));
 }
 
 struct sighting sight(const struct inquiry *inquiry, const struct npc *npc, bool to_visit)
@@ -68,11 +72,14 @@ struct sighting sight(const struct inquiry *inquiry, const struct npc *npc, bool
         return best;
     FOR_EACH (spot, npc->spots) {
         /* Elsewhere, one spot on a map is about as far as the next. */
-        if (best.npc && !inquiry->within && spot->map == best.spot.map && !is_open_world(*spot) && !isfinite(best.yards))
+        if (best.npc && !inquiry->within && spot->map == best.spot.map && !is_open_world(*spot) &&
+            !isfinite(best.yards))
             continue;
         struct sighting here = sight_spot(inquiry, *spot);
         here.npc = npc;
-        if (is_nearer(here, best) && is_within(inquiry, *spot) && !(to_visit && is_enemy_ground(&inquiry->world->geography, *spot, faction_of(inquiry->asker.race))))
+        if (is_nearer(here, best) && is_within(inquiry, *spot) &&
+            !(to_visit &&
+              is_enemy_ground(&inquiry->world->geography, *spot, faction_of(inquiry->asker.race))))
             best = here;
     }
     return best;
@@ -91,8 +98,8 @@ bool is_within_reach(const struct inquiry *inquiry, struct spot spot)
     return is_shut_off(spot) == (inquiry->spot && is_shut_off(*inquiry->spot));
 }
 
-
-struct answer_row *answer_sighting(const struct inquiry *inquiry, struct answer *answer, struct sighting sighting)
+struct answer_row *answer_sighting(const struct inquiry *inquiry, struct answer *answer,
+                                   struct sighting sighting)
 {
     answer_name(inquiry, answer, npc_thing(sighting.npc));
     LIST_LAST(answer->rows).zone = place_name(&inquiry->world->geography, sighting.spot);
@@ -109,7 +116,6 @@ static const char *bearing(const struct inquiry *inquiry, struct spot to)
                   8];
 }
 
-
 static const char *rounded(const struct inquiry *inquiry, double yards)
 {
     double step = yards < 200 ? 10 : 100;
@@ -117,7 +123,8 @@ static const char *rounded(const struct inquiry *inquiry, double yards)
 }
 
 /* Returns the yards. */
-static double point_at(const struct inquiry *inquiry, struct answer *answer, const char *label, struct spot spot)
+static double point_at(const struct inquiry *inquiry, struct answer *answer, const char *label,
+                       struct spot spot)
 {
     double yards = sight_spot(inquiry, spot).yards;
     if (!answer->pin_label && isfinite(yards)) {
@@ -130,33 +137,42 @@ static double point_at(const struct inquiry *inquiry, struct answer *answer, con
     return yards;
 }
 
-const char *answer_bearing(const struct inquiry *inquiry, struct answer *answer, const char *label, struct spot spot)
+const char *answer_bearing(const struct inquiry *inquiry, struct answer *answer, const char *label,
+                           struct spot spot)
 {
     double yards = point_at(inquiry, answer, label, spot);
     if (!isfinite(yards))
         return NULL;
-    return WORDS(yards <= RIGHT_HERE ? "answer.way.here" : "answer.way.yards", {"yards", rounded(inquiry, yards)}, {"bearing", bearing(inquiry, spot)});
+    return WORDS(yards <= RIGHT_HERE ? "answer.way.here" : "answer.way.yards",
+                 {"yards", rounded(inquiry, yards)}, {"bearing", bearing(inquiry, spot)});
 }
 
-const char *answer_way(const struct inquiry *inquiry, struct answer *answer, const char *label, struct spot spot)
+const char *answer_way(const struct inquiry *inquiry, struct answer *answer, const char *label,
+                       struct spot spot)
 {
     enum { IN_SIGHT = 250 };
     const struct geography *geography = &inquiry->world->geography;
     double yards = point_at(inquiry, answer, label, spot);
     const char *place = place_name(geography, spot), *way;
-    const struct site *town = yards > IN_SIGHT ? site_near(geography, spot, place ? CLOSE_YARDS : 3 * CLOSE_YARDS) : NULL;
+    const struct site *town =
+        yards > IN_SIGHT ? site_near(geography, spot, place ? CLOSE_YARDS : 3 * CLOSE_YARDS) : NULL;
 
-/* Where zones meet, the town's own has to do. */
-place = place || !town ? place : town->zone->name;
+    /* Where zones meet, the town's own has to do. */
+    place = place || !town ? place : town->zone->name;
     if (yards <= RIGHT_HERE || (!place && isfinite(yards)))
         return answer_bearing(inquiry, answer, label, spot);
     if (isfinite(yards))
-        way = WORDS("answer.way.place_and_yards", {"place", place}, {"yards", rounded(inquiry, yards)}, {"bearing", bearing(inquiry, spot)});
+        way = WORDS("answer.way.place_and_yards", {"place", place}, {"yards", rounded(inquiry, yards)},
+                    {"bearing", bearing(inquiry, spot)});
     else if (place)
         way = WORDS("answer.way.place", {"place", place});
     else if (continent_name(geography, spot))
         way = WORDS("answer.way.continent", {"place", continent_name(geography, spot)});
     else
-        way = WORDS("answer.way.map", {"position", arena_printf(inquiry->arena, "%.0f, %.0f", spot.x, spot.y)}, {"map", figure(inquiry, spot.map)});
-    return town && !text_equal(town->name, label) && text_equal(town->zone->name, place) ? WORDS("answer.way.near", {"town", town->name}, {"way", way}) : way;
+        way =
+            WORDS("answer.way.map", {"position", arena_printf(inquiry->arena, "%.0f, %.0f", spot.x, spot.y)},
+                  {"map", figure(inquiry, spot.map)});
+    return town && !text_equal(town->name, label) && text_equal(town->zone->name, place)
+               ? WORDS("answer.way.near", {"town", town->name}, {"way", way})
+               : way;
 }

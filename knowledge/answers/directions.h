@@ -30,11 +30,14 @@ bool is_nearer(struct sighting one, struct sighting other);
 void keep_nearer(struct sighting *best, struct sighting other);
 
 /* Makes the NPC a row, with its zone. Returns the row. */
-struct answer_row *answer_sighting(const struct inquiry *inquiry, struct answer *answer, struct sighting sighting);
+struct answer_row *answer_sighting(const struct inquiry *inquiry, struct answer *answer,
+                                   struct sighting sighting);
 
 /* "in Mulgore, about 300 yards north", or as much of that as is known. The answer's first also gets the pin,
  * with that label, if it is on the asker's map. */
-const char *answer_way(const struct inquiry *inquiry, struct answer *answer, const char *label, struct spot spot);
+const char *answer_way(const struct inquiry *inquiry, struct answer *answer, const char *label,
+                       struct spot spot);
 
 /* The same without the place, for when that has been said. NULL if it is on another map. */
-const char *answer_bearing(const struct inquiry *inquiry, struct answer *answer, const char *label, struct spot spot);
+const char *answer_bearing(const struct inquiry *inquiry, struct answer *answer, const char *label,
+                           struct spot spot);

@@ -6,18 +6,21 @@
 
 /* The classifier's score from which a line is taken at its word. Each stray word raises it. */
 #define SURE (-0.35)
-#define STRAY_WORD 0.05
+#define STRAY_WORD 0.25
 
-static bool is_stray(const struct phrasebook *book, const struct question *question, const struct token *token)
+static bool is_stray(const struct phrasebook *book, const struct question *question,
+                     const struct token *token)
 {
     enum { GENERAL = 4 }; /* a word in the examples of so many intents belongs to any */
-    if (token->kind || set_has(SMALL_WORDS, hash_of_word(token->word)))
+    if (token->kind || strlen(token->word) == 1 || set_has(SMALL_WORDS, hash_of_word(token->word)))
         return false;
     const struct known_word *known = known_word(book, token->word);
-    return !known || !(known->roles.count || known->intents.count >= GENERAL || strings_have(known->intents, question->intent));
+    return !known || !(known->roles.count || known->intents.count >= GENERAL ||
+                       strings_have(known->intents, question->label->intent));
 }
 
-static bool is_foreign(const struct phrasebook *book, const struct question *question, const struct token *token)
+static bool is_foreign(const struct phrasebook *book, const struct question *question,
+                       const struct token *token)
 {
     const struct word *word = &question->words.items[token->at];
     return !known_word(book, token->word) && !is_ordinary(word) && word->length > 2;
@@ -32,35 +35,51 @@ static const struct token *beside(const struct question *question, const struct 
 }
 
 /* Whether the stray word could be a name that we lack, or say which of the things beside it is meant. */
-static bool may_narrow(const struct phrasebook *book, const struct question *question, const struct token *token)
+static bool may_narrow(const struct phrasebook *book, const struct question *question,
+                       const struct token *token)
 {
     const struct token *before = beside(question, token, -1), *after = beside(question, token, 1);
 
     /* "Young Gristlejaw", and "Moongraze unicorn" for a Moongraze Stag. */
-if ((after && after->kind & (NAMED_THINGS | THING_SERVICE)) || (before && before->mention && before->mention->is_part))
-return true;
+    if ((after && after->kind & (NAMED_THINGS | THING_SERVICE)) ||
+        (before && before->mention && before->mention->is_part))
+        return true;
 
     /* Otherwise only at the end of a phrase: "Hogger junior", "in the clouds", "train archaeology". */
-    if (!before || (after && !is_stray(book, question, after) && !has_role(book, after->word, "qualifying") && !IS_ONE_OF(after->word, "is", "are")))
+    if (!before || (after && !is_stray(book, question, after) && !has_role(book, after->word, "qualifying") &&
+                    !IS_ONE_OF(after->word, "is", "are")))
         return false;
     bool has_article = IS_ONE_OF(before->word, "the", "a", "an");
     const struct token *lead = has_article ? beside(question, before, -1) : before;
-    if (before->kind & WORLD_THINGS || (lead && has_role(book, lead->word, "qualifying")))
+    if (before->kind & ~(unsigned)(THING_EARLIER | THING_NUMBER) ||
+        (lead && has_role(book, lead->word, "qualifying")))
         return true;
     bool is_subject_named = question->subject && question->subject->to;
     FOR_EACH (other, question->clause)
         is_subject_named |= other->kind == THING_EARLIER;
-    return !is_subject_named && (question->subject || has_article || IS_ONE_OF(question->intent, "service", "seller"));
+    return !is_subject_named &&
+           (question->subject || has_article || IS_ONE_OF(question->intent, "service", "seller"));
 }
 
-/* "The tower of Sunwhisper" is not Viera Sunwhisper. */
-static const char *owner_of_part(const struct question *question, const struct token *token)
+/* Whether a word that is seldom in a question, stray or not, is joined to a name so as to make another:
+ * "Durn the Thirsty", "the tower of Sunwhisper", "called Weeping". */
+static bool alters_a_name(const struct phrasebook *book, const struct question *question,
+                          const struct token *token)
 {
     enum { COMMON = 12 }; /* "the level of" is no part of a name */
-const struct token *of = token->mention && token->mention->is_part && token->kind != THING_PLACE ? beside(question, token, -1) : NULL;
-    const struct token *noun = of && text_equal(of->word, "of") ? beside(question, of, -1) : NULL;
-    const struct known_word *known = noun && !noun->kind ? known_word(phrasebook(), noun->word) : NULL;
-    return noun && !noun->kind && (!known || known->uses < COMMON) ? noun->word : NULL;
+    const struct known_word *known = token->kind ? NULL : known_word(book, token->word);
+    if (token->kind || (known && (known->uses >= COMMON || known->roles.count)))
+        return false;
+    const struct token *after = beside(question, token, 1),
+                       *owner = after && text_equal(after->word, "of") ? beside(question, after, 1) : NULL;
+    if (owner && owner->mention && owner->mention->is_part)
+        return true;
+    const struct token *before = beside(question, token, -1);
+    bool is_joined = false;
+    for (; before && IS_ONE_OF(before->word, "the", "of"); before = beside(question, before, -1))
+        is_joined = true;
+    return before &&
+           ((is_joined && before->kind & WORLD_THINGS) || IS_ONE_OF(before->word, "called", "named"));
 }
 
 const char *doubt_about(struct arena *arena, struct question *question)
@@ -69,15 +88,23 @@ const char *doubt_about(struct arena *arena, struct question *question)
     const char *narrowing = NULL;
     FOR_EACH (token, question->tokens) {
         bool is_inside = is_in_clause(question, token);
-        narrowing = is_inside && owner_of_part(question, token) ? owner_of_part(question, token) : narrowing;
-if (!is_stray(book, question, token) || !(is_inside || is_foreign(book, question, token)))
+        if (token->mention && token->mention->unknown) {
+            LIST_ADD(arena, question->strays, narrowing = token->mention->unknown);
+            question->has_strange_name = true;
+        }
+        narrowing = is_inside && alters_a_name(book, question, token) ? token->word : narrowing;
+        if (!is_stray(book, question, token) || !(is_inside || is_foreign(book, question, token)))
             continue;
         LIST_ADD(arena, question->strays, token->word);
-        narrowing = is_foreign(book, question, token) || may_narrow(book, question, token) ? token->word : narrowing;
+        question->has_strange_name |= is_foreign(book, question, token);
+        narrowing =
+            is_foreign(book, question, token) || may_narrow(book, question, token) ? token->word : narrowing;
     }
     if (narrowing)
         return arena_printf(arena, "\"%s\" is not understood", narrowing);
     if (!question->ability)
         return "it lacks its subject, or names something that does not fit";
-    return question->confidence < SURE + STRAY_WORD * (double)question->strays.count ? "it is like none of the examples" : NULL;
+    return question->confidence < SURE + STRAY_WORD * (double)question->strays.count
+               ? "it is like none of the examples"
+               : NULL;
 }

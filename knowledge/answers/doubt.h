@@ -3,7 +3,5 @@
 
 #include "knowledge/answers/question.h"
 
-
-
 /* Why not, or NULL. Sets the question's strays. */
 const char *doubt_about(struct arena *arena, struct question *question);

@@ -3,11 +3,12 @@
 
 #include <math.h>
 
-
 const struct dungeon *dungeon_in_question(const struct inquiry *inquiry)
 {
     const struct thing *named = thing_asked(&inquiry->question, THING_DUNGEON);
-    return named ? named->dungeon : inquiry->spot ? map_get(&inquiry->world->dungeons_by_map, KEY(inquiry->spot->map)) : NULL;
+    return named           ? named->dungeon
+           : inquiry->spot ? map_get(&inquiry->world->dungeons_by_map, KEY(inquiry->spot->map))
+                           : NULL;
 }
 
 int locate_dungeon(const struct inquiry *inquiry, struct answer *answer)
@@ -15,18 +16,27 @@ int locate_dungeon(const struct inquiry *inquiry, struct answer *answer)
     const struct dungeon *dungeon = dungeon_in_question(inquiry);
     struct sighting door;
     if (sight_entrance(inquiry, dungeon, &door))
-        SAY("answer.dungeon.entrance", {"dungeon", answer_name(inquiry, answer, dungeon_thing(dungeon))}, {"way", answer_way(inquiry, answer, dungeon->name, door.spot)});
+        SAY("answer.dungeon.entrance", {"dungeon", answer_name(inquiry, answer, dungeon_thing(dungeon))},
+            {"way", answer_way(inquiry, answer, dungeon->name, door.spot)});
     return 0;
 }
 
 static const char *levels_of(const struct inquiry *inquiry, const struct dungeon *dungeon)
 {
     enum { HIGHEST_LEVEL = 80 };
-    int least = MAX(MIN(dungeon->low_level - 1, HIGHEST_LEVEL), dungeon->least_level), most = MAX(MIN(dungeon->high_level, HIGHEST_LEVEL), least);
-    const char *levels = least < most ? WORDS("answer.range", {"least", figure(inquiry, least)}, {"most", figure(inquiry, most)}) : figure(inquiry, least);
-    const char *topic = least > dungeon->least_level ? "answer.dungeon.levels" : dungeon->is_raid ? "answer.dungeon.raid" : "answer.dungeon.levels.bare";
-    const char *words = WORDS(topic, {"dungeon", dungeon->name}, {"levels", levels}, {"least", figure(inquiry, dungeon->least_level)});
-    return dungeon->heroic_level ? WORDS("answer.dungeon.heroic", {"line", words}, {"level", figure(inquiry, dungeon->heroic_level)}) : words;
+    int least = MAX(MIN(dungeon->low_level - 1, HIGHEST_LEVEL), dungeon->least_level),
+        most = MAX(MIN(dungeon->high_level, HIGHEST_LEVEL), least);
+    const char *levels = least < most ? WORDS("answer.range", {"least", figure(inquiry, least)},
+                                              {"most", figure(inquiry, most)})
+                                      : figure(inquiry, least);
+    const char *topic = least > dungeon->least_level ? "answer.dungeon.levels"
+                        : dungeon->is_raid           ? "answer.dungeon.raid"
+                                                     : "answer.dungeon.levels.bare";
+    const char *words = WORDS(topic, {"dungeon", dungeon->name}, {"levels", levels},
+                              {"least", figure(inquiry, dungeon->least_level)});
+    return dungeon->heroic_level ? WORDS("answer.dungeon.heroic", {"line", words},
+                                         {"level", figure(inquiry, dungeon->heroic_level)})
+                                 : words;
 }
 
 int tell_dungeon_level(const struct inquiry *inquiry, struct answer *answer)
@@ -42,14 +52,16 @@ int judge_dungeon(const struct inquiry *inquiry, struct answer *answer)
     const struct dungeon *dungeon = dungeon_in_question(inquiry);
     int least = MAX(dungeon->least_level, dungeon->low_level - 2), most = MAX(dungeon->high_level, least) + 3;
     answer_name(inquiry, answer, dungeon_thing(dungeon));
-    SAY("answer.suits", {"facts", levels_of(inquiry, dungeon)}, {"verdict", level_verdict(inquiry, least, MAX(most, dungeon->heroic_level))});
+    SAY("answer.suits", {"facts", levels_of(inquiry, dungeon)},
+        {"verdict", level_verdict(inquiry, least, MAX(most, dungeon->heroic_level))});
     return 0;
 }
 
 int describe_dungeon(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct dungeon *dungeon = dungeon_in_question(inquiry);
-    answer_describe(inquiry, answer, lore_of(answer_name(inquiry, answer, dungeon_thing(dungeon))), levels_of(inquiry, dungeon));
+    answer_describe(inquiry, answer, lore_of(answer_name(inquiry, answer, dungeon_thing(dungeon))),
+                    levels_of(inquiry, dungeon));
     return 0;
 }
 
@@ -62,7 +74,8 @@ static struct thing boss_thing(const struct boss *boss)
 int name_bosses(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct dungeon *dungeon = dungeon_in_question(inquiry);
-    bool wants_all = text_equal(inquiry->question.intent, "bosses"), wants_first = text_equal(inquiry->question.intent, "first_boss");
+    bool wants_all = text_equal(inquiry->question.intent, "bosses"),
+         wants_first = text_equal(inquiry->question.intent, "first_boss");
     thing_list bosses = {0};
     size_t wings = 0;
     for (size_t i = 0; dungeon && i < dungeon->bosses.count; i++) {
@@ -74,9 +87,13 @@ int name_bosses(const struct inquiry *inquiry, struct answer *answer)
     if (!bosses.count || (wants_first && (dungeon->is_raid || wings > 1)))
         return 0;
     const char *names = answer_names(inquiry, answer, bosses, SIZE_MAX);
-    const char *topic = wants_first ? "answer.boss.first" : !wants_all ? (wings > 1 ? "answer.boss.last.wings" : "answer.boss.last") : answer->rows.count < bosses.count ? "answer.bosses.some" : "answer.bosses";
+    const char *topic = wants_first  ? "answer.boss.first"
+                        : !wants_all ? (wings > 1 ? "answer.boss.last.wings" : "answer.boss.last")
+                        : answer->rows.count < bosses.count ? "answer.bosses.some"
+                                                            : "answer.bosses";
     if (names)
-        SAY(topic, {"dungeon", answer_mention(inquiry, answer, dungeon_thing(dungeon))}, {"bosses", names}, {"number", figure(inquiry, (int64_t)bosses.count)});
+        SAY(topic, {"dungeon", answer_mention(inquiry, answer, dungeon_thing(dungeon))}, {"bosses", names},
+            {"number", figure(inquiry, (int64_t)bosses.count)});
     return 0;
 }
 
@@ -85,7 +102,6 @@ static bool is_under_enemy_capital(const struct dungeon *dungeon, enum faction f
     enum { STOCKADE = 34, RAGEFIRE_CHASM = 389 };
     return dungeon->map == (faction == HORDE ? STOCKADE : RAGEFIRE_CHASM);
 }
-
 
 struct prospect {
     const struct dungeon *dungeon;
@@ -106,15 +122,21 @@ static double misfit_of(const struct inquiry *inquiry, const struct dungeon *dun
     bool is_heroic = text_equal(intent, "heroics");
     struct sighting door = {.effort = YARDS_A_LEVEL};
     bool has_door = sight_entrance(inquiry, dungeon, &door);
-    if (dungeon->is_raid != text_equal(intent, "raids") || is_under_enemy_capital(dungeon, faction_of(inquiry->asker.race)) || (inquiry->within && !(has_door && is_within(inquiry, door.spot))))
+    if (dungeon->is_raid != text_equal(intent, "raids") ||
+        is_under_enemy_capital(dungeon, faction_of(inquiry->asker.race)) ||
+        (inquiry->within && !(has_door && is_within(inquiry, door.spot))))
         return INFINITY;
     int least = is_heroic ? dungeon->heroic_level : dungeon->least_level;
-    int gap = (is_heroic || dungeon->is_raid ? MAX(least, MIN(dungeon->typical_level, 80)) : dungeon->typical_level) - level;
+    int gap = (is_heroic || dungeon->is_raid ? MAX(least, MIN(dungeon->typical_level, 80))
+                                             : dungeon->typical_level) -
+              level;
     if (question_has(&inquiry->question, "nearest"))
         return least ? door.effort : INFINITY;
 
     /* We do not see gear. */
-    if (inquiry->within ? !least : !least || least > level || dungeon->needs_gear || gap > MOST_ABOVE || gap < -MOST_BELOW * (1 + (is_heroic || dungeon->is_raid)))
+    if (inquiry->within ? !least
+                        : !least || least > level || dungeon->needs_gear || gap > MOST_ABOVE ||
+                              gap < -MOST_BELOW * (1 + dungeon->is_raid))
         return INFINITY;
     return abs(gap) + door.effort / YARDS_A_LEVEL;
 }
@@ -141,9 +163,12 @@ int advise_on_dungeons(const struct inquiry *inquiry, struct answer *answer)
     FOR_EACH (prospect, prospects)
         LIST_ADD(inquiry->arena, dungeons, dungeon_thing(prospect->dungeon));
     const char *names = answer_names(inquiry, answer, dungeons, MOST_DUNGEONS);
-    if (names && (earlier || inquiry->within || level != inquiry->asker.level || thing_asked(&inquiry->question, THING_NUMBER) || question_has(&inquiry->question, "nearest")))
+    if (names &&
+        (earlier || inquiry->within || level != inquiry->asker.level ||
+         thing_asked(&inquiry->question, THING_NUMBER) || question_has(&inquiry->question, "nearest")))
         SAY("answer.dungeons.plain", {"dungeons", names});
     else if (names)
-        SAY("answer.dungeons", {"dungeon", answer->rows.items[0].name}, {"others", answer_others(inquiry, answer)});
+        SAY("answer.dungeons", {"dungeon", answer->rows.items[0].name},
+            {"others", answer_others(inquiry, answer)});
     return 0;
 }

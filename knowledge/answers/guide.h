@@ -7,7 +7,8 @@
 typedef int answerer(const struct inquiry *inquiry, struct answer *answer);
 
 /* places.c */
-answerer locate_place, locate_dungeon, tell_distance, tell_here, tell_side, tell_place_level, judge_place, describe_place, name_ruler, advise_on_zones;
+answerer locate_place, locate_dungeon, tell_distance, tell_here, tell_side, tell_place_level, judge_place,
+    describe_place, name_ruler, advise_on_zones;
 
 /* travel.c */
 answerer tell_route, locate_crossing;
@@ -34,10 +35,12 @@ answerer advise, advise_new_quests, name_dungeon_quests, name_quests_of, name_da
 answerer tell_log, tell_progress, locate_objective;
 
 /* questing.c */
-answerer name_giver, name_taker, locate_quest, name_next_quest, name_earlier_quest, tell_reward, describe_quest, judge_quest;
+answerer name_giver, name_taker, locate_quest, name_next_quest, name_earlier_quest, tell_reward,
+    describe_quest, judge_quest;
 
 /* selves.c */
-answerer tell_character, tell_self, tell_own_level, tell_home, tell_pet, tell_gear, tell_guild, tell_trades, tell_asker, tell_hearth;
+answerer tell_character, tell_self, tell_own_level, tell_home, tell_pet, tell_gear, tell_guild, tell_trades,
+    tell_asker, tell_hearth;
 
 /* What they share. */
 
@@ -47,15 +50,16 @@ const struct site *site_in_question(const struct inquiry *inquiry);
 /* The same for a dungeon. */
 const struct dungeon *dungeon_in_question(const struct inquiry *inquiry);
 
-/* The nearest of the creatures that the subject may mean, or where a quest or a dungeon has it appear. False if
- * none has a place. */
+/* The nearest of the creatures that the subject may mean, or where a quest or a dungeon has it appear. False
+ * if none has a place. */
 bool sight_creature(const struct inquiry *inquiry, struct sighting *sighting);
 
 /* Where the subject is. False if that is not known. */
 bool spot_of_subject(const struct inquiry *inquiry, struct spot *spot, struct thing *thing);
 
-/* Of the quests that are named, the one that is likeliest meant; of an item or a creature, the quest in the log
- * that wants it; with no subject, the one in the log whose next step is nearest. NULL if there is none. */
+/* Of the quests that are named, the one that is likeliest meant; of an item or a creature, the quest in the
+ * log that wants it; with no subject, the one in the log whose next step is nearest. NULL if there is none.
+ */
 const struct quest *quest_in_question(const struct inquiry *inquiry);
 
 /* What to do next for a quest. */

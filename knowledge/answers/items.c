@@ -4,7 +4,6 @@
 #include "core/units.h"
 #include "knowledge/world/goods.h"
 
-
 enum { MOST_ITEMS = 5, DEEPEST_REFERENCE = 3 };
 
 struct find {
@@ -17,13 +16,16 @@ typedef LIST_OF(struct find) find_list;
 static bool is_asked_for(const struct inquiry *inquiry, const struct item *item)
 {
     FOR_EACH (mention, inquiry->question.qualifiers)
-        if (mention->kind == THING_ITEM ? !things_have(mention->things, THING_ITEM, item->entry) : mention->kind == THING_GOODS && !is_among_goods(item, goods_named(mention->things.items->name)))
+        if (mention->kind == THING_ITEM ? !things_have(mention->things, THING_ITEM, item->entry)
+                                        : mention->kind == THING_GOODS &&
+                                              !is_among_goods(item, goods_named(mention->things.items->name)))
             return false;
     return true;
 }
 
 /* A player wants to hear of what is good and is found here, and not of what anything may drop. */
-static void gather(const struct inquiry *inquiry, enum source source, uint32_t list, double chance, bool is_own, int depth, find_list *finds)
+static void gather(const struct inquiry *inquiry, enum source source, uint32_t list, double chance,
+                   bool is_own, int depth, find_list *finds)
 {
     enum { FEW_HOLDERS = 6, QUEST_ITEM = 12 };
     const struct stock_table *tables = inquiry->world->stock;
@@ -31,11 +33,18 @@ static void gather(const struct inquiry *inquiry, enum source source, uint32_t l
     stock_list rows = stock_of(&tables[depth ? referred : source], list);
     FOR_EACH (row, rows) {
         bool is_rare = is_own && stock_with(&tables[source], row->content).count <= FEW_HOLDERS;
-        const struct item *item = row->content > 0 ? map_get(&inquiry->world->items_by_entry, KEY((uint64_t)row->content)) : NULL;
+        const struct item *item =
+            row->content > 0 ? map_get(&inquiry->world->items_by_entry, KEY((uint64_t)row->content)) : NULL;
         if (row->content < 0 && depth < DEEPEST_REFERENCE)
-            gather(inquiry, source, (uint32_t)-row->content, chance * share_of(row), is_rare, depth + 1, finds);
+            gather(inquiry, source, (uint32_t)-row->content, chance * share_of(row), is_rare, depth + 1,
+                   finds);
         if (item && is_asked_for(inquiry, item))
-            LIST_ADD(inquiry->arena, *finds, (struct find){item, (is_rare ? 1 + item->quality + (item->slot != 0) : 0) + (item->quality > 0) * 0.3 + 2 * is_wanted(&inquiry->log, item_thing(item)) + chance * share_of(row) / (item->class_id == QUEST_ITEM ? 4 : 1)});
+            LIST_ADD(
+                inquiry->arena, *finds,
+                (struct find){item, (is_rare ? 1 + item->quality + (item->slot != 0) : 0) +
+                                        (item->quality > 0) * 0.3 +
+                                        2 * is_wanted(&inquiry->log, item_thing(item)) +
+                                        chance * share_of(row) / (item->class_id == QUEST_ITEM ? 4 : 1)});
     }
 }
 
@@ -55,11 +64,14 @@ static const char *best_of(const struct inquiry *inquiry, struct answer *answer,
 }
 
 /* The creature stays what "he" means, ahead of the items. */
-static void tell_holdings(const struct inquiry *inquiry, struct answer *answer, enum source source, const char *topic)
+static void tell_holdings(const struct inquiry *inquiry, struct answer *answer, enum source source,
+                          const char *topic)
 {
     FOR_EACH (thing, inquiry->question.subject->things) {
         find_list finds = {0};
-        uint32_t list = source == LOOT ? thing->npc->loot_id : thing->npc->services & SERVICE_VENDOR ? thing->npc->entry : 0;
+        uint32_t list = source == LOOT                          ? thing->npc->loot_id
+                        : thing->npc->services & SERVICE_VENDOR ? thing->npc->entry
+                                                                : 0;
         if (list && !answer->text)
             gather(inquiry, source, list, 1, true, 0, &finds);
         const char *items = best_of(inquiry, answer, finds);
@@ -81,7 +93,8 @@ int name_loot(const struct inquiry *inquiry, struct answer *answer)
             gather(inquiry, LOOT, dungeon->bosses.items[i].npc->loot_id, 1, true, 0, &finds);
     const char *items = best_of(inquiry, answer, finds);
     if (items)
-        SAY("answer.loot.dungeon", {"dungeon", answer_mention(inquiry, answer, dungeon_thing(dungeon))}, {"items", items});
+        SAY("answer.loot.dungeon", {"dungeon", answer_mention(inquiry, answer, dungeon_thing(dungeon))},
+            {"items", items});
     return 0;
 }
 
@@ -98,11 +111,12 @@ int tell_price(const struct inquiry *inquiry, struct answer *answer)
     const struct thing *thing = first_thing(sale.spoken_of, THING_ITEM);
     const struct thing *asked = thing_asked(&inquiry->question, THING_ITEM);
 
-/* With no row, since players' prices are not known. */
-if (!thing && asked && asked->item->worth && !inquiry->within)
-SAY("answer.price.none", {"item", answer_mention(inquiry, answer, *asked)}, {"price", money_words(inquiry->arena, asked->item->worth)});
-if (!thing)
-return 0;
+    /* With no row, since players' prices are not known. */
+    if (!thing && asked && asked->item->worth && !inquiry->within)
+        SAY("answer.price.none", {"item", answer_mention(inquiry, answer, *asked)},
+            {"price", money_words(inquiry->arena, asked->item->worth)});
+    if (!thing)
+        return 0;
     stock_list rows = stock_with(&inquiry->world->stock[WARES], (int32_t)thing->id);
     bool is_for_money = false;
     FOR_EACH (row, rows)
@@ -110,7 +124,10 @@ return 0;
     if (!thing->item->price || !is_for_money)
         return 0;
     answer_name(inquiry, answer, *thing);
-    SAY(thing->item->lot > 1 ? "answer.price.lot" : "answer.price", {"item", thing->name}, {"price", money_words(inquiry->arena, thing->item->price)}, {"number", figure(inquiry, thing->item->lot)}, {"npc", answer_mention(inquiry, answer, sale.spoken_of.items[0])});
+    SAY(thing->item->lot > 1 ? "answer.price.lot" : "answer.price", {"item", thing->name},
+        {"price", money_words(inquiry->arena, thing->item->price)},
+        {"number", figure(inquiry, thing->item->lot)},
+        {"npc", answer_mention(inquiry, answer, sale.spoken_of.items[0])});
     return 0;
 }
 
@@ -119,7 +136,12 @@ int tell_worth(const struct inquiry *inquiry, struct answer *answer)
     struct thing thing = inquiry->question.subject->things.items[0];
     const struct thing *count = thing_asked(&inquiry->question, THING_NUMBER);
     int64_t worth = thing.item->worth;
-    SAY(!worth ? "answer.worth.none" : count ? "answer.worth.many" : "answer.worth", {"item", answer_name(inquiry, answer, thing)}, {"price", money_words(inquiry->arena, worth)}, {"number", count ? count->name : NULL}, {"total", money_words(inquiry->arena, count ? worth * count->id : 0)});
+    SAY(!worth  ? "answer.worth.none"
+        : count ? "answer.worth.many"
+                : "answer.worth",
+        {"item", answer_name(inquiry, answer, thing)}, {"price", money_words(inquiry->arena, worth)},
+        {"number", count ? count->name : NULL},
+        {"total", money_words(inquiry->arena, count ? worth * count->id : 0)});
     return 0;
 }
 
@@ -127,7 +149,9 @@ int describe_item(const struct inquiry *inquiry, struct answer *answer)
 {
     struct thing thing = inquiry->question.subject->things.items[0];
     const struct item *item = thing.item;
-    const char *facts = WORDS(item->least_level > 1 ? "answer.item.level" : "answer.item.any_level", {"item", answer_name(inquiry, answer, thing)}, {"level", figure(inquiry, item->least_level)});
+    const char *facts =
+        WORDS(item->least_level > 1 ? "answer.item.level" : "answer.item.any_level",
+              {"item", answer_name(inquiry, answer, thing)}, {"level", figure(inquiry, item->least_level)});
     answer_describe(inquiry, answer, lore_of(item->name), facts);
     return 0;
 }
@@ -138,10 +162,13 @@ int tell_use(const struct inquiry *inquiry, struct answer *answer)
     thing_list quests = {0};
     for (int is_in_log = 1; is_in_log >= 0; is_in_log--)
         FOR_EACH (quest, inquiry->world->quests)
-            if ((quest_wants(*quest, thing) || thing.item->starts_quest == (*quest)->id) && !(*quest)->is_defunct && quest_admits(*quest, &inquiry->asker) && is_wanted(&inquiry->log, quest_thing(*quest)) == is_in_log)
+            if ((quest_wants(*quest, thing) || thing.item->starts_quest == (*quest)->id) &&
+                !(*quest)->is_defunct && quest_admits(*quest, &inquiry->asker) &&
+                is_wanted(&inquiry->log, quest_thing(*quest)) == is_in_log)
                 LIST_ADD(inquiry->arena, quests, quest_thing(*quest));
     const char *titles = answer_names(inquiry, answer, quests, 3);
     if (titles)
-        SAY(thing.item->starts_quest ? "answer.use.starts" : "answer.use", {"item", answer_mention(inquiry, answer, thing)}, {"quests", titles});
+        SAY(thing.item->starts_quest ? "answer.use.starts" : "answer.use",
+            {"item", answer_mention(inquiry, answer, thing)}, {"quests", titles});
     return 0;
 }

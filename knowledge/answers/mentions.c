@@ -6,7 +6,13 @@
 #include "knowledge/language/dictionary.h"
 #include "knowledge/people/characters.h"
 
-enum { MOST_WORDS = 64, EVERYDAY_USES = 25, MOST_CHARACTERS_SOUGHT = 4, MOST_MEANT = 12 };
+enum {
+    MOST_WORDS = 64,
+    EVERYDAY_USES = 25,
+    MOST_CHARACTERS_SOUGHT = 4,
+    MOST_MEANT = 12,
+    SHORTEST_QUESTION = 4
+};
 
 /* How much ahead a thing has to be for its rivals not to count. */
 #define CLEAR_LEAD 1.0
@@ -34,7 +40,8 @@ struct finding {
     mention_list mentions;
 };
 
-static struct mention *add_mention(struct finding *finding, size_t from, size_t to, struct thing thing, double cost)
+static struct mention *add_mention(struct finding *finding, size_t from, size_t to, struct thing thing,
+                                   double cost)
 {
     LIST_ADD(finding->inquiry->arena, finding->mentions, (struct mention){from, to, thing.kind, cost});
     if (thing.name)
@@ -54,14 +61,16 @@ static void split_line(struct finding *finding, const char *line)
         size_t before = end ? (size_t)(link - line) : strlen(line);
         if (end && before >= COLOUR_BYTES && strncmp(link - COLOUR_BYTES, "|c", 2) == 0)
             before -= COLOUR_BYTES;
-        word_row words = words_in(arena, arena_printf(arena, "%.*s%s", (int)before, line, end ? " link" : ""));
+        word_row words =
+            words_in(arena, arena_printf(arena, "%.*s%s", (int)before, line, end ? " link" : ""));
         FOR_EACH (word, words)
             LIST_ADD(arena, finding->words, *word);
         if (!end)
             return;
         enum thing_kind kind = STARTS_WITH(link, "|Hquest:") ? THING_QUEST : THING_ITEM;
         size_t prefix = STARTS_WITH(link, "|Hquest:", "|Hitem:");
-        struct thing thing = world_thing(finding->inquiry->world, prefix ? kind : 0, (uint32_t)strtoul(link + prefix, NULL, 10));
+        struct thing thing = world_thing(finding->inquiry->world, prefix ? kind : 0,
+                                         (uint32_t)strtoul(link + prefix, NULL, 10));
         thing.kind = kind;
         add_mention(finding, finding->words.count - 1, finding->words.count, thing, 0)->is_certain = true;
     }
@@ -78,12 +87,16 @@ static int find_characters(struct finding *finding)
         if (is_asked)
             add_mention(finding, at, at + 1, (struct thing){0}, 1);
         int exists = is_asked;
-        if (!exists && inquiry->db && !word->is_number && !known_word(phrasebook(), word->plain) && sought++ < MOST_CHARACTERS_SOUGHT)
+        if (!exists && inquiry->db && !word->is_number && !known_word(phrasebook(), word->plain) &&
+            sought++ < MOST_CHARACTERS_SOUGHT)
             exists = is_a_character(inquiry->db, inquiry->arena, name);
         TRY(exists);
         finding->is_character[at] = exists;
+        if (exists && !is_asked && at >= SHORTEST_QUESTION) /* it may be said to them */
+            add_mention(finding, at, at + 1, (struct thing){0}, cost_of_kind(THING_CHARACTER));
         if (exists)
-            add_mention(finding, at, at + 1, (struct thing){THING_CHARACTER, .name = name}, cost_of_kind(THING_CHARACTER) + 2);
+            add_mention(finding, at, at + 1, (struct thing){THING_CHARACTER, .name = name},
+                        cost_of_kind(THING_CHARACTER) + 2);
     }
     return 0;
 }
@@ -103,21 +116,26 @@ static bool is_too_short_to_mistype(const struct finding *finding, struct name_m
 
 static double cost_of_match(struct name_match match)
 {
-    return match.slip + (match.missing ? 2 + 0.4 * match.missing + 2 * match.is_headless : 0) + (match.name->role == OWN_NAME ? 0 : 0.5);
+    return match.slip + (match.missing ? 2 + 0.4 * match.missing + 2 * match.is_headless : 0) +
+           (match.name->role == OWN_NAME ? 0 : 0.5);
 }
 
 /* A character's name is no part or typo of anything else's. */
 static void add_candidate(struct finding *finding, struct name_match match)
 {
-    if (match.to == match.from + 1 && finding->is_character[match.from] && cost_of_match(match) > 0)
+    if (match.to == match.from + 1 &&
+        (finding->is_character[match.from] || finding->words.items[match.from].length == 1) &&
+        cost_of_match(match) > 0)
         return;
     struct candidate candidate = {match, salience_of(finding->inquiry, match.name)};
-if ((match.slip && match.missing && is_too_short_to_mistype(finding, match)) || (candidate.salience.is_idle && match.name->role != OWN_NAME))
-return;
+    if ((match.slip && match.missing && is_too_short_to_mistype(finding, match)) ||
+        (candidate.salience.is_idle && match.name->role != OWN_NAME))
+        return;
     candidate.rank = candidate.salience.total - cost_of_match(match);
 
     /* What has the very name is meant, however near something like it may be. */
-    if (!match.missing && match.name->role == OWN_NAME && !candidate.salience.is_idle && !is_one_plain_word(finding, match))
+    if (!match.missing && match.name->role == OWN_NAME && !candidate.salience.is_idle &&
+        !is_one_plain_word(finding, match))
         candidate.rank += match.slip ? 2 : 20;
     LIST_ADD(finding->inquiry->arena, finding->candidates, candidate);
 }
@@ -125,7 +143,9 @@ return;
 static void add_nickname(struct finding *finding, struct name_match match)
 {
     const struct inquiry *inquiry = finding->inquiry;
-    thing_list things = inquiry->world ? names_exactly(inquiry->arena, &inquiry->world->names, match.name->thing.name) : (thing_list){0};
+    thing_list things = inquiry->world
+                            ? names_exactly(inquiry->arena, &inquiry->world->names, match.name->thing.name)
+                            : (thing_list){0};
     FOR_EACH (thing, things) {
         struct name *name = ARENA_NEW(inquiry->arena, struct name);
         name->thing = *thing;
@@ -136,14 +156,16 @@ static void add_nickname(struct finding *finding, struct name_match match)
 
 static void add_term(struct finding *finding, struct name_match match, struct thing thing, double cost)
 {
-    struct mention *mention = add_mention(finding, match.from, match.to, thing, cost_of_kind(thing.kind) + match.slip + cost);
+    struct mention *mention =
+        add_mention(finding, match.from, match.to, thing, cost_of_kind(thing.kind) + match.slip + cost);
     mention->is_loose = true;
     mention->is_certain = thing.kind == THING_EARLIER && !(thing.id & (THING_PLACE | THING_ITEM));
 }
 
 static void find_terms(struct finding *finding)
 {
-    name_matches matches = names_matching(finding->inquiry->arena, &phrasebook()->terms, finding->words, finding->is_everyday);
+    name_matches matches =
+        names_matching(finding->inquiry->arena, &phrasebook()->terms, finding->words, finding->is_everyday);
     FOR_EACH (match, matches) {
         struct thing thing = match->name->thing;
         int class_id = 0;
@@ -152,25 +174,46 @@ static void find_terms(struct finding *finding)
         thing.id += (uint32_t)class_id;
 
         /* "Hunt" and "lock" are seldom a class. */
-        bool is_far_fetched = thing.kind & (THING_CLASS | THING_PROFESSION) && is_one_plain_word(finding, *match) && !STARTS_WITH(finding->words.items[match->from].plain, thing.name);
+        bool is_far_fetched = thing.kind & (THING_CLASS | THING_PROFESSION) &&
+                              is_one_plain_word(finding, *match) &&
+                              !STARTS_WITH(finding->words.items[match->from].plain, thing.name);
         if (match->slip && is_too_short_to_mistype(finding, *match))
-continue;
-if (thing.kind == THING_NICKNAME)
-add_nickname(finding, *match);
-else
+            continue;
+        if (thing.kind == THING_NICKNAME)
+            add_nickname(finding, *match);
+        else
             add_term(finding, *match, thing, 2 * is_far_fetched);
     }
     FOR_EACH (word, finding->words) {
         size_t at = (size_t)(word - finding->words.items);
         if (word->is_number)
-            add_mention(finding, at, at + 1, (struct thing){THING_NUMBER, (uint32_t)MIN(strtoul(word->plain, NULL, 10), UINT16_MAX), word->plain}, cost_of_kind(THING_NUMBER));
+            add_mention(finding, at, at + 1,
+                        (struct thing){THING_NUMBER,
+                                       (uint32_t)MIN(strtoul(word->plain, NULL, 10), UINT16_MAX),
+                                       word->plain},
+                        cost_of_kind(THING_NUMBER));
+    }
+}
+
+/* "Where is Zorblax" is still a question of where, which is what lets us say that we do not know. */
+static void find_unknown_names(struct finding *finding)
+{
+    enum { COST = 17 };
+    FOR_EACH (word, finding->words) {
+        size_t at = (size_t)(word - finding->words.items);
+        if (finding->words.count == 1 || !word->is_latin || word->length <= 2 || word->is_number ||
+            finding->is_character[at] || known_word(phrasebook(), word->plain) || is_ordinary(word))
+            continue;
+        add_mention(finding, at, at + 1, (struct thing){THING_CREATURE}, COST)->unknown = word->plain;
+        add_mention(finding, at, at + 1, (struct thing){THING_ITEM}, COST)->unknown = word->plain;
     }
 }
 
 static int compare_spans(const struct candidate *a, const struct candidate *b)
 {
     if (a->match.from != b->match.from || a->match.to != b->match.to)
-        return a->match.from != b->match.from ? COMPARE(a->match.from, b->match.from) : COMPARE(a->match.to, b->match.to);
+        return a->match.from != b->match.from ? COMPARE(a->match.from, b->match.from)
+                                              : COMPARE(a->match.to, b->match.to);
     return COMPARE(a->match.name->thing.kind, b->match.name->thing.kind);
 }
 
@@ -179,7 +222,8 @@ static int by_span_and_rank(const void *left, const void *right)
     const struct candidate *a = left, *b = right;
     if (compare_spans(a, b))
         return compare_spans(a, b);
-    return a->rank != b->rank ? COMPARE(b->rank, a->rank) : COMPARE(a->match.name->thing.id, b->match.name->thing.id);
+    return a->rank != b->rank ? COMPARE(b->rank, a->rank)
+                              : COMPARE(a->match.name->thing.id, b->match.name->thing.id);
 }
 
 /* "The kobolds" and "a reagent vendor" mean any of them, and call for no question back. */
@@ -187,7 +231,9 @@ static bool means_any(const struct finding *finding, const struct candidate *can
 {
     const struct name *name = candidate->match.name;
     const struct word *last = &finding->words.items[candidate->match.to - 1];
-    return name->thing.kind == THING_CREATURE && (name->role != OWN_NAME || name->thing.npc->spots.count > 2 || (last->key != last->hash && name->thing.npc->loot_id));
+    return name->thing.kind == THING_CREATURE &&
+           (name->role != OWN_NAME || name->thing.npc->spots.count > 2 ||
+            (last->key != last->hash && name->thing.npc->loot_id));
 }
 
 /* The candidates are of one span and kind, the best first. */
@@ -195,16 +241,22 @@ static void settle(struct finding *finding, const struct candidate *best, const 
 {
     struct name_match match = best->match;
     bool is_guess = match.missing && is_one_plain_word(finding, match), is_any = means_any(finding, best);
-    double cost = cost_of_kind(match.name->thing.kind) + cost_of_match(match) + (is_guess ? 1.5 : 0) - 0.4 * best->salience.total;
+    double cost = cost_of_kind(match.name->thing.kind) + cost_of_match(match) + (is_guess ? 1.5 : 0) -
+                  0.4 * best->salience.total;
     struct mention *mention = add_mention(finding, match.from, match.to, match.name->thing, cost);
-    mention->is_part = match.missing && !(mention->kind == THING_PLACE && is_zone(match.name->thing.site)) && !(mention->kind == THING_CREATURE && !is_any && best->salience.is_at_hand);
-mention->is_loose = is_one_plain_word(finding, match) || (match.missing && !best->salience.is_at_hand);
-mention->is_unclear = is_guess && !is_any && mention->kind == THING_CREATURE && !best->salience.is_at_hand;
-    for (const struct candidate *other = best + 1; other < end && mention->things.count < MOST_MEANT; other++) {
+    mention->is_part = match.missing &&
+                       !(mention->kind == THING_PLACE && !is_guess && is_zone(match.name->thing.site)) &&
+                       !(mention->kind == THING_CREATURE && !is_any && best->salience.is_at_hand);
+    mention->is_loose = is_one_plain_word(finding, match) || (match.missing && !best->salience.is_at_hand);
+    mention->is_unclear =
+        is_guess && !is_any && mention->kind == THING_CREATURE && !best->salience.is_at_hand;
+    for (const struct candidate *other = best + 1; other < end && mention->things.count < MOST_MEANT;
+         other++) {
         struct thing thing = other->match.name->thing;
         bool is_namesake = text_equal(thing.name, match.name->thing.name);
         bool is_close = other->rank > best->rank - CLEAR_LEAD;
-        if ((is_close || (is_namesake && mention->kind != THING_CREATURE)) && !things_have(mention->things, thing.kind, thing.id))
+        if ((is_close || (is_namesake && mention->kind != THING_CREATURE)) &&
+            !things_have(mention->things, thing.kind, thing.id))
             LIST_ADD(finding->inquiry->arena, mention->things, thing);
         mention->is_unclear |= is_close && !is_namesake && !is_any;
     }
@@ -213,7 +265,9 @@ mention->is_unclear = is_guess && !is_any && mention->kind == THING_CREATURE && 
 static void find_names(struct finding *finding)
 {
     const struct inquiry *inquiry = finding->inquiry;
-    name_matches matches = inquiry->world ? names_matching(inquiry->arena, &inquiry->world->names, finding->words, finding->is_everyday) : (name_matches){0};
+    name_matches matches = inquiry->world ? names_matching(inquiry->arena, &inquiry->world->names,
+                                                           finding->words, finding->is_everyday)
+                                          : (name_matches){0};
     FOR_EACH (match, matches)
         if (!match->missing || match->name->role != SORT)
             add_candidate(finding, *match);
@@ -243,6 +297,7 @@ int mentions_in(const struct inquiry *inquiry, const char *line, word_row *words
     TRY(find_characters(&finding));
     find_terms(&finding);
     find_names(&finding);
+    find_unknown_names(&finding);
     *words = finding.words;
     *mentions = finding.mentions;
     return 0;

@@ -4,4 +4,5 @@
 #include "knowledge/answers/answer.h"
 
 /* The mentions overlap: readings_of chooses among them. One of kind 0 is the name of whoever is asked. */
-MUST_CHECK int mentions_in(const struct inquiry *inquiry, const char *line, word_row *words, mention_list *mentions);
+MUST_CHECK int mentions_in(const struct inquiry *inquiry, const char *line, word_row *words,
+                           mention_list *mentions);

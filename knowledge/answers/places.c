@@ -3,18 +3,20 @@
 
 #include <math.h>
 
-
 enum { MOST_ZONES = 3 };
 
 const struct site *site_in_question(const struct inquiry *inquiry)
 {
     const struct thing *place = thing_asked(&inquiry->question, THING_PLACE);
-    return place ? place->site : inquiry->spot ? zone_site_at(&inquiry->world->geography, *inquiry->spot) : NULL;
+    return place           ? place->site
+           : inquiry->spot ? zone_site_at(&inquiry->world->geography, *inquiry->spot)
+                           : NULL;
 }
 
 static bool is_here(const struct inquiry *inquiry, const struct site *site)
 {
-    return inquiry->spot && (!site->zone || is_zone(site)) && is_in_site(&inquiry->world->geography, *inquiry->spot, site);
+    return inquiry->spot && (!site->zone || is_zone(site)) &&
+           is_in_site(&inquiry->world->geography, *inquiry->spot, site);
 }
 
 /* A town's zone, or a zone's continent. NULL if that is not known. */
@@ -30,7 +32,8 @@ static const char *surroundings_of(const struct inquiry *inquiry, const struct s
 int locate_place(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct site *site = site_in_question(inquiry);
-    if (site->is_placed && !is_within(inquiry, site->spot) && !(inquiry->spot && is_within(inquiry, *inquiry->spot)))
+    if (site->is_placed && !is_within(inquiry, site->spot) &&
+        !(inquiry->spot && is_within(inquiry, *inquiry->spot)))
         return 0;
     if (is_here(inquiry, site)) {
         SAY("answer.place.here", {"place", answer_name(inquiry, answer, site_thing(site))});
@@ -43,7 +46,10 @@ int locate_place(const struct inquiry *inquiry, struct answer *answer)
     const char *name = answer_name(inquiry, answer, site_thing(site));
     const char *land = !is_zone(site) && !way ? continent_name(&inquiry->world->geography, site->spot) : NULL;
     region = land ? WORDS("answer.comma", {"list", region}, {"item", land}) : region;
-    SAY(!way ? "answer.place.far" : region ? "answer.place" : "answer.place.bare", {"place", name}, {"region", region}, {"way", way});
+    SAY(!way     ? "answer.place.far"
+        : region ? "answer.place"
+                 : "answer.place.bare",
+        {"place", name}, {"region", region}, {"way", way});
     return 0;
 }
 
@@ -69,8 +75,9 @@ int tell_here(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct dungeon *dungeon = dungeon_in_question(inquiry);
     const struct site *zone = site_in_question(inquiry);
-    const struct site *town = zone ? site_near(&inquiry->world->geography, *inquiry->spot, CLOSE_YARDS) : NULL;
-if (!zone && !dungeon)
+    const struct site *town =
+        zone ? site_near(&inquiry->world->geography, *inquiry->spot, CLOSE_YARDS) : NULL;
+    if (!zone && !dungeon)
         return 0;
     const char *name = answer_name(inquiry, answer, zone ? site_thing(zone) : dungeon_thing(dungeon));
     SAY(town ? "answer.here.near" : "answer.here", {"place", name}, {"town", town ? town->name : NULL});
@@ -111,11 +118,17 @@ int tell_side(const struct inquiry *inquiry, struct answer *answer)
     const struct npc *host = is_zone(site) ? NULL : host_of(inquiry, site);
     enum faction owner = site->zone->faction;
     if (host)
-        owner = host->hostile_races & mask_of(HUMAN) ? HORDE : host->hostile_races & mask_of(ORC) ? ALLIANCE : NO_FACTION;
+        owner = host->hostile_races & mask_of(HUMAN) ? HORDE
+                : host->hostile_races & mask_of(ORC) ? ALLIANCE
+                                                     : NO_FACTION;
     else if (!is_zone(site))
         site = site->zone->site;
-    const char *topic = owner == faction_of(inquiry->asker.race) ? "answer.side.ours" : owner ? "answer.side.theirs" : host || is_capital(site->zone) ? "answer.side.neutral" : "answer.side.contested";
-    SAY(topic, {"place", answer_name(inquiry, answer, site_thing(site))}, {"side", side_name(inquiry, owner)});
+    const char *topic = owner == faction_of(inquiry->asker.race) ? "answer.side.ours"
+                        : owner                                  ? "answer.side.theirs"
+                        : host || is_capital(site->zone)         ? "answer.side.neutral"
+                                                                 : "answer.side.contested";
+    SAY(topic, {"place", answer_name(inquiry, answer, site_thing(site))},
+        {"side", side_name(inquiry, owner)});
     return 0;
 }
 
@@ -124,7 +137,9 @@ static const char *levels_of(const struct inquiry *inquiry, const struct site *s
 {
     if (!site || !site->zone || !site->zone->level)
         return NULL;
-    return WORDS("answer.place.levels", {"place", site->zone->name}, {"least", figure(inquiry, site->zone->level)}, {"most", figure(inquiry, site->zone->top_level)});
+    return WORDS("answer.place.levels", {"place", site->zone->name},
+                 {"least", figure(inquiry, site->zone->level)},
+                 {"most", figure(inquiry, site->zone->top_level)});
 }
 
 int tell_place_level(const struct inquiry *inquiry, struct answer *answer)
@@ -143,7 +158,10 @@ int tell_place_level(const struct inquiry *inquiry, struct answer *answer)
 const char *level_verdict(const struct inquiry *inquiry, int least, int most)
 {
     int level = inquiry->asker.level;
-    return WORDS(level < least ? "answer.suits.low" : level > most ? "answer.suits.high" : "answer.suits.fit", {"level", figure(inquiry, level)});
+    return WORDS(level < least  ? "answer.suits.low"
+                 : level > most ? "answer.suits.high"
+                                : "answer.suits.fit",
+                 {"level", figure(inquiry, level)});
 }
 
 int judge_place(const struct inquiry *inquiry, struct answer *answer)
@@ -160,9 +178,12 @@ int judge_place(const struct inquiry *inquiry, struct answer *answer)
     there.within = &answer->spoken_of.items[0];
     there.question.qualifiers.count = 0;
     TRY(advise_new_quests(&there, &work));
-    SAY("answer.suits", {"facts", levels}, {"verdict", level_verdict(inquiry, site->zone->level - 2, site->zone->top_level)});
+    SAY("answer.suits", {"facts", levels},
+        {"verdict", level_verdict(inquiry, site->zone->level - 2, site->zone->top_level)});
     if (work.rows.count)
-        SAY("answer.suits.start", {"line", answer->text}, {"quest", answer_mention(inquiry, answer, work.spoken_of.items[0])}, {"npc", work.rows.items[0].giver});
+        SAY("answer.suits.start", {"line", answer->text},
+            {"quest", answer_mention(inquiry, answer, work.spoken_of.items[0])},
+            {"npc", work.rows.items[0].giver});
     return 0;
 }
 
@@ -188,7 +209,8 @@ static const char *people_named(const struct inquiry *inquiry)
     word_row words = inquiry->question.words;
     for (size_t count = 2; count > 0; count--)
         for (size_t at = 0; at + count <= words.count; at++)
-            if (words.items[at].length && words.items[at + count - 1].length && ruler_of(as_written(inquiry->arena, &words.items[at], count)))
+            if (words.items[at].length && words.items[at + count - 1].length &&
+                ruler_of(as_written(inquiry->arena, &words.items[at], count)))
                 return as_written(inquiry->arena, &words.items[at], count);
     return NULL;
 }
@@ -197,13 +219,18 @@ int name_ruler(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct question *question = &inquiry->question;
     const char *people = thing_asked(question, THING_PLACE) ? NULL : people_named(inquiry);
-    if (!people && !thing_asked(question, THING_PLACE) && (question->qualifiers.count || question->strays.count))
+    if (!people && !thing_asked(question, THING_PLACE) &&
+        (question->qualifiers.count || question->strays.count))
         return 0;
-    const struct site *site = thing_asked(question, THING_PLACE) || question_has(question, "local") ? site_in_question(inquiry) : NULL;
+    const struct site *site = thing_asked(question, THING_PLACE) || question_has(question, "local")
+                                  ? site_in_question(inquiry)
+                                  : NULL;
     if (!site)
-        site = map_get(&inquiry->world->geography.sites_by_id, KEY(capitals[capital_of(inquiry->asker.race)].zone));
+        site = map_get(&inquiry->world->geography.sites_by_id,
+                       KEY(capitals[capital_of(inquiry->asker.race)].zone));
     const char *name = people ? ruler_of(people) : site ? ruler_of(site->name) : NULL;
-    thing_list namesakes = name ? names_exactly(inquiry->arena, &inquiry->world->names, name) : (thing_list){0};
+    thing_list namesakes =
+        name ? names_exactly(inquiry->arena, &inquiry->world->names, name) : (thing_list){0};
     struct inquiry there = *inquiry;
     there.within = NULL;
     there.spot = site ? &site->spot : NULL;
@@ -212,7 +239,9 @@ int name_ruler(const struct inquiry *inquiry, struct answer *answer)
         if (thing->kind == THING_CREATURE && !(ruler.npc && ruler.npc->is_leader))
             keep_nearer(&ruler, sight(&there, thing->npc, false));
     if (ruler.npc)
-        SAY(people ? "answer.ruler.people" : "answer.ruler", {"npc", answer_sighting(inquiry, answer, ruler)->name}, {"place", people ? place_name(&inquiry->world->geography, ruler.spot) : site->name});
+        SAY(people ? "answer.ruler.people" : "answer.ruler",
+            {"npc", answer_sighting(inquiry, answer, ruler)->name},
+            {"place", people ? place_name(&inquiry->world->geography, ruler.spot) : site->name});
     return 0;
 }
 
@@ -230,10 +259,12 @@ static int by_merit(const void *left, const void *right)
 
 static bool is_work_for(const struct inquiry *inquiry, const struct quest *quest, int level)
 {
-    if (quest->level < level - 2 || quest->level > level + 3 || quest->is_unusual || quest->is_defunct || !quest_admits(quest, &inquiry->asker))
+    if (quest->level < level - 2 || quest->level > level + 3 || quest->is_unusual || quest->is_defunct ||
+        !quest_admits(quest, &inquiry->asker))
         return false;
     FOR_EACH (giver, quest->givers)
-        if (!(*giver)->is_object && (*giver)->spots.count && !((*giver)->hostile_races & mask_of(inquiry->asker.race)))
+        if (!(*giver)->is_object && (*giver)->spots.count &&
+            !((*giver)->hostile_races & mask_of(inquiry->asker.race)))
             return true;
     return false;
 }
@@ -252,14 +283,19 @@ int advise_on_zones(const struct inquiry *inquiry, struct answer *answer)
     enum { FEWEST_QUESTS = 3, PLENTY = 25, LONG_WAY = 6000 };
     const struct geography *geography = &inquiry->world->geography;
     const struct zone *left = zone_outgrown(inquiry);
+    if (left && question_has(&inquiry->question, "errand") && !inquiry->question.subject)
+        return 0;
     int level = left && left->top_level ? left->top_level + 1 : inquiry->asker.level;
     struct map counts = {0};
     FOR_EACH (quest, inquiry->world->quests) {
-        const struct zone *zone = (*quest)->area > 0 && is_work_for(inquiry, *quest, level) ? zone_with_id(geography, (uint32_t)(*quest)->area) : NULL;
+        const struct zone *zone = (*quest)->area > 0 && is_work_for(inquiry, *quest, level)
+                                      ? zone_with_id(geography, (uint32_t)(*quest)->area)
+                                      : NULL;
         if (zone)
             ++*(int *)map_ensure(inquiry->arena, &counts, KEY(zone->id), sizeof(int));
     }
-    const struct site *continent = inquiry->within && !inquiry->within->site->zone ? inquiry->within->site : NULL;
+    const struct site *continent =
+        inquiry->within && !inquiry->within->site->zone ? inquiry->within->site : NULL;
     struct inquiry from = *inquiry;
     from.within = NULL;
     LIST_OF(struct prospect) prospects = {0};
@@ -267,16 +303,24 @@ int advise_on_zones(const struct inquiry *inquiry, struct answer *answer)
         const struct zone *zone = frame->zone;
         const int *count = map_get(&counts, KEY(zone->id));
         struct spot middle = zone->site->spot;
-        if (!count || *count < FEWEST_QUESTS || zone == left || !zone->level || zone->level > level + 2 || zone->top_level < level + (left ? 2 : -1) || !is_open_world(middle) || (zone->faction && zone->faction != faction_of(inquiry->asker.race)) || (continent && !is_in_site(geography, middle, continent)))
+        if (!count || *count < FEWEST_QUESTS || zone == left || !zone->level || zone->level > level + 2 ||
+            zone->top_level < level + (left ? 2 : -1) || !is_open_world(middle) ||
+            (zone->faction && zone->faction != faction_of(inquiry->asker.race)) ||
+            (continent && !is_in_site(geography, middle, continent)))
             continue;
-        LIST_ADD(inquiry->arena, prospects, (struct prospect){zone, *count, MIN(*count, PLENTY) / (1 + sight_spot(&from, middle).effort / LONG_WAY)});
+        LIST_ADD(inquiry->arena, prospects,
+                 (struct prospect){zone, *count,
+                                   MIN(*count, PLENTY) / (1 + sight_spot(&from, middle).effort / LONG_WAY)});
     }
     LIST_SORT(prospects, by_merit);
     string_list names = {0};
     FOR_EACH (prospect, prospects) {
         struct thing thing = site_thing(prospect->zone->site);
         if (names.count < MOST_ZONES && !was_told(inquiry, thing))
-            LIST_ADD(inquiry->arena, names, WORDS("answer.zone.range", {"place", answer_name(inquiry, answer, thing)}, {"least", figure(inquiry, prospect->zone->level)}, {"most", figure(inquiry, prospect->zone->top_level)}));
+            LIST_ADD(inquiry->arena, names,
+                     WORDS("answer.zone.range", {"place", answer_name(inquiry, answer, thing)},
+                           {"least", figure(inquiry, prospect->zone->level)},
+                           {"most", figure(inquiry, prospect->zone->top_level)}));
     }
     if (names.count)
         SAY("answer.zones", {"zones", answer_list(inquiry, names, "answer.or")});

@@ -1,15 +1,16 @@
 /* One quest: who gives and takes it, what comes before and after it, and what it pays. */
 #include "knowledge/answers/guide.h"
 
-#include <math.h>
 #include "core/units.h"
-
+#include <math.h>
 
 /* Many quests share a title: one for each faction, or each step of a chain. */
-static int relevance(const struct inquiry *inquiry, const struct quest *quest, const struct map *standings, bool wants_giver)
+static int relevance(const struct inquiry *inquiry, const struct quest *quest, const struct map *standings,
+                     bool wants_giver)
 {
     enum quest_standing standing = quest_standing(standings, quest->id);
-    bool is_next = wants_giver ? quest_is_open_to(inquiry->world, quest, &inquiry->asker, standings) : standing == IN_LOG;
+    bool is_next = wants_giver ? quest_is_open_to(inquiry->world, quest, &inquiry->asker, standings)
+                               : standing == IN_LOG;
     return 4 * is_next + 2 * quest_admits(quest, &inquiry->asker) + (standing != REWARDED);
 }
 
@@ -25,14 +26,16 @@ static thing_list quests_meant(const struct inquiry *inquiry)
     return quests;
 }
 
-static void add_contact(const struct inquiry *inquiry, struct answer *answer, const struct quest *quest, struct answer_row *row)
+static void add_contact(const struct inquiry *inquiry, struct answer *answer, const struct quest *quest,
+                        struct answer_row *row)
 {
     row->quest = quest->id;
     row->title = answer_mention(inquiry, answer, quest_thing(quest));
 }
 
 /* One who is there only at times, such as in a holiday or after an event, has a name but no place. */
-static void name_absent_contact(const struct inquiry *inquiry, struct answer *answer, thing_list quests, bool wants_giver)
+static void name_absent_contact(const struct inquiry *inquiry, struct answer *answer, thing_list quests,
+                                bool wants_giver)
 {
     FOR_EACH (thing, quests) {
         const struct quest *quest = thing->quest;
@@ -46,7 +49,10 @@ static void name_absent_contact(const struct inquiry *inquiry, struct answer *an
         if (!name)
             continue;
         add_contact(inquiry, answer, quest, &LIST_LAST(answer->rows));
-        SAY(!contacts.count ? "answer.giver.item" : wants_giver ? "answer.giver.absent" : "answer.taker.absent", {"quest", quest->title}, {"npc", name}, {"item", name});
+        SAY(!contacts.count ? "answer.giver.item"
+            : wants_giver   ? "answer.giver.absent"
+                            : "answer.taker.absent",
+            {"quest", quest->title}, {"npc", name}, {"item", name});
         return;
     }
 }
@@ -66,7 +72,8 @@ static int name_contact(const struct inquiry *inquiry, struct answer *answer, bo
         int score = 2 * relevance(inquiry, thing->quest, &standings, wants_giver) + (sighting.npc != NULL);
         if (!sighting.npc)
             sighting = sight_nearest(inquiry, contacts, false);
-        if (!thing->quest->is_defunct && sighting.npc && (score > best_relevance || (score == best_relevance && sighting.effort < contact.effort))) {
+        if (!thing->quest->is_defunct && sighting.npc &&
+            (score > best_relevance || (score == best_relevance && sighting.effort < contact.effort))) {
             best = thing->quest;
             contact = sighting;
             best_relevance = score;
@@ -78,7 +85,11 @@ static int name_contact(const struct inquiry *inquiry, struct answer *answer, bo
     }
     add_contact(inquiry, answer, best, answer_sighting(inquiry, answer, contact));
     bool is_for_others = !quest_admits(best, &inquiry->asker) || !sight(inquiry, contact.npc, true).npc;
-    SAY(!wants_giver ? "answer.taker" : is_for_others ? "answer.giver.not_for_you" : "answer.giver", {"quest", best->title}, {"npc", contact.npc->name}, {"way", answer_way(inquiry, answer, contact.npc->name, contact.spot)});
+    SAY(!wants_giver    ? "answer.taker"
+        : is_for_others ? "answer.giver.not_for_you"
+                        : "answer.giver",
+        {"quest", best->title}, {"npc", contact.npc->name},
+        {"way", answer_way(inquiry, answer, contact.npc->name, contact.spot)});
     return 0;
 }
 
@@ -89,12 +100,14 @@ int name_giver(const struct inquiry *inquiry, struct answer *answer)
 
 int name_taker(const struct inquiry *inquiry, struct answer *answer)
 {
-    return inquiry->question.subject || inquiry->log.entries.count ? name_contact(inquiry, answer, false) : tell_log(inquiry, answer);
+    return inquiry->question.subject || inquiry->log.entries.count ? name_contact(inquiry, answer, false)
+                                                                   : tell_log(inquiry, answer);
 }
 
 int locate_quest(const struct inquiry *inquiry, struct answer *answer)
 {
-    return log_entry_of(&inquiry->log, quest_in_question(inquiry)) ? locate_objective(inquiry, answer) : name_giver(inquiry, answer);
+    return log_entry_of(&inquiry->log, quest_in_question(inquiry)) ? locate_objective(inquiry, answer)
+                                                                   : name_giver(inquiry, answer);
 }
 
 static bool leads_to(const struct quest *earlier, const struct quest *later)
@@ -106,12 +119,15 @@ static bool leads_to(const struct quest *earlier, const struct quest *later)
 }
 
 /* Says the quest with its giver, in a topic that also has the one that was asked about. */
-static void name_neighbour(const struct inquiry *inquiry, struct answer *answer, const struct quest *asked, bool wants_later, const char *topic)
+static void name_neighbour(const struct inquiry *inquiry, struct answer *answer, const struct quest *asked,
+                           bool wants_later, const char *topic)
 {
     const struct quest *best = NULL;
     FOR_EACH (item, inquiry->world->quests) {
         const struct quest *quest = *item;
-        if ((wants_later ? leads_to(asked, quest) : leads_to(quest, asked)) && !quest->is_defunct && quest_admits(quest, &inquiry->asker) && !was_told(inquiry, quest_thing(quest)) && (!best || quest->id == asked->next_in_chain))
+        if ((wants_later ? leads_to(asked, quest) : leads_to(quest, asked)) && !quest->is_defunct &&
+            quest_admits(quest, &inquiry->asker) && !was_told(inquiry, quest_thing(quest)) &&
+            (!best || quest->id == asked->next_in_chain))
             best = quest;
     }
     if (!best) {
@@ -121,9 +137,13 @@ static void name_neighbour(const struct inquiry *inquiry, struct answer *answer,
     }
     const char *title = answer_name(inquiry, answer, quest_thing(best));
     struct sighting giver = sight_nearest(inquiry, best->givers, false);
-    SAY(topic, {"quest", title}, {"asked", text_equal(title, asked->title) ? title : answer_mention(inquiry, answer, quest_thing(asked))});
+    SAY(topic, {"quest", title},
+        {"asked",
+         text_equal(title, asked->title) ? title : answer_mention(inquiry, answer, quest_thing(asked))});
     if (giver.npc)
-        SAY("answer.quest.from", {"line", answer->text}, {"npc", answer_mention(inquiry, answer, npc_thing(giver.npc))}, {"way", answer_way(inquiry, answer, giver.npc->name, giver.spot)});
+        SAY("answer.quest.from", {"line", answer->text},
+            {"npc", answer_mention(inquiry, answer, npc_thing(giver.npc))},
+            {"way", answer_way(inquiry, answer, giver.npc->name, giver.spot)});
 }
 
 /* Of a chain whose steps share a title, the step that the asker has reached. */
@@ -133,7 +153,8 @@ static int quest_reached(const struct inquiry *inquiry, const struct quest **rea
     TRY(standings_load(inquiry->db, inquiry->arena, inquiry->asker.guid, &inquiry->log, &standings));
     *reached = quest_in_question(inquiry);
     FOR_EACH (thing, inquiry->question.subject->things)
-        if (quest_standing(&standings, (*reached)->id) != IN_LOG && quest_standing(&standings, thing->id) && (thing->quest->id > (*reached)->id || !quest_standing(&standings, (*reached)->id)))
+        if (quest_standing(&standings, (*reached)->id) != IN_LOG && quest_standing(&standings, thing->id) &&
+            (thing->quest->id > (*reached)->id || !quest_standing(&standings, (*reached)->id)))
             *reached = thing->quest;
     return 0;
 }
@@ -155,7 +176,8 @@ int name_earlier_quest(const struct inquiry *inquiry, struct answer *answer)
     return 0;
 }
 
-static const char *items_named(const struct inquiry *inquiry, struct answer *answer, id_list ids, const char *last_topic)
+static const char *items_named(const struct inquiry *inquiry, struct answer *answer, id_list ids,
+                               const char *last_topic)
 {
     string_list names = {0};
     FOR_EACH (id, ids) {
@@ -173,7 +195,10 @@ int tell_reward(const struct inquiry *inquiry, struct answer *answer)
         return 0;
     const char *title = answer_name(inquiry, answer, quest_thing(quest));
     const char *choice = items_named(inquiry, answer, quest->choices, "answer.or");
-    const char *parts[] = {quest->money > 0 ? money_words(inquiry->arena, quest->money) : NULL, items_named(inquiry, answer, quest->rewards, "answer.and"), quest->choices.count > 1 && choice ? WORDS("answer.reward.choice", {"items", choice}) : choice};
+    const char *parts[] = {
+        quest->money > 0 ? money_words(inquiry->arena, quest->money) : NULL,
+        items_named(inquiry, answer, quest->rewards, "answer.and"),
+        quest->choices.count > 1 && choice ? WORDS("answer.reward.choice", {"items", choice}) : choice};
     string_list rewards = {0};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (parts[i])
@@ -188,7 +213,8 @@ int describe_quest(const struct inquiry *inquiry, struct answer *answer)
     const struct quest *quest = quest_in_question(inquiry);
     if (!*quest->summary)
         return locate_quest(inquiry, answer);
-    SAY("answer.quest.summary", {"quest", answer_name(inquiry, answer, quest_thing(quest))}, {"summary", quest->summary});
+    SAY("answer.quest.summary", {"quest", answer_name(inquiry, answer, quest_thing(quest))},
+        {"summary", quest->summary});
     return 0;
 }
 
@@ -197,7 +223,14 @@ int judge_quest(const struct inquiry *inquiry, struct answer *answer)
     enum { LEVELS_BELOW = 3, LEVELS_ABOVE = 5 };
     const struct quest *quest = quest_in_question(inquiry);
     int level = quest->level > 0 ? quest->level : MAX(inquiry->asker.level, quest->least_level);
-    const char *facts = WORDS(quest->is_for_a_group ? "answer.quest.level.group" : "answer.quest.level", {"quest", answer_name(inquiry, answer, quest_thing(quest))}, {"level", figure(inquiry, level)}, {"least", figure(inquiry, MAX(quest->least_level, 1))});
-    answer_describe(inquiry, answer, facts, text_equal(inquiry->question.intent, "level") ? NULL : level_verdict(inquiry, MAX(quest->least_level, level - LEVELS_BELOW), level + LEVELS_ABOVE));
+    const char *facts =
+        WORDS(quest->is_for_a_group ? "answer.quest.level.group" : "answer.quest.level",
+              {"quest", answer_name(inquiry, answer, quest_thing(quest))}, {"level", figure(inquiry, level)},
+              {"least", figure(inquiry, MAX(quest->least_level, 1))});
+    answer_describe(
+        inquiry, answer, facts,
+        text_equal(inquiry->question.intent, "level")
+            ? NULL
+            : level_verdict(inquiry, MAX(quest->least_level, level - LEVELS_BELOW), level + LEVELS_ABOVE));
     return 0;
 }

@@ -4,14 +4,14 @@
 #include <math.h>
 
 #include "knowledge/answers/binding.h"
+#include "knowledge/answers/doubt.h"
 #include "knowledge/answers/mentions.h"
 #include "knowledge/language/phrases.h"
-#include "knowledge/answers/doubt.h"
 
-/* Below these scores, a line is a mere remark or an idle question: as small talk, and if it does not look like a
- * question at all. */
+/* Below these scores, small talk is of no particular kind, and a question may be none. */
 #define CHATTY (-0.5)
 #define POSSIBLE (-0.35)
+#define SURELY 0.2
 
 /* In nats, for weighing one reading against another. */
 #define PER_POINT_OF_SCORE 5.0
@@ -51,7 +51,6 @@ thing_list things_asked(struct arena *arena, const struct question *question)
     return things;
 }
 
-
 const char *question_heading(struct arena *arena, const struct question *question)
 {
     return question->term ? arena_printf(arena, "%s %s", question->intent, question->term) : question->intent;
@@ -65,7 +64,7 @@ bool is_missed(const struct question *question)
 bool question_has(const struct question *question, const char *role)
 {
     FOR_EACH (token, question->clause)
-if (has_role(phrasebook(), token->word, role))
+        if (has_role(phrasebook(), token->word, role))
             return true;
     return false;
 }
@@ -82,9 +81,6 @@ static double cost_of_kinds(const struct label *label, token_list tokens)
     return cost;
 }
 
-
-
-
 struct candidate {
     struct question question;
     double cost;
@@ -92,20 +88,30 @@ struct candidate {
 
 typedef LIST_OF(struct candidate) candidate_list;
 
-static void add_candidates(const struct inquiry *inquiry, word_row words, struct reading reading, token_list clause, candidate_list *candidates)
+static void add_candidates(const struct inquiry *inquiry, word_row words, struct reading reading,
+                           token_list clause, candidate_list *candidates)
 {
     const struct phrasebook *book = phrasebook();
     float *scores = classifier_scores(inquiry->arena, &book->classifier, clause);
-bool is_whole = clause.count == reading.tokens.count;
+    bool is_whole = clause.count == reading.tokens.count;
     for (int tried = 0; tried < (is_whole ? INTENTS_TRIED : 1); tried++) {
         size_t best = 0;
         for (size_t i = 1; i < book->labels.count; i++)
             best = scores[i] > scores[best] ? i : best;
         const struct label *label = &book->labels.items[best];
-        struct question question = {ASKS, label->intent, label->term, .words = words, .tokens = reading.tokens, .clause = clause, .confidence = scores[best]};
-        if (!is_whole && (is_small_talk(label->intent) || IS_ONE_OF(label->intent, "again", "more") || scores[best] < 0))
-return;
-double cost = reading.cost + (is_whole ? 0 : CHATTER) + cost_of_kinds(label, reading.tokens) - PER_POINT_OF_SCORE * fmin(scores[best], 0.5);
+        struct question question = {ASKS,
+                                    label->intent,
+                                    label->term,
+                                    .words = words,
+                                    .label = label,
+                                    .tokens = reading.tokens,
+                                    .clause = clause,
+                                    .confidence = scores[best]};
+        if (!is_whole &&
+            (is_small_talk(label->intent) || IS_ONE_OF(label->intent, "again", "more") || scores[best] < 0))
+            return;
+        double cost = reading.cost + (is_whole ? 0 : CHATTER) + cost_of_kinds(label, reading.tokens) -
+                      PER_POINT_OF_SCORE * fmin(scores[best], 0.5);
         if (is_small_talk(label->intent) || text_equal(label->intent, "unknown"))
             question.aim = is_small_talk(label->intent) ? CHATS : ASKS_BEYOND;
         else if (!question_bind(inquiry, &question))
@@ -117,7 +123,9 @@ double cost = reading.cost + (is_whole ? 0 : CHATTER) + cost_of_kinds(label, rea
 
 static bool starts_clause(word_row words, token_list tokens, size_t at)
 {
-    return at == 0 || at == tokens.count || (words.items[tokens.items[at].at].gap >= GAP_CLAUSE && tokens.items[at].at != tokens.items[at - 1].at);
+    return at == 0 || at == tokens.count ||
+           (words.items[tokens.items[at].at].gap >= GAP_CLAUSE &&
+            tokens.items[at].at != tokens.items[at - 1].at);
 }
 
 /* "Kids are asleep, so what should we do" asks only at its end. A few words beside a question, or any that go
@@ -128,20 +136,26 @@ static bool may_be_chatter(const struct token *first, size_t count)
     bool names_something = false;
     for (size_t i = 0; i < count; i++)
         names_something |= first[i].kind & WORLD_THINGS;
-    return !count || ((count >= SHORTEST || names_something) && !has_role(phrasebook(), first->word, "qualifying"));
+    return !count ||
+           ((count >= SHORTEST || names_something) && !has_role(phrasebook(), first->word, "qualifying"));
 }
 
-static void add_clauses(const struct inquiry *inquiry, word_row words, struct reading reading, candidate_list *candidates)
+static void add_clauses(const struct inquiry *inquiry, word_row words, struct reading reading,
+                        candidate_list *candidates)
 {
     enum { MOST_CLAUSES = 8 };
     token_list tokens = reading.tokens;
     int tried = 0;
     for (size_t from = 0; from < tokens.count; from++) {
-        if (!(starts_clause(words, tokens, from) || (from > 3 && has_role(phrasebook(), tokens.items[from].word, "asking"))) || !may_be_chatter(tokens.items, from))
+        if (!(starts_clause(words, tokens, from) ||
+              (from > 3 && has_role(phrasebook(), tokens.items[from].word, "asking"))) ||
+            !may_be_chatter(tokens.items, from))
             continue;
         for (size_t to = from + 2; to <= tokens.count; to++)
-            if (to - from < tokens.count && starts_clause(words, tokens, to) && may_be_chatter(tokens.items + to, tokens.count - to) && tried++ < MOST_CLAUSES)
-                add_candidates(inquiry, words, reading, (token_list){tokens.items + from, to - from}, candidates);
+            if (to - from < tokens.count && starts_clause(words, tokens, to) &&
+                may_be_chatter(tokens.items + to, tokens.count - to) && tried++ < MOST_CLAUSES)
+                add_candidates(inquiry, words, reading, (token_list){tokens.items + from, to - from},
+                               candidates);
     }
 }
 
@@ -156,7 +170,8 @@ static void add_rivals(struct arena *arena, candidate_list candidates, struct qu
 {
     FOR_EACH (candidate, candidates) {
         struct question rival = candidate->question;
-        if (rival.aim != ASKS || rival.clause.items != question->clause.items || rival.clause.count != question->clause.count || question->rivals.count == MOST_RIVALS)
+        if (rival.aim != ASKS || rival.clause.items != question->clause.items ||
+            rival.clause.count != question->clause.count || question->rivals.count == MOST_RIVALS)
             continue;
         rival.confidence = INFINITY;
         if (!doubt_about(arena, &rival))
@@ -172,32 +187,63 @@ static struct question least_doubtful(struct arena *arena, candidate_list candid
         return best;
     FOR_EACH (candidate, candidates) {
         struct question part = candidate->question;
-        if (part.aim == ASKS && part.clause.count < part.tokens.count && candidate->cost < candidates.items->cost + 2 * CHATTER && !doubt_about(arena, &part))
+        if (part.aim == ASKS && part.clause.count < part.tokens.count &&
+            candidate->cost < candidates.items->cost + 2 * CHATTER && !doubt_about(arena, &part))
             return part;
     }
     return best;
 }
 
-static struct question likeliest(const struct inquiry *inquiry, word_row words, mention_list mentions, const char *line)
+static bool names_something(const struct question *question)
+{
+    FOR_EACH (token, question->tokens)
+        if (token->kind & ~(unsigned)(THING_EARLIER | THING_NUMBER) &&
+            !(token->kind & WORLD_THINGS && token->mention->is_loose))
+            return true;
+    return question->has_strange_name;
+}
+
+/* Whether it is better left to small talk, where a model can make more of it than "I don't know": it is only
+ * a little like a question, and either names nothing of the game or is not put as one. */
+static bool is_idle(const struct question *question, bool is_put_as_a_question)
+{
+    if (question->aim == CHATS)
+        return question->confidence < (is_put_as_a_question && names_something(question) &&
+                                               text_equal(question->intent, "talk.wonder")
+                                           ? SURELY
+                                           : CHATTY);
+    if (question->aim == ASKS && !question->doubt)
+        return false;
+    if (IS_ONE_OF(question->intent, "again", "more"))
+        return true;
+    if (names_something(question))
+        return question->aim == ASKS && !is_put_as_a_question && question->confidence < POSSIBLE;
+    return question->confidence < (question->aim == ASKS_BEYOND ? SURELY : POSSIBLE);
+}
+
+static struct question likeliest(const struct inquiry *inquiry, word_row words, mention_list mentions,
+                                 const char *line)
 {
     candidate_list candidates = {0};
     reading_list readings = readings_of(inquiry->arena, phrasebook(), words, mentions);
     FOR_EACH (reading, readings) {
-add_candidates(inquiry, words, *reading, reading->tokens, &candidates);
-if (reading < readings.items + READINGS_SPLIT)
-add_clauses(inquiry, words, *reading, &candidates);
-}
-    if (!candidates.count) /* nothing but the bot's name or marks; or far too long */
+        add_candidates(inquiry, words, *reading, reading->tokens, &candidates);
+        if (reading < readings.items + READINGS_SPLIT)
+            add_clauses(inquiry, words, *reading, &candidates);
+    }
+    bool is_a_call = words.count == 1 && mentions.count && !mentions.items->kind;
+    if (!candidates.count || is_a_call) /* nothing but the bot's name or marks; or far too long */
         return (struct question){CHATS, text_words(line) > 1 ? "talk.remark" : "talk.greeting"};
     LIST_SORT(candidates, by_cost);
-        struct question question = least_doubtful(inquiry->arena, candidates);
-    if (question.confidence < (question.aim == CHATS ? CHATTY : POSSIBLE) && !is_inquiring(inquiry->arena, line)) {
+    struct question question = least_doubtful(inquiry->arena, candidates);
+    bool is_question =
+        is_inquiring(inquiry->arena, line) || (question.aim != CHATS && question_has(&question, "asking"));
+    if (is_idle(&question, is_question)) {
+        is_question |= question.aim == ASKS_BEYOND && question.confidence >= 0;
         question.aim = CHATS;
-        question.intent = "talk.remark";
-question.doubt = NULL;
-    } else if (question.aim == CHATS && question.confidence < CHATTY) {
-        question.intent = "talk.wonder";
-question.doubt = "it is like none of the examples";
+        question.intent = is_question ? "talk.unknown" : "talk.remark";
+        question.term = NULL;
+        question.doubt = is_question ? "it is like none of the examples" : NULL;
     } else if (question.doubt) {
         question.aim = IS_UNCLEAR;
         add_rivals(inquiry->arena, candidates, &question);
@@ -213,32 +259,39 @@ int question_read(struct inquiry *inquiry, const char *line)
         return 0;
     }
     if (inquiry->db && inquiry->world)
-        TRY(quest_log_load(inquiry->db, inquiry->arena, inquiry->world, inquiry->asker.guid, inquiry->payload, &inquiry->log));
+        TRY(quest_log_load(inquiry->db, inquiry->arena, inquiry->world, inquiry->asker.guid, inquiry->payload,
+                           &inquiry->log));
     word_row words = {0};
     mention_list mentions = {0};
     if (strlen(line) <= LONGEST_QUESTION)
         TRY(mentions_in(inquiry, line, &words, &mentions));
     inquiry->question = likeliest(inquiry, words, mentions, line);
-    if (question_resume(inquiry, &inquiry->question))
-        {
-inquiry->question.aim = ASKS;
-inquiry->question.doubt = NULL;
-}
+    if (question_resume(inquiry, &inquiry->question)) {
+        inquiry->question.aim = ASKS;
+        inquiry->question.doubt = NULL;
+    }
     return 0;
 }
 
-static json_t *mention_json(struct arena *arena, const struct question *question, const struct mention *mention, const char *part)
+static json_t *mention_json(struct arena *arena, const struct question *question,
+                            const struct mention *mention, const char *part)
 {
     json_t *names = json_array();
     FOR_EACH (thing, mention->things)
         json_array_append_new(names, json_string(text_plain(arena, thing->name)));
-    const char *words = !mention->to ? "(earlier)" : !question->words.items[mention->from].length ? "(a link)" : as_written(arena, &question->words.items[mention->from], mention->to - mention->from);
-    return json_pack("{s:s, s:s, s:s, s:o}", "words", words, "kind", thing_kind_name(mention->kind), "part", part, "names", names);
+    const char *words =
+        !mention->to ? "(earlier)"
+        : !question->words.items[mention->from].length
+            ? "(a link)"
+            : as_written(arena, &question->words.items[mention->from], mention->to - mention->from);
+    return json_pack("{s:s, s:s, s:s, s:o}", "words", words, "kind", thing_kind_name(mention->kind), "part",
+                     part, "names", names);
 }
 
 json_t *question_json(struct arena *arena, const struct question *question)
 {
-    static const char *const aims[] = {"small talk", "question", "question that the tables cannot answer", "unclear"};
+    static const char *const aims[] = {"small talk", "question", "question that the tables cannot answer",
+                                       "unclear"};
     json_t *things = json_array(), *strays = json_array();
     if (question->subject)
         json_array_append_new(things, mention_json(arena, question, question->subject, "subject"));
@@ -249,5 +302,8 @@ json_t *question_json(struct arena *arena, const struct question *question)
             json_array_append_new(things, mention_json(arena, question, token->mention, "unused"));
     FOR_EACH (word, question->strays)
         json_array_append_new(strays, json_string(*word));
-    return json_pack("{s:s, s:s, s:s, s:f, s:o, s:o, s:s?}", "reading", reading_text(arena, question->tokens), "taken_as", aims[question->aim], "intent", question_heading(arena, question), "confidence", round(question->confidence * 100) / 100, "things", things, "strays", strays, "doubt", question->doubt);
+    return json_pack("{s:s, s:s, s:s, s:f, s:o, s:o, s:s?}", "reading", reading_text(arena, question->tokens),
+                     "taken_as", aims[question->aim], "intent", question_heading(arena, question),
+                     "confidence", round(question->confidence * 100) / 100, "things", things, "strays",
+                     strays, "doubt", question->doubt);
 }

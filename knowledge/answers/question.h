@@ -8,29 +8,31 @@
 enum { LONGEST_QUESTION = 1024 }; /* bytes; a longer line asks nothing */
 
 enum aim {
-    CHATS,      /* small talk */
-    ASKS,       /* something that we can look up */
+    CHATS,       /* small talk */
+    ASKS,        /* something that we can look up */
     ASKS_BEYOND, /* something that we know we cannot */
-    IS_UNCLEAR, /* it seems to ask, and we would only be guessing what */
+    IS_UNCLEAR,  /* it seems to ask, and we would only be guessing what */
 };
 
 struct question {
     enum aim aim;
-    const char *intent; /* a heading of the examples, such as "seller" or "talk.ding" */
-    const char *term;   /* what that heading implies, such as "repair"; or NULL */
+    const char *intent;            /* a heading of the examples, such as "seller" or "talk.ding" */
+    const char *term;              /* what that heading implies, such as "repair"; or NULL */
     const struct ability *ability; /* that answers it, if one does */
     const struct mention *subject; /* NULL if the ability takes none */
     mention_list qualifiers;
-    bool follows_thread; /* part of it comes from an earlier line */
+    bool follows_thread;    /* part of it comes from an earlier line */
     thing_list passed_over; /* what earlier answers gave, if it asks for another */
 
     /* How it was read. */
     word_row words;
+    const struct label *label; /* that the classifier gave it */
     token_list tokens;
-    token_list clause; /* those of them that ask: the rest is chatter */
-    string_list strays; /* words that are no name, and no part of such a question */
-    double confidence;  /* the classifier's score */
-    const char *doubt;  /* why it is unclear */
+    token_list clause;               /* those of them that ask: the rest is chatter */
+    string_list strays;              /* words that are no name, and no part of such a question */
+    bool has_strange_name;           /* one of those is no English word */
+    double confidence;               /* the classifier's score */
+    const char *doubt;               /* why it is unclear */
     LIST_OF(struct question) rivals; /* if it is unclear: what else it could well be */
 };
 

@@ -35,12 +35,16 @@ static struct salience of_creature(const struct inquiry *inquiry, const struct n
     const struct dungeon *dungeon = npc->boss_of;
     double near = nearness(yards_to_nearest(inquiry, npc->spots.items, npc->spots.count));
     if (dungeon)
-        near = fmax(near, nearness(500 + yards_to_nearest(inquiry, dungeon->entrances.items, dungeon->entrances.count)));
+        near = fmax(near, nearness(500 + yards_to_nearest(inquiry, dungeon->entrances.items,
+                                                          dungeon->entrances.count)));
     double fame = (dungeon ? 2 : 0) + (npc->is_leader ? 4 : 0);
     bool has_a_part = npc->services > SERVICE_GOSSIP || npc->loot_id || npc->has_quests || npc->sought_for;
-    bool is_unwelcoming = name->role == TITLE && npc->services > SERVICE_TRAINER && npc->hostile_races & mask_of(inquiry->asker.race);
+    bool is_unwelcoming = name->role == TITLE && npc->services > SERVICE_TRAINER &&
+                          npc->hostile_races & mask_of(inquiry->asker.race);
     bool is_outdoors = npc->spots.count && is_open_world(npc->spots.items[0]);
-    return (struct salience){near + fame + (npc->spots.count ? 1.5 : 0) + 0.3 * is_outdoors + 0.7 * has_a_part - 3 * is_unwelcoming + (npc->loot_id ? suitability(inquiry, npc->level) : 0.5),
+    return (struct salience){near + fame + (npc->spots.count ? 1.5 : 0) + 0.3 * is_outdoors +
+                                 0.7 * has_a_part - 3 * is_unwelcoming +
+                                 (npc->loot_id ? suitability(inquiry, npc->level) : 0.5),
                              near >= AT_HAND || fame > 0, !npc->spots.count && !has_a_part && !dungeon};
 }
 
@@ -49,7 +53,8 @@ static struct salience of_place(const struct inquiry *inquiry, const struct site
     double size = !site->zone ? 2.5 : !is_zone(site) ? 0 : is_capital(site->zone) ? 4 : 2.5;
     double near = site->is_placed ? nearness(300 + yards_to_nearest(inquiry, &site->spot, 1)) : 0;
     bool is_here = inquiry->spot && site->zone && site->zone->id == inquiry->spot->zone;
-    return (struct salience){size + near + site->is_placed + is_here + suitability(inquiry, site->zone ? site->zone->level : 0)};
+    return (struct salience){size + near + site->is_placed + is_here +
+                             suitability(inquiry, site->zone ? site->zone->level : 0)};
 }
 
 static struct salience of_item(const struct inquiry *inquiry, const struct item *item)
@@ -58,7 +63,8 @@ static struct salience of_item(const struct inquiry *inquiry, const struct item 
     bool has_a_source = false;
     for (enum source source = 0; source < SOURCES && !has_a_source; source++)
         has_a_source = stock_with(&inquiry->world->stock[source], (int32_t)item->entry).count;
-    return (struct salience){1.5 * has_a_source + (item->class_id == TRADE_GOODS ? 1.5 : 0) - (item->class_id == RECIPE) + suitability(inquiry, item->least_level)};
+    return (struct salience){1.5 * has_a_source + (item->class_id == TRADE_GOODS ? 1.5 : 0) -
+                             (item->class_id == RECIPE) + suitability(inquiry, item->least_level)};
 }
 
 static struct salience by_kind(const struct inquiry *inquiry, const struct name *name)
@@ -72,9 +78,15 @@ static struct salience by_kind(const struct inquiry *inquiry, const struct name 
     case THING_ITEM:
         return of_item(inquiry, thing.item);
     case THING_DUNGEON:
-        return (struct salience){2.5 + 2 * suitability(inquiry, thing.dungeon->typical_level) + nearness(500 + yards_to_nearest(inquiry, thing.dungeon->entrances.items, thing.dungeon->entrances.count))};
+        return (struct salience){2.5 + 2 * suitability(inquiry, thing.dungeon->typical_level) +
+                                 nearness(500 + yards_to_nearest(inquiry, thing.dungeon->entrances.items,
+                                                                 thing.dungeon->entrances.count))};
     default:
-        return (struct salience){quest_admits(thing.quest, &inquiry->asker) + 1.5 * suitability(inquiry, thing.quest->level) + (inquiry->spot && thing.quest->area == inquiry->spot->zone ? 1.5 : 0) - 3 * thing.quest->is_defunct, .is_idle = thing.quest->is_defunct};
+        return (struct salience){quest_admits(thing.quest, &inquiry->asker) +
+                                     1.5 * suitability(inquiry, thing.quest->level) +
+                                     (inquiry->spot && thing.quest->area == inquiry->spot->zone ? 1.5 : 0) -
+                                     3 * thing.quest->is_defunct,
+                                 .is_idle = thing.quest->is_defunct};
     }
 }
 
@@ -82,9 +94,12 @@ struct salience salience_of(const struct inquiry *inquiry, const struct name *na
 {
     struct thing thing = name->thing;
     struct salience salience = by_kind(inquiry, name);
-    bool is_recent = things_have(inquiry->thread.about, thing.kind, thing.id) || things_have(inquiry->thread.told, thing.kind, thing.id) || things_have(inquiry->thread.choices, thing.kind, thing.id);
+    bool is_recent = things_have(inquiry->thread.about, thing.kind, thing.id) ||
+                     things_have(inquiry->thread.told, thing.kind, thing.id) ||
+                     things_have(inquiry->thread.choices, thing.kind, thing.id);
     bool is_famous = thing.kind & (THING_CREATURE | THING_PLACE) && !salience.is_idle && lore_of(thing.name);
-    double context = IN_THE_LOG * is_wanted(&inquiry->log, thing) + SPOKEN_OF * is_recent + FAMOUS * is_famous;
+    double context =
+        IN_THE_LOG * is_wanted(&inquiry->log, thing) + SPOKEN_OF * is_recent + FAMOUS * is_famous;
     salience.total += context - 2 * salience.is_idle;
     salience.is_at_hand |= context > 0;
     return salience;

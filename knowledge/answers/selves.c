@@ -3,9 +3,8 @@
 
 #include "knowledge/people/characters.h"
 #include "knowledge/people/voice.h"
-#include "knowledge/world/services.h"
 #include "knowledge/world/goods.h"
-
+#include "knowledge/world/services.h"
 
 static const char *add_row(const struct inquiry *inquiry, struct answer *answer, const char *name)
 {
@@ -13,15 +12,19 @@ static const char *add_row(const struct inquiry *inquiry, struct answer *answer,
     return name;
 }
 
-static void describe_character(const struct inquiry *inquiry, struct answer *answer, const char *topic, const struct character *who)
+static void describe_character(const struct inquiry *inquiry, struct answer *answer, const char *topic,
+                               const struct character *who)
 {
-    SAY(topic, {"name", add_row(inquiry, answer, who->name)}, {"level", figure(inquiry, who->level)}, {"race", line_word(inquiry->arena, race_name(who->race))}, {"class", line_word(inquiry->arena, class_name(who->class_id))});
+    SAY(topic, {"name", add_row(inquiry, answer, who->name)}, {"level", figure(inquiry, who->level)},
+        {"race", line_word(inquiry->arena, race_name(who->race))},
+        {"class", line_word(inquiry->arena, class_name(who->class_id))});
 }
 
 int tell_character(const struct inquiry *inquiry, struct answer *answer)
 {
     struct character who;
-    int found = character_named(inquiry->db, inquiry->arena, inquiry->question.subject->things.items[0].name, &who);
+    int found =
+        character_named(inquiry->db, inquiry->arena, inquiry->question.subject->things.items[0].name, &who);
     if (found >= 0)
         describe_character(inquiry, answer, "answer.character", &who);
     return found == -ESRCH ? 0 : found;
@@ -31,10 +34,14 @@ int tell_self(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct character *bot = inquiry->bot;
     if (!bot || question_has(&inquiry->question, "level"))
-return tell_own_level(inquiry, answer);
-struct identity identity;
+        return tell_own_level(inquiry, answer);
+    struct identity identity;
     TRY(identity_load(inquiry->db, inquiry->arena, bot, &identity));
-    answer->text = voice_line(inquiry->arena, identity, "self", inquiry->choice, SLOTS({"player", inquiry->asker.name}, {"name", add_row(inquiry, answer, bot->name)}, {"race", line_word(inquiry->arena, race_name(bot->race))}, {"class", line_word(inquiry->arena, class_name(bot->class_id))}));
+    answer->text =
+        voice_line(inquiry->arena, identity, "self", inquiry->choice,
+                   SLOTS({"player", inquiry->asker.name}, {"name", add_row(inquiry, answer, bot->name)},
+                         {"race", line_word(inquiry->arena, race_name(bot->race))},
+                         {"class", line_word(inquiry->arena, class_name(bot->class_id))}));
     answer->is_voiced = true;
     return 0;
 }
@@ -56,8 +63,10 @@ int tell_asker(const struct inquiry *inquiry, struct answer *answer)
 static int hearth_of(const struct inquiry *inquiry, uint32_t guid, const struct site **site)
 {
     int64_t area = 0;
-    TRY(if_readable(db_query_int(inquiry->db, &area, "SELECT zoneId FROM character_homebind WHERE guid = ?", guid)));
-    *site = inquiry->world && area ? map_get(&inquiry->world->geography.sites_by_id, KEY((uint64_t)area)) : NULL;
+    TRY(if_readable(
+        db_query_int(inquiry->db, &area, "SELECT zoneId FROM character_homebind WHERE guid = ?", guid)));
+    *site =
+        inquiry->world && area ? map_get(&inquiry->world->geography.sites_by_id, KEY((uint64_t)area)) : NULL;
     return *site != NULL;
 }
 
@@ -69,7 +78,8 @@ int tell_home(const struct inquiry *inquiry, struct answer *answer)
     TRY(hearth_of(inquiry, inquiry->bot->guid, &hearth));
     const struct capital *capital = &capitals[capital_of(inquiry->bot->race)];
     answer_mention(inquiry, answer, world_thing(inquiry->world, THING_PLACE, capital->zone));
-    SAY(hearth ? "answer.self.home.hearth" : "answer.self.home", {"city", add_row(inquiry, answer, capital->name)}, {"place", hearth ? hearth->name : NULL});
+    SAY(hearth ? "answer.self.home.hearth" : "answer.self.home",
+        {"city", add_row(inquiry, answer, capital->name)}, {"place", hearth ? hearth->name : NULL});
     return 0;
 }
 
@@ -85,28 +95,37 @@ int tell_hearth(const struct inquiry *inquiry, struct answer *answer)
 /* Returns 1 if the table could be read, so that no row means that there is none. */
 static int read_own(const struct inquiry *inquiry, struct rows *rows, const char *query)
 {
-    int count = inquiry->bot ? db_query(inquiry->db, inquiry->arena, rows, query, inquiry->bot->guid) : -ENOENT;
+    int count =
+        inquiry->bot ? db_query(inquiry->db, inquiry->arena, rows, query, inquiry->bot->guid) : -ENOENT;
     return count < 0 ? if_readable(count) : 1;
 }
 
 int tell_pet(const struct inquiry *inquiry, struct answer *answer)
 {
     struct rows rows;
-    int is_read = read_own(inquiry, &rows, "SELECT name, entry FROM character_pet WHERE owner = ? ORDER BY slot LIMIT 1");
+    int is_read = read_own(inquiry, &rows,
+                           "SELECT name, entry FROM character_pet WHERE owner = ? ORDER BY slot LIMIT 1");
     if (is_read <= 0)
         return is_read;
-    const char *sort = rows.count ? world_thing(inquiry->world, THING_CREATURE, (uint32_t)row_uint(rows.items, 1)).name : NULL;
+    const char *sort =
+        rows.count ? world_thing(inquiry->world, THING_CREATURE, (uint32_t)row_uint(rows.items, 1)).name
+                   : NULL;
     const char *name = add_row(inquiry, answer, rows.count ? row_text(rows.items, 0) : inquiry->bot->name);
-    SAY(!rows.count ? "answer.self.pet.none" : sort && !text_equal(sort, name) ? "answer.self.pet" : "answer.self.pet.bare", {"name", name}, {"creature", sort});
+    SAY(!rows.count                       ? "answer.self.pet.none"
+        : sort && !text_equal(sort, name) ? "answer.self.pet"
+                                          : "answer.self.pet.bare",
+        {"name", name}, {"creature", sort});
     return 0;
 }
 
 int tell_guild(const struct inquiry *inquiry, struct answer *answer)
 {
     struct rows rows;
-    int is_read = read_own(inquiry, &rows, "SELECT name FROM guild_member JOIN guild USING (guildid) WHERE guid = ?");
+    int is_read =
+        read_own(inquiry, &rows, "SELECT name FROM guild_member JOIN guild USING (guildid) WHERE guid = ?");
     if (is_read > 0)
-        SAY(rows.count ? "answer.self.guild" : "answer.self.guild.none", {"guild", add_row(inquiry, answer, rows.count ? row_text(rows.items, 0) : inquiry->bot->name)});
+        SAY(rows.count ? "answer.self.guild" : "answer.self.guild.none",
+            {"guild", add_row(inquiry, answer, rows.count ? row_text(rows.items, 0) : inquiry->bot->name)});
     return MIN(is_read, 0);
 }
 
@@ -123,7 +142,9 @@ static int by_pride(const void *left, const void *right)
 int tell_gear(const struct inquiry *inquiry, struct answer *answer)
 {
     struct rows rows = {0};
-    TRY(read_own(inquiry, &rows, "SELECT itemEntry FROM character_inventory worn JOIN item_instance i ON i.guid = worn.item WHERE worn.guid = ? AND bag = 0 AND slot < 19"));
+    TRY(read_own(
+        inquiry, &rows,
+        "SELECT itemEntry FROM character_inventory worn JOIN item_instance i ON i.guid = worn.item WHERE worn.guid = ? AND bag = 0 AND slot < 19"));
     const struct thing *goods = thing_asked(&inquiry->question, THING_GOODS);
     thing_list gear = {0};
     FOR_EACH (row, rows) {
@@ -141,13 +162,18 @@ int tell_gear(const struct inquiry *inquiry, struct answer *answer)
 int tell_trades(const struct inquiry *inquiry, struct answer *answer)
 {
     struct rows rows = {0};
-    TRY(read_own(inquiry, &rows, "SELECT skill, value FROM character_skills WHERE guid = ? ORDER BY value DESC, skill"));
+    TRY(read_own(inquiry, &rows,
+                 "SELECT skill, value FROM character_skills WHERE guid = ? ORDER BY value DESC, skill"));
     string_list trades = {0};
     FOR_EACH (row, rows)
         for (const struct profession *trade = professions; trade->key; trade++)
             if (trade->skill == row_int(row, 0))
-                LIST_ADD(inquiry->arena, trades, WORDS("answer.self.trade", {"trade", add_row(inquiry, answer, line_word(inquiry->arena, trade->key))}, {"number", row_text(row, 1)}));
+                LIST_ADD(inquiry->arena, trades,
+                         WORDS("answer.self.trade",
+                               {"trade", add_row(inquiry, answer, line_word(inquiry->arena, trade->key))},
+                               {"number", row_text(row, 1)}));
     if (rows.count)
-        SAY(trades.count ? "answer.self.trades" : "answer.self.trades.none", {"trades", answer_list(inquiry, trades, "answer.and")});
+        SAY(trades.count ? "answer.self.trades" : "answer.self.trades.none",
+            {"trades", answer_list(inquiry, trades, "answer.and")});
     return 0;
 }

@@ -1,10 +1,10 @@
 /* Where to find a service or a trainer, and what trainers have next. */
 #include "knowledge/answers/guide.h"
 
-#include <math.h>
 #include "core/units.h"
 #include "knowledge/world/goods.h"
 #include "knowledge/world/services.h"
+#include <math.h>
 
 /* In yards: how much further one would walk to keep out of a zone so far above one's level. */
 static double danger_at(const struct inquiry *inquiry, struct spot spot)
@@ -18,7 +18,6 @@ static double danger_at(const struct inquiry *inquiry, struct spot spot)
                : excess * YARDS_A_LEVEL;
 }
 
-
 struct need {
     const char *key; /* of a service or a profession */
     int class_id;    /* for a class trainer */
@@ -29,8 +28,10 @@ struct need {
 static struct need need_of(const struct inquiry *inquiry)
 {
     const struct question *question = &inquiry->question;
-    const struct thing *class = thing_asked(question, THING_CLASS), *goods = thing_asked(question, THING_GOODS);
-    const struct thing *service = thing_asked(question, THING_SERVICE), *trade = thing_asked(question, THING_PROFESSION);
+    const struct thing *class = thing_asked(question, THING_CLASS),
+                       *goods = thing_asked(question, THING_GOODS);
+    const struct thing *service = thing_asked(question, THING_SERVICE),
+                       *trade = thing_asked(question, THING_PROFESSION);
     FOR_EACH (mention, question->qualifiers)
         if (mention->kind == THING_SERVICE && IS_ONE_OF(service->name, "trainer", "vendor"))
             service = mention->things.items;
@@ -38,20 +39,25 @@ static struct need need_of(const struct inquiry *inquiry)
     if (service && (!need.key || !IS_ONE_OF(service->name, "trainer", "vendor")))
         need.key = service->name;
     if (IS_ONE_OF(need.key, "portal", "flight") && question_has(question, "learning"))
-need.key = text_equal(need.key, "portal") ? "portals" : "flying";
-if (trade) need.key = !service || text_equal(service->name, "trainer") ? trade->name : NULL;
+        need.key = text_equal(need.key, "portal") ? "portals" : "flying";
+    if (trade)
+        need.key = !service || text_equal(service->name, "trainer") ? trade->name : NULL;
     else if (!need.key && class)
         need.key = "trainer";
     need.lesson = goods ? goods_named(goods->name)->lesson : 0;
     if (goods && IS_ONE_OF(need.key, "trainer", "weapons"))
-        need.key = need.lesson || text_equal(goods->name, "weapons") ? "weapons" : text_equal(goods->name, "mounts") ? "riding" : NULL;
+        need.key = need.lesson || text_equal(goods->name, "weapons") ? "weapons"
+                   : text_equal(goods->name, "mounts")               ? "riding"
+                                                                     : NULL;
     need.lesson = text_equal(need.key, "weapons") ? need.lesson : 0;
     return need;
 }
 
 static bool serves(const struct inquiry *inquiry, const struct npc *npc, struct need need)
 {
-    return (!text_equal(need.key, "trainer") || npc->trains_class == need.class_id) && (!npc->trains_race || npc->trains_race == inquiry->asker.race) && (!need.lesson || lesson_of(npc, need.lesson));
+    return (!text_equal(need.key, "trainer") || npc->trains_class == need.class_id) &&
+           (!npc->trains_race || npc->trains_race == inquiry->asker.race) &&
+           (!need.lesson || lesson_of(npc, need.lesson));
 }
 
 /* 0 if it is not known. */
@@ -70,12 +76,16 @@ static struct sighting best_servant(const struct inquiry *inquiry, struct need n
     double least_yards = INFINITY;
     npc_list servants = need.key ? world_servants(inquiry->world, need.key) : (npc_list){0};
     FOR_EACH (npc, servants) {
-        struct sighting sighting = serves(inquiry, *npc, need) ? sight(inquiry, *npc, true) : (struct sighting){0};
+        struct sighting sighting =
+            serves(inquiry, *npc, need) ? sight(inquiry, *npc, true) : (struct sighting){0};
         if (!sighting.npc || !is_within_reach(inquiry, sighting.spot))
             continue;
-        int last = text_equal(need.key, "trainer") && need.class_id == inquiry->asker.class_id ? last_lesson(*npc) : 0;
+        int last = text_equal(need.key, "trainer") && need.class_id == inquiry->asker.class_id
+                       ? last_lesson(*npc)
+                       : 0;
         if (last && last < inquiry->asker.level) {
-            if (!outgrown.npc || last > last_lesson(outgrown.npc) || (last == last_lesson(outgrown.npc) && is_nearer(sighting, outgrown)))
+            if (!outgrown.npc || last > last_lesson(outgrown.npc) ||
+                (last == last_lesson(outgrown.npc) && is_nearer(sighting, outgrown)))
                 outgrown = sighting;
             continue;
         }
@@ -85,8 +95,10 @@ static struct sighting best_servant(const struct inquiry *inquiry, struct need n
         keep_nearer(&best, sighting);
     }
 
-    /* On another map, in a zone that was asked for, or if a nearer was passed over, "nearest" would not do. */
-    *is_nearest = best.npc && isfinite(best.yards) && best.yards <= least_yards && !inquiry->within && !inquiry->question.passed_over.count;
+    /* On another map, in a zone that was asked for, or if a nearer was passed over, "nearest" would not do.
+     */
+    *is_nearest = best.npc && isfinite(best.yards) && best.yards <= least_yards && !inquiry->within &&
+                  !inquiry->question.passed_over.count;
     return best.npc ? best : outgrown;
 }
 
@@ -95,13 +107,17 @@ int locate_service(const struct inquiry *inquiry, struct answer *answer)
     struct need need = need_of(inquiry);
     if (IS_ONE_OF(need.key, "boat", "zeppelin", "tram", "portal"))
         return locate_crossing(inquiry, answer);
-    if (text_equal(need.key, "vendor") && thing_asked(&inquiry->question, THING_GOODS) && !inquiry->question.term)
+    if (text_equal(need.key, "vendor") && thing_asked(&inquiry->question, THING_GOODS) &&
+        !inquiry->question.term)
         return name_sellers(inquiry, answer);
     bool is_nearest;
     struct sighting best = best_servant(inquiry, need, &is_nearest);
     if (best.npc) {
         const char *name = answer_sighting(inquiry, answer, best)->name;
-        SAY(best.npc->is_object ? "answer.service.object" : is_nearest ? "answer.service.nearest" : "answer.service.any", {"npc", name}, {"way", answer_way(inquiry, answer, name, best.spot)});
+        SAY(best.npc->is_object ? "answer.service.object"
+            : is_nearest        ? "answer.service.nearest"
+                                : "answer.service.any",
+            {"npc", name}, {"way", answer_way(inquiry, answer, name, best.spot)});
         return 0;
     }
 
@@ -110,7 +126,9 @@ int locate_service(const struct inquiry *inquiry, struct answer *answer)
     anywhere.within = NULL;
     bool is_there = inquiry->within && inquiry->spot && is_within(inquiry, *inquiry->spot);
     if (is_there && (best = best_servant(&anywhere, need, &is_nearest)).npc)
-        SAY("answer.service.elsewhere", {"place", inquiry->within->name}, {"npc", answer_mention(inquiry, answer, npc_thing(best.npc))}, {"way", answer_way(&anywhere, answer, best.npc->name, best.spot)});
+        SAY("answer.service.elsewhere", {"place", inquiry->within->name},
+            {"npc", answer_mention(inquiry, answer, npc_thing(best.npc))},
+            {"way", answer_way(&anywhere, answer, best.npc->name, best.spot)});
     return 0;
 }
 
@@ -119,7 +137,8 @@ static const struct npc *fullest_trainer(const struct world *world, int class_id
     const struct npc *fullest = NULL;
     npc_list trainers = world_servants(world, "trainer");
     FOR_EACH (npc, trainers)
-        if ((*npc)->trains_class == class_id && (*npc)->lessons.count > (fullest ? fullest->lessons.count : 0))
+        if ((*npc)->trains_class == class_id &&
+            (*npc)->lessons.count > (fullest ? fullest->lessons.count : 0))
             fullest = *npc;
     return fullest;
 }
@@ -138,7 +157,9 @@ int tell_lessons(const struct inquiry *inquiry, struct answer *answer)
     int64_t count = 0, cost = 0;
     string_list names = {0};
     FOR_EACH (lesson, trainer->lessons) {
-        const char *name = lesson->level == next ? map_get(&inquiry->world->spell_names, KEY((uint64_t)lesson->spell)) : NULL;
+        const char *name = lesson->level == next
+                               ? map_get(&inquiry->world->spell_names, KEY((uint64_t)lesson->spell))
+                               : NULL;
         count += lesson->level == next;
         cost += lesson->level == next ? lesson->cost : 0;
         if (name && names.count < MOST_NAMED && !strings_have(names, name))
@@ -146,7 +167,12 @@ int tell_lessons(const struct inquiry *inquiry, struct answer *answer)
     }
     const char *calling = line_word(inquiry->arena, class_name(class_id));
     LIST_ADD(inquiry->arena, answer->rows, (struct answer_row){calling});
-    SAY(!count ? "answer.lessons.none" : names.count ? "answer.lessons.named" : "answer.lessons", {"class", calling}, {"level", figure(inquiry, count ? next : last_lesson(trainer))}, {"lessons", line_count(inquiry->arena, count, "lesson")}, {"cost", money_words(inquiry->arena, cost)}, {"spells", answer_list(inquiry, names, "answer.and")});
+    SAY(!count        ? "answer.lessons.none"
+        : names.count ? "answer.lessons.named"
+                      : "answer.lessons",
+        {"class", calling}, {"level", figure(inquiry, count ? next : last_lesson(trainer))},
+        {"lessons", line_count(inquiry->arena, count, "lesson")}, {"cost", money_words(inquiry->arena, cost)},
+        {"spells", answer_list(inquiry, names, "answer.and")});
     return 0;
 }
 
@@ -156,21 +182,32 @@ int tell_riding(const struct inquiry *inquiry, struct answer *answer)
     static const struct {
         const char *term, *service;
         int32_t spell;
-    } skills[] = {{"riding", "riding", RIDING}, {"fast", "riding", FAST_RIDING}, {"flying", "flying", FLYING}, {"swift", "flying", SWIFT_FLYING}, {"cold", "cold flying", COLD_FLYING}};
+    } skills[] = {{"riding", "riding", RIDING},
+                  {"fast", "riding", FAST_RIDING},
+                  {"flying", "flying", FLYING},
+                  {"swift", "flying", SWIFT_FLYING},
+                  {"cold", "cold flying", COLD_FLYING}};
     const struct thing *place = inquiry->within, *service = thing_asked(&inquiry->question, THING_SERVICE);
     const char *term = inquiry->question.term ? inquiry->question.term : "riding";
-    if ((place && place->site->spot.map == NORTHREND && text_equal(term, "flying")) || (service && text_equal(service->name, "cold flying")))
+    if ((place && place->site->spot.map == NORTHREND && text_equal(term, "flying")) ||
+        (service && text_equal(service->name, "cold flying")))
         term = "cold";
     struct inquiry anywhere = *inquiry;
     anywhere.within = NULL;
     for (size_t i = 0; i < COUNT_OF(skills); i++) {
         bool is_nearest;
-        struct sighting trainer = text_equal(skills[i].term, term) ? best_servant(&anywhere, (struct need){skills[i].service, .lesson = skills[i].spell}, &is_nearest) : (struct sighting){0};
+        struct sighting trainer =
+            text_equal(skills[i].term, term)
+                ? best_servant(&anywhere, (struct need){skills[i].service, .lesson = skills[i].spell},
+                               &is_nearest)
+                : (struct sighting){0};
         if (!trainer.npc)
             continue;
         const struct lesson *lesson = lesson_of(trainer.npc, skills[i].spell);
         const char *name = answer_sighting(inquiry, answer, trainer)->name;
-        SAY("answer.riding", {"skill", WORDS(arena_printf(inquiry->arena, "answer.riding.%s", term), {0})}, {"level", figure(inquiry, lesson->level)}, {"cost", money_words(inquiry->arena, lesson->cost)}, {"npc", name}, {"way", answer_way(&anywhere, answer, name, trainer.spot)});
+        SAY("answer.riding", {"skill", WORDS(arena_printf(inquiry->arena, "answer.riding.%s", term), {0})},
+            {"level", figure(inquiry, lesson->level)}, {"cost", money_words(inquiry->arena, lesson->cost)},
+            {"npc", name}, {"way", answer_way(&anywhere, answer, name, trainer.spot)});
     }
     return 0;
 }

@@ -1,9 +1,8 @@
 /* Who sells an item, what drops it, and where it is gathered. */
 #include "knowledge/answers/guide.h"
 
-#include <math.h>
 #include "knowledge/world/goods.h"
-
+#include <math.h>
 
 enum { MOST_NAMED = 3, DEEPEST_REFERENCE = 3 };
 
@@ -30,14 +29,20 @@ static void add_offer(struct hunt *hunt, const struct npc *npc, double chance)
     if (hunt->source != WARES && npc->allied_races & mask_of(inquiry->asker.race))
         return;
     if (hunt->source != WARES)
-        chance *= (npc->level > inquiry->asker.level + SAFE_LEVELS_ABOVE ? 0.01 : 1) * (double)MIN(npc->spots.count + 1, (size_t)PLENTY) / PLENTY;
+        chance *= (npc->level > inquiry->asker.level + SAFE_LEVELS_ABOVE ? 0.01 : 1) *
+                  (double)MIN(npc->spots.count + 1, (size_t)PLENTY) / PLENTY;
     double most = hunt->fitness * sqrt(chance);
     if (most / NEXT_DOOR <= hunt->best[MOST_NAMED - 1].merit)
         return;
-    struct sighting *sighting = map_ensure(inquiry->arena, &hunt->sightings, KEY(npc_thing(npc).id), sizeof *sighting);
+    struct sighting *sighting =
+        map_ensure(inquiry->arena, &hunt->sightings, KEY(npc_thing(npc).id), sizeof *sighting);
     if (!sighting->effort) {
-        *sighting = npc->spots.count || !npc->boss_of ? sight(inquiry, npc, hunt->source == WARES) : sight_spot(inquiry, (struct spot){.map = (uint16_t)npc->boss_of->map});
-        sighting->npc = npc->spots.count ? sighting->npc : npc->boss_of && is_within(inquiry, sighting->spot) ? npc : NULL;
+        *sighting = npc->spots.count || !npc->boss_of
+                        ? sight(inquiry, npc, hunt->source == WARES)
+                        : sight_spot(inquiry, (struct spot){.map = (uint16_t)npc->boss_of->map});
+        sighting->npc = npc->spots.count                                     ? sighting->npc
+                        : npc->boss_of && is_within(inquiry, sighting->spot) ? npc
+                                                                             : NULL;
         sighting->effort += NEXT_DOOR;
     }
     struct offer offer = {*sighting, hunt->item, most / sighting->effort};
@@ -46,7 +51,8 @@ static void add_offer(struct hunt *hunt, const struct npc *npc, double chance)
 
     /* It takes the place of its namesake, or of the last, and moves up from there. */
     size_t place = 0;
-    while (place < MOST_NAMED - 1 && hunt->best[place].item && !text_equal(hunt->best[place].sighting.npc->name, npc->name))
+    while (place < MOST_NAMED - 1 && hunt->best[place].item &&
+           !text_equal(hunt->best[place].sighting.npc->name, npc->name))
         place++;
     if (offer.merit <= hunt->best[place].merit)
         return;
@@ -93,7 +99,8 @@ static void hunt_for_goods(struct hunt *hunt, const char *key)
             continue;
         hunt->item = *item;
         hunt->fitness = fitness_of(hunt->inquiry, *item);
-        search(hunt, (int32_t)(*item)->entry, 1, hunt->source == WARES ? DEEPEST_REFERENCE - 1 : DEEPEST_REFERENCE);
+        search(hunt, (int32_t)(*item)->entry, 1,
+               hunt->source == WARES ? DEEPEST_REFERENCE - 1 : DEEPEST_REFERENCE);
     }
 }
 
@@ -107,22 +114,32 @@ static struct hunt hunt_in(const struct inquiry *inquiry, enum source source)
             search(&hunt, (int32_t)thing->id, 1, 0);
         }
     } else if (thing_asked(question, THING_GOODS) || question->term) {
-        hunt_for_goods(&hunt, thing_asked(question, THING_GOODS) ? thing_asked(question, THING_GOODS)->name : question->term);
+        hunt_for_goods(&hunt, thing_asked(question, THING_GOODS) ? thing_asked(question, THING_GOODS)->name
+                                                                 : question->term);
     }
     return hunt;
 }
 
 static void tell_offers(const struct inquiry *inquiry, struct answer *answer, const struct hunt *hunt)
 {
-    static const char *const topics[] = {[WARES] = "answer.seller", [LOOT] = "answer.dropper", [SKINS] = "answer.skinned", [NODES] = "answer.gathered"};
+    static const char *const topics[] = {[WARES] = "answer.seller",
+                                         [LOOT] = "answer.dropper",
+                                         [SKINS] = "answer.skinned",
+                                         [NODES] = "answer.gathered"};
     const struct offer *first = hunt->best;
     if (!first->item)
         return;
 
     /* Those that are far worse than the best are no alternative. */
-    for (const struct offer *offer = first; offer < first + MOST_NAMED && offer->item && (offer->merit > first->merit / 10 || !isfinite(first->sighting.yards)); offer++)
+    for (const struct offer *offer = first;
+         offer < first + MOST_NAMED && offer->item &&
+         (offer->merit > first->merit / 10 || !isfinite(first->sighting.yards));
+         offer++)
         answer_sighting(inquiry, answer, offer->sighting)->item = offer->item->entry;
-    SAY(topics[hunt->source], {"item", answer_mention(inquiry, answer, item_thing(first->item))}, {"npc", answer->rows.items[0].name}, {"way", answer_way(inquiry, answer, first->sighting.npc->name, first->sighting.spot)}, {"others", answer_others(inquiry, answer)});
+    SAY(topics[hunt->source], {"item", answer_mention(inquiry, answer, item_thing(first->item))},
+        {"npc", answer->rows.items[0].name},
+        {"way", answer_way(inquiry, answer, first->sighting.npc->name, first->sighting.spot)},
+        {"others", answer_others(inquiry, answer)});
 }
 
 /* From whichever of the sources is best. */
@@ -157,7 +174,8 @@ int name_sellers(const struct inquiry *inquiry, struct answer *answer)
     }
     struct sighting vendor = vendor_titled(inquiry, arena_printf(inquiry->arena, "%s suppl", trade->name));
     if (vendor.npc)
-        SAY("answer.service.any", {"npc", answer_sighting(inquiry, answer, vendor)->name}, {"way", answer_way(inquiry, answer, vendor.npc->name, vendor.spot)});
+        SAY("answer.service.any", {"npc", answer_sighting(inquiry, answer, vendor)->name},
+            {"way", answer_way(inquiry, answer, vendor.npc->name, vendor.spot)});
     return 0;
 }
 
@@ -165,7 +183,9 @@ int name_sellers(const struct inquiry *inquiry, struct answer *answer)
 static int or_objective(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct thing *item = thing_asked(&inquiry->question, THING_ITEM);
-    return !answer->text && item && !inquiry->within && is_wanted(&inquiry->log, *item) ? locate_objective(inquiry, answer) : 0;
+    return !answer->text && item && !inquiry->within && is_wanted(&inquiry->log, *item)
+               ? locate_objective(inquiry, answer)
+               : 0;
 }
 
 int name_droppers(const struct inquiry *inquiry, struct answer *answer)
@@ -199,14 +219,18 @@ int name_token_takers(const struct inquiry *inquiry, struct answer *answer)
     struct sighting vendor = vendor_titled(inquiry, item.name);
     if (!vendor.npc)
         return name_taker(inquiry, answer);
-    SAY("answer.tokens", {"npc", answer_sighting(inquiry, answer, vendor)->name}, {"item", answer_mention(inquiry, answer, item)}, {"way", answer_way(inquiry, answer, vendor.npc->name, vendor.spot)});
+    SAY("answer.tokens", {"npc", answer_sighting(inquiry, answer, vendor)->name},
+        {"item", answer_mention(inquiry, answer, item)},
+        {"way", answer_way(inquiry, answer, vendor.npc->name, vendor.spot)});
     return 0;
 }
 
 struct sighting source_near(const struct inquiry *inquiry, const struct item *item, const struct spot *spot)
 {
     struct inquiry there = *inquiry;
-    struct mention subject = {.kind = THING_ITEM, .things = {&(struct thing){THING_ITEM, item->entry, item->name, .item = item}, 1, 1}};
+    struct mention subject = {
+        .kind = THING_ITEM,
+        .things = {&(struct thing){THING_ITEM, item->entry, item->name, .item = item}, 1, 1}};
     there.question = (struct question){.subject = &subject};
     there.spot = spot;
     struct offer best = {0};

@@ -1,12 +1,19 @@
 /* The way from here to there: on foot, by air, and by boat, zeppelin, tram or portal. */
 #include "knowledge/answers/guide.h"
 
-#include <math.h>
 #include "knowledge/world/crossings.h"
-
+#include <math.h>
 
 /* In seconds, and in yards a second as the crow flies. Only their proportions matter. */
-enum { SHORT_WALK = 800, ON_FOOT = 6, FAR_ON_FOOT = 2, BY_AIR = 25, BOARDING = 90, SAILING = 200, STEPPING = 40 };
+enum {
+    SHORT_WALK = 800,
+    ON_FOOT = 6,
+    FAR_ON_FOOT = 2,
+    BY_AIR = 25,
+    BOARDING = 90,
+    SAILING = 200,
+    STEPPING = 40
+};
 
 bool spot_of_subject(const struct inquiry *inquiry, struct spot *spot, struct thing *thing)
 {
@@ -15,7 +22,8 @@ bool spot_of_subject(const struct inquiry *inquiry, struct spot *spot, struct th
     *thing = inquiry->question.subject->things.items[0];
     struct sighting sighting = {0};
     if (thing->kind == THING_PLACE) {
-        const struct site *site = thing->site->is_placed || !thing->site->zone ? thing->site : thing->site->zone->site;
+        const struct site *site =
+            thing->site->is_placed || !thing->site->zone ? thing->site : thing->site->zone->site;
         *thing = site_thing(site);
         *spot = site->spot;
         return site->is_placed || !site->zone;
@@ -31,7 +39,9 @@ bool spot_of_subject(const struct inquiry *inquiry, struct spot *spot, struct th
             return false;
         *thing = npc_thing(sighting.npc);
     }
-    const struct dungeon *dungeon = thing->kind == THING_DUNGEON ? thing->dungeon : map_get(&inquiry->world->dungeons_by_map, KEY(sighting.spot.map));
+    const struct dungeon *dungeon = thing->kind == THING_DUNGEON
+                                        ? thing->dungeon
+                                        : map_get(&inquiry->world->dungeons_by_map, KEY(sighting.spot.map));
     if (dungeon && !isfinite(sighting.npc ? sighting.yards : INFINITY)) {
         *thing = dungeon_thing(dungeon);
         if (!sight_entrance(&anywhere, dungeon, &sighting))
@@ -87,7 +97,15 @@ static void add_node(struct journey *journey, struct spot spot, const struct cro
 
 static bool is_open_to_asker(const struct inquiry *inquiry, const struct crossing *crossing)
 {
-    return (!crossing->side || crossing->side == faction_of(inquiry->asker.race)) && crossing->least_level <= inquiry->asker.level;
+    return (!crossing->side || crossing->side == faction_of(inquiry->asker.race)) &&
+           crossing->least_level <= inquiry->asker.level;
+}
+
+/* Dalaran's portals are no short cut for someone whom Northrend would eat. */
+static bool is_rash_detour(const struct inquiry *inquiry, const struct crossing *crossing, struct spot goal)
+{
+    enum { NORTHREND = 571, READY = 68 };
+    return crossing->to.spot.map == NORTHREND && goal.map != NORTHREND && inquiry->asker.level < READY;
 }
 
 /* For a zone, the journey ends at one of its flight masters. */
@@ -95,7 +113,9 @@ static struct spot arrival_in(const struct journey *journey, struct thing goal, 
 {
     const struct sighting *best = NULL;
     FOR_EACH (master, journey->flight_masters)
-        if (goal.kind == THING_PLACE && is_zone(goal.site) && is_in_zone(&journey->inquiry->world->geography, master->spot, goal.site->zone) && (!best || spot_distance(master->spot, spot) < spot_distance(best->spot, spot)))
+        if (goal.kind == THING_PLACE && is_zone(goal.site) &&
+            is_in_zone(&journey->inquiry->world->geography, master->spot, goal.site->zone) &&
+            (!best || spot_distance(master->spot, spot) < spot_distance(best->spot, spot)))
             best = master;
     return best ? best->spot : spot;
 }
@@ -112,14 +132,15 @@ static void lay_out(struct journey *journey, struct spot start, struct thing goa
     add_node(journey, start, NULL);
     add_node(journey, arrival_in(journey, goal, spot), NULL);
     FOR_EACH (crossing, inquiry->world->crossings) {
-        if (is_open_to_asker(inquiry, crossing)) {
+        if (is_open_to_asker(inquiry, crossing) && !is_rash_detour(inquiry, crossing, spot)) {
             add_node(journey, crossing->from.spot, crossing);
             add_node(journey, crossing->to.spot, NULL);
         }
     }
 }
 
-static void offer(struct node *node, const struct node *from, double time, bool is_flown_to, bool is_crossed_to)
+static void offer(struct node *node, const struct node *from, double time, bool is_flown_to,
+                  bool is_crossed_to)
 {
     if (from->time + time >= node->time)
         return;
@@ -137,13 +158,20 @@ static void go_on_from(struct journey *journey, struct node *here)
         if (node->is_settled || node->spot.map != here->spot.map)
             continue;
         /* Between two crossings there may be mountains, and nobody minds a walk that is the whole way. */
-bool is_whole_way = here == journey->nodes.items && node == here + 1;
-offer(node, here, walking_time(here->spot, node->spot) / (is_whole_way ? 1.5 : 1), false, false);
+        bool is_whole_way = here == journey->nodes.items && node == here + 1;
+        offer(node, here, walking_time(here->spot, node->spot) / (is_whole_way ? 1.5 : 1), false, false);
         if (here->flight.npc && node->flight.npc && here->flight.npc != node->flight.npc)
-            offer(node, here, here->flight.effort + node->flight.effort + (BOARDING + spot_distance(here->flight.spot, node->flight.spot) / BY_AIR) / air, true, false);
+            offer(node, here,
+                  here->flight.effort + node->flight.effort +
+                      (BOARDING + spot_distance(here->flight.spot, node->flight.spot) / BY_AIR) / air,
+                  true, false);
     }
     if (here->leaves)
-        offer(here + 1, here, text_equal(here->leaves->means, journey->wish) ? 1 : IS_ONE_OF(here->leaves->means, "boat", "zeppelin", "tram") ? SAILING : STEPPING, false, true);
+        offer(here + 1, here,
+              text_equal(here->leaves->means, journey->wish)               ? 1
+              : IS_ONE_OF(here->leaves->means, "boat", "zeppelin", "tram") ? SAILING
+                                                                           : STEPPING,
+              false, true);
 }
 
 /* Dijkstra's search. Returns the node at which the journey ends, or NULL if there is no way. */
@@ -155,7 +183,9 @@ static const struct node *quickest(struct journey *journey)
         FOR_EACH (node, journey->nodes)
             if (!node->is_settled && node->time < (next ? next->time : INFINITY))
                 next = node;
-        if (!next || (journey->continent ? is_in_site(&journey->inquiry->world->geography, next->spot, journey->continent) : next == &journey->nodes.items[1]))
+        if (!next || (journey->continent
+                          ? is_in_site(&journey->inquiry->world->geography, next->spot, journey->continent)
+                          : next == &journey->nodes.items[1]))
             return next;
         next->is_settled = true;
         go_on_from(journey, next);
@@ -166,7 +196,8 @@ static const char *town_at(const struct inquiry *inquiry, struct spot spot)
 {
     const struct geography *geography = &inquiry->world->geography;
     const struct zone *zone = zone_at(geography, spot);
-    const struct site *town = zone && is_capital(zone) ? NULL : site_near(geography, spot, zone ? CLOSE_YARDS : 3 * CLOSE_YARDS);
+    const struct site *town =
+        zone && is_capital(zone) ? NULL : site_near(geography, spot, zone ? CLOSE_YARDS : 3 * CLOSE_YARDS);
     return town ? town->name : zone ? zone->name : NULL;
 }
 
@@ -183,11 +214,13 @@ static const struct npc *crew_at(const struct inquiry *inquiry, struct spot spot
 
 static const char *crossing_words(const struct inquiry *inquiry, const struct crossing *crossing)
 {
-    return WORDS(arena_printf(inquiry->arena, "answer.step.%s", crossing->means), {"from", crossing->from.site->name}, {"to", crossing->to.site->name});
+    return WORDS(arena_printf(inquiry->arena, "answer.step.%s", crossing->means),
+                 {"from", crossing->from.site->name}, {"to", crossing->to.site->name});
 }
 
 /* The first step says where it begins, unless the journey is from somewhere else. */
-static void add_steps(const struct journey *journey, struct answer *answer, const struct node *node, string_list *steps)
+static void add_steps(const struct journey *journey, struct answer *answer, const struct node *node,
+                      string_list *steps)
 {
     const struct inquiry *inquiry = journey->inquiry;
     if (!node->from)
@@ -202,7 +235,8 @@ static void add_steps(const struct journey *journey, struct answer *answer, cons
     } else if (node->is_flown_to) {
         const char *town = town_at(inquiry, node->flight.spot);
         label = from->flight.npc->name;
-        step = WORDS(steps->count ? "answer.step.fly_on" : "answer.step.fly", {"npc", label}, {"to", town ? town : node->flight.npc->name});
+        step = WORDS(steps->count ? "answer.step.fly_on" : "answer.step.fly", {"npc", label},
+                     {"to", town ? town : node->flight.npc->name});
     } else {
         return;
     }
@@ -213,7 +247,8 @@ static void add_steps(const struct journey *journey, struct answer *answer, cons
 static bool goes_by(const struct node *node, const char *means)
 {
     for (; node->from; node = node->from)
-        if (node->is_crossed_to ? text_equal(node->from->leaves->means, means) : node->is_flown_to && text_equal(means, "flight"))
+        if (node->is_crossed_to ? text_equal(node->from->leaves->means, means)
+                                : node->is_flown_to && text_equal(means, "flight"))
             return true;
     return false;
 }
@@ -221,7 +256,8 @@ static bool goes_by(const struct node *node, const char *means)
 /* The place that is named as the start, or the asker's own, or the door of the dungeon that they are in. */
 static bool find_start(struct inquiry *inquiry, struct spot *start)
 {
-    const struct site *named = inquiry->within && inquiry->within->kind == THING_PLACE ? inquiry->within->site : NULL;
+    const struct site *named =
+        inquiry->within && inquiry->within->kind == THING_PLACE ? inquiry->within->site : NULL;
     inquiry->within = NULL;
     struct sighting door;
     if (named && !(inquiry->spot && is_in_site(&inquiry->world->geography, *inquiry->spot, named))) {
@@ -231,7 +267,10 @@ static bool find_start(struct inquiry *inquiry, struct spot *start)
     }
     if (!inquiry->spot)
         return false;
-    *start = sight_entrance(inquiry, map_get(&inquiry->world->dungeons_by_map, KEY(inquiry->spot->map)), &door) ? door.spot : *inquiry->spot;
+    *start =
+        sight_entrance(inquiry, map_get(&inquiry->world->dungeons_by_map, KEY(inquiry->spot->map)), &door)
+            ? door.spot
+            : *inquiry->spot;
     return true;
 }
 
@@ -242,23 +281,30 @@ static const char *warning_for(const struct journey *journey, const struct node 
     if (is_enemy_ground(&inquiry->world->geography, end->spot, faction_of(inquiry->asker.race)))
         return WORDS("answer.route.enemy", {0});
     if (journey->wish && !goes_by(end, journey->wish))
-return WORDS("answer.route.other_means", {0});
-return goes_by(end, "flight") ? WORDS("answer.route.flight_path", {0}) : NULL;
+        return WORDS("answer.route.other_means", {0});
+    return goes_by(end, "flight") ? WORDS("answer.route.flight_path", {0}) : NULL;
 }
 
-static void tell_steps(const struct journey *journey, struct answer *answer, struct thing goal, struct spot spot, const struct node *end)
+static void tell_steps(const struct journey *journey, struct answer *answer, struct thing goal,
+                       struct spot spot, const struct node *end)
 {
     const struct inquiry *inquiry = journey->inquiry;
     string_list steps = {0};
     add_steps(journey, answer, end, &steps);
     const char *name = answer_name(inquiry, answer, goal), *all = NULL;
-    const char *way = journey->continent ? NULL : goal.kind == THING_PLACE && is_zone(goal.site) ? answer_bearing(inquiry, answer, name, spot) : answer_way(inquiry, answer, name, spot);
+    const char *way = journey->continent ? NULL
+                      : goal.kind == THING_PLACE && is_zone(goal.site)
+                          ? answer_bearing(inquiry, answer, name, spot)
+                          : answer_way(inquiry, answer, name, spot);
     const char *land = way || journey->continent ? NULL : continent_name(&inquiry->world->geography, spot);
     if (land)
         way = WORDS("answer.way.place", {"place", land});
     FOR_EACH (step, steps)
         all = all ? WORDS("answer.step.then", {"steps", all}, {"step", *step}) : *step;
-    SAY(!all ? "answer.route.walk" : way ? "answer.route" : "answer.route.far", {"name", name}, {"way", way ? way : WORDS("answer.way.here", {0})}, {"steps", all});
+    SAY(!all  ? "answer.route.walk"
+        : way ? "answer.route"
+              : "answer.route.far",
+        {"name", name}, {"way", way ? way : WORDS("answer.way.here", {0})}, {"steps", all});
     const char *warning = warning_for(journey, end);
     if (warning)
         answer_describe(inquiry, answer, answer->text, warning);
@@ -272,7 +318,8 @@ int tell_route(const struct inquiry *inquiry, struct answer *answer)
     if (!spot_of_subject(inquiry, &spot, &goal) || !find_start(&traveller, &start))
         return 0;
     const struct thing *means = thing_asked(&inquiry->question, THING_SERVICE);
-    struct journey journey = {&traveller, .wish = means ? means->name : NULL, .continent = goal.kind == THING_PLACE && !goal.site->zone ? goal.site : NULL};
+    struct journey journey = {&traveller, .wish = means ? means->name : NULL,
+                              .continent = goal.kind == THING_PLACE && !goal.site->zone ? goal.site : NULL};
     if (means && !IS_ONE_OF(means->name, "flight", "boat", "zeppelin", "tram", "portal"))
         return 0;
     lay_out(&journey, start, goal, spot);
@@ -288,7 +335,8 @@ int tell_route(const struct inquiry *inquiry, struct answer *answer)
             least = MAX(least, node->is_crossed_to ? node->from->leaves->least_level : 0);
         if (end) {
             tell_steps(&journey, answer, goal, spot, end);
-            answer_describe(inquiry, answer, WORDS("answer.route.level", {"level", figure(inquiry, least)}), answer->text);
+            answer_describe(inquiry, answer, WORDS("answer.route.level", {"level", figure(inquiry, least)}),
+                            answer->text);
         }
     } else if (end) {
         tell_steps(&journey, answer, goal, spot, end);
@@ -302,16 +350,23 @@ int locate_crossing(const struct inquiry *inquiry, struct answer *answer)
     const char *means = thing_asked(&inquiry->question, THING_SERVICE)->name;
     const struct crossing *best = NULL;
     FOR_EACH (crossing, inquiry->world->crossings)
-        if (text_equal(crossing->means, means) && is_open_to_asker(inquiry, crossing) && (is_within(inquiry, crossing->from.spot) || inquiry->within->site == crossing->from.site) && (!best || sight_spot(inquiry, crossing->from.spot).effort < sight_spot(inquiry, best->from.spot).effort))
+        if (text_equal(crossing->means, means) && is_open_to_asker(inquiry, crossing) &&
+            (is_within(inquiry, crossing->from.spot) || inquiry->within->site == crossing->from.site) &&
+            (!best ||
+             sight_spot(inquiry, crossing->from.spot).effort < sight_spot(inquiry, best->from.spot).effort))
             best = crossing;
     if (!best)
         return 0;
     string_list goals = {0};
     FOR_EACH (crossing, inquiry->world->crossings)
-        if (text_equal(crossing->means, means) && is_open_to_asker(inquiry, crossing) && spot_distance(crossing->from.spot, best->from.spot) < ONE_PLACE)
+        if (text_equal(crossing->means, means) && is_open_to_asker(inquiry, crossing) &&
+            spot_distance(crossing->from.spot, best->from.spot) < ONE_PLACE)
             LIST_ADD(inquiry->arena, goals, crossing->to.site->name);
     const struct npc *crew = crew_at(inquiry, best->from.spot);
-    const char *name = crew ? answer_name(inquiry, answer, npc_thing(crew)) : answer_name(inquiry, answer, site_thing(best->from.site));
-    SAY(crew ? "answer.crossing.crew" : "answer.crossing", {"means", line_word(inquiry->arena, means)}, {"way", answer_way(inquiry, answer, name, best->from.spot)}, {"goals", answer_list(inquiry, goals, "answer.or")}, {"npc", name});
+    const char *name = crew ? answer_name(inquiry, answer, npc_thing(crew))
+                            : answer_name(inquiry, answer, site_thing(best->from.site));
+    SAY(crew ? "answer.crossing.crew" : "answer.crossing", {"means", line_word(inquiry->arena, means)},
+        {"way", answer_way(inquiry, answer, name, best->from.spot)},
+        {"goals", answer_list(inquiry, goals, "answer.or")}, {"npc", name});
     return 0;
 }

@@ -1,11 +1,10 @@
 #include "knowledge/helpers/asking.h"
 
-#include "knowledge/language/phrases.h"
+#include "knowledge/answers/abilities.h"
 #include "knowledge/language/phrases.h"
 #include "knowledge/language/words.h"
 #include "knowledge/people/characters.h"
 #include "pipeline/faults.h"
-#include "knowledge/answers/abilities.h"
 
 int asking_check(struct asking *asking)
 {
@@ -57,7 +56,14 @@ int asking_read_out(const struct asking *asking, string_list *lines)
 
 struct inquiry inquiry_for(const struct batch *batch, const struct event *event)
 {
-    return (struct inquiry){batch->db, batch->arena, batch->settings, batch->world, event->at, *event->actor, event->place.is_given ? spot_of(batch->arena, &event->place) : NULL, event->payload};
+    return (struct inquiry){batch->db,
+                            batch->arena,
+                            batch->settings,
+                            batch->world,
+                            event->at,
+                            *event->actor,
+                            event->place.is_given ? spot_of(batch->arena, &event->place) : NULL,
+                            event->payload};
 }
 
 static int answer_with_rows(const struct inquiry *inquiry, struct offered_lookup offered,
@@ -87,11 +93,15 @@ static int answer_with_rows(const struct inquiry *inquiry, struct offered_lookup
     return 0;
 }
 
-static int answer_from_lookup(const struct inquiry *inquiry, struct offered_lookup offered, struct answer *answer)
+static int answer_from_lookup(const struct inquiry *inquiry, struct offered_lookup offered,
+                              struct answer *answer)
 {
     if (!handler_is_on(offered.handler, inquiry->settings))
         return 0;
-    int has_worked = fault_contain(&(struct batch){.db = inquiry->db, .now = inquiry->now}, offered.handler, offered.lookup->name, offered.lookup->answer ? offered.lookup->answer(inquiry, answer) : answer_with_rows(inquiry, offered, answer));
+    int has_worked = fault_contain(&(struct batch){.db = inquiry->db, .now = inquiry->now}, offered.handler,
+                                   offered.lookup->name,
+                                   offered.lookup->answer ? offered.lookup->answer(inquiry, answer)
+                                                          : answer_with_rows(inquiry, offered, answer));
     if (!has_worked)
         *answer = (struct answer){0};
     return has_worked;
@@ -102,7 +112,9 @@ int answer_inquiry(const struct inquiry *inquiry, struct answer *answer)
     const struct ability *ability = inquiry->question.aim == ASKS ? inquiry->question.ability : NULL;
     *answer = (struct answer){0};
     if (ability)
-        TRY(ability->lookup ? answer_from_lookup(inquiry, (struct offered_lookup){ability->handler, ability->lookup}, answer) : ability_run(inquiry, answer));
+        TRY(ability->lookup ? answer_from_lookup(
+                                  inquiry, (struct offered_lookup){ability->handler, ability->lookup}, answer)
+                            : ability_run(inquiry, answer));
     if (answer->text)
         return 1;
     *answer = (struct answer){.keeps_subject = answer->keeps_subject};

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "knowledge/answers/answer.h"
-#include "pipeline/handler.h"
 #include "pipeline/batch.h"
+#include "pipeline/handler.h"
 
 /* Checks what is given against the look-up's parameters, and finds the character that its argument names. */
 MUST_CHECK int asking_check(struct asking *asking);

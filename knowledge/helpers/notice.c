@@ -65,6 +65,7 @@ void notice_send(struct notice *notice)
     batch_speak(batch, notice->cause,
                 (struct command){.kind = COMMAND_NOTICE,
                                  .target_guid = notice->cause->actor->guid,
-                                 .subject = notice->subject, .links = notice->links,
+                                 .subject = notice->subject,
+                                 .links = notice->links,
                                  .text = text_string(&text)});
 }

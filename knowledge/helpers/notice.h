@@ -16,8 +16,8 @@ struct notice {
     const struct event *cause;
     struct player *reader;
     const char *subject; /* for the script; may be NULL */
-    const char *links; /* see pipeline/links.h; may be NULL */
-    int rank; /* of the lines that are added next; the lowest come first */
+    const char *links;   /* see pipeline/links.h; may be NULL */
+    int rank;            /* of the lines that are added next; the lowest come first */
     size_t most_lines;   /* the rest is cut; 0 for no limit */
     LIST_OF(struct notice_line) lines;
 };

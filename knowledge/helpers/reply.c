@@ -1,15 +1,14 @@
 #include "knowledge/helpers/reply.h"
 
 #include "core/random.h"
+#include "knowledge/answers/binding.h"
 #include "knowledge/helpers/asking.h"
 #include "knowledge/people/recall.h"
 #include "knowledge/people/voice.h"
 #include "knowledge/world/peoples.h"
-#include "knowledge/answers/binding.h"
 
 /* Time for the template to reach the game if the model takes until the deadline. */
 #define LAST_CALL (2 * SECOND)
-
 
 struct replying {
     struct inquiry inquiry;
@@ -23,7 +22,8 @@ static const char *voiced(const struct replying *replying, const struct answer *
     const struct inquiry *inquiry = &replying->inquiry;
     if (answer->is_voiced || answer->choices.count)
         return answer->text;
-    return voice_around(inquiry->arena, replying->identity, "answer", inquiry->choice, (struct slot){"line", answer->text});
+    return voice_around(inquiry->arena, replying->identity, "answer", inquiry->choice,
+                        (struct slot){"line", answer->text});
 }
 
 /* What else the line could well be asking, each with its answer, for the model to choose from. */
@@ -36,7 +36,9 @@ static int add_alternatives(const struct replying *replying)
         TRY(answer_inquiry(&other, &answer));
         if (!answer.rows.count)
             continue;
-        struct alternative alternative = {question_heading(other.arena, rival), .text = voiced(replying, &answer), .links = answer_links(&other, &answer)};
+        struct alternative alternative = {question_heading(other.arena, rival),
+                                          .text = voiced(replying, &answer),
+                                          .links = answer_links(&other, &answer)};
         alternative.example = example_of(alternative.lookup);
         thing_list things = things_asked(other.arena, rival);
         FOR_EACH (thing, things)
@@ -54,7 +56,8 @@ static int answer_question(const struct replying *replying, struct answer *answe
     TRY(has_words);
     request->purpose = answer->rows.count ? PURPOSE_ANSWER : PURPOSE_UNKNOWN;
     if (!has_words) {
-        request->command.text = voice_line(inquiry->arena, replying->identity, "unknown", inquiry->choice, NO_SLOTS);
+        request->command.text =
+            voice_line(inquiry->arena, replying->identity, "unknown", inquiry->choice, NO_SLOTS);
         return *inquiry->settings->model_url ? add_alternatives(replying) : 0;
     }
     request->command.text = voiced(replying, answer);
@@ -80,7 +83,8 @@ static int find_deed(const struct replying *replying, bool is_reminiscing, const
         if ((*memory)->kind == MEMORY_DEED)
             LIST_ADD(inquiry->arena, deeds, *memory);
     deeds = recall_memories(inquiry->arena, deeds, (struct reminder){.words = heard, .now = inquiry->now}, 1);
-    if (deeds.count && (is_reminiscing || keyword_relevance(inquiry->arena, heard, deeds.items[0]->text) >= 0.5))
+    if (deeds.count &&
+        (is_reminiscing || keyword_relevance(inquiry->arena, heard, deeds.items[0]->text) >= 0.5))
         *deed = deeds.items[0]->text;
     return 0;
 }
@@ -93,7 +97,8 @@ static int add_what_is_named(const struct replying *replying)
     FOR_EACH (token, replying->inquiry.question.tokens) {
         about.question = (struct question){ASKS, "about", .tokens = {token, 1, 1}, .clause = {token, 1, 1}};
         struct answer answer;
-        if (!(token->kind & WORLD_THINGS) || token->mention->is_unclear || !question_bind(&about, &about.question))
+        if (!(token->kind & WORLD_THINGS) || token->mention->is_unclear ||
+            !question_bind(&about, &about.question))
             continue;
         TRY(answer_inquiry(&about, &answer));
         if (!answer.rows.count)
@@ -113,13 +118,16 @@ static int make_small_talk(const struct replying *replying)
     struct request *request = replying->request;
     const char *topic = after_prefix(inquiry->question.intent, "talk."), *deed = NULL;
     bool is_reminiscing = text_equal(topic, "recall");
-    if (inquiry->settings->memory_enabled && IS_ONE_OF(topic, "wonder", "remark", "recall"))
+    if (inquiry->settings->memory_enabled && IS_ONE_OF(topic, "unknown", "wonder", "remark", "recall"))
         TRY(find_deed(replying, is_reminiscing, &deed));
     const char *side = line_word(arena, faction_of(inquiry->bot->race) == HORDE ? "Horde" : "Alliance");
     request->purpose = PURPOSE_TALK;
     request->recognised = topic;
-    request->command.text = deed ? voice_around(arena, replying->identity, "recall", inquiry->choice, (struct slot){"story", deed})
-                                 : voice_line(arena, replying->identity, is_reminiscing ? "remark" : topic, inquiry->choice, SLOTS({"player", request->listener.name}, {"side", side}));
+    request->command.text =
+        deed
+            ? voice_around(arena, replying->identity, "recall", inquiry->choice, (struct slot){"story", deed})
+            : voice_line(arena, replying->identity, is_reminiscing ? "remark" : topic, inquiry->choice,
+                         SLOTS({"player", request->listener.name}, {"side", side}));
     return *inquiry->settings->model_url ? add_what_is_named(replying) : 0;
 }
 
@@ -128,7 +136,8 @@ static int make_small_talk(const struct replying *replying)
 static void keep_confidence(struct replying *replying, struct conversation *conversation)
 {
     enum command_kind *channel = &replying->request->command.kind;
-    bool is_wider = conversation->asked_in && !text_equal(conversation->asked_in, "say") && *channel != COMMAND_WHISPER && *channel != command_kind_named(conversation->asked_in);
+    bool is_wider = conversation->asked_in && !text_equal(conversation->asked_in, "say") &&
+                    *channel != COMMAND_WHISPER && *channel != command_kind_named(conversation->asked_in);
     if (is_wider && replying->inquiry.question.follows_thread)
         *channel = command_kind_named(conversation->asked_in);
     else if (is_wider)
@@ -139,7 +148,7 @@ static void keep_confidence(struct replying *replying, struct conversation *conv
 int reply_compose(struct batch *batch, const struct event *line, const struct character *bot,
                   struct conversation *conversation, struct request *request, struct question *question)
 {
-int64_t expires_at = line->at + batch->settings->feed_speech_expiry;
+    int64_t expires_at = line->at + batch->settings->feed_speech_expiry;
     *request =
         (struct request){.command = {.kind = command_kind_named(event_text(line, "channel")),
                                      .speaker_guid = bot->guid,
@@ -154,19 +163,20 @@ int64_t expires_at = line->at + batch->settings->feed_speech_expiry;
     LIST_ADD(batch->arena, request->cast, *bot);
 
     struct replying replying = {inquiry_for(batch, line), conversation, .request = request};
-struct inquiry *inquiry = &replying.inquiry;
-inquiry->bot = bot;
-inquiry->choice = (struct choice){random_mix(conversation->human, conversation->bot), (uint64_t)conversation->replies++};
-TRY(identity_load(batch->db, batch->arena, bot, &replying.identity));
-conversation_recall(conversation, inquiry);
-TRY(question_read(inquiry, line->text));
-keep_confidence(&replying, conversation);
+    struct inquiry *inquiry = &replying.inquiry;
+    inquiry->bot = bot;
+    inquiry->choice = (struct choice){random_mix(conversation->human, conversation->bot),
+                                      (uint64_t)conversation->replies++};
+    TRY(identity_load(batch->db, batch->arena, bot, &replying.identity));
+    conversation_recall(conversation, inquiry);
+    TRY(question_read(inquiry, line->text));
+    keep_confidence(&replying, conversation);
 
-struct answer answer = {0};
-TRY(inquiry->question.aim == CHATS ? make_small_talk(&replying) : answer_question(&replying, &answer));
-conversation_advance(conversation, inquiry, &answer);
-*question = inquiry->question;
-return 0;
+    struct answer answer = {0};
+    TRY(inquiry->question.aim == CHATS ? make_small_talk(&replying) : answer_question(&replying, &answer));
+    conversation_advance(conversation, inquiry, &answer);
+    *question = inquiry->question;
+    return 0;
 }
 
 struct memory memory_of_line(struct arena *arena, const struct event *line, const struct character *bot)

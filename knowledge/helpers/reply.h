@@ -5,11 +5,11 @@
 #include "knowledge/people/memory.h"
 #include "pipeline/handler.h"
 
-
-
-/* `line` is a chat event. Counts the reply in the conversation, and notes what a later line may refer to. `question`
- * is how the line was read. */
-MUST_CHECK int reply_compose(struct batch *batch, const struct event *line, const struct character *bot, struct conversation *conversation, struct request *request, struct question *question);
+/* `line` is a chat event. Counts the reply in the conversation, and notes what a later line may refer to.
+ * `question` is how the line was read. */
+MUST_CHECK int reply_compose(struct batch *batch, const struct event *line, const struct character *bot,
+                             struct conversation *conversation, struct request *request,
+                             struct question *question);
 
 /* What the bot will remember of the line. */
 struct memory memory_of_line(struct arena *arena, const struct event *line, const struct character *bot);

@@ -43,7 +43,8 @@ static void add_pieces(struct arena *arena, feature_list *features, const char *
     enum { LETTERS = 4 };
     size_t length = strlen(word);
     for (size_t at = 0; length >= LETTERS && at + LETTERS <= length; at++)
-        LIST_ADD(arena, *features, (struct feature){XXH3_64bits_withSeed(word + at, LETTERS, 1 + !at), PIECE});
+        LIST_ADD(arena, *features,
+                 (struct feature){XXH3_64bits_withSeed(word + at, LETTERS, 1 + !at), PIECE});
 }
 
 static int by_hash(const void *left, const void *right)
@@ -81,11 +82,13 @@ static feature_list features_of(struct arena *arena, token_list tokens)
         LIST_ADD(arena, features, (struct feature){exactly(token), 1});
         LIST_ADD(arena, features, (struct feature){random_mix(last, exactly(token)), LOOSE_PAIR});
         LIST_ADD(arena, features, (struct feature){random_mix(roughly_last, roughly(token)), LOOSE_PAIR});
-        LIST_ADD(arena, features, (struct feature){random_mix(roughly_before + SKIPPING, roughly(token)), PIECE});
+        LIST_ADD(arena, features,
+                 (struct feature){random_mix(roughly_before + SKIPPING, roughly(token)), PIECE});
         if (!token->kind)
             add_pieces(arena, &features, token->word);
         if (!token->kind && kinds)
-            LIST_ADD(arena, features, (struct feature){random_mix(kinds + BESIDE_A_THING, exactly(token)), PIECE});
+            LIST_ADD(arena, features,
+                     (struct feature){random_mix(kinds + BESIDE_A_THING, exactly(token)), PIECE});
         roughly_before = roughly_last;
         roughly_last = roughly(token);
         last = exactly(token);
@@ -120,7 +123,8 @@ static id_list distinct_features(struct arena *arena, example_lines examples)
     return (id_list){(uint64_t *)arena_copy(arena, all.items, count * sizeof *all.items), count, count};
 }
 
-static struct feature_node *nodes_of(struct arena *arena, const struct classifier *classifier, token_list tokens)
+static struct feature_node *nodes_of(struct arena *arena, const struct classifier *classifier,
+                                     token_list tokens)
 {
     AUTO_ARENA struct arena scratch = {0};
     feature_list features = features_of(&scratch, tokens);
@@ -143,9 +147,10 @@ static void say_nothing(const char *progress)
 typedef LIST_OF(struct weight) weight_list;
 
 /* One label at a time, since liblinear would hold a weight for every label and feature at once. */
-static void train_label(struct arena *arena, struct problem *problem, example_lines examples, uint16_t label, weight_list *weights)
+static void train_label(struct arena *arena, struct problem *problem, example_lines examples, uint16_t label,
+                        weight_list *weights)
 {
-    static const struct parameter parameter = {.solver_type = L2R_L2LOSS_SVC_DUAL, .eps = 0.5, .C = 2};
+    static const struct parameter parameter = {.solver_type = L2R_L2LOSS_SVC_DUAL, .eps = 0.5, .C = 4};
     for (size_t i = 0; i < examples.count; i++)
         problem->y[i] = examples.items[i].label == label ? 1 : -1;
     struct model *model = train(problem, &parameter);
@@ -169,18 +174,22 @@ static void file_by_feature(struct arena *arena, struct classifier *classifier, 
         classifier->weights[--classifier->starts[weight->feature]] = *weight;
 }
 
-void classifier_train(struct arena *arena, struct classifier *classifier, example_lines examples, size_t labels)
+void classifier_train(struct arena *arena, struct classifier *classifier, example_lines examples,
+                      size_t labels)
 {
     *classifier = (struct classifier){labels, distinct_features(arena, examples)};
     AUTO_ARENA struct arena scratch = {0};
-    struct problem problem = {.l = (int)examples.count, .n = (int)classifier->features.count, .bias = -1,
+    struct problem problem = {.l = (int)examples.count,
+                              .n = (int)classifier->features.count,
+                              .bias = -1,
                               .y = arena_alloc(&scratch, examples.count * sizeof(double)),
                               .x = arena_alloc(&scratch, examples.count * sizeof(struct feature_node *))};
     for (size_t i = 0; i < examples.count; i++)
         problem.x[i] = nodes_of(&scratch, classifier, examples.items[i].tokens);
 
     set_print_string_function(say_nothing);
-    srand(1); // NOLINT(cert-msc32-c,cert-msc51-cpp): liblinear shuffles with rand(), and the result must repeat
+    srand(
+        1); // NOLINT(cert-msc32-c,cert-msc51-cpp): liblinear shuffles with rand(), and the result must repeat
     weight_list weights = {0};
     for (size_t label = 0; label < labels; label++)
         train_label(&scratch, &problem, examples, (uint16_t)label, &weights);

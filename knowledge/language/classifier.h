@@ -11,7 +11,8 @@ struct classifier {
     struct weight *weights;
 };
 
-void classifier_train(struct arena *arena, struct classifier *classifier, example_lines examples, size_t labels);
+void classifier_train(struct arena *arena, struct classifier *classifier, example_lines examples,
+                      size_t labels);
 
 /* One for each label: about 1 for a line like its examples, and about -1 for one like the others'. */
 float *classifier_scores(struct arena *arena, const struct classifier *classifier, token_list tokens);

@@ -37,16 +37,17 @@ static struct name_word *word_for(struct arena *arena, struct names *names, cons
     return word;
 }
 
-void names_add(struct arena *arena, struct names *names, const char *text, enum name_role role, struct thing thing)
+void names_add(struct arena *arena, struct names *names, const char *text, enum name_role role,
+               struct thing thing)
 {
     AUTO_ARENA struct arena scratch = {0};
     word_row row = words_in(&scratch, text);
     size_t count = 0, head = MOST_PARTS;
-FOR_EACH (word, row) {
-head = text_equal(word->plain, "of") ? MIN(head, count) : head;
-if (!is_minor(word) && count < MOST_PARTS)
-row.items[count++] = *word;
-}
+    FOR_EACH (word, row) {
+        head = text_equal(word->plain, "of") ? MIN(head, count) : head;
+        if (!is_minor(word) && count < MOST_PARTS)
+            row.items[count++] = *word;
+    }
     if (!count)
         return;
 
@@ -82,17 +83,22 @@ typedef LIST_OF(struct variant) variant_list;
 static double slip_between(const char *typed, size_t length, const struct name_word *word)
 {
     enum { SHORTEST_TYPO = 4, SHORTEST_STUMP = 5, SHORTEST_TWO_TYPOS = 8 };
-    if (MAX(length, word->length) >= SHORTEST_TYPO && text_within_a_typo(typed, length, word->text, word->length))
+    if (MAX(length, word->length) >= SHORTEST_TYPO &&
+        text_within_a_typo(typed, length, word->text, word->length))
         return TYPO;
     if (length >= SHORTEST_STUMP && strncmp(typed, word->text, length) == 0)
         return CUT_SHORT;
-    bool may_have_two = MIN(length, word->length) >= SHORTEST_TWO_TYPOS && MAX(length, word->length) - MIN(length, word->length) <= 2 && typed[1] == word->text[1];
+    bool may_have_two = MIN(length, word->length) >= SHORTEST_TWO_TYPOS &&
+                        MAX(length, word->length) - MIN(length, word->length) <= 2 &&
+                        typed[1] == word->text[1];
     return may_have_two && text_edit_distance(typed, word->text) == 2 ? 2 * TYPO : 0;
 }
 
 /* Whoever asks for a Silver Bear does not mean a Silver Bar, and Narnia is no typo. */
-static void add_typos(struct arena *arena, const struct names *names, const struct word *typed, bool is_in_a_name, variant_list *variants)
+static void add_typos(struct arena *arena, const struct names *names, const struct word *typed,
+                      bool is_in_a_name, variant_list *variants)
 {
+    enum { SHORTEST_ALONE = 11 }; /* with two typos: Zul'Marrok is not Zul'Farrak */
     bool is_a_word = is_ordinary(typed);
     if (*typed->plain < 'a' || *typed->plain > 'z' || (is_in_a_name && is_a_word))
         return;
@@ -101,27 +107,32 @@ static void add_typos(struct arena *arena, const struct names *names, const stru
     bool may_be_plural = typed->key != typed->hash;
     FOR_EACH (word, names->by_initial[*typed->plain - 'a']) {
         double slip = slip_between(typed->plain, length, *word);
-        if (!slip && may_be_plural && length > 5 && text_within_a_typo(typed->plain, length - 1, (*word)->text, (*word)->length))
+        if (!slip && may_be_plural && length > 5 &&
+            text_within_a_typo(typed->plain, length - 1, (*word)->text, (*word)->length))
             slip = TYPO;
         if (slip)
-            LIST_ADD(arena, *variants, (struct variant){*word, 1, slip, needs_company});
+            LIST_ADD(
+                arena, *variants,
+                (struct variant){*word, 1, slip, needs_company || (slip > TYPO && length < SHORTEST_ALONE)});
     }
 }
 
-static variant_list variants_at(struct arena *arena, const struct names *names, word_row line, size_t at, bool is_everyday)
+static variant_list variants_at(struct arena *arena, const struct names *names, word_row line, size_t at,
+                                const bool *is_everyday)
 {
     variant_list variants = {0};
     const struct word *typed = &line.items[at];
     const struct name_word *word = map_get(&names->words, KEY(typed->key));
     if (word)
         LIST_ADD(arena, variants, (struct variant){word, 1});
-    if (ahead(line, typed, 1) && !typed->is_number) {
+    if (ahead(line, typed, 1) && !typed->is_number && !is_everyday[at + 1] && typed[1].length > 1) {
         word_row joined = words_in(arena, arena_printf(arena, "%s%s", typed->plain, typed[1].plain));
-        const struct name_word *whole = joined.count == 1 ? map_get(&names->words, KEY(joined.items->key)) : NULL;
+        const struct name_word *whole =
+            joined.count == 1 ? map_get(&names->words, KEY(joined.items->key)) : NULL;
         if (whole)
             LIST_ADD(arena, variants, (struct variant){whole, 2, RUN_APART});
     }
-    if (!is_everyday)
+    if (!is_everyday[at])
         add_typos(arena, names, typed, word, &variants);
     return variants;
 }
@@ -135,7 +146,8 @@ struct search {
 };
 
 /* The first of the variants that the name has among its unused parts, or NULL. */
-static const struct variant *variant_in(const struct name *name, unsigned used, variant_list variants, int *part)
+static const struct variant *variant_in(const struct name *name, unsigned used, variant_list variants,
+                                        int *part)
 {
     FOR_EACH (variant, variants)
         for (*part = 0; *part < name->count; ++*part)
@@ -155,7 +167,7 @@ static void follow(struct search *search, const struct name *name, size_t from, 
     for (int part; (variant = variant_in(name, used, variants, &part));) {
         match.slip += variant->slip + (used >> part ? OUT_OF_ORDER : 0);
         used |= 1U << part;
-match.is_headless &= part >= name->head;
+        match.is_headless &= part >= name->head;
         is_anchored |= !variant->needs_company;
         is_all_everyday &= search->is_everyday[match.to] && variant->width == 1;
         match.to += variant->width;
@@ -170,12 +182,13 @@ match.is_headless &= part >= name->head;
     }
 }
 
-name_matches names_matching(struct arena *arena, const struct names *names, word_row line, const bool *is_everyday)
+name_matches names_matching(struct arena *arena, const struct names *names, word_row line,
+                            const bool *is_everyday)
 {
     struct search search = {arena, line, is_everyday, arena_alloc(arena, line.count * sizeof(variant_list))};
     for (size_t at = 0; at < line.count; at++)
         if (!is_minor(&line.items[at]))
-            search.variants[at] = variants_at(arena, names, line, at, is_everyday[at]);
+            search.variants[at] = variants_at(arena, names, line, at, is_everyday);
     for (size_t at = 0; at < line.count; at++)
         FOR_EACH (variant, search.variants[at])
             for (const struct name *name = variant->word->first; name; name = next_with(name, variant->word))

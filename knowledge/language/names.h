@@ -24,27 +24,29 @@ struct name {
 
 /* A zeroed one is empty. */
 struct names {
-    struct map words;                               /* by key */
+    struct map words;                                 /* by key */
     LIST_OF(const struct name_word *) by_initial[26]; /* for typos */
     LIST_OF(const struct name *) all;
 };
 
 /* `text` is the thing's name, or another that it goes by. */
-void names_add(struct arena *arena, struct names *names, const char *text, enum name_role role, struct thing thing);
+void names_add(struct arena *arena, struct names *names, const char *text, enum name_role role,
+               struct thing thing);
 
 struct name_match {
     const struct name *name;
-    size_t from, to; /* the line's words */
+    size_t from, to;  /* the line's words */
     bool is_headless; /* they are only what follows its "of": Dar'Khan, for an Eye of Dar'Khan */
-    int missing;     /* how many of the name's words they lack */
-    double slip;     /* how unlikely it is that the name would be typed so, in nats; 0 if nothing is amiss */
+    int missing;      /* how many of the name's words they lack */
+    double slip;      /* how unlikely it is that the name would be typed so, in nats; 0 if nothing is amiss */
 };
 
 typedef LIST_OF(struct name_match) name_matches;
 
 /* Every run of words that could be a name or part of one. `is_everyday` says for each word whether questions
  * are often made with it: such a word is no typo, and such words alone are no part of a name. */
-name_matches names_matching(struct arena *arena, const struct names *names, word_row line, const bool *is_everyday);
+name_matches names_matching(struct arena *arena, const struct names *names, word_row line,
+                            const bool *is_everyday);
 
 /* What has just this name, but for case, punctuation and an article. */
 thing_list names_exactly(struct arena *arena, const struct names *names, const char *text);

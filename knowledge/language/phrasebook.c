@@ -1,8 +1,8 @@
 #include "knowledge/language/phrasebook.h"
 
+#include <ctype.h>
 #include <malloc.h>
 #include <pthread.h>
-#include <ctype.h>
 
 #include "core/text.h"
 
@@ -52,7 +52,8 @@ static unsigned kinds_named(struct arena *scratch, const char *names)
     return kinds;
 }
 
-static void learn_item(struct arena *scratch, struct phrasebook *book, const struct book_line *line, const char *item)
+static void learn_item(struct arena *scratch, struct phrasebook *book, const struct book_line *line,
+                       const char *item)
 {
     const char *key = arena_strdup(&book_arena, line->text);
     word_row words = words_in(scratch, item);
@@ -60,7 +61,7 @@ static void learn_item(struct arena *scratch, struct phrasebook *book, const str
         return;
     if (text_equal(line->section, "roles")) {
         struct known_word *word = learn_word(book, words.items->plain);
-LIST_ADD(&book_arena, word->roles, key);
+        LIST_ADD(&book_arena, word->roles, key);
     } else if (text_equal(line->section, "spellings")) {
         struct known_word *word = learn_word(book, words.items->plain);
         word_row standard = words_in(&book_arena, key);
@@ -68,9 +69,13 @@ LIST_ADD(&book_arena, word->roles, key);
         FOR_EACH (part, standard)
             LIST_ADD(&book_arena, word->standard, part->plain);
     } else if (text_equal(line->section, "referring")) {
-        names_add(&book_arena, &book->terms, item, OWN_NAME, (struct thing){THING_EARLIER, kinds_named(scratch, key), arena_strdup(&book_arena, item)});
+        names_add(&book_arena, &book->terms, item, OWN_NAME,
+                  (struct thing){THING_EARLIER, kinds_named(scratch, key), arena_strdup(&book_arena, item)});
     } else {
-        enum thing_kind kind = text_equal(line->section, "nicknames") ? THING_NICKNAME : kinds_named(scratch, line->section);
+        static const enum thing_kind kinds[] = {THING_NICKNAME, THING_SERVICE, THING_PROFESSION, THING_CLASS,
+                                                THING_GOODS};
+        enum thing_kind kind = kinds[strings_index(
+            STRINGS("nicknames", "services", "professions", "classes", "goods"), line->section)];
         names_add(&book_arena, &book->terms, item, OWN_NAME, (struct thing){kind, .name = key});
     }
 }
@@ -78,13 +83,16 @@ LIST_ADD(&book_arena, word->roles, key);
 static void learn_definition(struct arena *scratch, struct phrasebook *book, const struct book_line *line)
 {
     if (IS_ONE_OF(line->section, "lore", "rulers")) {
-        map_put(&book_arena, text_equal(line->section, "lore") ? &book->lore : &book->rulers, key_of_name(line->text), arena_strdup(&book_arena, line->value));
-word_row words = text_equal(line->section, "rulers") && islower((unsigned char)*line->text) ? words_in(scratch, line->text) : (word_row){0};
-FOR_EACH (word, words) {
-struct known_word *known = learn_word(book, word->plain);
-LIST_ADD(&book_arena, known->intents, "ruler");
-}
-return;
+        map_put(&book_arena, text_equal(line->section, "lore") ? &book->lore : &book->rulers,
+                key_of_name(line->text), arena_strdup(&book_arena, line->value));
+        word_row words = text_equal(line->section, "rulers") && islower((unsigned char)*line->text)
+                             ? words_in(scratch, line->text)
+                             : (word_row){0};
+        FOR_EACH (word, words) {
+            struct known_word *known = learn_word(book, word->plain);
+            LIST_ADD(&book_arena, known->intents, "ruler");
+        }
+        return;
     }
     string_list items = book_items(scratch, line->value);
     FOR_EACH (item, items)
@@ -93,13 +101,15 @@ return;
 
 static size_t label_for(struct phrasebook *book, const struct book_line *line)
 {
-const char *heading = line->section;
+    const char *heading = line->section;
     FOR_EACH (label, book->labels)
         if (text_equal(label->heading, heading))
             return (size_t)(label - book->labels.items);
     char *term = arena_strdup(&book_arena, heading);
     const char *intent = strsep(&term, " ");
-    LIST_ADD(&book_arena, book->labels, (struct label){arena_strdup(&book_arena, heading), intent, term, arena_strdup(&book_arena, line->text)});
+    LIST_ADD(&book_arena, book->labels,
+             (struct label){arena_strdup(&book_arena, heading), intent, term,
+                            arena_strdup(&book_arena, line->text)});
     return book->labels.count - 1;
 }
 
@@ -110,9 +120,13 @@ static token_list tokens_of(struct arena *scratch, const struct phrasebook *book
     FOR_EACH (word, words) {
         const struct known_word *known = known_word(book, word->plain);
         enum thing_kind kind = thing_kind_named(word->plain);
-        const struct thing *pronoun = word->length <= 4 ? first_thing(names_exactly(scratch, &book->terms, word->plain), THING_EARLIER) : NULL;
-if ((word->start > example && word->start[-1] == '{') || (pronoun && !(pronoun->id & (THING_PLACE | THING_ITEM))))
-            LIST_ADD(scratch, tokens, kind ? (struct token){.kind = kind} : (struct token){word->plain, THING_EARLIER});
+        const struct thing *pronoun =
+            word->length <= 4 ? first_thing(names_exactly(scratch, &book->terms, word->plain), THING_EARLIER)
+                              : NULL;
+        if ((word->start > example && word->start[-1] == '{') ||
+            (pronoun && !(pronoun->id & (THING_PLACE | THING_ITEM))))
+            LIST_ADD(scratch, tokens,
+                     kind ? (struct token){.kind = kind} : (struct token){word->plain, THING_EARLIER});
         else if (word->is_number)
             LIST_ADD(scratch, tokens, (struct token){.kind = THING_NUMBER});
         else if (!known || !known->standard.count)
@@ -135,7 +149,8 @@ static void count_example(struct phrasebook *book, struct example_line example)
         }
         struct known_word *word = learn_word(book, token->word);
         word->uses++;
-        if (!word->intents.count || (LIST_LAST(word->intents) != label->intent && !strings_have(word->intents, label->intent)))
+        if (!word->intents.count ||
+            (LIST_LAST(word->intents) != label->intent && !strings_have(word->intents, label->intent)))
             LIST_ADD(&book_arena, word->intents, label->intent);
     }
 }

@@ -12,13 +12,11 @@ struct label {
     uint32_t examples, with_kind[THING_KINDS];
 };
 
-
-
 struct known_word {
     const char *text;
     size_t length;
     string_list standard; /* "where is" for "wheres"; empty if it is standard itself */
-    string_list roles; /* the lists under [roles] in terms.txt that have it */
+    string_list roles;    /* the lists under [roles] in terms.txt that have it */
     uint32_t uses;
     string_list intents; /* whose examples have it */
 };

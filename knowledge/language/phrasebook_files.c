@@ -11,7 +11,8 @@
 
 enum { LARGEST_FILE = 1024 * 1024, LONGEST_BOOK_LINE = 400, MOST_OWN_LINES = 5000 };
 
-#define SHIPPED_FILES "@(knowledge/language/english/@(examples/*|terms|nicknames|lore)|handlers/*/questions).txt"
+#define SHIPPED_FILES \
+    "@(knowledge/language/english/@(examples/*|terms|nicknames|lore)|handlers/*/questions).txt"
 
 string_list book_items(struct arena *arena, const char *value)
 {
@@ -59,7 +60,10 @@ static int check_slots(struct arena *arena, book_lines shipped, const char *exam
         FOR_EACH (line, shipped)
             is_known = is_known || (!line->value && strstr(line->text, slot));
         if (!is_known)
-            return errorf(-EBADMSG, "there is no slot %s; try {place}, {dungeon}, {creature}, {item}, {quest} or {service}", slot);
+            return errorf(
+                -EBADMSG,
+                "there is no slot %s; try {place}, {dungeon}, {creature}, {item}, {quest} or {service}",
+                slot);
     }
     return 0;
 }
@@ -87,9 +91,11 @@ static int check_line(struct arena *arena, book_lines shipped, const struct book
     if (!words_in(arena, line->text).count)
         return errorf(-EBADMSG, "the line begins with no word");
     if (!model->value)
-        return line->value ? errorf(-EBADMSG, "[%s] takes examples, which have no =", line->section) : check_slots(arena, shipped, line->text);
+        return line->value ? errorf(-EBADMSG, "[%s] takes examples, which have no =", line->section)
+                           : check_slots(arena, shipped, line->text);
     if (!line->value || !*line->value)
-        return errorf(-EBADMSG, "[%s] takes lines like \"%s = %s\"", line->section, model->text, model->value);
+        return errorf(-EBADMSG, "[%s] takes lines like \"%s = %s\"", line->section, model->text,
+                      model->value);
     if (!has_key && !IS_ONE_OF(line->section, "nicknames", "lore", "rulers", "spellings"))
         return errorf(-EBADMSG, "[%s] has no '%s' to add words to", line->section, line->text);
     return 0;
@@ -106,9 +112,11 @@ static int read_own_file(struct arena *arena, book_lines shipped, const char *pa
             continue;
         line.where = arena_printf(arena, "%s:%d", path, number);
         int r = !text_is_utf8(raw) ? errorf(-EBADMSG, "the line is not UTF-8; save the file as UTF-8")
-              : strlen(raw) > LONGEST_BOOK_LINE ? errorf(-EBADMSG, "a line has at most %d bytes", LONGEST_BOOK_LINE)
-              : lines->count == MOST_OWN_LINES ? errorf(-EBADMSG, "the files have at most %d lines together", MOST_OWN_LINES)
-              : check_line(arena, shipped, &line);
+                : strlen(raw) > LONGEST_BOOK_LINE
+                    ? errorf(-EBADMSG, "a line has at most %d bytes", LONGEST_BOOK_LINE)
+                : lines->count == MOST_OWN_LINES
+                    ? errorf(-EBADMSG, "the files have at most %d lines together", MOST_OWN_LINES)
+                    : check_line(arena, shipped, &line);
         if (r < 0)
             return errorf(r, "%s: %s", line.where, error_message());
         LIST_ADD(arena, *lines, line);

@@ -75,8 +75,8 @@ static void read_files(void)
         "own_roles", "other_roles", "lead_ins",    "myself",  "saying",    "story_gestures",
         "moves",     "body",        "stage_verbs", "habits",  "stop_words"};
     static const char *const kind_names[PHRASE_KINDS] = {
-        "idioms",      "assistant", "ignorance", "denials",      "negations", "bearings",  "guidance",
-        "whereabouts", "nearness",  "planning",  "storytelling",    "asking",       "seeking"};
+        "idioms",      "assistant", "ignorance", "denials",      "negations", "bearings", "guidance",
+        "whereabouts", "nearness",  "planning",  "storytelling", "asking",    "seeking"};
     for (size_t set = 0; set < WORD_SETS; set++) {
         add_set(&sets[set], set_names[set]);
         ids_sort(sets[set]);

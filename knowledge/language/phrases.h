@@ -51,7 +51,7 @@ enum phrase_kind {
     NEARNESS,
     PLANNING,
     STORYTELLING,
-    
+
     QUESTION_OPENERS,
     SEEKING,
     PHRASE_KINDS

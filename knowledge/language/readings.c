@@ -30,7 +30,8 @@ struct path {
 
 typedef LIST_OF(struct path) path_list;
 
-static void add_word(struct arena *arena, step_list *steps, const char *text, const struct known_word *known, size_t at, double cost)
+static void add_word(struct arena *arena, step_list *steps, const char *text, const struct known_word *known,
+                     size_t at, double cost)
 {
     struct step step = {.to = at + 1, .cost = cost};
     for (size_t i = 0; known && i < known->standard.count; i++)
@@ -40,7 +41,8 @@ static void add_word(struct arena *arena, step_list *steps, const char *text, co
     LIST_ADD(arena, *steps, step);
 }
 
-static void add_corrections(struct arena *arena, const struct phrasebook *book, const struct word *word, size_t at, step_list *steps)
+static void add_corrections(struct arena *arena, const struct phrasebook *book, const struct word *word,
+                            size_t at, step_list *steps)
 {
     enum { COMMON = 30 };
     const struct known_word *own = known_word(book, word->plain);
@@ -50,22 +52,27 @@ static void add_corrections(struct arena *arena, const struct phrasebook *book, 
         return;
     FOR_EACH (item, book->vocabulary) {
         const struct known_word *known = *item;
-        if (known != own && known->length > 1 && (!is_a_word || known->uses >= COMMON) && (length > 3 || *known->text == *word->plain || known->length == length) && text_within_a_typo(word->plain, length, known->text, known->length))
+        if (known != own && known->length > 1 && (!is_a_word || known->uses >= COMMON) &&
+            (length > 3 || *known->text == *word->plain || known->length == length) &&
+            text_within_a_typo(word->plain, length, known->text, known->length))
             add_word(arena, steps, known->text, known, at, is_a_word ? TYPO_INTO_A_WORD : TYPO);
     }
 }
 
-static step_list steps_from(struct arena *arena, const struct phrasebook *book, word_row line, mention_list mentions, size_t at)
+static step_list steps_from(struct arena *arena, const struct phrasebook *book, word_row line,
+                            mention_list mentions, size_t at)
 {
     step_list steps = {0};
     const struct word *word = &line.items[at];
     const struct known_word *known = known_word(book, word->plain);
-bool is_a_word = !word->is_number || (known && known->standard.count);
+    bool is_a_word = !word->is_number || (known && known->standard.count);
     FOR_EACH (mention, mentions) {
         if (mention->from != at)
             continue;
         struct step step = {.to = mention->to, .cost = mention->cost};
-        LIST_ADD(arena, step.tokens, (struct token){mention->kind == THING_EARLIER ? word->plain : NULL, mention->kind, mention, at});
+        LIST_ADD(
+            arena, step.tokens,
+            (struct token){mention->kind == THING_EARLIER ? word->plain : NULL, mention->kind, mention, at});
         if (!mention->kind) /* the name of whoever is asked */
             step.tokens.count = 0;
         LIST_ADD(arena, steps, step);
@@ -73,7 +80,8 @@ bool is_a_word = !word->is_number || (known && known->standard.count);
     }
     if (!is_a_word)
         return steps;
-    add_word(arena, &steps, word->plain, known, at, word->is_number || !(known || is_ordinary(word)) ? FOREIGN_WORD : 0);
+    add_word(arena, &steps, word->plain, known, at,
+             word->is_number || !(known || is_ordinary(word)) ? FOREIGN_WORD : 0);
     add_corrections(arena, book, word, at, &steps);
     if (has_role(book, word->plain, "filler"))
         LIST_ADD(arena, steps, (struct step){.to = at + 1, .cost = PADDING});
@@ -100,9 +108,11 @@ static void add_tokens(struct arena *arena, const struct path *path, token_list 
         LIST_ADD(arena, *tokens, *token);
 }
 
-reading_list readings_of(struct arena *arena, const struct phrasebook *book, word_row line, mention_list mentions)
+reading_list readings_of(struct arena *arena, const struct phrasebook *book, word_row line,
+                         mention_list mentions)
 {
-    path_list *arrived = arena_alloc(arena, (line.count + 2) * sizeof *arrived), *ended = &arrived[line.count + 1];
+    path_list *arrived = arena_alloc(arena, (line.count + 2) * sizeof *arrived),
+              *ended = &arrived[line.count + 1];
     for (path_list *paths = arrived; paths <= ended; paths++)
         paths->items = arena_alloc(arena, BEAM * sizeof *paths->items);
     keep_if_likely(arrived, (struct path){0});
@@ -137,7 +147,9 @@ const char *reading_text(struct arena *arena, token_list tokens)
     struct text text = {.arena = arena};
     FOR_EACH (token, tokens) {
         const char *word = token->word ? token->word : thing_kind_name(token->kind);
-        text_addf(&text, token->kind ? "%s{%s}" : "%s%s", text.length ? " " : "", word);
+        const char *unknown = token->mention ? token->mention->unknown : NULL;
+        text_addf(&text, token->kind && !unknown ? "%s{%s}" : "%s%s", text.length ? " " : "",
+                  unknown ? unknown : word);
     }
     return text_string(&text);
 }

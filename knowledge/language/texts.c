@@ -2,9 +2,9 @@
 
 #include "core/error.h"
 #include "core/file.h"
+#include "knowledge/language/phrasebook.h"
 #include "knowledge/language/topics.h"
 #include "knowledge/language/traits.h"
-#include "knowledge/language/phrasebook.h"
 
 #include <unistd.h>
 

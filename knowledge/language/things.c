@@ -2,7 +2,9 @@
 
 #include "core/string_list.h"
 
-static const char *const kind_names[THING_KINDS + 1] = {"place", "dungeon", "creature", "item", "quest", "character", "goods", "service", "profession", "class", "number", "earlier", "nickname"};
+static const char *const kind_names[THING_KINDS + 1] = {
+    "place",   "dungeon",    "creature", "item",   "quest",   "character", "goods",
+    "service", "profession", "class",    "number", "earlier", "nickname"};
 
 const char *thing_kind_name(enum thing_kind kind)
 {

@@ -49,7 +49,7 @@ static void *load(void *context)
 {
     struct world_cache *world_cache = context;
     phrasebook(); /* trained here, so that the first line of chat need not wait for it */
-int r = world_load(world_cache->settings, &world_cache->world);
+    int r = world_load(world_cache->settings, &world_cache->world);
     if (r < 0)
         world_free(&world_cache->world);
 

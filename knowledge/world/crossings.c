@@ -37,19 +37,24 @@ void crossings_load(struct world *world)
             continue;
         struct crossing crossing = {next_field(&line)};
         const char *side = next_field(&line);
-        crossing.side = text_equal(side, "alliance") ? ALLIANCE : text_equal(side, "horde") ? HORDE : NO_FACTION;
+        crossing.side = text_equal(side, "alliance") ? ALLIANCE
+                        : text_equal(side, "horde")  ? HORDE
+                                                     : NO_FACTION;
         crossing.least_level = (int)next_number(&line);
         bool goes_back = text_equal(next_field(&line), "<>");
         crossing.from = next_stop(world, &line);
         crossing.to = next_stop(world, &line);
         if (!crossing.from.site || !crossing.to.site)
             continue;
-        if (text_equal(crossing.means, "portal")) { /* without a height, Dalaran's would be on the ground below */
-crossing.from.spot.zone = crossing.from.site->spot.zone;
-crossing.to.spot.zone = crossing.to.site->spot.zone;
-}
-LIST_ADD(&world->arena, world->crossings, crossing);
+        if (text_equal(crossing.means,
+                       "portal")) { /* without a height, Dalaran's would be on the ground below */
+            crossing.from.spot.zone = crossing.from.site->spot.zone;
+            crossing.to.spot.zone = crossing.to.site->spot.zone;
+        }
+        LIST_ADD(&world->arena, world->crossings, crossing);
         if (goes_back)
-            LIST_ADD(&world->arena, world->crossings, (struct crossing){crossing.means, crossing.side, crossing.least_level, crossing.to, crossing.from});
+            LIST_ADD(&world->arena, world->crossings,
+                     (struct crossing){crossing.means, crossing.side, crossing.least_level, crossing.to,
+                                       crossing.from});
     }
 }

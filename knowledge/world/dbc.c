@@ -5,11 +5,11 @@
 #include "core/text.h"
 
 #include <endian.h>
-#include <string.h>
-#include <unistd.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { HEADER_BYTES = 20, LANGUAGES = 16, LARGEST_FILE = 16 * 1024 * 1024 };
 
@@ -25,7 +25,7 @@ static uint32_t word_at(const unsigned char *bytes, size_t index)
 
 static int dbc_of_bytes(const char *file, size_t length, const char *path, uint32_t width, struct dbc *dbc)
 {
-const unsigned char *bytes = (const unsigned char *)file;
+    const unsigned char *bytes = (const unsigned char *)file;
     if (length < HEADER_BYTES || memcmp(bytes, "WDBC", 4) != 0)
         return errorf(-EBADMSG, "%s is damaged: it does not begin like a DBC file", path);
     if (word_at(bytes, 2) != width || word_at(bytes, 3) != 4 * width)
@@ -89,7 +89,8 @@ int dbc_read_if_there(struct arena *arena, const char *data_dir, const char *nam
 }
 
 /* The pages that have been read are given back as it goes. */
-static int pick_names(struct arena *arena, char *file, size_t length, const struct dbc *dbc, uint32_t field, id_list ids, struct map *names)
+static int pick_names(struct arena *arena, char *file, size_t length, const struct dbc *dbc, uint32_t field,
+                      id_list ids, struct map *names)
 {
     enum { RECORDS_HELD = 2048 };
     for (uint32_t record = 0; record < dbc->count; record++) {
@@ -104,7 +105,8 @@ static int pick_names(struct arena *arena, char *file, size_t length, const stru
     return 0;
 }
 
-int dbc_pick_names(struct arena *arena, const char *data_dir, const char *name, uint32_t width, uint32_t field, id_list ids, struct map *names)
+int dbc_pick_names(struct arena *arena, const char *data_dir, const char *name, uint32_t width,
+                   uint32_t field, id_list ids, struct map *names)
 {
     const char *path = arena_printf(arena, "%s/dbc/%s.dbc", data_dir, name);
     struct stat status;
@@ -112,7 +114,8 @@ int dbc_pick_names(struct arena *arena, const char *data_dir, const char *name, 
         return 0;
     size_t length = (size_t)status.st_size;
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    char *file = descriptor < 0 ? MAP_FAILED : mmap(NULL, MAX(length, 1U), PROT_READ, MAP_PRIVATE, descriptor, 0);
+    char *file =
+        descriptor < 0 ? MAP_FAILED : mmap(NULL, MAX(length, 1U), PROT_READ, MAP_PRIVATE, descriptor, 0);
     int r = file == MAP_FAILED ? errorf(-EIO, "cannot read %s: %s", path, strerror(errno)) : 0;
     if (descriptor >= 0)
         close(descriptor);

@@ -25,6 +25,7 @@ float dbc_float(const struct dbc *dbc, uint32_t record, uint32_t field);
 MUST_CHECK int dbc_name(struct arena *arena, const struct dbc *dbc, uint32_t record, uint32_t field,
                         const char **name);
 
-/* For a file too large to hold, such as the 50 MB of Spell.dbc: reads only the names of the records with these
- * sorted ids, into a map by id. A file that is not there has none. */
-MUST_CHECK int dbc_pick_names(struct arena *arena, const char *data_dir, const char *name, uint32_t width, uint32_t field, id_list ids, struct map *names);
+/* For a file too large to hold, such as the 50 MB of Spell.dbc: reads only the names of the records with
+ * these sorted ids, into a map by id. A file that is not there has none. */
+MUST_CHECK int dbc_pick_names(struct arena *arena, const char *data_dir, const char *name, uint32_t width,
+                              uint32_t field, id_list ids, struct map *names);

@@ -32,7 +32,10 @@ static void take_dungeon(void *context, const struct row *row)
 
     /* Without the DBC files there is only the table's comment, such as "Molten Core - 40man". */
     dungeon = map_ensure(&world->arena, &world->dungeons_by_map, KEY(row_uint(row, MAP)), sizeof *dungeon);
-    *dungeon = (struct dungeon){(uint32_t)row_uint(row, MAP), map ? map->name : name_in_comment(&world->arena, comment), map ? map->is_raid : CONTAINS(comment, "0man", "5man"), row_int(row, GEAR) > 0, (int)row_int(row, LEAST_LEVEL)};
+    *dungeon = (struct dungeon){(uint32_t)row_uint(row, MAP),
+                                map ? map->name : name_in_comment(&world->arena, comment),
+                                map ? map->is_raid : CONTAINS(comment, "0man", "5man"),
+                                row_int(row, GEAR) > 0, (int)row_int(row, LEAST_LEVEL)};
     LIST_ADD(&world->arena, world->dungeons, dungeon);
     names_add(&world->arena, &world->names, dungeon->name, OWN_NAME, dungeon_thing(dungeon));
 
@@ -107,12 +110,15 @@ static void take_encounter(void *context, const struct row *row)
     struct loading *loading = context;
     struct world *world = loading->world;
     const char *name = row_text(row, COMMENT) ? row_text(row, COMMENT) : "";
-    const struct npc *npc = row_int(row, IS_BY_SPELL) ? NULL : map_get(&world->npcs_by_entry, KEY(row_uint(row, CREDIT)));
+    const struct npc *npc =
+        row_int(row, IS_BY_SPELL) ? NULL : map_get(&world->npcs_by_entry, KEY(row_uint(row, CREDIT)));
     thing_list namesakes = npc ? (thing_list){0} : names_exactly(loading->scratch, &world->names, name);
     FOR_EACH (thing, namesakes)
         if (thing->kind == THING_CREATURE && (!npc || (thing->npc->loot_id && !npc->loot_id)))
             npc = thing->npc;
-    struct encounter encounter = {(uint32_t)row_uint(row, ENTRY), {npc ? npc->name : arena_strdup(&world->arena, name), npc, row_int(row, LAST_OF)}};
+    struct encounter encounter = {
+        (uint32_t)row_uint(row, ENTRY),
+        {npc ? npc->name : arena_strdup(&world->arena, name), npc, row_int(row, LAST_OF)}};
     encounter.dungeon = dungeon_of(loading, &encounter);
     if (*encounter.boss.name)
         LIST_ADD(loading->scratch, loading->encounters, encounter);
@@ -130,7 +136,8 @@ static struct dungeon *dungeon_by_neighbours(const struct loading *loading, cons
     }
     while (!after->dungeon && after < &LIST_LAST(loading->encounters))
         after++;
-    return before->dungeon == after->dungeon || (encounter->boss.is_last && !has_ended) ? before->dungeon : NULL;
+    return before->dungeon == after->dungeon || (encounter->boss.is_last && !has_ended) ? before->dungeon
+                                                                                        : NULL;
 }
 
 /* Each mode of a dungeon lists its fights again. */
@@ -154,7 +161,9 @@ static int load_bosses(struct db *db, const char *data_dir, struct world *world)
     AUTO_ARENA struct arena scratch = {0};
     struct loading loading = {world, &scratch};
     TRY(dbc_read_if_there(&scratch, data_dir, "DungeonEncounter", FIELDS, &loading.file));
-    TRY(world_select(db, take_encounter, &loading, "entry creditType creditEntry lastEncounterDungeon comment", "instance_encounters", "ORDER BY entry"));
+    TRY(world_select(db, take_encounter, &loading,
+                     "entry creditType creditEntry lastEncounterDungeon comment", "instance_encounters",
+                     "ORDER BY entry"));
     FOR_EACH (encounter, loading.encounters) {
         struct dungeon *dungeon = dungeon_by_neighbours(&loading, encounter);
         if (dungeon)
@@ -165,8 +174,11 @@ static int load_bosses(struct db *db, const char *data_dir, struct world *world)
 
 int dungeons_load(struct db *db, const char *data_dir, struct world *world)
 {
-    TRY(world_select(db, take_dungeon, world, "map_id min_level min_avg_item_level comment", "dungeon_access_template", "ORDER BY map_id, difficulty"));
-    TRY(world_scan(db, take_entrance, world, "SELECT target_map, x, y, z, map FROM areatrigger_teleport JOIN areatrigger ON entry = ID ORDER BY ID"));
+    TRY(world_select(db, take_dungeon, world, "map_id min_level min_avg_item_level comment",
+                     "dungeon_access_template", "ORDER BY map_id, difficulty"));
+    TRY(world_scan(
+        db, take_entrance, world,
+        "SELECT target_map, x, y, z, map FROM areatrigger_teleport JOIN areatrigger ON entry = ID ORDER BY ID"));
     FOR_EACH (item, world->dungeons) {
         const struct game_map *map = map_get(&world->geography.maps, KEY((*item)->map));
         if (!(*item)->entrances.count && map && map->has_entrance)

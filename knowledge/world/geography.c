@@ -17,16 +17,13 @@ const struct zone *zone_with_id(const struct geography *geography, uint32_t area
     return area ? map_get(&geography->zones, KEY(area)) : NULL;
 }
 
-
-
-
 struct spot home_of(const struct geography *geography, int race)
 {
     const struct city *city = &geography->cities[capital_of(race)];
     return (struct spot){.x = (float)(city->axes[0].least + city->axes[0].most) / 2,
                          .y = (float)(city->axes[1].least + city->axes[1].most) / 2,
                          .z = NAN,
-.map = (uint16_t)city->map};
+                         .map = (uint16_t)city->map};
 }
 
 static struct map_key square_at(uint32_t map, float x, float y)
@@ -76,7 +73,6 @@ static void take_landmark(void *context, const struct row *row)
         LIST_ADD(loading->arena, *square, (struct landmark){spot.x, spot.y, frame->zone});
     }
 }
-
 
 int geography_load_landmarks(struct db *world, struct arena *arena, struct geography *geography)
 {

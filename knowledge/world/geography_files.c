@@ -17,10 +17,12 @@ static int check_coordinates(const struct dbc *dbc, uint32_t record, uint32_t fi
     return 0;
 }
 
-static struct site *add_site(struct arena *arena, struct geography *geography, uint32_t id, const char *name, const struct zone *zone, uint32_t map)
+static struct site *add_site(struct arena *arena, struct geography *geography, uint32_t id, const char *name,
+                             const struct zone *zone, uint32_t map)
 {
     struct site *site = map_ensure(arena, &geography->sites_by_id, KEY(id), sizeof *site);
-    *site = (struct site){id, name, zone, {.z = NAN, .map = (uint16_t)map, .zone = zone ? (uint16_t)zone->id : 0}};
+    *site = (struct site){
+        id, name, zone, {.z = NAN, .map = (uint16_t)map, .zone = zone ? (uint16_t)zone->id : 0}};
     LIST_ADD(arena, geography->sites, site);
     return site;
 }
@@ -46,7 +48,7 @@ static int read_areas(struct arena *arena, const struct dbc *dbc, struct geograp
         TRY(dbc_name(arena, dbc, i, NAME, &name));
         struct zone *zone = map_get(&geography->zones, KEY(dbc_uint(dbc, i, PARENT)));
         if (zone)
-add_site(arena, geography, dbc_uint(dbc, i, ID), name, zone, zone->map);
+            add_site(arena, geography, dbc_uint(dbc, i, ID), name, zone, zone->map);
         map_put(arena, &geography->zones, KEY(dbc_uint(dbc, i, ID)), zone);
     }
     return 0;
@@ -54,22 +56,31 @@ add_site(arena, geography, dbc_uint(dbc, i, ID), name, zone, zone->map);
 
 static int read_maps(struct arena *arena, const struct dbc *dbc, struct geography *geography)
 {
-    enum { ID = 0, TYPE = 2, NAME = 5, ENTRANCE_MAP = 59, ENTRANCE_X, ENTRANCE_Y, TYPE_DUNGEON = 1, TYPE_RAID };
+    enum {
+        ID = 0,
+        TYPE = 2,
+        NAME = 5,
+        ENTRANCE_MAP = 59,
+        ENTRANCE_X,
+        ENTRANCE_Y,
+        TYPE_DUNGEON = 1,
+        TYPE_RAID
+    };
     for (uint32_t i = 0; i < dbc->count; i++) {
         struct game_map *map = map_ensure(arena, &geography->maps, KEY(dbc_uint(dbc, i, ID)), sizeof *map);
         map->is_instance = dbc_uint(dbc, i, TYPE) != 0;
         map->is_dungeon = dbc_uint(dbc, i, TYPE) == TYPE_DUNGEON;
-map->is_raid = dbc_uint(dbc, i, TYPE) == TYPE_RAID;
+        map->is_raid = dbc_uint(dbc, i, TYPE) == TYPE_RAID;
         TRY(check_coordinates(dbc, i, ENTRANCE_X, ENTRANCE_Y));
         map->entrance = (struct spot){.x = dbc_float(dbc, i, ENTRANCE_X),
                                       .y = dbc_float(dbc, i, ENTRANCE_Y),
                                       .z = NAN,
-.map = (uint16_t)dbc_uint(dbc, i, ENTRANCE_MAP)};
+                                      .map = (uint16_t)dbc_uint(dbc, i, ENTRANCE_MAP)};
         map->has_entrance = map->entrance.x != 0 || map->entrance.y != 0;
         TRY(dbc_name(arena, dbc, i, NAME, &map->name));
-uint32_t id = dbc_uint(dbc, i, ID);
-if (id <= UINT16_MAX && is_open_world((struct spot){.map = (uint16_t)id}))
-map->continent = add_site(arena, geography, LAST_AREA + 1 + id, map->name, NULL, id);
+        uint32_t id = dbc_uint(dbc, i, ID);
+        if (id <= UINT16_MAX && is_open_world((struct spot){.map = (uint16_t)id}))
+            map->continent = add_site(arena, geography, LAST_AREA + 1 + id, map->name, NULL, id);
     }
     return 0;
 }

@@ -1,21 +1,37 @@
 #include "knowledge/world/goods.h"
 
-enum { CONSUMABLE, CONTAINER, WEAPON, GEM, ARMOR, PROJECTILE = 6, TRADE, RECIPE = 9, QUIVER = 11, OTHER = 15, GLYPH };
+enum {
+    CONSUMABLE,
+    CONTAINER,
+    WEAPON,
+    GEM,
+    ARMOR,
+    PROJECTILE = 6,
+    TRADE,
+    RECIPE = 9,
+    QUIVER = 11,
+    OTHER = 15,
+    GLYPH
+};
 enum { FOOD_AND_DRINK = 5 };
 
 #define OF(number) (1U << (number))
 
 static const char *const drinks[] = {" Water", "Milk", "Juice", "Nectar", " Dew", " Tea", "Whey", NULL};
-static const char *const spirits[] = {" Ale", "Beer", "Wine", "Stout", "Bourbon", "of Mead", " Port", "Pinot", "Lager", "Brew", " Rum", "Grog", NULL};
+static const char *const spirits[] = {" Ale",  "Beer",  "Wine", "Stout", "Bourbon", "of Mead", " Port",
+                                      "Pinot", "Lager", "Brew", " Rum",  "Grog",    NULL};
 
 static const struct goods all_goods[] = {
     {"bags", CONTAINER, OF(0)},
     {"quivers", QUIVER},
     {"food", CONSUMABLE, OF(FOOD_AND_DRINK)},
     {"bread", CONSUMABLE, OF(FOOD_AND_DRINK), 0, STRINGS("Bread")},
-    {"meat", CONSUMABLE, OF(FOOD_AND_DRINK), 0, STRINGS("Meat", "Jerky", "Mutton", "Shank", "Steak", "Quail", "Venison", "Ribs")},
-    {"cheese", CONSUMABLE, OF(FOOD_AND_DRINK), 0, STRINGS("Cheese", "Dalaran Sharp", "Bleu", "Brie", "Swiss", "Cheddar", "Dwarven Mild")},
-    {"fruit", CONSUMABLE, OF(FOOD_AND_DRINK), 0, STRINGS("Apple", "Watermelon", "Pumpkin", "Berries", "Plantains", "Abim Banana")},
+    {"meat", CONSUMABLE, OF(FOOD_AND_DRINK), 0,
+     STRINGS("Meat", "Jerky", "Mutton", "Shank", "Steak", "Quail", "Venison", "Ribs")},
+    {"cheese", CONSUMABLE, OF(FOOD_AND_DRINK), 0,
+     STRINGS("Cheese", "Dalaran Sharp", "Bleu", "Brie", "Swiss", "Cheddar", "Dwarven Mild")},
+    {"fruit", CONSUMABLE, OF(FOOD_AND_DRINK), 0,
+     STRINGS("Apple", "Watermelon", "Pumpkin", "Berries", "Plantains", "Abim Banana")},
     {"drink", CONSUMABLE, OF(FOOD_AND_DRINK)},
     {"booze", CONSUMABLE, OF(FOOD_AND_DRINK) | OF(8), 0, spirits},
     {"arrows", PROJECTILE, OF(2)},
@@ -86,7 +102,9 @@ const struct goods *goods_named(const char *key)
 
 bool is_among_goods(const struct item *item, const struct goods *goods)
 {
-    if (item->class_id != goods->class_id || (goods->subclasses && !(goods->subclasses & OF(item->subclass % 32))) || (goods->slots && !(goods->slots & OF(item->slot % 32))))
+    if (item->class_id != goods->class_id ||
+        (goods->subclasses && !(goods->subclasses & OF(item->subclass % 32))) ||
+        (goods->slots && !(goods->slots & OF(item->slot % 32))))
         return false;
     if (goods->words)
         return contains_any(item->name, goods->words);
@@ -94,6 +112,7 @@ bool is_among_goods(const struct item *item, const struct goods *goods)
         return true;
 
     /* The game files food, drink and spirits together. */
-    bool is_drink = item->is_drink || (contains_any(item->name, drinks) && !CONTAINS(item->name, "Watermelon"));
+    bool is_drink =
+        item->is_drink || (contains_any(item->name, drinks) && !CONTAINS(item->name, "Watermelon"));
     return text_equal(goods->key, "drink") ? is_drink : !is_drink && !contains_any(item->name, spirits);
 }

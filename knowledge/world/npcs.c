@@ -48,22 +48,46 @@ static bool is_scaffolding(const char *name, bool has_a_part)
 /* What players call the beasts of a family, whatever each one's name. */
 static const char *sort_of(int64_t family)
 {
-    static const char *const sorts[] = {[1] = "wolf", [2] = "cat", [3] = "spider", [4] = "bear", [5] = "boar", [6] = "crocolisk", [7] = "vulture", [8] = "crab", [9] = "gorilla", [11] = "raptor", [12] = "strider", [20] = "scorpion", [21] = "turtle", [24] = "bat", [25] = "hyena", [26] = "owl", [27] = "wind serpent", [30] = "dragonhawk", [31] = "ravager", [35] = "snake", [37] = "moth", [42] = "worm", [43] = "rhino", [44] = "wasp"};
+    static const char *const sorts[] = {
+        [1] = "wolf",      [2] = "cat",           [3] = "spider",      [4] = "bear",     [5] = "boar",
+        [6] = "crocolisk", [7] = "vulture",       [8] = "crab",        [9] = "gorilla",  [11] = "raptor",
+        [12] = "strider",  [20] = "scorpion",     [21] = "turtle",     [24] = "bat",     [25] = "hyena",
+        [26] = "owl",      [27] = "wind serpent", [30] = "dragonhawk", [31] = "ravager", [35] = "snake",
+        [37] = "moth",     [42] = "worm",         [43] = "rhino",      [44] = "wasp"};
     return family > 0 && (size_t)family < COUNT_OF(sorts) ? sorts[family] : NULL;
 }
 
-#define CREATURE_COLUMNS "entry name subname faction npcflag minlevel maxlevel rank lootid skinloot type family flags_extra RacialLeader"
+#define CREATURE_COLUMNS \
+    "entry name subname faction npcflag minlevel maxlevel rank lootid skinloot type family flags_extra RacialLeader"
 
 static void take_creature(void *context, const struct row *row)
 {
-    enum { ENTRY, NAME, SUBNAME, FACTION, SERVICES, LEAST, LEVEL, RANK, LOOT_ID, SKIN, TYPE, FAMILY, EXTRA, LEADER };
+    enum {
+        ENTRY,
+        NAME,
+        SUBNAME,
+        FACTION,
+        SERVICES,
+        LEAST,
+        LEVEL,
+        RANK,
+        LOOT_ID,
+        SKIN,
+        TYPE,
+        FAMILY,
+        EXTRA,
+        LEADER
+    };
     enum { INVISIBLE_TRIGGER = 128, CRITTER = 8, PET = 12 };
     struct loading *loading = context;
     struct world *world = loading->world;
-    bool has_a_part = row_int(row, SERVICES) > SERVICE_GOSSIP || row_int(row, LOOT_ID) || row_int(row, TYPE) == CRITTER || row_int(row, TYPE) == PET;
-    if (!*row_text(row, NAME) || row_uint(row, EXTRA) & INVISIBLE_TRIGGER || is_scaffolding(row_text(row, NAME), has_a_part))
+    bool has_a_part = row_int(row, SERVICES) > SERVICE_GOSSIP || row_int(row, LOOT_ID) ||
+                      row_int(row, TYPE) == CRITTER || row_int(row, TYPE) == PET;
+    if (!*row_text(row, NAME) || row_uint(row, EXTRA) & INVISIBLE_TRIGGER ||
+        is_scaffolding(row_text(row, NAME), has_a_part))
         return;
-    struct npc *npc = map_ensure(&world->arena, &world->npcs_by_entry, KEY(row_uint(row, ENTRY)), sizeof *npc);
+    struct npc *npc =
+        map_ensure(&world->arena, &world->npcs_by_entry, KEY(row_uint(row, ENTRY)), sizeof *npc);
     uint32_t faction = (uint32_t)row_uint(row, FACTION);
     const char *title = row_text(row, SUBNAME);
     *npc = (struct npc){.entry = (uint32_t)row_uint(row, ENTRY),
@@ -99,11 +123,17 @@ static void take_object(void *context, const struct row *row)
     enum { ANVIL = 1, FORGE = 3 };
     struct world *world = ((struct loading *)context)->world;
     int64_t type = row_int(row, TYPE), focus = type == SPELL_FOCUS ? row_int(row, DATA0) : 0;
-    const char *service = type == MAILBOX ? "mailbox" : focus == ANVIL ? "anvil" : focus == FORGE ? "forge" : NULL;
-    if (!*row_text(row, NAME) || (type >= SCENERY && type <= SPELL_FOCUS && !service) || is_scaffolding(row_text(row, NAME), true))
+    const char *service = type == MAILBOX  ? "mailbox"
+                          : focus == ANVIL ? "anvil"
+                          : focus == FORGE ? "forge"
+                                           : NULL;
+    if (!*row_text(row, NAME) || (type >= SCENERY && type <= SPELL_FOCUS && !service) ||
+        is_scaffolding(row_text(row, NAME), true))
         return;
-    struct npc *npc = map_ensure(&world->arena, &world->objects_by_entry, KEY(row_uint(row, ENTRY)), sizeof *npc);
-    *npc = (struct npc){(uint32_t)row_uint(row, ENTRY), arena_strdup(&world->arena, row_text(row, NAME)), .is_object = true};
+    struct npc *npc =
+        map_ensure(&world->arena, &world->objects_by_entry, KEY(row_uint(row, ENTRY)), sizeof *npc);
+    *npc = (struct npc){(uint32_t)row_uint(row, ENTRY), arena_strdup(&world->arena, row_text(row, NAME)),
+                        .is_object = true};
     if (service)
         file_servant(world, service, npc);
     if ((type == CHEST || type == FISHING_HOLE) && row_uint(row, DATA1))
@@ -119,8 +149,6 @@ static void take_spawn(void *context, const struct row *row)
     if (npc)
         LIST_ADD(&loading->world->arena, npc->spots, spot);
 }
-
-
 
 int spawn_entry_column(struct db *db, const char **column)
 {
@@ -154,8 +182,6 @@ static int load_spawns(struct db *db, struct loading *loading, const char *table
         db_name(entry_column), db_name(table), always);
 }
 
-
-
 /* A spawn's other entries (id2, id3, creature_multispawn) are left out: they stand there only by chance. */
 int npcs_load(struct db *db, const char *data_dir, struct world *world)
 {
@@ -163,14 +189,14 @@ int npcs_load(struct db *db, const char *data_dir, struct world *world)
     struct loading loading = {.world = world, .by_entry = &world->npcs_by_entry};
     TRY(hostility_load(db, &scratch, data_dir, &loading.factions));
     struct rows none; /* this table alone has to be there */
-TRY(db_query(db, &scratch, &none, "SELECT 1 FROM creature_template LIMIT 0"));
-TRY(world_select(db, take_creature, &loading, CREATURE_COLUMNS, "creature_template", "ORDER BY entry"));
+    TRY(db_query(db, &scratch, &none, "SELECT 1 FROM creature_template LIMIT 0"));
+    TRY(world_select(db, take_creature, &loading, CREATURE_COLUMNS, "creature_template", "ORDER BY entry"));
     const char *entry_column;
     TRY(spawn_entry_column(db, &entry_column));
     TRY(load_spawns(db, &loading, "creature", entry_column));
-    
 
     loading.by_entry = &world->objects_by_entry;
-    TRY(world_select(db, take_object, &loading, "entry name type Data0 Data1", "gameobject_template", "ORDER BY entry"));
+    TRY(world_select(db, take_object, &loading, "entry name type Data0 Data1", "gameobject_template",
+                     "ORDER BY entry"));
     return load_spawns(db, &loading, "gameobject", "id");
 }

@@ -17,7 +17,10 @@ bool quest_is_of_class(const struct quest *quest, int class_id)
 bool quest_is_of_trade(const struct quest *quest, const char *key)
 {
     enum { FISHING = -101, COOKING = -304, JEWELCRAFTING = -373 }; /* the only ones with dailies */
-    return text_equal(key, quest->area == FISHING ? "fishing" : quest->area == COOKING ? "cooking" : quest->area == JEWELCRAFTING ? "jewelcrafting" : NULL);
+    return text_equal(key, quest->area == FISHING         ? "fishing"
+                           : quest->area == COOKING       ? "cooking"
+                           : quest->area == JEWELCRAFTING ? "jewelcrafting"
+                                                          : NULL);
 }
 
 bool quest_wants(const struct quest *quest, struct thing thing)

@@ -21,7 +21,7 @@ struct mark {
 struct quest {
     uint32_t id;
     const char *title, *summary; /* the summary may be empty */
-    int level; /* 0 or less: the taker's */
+    int level;                   /* 0 or less: the taker's */
     int least_level, most_level;
     uint32_t races, classes; /* masks; 0 admits all */
     int32_t area;            /* below 0, a category such as a class or a holiday */
@@ -36,7 +36,7 @@ struct quest {
     int32_t money;
     id_list rewards, choices; /* items: all of the first, and one of the second */
     bool is_daily, is_for_a_group;
-    
+
     bool has_terms; /* seasonal, or on terms that we do not check */
 
     bool is_defunct; /* disabled, or junk */
@@ -61,6 +61,7 @@ bool quest_admits(const struct quest *quest, const struct character *who);
 
 /* Whether the game's rules let the character take the quest, its giver apart. Where they depend on something
  * that we cannot see, the answer is no. */
-bool quest_is_open_to(const struct world *world, const struct quest *quest, const struct character *who, const struct map *log);
+bool quest_is_open_to(const struct world *world, const struct quest *quest, const struct character *who,
+                      const struct map *log);
 
 bool quest_has_prerequisite(const struct world *world, const struct quest *quest, const struct map *log);

@@ -8,13 +8,31 @@ static const struct {
     uint32_t flag;
     const char *title;
 } services[] = {
-    {"inn", 0x10000}, {"flight", SERVICE_FLIGHT}, {"repair", 0x1000}, {"bank", 0x20000}, {"auction", 0x200000}, {"vendor", SERVICE_VENDOR}, {"stable", 0x400000}, {"graveyard", 0x4000}, {"guild", 0x40000}, {"battlemaster", 0x100000},
-    {"weapons", SERVICE_TRAINER, "Weapon Master"}, {"portals", SERVICE_TRAINER, "Portal"}, {"pets", 0, "Pet Trainer"}, {"barber", 0, "Barber"},
-    {"crew", 0, "Zeppelin Master"}, {"crew", 0, "Dockmaster"}, {"crew", 0, "Shipmaster"},
+    {"inn", 0x10000},
+    {"flight", SERVICE_FLIGHT},
+    {"repair", 0x1000},
+    {"bank", 0x20000},
+    {"auction", 0x200000},
+    {"vendor", SERVICE_VENDOR},
+    {"stable", 0x400000},
+    {"graveyard", 0x4000},
+    {"guild", 0x40000},
+    {"battlemaster", 0x100000},
+    {"weapons", SERVICE_TRAINER, "Weapon Master"},
+    {"portals", SERVICE_TRAINER, "Portal"},
+    {"pets", 0, "Pet Trainer"},
+    {"barber", 0, "Barber"},
+    {"crew", 0, "Zeppelin Master"},
+    {"crew", 0, "Dockmaster"},
+    {"crew", 0, "Shipmaster"},
 };
 
 const struct profession professions[] = {
-    {"alchemy", 171}, {"blacksmithing", 164}, {"cooking", 185}, {"enchanting", 333}, {"engineering", 202}, {"first aid", 129}, {"fishing", 356}, {"herbalism", 182}, {"inscription", 773}, {"jewelcrafting", 755}, {"leatherworking", 165}, {"mining", 186}, {"skinning", 393}, {"tailoring", 197}, {0},
+    {"alchemy", 171},       {"blacksmithing", 164},  {"cooking", 185},
+    {"enchanting", 333},    {"engineering", 202},    {"first aid", 129},
+    {"fishing", 356},       {"herbalism", 182},      {"inscription", 773},
+    {"jewelcrafting", 755}, {"leatherworking", 165}, {"mining", 186},
+    {"skinning", 393},      {"tailoring", 197},      {0},
 };
 
 static const struct {
@@ -51,7 +69,9 @@ static void take_lesson(void *context, const struct row *row)
 {
     struct loading *loading = context;
     lesson_list *list = map_ensure(loading->scratch, &loading->lists, KEY(row_uint(row, 0)), sizeof *list);
-    LIST_ADD(loading->scratch, *list, (struct lesson){(int32_t)row_int(row, 1), (uint32_t)row_uint(row, 2), (int)row_int(row, 3), (int)row_int(row, 4), (int)row_int(row, 5)});
+    LIST_ADD(loading->scratch, *list,
+             (struct lesson){(int32_t)row_int(row, 1), (uint32_t)row_uint(row, 2), (int)row_int(row, 3),
+                             (int)row_int(row, 4), (int)row_int(row, 5)});
 }
 
 /* In the older schema, a negative spell stands for another list. */
@@ -78,7 +98,9 @@ static void take_trainer(void *context, const struct row *row)
     npc->trains_race = row_int(row, 2) == OF_RIDING ? (int)row_int(row, 4) : 0;
     lesson_list lessons = {0};
     add_lessons(loading, row_uint(row, 1), true, &lessons);
-    npc->lessons = (lesson_list){(void *)arena_copy(&loading->world->arena, lessons.items, lessons.count * sizeof *lessons.items), lessons.count, lessons.count};
+    npc->lessons = (lesson_list){
+        (void *)arena_copy(&loading->world->arena, lessons.items, lessons.count * sizeof *lessons.items),
+        lessons.count, lessons.count};
 }
 
 static int load_trainers(struct db *db, struct loading *loading)
@@ -86,11 +108,16 @@ static int load_trainers(struct db *db, struct loading *loading)
     int is_newer = db_has_column(db, "creature_default_trainer", "TrainerId");
     TRY(is_newer);
     if (!is_newer) {
-        TRY(world_select(db, take_lesson, loading, "ID SpellID MoneyCost ReqLevel ReqSkillLine ReqSkillRank", "npc_trainer", ""));
-        return world_select(db, take_trainer, loading, "entry entry trainer_type trainer_class trainer_race", "creature_template", "WHERE npcflag & 16");
+        TRY(world_select(db, take_lesson, loading, "ID SpellID MoneyCost ReqLevel ReqSkillLine ReqSkillRank",
+                         "npc_trainer", ""));
+        return world_select(db, take_trainer, loading, "entry entry trainer_type trainer_class trainer_race",
+                            "creature_template", "WHERE npcflag & 16");
     }
-    TRY(world_select(db, take_lesson, loading, "TrainerId SpellId MoneyCost ReqLevel ReqSkillLine ReqSkillRank", "trainer_spell", ""));
-    return world_scan(db, take_trainer, loading, "SELECT CreatureId, TrainerId, Type, Requirement, Requirement FROM creature_default_trainer JOIN trainer ON Id = TrainerId");
+    TRY(world_select(db, take_lesson, loading,
+                     "TrainerId SpellId MoneyCost ReqLevel ReqSkillLine ReqSkillRank", "trainer_spell", ""));
+    return world_scan(
+        db, take_trainer, loading,
+        "SELECT CreatureId, TrainerId, Type, Requirement, Requirement FROM creature_default_trainer JOIN trainer ON Id = TrainerId");
 }
 
 /* A specialist, such as a weaponsmith, has nothing for a beginner. */
@@ -106,7 +133,8 @@ static bool teaches_from_the_start(const struct npc *npc, int skill)
 static void file_services(struct world *world, const struct npc *npc)
 {
     for (size_t i = 0; i < COUNT_OF(services); i++)
-        if ((!services[i].flag || npc->services & services[i].flag) && (!services[i].title || (npc->title && strstr(npc->title, services[i].title))))
+        if ((!services[i].flag || npc->services & services[i].flag) &&
+            (!services[i].title || (npc->title && strstr(npc->title, services[i].title))))
             file_servant(world, services[i].key, npc);
     if (npc->trains_class && !(npc->title && strstr(npc->title, "Portal")))
         file_servant(world, "trainer", npc);

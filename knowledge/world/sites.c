@@ -6,13 +6,14 @@
 
 #include "knowledge/world/world.h"
 
-enum { TOWN_YARDS = 250,  FIRST_DISTRICT = 2 * LAST_AREA };
+enum { TOWN_YARDS = 250, FIRST_DISTRICT = 2 * LAST_AREA };
 
 bool is_in_site(const struct geography *geography, struct spot spot, const struct site *site)
 {
     if (!site->zone)
         return spot.map == site->spot.map && continent_name(geography, spot);
-    return (!is_zone(site) && site->is_placed && spot_distance(site->spot, spot) <= TOWN_YARDS) || is_in_zone(geography, spot, site->zone);
+    return (!is_zone(site) && site->is_placed && spot_distance(site->spot, spot) <= TOWN_YARDS) ||
+           is_in_zone(geography, spot, site->zone);
 }
 
 const struct site *site_near(const struct geography *geography, struct spot spot, double yards_off)
@@ -58,7 +59,8 @@ static const char *spaced(struct arena *arena, const char *name)
     struct text text = {.arena = arena};
     for (const char *c = name; *c; c++) {
         bool starts_word = c > name && isupper((unsigned char)*c) && islower((unsigned char)c[-1]);
-        bool is_minor = starts_word && STARTS_WITH(c, "Of", "The") && isupper((unsigned char)c[STARTS_WITH(c, "Of", "The")]);
+        bool is_minor = starts_word && STARTS_WITH(c, "Of", "The") &&
+                        isupper((unsigned char)c[STARTS_WITH(c, "Of", "The")]);
         text_addf(&text, "%s%c", starts_word ? " " : "", is_minor ? tolower((unsigned char)*c) : *c);
     }
     return text_string(&text);
@@ -75,7 +77,8 @@ typedef LIST_OF(struct site *) site_list;
 static site_list *namesakes(struct loading *loading, const char *name)
 {
     const char *key = text_key(&loading->scratch, name);
-    return map_ensure(&loading->scratch, &loading->by_key, KEY(hash_of_word(key + STARTS_WITH(key, "the"))), sizeof(site_list));
+    return map_ensure(&loading->scratch, &loading->by_key, KEY(hash_of_word(key + STARTS_WITH(key, "the"))),
+                      sizeof(site_list));
 }
 
 /* A city's districts are in no DBC file that we read. */
@@ -101,7 +104,8 @@ static void take_teleport(void *context, const struct row *row)
         add_district(loading->world, spaced(&loading->scratch, row_text(row, 0)), spot);
     FOR_EACH (item, *sites) {
         struct site *site = *item;
-        if (site->is_placed || !site->zone || spot.map != site->zone->map || !(is_on_map_of(site->zone, spot) || is_capital(site->zone)))
+        if (site->is_placed || !site->zone || spot.map != site->zone->map ||
+            !(is_on_map_of(site->zone, spot) || is_capital(site->zone)))
             continue;
         spot.zone = site->spot.zone;
         site->spot = spot;
@@ -118,7 +122,8 @@ int sites_load(struct db *db, struct world *world)
         if (is_zone(*site))
             place_zone(&world->geography, *site);
     }
-    int r = world_select(db, take_teleport, &loading, "name position_x position_y position_z map", "game_tele", "ORDER BY id");
+    int r = world_select(db, take_teleport, &loading, "name position_x position_y position_z map",
+                         "game_tele", "ORDER BY id");
     arena_reset(&loading.scratch);
     return r;
 }
@@ -126,11 +131,13 @@ int sites_load(struct db *db, struct world *world)
 /* The ground outside a dungeon often has its name, and whoever says that means the dungeon. */
 void sites_name(struct world *world)
 {
-AUTO_ARENA struct arena scratch = {0};
-FOR_EACH (item, world->geography.sites) {
-const struct site *site = *item;
-bool is_outdoors = is_open_world(site->spot) || is_shut_off(site->spot);
-if (is_outdoors && (!site->zone || site->zone->frames.count) && !CONTAINS(site->name, "unused", "delete me", "reuse") && !first_thing(names_exactly(&scratch, &world->names, site->name), THING_DUNGEON))
-names_add(&world->arena, &world->names, site->name, OWN_NAME, site_thing(site));
-}
+    AUTO_ARENA struct arena scratch = {0};
+    FOR_EACH (item, world->geography.sites) {
+        const struct site *site = *item;
+        bool is_outdoors = is_open_world(site->spot) || is_shut_off(site->spot);
+        if (is_outdoors && (!site->zone || site->zone->frames.count) &&
+            !CONTAINS(site->name, "unused", "delete me", "reuse") &&
+            !first_thing(names_exactly(&scratch, &world->names, site->name), THING_DUNGEON))
+            names_add(&world->arena, &world->names, site->name, OWN_NAME, site_thing(site));
+    }
 }

@@ -8,7 +8,8 @@ struct thing site_thing(const struct site *site)
 
 struct thing dungeon_thing(const struct dungeon *dungeon)
 {
-    return dungeon ? (struct thing){THING_DUNGEON, dungeon->map, dungeon->name, .dungeon = dungeon} : (struct thing){0};
+    return dungeon ? (struct thing){THING_DUNGEON, dungeon->map, dungeon->name, .dungeon = dungeon}
+                   : (struct thing){0};
 }
 
 /* An object's entry may be a creature's too. */
@@ -16,7 +17,9 @@ enum { FIRST_OBJECT = 1 << 30 };
 
 struct thing npc_thing(const struct npc *npc)
 {
-    return npc ? (struct thing){THING_CREATURE, npc->entry + (npc->is_object ? FIRST_OBJECT : 0), npc->name, .npc = npc} : (struct thing){0};
+    return npc ? (struct thing){THING_CREATURE, npc->entry + (npc->is_object ? FIRST_OBJECT : 0), npc->name,
+                                .npc = npc}
+               : (struct thing){0};
 }
 
 struct thing item_thing(const struct item *item)
@@ -37,7 +40,8 @@ struct thing world_thing(const struct world *world, enum thing_kind kind, uint32
     case THING_DUNGEON:
         return dungeon_thing(map_get(&world->dungeons_by_map, KEY(id)));
     case THING_CREATURE:
-        return npc_thing(map_get(id < FIRST_OBJECT ? &world->npcs_by_entry : &world->objects_by_entry, KEY(id % FIRST_OBJECT)));
+        return npc_thing(map_get(id < FIRST_OBJECT ? &world->npcs_by_entry : &world->objects_by_entry,
+                                 KEY(id % FIRST_OBJECT)));
     case THING_ITEM:
         return item_thing(map_get(&world->items_by_entry, KEY(id)));
     case THING_QUEST:

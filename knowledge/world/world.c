@@ -19,7 +19,8 @@ int if_table_exists(int outcome)
     return outcome == -ENOENT ? 0 : outcome;
 }
 
-int world_select(struct db *db, db_row_taker *take, void *context, const char *columns, const char *table, const char *rest)
+int world_select(struct db *db, db_row_taker *take, void *context, const char *columns, const char *table,
+                 const char *rest)
 {
     AUTO_ARENA struct arena arena = {0};
     struct rows present;
@@ -40,7 +41,9 @@ int world_select(struct db *db, db_row_taker *take, void *context, const char *c
 
 struct spot spot_in_row(const struct row *row, size_t first)
 {
-    return (struct spot){(float)row_real(row, first), (float)row_real(row, first + 1), row_text(row, first + 2) ? (float)row_real(row, first + 2) : NAN, (uint16_t)row_uint(row, first + 3)};
+    return (struct spot){(float)row_real(row, first), (float)row_real(row, first + 1),
+                         row_text(row, first + 2) ? (float)row_real(row, first + 2) : NAN,
+                         (uint16_t)row_uint(row, first + 3)};
 }
 
 void file_npc(struct world *world, struct map *lists, uint64_t key, const struct npc *npc)
@@ -67,14 +70,14 @@ int world_load(const struct settings *settings, struct world *world)
     TRY(world_connect(settings, &db));
     TRY(geography_load_landmarks(db, &world->arena, &world->geography));
     TRY(sites_load(db, world));
-TRY(npcs_load(db, settings->realm_data_dir, world));
-TRY(services_load(db, settings->realm_data_dir, world));
-TRY(items_load(db, world));
-TRY(dungeons_load(db, settings->realm_data_dir, world));
-sites_name(world);
-TRY(quests_load(db, world));
-crossings_load(world);
-return 0;
+    TRY(npcs_load(db, settings->realm_data_dir, world));
+    TRY(services_load(db, settings->realm_data_dir, world));
+    TRY(items_load(db, world));
+    TRY(dungeons_load(db, settings->realm_data_dir, world));
+    sites_name(world);
+    TRY(quests_load(db, world));
+    crossings_load(world);
+    return 0;
 }
 
 void world_free(struct world *world)

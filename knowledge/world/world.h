@@ -103,7 +103,7 @@ struct world {
     npc_list npcs;       /* all creatures */
     struct map servants; /* see world_servants */
     struct map npcs_by_entry, objects_by_entry, items_by_entry, quests_by_id, dungeons_by_map;
-    struct map spell_names; /* by id, of what class trainers teach */
+    struct map spell_names;  /* by id, of what class trainers teach */
     struct map quest_groups; /* from an exclusive group to its id_list */
     LIST_OF(const struct quest *) quests;
     LIST_OF(const struct item *) items;
@@ -120,7 +120,8 @@ MUST_CHECK int world_connect(const struct settings *settings, struct db **db);
 MUST_CHECK int world_load(const struct settings *settings, struct world *world);
 void world_free(struct world *world);
 
-/* Reads the DBC files as world_load does, and keeps nothing. Returns 1 if they name the zones, 0 if absent. */
+/* Reads the DBC files as world_load does, and keeps nothing. Returns 1 if they name the zones, 0 if absent.
+ */
 MUST_CHECK int world_check_files(const char *data_dir);
 
 /* Those who are spawned and offer a service or teach a profession, by its key in terms.txt. */
@@ -145,7 +146,8 @@ static inline uint32_t mask_of(int race_or_class)
 int if_table_exists(int outcome);
 
 /* The same, of columns that it may lack, which then read as NULL. Their names have spaces between them. */
-MUST_CHECK int world_select(struct db *db, db_row_taker *take, void *context, const char *columns, const char *table, const char *rest);
+MUST_CHECK int world_select(struct db *db, db_row_taker *take, void *context, const char *columns,
+                            const char *table, const char *rest);
 
 /* From the columns x, y, z and map, in that order from `first` on. */
 struct spot spot_in_row(const struct row *row, size_t first);
@@ -158,7 +160,8 @@ void file_servant(struct world *world, const char *key, const struct npc *npc);
 MUST_CHECK int spawn_entry_column(struct db *db, const char **column);
 
 /* A condition on `creature` or `gameobject` that leaves out holidays and other phases. */
-MUST_CHECK int spawns_always_there(struct db *db, struct arena *arena, const char *table, struct sql *condition);
+MUST_CHECK int spawns_always_there(struct db *db, struct arena *arena, const char *table,
+                                   struct sql *condition);
 
 /* In this order. */
 MUST_CHECK int sites_load(struct db *db, struct world *world);

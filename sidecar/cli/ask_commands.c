@@ -1,10 +1,10 @@
+#include "knowledge/answers/abilities.h"
 #include "knowledge/helpers/asking.h"
 #include "knowledge/people/characters.h"
 #include "pipeline/cli/output.h"
 #include "pipeline/control.h"
 #include "pipeline/handler.h"
 #include "sidecar/cli/cli.h"
-#include "knowledge/answers/abilities.h"
 
 #include <stdio.h>
 
@@ -31,13 +31,18 @@ static int read_inquiry(struct invocation *call, struct world *world, struct inq
     inquiry->world = loaded < 0 ? NULL : world;
     TRY(question_read(inquiry, line));
     const struct question *question = &inquiry->question;
-    return why_not && question->aim != CHATS && !(question->aim == ASKS && question->ability->lookup) ? errorf(loaded, "%s", why_not) : 0;
+    return why_not && question->aim != CHATS && !(question->aim == ASKS && question->ability->lookup)
+               ? errorf(loaded, "%s", why_not)
+               : 0;
 }
 
 static void explain(struct invocation *call, json_t *reading)
 {
-    static const struct column columns[] = {{"WORDS", "words"}, {"KIND", "kind"}, {"PART", "part"}, {"MEANING", "names"}, {0}};
-    static const char *const keys[][2] = {{"reading", "Read as"}, {"taken_as", "Taken as"}, {"intent", "Intent"}, {"confidence", "Confidence"}, {"strays", "Stray words"}, {"doubt", "Doubt"}};
+    static const struct column columns[] = {
+        {"WORDS", "words"}, {"KIND", "kind"}, {"PART", "part"}, {"MEANING", "names"}, {0}};
+    static const char *const keys[][2] = {{"reading", "Read as"},    {"taken_as", "Taken as"},
+                                          {"intent", "Intent"},      {"confidence", "Confidence"},
+                                          {"strays", "Stray words"}, {"doubt", "Doubt"}};
     putchar('\n');
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         printf("%-12s %s\n", keys[i][1], member_words(call->arena, reading, keys[i][0], AS_IS));
@@ -60,22 +65,25 @@ static int ask(struct invocation *call)
 
     AUTO_JSON json_t *json = answer_json(&inquiry, &answer);
     if (cli_option(call, "explain"))
-json_object_set_new(json, "explanation", question_json(call->arena, &inquiry.question));
-print_result(call, json, "%s", answer.text);
+        json_object_set_new(json, "explanation", question_json(call->arena, &inquiry.question));
+    print_result(call, json, "%s", answer.text);
     if (!call->json && answer.rows.count) {
         putchar('\n');
-        print_list(call, json_object_get(json, "rows"), columns, ""); }
-if (!call->json && cli_option(call, "explain"))
-explain(call, json_object_get(json, "explanation"));
+        print_list(call, json_object_get(json, "rows"), columns, "");
+    }
+    if (!call->json && cli_option(call, "explain"))
+        explain(call, json_object_get(json, "explanation"));
     return 0;
 }
 
 const struct cli_command ask_commands[] = {
     {"ask", "NAME QUESTION...", "Answer a character's question from the realm's tables.",
-     PARAMS(
-         {"speaker", PARAM_TEXT, "NAME", "the bot who is asked, for questions about them and what they have heard"}, {"explain", PARAM_SWITCH, NULL, "show what was recognised in the question"}),
+     PARAMS({"speaker", PARAM_TEXT, "NAME",
+             "the bot who is asked, for questions about them and what they have heard"},
+            {"explain", PARAM_SWITCH, NULL, "show what was recognised in the question"}),
      NEEDS_SCHEMA, ask, .about = "Answer a question from the realm's tables", .section = "Talking",
      .examples = EXAMPLES({"Ada 'where should I quest?'", "Get advice for Ada's level and faction"},
-                          {"Ada 'any news?' --speaker Brom", "Ask what one bot has heard"}, {"Ada 'wheres the ah' --explain", "See how a line is understood"})},
+                          {"Ada 'any news?' --speaker Brom", "Ask what one bot has heard"},
+                          {"Ada 'wheres the ah' --explain", "See how a line is understood"})},
     {0},
 };

@@ -33,7 +33,7 @@ static int take_seats(struct sitting *sitting)
         return errorf(-EPERM, "%s cannot be both the bot and the player", sitting->bot.name);
     TRY(last_known_place(call->db, call->arena, line->actor->guid, &line->place));
     line->place.is_given = true;
-sitting->conversation = conversation_new(persona_of(line->actor), persona_of(&sitting->bot));
+    sitting->conversation = conversation_new(persona_of(line->actor), persona_of(&sitting->bot));
     return 0;
 }
 
@@ -41,15 +41,16 @@ static int word(struct sitting *sitting, struct draft **draft)
 {
     struct invocation *call = sitting->call;
     struct batch batch = {.db = call->db, .arena = &(*draft)->arena, .settings = &call->settings};
-    
-        batch.world = world_cache_await(sitting->writer.world_cache);
+
+    batch.world = world_cache_await(sitting->writer.world_cache);
     TRY(control_now(call->db, &batch.now));
     sitting->line.at = batch.now;
     if (!sitting->conversation.replies)
         sitting->conversation.replies = batch.now / SECOND;
-    TRY(reply_compose(&batch, &sitting->line, &sitting->bot, &sitting->conversation, &(*draft)->request, &(struct question){0}));
+    TRY(reply_compose(&batch, &sitting->line, &sitting->bot, &sitting->conversation, &(*draft)->request,
+                      &(struct question){0}));
     sitting->conversation.thread = arena_strdup(call->arena, sitting->conversation.thread);
-for (size_t i = sitting->earlier.count; i-- > 0;)
+    for (size_t i = sitting->earlier.count; i-- > 0;)
         LIST_ADD(batch.arena, (*draft)->unrecorded, sitting->earlier.items[i]);
 
     writer_begin(&sitting->writer, call->db, *draft, batch.now);

@@ -96,8 +96,10 @@ static bool may_ask_about_the_world(const struct feed *feed, const struct claime
     AUTO_ARENA struct arena arena = {0};
     struct event event;
     return row->payload && !row->applied &&
-           event_parse(&arena, feed->settings->handlers, row->kind, (struct cell){row->payload, row->length}, &event) >= 0 &&
-           (event_is(&event, "command") ? text_words(event.text) > 1 : is_conversation(feed->settings, &event));
+           event_parse(&arena, feed->settings->handlers, row->kind, (struct cell){row->payload, row->length},
+                       &event) >= 0 &&
+           (event_is(&event, "command") ? text_words(event.text) > 1
+                                        : is_conversation(feed->settings, &event));
 }
 
 /* A human's arrival starts the loading. Only talk that beats it waits, and before the transaction.

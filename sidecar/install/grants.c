@@ -9,8 +9,17 @@
 enum { LONGEST_USER_NAME = 32, PATIENCE_SECONDS = 10 };
 
 static const char *const game_tables_read[] = {
-    "characters", "character_queststatus", "character_queststatus_rewarded", "group_member",
-    "guild", "guild_member",  "character_homebind", "character_inventory", "character_pet", "character_skills", "item_instance",
+    "characters",
+    "character_queststatus",
+    "character_queststatus_rewarded",
+    "group_member",
+    "guild",
+    "guild_member",
+    "character_homebind",
+    "character_inventory",
+    "character_pet",
+    "character_skills",
+    "item_instance",
 };
 
 /* CREATE is also what lets a table be granted before it exists. DROP is only for the one that starts as a

@@ -11,9 +11,9 @@ const char *reason_not_to_ask(const struct settings *settings, const struct requ
     if (!*settings->model_url)
         return "no model";
     if (request->purpose == PURPOSE_UNKNOWN)
-return request->alternatives.count ? NULL : "no rows";
-if (request->is_verbatim)
-return VERBATIM_OUTCOME;
+        return request->alternatives.count ? NULL : "no rows";
+    if (request->is_verbatim)
+        return VERBATIM_OUTCOME;
     bool carries_facts = request->rows.count || request->gist;
     return carries_facts && !checker_knows(settings->text_language)
                ? "facts cannot be checked in this language"

@@ -2,8 +2,8 @@
 
 #include "core/embedded.h"
 #include "knowledge/language/lines.h"
-#include "knowledge/world/peoples.h"
 #include "knowledge/language/topics.h"
+#include "knowledge/world/peoples.h"
 #include "sidecar/talk/checker/checker.h"
 
 /* English has about four. This leaves room for names, and for other languages. */
@@ -97,13 +97,13 @@ static const char *task_of(struct arena *arena, const struct request *request)
     const struct slot *slots = SLOTS({"listener", request->listener.name}, {"speaker", text_string(&order)},
                                      {"order", text_string(&order)});
     if (request->heard)
-        text_addf(
-            &task, "%s\n",
-            PART("heard", {"listener", request->listener.name}, {"words", quoted_words(arena, request->heard)}));
+        text_addf(&task, "%s\n",
+                  PART("heard", {"listener", request->listener.name},
+                       {"words", quoted_words(arena, request->heard)}));
     const char *hint = request->recognised ? arena_printf(arena, "prompt.talk.%s", request->recognised) : "";
-if (topic_named(hint))
-text_addf(&task, "%s\n", line_for(arena, hint, (struct choice){0}, slots));
-text_addf(&task, "TASK\n%s",
+    if (topic_named(hint))
+        text_addf(&task, "%s\n", line_for(arena, hint, (struct choice){0}, slots));
+    text_addf(&task, "TASK\n%s",
               line_for(arena, arena_printf(arena, "prompt.task.%s", purpose_name(request->purpose)),
                        (struct choice){0}, slots));
     if (request->gist)
@@ -122,8 +122,8 @@ static void add_if_room(struct text *text, int64_t *room, const char *line)
 static const char *exchange_of(struct arena *arena, const struct request *request,
                                const struct memory *memory)
 {
-    const char *words =
-        PART("memory.words", {"listener", request->listener.name}, {"words", quoted_words(arena, memory->text)});
+    const char *words = PART("memory.words", {"listener", request->listener.name},
+                             {"words", quoted_words(arena, memory->text)});
     return memory->reply ? arena_printf(arena, "%s %s", words,
                                         PART("memory.reply", {"reply", quoted_words(arena, memory->reply)}))
                          : words;
@@ -143,9 +143,9 @@ struct prompt prompt_for(struct arena *arena, const struct settings *settings, c
     int64_t room = (settings->model_num_ctx - prompt.lines * settings->model_num_predict) * BYTES_A_TOKEN -
                    (int64_t)(strlen(prompt.system) + given.length + strlen(draft) + strlen(task));
     FOR_EACH (row, request->named)
-if (checker_knows(settings->text_language))
-add_if_room(&given, &room, text_plain(arena, *row));
-FOR_EACH (item, background->memories) {
+        if (checker_knows(settings->text_language))
+            add_if_room(&given, &room, text_plain(arena, *row));
+    FOR_EACH (item, background->memories) {
         if ((*item)->kind == MEMORY_DEED)
             add_if_room(&given, &room, (*item)->text);
         else

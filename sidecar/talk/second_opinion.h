@@ -2,8 +2,8 @@
  * alternatives, whose answers are ours. */
 #pragma once
 
-#include "sidecar/talk/model/call.h"
 #include "pipeline/request.h"
+#include "sidecar/talk/model/call.h"
 
 struct model_call second_opinion_call(struct arena *arena, const struct request *request);
 

@@ -5,9 +5,9 @@
 #include "core/db/view.h"
 #include "core/string_list.h"
 #include "pipeline/control.h"
+#include "pipeline/request.h"
 #include "sidecar/talk/allowance.h"
 #include "sidecar/talk/director/presence.h"
-#include "pipeline/request.h"
 
 /* The script records a dropped line on its command, which does not name its request. The command has the same
  * cause, listener and words, and is made as the request is finished or, in a scene, a few turns later. */
@@ -171,7 +171,8 @@ int dialogue_status(struct db *db, const struct settings *settings, json_t **sta
 /* Any other outcome may be an error, in the words of the endpoint or the database. */
 static bool is_our_own_wording(const char *outcome)
 {
-    return STARTS_WITH(outcome, "rejected: ", "no model", "no rows", "the model picked", VERBATIM_OUTCOME, "too late to be said");
+    return STARTS_WITH(outcome, "rejected: ", "no model", "no rows", "the model picked", VERBATIM_OUTCOME,
+                       "too late to be said");
 }
 
 /* Only the commands made since the first of the requests are searched. */

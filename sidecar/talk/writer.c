@@ -176,11 +176,12 @@ static int begin(struct draft *draft, struct db *db)
         return send_call(draft, db, (struct model_call){.kind = CALL_WARM, .deadline = draft->deadline});
 
     if (request->purpose == PURPOSE_UNKNOWN) {
-struct model_call model_call = second_opinion_call(&draft->arena, request);
-model_call.deadline = draft->deadline;
-return send_call(draft, db, model_call);
-}
-FOR_EACH (speaker, request->cast) { struct identity identity;
+        struct model_call model_call = second_opinion_call(&draft->arena, request);
+        model_call.deadline = draft->deadline;
+        return send_call(draft, db, model_call);
+    }
+    FOR_EACH (speaker, request->cast) {
+        struct identity identity;
         TRY(identity_load(db, &draft->arena, speaker, &identity));
         LIST_ADD(&draft->arena, draft->background.identities, identity);
     }
@@ -229,7 +230,9 @@ static struct wording take_second_opinion(struct draft *draft)
     if (!alternative)
         return template_because(&draft->request, "no rows, and the model picked no look-up");
     draft->request.command.links = alternative->links;
-    return (struct wording){alternative->text, .outcome = arena_printf(&draft->arena, "the model picked the look-up %s", alternative->lookup)};
+    return (struct wording){
+        alternative->text,
+        .outcome = arena_printf(&draft->arena, "the model picked the look-up %s", alternative->lookup)};
 }
 
 static void judge(struct draft *draft)
@@ -245,9 +248,11 @@ static void judge(struct draft *draft)
     if (model_call->kind == CALL_WARM)
         finish(draft, template_because(&draft->request, model_call->end == CALL_DONE ? "the model is loaded"
                                                                                      : model_call->fault));
-else if (draft->request.purpose == PURPOSE_UNKNOWN)
-finish(draft, take_second_opinion(draft));
-else finish(draft, judge_reply(
+    else if (draft->request.purpose == PURPOSE_UNKNOWN)
+        finish(draft, take_second_opinion(draft));
+    else
+        finish(draft,
+               judge_reply(
                    model_call, writer->settings,
                    lexicon_for(writer, writer->world_cache ? world_cache_await(writer->world_cache) : NULL),
                    &draft->request, &draft->prompt));

@@ -65,8 +65,8 @@ int main(void)
     double before = megabytes_in_use(), start = processor_milliseconds();
     const struct lexicon *lexicon = lexicon_new(&test_arena, &world);
     printf("The lexicon of %zu names: %.0f ms of CPU, %.1f MB\n",
-           world.npc_names.count + world.item_names.count + world.quest_names.count,
-           processor_milliseconds() - start, megabytes_in_use() - before);
+           world.npcs.count + world.items.count + world.quests.count, processor_milliseconds() - start,
+           megabytes_in_use() - before);
     time_a_line(lexicon);
     return 0;
 }

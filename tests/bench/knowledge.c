@@ -67,7 +67,7 @@ static double time_answer(struct inquiry inquiry, const char *line, int *known)
         struct answer answer;
         double start = milliseconds_now();
         inquiry.arena = &arena;
-        inquiry.question = question_parse(&arena, line);
+        must(question_read(&inquiry, line));
         must(answer_inquiry(&inquiry, &answer));
         samples_add(&times, milliseconds_now() - start);
         *known += i == 0 && answer.rows.count;
@@ -109,7 +109,7 @@ int main(void)
     double before = peak_megabytes(), start = milliseconds_now();
     must(world_load(&settings, &world));
     printf("Loading %zu creatures, %zu items and %zu quests: %.2f s, %.0f MB more (%.0f MB peak in all)\n",
-           world.npcs.count, world.item_names.count, world.quests.count, (milliseconds_now() - start) / 1000,
+           world.npcs.count, world.items.count, world.quests.count, (milliseconds_now() - start) / 1000,
            peak_megabytes() - before, peak_megabytes());
 
     AUTO_DB struct db *db = fresh_database("bench_chars");

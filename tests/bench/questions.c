@@ -3,7 +3,8 @@
  *     bench-questions SET.jsonl...      VERBOSE=1 lists the misses, and VERBOSE=2 every turn
  *
  * A set has one conversation a line: an `asker`, perhaps a `bot`, and `turns`. A reply is right if it has one
- * string of each group in the turn's `all`, and none of its `none`. An `unknown` turn is right with no rows. */
+ * string of each group in the turn's `all`, and none of its `none`. An `unknown` turn is right if it gets "I
+ * don't know". */
 #include <ctype.h>
 #include <math.h>
 #include <sys/resource.h>
@@ -16,7 +17,7 @@
 #include "tests/bench/lib/samples.h"
 #include "tests/support/support.h"
 
-enum verdict { RIGHT, DECLINED, WRONG, REFUSED, ANSWERED, VERDICTS };
+enum verdict { RIGHT, DECLINED, WRONG, REFUSED, SHRUGGED, ANSWERED, VERDICTS };
 
 struct score {
     int counts[VERDICTS];
@@ -31,7 +32,9 @@ static bool holds(const char *reply, const char *wanted)
         const char *end = at + length;
         bool is_number = isdigit((unsigned char)wanted[length - 1]);
         int (*joins)(int) = isdigit((unsigned char)*wanted) ? isdigit : isalpha;
-        bool runs_in = at > reply && (joins((unsigned char)at[-1]) || (at > reply + 1 && strchr(joins == isdigit ? ".," : "-", at[-1]) && joins((unsigned char)at[-2])));
+        bool runs_in = at > reply && (joins((unsigned char)at[-1]) ||
+                                      (at > reply + 1 && strchr(joins == isdigit ? ".," : "-", at[-1]) &&
+                                       joins((unsigned char)at[-2])));
         end += !is_number && *end == 's' && !isalpha((unsigned char)end[1]);
         end += *end && strchr(is_number ? ".," : "-", *end);
         if (!runs_in && !(is_number ? isdigit : isalpha)((unsigned char)*end))
@@ -48,10 +51,13 @@ static bool holds_any(const char *reply, const json_t *group)
     return false;
 }
 
-static enum verdict verdict_of(const json_t *turn, const struct answer *answer)
+static enum verdict verdict_of(const json_t *turn, const struct question *question,
+                               const struct answer *answer)
 {
     if (json_is_true(json_object_get(turn, "unknown")))
-        return answer->rows.count ? ANSWERED : REFUSED;
+        return answer->rows.count                           ? ANSWERED
+               : question->aim == CHATS && !question->doubt ? SHRUGGED
+                                                            : REFUSED;
     const json_t *groups = json_object_get(turn, "all");
     bool is_right = !holds_any(answer->text, json_object_get(turn, "none"));
     for (size_t i = 0; i < json_array_size(groups); i++)
@@ -66,7 +72,10 @@ static float coordinate(const json_t *asker, const char *key)
 
 static void give_quests(struct db *db, uint32_t guid, const json_t *asker)
 {
-    static const char *const lists[][2] = {{"log", "REPLACE INTO character_queststatus VALUES (?, ?, 3)"}, {"complete", "REPLACE INTO character_queststatus VALUES (?, ?, 1)"}, {"done", "REPLACE INTO character_queststatus_rewarded VALUES (?, ?, 1)"}};
+    static const char *const lists[][2] = {
+        {"log", "REPLACE INTO character_queststatus VALUES (?, ?, 3)"},
+        {"complete", "REPLACE INTO character_queststatus VALUES (?, ?, 1)"},
+        {"done", "REPLACE INTO character_queststatus_rewarded VALUES (?, ?, 1)"}};
     for (size_t list = 0; list < COUNT_OF(lists); list++) {
         size_t i;
         const json_t *quest;
@@ -75,14 +84,19 @@ static void give_quests(struct db *db, uint32_t guid, const json_t *asker)
     }
 }
 
-static void show(const struct inquiry *inquiry, const json_t *turn, const struct answer *answer, enum verdict verdict)
+static void show(const struct inquiry *inquiry, const json_t *turn, const struct answer *answer,
+                 enum verdict verdict)
 {
-    static const char *const names[VERDICTS] = {"right", "DECLINED", "WRONG", "refused", "ANSWERED"};
+    static const char *const names[VERDICTS] = {"right",   "DECLINED", "WRONG",
+                                                "refused", "SHRUGGED", "ANSWERED"};
     const char *verbose = getenv("VERBOSE");
     if (!verbose || (*verbose != '2' && (verdict == RIGHT || verdict == REFUSED)))
         return;
     AUTO_JSON json_t *reading = question_json(inquiry->arena, &inquiry->question);
-    printf("%s (level %d): %s\n    [%s] %.2f %s; %s\n    %s\n", names[verdict], inquiry->asker.level, member_text(turn, "text"), member_text(reading, "intent"), inquiry->question.confidence, member_text(reading, "reading"), inquiry->question.doubt ? inquiry->question.doubt : "", answer->text);
+    printf("%s (level %d): %s\n    [%s] %.2f %s; %s\n    %s\n", names[verdict], inquiry->asker.level,
+           member_text(turn, "text"), member_text(reading, "intent"), inquiry->question.confidence,
+           member_text(reading, "reading"), inquiry->question.doubt ? inquiry->question.doubt : "",
+           answer->text);
     if (verdict == WRONG || verdict == DECLINED)
         printf("    wanted %.110s\n", json_text(inquiry->arena, json_object_get(turn, "all")));
 }
@@ -108,9 +122,17 @@ static void converse(struct inquiry inquiry, const json_t *talk, struct score *s
     static uint32_t guid;
     AUTO_ARENA struct arena arena = {0};
     const json_t *asker = json_object_get(talk, "asker"), *other = json_object_get(talk, "bot"), *turn;
-    struct spot spot = {coordinate(asker, "x"), coordinate(asker, "y"), coordinate(asker, "z"), (uint16_t)member_number(asker, "map"), (uint16_t)member_number(asker, "zone")};
-    inquiry.asker = (struct character){++guid, "Zask", (int)member_number(asker, "race"), (int)member_number(asker, "class"), (int)member_number(asker, "level")};
-    struct character bot = {++guid, "Zbot", (int)member_number(member_number(other, "race") ? other : asker, "race"), member_number(other, "class") ? (int)member_number(other, "class") : PRIEST, (int)member_number(member_number(other, "level") ? other : asker, "level"), .bot = true};
+    struct spot spot = {coordinate(asker, "x"), coordinate(asker, "y"), coordinate(asker, "z"),
+                        (uint16_t)member_number(asker, "map"), (uint16_t)member_number(asker, "zone")};
+    inquiry.asker =
+        (struct character){++guid, "Zask", (int)member_number(asker, "race"),
+                           (int)member_number(asker, "class"), (int)member_number(asker, "level")};
+    struct character bot = {++guid,
+                            "Zbot",
+                            (int)member_number(member_number(other, "race") ? other : asker, "race"),
+                            member_number(other, "class") ? (int)member_number(other, "class") : PRIEST,
+                            (int)member_number(member_number(other, "level") ? other : asker, "level"),
+                            .bot = true};
     inquiry.arena = &arena;
     inquiry.spot = &spot;
     inquiry.bot = &bot;
@@ -119,7 +141,7 @@ static void converse(struct inquiry inquiry, const json_t *talk, struct score *s
     json_array_foreach (json_object_get(talk, "turns"), i, turn) {
         inquiry.choice = (struct choice){guid, i};
         struct answer answer = timed_answer(&inquiry, member_text(turn, "text"), &score->times);
-        enum verdict verdict = verdict_of(turn, &answer);
+        enum verdict verdict = verdict_of(turn, &inquiry.question, &answer);
         score->counts[verdict]++;
         show(&inquiry, turn, &answer, verdict);
         thread_advance(&arena, &inquiry.thread, &inquiry.question, &answer);
@@ -137,9 +159,14 @@ static void score_set(struct inquiry inquiry, const char *path)
             converse(inquiry, talk, &score);
     }
     const int *n = score.counts;
-    int answerable = n[RIGHT] + n[DECLINED] + n[WRONG], unanswerable = n[REFUSED] + n[ANSWERED];
-    printf("%s: of %d answerable, %d right (%.1f%%), %d declined, %d wrong (%.1f%%); of %d unanswerable, %d refused (%.1f%%)\n", path, answerable, n[RIGHT], 100.0 * n[RIGHT] / answerable, n[DECLINED], n[WRONG], 100.0 * n[WRONG] / answerable, unanswerable, n[REFUSED], 100.0 * n[REFUSED] / unanswerable);
-    printf("  an answer takes %.2f ms at the median, and %.2f ms at most\n", percentile(score.times, 50), percentile(score.times, 100));
+    int answerable = n[RIGHT] + n[DECLINED] + n[WRONG], unanswerable = n[REFUSED] + n[SHRUGGED] + n[ANSWERED];
+    printf(
+        "%s: of %d answerable, %d right (%.1f%%), %d declined, %d wrong (%.1f%%); of %d unanswerable, %d refused (%.1f%%), %d taken for small talk, %d answered\n",
+        path, answerable, n[RIGHT], 100.0 * n[RIGHT] / answerable, n[DECLINED], n[WRONG],
+        100.0 * n[WRONG] / answerable, unanswerable, n[REFUSED], 100.0 * n[REFUSED] / unanswerable,
+        n[SHRUGGED], n[ANSWERED]);
+    printf("  an answer takes %.2f ms at the median, and %.2f ms at most\n", percentile(score.times, 50),
+           percentile(score.times, 100));
 }
 
 static double peak_megabytes(void)
@@ -168,7 +195,10 @@ int main(int count, char **paths)
     size_t labels = phrasebook()->labels.count;
     double trained = milliseconds_now();
     must(world_load(&settings, &world));
-    printf("Training %zu intents: %.2f s. Loading %zu creatures, %zu items and %zu quests: %.2f s. The process's peak: %.0f MB\n", labels, (trained - start) / 1000, world.npcs.count, world.items.count, world.quests.count, (milliseconds_now() - trained) / 1000, peak_megabytes());
+    printf(
+        "Training %zu intents: %.2f s. Loading %zu creatures, %zu items and %zu quests: %.2f s. The process's peak: %.0f MB\n",
+        labels, (trained - start) / 1000, world.npcs.count, world.items.count, world.quests.count,
+        (milliseconds_now() - trained) / 1000, peak_megabytes());
 
     AUTO_DB struct db *db = fresh_database("bench_chars");
     must(schema_migrate(db, schema_latest()));

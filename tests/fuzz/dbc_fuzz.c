@@ -65,11 +65,8 @@ static void check_spot(const struct geography *geography, struct spot spot)
 
 static void check_geography(struct arena *arena, const struct geography *geography)
 {
-    FOR_EACH (entry, geography->area_names) {
-        EXPECT(text_is_utf8(entry->name));
-        const struct zone *zone = area_named(arena, geography, entry->words, NULL).zone;
-        EXPECT(!zone || (zone->name && zone->frames.count));
-    }
+    FOR_EACH (site, geography->sites)
+        EXPECT(text_is_utf8((*site)->name) && (!(*site)->zone || (*site)->zone->name));
     for (uint16_t id = 0; id < 4; id++) {
         check_spot(geography, (struct spot){.x = 500, .y = -500, .map = id});
         check_spot(geography, (struct spot){.x = 500, .y = 500, .zone = id});

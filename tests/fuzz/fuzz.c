@@ -1,6 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "core/file.h"
+#include "knowledge/world/quests.h"
 
 #include <fcntl.h>
 #include <ftw.h>
@@ -60,12 +61,17 @@ const struct world *fuzz_world(void)
         {"Stitches", "Жезл", "Who Goes There?"},
     };
     static struct world world;
-    for (size_t i = world.npc_names.count; i < COUNT_OF(names); i++) {
-        struct npc *npc = ARENA_NEW(&fuzz_arena, struct npc);
-        struct item *item = ARENA_NEW(&fuzz_arena, struct item);
-        names_add(&fuzz_arena, &world.npc_names, npc->name = names[i][0], npc);
-        names_add(&fuzz_arena, &world.item_names, item->name = names[i][1], item);
-        names_add(&fuzz_arena, &world.quest_names, names[i][2], NULL);
+    for (size_t i = world.npcs.count; i < COUNT_OF(names); i++) {
+        struct npc *npc = map_ensure(&fuzz_arena, &world.npcs_by_entry, KEY(i + 1), sizeof *npc);
+        struct item *item = map_ensure(&fuzz_arena, &world.items_by_entry, KEY(i + 1), sizeof *item);
+        struct quest *quest = map_ensure(&fuzz_arena, &world.quests_by_id, KEY(i + 1), sizeof *quest);
+        *npc = (struct npc){(uint32_t)i + 1, names[i][0]};
+        *item = (struct item){(uint32_t)i + 1, names[i][1]};
+        *quest = (struct quest){(uint32_t)i + 1, names[i][2], ""};
+        LIST_ADD(&fuzz_arena, world.npcs, npc);
+        names_add(&fuzz_arena, &world.names, npc->name, OWN_NAME, npc_thing(npc));
+        names_add(&fuzz_arena, &world.names, item->name, OWN_NAME, item_thing(item));
+        names_add(&fuzz_arena, &world.names, quest->title, OWN_NAME, quest_thing(quest));
     }
     return &world;
 }

@@ -16,7 +16,7 @@ static void exhaust_advice(struct sweep *sweep, uint64_t *seed)
     for (int round = 1;; round++) {
         AUTO_ARENA struct arena arena = {0};
         inquiry.arena = &arena;
-        struct answer answer = ask("where should we quest?");
+        struct answer answer = ask("any new quests to pick up?");
         inquiry.arena = &test_arena;
         sweep->unadvised += round == 1 && !answer.rows.count;
         if (!answer.rows.count)

@@ -21,10 +21,9 @@ static const struct exchange exchanges[] = {
     {"where are the thicket wolves", "Thicket Wolf"},
     {"where is applewhite", "Mayor Applewhite"},
     {"where is isolde", "Warden Isolde"}, /* who is nearby */
-    {"where is ebenezer", "?"},
+    {"where is ebenezer", "Ebenezer Damp"},
     {"where is damp", "?"},
-    {"where is the belfry", "?"},
-    {"where is the watchman", "?"},
+    {"where is the watchman", "Tallowmere Watchman"},
     {"where is young gristlejaw", ""},
     {"where is mayor pearwhite", ""},
     {"where is fen goat", ""},
@@ -106,7 +105,7 @@ TEST(a_world_of_nothing_but_creatures_still_knows_where_they_are)
     ck_assert_str_eq(names_for("where is old gristlejaw"), "Old Gristlejaw");
     for (size_t i = 0; i < COUNT_OF(exchanges); i++)
         if (ask(exchanges[i].line).rows.count)
-            ck_assert_int_eq(inquiry.question.intent, ASKS_WHEREABOUTS);
+            ck_assert_str_eq(inquiry.question.intent, "whereabouts");
 }
 
 TEST(answers_follow_the_askers_side_place_and_quest_log)
@@ -122,16 +121,18 @@ TEST(answers_follow_the_askers_side_place_and_quest_log)
     given_quest(7, 70001, true);
     given_quest(7, 70004, false);
     given_quest(8, 70005, true);
-    ck_assert_str_eq(names_for("any quests"), "The Last Word,Wax and Means,A Second Opinion");
+    ck_assert_str_eq(names_for("what should i do"), "Leeches on Account");
+    ck_assert_str_eq(names_for("any new quests"), "The Last Word,Wax and Means,A Second Opinion");
 
     inquiry.asker.race = 6;
     ck_assert_str_eq(names_for("where is my trainer"), "Tarn Emberhoof");
     ck_assert(!strstr(ask("where is my trainer").text, "yards"));
-    ck_assert_str_eq(names_for("any quests"), "Wax and Means,Strictly Horde Business,A Letter for the Chief");
+    ck_assert_str_eq(names_for("any new quests"),
+                     "Wax and Means,Strictly Horde Business,A Letter for the Chief");
 
     inquiry.spot = NULL;
     inquiry.asker.level = 12;
-    ck_assert_str_eq(names_for("any quests"), "Boars Again");
+    ck_assert_str_eq(names_for("any new quests"), "Boars Again");
     ck_assert_str_eq(names_for("which dungeon"), "");
     ck_assert_str_eq(names_for("where is the bank"), "Corwin Ledger");
 }
@@ -267,7 +268,7 @@ TEST_EACH(long_names_leave_a_line_that_fits_with_the_first_row_whole, 3)
             if (_i == 0)
                 expect_in(answer.text, "of you");
         }
-        ck_assert_str_eq(names_for("where is the belfry"), "?");
+        ck_assert_str_eq(names_for("where is damp"), "?");
     }
 }
 

@@ -4,8 +4,9 @@
 
 static void speak_to(const char *name)
 {
-    struct character speaker = somebody(name);
-    inquiry.speaker = persona_of(&speaker);
+    static struct character speaker;
+    speaker = somebody(name);
+    inquiry.bot = &speaker;
 }
 
 /* As a listener does, this remembers the rumor. */

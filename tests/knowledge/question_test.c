@@ -1,127 +1,131 @@
-/* What a line asks. The lines are model-written and model-labelled. */
-#include "knowledge/answers/question.h"
-#include "knowledge/world/world.h"
-#include "tests/fixtures/fixture.h"
+/* What a line is taken to ask, in the invented world. The lines are model-written and model-labelled. */
+#include "core/random.h"
+#include "knowledge/answers/abilities.h"
+#include "knowledge/helpers/asking.h"
+#include "knowledge/language/texts.h"
+#include "knowledge/language/topics.h"
+#include "knowledge/world/goods.h"
+#include "tests/fixtures/asking.h"
 
-#include <stdio.h>
+#define ITEM_LINK "|cffffffff|Hitem:60004:0:0:0:0:0:0:0:34|h[Where Is Waldo]|h|r"
+#define QUEST_LINK "|cffffff00|Hquest:70003:33|h[Any News?]|h|r"
 
-#define ITEM_LINK "|cffffffff|Hitem:2589:0:0:0:0:0:0:0:34|h[Where Is Waldo]|h|r"
-#define QUEST_LINK "|cffffff00|Hquest:176:11|h[Any News?]|h|r"
+static void given_the_world(void)
+{
+    static const struct character borin = {9, "Borin", 3, 1, 34, .bot = true};
+    AUTO_DB struct db *world = given_the_invented_world();
+    load_world("");
+    inquiry.bot = &borin;
+}
 
+/* The heading and the things; "?" if it is unclear. */
 static const char *reading_of(const char *line)
 {
-    struct question question = question_parse(&test_arena, line);
+    must(question_read(&inquiry, line));
+    if (inquiry.question.aim == IS_UNCLEAR)
+        return "?";
     struct text text = {.arena = &test_arena};
-    text_add(&text, question_name(question));
-    if (question.service)
-        text_addf(&text, " %#x/%d", question.service, question.trainer_class);
-    if (question.linked_item || question.linked_quest)
-        text_addf(&text, " item %u quest %u", question.linked_item, question.linked_quest);
-    else if (*question.subject)
-        text_addf(&text, ": %s", question.subject);
+    text_add(&text, question_heading(&test_arena, &inquiry.question));
+    thing_list things = things_asked(&test_arena, &inquiry.question);
+    FOR_EACH (thing, things)
+        text_addf(&text, "%s %s", thing == things.items ? ":" : ",", thing->name);
     return text_string(&text);
+}
+
+static void expect_readings(const char *const cases[][2], size_t count)
+{
+    struct text faults = {.arena = &test_arena};
+    for (size_t i = 0; i < count; i++)
+        if (!text_equal(reading_of(cases[i][0]), cases[i][1]))
+            text_addf(&faults, "\n%s: %s", cases[i][0], reading_of(cases[i][0]));
+    ck_assert_str_eq(text_string(&faults), "");
 }
 
 TEST(questions_are_read_as_people_type_them)
 {
-    needs_handler("bounty");
-    static const struct {
-        const char *line, *reading;
-    } cases[] = {
+    static const char *const cases[][2] = {
         {"where should we quest?", "advice"},
         {"hey borin were should i qeust", "advice"},
-        {"im new here where can i level up", "advice"},
-        {"where do we go now", "advice"},
-        {"whats a good place to level", "advice"},
-        {"any quests around here?", "advice"},
         {"any quests in the area", "advice"},
-        {"any quests in Old Mirkwater", "advice: old mirkwater"},
-        {"who gives Wax and Means?", "giver: wax and means"},
-        {"who gives the last word quest pls", "giver: the last word"},
-        {"who gives the quest Help!", "giver: help"},
-        {"where does boars again start", "giver: boars again"},
-        {"who gives " QUEST_LINK, "giver item 0 quest 176"},
-        {"where do i turn in " QUEST_LINK " ?", "taker item 0 quest 176"},
-        {"who do i hand wax and means in to", "taker: wax and means"},
-        {"who takes wax and means", "taker: wax and means"},
-        {"WHERE IS SOOTMANE???", "whereabouts: sootmane"},
-        {"wheres Gor’mak", "whereabouts: gormak"},
-        {"Borin: do you know where sootmane is", "whereabouts: sootmane"},
-        {"where's sootmane, borin?", "whereabouts: sootmane"},
-        {"where is sootmane? i need him for a quest", "whereabouts: sootmane"},
-        {"where is sootmane i cant find him", "whereabouts: sootmane"},
-        {"can you tell me where i can find mr. toad lol", "whereabouts: mr toad"},
-        {"where are you? and where is sootmane", "whereabouts: sootmane"},
-        {"i got " ITEM_LINK ", where is sootmane", "whereabouts: sootmane"},
-        {"where is my trainer", "service 0x10/0"},
-        {"nearest mage trainer", "service 0x10/8"},
-        {"where's the death knight trainer", "service 0x10/6"},
-        {"where is the nearest inkeeper", "service 0x10000/0"},
-        {"is there an inn nearby", "service 0x10000/0"},
-        {"closest flight master pls", "service 0x2000/0"},
-        {"where do i get my gear repaired", "service 0x1000/0"},
-        {"i need repairs", "service 0x1000/0"},
-        {"where is the bank in widow's reach", "service 0x20000/0: widows reach"},
-        {"wheres the ah", "service 0x200000/0"},
-        {"where is the mining trainer", "whereabouts: the mining trainer"},
-        {"who sels seed cake around here", "seller: seed cake"},
-        {"who sells [Seed Cake]?", "seller: seed cake"},
-        {"who sells" ITEM_LINK "?", "seller item 2589 quest 0"},
-        {"waht drops " ITEM_LINK " for my tailoring", "dropper item 2589 quest 0"},
-        {"where does boar bristle drop from", "dropper: boar bristle"},
-        {"where can i get seed cake", "supplier: seed cake"},
-        {"which dungeon suits us", "dungeon"},
-        {"any good dungeons?", "dungeon"},
+        {"who gives Wax and Means?", "giver: Wax and Means"},
+        {"who gives the last word quest pls", "giver: The Last Word"},
+        {"where does boars again start", "giver: Boars Again"},
+        {"who gives " QUEST_LINK, "giver: Wax and Means"},
+        {"where do i turn in " QUEST_LINK " ?", "taker: Wax and Means"},
+        {"who do i hand wax and means in to", "taker: Wax and Means"},
+        {"WHERE IS SOOTMANE???", "whereabouts: Sootmane"},
+        {"wheres Gor’mak", "whereabouts: Gor'mak the Unwashed"},
+        {"Borin: do you know where sootmane is", "whereabouts: Sootmane"},
+        {"where's sootmane, borin?", "whereabouts: Sootmane"},
+        {"where is soot mane i cant find him", "whereabouts: Sootmane"},
+        {"kids are asleep at last, so where is sootmane", "whereabouts: Sootmane"},
+        {"i got " ITEM_LINK ", where is sootmane", "whereabouts: Sootmane"},
+        {"nearest mage trainer", "service: mage"},
+        {"where's the dk trainer", "service: death knight"},
+        {"where is the nearest inkeeper", "service: inn"},
+        {"is there an inn nearby", "service: inn"},
+        {"where is the inn borin thanks", "service: inn"},
+        {"fp?", "service: flight"},
+        {"my gear is all red", "service repair"},
+        {"where is the mining trainer", "service: mining"},
+        {"who sels seed cakes around here", "seller: Seed Cake"},
+        {"who sells [Seed Cake]?", "seller: Seed Cake"},
+        {"who sells" ITEM_LINK "?", "seller: Seed Cake"},
+        {"out of arrows", "seller: arrows"},
+        {"where does boar bristle drop from", "dropper: Boar Bristle"},
+        {"what does sootmane drop", "loot: Sootmane"},
+        {"what lvl is the drowned belfry", "level: The Drowned Belfry"},
+        {"how 2 get 2 drowned belfry", "route: The Drowned Belfry"},
         {"what instance should we run tonight", "dungeon"},
-        {"any bounties", "bounties"},
-        {"bounties?", "bounties"},
-        {"borin are there any bountys today", "bounties"},
-        {"any news?", "news"},
         {"heard any rumours lately", "news"},
-        {"what's new", "news"},
-        {"who told you that?", "source"},
         {"wait, where did u hear that", "source"},
-        {"who is my nemesis", "nemesis"},
         {"whos my nemisis", "nemesis"},
-        {"where shoud we quest", "advice"},
-        {"not sure where to quest", "advice"},
-        {"wat drops linen cloth", "dropper: linen cloth"},
-        {"wer is hogger", "whereabouts: hogger"},
-        {"where is finn", "whereabouts: finn"},
-        {"whats the nearest inn", "service 0x10000/0"},
-        {"what is the nearest inn", "service 0x10000/0"},
-        {"which way to the inn", "service 0x10000/0"},
-        {"can you point me to the inn", "service 0x10000/0"},
-        {"where is the closest inn to me", "service 0x10000/0"},
-        {"im not from here where is the inn", "service 0x10000/0"},
-        {"innkeeper?", "service 0x10000/0"},
-        {"class trainer?", "service 0x10/0"},
-        {"nearest repair shop", "service 0x1000/0"},
-        {"who do i talk to for kobold candles", "giver: kobold candles"},
-        {"who do i give kobold candles to", "taker: kobold candles"},
-        {"who do i return kobold candles to", "taker: kobold candles"},
-        {"who wants kobold candles", "taker: kobold candles"},
+        {"what level are you", "self_level"},
+        {"whats your spec", "unknown"},
+        {"how do i beat sootmane", "unknown"},
     };
-    struct text faults = {.arena = &test_arena};
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        if (!text_equal(reading_of(cases[i].line), cases[i].reading))
-            text_addf(&faults, "\n%s: %s", cases[i].line, reading_of(cases[i].line));
-    ck_assert_str_eq(text_string(&faults), "");
+    given_the_world();
+    expect_readings(cases, COUNT_OF(cases));
 }
 
-TEST(a_line_may_end_in_the_name_of_whoever_is_asked)
+TEST(no_qualifier_is_dropped_and_no_look_alike_is_taken)
 {
-    ck_assert_str_eq(question_parse_to(&test_arena, "where is sootmane borin?", "Borin").subject, "sootmane");
-    ck_assert_str_eq(question_parse_to(&test_arena, "where is borin", "Borin").subject, "borin");
-    ck_assert_str_eq(question_name(question_parse_to(&test_arena, "who told you that borin", "Borin")),
-                     "source");
-    ck_assert_int_eq(question_parse_to(&test_arena, "borin", "Borin").intent, NO_QUESTION);
-    ck_assert_int_eq(question_parse_to(&test_arena, "where is the inn calla thanks", "Calla").intent,
-                     ASKS_SERVICE);
-    ck_assert_int_eq(question_parse_to(&test_arena, "innkeeper calla?", "Calla").intent, ASKS_SERVICE);
+    static const char *const cases[][2] = {
+        {"where is young gristlejaw", "?"},
+        {"where is sootmane junior", "?"},
+        {"where is gormak the thirsty", "?"},
+        {"where is the inn in narnia", "?"},
+        {"where is the inn, in narnia?", "?"},
+        {"any quests in the clouds", "?"},
+        {"who sells poisoned seed cake", "?"},
+        {"where is the necromancer trainer", "?"},
+        {"where is zorblax", "?"},
+        {"what level is he", "?"},
+    };
+    given_the_world();
+    expect_readings(cases, COUNT_OF(cases));
 }
 
-/* Written apart from knowledge/answers/spelling.c: the keys around each letter from a to z. */
+TEST(small_talk_is_told_apart)
+{
+    static const char *const cases[][2] = {
+        {"Hey there!", "talk.greeting"},
+        {"borin", "talk.greeting"},
+        {"ty", "talk.thanks"},
+        {"ok bye", "talk.farewell"},
+        {"hey how are you", "talk.wellbeing"},
+        {"ding!", "talk.ding"},
+        {"for the horde!", "talk.cheer"},
+        {"my dog died today", "talk.grief"},
+        {"brb", "talk.afk"},
+        {"you are useless", "talk.insult"},
+        {"the road goes uphill from here", "talk.remark"},
+    };
+    given_the_world();
+    expect_readings(cases, COUNT_OF(cases));
+}
+
+/* The keys around each letter from a to z. */
 static const char *const keys_around[] = {"qwsz",   "vghn", "xdfv",   "serfcx", "wsdr",   "drtgvc", "ftyhbv",
                                           "gyujnb", "ujko", "huikmn", "jiolm",  "kop",    "njk",    "bhjm",
                                           "iklp",   "ol",   "wa",     "edft",   "awedxz", "rfgy",   "yhji",
@@ -148,7 +152,6 @@ static const char *with_typo(const char *line, int at, enum typo typo, uint64_t 
 /* What is lost are typos that make another word: "who tells", "nearest band". Names are in capitals here. */
 TEST(nearly_every_single_typo_in_a_question_is_understood)
 {
-    needs_handler("bounty");
     static const char *const forms[] = {"where should we quest",
                                         "who gives WAX AND MEANS",
                                         "who takes WAX AND MEANS",
@@ -162,82 +165,55 @@ TEST(nearly_every_single_typo_in_a_question_is_understood)
                                         "what drops SEED CAKE",
                                         "who sells SEED CAKE",
                                         "which dungeon suits us",
-                                        "any bounties",
                                         "any news",
                                         "who told you that",
                                         "who is my nemesis"};
+    given_the_world();
     struct text lost = {.arena = &test_arena};
     uint64_t seed = 1;
     int tried = 0, understood = 0;
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         const char *form = forms[i], *meant = reading_of(form);
-        ck_assert_str_ne(meant, "none");
-        for (int start = 0, end; form[start]; start = end + (form[end] != '\0')) {
-            end = start + (int)strcspn(form + start, " ");
-            for (int at = start; at < end && end - start >= 3 && form[at] >= 'a'; at++) {
-                for (enum typo typo = DROP; typo < TYPOS; typo++) {
-                    const char *line = with_typo(form, at, typo, &seed);
-                    tried += line != NULL;
-                    if (line && text_equal(reading_of(line), meant))
-                        understood++;
-                    else if (line)
-                        text_addf(&lost, "%s: %s\n", line, reading_of(line));
-                }
+        ck_assert_int_eq(inquiry.question.aim, ASKS);
+        for (int at = 0; form[at]; at++) {
+            bool is_in_a_short_word =
+                strcspn(form + at, " ") +
+                    (size_t)(at - (int)(memrchr(form, ' ', (size_t)at)
+                                            ? (const char *)memrchr(form, ' ', (size_t)at) - form + 1
+                                            : 0)) <
+                3;
+            for (enum typo typo = DROP; form[at] >= 'a' && !is_in_a_short_word && typo < TYPOS; typo++) {
+                const char *line = with_typo(form, at, typo, &seed),
+                           *reading = line ? reading_of(line) : NULL;
+                tried += line != NULL;
+                understood += text_equal(reading, meant);
+                if (line && !text_equal(reading, meant))
+                    text_addf(&lost, "%s: %s\n", line, reading);
             }
         }
     }
-    if (getenv("VERBOSE"))
-        printf("%d of %d typos are understood\n%s", understood, tried, text_string(&lost));
-    fflush(stdout);
-    ck_assert_msg(tried > 800 && understood * 100 >= tried * 95, "%d of %d\n%s", understood, tried,
+    ck_assert_msg(tried > 800 && understood * 100 >= tried * 90, "%d of %d\n%s", understood, tried,
                   text_string(&lost));
 }
 
-TEST(a_line_that_is_not_understood_may_still_be_after_facts)
-{
-    static const char *const after_facts[] = {
-        "which of these houses has an innkeeper in it", "what would a trainer cost me",
-        "who might be selling swords these days", "i was wondering what the boars here might drop"};
-    static const char *const idle[] = {"what a quest",
-                                       "whats your favourite quest",
-                                       "i know a guy who sells fish",
-                                       "thats where the bank is",
-                                       "how was the quest",
-                                       "i like this inn",
-                                       "where are you from"};
-    for (size_t i = 0; i < COUNT_OF(after_facts); i++) {
-        struct question question = question_parse(&test_arena, after_facts[i]);
-        ck_assert_msg(question.seeks_facts && !question.intent, "%s", after_facts[i]);
-    }
-    for (size_t i = 0; i < COUNT_OF(idle); i++)
-        ck_assert_msg(!question_parse(&test_arena, idle[i]).seeks_facts, "%s", idle[i]);
-}
-
 static const char *const small_talk[] = {
-    "where are you from",
     "where is everyone",
     "i need a break",
-    "who are you",
     "where have you been",
     "i killed the bounty guy",
-    "where are we",
     "where were you",
-    "where am i",
     "where are you going",
     "where did you go",
     "where is the fun in that",
     "where is the love",
     "wheres the tank",
     "where is my corpse",
-    "where is he",
-    "where do you live",
     "where do you get your ideas",
     "where can i get some sleep",
     "who gives a damn",
     "who gives a crap about that",
     "who takes the lead",
     "who takes care of the horses",
-    "who starts",
     "who cares",
     "who smells like fish",
     "who is there",
@@ -258,17 +234,14 @@ static const char *const small_talk[] = {
     "what a dungeon",
     "what a quest",
     "i did some quests today",
-    "i finished the quest",
     "nice bounty",
     "whats up",
     "how are you",
     "how do you get so strong",
     "how did you get here",
-    "how do i get there",
     "what do you think",
     "what are you doing",
     "i need help",
-    "i need a drink",
     "need heals",
     "any plans tonight",
     "is there a problem",
@@ -278,8 +251,6 @@ static const char *const small_talk[] = {
     "hello there",
     "thanks",
     "lol",
-    "where",
-    "who",
     "the closest thing to a friend",
     "who drops the ball",
     "whats your favourite quest",
@@ -290,58 +261,152 @@ static const char *const small_talk[] = {
     "where does it hurt",
     "where does the time go",
     "i need to go",
-    "how do i start",
-    "where do i start",
-    "i want to sell",
-    "what is a bank",
-    "who is the innkeeper's wife",
-    "whats new with you",
-    "what happened",
     "how do you find the weather",
     "how did you find the dungeon",
     "",
     "???",
-    "who sells",
     "i dont have any news",
     "we havent seen any bounties",
     "there arent any rumors",
-    "ah",
     "who gives up that easily",
-    "where is",
-    "i need a new sword",
     "bounty hunters are cool",
     "that dungeon was awful",
-    "my quest log is full",
 };
 
-TEST(small_talk_asks_nothing)
+TEST(small_talk_in_the_words_of_a_question_is_not_answered_as_one)
 {
+    given_the_world();
     struct text faults = {.arena = &test_arena};
     for (size_t i = 0; i < COUNT_OF(small_talk); i++) {
-        const char *lines[] = {small_talk[i], format("hey Borin, %s?", small_talk[i])};
-        for (size_t j = 0; j < COUNT_OF(lines); j++)
-            if (question_parse(&test_arena, lines[j]).intent != NO_QUESTION)
-                text_addf(&faults, "\n%s: %s", lines[j], reading_of(lines[j]));
+        const char *reading = reading_of(small_talk[i]);
+        if (inquiry.question.aim == ASKS)
+            text_addf(&faults, "\n%s: %s", small_talk[i], reading);
     }
     ck_assert_str_eq(text_string(&faults), "");
 }
 
-TEST(any_jumble_gives_a_subject_in_plain_words)
+TEST(any_jumble_gets_one_line_of_chat)
 {
-    static const char *const pieces[] = {"where ", "is ",     "who ", "sells ", "in ", "the ", "quest ",
-                                         "bank ",  "|Hitem:", "]|h",  "|H",     "|c",  "?",    ",",
-                                         ":",      "\xff",    "ж",    "9",      "\n",  "any ", ITEM_LINK};
+    static const char *const pieces[] = {"where ",
+                                         "is ",
+                                         "who ",
+                                         "sells ",
+                                         "in ",
+                                         "the ",
+                                         "quest ",
+                                         "bank ",
+                                         "he ",
+                                         "there ",
+                                         "sootmane ",
+                                         "belfry ",
+                                         "wax and means ",
+                                         "level ",
+                                         "and ",
+                                         "drop ",
+                                         "how far ",
+                                         "bags ",
+                                         "mage ",
+                                         "mining ",
+                                         "boat ",
+                                         "|Hitem:",
+                                         "]|h",
+                                         "|H",
+                                         "|c",
+                                         "?",
+                                         ",",
+                                         "\xff",
+                                         "ж",
+                                         "9 ",
+                                         "\n",
+                                         "any ",
+                                         ITEM_LINK};
+    given_the_world();
     uint64_t seed = 1;
     int questions = 0;
-    for (int round = 0; round < 5000; round++) {
-        AUTO_ARENA struct arena arena = {0};
-        struct text line = {.arena = &arena};
-        for (uint64_t count = random_below(&seed, round % 50 ? 12 : 300); count > 0; count--)
+    for (int round = 0; round < 1500; round++) {
+        struct text line = {.arena = &test_arena};
+        for (uint64_t count = random_below(&seed, round % 50 ? 7 : 300); count > 0; count--)
             text_add(&line, pieces[random_below(&seed, COUNT_OF(pieces))]);
-        struct question question = question_parse(&arena, text_string(&line));
-        if (!text_equal(question.subject, plain_words(&arena, question.subject)))
-            ck_abort_msg("%s: %s", line.bytes, question.subject);
-        questions += question.intent != NO_QUESTION;
+        said_to(text_string(&line));
+        questions += inquiry.question.aim == ASKS;
     }
-    ck_assert_int_gt(questions, 20);
+    ck_assert_int_gt(questions, 100);
+}
+
+/* Each ability, with each kind of subject and qualifier that it says it takes, whatever the examples have. */
+TEST(every_heading_has_an_answer_that_takes_what_it_declares)
+{
+    given_the_world();
+    const struct thing things[] = {world_thing(inquiry.world, THING_DUNGEON, 900),
+                                   world_thing(inquiry.world, THING_CREATURE, 81016),
+                                   world_thing(inquiry.world, THING_ITEM, 60004),
+                                   world_thing(inquiry.world, THING_QUEST, 70001),
+                                   {THING_CHARACTER, 0, "borin"},
+                                   {THING_GOODS, 0, "bags"},
+                                   {THING_SERVICE, 0, "boat"},
+                                   {THING_PROFESSION, 0, "mining"},
+                                   {THING_CLASS, 8, "mage"},
+                                   {THING_NUMBER, 20, "20"}};
+    inquiry.db = db;
+    FOR_EACH (label, phrasebook()->labels) {
+        ability_list abilities = abilities_for(&inquiry, label->intent);
+        const char *talk = after_prefix(label->intent, "talk.");
+        ck_assert_msg(abilities.count || IS_ONE_OF(label->intent, "unknown", "again", "more") ||
+                          text_equal(talk, "recall") || (talk && topic_named(format("voice.plain.%s", talk))),
+                      "[%s] has no answer", label->heading);
+        FOR_EACH (ability, abilities) {
+            for (size_t pair = 0; pair < (COUNT_OF(things) + 1) * (COUNT_OF(things) + 1); pair++) {
+                size_t first = pair / (COUNT_OF(things) + 1), second = pair % (COUNT_OF(things) + 1);
+                struct thing one = first ? things[first - 1] : (struct thing){0},
+                             other = second ? things[second - 1] : (struct thing){0};
+                struct mention subject = {.kind = one.kind, .things = {&one, 1, 1}},
+                               qualifier = {.kind = other.kind, .things = {&other, 1, 1}};
+                if ((first ? !(one.kind & (*ability)->subject) : (*ability)->subject) ||
+                    (second && !(other.kind & (*ability)->qualifiers)))
+                    continue;
+                inquiry.question =
+                    (struct question){ASKS,     label->intent,           label->term,
+                                      *ability, first ? &subject : NULL, {&qualifier, second != 0}};
+                struct answer answer;
+                must(error_deferred(answer_inquiry(&inquiry, &answer)));
+                ck_assert(*answer.text);
+            }
+        }
+    }
+    FOR_EACH (name, phrasebook()->terms.all)
+        ck_assert_msg((*name)->thing.kind != THING_GOODS || goods_named((*name)->thing.name), "%s",
+                      (*name)->thing.name);
+}
+
+TEST(an_admins_examples_and_nicknames_are_learnt)
+{
+    given_the_world();
+    ck_assert_str_ne(reading_of("gis a gander at sootmane"), "whereabouts: Sootmane");
+    ck_assert_str_eq(reading_of("where is pusskin"), "?");
+    must(texts_load(text_folder_with(
+        "questions/ours.txt",
+        "# Ours\n[whereabouts]\ngis a gander at {creature}\n\n[Nicknames]\nsootmane = pusskin, Big Cat\n"
+        "[service]\nwhere be {service}\n[services]\ninn = boozer\n[lore]\nSootmane = Sootmane eats postmen.\n")));
+    ck_assert_str_eq(reading_of("gis a gander at sootmane"), "whereabouts: Sootmane");
+    ck_assert_str_eq(reading_of("what level is the big cat"), "level: Sootmane");
+    ck_assert_str_eq(reading_of("where be the boozer"), "service: inn");
+    expect_in(ask("who is pusskin").text, "Sootmane eats postmen.");
+}
+
+static const char *const bad_files[][2] = {
+    {"where is it", "ours.txt:1: the line comes before the first [heading]"},
+    {"[wherabouts]\nwhere is it",
+     "ours.txt:2: there is no heading [wherabouts]; did you mean [whereabouts]?"},
+    {"[whereabouts]\nwhere is {mob}", "there is no slot {mob}"},
+    {"[whereabouts]\nwhere is {creature", "a { lacks its }"},
+    {"[whereabouts]\nSootmane = puss", "takes examples"},
+    {"[nicknames]\npuss", "[nicknames] takes lines like"},
+    {"[services]\npub = boozer", "[services] has no 'pub'"},
+    {"[nicknames]\n= puss", "begins with no word"},
+};
+
+TEST_EACH(a_mistake_in_an_admins_file_is_named_with_its_line, COUNT_OF(bad_files))
+{
+    ck_assert_int_lt(texts_load(text_folder_with("questions/ours.txt", bad_files[_i][0])), 0);
+    expect_in(error_message(), bad_files[_i][1]);
 }

@@ -91,7 +91,7 @@ TEST(a_zone_is_named_only_where_it_is_sure)
         {"any quests in narnia", ""},
         {"where is the inn in the fens", "Ebenezer Damp"},
         {"who sells seed cake in the sallow fens", "Ebenezer Damp"},
-        {"where is tallowmere", ""},
+        {"where is tallowmere", "Tallowmere"},
         {"where is the inn in tallowmere", "Odile Wickmaker"},
     };
     expect_exchanges(exchanges, COUNT_OF(exchanges));

@@ -21,15 +21,19 @@ static const struct lexicon *invented_lexicon(void)
 
     AUTO_WORLD struct world world = {0};
     for (size_t i = 0; i < COUNT_OF(npcs); i++)
-        names_add(&world.arena, &world.npc_names, npcs[i], NULL);
+        names_add(&world.arena, &world.names, npcs[i], OWN_NAME,
+                  (struct thing){THING_CREATURE, .name = npcs[i]});
     for (size_t i = 0; i < COUNT_OF(items); i++)
-        names_add(&world.arena, &world.item_names, items[i], NULL);
+        names_add(&world.arena, &world.names, items[i], OWN_NAME,
+                  (struct thing){THING_ITEM, .name = items[i]});
     for (size_t i = 0; i < COUNT_OF(quests); i++)
-        names_add(&world.arena, &world.quest_names, quests[i], NULL);
+        names_add(&world.arena, &world.names, quests[i], OWN_NAME,
+                  (struct thing){THING_QUEST, .name = quests[i]});
     for (size_t i = 0; i < COUNT_OF(zones); i++)
         map_put(&world.arena, &world.geography.zones, KEY(zones[i].id), &zones[i]);
     map_put(&world.arena, &world.geography.maps, KEY(409), &raid);
-    LIST_ADD(&world.arena, world.dungeons, (struct dungeon){.name = "The Sunken Vault"});
+    names_add(&world.arena, &world.names, "The Sunken Vault", OWN_NAME,
+              (struct thing){THING_DUNGEON, .name = "The Sunken Vault"});
     return lexicon_new(&test_arena, &world);
 }
 

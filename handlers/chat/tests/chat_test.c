@@ -44,7 +44,7 @@ static const struct {
     {{0, "say", "how do i get out of this chair", "Grub", ""},
      {1, "say", "anyone seen the new dune movie", "Grub", ""},
      {2, "say", "where's the beef", "Grub", ""},
-     {3, "say", "what would a trainer cost me", "Grub", ""},
+     {3, "say", "what level are you", "Grub", ""},
      {4, "say", "wheres zorblax", "Grub", "Grub"}},
     {{0, "whisper", "hello", "", ""}, {1, "whisper", "  ", "Grub", ""}},
 };
@@ -147,28 +147,10 @@ TEST(a_voice_without_lines_speaks_plainly_and_a_long_answer_goes_bare)
         voice_around(&test_arena, identity, "answer", (struct choice){0}, (struct slot){"line", full}), full);
 }
 
-static const char *const small_talk[][2] = {
-    {"hi", "greeting"},
-    {"Hey there!", "greeting"},
-    {"ty", "thanks"},
-    {"ok bye", "farewell"},
-    {"hey how are you", "wellbeing"},
-    {"who are you?", "self"},
-    {"is it far", "wonder"},
-    {"hi, seen my dog?", "wonder"},
-    {"this is high ground", "remark"},
-    {"thanks to you we all died down there", "remark"},
-};
-
-TEST_EACH(small_talk_gets_a_fitting_template, COUNT_OF(small_talk))
-{
-    ck_assert_str_eq(small_talk_topic(&test_arena, small_talk[_i][0]), small_talk[_i][1]);
-}
-
 TEST(the_same_remark_gets_ten_different_replies)
 {
     for (int i = 0; i < 10; i++)
-        whisper("Grub", "lovely weather");
+        whisper("Grub", "the road goes uphill from here");
     expect_sql("10", "SELECT COUNT(DISTINCT text) FROM hearsay_commands");
 }
 
@@ -237,7 +219,7 @@ static const char *whisper_to_a_new_sidecar(const char *text)
 TEST(a_question_back_is_answered_by_yes_or_a_name)
 {
     AUTO_DB struct db *world = given_the_invented_world();
-    expect_in(whisper_to_a_new_sidecar("where is ebenezer"), "Ebenezer Damp");
+    expect_in(whisper_to_a_new_sidecar("where is damp"), "Ebenezer Damp");
     expect_in(whisper_to_a_new_sidecar("yes please"), "yards");
     expect_in(whisper_to_a_new_sidecar("who sells candles"), "Beeswax Candle");
     expect_in(whisper_to_a_new_sidecar("i mean the beeswax candle, grub"), "Barnaby Tuck");
@@ -249,7 +231,7 @@ TEST(a_whispered_question_that_is_settled_aloud_stays_a_whisper)
 {
     AUTO_DB struct db *world = given_the_invented_world();
     AUTO_WORLD_CACHE struct world_cache *world_cache = feed.world_cache = world_cache_new(&settings);
-    expect_in(whisper("Grub", "where is ebenezer"), "Ebenezer Damp");
+    expect_in(whisper("Grub", "where is damp"), "Ebenezer Damp");
     uint64_t yes = given_chat(NOON + 5 * SECOND, "Ann", "say", "yes", "Grub");
     given_chat(NOON + 6 * SECOND, "Ann", "say", "nearest inn grub", "Grub");
     converse_at(NOON + 6 * SECOND);
@@ -262,16 +244,16 @@ static const struct {
     int seconds_between;
     const char *purposes;
 } pairs[] = {
-    {"where is ebenezer", "yep, grub", 60, "unknown,answer"},
-    {"where is ebenezer", "yes", 61, "unknown,talk"},
-    {"where is ebenezer", "no", 1, "unknown,talk"},
-    {"where is ebenezer", "no, sootmane", 1, "unknown,answer"},
+    {"where is damp", "yep, grub", 60, "unknown,answer"},
+    {"where is damp", "yes", 61, "unknown,talk"},
+    {"where is damp", "no", 1, "unknown,talk"},
+    {"where is damp", "no, sootmane", 1, "unknown,answer"},
     {"who sells candles", "yes", 1, "unknown,talk"},
     {"who sells candles", "lovely weather", 1, "unknown,talk"},
     {"who sells seed cake", "tallow candle", 1, "answer,talk"},
     {"have you seen sootmane", "have you seen dune", 1, "answer,talk"},
     {"how do i get seed cake", "how do i get out of this chair", 1, "answer,talk"},
-    {"what would a trainer cost me", "wheres the mailbox", 1, "unknown,unknown"},
+    {"what would a respec cost me", "wheres the mailbox", 1, "unknown,unknown"},
 };
 
 TEST(what_a_line_asks_depends_on_the_world_and_on_the_line_before)

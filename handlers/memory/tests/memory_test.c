@@ -1,5 +1,6 @@
 #include "knowledge/people/recall.h"
 #include "tests/fixtures/talk.h"
+#include <time.h>
 
 #define MEMORIES \
     "SELECT c.name, kind, importance FROM hearsay_memories JOIN hearsay_characters c ON c.persona = holder ORDER BY id"
@@ -148,4 +149,23 @@ TEST(a_party_line_comes_back_in_the_party_and_never_aloud)
         converse_at(NOON);
         ck_assert_int_eq(strstr(last_prompt(model), "PARTYONLY") != NULL, i != 1);
     }
+}
+
+TEST(a_bot_says_what_was_killed_yesterday_and_when_they_met)
+{
+    setenv("TZ", "UTC", 1);
+    tzset();
+    expect_in(whisper("A", "what did we kill yesterday"), "Nothing");
+    const char *kill = kill_json(player("Ann"), creature(1, "Sootmane", RANK_RARE, 51), HERE);
+    given(NOON - DAY, "kill", format("%.*s,\"near\":[%s]}", (int)strlen(kill) - 1, kill, bots_json("A")));
+    const char *death = death_json(player("Ann"), character_json(guid_of("Foe"), "Foe", 1, true), HERE);
+    given(NOON - DAY + HOUR, "death",
+          format("%.*s,\"near\":[%s]}", (int)strlen(death) - 1, death, bots_json("A")));
+    given(NOON, "death", format("%.*s,\"near\":[%s]}", (int)strlen(death) - 1, death, bots_json("A")));
+    const char *reply = whisper("A", "what did we kill yesterday");
+    expect_in(reply, "Sootmane");
+    expect_in(reply, "1 day ago");
+    expect_in(whisper("A", "what did we do today"), "Foe");
+    expect_in(whisper("A", "when did we meet"), "Sootmane");
+    expect_not_in(whisper("B", "when did we meet"), "Sootmane");
 }

@@ -1,5 +1,6 @@
 #include "knowledge/people/relations.h"
 #include "tests/fixtures/society.h"
+#include "tests/fixtures/talk.h"
 
 #define FEELINGS(name) listed("relations " name, "name,liking,their_liking")
 
@@ -107,4 +108,16 @@ TEST_EACH(daily_fading_keeps_to_the_half_life_however_small_the_feeling, 2)
     ck_assert_str_eq(listed("relations A", "name,liking,from_kills,from_talk"), "C|2|0|2\nB|-10|-10|0");
     run_at(NOON + DAY * 6 * days);
     expect_sql("0", "SELECT COUNT(*) FROM hearsay_relations");
+}
+
+TEST(a_bot_says_what_it_thinks_of_someone_or_of_whoever_asks)
+{
+    given(NOON, "login", format("{\"who\":%s,\"place\":%s}", bot("Snik"), HERE));
+    given_bots(1);
+    drain_feed();
+    feel("A", "Snik", FOR_KILLS, -80);
+    const char *reply = whisper("A", "what do you think of snik");
+    ck_assert_msg(strstr(reply, "abide Snik") || strstr(reply, "loathe Snik"), "%s", reply);
+    reply = whisper("A", "do you like me");
+    ck_assert_msg(strstr(reply, "against you") || strstr(reply, "mind about you"), "%s", reply);
 }

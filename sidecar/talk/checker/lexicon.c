@@ -78,15 +78,19 @@ static void add_name(struct arena *arena, struct lexicon *lexicon, const char *n
 static void add_world(struct arena *arena, struct lexicon *lexicon, const struct world *world)
 {
     FOR_EACH (item, world->names.all) {
-struct thing thing = (*item)->thing;
-if ((*item)->role == OWN_NAME && thing.kind != THING_PLACE)
-add_name(arena, lexicon, thing.name, thing.kind == THING_CREATURE ? CREATURE : thing.kind == THING_ITEM ? THING : thing.kind == THING_QUEST ? QUEST : PLACE);
-}
+        struct thing thing = (*item)->thing;
+        if ((*item)->role == OWN_NAME && thing.kind != THING_PLACE)
+            add_name(arena, lexicon, thing.name,
+                     thing.kind == THING_CREATURE ? CREATURE
+                     : thing.kind == THING_ITEM   ? THING
+                     : thing.kind == THING_QUEST  ? QUEST
+                                                  : PLACE);
+    }
 
-/* A sub-zone may be called "The Great Sea", which is as often no name at all. */
-FOR_EACH (site, world->geography.sites)
-if ((*site)->zone && !is_zone(*site))
-add_name(arena, lexicon, (*site)->name, CREATURE);
+    /* A sub-zone may be called "The Great Sea", which is as often no name at all. */
+    FOR_EACH (site, world->geography.sites)
+        if ((*site)->zone && !is_zone(*site))
+            add_name(arena, lexicon, (*site)->name, CREATURE);
     /* A map cannot be walked through, but these ids have 16 bits. */
     for (uint32_t id = 0; id <= UINT16_MAX; id++) {
         const struct zone *zone = zone_with_id(&world->geography, id);

@@ -33,7 +33,7 @@ struct model_call {
 
     const char *system, *user; /* chat */
     int64_t lines;             /* chat: the reply may take this many times model.num_predict */
-    const char *schema; /* chat: JSON that the reply has to fit, or NULL */
+    const char *schema;        /* chat: JSON that the reply has to fit, or NULL */
     string_list inputs;        /* embed */
 
     /* Called exactly once, from scheduler_run or scheduler_close. It may free the model call, and submit

@@ -86,10 +86,14 @@ struct http_request wire_request(struct arena *arena, const struct settings *set
     else if (!embeds)
         add_sampling(body, "max_tokens", settings, model_call);
     if (model_call->schema && endpoint->is_openai)
-json_object_set_new(body, "response_format", json_pack("{s:s, s:{s:s, s:b, s:o}}", "type", "json_schema", "json_schema", "name", "choice", "strict", true, "schema", json_loads(model_call->schema, 0, NULL)));
-else if (model_call->schema)
-json_object_set_new(body, "format", json_loads(model_call->schema, 0, NULL));
-if (!embeds) { extra_body_merge(settings->model_extra_body, body);
+        json_object_set_new(body, "response_format",
+                            json_pack("{s:s, s:{s:s, s:b, s:o}}", "type", "json_schema", "json_schema",
+                                      "name", "choice", "strict", true, "schema",
+                                      json_loads(model_call->schema, 0, NULL)));
+    else if (model_call->schema)
+        json_object_set_new(body, "format", json_loads(model_call->schema, 0, NULL));
+    if (!embeds) {
+        extra_body_merge(settings->model_extra_body, body);
         concessions_apply(made, body);
     }
 
