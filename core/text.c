@@ -237,3 +237,11 @@ void guess_offer(struct guess *guess, const char *word, const char *meaning)
     if ((distance <= allowed || starts_alike) && (!guess->meant || distance < guess->distance))
         *guess = (struct guess){typed, meaning, distance};
 }
+
+bool text_is_swap(const char *a, const char *b)
+{
+    size_t at = 0;
+    while (a[at] && a[at] == b[at])
+        at++;
+    return a[at] && b[at] && a[at] == b[at + 1] && a[at + 1] == b[at] && strlen(a) == strlen(b);
+}

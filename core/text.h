@@ -55,6 +55,9 @@ size_t text_edit_distance(const char *a, const char *b);
 /* Equal, or apart by one byte added, dropped or changed, or by two neighbours swapped. */
 bool text_within_a_typo(const char *a, size_t a_length, const char *b, size_t b_length);
 
+/* Of two words that are a typo apart: whether that is two neighbours swapped. */
+bool text_is_swap(const char *a, const char *b);
+
 /* "Did you mean": the likeliest of the words that are offered for one that was typed. Start with `typed`. */
 struct guess {
     const char *typed, *meant;

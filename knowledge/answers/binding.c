@@ -50,7 +50,8 @@ static struct parts parts_of(struct arena *arena, const struct question *questio
 }
 
 /* "I am a level 20 mage in Westfall" narrows nothing, and nor does the name of a listener. */
-static bool goes_without_saying(const struct inquiry *inquiry, const struct mention *mention)
+static bool goes_without_saying(const struct inquiry *inquiry, const struct mention *mention,
+                                bool has_subject)
 {
     const struct thing *thing = mention->things.items;
     switch (thing ? thing->kind : 0) {
@@ -63,7 +64,7 @@ static bool goes_without_saying(const struct inquiry *inquiry, const struct ment
     case THING_DUNGEON:
         return inquiry->spot && inquiry->spot->map == thing->id;
     case THING_QUEST:
-        return is_wanted(&inquiry->log, *thing);
+        return has_subject && is_wanted(&inquiry->log, *thing);
     default:
         return mention->kind == THING_CHARACTER;
     }
@@ -102,7 +103,7 @@ static bool bind_to(const struct inquiry *inquiry, struct question *question, co
             continue;
         if (kind & ability->qualifiers && !(kind & given & WORLD_THINGS))
             LIST_ADD(inquiry->arena, qualifiers, part->mention);
-        else if (!part->is_aside && !goes_without_saying(inquiry, &part->mention))
+        else if (!part->is_aside && !goes_without_saying(inquiry, &part->mention, subject))
             return false;
         given |= kind;
     }
@@ -170,6 +171,10 @@ static bool bind_earlier_subject(const struct inquiry *inquiry, struct question 
     kinds &= parts.referred ? parts.referred : ~0U;
     parts.favoured &= kinds;
     const struct thing *thing = first_thing(inquiry->thread.about, kinds & parts.favoured);
+    const struct thing *latest = first_thing(inquiry->thread.about, kinds);
+    thing = !thing && !parts.referred && latest && latest->kind == THING_CREATURE && latest->npc->boss_of
+                ? latest
+                : thing;
     thing = thing ? thing : earlier_thing(&inquiry->thread, abilities.items[0], kinds);
     if (is_bare && first_thing(inquiry->thread.asked, THING_PLACE))
         return bind_to(inquiry, question, LIST_LAST(abilities), parts, NULL);

@@ -5,7 +5,7 @@
 #include "knowledge/language/phrases.h"
 
 /* The classifier's score from which a line is taken at its word. Each stray word raises it. */
-#define SURE (-0.35)
+#define SURE (-0.25)
 #define STRAY_WORD 0.25
 
 static bool is_stray(const struct phrasebook *book, const struct question *question,
@@ -24,6 +24,16 @@ static bool is_foreign(const struct phrasebook *book, const struct question *que
 {
     const struct word *word = &question->words.items[token->at];
     return !known_word(book, token->word) && !is_ordinary(word) && word->length > 2;
+}
+
+/* Such as "cap" or "respawn": only questions that we cannot answer have it. */
+static bool is_beyond_us(const struct phrasebook *book, const struct token *token)
+{
+    const struct known_word *known = known_word(book, token->word);
+    bool is_answered = false;
+    for (size_t i = 0; known && i < known->intents.count; i++)
+        is_answered |= !STARTS_WITH(known->intents.items[i], "unknown", "talk.");
+    return known && known->uses > 1 && !is_answered && strings_have(known->intents, "unknown");
 }
 
 /* The token on that side with no mark between, or NULL. */
@@ -92,13 +102,21 @@ const char *doubt_about(struct arena *arena, struct question *question)
             LIST_ADD(arena, question->strays, narrowing = token->mention->unknown);
             question->has_strange_name = true;
         }
+
+        /* "Brill crypts" is not Brill and the Auchenai Crypts. */
+        const struct token *before =
+            is_inside && token->mention && token->mention->is_part ? beside(question, token, -1) : NULL;
+        if (before && before->kind & WORLD_THINGS)
+            narrowing = question->words.items[token->at].plain;
         narrowing = is_inside && alters_a_name(book, question, token) ? token->word : narrowing;
         if (!is_stray(book, question, token) || !(is_inside || is_foreign(book, question, token)))
             continue;
         LIST_ADD(arena, question->strays, token->word);
         question->has_strange_name |= is_foreign(book, question, token);
-        narrowing =
-            is_foreign(book, question, token) || may_narrow(book, question, token) ? token->word : narrowing;
+        narrowing = is_foreign(book, question, token) || is_beyond_us(book, token) ||
+                            may_narrow(book, question, token)
+                        ? token->word
+                        : narrowing;
     }
     if (narrowing)
         return arena_printf(arena, "\"%s\" is not understood", narrowing);

@@ -215,6 +215,9 @@ int tell_progress(const struct inquiry *inquiry, struct answer *answer)
         !question_has(&inquiry->question, "local"))
         return tell_log(inquiry, answer);
     const struct quest *quest = quest_in_question(inquiry);
+    FOR_EACH (mention, inquiry->question.qualifiers)
+        if (quest && mention->kind & WORLD_THINGS && !is_after(inquiry, quest, mention->things.items[0]))
+            quest = NULL;
     if (!quest)
         return 0;
     struct answer counted = {0};

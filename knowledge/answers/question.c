@@ -18,7 +18,7 @@
 #define UNBOUND 4.0
 #define CHATTER 2.0
 
-enum { INTENTS_TRIED = 3, READINGS_SPLIT = 6, MOST_RIVALS = 3 };
+enum { TERSE = 4, INTENTS_TRIED = 3, READINGS_SPLIT = 6, MOST_RIVALS = 3 };
 
 static bool is_small_talk(const char *intent)
 {
@@ -208,10 +208,9 @@ static bool names_something(const struct question *question)
 static bool is_idle(const struct question *question, bool is_put_as_a_question)
 {
     if (question->aim == CHATS)
-        return question->confidence < (is_put_as_a_question && names_something(question) &&
-                                               text_equal(question->intent, "talk.wonder")
-                                           ? SURELY
-                                           : CHATTY);
+        return question->confidence <
+               (is_put_as_a_question && IS_ONE_OF(question->intent, "talk.wonder", "talk.remark") ? SURELY
+                                                                                                  : CHATTY);
     if (question->aim == ASKS && !question->doubt)
         return false;
     if (IS_ONE_OF(question->intent, "again", "more"))
@@ -239,7 +238,7 @@ static struct question likeliest(const struct inquiry *inquiry, word_row words, 
     bool is_question =
         is_inquiring(inquiry->arena, line) || (question.aim != CHATS && question_has(&question, "asking"));
     if (is_idle(&question, is_question)) {
-        is_question |= question.aim == ASKS_BEYOND && question.confidence >= 0;
+        is_question |= question.aim != CHATS && (question.confidence >= 0 || words.count <= TERSE);
         question.aim = CHATS;
         question.intent = is_question ? "talk.unknown" : "talk.remark";
         question.term = NULL;

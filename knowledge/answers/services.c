@@ -189,6 +189,8 @@ int tell_riding(const struct inquiry *inquiry, struct answer *answer)
                   {"cold", "cold flying", COLD_FLYING}};
     const struct thing *place = inquiry->within, *service = thing_asked(&inquiry->question, THING_SERVICE);
     const char *term = inquiry->question.term ? inquiry->question.term : "riding";
+    if (question_has(&inquiry->question, "fast") && IS_ONE_OF(term, "riding", "flying"))
+        term = text_equal(term, "riding") ? "fast" : "swift";
     if ((place && place->site->spot.map == NORTHREND && text_equal(term, "flying")) ||
         (service && text_equal(service->name, "cold flying")))
         term = "cold";

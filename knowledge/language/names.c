@@ -10,6 +10,7 @@ enum { MOST_PARTS = 16 };
 
 /* In nats. */
 #define TYPO 3.0
+#define SWAP 2.5
 #define CUT_SHORT 2.5
 #define RUN_APART 0.5
 #define OUT_OF_ORDER 1.5
@@ -85,7 +86,7 @@ static double slip_between(const char *typed, size_t length, const struct name_w
     enum { SHORTEST_TYPO = 4, SHORTEST_STUMP = 5, SHORTEST_TWO_TYPOS = 8 };
     if (MAX(length, word->length) >= SHORTEST_TYPO &&
         text_within_a_typo(typed, length, word->text, word->length))
-        return TYPO;
+        return text_is_swap(typed, word->text) ? SWAP : TYPO;
     if (length >= SHORTEST_STUMP && strncmp(typed, word->text, length) == 0)
         return CUT_SHORT;
     bool may_have_two = MIN(length, word->length) >= SHORTEST_TWO_TYPOS &&
@@ -107,9 +108,9 @@ static void add_typos(struct arena *arena, const struct names *names, const stru
     bool may_be_plural = typed->key != typed->hash;
     FOR_EACH (word, names->by_initial[*typed->plain - 'a']) {
         double slip = slip_between(typed->plain, length, *word);
-        if (!slip && may_be_plural && length > 5 &&
+        if ((!slip || slip > TYPO) && may_be_plural && length > 5 &&
             text_within_a_typo(typed->plain, length - 1, (*word)->text, (*word)->length))
-            slip = TYPO;
+            slip = slip_between(arena_copy(arena, typed->plain, length - 1), length - 1, *word);
         if (slip)
             LIST_ADD(
                 arena, *variants,

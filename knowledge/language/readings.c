@@ -44,16 +44,18 @@ static void add_word(struct arena *arena, step_list *steps, const char *text, co
 static void add_corrections(struct arena *arena, const struct phrasebook *book, const struct word *word,
                             size_t at, step_list *steps)
 {
-    enum { COMMON = 30 };
+    enum { COMMON = 30, SURE_LENGTH = 5 }; /* a shorter word has to begin right */
     const struct known_word *own = known_word(book, word->plain);
     bool is_a_word = own || is_ordinary(word) || is_also_a_name(word);
     size_t length = strlen(word->plain);
-    if (length < 3 || (own && (own->uses >= COMMON || own->standard.count)))
+    if (length < 2 || (own && (own->uses >= COMMON || own->standard.count)))
         return;
     FOR_EACH (item, book->vocabulary) {
         const struct known_word *known = *item;
-        if (known != own && known->length > 1 && (!is_a_word || known->uses >= COMMON) &&
-            (length > 3 || *known->text == *word->plain || known->length == length) &&
+        if (known != own && (length > 2 || text_is_swap(word->plain, known->text)) &&
+            (!is_a_word || known->uses >= COMMON) &&
+            (*known->text == *word->plain || length >= SURE_LENGTH ||
+             text_is_swap(word->plain, known->text)) &&
             text_within_a_typo(word->plain, length, known->text, known->length))
             add_word(arena, steps, known->text, known, at, is_a_word ? TYPO_INTO_A_WORD : TYPO);
     }

@@ -78,27 +78,27 @@ TEST(explain_shows_what_was_recognised)
     expect_in(shown, "sootmnae  creature  subject  Sootmane");
 }
 
-#define UNCLEAR_LINE "sootmane, yes or no?"
+#define UNCLEAR_LINE "burdock boar, yes or no?"
 
 TEST(a_model_may_pick_only_a_look_up_that_we_offer_with_the_arguments_that_we_found)
 {
     given_the_world();
     struct model_server *model = given_model();
-    model_will(model, .content = "{\"lookup\": \"whereabouts\", \"arguments\": [\"Sootmane\"]}");
-    expect_in(whisper("A", UNCLEAR_LINE), "Sootmane");
+    model_will(model, .content = "{\"lookup\": \"whereabouts\", \"arguments\": [\"Burdock Boar\"]}");
+    expect_in(whisper("A", UNCLEAR_LINE), "Burdock Boar");
     expect_in(last_command("links"), "pin ");
     expect_in(model_server_chat(model, 0)->body, "\"format\":{\"type\":\"object\"");
     static const char *const bad_picks[] = {"{\"lookup\": \"none\", \"arguments\": []}",
-                                            "{\"lookup\": \"seller\", \"arguments\": [\"Sootmane\"]}",
+                                            "{\"lookup\": \"seller\", \"arguments\": [\"Burdock Boar\"]}",
                                             "{\"lookup\": \"whereabouts\", \"arguments\": [\"Hogger\"]}",
-                                            "Sootmane is to the north."};
+                                            "Burdock Boar is to the north."};
     for (size_t i = 0; i < COUNT_OF(bad_picks); i++) {
         model_will(model, .content = bad_picks[i]);
         expect_in(whisper("A", UNCLEAR_LINE), "know");
     }
 
     /* A name that we lack is no matter of opinion. */
-    whisper("A", "where is young sootmane");
+    whisper("A", "where is purple burdock boar");
     ck_assert_uint_eq(model_server_counts(model).of_kind[CHAT_CALL], 1 + COUNT_OF(bad_picks));
 }
 
