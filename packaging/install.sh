@@ -51,6 +51,9 @@ each_file() {
     for file in handlers/lua/{hearsay.d.lua,examples/*}; do
         "$action" 644 "$file" "$share/hearsay/handlers/${file##*/}"
     done
+    for file in knowledge/language/english/{examples/*,terms,nicknames,lore}.txt; do
+        "$action" 644 "$file" "$share/hearsay/questions/${file##*/}"
+    done
     for file in handlers/*/lines.txt; do
         name=${file%/*}
         "$action" 644 "$file" "$share/hearsay/lines/${name#handlers/}.txt"

@@ -4,8 +4,6 @@
 
 #include "knowledge/people/characters.h"
 
-enum { LARGEST_LOG = 25 };
-
 int if_readable(int outcome)
 {
     return outcome == -ENOENT || outcome == -EACCES ? 0 : outcome;
@@ -15,7 +13,7 @@ static struct log_entry *add_entry(struct arena *arena, const struct world *worl
                                    int64_t id, bool is_complete)
 {
     const struct quest *quest = map_get(&world->quests_by_id, KEY((uint64_t)id));
-    if (!quest || log->entries.count == LARGEST_LOG)
+    if (!quest || log_entry_of(log, quest))
         return NULL;
     LIST_ADD(arena, log->entries, (struct log_entry){quest, is_complete});
     return &LIST_LAST(log->entries);

@@ -67,13 +67,14 @@ bool is_within(const struct inquiry *inquiry, struct spot spot)
 
 struct sighting sight(const struct inquiry *inquiry, const struct npc *npc, bool to_visit)
 {
+    enum { FEW = 3 };
     struct sighting best = {0};
     if ((to_visit && npc->hostile_races & mask_of(inquiry->asker.race)) || was_told(inquiry, npc_thing(npc)))
         return best;
     FOR_EACH (spot, npc->spots) {
-        /* Elsewhere, one spot on a map is about as far as the next. */
-        if (best.npc && !inquiry->within && spot->map == best.spot.map && !is_open_world(*spot) &&
-            !isfinite(best.yards))
+        /* On another map, one spot is about as far as the next, unless the asker is to go and stand there. */
+        if (best.npc && !inquiry->within && (!inquiry->spot || spot->map != inquiry->spot->map) &&
+            (isfinite(best.yards) || (spot->map == best.spot.map && !to_visit && npc->spots.count > FEW)))
             continue;
         struct sighting here = sight_spot(inquiry, *spot);
         here.npc = npc;

@@ -6,6 +6,7 @@
 #include "knowledge/answers/binding.h"
 #include "knowledge/answers/doubt.h"
 #include "knowledge/answers/mentions.h"
+#include "knowledge/language/dictionary.h"
 #include "knowledge/language/phrases.h"
 
 /* Below these scores, small talk is of no particular kind, and a question may be none. */
@@ -220,6 +221,19 @@ static bool is_idle(const struct question *question, bool is_put_as_a_question)
     return question->confidence < (question->aim == ASKS_BEYOND ? SURELY : POSSIBLE);
 }
 
+/* Small talk in another language is for a model to answer. On an English realm, a strange word or two is more
+ * likely a name. */
+static bool is_in_another_language(const struct inquiry *inquiry, const struct question *question)
+{
+    size_t foreign = 0;
+    FOR_EACH (word, question->words)
+        foreign += !word->is_number && !known_word(phrasebook(), word->plain) && !is_ordinary(word);
+    if (question->aim == ASKS && !question->doubt)
+        return false;
+    return is_english(inquiry->settings->text_language) ? foreign > 2 && 2 * foreign > question->words.count
+                                                        : foreign > 0;
+}
+
 static struct question likeliest(const struct inquiry *inquiry, word_row words, mention_list mentions,
                                  const char *line)
 {
@@ -237,7 +251,9 @@ static struct question likeliest(const struct inquiry *inquiry, word_row words, 
     struct question question = least_doubtful(inquiry->arena, candidates);
     bool is_question =
         is_inquiring(inquiry->arena, line) || (question.aim != CHATS && question_has(&question, "asking"));
-    if (is_idle(&question, is_question)) {
+    if (is_in_another_language(inquiry, &question)) {
+        question = (struct question){CHATS, strchr(line, '?') ? "talk.wonder" : "talk.remark"};
+    } else if (is_idle(&question, is_question)) {
         is_question |= question.aim != CHATS && (question.confidence >= 0 || words.count <= TERSE);
         question.aim = CHATS;
         question.intent = is_question ? "talk.unknown" : "talk.remark";

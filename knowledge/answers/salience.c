@@ -60,9 +60,7 @@ static struct salience of_place(const struct inquiry *inquiry, const struct site
 static struct salience of_item(const struct inquiry *inquiry, const struct item *item)
 {
     enum { TRADE_GOODS = 7, RECIPE = 9 };
-    bool has_a_source = false;
-    for (enum source source = 0; source < SOURCES && !has_a_source; source++)
-        has_a_source = stock_with(&inquiry->world->stock[source], (int32_t)item->entry).count;
+    bool has_a_source = item->sources;
     return (struct salience){1.5 * has_a_source + (item->class_id == TRADE_GOODS ? 1.5 : 0) -
                              (item->class_id == RECIPE) + suitability(inquiry, item->least_level)};
 }

@@ -12,7 +12,7 @@ static double danger_at(const struct inquiry *inquiry, struct spot spot)
     enum { SAFE_LEVELS_ABOVE = 10, YARDS_A_LEVEL = 200 };
     const struct geography *geography = &inquiry->world->geography;
     const struct zone *zone = zone_at(geography, spot);
-    int excess = zone ? zone->level - inquiry->asker.level - SAFE_LEVELS_ABOVE : 0;
+    int excess = zone ? (zone->level + zone->top_level) / 2 - inquiry->asker.level - SAFE_LEVELS_ABOVE : 0;
     return excess <= 0 || (inquiry->spot && zone_at(geography, *inquiry->spot) == zone)
                ? 0
                : excess * YARDS_A_LEVEL;

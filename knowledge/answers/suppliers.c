@@ -4,7 +4,7 @@
 #include "knowledge/world/goods.h"
 #include <math.h>
 
-enum { MOST_NAMED = 3, DEEPEST_REFERENCE = 3 };
+enum { MOST_NAMED = 3, DEEPEST_REFERENCE = 3, NEXT_DOOR = 300 };
 
 struct offer {
     struct sighting sighting;
@@ -24,7 +24,7 @@ struct hunt {
 /* The chance only ranks, and is never quoted. Four times the chance is worth about twice the walk. */
 static void add_offer(struct hunt *hunt, const struct npc *npc, double chance)
 {
-    enum { SAFE_LEVELS_ABOVE = 5, NEXT_DOOR = 300, PLENTY = 12 };
+    enum { SAFE_LEVELS_ABOVE = 5, PLENTY = 12 };
     const struct inquiry *inquiry = hunt->inquiry;
     if (hunt->source != WARES && npc->allied_races & mask_of(inquiry->asker.race))
         return;
@@ -64,6 +64,8 @@ static void add_offer(struct hunt *hunt, const struct npc *npc, double chance)
 /* A list may be part of others.  */
 static void search(struct hunt *hunt, int32_t content, double chance, int depth)
 {
+    if (hunt->fitness * sqrt(chance) / NEXT_DOOR <= hunt->best[MOST_NAMED - 1].merit)
+        return;
     const struct stock_table *tables = hunt->inquiry->world->stock;
     stock_list rows = stock_with(&tables[hunt->source], content);
     FOR_EACH (row, rows) {
@@ -95,12 +97,11 @@ static void hunt_for_goods(struct hunt *hunt, const char *key)
     if (hunt->source != WARES && (goods->class_id == WEAPON || goods->class_id == ARMOR))
         return;
     FOR_EACH (item, hunt->inquiry->world->items) {
-        if ((*item)->class_id != goods->class_id || !is_among_goods(*item, goods))
+        if (!((*item)->sources >> hunt->source & 1) || !is_among_goods(*item, goods))
             continue;
         hunt->item = *item;
         hunt->fitness = fitness_of(hunt->inquiry, *item);
-        search(hunt, (int32_t)(*item)->entry, 1,
-               hunt->source == WARES ? DEEPEST_REFERENCE - 1 : DEEPEST_REFERENCE);
+        search(hunt, (int32_t)(*item)->entry, 1, hunt->source == WARES ? 0 : DEEPEST_REFERENCE);
     }
 }
 

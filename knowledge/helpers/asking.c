@@ -115,6 +115,9 @@ int answer_inquiry(const struct inquiry *inquiry, struct answer *answer)
         TRY(ability->lookup ? answer_from_lookup(
                                   inquiry, (struct offered_lookup){ability->handler, ability->lookup}, answer)
                             : ability_run(inquiry, answer));
+    if (answer->text && answer->rows.count && !strstr(answer->text, answer->rows.items[0].name))
+        answer->rows.items[0].name =
+            answer->text; /* such as "I have no pet": the manual promises the name in the text */
     if (answer->text)
         return 1;
     *answer = (struct answer){.keeps_subject = answer->keeps_subject};

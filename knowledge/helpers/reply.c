@@ -63,7 +63,7 @@ static int answer_question(const struct replying *replying, struct answer *answe
     request->command.text = voiced(replying, answer);
     request->command.links = answer_links(inquiry, answer);
     request->gist = answer->gist;
-    request->is_verbatim = answer->is_verbatim || answer->is_voiced;
+    request->is_verbatim = answer->is_verbatim;
     if (answer->rows.count)
         LIST_ADD(inquiry->arena, request->rows, answer->text);
     return 0;

@@ -1,5 +1,7 @@
 #include "knowledge/language/dictionary.h"
 
+#include "core/string_list.h"
+#include "core/text.h"
 #include "knowledge/language/phrases.h"
 
 #include <ctype.h>
@@ -91,4 +93,16 @@ bool is_also_a_name(const struct word *word)
     snprintf(capitalised, sizeof capitalised, "%s", word->stem);
     *capitalised = (char)toupper((unsigned char)*capitalised);
     return is_in_dictionary(capitalised) && !set_has(SMALL_WORDS, word->hash);
+}
+
+bool is_english(const char *language)
+{
+    AUTO_ARENA struct arena arena = {0};
+    word_row words = words_in(&arena, language);
+    if (!words.count)
+        return true;
+    FOR_EACH (word, words)
+        if (text_equal(word->plain, "english"))
+            return true;
+    return IS_ONE_OF(words.items[0].plain, "en", "eng", "enus", "engb");
 }

@@ -16,3 +16,6 @@ bool is_ordinary(const struct word *word);
 
 /* Whether the list also has the word with a capital, like "rose". */
 bool is_also_a_name(const struct word *word);
+
+/* Of text.language. English is the one language whose words we know, and so can read and check. */
+bool is_english(const char *language);

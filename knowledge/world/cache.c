@@ -45,6 +45,15 @@ void world_cache_free(struct world_cache **world_cache)
     *world_cache = NULL;
 }
 
+static void warn_of_unknown_names(const struct world *world)
+{
+    AUTO_ARENA struct arena arena = {0};
+    FOR_EACH (line, phrasebook()->own)
+        if (IS_ONE_OF(line->section, "nicknames", "lore") &&
+            !names_exactly(&arena, &world->names, line->text).count)
+            log_warning("%s: nothing in the world is named '%s'", line->where, line->text);
+}
+
 static void *load(void *context)
 {
     struct world_cache *world_cache = context;
@@ -52,6 +61,8 @@ static void *load(void *context)
     int r = world_load(world_cache->settings, &world_cache->world);
     if (r < 0)
         world_free(&world_cache->world);
+    else
+        warn_of_unknown_names(&world_cache->world);
 
     pthread_mutex_lock(&world_cache->lock);
     if (r < 0 && world_cache->tries == 0)

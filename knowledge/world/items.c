@@ -117,7 +117,13 @@ int items_load(struct db *db, struct world *world)
                                                 [NODES] = "gameobject_loot_template",
                                                 [SHARED_LOOT] = "reference_loot_template"};
     TRY(world_select(db, take_item, world, ITEM_COLUMNS, "item_template", "ORDER BY entry"));
-    for (enum source source = 0; source < SOURCES; source++)
+    for (enum source source = 0; source < SOURCES; source++) {
         TRY(load_stock(db, world, tables[source], &world->stock[source]));
+        FOR_EACH (row, world->stock[source].by_content) {
+            struct item *item = map_get(&world->items_by_entry, KEY((uint64_t)row->content));
+            if (item)
+                item->sources |= 1U << source;
+        }
+    }
     return 0;
 }

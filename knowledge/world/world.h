@@ -51,6 +51,7 @@ struct item {
     bool is_drink;
     uint16_t level, lot; /* a vendor's price is for a lot of so many */
     uint32_t price, worth, classes, starts_quest;
+    uint8_t sources; /* a bit for each `enum source` that lists it */
 };
 
 /* A row of a vendor's list or a loot table. */

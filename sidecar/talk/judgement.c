@@ -1,5 +1,6 @@
 #include "sidecar/talk/judgement.h"
 
+#include "knowledge/language/dictionary.h"
 #include "knowledge/language/lines.h"
 #include "knowledge/language/phrases.h"
 #include "knowledge/world/peoples.h"
@@ -15,9 +16,8 @@ const char *reason_not_to_ask(const struct settings *settings, const struct requ
     if (request->is_verbatim)
         return VERBATIM_OUTCOME;
     bool carries_facts = request->rows.count || request->gist;
-    return carries_facts && !checker_knows(settings->text_language)
-               ? "facts cannot be checked in this language"
-               : NULL;
+    return carries_facts && !is_english(settings->text_language) ? "facts cannot be checked in this language"
+                                                                 : NULL;
 }
 
 struct wording template_because(const struct request *request, const char *outcome)
@@ -66,7 +66,7 @@ static const char *checked_line(const struct judge *judge, const struct characte
             text_addf(&others, " %s", other->name);
     /* In another language "he" and "her" are other words. */
     bool may_say_he = request->rows.count || brings_somebody_up(arena, request->heard) ||
-                      !checker_knows(judge->grounds.language);
+                      !is_english(judge->grounds.language);
     struct voices voices = {.speaker = speaker->name,
                             .calling =
                                 arena_printf(arena, "%s %s", line_word(arena, race_name(speaker->race)),

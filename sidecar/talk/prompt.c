@@ -1,10 +1,10 @@
 #include "sidecar/talk/prompt.h"
 
 #include "core/embedded.h"
+#include "knowledge/language/dictionary.h"
 #include "knowledge/language/lines.h"
 #include "knowledge/language/topics.h"
 #include "knowledge/world/peoples.h"
-#include "sidecar/talk/checker/checker.h"
 
 /* English has about four. This leaves room for names, and for other languages. */
 enum { BYTES_A_TOKEN = 2 };
@@ -143,7 +143,7 @@ struct prompt prompt_for(struct arena *arena, const struct settings *settings, c
     int64_t room = (settings->model_num_ctx - prompt.lines * settings->model_num_predict) * BYTES_A_TOKEN -
                    (int64_t)(strlen(prompt.system) + given.length + strlen(draft) + strlen(task));
     FOR_EACH (row, request->named)
-        if (checker_knows(settings->text_language))
+        if (is_english(settings->text_language))
             add_if_room(&given, &room, text_plain(arena, *row));
     FOR_EACH (item, background->memories) {
         if ((*item)->kind == MEMORY_DEED)

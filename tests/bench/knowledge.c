@@ -1,12 +1,11 @@
-/* What it costs to load the real world, and to answer each kind of question from it. */
-#include "handlers/handler.h"
+/* What it costs to answer each kind of question from the real world, the hardest names included. */
 #include "knowledge/helpers/asking.h"
+#include "pipeline/lookup.h"
 #include "pipeline/schema.h"
 #include "tests/bench/lib/samples.h"
 #include "tests/support/support.h"
 
 #include <stdio.h>
-#include <sys/resource.h>
 
 enum { REPEATS = 5 };
 
@@ -35,6 +34,13 @@ static const struct {
      "SELECT CONCAT(name, 'x') FROM item_template WHERE entry % 1500 = 0 UNION SELECT 'sword'"
      " UNION SELECT 'stone in stormwind lol' UNION SELECT 'scourge in icecrown, i think'"
      " UNION SELECT '5 stone in goldshire'"},
+    {"the way", "how do i get to",
+     "SELECT 'darnassus' UNION SELECT 'outland' UNION SELECT 'undercity from booty bay'"},
+    {"kinds of goods", "where can i get",
+     "SELECT 'food' UNION SELECT 'weapons' UNION SELECT 'armor' UNION SELECT 'recipes' UNION SELECT 'cloth'"},
+    {"loot", "what drops in", "SELECT 'brd' UNION SELECT 'icc' UNION SELECT 'karazhan'"},
+    {"lists", "any",
+     "SELECT 'dailies' UNION SELECT 'dailies in icecrown' UNION SELECT 'rares in tanaris' UNION SELECT 'quests in outland'"},
     {"which dungeon", "which dungeon", "SELECT 'suits us'"},
     {"our own tables", "hey,",
      "SELECT 'any bounties' UNION SELECT 'any news' UNION SELECT 'who is my nemesis'"},
@@ -50,13 +56,6 @@ static const struct {
     {{.guid = 3, .race = 11, .class_id = 7, .level = 70}, {-1850, 5400, -12, 530, 3703}},
     {{.guid = 4, .race = 2, .class_id = 6, .level = 80}, {5800, 640, 647, 571, 4395}},
 };
-
-static double peak_megabytes(void)
-{
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return (double)usage.ru_maxrss / 1024;
-}
 
 /* The median of a few tries, so that the slowest is a slow question and not a busy machine. */
 static double time_answer(struct inquiry inquiry, const char *line, int *known)
@@ -106,11 +105,8 @@ int main(void)
     settings.realm_data_dir = getenv("WORLD_DATA");
 
     AUTO_WORLD struct world world = {0};
-    double before = peak_megabytes(), start = milliseconds_now();
     must(world_load(&settings, &world));
-    printf("Loading %zu creatures, %zu items and %zu quests: %.2f s, %.0f MB more (%.0f MB peak in all)\n",
-           world.npcs.count, world.items.count, world.quests.count, (milliseconds_now() - start) / 1000,
-           peak_megabytes() - before, peak_megabytes());
+    phrasebook();
 
     AUTO_DB struct db *db = fresh_database("bench_chars");
     must(schema_migrate(db, schema_latest()));

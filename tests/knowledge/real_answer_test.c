@@ -9,24 +9,24 @@ TEST(a_human_in_goldshire_gets_real_rows_or_none)
         {"where does the people's militia start", "Gryan Stoutmantle"},
         {"who gives the quest are we there, yeti?", "Umi Rumplesnicker"},
         {"where do i turn in |cffffff00|Hquest:176:11|h[Wanted:  \"Hogger\"]|h|r ?", "Marshal Dughan"},
-        {"who gives kobold", "?"},
+        {"who gives kobold", "William Pestle"},
         {"who gives the quest slay the purple dinosaur", ""},
         {"wheres hoger", "Hogger"},
         {"where's marshal dugan, borin?", "Marshal Dughan"},
         {"where is dughan", "Marshal Dughan"},
         {"can you tell me where i can find mr. smite", "Mr. Smite"},
         {"where is vol jin", "Vol'jin"},
-        {"where is marshal", "?"},
-        {"where is ratchet", ""},
+        {"where is marshal", "Marshal Dughan"},
+        {"where is ratchet", "Ratchet"},
         {"where is waldo", ""},
         {"wer is hoggre", "Hogger"},
         {"wheres peter at", "?"},
         {"where is mike", "?"},
         {"where is vancleef", "Edwin VanCleef"},
-        {"where is king varian", "?"},
+        {"where is king varian", "King Varian Wrynn"},
         {"where is narnia", ""},
-        {"where is the fargodeep mine", ""},
-        {"where is the fargodep mine", ""},
+        {"where is the fargodeep mine", "Fargodeep Mine"},
+        {"where is the fargodep mine", "Fargodeep Mine"},
         {"who gives the fargodeep mine", "Marshal Dughan"},
         {"who wants kobold candles", "William Pestle"},
         {"where is pvp graveyard credit marker", ""},
@@ -36,7 +36,6 @@ TEST(a_human_in_goldshire_gets_real_rows_or_none)
         {"who sells a stack of tough jerky in goldshire", "Toddrick,"},
         {"where is marshal duncan", ""},
         {"where is hogger junior", ""},
-        {"where is spider man", ""},
         {"where is greatfather winter", ""},
         {"where is my trainer", "Lyria Du Lac"},
         {"nearest mage trainer", "Zaldimar Wefhellt"},
@@ -48,7 +47,7 @@ TEST(a_human_in_goldshire_gets_real_rows_or_none)
         {"wheres the ah", "Auctioneer Fitch"},
         {"who sels tough jerkey", "Toddrick,"},
         {"who sells coarse thread in stormwind", "Edna Mullby,"},
-        {"who sells arrows", "?"},
+        {"who sells arrows", "Brog Hamfist,"},
         {"who sells silver bear", ""},
         {"what drops cruel barb", "Edwin VanCleef"},
         {"what drops the sword of a thousand truths", ""},
@@ -103,4 +102,41 @@ TEST(real_advice_and_services_suit_the_askers_level_and_place)
     inquiry.asker = (struct character){.guid = 1, .race = 2, .class_id = 1, .level = 20};
     asker_spot = (struct spot){-450, -2650, 95, 1, 17};
     ck_assert_str_eq(names_for("where is the inn in ratchet"), "Innkeeper Wiley");
+}
+
+TEST(a_beginner_in_goldshire_is_guided_through_the_real_world)
+{
+    static const char *const turns[][2] = {
+        {"what should i do next", "Elwynn Forest"},
+        {"what does vancleef drop", "Cruel Barb"},
+        {"where is he", "Deadmines"},
+        {"any quests for deadmines", "Collecting Memories"},
+        {"what quests should i do in duskwood", "in Duskwood"},
+        {"where do i farm linen", "Linen Cloth"},
+        {"how do i get to darnassus", "boat to Auberdine"},
+        {"how do i get to outland", "level 58"},
+        {"who is the king of stormwind", "Varian"},
+        {"who leads the gnomes", "Mekkatorque"},
+    };
+    AUTO_DB struct db *world = load_the_real_world("a conversation about the real world");
+    inquiry.asker = (struct character){.guid = 1, .race = 1, .class_id = 1, .level = 6};
+    asker_spot = (struct spot){-9465, 62, 56, 0, 12};
+    given_quest(1, 47, false);
+    expect_in(ask("what should i do next").text, "Gold Dust Exchange");
+    for (size_t i = 0; i < COUNT_OF(turns); i++)
+        expect_in(said_to(turns[i][0]), turns[i][1]);
+}
+
+TEST(every_shipped_nickname_ruler_and_line_of_lore_is_of_something_in_the_real_world)
+{
+    AUTO_DB struct db *world = load_the_real_world("checking nicknames and lore");
+    struct text strays = {.arena = &test_arena};
+    book_lines lines = shipped_book_lines(&test_arena);
+    FOR_EACH (line, lines) {
+        const char *name = text_equal(line->section, "rulers") ? line->value : line->text;
+        if (IS_ONE_OF(line->section, "nicknames", "lore", "rulers") &&
+            !names_exactly(&test_arena, &inquiry.world->names, name).count)
+            text_addf(&strays, "%s; ", name);
+    }
+    ck_assert_str_eq(text_string(&strays), "");
 }

@@ -45,7 +45,7 @@ static const struct {
     {"lines/a.txt", "[bounty.posted]\nIn {place}.\n", "needs a wording that uses no slot marked with ?"},
     {"lines/a.txt", "[wipe.subject]\nx\n[wipe.subject]\ny\n", "a.txt:3: [wipe.subject] comes twice"},
     {"lines/a.txt", "[wipe.subject]\ncaf\xe9\n", "a.txt:2: the line is not UTF-8"},
-    {"bounty.txt", "[wipe.subject]\nx\n", "it belongs in lines/ or traits/"},
+    {"bounty.txt", "[wipe.subject]\nx\n", "it belongs in lines/, questions/ or traits/"},
 };
 
 TEST_EACH(a_bad_line_file_is_named_and_changes_nothing, COUNT_OF(bad_files))

@@ -1,4 +1,5 @@
 #include "core/file.h"
+#include "knowledge/language/dictionary.h"
 #include "sidecar/talk/checker/checker.h"
 #include "tests/fixtures/fixture.h"
 
@@ -199,9 +200,9 @@ TEST(only_english_is_fully_known)
                                           "enUS", "en-GB",   "en_US.UTF-8", "British English"};
     static const char *const others[] = {"German", "deDE", "français", "Bengali", "русский"};
     for (size_t i = 0; i < COUNT_OF(english); i++)
-        ck_assert_msg(checker_knows(english[i]), "%s", english[i]);
+        ck_assert_msg(is_english(english[i]), "%s", english[i]);
     for (size_t i = 0; i < COUNT_OF(others); i++)
-        ck_assert_msg(!checker_knows(others[i]), "%s", others[i]);
+        ck_assert_msg(!is_english(others[i]), "%s", others[i]);
 }
 
 TEST(another_language_is_checked_as_far_as_it_can_be)

@@ -250,10 +250,10 @@ static const struct {
     {"where is damp", "no, sootmane", 1, "unknown,answer"},
     {"who sells candles", "yes", 1, "unknown,talk"},
     {"who sells candles", "lovely weather", 1, "unknown,talk"},
-    {"who sells seed cake", "tallow candle", 1, "answer,talk"},
+    {"who sells seed cake", "tallow candle", 1, "answer,answer"},
     {"have you seen sootmane", "have you seen dune", 1, "answer,talk"},
     {"how do i get seed cake", "how do i get out of this chair", 1, "answer,talk"},
-    {"what would a respec cost me", "wheres the mailbox", 1, "unknown,unknown"},
+    {"what would a respec cost me", "wheres the mailbox", 1, "talk,unknown"},
 };
 
 TEST(what_a_line_asks_depends_on_the_world_and_on_the_line_before)

@@ -2,21 +2,10 @@
 
 #include "core/text.h"
 #include "knowledge/answers/orders.h"
+#include "knowledge/language/dictionary.h"
 #include "sidecar/talk/checker/checks.h"
 
 #include <ctype.h>
-
-bool checker_knows(const char *language)
-{
-    AUTO_ARENA struct arena arena = {0};
-    word_row words = words_in(&arena, language);
-    if (!words.count)
-        return true;
-    FOR_EACH (word, words)
-        if (text_equal(word->plain, "english"))
-            return true;
-    return IS_ONE_OF(words.items[0].plain, "en", "eng", "enus", "engb");
-}
 
 /* "Stay close." is speech, since playerbots wants its orders bare and in lower case. */
 static const char *check_order(const struct checking *checking)
@@ -93,7 +82,7 @@ const char *checker_objection(struct arena *arena, const struct lexicon *lexicon
                                 .text = text,
                                 .line = words_in(&scratch, text),
                                 .given = words_in(&scratch, grounds->given),
-                                .is_english = checker_knows(grounds->language)};
+                                .is_english = is_english(grounds->language)};
     if (!checking.line.count)
         return "says nothing";
     checking.is_idiom = mark_idioms(&scratch, checking.line);

@@ -19,8 +19,6 @@ struct grounds {
 struct lexicon;
 const struct lexicon *lexicon_new(struct arena *arena, const struct world *world);
 
-bool checker_knows(const char *language);
-
 /* Why a tidied line or mail may not be used, in a few words that name the culprit, or NULL if it may. */
 const char *checker_objection(struct arena *arena, const struct lexicon *lexicon,
                               const struct grounds *grounds, const char *text);
