@@ -16,13 +16,12 @@ static bool is_junk(const char *title)
 
 #define FOUR(name) name "1 " name "2 " name "3 " name "4 "
 #define SIX(name) FOUR(name) name "5 " name "6 "
-#define QUEST_COLUMNS            \
-    FOUR("RequiredNpcOrGo")      \
-    SIX("RequiredItemId")        \
-    FOUR("RequiredNpcOrGoCount") \
-    SIX("RequiredItemCount")     \
-    FOUR("RewardItem")           \
-    SIX("RewardChoiceItemID") "ID LogTitle LogDescription QuestLevel MinLevel AllowableRaces QuestSortID RewardNextQuest Flags QuestInfoID RewardMoney"
+#define OBJECTIVE_COLUMNS \
+    FOUR("RequiredNpcOrGo") SIX("RequiredItemId") FOUR("RequiredNpcOrGoCount") SIX("RequiredItemCount")
+#define REWARD_COLUMNS FOUR("RewardItem") SIX("RewardChoiceItemID")
+#define OTHER_COLUMNS \
+    "ID LogTitle LogDescription QuestLevel MinLevel AllowableRaces QuestSortID RewardNextQuest Flags QuestInfoID RewardMoney"
+#define QUEST_COLUMNS OBJECTIVE_COLUMNS REWARD_COLUMNS OTHER_COLUMNS
 
 static const char *text_or_empty(struct arena *arena, const char *text)
 {

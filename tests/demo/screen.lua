@@ -46,7 +46,8 @@ function screen.line(line)
         return -- what the player types is narrated
     end
     local label = LABELS[line.channel]:format(line.from and line.from.name)
-    paragraph(label .. line.text, time_of(line.at) .. "> ", MARGIN .. "> ")
+        local shown = line.text:gsub("|c%x+|H.-|h(.-)|h|r", "%1") -- a client shows a link as its name in brackets
+    paragraph(label .. shown, time_of(line.at) .. "> ", MARGIN .. "> ")
 end
 
 function screen.letter(at, letter)
