@@ -112,14 +112,18 @@ static bool may_chime_in(const struct batch *batch, const struct chats *chats, c
            !player_with(&chats->players, persona_of(line->actor))->quiet;
 }
 
-/* Whether a bot who merely overhears it should speak up, which takes being surer. One that names what we lack
- * is told so. */
-static bool is_for_anyone(const struct question *question)
+/* Whether a bot who merely overhears it should speak up, which takes being surer, and more so of a statement.
+ * One that asks after a name that we lack is told so. */
+static bool is_for_anyone(const struct question *question, bool is_put_as_a_question)
 {
-    if (question->aim == CHATS || question->confidence < 0.1)
+    const struct mention *subject = question->subject;
+    if (question->aim == CHATS || question->confidence < (is_put_as_a_question ? 0.1 : 0.3))
         return false;
-    return question->aim == IS_UNCLEAR ? question->has_strange_name
-                                       : question->aim == ASKS && !(question->ability->flags & PERSONAL);
+    if (question->aim == IS_UNCLEAR)
+        return is_put_as_a_question && subject && question->has_strange_name;
+    bool is_far_fetched =
+        subject && subject->is_part && subject->is_loose && subject->to == subject->from + 1;
+    return question->aim == ASKS && !(question->ability->flags & PERSONAL) && !is_far_fetched;
 }
 
 /* NULL if the line is not for any bot. `question` is set if it took reading the line to tell. */
@@ -134,7 +138,7 @@ static const struct character *bot_addressed(struct batch *batch, const struct c
     struct inquiry inquiry = inquiry_for(batch, line);
     inquiry.db = NULL;
     *question = question_read(&inquiry, line->text) < 0 ? *question : inquiry.question;
-    if (!is_for_anyone(question))
+    if (!is_for_anyone(question, is_inquiring(batch->arena, line->text)))
         return last_to(false, batch, chats, line, bots);
     bot = last_to(true, batch, chats, line, bots);
     return bot ? bot : bots.items;

@@ -9,7 +9,7 @@ enum { MOST_KEPT = 5000 };
 void misses_note(struct arena *arena, miss_list *misses, const struct event *line,
                  const struct question *question)
 {
-    if (is_missed(question) && line->audience != AUDIENCE_PRIVATE)
+    if (is_missed(question) && line->audience == AUDIENCE_PUBLIC)
         LIST_ADD(arena, *misses, (struct miss){line, reading_text(arena, question->tokens)});
 }
 

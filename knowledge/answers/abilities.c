@@ -1,5 +1,6 @@
 #include "knowledge/answers/abilities.h"
 
+#include "knowledge/answers/conditions.h"
 #include "knowledge/answers/guide.h"
 #include "knowledge/language/plain.h"
 #include "pipeline/handler.h"
@@ -24,7 +25,7 @@ static const struct ability abilities[] = {
     {"whereabouts", CREATURE, WHERE, locate_creature, POINTS},
     {"whereabouts", PLACE, PLACE, locate_place, POINTS},
     {"whereabouts", DUNGEON, PLACE, locate_dungeon, POINTS},
-    {"whereabouts", WARE, WHERE | NUMBER, name_any_source, POINTS},
+    {"whereabouts", WARE, WHERE | NUMBER, name_any_source, POINTS | AT_LEVEL},
     {"whereabouts", QUEST, 0, locate_quest, POINTS | VERBATIM},
     {"whereabouts", SERVICE | TRADE, PLACE | SERVICE | TRADE | CLASS, locate_service, POINTS},
     {"service", SERVICE | TRADE | CLASS, PLACE | SERVICE | TRADE | CLASS | GOODS, locate_service, POINTS},
@@ -100,14 +101,14 @@ static const struct ability abilities[] = {
     {"ruler", 0, CREATURE, name_ruler},
     {"rares", 0, WHERE, name_rares, VERBATIM},
 
-    {"seller", WARE | TRADE, PLACE | NUMBER | SERVICE | GOODS, name_sellers},
+    {"seller", WARE | TRADE, PLACE | NUMBER | SERVICE | GOODS, name_sellers, AT_LEVEL},
     {"seller", 0, PLACE | SERVICE, name_sellers},
     {"wares", CREATURE, WARE, name_wares, VERBATIM},
     {"price", WARE, PLACE | NUMBER | SERVICE, tell_price, VERBATIM},
     {"worth", ITEM, NUMBER | SERVICE, tell_worth, VERBATIM},
     {"dropper", WARE, WHERE | NUMBER | GOODS | TRADE, name_droppers},
     {"dropper", CREATURE, WHERE, locate_creature},
-    {"supplier", WARE, WHERE | NUMBER | GOODS | TRADE, name_any_source},
+    {"supplier", WARE, WHERE | NUMBER | GOODS | TRADE, name_any_source, AT_LEVEL},
     {"supplier", QUEST, 0, name_giver},
     {"supplier", CREATURE, WHERE, locate_creature},
     {"gather", WARE, PLACE | NUMBER | TRADE, name_gathering},
@@ -181,49 +182,84 @@ static bool is_lacking(const struct mention *mention)
     return mention && !mention->things.count;
 }
 
-int ability_run(const struct inquiry *inquiry, struct answer *answer)
+/* Takes the place, the level and the size of the party from the qualifiers. False if one is not known. */
+static bool narrow(struct inquiry *inquiry)
 {
     enum { HIGHEST_LEVEL = 255 };
+    struct question *question = &inquiry->question;
+    mention_list all = question->qualifiers;
+    question->qualifiers = (mention_list){0};
+    FOR_EACH (mention, all) {
+        if (is_lacking(mention))
+            return false;
+        const struct thing *thing = mention->things.items;
+        bool may_be_level = thing->kind == THING_NUMBER && question->ability->flags & AT_LEVEL && thing->id;
+        if (may_be_level && is_a_count(question, mention)) {
+            inquiry->party_size = (int)thing->id;
+            continue;
+        }
+        if (may_be_level)
+            inquiry->asker.level = (int)MIN(thing->id, (uint32_t)HIGHEST_LEVEL);
+        if (thing->kind & WHERE)
+            inquiry->within = thing;
+        LIST_ADD(inquiry->arena, question->qualifiers, *mention);
+    }
+    return true;
+}
+
+/* Only those for whom there is an answer are worth asking about. */
+static int ask_back(struct inquiry inquiry, struct answer *answer)
+{
+    thing_list things = inquiry.question.subject->things;
+    struct mention rivals = {0}, one = *inquiry.question.subject;
+    inquiry.question.subject = &one;
+    FOR_EACH (thing, things) {
+        struct answer trial = {0};
+        one.things = (thing_list){thing, 1, 1};
+        if (rivals.things.count < 3)
+            TRY(inquiry.question.ability->answer(&inquiry, &trial));
+        if (trial.rows.count)
+            LIST_ADD(inquiry.arena, rivals.things, *thing);
+    }
+    if (rivals.things.count)
+        ask_which(&inquiry, &rivals, answer);
+    return 0;
+}
+
+/* "Where are Hogger and Goldtooth" */
+static int add_second_answer(const struct inquiry *inquiry, struct answer *answer)
+{
+    struct inquiry other = *inquiry;
+    struct answer second = {0};
+    other.question.subject = inquiry->question.second;
+    if (!is_lacking(other.question.subject) && !other.question.subject->is_unclear)
+        TRY(inquiry->question.ability->answer(&other, &second));
+    answer->is_verbatim = true;
+    if (!second.rows.count || !answer_both(inquiry, answer, answer->text, second.text)) {
+        answer_both(inquiry, answer, answer->text, WORDS("answer.first_only", {0}));
+        return 0;
+    }
+    FOR_EACH (row, second.rows)
+        LIST_ADD(inquiry->arena, answer->rows, *row);
+    FOR_EACH (thing, second.spoken_of)
+        answer_mention(inquiry, answer, *thing);
+    return 0;
+}
+
+int ability_run(const struct inquiry *inquiry, struct answer *answer)
+{
     const struct question *question = &inquiry->question;
     const struct ability *ability = question->ability;
     struct inquiry narrowed = *inquiry;
     bool needs_world = !(ability->flags & PERSONAL) && ability->answer != tell_asker;
-    if (is_lacking(question->subject) || (needs_world && !inquiry->world))
-        return 0;
-    FOR_EACH (mention, question->qualifiers) {
-        if (is_lacking(mention))
-            return 0;
-        const struct thing *thing = mention->things.items;
-        if (thing->kind & WHERE)
-            narrowed.within = thing;
-        if (thing->kind == THING_NUMBER && ability->flags & AT_LEVEL && thing->id)
-            narrowed.asker.level = (int)MIN(thing->id, (uint32_t)HIGHEST_LEVEL);
-    }
-    /* What players pay is not known. */
-    const struct thing *market = ability->subject & ITEM ? thing_asked(question, SERVICE) : NULL;
-    if (market && text_equal(market->name, "auction"))
-        return 0;
-    const struct thing *dungeon = thing_asked(question, DUNGEON);
-    if (question_has(question, "heroic") &&
-        ((dungeon && !dungeon->dungeon->heroic_level && !dungeon->dungeon->is_raid) ||
-         IS_ONE_OF(ability->intent, "loot", "dropper") || ability->answer == tell_creature_level))
+    if (is_lacking(question->subject) || (needs_world && !inquiry->world) || !narrow(&narrowed) ||
+        has_unheeded_condition(inquiry))
         return 0;
     answer->is_verbatim = ability->flags & VERBATIM;
-    if (!question->subject || !question->subject->is_unclear)
-        return ability->answer(&narrowed, answer);
-
-    /* Only those for whom there is an answer are worth asking about. */
-    struct mention rivals = {0}, one = *question->subject;
-    narrowed.question.subject = &one;
-    FOR_EACH (thing, question->subject->things) {
-        struct answer trial = {0};
-        one.things = (thing_list){thing, 1, 1};
-        if (rivals.things.count < 3)
-            TRY(ability->answer(&narrowed, &trial));
-        if (trial.rows.count)
-            LIST_ADD(inquiry->arena, rivals.things, *thing);
-    }
-    if (rivals.things.count)
-        ask_which(inquiry, &rivals, answer);
-    return 0;
+    if (question->subject && question->subject->is_unclear)
+        return ask_back(narrowed, answer);
+    TRY(ability->answer(&narrowed, answer));
+    if (answer->rows.count && names_a_wing(question) && !(ability->flags & POINTS))
+        answer_both(inquiry, answer, answer->text, WORDS("answer.all_wings", {0}));
+    return answer->rows.count && question->second ? add_second_answer(&narrowed, answer) : 0;
 }

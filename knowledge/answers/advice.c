@@ -166,7 +166,7 @@ static int list_quests(const struct inquiry *inquiry, struct answer *answer,
                        bool (*is_meant)(const struct inquiry *, const struct quest *), const char *topic,
                        const char *about)
 {
-    enum { NOT_YET = 100000, YARDS_A_LEVEL = 1500 };
+    enum { NOT_YET = 100000, YARDS_A_LEVEL = 1500, SOON = 10 };
     struct map standings;
     TRY(standings_load(inquiry->db, inquiry->arena, inquiry->asker.guid, &inquiry->log, &standings));
     struct inquiry anywhere = *inquiry;
@@ -192,7 +192,8 @@ static int list_quests(const struct inquiry *inquiry, struct answer *answer,
     LIST_SORT(leads, by_distance);
     thing_list quests = {0};
     FOR_EACH (lead, leads)
-        LIST_ADD(inquiry->arena, quests, quest_thing(lead->quest));
+        if (lead->quest->least_level <= MAX(inquiry->asker.level, leads.items->quest->least_level) + SOON)
+            LIST_ADD(inquiry->arena, quests, quest_thing(lead->quest));
     const char *titles = answer_names(inquiry, answer, quests, MOST_LISTED);
     if (!titles)
         return 0;
@@ -202,9 +203,9 @@ static int list_quests(const struct inquiry *inquiry, struct answer *answer,
         {"level", figure(inquiry, MAX(first.quest->level, first.quest->least_level))});
     const char *name = answer_mention(inquiry, answer, npc_thing(first.giver.npc));
     if (!text_equal(name, about))
-        answer_describe(inquiry, answer, answer->text,
-                        WORDS(answer->rows.count > 1 ? "answer.quests.first" : "answer.quests.only",
-                              {"npc", name}, {"way", answer_way(&anywhere, answer, name, first.giver.spot)}));
+        answer_both(inquiry, answer, answer->text,
+                    WORDS(answer->rows.count > 1 ? "answer.quests.first" : "answer.quests.only",
+                          {"npc", name}, {"way", answer_way(&anywhere, answer, name, first.giver.spot)}));
     return 0;
 }
 
@@ -321,19 +322,20 @@ int advise(const struct inquiry *inquiry, struct answer *answer)
     struct inquiry of_class = *inquiry;
     of_class.asker.class_id = class ? (int)class->id : inquiry->asker.class_id;
     if (question_has(question, "calling") || (class && !thing_asked(question, THING_NUMBER)))
-        return list_quests(&of_class, answer, is_of_class, "answer.quests.for",
+        return list_quests(&of_class, answer, is_of_class, "answer.quests.class",
                            line_word(inquiry->arena, class_name(of_class.asker.class_id)));
-    if (!inquiry->within && dungeon_in_question(inquiry))
-        TRY(name_dungeon_quests(inquiry, answer));
-    if (answer->text)
-        return 0;
 
     struct circumstances known;
     struct lead own = {0};
     TRY(load_circumstances(inquiry, &known));
     if (!thing_asked(question, THING_NUMBER) && !question_has(question, "fresh"))
         TRY(choose_from_log(inquiry, &known, &own));
-    region_list regions = regions_with_work(inquiry, &known);
+    const struct dungeon *here = inquiry->within ? NULL : dungeon_in_question(inquiry);
+    if (here && (!own.quest || own.quest->dungeon != here))
+        TRY(name_dungeon_quests(inquiry, answer));
+    if (answer->text)
+        return 0;
+    region_list regions = here && own.quest ? (region_list){0} : regions_with_work(inquiry, &known);
     const struct lead *new = regions.count ? regions.items[0]->leads.items : NULL;
     if (own.quest && (!new || own.giver.effort < new->giver.effort + WORTH_GOING_BACK)) {
         answer->is_verbatim = true;
@@ -341,7 +343,7 @@ int advise(const struct inquiry *inquiry, struct answer *answer)
         if (new && answer->text &&
             (new->giver.yards <= BESIDE || inquiry->within || question_has(question, "local"))) {
             add_lead(inquiry, answer, *new);
-            answer_describe(
+            answer_both(
                 inquiry, answer, answer->text,
                 WORDS("answer.advice.also", {"npc", new->giver.npc->name}, {"quest", new->quest->title},
                       {"way", answer_bearing(inquiry, answer, new->giver.npc->name, new->giver.spot)}));

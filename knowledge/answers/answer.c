@@ -85,11 +85,12 @@ void answer_say(const struct inquiry *inquiry, struct answer *answer, const char
     answer->gist = name && strstr(answer->text, name) ? name : NULL;
 }
 
-void answer_describe(const struct inquiry *inquiry, struct answer *answer, const char *lore,
-                     const char *facts)
+bool answer_both(const struct inquiry *inquiry, struct answer *answer, const char *first, const char *second)
 {
-    const char *both = lore && facts ? WORDS("answer.both", {"first", lore}, {"second", facts}) : NULL;
-    SAY("answer.bare", {"name", both && strlen(both) <= LONGEST_ANSWER ? both : lore ? lore : facts});
+    const char *both = first && second ? WORDS("answer.both", {"first", first}, {"second", second}) : NULL;
+    bool fits = both && strlen(both) <= LONGEST_ANSWER;
+    SAY("answer.bare", {"name", fits ? both : first ? first : second});
+    return fits;
 }
 
 const char *figure(const struct inquiry *inquiry, int64_t number)

@@ -27,6 +27,7 @@ struct inquiry {
     struct quest_log log;
 
     const struct thing *within; /* the place or dungeon that the question is narrowed to, or NULL */
+    int party_size;             /* if the question gives one */
 };
 
 /* What is 0 or NULL does not apply. */
@@ -71,9 +72,8 @@ const char *answer_names(const struct inquiry *inquiry, struct answer *answer, t
 /* Without a row: only so that it is linked, and can be referred to. */
 const char *answer_mention(const struct inquiry *inquiry, struct answer *answer, struct thing thing);
 
-/* Says a line of lore and then the facts, if both fit. Either may be NULL. */
-void answer_describe(const struct inquiry *inquiry, struct answer *answer, const char *lore,
-                     const char *facts);
+/* Says the first, and the second too if there is room. Either may be NULL. Returns whether both are said. */
+bool answer_both(const struct inquiry *inquiry, struct answer *answer, const char *first, const char *second);
 
 /* "A, B and C", with the last two joined by that topic. NULL for none. */
 const char *answer_list(const struct inquiry *inquiry, string_list items, const char *last_topic);

@@ -1,9 +1,13 @@
 #include "knowledge/answers/binding.h"
 
+#include "knowledge/answers/conditions.h"
+
 struct part {
     struct mention mention;
-    bool is_origin; /* "from Goldshire" */
-    bool is_aside;  /* "or Hogger", or something in another clause that need not bear on the question */
+    bool is_origin;   /* "from Goldshire" */
+    bool is_aside;    /* "or Hogger", or something in another clause that need not bear on the question */
+    bool is_joined;   /* the former */
+    bool is_excluded; /* "not in Elwynn" */
 };
 
 struct parts {
@@ -31,16 +35,17 @@ static struct parts parts_of(struct arena *arena, const struct question *questio
              is_where = token->kind & (THING_PLACE | THING_DUNGEON);
         if (!token->kind || (is_outside && (token->kind == THING_EARLIER || token->kind == THING_NUMBER)))
             continue;
+        bool is_joined = !is_outside && parts.named.count &&
+                         LIST_LAST(parts.named).mention.kind == token->kind &&
+                         has_role(phrasebook(), before->word, "joining");
         if (token->kind == THING_EARLIER)
             parts.referred |= token->mention->things.items->id;
         else
             LIST_ADD(arena, parts.named,
                      (struct part){*token->mention,
                                    is_where && has_role(phrasebook(), before->word, "origin"),
-                                   is_outside ? token->mention->is_loose || !is_where
-                                              : parts.named.count &&
-                                                    LIST_LAST(parts.named).mention.kind == token->kind &&
-                                                    has_role(phrasebook(), before->word, "joining")});
+                                   is_outside ? token->mention->is_loose || !is_where : is_joined, is_joined,
+                                   token->kind != THING_NUMBER && is_excluded(question, token)});
     }
     if (question_has(question, "somebody") || (parts.referred && !(parts.referred & THING_PLACE)))
         parts.favoured = THING_CREATURE;
@@ -49,7 +54,8 @@ static struct parts parts_of(struct arena *arena, const struct question *questio
     return parts;
 }
 
-/* "I am a level 20 mage in Westfall" narrows nothing, and nor does the name of a listener. */
+/* "I am a level 20 mage in Westfall" narrows nothing, and nor does the name of a listener. A number is how
+ * many the asker wants or has, wherever it could not be a level. */
 static bool goes_without_saying(const struct inquiry *inquiry, const struct mention *mention,
                                 bool has_subject)
 {
@@ -90,13 +96,36 @@ static const struct thing *earlier_thing(const struct thread *thread, const stru
     return asked && latest && asked->kind != latest->kind ? first_thing(thread->about, asked->kind) : latest;
 }
 
+/* Only a list of zones or of dungeons can leave one out, and only a route can do without a flight. */
+static bool can_exclude(const struct ability *ability, const struct mention *mention)
+{
+    if (!mention->things.count)
+        return false;
+    if (text_equal(ability->intent, "route"))
+        return mention->kind == THING_SERVICE && text_equal(mention->things.items->name, "flight");
+    return mention->kind == THING_PLACE
+               ? text_equal(ability->intent, "zone")
+               : mention->kind == THING_DUNGEON && IS_ONE_OF(ability->intent, "dungeon", "heroics", "raids");
+}
+
 static bool bind_to(const struct inquiry *inquiry, struct question *question, const struct ability *ability,
                     struct parts parts, const struct part *subject)
 {
     mention_list qualifiers = {0};
+    thing_list passed_over = question->passed_over;
+    const struct mention *second = NULL;
     unsigned given = 0;
     FOR_EACH (part, parts.named) {
         enum thing_kind kind = part->mention.kind;
+        if (part->is_excluded && can_exclude(ability, &part->mention)) {
+            LIST_ADD(inquiry->arena, passed_over, part->mention.things.items[0]);
+            continue;
+        }
+        if (part->is_excluded && (!part->is_aside || part == subject))
+            return false;
+        if (part->is_joined && part - 1 == subject && !repeats(&part->mention, subject))
+            second = (void *)arena_copy(inquiry->arena, &part->mention, sizeof part->mention);
+
         if (part == subject || repeats(&part->mention, subject) ||
             (part->is_aside &&
              (part->mention.is_loose || kind & given || (subject && kind == subject->mention.kind))))
@@ -121,6 +150,9 @@ static bool bind_to(const struct inquiry *inquiry, struct question *question, co
     question->follows_thread = earlier || (subject && !subject->mention.to);
     question->ability = ability;
     question->qualifiers = qualifiers;
+    question->passed_over = passed_over;
+    question->second = second;
+
     question->subject =
         subject ? (void *)arena_copy(inquiry->arena, &subject->mention, sizeof subject->mention) : NULL;
     return true;

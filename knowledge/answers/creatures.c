@@ -78,9 +78,7 @@ static const struct npc *creature_meant(const struct inquiry *inquiry)
 static const char *strength_of(const struct inquiry *inquiry, const struct npc *npc)
 {
     static const char *const ranks[] = {"normal", "elite", "rare_elite", "boss", "rare"};
-    const char *level = figure(inquiry, npc->level);
-    if (npc->least_level < npc->level)
-        level = WORDS("answer.range", {"least", figure(inquiry, npc->least_level)}, {"most", level});
+    const char *level = level_range(inquiry, npc->least_level, npc->level);
     return WORDS(arena_printf(inquiry->arena, "answer.rank.%s", ranks[npc->rank]), {"level", level});
 }
 
@@ -100,18 +98,21 @@ static const char *odds_against(const struct inquiry *inquiry, const struct npc 
     double sum = inquiry->asker.level, count = 1 + (double)party.count;
     FOR_EACH (member, party)
         sum += member->level;
-    double ours = sum / count + 2.8 * log2(count);
+    double level = sum / count;
+    count = inquiry->party_size ? inquiry->party_size : count;
+    double ours = level + 2.8 * log2(count);
+
     int theirs = npc->level +
                  (npc->rank == RANK_BOSS                                    ? RAID_BOSS
                   : npc->rank == RANK_ELITE || npc->rank == RANK_RARE_ELITE ? ELITE
                                                                             : 0) +
                  (npc->boss_of ? DUNGEON_BOSS : 0);
-    const char *topic = ours < theirs - 2 || sum / count < npc->level - HITTABLE ? "answer.odds.no"
-                        : ours < theirs + 1                                      ? "answer.odds.close"
-                                                                                 : "answer.odds.yes";
+    const char *topic = ours < theirs - 2 || level < npc->level - HITTABLE ? "answer.odds.no"
+                        : ours < theirs + 1                                ? "answer.odds.close"
+                                                                           : "answer.odds.yes";
     return WORDS(topic,
-                 {"us", party.count ? WORDS("answer.odds.party", {"number", figure(inquiry, (int64_t)count)})
-                                    : WORDS("answer.odds.alone", {0})});
+                 {"us", count > 1 ? WORDS("answer.odds.party", {"number", figure(inquiry, (int64_t)count)})
+                                  : WORDS("answer.odds.alone", {0})});
 }
 
 int judge_creature(const struct inquiry *inquiry, struct answer *answer)
@@ -134,18 +135,19 @@ int tell_temper(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct npc *npc = creature_meant(inquiry);
     uint32_t race = mask_of(inquiry->asker.race);
-    SAY(npc->hostile_races & race  ? "answer.temper.hostile"
-        : npc->allied_races & race ? "answer.temper.friendly"
-                                   : "answer.temper.neutral",
-        {"npc", answer_name(inquiry, answer, npc_thing(npc))});
+    if (npc)
+        SAY(npc->hostile_races & race  ? "answer.temper.hostile"
+            : npc->allied_races & race ? "answer.temper.friendly"
+                                       : "answer.temper.neutral",
+            {"npc", answer_name(inquiry, answer, npc_thing(npc))});
     return 0;
 }
 
 int describe_creature(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct npc *npc = creature_meant(inquiry);
-    if (!npc)
-        return 0;
+    if (!npc || !npc->level)
+        return locate_creature(inquiry, answer);
     struct sighting sighting;
     bool is_placed = sight_creature(inquiry, &sighting);
     const char *name = answer_name(inquiry, answer, npc_thing(npc)), *lore = lore_of(name);
@@ -154,10 +156,10 @@ int describe_creature(const struct inquiry *inquiry, struct answer *answer)
                       : lore && place ? WORDS("answer.way.place", {"place", place})
                                       : way_to_creature(inquiry, answer, sighting);
     const char *who =
-        npc->title ? WORDS("answer.creature.titled", {"npc", name}, {"title", npc->title}) : name;
-    answer_describe(inquiry, answer, lore,
-                    WORDS(way ? "answer.creature" : "answer.creature.level", {"npc", who},
-                          {"strength", strength_of(inquiry, npc)}, {"way", way}));
+        npc->title && !lore ? WORDS("answer.creature.titled", {"npc", name}, {"title", npc->title}) : name;
+    answer_both(inquiry, answer, lore,
+                WORDS(way ? "answer.creature" : "answer.creature.level", {"npc", who},
+                      {"strength", strength_of(inquiry, npc)}, {"way", way}));
     return 0;
 }
 

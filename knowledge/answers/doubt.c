@@ -1,6 +1,7 @@
 #include "knowledge/answers/doubt.h"
 
 #include "core/text.h"
+#include "knowledge/answers/conditions.h"
 #include "knowledge/language/dictionary.h"
 #include "knowledge/language/phrases.h"
 
@@ -15,7 +16,7 @@ static bool is_stray(const struct phrasebook *book, const struct question *quest
     if (token->kind || strlen(token->word) == 1 || set_has(SMALL_WORDS, hash_of_word(token->word)))
         return false;
     const struct known_word *known = known_word(book, token->word);
-    return !known || !(known->roles.count || known->intents.count >= GENERAL ||
+    return !known || !(known->suits_any_question || known->intents.count >= GENERAL ||
                        strings_have(known->intents, question->label->intent));
 }
 
@@ -78,7 +79,7 @@ static bool alters_a_name(const struct phrasebook *book, const struct question *
 {
     enum { COMMON = 12 }; /* "the level of" is no part of a name */
     const struct known_word *known = token->kind ? NULL : known_word(book, token->word);
-    if (token->kind || (known && (known->uses >= COMMON || known->roles.count)))
+    if (token->kind || (known && (known->uses >= COMMON || known->suits_any_question)))
         return false;
     const struct token *after = beside(question, token, 1),
                        *owner = after && text_equal(after->word, "of") ? beside(question, after, 1) : NULL;
@@ -109,6 +110,9 @@ const char *doubt_about(struct arena *arena, struct question *question)
         if (before && before->kind & WORLD_THINGS)
             narrowing = question->words.items[token->at].plain;
         narrowing = is_inside && alters_a_name(book, question, token) ? token->word : narrowing;
+        if (is_inside && !token->kind && is_excluded(question, token) &&
+            first_thing(names_exactly(arena, &book->terms, token->word), THING_GOODS | THING_SERVICE))
+            narrowing = token->word;
         if (!is_stray(book, question, token) || !(is_inside || is_foreign(book, question, token)))
             continue;
         LIST_ADD(arena, question->strays, token->word);

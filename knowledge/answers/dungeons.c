@@ -21,19 +21,20 @@ int locate_dungeon(const struct inquiry *inquiry, struct answer *answer)
     return 0;
 }
 
+/* A raid is for the top level of its day, which is the next ten. */
 static const char *levels_of(const struct inquiry *inquiry, const struct dungeon *dungeon)
 {
-    enum { HIGHEST_LEVEL = 80 };
+    enum { HIGHEST_LEVEL = 80, RAID_ELITES_ABOVE = 3 };
     int least = MAX(MIN(dungeon->low_level - 1, HIGHEST_LEVEL), dungeon->least_level),
         most = MAX(MIN(dungeon->high_level, HIGHEST_LEVEL), least);
-    const char *levels = least < most ? WORDS("answer.range", {"least", figure(inquiry, least)},
-                                              {"most", figure(inquiry, most)})
-                                      : figure(inquiry, least);
-    const char *topic = least > dungeon->least_level ? "answer.dungeon.levels"
-                        : dungeon->is_raid           ? "answer.dungeon.raid"
-                                                     : "answer.dungeon.levels.bare";
-    const char *words = WORDS(topic, {"dungeon", dungeon->name}, {"levels", levels},
-                              {"least", figure(inquiry, dungeon->least_level)});
+    if (dungeon->is_raid)
+        least = most = MAX((least - RAID_ELITES_ABOVE + 9) / 10 * 10, dungeon->least_level);
+    const char *topic = dungeon->is_raid               ? "answer.dungeon.raid"
+                        : least > dungeon->least_level ? "answer.dungeon.levels"
+                                                       : "answer.dungeon.levels.bare";
+    const char *words =
+        WORDS(topic, {"dungeon", dungeon->name}, {"levels", level_range(inquiry, least, most)},
+              {"least", figure(inquiry, dungeon->least_level)});
     return dungeon->heroic_level ? WORDS("answer.dungeon.heroic", {"line", words},
                                          {"level", figure(inquiry, dungeon->heroic_level)})
                                  : words;
@@ -49,19 +50,27 @@ int tell_dungeon_level(const struct inquiry *inquiry, struct answer *answer)
 
 int judge_dungeon(const struct inquiry *inquiry, struct answer *answer)
 {
+    enum { FULL_PARTY = 5 };
     const struct dungeon *dungeon = dungeon_in_question(inquiry);
     int least = MAX(dungeon->least_level, dungeon->low_level - 2), most = MAX(dungeon->high_level, least) + 3;
     answer_name(inquiry, answer, dungeon_thing(dungeon));
     SAY("answer.suits", {"facts", levels_of(inquiry, dungeon)},
         {"verdict", level_verdict(inquiry, least, MAX(most, dungeon->heroic_level))});
+    struct sighting door;
+    if (sight_entrance(inquiry, dungeon, &door) &&
+        is_enemy_ground(&inquiry->world->geography, door.spot, faction_of(inquiry->asker.race)))
+        answer_both(inquiry, answer, answer->text, WORDS("answer.route.enemy", {0}));
+    if (inquiry->party_size && inquiry->party_size < FULL_PARTY)
+        answer_both(inquiry, answer, answer->text, WORDS("answer.suits.full_party", {0}));
+
     return 0;
 }
 
 int describe_dungeon(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct dungeon *dungeon = dungeon_in_question(inquiry);
-    answer_describe(inquiry, answer, lore_of(answer_name(inquiry, answer, dungeon_thing(dungeon))),
-                    levels_of(inquiry, dungeon));
+    answer_both(inquiry, answer, lore_of(answer_name(inquiry, answer, dungeon_thing(dungeon))),
+                levels_of(inquiry, dungeon));
     return 0;
 }
 

@@ -11,7 +11,8 @@ answerer locate_place, locate_dungeon, tell_distance, tell_here, tell_side, tell
     describe_place, name_ruler, advise_on_zones;
 
 /* travel.c */
-answerer tell_route, locate_crossing;
+answerer tell_route;
+int locate_crossing(const struct inquiry *inquiry, struct answer *answer, const char *means);
 
 /* services.c */
 answerer locate_service, tell_lessons, tell_riding;
@@ -79,3 +80,9 @@ struct sighting source_near(const struct inquiry *inquiry, const struct item *it
 
 /* "answer.suits.low", ".fit" or ".high": how the asker's level stands to a range. */
 const char *level_verdict(const struct inquiry *inquiry, int least, int most);
+
+/* "10 to 20", or "80". */
+const char *level_range(const struct inquiry *inquiry, int least, int most);
+
+/* Whether the town or the zone is the other side's. */
+bool is_enemy_place(const struct inquiry *inquiry, const struct site *site);

@@ -152,7 +152,7 @@ int describe_item(const struct inquiry *inquiry, struct answer *answer)
     const char *facts =
         WORDS(item->least_level > 1 ? "answer.item.level" : "answer.item.any_level",
               {"item", answer_name(inquiry, answer, thing)}, {"level", figure(inquiry, item->least_level)});
-    answer_describe(inquiry, answer, lore_of(item->name), facts);
+    answer_both(inquiry, answer, lore_of(item->name), facts);
     return 0;
 }
 

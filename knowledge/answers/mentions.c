@@ -120,7 +120,8 @@ static double cost_of_match(struct name_match match)
            (match.name->role == OWN_NAME ? 0 : 0.5);
 }
 
-/* A character's name is no part or typo of anything else's. */
+/* A character's name is no part or typo of anything else's, and means their namesake only if that is at hand.
+ */
 static void add_candidate(struct finding *finding, struct name_match match)
 {
     if (match.to == match.from + 1 &&
@@ -128,7 +129,9 @@ static void add_candidate(struct finding *finding, struct name_match match)
         cost_of_match(match) > 0)
         return;
     struct candidate candidate = {match, salience_of(finding->inquiry, match.name)};
-    if ((match.slip && match.missing && is_too_short_to_mistype(finding, match)) ||
+    if ((match.to == match.from + 1 && finding->is_character[match.from] &&
+         match.name->thing.kind == THING_CREATURE && !candidate.salience.is_at_hand) ||
+        (match.slip && match.missing && is_too_short_to_mistype(finding, match)) ||
         (candidate.salience.is_idle && match.name->role != OWN_NAME))
         return;
     candidate.rank = candidate.salience.total - cost_of_match(match);

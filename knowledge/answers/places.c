@@ -109,9 +109,17 @@ static const struct npc *host_of(const struct inquiry *inquiry, const struct sit
     return host;
 }
 
+bool is_enemy_place(const struct inquiry *inquiry, const struct site *site)
+{
+    const struct npc *host = !site->zone || is_zone(site) ? NULL : host_of(inquiry, site);
+    return host ? host->hostile_races & mask_of(inquiry->asker.race)
+                : site->zone && site->zone->faction && site->zone->faction != faction_of(inquiry->asker.race);
+}
+
 int tell_side(const struct inquiry *inquiry, struct answer *answer)
 {
     enum { HUMAN = 1, ORC = 2 };
+
     const struct site *site = site_in_question(inquiry);
     if (!site || !site->zone)
         return 0;
@@ -132,14 +140,20 @@ int tell_side(const struct inquiry *inquiry, struct answer *answer)
     return 0;
 }
 
+const char *level_range(const struct inquiry *inquiry, int least, int most)
+{
+    return least < most
+               ? WORDS("answer.range", {"least", figure(inquiry, least)}, {"most", figure(inquiry, most)})
+               : figure(inquiry, most);
+}
+
 /* NULL if its quests do not tell. */
 static const char *levels_of(const struct inquiry *inquiry, const struct site *site)
 {
     if (!site || !site->zone || !site->zone->level)
         return NULL;
     return WORDS("answer.place.levels", {"place", site->zone->name},
-                 {"least", figure(inquiry, site->zone->level)},
-                 {"most", figure(inquiry, site->zone->top_level)});
+                 {"levels", level_range(inquiry, site->zone->level, site->zone->top_level)});
 }
 
 int tell_place_level(const struct inquiry *inquiry, struct answer *answer)
@@ -170,8 +184,11 @@ int judge_place(const struct inquiry *inquiry, struct answer *answer)
     if (!site && dungeon_in_question(inquiry))
         return judge_dungeon(inquiry, answer);
     const char *levels = levels_of(inquiry, site);
+    if (site && site->zone && (is_enemy_place(inquiry, site) || (!levels && is_capital(site->zone))))
+        return tell_side(inquiry, answer);
     if (!levels)
-        return site && site->zone && is_capital(site->zone) ? tell_side(inquiry, answer) : 0;
+        return 0;
+
     answer_name(inquiry, answer, site_thing(site->zone->site));
     struct inquiry there = *inquiry;
     struct answer work = {0};
@@ -198,7 +215,7 @@ int describe_place(const struct inquiry *inquiry, struct answer *answer)
         facts = WORDS("answer.place.far", {"place", site->name}, {"region", region});
     if (lore || facts) {
         answer_name(inquiry, answer, site_thing(site));
-        answer_describe(inquiry, answer, lore, facts);
+        answer_both(inquiry, answer, lore, facts);
     }
     return 0;
 }
@@ -317,10 +334,10 @@ int advise_on_zones(const struct inquiry *inquiry, struct answer *answer)
     FOR_EACH (prospect, prospects) {
         struct thing thing = site_thing(prospect->zone->site);
         if (names.count < MOST_ZONES && !was_told(inquiry, thing))
-            LIST_ADD(inquiry->arena, names,
-                     WORDS("answer.zone.range", {"place", answer_name(inquiry, answer, thing)},
-                           {"least", figure(inquiry, prospect->zone->level)},
-                           {"most", figure(inquiry, prospect->zone->top_level)}));
+            LIST_ADD(
+                inquiry->arena, names,
+                WORDS("answer.zone.range", {"place", answer_name(inquiry, answer, thing)},
+                      {"levels", level_range(inquiry, prospect->zone->level, prospect->zone->top_level)}));
     }
     if (names.count)
         SAY("answer.zones", {"zones", answer_list(inquiry, names, "answer.or")});

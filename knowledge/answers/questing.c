@@ -118,6 +118,12 @@ static bool leads_to(const struct quest *earlier, const struct quest *later)
     return earlier->next_in_chain == later->id;
 }
 
+/* Where a chain forks, the asker's own branch comes first. */
+static int aptness(const struct inquiry *inquiry, const struct quest *asked, const struct quest *neighbour)
+{
+    return 2 * quest_admits(neighbour, &inquiry->asker) + (neighbour->id == asked->next_in_chain);
+}
+
 /* Says the quest with its giver, in a topic that also has the one that was asked about. */
 static void name_neighbour(const struct inquiry *inquiry, struct answer *answer, const struct quest *asked,
                            bool wants_later, const char *topic)
@@ -126,8 +132,8 @@ static void name_neighbour(const struct inquiry *inquiry, struct answer *answer,
     FOR_EACH (item, inquiry->world->quests) {
         const struct quest *quest = *item;
         if ((wants_later ? leads_to(asked, quest) : leads_to(quest, asked)) && !quest->is_defunct &&
-            quest_admits(quest, &inquiry->asker) && !was_told(inquiry, quest_thing(quest)) &&
-            (!best || quest->id == asked->next_in_chain))
+            !was_told(inquiry, quest_thing(quest)) &&
+            (!best || aptness(inquiry, asked, quest) > aptness(inquiry, asked, best)))
             best = quest;
     }
     if (!best) {
@@ -227,7 +233,7 @@ int judge_quest(const struct inquiry *inquiry, struct answer *answer)
         WORDS(quest->is_for_a_group ? "answer.quest.level.group" : "answer.quest.level",
               {"quest", answer_name(inquiry, answer, quest_thing(quest))}, {"level", figure(inquiry, level)},
               {"least", figure(inquiry, MAX(quest->least_level, 1))});
-    answer_describe(
+    answer_both(
         inquiry, answer, facts,
         text_equal(inquiry->question.intent, "level")
             ? NULL

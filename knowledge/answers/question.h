@@ -20,9 +20,11 @@ struct question {
     const char *term;              /* what that heading implies, such as "repair"; or NULL */
     const struct ability *ability; /* that answers it, if one does */
     const struct mention *subject; /* NULL if the ability takes none */
+    const struct mention *second;  /* a further subject, after "and"; or NULL */
     mention_list qualifiers;
+
     bool follows_thread;    /* part of it comes from an earlier line */
-    thing_list passed_over; /* what earlier answers gave, if it asks for another */
+    thing_list passed_over; /* what it rules out, and what earlier answers gave if it asks for another */
 
     /* How it was read. */
     word_row words;
@@ -62,7 +64,7 @@ static inline bool is_in_clause(const struct question *question, const struct to
     return token >= question->clause.items && token < question->clause.items + question->clause.count;
 }
 
-/* Whether its clause has a word from that list under [roles] in terms.txt. */
+/* Whether its clause has a word from that list under [roles] or [conditions] in terms.txt. */
 bool question_has(const struct question *question, const char *role);
 
 /* All that was recognised, for `ask --explain`. */

@@ -102,11 +102,21 @@ static struct sighting best_servant(const struct inquiry *inquiry, struct need n
     return best.npc ? best : outgrown;
 }
 
+/* A town stands for its zone, so the nearest to it may be a long way off. */
+static bool is_out_of_town(const struct inquiry *inquiry, struct spot spot)
+{
+    enum { OUTSKIRTS = 500 };
+    const struct site *town =
+        inquiry->within && inquiry->within->kind == THING_PLACE ? inquiry->within->site : NULL;
+    return town && town->zone && town->is_placed && !is_zone(town) &&
+           spot_distance(town->spot, spot) > OUTSKIRTS;
+}
+
 int locate_service(const struct inquiry *inquiry, struct answer *answer)
 {
     struct need need = need_of(inquiry);
     if (IS_ONE_OF(need.key, "boat", "zeppelin", "tram", "portal"))
-        return locate_crossing(inquiry, answer);
+        return locate_crossing(inquiry, answer, need.key);
     if (text_equal(need.key, "vendor") && thing_asked(&inquiry->question, THING_GOODS) &&
         !inquiry->question.term)
         return name_sellers(inquiry, answer);
@@ -114,10 +124,12 @@ int locate_service(const struct inquiry *inquiry, struct answer *answer)
     struct sighting best = best_servant(inquiry, need, &is_nearest);
     if (best.npc) {
         const char *name = answer_sighting(inquiry, answer, best)->name;
-        SAY(best.npc->is_object ? "answer.service.object"
-            : is_nearest        ? "answer.service.nearest"
-                                : "answer.service.any",
-            {"npc", name}, {"way", answer_way(inquiry, answer, name, best.spot)});
+        SAY(is_out_of_town(inquiry, best.spot) ? "answer.service.elsewhere"
+            : best.npc->is_object              ? "answer.service.object"
+            : is_nearest                       ? "answer.service.nearest"
+                                               : "answer.service.any",
+            {"npc", name}, {"way", answer_way(inquiry, answer, name, best.spot)},
+            {"place", inquiry->within ? inquiry->within->name : NULL});
         return 0;
     }
 

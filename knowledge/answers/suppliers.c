@@ -30,6 +30,7 @@ static void add_offer(struct hunt *hunt, const struct npc *npc, double chance)
         return;
     if (hunt->source != WARES)
         chance *= (npc->level > inquiry->asker.level + SAFE_LEVELS_ABOVE ? 0.01 : 1) *
+                  (npc->rank == RANK_RARE || npc->rank == RANK_RARE_ELITE ? 0.05 : 1) *
                   (double)MIN(npc->spots.count + 1, (size_t)PLENTY) / PLENTY;
     double most = hunt->fitness * sqrt(chance);
     if (most / NEXT_DOOR <= hunt->best[MOST_NAMED - 1].merit)
@@ -79,12 +80,19 @@ static void search(struct hunt *hunt, int32_t content, double chance, int depth)
             search(hunt, -(int32_t)row->list, chance * share_of(row), depth + 1);
 }
 
-/* Of a kind of goods, those are best that the asker has only just grown into. */
+/* Of a kind of goods, those are best that the asker has only just grown into. If a level is named,
+ * no other will do. */
 static double fitness_of(const struct inquiry *inquiry, const struct item *item)
 {
+    enum { ONE_GRADE = 10 };
     int level = inquiry->asker.level;
+    int least = item->least_level ? item->least_level : MAX(item->level - ONE_GRADE, level);
+    if (thing_asked(&inquiry->question, THING_NUMBER))
+        return least > level ? 0 : pow(0.01, (double)(level - least) / ONE_GRADE);
     if (item->least_level > level || (item->classes && !(item->classes & mask_of(inquiry->asker.class_id))))
         return 0.05;
+    if (question_has(&inquiry->question, "large"))
+        return pow(item->level / 100.0, 3);
     return item->least_level ? 1 / (1 + (level - item->least_level) / 30.0) : 1;
 }
 

@@ -1,6 +1,7 @@
 /* The way from here to there: on foot, by air, and by boat, zeppelin, tram or portal. */
 #include "knowledge/answers/guide.h"
 
+#include "knowledge/answers/conditions.h"
 #include "knowledge/world/crossings.h"
 #include <math.h>
 
@@ -51,10 +52,13 @@ bool spot_of_subject(const struct inquiry *inquiry, struct spot *spot, struct th
     return true;
 }
 
-/* Teldrassil's crown, the village at its foot and Quel'Danas share their maps with other land. */
+/* Teldrassil's crown, the village at its foot, Quel'Danas and Dalaran share their maps with other land. */
 static int shore_of(struct spot spot)
 {
-    enum { KALIMDOR = 1, OUTLAND = 530 };
+    enum { KALIMDOR = 1, OUTLAND = 530, NORTHREND = 571 };
+    if (spot.map == NORTHREND)
+        return hypot(spot.x - 5800, spot.y - 620) < 350 ? 4 : 0;
+
     if (spot.map == KALIMDOR && spot.x > 8300)
         return spot.x > 8900 || spot.y > 1300 ? 1 : 2;
     return spot.map == OUTLAND && spot.x > 11300 ? 3 : 0;
@@ -80,7 +84,7 @@ struct journey {
     const struct inquiry *inquiry;
     LIST_OF(struct node) nodes;
     LIST_OF(struct sighting) flight_masters;
-    const char *wish;             /* the means that was asked for, or NULL */
+    const char *wish;             /* the means that was asked for, "foot" for any but flight, or NULL */
     const struct site *continent; /* if that is the goal, anywhere on it will do */
 };
 
@@ -159,8 +163,9 @@ static void go_on_from(struct journey *journey, struct node *here)
             continue;
         /* Between two crossings there may be mountains, and nobody minds a walk that is the whole way. */
         bool is_whole_way = here == journey->nodes.items && node == here + 1;
-        offer(node, here, walking_time(here->spot, node->spot) / (is_whole_way ? 1.5 : 1), false, false);
-        if (here->flight.npc && node->flight.npc && here->flight.npc != node->flight.npc)
+        offer(node, here, walking_time(here->spot, node->spot) / (is_whole_way ? 2 : 1), false, false);
+        if (!text_equal(journey->wish, "foot") && here->flight.npc && node->flight.npc &&
+            here->flight.npc != node->flight.npc)
             offer(node, here,
                   here->flight.effort + node->flight.effort +
                       (BOARDING + spot_distance(here->flight.spot, node->flight.spot) / BY_AIR) / air,
@@ -240,6 +245,7 @@ static void add_steps(const struct journey *journey, struct answer *answer, cons
     } else {
         return;
     }
+
     const char *way = steps->count ? NULL : answer_bearing(inquiry, answer, label, start);
     LIST_ADD(inquiry->arena, *steps, way ? WORDS("answer.step.first", {"step", step}, {"way", way}) : step);
 }
@@ -275,22 +281,40 @@ static bool find_start(struct inquiry *inquiry, struct spot *start)
 }
 
 /* What the asker should know before they set out, or NULL. */
-static const char *warning_for(const struct journey *journey, const struct node *end)
+static const char *warning_for(const struct journey *journey, struct thing goal, const struct node *end)
 {
     const struct inquiry *inquiry = journey->inquiry;
-    if (is_enemy_ground(&inquiry->world->geography, end->spot, faction_of(inquiry->asker.race)))
+    if (goal.kind == THING_PLACE
+            ? is_enemy_place(inquiry, goal.site)
+            : is_enemy_ground(&inquiry->world->geography, end->spot, faction_of(inquiry->asker.race)))
         return WORDS("answer.route.enemy", {0});
-    if (journey->wish && !goes_by(end, journey->wish))
+    if (journey->wish && !text_equal(journey->wish, "foot") && !goes_by(end, journey->wish))
         return WORDS("answer.route.other_means", {0});
     return goes_by(end, "flight") ? WORDS("answer.route.flight_path", {0}) : NULL;
 }
 
+/* From where the last flight or crossing ends. */
+static bool ends_with_a_walk(const struct journey *journey, struct thing goal, const struct node *end)
+{
+    struct spot last = end->is_flown_to                   ? end->flight.spot
+                       : end->is_crossed_to || !end->from ? end->spot
+                                                          : end->from->spot;
+    return spot_distance(last, end->spot) > CLOSE_YARDS &&
+           !(goal.kind == THING_PLACE && is_zone(goal.site) &&
+             is_in_site(&journey->inquiry->world->geography, last, goal.site));
+}
+
+/* `bar` is what keeps the asker from going yet, or NULL. The steps and the warning matter more than where the
+ * goal is. */
 static void tell_steps(const struct journey *journey, struct answer *answer, struct thing goal,
-                       struct spot spot, const struct node *end)
+                       struct spot spot, const struct node *end, const char *bar)
 {
     const struct inquiry *inquiry = journey->inquiry;
     string_list steps = {0};
     add_steps(journey, answer, end, &steps);
+    if (steps.count && ends_with_a_walk(journey, goal, end))
+        LIST_ADD(inquiry->arena, steps, WORDS("answer.step.walk", {0}));
+
     const char *name = answer_name(inquiry, answer, goal), *all = NULL;
     const char *way = journey->continent ? NULL
                       : goal.kind == THING_PLACE && is_zone(goal.site)
@@ -301,13 +325,24 @@ static void tell_steps(const struct journey *journey, struct answer *answer, str
         way = WORDS("answer.way.place", {"place", land});
     FOR_EACH (step, steps)
         all = all ? WORDS("answer.step.then", {"steps", all}, {"step", *step}) : *step;
-    SAY(!all  ? "answer.route.walk"
-        : way ? "answer.route"
-              : "answer.route.far",
-        {"name", name}, {"way", way ? way : WORDS("answer.way.here", {0})}, {"steps", all});
-    const char *warning = warning_for(journey, end);
-    if (warning)
-        answer_describe(inquiry, answer, answer->text, warning);
+    const char *warning = bar ? bar : warning_for(journey, goal, end);
+    const char *route =
+        WORDS(!all  ? "answer.route.walk"
+              : way ? "answer.route"
+                    : "answer.route.far",
+              {"name", name}, {"way", way ? way : WORDS("answer.way.here", {0})}, {"steps", all});
+    if (!answer_both(inquiry, answer, route, warning) && warning && all &&
+        !answer_both(inquiry, answer, WORDS("answer.route.far", {"name", name}, {"steps", all}), warning))
+        answer_both(inquiry, answer, warning, route);
+}
+
+/* "On foot", "without flying" and "I have no flight path". */
+static bool shuns_flight(const struct question *question)
+{
+    FOR_EACH (token, question->clause)
+        if (has_role(phrasebook(), token->word, "flying") && is_excluded(question, token))
+            return true;
+    return question_has(question, "walking") || first_thing(question->passed_over, THING_SERVICE);
 }
 
 int tell_route(const struct inquiry *inquiry, struct answer *answer)
@@ -317,13 +352,22 @@ int tell_route(const struct inquiry *inquiry, struct answer *answer)
     struct thing goal;
     if (!spot_of_subject(inquiry, &spot, &goal) || !find_start(&traveller, &start))
         return 0;
+    if (goal.kind == THING_PLACE && traveller.spot && is_zone(goal.site) &&
+        is_in_site(&inquiry->world->geography, *traveller.spot, goal.site)) {
+        SAY("answer.place.here", {"place", answer_name(inquiry, answer, goal)});
+        return 0;
+    }
     const struct thing *means = thing_asked(&inquiry->question, THING_SERVICE);
-    struct journey journey = {&traveller, .wish = means ? means->name : NULL,
+    struct journey journey = {&traveller,
+                              .wish = means                              ? means->name
+                                      : shuns_flight(&inquiry->question) ? "foot"
+                                                                         : NULL,
                               .continent = goal.kind == THING_PLACE && !goal.site->zone ? goal.site : NULL};
     if (means && !IS_ONE_OF(means->name, "flight", "boat", "zeppelin", "tram", "portal"))
         return 0;
     lay_out(&journey, start, goal, spot);
     const struct node *end = quickest(&journey);
+    const char *bar = NULL;
 
     /* Only the level may be wanting, as for Outland. */
     if (!end && traveller.asker.level < INT8_MAX) {
@@ -333,21 +377,17 @@ int tell_route(const struct inquiry *inquiry, struct answer *answer)
         int least = 0;
         for (const struct node *node = end = quickest(&journey); node && node->from; node = node->from)
             least = MAX(least, node->is_crossed_to ? node->from->leaves->least_level : 0);
-        if (end) {
-            tell_steps(&journey, answer, goal, spot, end);
-            answer_describe(inquiry, answer, WORDS("answer.route.level", {"level", figure(inquiry, least)}),
-                            answer->text);
-        }
-    } else if (end) {
-        tell_steps(&journey, answer, goal, spot, end);
+        bar = WORDS("answer.route.level", {"level", figure(inquiry, least)});
     }
+    if (end)
+        tell_steps(&journey, answer, goal, spot, end, bar);
     return 0;
 }
 
-int locate_crossing(const struct inquiry *inquiry, struct answer *answer)
+int locate_crossing(const struct inquiry *inquiry, struct answer *answer, const char *means)
 {
     enum { ONE_PLACE = 400 };
-    const char *means = thing_asked(&inquiry->question, THING_SERVICE)->name;
+
     const struct crossing *best = NULL;
     FOR_EACH (crossing, inquiry->world->crossings)
         if (text_equal(crossing->means, means) && is_open_to_asker(inquiry, crossing) &&

@@ -131,18 +131,21 @@ static int make_small_talk(const struct replying *replying)
     return *inquiry->settings->model_url ? add_what_is_named(replying) : 0;
 }
 
-/* The answer to a follow-up tells what came before it, so it goes no further than that did. A new subject in
- * a wider channel starts a new thread. */
-static void keep_confidence(struct replying *replying, struct conversation *conversation)
+/* The answer to a follow-up tells what came before it, so it goes no further than that did. Any other line in
+ * a wider channel starts a new thread, and is read again: the old one may have settled what a name means. */
+static int keep_confidence(struct replying *replying, struct conversation *conversation, const char *line)
 {
     enum command_kind *channel = &replying->request->command.kind;
     bool is_wider = conversation->asked_in && !text_equal(conversation->asked_in, "say") &&
                     *channel != COMMAND_WHISPER && *channel != command_kind_named(conversation->asked_in);
-    if (is_wider && replying->inquiry.question.follows_thread)
+    if (is_wider && replying->inquiry.question.follows_thread) {
         *channel = command_kind_named(conversation->asked_in);
-    else if (is_wider)
+    } else if (is_wider) {
         replying->inquiry.thread = (struct thread){0};
+        TRY(question_read(&replying->inquiry, line));
+    }
     conversation->asked_in = command_kind_name(*channel);
+    return 0;
 }
 
 int reply_compose(struct batch *batch, const struct event *line, const struct character *bot,
@@ -170,7 +173,7 @@ int reply_compose(struct batch *batch, const struct event *line, const struct ch
     TRY(identity_load(batch->db, batch->arena, bot, &replying.identity));
     conversation_recall(conversation, inquiry);
     TRY(question_read(inquiry, line->text));
-    keep_confidence(&replying, conversation);
+    TRY(keep_confidence(&replying, conversation, line->text));
 
     struct answer answer = {0};
     TRY(inquiry->question.aim == CHATS ? make_small_talk(&replying) : answer_question(&replying, &answer));

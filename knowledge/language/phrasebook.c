@@ -59,9 +59,11 @@ static void learn_item(struct arena *scratch, struct phrasebook *book, const str
     word_row words = words_in(scratch, item);
     if (!words.count)
         return;
-    if (text_equal(line->section, "roles")) {
+    if (IS_ONE_OF(line->section, "roles", "conditions")) {
         struct known_word *word = learn_word(book, words.items->plain);
         LIST_ADD(&book_arena, word->roles, key);
+        word->suits_any_question |= text_equal(line->section, "roles");
+
     } else if (text_equal(line->section, "spellings")) {
         struct known_word *word = learn_word(book, words.items->plain);
         word_row standard = words_in(&book_arena, key);

@@ -15,8 +15,10 @@ struct label {
 struct known_word {
     const char *text;
     size_t length;
-    string_list standard; /* "where is" for "wheres"; empty if it is standard itself */
-    string_list roles;    /* the lists under [roles] in terms.txt that have it */
+    string_list standard;    /* "where is" for "wheres"; empty if it is standard itself */
+    string_list roles;       /* the lists under [roles] and [conditions] in terms.txt that have it */
+    bool suits_any_question; /* it is under [roles] */
+
     uint32_t uses;
     string_list intents; /* whose examples have it */
 };

@@ -58,7 +58,7 @@ static const struct goods all_goods[] = {
     {"herbs", TRADE, OF(9)},
     {"ore", TRADE, OF(7), 0, STRINGS(" Ore")},
     {"cloth", TRADE, OF(5), 0, STRINGS("Cloth")},
-    {"leather", TRADE, OF(6)},
+    {"leather", TRADE, OF(6), 0, STRINGS("Leather", "Hide")},
     {"weapons", WEAPON, ~(OF(14) | OF(20))},
     {"swords", WEAPON, OF(7) | OF(8), .lesson = 201},
     {"great swords", WEAPON, OF(8), .lesson = 202},

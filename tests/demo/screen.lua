@@ -46,7 +46,7 @@ function screen.line(line)
         return -- what the player types is narrated
     end
     local label = LABELS[line.channel]:format(line.from and line.from.name)
-        local shown = line.text:gsub("|c%x+|H.-|h(.-)|h|r", "%1") -- a client shows a link as its name in brackets
+        local shown = line.text:gsub("|c%x+|H.-|h(.-)|h|r", "%1")  -- as a client shows a link
     paragraph(label .. shown, time_of(line.at) .. "> ", MARGIN .. "> ")
 end
 

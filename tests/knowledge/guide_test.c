@@ -99,6 +99,20 @@ TEST(the_thread_is_kept_through_pronouns_ellipses_and_small_talk)
                    {"what level is he", "don't know"});
 }
 
+TEST(a_condition_is_heeded_or_the_answer_is_not_known)
+{
+    given_the_world();
+    EXPECT_REPLIES({"can 5 of us take sootmane", "5 in the party"},
+                   {"where is sootmane and burdock boar", "Sootmane|Burdock Boar"},
+                   {"any quests not in the sallow fens", "don't know"},
+                   {"where is the horde flight master", "don't know"},
+                   {"where is the alliance flight master", "Pim Featherstone"},
+                   {"who sells 16 slot bags", "don't know"}, {"what is the hardest dungeon", "don't know"},
+                   {"who is the second boss of the drowned belfry", "don't know"},
+                   {"got no arrows", "Blunt Arrow"});
+    expect_not_in(said_to("how do i get to darkshore without flying"), "fly");
+}
+
 TEST(a_question_back_is_settled_by_part_of_a_name_or_its_place)
 {
     given_the_world();

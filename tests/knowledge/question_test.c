@@ -364,9 +364,9 @@ TEST(every_heading_has_an_answer_that_takes_what_it_declares)
                 if ((first ? !(one.kind & (*ability)->subject) : (*ability)->subject) ||
                     (second && !(other.kind & (*ability)->qualifiers)))
                     continue;
-                inquiry.question =
-                    (struct question){ASKS,     label->intent,           label->term,
-                                      *ability, first ? &subject : NULL, {&qualifier, second != 0}};
+                inquiry.question = (struct question){
+                    ASKS,     label->intent,           label->term,
+                    *ability, first ? &subject : NULL, .qualifiers = {&qualifier, second != 0}};
                 struct answer answer;
                 must(error_deferred(answer_inquiry(&inquiry, &answer)));
                 ck_assert(*answer.text);

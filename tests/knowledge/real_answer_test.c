@@ -115,6 +115,13 @@ TEST(a_beginner_in_goldshire_is_guided_through_the_real_world)
         {"where do i farm linen", "Linen Cloth"},
         {"how do i get to darnassus", "boat to Auberdine"},
         {"how do i get to outland", "level 58"},
+        {"how do i walk to ironforge", "Deeprun Tram"},
+        {"how do i get to the crossroads", "enemy ground"},
+        {"how do i get to orgrimmar", "then go on foot"},
+        {"is there an inn in northshire", "I don't know of one in Northshire"},
+        {"where can i buy level 45 food", "Cherry Pie"},
+        {"what level is sm library", "all of its wings"},
+        {"what level is molten core", "raid, for level 60"},
         {"who is the king of stormwind", "Varian"},
         {"who leads the gnomes", "Mekkatorque"},
     };

@@ -41,6 +41,26 @@ TEST(a_reply_carries_its_links_and_its_pin_and_a_follow_up_goes_no_further_than_
     expect_not_in(last_command("text"), "Sootmane");
 }
 
+TEST(a_whisper_does_not_settle_what_a_name_means_aloud)
+{
+    given_the_world();
+    ann_says(NOON, "whisper", "who sells beeswax candle");
+    ann_says(NOON + SECOND, "say", "who sells candles");
+    expect_in(last_command("text"), "Tallow Candle or Beeswax Candle");
+}
+
+TEST(a_bot_that_is_not_spoken_to_lets_chatter_pass)
+{
+    given_the_world();
+    const char *const *lines =
+        STRINGS("my flight is at 6", "i dont need the trainer", "nice loot", "need healer",
+                "steve where did you park", "dont tell me where sootmane is");
+    for (int64_t at = NOON; *lines; lines++, at += 10 * MINUTE) {
+        ann_says(at, "say", *lines);
+        ck_assert_str_eq(query_text(db, "SELECT GROUP_CONCAT(text) FROM hearsay_commands"), "NULL");
+    }
+}
+
 TEST(hs_ask_needs_no_bot_and_keeps_a_thread_of_its_own)
 {
     given_the_world();
@@ -60,6 +80,7 @@ TEST(what_is_asked_aloud_and_not_understood_is_listed_until_it_is_forgotten)
     ann_says(NOON + SECOND, "say", "where is zorblax");
     ann_says(NOON + 2 * SECOND, "say", "Where is Zorblax?");
     ann_says(NOON + 3 * SECOND, "whisper", "where is quuxley");
+    ann_says(NOON + 3 * SECOND, "party", "where is quuxley");
     ann_says(NOON + 4 * SECOND, "say", "where is sootmane");
     ann_says(NOON + 5 * SECOND, "say", "good morning");
     ck_assert_str_eq(listed("dialogue misses", "times,reading"),
