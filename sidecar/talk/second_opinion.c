@@ -8,8 +8,11 @@ static const char *schema_for(struct arena *arena, const struct request *request
     json_t *lookups = json_pack("[s]", "none"), *argument = json_pack("{s:s}", "type", "string"),
            *names = json_array();
     string_list listed = {0};
+    size_t most = 0;
+
     FOR_EACH (alternative, request->alternatives) {
         json_array_append_new(lookups, json_string(alternative->lookup));
+        most = MAX(most, alternative->arguments.count);
         FOR_EACH (name, alternative->arguments) {
             if (!strings_have(listed, *name))
                 json_array_append_new(names, json_string(*name));
@@ -19,10 +22,10 @@ static const char *schema_for(struct arena *arena, const struct request *request
     if (listed.count)
         json_object_set(argument, "enum", names);
     json_decref(names);
-    AUTO_JSON json_t *schema =
-        json_pack("{s:s, s:{s:{s:s, s:o}, s:{s:s, s:o}}, s:[s, s], s:b}", "type", "object", "properties",
-                  "lookup", "type", "string", "enum", lookups, "arguments", "type", "array", "items",
-                  argument, "required", "lookup", "arguments", "additionalProperties", false);
+    AUTO_JSON json_t *schema = json_pack(
+        "{s:s, s:{s:{s:s, s:o}, s:{s:s, s:o, s:i}}, s:[s, s], s:b}", "type", "object", "properties", "lookup",
+        "type", "string", "enum", lookups, "arguments", "type", "array", "items", argument, "maxItems",
+        (int)most, "required", "lookup", "arguments", "additionalProperties", false);
     return json_text(arena, schema);
 }
 

@@ -1,5 +1,6 @@
 /* Against a real Ollama, which `make test-model` provides. */
 #include "knowledge/people/recall.h"
+#include "sidecar/talk/second_opinion.h"
 #include "tests/fixtures/talk.h"
 #include "tests/talk/calls.h"
 
@@ -151,6 +152,24 @@ TEST(a_player_cancels_a_real_ambient_call)
     }
     expect_an_answer(scheduler);
     ck_assert_str_eq(kept_log(), "");
+}
+
+TEST_EACH(ollama_keeps_a_second_opinion_to_the_schema, 2)
+{
+    use_ollama();
+    struct request request = {.heard = "burdock boar, yes or no?"};
+    struct alternative where = {"whereabouts", .example = "where is {creature}"};
+    LIST_ADD(&test_arena, where.arguments, "Burdock Boar");
+    LIST_ADD(&test_arena, request.alternatives, where);
+    struct model_call *model_call = chat_call(1, "");
+    struct model_call opinion = second_opinion_call(&test_arena, &request);
+    model_call->system = opinion.system;
+    model_call->user = opinion.user;
+    model_call->schema = opinion.schema;
+    expect_end(run_call(open_api(_i), model_call), CALL_DONE);
+    AUTO_JSON json_t *pick = json_loads(model_call->text, 0, NULL);
+    ck_assert_msg(IS_ONE_OF(json_string_value(json_object_get(pick, "lookup")), "none", "whereabouts"), "%s",
+                  model_call->text);
 }
 
 #define REACHED_THE_MODEL "by_model OR rejected IS NOT NULL OR outcome LIKE '%num_predict%'"
