@@ -10,13 +10,11 @@ bool is_own_fault(const struct handler *handler, int outcome)
            outcome != -ENOTCONN;
 }
 
-int fault_record(struct db *db, const char *handler, const char *part, int64_t now)
+int fault_record(struct db *db, const char *handler, const char *part, const char *error, int64_t now)
 {
     AUTO_ARENA struct arena arena = {0};
-    const char *error = error_message();
-    /* A failure in a batch comes with the handler's name before it. */
-    const char *prefix = arena_printf(&arena, "%s: ", handler);
-    error = event_error_text(&arena, error + (strncmp(error, prefix, strlen(prefix)) ? 0 : strlen(prefix)));
+    error = event_error_text(&arena, error);
+
     int64_t is_known;
     TRY(db_query_int(db, &is_known, "SELECT error = ? FROM hearsay_faults WHERE handler = ? AND part = ?",
                      error, handler, part));
@@ -53,7 +51,7 @@ int fault_contain(const struct batch *batch, const struct handler *handler, cons
         TRY(fault_clear(batch->db, handler->name, part));
     if (!is_own_fault(handler, outcome))
         return outcome < 0 ? outcome : 1;
-    int r = fault_record(batch->db, handler->name, part, batch->now);
+    int r = fault_record(batch->db, handler->name, part, error_message(), batch->now);
     return MIN(r, 0);
 }
 
@@ -105,11 +103,9 @@ int faults_expire(struct db *db, int64_t before)
 int faults_start_afresh(struct db *db, const struct settings *settings, int64_t now)
 {
     TRY(db_exec(db, "DELETE FROM hearsay_faults WHERE part <> ?", EVENTS_PART));
-    FOR_EACH_HANDLER (handler, settings->handlers) {
-        error_set("%s", (*handler)->flaw ? (*handler)->flaw : "");
+    FOR_EACH_HANDLER (handler, settings->handlers)
         if ((*handler)->flaw && handler_is_on(*handler, settings))
-            TRY(fault_record(db, (*handler)->name, LOADING_PART, now));
-    }
+            TRY(fault_record(db, (*handler)->name, LOADING_PART, (*handler)->flaw, now));
     return 0;
 }
 

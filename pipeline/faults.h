@@ -13,8 +13,9 @@
 /* Whether the failure is the handler's own, and not that of the database or of one event. */
 bool is_own_fault(const struct handler *handler, int outcome);
 
-/* Logs the last error, unless that is on record already, and records it. */
-MUST_CHECK int fault_record(struct db *db, const char *handler, const char *part, int64_t now);
+/* Logs the error, unless that is on record already, and records it. */
+MUST_CHECK int fault_record(struct db *db, const char *handler, const char *part, const char *error,
+                            int64_t now);
 MUST_CHECK int fault_clear(struct db *db, const char *handler, const char *part);
 
 /* For a host that has called into a handler, and goes on without it. Returns 1 if the call succeeded, 0 if it

@@ -35,7 +35,7 @@ static int strike(struct batch *batch, struct script *script, uint64_t event_id)
         error_set("switched off until a reload, after %d errors: %s", MOST_STRIKES, error_message());
     else
         error_set("error %d of %d: %s", script->strikes, MOST_STRIKES, error_message());
-    int r = fault_record(batch->db, script->handler.name, SCRIPT_PART, batch->now);
+    int r = fault_record(batch->db, script->handler.name, SCRIPT_PART, error_message(), batch->now);
     return MIN(r, 0);
 }
 

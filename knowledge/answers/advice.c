@@ -195,7 +195,7 @@ static int list_quests(const struct inquiry *inquiry, struct answer *answer,
         if (lead->quest->least_level <= MAX(inquiry->asker.level, leads.items->quest->least_level) + SOON)
             LIST_ADD(inquiry->arena, quests, quest_thing(lead->quest));
     const char *titles = answer_names(inquiry, answer, quests, MOST_LISTED);
-    if (!titles)
+    if (!titles || !leads.items)
         return 0;
     struct lead first = leads.items[0];
     answer->is_verbatim = true;

@@ -260,10 +260,9 @@ static bool bind_as_before(const struct inquiry *inquiry, struct question *quest
 static bool bind_again(const struct inquiry *inquiry, struct question *question, struct parts parts)
 {
     const struct part *new = parts.named.items;
-    if (!new)
+    if (!new || !inquiry->thread.intent)
         return false;
-    ability_list abilities =
-        inquiry->thread.intent ? abilities_for(inquiry, inquiry->thread.intent) : (ability_list){0};
+    ability_list abilities = abilities_for(inquiry, inquiry->thread.intent);
     bool replaces_subject = false;
     FOR_EACH (ability, abilities)
         replaces_subject |=
@@ -311,7 +310,7 @@ bool question_resume(const struct inquiry *inquiry, struct question *question)
 {
     thing_list choices = inquiry->thread.choices;
     bool is_another_question = question->aim == ASKS && question->subject && question->tokens.count > 2;
-    if (!choices.count || is_another_question)
+    if (!choices.items || !choices.count || is_another_question)
         return false;
     const struct thing *chosen = choices.count == 1 && text_equal(question->intent, "talk.yes")
                                      ? choices.items
@@ -319,7 +318,8 @@ bool question_resume(const struct inquiry *inquiry, struct question *question)
     struct parts parts = {0};
     if (chosen)
         LIST_ADD(inquiry->arena, parts.named, (struct part){mention_of(inquiry->arena, *chosen)});
-    else if (question->tokens.count == 1 && question->tokens.items->kind == choices.items->kind)
+    else if (question->tokens.items && question->tokens.count == 1 &&
+             question->tokens.items->kind == choices.items->kind)
         parts = parts_of(inquiry->arena, question);
     return parts.named.count && bind_as_before(inquiry, question, parts, 1);
 }

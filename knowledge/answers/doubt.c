@@ -6,7 +6,7 @@
 #include "knowledge/language/phrases.h"
 
 /* The classifier's score from which a line is taken at its word. Each stray word raises it. */
-#define SURE (-0.25)
+#define SURE (-0.15)
 #define STRAY_WORD 0.25
 
 static bool is_stray(const struct phrasebook *book, const struct question *question,
@@ -83,6 +83,7 @@ static bool alters_a_name(const struct phrasebook *book, const struct question *
         return false;
     const struct token *after = beside(question, token, 1),
                        *owner = after && text_equal(after->word, "of") ? beside(question, after, 1) : NULL;
+    owner = owner && text_equal(owner->word, "the") ? beside(question, owner, 1) : owner;
     if (owner && owner->mention && owner->mention->is_part)
         return true;
     const struct token *before = beside(question, token, -1);

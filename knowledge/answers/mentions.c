@@ -244,8 +244,13 @@ static void settle(struct finding *finding, const struct candidate *best, const 
 {
     struct name_match match = best->match;
     bool is_guess = match.missing && is_one_plain_word(finding, match), is_any = means_any(finding, best);
-    double cost = cost_of_kind(match.name->thing.kind) + cost_of_match(match) + (is_guess ? 1.5 : 0) -
-                  0.4 * best->salience.total;
+
+    /* Titles are made of ordinary words, so a part of one is nothing to go by. Nor is a mistyped part. */
+    bool is_far_fetched = match.missing && !best->salience.is_at_hand &&
+                          (match.name->thing.kind == THING_QUEST || (match.slip && match.missing > 1));
+
+    double cost = cost_of_kind(match.name->thing.kind) + cost_of_match(match) + (is_guess ? 1.5 : 0) +
+                  (is_far_fetched ? 5 : 0) - 0.4 * best->salience.total;
     struct mention *mention = add_mention(finding, match.from, match.to, match.name->thing, cost);
     mention->is_part = match.missing &&
                        !(mention->kind == THING_PLACE && !is_guess && is_zone(match.name->thing.site)) &&
@@ -287,8 +292,9 @@ int mentions_in(const struct inquiry *inquiry, const char *line, word_row *words
 {
     struct finding finding = {inquiry};
     split_line(&finding, line);
-    if (finding.words.count > MOST_WORDS)
-        finding = (struct finding){inquiry};
+    if (!finding.words.items || finding.words.count > MOST_WORDS)
+        return 0;
+
     finding.is_everyday = arena_alloc(inquiry->arena, finding.words.count);
     finding.is_character = arena_alloc(inquiry->arena, finding.words.count);
     for (size_t at = 0; at < finding.words.count; at++) {

@@ -300,7 +300,7 @@ int advise_on_zones(const struct inquiry *inquiry, struct answer *answer)
     enum { FEWEST_QUESTS = 3, PLENTY = 25, LONG_WAY = 6000 };
     const struct geography *geography = &inquiry->world->geography;
     const struct zone *left = zone_outgrown(inquiry);
-    if (left && question_has(&inquiry->question, "errand") && !inquiry->question.subject)
+    if (text_equal(inquiry->question.intent, "after") && question_has(&inquiry->question, "errand"))
         return 0;
     int level = left && left->top_level ? left->top_level + 1 : inquiry->asker.level;
     struct map counts = {0};

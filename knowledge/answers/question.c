@@ -147,7 +147,7 @@ static void add_clauses(const struct inquiry *inquiry, word_row words, struct re
     enum { MOST_CLAUSES = 8 };
     token_list tokens = reading.tokens;
     int tried = 0;
-    for (size_t from = 0; from < tokens.count; from++) {
+    for (size_t from = 0; tokens.items && words.items && from < tokens.count; from++) {
         if (!(starts_clause(words, tokens, from) ||
               (from > 3 && has_role(phrasebook(), tokens.items[from].word, "asking"))) ||
             !may_be_chatter(tokens.items, from))
@@ -230,8 +230,9 @@ static bool is_in_another_language(const struct inquiry *inquiry, const struct q
         foreign += !word->is_number && !known_word(phrasebook(), word->plain) && !is_ordinary(word);
     if (question->aim == ASKS && !question->doubt)
         return false;
-    return is_english(inquiry->settings->text_language) ? foreign > 2 && 2 * foreign > question->words.count
-                                                        : foreign > 0;
+    return is_english(inquiry->settings->text_language)
+               ? foreign > 2 && 2 * foreign > question->words.count && !question_has(question, "asking")
+               : foreign > 0;
 }
 
 static struct question likeliest(const struct inquiry *inquiry, word_row words, mention_list mentions,

@@ -43,7 +43,7 @@ static struct salience of_creature(const struct inquiry *inquiry, const struct n
                              (!near || npc->hostile_races & mask_of(inquiry->asker.race));
     bool is_outdoors = npc->spots.count && is_open_world(npc->spots.items[0]);
     return (struct salience){near + fame + (npc->spots.count ? 1.5 : 0) + 0.5 * is_outdoors +
-                                 0.7 * has_a_part - 3 * is_out_of_the_way +
+                                 0.7 * has_a_part - 8 * is_out_of_the_way +
                                  (npc->loot_id ? suitability(inquiry, npc->level) : 0.5),
                              near >= AT_HAND || fame > 0, !npc->spots.count && !has_a_part && !dungeon};
 }

@@ -102,7 +102,8 @@ static int read_own(const struct inquiry *inquiry, struct rows *rows, const char
 
 int tell_pet(const struct inquiry *inquiry, struct answer *answer)
 {
-    struct rows rows;
+    struct rows rows = {0};
+
     int is_read = read_own(inquiry, &rows,
                            "SELECT name, entry FROM character_pet WHERE owner = ? ORDER BY slot LIMIT 1");
     if (is_read <= 0)
@@ -120,7 +121,8 @@ int tell_pet(const struct inquiry *inquiry, struct answer *answer)
 
 int tell_guild(const struct inquiry *inquiry, struct answer *answer)
 {
-    struct rows rows;
+    struct rows rows = {0};
+
     int is_read =
         read_own(inquiry, &rows, "SELECT name FROM guild_member JOIN guild USING (guildid) WHERE guid = ?");
     if (is_read > 0)

@@ -57,7 +57,7 @@ static int shore_of(struct spot spot)
 {
     enum { KALIMDOR = 1, OUTLAND = 530, NORTHREND = 571 };
     if (spot.map == NORTHREND)
-        return hypot(spot.x - 5800, spot.y - 620) < 350 ? 4 : 0;
+        return hypotf(spot.x - 5800, spot.y - 620) < 350 ? 4 : 0;
 
     if (spot.map == KALIMDOR && spot.x > 8300)
         return spot.x > 8900 || spot.y > 1300 ? 1 : 2;
@@ -280,14 +280,17 @@ static bool find_start(struct inquiry *inquiry, struct spot *start)
     return true;
 }
 
-/* What the asker should know before they set out, or NULL. */
-static const char *warning_for(const struct journey *journey, struct thing goal, const struct node *end)
+static bool is_enemy_goal(const struct inquiry *inquiry, struct thing goal, const struct node *end)
+{
+    return goal.kind == THING_PLACE
+               ? is_enemy_place(inquiry, goal.site)
+               : is_enemy_ground(&inquiry->world->geography, end->spot, faction_of(inquiry->asker.race));
+}
+
+/* What to add about the means, or NULL. */
+static const char *remark_on(const struct journey *journey, const struct node *end)
 {
     const struct inquiry *inquiry = journey->inquiry;
-    if (goal.kind == THING_PLACE
-            ? is_enemy_place(inquiry, goal.site)
-            : is_enemy_ground(&inquiry->world->geography, end->spot, faction_of(inquiry->asker.race)))
-        return WORDS("answer.route.enemy", {0});
     if (journey->wish && !text_equal(journey->wish, "foot") && !goes_by(end, journey->wish))
         return WORDS("answer.route.other_means", {0});
     return goes_by(end, "flight") ? WORDS("answer.route.flight_path", {0}) : NULL;
@@ -325,13 +328,15 @@ static void tell_steps(const struct journey *journey, struct answer *answer, str
         way = WORDS("answer.way.place", {"place", land});
     FOR_EACH (step, steps)
         all = all ? WORDS("answer.step.then", {"steps", all}, {"step", *step}) : *step;
-    const char *warning = bar ? bar : warning_for(journey, goal, end);
+    const char *warning = bar                                 ? bar
+                          : is_enemy_goal(inquiry, goal, end) ? WORDS("answer.route.enemy", {0})
+                                                              : NULL;
     const char *route =
         WORDS(!all  ? "answer.route.walk"
               : way ? "answer.route"
                     : "answer.route.far",
               {"name", name}, {"way", way ? way : WORDS("answer.way.here", {0})}, {"steps", all});
-    if (!answer_both(inquiry, answer, route, warning) && warning && all &&
+    if (!answer_both(inquiry, answer, route, warning ? warning : remark_on(journey, end)) && warning && all &&
         !answer_both(inquiry, answer, WORDS("answer.route.far", {"name", name}, {"steps", all}), warning))
         answer_both(inquiry, answer, warning, route);
 }

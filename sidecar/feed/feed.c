@@ -131,9 +131,12 @@ int feed_blame(const struct feed *feed, const struct failures *failures, int out
 {
     if (!failures || !is_own_fault(failures->culprit, outcome))
         return outcome;
+    AUTO_ARENA struct arena arena = {0};
+    const char *error = after_prefix(error_message(), arena_printf(&arena, "%s: ", failures->culprit->name));
+    error = arena_strdup(&arena, error ? error : error_message());
     int64_t now;
     TRY(control_now(feed->db, &now));
-    TRY(fault_record(feed->db, failures->culprit->name, EVENTS_PART, now));
+    TRY(fault_record(feed->db, failures->culprit->name, EVENTS_PART, error, now));
     return 1;
 }
 

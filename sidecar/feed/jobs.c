@@ -84,15 +84,6 @@ static int make_up_once(struct round *round, const struct handler *handler, bool
     return batch.failures->culprit != handler;
 }
 
-static int make_up(struct round *round, const struct handler *handler)
-{
-    enum { STEP = 50 };
-    int more = 1;
-    for (int i = 0; i < STEP && more > 0; i++)
-        more = make_up_once(round, handler, false);
-    return more;
-}
-
 static int look_at_feed(struct round *round)
 {
     if (round->feed_time != NEVER)
@@ -103,35 +94,57 @@ static int look_at_feed(struct round *round)
     return failures_load(&round->outside);
 }
 
-static int run_if_due(struct round *round, const struct handler *handler, const struct job *job)
+static int64_t *last_run_of(struct round *round, const struct handler *handler, const char *job)
 {
     const char *owner = handler ? handler->name : "";
-    struct map_key key = PAIR_KEY(XXH64(owner, strlen(owner), 0), XXH64(job->name, strlen(job->name), 0));
+    struct map_key key = PAIR_KEY(XXH64(owner, strlen(owner), 0), XXH64(job, strlen(job), 0));
     int64_t *last_run =
         map_ensure(&round->schedule->arena, &round->schedule->last_run, key, sizeof *last_run);
     *last_run = *last_run ? *last_run : round->schedule->origin;
-    int64_t every =
-        job->every_setting ? settings_value(round->feed->settings, job->every_setting).amount : job->every;
-    if (llabs(round->now - *last_run) < every && !(job->follows_batches && round->follows_batch))
-        return 0;
+    return last_run;
+}
 
-    TRY(look_at_feed(round));
-    bool must_make_up = handler && is_behind(&round->outside, handler);
-    if ((job->waits_for_backlog && round->backlog) || (must_make_up && job->run && !job->holds_no_locks))
-        return 0;
-    int more = job->run                                                        ? run_job(round, handler, job)
-               : must_make_up && handler_is_on(handler, round->feed->settings) ? make_up(round, handler)
-                                                                               : 0;
+/* A job that has more to do stays due. */
+static int note_outcome(struct round *round, const char *job, int64_t *last_run, int more)
+{
     if (more > 0)
         round->unfinished = true;
     else
         *last_run = round->now;
-    return more < 0 ? errorf(more, "%s: %s", job->name, error_message()) : 0;
+    return more < 0 ? errorf(more, "%s: %s", job, error_message()) : 0;
+}
+
+static int run_if_due(struct round *round, const struct handler *handler, const struct job *job)
+{
+    int64_t *last_run = last_run_of(round, handler, job->name);
+    int64_t every =
+        job->every_setting ? settings_value(round->feed->settings, job->every_setting).amount : job->every;
+    if (llabs(round->now - *last_run) < every && !(job->follows_batches && round->follows_batch))
+        return 0;
+    TRY(look_at_feed(round));
+    if ((job->waits_for_backlog && round->backlog) ||
+        (handler && is_behind(&round->outside, handler) && !job->holds_no_locks))
+        return 0;
+    return note_outcome(round, job->name, last_run, run_job(round, handler, job));
+}
+
+static int make_up_if_due(struct round *round, const struct handler *handler)
+{
+    enum { STEP = 50 };
+    static const char job[] = "make up for what waits";
+    int64_t *last_run = last_run_of(round, handler, job);
+    if (llabs(round->now - *last_run) < 5 * SECOND)
+        return 0;
+    TRY(look_at_feed(round));
+    int more = is_behind(&round->outside, handler) && handler_is_on(handler, round->feed->settings);
+    for (int i = 0; i < STEP && more > 0; i++)
+        more = make_up_once(round, handler, false);
+    return note_outcome(round, job, last_run, more);
 }
 
 int jobs_run_due(struct feed *feed, struct schedule *schedule, int64_t now)
 {
-    static const struct job making_up = {"make up for what waits", 5 * SECOND};
+
     AUTO_ARENA struct arena arena = {0};
     struct round round = {
         .feed = feed,
@@ -144,7 +157,7 @@ int jobs_run_due(struct feed *feed, struct schedule *schedule, int64_t now)
     FOR_EACH_UNTIL (job, upkeep_jobs, name)
         TRY(run_if_due(&round, NULL, job));
     FOR_EACH_HANDLER (handler, feed->settings->handlers) {
-        TRY(run_if_due(&round, *handler, &making_up));
+        TRY(make_up_if_due(&round, *handler));
         FOR_EACH_UNTIL (job, handler_is_on(*handler, feed->settings) ? (*handler)->jobs : NULL, name)
             TRY(run_if_due(&round, *handler, job));
     }
