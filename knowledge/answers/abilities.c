@@ -27,6 +27,7 @@ static const struct ability abilities[] = {
     {"whereabouts", DUNGEON, PLACE, locate_dungeon, POINTS},
     {"whereabouts", WARE, WHERE | NUMBER, name_any_source, POINTS | AT_LEVEL},
     {"whereabouts", QUEST, 0, locate_quest, POINTS | VERBATIM},
+    {"whereabouts", QUEST, CREATURE, locate_objective, POINTS | VERBATIM},
     {"whereabouts", SERVICE | TRADE, PLACE | SERVICE | TRADE | CLASS, locate_service, POINTS},
     {"service", SERVICE | TRADE | CLASS, PLACE | SERVICE | TRADE | CLASS | GOODS, locate_service, POINTS},
     {"service", CREATURE, WHERE, locate_creature, POINTS},

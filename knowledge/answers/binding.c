@@ -57,7 +57,7 @@ static struct parts parts_of(struct arena *arena, const struct question *questio
 /* "I am a level 20 mage in Westfall" narrows nothing, and nor does the name of a listener. A number is how
  * many the asker wants or has, wherever it could not be a level. */
 static bool goes_without_saying(const struct inquiry *inquiry, const struct mention *mention,
-                                bool has_subject)
+                                const struct part *subject)
 {
     const struct thing *thing = mention->things.items;
     switch (thing ? thing->kind : 0) {
@@ -70,7 +70,9 @@ static bool goes_without_saying(const struct inquiry *inquiry, const struct ment
     case THING_DUNGEON:
         return inquiry->spot && inquiry->spot->map == thing->id;
     case THING_QUEST:
-        return has_subject && is_wanted(&inquiry->log, *thing);
+        return subject && is_wanted(&inquiry->log, *thing) &&
+               (!subject->mention.is_part || !subject->mention.things.count ||
+                is_wanted(&inquiry->log, subject->mention.things.items[0]));
     default:
         return mention->kind == THING_CHARACTER;
     }
@@ -145,7 +147,10 @@ static bool bind_to(const struct inquiry *inquiry, struct question *question, co
         !subject || subject->mention.to ? first_thing(inquiry->thread.about, open) : NULL;
     if (earlier && (!parts.may_be_now || !(parts.referred & THING_ITEM)))
         LIST_ADD(inquiry->arena, qualifiers, mention_of(inquiry->arena, *earlier));
-    else if (!subject && parts.referred && !(parts.referred & THING_ITEM))
+    else if (!subject && parts.referred &&
+             (!(parts.referred & THING_ITEM) || (!parts.may_be_now && question_has(question, "distant") &&
+                                                 IS_ONE_OF(ability->intent, "level", "after", "about"))))
+
         return false;
     question->follows_thread = earlier || (subject && !subject->mention.to);
     question->ability = ability;

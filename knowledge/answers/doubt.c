@@ -94,6 +94,24 @@ static bool alters_a_name(const struct phrasebook *book, const struct question *
            ((is_joined && before->kind & WORLD_THINGS) || IS_ONE_OF(before->word, "called", "named"));
 }
 
+/* "Shadowclaw keep", "the son of VanCleef" and "demon hunter", though examples have those words too. */
+static bool extends_a_name(const struct phrasebook *book, const struct question *question,
+                           const struct token *token)
+{
+    if (token->kind)
+        return false;
+    const struct token *before = beside(question, token, -1), *after = beside(question, token, 1);
+    if (has_role(book, token->word, "prefix")) {
+        after = after && text_equal(after->word, "of") ? beside(question, after, 1) : after;
+        return after && after->kind & (WORLD_THINGS | THING_CLASS);
+    }
+    if (!before || !(before->kind & WORLD_THINGS))
+        return false;
+    if (has_role(book, token->word, "suffix"))
+        return !(before->kind & (THING_PLACE | THING_DUNGEON)) || before->mention->is_part;
+    return before->mention->is_part && !known_word(book, token->word);
+}
+
 const char *doubt_about(struct arena *arena, struct question *question)
 {
     const struct phrasebook *book = phrasebook();
@@ -110,7 +128,10 @@ const char *doubt_about(struct arena *arena, struct question *question)
             is_inside && token->mention && token->mention->is_part ? beside(question, token, -1) : NULL;
         if (before && before->kind & WORLD_THINGS)
             narrowing = question->words.items[token->at].plain;
-        narrowing = is_inside && alters_a_name(book, question, token) ? token->word : narrowing;
+        narrowing =
+            is_inside && (alters_a_name(book, question, token) || extends_a_name(book, question, token))
+                ? token->word
+                : narrowing;
         if (is_inside && !token->kind && is_excluded(question, token) &&
             first_thing(names_exactly(arena, &book->terms, token->word), THING_GOODS | THING_SERVICE))
             narrowing = token->word;
@@ -127,7 +148,13 @@ const char *doubt_about(struct arena *arena, struct question *question)
         return arena_printf(arena, "\"%s\" is not understood", narrowing);
     if (!question->ability)
         return "it lacks its subject, or names something that does not fit";
-    return question->confidence < SURE + STRAY_WORD * (double)question->strays.count
+
+    /* A part of a far-off name counts as a stray word, and will not do beside another. */
+    bool is_guess = question->subject && question->subject->is_part && question->subject->is_loose;
+    if (is_guess && question->strays.count)
+        return arena_printf(arena, "\"%s\" is not understood", question->strays.items[0]);
+    return question->confidence < SURE + STRAY_WORD * (double)(question->strays.count + is_guess)
+
                ? "it is like none of the examples"
                : NULL;
 }

@@ -93,6 +93,11 @@ int name_bosses(const struct inquiry *inquiry, struct answer *answer)
         if (wants_all || (wants_first ? !bosses.count && !boss->is_last : boss->is_last))
             LIST_ADD(inquiry->arena, bosses, boss_thing(boss));
     }
+    if (bosses.count > 1 && !wants_all) { /* "he" is then the very last */
+        struct thing last = LIST_LAST(bosses);
+        LIST_LAST(bosses) = bosses.items[0];
+        bosses.items[0] = last;
+    }
     if (!bosses.count || (wants_first && (dungeon->is_raid || wings > 1)))
         return 0;
     const char *names = answer_names(inquiry, answer, bosses, SIZE_MAX);

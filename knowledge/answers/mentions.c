@@ -4,6 +4,7 @@
 
 #include "knowledge/answers/salience.h"
 #include "knowledge/language/dictionary.h"
+#include "knowledge/language/phrases.h"
 #include "knowledge/people/characters.h"
 
 enum {
@@ -16,6 +17,9 @@ enum {
 
 /* How much ahead a thing has to be for its rivals not to count. */
 #define CLEAR_LEAD 1.0
+
+/* With two typos, "Bloodhorn Village" is as likely another name, and the bot asks back. */
+#define LOOK_ALIKE 6.0
 
 /* In nats: about the logarithm of how many such things a player might name. */
 static double cost_of_kind(enum thing_kind kind)
@@ -114,6 +118,17 @@ static bool is_too_short_to_mistype(const struct finding *finding, struct name_m
     return match.to == match.from + 1 && finding->words.items[match.from].length < SHORTEST;
 }
 
+/* Such as "can stay away", which is not meant for the quest "Can't Stay Away". */
+static bool is_plain_talk(const struct finding *finding, struct name_match match)
+{
+    size_t telling = 0;
+    for (size_t at = match.from; at < match.to; at++)
+        telling += set_has(SMALL_WORDS, finding->words.items[at].hash) ? 0
+                   : is_ordinary(&finding->words.items[at])            ? 1
+                                                                       : 2;
+    return telling < 2;
+}
+
 static double cost_of_match(struct name_match match)
 {
     return match.slip + (match.missing ? 2 + 0.4 * match.missing + 2 * match.is_headless : 0) +
@@ -129,6 +144,10 @@ static void add_candidate(struct finding *finding, struct name_match match)
         cost_of_match(match) > 0)
         return;
     struct candidate candidate = {match, salience_of(finding->inquiry, match.name)};
+    if (match.name->thing.kind == THING_QUEST && cost_of_match(match) > 0 && !candidate.salience.is_at_hand &&
+        is_plain_talk(finding, match))
+        return;
+
     if ((match.to == match.from + 1 && finding->is_character[match.from] &&
          match.name->thing.kind == THING_CREATURE && !candidate.salience.is_at_hand) ||
         (match.slip && match.missing && is_too_short_to_mistype(finding, match)) ||
@@ -249,15 +268,18 @@ static void settle(struct finding *finding, const struct candidate *best, const 
     bool is_far_fetched = match.missing && !best->salience.is_at_hand &&
                           (match.name->thing.kind == THING_QUEST || (match.slip && match.missing > 1));
 
-    double cost = cost_of_kind(match.name->thing.kind) + cost_of_match(match) + (is_guess ? 1.5 : 0) +
-                  (is_far_fetched ? 5 : 0) - 0.4 * best->salience.total;
+    bool is_in_the_log = match.name->thing.kind == THING_QUEST && !match.missing &&
+                         is_wanted(&finding->inquiry->log, match.name->thing);
+    double cost = cost_of_kind(match.name->thing.kind) - is_in_the_log + cost_of_match(match) +
+                  (is_guess ? 1.5 : 0) + (is_far_fetched ? 5 : 0) - 0.4 * best->salience.total;
     struct mention *mention = add_mention(finding, match.from, match.to, match.name->thing, cost);
     mention->is_part = match.missing &&
                        !(mention->kind == THING_PLACE && !is_guess && is_zone(match.name->thing.site)) &&
                        !(mention->kind == THING_CREATURE && !is_any && best->salience.is_at_hand);
     mention->is_loose = is_one_plain_word(finding, match) || (match.missing && !best->salience.is_at_hand);
     mention->is_unclear =
-        is_guess && !is_any && mention->kind == THING_CREATURE && !best->salience.is_at_hand;
+        (is_guess && !is_any && mention->kind == THING_CREATURE && !best->salience.is_at_hand) ||
+        match.slip >= LOOK_ALIKE;
     for (const struct candidate *other = best + 1; other < end && mention->things.count < MOST_MEANT;
          other++) {
         struct thing thing = other->match.name->thing;

@@ -302,6 +302,9 @@ int advise_on_zones(const struct inquiry *inquiry, struct answer *answer)
     const struct zone *left = zone_outgrown(inquiry);
     if (text_equal(inquiry->question.intent, "after") && question_has(&inquiry->question, "errand"))
         return 0;
+    if (text_equal(inquiry->question.intent, "after") && !inquiry->question.subject &&
+        question_has(&inquiry->question, "distant"))
+        return 0;
     int level = left && left->top_level ? left->top_level + 1 : inquiry->asker.level;
     struct map counts = {0};
     FOR_EACH (quest, inquiry->world->quests) {

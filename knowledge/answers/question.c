@@ -10,7 +10,7 @@
 #include "knowledge/language/phrases.h"
 
 /* Below these scores, small talk is of no particular kind, and a question may be none. */
-#define CHATTY (-0.5)
+#define CHATTY (-0.4)
 #define POSSIBLE (-0.35)
 #define SURELY 0.2
 

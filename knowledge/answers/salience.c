@@ -45,7 +45,9 @@ static struct salience of_creature(const struct inquiry *inquiry, const struct n
     return (struct salience){near + fame + (npc->spots.count ? 1.5 : 0) + 0.5 * is_outdoors +
                                  0.7 * has_a_part - 8 * is_out_of_the_way +
                                  (npc->loot_id ? suitability(inquiry, npc->level) : 0.5),
-                             near >= AT_HAND || fame > 0, !npc->spots.count && !has_a_part && !dungeon};
+                             near >= AT_HAND || fame > 0,
+                             (!npc->spots.count && !has_a_part && !dungeon) ||
+                                 (is_out_of_the_way && ends_in(npc->title, " Vendor"))};
 }
 
 static struct salience of_place(const struct inquiry *inquiry, const struct site *site)

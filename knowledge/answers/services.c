@@ -122,14 +122,13 @@ int locate_service(const struct inquiry *inquiry, struct answer *answer)
         return name_sellers(inquiry, answer);
     bool is_nearest;
     struct sighting best = best_servant(inquiry, need, &is_nearest);
-    if (best.npc) {
+    bool is_elsewhere = best.npc && is_out_of_town(inquiry, best.spot);
+    if (best.npc && !is_elsewhere) {
         const char *name = answer_sighting(inquiry, answer, best)->name;
-        SAY(is_out_of_town(inquiry, best.spot) ? "answer.service.elsewhere"
-            : best.npc->is_object              ? "answer.service.object"
-            : is_nearest                       ? "answer.service.nearest"
-                                               : "answer.service.any",
-            {"npc", name}, {"way", answer_way(inquiry, answer, name, best.spot)},
-            {"place", inquiry->within ? inquiry->within->name : NULL});
+        SAY(best.npc->is_object ? "answer.service.object"
+            : is_nearest        ? "answer.service.nearest"
+                                : "answer.service.any",
+            {"npc", name}, {"way", answer_way(inquiry, answer, name, best.spot)});
         return 0;
     }
 
@@ -137,7 +136,7 @@ int locate_service(const struct inquiry *inquiry, struct answer *answer)
     struct inquiry anywhere = *inquiry;
     anywhere.within = NULL;
     bool is_there = inquiry->within && inquiry->spot && is_within(inquiry, *inquiry->spot);
-    if (is_there && (best = best_servant(&anywhere, need, &is_nearest)).npc)
+    if (is_elsewhere || (is_there && (best = best_servant(&anywhere, need, &is_nearest)).npc))
         SAY("answer.service.elsewhere", {"place", inquiry->within->name},
             {"npc", answer_mention(inquiry, answer, npc_thing(best.npc))},
             {"way", answer_way(&anywhere, answer, best.npc->name, best.spot)});

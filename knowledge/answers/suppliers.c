@@ -91,8 +91,8 @@ static double fitness_of(const struct inquiry *inquiry, const struct item *item)
         return least > level ? 0 : pow(0.01, (double)(level - least) / ONE_GRADE);
     if (item->least_level > level || (item->classes && !(item->classes & mask_of(inquiry->asker.class_id))))
         return 0.05;
-    if (question_has(&inquiry->question, "large"))
-        return pow(item->level / 100.0, 3);
+    if (question_has(&inquiry->question, "large") && item->level < ONE_GRADE)
+        return 0.01;
     return item->least_level ? 1 / (1 + (level - item->least_level) / 30.0) : 1;
 }
 

@@ -33,11 +33,13 @@ void thread_advance(struct arena *arena, struct thread *thread, const struct que
 
     /* "I hate Hogger" and "how much health has Hogger" bring him up as well as a question that we answer. */
     FOR_EACH (token, question->tokens)
-        if (question->aim != ASKS && token->mention && !token->mention->is_unclear)
+        if (question->aim != ASKS && token->mention && !token->mention->is_unclear &&
+            !token->mention->is_part)
             add_if_first_of_its_kind(arena, &next.about, token->mention->things);
 
-    /* After a name that we do not know, "he" is not whoever came before. */
-    if (!question->strays.count || question->aim != IS_UNCLEAR)
+    /* After a question that got no answer, "he" is not whoever came before. */
+    if (question->aim == CHATS ? !question->doubt
+                               : answer->text && (answer->rows.count || answer->choices.count))
         add_if_first_of_its_kind(arena, &next.about, thread->about);
     *thread = next;
 }
