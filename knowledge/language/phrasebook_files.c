@@ -38,16 +38,21 @@ static bool read_line(struct arena *arena, char *text, struct book_line *line)
     return true;
 }
 
-book_lines shipped_book_lines(struct arena *arena)
+book_lines embedded_book_lines(struct arena *arena, const char *pattern)
 {
     book_lines lines = {0};
-    FOR_EACH_EMBEDDED (file, SHIPPED_FILES) {
+    FOR_EACH_EMBEDDED (file, pattern) {
         struct book_line line = {0};
         for (char *rest = arena_strdup(arena, file->text); rest;)
             if (read_line(arena, strsep(&rest, "\n"), &line))
                 LIST_ADD(arena, lines, line);
     }
     return lines;
+}
+
+book_lines shipped_book_lines(struct arena *arena)
+{
+    return embedded_book_lines(arena, SHIPPED_FILES);
 }
 
 static int check_slots(struct arena *arena, book_lines shipped, const char *example)

@@ -16,6 +16,9 @@ typedef LIST_OF(struct book_line) book_lines;
 
 book_lines shipped_book_lines(struct arena *arena);
 
+/* Of other built-in files in that format. */
+book_lines embedded_book_lines(struct arena *arena, const char *pattern);
+
 /* Checks the folder's files against the shipped sections. "" means no folder. */
 MUST_CHECK int own_book_lines(struct arena *arena, const char *folder, book_lines *lines);
 

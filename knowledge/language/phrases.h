@@ -22,10 +22,7 @@ enum word_set {
     MYSELF,
     SAYING,
     STORY_GESTURES,
-    MOVES,
-    BODY_PARTS,
-    STAGE_VERBS,
-    HABIT_WORDS,
+
     STOP_WORDS,
     WORD_SETS
 };
@@ -49,8 +46,6 @@ enum phrase_kind {
     GUIDANCE,
     WHEREABOUTS,
     NEARNESS,
-    PLANNING,
-    STORYTELLING,
 
     QUESTION_OPENERS,
     SEEKING,

@@ -2,6 +2,7 @@
 
 #include "knowledge/language/dictionary.h"
 #include "knowledge/language/lines.h"
+#include "knowledge/language/manner.h"
 #include "knowledge/language/phrases.h"
 #include "knowledge/world/peoples.h"
 #include "sidecar/talk/checker/checker.h"
@@ -73,6 +74,7 @@ static const char *checked_line(const struct judge *judge, const struct characte
                                              line_word(arena, class_name(speaker->class_id))),
                             .others = text_string(&others),
                             .given = judge->grounds.given,
+                            .is_foreign = !is_english(judge->grounds.language),
                             .is_small_talk = request->purpose == PURPOSE_TALK,
                             .has_third_party = may_say_he};
     return checked(judge, tidy_line(arena, reply, &voices));
@@ -87,7 +89,12 @@ static const char *checked_report(const struct judge *judge, const char *reply)
         error_set("over twice as long as the report");
         return NULL;
     }
+    if (report && reads_as(REASONING, report, NULL)) {
+        error_set("the reply is about how to reply");
+        return NULL;
+    }
     if (!checked(judge, report))
+
         return NULL;
     if (4 * strlen(report) >= strlen(request->command.text))
         return report;

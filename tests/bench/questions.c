@@ -1,7 +1,10 @@
 /* How many of a set of players' questions are answered right, on the real game data, and what that costs.
  *
- *     bench-questions SET.jsonl...      VERBOSE=1 lists the misses, and VERBOSE=2 every turn
+  *     bench-questions [SET.jsonl...]    VERBOSE=1 lists the misses, and VERBOSE=2 every turn
  *
+ * The usual set is held out: whoever looks at its misses has to write a new one.
+ *
+
  * A set has one conversation a line: an `asker`, perhaps a `bot`, and `turns`. A reply is right if it has one
  * string of each group in the turn's `all`, and none of its `none`. An `unknown` turn is right if it gets "I
  * don't know". */
@@ -203,7 +206,8 @@ int main(int count, char **paths)
     AUTO_DB struct db *db = fresh_database("bench_chars");
     must(schema_migrate(db, schema_latest()));
     create_quest_logs(db);
-    for (int i = 1; i < count; i++)
-        score_set((struct inquiry){db, .settings = &settings, .world = &world}, paths[i]);
+    for (int i = 1; i < MAX(count, 2); i++)
+        score_set((struct inquiry){db, .settings = &settings, .world = &world},
+                  i < count ? paths[i] : "tests/bench/questions.jsonl");
     return 0;
 }

@@ -26,7 +26,7 @@ static const struct {
     struct scripted_reply reply;
     const char *said, *cause;
 } replies[] = {
-    {{.content = "Aye.\r\nThis way."}, "Aye. This way.", NULL},
+    {{.content = "Aye.\r\nThis way."}, "Aye.", NULL},
     {{.content = "<think>\n</think>Hail"}, "Hail", NULL},
     {{.content = "*spits* Move on."}, "Move on.", NULL},
     {{.content = "Grub: \"Not so bad.\""}, "Not so bad.", NULL},

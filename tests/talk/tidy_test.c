@@ -7,8 +7,8 @@ static const struct voices aldric = {.speaker = "Aldric"};
 static const struct {
     const char *reply, *line;
 } replies[] = {
-    {"Aye.\r\nThis way.", "Aye. This way."},
-    {"Aye.\\r\\nThis way.", "Aye. This way."},
+    {"Aye.\r\nThis way.", "Aye."},
+    {"Aye.\\r\\nThis way.", "Aye."},
     {" \tAye.\x01\xc2\xa0 This way. ", "Aye. This way."},
     {"Bad \xff\xc3 bytes", "Bad bytes"},
 
@@ -46,7 +46,7 @@ static const struct {
 
     {"**Brenna Tallow** sells `bread`, _cheap_.", "Brenna Tallow sells bread, cheap."},
     {"```text\nHail\n```", "Hail"},
-    {"## Hail\n---\n> Well met.\n- Sit.\n* Eat.", "Hail Well met. Sit. Eat."},
+    {"## Hail\n---\n> Well met.\n- Sit.\n* Eat.", NULL},
     {"See [the inn](http://example.invalid/inn).", "See the inn."},
     {"Hail 😀👍🏽, friend ⚔️", "Hail, friend"},
     {"It’s “fine”… mostly—I hope.", "It's \"fine\"... mostly - I hope."},
@@ -57,7 +57,7 @@ static const struct {
     {"<s><b>Hail</b></s>", "Hail"},
     {"3 < 4 and 5 > 4", "3 < 4 and 5 > 4"},
     {"|cffffffff|Hitem:2589:0|h[Linen Cloth]|h|r for sale | cheap", "[Linen Cloth] for sale cheap"},
-    {"Hail, $N.$BWell met, $gsir:madam;.", "Hail. Well met."},
+    {"Hail, $N.$BWell met, $gsir:madam;.", "Hail."},
     {".gm on", "gm on"},
     {"...well.", "well."},
     {" ! / @tank flee", "tank flee"},

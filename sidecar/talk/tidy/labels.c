@@ -121,9 +121,12 @@ char *own_turn(struct arena *arena, const char *text, const struct voices *voice
             break;
     }
     char *own = text_trim(arena_strdup(arena, text_string(&turn)));
-    /* A second paragraph is somebody's answer or a remark, or else the first is reasoning. */
-    if (!strstr(own, "\n\n"))
-        return text_plain(arena, own);
+    /* A second paragraph is somebody's answer or a remark, or else the first is reasoning. One line was
+     * asked for, so a second is not trusted either, and the first may be a heading. */
+    bool has_paragraphs = strstr(own, "\n\n");
+    const char *first = strsep(&own, "\n");
+    if (!has_paragraphs && (!own || strpbrk(first, ".!?") || strstr(first, "。")))
+        return text_plain(arena, first);
     error_set("the reply is several paragraphs");
     return NULL;
 }

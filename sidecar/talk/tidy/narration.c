@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "knowledge/language/manner.h"
 #include "knowledge/language/phrases.h"
 
 #include <ctype.h>
@@ -16,19 +17,6 @@ static bool is_inflected(const struct word *verb)
 {
     return verb && verb->stem == verb->plain && !is_among(verb, "is was has does as his us") &&
            (ends_in(verb->plain, "s") || ends_in(verb->plain, "ed"));
-}
-
-static bool is_acted(word_row row, const struct word *verb)
-{
-    if (is_in(verb, STORY_GESTURES))
-        return true;
-    if (!is_in(verb, MOVES))
-        return false;
-    const struct word *next = ahead(row, verb, 1), *then = ahead(row, verb, 2);
-    return (is_among(next, "his her my an a one") &&
-            (is_in(then, BODY_PARTS) || is_in(ahead(row, verb, 3), BODY_PARTS))) ||
-           (is_inflected(verb) && (!next || ends_in(next->plain, "ly") || is_among(next, "you") ||
-                                   (is_among(next, "at to toward up") && is_among(then, "you"))));
 }
 
 /* "Thanks, Gruk!" and "Gruk, how are you?" are somebody else's words. */
@@ -73,16 +61,6 @@ static bool dangles(word_row row, const struct word *pronoun, const struct voice
     return true;
 }
 
-/* "I nod." and "I pull out my whetstone." are a story; "I smile when it rains" and "I turned back" are not.
- */
-static bool acts_out(word_row row, const struct word *verb)
-{
-    if (!verb || sentence_has(row, verb, HABIT_WORDS))
-        return false;
-    return is_acted(row, verb) || is_in(verb, STAGE_VERBS) ||
-           (is_in(verb, MOVES) && !is_inflected(verb) && !is_among(ahead(row, verb, 1), "forward like"));
-}
-
 static bool opens_narration(word_row row, const struct word *word, const struct voices *voices)
 {
     const struct word *verb = verb_after(row, word), *next = ahead(row, word, 1);
@@ -92,49 +70,35 @@ static bool opens_narration(word_row row, const struct word *word, const struct 
         return is_inflected(verb) || is_among(verb, "is has said");
     if (is_among(word, "he she him his her") && dangles(row, word, voices))
         return true;
-    /* In a talk between two, "the orc" is the speaker. */
-    if (voices->is_small_talk && !voices->has_third_party && is_among(word, "the") &&
-        is_among(next, voices->calling) && !ends_in(next->plain, "s") && !sentence_has(row, word, MYSELF))
-        return true;
-    if (word->gap < GAP_CLAUSE)
-        return false;
+    /* ", I mutter" */
     if (word->gap == GAP_CLAUSE && is_among(word, "he she i") && word->stem == word->plain &&
         is_in(verb, SAYING) && !is_among(verb, "ask") &&
         (!ahead(row, verb, 1) || is_among(ahead(row, verb, 1), "with")))
         return true;
-    if (is_among(word, "as") && is_among(next, voices->speaker))
-        return true;
-    if (is_among(word, "say said") && word->gap == GAP_CLAUSE && is_among(next, "the he she"))
-        return true;
-    if (text_equal(word->plain, "i"))
-        return acts_out(row, verb);
-    if (is_among(word, "he she"))
-        return is_acted(row, verb) || (is_in(verb, SAYING) && !verb_after(row, verb));
-    if (is_among(word, "his her"))
-        return is_among(verb, "eye gaze voice brow lip") && is_inflected(verb_after(row, verb));
-    /* "The old dwarf nods." */
-    for (size_t words = 1; is_among(word, "the") && words <= 3; words++) {
-        const struct word *subject = ahead(row, word, words);
-        verb = verb_after(row, subject);
-        if (is_inflected(verb) &&
-            (is_in(verb, STORY_GESTURES) || (is_among(subject, voices->calling) && !voices->has_third_party)))
-            return true;
-    }
-    /* "A heavy sigh." */
-    const struct word *noun = ahead(row, word, 2) ? ahead(row, word, 2) : next;
-    if (word->gap == GAP_SENTENCE && is_among(word, "a") && is_in(noun, STORY_GESTURES))
-        return !ahead(row, noun, 1);
-    /* "Nods slowly." */
-    return word->gap == GAP_SENTENCE && is_inflected(word) && is_acted(row, word) &&
-           (!next || ends_in(next->plain, "ly") || is_among(next, "his her and at"));
+    /* In a talk between two, "the orc" is the speaker. */
+    return voices->is_small_talk && !voices->has_third_party && is_among(word, "the") &&
+           is_among(next, voices->calling) && !ends_in(next->plain, "s") && !sentence_has(row, word, MYSELF);
 }
 
-static bool is_narrated(word_row row, const struct voices *voices)
+static const char *names_of(struct arena *arena, const struct voices *voices)
 {
+    return arena_printf(arena, "%s %s", voices->speaker ? voices->speaker : "",
+                        voices->others ? voices->others : "");
+}
+
+/* The rules know who is there, and the classifier knows how stories are worded. */
+static bool is_narrated(struct arena *arena, const char *text, const struct voices *voices)
+{
+    word_row row = words_in(arena, text);
     FOR_EACH (word, row)
         if (opens_narration(row, word, voices))
             return true;
-    return holds_phrase(STORYTELLING, row);
+    return !voices->is_foreign && reads_as(NARRATION, text, names_of(arena, voices));
+}
+
+bool is_reasoning(struct arena *arena, const char *line, const struct voices *voices)
+{
+    return !voices->is_foreign && reads_as(REASONING, line, names_of(arena, voices));
 }
 
 struct narrative {
@@ -214,7 +178,8 @@ const char *without_narration(struct arena *arena, const char *line, const struc
 {
     struct narrative story = story_in(arena, line, voices->given);
     word_row told = words_in(arena, text_string(&story.told));
-    bool is_personal = false, is_hearsay = false, is_story = is_narrated(told, voices);
+    bool is_personal = false, is_hearsay = false,
+         is_story = is_narrated(arena, text_string(&story.told), voices);
     FOR_EACH (word, told) {
         is_personal |= is_in(word, MYSELF) || is_among(word, "you your");
         is_hearsay |= is_among(word, "me us they");
@@ -225,14 +190,8 @@ const char *without_narration(struct arena *arena, const char *line, const struc
     /* Otherwise the words outside may be the speaker's own, and the quotation an echo of somebody else's. */
     bool is_certain = is_story || (story.has_tag && !is_hearsay) || (is_loose && !is_personal);
     const char *said = text_string(&story.said);
-    if (*said && is_certain && !has_other_actor(told, voices) && !is_narrated(words_in(arena, said), voices))
+    if (*said && is_certain && !has_other_actor(told, voices) && !is_narrated(arena, said, voices))
         return said;
     error_set("the reply is narration");
     return NULL;
-}
-
-bool is_about_a_reply(const char *text)
-{
-    AUTO_ARENA struct arena scratch = {0};
-    return holds_phrase(PLANNING, words_in(&scratch, text));
 }

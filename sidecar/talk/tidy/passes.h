@@ -22,5 +22,5 @@ char *own_turn(struct arena *arena, const char *text, const struct voices *voice
  * and if that is not certain, NULL with the cause in the error message. */
 const char *without_narration(struct arena *arena, const char *line, const struct voices *voices);
 
-/* Whether the text plans or explains a reply, as reasoning does that has no tag round it. */
-bool is_about_a_reply(const char *text);
+/* Whether the line plans or explains a reply, as reasoning does that has no tag round it. */
+bool is_reasoning(struct arena *arena, const char *line, const struct voices *voices);

@@ -202,13 +202,13 @@ static char *cut_to_fit(char *line)
     return text_cut(line, after_word ? after_word : LONGEST_LINE);
 }
 
-/* Refuses what is left of data that speech_in_json could not read, or of reasoning without tags. */
+/* Refuses what is left of data that speech_in_json could not read. */
 static const char *if_prose(const char *text)
 {
     if (text &&
         (strpbrk(text, "{}") || strstr(text, "\":\"") || strstr(text, "\": \"") || STARTS_WITH(text, "[\"")))
         return refuse("the reply is data, not speech");
-    return text && is_about_a_reply(text) ? refuse("the reply is about how to reply") : text;
+    return text;
 }
 
 const char *tidy_text(struct arena *arena, const char *reply)
@@ -228,8 +228,14 @@ const char *tidy_line(struct arena *arena, const char *reply, const struct voice
     turn = text_cut(turn, LONGEST_TURN);
     if (!words_in(&scratch, turn).count)
         return refuse("the reply holds nothing that the speaker says");
-    const char *speech = without_narration(&scratch, unquoted(closed_up(&scratch, turn)), voices);
-    if (!if_prose(speech))
+    if (!if_prose(turn))
         return NULL;
+    const char *speech = without_narration(&scratch, unquoted(closed_up(&scratch, turn)), voices);
+    if (!speech)
+
+        return NULL;
+    if (is_reasoning(&scratch, speech, voices))
+        return refuse("the reply is about how to reply");
+
     return unless_empty(arena, cut_to_fit(closed_up(&scratch, speech)));
 }

@@ -1,0 +1,73 @@
+#include "knowledge/language/manner.h"
+
+#include <pthread.h>
+
+#include "core/text.h"
+#include "knowledge/language/classifier.h"
+#include "knowledge/language/dictionary.h"
+#include "knowledge/language/phrasebook_files.h"
+
+/* How far speech has to score above the others. One that is taken for something else only costs a template.
+ */
+#define LEAD 0.3F
+
+#define EXAMPLE_FILES "knowledge/language/english/@(manners|lines/@(voices|answers|guide|scenes)).txt"
+
+static const char *const headings[] = {"speech", "narration", "reasoning", NULL};
+
+static struct arena classifier_arena;
+static struct classifier classifier;
+
+/* Somebody who is there, any other name, or a plain word. */
+static struct token token_of(const char *text, const struct word *word, const char *names)
+{
+    bool is_slot = word->start > text && word->start[-1] == '{';
+    if (is_among(word, is_slot ? "character player" : names))
+        return (struct token){.kind = THING_CHARACTER};
+    bool is_name = word->is_capitalised && !word->is_shouted && !text_equal(word->stem, "i") &&
+                   (word->gap != GAP_SENTENCE || !is_ordinary(word));
+    return is_slot || is_name ? (struct token){.kind = THING_CREATURE} : (struct token){word->plain};
+}
+
+static void add_sentences(struct arena *arena, const char *text, const char *names, size_t label,
+                          example_lines *sentences)
+{
+    word_row words = words_in(arena, text);
+    FOR_EACH (word, words) {
+        if (word == words.items || word->gap == GAP_SENTENCE)
+            LIST_ADD(arena, *sentences, (struct example_line){label});
+        token_list *tokens = &LIST_LAST(*sentences).tokens;
+        struct token token = token_of(text, word, names);
+        if (word->gap == GAP_CLAUSE)
+            LIST_ADD(arena, *tokens, (struct token){","});
+        if (!token.kind || !tokens->count || LIST_LAST(*tokens).kind != token.kind)
+            LIST_ADD(arena, *tokens, token);
+    }
+}
+
+static void train(void)
+{
+    AUTO_ARENA struct arena scratch = {0};
+    example_lines examples = {0};
+    book_lines lines = embedded_book_lines(&scratch, EXAMPLE_FILES);
+    FOR_EACH (line, lines)
+        add_sentences(&scratch, line->text, NULL, (size_t)MAX(strings_index(headings, line->section), SPEECH),
+                      &examples);
+    classifier_train(&classifier_arena, &classifier, examples, MANNERS);
+}
+
+bool reads_as(enum manner manner, const char *text, const char *names)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, train);
+    AUTO_ARENA struct arena scratch = {0};
+    example_lines sentences = {0};
+    add_sentences(&scratch, text, names, SPEECH, &sentences);
+    FOR_EACH (sentence, sentences) {
+        float *scores = classifier_scores(&scratch, &classifier, sentence->tokens);
+        scores[SPEECH] -= LEAD;
+        if (scores[manner] >= MAX(scores[SPEECH], MAX(scores[NARRATION], scores[REASONING])))
+            return true;
+    }
+    return false;
+}

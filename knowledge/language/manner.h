@@ -1,0 +1,10 @@
+/* Tells speech from narration and from a model's notes to itself, by the examples in english/manners.txt. */
+#pragma once
+
+#include <stdbool.h>
+
+enum manner { SPEECH, NARRATION, REASONING, MANNERS };
+
+/* Whether any sentence of the English text does. `names` are those of the people who are there, with spaces
+ * between them, or NULL. */
+bool reads_as(enum manner manner, const char *text, const char *names);
