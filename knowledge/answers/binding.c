@@ -38,6 +38,9 @@ static struct parts parts_of(struct arena *arena, const struct question *questio
         bool is_joined = !is_outside && parts.named.count &&
                          LIST_LAST(parts.named).mention.kind == token->kind &&
                          has_role(phrasebook(), before->word, "joining");
+        if (is_where && parts.named.count && before > question->tokens.items &&
+            has_role(phrasebook(), before->word, "goal") && before[-1].kind & (THING_PLACE | THING_DUNGEON))
+            LIST_LAST(parts.named).is_origin = true; /* "Telredor to Shattrath" */
         if (token->kind == THING_EARLIER)
             parts.referred |= token->mention->things.items->id;
         else
@@ -199,14 +202,18 @@ static bool bind_earlier_subject(const struct inquiry *inquiry, struct question 
     bool is_bare = question->tokens.count <= 2 && text_equal(question->intent, "advice") &&
                    first_thing(inquiry->thread.asked, THING_PLACE | THING_DUNGEON);
     parts.referred |= is_bare ? THING_PLACE | THING_DUNGEON : 0;
-    bool is_optional = IS_ONE_OF(question->intent, "advice", "service") || question->term;
+    bool is_optional = IS_ONE_OF(question->intent, "advice", "service", "ruler") || question->term;
     if (!abilities.count || (!parts.referred && !needs_subject && (parts.may_be_now || is_optional)))
         return false;
     FOR_EACH (part, parts.named)
         if (part->mention.kind & (THING_CHARACTER | kinds) && !part->is_origin && !part->is_aside)
             return false;
     kinds &= parts.referred ? parts.referred : ~0U;
+    if (parts.referred & THING_PLACE && !(parts.referred & THING_ITEM) &&
+        !(abilities.items[0]->flags & POINTS))
+        kinds &= THING_PLACE | THING_DUNGEON; /* "there" is a creature only when it is looked for */
     parts.favoured &= kinds;
+
     const struct thing *thing = first_thing(inquiry->thread.about, kinds & parts.favoured);
     const struct thing *latest = first_thing(inquiry->thread.about, kinds);
     thing = !thing && !parts.referred && latest && latest->kind == THING_CREATURE && latest->npc->boss_of

@@ -105,11 +105,24 @@ static bool extends_a_name(const struct phrasebook *book, const struct question 
         after = after && text_equal(after->word, "of") ? beside(question, after, 1) : after;
         return after && after->kind & (WORLD_THINGS | THING_CLASS);
     }
+    if (before && IS_ONE_OF(before->word, "the") && after && after->kind == THING_QUEST &&
+        after->mention->is_part)
+        return !has_role(book, token->word, "errand"); /* "The Day Watch" */
     if (!before || !(before->kind & WORLD_THINGS))
+
         return false;
     if (has_role(book, token->word, "suffix"))
         return !(before->kind & (THING_PLACE | THING_DUNGEON)) || before->mention->is_part;
     return before->mention->is_part && !known_word(book, token->word);
+}
+
+/* "Brill crypts" is not Brill and the Auchenai Crypts, nor is "emberweave cloth" two things. */
+static bool runs_into_a_name(const struct question *question, const struct token *token)
+{
+    const struct token *before = token->kind ? beside(question, token, -1) : NULL;
+    return before && before->kind & WORLD_THINGS &&
+           (token->mention->is_part || (before->mention->is_part && before->mention->is_loose &&
+                                        token->kind & (WORLD_THINGS | THING_GOODS)));
 }
 
 const char *doubt_about(struct arena *arena, struct question *question)
@@ -123,11 +136,9 @@ const char *doubt_about(struct arena *arena, struct question *question)
             question->has_strange_name = true;
         }
 
-        /* "Brill crypts" is not Brill and the Auchenai Crypts. */
-        const struct token *before =
-            is_inside && token->mention && token->mention->is_part ? beside(question, token, -1) : NULL;
-        if (before && before->kind & WORLD_THINGS)
+        if (is_inside && runs_into_a_name(question, token))
             narrowing = question->words.items[token->at].plain;
+
         narrowing =
             is_inside && (alters_a_name(book, question, token) || extends_a_name(book, question, token))
                 ? token->word

@@ -126,7 +126,7 @@ static bool is_plain_talk(const struct finding *finding, struct name_match match
         telling += set_has(SMALL_WORDS, finding->words.items[at].hash) ? 0
                    : is_ordinary(&finding->words.items[at])            ? 1
                                                                        : 2;
-    return telling < 2;
+    return telling < (match.missing || match.slip ? 2U : 1U);
 }
 
 static double cost_of_match(struct name_match match)
@@ -144,7 +144,7 @@ static void add_candidate(struct finding *finding, struct name_match match)
         cost_of_match(match) > 0)
         return;
     struct candidate candidate = {match, salience_of(finding->inquiry, match.name)};
-    if (match.name->thing.kind == THING_QUEST && cost_of_match(match) > 0 && !candidate.salience.is_at_hand &&
+    if (match.name->thing.kind == THING_QUEST && !candidate.salience.is_at_hand &&
         is_plain_talk(finding, match))
         return;
 

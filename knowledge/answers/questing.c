@@ -95,6 +95,11 @@ static int name_contact(const struct inquiry *inquiry, struct answer *answer, bo
 
 int name_giver(const struct inquiry *inquiry, struct answer *answer)
 {
+    const struct thing *named = thing_asked(&inquiry->question, THING_QUEST);
+    if (named && is_wanted(&inquiry->log, *named) && question_has(&inquiry->question, "asking") &&
+        !question_has(&inquiry->question, "giving"))
+        return locate_objective(inquiry, answer);
+
     return name_contact(inquiry, answer, true);
 }
 

@@ -67,6 +67,14 @@ static struct salience of_item(const struct inquiry *inquiry, const struct item 
                              (item->class_id == RECIPE) + suitability(inquiry, item->least_level)};
 }
 
+static struct salience of_quest(const struct inquiry *inquiry, const struct quest *quest)
+{
+    bool is_here = inquiry->spot && quest->area == inquiry->spot->zone && !quest->is_defunct;
+    return (struct salience){quest_admits(quest, &inquiry->asker) + 1.5 * suitability(inquiry, quest->level) +
+                                 1.5 * is_here - 3 * quest->is_defunct,
+                             is_here, quest->is_defunct};
+}
+
 static struct salience by_kind(const struct inquiry *inquiry, const struct name *name)
 {
     struct thing thing = name->thing;
@@ -82,11 +90,7 @@ static struct salience by_kind(const struct inquiry *inquiry, const struct name 
                                  nearness(500 + yards_to_nearest(inquiry, thing.dungeon->entrances.items,
                                                                  thing.dungeon->entrances.count))};
     default:
-        return (struct salience){quest_admits(thing.quest, &inquiry->asker) +
-                                     1.5 * suitability(inquiry, thing.quest->level) +
-                                     (inquiry->spot && thing.quest->area == inquiry->spot->zone ? 1.5 : 0) -
-                                     3 * thing.quest->is_defunct,
-                                 .is_idle = thing.quest->is_defunct};
+        return of_quest(inquiry, thing.quest);
     }
 }
 

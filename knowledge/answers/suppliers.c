@@ -123,8 +123,11 @@ static struct hunt hunt_in(const struct inquiry *inquiry, enum source source)
             search(&hunt, (int32_t)thing->id, 1, 0);
         }
     } else if (thing_asked(question, THING_GOODS) || question->term) {
-        hunt_for_goods(&hunt, thing_asked(question, THING_GOODS) ? thing_asked(question, THING_GOODS)->name
-                                                                 : question->term);
+        const char *key =
+            thing_asked(question, THING_GOODS) ? thing_asked(question, THING_GOODS)->name : question->term;
+        if (question_has(question, "empty") && IS_ONE_OF(key, "guns", "bows", "crossbows", "quivers"))
+            key = text_equal(key, "guns") ? "bullets" : "arrows";
+        hunt_for_goods(&hunt, key);
     }
     return hunt;
 }

@@ -99,7 +99,7 @@ TEST(explain_shows_what_was_recognised)
     expect_in(shown, "sootmnae  creature  subject  Sootmane");
 }
 
-#define UNCLEAR_LINE "burdock boar, yes or no?"
+#define UNCLEAR_LINE "burdock boar anywhere handy?"
 
 TEST(a_model_may_pick_only_a_look_up_that_we_offer_with_the_arguments_that_we_found)
 {
