@@ -41,5 +41,5 @@ systemd/check.sh "$units"
 tests/units.sh
 
 echo "lint: clang-tidy"
-files '*.c' ':!*/tests/*' ':!tests/'{fixtures,pipeline,knowledge,talk,program} | xargs -0 -P "$(nproc)" -I{} clang-tidy --quiet {} -- "$@" 2>&1 |
+files '*.c' ':!*tests/*' | xargs -0 -P "$(nproc)" -I{} clang-tidy --quiet {} -- "$@" 2>&1 |
     { grep -v 'warnings\? generated\.$' || true; }
