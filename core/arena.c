@@ -7,11 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Under AddressSanitizer each allocation is a block of its own, to the byte, so that overruns are caught. */
+/* Under AddressSanitizer, all of a block that is not handed out is poisoned, with a gap after each
+ * allocation, so that overruns are caught to the byte. */
 #ifdef __SANITIZE_ADDRESS__
-enum { BLOCK_SIZE = 0, GRAIN = 1 };
+#include <sanitizer/asan_interface.h>
+enum { BLOCK_SIZE = 4 * 1024, GAP = 32 };
 #else
-enum { BLOCK_SIZE = 64 * 1024, GRAIN = alignof(max_align_t) };
+#define ASAN_POISON_MEMORY_REGION(start, size)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size)
+enum { BLOCK_SIZE = 64 * 1024, GAP = 0 };
 #endif
 
 struct arena_block {
@@ -22,16 +26,18 @@ struct arena_block {
 
 void *arena_alloc(struct arena *arena, size_t size)
 {
-    size = roundup(size, (size_t)GRAIN);
+    size_t taken = roundup(size + GAP, alignof(max_align_t));
     struct arena_block *block = arena->blocks;
-    if (!block || block->size - block->used < size) {
-        size_t room = MAX(size, (size_t)BLOCK_SIZE);
+    if (!block || block->size - block->used < taken) {
+        size_t room = MAX(taken, (size_t)BLOCK_SIZE);
         block = must_have(malloc(sizeof *block + room));
         *block = (struct arena_block){.next = arena->blocks, .size = room};
+        ASAN_POISON_MEMORY_REGION(block->bytes, room);
         arena->blocks = block;
     }
     void *memory = block->bytes + block->used;
-    block->used += size;
+    block->used += taken;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memset(memory, 0, size);
 }
 

@@ -5,6 +5,9 @@ SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 CHECK_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard \
 	$(addsuffix /*.c,$(addprefix tests/,fixtures pipeline knowledge talk program) pool/tests handlers/*/tests))))
 BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/bench/lib/*.c))
+# Each test is a process, whose leak check walks whatever has been freed and is still held back.
+export ASAN_OPTIONS ?= quarantine_size_mb=16
+
 BENCHMARKS := $(patsubst tests/bench/%.c,$(BUILD)/bench-%,$(wildcard tests/bench/*.c))
 
 $(BUILD)/check: $(CHECK_OBJECTS) $(SUPPORT_OBJECTS) $(PRODUCT_OBJECTS)
