@@ -7,6 +7,8 @@ set -uo pipefail
 real_data=(advice checker real_answer restore zones)
 slow=(baseline cli daemon doctor feed install web)
 waiting=(backup dialogue failing hosting refusal scheduler scripts worker)
+talking=(answer chat console director guide guide_chat memory model question rumor wipe)
+
 
 # ONE_LUA=1 leaves these out. The engine's usual Lua is 5.2.
 on_other_luas() { [[ -n ${ONE_LUA:-} ]] || LUAS=$1 tests/lua/run.sh; }
@@ -16,7 +18,8 @@ run_lane() {
     data) "$BUILD/check" "${real_data[@]}" && on_other_luas "5.1 luajit" ;;
     slow) "$BUILD/check" "${slow[@]}" && tests/setup.sh ;;
     waiting) "$BUILD/check" "${waiting[@]}" && on_other_luas "5.3 5.4" ;;
-    rest) "$BUILD/check" --except "${real_data[@]}" "${slow[@]}" "${waiting[@]}" ;;
+        talking) "$BUILD/check" "${talking[@]}" ;;
+    rest) "$BUILD/check" --except "${real_data[@]}" "${slow[@]}" "${waiting[@]}" "${talking[@]}" ;;
     lua) LUAS=5.2 tests/lua/run.sh ;;
     pool) LUAS=5.2 FOLDER=tests/pool tests/lua/run.sh ;;
     esac
@@ -34,8 +37,8 @@ case ${1:-} in
     [[ $result == passed ]]
     ;;
 *)
-    read -ra lanes <<<"${LANES:-data slow waiting rest lua pool}"
+    read -ra lanes <<<"${LANES:-data slow waiting talking rest lua pool}"
     echo "Testing in ${#lanes[@]} lanes ..."
-    printf '%s\n' "${lanes[@]}" | xargs -P 6 -n 1 "$0" --lane
+    printf '%s\n' "${lanes[@]}" | xargs -P 7 -n 1 "$0" --lane
     ;;
 esac

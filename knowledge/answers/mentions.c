@@ -118,10 +118,18 @@ static bool is_too_short_to_mistype(const struct finding *finding, struct name_m
     return match.to == match.from + 1 && finding->words.items[match.from].length < SHORTEST;
 }
 
+static bool follows_the_word_quest(const struct finding *finding, struct name_match match)
+{
+    return match.from && has_role(phrasebook(), finding->words.items[match.from - 1].plain, "errand");
+}
+
 /* Such as "can stay away", which is not meant for the quest "Can't Stay Away". */
 static bool is_plain_talk(const struct finding *finding, struct name_match match)
 {
+    if (follows_the_word_quest(finding, match))
+        return false;
     size_t telling = 0;
+
     for (size_t at = match.from; at < match.to; at++)
         telling += set_has(SMALL_WORDS, finding->words.items[at].hash) ? 0
                    : is_ordinary(&finding->words.items[at])            ? 1
@@ -135,7 +143,7 @@ static double cost_of_match(struct name_match match)
            (match.name->role == OWN_NAME ? 0 : 0.5);
 }
 
-/* A character's name is no part or typo of anything else's, and means their namesake only if that is at hand.
+/* A character's name is no part or typo of anything else's.
  */
 static void add_candidate(struct finding *finding, struct name_match match)
 {
@@ -148,9 +156,7 @@ static void add_candidate(struct finding *finding, struct name_match match)
         is_plain_talk(finding, match))
         return;
 
-    if ((match.to == match.from + 1 && finding->is_character[match.from] &&
-         match.name->thing.kind == THING_CREATURE && !candidate.salience.is_at_hand) ||
-        (match.slip && match.missing && is_too_short_to_mistype(finding, match)) ||
+    if ((match.slip && match.missing && is_too_short_to_mistype(finding, match)) ||
         (candidate.salience.is_idle && match.name->role != OWN_NAME))
         return;
     candidate.rank = candidate.salience.total - cost_of_match(match);
@@ -266,12 +272,16 @@ static void settle(struct finding *finding, const struct candidate *best, const 
 
     /* Titles are made of ordinary words, so a part of one is nothing to go by. Nor is a mistyped part. */
     bool is_far_fetched = match.missing && !best->salience.is_at_hand &&
+                          !follows_the_word_quest(finding, match) &&
                           (match.name->thing.kind == THING_QUEST || (match.slip && match.missing > 1));
 
+    bool is_namesake_far =
+        match.to == match.from + 1 && finding->is_character[match.from] && !best->salience.is_at_hand;
     bool is_in_the_log = match.name->thing.kind == THING_QUEST && !match.missing &&
                          is_wanted(&finding->inquiry->log, match.name->thing);
-    double cost = cost_of_kind(match.name->thing.kind) - is_in_the_log + cost_of_match(match) +
-                  (is_guess ? 1.5 : 0) + (is_far_fetched ? 5 : 0) - 0.4 * best->salience.total;
+    double cost = cost_of_kind(match.name->thing.kind) - is_in_the_log + 6 * is_namesake_far +
+                  cost_of_match(match) + (is_guess ? 1.5 : 0) + (is_far_fetched ? 5 : 0) -
+                  0.4 * best->salience.total;
     struct mention *mention = add_mention(finding, match.from, match.to, match.name->thing, cost);
     mention->is_part = match.missing &&
                        !(mention->kind == THING_PLACE && !is_guess && is_zone(match.name->thing.site)) &&

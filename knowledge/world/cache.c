@@ -85,6 +85,8 @@ static void *load(void *context)
 
 static const struct world *get(struct world_cache *world_cache, bool waits)
 {
+    if (waits)
+        phrasebook(); /* training always ends, so the time limit is for the database alone */
     pthread_mutex_lock(&world_cache->lock);
     if (!world_cache->is_loaded && !world_cache->is_loading && clock_monotonic() >= world_cache->next_try) {
         if (world_cache->has_loader)
