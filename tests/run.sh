@@ -6,7 +6,7 @@ set -uo pipefail
 # These share one load of the real game data.
 real_data=(advice checker real_answer restore zones)
 slow=(baseline cli daemon doctor feed install web)
-waiting=(backup dialogue failing hosting refusal scheduler scripts worker)
+waiting=(backup casting coordinator dialogue expiring failing hosting hub launcher refusal scheduler scripts worker)
 talking=(answer chat console director guide guide_chat memory model question rumor wipe)
 
 

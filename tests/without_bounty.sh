@@ -10,4 +10,4 @@ cd "$copy"
 
 export BUILD=build
 make -j"$(nproc)" CFLAGS=-O0 test-programs
-if [[ ${1:-} == --all ]]; then tests/run.sh; else LANES="slow waiting talking rest" ONE_LUA=1 WORLD_DATA='' tests/run.sh; fi
+if [[ ${1:-} == --all ]]; then tests/run.sh; else LANES="slow talking rest" ONE_LUA=1 WORLD_DATA='' tests/run.sh; fi

@@ -63,7 +63,7 @@ static void check_spot(const struct geography *geography, struct spot spot)
     EXPECT(!is_enemy_ground(geography, spot, ALLIANCE) || !is_enemy_ground(geography, spot, HORDE));
 }
 
-static void check_geography(struct arena *arena, const struct geography *geography)
+static void check_geography(const struct geography *geography)
 {
     FOR_EACH (site, geography->sites)
         EXPECT(text_is_utf8((*site)->name) && (!(*site)->zone || (*site)->zone->name));
@@ -93,7 +93,7 @@ void fuzz_one(struct arena *arena, char *bytes, size_t length)
     if (is_refusal(geography_read_files(arena, fuzz_folder, &geography)))
         EXPECT(strstr(error_message(), ".dbc"));
     else
-        check_geography(arena, &geography);
+        check_geography(&geography);
 
     races_load(is_refusal(races_check_file(fuzz_folder)) ? "" : fuzz_folder);
     uint32_t known = 0;
