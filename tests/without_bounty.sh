@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Deletes handlers/bounty/ from a copy of the sources, and builds and tests the rest. Tests that need it count as skipped.
 # The script's tests are left out unless the argument is --all, since all but three never meet a handler.
+# So is the lane that mostly waits.
 set -euo pipefail
 
 copy=$(mktemp -d)

@@ -119,8 +119,8 @@ static bool extends_a_name(const struct phrasebook *book, const struct question 
 /* "Brill crypts" is not Brill and the Auchenai Crypts, nor is "emberweave cloth" two things. */
 static bool runs_into_a_name(const struct question *question, const struct token *token)
 {
-    const struct token *before = token->kind ? beside(question, token, -1) : NULL;
-    return before && before->kind & WORLD_THINGS &&
+    const struct token *before = token->mention ? beside(question, token, -1) : NULL;
+    return before && before->mention && before->kind & WORLD_THINGS &&
            (token->mention->is_part || (before->mention->is_part && before->mention->is_loose &&
                                         token->kind & (WORLD_THINGS | THING_GOODS)));
 }

@@ -119,7 +119,9 @@ static struct hunt hunt_in(const struct inquiry *inquiry, enum source source)
     const struct question *question = &inquiry->question;
     if (question->subject && question->subject->kind == THING_ITEM) {
         FOR_EACH (thing, question->subject->things) {
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it walks past a list of one
             hunt.item = thing->item;
+
             search(&hunt, (int32_t)thing->id, 1, 0);
         }
     } else if (thing_asked(question, THING_GOODS) || question->term) {

@@ -32,7 +32,7 @@ dictionary() {
         literals sidecar/talk/{tidy,checker}/*.c sidecar/talk/model/thoughts.c
         words "$english"/phrases.txt
         ;;
-    question) words "$english"/questions/*.txt handlers/*/questions.txt ;;
+    question) words "$english"/terms.txt handlers/*/questions.txt ;;
     profile) literals pool/profile/*.c ;;
     texts) grep -ohE '^\[[a-z._]+\]|\{[a-z_]+\}' "$english"/lines/*.txt handlers/*/lines.txt | quoted ;;
     esac
