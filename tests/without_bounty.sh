@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Deletes handlers/bounty/ from a copy of the sources, and builds and tests the rest. Tests that need it count as skipped.
 # The script's tests are left out unless the argument is --all, since all but three never meet a handler.
-# So is the lane that mostly waits.
+# So are the slow lanes.
 set -euo pipefail
 
 copy=$(mktemp -d)
@@ -11,4 +11,4 @@ cd "$copy"
 
 export BUILD=build
 make -j"$(nproc)" CFLAGS=-O0 test-programs
-if [[ ${1:-} == --all ]]; then tests/run.sh; else LANES="slow talking rest" ONE_LUA=1 WORLD_DATA='' tests/run.sh; fi
+if [[ ${1:-} == --all ]]; then tests/run.sh; else LANES="talking rest" ONE_LUA=1 WORLD_DATA='' tests/run.sh; fi
