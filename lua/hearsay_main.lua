@@ -1,19 +1,24 @@
 -- hearsay's in-game script. This file connects the other modules to the engine: hooks, and one timer.
 -- No other file starts anything when loaded, so the order of loading does not matter.
 local attention = require("hearsay_attention")
+local census = require("hearsay_census")
+local channels = require("hearsay_channels")
 local clock = require("hearsay_clock")
 local commands = require("hearsay_commands")
 local connection = require("hearsay_connection")
+local deeds = require("hearsay_deeds")
 local event_kinds = require("hearsay_event_kinds")
 local hooks = require("hearsay_hooks")
 local humans = require("hearsay_humans")
 local log = require("hearsay_log")
 local outbox = require("hearsay_outbox")
+local play = require("hearsay_play")
 local pool = require("hearsay_pool")
 local presence = require("hearsay_presence")
 local pulse = require("hearsay_pool_pulse")
 local settings = require("hearsay_settings")
 local typed = require("hearsay_typed")
+local watch = require("hearsay_watch")
 
 local TICK_MS = 50
 local FOREVER = 0
@@ -43,6 +48,8 @@ local JOBS = {
     { name = "clock", every = TICK_MS, run = clock.utc },
     { name = "checking the database", every = check_interval, run = connection.check },
     { name = "finding humans", every = 1000, run = humans.refresh },
+    { name = "watching play", every = watch.interval, run = watch.update },
+    { name = "play", every = 0, run = play.update },
     { name = "writing events", every = flush_interval, run = outbox.flush },
     { name = "typed commands", every = 0, run = typed.warn_if_unheard },
     { name = "presence", every = 0, run = presence.update },
@@ -68,6 +75,10 @@ end
 -- The roster comes first, since the budget of a login depends on it.
 hooks.register("finding humans", humans.HOOKS)
 hooks.register("presence", presence.HOOKS)
+hooks.register("watching play", watch.HOOKS)
+hooks.register("play", deeds.HOOKS)
+hooks.register("the census", census.HOOKS)
+hooks.register("channels", channels.HOOKS)
 hooks.register("closing", { server = { [SHUTDOWN] = outbox.flush, [STATE_CLOSING] = close } })
 for name, kind in pairs(event_kinds) do
     hooks.register(name, kind.hooks, function(happening)
@@ -75,6 +86,7 @@ for name, kind in pairs(event_kinds) do
     end)
 end
 log.attempt("finding humans", humans.find_all)
+log.attempt("the census", census.find_all)
 CreateLuaEvent(function()
     log.attempt("timer", tick)
 end, TICK_MS, FOREVER)

@@ -3,7 +3,7 @@ local log = require("hearsay_log")
 
 local engine = {}
 
-local USUAL_SAY_YARDS = 40
+local USUAL_SAY_YARDS, USUAL_YELL_YARDS = 40, 300
 local USUAL_HIGHEST_LEVEL = 80
 local ANY_FACTION, DEAD_OR_ALIVE = 0, 0
 local SWITCHED_ON = { ["1"] = true, y = true, on = true, yes = true, ["true"] = true }
@@ -45,10 +45,24 @@ local function config_text(key)
     return text:match('^"(.*)"$') or text
 end
 
+local function listen_range(key, usual)
+    local yards = tonumber(config_text(key))
+    return yards and yards >= 0 and yards < math.huge and yards or usual
+end
+
 ---@return number yards
 function engine.say_range()
-    local yards = tonumber(config_text("ListenRange.Say"))
-    return yards and yards >= 0 and yards < math.huge and yards or USUAL_SAY_YARDS
+    return listen_range("ListenRange.Say", USUAL_SAY_YARDS)
+end
+
+---@return number yards
+function engine.yell_range()
+    return listen_range("ListenRange.Yell", USUAL_YELL_YARDS)
+end
+
+---@return number yards
+function engine.emote_range()
+    return listen_range("ListenRange.TextEmote", USUAL_SAY_YARDS)
 end
 
 ---@return boolean

@@ -5,20 +5,32 @@ local log = require("hearsay_log")
 
 local hooks = {}
 
----@alias Hooks table<"player"|"server"|"packet", table<integer, function>> by the hook's id, or the opcode
+---By the hook's id, or the opcode of a packet that is sent to a client or `received` from one.
+---@alias Hooks table<"player"|"server"|"guild"|"packet"|"received", table<integer, function>>
 
-local PACKET_SENT = 7
-local WITHOUT_PACKETS = "quest text goes unnoticed, and a zone's weather is unknown until it changes"
+local PACKET_RECEIVED, PACKET_SENT = 5, 7
+local WITHOUT_PACKETS = "quest text goes unnoticed, a zone's weather is unknown until it changes,"
+    .. " and channels go by their English names"
+
+local function packet_registrar(event)
+    return function(opcode, handler)
+        if engine.offers(RegisterPacketEvent, "RegisterPacketEvent", WITHOUT_PACKETS) then
+            RegisterPacketEvent(opcode, event, handler)
+        end
+    end
+end
 
 -- No `shots` argument: a handler that the engine retires crashes the server.
 local REGISTER = {
     player = RegisterPlayerEvent,
     server = RegisterServerEvent,
-    packet = function(opcode, handler)
-        if engine.offers(RegisterPacketEvent, "RegisterPacketEvent", WITHOUT_PACKETS) then
-            RegisterPacketEvent(opcode, PACKET_SENT, handler)
+    guild = function(id, handler)
+        if engine.offers(RegisterGuildEvent, "RegisterGuildEvent", "a guild's news goes unnoticed") then
+            RegisterGuildEvent(id, handler)
         end
     end,
+    packet = packet_registrar(PACKET_SENT),
+    received = packet_registrar(PACKET_RECEIVED),
 }
 
 local handlers_by_hook = {}

@@ -50,7 +50,7 @@ function settings.apply(control)
     fill(settings, settings.RANGES, control, "script.")
     fill(settings.pool, settings.POOL_RANGES, control, "script.pool.")
     -- What the sidecar has no use for is not written.
-    for _, key in ipairs({ "wants_chat", "wants_presence", "withholds" }) do
+    for _, key in ipairs({ "wants_chat", "wants_play", "wants_presence", "withholds" }) do
         local row = control["script." .. key]
         settings[key] = not row or row.value ~= "0"
     end

@@ -22,6 +22,7 @@ local WHOLE_LINES, TRADING = phrases_in(vocabulary.WHOLE_LINES), phrases_in(voca
 local COURTESIES, IDIOMS = phrases_in(vocabulary.COURTESIES), phrases_in(vocabulary.IDIOMS)
 local SUBJECTS, SMALL_WORDS = phrases_in(vocabulary.SUBJECTS), phrases_in(vocabulary.SMALL_WORDS)
 local CLAUSE_WORDS, ADDONS = phrases_in(vocabulary.CLAUSE_WORDS), phrases_in(vocabulary.ADDONS)
+local REQUESTS = phrases_in(vocabulary.REQUESTS)
 
 ---@type table<string, {takes: table<string, true>, tail: string?}> by name
 local ORDERS = {}
@@ -230,6 +231,19 @@ function classify.line(line, own_patterns, separator)
         return "report"
     end
     return (names_a_title(line) or has_order(plain, separator or "")) and "order" or "talk"
+end
+
+---Whether an order is a plain request that playerbots will not act on. It knows its words only in lower case
+---and without a stop. A single word is a request only where its spelling is all that is wrong.
+---@param order string a line that is an order
+---@param is_parsed boolean whether playerbots looks for an order in it at all
+---@return boolean
+function classify.is_lost_request(order, is_parsed)
+    local words = words_of(simplified(as_seen(order:sub(1, LONGEST_LINE))))
+    if not REQUESTS[words[1] or ""] then
+        return false
+    end
+    return is_parsed and not REQUESTS[order:match("[^ ]+")] or not is_parsed and words[2] ~= nil
 end
 
 return classify

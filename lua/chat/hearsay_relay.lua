@@ -18,16 +18,35 @@ local LAST_LANGUAGE = 18 -- the engine refuses the later ones, Draenei and Gutte
 ---@param language integer
 ---@param line string
 ---@param players Player[]
----@return integer readers how many of the players are not bots, and so got the line
 function relay.to_humans(speaker, chat_type, language, line, players)
-    local readers = 0
     for _, player in ipairs(players) do
         if not humans.is_bot(player) then
             speaker:SendChatMessageToPlayer(chat_type, language, line, player)
-            readers = readers + 1
         end
     end
-    return readers
+end
+
+---@param players Player[]
+---@param except table<integer, true> guids
+---@return Player[] humans
+function relay.humans_among(players, except)
+    local found = {}
+    for _, player in ipairs(players) do
+        found[#found + 1] = not humans.is_bot(player) and not except[player:GetGUIDLow()] and player or nil
+    end
+    return found
+end
+
+---@param bot Player
+---@param yards number
+---@param except table<integer, true> guids
+---@return Player[] humans
+function relay.humans_within(bot, yards, except)
+    local found = {}
+    for _, player in ipairs(relay.humans_among(engine.players_in_range(bot, yards) or {}, except)) do
+        found[#found + 1] = listeners.distance(bot, player) <= yards and player or nil
+    end
+    return found
 end
 
 function relay.say(speaker, line, language)
@@ -39,7 +58,7 @@ function relay.say(speaker, line, language)
     for _, player in ipairs(players) do
         if not humans.is_bot(player) and listeners.distance(speaker, player) <= yards then
             -- Only the game knows whether an enemy can see the speaker. The line would give a rogue away.
-            if not humans.is_bot(speaker) and not listeners.are_allies(speaker, player) then
+            if not listeners.are_allies(speaker, player) then
                 return false
             end
             readers[#readers + 1] = player

@@ -69,12 +69,17 @@ vocabulary.COURTESIES = "please, pls, plz, now, guys"
 vocabulary.IDIOMS = "stay close, stay safe, stay with, stay near, stay sharp, stay alert, stay calm,"
     .. " stay awhile, stay a while, stay alive, stay strong, stay warm, drink with, drink to, go on, go away,"
     .. " go ahead, go figure, go team, go go, do tell, do come, do be, do people, do bots, do other,"
+    -- A wish for a spell, where playerbots would list the potions in its bags
+    .. " buff me, buff us, buff up, buff everyone, buff the party,"
     -- Questions in a player's shorthand
     .. " drop rate, drop rates, drop chance, drop location, items for, items needed, use for, help [],"
     .. " follow up quest, follow up to, follow up for, who repairs, who trains, who sells, u know, u sell,"
     .. " bank guy, bank npc, bank nearest, bank closest, bank anywhere, mail box, taxi master, taxi guy,"
     .. " pet trainer, pet vendor, spell trainer, spells trainer, talents trainer, teleport trainer,"
     .. " drink vendor, drink seller, rep vendor, reputation vendor"
+
+---The orders that a player also gives in plain words, as in "Follow me!".
+vocabulary.REQUESTS = "follow, stay, attack, flee, runaway"
 
 ---Right after any order's word, these show that it is not one: "attack of the murlocs", "do you know".
 vocabulary.SUBJECTS = "i, im, ive, ill, id, you, your, youre, u, ur, ya, we, they, he, she, of, is, isnt,"

@@ -1,7 +1,10 @@
 -- The kinds of command that are carried out at most once, one entry each. Mail, which has to arrive exactly
 -- once, is in hearsay_mail.
+local acts = require("hearsay_acts")
 local attention = require("hearsay_attention")
+local channels = require("hearsay_channels")
 local engine = require("hearsay_engine")
+local humans = require("hearsay_humans")
 local listeners = require("hearsay_listeners")
 local relay = require("hearsay_relay")
 local settings = require("hearsay_settings")
@@ -9,6 +12,7 @@ local settings = require("hearsay_settings")
 ---@class Line
 ---@field parts string[] what to send, in order: each is one line with its links, safe for a client
 ---@field subject string?
+---@field except table<integer, true> the guids of humans who are not to get it
 ---@field speaker Player? a bot
 ---@field listener Player? a human if the kind needs one; else whoever a speaker's command names
 
@@ -21,11 +25,34 @@ local settings = require("hearsay_settings")
 ---@type table<string, CommandKind>
 local kinds = {}
 
-local CHAT_PARTY, CHAT_WHISPER = 2, 7
+local CHAT_SAY, CHAT_PARTY, CHAT_GUILD, CHAT_YELL, CHAT_WHISPER = 1, 2, 4, 6, 7
+local CHAT_CREATURE_SAY, CHAT_BATTLEGROUND = 12, 44
 local EVERY_LANGUAGE = 0
+local TOWNSFOLK_YARDS, HIGHEST_ENTRY, ANY_ATTITUDE, LIVING = 25, 0xFFFFFF, 0, 1
+
+-- Straight to the clients. Through the chat hooks, bots would take a line as an order.
+local function send(line, chat_type, readers)
+    for _, part in ipairs(line.parts) do
+        relay.to_humans(line.speaker, chat_type, EVERY_LANGUAGE, part, readers)
+    end
+end
+
+local function humans_where(line, accepts)
+    local found = {}
+    for _, human in ipairs(relay.humans_among((humans.in_world()), line.except)) do
+        found[#found + 1] = accepts(human) and human or nil
+    end
+    return found
+end
+
+local function face(line, other)
+    if other then
+        attention.pay(line.speaker:GetGUIDLow(), other, attention.gesture_for(line.parts[#line.parts]))
+    end
+end
 
 -- A line of a scene has "scene" and its cast's guids as its subject. The cast stays, and faces the speaker.
-local function turn_heads(line)
+local function turn_heads(line, reader)
     local speaker, other = line.speaker:GetGUIDLow(), nil
     for guid in ((line.subject or ""):match("^scene ([%d ]+)$") or ""):gmatch("%d+") do
         if tonumber(guid) ~= speaker then
@@ -33,30 +60,46 @@ local function turn_heads(line)
             attention.pay(tonumber(guid), speaker)
         end
     end
-    other = other or line.listener and line.listener:GetGUIDLow()
-    if other then
-        attention.pay(speaker, other)
-    end
+    face(line, other or reader and reader:GetGUIDLow())
+end
+
+local function why_unheard(line, yards)
+    return not line.speaker:IsAlive() and "the speaker is dead"
+        or line.listener and listeners.distance(line.speaker, line.listener) > yards
+            and "the listener is out of earshot" or nil
 end
 
 kinds.say = {
     needs = { text = true, speaker = true },
     deliver = function(line)
-        if not line.speaker:IsAlive() then
-            return "the speaker is dead"
-        elseif line.listener and listeners.distance(line.speaker, line.listener) > engine.say_range() then
-            return "the listener is out of earshot"
+        local refusal = why_unheard(line, engine.say_range())
+        if refusal then
+            return refusal
         end
-        turn_heads(line)
+        local readers = relay.humans_within(line.speaker, engine.say_range(), line.except)
+        turn_heads(line, line.listener or readers[1])
+        if next(line.except) or settings.withholds and line.speaker.GetPlayersInRange then
+            return send(line, CHAT_SAY, readers)
+        end
         for _, part in ipairs(line.parts) do
-            if not (settings.withholds and relay.say(line.speaker, part, EVERY_LANGUAGE)) then
-                line.speaker:Say(part, EVERY_LANGUAGE)
-            end
+            line.speaker:Say(part, EVERY_LANGUAGE)
         end
     end,
 }
 
--- Party chat and whispers go straight to a client. Through the chat hooks, bots would take them as orders.
+kinds.yell = {
+    needs = { text = true, speaker = true },
+    deliver = function(line)
+        local refusal = why_unheard(line, engine.yell_range())
+        if refusal then
+            return refusal
+        end
+        local readers = relay.humans_within(line.speaker, engine.yell_range(), line.except)
+        turn_heads(line, line.listener or readers[1])
+        send(line, CHAT_YELL, readers)
+    end,
+}
+
 kinds.party = {
     needs = { text = true, speaker = true },
     deliver = function(line)
@@ -66,10 +109,90 @@ kinds.party = {
         elseif line.listener and not group:IsMember(line.listener:GetGUID()) then
             return "the listener is not in the party"
         end
-        for _, part in ipairs(line.parts) do
-            if relay.to_humans(line.speaker, CHAT_PARTY, EVERY_LANGUAGE, part, group:GetMembers()) == 0 then
-                return "no human is in the party"
+        local readers = relay.humans_among(group:GetMembers(), line.except)
+        if not readers[1] then
+            return "no human is in the party"
+        end
+        send(line, CHAT_PARTY, readers)
+        local other = line.listener or readers[1]
+        face(line, listeners.distance(line.speaker, other) <= engine.say_range() and other:GetGUIDLow())
+    end,
+}
+
+kinds.guild = {
+    needs = { text = true, speaker = true },
+    deliver = function(line)
+        local guild = line.speaker:GetGuildId()
+        if guild == 0 then
+            return "the speaker is in no guild"
+        elseif line.listener and line.listener:GetGuildId() ~= guild then
+            return "the listener is not in the guild"
+        end
+        local readers = humans_where(line, function(human)
+            return human:GetGuildId() == guild
+        end)
+        send(line, CHAT_GUILD, readers)
+        return not readers[1] and "no human is in the guild" or nil
+    end,
+}
+
+local function tell_battleground(line)
+    local group = line.speaker:GetGroup()
+    if not group or not group:IsBGGroup() then
+        return "the speaker is in no battleground"
+    elseif line.listener and not group:IsMember(line.listener:GetGUID()) then
+        return "the listener is not in the speaker's channel"
+    end
+    local readers = relay.humans_among(group:GetMembers(), line.except)
+    send(line, CHAT_BATTLEGROUND, readers)
+    return not readers[1] and "no human is in the channel" or nil
+end
+
+kinds.channel = {
+    needs = { text = true, speaker = true },
+    deliver = function(line)
+        local channel, speaker, is_read = line.subject, line.speaker, false
+        if channel == "battleground" then
+            return tell_battleground(line)
+        elseif not channels.is_known(channel) then
+            return "this version of the script does not know the channel"
+        elseif not channels.is_shared(channel, speaker, speaker)
+            or line.listener and not channels.is_shared(channel, speaker, line.listener) then
+            return "the listener is not in the speaker's channel"
+        end
+        for _, reader in ipairs(humans_where(line, function(human)
+            return channels.is_shared(channel, speaker, human)
+        end)) do
+            for _, part in ipairs(line.parts) do
+                is_read = channels.send(channel, speaker, part, reader) or is_read
             end
+        end
+        return not is_read and "no human is in the channel" or nil
+    end,
+}
+
+kinds.emote = { needs = { text = true, speaker = true }, deliver = acts.emote }
+
+kinds.order = { needs = { text = true, speaker = true, listener = true }, deliver = acts.order }
+
+kinds.townsfolk = {
+    needs = { text = true, listener = true },
+    deliver = function(line)
+        local entry, npc = tonumber((line.subject or ""):match("^%d+$") or 0), nil
+        if entry < 1 or entry > HIGHEST_ENTRY then
+            return "no creature given"
+        end
+        for _, creature in ipairs(line.listener:GetCreaturesInRange(TOWNSFOLK_YARDS, entry, ANY_ATTITUDE,
+            LIVING)) do
+            if not npc or line.listener:GetDistance(creature) < line.listener:GetDistance(npc) then
+                npc = creature
+            end
+        end
+        if not npc then
+            return "the creature is out of earshot"
+        end
+        for _, part in ipairs(line.parts) do
+            npc:SendChatMessageToPlayer(CHAT_CREATURE_SAY, EVERY_LANGUAGE, part, line.listener)
         end
     end,
 }
@@ -77,9 +200,7 @@ kinds.party = {
 kinds.whisper = {
     needs = { text = true, speaker = true, listener = true },
     deliver = function(line)
-        for _, part in ipairs(line.parts) do
-            line.speaker:SendChatMessageToPlayer(CHAT_WHISPER, EVERY_LANGUAGE, part, line.listener)
-        end
+        send(line, CHAT_WHISPER, { line.listener })
     end,
 }
 
@@ -100,8 +221,14 @@ kinds.notice = {
 kinds.announce = {
     needs = { text = true },
     deliver = function(line)
+        local readers = next(line.except) and relay.humans_among((humans.in_world()), line.except)
         for _, part in ipairs(line.parts) do
-            SendWorldMessage(part)
+            if not readers then
+                SendWorldMessage(part)
+            end
+            for _, reader in ipairs(readers or {}) do
+                reader:SendBroadcastMessage(part)
+            end
         end
     end,
 }

@@ -34,7 +34,8 @@ local due_at = {}
 
 local function must_wait(command)
     local kind = kinds[command.kind]
-    local delay = kind and kind.delay and kind.delay(command)
+    local own, asked = kind and kind.delay and kind.delay(command), links.delay(command.links)
+    local delay = own and asked and math.max(own, asked) or own or asked
     due_at[command.id] = delay and (due_at[command.id] or clock.steady() + delay)
     return delay and clock.steady() < due_at[command.id]
 end
@@ -65,7 +66,7 @@ local function speak(command, kind, line)
     local named, places = links.read(command.links, line.listener and line.listener:GetLevel())
     line.parts = layout.lines(paragraphs_of(command, kind, command.links and LONGEST_LINKED_TEXT), named)
     local refusal = kind.deliver(line)
-    if not refusal and line.listener then
+    if not refusal and line.listener and not line.except[line.listener:GetGUIDLow()] then
         log.attempt("pinning", pins.show, line.listener, places)
     end
     return refusal or SAID
@@ -74,7 +75,7 @@ end
 ---@return string outcome SAID, or why nothing was
 local function deliver(command)
     local kind = kinds[command.kind]
-    local line = { subject = command.subject }
+    local line = { subject = command.subject, except = links.exceptions(command.links) }
     local speaker, listener = tonumber(command.speaker_guid or 0), tonumber(command.target_guid or 0)
     if tonumber(command.id) <= current.boot.doubtful_up_to then
         return "an earlier load of the script may have said it"
@@ -97,6 +98,8 @@ local function deliver(command)
             return listener ~= 0 and "the listener is offline" or "no listener given"
         elseif kind.needs.listener and humans.is_bot(line.listener) then
             return "the listener is a bot"
+        elseif kind.needs.listener and line.except[listener] then
+            return "the listener is excepted"
         end
     end
     return speak(command, kind, line)

@@ -6,6 +6,7 @@ local links = {}
 
 local MOST_LINKS = 32
 local LONGEST_NAME = 255
+local LONGEST_DELAY_MS = 10000
 local HIGHEST_ENTRY, HIGHEST_LEVEL, FURTHEST_COORDINATE = 2147483647, 255, 100000
 local ITEM_COLOURS = { [0] = "9d9d9d", "ffffff", "1eff00", "0070dd", "a335ee", "ff8000", "e6cc80", "e6cc80" }
 local GREY, GREEN, YELLOW, ORANGE, RED = "808080", "40c040", "ffff00", "ff8040", "ff2020"
@@ -77,6 +78,26 @@ function links.read(column, reader_level)
         end
     end
     return found, pins
+end
+
+---@param column string|nil
+---@return number|nil milliseconds to wait before the command is carried out
+function links.delay(column)
+    local digits = column and ("\n" .. column .. "\n"):match("\nafter (%d+)\n")
+    return digits and math.min(tonumber(digits), LONGEST_DELAY_MS)
+end
+
+---@param column string|nil
+---@return table<integer, true> guids of the humans who are not to get the line
+function links.exceptions(column)
+    local except = {}
+    for line in (column or ""):gmatch("[^\n]+") do
+        local guid = tonumber(line:match("^except (%d+)$") or "")
+        if guid then
+            except[guid] = true
+        end
+    end
+    return except
 end
 
 return links

@@ -9,6 +9,7 @@ local budget = {}
 ---@alias Tier {counter: string?, percent_setting: string?}
 budget.COMMON = { counter = "shed_common", percent_setting = "common_percent" }
 budget.MINOR = { counter = "shed_minor", percent_setting = "minor_percent" }
+budget.PLAY = { counter = "shed_minor" } -- stops halfway between those above and the rest
 budget.REST = { counter = "shed_rest" }
 budget.ESSENTIAL = {} -- counted like the others, but never shed
 
@@ -35,6 +36,9 @@ end
 ---@return boolean
 function budget.admit(tier)
     local percent = tier.percent_setting and settings[tier.percent_setting] or 100
+    if tier == budget.PLAY then
+        percent = (math.max(settings.common_percent, settings.minor_percent) + 100) / 2
+    end
     if (budget.used() + 1) * 100 > budget.size() * percent and tier ~= budget.ESSENTIAL then
         counters[tier.counter] = counters[tier.counter] + 1
         return false

@@ -1,5 +1,6 @@
--- The kinds of event that the script records, one entry each. A happening passes its hook's filter and then
--- the budget, and only then is described. An invisible GM's fights do not count, since the feed is public.
+-- The kinds of event that are recorded in their hook, one entry each; play/ has the others. A happening
+-- passes its hook's filter and then the budget, and only then is described. An invisible GM's fights do not
+-- count, since the feed is public.
 local budget = require("hearsay_budget")
 local chat = require("hearsay_chat")
 local counters = require("hearsay_counters")
@@ -8,6 +9,7 @@ local engine = require("hearsay_engine")
 local humans = require("hearsay_humans")
 local json = require("hearsay_json")
 local listeners = require("hearsay_listeners")
+local parties = require("hearsay_parties")
 local progress = require("hearsay_progress")
 local typed = require("hearsay_typed")
 
@@ -83,6 +85,7 @@ kinds.kill = {
             group = describe.group(kill.killer),
             near = describe.witnesses(kill.victim, kill.killer),
             credit = kill.credit and describe.character(kill.credit) or nil,
+            party = parties.describe(kill.killer),
         }
     end,
 }
@@ -115,6 +118,8 @@ kinds.death = {
         return death.rival and budget.MINOR or budget.REST
     end,
     payload = function(death)
+        local credit = parties.closest_human(death.victim)
+        local is_ours = humans.is_human(death.victim) or parties.is_companion(death.victim:GetGUIDLow())
         return {
             victim = describe.character(death.victim),
             killer = death.rival and describe.character(death.rival)
@@ -122,6 +127,8 @@ kinds.death = {
             place = describe.place(death.victim),
             group = describe.group(death.victim),
             near = describe.witnesses(death.victim, death.rival),
+            credit = credit and describe.character(credit),
+            party = parties.describe(not is_ours and death.rival or death.victim),
         }
     end,
 }
@@ -135,12 +142,21 @@ local function visit(human)
         hidden = describe.is_hidden_gm(human) or nil }
 end
 
-kinds.login = { hooks = { player = { [3] = if_human } }, tier = budget.ESSENTIAL, payload = visit }
+kinds.login = {
+    hooks = { player = { [3] = if_human } },
+    tier = budget.ESSENTIAL,
+    payload = function(human)
+        local payload = visit(human)
+        payload.party = parties.describe(human)
+        return payload
+    end,
+}
 
 kinds.logout = { hooks = { player = { [4] = if_human } }, tier = budget.ESSENTIAL, payload = visit }
 
 kinds.chat = {
-    hooks = { player = { [18] = chat.filter_say, [19] = chat.filter_whisper, [20] = chat.filter_party } },
+    hooks = { player = { [18] = chat.filter_aloud, [19] = chat.filter_whisper, [20] = chat.filter_group,
+        [21] = chat.filter_guild, [22] = chat.filter_channel } },
     tier = function(talk)
         return talk.channel == "whisper" and budget.ESSENTIAL or budget.REST
     end,
@@ -152,6 +168,8 @@ kinds.chat = {
             to = chat.describe_listeners(talk),
             place = describe.place(talk.speaker),
             party_humans = talk.party_humans,
+            party = parties.describe(talk.speaker),
+            request = talk.is_request,
         }, talk.speaker)
     end,
     after = chat.withhold,

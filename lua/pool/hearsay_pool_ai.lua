@@ -19,15 +19,17 @@ function ai.is_at_hand(player)
     return ai_of(player) ~= nil
 end
 
----An order as a player would type it. A whisper fires hook 19, which passes over a bot's lines.
+---An order as a player would type it. A whisper fires hook 19, which passes over orders.
 ---@param player Player
 ---@param order string
-function ai.tell(player, order)
+---@param from Player|nil whose order it is; the bot's own unless given
+function ai.tell(player, order, from)
     local own, line = ai_of(player), engine.command_prefix() .. order
     if own then
-        own:HandleCommand(CHAT_WHISPER, line, player)
+        own:HandleCommand(CHAT_WHISPER, line, from or player)
     else
-        player:Whisper(line, EVERY_LANGUAGE, player)
+        local sender = from or player
+        sender:Whisper(line, EVERY_LANGUAGE, player)
     end
 end
 

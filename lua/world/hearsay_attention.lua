@@ -1,6 +1,6 @@
--- A bot that is spoken to, or speaks aloud, stops and turns to the other for a few seconds. Its AI is not
--- told: each walk or turn that it begins is only cancelled, so there is nothing to undo after a reload.
--- World thread only.
+-- A bot that is spoken to, or speaks aloud, stops and turns to the other for a few seconds, and may
+-- gesture. Its AI is not told: each walk or turn that it begins is only cancelled, so there is nothing to
+-- undo after a reload. World thread only.
 local clock = require("hearsay_clock")
 local describe = require("hearsay_describe")
 local engine = require("hearsay_engine")
@@ -11,16 +11,32 @@ local pool = require("hearsay_pool")
 local attention = {}
 
 local SPAN_MS = 8000 -- two lines of a scene, or most waits for a model
+local TURNING_MS = 150 -- a gesture waits for the turn, which would cut it short
 local STEP_YARDS = 0.05
+local TALK, GESTURES = 1, { ["!"] = 5, ["！"] = 5, ["?"] = 6, ["？"] = 6 }
 local NEEDED = "MoveClear MoveStop SetFacingToObject IsInCombat HasUnitState"
 
----@type table<integer, {to: integer, ends_at: number, x: number?, y: number?, facing: number?}> by guid
+---@alias Attention {to: integer, since: number, gesture: integer?, x: number?, y: number?, facing: number?}
+
+---@type table<integer, Attention> by guid
 local attentive = {}
 
 ---@param bot integer a guid
 ---@param other integer the guid of the one to face
-function attention.pay(bot, other)
-    attentive[bot] = { to = other, ends_at = clock.steady() + SPAN_MS }
+---@param gesture integer|nil an animation, by its id in Emotes.dbc
+function attention.pay(bot, other, gesture)
+    attentive[bot] = { to = other, since = clock.steady(), gesture = gesture }
+end
+
+---@param line string
+---@return integer gesture that goes with saying it
+function attention.gesture_for(line)
+    for mark, gesture in pairs(GESTURES) do
+        if line:gsub("[\"') ]+$", ""):sub(-#mark) == mark then
+            return gesture
+        end
+    end
+    return TALK
 end
 
 local function is_free(bot)
@@ -46,14 +62,24 @@ local function hold_still(bot, state, other)
     bot:SetFacingToObject(other)
 end
 
+local function make_gesture(bot, state)
+    if state.gesture and clock.steady() - state.since >= TURNING_MS then
+        if is_free(bot) and engine.offers(bot.PerformEmote, "PerformEmote", "bots do not gesture") then
+            bot:PerformEmote(state.gesture)
+        end
+        state.gesture = nil
+    end
+end
+
 ---Call every tick.
 function attention.update()
     for guid, state in pairs(attentive) do
         local bot, other = humans.find_player(guid), humans.find_player(state.to)
         attentive[guid] = nil -- so that an error below does not repeat at every tick
-        if bot and other and clock.steady() < state.ends_at
+        if bot and other and clock.steady() - state.since < SPAN_MS
             and listeners.distance(bot, other) < math.huge then
             hold_still(bot, state, other)
+            make_gesture(bot, state)
             attentive[guid] = state
         end
     end

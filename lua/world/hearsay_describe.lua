@@ -22,6 +22,9 @@ local function clean_name(name)
     return name ~= "" and text.first_characters(text.repair(name), LONGEST_NAME) or nil
 end
 
+---@type fun(name: string): string|nil
+describe.name = clean_name
+
 ---@param line string what a player typed; only another script can make it too long
 ---@return string
 function describe.text(line)
@@ -88,6 +91,13 @@ function describe.creature(creature)
         level = clamp(creature:GetLevel(), 1, 255),
         boss = describe.is_boss(creature, rank) or nil,
     }
+end
+
+---@param item Item
+---@return table
+function describe.item(item)
+    return { entry = item:GetEntry(), name = clean_name(item:GetName()) or "Unknown",
+        quality = clamp(item:GetQuality(), 0, 7) }
 end
 
 ---@param object WorldObject

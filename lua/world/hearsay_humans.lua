@@ -145,16 +145,22 @@ function humans.refresh()
     check_against_sessions()
 end
 
----World thread only.
----@return Player[] humans by guid
----@return integer[] travelling the guids of the others, who are behind a loading screen
-function humans.in_world()
-    local guids, players, travelling = {}, {}, {}
+---@return integer[] guids in order
+function humans.guids()
+    local guids = {}
     for guid in pairs(roster) do
         guids[#guids + 1] = guid
     end
     table.sort(guids)
-    for _, guid in ipairs(guids) do
+    return guids
+end
+
+---World thread only.
+---@return Player[] humans by guid
+---@return integer[] travelling the guids of the others, who are behind a loading screen
+function humans.in_world()
+    local players, travelling = {}, {}
+    for _, guid in ipairs(humans.guids()) do
         local player = humans.find_player(guid)
         table.insert(player and players or travelling, player or guid)
     end

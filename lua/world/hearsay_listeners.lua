@@ -31,14 +31,20 @@ function listeners.distance(a, b)
     return (a.GetExactDistance or a.GetDistance)(a, b)
 end
 
+---@param player Player
+---@return 0|1 side 1 for the Horde
+function listeners.side_of(player)
+    if player.GetTeam then
+        return player:GetTeam() == 1 and 1 or 0
+    end
+    return HORDE_RACES[player:GetRace()] and 1 or 0
+end
+
 ---@param a Player
 ---@param b Player
 ---@return boolean
 function listeners.are_allies(a, b)
-    if a.GetTeam then
-        return a:GetTeam() == b:GetTeam()
-    end
-    return HORDE_RACES[a:GetRace()] == HORDE_RACES[b:GetRace()]
+    return listeners.side_of(a) == listeners.side_of(b)
 end
 
 ---The bots among `players`, closest to the human first.

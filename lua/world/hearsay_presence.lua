@@ -82,6 +82,12 @@ local function on_weather(zone, state)
     weather_by_zone[zone] = WEATHER[state]
 end
 
+---@param zone integer
+---@return string|nil weather nil if it is not known
+function presence.weather_in(zone)
+    return weather_by_zone[zone]
+end
+
 -- Reading past a packet's end throws through pcall. The packet's size is no guide, because the handlers of
 -- all scripts share one copy and its read position. So we first add to that copy as much as we then read.
 local function on_weather_packet(packet, player)

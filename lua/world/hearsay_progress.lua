@@ -63,6 +63,19 @@ local function read_bags(player)
     return totals[1] and totals or json.empty_array
 end
 
+---@param player Player
+---@param quest integer
+---@return boolean has_failed whether the log shows it so
+function progress.has_failed(player, quest)
+    for slot = 0, player.GetUInt32Value and LOG_SLOTS - 1 or -1 do
+        local field = FIRST_FIELD + slot * FIELDS_A_SLOT
+        if player:GetUInt32Value(field) == quest then
+            return has_bit(player:GetUInt32Value(field + STATE), FAILED)
+        end
+    end
+    return false
+end
+
 ---Gives the payload its `log` and `bags`, as far as the engine can tell. An error costs only these keys.
 ---@param payload table
 ---@param player Player

@@ -55,7 +55,8 @@ end)
 
 suite.test_once("each hook that the script registers is one that the engine fires", function()
     local events, handlers = engine_description().events, fixture.realm().engine.handlers
-    for family, registrar in pairs({ player = "RegisterPlayerEvent", server = "RegisterServerEvent" }) do
+    for family, registrar in pairs({ player = "RegisterPlayerEvent", server = "RegisterServerEvent",
+        guild = "RegisterGuildEvent" }) do
         assert(next(handlers[family]))
         for id in pairs(handlers[family]) do
             local event = events[registrar][tostring(id)]

@@ -82,6 +82,14 @@ function fixture.inhabited_realm(options)
     return realm, human, bot
 end
 
+-- The same, with the two in a party that the script knows of.
+function fixture.party_realm(options)
+    local realm, human, bot = fixture.inhabited_realm(options)
+    realm:join_party(bot, human)
+    realm:run(500)
+    return realm, human, bot
+end
+
 -- Also fails the test for what would go unseen on a real server, unless it has set `expects_errors`.
 function fixture.clean_up()
     local realms, problem = open_realms, nil

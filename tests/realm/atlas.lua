@@ -24,6 +24,10 @@ atlas.zones = {
     { id = 9012, name = "The Sawdust Ring", map = 902, south = 0 },
 }
 
+-- It has a real capital's id, by which the script knows where Trade is. No crowd lives there.
+atlas.capital = { id = 1519, name = "Kingsmoot", map = 0, south = -4000, is_capital = true }
+table.insert(atlas.zones, atlas.capital)
+
 -- world.sql puts the town's spawns, and no others, inside this box.
 atlas.town = { id = 9100, name = "Tallowmere", map = 0, x1 = 1000, x2 = 1200, y1 = 400, y2 = 600 }
 

@@ -13,6 +13,7 @@ function Clock.new(options)
         shift = options.start and now - math.floor(host.now()) or 0,
         booted_at = now,
         wall_error = 0, -- how wrong the game machine's own clock is
+        zone_offset = 0, -- seconds by which its local time is ahead of UTC
     }, Clock)
 end
 

@@ -34,7 +34,7 @@ end
 local function open_zones()
     local zones = {}
     for _, zone in ipairs(atlas.zones) do
-        if not atlas.maps[zone.map].is_instanced then
+        if not atlas.maps[zone.map].is_instanced and not zone.is_capital then
             table.insert(zones, zone.name)
         end
     end

@@ -13,7 +13,7 @@ local MOST_INSTRUCTIONS = 20000000
 local DEEPEST_NESTING = 10
 local MAY_SWALLOW = { [18] = "say", [19] = "whisper", [20] = "group chat", [42] = "typed command" }
 
-Engine.PACKET_SENT = 7
+Engine.PACKET_EVENTS = { received = 5, packet = 7 }
 
 -- A call without arguments allocates nothing here, so that a test can measure the script's own garbage.
 local function bind(engine, call, implementation)
@@ -51,7 +51,7 @@ function Engine.new(realm)
         realm = realm,
         objects = Objects.new(realm.traps),
         globals = sandbox.new(realm.clock),
-        handlers = { player = {}, server = {}, packet = {} },
+        handlers = { player = {}, server = {}, guild = {}, packet = {}, received = {} },
         timers = {},
         queries_in_flight = 0,
         depth = 0,
@@ -114,12 +114,13 @@ function Engine:load(scripts)
     leave(self)
 end
 
--- Fires a hook of the family "player", "server" or "packet" (by opcode), newest handler first.
+-- Fires a hook of the family "player", "server" or "guild", or by opcode "packet" or "received", newest
+-- handler first.
 -- `map` is the map on whose thread it runs; nil is the world thread, or the thread already running.
 -- Returns whether a handler swallowed the line, which only those of chat and commands may do.
 function Engine:fire(family, id, map, ...)
     local handlers, count = self.handlers[family][id] or {}, select("#", ...)
-    local event, arguments = family == "packet" and Engine.PACKET_SENT or id, { ... }
+    local event, arguments = Engine.PACKET_EVENTS[family] or id, { ... }
     for index = 1, count do
         arguments[index] = self.objects:to_script(arguments[index])
     end

@@ -1,6 +1,7 @@
 -- The engine's global functions. Each gets the engine, then its arguments as checked against calls.txt.
 local Objects = require("realm.objects")
 local atlas = require("realm.atlas")
+local packets = require("realm.packets")
 
 local calls = {}
 
@@ -22,8 +23,11 @@ function calls.RegisterServerEvent(engine, ...)
 end
 
 function calls.RegisterPacketEvent(engine, opcode, event, ...)
-    assert(event == engine.PACKET_SENT, "only packets to a client are simulated")
-    register(engine, "packet", opcode, ...)
+    register(engine, event == engine.PACKET_EVENTS.received and "received" or "packet", opcode, ...)
+end
+
+function calls.RegisterGuildEvent(engine, ...)
+    register(engine, "guild", ...)
 end
 
 function calls.CreateLuaEvent(engine, handler, delay, repeats)
@@ -67,6 +71,12 @@ end
 function calls.GetPlayerByGUID(engine, guid)
     local player = engine.realm.world.characters[guid]
     return player and player.is_online and player.map and player or nil
+end
+
+function calls.GetPlayerByName(engine, name)
+    return engine.realm.world:players_where(function(player)
+        return player.map and player.name:lower() == name:lower()
+    end)[1]
 end
 
 function calls.GetPlayerGUID(_, low)
@@ -124,8 +134,8 @@ function calls.CharDBExecute(engine, statement)
     engine.realm.game_database:enqueue(statement)
 end
 
-function calls.CreatePacket()
-    return { class_name = "WorldPacket", values = {} }
+function calls.CreatePacket(_, opcode)
+    return packets.new(opcode, {})
 end
 
 return calls

@@ -11,16 +11,19 @@ local World = require("realm.world")
 local atlas = require("realm.atlas")
 local chat = require("realm.chat")
 local fights = require("realm.fights")
+local happenings = require("realm.happenings")
 local manners = require("realm.manners")
 local movement = require("realm.movement")
 local playerbots = require("realm.playerbots")
 local sandbox = require("realm.sandbox")
+local society = require("realm.society")
 local surroundings = require("realm.surroundings")
 
 local Realm = {}
 Realm.__index = Realm
 
-for _, verbs in ipairs({ chat, surroundings, movement.verbs, fights.verbs, playerbots.verbs }) do
+for _, verbs in ipairs({ chat, society, happenings, surroundings, movement.verbs, fights.verbs,
+    playerbots.verbs }) do
     for name, verb in pairs(verbs) do
         Realm[name] = verb
     end
@@ -55,6 +58,7 @@ function Realm.new(options)
         each_tick = {}, -- functions that play the game
         weather = {}, -- the game's number for it, by zone
         bot_orders = {}, -- {bot, text}, for every line that playerbots got to parse
+        gestures = {}, -- {by, animation}, for every one that a script had a unit make
         game_commands = {}, -- typed lines that the game took as commands
         log = {}, -- what scripts printed
         call_counts = {}, -- engine calls by name
@@ -165,6 +169,7 @@ function Realm:login(character)
         character.ai:log_in()
     end
     self.engine:fire("player", 28, nil, character)
+    self.engine:fire("player", 27, nil, character, atlas.zone_at(character.map.id, character.x).id)
     self:send_weather(character)
     self.engine:fire("player", 3, nil, character)
     return character
@@ -203,7 +208,9 @@ function Realm:move(player, spot, north)
     if player.map ~= old_map then
         self.engine:fire("player", 28, player.map, player)
     end
-    if atlas.zone_at(player.map.id, player.x) ~= old_zone then
+    local zone = atlas.zone_at(player.map.id, player.x)
+    if zone ~= old_zone then
+        self.engine:fire("player", 27, player.map, player, zone.id)
         self:send_weather(player)
     end
 end

@@ -6,7 +6,8 @@ local manners = require("realm.manners")
 
 local calls = {}
 
-for _, more in ipairs({ require("realm.action_calls"), (require("realm.progress_calls")) }) do
+for _, more in ipairs({ require("realm.action_calls"), require("realm.progress_calls"),
+    require("realm.packets").calls }) do
     for name, call in pairs(more) do
         calls[name] = call
     end
@@ -14,7 +15,8 @@ end
 
 local CHAT_CHANNEL = 17
 local CHAT_NAMES = { [1] = "say", [2] = "party", [51] = "party", [3] = "raid", [39] = "raid", [40] = "raid",
-    [7] = "whisper", [9] = "whisper to" }
+    [4] = "guild", [6] = "yell", [7] = "whisper", [9] = "whisper to", [12] = "townsfolk",
+    [44] = "battleground" }
 local STATE_IN_FLIGHT = 0x100
 local HIGH_GUID = { Player = 0, Creature = 2 ^ 40, Group = 2 ^ 41 }
 
@@ -34,6 +36,16 @@ local FIELDS = {
     ["Unit:IsInCombat"] = "is_in_combat",
     ["Player:IsGMVisible"] = "is_visible",
     ["Player:GetGroup"] = "group",
+    ["Player:GetOriginalGroup"] = "original_group",
+    ["Item:GetName"] = "name",
+    ["Item:GetQuality"] = "quality",
+    ["Quest:GetId"] = "id",
+    ["AchievementEntry:GetId"] = "id",
+    ["AchievementEntry:GetName"] = "name",
+    ["Guild:GetId"] = "id",
+    ["Group:IsBGGroup"] = "is_battleground",
+    ["Unit:IsInnkeeper"] = "is_innkeeper",
+    ["Creature:IsGuard"] = "is_guard",
     ["Creature:GetRank"] = "rank",
     ["Creature:IsWorldBoss"] = "has_skull",
     ["Creature:IsDungeonBoss"] = "is_encounter",
@@ -48,6 +60,29 @@ end
 
 calls["Player:GetGMRank"] = function(_, player)
     return player.gm_rank or 0
+end
+
+calls["Player:GetGuildId"] = function(_, player)
+    return player.guild and player.guild.id or 0
+end
+
+calls["Player:GetDbcLocale"] = function()
+    return 0
+end
+
+calls["Map:GetWorldObject"] = function(engine, map, guid)
+    local player = engine.realm.world.characters[guid]
+    return player and player.is_online and player.map == map and player or nil
+end
+
+calls["Guild:GetMembers"] = function(engine, guild)
+    return engine.realm.world:players_where(function(player)
+        return player.map and player.guild == guild
+    end)
+end
+
+calls["Unit:PerformEmote"] = function(engine, unit, animation)
+    table.insert(engine.realm.gestures, { by = unit, animation = animation })
 end
 
 calls["Object:GetGUID"] = function(_, thing)
@@ -147,7 +182,7 @@ end
 calls["Player:Whisper"] = function(engine, speaker, text, language, listener)
     engine:fire("player", 19, nil, speaker, text, 7, language, listener)
     engine.realm.clients:show(listener, "whisper", text, speaker)
-    if listener.ai then
+    if listener.ai or listener.is_bot and not speaker.is_bot then
         manners.hear(engine.realm, listener, speaker, text, true)
     end
 end
@@ -171,7 +206,7 @@ calls["Group:GetGUID"] = calls["Object:GetGUID"]
 
 calls["Group:GetMembers"] = function(engine, group)
     return engine.realm.world:players_where(function(player)
-        return player.group == group
+        return player.group == group or player.original_group == group
     end)
 end
 
@@ -185,7 +220,7 @@ end
 
 calls["Group:IsMember"] = function(engine, group, guid)
     local character = engine.realm.world.characters[guid]
-    return character ~= nil and character.group == group
+    return character ~= nil and (character.group == group or character.original_group == group)
 end
 
 local function field(result, column)
@@ -210,14 +245,6 @@ end
 calls["ALEQuery:NextRow"] = function(_, result)
     result.current = result.current + 1
     return result.rows[result.current] ~= nil
-end
-
-calls["WorldPacket:WriteULong"] = function(_, packet, value)
-    table.insert(packet.values, value)
-end
-
-calls["WorldPacket:ReadULong"] = function(engine, packet)
-    return table.remove(packet.values, 1) or engine.realm.traps:spring("packet_overrun", "ReadULong")
 end
 
 return calls

@@ -34,7 +34,8 @@ function sandbox.new(clock)
         return date and os.time(date) or clock:wall_seconds()
     end
     globals.os.date = function(format, time)
-        return os.date(format or "%c", time or clock:wall_seconds())
+        format, time = format or "%c", time or clock:wall_seconds()
+        return format:find("^!") and os.date(format, time) or os.date("!" .. format, time + clock.zone_offset)
     end
     return globals
 end

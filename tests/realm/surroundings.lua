@@ -1,5 +1,6 @@
 -- The realm's verbs for what goes on around a player: fights, quest text and the weather.
 local atlas = require("realm.atlas")
+local packets = require("realm.packets")
 
 local surroundings = {}
 
@@ -21,12 +22,11 @@ function surroundings.leave_combat(realm, player)
     realm.engine:fire("player", 34, player.map, player)
 end
 
--- `values` are the packet's 32-bit words. All handlers share one copy. A bot has no socket, so nothing
+-- `values` are as packets.new takes them. All handlers share one copy. A bot has no socket, so nothing
 -- fires for it; `player` is nil for a session that has not entered the world.
 function surroundings.send_packet(realm, player, opcode, values)
     if not (player and player.is_bot) then
-        local packet = { class_name = "WorldPacket", values = values }
-        realm.engine:fire("packet", opcode, player and player.map, packet, player)
+        realm.engine:fire("packet", opcode, player and player.map, packets.new(opcode, values), player)
     end
 end
 

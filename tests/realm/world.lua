@@ -6,7 +6,8 @@ local World = {}
 World.__index = World
 
 local HUMANOID = 7
-local SKULL_FLAG = 4
+local SKULL_FLAG, INNKEEPER_FLAG = 4, 65536
+local GUARD = "Tallowmere Watchman"
 local HORDE_RACES = { [2] = true, [5] = true, [6] = true, [8] = true, [10] = true }
 
 local function read_templates(world_database)
@@ -22,6 +23,8 @@ local function read_templates(world_database)
             creature_type = tonumber(row[5]),
             has_skull = math.floor(tonumber(row[6]) / SKULL_FLAG) % 2 == 1,
             is_townsfolk = row[7] ~= "0",
+            is_innkeeper = math.floor(tonumber(row[7]) / INNKEEPER_FLAG) % 2 == 1,
+            is_guard = row[2] == GUARD,
             is_encounter = row[8] == "1",
         }
         table.insert(templates, template)
@@ -121,16 +124,17 @@ function World:spawn(name, spot, changes)
     return creature
 end
 
--- The first member leads. As in the game, a battleground's raid is not saved.
+-- The first member leads. As in the game, a battleground's raid is not saved, and sets a party aside.
 function World:form_group(members)
     self.last_group = self.last_group + 1
-    local group = { class_name = "Group", guid = self.last_group, members = members }
-    local is_saved = not members[1].map.is_battleground
+    local group = { class_name = "Group", guid = self.last_group, members = members,
+        is_battleground = members[1].map.is_battleground }
+    local is_saved = not group.is_battleground
     if is_saved then
         self.db:run("REPLACE INTO `groups` (guid, leaderGuid) VALUES (?, ?)", group.guid, members[1].guid)
     end
     for _, member in ipairs(members) do
-        member.group = group
+        member.group, member.original_group = group, not is_saved and member.group or nil
         if is_saved then
             self.db:run("REPLACE INTO group_member (guid, memberGuid) VALUES (?, ?)", group.guid, member.guid)
         end
@@ -162,7 +166,7 @@ end
 
 function World:disband(group)
     for _, member in ipairs(group.members) do
-        member.group = nil
+        member.group, member.original_group = member.original_group, nil
     end
     self.db:run("DELETE FROM group_member WHERE guid = ?", group.guid)
     self.db:run("DELETE FROM `groups` WHERE guid = ?", group.guid)

@@ -95,7 +95,6 @@ test("a line that no bot heard gives no row and uses no budget", function()
     realm.world:form_group({ human, friend })
     in_every_channel(realm, human, friend, "Anyone?")
     realm:add_bot("Brom")
-    realm:yell(human, "Anyone!")
     human.is_visible = false
     realm:say(human, "Nobody hears a hidden GM.")
     equal(recorded(realm), {})
@@ -142,7 +141,6 @@ test("party and raid lines reach the group's bots anywhere, and count its humans
         realm:tell_raid(speaker, "Ready?")
     end
     realm:tell_raid(leader, "Ready?", 40)
-    realm:tell_battleground(leader, "Incoming!")
     local events = realm:events("chat")
     equal(#events, 5)
     for _, event in ipairs(events) do
@@ -198,7 +196,7 @@ test("orders reach the game, and give no row", function()
     equal({ #realm.bot_orders, realm.game_commands }, { 3, { ".gps" } })
     local heartbeat = realm:heartbeat()
     equal({ recorded(realm), heartbeat.counters.budget_used, heartbeat.abilities.command_prefix },
-        { {}, 1, "" })
+        { {}, 2, "" })
 end)
 
 test("a line that starts with the command prefix gives no row", function()
@@ -259,7 +257,7 @@ end)
 
 test("say and party lines are shed last, and a whisper never", function()
     local realm, human, bot = party_realm()
-    realm:control("script.budget_rows", 10)
+    realm:control("script.budget_rows", 11)
     for _ = 1, 6 do
         in_every_channel(realm, human, bot, "Hello.")
     end

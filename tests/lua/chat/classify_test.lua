@@ -41,7 +41,7 @@ end)
 test("an order with more words after it is still one", function()
     expect("order", { "attack the left one", "attack now, he's low!", "follow me to the inn",
         "stay here a sec",
-        "flee flee flee", "summon me please", "drink up", "buff me", "invite me to your group",
+        "flee flee flee", "summon me please", "drink up", "invite me to your group",
         "stats Brom" })
     expect("order", { "hello;stay" }, {}, ";")
     expect("order", { "stay", "hello and attack" }, {}, " and ")
@@ -49,7 +49,7 @@ end)
 
 test("talk that starts like an order, or names goods, is talk", function()
     expect("talk", { "anyone got some food?", "who sells bread", "do you like this place?",
-        "help me find the inn", "stay close, this could get rough", "staying for the boss?",
+        "help me find the inn", "buff me", "stay close, this could get rough", "staying for the boss?",
         "do you like the rain", "do murlocs drop pearls", "do guards sleep", "do I know Hogger",
         "who are you", "who?", "go on, tell me more",
         "go away", "help me", "tell me a story", "talk to me", "u there", "r u ok", "ready?",

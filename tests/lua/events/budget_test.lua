@@ -19,6 +19,7 @@ end
 
 test("common kills stop at 40%, trash and bot-on-bot PvP at 70%, the rest at 100%", function()
     local realm, human, bot = fixture.inhabited_realm()
+    realm:control("script.wants_play", 0)
     repeatedly(200, realm.slay, realm, bot, "Burdock Boar")
     equal(rows(realm), 180)
 
@@ -44,6 +45,7 @@ end)
 test("logins, logouts and the deaths of a human or their party are never shed", function()
     local realm, human, friend = fixture.inhabited_realm()
     local stranger = realm:add_bot("Cade")
+    realm:control("script.wants_play", 0)
     realm.world:form_group({ human, friend })
     realm:control("script.budget_rows", 1)
     realm:maul("Thicket Wolf", stranger)
