@@ -52,7 +52,7 @@ PROTO_SOURCES := $(PROTOS:%.proto=$(BUILD)/generated/%.pb-c.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PROTO_SOURCES:.c=.o) $(BUILD)/embedded_files.o \
 	$(BUILD)/dictionary_text.o
 
-.PHONY: all demo test test-web test-model bench reference lint linters format clean FORCE
+.PHONY: all demo evening test test-web test-model bench reference lint linters format clean FORCE
 .DELETE_ON_ERROR:
 all: $(BUILD)/hearsay
 
@@ -102,6 +102,11 @@ demo:
 	@tools/setup.sh demo
 	@$(MAKE) $(JOBS) demo-programs
 	@KEEP=$(KEEP) tests/demo/demo.sh
+
+evening:
+	@tools/setup.sh test
+	@$(MAKE) $(JOBS) bench-programs
+	@tools/scratch-db.sh with $(BUILD)/realm-5.2 tests/evening/week.lua
 
 test:
 	@tools/setup.sh test

@@ -112,3 +112,8 @@ const char *money_words(struct arena *arena, int64_t copper)
     }
     return words.length ? text_string(&words) : "0c";
 }
+
+const char *money_as_said(struct arena *arena, int64_t copper)
+{
+    return money_words(arena, copper < 100 ? copper : copper / 100 * 100);
+}

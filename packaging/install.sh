@@ -54,9 +54,9 @@ each_file() {
     for file in knowledge/language/english/{examples/*,terms,nicknames,lore}.txt; do
         "$action" 644 "$file" "$share/hearsay/questions/${file##*/}"
     done
-    for file in handlers/*/lines.txt; do
-        name=${file%/*}
-        "$action" 644 "$file" "$share/hearsay/lines/${name#handlers/}.txt"
+    for file in handlers/*/*lines.txt; do
+        name=${file#handlers/} && name=${name%lines.txt} && name=${name/\//_}
+        "$action" 644 "$file" "$share/hearsay/lines/${name%_}.txt"
     done
 }
 

@@ -52,7 +52,7 @@ void batch_request(struct batch *batch, struct request request)
     request.created_at = batch->now;
     if (*batch->settings->model_url) {
         LIST_ADD(batch->arena, batch->requests, request);
-    } else if (request.purpose != PURPOSE_WARM) {
+    } else if (*request.command.text) {
         LIST_ADD(batch->arena, batch->unworded, request);
         LIST_ADD(batch->arena, batch->commands, request.command);
     }

@@ -61,7 +61,7 @@ void batch_speak(struct batch *batch, const struct event *cause, struct command 
 void batch_announce(struct batch *batch, const struct event *cause, uint32_t except_races, const char *text);
 void batch_notify(struct batch *batch, const struct event *cause, uint32_t guid, const char *text);
 
-/* Text that the model may word. With no model it becomes a command at once. */
+/* Text that the model may word. With no model it becomes a command at once, unless it is empty. */
 void batch_request(struct batch *batch, struct request request);
 
 void batch_mail(struct batch *batch, uint64_t event_id, uint32_t guid, const char *subject, const char *body,

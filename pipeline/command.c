@@ -2,10 +2,15 @@
 
 #include "core/clock.h"
 #include "core/db/bulk.h"
+#include "core/string_list.h"
 
 static const char *const kind_names[] = {
-    [COMMAND_SAY] = "say",           [COMMAND_WHISPER] = "whisper", [COMMAND_PARTY] = "party",
-    [COMMAND_ANNOUNCE] = "announce", [COMMAND_NOTICE] = "notice",   [COMMAND_MAIL] = "mail",
+    [COMMAND_SAY] = "say",         [COMMAND_WHISPER] = "whisper",
+    [COMMAND_PARTY] = "party",     [COMMAND_ANNOUNCE] = "announce",
+    [COMMAND_NOTICE] = "notice",   [COMMAND_MAIL] = "mail",
+    [COMMAND_YELL] = "yell",       [COMMAND_GUILD] = "guild",
+    [COMMAND_CHANNEL] = "channel", [COMMAND_TOWNSFOLK] = "townsfolk",
+    [COMMAND_EMOTE] = "emote",     [COMMAND_ORDER] = "order",
 };
 
 struct command mail_command(uint64_t event_id, uint32_t guid, const char *subject, const char *body)
@@ -16,6 +21,13 @@ struct command mail_command(uint64_t event_id, uint32_t guid, const char *subjec
                             .text = body,
                             .event_id = event_id,
                             .expires_at = NEVER};
+}
+
+struct command command_in(const char *channel)
+{
+    return IS_ONE_OF(channel, "general", "trade", "lfg", "battleground")
+               ? (struct command){.kind = COMMAND_CHANNEL, .subject = channel}
+               : (struct command){.kind = command_kind_named(channel)};
 }
 
 const char *command_kind_name(enum command_kind kind)

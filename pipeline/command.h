@@ -9,7 +9,13 @@ enum command_kind {
     COMMAND_PARTY,
     COMMAND_ANNOUNCE,
     COMMAND_NOTICE,
-    COMMAND_MAIL
+    COMMAND_MAIL,
+    COMMAND_YELL,
+    COMMAND_GUILD,
+    COMMAND_CHANNEL,   /* the subject names it */
+    COMMAND_TOWNSFOLK, /* the subject is the speaker's entry */
+    COMMAND_EMOTE,     /* the text of these two is a word from the script's list */
+    COMMAND_ORDER,
 };
 
 struct command {
@@ -30,6 +36,9 @@ enum { LONGEST_LINE = 255 }; /* bytes; also the limit of a mail's subject */
 enum { MOST_NOTICE_LINES = 20 };
 
 struct command mail_command(uint64_t event_id, uint32_t guid, const char *subject, const char *body);
+
+/* Speech in a chat event's `channel`: only the kind and the subject are set. */
+struct command command_in(const char *channel);
 
 const char *command_kind_name(enum command_kind kind);
 

@@ -147,6 +147,16 @@ static const struct creature *new_creature(struct object object)
     return creature;
 }
 
+static const struct loot *new_loot(struct object object)
+{
+    enum { BEST_QUALITY = 7 };
+    struct loot *item = ARENA_NEW(object.arena, struct loot);
+    item->entry = whole(&object, "entry", 1, UINT32_MAX);
+    item->name = string(&object, "name", 1, LONGEST_NAME);
+    item->quality = (int)whole(&object, "quality", 0, BEST_QUALITY);
+    return item;
+}
+
 static struct place read_place(struct object object)
 {
     struct place place = {.is_given = true};
@@ -235,6 +245,12 @@ static void read_key(const struct object *payload, const struct event_key *key, 
         event->near = read_characters(payload, key->name);
         event->lists_near = true;
         break;
+    case KEY_COMPANIONS:
+        event->companions = read_characters(payload, key->name);
+        break;
+    case KEY_ITEM:
+        event->item = new_loot(child(payload, key->name));
+        break;
     case KEY_WORDS:
         event->text = string(payload, key->name, 0, LONGEST_TEXT);
         break;
@@ -300,10 +316,19 @@ character_pointers event_cast(struct arena *arena, const struct event *event)
     character_pointers cast = {0};
     FOR_EACH (onlooker, event->near)
         LIST_ADD(arena, cast, onlooker);
+    FOR_EACH (companion, event->companions)
+        LIST_ADD(arena, cast, companion);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (parts[i])
             LIST_ADD(arena, cast, parts[i]);
     return cast;
+}
+
+const struct character *event_human(const struct event *event)
+{
+    if (event_is(event, "death") && !event->target->bot)
+        return event->target;
+    return event->actor && !event->actor->bot ? event->actor : event->credit;
 }
 
 struct summary summary_of(struct arena *arena, const struct event *event)

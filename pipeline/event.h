@@ -54,6 +54,12 @@ struct creature {
     bool boss; /* by rank or by flag: most dungeon bosses rank as plain elites */
 };
 
+struct loot {
+    uint32_t entry;
+    const char *name;
+    int quality; /* 2 is uncommon, 3 rare and 4 epic */
+};
+
 struct place {
     uint32_t map, instance, zone;
     double x, y, z;
@@ -88,7 +94,9 @@ struct event {
     const struct character *actor, *target;
     const struct character *credit; /* the human in the party of a bot who acts */
     const struct creature *creature;
+    const struct loot *item;
     struct party party;
+    character_list companions; /* the bots of the human's party */
     struct place place;
     character_list near; /* the onlookers; for chat, the bots that heard it */
     bool lists_near;     /* the payload has that key, even if empty */
@@ -106,6 +114,8 @@ enum key_type {
     KEY_PARTY,
     KEY_PLACE,
     KEY_NEAR,
+    KEY_COMPANIONS,
+    KEY_ITEM,
     KEY_WORDS, /* `.hs forget` erases them */
     KEY_NAME,  /* these three go into `values` */
     KEY_NUMBER,
@@ -154,9 +164,12 @@ static inline bool event_is(const struct event *event, const char *kind)
 const char *event_text(const struct event *event, const char *key);
 int64_t event_number(const struct event *event, const char *key);
 
-/* Everyone in it: the onlookers, the credited, the actor and the target, in that order. */
+/* Everyone in it: the onlookers, the companions, the credited, the actor and the target, in that order. */
 typedef LIST_OF(const struct character *) character_pointers;
 character_pointers event_cast(struct arena *arena, const struct event *event);
+
+/* The human who acts or suffers in it, or in whose party the one is who does. NULL if there is none. */
+const struct character *event_human(const struct event *event);
 
 /* The event in words, as a row of hearsay_feed. Each is NULL where the event does not say. */
 struct summary {

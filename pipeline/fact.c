@@ -41,6 +41,9 @@ static id_list present(struct arena *arena, const struct event *event, bool are_
     FOR_EACH (onlooker, event->near)
         if (onlooker->bot == are_bots)
             ids_add_once(arena, &personas, persona_of(onlooker));
+    FOR_EACH (companion, event->companions)
+        if (companion->bot == are_bots)
+            ids_add_once(arena, &personas, persona_of(companion));
     return personas;
 }
 
@@ -91,13 +94,13 @@ int facts_store(struct db *db, struct arena *arena, fact_list facts, bool all)
     struct bulk rows = bulk_new(
         db, arena,
         "INSERT INTO hearsay_facts (id, kind, happened_at, event_id, secret, doer_persona, doer, place,"
-        " number, object_persona, object, text) VALUES ?");
+        " number, object_persona, object, text, concern) VALUES ?");
     FOR_EACH (item, ordered) {
         struct fact *f = *item;
         f->id = id++;
         bulk_add(&rows, f->id, f->kind->name, db_time(f->at), db_id(f->event_id), f->secret,
                  f->story.doer.persona, f->story.doer.name, f->story.place, f->story.number,
-                 f->object.persona, f->object.name, f->text);
+                 f->object.persona, f->object.name, f->text, (int)f->concern);
     }
     return bulk_finish(&rows);
 }
@@ -113,16 +116,17 @@ struct fact fact_from_row(const struct row *row, size_t first)
                                    row_text(row, first + 7),
                                    row_int(row, first + 8)},
                          .object = {row_uint(row, first + 9), row_text(row, first + 10)},
-                         .text = row_text(row, first + 11)};
+                         .text = row_text(row, first + 11),
+                         .concern = (enum concern)row_int(row, first + 12)};
 }
 
 const char *fact_to_text(struct arena *arena, const struct fact *f)
 {
-    AUTO_JSON json_t *parts =
-        json_pack("[I s I I b I s? s? I I s? s? s s s]", f->id, f->kind->name, f->at, f->event_id, f->secret,
-                  f->story.doer.persona, f->story.doer.name, f->story.place, f->story.number,
-                  f->object.persona, f->object.name, f->text, ids_to_text(arena, f->witnesses),
-                  ids_to_text(arena, f->humans), ids_to_text(arena, f->fallen));
+    AUTO_JSON json_t *parts = json_pack(
+        "[I s I I b I s? s? I I s? s? s s s s i b]", f->id, f->kind->name, f->at, f->event_id, f->secret,
+        f->story.doer.persona, f->story.doer.name, f->story.place, f->story.number, f->object.persona,
+        f->object.name, f->text, ids_to_text(arena, f->witnesses), ids_to_text(arena, f->humans),
+        ids_to_text(arena, f->fallen), ids_to_text(arena, f->party), f->concern, f->is_commonplace);
     return json_text(arena, parts);
 }
 
@@ -144,11 +148,14 @@ int fact_from_text(struct arena *arena, const char *text, struct fact *fact)
                           NUMBER(2),
                           NUMBER(3),
                           json_is_true(json_array_get(parts, 4)),
+                          (enum concern)NUMBER(16),
                           {{NUMBER(5), TEXT(6)}, TEXT(7), NUMBER(8)},
                           {NUMBER(9), TEXT(10)},
                           TEXT(11),
                           ids_from_text(arena, TEXT(12)),
                           ids_from_text(arena, TEXT(13)),
-                          ids_from_text(arena, TEXT(14))};
+                          ids_from_text(arena, TEXT(14)),
+                          ids_from_text(arena, TEXT(15)),
+                          json_is_true(json_array_get(parts, 17))};
     return 0;
 }

@@ -32,20 +32,29 @@ struct story {
     int64_t number;
 };
 
+/* Whom a fact is about. What is kept and told first goes by this. */
+enum concern { OF_STRANGERS, OF_THEIR_CIRCLE /* a human's companions and enemies */, OF_HUMANS };
+
+/* The text of a fact whose human stands for their whole party. */
+#define WITH_PARTY "party"
+
 struct fact {
     uint64_t id; /* 0 until stored */
     const struct fact_kind *kind;
     int64_t at;
     uint64_t event_id;
     bool secret;
+    enum concern concern; /* the witness handler sets it */
     struct story story;
     struct named object;
     const char *text;
 
     /* Only while it is new; not stored with it. */
-    id_list witnesses; /* who believes it first hand, each once */
-    id_list humans;    /* who was there, for the witnesses to remember it by */
-    id_list fallen;    /* who died in it together */
+    id_list witnesses;   /* who believes it first hand, each once */
+    id_list humans;      /* who was there, for the witnesses to remember it by */
+    id_list fallen;      /* who died in it together */
+    id_list party;       /* the bots who did it together with its human */
+    bool is_commonplace; /* it is no news if it is about strangers */
 };
 
 typedef LIST_OF(struct fact) fact_list;
@@ -71,7 +80,7 @@ MUST_CHECK int facts_store(struct db *db, struct arena *arena, fact_list facts, 
 
 /* For a SELECT in which hearsay_facts is `f`. */
 #define FACT_COLUMNS \
-    "f.id, f.kind, f.happened_at, f.event_id, f.secret, f.doer_persona, f.doer, f.place, f.number, f.object_persona, f.object, f.text"
+    "f.id, f.kind, f.happened_at, f.event_id, f.secret, f.doer_persona, f.doer, f.place, f.number, f.object_persona, f.object, f.text, f.concern"
 struct fact fact_from_row(const struct row *row, size_t first);
 
 /* The whole of a new fact, for a handler that has to wait for it. */

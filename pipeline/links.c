@@ -24,3 +24,13 @@ void links_add_pin(struct text *links, uint32_t map, double x, double y, const c
     text_addf(links, "pin %" PRIu32 " %.0f %.0f", map, x, y);
     end_with_name(links, label);
 }
+
+void links_add_delay(struct text *links, int64_t milliseconds)
+{
+    text_addf(links, "after %" PRId64 "\n", milliseconds);
+}
+
+void links_add_exception(struct text *links, uint32_t guid)
+{
+    text_addf(links, "except %" PRIu32 "\n", guid);
+}

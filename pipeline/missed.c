@@ -99,6 +99,7 @@ static int pass_on(struct batch *batch, struct change change)
     static const struct persona_column shared[] = {{"hearsay_facts", "doer_persona", DISOWN_ROWS, true},
                                                    {"hearsay_facts", "object_persona", DISOWN_ROWS, true},
                                                    {"hearsay_values", "persona"},
+                                                   {"hearsay_heard", "human", .is_erasable = true},
                                                    {0}};
     if (!change.personas.count)
         return 0;

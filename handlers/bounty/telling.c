@@ -59,23 +59,24 @@ int answer_bounties(const struct inquiry *inquiry, struct answer *answer)
     return 0;
 }
 
-/* Those posted here come first. */
+/* Those posted here come first, and General has no others. */
 static int offer_points(struct occasion *occasion)
 {
     enum { MOST_POINTS = 5 };
     struct arena *arena = occasion->batch->arena;
     struct rows rows;
     TRY(load_suited(occasion->batch, occasion->human, occasion->batch->now, NEVER, &rows));
-    for (int is_here = 1, points = 0; is_here >= 0; is_here--) {
+    for (int is_here = 1, points = 0; is_here >= (occasion->kind == FOR_GENERAL); is_here--) {
         FOR_EACH (row, rows) {
             if (text_equal(row_text(row, PLACE), occasion->place.name) != is_here || !row_int(row, COPPER) ||
                 points++ >= MOST_POINTS)
                 continue;
-            const struct slot *slots =
-                SLOTS({"creature", row_text(row, CREATURE)}, {"reward", reward_of(arena, row)});
+            const struct slot *slots = SLOTS({"creature", row_text(row, CREATURE)},
+                                             {"reward", money_as_said(arena, row_int(row, COPPER))});
             occasion_add_point(
                 occasion, arena_printf(arena, "bounty %s", row_text(row, ID)),
-                (struct talking_point){"scene.bounty", slots, row_text(row, CREATURE),
+                (struct talking_point){occasion->kind == FOR_GENERAL ? "general.bounty" : "scene.bounty",
+                                       slots, row_text(row, CREATURE),
                                        line_for(arena, "prompt.bounty", (struct choice){0}, slots),
                                        .rest = 6 * HOUR, .weight = 2});
         }
@@ -116,7 +117,7 @@ static int greet(struct occasion *occasion)
 
 int bounty_offer(struct occasion *occasion)
 {
-    return occasion->kind == FOR_SCENE      ? offer_points(occasion)
-           : occasion->kind == FOR_GREETING ? greet(occasion)
-                                            : 0;
+    return occasion->kind == FOR_SCENE || occasion->kind == FOR_GENERAL ? offer_points(occasion)
+           : occasion->kind == FOR_GREETING                             ? greet(occasion)
+                                                                        : 0;
 }

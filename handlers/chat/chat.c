@@ -1,6 +1,8 @@
-/* Decides whether a human's line is answered, and by which one bot. reply.c says what. */
+/* Decides whether a human's line is answered, and by whom. reply.c says what. */
+#include "core/random.h"
 #include "handlers/chat/ask.h"
 #include "handlers/chat/misses.h"
+#include "handlers/chat/requests.h"
 #include "handlers/handler.h"
 #include "knowledge/answers/abilities.h"
 #include "knowledge/helpers/asking.h"
@@ -8,11 +10,17 @@
 #include "knowledge/language/phrases.h"
 #include "knowledge/language/plain.h"
 #include "knowledge/people/players.h"
+#include "knowledge/people/relations.h"
+#include "pipeline/links.h"
 
 struct turn {
     const struct event *line;
     const struct character *bot;
+    bool is_owed;   /* see struct reply_to */
+    bool is_second; /* another bot answers first */
+    const char *request;
     struct conversation *conversation;
+    struct conversation before; /* for if the bot finds nothing to say */
 };
 
 struct chats {
@@ -126,41 +134,88 @@ static bool is_for_anyone(const struct question *question, bool is_put_as_a_ques
     return question->aim == ASKS && !(question->ability->flags & PERSONAL) && !is_far_fetched;
 }
 
-/* NULL if the line is not for any bot. `question` is set if it took reading the line to tell. */
-static const struct character *bot_addressed(struct batch *batch, const struct chats *chats,
-                                             const struct event *line, character_list bots,
-                                             struct question *question)
+static void take_turn(struct batch *batch, struct chats *chats, struct turn turn, bool chimes_in)
 {
-    const struct character *bot =
-        text_equal(event_text(line, "channel"), "whisper") ? bots.items : bot_named(batch->arena, line, bots);
-    if (bot)
-        return bot;
-    struct inquiry inquiry = inquiry_for(batch, line);
-    inquiry.db = NULL;
-    *question = question_read(&inquiry, line->text) < 0 ? *question : inquiry.question;
-    if (!is_for_anyone(question, is_inquiring(batch->arena, line->text)))
-        return last_to(false, batch, chats, line, bots);
-    bot = last_to(true, batch, chats, line, bots);
-    return bot ? bot : bots.items;
-}
-
-static void take_turn(struct batch *batch, struct chats *chats, const struct event *line,
-                      const struct character *bot, bool chimes_in)
-{
-    struct conversation *conversation = conversation_with(chats, line, bot);
+    const struct event *line = turn.line;
+    struct conversation *conversation = conversation_with(chats, line, turn.bot);
     if (!conversation) {
         conversation = ARENA_NEW(batch->arena, struct conversation);
-        *conversation = conversation_new(persona_of(line->actor), persona_of(bot));
+        *conversation = conversation_new(persona_of(line->actor), persona_of(turn.bot));
         LIST_ADD(batch->arena, chats->conversations, conversation);
         map_put(batch->arena, &chats->by_pair, PAIR_KEY(conversation->human, conversation->bot),
                 conversation);
     }
+    turn.conversation = conversation;
+    turn.before = *conversation;
     conversation->spoke_at = MAX(conversation->spoke_at, line->at);
     conversation->replied_at = MAX(conversation->replied_at, line->at);
     if (chimes_in)
         conversation->chimed_at = line->at;
     conversation->changed = true;
-    LIST_ADD(batch->arena, chats->turns, (struct turn){line, bot, conversation});
+    LIST_ADD(batch->arena, chats->turns, turn);
+}
+
+static bool is_wide(const struct event *line)
+{
+    return !IS_ONE_OF(event_text(line, "channel"), "say", "whisper", "party");
+}
+
+/* What anyone would answer, though it is said to a whole party, guild or zone. */
+static bool is_a_hail(const struct question *question)
+{
+    return question->aim == CHATS && question->intent &&
+           IS_ONE_OF(question->intent, "talk.greeting", "talk.farewell", "talk.ding", "talk.cheer",
+                     "talk.wellbeing", "talk.grief");
+}
+
+/* Whoever is named or whispered to, or NULL. */
+static const struct character *bot_addressed(struct arena *arena, const struct event *line,
+                                             character_list bots)
+{
+    return text_equal(event_text(line, "channel"), "whisper") ? bots.items : bot_named(arena, line, bots);
+}
+
+/* For a line that is put to nobody. Returns false if nobody takes it up. */
+static bool volunteer(struct batch *batch, struct chats *chats, const struct event *line, character_list bots,
+                      struct question *question)
+{
+    struct inquiry inquiry = inquiry_for(batch, line);
+    inquiry.db = NULL;
+    *question = question_read(&inquiry, line->text) < 0 ? *question : inquiry.question;
+    bool is_question = is_inquiring(batch->arena, line->text), is_hail = is_wide(line) && is_a_hail(question);
+    bool is_open = is_hail || is_for_anyone(question, is_question) || (is_wide(line) && is_question);
+    size_t drawn = line->id % bots.count;
+    const struct character *bot = is_hail ? NULL : last_to(is_open, batch, chats, line, bots);
+    bool chimes_in = !bot && !is_open && may_chime_in(batch, chats, line);
+    if (!bot && !is_open && !chimes_in)
+        return false;
+    bot = bot ? bot : is_wide(line) || chimes_in ? &bots.items[drawn] : bots.items;
+    take_turn(batch, chats,
+              (struct turn){line, bot, .is_owed = is_open || text_equal(event_text(line, "channel"), "say")},
+              chimes_in);
+    if (is_hail && bots.count > 1 && random_mix(line->id, 0) % 2)
+        take_turn(batch, chats, (struct turn){line, &bots.items[(drawn + 1) % bots.count], .is_second = true},
+                  false);
+    return true;
+}
+
+/* All of the party who heard it obey, or the one that it names; and one says so. Returns false if it is no
+ * request. */
+static bool obey(struct batch *batch, struct chats *chats, const struct event *line, character_list bots)
+{
+    const char *request = is_wide(line) ? NULL : request_in(batch->arena, line);
+    const struct character *addressed = request ? bot_addressed(batch->arena, line, bots) : NULL,
+                           *first = NULL;
+    FOR_EACH (bot, bots) {
+        if (!request || !would_obey(line, bot, request) || (addressed && bot != addressed))
+            continue;
+        first = first ? first : bot;
+        batch_speak(batch, line,
+                    (struct command){COMMAND_ORDER, bot->guid, line->actor->guid, .text = request});
+    }
+    if (first)
+        take_turn(batch, chats, (struct turn){line, first, .is_owed = true, .request = request}, false);
+    return first;
 }
 
 static void warm_the_model(struct batch *batch, const struct event *login)
@@ -180,7 +235,9 @@ static void fold(struct batch *batch, void *state, const struct event *event)
 {
     if (event_is(event, "login") && !event->actor->bot)
         warm_the_model(batch, event);
-    if (!is_conversation(batch->settings, event))
+    /* A `request` reads as an order, but is one that playerbots would not take. */
+    bool is_talk = is_conversation(batch->settings, event);
+    if (!is_talk && !event_number(event, "request"))
         return;
     character_list bots = {0};
     FOR_EACH (hearer, event->near)
@@ -189,31 +246,71 @@ static void fold(struct batch *batch, void *state, const struct event *event)
     if (!bots.count)
         return;
 
+    if (obey(batch, state, event, bots) || !is_talk)
+        return;
     struct question question = {0};
-    const struct character *bot = bot_addressed(batch, state, event, bots, &question);
+    const struct character *bot = bot_addressed(batch->arena, event, bots);
     if (bot)
-        take_turn(batch, state, event, bot, false);
-    else if (may_chime_in(batch, state, event))
-        take_turn(batch, state, event, &bots.items[event->id % bots.count], true);
-    else
+        take_turn(batch, state, (struct turn){event, bot, .is_owed = true}, false);
+    else if (!volunteer(batch, state, event, bots, &question))
         misses_note(batch->arena, &((struct chats *)state)->misses, event, &question);
+}
+
+static int effect_on_liking(const struct question *question)
+{
+    static const struct {
+        const char *intent;
+        int liking;
+    } effects[] = {{"talk.greeting", 1}, {"talk.wellbeing", 1}, {"talk.thanks", 2},
+                   {"talk.praise", 3},   {"talk.sorry", 3},     {"talk.insult", -8}};
+    for (size_t i = 0; i < COUNT_OF(effects); i++)
+        if (question->aim == CHATS && text_equal(question->intent, effects[i].intent))
+            return effects[i].liking;
+    return 0;
+}
+
+static int answer(struct batch *batch, struct chats *chats, const struct turn *turn,
+                  struct feelings *feelings)
+{
+    enum { TIME_TO_TYPE = 3 * SECOND };
+    const struct event *line = turn->line;
+    struct character bot = *turn->bot;
+    speaker_list speakers;
+    struct request request;
+    struct question question;
+    TRY(speakers_load(batch->db, batch->arena, (character_list){&bot, 1, 1}, line->actor, &speakers));
+    TRY(reply_compose(batch, (struct reply_to){line, speakers.items, turn->is_owed, turn->request},
+                      turn->conversation, &request, &question));
+    feelings_move(batch->arena, feelings, persona_of(&bot), persona_of(line->actor), FOR_TALK,
+                  effect_on_liking(&question));
+    if (!turn->is_second && !turn->request)
+        misses_note(batch->arena, &chats->misses, line, &question);
+    if (!*request.command.text && !*batch->settings->model_url) {
+        turn->conversation->replied_at = turn->before.replied_at;
+        turn->conversation->chimed_at = turn->before.chimed_at;
+    }
+    if (turn->is_second) {
+        struct text links = {.arena = batch->arena};
+        links_add_delay(&links, TIME_TO_TYPE);
+        request.command.links = links.bytes;
+    }
+    batch_request(batch, request);
+    return 0;
 }
 
 static int store(struct batch *batch, void *state)
 {
     struct chats *chats = state;
     memory_list memories = {0};
+    struct feelings feelings = {0};
     FOR_EACH (turn, chats->turns) {
         if (batch->settings->memory_enabled)
             LIST_ADD(batch->arena, memories, memory_of_line(batch->arena, turn->line, turn->bot));
-        if (!is_fresh(batch, turn->line))
-            continue;
-        struct request request;
-        struct question question;
-        TRY(reply_compose(batch, turn->line, turn->bot, turn->conversation, &request, &question));
-        misses_note(batch->arena, &chats->misses, turn->line, &question);
-        batch_request(batch, request);
+        if (is_fresh(batch, turn->line))
+            TRY(answer(batch, chats, turn, &feelings));
     }
+    if (is_handler_on(batch->settings, "relation"))
+        TRY(feelings_store(batch->db, batch->arena, &feelings));
     TRY(memories_store(batch->db, batch->arena, memories));
     TRY(misses_store(batch->db, batch->arena, chats->misses));
     return conversations_store(batch->db, batch->arena, chats->conversations);

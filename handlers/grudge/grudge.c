@@ -6,7 +6,7 @@
 #include "handlers/handler.h"
 #include "knowledge/language/lines.h"
 
-enum { TOP_RUNG = 5 };
+enum { FEUD = 3, TOP_RUNG = 5 };
 
 static const struct fact_kind facts[] = {
     {"promotion", .importance = 7, .head_start = HOUR, .scales_to = 6, .approval = 6, .outrage = -12}, {0}};
@@ -88,6 +88,7 @@ static void fold(struct batch *batch, void *state, const struct event *event)
         struct fact fact = fact_at(batch->arena, facts, event, killer, grudge->kills);
         fact.object = named(victim);
         fact.text = rung_name(grudge->rung);
+        fact.is_commonplace = grudge->rung < FEUD;
         batch_add_fact(batch, fact);
     }
 }

@@ -129,8 +129,12 @@ static int offer_taunts(struct occasion *occasion)
 int grudge_offer(struct occasion *occasion)
 {
     if (occasion->kind == FOR_WHO) {
+        size_t before = occasion->notice->lines.count;
         occasion->notice->rank = 30;
-        return list_grudges_with(occasion->notice, persona_of(occasion->about));
+        TRY(list_grudges_with(occasion->notice, persona_of(occasion->about)));
+        if (occasion->notice->lines.count > before)
+            LIST_ADD(occasion->batch->arena, occasion->covered_personas, persona_of(occasion->about));
+        return 0;
     }
     return occasion->kind == FOR_GREETING    ? greet(occasion)
            : occasion->kind == FOR_ENCOUNTER ? offer_taunts(occasion)

@@ -23,13 +23,15 @@ static int store(struct batch *batch, void *state)
                                 .at = fact->at,
                                 .event_id = fact->event_id,
                                 .importance = fact->kind->importance,
-                                .text = fact_words(batch->arena, fact, &fact->story),
+
                                 .doer = fact->story.doer.persona,
                                 .object = fact->object.persona};
         FOR_EACH (human, humans) {
             FOR_EACH (witness, fact->witnesses) {
                 memory.human = *human;
                 memory.holder = *witness;
+                memory.text = fact_told(batch->arena, fact, &fact->story,
+                                        (struct telling){*witness, *human, took_part_in(fact, *witness)});
                 LIST_ADD(batch->arena, memories, memory);
             }
         }

@@ -8,13 +8,24 @@
 
 #include <math.h>
 
-enum { FOR_BEING_KILLED = -20 };
+enum { FOR_BEING_KILLED = -20, FOR_KILLING_A_HUMAN = -10, FOR_A_BOSS_TOGETHER = 2 };
 
 static void fold(struct batch *batch, void *state, const struct event *event)
 {
-    if (is_open_world_pvp(event))
-        feelings_move(batch->arena, state, persona_of(event->target), persona_of(event->actor), FOR_KILLS,
-                      FOR_BEING_KILLED);
+    if (!is_open_world_pvp(event))
+        return;
+    uint64_t killer = persona_of(event->actor), victim = persona_of(event->target);
+    feelings_move(batch->arena, state, victim, killer, FOR_KILLS, FOR_BEING_KILLED);
+    if (!event->target->bot)
+        feelings_move(batch->arena, state, killer, victim, FOR_KILLS, FOR_KILLING_A_HUMAN);
+}
+
+static void share_a_kill(struct batch *batch, void *state, const struct event *event)
+{
+    if (event->creature->boss && event_human(event))
+        FOR_EACH (companion, event->companions)
+            feelings_move(batch->arena, state, persona_of(companion), persona_of(event_human(event)),
+                          FOR_PARTY, FOR_A_BOSS_TOGETHER);
 }
 
 /* Some temperaments are drawn to those they fell with, and some hold it against them. */
@@ -92,13 +103,8 @@ static int fade(struct batch *batch, int64_t feed_time)
 
 static const char *feeling_topic(struct arena *arena, const char *prefix, int64_t liking)
 {
-    enum { NOTICEABLE = 5 };
-    const char *feeling = liking <= LOATHING      ? "loathes"
-                          : liking <= -NOTICEABLE ? "dislikes"
-                          : liking >= -LOATHING   ? "adores"
-                          : liking >= NOTICEABLE  ? "likes"
-                                                  : "indifferent";
-    return arena_printf(arena, "%s.%s", prefix, feeling);
+    return arena_printf(arena, "%s.%s", prefix,
+                        regard_of(liking) == DEVOTED ? "adores" : feeling_name(liking));
 }
 
 static int load_liking(struct db *db, const struct character *holder, const struct character *other,
@@ -131,6 +137,9 @@ static int offer(struct occasion *occasion)
         return 0;
     int64_t liking;
     TRY(load_liking(occasion->batch->db, occasion->about, occasion->human, &liking));
+    /* Feelings fade, and a record of kills does not. */
+    if (regard_of(liking) == INDIFFERENT && ids_have(occasion->covered_personas, persona_of(occasion->about)))
+        return 0;
     occasion->notice->rank = 20;
     notice_add(occasion->notice, feeling_topic(occasion->batch->arena, "console.who", liking),
                SLOTS({"name", occasion->about->name}));
@@ -163,7 +172,8 @@ static const struct lookup lookups[] = {
     {0},
 };
 
-HANDLER(relation, .on = HOOKS({"death", fold}, {"fact:wipe"}), .state_size = sizeof(struct feelings),
-        .store = store, .jobs = jobs, .lookups = lookups, .offer = offer,
+HANDLER(relation, .on = HOOKS({"death", fold}, {"kill", share_a_kill}, {"fact:wipe"}),
+        .state_size = sizeof(struct feelings), .store = store, .jobs = jobs, .lookups = lookups,
+        .offer = offer,
         .persona_columns = PERSONA_COLUMNS({"hearsay_relations", "holder", .is_erasable = true},
                                            {"hearsay_relations", "other", .is_erasable = true}));

@@ -57,8 +57,7 @@ static size_t place_of(const struct sayable *news, uint64_t fact)
 static void tell(const struct inquiry *inquiry, const struct belief *belief, const char *topic,
                  const char *teller, struct answer *answer)
 {
-    const char *story =
-        text_trim(arena_strdup(inquiry->arena, fact_words(inquiry->arena, &belief->fact, &belief->story)));
+    const char *story = belief_told(inquiry->arena, belief, persona_of(&inquiry->asker));
     LIST_ADD(inquiry->arena, answer->rows,
              (struct answer_row){.fact = belief->fact.id, .name = teller ? teller : story});
     answer_say(inquiry, answer, topic,
@@ -66,8 +65,7 @@ static void tell(const struct inquiry *inquiry, const struct belief *belief, con
     if (teller)
         return;
     /* A story can be told in other words, so long as it is about the same somebody. */
-    const char *name = belief->story.doer.name ? belief->story.doer.name : belief->fact.object.name;
-    answer->gist = !belief->fact.kind->is_quote && name && strstr(answer->text, name) ? name : NULL;
+    answer->gist = belief->fact.kind->is_quote ? NULL : name_in_story(belief, answer->text);
 }
 
 /* The item after the last one told. It comes round to the freshest again, which may be new by then. */

@@ -1,6 +1,7 @@
 #include "handlers/rumor/belief.h"
 
 #include "core/db/bulk.h"
+#include "knowledge/language/fact_words.h"
 
 const struct fact_kind rumor_facts[] = {
     [WHISPERED] = {"whisper", .is_quote = true, .head_start = 2 * HOUR},
@@ -10,9 +11,24 @@ const struct fact_kind rumor_facts[] = {
 
 int64_t freshness_of(const struct fact *fact, int hops)
 {
+    static const int64_t by_concern[] = {[OF_THEIR_CIRCLE] = 6 * HOUR, [OF_HUMANS] = 16 * HOUR};
     const struct fact_kind *kind = fact->kind;
-    int64_t head_start = kind->head_start * (kind->scales_to ? MIN(fact->story.number, kind->scales_to) : 1);
-    return (fact->at + head_start - hops * (10 * MINUTE)) / SECOND * SECOND;
+    int64_t head_start = kind->head_start * (kind->scales_to ? MIN(fact->story.number, kind->scales_to) : 1) +
+                         (kind->is_quote ? 0 : by_concern[MIN(fact->concern, OF_HUMANS)]);
+    return (fact->at + MIN(head_start, LARGEST_HEAD_START) - hops * (10 * MINUTE)) / SECOND * SECOND;
+}
+
+/* What comes round to someone as a rumor is not theirs to own, even if it names them. */
+const char *belief_told(struct arena *arena, const struct belief *belief, uint64_t listener)
+{
+    struct telling telling = {belief->hops ? 0 : belief->holder, listener, belief->took_part};
+    return text_trim(arena_strdup(arena, fact_told(arena, &belief->fact, &belief->story, telling)));
+}
+
+const char *name_in_story(const struct belief *belief, const char *words)
+{
+    const char *doer = belief->story.doer.name, *object = belief->fact.object.name;
+    return doer && strstr(words, doer) ? doer : object && strstr(words, object) ? object : NULL;
 }
 
 static struct belief belief_from_row(struct arena *arena, const struct row *row)
@@ -22,7 +38,8 @@ static struct belief belief_from_row(struct arena *arena, const struct row *row)
                             .hops = (int)row_int(row, 2),
                             .lineage = ids_from_text(arena, row_text(row, 3)),
                             .freshness = row_time(row, 4),
-                            .fact = fact_from_row(row, 9)};
+                            .took_part = row_int(row, 9),
+                            .fact = fact_from_row(row, 10)};
     belief.story = belief.fact.story;
     if (row_text(row, 6))
         belief.story.doer = (struct named){row_uint(row, 5), row_text(row, 6)};
@@ -47,7 +64,7 @@ static int load(struct db *db, struct arena *arena, const char *column, id_list 
     struct rows rows;
     TRY(db_query(
         db, arena, &rows,
-        "SELECT b.holder, b.confidence, b.hops, b.lineage, b.freshness, b.doer_persona, b.doer, b.place, b.number, " FACT_COLUMNS
+        "SELECT b.holder, b.confidence, b.hops, b.lineage, b.freshness, b.doer_persona, b.doer, b.place, b.number, b.took_part, " FACT_COLUMNS
         " FROM hearsay_beliefs b STRAIGHT_JOIN hearsay_facts f ON f.id = b.fact_id WHERE b.? IN (?)",
         db_name(column), ids));
     *beliefs = (belief_list){0};
@@ -100,21 +117,32 @@ static int by_key(const void *left, const void *right)
     return a->holder != b->holder ? COMPARE(a->holder, b->holder) : COMPARE(a->fact->id, b->fact->id);
 }
 
+/* Of what happens among strangers only the remarkable is news, and the first few witnesses can spread it. */
+static size_t tellers_of(const struct fact *fact)
+{
+    enum { ENOUGH = 4 };
+    if (fact->concern != OF_STRANGERS || fact->kind->is_quote)
+        return fact->witnesses.count;
+    return fact->is_commonplace ? 0 : MIN(fact->witnesses.count, (size_t)ENOUGH);
+}
+
 int beliefs_witness(struct db *db, struct arena *arena, fact_list facts)
 {
 
     LIST_OF(struct witnessing) witnessings = {0};
     FOR_EACH (fact, facts)
-        FOR_EACH (witness, fact->witnesses)
-            LIST_ADD(arena, witnessings, (struct witnessing){*witness, fact});
+        for (size_t i = 0; i < tellers_of(fact); i++)
+            LIST_ADD(arena, witnessings, (struct witnessing){fact->witnesses.items[i], fact});
     LIST_SORT(witnessings, by_key); /* so that the server fills one page at a time */
 
     struct bulk rows = bulk_new(
-        db, arena, "INSERT IGNORE INTO hearsay_beliefs (holder, fact_id, freshness, lineage) VALUES ?");
+        db, arena,
+        "INSERT IGNORE INTO hearsay_beliefs (holder, fact_id, freshness, lineage, took_part) VALUES ?");
     FOR_EACH (witnessing, witnessings) {
         const struct fact *fact = witnessing->fact;
         bulk_add(&rows, witnessing->holder, fact->id, db_time(freshness_of(fact, 0)),
-                 db_id(is_whisper(fact) ? fact->story.doer.persona : 0));
+                 db_id(is_whisper(fact) ? fact->story.doer.persona : 0),
+                 took_part_in(fact, witnessing->holder));
     }
     return bulk_finish(&rows);
 }

@@ -12,6 +12,7 @@ struct belief {
     struct story story; /* as the holder has it */
     double confidence;
     int hops;
+    bool took_part;    /* see struct telling */
     id_list lineage;   /* whom it came through, from the witness (or the whisperer) to the teller */
     int64_t freshness; /* the stalest is forgotten first, and the freshest told first */
 };
@@ -27,6 +28,12 @@ static inline bool is_whisper(const struct fact *fact)
 }
 
 int64_t freshness_of(const struct fact *fact, int hops);
+
+/* As the holder would put it to the listener. */
+const char *belief_told(struct arena *arena, const struct belief *belief, uint64_t listener);
+
+/* The doer's name or else the object's, if those words have it; or NULL. */
+const char *name_in_story(const struct belief *belief, const char *words);
 
 /* By holder, freshest first. */
 MUST_CHECK int beliefs_of(struct db *db, struct arena *arena, id_list holders, belief_list *beliefs);
@@ -44,7 +51,7 @@ MUST_CHECK int heads_of(struct db *db, struct arena *arena, id_list holders, int
 
 MUST_CHECK int beliefs_about(struct db *db, struct arena *arena, uint64_t fact_id, belief_list *beliefs);
 
-/* The witnesses of these stored facts believe them. */
+/* The witnesses of these stored facts believe them, if they could ever be told. */
 MUST_CHECK int beliefs_witness(struct db *db, struct arena *arena, fact_list facts);
 
 /* Each is added, or replaces a weaker one. */

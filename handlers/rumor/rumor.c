@@ -29,7 +29,11 @@ static int store(struct batch *batch, void *state)
     FOR_EACH (fact, batch->facts)
         if (fact->id)
             LIST_ADD(batch->arena, stored, *fact);
-    return beliefs_witness(batch->db, batch->arena, stored);
+    TRY(beliefs_witness(batch->db, batch->arena, stored));
+    FOR_EACH (event, batch->events)
+        if (event_is(event, "townsfolk"))
+            TRY(townsfolk_tell(batch, event));
+    return 0;
 }
 
 static int prune_beliefs(struct batch *batch, int64_t feed_time)
@@ -138,8 +142,8 @@ static const struct job jobs[] = {
 };
 
 HANDLER(rumor, .tables = "hearsay_beliefs hearsay_spread", .facts = rumor_facts, .needs_facts = needs_facts,
-        .on = HOOKS({"chat", hear_whisper, .is_alone = is_confided}, {"fact:*"}), .store = store,
-        .jobs = jobs, .lookups = rumor_lookups, .commands = rumor_commands, .offer = rumor_offer,
-        .forget = forget, .erase = erase,
+        .on = HOOKS({"chat", hear_whisper, .is_alone = is_confided}, {"townsfolk"}, {"fact:*"}),
+        .store = store, .jobs = jobs, .lookups = rumor_lookups, .commands = rumor_commands,
+        .offer = rumor_offer, .forget = forget, .erase = erase,
         .persona_columns = PERSONA_COLUMNS({"hearsay_beliefs", "holder", LEAVE_TO_HANDLER},
                                            {"hearsay_beliefs", "doer_persona", DISOWN_ROWS}));

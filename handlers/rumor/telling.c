@@ -1,79 +1,19 @@
-/* Rumors as players meet them: in `.hs rumors`, in a scene and in what a bot has in mind. */
+/* Rumors as players hear them: in a scene, in General, from townsfolk, and in what a bot has in mind. */
 #include "handlers/rumor/talk.h"
 #include "handlers/rumor/views.h"
 #include "knowledge/answers/conversation.h"
+#include "knowledge/helpers/remark.h"
 #include "knowledge/people/registry.h"
+#include "pipeline/values.h"
 
 #include <inttypes.h>
 
-/* News this fresh is all that anyone would talk about. */
+/* News this fresh is all that anyone would talk about, unless the listener was in it.
+ */
 #define BREAKING (10 * MINUTE)
 
 enum { LONGEST_STORY = 170 }; /* bytes, which leaves room in the line for the words round it */
-enum { RUMORS_LISTED_FROM = 25, RUMORS_CONSIDERED = 40 };
-
-/* One feud makes many facts, and would fill the list. */
-static bool is_retread(belief_list told, const struct fact *fact)
-{
-    FOR_EACH (earlier, told)
-        if (fact->object.name && text_equal(earlier->fact.object.name, fact->object.name) &&
-            text_equal(earlier->fact.story.doer.name, fact->story.doer.name))
-            return true;
-    return false;
-}
-
-#define LATEST_OF_A_KIND \
-    "(SELECT id, secret FROM hearsay_facts FORCE INDEX (by_kind) WHERE kind = ? ORDER BY happened_at DESC, id DESC LIMIT ?)"
-
-/* The stories with the most buzz, each with whoever is furthest from its source. That of a story which was
- * never retold goes by its kind and its age, so the latest of each kind will do. */
-static int find_stories(struct batch *batch, struct rows *stories)
-{
-    struct sql latest = sql_new(batch->db, batch->arena);
-    fact_kind_list kinds = fact_kinds(batch->arena);
-    FOR_EACH (kind, kinds)
-        sql_add(&latest, kind != kinds.items ? " UNION ALL " LATEST_OF_A_KIND : LATEST_OF_A_KIND,
-                (*kind)->name, (int)RUMORS_LISTED_FROM);
-    return db_query(
-        batch->db, batch->arena, stories,
-        "SELECT fact_id, (SELECT holder FROM hearsay_beliefs b FORCE INDEX (by_fact) WHERE b.fact_id = loudest.fact_id AND confidence >= ?"
-        " ORDER BY b.fact_id DESC, hops DESC, holder DESC LIMIT 1) FROM ("
-        "(SELECT fact_id, buzz FROM hearsay_spread FORCE INDEX (by_buzz) WHERE NOT secret ORDER BY buzz DESC, fact_id DESC LIMIT ?)"
-        " UNION ALL (SELECT latest.id, " BUZZ
-        " FROM (?) AS latest LEFT JOIN hearsay_spread s ON s.fact_id = latest.id"
-        " STRAIGHT_JOIN hearsay_beliefs b ON b.fact_id = latest.id WHERE s.fact_id IS NULL AND NOT latest.secret GROUP BY latest.id)"
-        " ORDER BY buzz DESC, fact_id DESC LIMIT ?) AS loudest ORDER BY buzz DESC, fact_id DESC",
-        (double)batch->settings->rumor_floor_percent / 100, (int)RUMORS_LISTED_FROM, latest,
-        (int)RUMORS_LISTED_FROM);
-}
-
-int tell_rumors(struct notice *notice, const struct asking *asking)
-{
-    (void)asking;
-    struct batch *batch = notice->batch;
-    struct rows stories;
-    TRY(find_stories(batch, &stories));
-    id_list tellers = {0};
-    FOR_EACH (story, stories)
-        LIST_ADD(batch->arena, tellers, row_uint(story, 1));
-    belief_list beliefs;
-    TRY(beliefs_of(batch->db, batch->arena, tellers, &beliefs));
-
-    belief_list told = {0};
-    FOR_EACH (story, stories) {
-        struct sayable sayable =
-            may_say(batch->arena, batch->settings, beliefs, row_uint(story, 1), (struct company){0});
-        FOR_EACH (belief, sayable.beliefs)
-            if ((*belief)->fact.id == row_uint(story, 0) && told.count < NOTICE_ROWS &&
-                !is_retread(told, &(*belief)->fact))
-                LIST_ADD(batch->arena, told, **belief);
-    }
-    notice_add(notice, told.count ? "console.rumors" : "console.rumors.none", NO_SLOTS);
-    FOR_EACH (belief, told)
-        notice_add(notice, belief->hops ? "console.rumor.heard" : "console.rumor.seen",
-                   SLOTS({"story", fact_words(batch->arena, &belief->fact, &belief->story)}));
-    return 0;
-}
+enum { RUMORS_CONSIDERED = 40 };
 
 static int freshest_first(const void *left, const void *right)
 {
@@ -98,35 +38,77 @@ static int spread(const struct occasion *occasion, const void *subject, characte
                                    batch->settings->chat_follow_up);
 }
 
+static bool is_in_story(const struct belief *belief, uint64_t persona)
+{
+    return belief->story.doer.persona == persona || belief->fact.object.persona == persona;
+}
+
+/* How it went for the human, as a wording's condition; NULL if they were not in it. */
+static const char *fortune_of(const struct belief *belief, uint64_t human)
+{
+    return belief->story.doer.persona == human    ? "triumph"
+           : belief->fact.object.persona == human ? "mishap"
+                                                  : NULL;
+}
+
+static enum gossip gossip_in(const struct fact *fact)
+{
+    return fact->kind->is_quote            ? NO_GOSSIP
+           : fact->concern == OF_STRANGERS ? GOSSIP_OF_STRANGERS
+                                           : GOSSIP_OF_HUMANS;
+}
+
+/* One death can be two facts, a killing and a promotion, and is still one piece of news. */
+static const char *identity_of_news(struct arena *arena, const struct fact *fact)
+{
+    return arena_printf(arena, "%s %" PRIu64, fact->event_id ? "event" : "fact",
+                        fact->event_id ? fact->event_id : fact->id);
+}
+
+/* Nobody is told their own story as news. False if that leaves the scene without a listener. */
+static bool cast_scene(const struct occasion *occasion, const struct belief *belief,
+                       struct talking_point *point)
+{
+    FOR_EACH (bot, occasion->bots)
+        if (!point->second && bot != point->first && !is_in_story(belief, persona_of(bot)))
+            point->second = bot;
+    bool is_own = belief->took_part || is_in_story(belief, belief->holder);
+    point->topic = is_own             ? "scene.rumor.own"
+                   : point->condition ? "scene.rumor.you"
+                   : belief->hops     ? "scene.rumor.heard"
+                                      : "scene.rumor.seen";
+    return point->second;
+}
+
 static void offer_rumor(struct occasion *occasion, const struct belief *belief, const struct map *names)
 {
-    const char *story = line_sentence(occasion->batch->arena,
-                                      fact_words(occasion->batch->arena, &belief->fact, &belief->story));
-    const struct character *holder = NULL;
-    FOR_EACH (bot, occasion->bots)
-        holder = persona_of(bot) == belief->holder ? bot : holder;
-    if (strlen(story) > LONGEST_STORY || !holder)
-        return;
-    /* One death can be two facts, a killing and a promotion, and is still one piece of news. */
+    struct arena *arena = occasion->batch->arena;
     const struct fact *fact = &belief->fact;
-    const char *identity =
-        arena_printf(occasion->batch->arena, "%s %" PRIu64, fact->event_id ? "event" : "fact",
-                     fact->event_id ? fact->event_id : fact->id);
-    occasion_add_point(
-        occasion, identity,
-        (struct talking_point){
-            .topic = belief->hops ? "scene.rumor.heard" : "scene.rumor.seen",
-            .gist = belief->story.doer.name ? belief->story.doer.name : fact->object.name,
-            .row = story,
-            .slots = SLOTS(
-                {"story", story},
-                {"teller", belief->lineage.count ? map_get(names, KEY(LIST_LAST(belief->lineage))) : NULL}),
-            .first = holder,
-            .is_urgent = occasion->batch->now - fact->at < BREAKING,
-            .spoken = spread,
-            .subject = belief,
-            .rest = occasion->batch->settings->rumor_memory + LARGEST_HEAD_START,
-            .weight = 5});
+    uint64_t human = persona_of(occasion->human);
+    bool is_own = belief->took_part || is_in_story(belief, belief->holder),
+         is_scene = occasion->kind == FOR_SCENE;
+    bool is_breaking = occasion->batch->now - fact->at < BREAKING && !is_in_story(belief, human);
+    bool is_local = fact->concern == OF_HUMANS || text_equal(belief->story.place, occasion->place.name);
+    if ((is_own && belief->hops) || (!is_scene && !is_local))
+        return;
+
+    const char *story = line_sentence(arena, belief_told(arena, belief, is_scene && !is_own ? human : 0));
+    const char *teller = belief->lineage.count ? map_get(names, KEY(LIST_LAST(belief->lineage))) : NULL;
+    struct talking_point point = {.topic = "general.rumor",
+                                  .slots = SLOTS({"story", story}, {"teller", teller}),
+                                  .condition = fortune_of(belief, human),
+                                  .gist = name_in_story(belief, story),
+                                  .row = story,
+                                  .gossip = gossip_in(fact),
+                                  .is_urgent = is_breaking,
+                                  .spoken = spread,
+                                  .subject = belief,
+                                  .rest = occasion->batch->settings->rumor_memory + LARGEST_HEAD_START,
+                                  .weight = fact->concern == OF_STRANGERS ? 4 : 10};
+    FOR_EACH (bot, occasion->bots)
+        point.first = persona_of(bot) == belief->holder ? bot : point.first;
+    if (strlen(story) <= LONGEST_STORY && point.first && (!is_scene || cast_scene(occasion, belief, &point)))
+        occasion_add_point(occasion, identity_of_news(arena, fact), point);
 }
 
 static int offer_rumors(struct occasion *occasion)
@@ -174,13 +156,82 @@ static int offer_stories(struct occasion *occasion)
     FOR_EACH (belief, sayable.beliefs)
         if (!is_whisper(&(*belief)->fact))
             LIST_ADD(batch->arena, occasion->stories,
-                     fact_words(batch->arena, &(*belief)->fact, &(*belief)->story));
+                     belief_told(batch->arena, *belief, persona_of(occasion->human)));
     return 0;
 }
 
 int rumor_offer(struct occasion *occasion)
 {
-    return occasion->kind == FOR_SCENE    ? offer_rumors(occasion)
-           : occasion->kind == FOR_PROMPT ? offer_stories(occasion)
-                                          : 0;
+    return occasion->kind == FOR_SCENE || occasion->kind == FOR_GENERAL ? offer_rumors(occasion)
+           : occasion->kind == FOR_PROMPT                               ? offer_stories(occasion)
+                                                                        : 0;
+}
+
+/* The town has it as the believer furthest from the source does. Returns 0 if nobody may tell it. */
+static int load_town_talk(struct batch *batch, uint64_t fact_id, struct belief *talk)
+{
+    belief_list beliefs;
+    TRY(beliefs_about(batch->db, batch->arena, fact_id, &beliefs));
+    *talk = (struct belief){.hops = -1};
+    FOR_EACH (belief, beliefs)
+        if (belief->hops > talk->hops && may_say(batch->arena, batch->settings, (belief_list){belief, 1, 1},
+                                                 belief->holder, (struct company){0})
+                                             .beliefs.count)
+            *talk = (struct belief){.fact = belief->fact, .story = belief->story, .hops = belief->hops};
+    return talk->hops >= 0;
+}
+
+static int pass_on(struct batch *batch, const struct event *meeting, const struct belief *talk, uint64_t key)
+{
+    uint64_t human = persona_of(meeting->actor);
+    const char *fortune = fortune_of(talk, human);
+    int is_said = remark_make(
+        batch, (struct remark){
+                   meeting, meeting->actor,
+                   .channel = {COMMAND_TOWNSFOLK,
+                               .subject = arena_printf(batch->arena, "%" PRIu32, meeting->creature->entry)},
+                   .topic = arena_printf(batch->arena, "townsfolk.%s%s", event_text(meeting, "role"),
+                                         fortune ? ".you" : ""),
+                   .slots = SLOTS({"story", belief_told(batch->arena, talk, human)}), .condition = fortune});
+    if (is_said <= 0)
+        return is_said;
+    value_set(batch, "townsfolk", human, (struct value){meeting->at});
+    return heard_note_story(batch->db, human, meeting->at, key, GOSSIP_OF_HUMANS);
+}
+
+int townsfolk_tell(struct batch *batch, const struct event *meeting)
+{
+    const struct settings *settings = batch->settings;
+    uint64_t human = persona_of(meeting->actor);
+    struct pace_so_far pace;
+    if (!settings->director_enabled || !is_fresh(batch, meeting) ||
+        llabs(meeting->at - value_get(batch, "townsfolk", human).number) < settings->director_general_gap)
+        return 0;
+    TRY(heard_pace(batch->db, batch->arena, human, meeting->at, 0, &pace));
+    if (pace.last_at > meeting->at - BREATHING_SPACE)
+        return 0;
+
+    struct rows rows;
+    id_list keys = {0}, told;
+    TRY(db_query(
+        batch->db, batch->arena, &rows,
+        "SELECT " FACT_COLUMNS
+        " FROM (SELECT * FROM hearsay_facts FORCE INDEX (by_concern) WHERE concern = ? AND NOT secret"
+        " AND happened_at > ? ORDER BY happened_at DESC LIMIT 200) AS f"
+        " WHERE EXISTS (SELECT 1 FROM hearsay_beliefs WHERE fact_id = f.id)"
+        " ORDER BY ? IN (doer_persona, object_persona) DESC, happened_at DESC, id DESC LIMIT ?",
+        (int)OF_HUMANS, db_time(meeting->at - settings->rumor_memory), human, (int)RUMORS_CONSIDERED));
+    FOR_EACH (row, rows) {
+        struct fact fact = fact_from_row(row, 0);
+        LIST_ADD(batch->arena, keys, story_key(identity_of_news(batch->arena, &fact), meeting->actor));
+    }
+    TRY(heard_stories(batch->db, batch->arena, human, meeting->at, keys, &told));
+    for (size_t i = 0; i < rows.count; i++) {
+        struct belief talk;
+        int is_known =
+            ids_have(told, keys.items[i]) ? 0 : load_town_talk(batch, row_uint(&rows.items[i], 0), &talk);
+        if (is_known)
+            return is_known < 0 ? is_known : pass_on(batch, meeting, &talk, keys.items[i]);
+    }
+    return 0;
 }

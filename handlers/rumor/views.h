@@ -11,9 +11,12 @@ extern const struct cli_command rumor_commands[];
 MUST_CHECK int rumor_plant(struct batch *batch, const struct character *holder, struct fact *fact);
 MUST_CHECK int rumor_tell(struct batch *batch, const struct character *from, const struct character *to);
 
-/* telling.c */
+/* listing.c */
 MUST_CHECK int tell_rumors(struct notice *notice, const struct asking *asking);
+
+/* telling.c. The second is for a `townsfolk` event. */
 MUST_CHECK int rumor_offer(struct occasion *occasion);
+MUST_CHECK int townsfolk_tell(struct batch *batch, const struct event *meeting);
 
 /* answer.c */
 MUST_CHECK int answer_news(const struct inquiry *inquiry, struct answer *answer);

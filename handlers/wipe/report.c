@@ -67,8 +67,13 @@ struct fact wipe_as_fact(struct arena *arena, casualty_list deaths)
         .object = {first->persona, first->victim}};
     FOR_EACH (victim, victims) {
         LIST_ADD(arena, fact.fallen, (*victim)->persona);
-        if (!(*victim)->bot)
-            LIST_ADD(arena, fact.humans, (*victim)->persona);
+        if ((*victim)->bot)
+            continue;
+        if (!fact.humans.count) {
+            fact.object = (struct named){(*victim)->persona, (*victim)->victim};
+            fact.text = WITH_PARTY;
+        }
+        LIST_ADD(arena, fact.humans, (*victim)->persona);
     }
     FOR_EACH (death, deaths) {
         id_list onlookers = ids_from_text(arena, (*death)->onlookers);

@@ -1,33 +1,115 @@
-/* The events that are facts as they stand: notable kills, and PvP deaths. */
+/* Makes facts of the events that are news as they stand, and ranks every fact by whom it concerns. */
 #include "handlers/handler.h"
+#include "knowledge/people/heard.h"
 
-enum { KILL, PVP };
+enum { KILL, PVP, SLAIN, LEVEL, FIND, DUEL };
 static const struct fact_kind facts[] = {
     [KILL] = {"kill", .importance = 4, .approval = 4},
     [PVP] = {"pvp", .importance = 5, .approval = 6, .outrage = -12},
+    [SLAIN] = {"slain", .importance = 3},
+    [LEVEL] = {"level", .importance = 2},
+    [FIND] = {"loot", .importance = 2},
+    [DUEL] = {"duel", .importance = 2},
     {0},
 };
 
+/* What a human's party kills is the human's story, whoever struck last. */
 static void see_kill(struct batch *batch, void *state, const struct event *event)
 {
     (void)state;
     if (!is_notable_kill(event))
         return;
-    struct fact fact = fact_at(batch->arena, &facts[KILL], event, event->actor, event->creature->level);
+    const struct character *doer = event->credit ? event->credit : event->actor;
+    struct fact fact = fact_at(batch->arena, &facts[KILL], event, doer, event->creature->level);
     fact.object.name = event->creature->name;
+    fact.is_commonplace = is_plain_elite(event->creature);
+    if (event->credit)
+        LIST_ADD(batch->arena, fact.party, persona_of(event->actor));
+    FOR_EACH (companion, event->companions)
+        LIST_ADD(batch->arena, fact.party, persona_of(companion));
+    fact.text = fact.party.count ? WITH_PARTY : NULL;
     batch_add_fact(batch, fact);
 }
 
 static void see_death(struct batch *batch, void *state, const struct event *event)
 {
     (void)state;
-    if (!event->actor)
+    if (!event->actor && (!event->creature || event->target->bot))
         return;
-    struct fact fact = fact_at(batch->arena, &facts[PVP], event, event->actor, 1);
+    struct fact fact = fact_at(batch->arena, &facts[event->actor ? PVP : SLAIN], event,
+                               event->actor ? event->actor : event->target, 1);
+    if (!event->actor)
+        fact.story.doer = (struct named){.name = event->creature->name};
     fact.object = named(event->target);
+    fact.is_commonplace = true;
     /* Deaths in a battleground are too many to remember anyone by. */
     fact.humans.count = event->place.battleground ? 0 : fact.humans.count;
     batch_add_fact(batch, fact);
 }
 
-HANDLER(witness, .is_always_on = true, .facts = facts, .on = HOOKS({"kill", see_kill}, {"death", see_death}));
+/* These are for gossip alone: nobody remembers a human by them. */
+static void add_lesser(struct batch *batch, const struct event *event, size_t kind,
+                       const struct character *doer, struct named object)
+{
+    struct fact fact = fact_at(batch->arena, &facts[kind], event, doer, kind == LEVEL ? doer->level : 1);
+    fact.object = object;
+    fact.humans.count = 0;
+    batch_add_fact(batch, fact);
+}
+
+static void see_play(struct batch *batch, void *state, const struct event *event)
+{
+    (void)state;
+    enum { LEVELS_APART = 5, RARE = 3 };
+    const struct character *human = event->actor, *other = event->target;
+    if (event_is(event, "level") && human->level / LEVELS_APART > event_number(event, "from") / LEVELS_APART)
+        add_lesser(batch, event, LEVEL, human, (struct named){0});
+    if (event_is(event, "loot") && event->item->quality >= RARE && !other)
+        add_lesser(batch, event, FIND, human, (struct named){.name = event->item->name});
+    /* Of two humans, each has an event. */
+    if (event_is(event, "duel") && (event_number(event, "won") || other->bot))
+        add_lesser(batch, event, DUEL, event_number(event, "won") ? human : other,
+                   named(event_number(event, "won") ? other : human));
+}
+
+/* A human's circle is whom they have travelled with, and who has killed them. */
+static int rank_facts(struct batch *batch, void *state)
+{
+    (void)state;
+    struct rows rows = {0};
+    struct map concerns = {0};
+    if (batch->facts.count)
+        TRY(db_query(
+            batch->db, batch->arena, &rows,
+            "SELECT other, ? FROM hearsay_characters STRAIGHT_JOIN hearsay_relations ON holder = persona"
+            " WHERE bot = FALSE AND (from_kills <> 0 OR from_party <> 0)"
+            " UNION ALL SELECT persona, ? FROM hearsay_characters WHERE bot = FALSE ORDER BY 2",
+            (int)OF_THEIR_CIRCLE, (int)OF_HUMANS));
+    FOR_EACH (row, rows)
+        map_put(batch->arena, &concerns, KEY(row_uint(row, 0)), row);
+    FOR_EACH (fact, batch->facts) {
+        const struct row *parts[] = {map_get(&concerns, KEY(fact->story.doer.persona)),
+                                     map_get(&concerns, KEY(fact->object.persona))};
+        for (size_t i = 0; i < COUNT_OF(parts); i++)
+            fact->concern = MAX(fact->concern, parts[i] ? (enum concern)row_int(parts[i], 1) : OF_STRANGERS);
+    }
+    return 0;
+}
+
+/* The killer joins the human's circle only when the batch is stored. */
+static bool makes_an_enemy(const struct batch *batch, const struct event *death)
+{
+    (void)batch;
+    return is_open_world_pvp(death) && !(death->target->bot && death->actor->bot);
+}
+
+static int prune_heard(struct batch *batch, int64_t feed_time)
+{
+    return heard_prune(batch->db, feed_time);
+}
+
+/* By its stage and its name it comes after every other handler that makes facts of events. */
+HANDLER(witness, .stage = STAGE_LATE_EVENTS, .is_always_on = true, .facts = facts,
+        .on = HOOKS({"kill", see_kill}, {"death", see_death, .is_alone = makes_an_enemy}, {"level", see_play},
+                    {"loot", see_play}, {"duel", see_play}, {"fact:*"}),
+        .store = rank_facts, .jobs = JOBS({"prune what was heard", HOUR, prune_heard}));

@@ -134,7 +134,7 @@ static int erase_commands(struct batch *batch, struct erasure *step, bool are_fo
     TRY(db_query(
         batch->db, batch->arena, &rows,
         "SELECT id FROM hearsay_commands FORCE INDEX (PRIMARY) WHERE id > ? AND id <= ? AND target_guid = ?"
-        " AND IF(?, state = 'pending', kind IN ('say', 'whisper', 'party')) ORDER BY id LIMIT ?",
+        " AND IF(?, state = 'pending', kind NOT IN ('mail', 'notice', 'announce')) ORDER BY id LIMIT ?",
         step->after_id, step->last_id, step->guid, are_for_another, (int)ROWS_CHANGED));
     if (rows.count == ROWS_CHANGED)
         step->last_id = row_uint(&LIST_LAST(rows), 0);

@@ -30,16 +30,17 @@ int occasion_gather(struct occasion *occasion)
     return 0;
 }
 
+uint64_t story_key(const char *identity, const struct character *human)
+{
+    return XXH64(identity, strlen(identity), persona_of(human));
+}
+
 void occasion_add_point(struct occasion *occasion, const char *identity, struct talking_point point)
 {
     struct arena *arena = occasion->batch->arena;
-    LIST_OF(struct slot) slots = {0};
-    FOR_EACH_UNTIL (slot, point.slots, name)
-        LIST_ADD(arena, slots, *slot);
-    LIST_ADD(arena, slots, (struct slot){0});
-    point.slots = slots.items;
+    point.slots = slots_joined(arena, point.slots, NULL);
     point.handler = occasion->batch->handler;
-    point.key = XXH64(identity, strlen(identity), persona_of(occasion->human));
+    point.key = story_key(identity, occasion->human);
     LIST_ADD(arena, occasion->points, point);
 }
 
@@ -62,6 +63,12 @@ static bool is_covered(const struct occasion *occasion, const struct fact *fact)
             return true;
     return ids_have(occasion->covered_personas, fact->story.doer.persona) ||
            ids_have(occasion->covered_personas, fact->object.persona);
+}
+
+static int weight_of(const struct fact *fact)
+{
+    enum { ANY_IMPORTANCE = 10 };
+    return (int)fact->concern * ANY_IMPORTANCE + fact->kind->importance;
 }
 
 int occasion_find_news(const struct occasion *occasion, uint64_t persona, int least, int most,
@@ -89,7 +96,7 @@ int occasion_find_news(const struct occasion *occasion, uint64_t persona, int le
     FOR_EACH (row, rows) {
         struct fact fact = fact_from_row(row, 0);
         if (!fact.kind->is_quote && (persona || !is_covered(occasion, &fact)) &&
-            (!best.kind || fact.kind->importance > best.kind->importance))
+            (!best.kind || weight_of(&fact) > weight_of(&best)))
             best = fact;
     }
     *story = best.kind ? fact_words(batch->arena, &best, &best.story) : NULL;

@@ -4,10 +4,12 @@
 
 #include "knowledge/helpers/notice.h"
 #include "knowledge/people/discretion.h"
+#include "knowledge/people/heard.h"
 
 enum occasion_kind {
     FOR_SCENE,     /* `bots` are about to talk near `human`: add talking points */
     FOR_ENCOUNTER, /* the same for one bot of any faction, who will not stay for long */
+    FOR_GENERAL,   /* the same for one of `bots`, who are anywhere in the zone, to say in its channel */
     FOR_GREETING,  /* `human` is back since `left_at`: add lines to the notice */
     FOR_WHO,       /* `human` has typed `.hs who` of `about`: add lines to the notice */
     FOR_CARD, /* `about` is shown to the admin or on the site: add keys to the card. Handlers that are off too
@@ -24,6 +26,9 @@ struct talking_point {
     const char *gist;         /* the name that the opening speech has to hold, or NULL */
     const char *row;          /* what it rests on, for the prompt; NULL if that is the scene itself */
     const struct character *first, *second; /* who has to speak, or NULL for anyone */
+
+    const char *condition; /* one more that its wordings may ask for, or NULL */
+    enum gossip gossip;    /* a human is told such a story once */
 
     uint64_t key; /* a human does not hear the same point again within `rest` */
     int64_t rest;
@@ -49,7 +54,7 @@ struct occasion {
     struct notice
         *notice; /* set its rank first: in a greeting, 10 is the reader's own affair and 60 mere news */
     int64_t left_at;
-    id_list covered_personas; /* whoever has had a line in the greeting, and so is no news after it */
+    id_list covered_personas; /* whoever has had a line in the notice, and so is no news after it */
     string_list covered_names;
 
     json_t *card;
@@ -62,6 +67,7 @@ struct occasion {
 MUST_CHECK int occasion_gather(struct occasion *occasion);
 
 /* `identity` is the same whenever the point is. */
+uint64_t story_key(const char *identity, const struct character *human);
 void occasion_add_point(struct occasion *occasion, const char *identity, struct talking_point point);
 
 /* For a greeting: the weightiest public fact from the absence, in words, or NULL. It involves `persona`; or

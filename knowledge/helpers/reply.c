@@ -1,10 +1,12 @@
 #include "knowledge/helpers/reply.h"
 
 #include "core/random.h"
+#include "knowledge/answers/abilities.h"
 #include "knowledge/answers/binding.h"
 #include "knowledge/helpers/asking.h"
+#include "knowledge/people/heard.h"
 #include "knowledge/people/recall.h"
-#include "knowledge/people/voice.h"
+#include "knowledge/people/relations.h"
 #include "knowledge/world/peoples.h"
 
 /* Time for the template to reach the game if the model takes until the deadline. */
@@ -13,7 +15,7 @@
 struct replying {
     struct inquiry inquiry;
     const struct conversation *with;
-    struct identity identity;
+    struct reply_to to;
     struct request *request;
 };
 
@@ -22,7 +24,7 @@ static const char *voiced(const struct replying *replying, const struct answer *
     const struct inquiry *inquiry = &replying->inquiry;
     if (answer->is_voiced || answer->choices.count)
         return answer->text;
-    return voice_around(inquiry->arena, replying->identity, "answer", inquiry->choice,
+    return voice_around(inquiry->arena, replying->to.speaker->identity, "answer", inquiry->choice,
                         (struct slot){"line", answer->text});
 }
 
@@ -48,6 +50,45 @@ static int add_alternatives(const struct replying *replying)
     return 0;
 }
 
+/* In a wording of talk.TOPIC or of the bot's own voice. A realm that has rewritten only the voice gets only
+ * that. */
+static int say_afresh(const struct replying *replying, const char *topic, bool is_owed)
+{
+    const struct inquiry *inquiry = &replying->inquiry;
+    struct arena *arena = inquiry->arena;
+    const struct speaker *speaker = replying->to.speaker;
+    const struct topic *own = topic_named(voice_topic(arena, speaker->identity, topic)),
+                       *shared = topic_named(arena_printf(arena, "talk.%s", topic));
+    uint64_t listener = persona_of(&inquiry->asker);
+    struct utterance utterance = {
+        .listeners = {&listener, 1, 1},
+        .at = inquiry->now,
+        .conditions = conditions_of(arena, speaker, &inquiry->asker, &replying->to.line->place),
+        .slots =
+            SLOTS({"player", inquiry->asker.name},
+                  {"side", line_word(arena, faction_of(speaker->who.race) == HORDE ? "Horde" : "Alliance")}),
+        .is_trial = !replying->to.line->id,
+        .is_owed = is_owed};
+    /* A voice's own lines are friendly. */
+    if (own && (!shared || own->is_own || regard_of(speaker->liking) >= INDIFFERENT))
+        LIST_ADD(arena, utterance.topics, own->name);
+    if (shared && !(own && own->is_own && !shared->is_own))
+        LIST_ADD(arena, utterance.topics, shared->name);
+    string_list speeches;
+    TRY(heard_choose(inquiry->db, arena, utterance, &speeches));
+    replying->request->command.text = speeches.count ? speeches.items[0] : "";
+    return 0;
+}
+
+/* A refusal, or the word that goes with doing as asked. */
+static int say_as_written(const struct replying *replying, const char *topic)
+{
+    replying->request->purpose = PURPOSE_TALK;
+    replying->request->recognised = topic;
+    replying->request->is_verbatim = true;
+    return say_afresh(replying, topic, true);
+}
+
 static int answer_question(const struct replying *replying, struct answer *answer)
 {
     const struct inquiry *inquiry = &replying->inquiry;
@@ -56,8 +97,7 @@ static int answer_question(const struct replying *replying, struct answer *answe
     TRY(has_words);
     request->purpose = answer->rows.count ? PURPOSE_ANSWER : PURPOSE_UNKNOWN;
     if (!has_words) {
-        request->command.text =
-            voice_line(inquiry->arena, replying->identity, "unknown", inquiry->choice, NO_SLOTS);
+        TRY(say_afresh(replying, "unknown", true));
         return *inquiry->settings->model_url ? add_alternatives(replying) : 0;
     }
     request->command.text = voiced(replying, answer);
@@ -120,41 +160,58 @@ static int make_small_talk(const struct replying *replying)
     bool is_reminiscing = text_equal(topic, "recall");
     if (inquiry->settings->memory_enabled && IS_ONE_OF(topic, "unknown", "wonder", "remark", "recall"))
         TRY(find_deed(replying, is_reminiscing, &deed));
-    const char *side = line_word(arena, faction_of(inquiry->bot->race) == HORDE ? "Horde" : "Alliance");
     request->purpose = PURPOSE_TALK;
     request->recognised = topic;
-    request->command.text =
-        deed
-            ? voice_around(arena, replying->identity, "recall", inquiry->choice, (struct slot){"story", deed})
-            : voice_line(arena, replying->identity, is_reminiscing ? "remark" : topic, inquiry->choice,
-                         SLOTS({"player", request->listener.name}, {"side", side}));
+    request->command.text = "";
+    topic = is_reminiscing ? "remark" : topic;
+    if (deed)
+        request->command.text = voice_around(arena, replying->to.speaker->identity, "recall", inquiry->choice,
+                                             (struct slot){"story", deed});
+    else if (replying->to.is_owed || !IS_ONE_OF(topic, "remark", "yes", "no", "laugh"))
+        TRY(say_afresh(replying, topic, replying->to.is_owed));
     return *inquiry->settings->model_url ? add_what_is_named(replying) : 0;
 }
 
 /* The answer to a follow-up tells what came before it, so it goes no further than that did. Any other line in
  * a wider channel starts a new thread, and is read again: the old one may have settled what a name means. */
-static int keep_confidence(struct replying *replying, struct conversation *conversation, const char *line)
+static int keep_confidence(struct replying *replying, struct conversation *conversation)
 {
-    enum command_kind *channel = &replying->request->command.kind;
-    bool is_wider = conversation->asked_in && !text_equal(conversation->asked_in, "say") &&
-                    *channel != COMMAND_WHISPER && *channel != command_kind_named(conversation->asked_in);
+    const struct event *event = replying->to.line;
+    const char *channel = event_text(event, "channel"), *earlier = conversation->asked_in;
+    bool is_wider = earlier && IS_ONE_OF(earlier, "whisper", "party", "guild", "battleground") &&
+                    event->audience != AUDIENCE_PRIVATE && !text_equal(channel, earlier);
     if (is_wider && replying->inquiry.question.follows_thread) {
-        *channel = command_kind_named(conversation->asked_in);
+        channel = earlier;
     } else if (is_wider) {
         replying->inquiry.thread = (struct thread){0};
-        TRY(question_read(&replying->inquiry, line));
+        TRY(question_read(&replying->inquiry, event->text));
     }
-    conversation->asked_in = command_kind_name(*channel);
+    replying->request->command.kind = command_in(channel).kind;
+    replying->request->command.subject = command_in(channel).subject;
+    conversation->asked_in = channel;
     return 0;
 }
 
-int reply_compose(struct batch *batch, const struct event *line, const struct character *bot,
-                  struct conversation *conversation, struct request *request, struct question *question)
+static int reply(const struct replying *replying, struct answer *answer)
 {
+    const struct question *question = &replying->inquiry.question;
+    if (replying->to.request)
+        return say_as_written(replying,
+                              arena_printf(replying->inquiry.arena, "request.%s", replying->to.request));
+    if (question->aim == ASKS && !(question->ability->flags & PERSONAL) &&
+        regard_of(replying->to.speaker->liking) == LOATHES)
+        return say_as_written(replying, "refusal");
+    return question->aim == CHATS ? make_small_talk(replying) : answer_question(replying, answer);
+}
+
+int reply_compose(struct batch *batch, struct reply_to to, struct conversation *conversation,
+                  struct request *request, struct question *question)
+{
+    const struct event *line = to.line;
+    const struct character *bot = &to.speaker->who;
     int64_t expires_at = line->at + batch->settings->feed_speech_expiry;
     *request =
-        (struct request){.command = {.kind = command_kind_named(event_text(line, "channel")),
-                                     .speaker_guid = bot->guid,
+        (struct request){.command = {.speaker_guid = bot->guid,
                                      .target_guid = line->actor->guid,
                                      .event_id = line->id,
                                      .expires_at = expires_at},
@@ -162,21 +219,22 @@ int reply_compose(struct batch *batch, const struct event *line, const struct ch
                          .deadline = MIN(batch->now + batch->settings->chat_patience, expires_at - LAST_CALL),
                          .listener = *line->actor,
                          .place = line->place.name,
+                         .feeling = feeling_name(to.speaker->liking),
                          .heard = spoken_words(batch->arena, line->text)};
     LIST_ADD(batch->arena, request->cast, *bot);
 
-    struct replying replying = {inquiry_for(batch, line), conversation, .request = request};
+    struct replying replying = {inquiry_for(batch, line), conversation, to, request};
     struct inquiry *inquiry = &replying.inquiry;
     inquiry->bot = bot;
     inquiry->choice = (struct choice){random_mix(conversation->human, conversation->bot),
                                       (uint64_t)conversation->replies++};
-    TRY(identity_load(batch->db, batch->arena, bot, &replying.identity));
+
     conversation_recall(conversation, inquiry);
     TRY(question_read(inquiry, line->text));
-    TRY(keep_confidence(&replying, conversation, line->text));
+    TRY(keep_confidence(&replying, conversation));
 
     struct answer answer = {0};
-    TRY(inquiry->question.aim == CHATS ? make_small_talk(&replying) : answer_question(&replying, &answer));
+    TRY(reply(&replying, &answer));
     conversation_advance(conversation, inquiry, &answer);
     *question = inquiry->question;
     return 0;
@@ -191,7 +249,8 @@ struct memory memory_of_line(struct arena *arena, const struct event *line, cons
         .holder = persona_of(bot),
         .human = persona_of(line->actor),
         .event_id = line->id,
-        .kind = memory_kind_named(event_text(line, "channel")),
+        .kind =
+            line->audience == AUDIENCE_PUBLIC ? MEMORY_SAY : memory_kind_named(event_text(line, "channel")),
         .at = line->at,
         .importance = (int)MIN(1 + text_words(words) / WORDS_A_POINT, (size_t)MOST_POINTS) + is_whisper,
         .text = words};

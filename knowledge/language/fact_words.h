@@ -1,8 +1,19 @@
+/* A fact as a sentence. */
 #pragma once
 
 #include "pipeline/fact.h"
 
-/* The fact in a sentence, as this story has it. That comes from the topic fact.KIND; or, where they exist,
- * from fact.KIND.again for a number above 1, or fact.KIND.environment for a deed with no doer. A kind with no
- * topic gives its text as it is. */
+/* With everyone's name. `story` is the fact's own, or someone's version of it. */
 const char *fact_words(struct arena *arena, const struct fact *fact, const struct story *story);
+
+struct telling {
+    uint64_t speaker, listener; /* personas, or 0 */
+    bool took_part;             /* the speaker was in the party that did it, or that fell */
+};
+
+/* The same with I, you and we. */
+const char *fact_told(struct arena *arena, const struct fact *fact, const struct story *story,
+                      struct telling telling);
+
+/* Of a fact that is new. */
+bool took_part_in(const struct fact *fact, uint64_t persona);

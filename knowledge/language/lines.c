@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "core/units.h"
+#include "knowledge/language/proviso.h"
 
 #include <inttypes.h>
 #include <xxhash.h>
@@ -14,6 +15,17 @@ static const struct slot *find_slot(const struct slot *slots, const char *name, 
         if (strlen(slots->name) == length && strncmp(slots->name, name, length) == 0)
             return slots;
     return NULL;
+}
+
+const struct slot *slots_joined(struct arena *arena, const struct slot *first, const struct slot *second)
+{
+    LIST_OF(struct slot) slots = {0};
+    FOR_EACH_UNTIL (slot, first, name)
+        LIST_ADD(arena, slots, *slot);
+    FOR_EACH_UNTIL (slot, second, name)
+        LIST_ADD(arena, slots, *slot);
+    LIST_ADD(arena, slots, (struct slot){0});
+    return slots.items;
 }
 
 static const char *value_at(const char *brace, const struct slot *slots)
@@ -41,6 +53,7 @@ const char *line_plain(struct arena *arena, const char *text)
 const char *line_fill(struct arena *arena, const char *template, const struct slot *slots)
 {
     struct text line = {.arena = arena};
+    template = after_proviso(template);
     for (const char *brace; (brace = strchr(template, '{')); template = strchr(brace, '}') + 1) {
         text_add_bytes(&line, template, (size_t)(brace - template));
         text_add(&line, line_plain(arena, value_at(brace, slots)));
@@ -64,24 +77,32 @@ static size_t index_for(const char *topic, struct choice choice, size_t count)
     return (hash % count + choice.turn % count * stride) % count;
 }
 
-const char *line_for(struct arena *arena, const char *topic, struct choice choice, const struct slot *slots)
+string_list wordings_for(struct arena *arena, const char *topic, string_list conditions,
+                         const struct slot *slots)
 {
+    string_list usable = {0}, for_role = {0};
     const struct topic *found = topic_named(topic);
     if (!found) {
         error_defer("there is no topic '%s'", topic);
-        return "";
+        return usable;
     }
     FOR_EACH (promised, found->slots)
         if (!find_slot(slots, *promised, strcspn(*promised, "?")))
             error_defer("[%s] was not given its slot {%s}", topic, *promised);
-    LIST_OF(const char *) usable = {0};
-    FOR_EACH (template, found->templates)
-        if (can_fill(*template, slots))
-            LIST_ADD(arena, usable, *template);
-    if (usable.count)
-        return line_fill(arena, usable.items[index_for(topic, choice, usable.count)], slots);
-    error_defer("[%s] has no wording for the slots that are known", topic);
-    return "";
+    FOR_EACH (template, found->templates) {
+        string_list *list = proviso_has_role(*template) ? &for_role : &usable;
+        if (proviso_holds(*template, conditions) && can_fill(after_proviso(*template), slots))
+            LIST_ADD(arena, *list, *template);
+    }
+    if (!usable.count && !for_role.count)
+        error_defer("[%s] has no wording for the slots that are known", topic);
+    return for_role.count ? for_role : usable;
+}
+
+const char *line_for(struct arena *arena, const char *topic, struct choice choice, const struct slot *slots)
+{
+    string_list usable = wordings_for(arena, topic, choice.conditions, slots);
+    return usable.count ? line_fill(arena, usable.items[index_for(topic, choice, usable.count)], slots) : "";
 }
 
 const char *line_count(struct arena *arena, int64_t count, const char *noun)

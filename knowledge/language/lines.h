@@ -14,14 +14,22 @@ struct slot {
 
 #define NO_SLOTS SLOTS({0})
 
+/* A copy of both, in which the first win. Either may be NULL. */
+const struct slot *slots_joined(struct arena *arena, const struct slot *first, const struct slot *second);
+
 /* Picks the wording. With one seed, successive turns go through all of a topic before any repeats. */
 struct choice {
     uint64_t seed, turn;
+    string_list conditions; /* those that hold: see proviso.h */
 };
 
 /* Values go in as plain text: no line breaks, no | (the client's escape), and no second expansion. A topic or
  * slot that is mistyped gives "", and a deferred error (core/error.h). */
 const char *line_for(struct arena *arena, const char *topic, struct choice choice, const struct slot *slots);
+
+/* Those that line_for chooses from. Where one is for the speaker's or the listener's role, all are. */
+string_list wordings_for(struct arena *arena, const char *topic, string_list conditions,
+                         const struct slot *slots);
 
 /* One wording. Each of its slots must have a value. */
 const char *line_fill(struct arena *arena, const char *template, const struct slot *slots);

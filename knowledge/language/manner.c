@@ -11,7 +11,7 @@
  */
 #define LEAD 0.3F
 
-#define EXAMPLE_FILES "knowledge/language/english/@(manners|lines/@(voices|answers|guide|scenes)).txt"
+#define EXAMPLE_FILES "knowledge/language/english/@(manners|lines/@(voices|answers|guide)).txt"
 
 static const char *const headings[] = {"speech", "narration", "reasoning", NULL};
 

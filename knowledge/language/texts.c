@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/file.h"
+#include "core/text.h"
 #include "knowledge/language/phrasebook.h"
 #include "knowledge/language/topics.h"
 #include "knowledge/language/traits.h"
@@ -29,13 +30,15 @@ static int read_texts(struct arena *arena, const char *folder, topic_list *topic
     return traits_load(subfolder(arena, folder, "traits"));
 }
 
-int texts_load(const char *folder)
+int texts_load(const char *folder, const char *style)
 {
     static struct arena in_use;
     AUTO_ARENA struct arena arena = {0};
     topic_list topics;
     book_lines questions;
     TRY(read_texts(&arena, folder, &topics, &questions));
+    if (text_equal(style, "player"))
+        topics_speak_as_players(&arena, topics);
     phrasebook_use(questions);
     topics_use(topics);
     arena_swap(&arena, &in_use);

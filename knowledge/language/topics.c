@@ -4,12 +4,13 @@
 #include "core/error.h"
 #include "core/file.h"
 #include "core/text.h"
+#include "knowledge/language/proviso.h"
 
 #include <pthread.h>
 
 enum { LARGEST_FILE = 4 * 1024 * 1024, LONGEST_WORDING = 1000 };
 
-#define SHIPPED_LINES "@(knowledge/language/english/lines/*|handlers/*/lines).txt"
+#define SHIPPED_LINES "@(knowledge/language/english/lines/*|handlers/*/*lines).txt"
 
 static struct arena forever;
 static topic_list shipped, in_use;
@@ -57,6 +58,18 @@ const struct topic *topic_named(const char *name)
     return find(line_topics(), name);
 }
 
+void topics_speak_as_players(struct arena *arena, topic_list topics)
+{
+    FOR_EACH (topic, topics) {
+        const struct topic *casual =
+            find(&topics, STARTS_WITH(topic->name, "voice.")
+                              ? arena_printf(arena, "player.voice.plain%s", strrchr(topic->name, '.'))
+                              : arena_printf(arena, "player.%s", topic->name));
+        if (casual)
+            *topic = (struct topic){topic->name, topic->slots, casual->templates, casual->is_own};
+    }
+}
+
 void topics_use(topic_list topics)
 {
     line_topics();
@@ -95,7 +108,9 @@ static int end_topic(struct reading *reading)
     if (!reading->heading_at || reading->can_always_speak)
         return 0;
     return errorf(-EBADMSG, "%s: [%s] needs a wording%s", reading->heading_at, LIST_LAST(reading->own).name,
-                  LIST_LAST(reading->own).templates.count ? " that uses no slot marked with ?" : "");
+                  LIST_LAST(reading->own).templates.count
+                      ? " that uses no slot marked with ?, and has no condition"
+                      : "");
 }
 
 /* The slots after the name are there for the reader; the program's own count. */
@@ -114,7 +129,8 @@ static int begin_topic(struct reading *reading, char *heading, const char *where
         return errorf(-EBADMSG, "[%s] comes twice; write [+%s] to add to it", name, name);
 
     /* The topic in hand is always the last. */
-    struct topic topic = {.name = name, .slots = model->slots};
+    struct topic topic = {
+        .name = name, .slots = model->slots, .is_own = !adds || (earlier && earlier->is_own)};
     const struct topic *base = !adds ? NULL : earlier ? earlier : model;
     for (size_t i = 0; base && i < base->templates.count; i++)
         LIST_ADD(reading->arena, topic.templates, base->templates.items[i]);
@@ -140,6 +156,12 @@ static int check_slot(struct arena *arena, const struct topic *topic, const char
                   known.length ? text_string(&known) : " none");
 }
 
+static bool is_race_or_class(const char *key)
+{
+    AUTO_ARENA struct arena arena = {0};
+    return find(&shipped, arena_printf(&arena, "word.%s", key));
+}
+
 static int add_wording(struct reading *reading, const char *wording)
 {
     if (!reading->heading_at)
@@ -149,8 +171,9 @@ static int add_wording(struct reading *reading, const char *wording)
     if (strlen(wording) > LONGEST_WORDING)
         return errorf(-EBADMSG, "a wording has at most %d bytes", LONGEST_WORDING);
     struct topic *topic = &LIST_LAST(reading->own);
-    bool needs_luck = false;
-    for (const char *brace = wording; (brace = strchr(brace, '{')); brace++) {
+    TRY(proviso_check(reading->arena, wording, is_race_or_class));
+    bool needs_luck = after_proviso(wording) != wording;
+    for (const char *brace = after_proviso(wording); (brace = strchr(brace, '{')); brace++) {
         if (!strchr(brace, '}'))
             return errorf(-EBADMSG, "a { lacks its }");
         int may_be_unknown =

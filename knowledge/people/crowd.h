@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/db/db.h"
+#include "pipeline/event.h"
 
 struct face {
     uint64_t persona;
@@ -17,3 +18,10 @@ enum crowd_choice { ONLINE_BOTS, IN_PARTY_OR_GUILD };
 
 /* In order of persona. -ENOENT if the database lacks the game's tables. */
 MUST_CHECK int crowd_load(struct db *db, struct arena *arena, enum crowd_choice choice, crowd *faces);
+
+/* Some of the bots who are online: in the human's guild, and of their side in this zone but not in their
+ * party. A database that lacks the game's tables has none. */
+MUST_CHECK int crowd_guild_mates(struct db *db, struct arena *arena, const struct character *human,
+                                 character_list *bots);
+MUST_CHECK int crowd_locals(struct db *db, struct arena *arena, const struct character *human, uint32_t zone,
+                            character_list *bots);

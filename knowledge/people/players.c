@@ -49,3 +49,9 @@ int players_store(struct db *db, struct arena *arena, const struct players *play
     }
     return bulk_finish(&rows);
 }
+
+int players_quiet(struct db *db, struct arena *arena, id_list *personas)
+{
+    *personas = (id_list){0};
+    return db_query_ids(db, arena, personas, "SELECT persona FROM hearsay_players WHERE quiet");
+}

@@ -25,3 +25,6 @@ MUST_CHECK int players_store(struct db *db, struct arena *arena, const struct pl
 
 /* NULL unless loaded. */
 struct player *player_with(const struct players *players, uint64_t persona);
+
+/* The personas of all who have asked for quiet. */
+MUST_CHECK int players_quiet(struct db *db, struct arena *arena, id_list *personas);

@@ -68,14 +68,25 @@ int64_t liking_in(const struct map *likings, uint64_t holder, uint64_t other)
     return liking ? *liking : 0;
 }
 
+enum regard regard_of(int64_t liking)
+{
+    enum { NOTICEABLE = 10 };
+    if (llabs(liking) < NOTICEABLE)
+        return INDIFFERENT;
+    if (liking < 0)
+        return liking <= LOATHING ? LOATHES : DISLIKES;
+    return liking >= -LOATHING ? DEVOTED : LIKES;
+}
+
+const char *feeling_name(int64_t liking)
+{
+    static const char *const names[] = {"loathes", "dislikes", "indifferent", "likes", "devoted"};
+    return names[regard_of(liking)];
+}
+
 static json_t *in_a_word(const json_t *relation, const char *key)
 {
-    json_int_t liking = json_integer_value(json_object_get(relation, key));
-    if (llabs(liking) < 10)
-        return json_string("indifferent");
-    if (liking < 0)
-        return json_string(liking <= LOATHING ? "loathes" : "dislikes");
-    return json_string(liking >= -LOATHING ? "devoted" : "likes");
+    return json_string(feeling_name(json_integer_value(json_object_get(relation, key))));
 }
 
 #define WHOLE(column) " CAST(ROUND(mine." #column ") AS SIGNED) AS " #column

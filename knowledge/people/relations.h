@@ -10,6 +10,11 @@ enum reason { FOR_KILLS, FOR_WIPES, FOR_PARTY, FOR_TALK, REASONS };
 /* At this liking or below, in either direction, two characters do not speak. */
 enum { LOATHING = -50 };
 
+/* The one scale, for what is shown and for what is said. */
+enum regard { LOATHES, DISLIKES, INDIFFERENT, LIKES, DEVOTED };
+enum regard regard_of(int64_t liking);
+const char *feeling_name(int64_t liking);
+
 /* Changes that are still to be stored. A zeroed struct has none. */
 struct feelings {
     LIST_OF(struct feeling *) list;

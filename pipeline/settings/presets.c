@@ -40,6 +40,11 @@ static int apply(struct arena *arena, struct settings *settings, const struct se
 
 int presets_apply(struct arena *arena, struct settings *settings)
 {
+    const struct setting_origin *style = &settings->origins[SETTING_NAMED(chat, style) - setting_table];
+    settings->chat_style = text_fold(arena, settings->chat_style);
+    if (!IS_ONE_OF(settings->chat_style, "character", "player"))
+        return errorf(-EBADMSG, "%s: chat.style: '%s' is none of character, player", style->where,
+                      style->shown);
     TRY(apply(arena, settings, SETTING_NAMED(realm, preset)));
     return apply(arena, settings, SETTING_NAMED(realm, mode));
 }

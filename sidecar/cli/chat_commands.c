@@ -31,6 +31,7 @@ static int take_seats(struct sitting *sitting)
     TRY(character_named(call->db, call->arena, cli_option(call, "as"), &sitting->player));
     if (line->actor->guid == sitting->bot.guid)
         return errorf(-EPERM, "%s cannot be both the bot and the player", sitting->bot.name);
+    sitting->bot.bot = true; /* an admin may try anyone's voice */
     TRY(last_known_place(call->db, call->arena, line->actor->guid, &line->place));
     line->place.is_given = true;
     sitting->conversation = conversation_new(persona_of(line->actor), persona_of(&sitting->bot));
@@ -47,8 +48,11 @@ static int word(struct sitting *sitting, struct draft **draft)
     sitting->line.at = batch.now;
     if (!sitting->conversation.replies)
         sitting->conversation.replies = batch.now / SECOND;
-    TRY(reply_compose(&batch, &sitting->line, &sitting->bot, &sitting->conversation, &(*draft)->request,
-                      &(struct question){0}));
+    speaker_list speakers;
+    TRY(speakers_load(batch.db, batch.arena, (character_list){&sitting->bot, 1, 1}, sitting->line.actor,
+                      &speakers));
+    TRY(reply_compose(&batch, (struct reply_to){&sitting->line, speakers.items, .is_owed = true},
+                      &sitting->conversation, &(*draft)->request, &(struct question){0}));
     sitting->conversation.thread = arena_strdup(call->arena, sitting->conversation.thread);
     for (size_t i = sitting->earlier.count; i-- > 0;)
         LIST_ADD(batch.arena, (*draft)->unrecorded, sitting->earlier.items[i]);

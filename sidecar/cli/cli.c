@@ -19,7 +19,7 @@ static int provide(struct invocation *call, enum cli_need need)
 {
     if (need >= NEEDS_SETTINGS) {
         TRY(settings_load(call->arena, cli_option(call, "config"), &call->settings));
-        TRY(texts_load(call->settings.text_folder));
+        TRY(texts_load(call->settings.text_folder, call->settings.chat_style));
         races_load(call->settings.realm_data_dir);
     }
     if (need >= NEEDS_CONNECTION_SETTING && !call->settings.realm_characters_database.database)

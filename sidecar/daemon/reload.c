@@ -54,7 +54,7 @@ int reloader_reload(struct reloader *reloader)
         !is_same_connection(&fresh.realm_characters_database, &reloader->settings.realm_characters_database);
     if (has_moved)
         TRY(try_database(&fresh.realm_characters_database));
-    TRY(texts_load(fresh.text_folder));
+    TRY(texts_load(fresh.text_folder, fresh.chat_style));
 
     world_cache_free(&reloader->world_cache); /* waits for its thread, which reads the races */
     races_load(fresh.realm_data_dir);

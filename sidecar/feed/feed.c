@@ -114,7 +114,8 @@ static const struct world *world_for(const struct feed *feed, claim rows)
         if (!world && IS_ONE_OF(row->kind, "chat", "login"))
             world = feed->hunt.rehearse ? world_cache_await(feed->world_cache)
                                         : world_cache_peek(feed->world_cache);
-        if (!world && has_words && may_ask_about_the_world(feed, row))
+        if (!world &&
+            (IS_ONE_OF(row->kind, "loot", "quest") || (has_words && may_ask_about_the_world(feed, row))))
             return world_cache_await(feed->world_cache);
     }
     return world;

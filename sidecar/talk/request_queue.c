@@ -62,7 +62,7 @@ static command_list commands_for(struct draft *draft)
     const struct request *request = &draft->request;
     struct command command = request->command;
     command_list commands = {0};
-    if (!draft->wording.text || request->purpose == PURPOSE_WARM)
+    if (!draft->wording.text || !*draft->wording.text || request->purpose == PURPOSE_WARM)
         return commands;
     if (request->purpose != PURPOSE_SCENE) {
         command.text = draft->wording.text;
@@ -71,9 +71,11 @@ static command_list commands_for(struct draft *draft)
     }
     string_list speeches = speeches_of(&draft->arena, draft->wording.text);
     /* The script keeps these bots from walking off before their turn. */
-    command.subject = "scene";
-    FOR_EACH (bot, request->cast)
-        command.subject = arena_printf(&draft->arena, "%s %" PRIu32, command.subject, bot->guid);
+    if (command.kind == COMMAND_SAY) {
+        command.subject = "scene";
+        FOR_EACH (bot, request->cast)
+            command.subject = arena_printf(&draft->arena, "%s %" PRIu32, command.subject, bot->guid);
+    }
     for (size_t i = 0; i < MIN(speeches.count, request->cast.count); i++) {
         command.text = speeches.items[i];
         command.speaker_guid = request->cast.items[i].guid;

@@ -225,6 +225,7 @@ int dialogue_list(struct db *db, struct view view, struct catalog *catalog)
     *catalog = (struct catalog){.db = db, .describe = dialogue_describe, .is_public = view.is_public};
     return catalog_find_newest(
         catalog, view,
-        "hearsay_requests WHERE purpose <> 'warm' AND (NOT ? OR kind IN ('say', 'mail') AND NOT outcome <=> 'forgotten')",
+        "hearsay_requests WHERE purpose <> 'warm' AND (NOT ? OR (kind IN ('say', 'yell', 'mail') OR subject IN ('general', 'trade', 'lfg'))"
+        " AND NOT outcome <=> 'forgotten')",
         view.is_public);
 }

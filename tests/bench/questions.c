@@ -182,7 +182,7 @@ static double peak_megabytes(void)
 int main(int count, char **paths)
 {
     isolate_from_real_settings();
-    must(texts_load(""));
+    must(texts_load("", "character"));
     AUTO_DB struct db *source = real_world_if_given();
     if (!source) {
         puts("skipped, since WORLD_DATA is not set: questions about the world");

@@ -79,9 +79,11 @@ TEST(a_translation_changes_nobody_and_a_new_trait_moves_only_those_who_get_it)
     for (uint32_t i = 0; i < PEOPLE; i++)
         before[i] = keys_of(&(struct character[]){numbered(i + 1)}[0]);
 
-    must(texts_load(text_folder_with(
-        "traits/voice.txt",
-        "\xef\xbb\xbf# Deutsch\r\nDRY | Trocken | Du untertreibst.\r\nterse|Knapp\r\nsquawk | Squawking\r\n")));
+    must(texts_load(
+        text_folder_with(
+            "traits/voice.txt",
+            "\xef\xbb\xbf# Deutsch\r\nDRY | Trocken | Du untertreibst.\r\nterse|Knapp\r\nsquawk | Squawking\r\n"),
+        "character"));
     ck_assert_str_eq(trait_with_key(VOICE, "dry")->label, "Trocken");
     int moved = 0;
     for (uint32_t i = 0; i < PEOPLE; i++) {

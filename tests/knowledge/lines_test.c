@@ -1,4 +1,7 @@
 #include "knowledge/language/lines.h"
+#include "knowledge/language/proviso.h"
+#include "knowledge/language/texts.h"
+#include "knowledge/language/traits.h"
 #include "tests/fixtures/fixture.h"
 
 /* Each of a topic's slots, as <name>; without `optional`, those that may be unknown are. */
@@ -19,20 +22,81 @@ TEST(every_template_is_used_once_before_any_repeats)
     const topic_list *topics = line_topics();
     ck_assert_uint_gt(topics->count, 20);
     FOR_EACH (topic, *topics) {
-        for (uint64_t seed = 0; seed < 5; seed++) {
-            struct text said = {.arena = &test_arena};
-            text_add(&said, "\n");
-            for (uint64_t turn = 0; turn < topic->templates.count; turn++) {
-                const char *line = line_for(&test_arena, topic->name, (struct choice){seed, turn},
-                                            sample_slots(topic, true));
-                ck_assert_msg(!strstr(said.bytes, format("\n%s\n", line)),
-                              "%s repeats, so a template is doubled or uses an undeclared slot: %s",
-                              topic->name, line);
-                ck_assert_msg(!strpbrk(line, "{}|") && strlen(line) <= 200, "%s: %s", topic->name, line);
-                text_addf(&said, "%s\n", line);
-            }
+        size_t plain =
+            wordings_for(&test_arena, topic->name, (string_list){0}, sample_slots(topic, true)).count;
+        struct text said = {.arena = &test_arena};
+        text_add(&said, "\n");
+        for (uint64_t turn = 0; turn < plain; turn++) {
+            const char *line =
+                line_for(&test_arena, topic->name, (struct choice){plain, turn}, sample_slots(topic, true));
+            ck_assert_msg(!strstr(said.bytes, format("\n%s\n", line)), "%s repeats: %s", topic->name, line);
+            text_addf(&said, "%s\n", line);
         }
     }
+}
+
+/* As a realm's own files are read: for unknown slots and conditions, and for a wording that always applies.
+ */
+TEST(the_shipped_lines_would_pass_as_a_realms_own)
+{
+    struct text all = {.arena = &test_arena};
+    FOR_EACH (topic, *line_topics()) {
+        text_addf(&all, "[%s]\n", topic->name);
+        FOR_EACH (wording, topic->templates)
+            text_addf(&all, "%s\n", *wording);
+    }
+    must(texts_load(text_folder_with("lines/all.txt", all.bytes), "character"));
+}
+
+TEST(every_speech_fits_and_every_trait_that_one_asks_for_exists)
+{
+    FOR_EACH (topic, *line_topics()) {
+        FOR_EACH (wording, topic->templates) {
+            const char *line = line_fill(&test_arena, *wording, sample_slots(topic, true));
+            for (const char *end; line; line = end ? end + strlen(" // ") : NULL) {
+                end = strstr(line, " // ");
+                ck_assert_msg((end ? (size_t)(end - line) : strlen(line)) <= 200, "%s: %s", topic->name,
+                              line);
+            }
+            char *conditions =
+                arena_copy(&test_arena, *wording, (size_t)(after_proviso(*wording) - *wording));
+            for (const char *word; (word = strsep(&conditions, " /}"));)
+                for (enum trait_kind kind = 0; kind < TRAIT_KINDS; kind++) {
+                    const char *key = after_prefix(word, format("%s:", trait_kind_names[kind]));
+                    ck_assert_msg(!key || trait_with_key(kind, key), "%s: %s", topic->name, *wording);
+                }
+        }
+    }
+}
+
+TEST(a_topic_for_players_has_the_slots_of_the_one_that_it_stands_for)
+{
+    FOR_EACH (topic, *line_topics()) {
+        const char *name = after_prefix(topic->name, "player.");
+        ck_assert_msg(!name || topic_named(name), "%s stands for nothing", topic->name);
+        for (size_t i = 0; name && i < topic->slots.count; i++)
+            ck_assert_msg(strings_have(topic_named(name)->slots, topic->slots.items[i]), "%s: %s",
+                          topic->name, topic->slots.items[i]);
+    }
+}
+
+static const struct {
+    const char *wording;
+    bool holds;
+} provisos[] = {{"Hi.", true},
+                {"{if dwarf} Hi.", true},
+                {"{if dwarf priest} Hi.", true},
+                {"{if dwarf mage} Hi.", false},
+                {"{if orc/dwarf mage/priest/druid} Hi.", true},
+                {"{if orc/troll priest} Hi.", false},
+                {"{if  dwarf  priest } Hi.", true},
+                {"{if dwar} Hi.", false}};
+
+TEST_EACH(a_wording_applies_if_all_of_its_conditions_do, COUNT_OF(provisos))
+{
+    const char *held[] = {"dwarf", "priest"};
+    ck_assert_int_eq(proviso_holds(provisos[_i].wording, (string_list){held, 2, 2}), provisos[_i].holds);
+    ck_assert_str_eq(line_fill(&test_arena, provisos[_i].wording, NO_SLOTS), "Hi.");
 }
 
 TEST(every_topic_can_do_without_what_may_be_unknown)
@@ -52,6 +116,10 @@ static const struct {
     {"bounty.collected", "{creature}"},
     {"bounty.collected", "{hunter}"},
     {"grudge.", "{rival}"},
+    {"scene.rumor.", "{story}"},
+    {"general.rumor", "{story}"},
+    {"townsfolk.", "{story}"},
+    {"react.death.again", "{nth}"},
     {"grudge.rung", "{rank}"},
     {"wipe.cause.c", "{killer}"},
     {"wipe.pace.", "{seconds}"},

@@ -79,7 +79,7 @@ TEST(the_gist_of_news_is_a_name_and_planted_words_have_none)
     given(NOON, "kill", kill_json(bot("A"), creature(1, "Sootmane", RANK_RARE, 51), HERE));
     drain_feed();
     speak_to("A");
-    ck_assert_str_eq(ask("any news").gist, "A");
+    ck_assert_str_eq(ask("any news").gist, "Sootmane");
 
     /* Too long to go with any other words, and then too long altogether. */
     const char *long_story = format("%0250d", 1);

@@ -5,10 +5,12 @@
 
 TEST(a_translation_replaces_its_topics_and_leaves_the_rest)
 {
-    must(texts_load(text_folder_with(
-        "lines/de.txt",
-        "\xef\xbb\xbf# Deutsch\r\n[Grudge.Rung2] whatever\r\n  {rival} ist dein {rank}: {kills}.\r\n"
-        "[word.menace]\r\nPlagegeist\r\n[count.kill.many]\r\n{number} Siege\r\n")));
+    must(texts_load(
+        text_folder_with(
+            "lines/de.txt",
+            "\xef\xbb\xbf# Deutsch\r\n[Grudge.Rung2] whatever\r\n  {rival} ist dein {rank}: {kills}.\r\n"
+            "[word.menace]\r\nPlagegeist\r\n[count.kill.many]\r\n{number} Siege\r\n"),
+        "character"));
     for (int i = 0; i < 2; i++)
         given(NOON, "death", death_json(human("Ann"), bot("Grub"), HERE));
     drain_feed();
@@ -51,8 +53,8 @@ static const struct {
 TEST_EACH(a_bad_line_file_is_named_and_changes_nothing, COUNT_OF(bad_files))
 {
     needs_handler("bounty");
-    must(texts_load(text_folder_with("lines/a.txt", "[wipe.action]\nKept.\n")));
-    ck_assert_int_lt(texts_load(text_folder_with(bad_files[_i].file, bad_files[_i].text)), 0);
+    must(texts_load(text_folder_with("lines/a.txt", "[wipe.action]\nKept.\n"), "character"));
+    ck_assert_int_lt(texts_load(text_folder_with(bad_files[_i].file, bad_files[_i].text), "character"), 0);
     expect_in(error_message(), bad_files[_i].error);
     ck_assert_str_eq(topic_named("wipe.action")->templates.items[0], "Kept.");
 }
@@ -60,7 +62,7 @@ TEST_EACH(a_bad_line_file_is_named_and_changes_nothing, COUNT_OF(bad_files))
 TEST(the_shipped_files_pass_as_a_realms_own)
 {
     size_t topics = line_topics()->count;
-    must(texts_load("knowledge"));
+    must(texts_load("knowledge", "character"));
     ck_assert_uint_eq(line_topics()->count, topics);
 }
 
@@ -85,6 +87,6 @@ TEST(in_mechanics_mode_no_bot_speaks_and_the_mechanics_go_on)
     given(NOON, "death", death_json(player("Ann"), bot("Grub"), HERE));
     listed("run --once", "done");
     expect_sql("notice", "SELECT kind FROM hearsay_commands");
-    expect_sql("0\n0", "SELECT value FROM hearsay_control WHERE name LIKE 'script.wants%'");
+    expect_sql("0\n0\n0", "SELECT value FROM hearsay_control WHERE name LIKE 'script.wants%'");
     ck_assert_uint_eq(model_server_counts(model).requests, 0);
 }

@@ -136,7 +136,7 @@ TEST(one_death_seen_by_thirty_is_one_scene)
     for (int i = 0; i < 30; i++)
         text_addf(&names, "%sBot%d", i ? "," : "", i);
     given(NOON, "death",
-          with(death_json(bot("Poor"), ENEMY, HERE), format("\"near\":[%s]", bots_json(names.bytes))));
+          with(death_json(player("Poor"), ENEMY, HERE), format("\"near\":[%s]", bots_json(names.bytes))));
     drain_feed();
     given_presence(NOON, "Ann", bots_json(names.bytes));
     for (int round = 0; round < 6; round++)
@@ -192,11 +192,11 @@ TEST(an_evening_comes_round_to_the_place_the_weather_a_bounty_and_the_band)
     for (int round = 0; round < 5; round++)
         expect_gate(NOON + HOUR + round * 90 * SECOND, "scene");
     expect_sql(
-        "1|1|1|1|1",
-        "SELECT (SELECT value FROM hearsay_state WHERE name = 'scene.weather.rain'),"
-        " (SELECT value FROM hearsay_state WHERE name = 'scene.idle'), SUM(brief LIKE '%\"gist\":\"Fen Hollow\"%'),"
-        " SUM(said LIKE '%Old Wolf%' AND said LIKE '%60s%'), SUM(LOCATE(?, said) > 0) FROM hearsay_requests",
+        "1|1|1|5",
+        "SELECT SUM(brief LIKE '%\"gist\":\"Fen Hollow\"%'), SUM(said LIKE '%Old Wolf%' AND said LIKE '%60s%'),"
+        " SUM(LOCATE(?, said) > 0), COUNT(*) FROM hearsay_requests",
         listed("band list", "name"));
+    expect_sql("4", "SELECT COUNT(*) FROM hearsay_cooldowns WHERE kind = 'topic'");
 }
 
 TEST(a_nemesis_who_meets_their_victim_says_so_once_an_hour)
@@ -309,4 +309,74 @@ TEST(nothing_is_said_where_a_quiet_player_would_hear_it)
     typed(".hs quiet off");
     expect_gate(NOON, "scene");
     expect_sql(guids("C,D,Foe"), SPEAKERS);
+}
+
+#define GENERAL "SELECT text FROM hearsay_commands WHERE kind = 'channel' AND subject = 'general' ORDER BY id"
+
+static void given_rare_kill(const char *killer, uint32_t entry, const char *more)
+{
+    given(NOON, "kill",
+          with(kill_json(killer, creature(entry, format("Beast%u", entry), RANK_RARE, 20), HERE), more));
+}
+
+TEST(general_has_the_zones_news_where_no_bot_stands_still)
+{
+    if (built_in("bounty"))
+        set_setting("bounty.enabled", "off");
+    given_bots(2);
+    given_rare_kill(bot("A"), 1, "\"near\":[]");
+    given_rare_kill(bot("A"), 2, "\"near\":[]");
+    run_at(NOON);
+    given_presence(NOON, "Ann", "");
+    for (int minute = 0; minute < 45; minute += 5) {
+        direct_at(NOON + minute * MINUTE, false);
+        ck_assert_uint_eq(lines_in(query_text(db, GENERAL)), minute < 15 ? 1 : 2);
+    }
+    expect_in(query_text(db, GENERAL), "Beast1");
+    expect_in(query_text(db, GENERAL), "I ");
+}
+
+TEST(most_gossip_is_about_humans_and_a_companion_says_we)
+{
+    if (built_in("bounty"))
+        set_setting("bounty.enabled", "off");
+    set_setting("director.bot_cooldown", "0");
+    for (uint32_t i = 0; i < 20; i++)
+        given_rare_kill(bot("Far"), 100 + i, format("\"near\":[%s]", bot("A")));
+    for (uint32_t i = 0; i < 6; i++)
+        given_rare_kill(bot("Mate"), 200 + i,
+                        format("\"credit\":%s,\"party\":[%s]", player("Ann"), bots_json("Mate,A")));
+    given(NOON, "death", with(death_json(bot("Poor"), ENEMY, HERE), format("\"near\":[%s]", bot("A"))));
+    drain_feed();
+    given_presence(NOON, "Ann", bots_json("A,B"));
+    for (int round = 0; round < 25; round++)
+        direct_at(NOON + HOUR + round * 3 * MINUTE, false);
+    expect_sql(
+        "6|6|4|0",
+        "SELECT SUM(text LIKE '%Beast2%'), SUM(text LIKE '%Beast2%' AND text LIKE '%Ann%'"
+        " AND text REGEXP '\\\\b(I|[Ww]e|us|me|[Oo]ur)\\\\b'), SUM(text LIKE '%Beast1%'), SUM(text LIKE '%Poor%') FROM hearsay_commands");
+}
+
+TEST(an_innkeeper_passes_on_what_is_said_of_the_player_first_and_once)
+{
+    const char *seen = format("\"near\":[%s]", bot("A"));
+    const char *meeting = format("{\"who\":%s,\"place\":%s,\"role\":\"innkeeper\",\"npc\":%s}", player("Ann"),
+                                 HERE, creature(295, "Farley", RANK_NORMAL, 30));
+    given_rare_kill(player("Ann"), 1, seen);
+    given_rare_kill(player("Bob"), 2, seen);
+    given_rare_kill(player("Ann"), 3, "\"near\":[]");
+    given_rare_kill(bot("B"), 4, seen);
+    const char *said[4];
+    for (size_t i = 0; i < COUNT_OF(said); i++) {
+        int64_t at = NOON + HOUR + (int64_t)i * 10 * MINUTE + (i == 3) * HOUR;
+        uint64_t id = given(at, "townsfolk", meeting);
+        run_at(at);
+        said[i] = query_text(
+            db,
+            "SELECT text FROM hearsay_commands WHERE kind = 'townsfolk' AND subject = 295 AND event_id = ?",
+            id);
+    }
+    expect_in(said[0], "Beast1");
+    ck_assert(strcasestr(said[0], "you") && !*said[1] && !*said[3]);
+    expect_in(said[2], "Bob");
 }

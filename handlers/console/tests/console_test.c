@@ -186,15 +186,15 @@ TEST(quiet_stops_chiming_in_but_not_answers)
     needs_handler("bounty");
     set_setting("chat.party_gap", "0");
     set_setting("chat.follow_up", "0");
-    uint64_t before = given_chat(NOON - 9, "Ann", "party", "nice weather for it", "Grub");
+    uint64_t before = given_chat(NOON - 9, "Ann", "party", "ding!", "Grub");
     given_command(NOON - 8, "Ann", ".hs quiet", false);
-    uint64_t during = given_chat(NOON - 7, "Ann", "party", "nice weather for it", "Grub");
+    uint64_t during = given_chat(NOON - 7, "Ann", "party", "ding!", "Grub");
     uint64_t question = given_chat(NOON - 6, "Ann", "party", "any bounties?", "Grub");
     uint64_t whispered = given_chat(NOON - 5, "Ann", "whisper", "nice weather for it", "Grub");
     expect_in(typed("quiet ON"), "Quiet is on");
     expect_in(typed("quiet"), "Quiet is off");
     expect_in(typed("quiet off"), "Quiet is off");
-    uint64_t after = given_chat(NOON, "Ann", "party", "nice weather for it", "Grub");
+    uint64_t after = given_chat(NOON, "Ann", "party", "ding!", "Grub");
     drain_feed();
     ck_assert_str_eq(reply_to(during), "");
     ck_assert(*reply_to(before) && *reply_to(question) && *reply_to(whispered) && *reply_to(after));

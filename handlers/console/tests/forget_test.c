@@ -36,7 +36,7 @@ static void given_talk(struct model_server *model, const char *who, const char *
         converse_at(NOON);
     }
     given_chat(NOON, who, "say", format("nobody needs %s", word), "");
-    given_chat(NOON, who, "yell", word, "Grub");
+    given_chat(NOON, who, "shout", word, "Grub");
     given(NOON, "chat", format("{\"who\":%s,\"text\":%s", player(who), word));
     given(NOON, "chat", format("{\"who\":%s,\"text\":\"\",\"raw\":\"%s\"}", player(who), word));
     given_command(NOON, who, format(".hs who %s", word), false);
@@ -108,14 +108,14 @@ TEST(stories_about_me_go_and_the_scoreboard_stays)
         "INSERT INTO hearsay_deeds VALUES (1, 0, NOW(), 'kill', 'Ann killed it.', ?, NULL), (1, 1, NOW(), 'kill', 'Annika did.', 1, NULL),"
         " (1, 2, NOW(), 'pvp', 'Annika killed Ann.', 1, ?)",
         ANN, ANN));
-    expect_sql("1", "SELECT COUNT(*) FROM hearsay_relations WHERE other = ?", ANN);
+    expect_sql("2", "SELECT COUNT(*) FROM hearsay_relations WHERE other = ?", ANN);
 
     typed(".hs forget");
     expect_sql("Annika|Wolf\nB|Toad\nBob|NULL", "SELECT doer, object FROM hearsay_facts ORDER BY id");
     expect_sql("3|0", "SELECT COUNT(*), COUNT(doer) FROM hearsay_beliefs");
     expect_sql("Annika did.", "SELECT text FROM hearsay_deeds");
     expect_sql("I think Ann is nice", "SELECT text FROM hearsay_memories WHERE text REGEXP 'Ann([^i]|$)'");
-    expect_sql("2", "SELECT COUNT(*) FROM hearsay_memories WHERE text LIKE '%Annika%'");
+    expect_sql("2", "SELECT COUNT(*) FROM hearsay_memories WHERE text LIKE '%Wolf%'");
     expect_sql(
         "0|0|0",
         "SELECT COUNT(*), (SELECT COUNT(*) FROM hearsay_relations WHERE other = ?),"

@@ -23,12 +23,13 @@ TEST(bots_that_took_part_or_stood_near_believe_it_first_hand)
     given(NOON + 1, "death", death_json(human("Ann"), RARE, HERE));
     given(NOON + 2, "death", NEAR(death_json(bot("C"), RARE, HERE), bot("Late")));
     run_at(NOON + MINUTE);
-    expect_sql("kill|A,Eye\nkill|NULL\nbounty|NULL\npvp|A,B,Eye\npromotion|A,B,Eye\nwipe|A,B,C,Eye,Late",
-               FACTS);
+    expect_sql(
+        "kill|A,Eye\nkill|NULL\nbounty|NULL\npvp|NULL\npromotion|NULL\nslain|NULL\nwipe|A,B,C,Eye,Late",
+        FACTS);
 
-    ck_assert_str_eq(listed("beliefs late", "fact,confidence,hops,told_by"), "6|1.0|0|null");
+    ck_assert_str_eq(listed("beliefs late", "fact,confidence,hops,told_by"), "7|1.0|0|null");
     const char *wipe = listed("beliefs late", "text");
-    expect_in(wipe, "Gor'mak");
+    expect_in(wipe, "Ann");
     expect_in(wipe, "in Fen Hollow");
     expect_in(wipe, "3");
 

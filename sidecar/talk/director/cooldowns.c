@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-static const char *const kind_names[] = {"scenes", "player", "bot", "taunt", "topic", "line"};
+static const char *const kind_names[] = {"scenes", "player", "bot", "taunt", "topic", "line", "general"};
 
 /* NULL if it is not shared. */
 static const char *pool_of(const struct cooldowns *cooldowns, struct arena *arena, enum cooldown kind,

@@ -13,6 +13,7 @@ enum cooldown {
     COOLDOWN_TAUNT,
     COOLDOWN_TOPIC,
     COOLDOWN_LINE,
+    COOLDOWN_GENERAL,
 };
 
 struct cooldowns {

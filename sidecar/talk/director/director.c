@@ -1,6 +1,7 @@
 #include "sidecar/talk/director/director.h"
 
 #include "core/db/bulk.h"
+#include "knowledge/people/heard.h"
 #include "knowledge/world/peoples.h"
 #include "sidecar/talk/director/scenes.h"
 
@@ -102,6 +103,60 @@ static int find_shortage(const struct round *round, const char **gate)
     return 0;
 }
 
+static struct stage stage_for(struct round *round, const struct presence *presence, character_list bots)
+{
+    struct stage stage = {&round->batch, round->cooldowns, presence, bots};
+    LIST_ADD(round->batch.arena, stage.audience, persona_of(&presence->human));
+    FOR_EACH (other, round->presences)
+        FOR_EACH (bot, bots)
+            if (presence_includes(other, bot->guid))
+                ids_add_once(round->batch.arena, &stage.audience, persona_of(&other->human));
+    return stage;
+}
+
+/* Whether the human has had a line within `silence`. */
+static int would_interrupt(const struct round *round, const struct presence *presence, int64_t silence)
+{
+    const struct batch *batch = &round->batch;
+    struct pace_so_far pace;
+    TRY(heard_pace(batch->db, batch->arena, persona_of(&presence->human), batch->now, 0, &pace));
+    return pace.last_at > batch->now - silence;
+}
+
+/* Between fights a scene only fills a long silence, since the turn is for whoever reacts to the play. */
+static int64_t silence_before_scene(const struct round *round, const struct presence *presence)
+{
+    int64_t cooldown = round->batch.settings->director_player_cooldown;
+    return presence->combat_at > round->batch.now - 4 * MINUTE ? 4 * cooldown
+                                                               : MIN(BREATHING_SPACE, cooldown);
+}
+
+/* A channel is read in passing, so it waits only for a fight to end. With no news it looks again before long.
+ */
+static int tell_the_zone(struct round *round, const struct presence *presence)
+{
+    const struct settings *settings = round->batch.settings;
+    int64_t now = round->batch.now;
+    uint64_t human = persona_of(&presence->human);
+    if (presence->wants_quiet || presence->is_talking || presence->place.instance || round->model_is_busy ||
+        presence->combat_at > now - 3 * SECOND || presence->login_at > now - 2 * MINUTE)
+        return 0;
+    int must_wait = cooldown_count(round->cooldowns, COOLDOWN_GENERAL, human);
+    must_wait = must_wait ? must_wait : would_interrupt(round, presence, BREATHING_SPACE);
+    if (must_wait)
+        return must_wait;
+
+    struct request news;
+    int has_news = news_compose(stage_for(round, presence, (character_list){0}), &news);
+    TRY(has_news);
+    TRY(cooldown_start(round->cooldowns, COOLDOWN_GENERAL, human,
+                       has_news ? settings->director_general_gap : MINUTE));
+    if (!has_news)
+        return 0;
+    round->model_is_busy = round->has_started = true;
+    return requests_store(round->batch.db, round->batch.arena, (request_list){&news, 1, 1}, false);
+}
+
 /* An encounter is too brief to wait for any cooldown but its own. */
 static int direct(struct round *round, const struct presence *presence, id_list preoccupied,
                   const char **gate)
@@ -115,8 +170,7 @@ static int direct(struct round *round, const struct presence *presence, id_list 
 
     const char *shortage;
     struct request scene;
-    struct stage stage = {&round->batch, round->cooldowns, presence,
-                          without_those_near(round, presence->bots, preoccupied)};
+    struct stage stage = stage_for(round, presence, without_those_near(round, presence->bots, preoccupied));
     TRY(find_shortage(round, &shortage));
     int meets = shortage ? 0 : encounter_compose(&stage, &scene);
     TRY(meets);
@@ -131,7 +185,14 @@ static int direct(struct round *round, const struct presence *presence, id_list 
         *gate = stage.bots.count < 2 ? "cooldown" : shortage;
         if (*gate)
             return 0;
-        TRY(scene_compose(&stage, &scene));
+        *gate = "cooldown";
+        int must_wait = would_interrupt(round, presence, silence_before_scene(round, presence));
+        if (must_wait)
+            return must_wait;
+        int has_scene = scene_compose(&stage, &scene);
+        TRY(has_scene);
+        if (!has_scene)
+            return cooldown_start(round->cooldowns, COOLDOWN_PLAYER, persona_of(&presence->human), MINUTE);
     }
     *gate = "cooldown";
     return start(round, scene);
@@ -153,6 +214,7 @@ static int direct_all(struct round *round)
         const struct presence *presence = &round->presences.items[(first + i) % round->presences.count];
         const char *gate;
         TRY(direct(round, presence, preoccupied, &gate));
+        TRY(tell_the_zone(round, presence));
         bulk_add(&gates, presence->human.guid, gate);
     }
     return bulk_finish(&gates);

@@ -1,8 +1,8 @@
 #include "sidecar/talk/director/scenes.h"
 
-#include "core/random.h"
-#include "knowledge/answers/conversation.h"
-#include "pipeline/state.h"
+#include "knowledge/helpers/remark.h"
+#include "knowledge/people/crowd.h"
+#include "knowledge/people/relations.h"
 #include "sidecar/talk/director/topics.h"
 
 enum { LARGEST_CAST = 3 };
@@ -26,16 +26,6 @@ static struct request request_on(const struct stage *stage)
                             .weather = presence->place.instance ? NULL : presence->weather};
 }
 
-/* Each topic counts its own turns, so that all of its wordings come before any comes again. */
-static int next_wording(const struct stage *stage, const char *topic, const struct slot *slots,
-                        const char **wording)
-{
-    uint64_t turn;
-    TRY(state_take_ids(stage->batch->db, topic, 0, 1, &turn));
-    *wording = line_for(stage->batch->arena, topic, (struct choice){.turn = turn}, slots);
-    return 0;
-}
-
 static void cast_once(struct arena *arena, character_list *cast, const struct character *bot)
 {
     FOR_EACH (member, *cast)
@@ -55,75 +45,94 @@ static character_list cast_for(const struct stage *stage, const struct talking_p
     return cast;
 }
 
-/* In a template, " // " ends a speech. In a value it must not. */
-static const char *unbroken(struct arena *arena, const char *value)
-{
-    char *copy = value ? text_plain(arena, value) : NULL;
-    for (char *slash = copy; slash && (slash = strpbrk(slash, "/|")); slash++)
-        *slash = *slash == '|' || slash[1] == '/' ? ' ' : '/';
-    return copy;
-}
-
-/* Cuts the cast or the speeches down to whichever are fewer. */
-static const char *one_speech_a_line(struct arena *arena, const char *wording, character_list *cast)
-{
-    static const char divider[] = " // ";
-    struct text lines = {.arena = arena};
-    size_t speeches = 0;
-    for (; wording && speeches < cast->count; speeches++) {
-        const char *end = strstr(wording, divider);
-        text_addf(&lines, "%s%.*s", speeches ? "\n" : "",
-                  (int)(end ? (size_t)(end - wording) : strlen(wording)), wording);
-        wording = end ? end + strlen(divider) : NULL;
-    }
-    cast->count = speeches;
-    return text_string(&lines);
-}
-
 static struct occasion occasion_on(const struct stage *stage, enum occasion_kind kind)
 {
     return (struct occasion){kind, stage->batch, &stage->presence->human, .bots = stage->bots,
                              .place = stage->presence->place};
 }
 
-/* The point's own slots come first, and so win. */
+/* Returns 0 if the human has heard every wording of it. The point's own slots come first, and so win. */
 static int compose(const struct stage *stage, const struct occasion *occasion,
                    const struct talking_point *point, character_list cast, struct request *scene)
 {
-    struct arena *arena = stage->batch->arena;
+    struct batch *batch = stage->batch;
+    const struct character *human = occasion->human;
+    speaker_list speakers;
+    TRY(speakers_load(batch->db, batch->arena, (character_list){cast.items, 1, 1}, human, &speakers));
+    struct utterance utterance = {
+        .listeners = stage->audience,
+        .at = batch->now,
+        .conditions = conditions_of(batch->arena, speakers.items, human, &occasion->place),
+        .slots = slots_joined(batch->arena, point->slots,
+                              SLOTS({"first", cast.items[0].name},
+                                    {"second", cast.count > 1 ? cast.items[1].name : NULL},
+                                    {"player", human->name}, {"place", occasion->place.name})),
+        .speakers = cast.count,
+        .wants_all = true};
+    LIST_ADD(batch->arena, utterance.topics, point->topic);
+    if (point->condition)
+        LIST_ADD(batch->arena, utterance.conditions, point->condition);
+    string_list speeches;
+    TRY(error_deferred(heard_choose(batch->db, batch->arena, utterance, &speeches)));
+    if (!speeches.count)
+        return 0;
+
+    struct text lines = {.arena = batch->arena};
+    FOR_EACH (speech, speeches)
+        text_addf(&lines, "%s%s", lines.length ? "\n" : "", *speech);
     *scene = request_on(stage);
-    scene->cast = cast;
+    scene->cast = (character_list){cast.items, speeches.count, speeches.count};
     scene->gist = point->gist;
-    if (point->row)
-        LIST_ADD(arena, scene->rows, point->row);
-
-    LIST_OF(struct slot) slots = {0};
-    const struct slot *common =
-        SLOTS({"first", cast.items[0].name}, {"second", cast.count > 1 ? cast.items[1].name : NULL},
-              {"player", scene->listener.name}, {"place", scene->place});
-    FOR_EACH_UNTIL (slot, point->slots, name)
-        LIST_ADD(arena, slots, (struct slot){slot->name, unbroken(arena, slot->value)});
-    FOR_EACH_UNTIL (slot, common, name)
-        LIST_ADD(arena, slots, (struct slot){slot->name, unbroken(arena, slot->value)});
-    LIST_ADD(arena, slots, (struct slot){0});
-
-    const char *wording;
-    TRY(next_wording(stage, point->topic, slots.items, &wording));
-    scene->command.text = one_speech_a_line(arena, wording, &scene->cast);
+    scene->feeling = feeling_name(speakers.items[0].liking);
+    scene->command.text = text_string(&lines);
     scene->command.speaker_guid = cast.items[0].guid;
-    return error_deferred(point->spoken ? point->spoken(occasion, point->subject, scene->cast) : 0);
+    if (point->row)
+        LIST_ADD(batch->arena, scene->rows, point->row);
+    if (point->gossip)
+        TRY(heard_note_story(batch->db, persona_of(human), batch->now, point->key, point->gossip));
+    TRY(error_deferred(point->spoken ? point->spoken(occasion, point->subject, cast) : 0));
+    return 1;
+}
+
+/* Returns 0 if there is no point, or no wording. It rests either way, or it would be drawn again at once. */
+static int compose_any(const struct stage *stage, struct occasion *occasion, size_t most,
+                       struct request *scene)
+{
+    struct talking_point point;
+    TRY(talking_point_pick(stage, occasion, &point));
+    if (!point.topic)
+        return 0;
+    character_list cast = cast_for(stage, &point);
+    cast.count = MIN(cast.count, most);
+    TRY(cooldown_start(stage->cooldowns, COOLDOWN_TOPIC, point.key, point.rest));
+    return compose(stage, occasion, &point, cast, scene);
 }
 
 int scene_compose(const struct stage *stage, struct request *scene)
 {
+    static const struct talking_point idle = {.topic = "scene.idle"};
     struct occasion occasion = occasion_on(stage, FOR_SCENE);
-    struct talking_point point;
-    TRY(talking_point_pick(stage, &occasion, &point));
-    character_list cast = cast_for(stage, &point);
-    if (cast.count < 2)
-        return errorf(-EIO, "a scene needs two bots");
-    TRY(cooldown_start(stage->cooldowns, COOLDOWN_TOPIC, point.key, point.rest));
-    return compose(stage, &occasion, &point, cast, scene);
+    int has_scene = compose_any(stage, &occasion, LARGEST_CAST, scene);
+    return has_scene ? has_scene : compose(stage, &occasion, &idle, cast_for(stage, &idle), scene);
+}
+
+int news_compose(struct stage stage, struct request *speech)
+{
+    struct batch *batch = stage.batch;
+    const struct presence *presence = stage.presence;
+    struct text links = {.arena = batch->arena};
+    TRY(crowd_locals(batch->db, batch->arena, &presence->human, presence->place.zone, &stage.bots));
+    if (!stage.bots.count)
+        return 0;
+    struct occasion occasion = occasion_on(&stage, FOR_GENERAL);
+    int has_news = compose_any(&stage, &occasion, 1, speech);
+    if (has_news <= 0)
+        return has_news;
+    TRY(spare_the_quiet(batch, &presence->human, &links));
+    speech->command.kind = COMMAND_CHANNEL;
+    speech->command.subject = "general";
+    speech->command.links = links.bytes;
+    return 1;
 }
 
 int encounter_compose(const struct stage *stage, struct request *speech)
@@ -138,9 +147,8 @@ int encounter_compose(const struct stage *stage, struct request *speech)
             continue;
         character_list cast = {0};
         LIST_ADD(stage->batch->arena, cast, *point->first);
-        TRY(compose(stage, &occasion, point, cast, speech));
         TRY(cooldown_start(stage->cooldowns, COOLDOWN_TAUNT, point->key, point->rest));
-        return 1;
+        return compose(stage, &occasion, point, cast, speech);
     }
     return 0;
 }

@@ -18,17 +18,36 @@ static void offer_surroundings(struct occasion *occasion, const struct presence 
                                                   .weight = text_equal(presence->weather, "fine") ? 1 : 5});
 }
 
+/* Adds the keys of the stories that the human has been told, or has no ear for. */
+static int add_unwanted(const struct stage *stage, const struct occasion *occasion, id_list keys,
+                        id_list *unwanted)
+{
+    struct batch *batch = stage->batch;
+    uint64_t human = persona_of(occasion->human);
+    id_list told;
+    TRY(heard_stories(batch->db, batch->arena, human, batch->now, keys, &told));
+    int has_room = heard_has_room_for_strangers(batch->db, human, batch->now);
+    TRY(has_room);
+    FOR_EACH (point, occasion->points)
+        if (ids_have(told, point->key) || (point->gossip == GOSSIP_OF_STRANGERS && !has_room))
+            LIST_ADD(batch->arena, *unwanted, point->key);
+    return 0;
+}
+
 int talking_point_pick(const struct stage *stage, struct occasion *occasion, struct talking_point *point)
 {
     struct arena *arena = stage->batch->arena;
     id_list keys = {0}, heard_lately;
     TRY(occasion_gather(occasion));
-    offer_surroundings(occasion, stage->presence);
+    if (occasion->kind == FOR_SCENE)
+        offer_surroundings(occasion, stage->presence);
     FOR_EACH (offered, occasion->points)
         LIST_ADD(arena, keys, offered->key);
     TRY(cooldowns_running(stage->cooldowns, arena, COOLDOWN_TOPIC, keys, &heard_lately));
 
-    *point = (struct talking_point){.topic = "scene.idle"};
+    TRY(add_unwanted(stage, occasion, keys, &heard_lately));
+
+    *point = (struct talking_point){0};
     uint64_t seed = random_mix((uint64_t)stage->batch->now, occasion->human->guid);
     const struct handler *last = NULL;
     uint32_t total = 0;

@@ -4,6 +4,6 @@
 #include "knowledge/helpers/occasion.h"
 #include "sidecar/talk/director/scenes.h"
 
-/* Of the handlers' points and the surroundings. There is always one. */
+/* Of the handlers' points, and for a scene the surroundings. With none, its topic is NULL. */
 MUST_CHECK int talking_point_pick(const struct stage *stage, struct occasion *occasion,
                                   struct talking_point *point);

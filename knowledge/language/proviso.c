@@ -1,0 +1,78 @@
+#include "knowledge/language/proviso.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+static const char opening[] = "{if ";
+
+/* What stands between the opening and the brace; empty if there is no proviso. */
+static size_t conditions_in(const char *wording, const char **conditions)
+{
+    bool has_proviso = strncmp(wording, opening, strlen(opening)) == 0 && strchr(wording, '}');
+    *conditions = has_proviso ? wording + strlen(opening) : wording;
+    return has_proviso ? strcspn(*conditions, "}") : 0;
+}
+
+const char *after_proviso(const char *wording)
+{
+    const char *conditions;
+    size_t length = conditions_in(wording, &conditions);
+    return length ? conditions + length + 1 + strspn(conditions + length + 1, " ") : wording;
+}
+
+static bool is_held(const char *condition, size_t length, string_list holding)
+{
+    FOR_EACH (held, holding)
+        if (strlen(*held) == length && strncmp(*held, condition, length) == 0)
+            return true;
+    return false;
+}
+
+bool proviso_holds(const char *wording, string_list holding)
+{
+    const char *at;
+    size_t all = conditions_in(wording, &at);
+    bool has_one = false;
+    for (const char *end = at + all; at < end;) {
+        size_t length = strcspn(at, " /}");
+        has_one |= !length || is_held(at, length, holding);
+        at += length;
+        if (*at != '/' && !has_one)
+            return false;
+        has_one &= *at++ == '/';
+    }
+    return true;
+}
+
+bool proviso_has_role(const char *wording)
+{
+    const char *conditions;
+    size_t length = conditions_in(wording, &conditions);
+    return memmem(conditions, length, "as:", strlen("as:"));
+}
+
+/* A realm has its own traits and zones, so any key of those will do. */
+static bool is_condition(const char *word, bool (*is_race_or_class)(const char *key))
+{
+    const char *role = after_prefix(word, "as:"), *listener = after_prefix(word, "your:");
+    if (role)
+        return IS_ONE_OF(role, "i", "you", "me", "at-you", "i-you", "you-me", "we", "with");
+    return is_race_or_class(listener ? listener : word) ||
+           STARTS_WITH(word, "voice:", "temperament:", "archetype:", "motivation:", "habit:", "zone:") ||
+           IS_ONE_OF(word, "alliance", "horde", "friend", "cold", "dungeon", "outdoors", "triumph", "mishap");
+}
+
+int proviso_check(struct arena *arena, const char *wording, bool (*is_race_or_class)(const char *key))
+{
+    const char *conditions;
+    size_t length = conditions_in(wording, &conditions);
+    for (char *rest = length ? arena_copy(arena, conditions, length) : NULL; rest;) {
+        const char *word = strsep(&rest, " /");
+        if (*word && !is_condition(word, is_race_or_class))
+            return errorf(
+                -EBADMSG,
+                "there is no condition '%s'; they are in lower case, like dwarf, priest or voice:gruff",
+                word);
+    }
+    return *after_proviso(wording) ? 0 : errorf(-EBADMSG, "a wording has only its conditions");
+}

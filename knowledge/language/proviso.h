@@ -1,0 +1,18 @@
+/* The `{if dwarf priest/paladin}` with which a wording may start. docs/reference/lines.md has the conditions.
+ */
+#pragma once
+
+#include "core/string_list.h"
+
+/* The wording without it. */
+const char *after_proviso(const char *wording);
+
+/* Whether each of its conditions is among those that hold. True of a wording that has none. */
+bool proviso_holds(const char *wording, string_list holding);
+
+/* Whether it has an `as:` condition: it is for a speaker or a listener who is in the story. */
+bool proviso_has_role(const char *wording);
+
+/* -EBADMSG for a condition that nothing could meet. */
+MUST_CHECK int proviso_check(struct arena *arena, const char *wording,
+                             bool (*is_race_or_class)(const char *key));
