@@ -13,8 +13,8 @@ files["lua/"] = { read_globals = engine_calls }
 files["lua/events/hearsay_event.lua"] = { globals = { "hearsay_event" } }
 
 files["tests/"] = { std = "max" }
-files["tests/real/"] = { read_globals = { "GetMapById", "GetPlayerByName", "GetPlayersInWorld", "PerformIngameSpawn",
-    "RegisterPlayerEvent", "hearsay_event" } }
+files["tests/real/"] = { read_globals = { "CreateLuaEvent", "GetCurrTime", "GetMapById", "GetPlayerByName",
+    "GetPlayersInWorld", "PerformIngameSpawn", "RegisterPlayerEvent", "RegisterServerEvent", "hearsay_event" } }
 
 -- The sidecar runs Lua 5.2.
 files["handlers/lua/"] = { std = "lua52", max_line_length = 120, read_globals = { "hearsay" } }

@@ -22,7 +22,7 @@ local watch = require("hearsay_watch")
 
 local TICK_MS = 50
 local FOREVER = 0
-local SHUTDOWN, STATE_CLOSING = 15, 16
+local SHUTDOWN, STATE_CLOSING, SCRIPTS_LOADED = 15, 16, 33
 
 local function close()
     log.attempt("writing events", outbox.flush)
@@ -79,6 +79,9 @@ hooks.register("watching play", watch.HOOKS)
 hooks.register("play", deeds.HOOKS)
 hooks.register("the census", census.HOOKS)
 hooks.register("channels", channels.HOOKS)
+hooks.register("channels", { server = { [SCRIPTS_LOADED] = function()
+    hooks.register("channels", channels.LAST_HOOKS)
+end } })
 hooks.register("closing", { server = { [SHUTDOWN] = outbox.flush, [STATE_CLOSING] = close } })
 for name, kind in pairs(event_kinds) do
     hooks.register(name, kind.hooks, function(happening)

@@ -12,7 +12,7 @@ local channels = {}
 
 local JOIN, LEAVE, MESSAGE = 0x097, 0x098, 0x096
 local CHAT_CHANNEL, EVERY_LANGUAGE, NO_TAG = 17, 0, 0
-local LONGEST_NAME, HEADER_BYTES = 99, 40
+local LONGEST_NAME, LARGEST_REQUEST, HEADER_BYTES = 99, 200, 40
 local MOST_WORDS = 20
 
 -- The zones whose entry in AreaTable.dbc admits to Trade.
@@ -63,30 +63,38 @@ local function name_for(human, channel)
     return not parts[2] and parts[1] or zone and parts[1] .. zone .. parts[2]
 end
 
--- Reading past a packet's end throws through pcall, and so does ReadString on bad UTF-8. So we add enough
--- zeros to our copy for every read, and take the name a byte at a time.
-local function read_request(packet, flag_bytes)
-    if not engine.offers_all(packet, "WriteULong ReadULong ReadUByte", "channels go by English names") then
-        return nil
+-- Reading past a packet's end throws through pcall, and all scripts share one copy and its read position.
+-- So we are the first to read, and then leave the same bytes for the next: twice, since writing to a packet
+-- from a client starts at its first byte.
+local function take_bytes(packet)
+    local size = engine.offers_all(packet, "GetSize ReadUByte WriteUByte", "channels go by English names")
+        and tonumber(tostring(packet:GetSize()))
+    local bytes = {}
+    for index = 1, size and size <= LARGEST_REQUEST and size or 0 do
+        bytes[index] = packet:ReadUByte()
     end
-    packet:WriteULong(0)
-    packet:WriteULong(0)
-    local id, bytes = packet:ReadULong(), {}
-    for _ = 1, flag_bytes do
-        packet:ReadUByte()
+    for index = 0, 2 * #bytes - 1 do
+        packet:WriteUByte(bytes[index % #bytes + 1])
     end
-    repeat
-        local byte = packet:ReadUByte()
-        bytes[#bytes + 1] = byte ~= 0 and string.char(byte) or nil
-    until byte == 0 or #bytes > LONGEST_NAME
-    local name = table.concat(bytes)
-    return name ~= "" and text.for_client(name, LONGEST_NAME) == name and name or nil, id
+    return bytes
+end
+
+-- A request starts with the channel's id, in four bytes.
+local function read_request(packet, name_at)
+    local bytes, name = take_bytes(packet), ""
+    for index = name_at, #bytes do
+        if bytes[index] == 0 then
+            local is_good = name ~= "" and text.for_client(name, LONGEST_NAME) == name
+            return is_good and name or nil, bytes[2] + bytes[3] + bytes[4] == 0 and bytes[1]
+        end
+        name = name .. string.char(bytes[index])
+    end
 end
 
 -- A client whose language the server has no zone names for is moved to the server's own names at the next
 -- border. Until then its name for General stands whole.
 local function on_join(packet, player)
-    local name, id = read_request(packet, 2)
+    local name, id = read_request(packet, 7)
     local channel = name and player and channels.BY_ID[id]
     if channel then
         local membership, zone = membership_of(player, channel), zone_name_for(player)
@@ -98,7 +106,7 @@ local function on_join(packet, player)
 end
 
 local function on_leave(packet, player)
-    local name = read_request(packet, 0)
+    local name = read_request(packet, 5)
     for channel in pairs(name and player and IN_ENGLISH or {}) do
         if text.fold(name_for(player, channel) or "") == text.fold(name) then
             membership_of(player, channel).left_in = player:GetZoneId()
@@ -126,8 +134,11 @@ local function on_logout(player)
 end
 
 ---@type Hooks
-channels.HOOKS = { player = { [27] = on_zone, [4] = on_logout },
-    received = { [JOIN] = on_join, [LEAVE] = on_leave } }
+channels.HOOKS = { player = { [27] = on_zone, [4] = on_logout } }
+
+---To be registered after every other script's, since the newest handler runs first.
+---@type Hooks
+channels.LAST_HOOKS = { received = { [JOIN] = on_join, [LEAVE] = on_leave } }
 
 ---@param channel string|nil
 ---@return boolean

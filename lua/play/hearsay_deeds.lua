@@ -131,11 +131,13 @@ end
 
 -- Guilds
 
--- The member is nil if offline. A human who has just joined is not yet known to be of the guild.
+-- The member is nil if offline.
 local function note_guild(guild, member, news)
     local id = member and humans.count() > 0 and guild:GetId()
-    local newcomer = id and news == "joined" and play.guid_if_human(member)
-    if not newcomer and not (id and watch.has_human_of(id)) then
+    if id and news == "joined" and play.guid_if_human(member) then
+        watch.add_guild(id)
+    end
+    if not id or not watch.has_human_of(id) then
         return
     end
     local member_guid = member:GetGUIDLow()

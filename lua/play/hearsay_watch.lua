@@ -196,6 +196,12 @@ function watch.state_of(guid)
     return watched[guid]
 end
 
+---For a human who has joined since the last look.
+---@param guild integer its id
+function watch.add_guild(guild)
+    guilds[guild] = true
+end
+
 ---@param guild integer its id
 ---@return boolean
 function watch.has_human_of(guild)

@@ -1,4 +1,4 @@
-"""A human player: as much of a 3.3.5a client as chat and parties need."""
+"""A human player: as much of a 3.3.5a client as chat, parties and a little play need."""
 import hashlib
 import hmac
 import io
@@ -39,11 +39,21 @@ class Op(IntEnum):
     LEAVE_GROUP = 0x07B
     SPEAK = 0x095
     CHAT = 0x096
+    JOIN_CHANNEL = 0x097
+    LEAVE_CHANNEL = 0x098
     TELEPORT = 0x0C7
     WORLD_LOADED = 0x0DC
+    ANIMATION = 0x103
+    EMOTE = 0x104
+    EMOTED = 0x105
+    TAKE_LOOT = 0x108
     CANCEL_TRADE = 0x11C
     TRADE = 0x120
     SELECT = 0x13D
+    OPEN_LOOT = 0x15D
+    CLOSE_LOOT = 0x15F
+    ACCEPT_QUEST = 0x189
+    ABANDON_QUEST = 0x194
     CHALLENGE = 0x1EC
     SESSION = 0x1ED
     SESSION_RESULT = 0x1EE
@@ -57,13 +67,16 @@ class Op(IntEnum):
 
 
 AWAITED = {Op.CHARACTER_CREATED, Op.CHARACTER_LIST, Op.LOGGED_OUT, Op.SESSION_RESULT, Op.IN_WORLD}
-SAY, PARTY, WHISPER = 1, 2, 7
-CHANNELS = {0: "system", SAY: "say", PARTY: "party", 51: "party", 6: "yell", WHISPER: "whisper", 9: "whisper to"}
+SAY, PARTY, GUILD, YELL, WHISPER, CREATURE_SAY, CHANNEL = 1, 2, 4, 6, 7, 12, 17
+CHANNELS = {0: "system", SAY: "say", PARTY: "party", 51: "party", GUILD: "guild", YELL: "yell", WHISPER: "whisper",
+            9: "whisper to", CREATURE_SAY: "townsfolk"}
+GENERAL, TRADE = 1, 2
 
 
 @dataclass(frozen=True)
 class Line:
-    """What a player reads. A trade window that opens counts as one."""
+    """What a player reads. A trade window that opens counts as one, and so does an emote, as its id and its
+    target. One of the game's channels goes by its name."""
     channel: str
     speaker: int
     text: str
@@ -93,6 +106,8 @@ class Client:
         self.name, self.guid = name, 0
         self._lines: queue.SimpleQueue[Line] = queue.SimpleQueue()
         self._pins: queue.SimpleQueue[Pin] = queue.SimpleQueue()
+        self._animations: queue.SimpleQueue[tuple[int, int]] = queue.SimpleQueue()
+        self._channels: set[str] = set()
         self._replies: queue.SimpleQueue[tuple[int, bytes]] = queue.SimpleQueue()
         self._sending = threading.Lock()
         self._socket = socket.create_connection((LOOPBACK, install.port))
@@ -159,6 +174,12 @@ class Client:
             self._read_chat(io.BytesIO(body))
         elif opcode == Op.ANNOUNCEMENT:
             self._lines.put(Line("announcement", 0, body[4:-1].decode()))
+        elif opcode == Op.EMOTED:
+            actor, emote, size = struct.unpack_from("<QI4xI", body)
+            self._lines.put(Line("emote", actor, f"{emote} {body[20:20 + size].decode()}"))
+        elif opcode == Op.ANIMATION:
+            animation, actor = struct.unpack("<IQ", body)
+            self._animations.put((actor, animation))
         elif opcode == Op.PIN:
             flags, x, y, icon, importance = struct.unpack_from("<IffII", body)
             self._pins.put(Pin(flags, x, y, icon, importance, body[20:-1].decode()))
@@ -175,11 +196,19 @@ class Client:
             self._send(Op.WORLD_LOADED)
 
     def _read_chat(self, packet: io.BytesIO) -> None:
-        """Creatures' lines and the channels have another layout, and are passed over."""
+        """A channel that we never asked to join is passed over, and so are most of the creatures' lines."""
         kind, _language, speaker = struct.unpack("<BiQ4x", packet.read(17))
-        if kind in CHANNELS:
+        channel = CHANNELS.get(kind)
+        if kind == CREATURE_SAY:
+            packet.read(struct.unpack("<I", packet.read(4))[0])
+        elif kind == CHANNEL:
+            name = b"".join(iter(lambda: packet.read(1), b"\0")).decode()
+            channel = name if name in self._channels else None
+        if kind == CREATURE_SAY and packet.getvalue()[packet.tell():][:8] != struct.pack("<Q", self.guid):
+            return
+        if channel:
             size = struct.unpack("<8xI", packet.read(12))[0]
-            self._lines.put(Line(CHANNELS[kind], speaker, packet.read(size - 1).decode(errors="replace")))
+            self._lines.put(Line(channel, speaker, packet.read(size - 1).decode(errors="replace")))
 
     def _speak(self, kind: int, words: bytes) -> None:
         self._send(Op.SPEAK, struct.pack("<II", kind, COMMON) + words)
@@ -189,6 +218,38 @@ class Client:
 
     def tell_party(self, text: str) -> None:
         self._speak(PARTY, _terminated(text))
+
+    def yell(self, text: str) -> None:
+        self._speak(YELL, _terminated(text))
+
+    def tell_guild(self, text: str) -> None:
+        self._speak(GUILD, _terminated(text))
+
+    def tell_channel(self, name: str, text: str) -> None:
+        self._speak(CHANNEL, _terminated(name) + _terminated(text))
+
+    def join_channel(self, channel_id: int, name: str) -> None:
+        self._channels.add(name)
+        self._send(Op.JOIN_CHANNEL, struct.pack("<IBB", channel_id, 0, 0) + _terminated(name) + _terminated(""))
+
+    def leave_channel(self, name: str) -> None:
+        self._send(Op.LEAVE_CHANNEL, bytes(4) + _terminated(name))
+
+    def emote(self, emote: int, target: int) -> None:
+        self._send(Op.EMOTE, struct.pack("<IIQ", emote, 0, target))
+
+    def loot(self, corpse: int) -> None:
+        """Takes its first four items."""
+        self._send(Op.OPEN_LOOT, struct.pack("<Q", corpse))
+        for slot in range(4):
+            self._send(Op.TAKE_LOOT, bytes([slot]))
+        self._send(Op.CLOSE_LOOT, struct.pack("<Q", corpse))
+
+    def accept_quest(self, giver: int, quest: int) -> None:
+        self._send(Op.ACCEPT_QUEST, struct.pack("<QII", giver, quest, 0))
+
+    def abandon_quest(self, slot: int) -> None:
+        self._send(Op.ABANDON_QUEST, bytes([slot]))
 
     def whisper(self, name: str, text: str) -> None:
         self._speak(WHISPER, _terminated(name) + _terminated(text))
@@ -214,6 +275,10 @@ class Client:
         """What has come since the last reading, after so long."""
         time.sleep(seconds)
         return [self._lines.get() for _ in range(self._lines.qsize())]
+
+    def read_animations(self) -> list[tuple[int, int]]:
+        """Each as its actor and its id."""
+        return [self._animations.get() for _ in range(self._animations.qsize())]
 
     def read_pins(self) -> list[Pin]:
         return [self._pins.get() for _ in range(self._pins.qsize())]

@@ -57,7 +57,8 @@ class Game:
 
     def start(self) -> None:
         """hearsay's script has to be installed: stage.lua uses its JSON."""
-        shutil.copy(Path(__file__).with_name("stage.lua"), self.scripts)
+        for script in Path(__file__).parent.glob("stage*.lua"):
+            shutil.copy(script, self.scripts)
         variables = {**os.environ, **self.variables}
         if variables.get("MYSQL_HOME"):
             variables["LD_LIBRARY_PATH"] = variables["MYSQL_HOME"] + "/lib"

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import chat_scenes
+import companion_scenes
 import guide_scenes
 import mechanics_scenes
 import pool_scenes
@@ -18,8 +19,8 @@ from install import Install
 from realm import Realm
 
 Scene = Callable[[Realm], None]
-SCENES: list[Scene] = [*chat_scenes.SCENES, *guide_scenes.SCENES, *mechanics_scenes.SCENES, *pool_scenes.SCENES,
-                       *upkeep_scenes.SCENES]
+SCENES: list[Scene] = [*chat_scenes.SCENES, *guide_scenes.SCENES, *mechanics_scenes.SCENES,
+                       *companion_scenes.SCENES, *pool_scenes.SCENES, *upkeep_scenes.SCENES]
 
 
 def title_of(scene: Scene) -> str:

@@ -2,7 +2,7 @@
 -- one of these verbs as FILE says, and writes the result as JSON to FILE.out.
 local json = require("hearsay_json")
 
-local verbs = {}
+local verbs = setmetatable({}, { __index = require("stage_play") })
 
 ---@type table<string, userdata> guids, by their digits
 local spawned = {}

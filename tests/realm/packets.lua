@@ -1,4 +1,6 @@
 -- Packets as bytes: the engine's methods for them, and what a client makes of those that a script builds.
+local Objects = require("realm.objects")
+
 local packets = { calls = {} }
 
 local MESSAGE, TEXT_EMOTE = 0x096, 0x105
@@ -18,7 +20,8 @@ packets.EMOTES = {
 
 local function write(packet, number, size)
     for _ = 1, size do
-        table.insert(packet.bytes, math.floor(number % 256))
+        packet.written = packet.written + 1
+        packet.bytes[packet.written] = math.floor(number % 256)
         number = math.floor(number / 256)
     end
 end
@@ -33,7 +36,8 @@ end
 local function read(realm, packet, size)
     local number = 0
     for place = 0, size - 1 do
-        local byte = table.remove(packet.bytes, 1) or realm.traps:spring("packet_overrun", packet.opcode)
+        packet.read = packet.read + 1
+        local byte = packet.bytes[packet.read] or realm.traps:spring("packet_overrun", packet.opcode)
         number = number + byte * 256 ^ place
     end
     return math.floor(number)
@@ -49,7 +53,7 @@ end
 
 -- Each value is a 32-bit word, a text, or a list of single bytes.
 function packets.new(opcode, values)
-    local packet = { class_name = "WorldPacket", opcode = opcode, bytes = {} }
+    local packet = { class_name = "WorldPacket", opcode = opcode, bytes = {}, read = 0, written = 0 }
     for _, value in ipairs(values) do
         if type(value) == "string" then
             write_text(packet, value)
@@ -70,6 +74,10 @@ for name, size in pairs({ UByte = 1, ULong = 4, GUID = 8 }) do
     packets.calls["WorldPacket:Read" .. name] = function(engine, packet)
         return read(engine.realm, packet, size)
     end
+end
+
+packets.calls["WorldPacket:GetSize"] = function(_, packet)
+    return Objects.uint64(#packet.bytes)
 end
 
 packets.calls["WorldPacket:WriteString"] = function(_, packet, text)
@@ -105,7 +113,7 @@ packets.calls["Player:SendPacket"] = function(engine, reader, packet)
     assert(not reader.is_bot, "playerbots would read this packet")
     local show = assert(SHOW[copy.opcode], "no such packet is simulated")
     show(engine.realm, reader, copy)
-    assert(not copy.bytes[1], "the packet is too long")
+    assert(copy.read == #copy.bytes, "the packet is too long")
 end
 
 return packets

@@ -91,9 +91,12 @@ function society.tell_channel(realm, speaker, channel, text)
     end, 22, nil, speaker, text, CHANNEL, COMMON, assert(CHANNEL_IDS[channel], "no such channel"))
 end
 
--- A packet from the player's client, of the values that packets.new takes.
+-- A packet from the player's client, of the values that packets.new takes. As in the game, writing to it
+-- starts at its first byte.
 function society.receive_packet(realm, player, opcode, values)
-    realm.engine:fire("received", opcode, nil, packets.new(opcode, values), player)
+    local packet = packets.new(opcode, values)
+    packet.written = 0
+    realm.engine:fire("received", opcode, nil, packet, player)
 end
 
 -- `name` is the client's own for the channel, with %s for the zone; the English one unless given.

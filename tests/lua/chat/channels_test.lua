@@ -1,6 +1,7 @@
 -- Yells, the guild, the game's channels and a battleground's chat, in both directions; and plain requests.
 local atlas = require("realm.atlas")
 local fixture = require("lua.fixture")
+local sandbox = require("realm.sandbox")
 local suite = require("lua.suite")
 local test, equal, names = suite.test, suite.equal, fixture.names
 
@@ -117,6 +118,16 @@ test("a client's broken request to join or leave is passed over", function()
         realm:receive_packet(nil, 0x097, values)
     end
     equal(carried_out(realm, "channel", { from = bot, subject = "lfg" })[2], { "Ada lfg Brom: Hail." })
+end)
+
+test("another script reads a request to join whole", function()
+    local scripts = sandbox.read_folder("lua")
+    table.insert(scripts, { name = "other", source = "RegisterPacketEvent(0x97, 5, function(_, packet)"
+        .. " id = packet:ReadULong() for _ = 1, 19 do packet:ReadUByte() end end)" })
+    local realm, human, bot = fixture.inhabited_realm({ scripts = scripts })
+    realm:join_channel(human, "lfg", "SucheNachGruppe")
+    equal({ realm.engine.globals.id, carried_out(realm, "channel", { from = bot, subject = "lfg" })[2] },
+        { 26, { "Ada lfg Brom: Hail." } })
 end)
 
 test("a plain request works as an order or is recorded, never neither", function()
