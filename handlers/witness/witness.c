@@ -108,8 +108,8 @@ static int prune_heard(struct batch *batch, int64_t feed_time)
     return heard_prune(batch->db, feed_time);
 }
 
-/* By its stage and its name it comes after every other handler that makes facts of events. */
-HANDLER(witness, .stage = STAGE_LATE_EVENTS, .is_always_on = true, .facts = facts,
+/* By its name it is the last of its stage, and so sees the facts of the others. */
+HANDLER(witness, .stage = STAGE_EVENTS, .is_always_on = true, .facts = facts,
         .on = HOOKS({"kill", see_kill}, {"death", see_death, .is_alone = makes_an_enemy}, {"level", see_play},
                     {"loot", see_play}, {"duel", see_play}, {"fact:*"}),
         .store = rank_facts, .jobs = JOBS({"prune what was heard", HOUR, prune_heard}));

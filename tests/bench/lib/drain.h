@@ -10,7 +10,7 @@ enum { DRAIN_RUNS = 3, USUAL_BACKLOG = 20000 };
 #define WITH_EVERY_HANDLER "hearsay run --once"
 #define WITH_THREE_MECHANICS                                                           \
     "HEARSAY_RUMOR_ENABLED=off HEARSAY_RELATION_ENABLED=off HEARSAY_BAND_ENABLED=off " \
-    "HEARSAY_MEMORY_ENABLED=off " WITH_EVERY_HANDLER
+    "HEARSAY_MEMORY_ENABLED=off HEARSAY_COMPANION_ENABLED=off " WITH_EVERY_HANDLER
 
 /* One sample a run. All but the peak are for one event. */
 struct drains {
