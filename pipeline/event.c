@@ -331,6 +331,14 @@ const struct character *event_human(const struct event *event)
     return event->actor && !event->actor->bot ? event->actor : event->credit;
 }
 
+bool is_companion(const struct event *event, const struct character *who)
+{
+    FOR_EACH (companion, event->companions)
+        if (companion->guid == who->guid)
+            return true;
+    return false;
+}
+
 struct summary summary_of(struct arena *arena, const struct event *event)
 {
     const struct event_kind *kind = event->declared;

@@ -179,6 +179,13 @@ static const struct character *bot_addressed(struct arena *arena, const struct e
 static bool volunteer(struct batch *batch, struct chats *chats, const struct event *line, character_list bots,
                       struct question *question)
 {
+    /* A companion would not shout an answer across the zone. */
+    character_list others = {0};
+    FOR_EACH (bot, bots)
+        if (is_wide(line) && !is_companion(line, bot))
+            LIST_ADD(batch->arena, others, *bot);
+    bots = others.count ? others : bots;
+
     struct inquiry inquiry = inquiry_for(batch, line);
     inquiry.db = NULL;
     *question = question_read(&inquiry, line->text) < 0 ? *question : inquiry.question;

@@ -37,8 +37,5 @@ bool would_obey(const struct event *line, const struct character *bot, const cha
     /* These have no buff to cast on another. */
     if (text_equal(request, "buff") && IS_ONE_OF(class_name(bot->class_id), "hunter", "rogue", "shaman"))
         return false;
-    FOR_EACH (companion, line->companions)
-        if (companion->guid == bot->guid)
-            return true;
-    return text_equal(event_text(line, "channel"), "party");
+    return is_companion(line, bot) || text_equal(event_text(line, "channel"), "party");
 }

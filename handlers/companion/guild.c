@@ -18,9 +18,8 @@ static int choose_mates(struct batch *batch, const struct event *event, speaker_
     for (size_t left = all.count; left && chosen->count < 2; left--) {
         struct speaker *drawn = &all.items[random_below(&seed, (uint32_t)left)], mate = *drawn;
         *drawn = all.items[left - 1];
-        bool is_party_to_it = event->target && mate.who.guid == event->target->guid;
-        FOR_EACH (companion, event->companions)
-            is_party_to_it |= companion->guid == mate.who.guid;
+        bool is_party_to_it =
+            is_companion(event, &mate.who) || (event->target && mate.who.guid == event->target->guid);
         if (!is_party_to_it && regard_of(mate.liking) != LOATHES)
             LIST_ADD(batch->arena, *chosen, mate);
     }
@@ -30,9 +29,12 @@ static int choose_mates(struct batch *batch, const struct event *event, speaker_
 int guild_react(struct batch *batch, const struct event *event)
 {
     /* After the party has had its say, and after the loading screen. */
-    enum { DELAY = 7 * SECOND, DELAY_AT_LOGIN = 10 * SECOND };
+    enum { DELAY = 7 * SECOND };
     if (!IS_ONE_OF(event->kind, "login", "level", "achievement", "guild") ||
         event->audience < AUDIENCE_GUILD || !is_fresh(batch, event))
+        return 0;
+    /* A party says it at every level, so the guild need not. */
+    if (event_is(event, "level") && event->companions.count && event->actor->level % 2)
         return 0;
     const char *occasion = event_is(event, "guild") ? event_text(event, "news") : event->kind;
     const char *topic = arena_printf(batch->arena, "react.guild.%s", occasion);
@@ -41,7 +43,7 @@ int guild_react(struct batch *batch, const struct event *event)
     struct remark remark = {event,
                             event->actor,
                             .channel.kind = COMMAND_GUILD,
-                            .delay = event_is(event, "login") ? DELAY_AT_LOGIN : DELAY,
+                            .delay = DELAY,
                             .topic = topic,
                             .slots = SLOTS({"level", arena_printf(batch->arena, "%d", event->actor->level)},
                                            {"achievement", event_text(event, "name")},

@@ -94,6 +94,18 @@ static void note_company(struct batch *batch, const struct event *event, const s
         value_set(batch, with_bot(batch->arena, bot), human_in(event), (struct value){event->at, bot->name});
 }
 
+/* The companions who have died in this fight. */
+static id_list fallen_so_far(struct batch *batch, const struct event *event)
+{
+    struct value fallen = value_get(batch, "fallen", human_in(event));
+    return ids_from_text(batch->arena, event->at - fallen.number < 30 * SECOND ? fallen.text : NULL);
+}
+
+bool is_party_falling(struct batch *batch, const struct event *event)
+{
+    return fallen_so_far(batch, event).count > MAX(event->companions.count / 2, 1U);
+}
+
 void history_move_on(struct batch *batch, const struct event *event)
 {
     static const char *const mishaps[] = {"died", "wiped"};
@@ -101,6 +113,12 @@ void history_move_on(struct batch *batch, const struct event *event)
         struct value death = {event->at, killer_in(event)};
         value_set(batch, "killed by", human_in(event), death);
         value_set(batch, about_place(batch->arena, "died", event->place.name), human_in(event), death);
+    }
+    if (event_is(event, "death") && is_companion(event, event->target)) {
+        id_list fallen = fallen_so_far(batch, event);
+        ids_add_once(batch->arena, &fallen, event->target->guid);
+        value_set(batch, "fallen", human_in(event),
+                  (struct value){event->at, ids_to_text(batch->arena, fallen)});
     }
     for (size_t i = 0; i < COUNT_OF(mishaps) && event_is(event, "zone"); i++)
         if (last_time(batch, event, mishaps[i]))

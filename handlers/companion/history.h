@@ -14,6 +14,9 @@ void history_note_wipe(struct batch *batch, void *state, const struct fact *wipe
  * kill or a quest handed in, how many there have been today. */
 int64_t times_so_far(struct batch *batch, const struct event *event);
 
+/* Whether most of the human's companions, and two at least, have just died. */
+bool is_party_falling(struct batch *batch, const struct event *event);
+
 /* Whether this creature or character is who last killed the human, within the hour. */
 bool is_revenge(struct batch *batch, const struct event *event, const char *name);
 

@@ -9,7 +9,7 @@
 
 #define HEALERS "priest paladin druid shaman"
 #define WEEK (7 * DAY)
-#define LOADING_SCREEN (10 * SECOND)
+#define LOADING_SCREEN (7 * SECOND)
 
 /* Slots that outlive the function which gives them. */
 #define WITH(...) .slots = slots_joined(batch->arena, SLOTS(__VA_ARGS__), NULL)
@@ -104,7 +104,7 @@ static struct reaction to_kill(struct batch *batch, const struct event *event)
         reaction.particular = nth ? "boss.again" : NULL;
     } else if (is_notable_kill(event)) {
         reaction.occasion = is_plain_elite(prey) ? "kill.elite" : "kill.rare";
-        reaction.urge = is_plain_elite(prey) ? SOMETIMES : OFTEN;
+        reaction.urge = is_plain_elite(prey) ? SOMETIMES : ALWAYS;
     } else if (times >= MANY && times % 10 == 0) {
         reaction.particular = "kill.many";
     }
@@ -122,13 +122,12 @@ static struct reaction to_death(struct batch *batch, const struct event *event)
     if (event->target->bot && event->actor && !event->actor->bot)
         return (struct reaction){"pvp", is_revenge(batch, event, event->target->name) ? "pvp.revenge" : NULL,
                                  is_rout ? RARELY : OFTEN, WITH({"rival", event->target->name})};
-    if (event->target->bot) {
-        FOR_EACH (companion, event->companions)
-            if (companion->guid == event->target->guid)
-                return (struct reaction){"death.mine", NULL, is_rout ? RARELY : SOMETIMES,
-                                         WITH({"creature", creature}), .speaker = companion};
-        return (struct reaction){0};
-    }
+    if (event->target->bot)
+        return (struct reaction){is_companion(event, event->target) ? "death.mine" : NULL, NULL,
+                                 is_rout ? RARELY : SOMETIMES, WITH({"creature", creature}),
+                                 .speaker = event->target};
+    if (!is_rout && is_party_falling(batch, event))
+        return (struct reaction){"death.wipe", NULL, ALWAYS};
     const char *occasion = creature       ? "death"
                            : event->actor ? "death.pvp"
                                           : "death.accident",
@@ -156,7 +155,7 @@ static struct reaction to_join(struct batch *batch, const struct event *event)
 static struct reaction to_leave(struct batch *batch, const struct event *event)
 {
     (void)batch;
-    return (struct reaction){event->target->bot ? "leave" : NULL, NULL, OFTEN, .speaker = event->target,
+    return (struct reaction){event->target->bot ? "leave" : NULL, NULL, ALWAYS, .speaker = event->target,
                              .channel = IN_A_WHISPER};
 }
 

@@ -86,8 +86,10 @@ static int cast_for(struct batch *batch, const struct event *event, const struct
             (!reaction->speaker || companion->guid != reaction->speaker->guid))
             LIST_ADD(batch->arena, bots, *companion);
     TRY(speakers_load(batch->db, batch->arena, bots, event_human(event), cast));
+    /* Or the priest would have every death to themselves. */
+    bool is_anyones = reaction->cares && batch_count(batch, "cared", event_human(event), 1) % 3 == 0;
     for (size_t place = reaction->speaker ? 1 : 0; place < MIN(cast->count, 2U); place++) {
-        const char *cares = place ? NULL : reaction->cares;
+        const char *cares = place || is_anyones ? NULL : reaction->cares;
         for (struct speaker *rival = cast->items + place + 1; rival < cast->items + cast->count; rival++) {
             struct speaker holder = cast->items[place];
             if (eagerness_of(batch, event, cares, rival) > eagerness_of(batch, event, cares, &holder)) {

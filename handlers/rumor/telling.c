@@ -58,19 +58,32 @@ static enum gossip gossip_in(const struct fact *fact)
                                            : GOSSIP_OF_HUMANS;
 }
 
-/* One death can be two facts, a killing and a promotion, and is still one piece of news. */
+/* One death can be two facts, a killing and a promotion, and is still one piece of news. So is a creature,
+ * however often one hunter kills it. */
 static const char *identity_of_news(struct arena *arena, const struct fact *fact)
 {
+    if (fact->object.name && !fact->object.persona)
+        return arena_printf(arena, "%" PRIu64 " %s", fact->story.doer.persona, fact->object.name);
     return arena_printf(arena, "%s %" PRIu64, fact->event_id ? "event" : "fact",
                         fact->event_id ? fact->event_id : fact->id);
 }
 
+/* They were there, and would take a garbled version for a fault of ours. */
+static bool knows_better(const struct belief *belief, uint64_t human)
+{
+    const struct story *told = &belief->story, *truth = &belief->fact.story;
+    return (truth->doer.persona == human || belief->fact.object.persona == human) &&
+           (told->number != truth->number || !text_equal(told->place, truth->place) ||
+            !text_equal(told->doer.name, truth->doer.name));
+}
+
 /* Nobody is told their own story as news. False if that leaves the scene without a listener. */
 static bool cast_scene(const struct occasion *occasion, const struct belief *belief,
-                       struct talking_point *point)
+                       const struct map *witnesses, struct talking_point *point)
 {
     FOR_EACH (bot, occasion->bots)
-        if (!point->second && bot != point->first && !is_in_story(belief, persona_of(bot)))
+        if (!point->second && bot != point->first && !is_in_story(belief, persona_of(bot)) &&
+            !(occasion->is_at_work && map_get(witnesses, PAIR_KEY(persona_of(bot), belief->fact.id))))
             point->second = bot;
     bool is_own = belief->took_part || is_in_story(belief, belief->holder);
     point->topic = is_own             ? "scene.rumor.own"
@@ -80,7 +93,8 @@ static bool cast_scene(const struct occasion *occasion, const struct belief *bel
     return point->second;
 }
 
-static void offer_rumor(struct occasion *occasion, const struct belief *belief, const struct map *names)
+static void offer_rumor(struct occasion *occasion, const struct belief *belief, const struct map *names,
+                        const struct map *witnesses)
 {
     struct arena *arena = occasion->batch->arena;
     const struct fact *fact = &belief->fact;
@@ -89,7 +103,7 @@ static void offer_rumor(struct occasion *occasion, const struct belief *belief, 
          is_scene = occasion->kind == FOR_SCENE;
     bool is_breaking = occasion->batch->now - fact->at < BREAKING && !is_in_story(belief, human);
     bool is_local = fact->concern == OF_HUMANS || text_equal(belief->story.place, occasion->place.name);
-    if ((is_own && belief->hops) || (!is_scene && !is_local))
+    if ((is_own && belief->hops) || knows_better(belief, human) || (!is_scene && !is_local))
         return;
 
     const char *story = line_sentence(arena, belief_told(arena, belief, is_scene && !is_own ? human : 0));
@@ -107,7 +121,8 @@ static void offer_rumor(struct occasion *occasion, const struct belief *belief, 
                                   .weight = fact->concern == OF_STRANGERS ? 4 : 10};
     FOR_EACH (bot, occasion->bots)
         point.first = persona_of(bot) == belief->holder ? bot : point.first;
-    if (strlen(story) <= LONGEST_STORY && point.first && (!is_scene || cast_scene(occasion, belief, &point)))
+    if (strlen(story) <= LONGEST_STORY && point.first &&
+        (!is_scene || cast_scene(occasion, belief, witnesses, &point)))
         occasion_add_point(occasion, identity_of_news(arena, fact), point);
 }
 
@@ -140,8 +155,12 @@ static int offer_rumors(struct occasion *occasion)
     }
     rumors.count = kept;
     TRY(registry_names(occasion->batch->db, occasion->batch->arena, tellers, &names));
+    struct map witnesses = {0};
+    FOR_EACH (belief, beliefs)
+        if (!belief->hops)
+            map_put(occasion->batch->arena, &witnesses, PAIR_KEY(belief->holder, belief->fact.id), belief);
     FOR_EACH (rumor, rumors)
-        offer_rumor(occasion, *rumor, &names);
+        offer_rumor(occasion, *rumor, &names, &witnesses);
     return 0;
 }
 
@@ -168,15 +187,16 @@ int rumor_offer(struct occasion *occasion)
 }
 
 /* The town has it as the believer furthest from the source does. Returns 0 if nobody may tell it. */
-static int load_town_talk(struct batch *batch, uint64_t fact_id, struct belief *talk)
+static int load_town_talk(struct batch *batch, uint64_t fact_id, uint64_t human, struct belief *talk)
 {
     belief_list beliefs;
     TRY(beliefs_about(batch->db, batch->arena, fact_id, &beliefs));
     *talk = (struct belief){.hops = -1};
     FOR_EACH (belief, beliefs)
-        if (belief->hops > talk->hops && may_say(batch->arena, batch->settings, (belief_list){belief, 1, 1},
-                                                 belief->holder, (struct company){0})
-                                             .beliefs.count)
+        if (belief->hops > talk->hops && !knows_better(belief, human) &&
+            may_say(batch->arena, batch->settings, (belief_list){belief, 1, 1}, belief->holder,
+                    (struct company){0})
+                .beliefs.count)
             *talk = (struct belief){.fact = belief->fact, .story = belief->story, .hops = belief->hops};
     return talk->hops >= 0;
 }
@@ -228,8 +248,9 @@ int townsfolk_tell(struct batch *batch, const struct event *meeting)
     TRY(heard_stories(batch->db, batch->arena, human, meeting->at, keys, &told));
     for (size_t i = 0; i < rows.count; i++) {
         struct belief talk;
-        int is_known =
-            ids_have(told, keys.items[i]) ? 0 : load_town_talk(batch, row_uint(&rows.items[i], 0), &talk);
+        int is_known = ids_have(told, keys.items[i])
+                           ? 0
+                           : load_town_talk(batch, row_uint(&rows.items[i], 0), human, &talk);
         if (is_known)
             return is_known < 0 ? is_known : pass_on(batch, meeting, &talk, keys.items[i]);
     }

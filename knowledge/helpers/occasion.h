@@ -49,6 +49,8 @@ struct occasion {
 
     character_list bots;
     struct place place;
+    bool is_at_work; /* the human has lately been fighting, so what their companions saw is no news among
+                        those */
     LIST_OF(struct talking_point) points;
 
     struct notice

@@ -22,9 +22,12 @@ struct replying {
 static const char *voiced(const struct replying *replying, const struct answer *answer)
 {
     const struct inquiry *inquiry = &replying->inquiry;
-    if (answer->is_voiced || answer->choices.count)
+    /* A flourish on every answer wears thin. */
+    bool wants_flourish = inquiry->choice.turn % 2 == 0 || !replying->to.line->id;
+    if (answer->is_voiced || answer->choices.count || !wants_flourish)
         return answer->text;
-    return voice_around(inquiry->arena, replying->to.speaker->identity, "answer", inquiry->choice,
+    return voice_around(inquiry->arena, replying->to.speaker->identity, "answer",
+                        (struct choice){inquiry->choice.seed, inquiry->choice.turn / 2},
                         (struct slot){"line", answer->text});
 }
 

@@ -121,7 +121,10 @@ struct finding check_playerbots_chatter(struct exam *exam)
             text_addf(&on, "%s%s", on.length ? ", " : "", key);
     }
     if (on.length)
-        return passed(exam, "bots also say playerbots' own lines (%s); hearsay speaks in their place, so set each to 0 to hear only ours", text_string(&on));
+        return passed(
+            exam,
+            "bots also say playerbots' own lines (%s); hearsay speaks in their place, so set each to 0 to hear only ours",
+            text_string(&on));
     return known == COUNT_OF(switches) ? passed(exam, "its canned lines are off")
                                        : skipped(exam, "its switches are not among the game's settings");
 }

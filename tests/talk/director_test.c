@@ -132,6 +132,7 @@ TEST(humans_who_stand_together_share_a_scene_and_a_silence)
 
 TEST(one_death_seen_by_thirty_is_one_scene)
 {
+    set_setting("director.bot_cooldown", "1h");
     struct text names = {.arena = &test_arena};
     for (int i = 0; i < 30; i++)
         text_addf(&names, "%sBot%d", i ? "," : "", i);
@@ -140,7 +141,7 @@ TEST(one_death_seen_by_thirty_is_one_scene)
     drain_feed();
     given_presence(NOON, "Ann", bots_json(names.bytes));
     for (int round = 0; round < 6; round++)
-        expect_gate(NOON + round * 90 * SECOND, "scene");
+        expect_gate(NOON + round * 5 * MINUTE, "scene");
     expect_in(query_text(db, SAID " LIMIT 1"), "Poor");
     expect_sql(
         "1|1",
@@ -177,6 +178,7 @@ TEST(an_evening_comes_round_to_the_place_the_weather_a_bounty_and_the_band)
 {
     needs_handler("bounty");
     set_setting("rumor.enabled", "off");
+    set_setting("director.player_cooldown", "10s");
     set_setting("director.bot_cooldown", "0");
     given_bots(2);
     for (int sitting = 0; sitting < 5; sitting++) {
@@ -190,7 +192,7 @@ TEST(an_evening_comes_round_to_the_place_the_weather_a_bounty_and_the_band)
     given_presence(NOON, "Ann", bots_json("A,B"));
     must(db_exec(db, "UPDATE hearsay_presence SET weather = 'rain'"));
     for (int round = 0; round < 5; round++)
-        expect_gate(NOON + HOUR + round * 90 * SECOND, "scene");
+        expect_gate(NOON + HOUR + round * 2 * MINUTE, "scene");
     expect_sql(
         "1|1|1|5",
         "SELECT SUM(brief LIKE '%\"gist\":\"Fen Hollow\"%'), SUM(said LIKE '%Old Wolf%' AND said LIKE '%60s%'),"
@@ -350,11 +352,11 @@ TEST(most_gossip_is_about_humans_and_a_companion_says_we)
     drain_feed();
     given_presence(NOON, "Ann", bots_json("A,B"));
     for (int round = 0; round < 25; round++)
-        direct_at(NOON + HOUR + round * 3 * MINUTE, false);
+        direct_at(NOON + HOUR + round * 5 * MINUTE, false);
     expect_sql(
         "6|6|4|0",
         "SELECT SUM(text LIKE '%Beast2%'), SUM(text LIKE '%Beast2%' AND text LIKE '%Ann%'"
-        " AND text REGEXP '\\\\b(I|[Ww]e|us|me|[Oo]ur)\\\\b'), SUM(text LIKE '%Beast1%'), SUM(text LIKE '%Poor%') FROM hearsay_commands");
+        " AND text REGEXP '\\\\b(I|[Ww]e|us|me|[Oo]ur)\\\\b'), SUM(text LIKE '%Beast1%'), SUM(text LIKE '%Poor%') FROM hearsay_commands WHERE kind = 'say'");
 }
 
 TEST(an_innkeeper_passes_on_what_is_said_of_the_player_first_and_once)
@@ -379,4 +381,17 @@ TEST(an_innkeeper_passes_on_what_is_said_of_the_player_first_and_once)
     expect_in(said[0], "Beast1");
     ck_assert(strcasestr(said[0], "you") && !*said[1] && !*said[3]);
     expect_in(said[2], "Bob");
+}
+
+TEST(scenes_slow_down_in_a_long_stay_and_between_fights)
+{
+    set_setting("director.bot_cooldown", "0");
+    given_presence(NOON, "Ann", bots_json("A,B,C"));
+    for (int64_t at = NOON; at < NOON + 30 * MINUTE; at += 90 * SECOND)
+        direct_at(at, false);
+    expect_sql("8", SCENES);
+    expect_gate(NOON + HOUR, "scene");
+    must(db_exec(db, "UPDATE hearsay_presence SET combat_at = ?", db_time(NOON + HOUR + 3 * MINUTE)));
+    expect_gate(NOON + HOUR + 5 * MINUTE, "cooldown");
+    expect_gate(NOON + HOUR + 6 * MINUTE, "scene");
 }

@@ -206,6 +206,17 @@ TEST(one_who_wiped_here_remembers_it)
     expect_occasion(happens(NOON + 2 * DAY, "zone", entry), "dungeon.again");
 }
 
+TEST(a_human_who_falls_last_is_not_mourned_alone)
+{
+    const char *credit = format("\"credit\":%s,%s", ANN, PARTY);
+    given(NOON - 2 * MINUTE, "death", with(death_json(of_class("Warrior", 1), BOSS, MINES), credit));
+    given(NOON - 2 * MINUTE, "death", with(death_json(of_class("Mage", 8), BOSS, MINES), credit));
+    expect_occasion(dies(NOON - 100 * SECOND, BOSS), "death.wipe");
+    expect_occasion(happens(NOON + HOUR, "death", with(death_json(of_class("Mage", 8), BOSS, MINES), credit)),
+                    "death.mine");
+    expect_occasion(dies(NOON + HOUR + 25 * SECOND, BOSS), "death.again");
+}
+
 TEST(a_bot_knows_how_long_it_has_been)
 {
     const char *member = format("\"member\":%s", bot("Grub"));

@@ -114,21 +114,17 @@ static struct stage stage_for(struct round *round, const struct presence *presen
     return stage;
 }
 
-/* Whether the human has had a line within `silence`. */
-static int would_interrupt(const struct round *round, const struct presence *presence, int64_t silence)
+/* Between fights a scene only fills a long silence, since the turn is for whoever reacts to the play. At
+ * leisure the first few come a cooldown apart, and then each speech takes one up. */
+static int is_too_soon_for_a_scene(const struct round *round, const struct presence *presence)
 {
     const struct batch *batch = &round->batch;
+    int64_t cooldown = batch->settings->director_player_cooldown;
     struct pace_so_far pace;
-    TRY(heard_pace(batch->db, batch->arena, persona_of(&presence->human), batch->now, 0, &pace));
-    return pace.last_at > batch->now - silence;
-}
-
-/* Between fights a scene only fills a long silence, since the turn is for whoever reacts to the play. */
-static int64_t silence_before_scene(const struct round *round, const struct presence *presence)
-{
-    int64_t cooldown = round->batch.settings->director_player_cooldown;
-    return presence->combat_at > round->batch.now - 4 * MINUTE ? 4 * cooldown
-                                                               : MIN(BREATHING_SPACE, cooldown);
+    TRY(heard_pace(batch->db, batch->arena, persona_of(&presence->human), batch->now, cooldown, &pace));
+    int64_t silence =
+        presence->combat_at > batch->now - 4 * MINUTE ? 4 * cooldown : MIN(BREATHING_SPACE, cooldown);
+    return pace.last_at > batch->now - silence || pace.due_at > batch->now + 3 * cooldown;
 }
 
 /* A channel is read in passing, so it waits only for a fight to end. With no news it looks again before long.
@@ -141,10 +137,13 @@ static int tell_the_zone(struct round *round, const struct presence *presence)
     if (presence->wants_quiet || presence->is_talking || presence->place.instance || round->model_is_busy ||
         presence->combat_at > now - 3 * SECOND || presence->login_at > now - 2 * MINUTE)
         return 0;
-    int must_wait = cooldown_count(round->cooldowns, COOLDOWN_GENERAL, human);
-    must_wait = must_wait ? must_wait : would_interrupt(round, presence, BREATHING_SPACE);
-    if (must_wait)
-        return must_wait;
+    int is_resting = cooldown_count(round->cooldowns, COOLDOWN_GENERAL, human);
+    if (is_resting)
+        return is_resting;
+    struct pace_so_far pace;
+    TRY(heard_pace(round->batch.db, round->batch.arena, human, now, 0, &pace));
+    if (pace.last_at > now - BREATHING_SPACE)
+        return 0;
 
     struct request news;
     int has_news = news_compose(stage_for(round, presence, (character_list){0}), &news);
@@ -186,7 +185,7 @@ static int direct(struct round *round, const struct presence *presence, id_list 
         if (*gate)
             return 0;
         *gate = "cooldown";
-        int must_wait = would_interrupt(round, presence, silence_before_scene(round, presence));
+        int must_wait = is_too_soon_for_a_scene(round, presence);
         if (must_wait)
             return must_wait;
         int has_scene = scene_compose(&stage, &scene);

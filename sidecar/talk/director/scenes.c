@@ -47,8 +47,12 @@ static character_list cast_for(const struct stage *stage, const struct talking_p
 
 static struct occasion occasion_on(const struct stage *stage, enum occasion_kind kind)
 {
-    return (struct occasion){kind, stage->batch, &stage->presence->human, .bots = stage->bots,
-                             .place = stage->presence->place};
+    return (struct occasion){kind,
+                             stage->batch,
+                             &stage->presence->human,
+                             .bots = stage->bots,
+                             .place = stage->presence->place,
+                             .is_at_work = stage->presence->combat_at > stage->batch->now - 30 * MINUTE};
 }
 
 /* Returns 0 if the human has heard every wording of it. The point's own slots come first, and so win. */
