@@ -81,7 +81,7 @@ int facts_store(struct db *db, struct arena *arena, fact_list facts, bool all)
     LIST_OF(struct fact *) ordered = {0};
     FOR_EACH (fact, facts) {
         fact->id = 0;
-        if (all || fact->kind->keep)
+        if ((all && !fact->is_commonplace) || fact->kind->keep)
             LIST_ADD(arena, ordered, fact);
     }
     if (!ordered.count)

@@ -54,7 +54,7 @@ struct fact {
     id_list humans;      /* who was there, for the witnesses to remember it by */
     id_list fallen;      /* who died in it together */
     id_list party;       /* the bots who did it together with its human */
-    bool is_commonplace; /* it is no news if it is about strangers */
+    bool is_commonplace; /* it is no news, unless the witness handler finds that it concerns a human */
 };
 
 typedef LIST_OF(struct fact) fact_list;
@@ -74,8 +74,8 @@ fact_kind_list fact_kinds(struct arena *arena);
 /* A name that no handler declares gives a kind without a wording. */
 const struct fact_kind *fact_kind_named(const char *name);
 
-/* Puts them in the order of their events. Stores all, or only those of a kind that is kept, and gives those
- * ids. */
+/* Puts them in the order of their events. Stores those of a kind that is kept, and with `all` any that is
+ * news, and gives those ids. */
 MUST_CHECK int facts_store(struct db *db, struct arena *arena, fact_list facts, bool all);
 
 /* For a SELECT in which hearsay_facts is `f`. */

@@ -29,19 +29,34 @@ static struct entry *entry_at(struct batch *batch, uint64_t name, uint64_t perso
     return map_ensure(batch->arena, &batch->values->entries, PAIR_KEY(name, persona), sizeof(struct entry));
 }
 
-/* A name's first use reads it for everyone who takes part in the batch, which mostly saves a second look. */
+/* The batch's actors and targets who are bots, or are humans, as this one is. None if this one is not among
+ * them. */
+static id_list peers_of(const struct batch *batch, uint64_t persona)
+{
+    id_list by_kind[2] = {0};
+    const id_list *own = NULL;
+    FOR_EACH (event, batch->events) {
+        const struct character *parts[] = {event->actor, event->target};
+        for (size_t i = 0; i < COUNT_OF(parts); i++) {
+            if (!parts[i])
+                continue;
+            LIST_ADD(batch->arena, by_kind[parts[i]->bot], persona_of(parts[i]));
+            own = persona_of(parts[i]) == persona ? &by_kind[parts[i]->bot] : own;
+        }
+    }
+    return own ? *own : (id_list){0};
+}
+
+/* A name's first use reads it for the character's peers too, which mostly saves a second look. */
 static void load(struct batch *batch, const char *name, uint64_t hash, uint64_t persona)
 {
     struct values *values = batch->values;
     id_list personas = {0};
-    LIST_ADD(batch->arena, personas, persona);
     if (!map_get(&values->names, KEY(hash))) {
         map_put(batch->arena, &values->names, KEY(hash), values);
-        FOR_EACH (event, batch->events) {
-            LIST_ADD(batch->arena, personas, event->actor ? persona_of(event->actor) : 0);
-            LIST_ADD(batch->arena, personas, event->target ? persona_of(event->target) : 0);
-        }
+        personas = peers_of(batch, persona);
     }
+    LIST_ADD(batch->arena, personas, persona);
     name = arena_strdup(batch->arena, name);
     FOR_EACH (each, personas)
         *entry_at(batch, hash, *each) = (struct entry){batch->handler->name, name, *each};

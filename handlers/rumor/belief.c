@@ -117,22 +117,13 @@ static int by_key(const void *left, const void *right)
     return a->holder != b->holder ? COMPARE(a->holder, b->holder) : COMPARE(a->fact->id, b->fact->id);
 }
 
-/* Of what happens among strangers only the remarkable is news, and the first few witnesses can spread it. */
-static size_t tellers_of(const struct fact *fact)
-{
-    enum { ENOUGH = 4 };
-    if (fact->concern != OF_STRANGERS || fact->kind->is_quote)
-        return fact->witnesses.count;
-    return fact->is_commonplace ? 0 : MIN(fact->witnesses.count, (size_t)ENOUGH);
-}
-
 int beliefs_witness(struct db *db, struct arena *arena, fact_list facts)
 {
 
     LIST_OF(struct witnessing) witnessings = {0};
     FOR_EACH (fact, facts)
-        for (size_t i = 0; i < tellers_of(fact); i++)
-            LIST_ADD(arena, witnessings, (struct witnessing){fact->witnesses.items[i], fact});
+        FOR_EACH (witness, fact->witnesses)
+            LIST_ADD(arena, witnessings, (struct witnessing){*witness, fact});
     LIST_SORT(witnessings, by_key); /* so that the server fills one page at a time */
 
     struct bulk rows = bulk_new(

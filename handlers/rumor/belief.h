@@ -51,7 +51,7 @@ MUST_CHECK int heads_of(struct db *db, struct arena *arena, id_list holders, int
 
 MUST_CHECK int beliefs_about(struct db *db, struct arena *arena, uint64_t fact_id, belief_list *beliefs);
 
-/* The witnesses of these stored facts believe them, if they could ever be told. */
+/* The witnesses of these stored facts believe them. */
 MUST_CHECK int beliefs_witness(struct db *db, struct arena *arena, fact_list facts);
 
 /* Each is added, or replaces a weaker one. */

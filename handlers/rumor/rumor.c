@@ -27,7 +27,7 @@ static int store(struct batch *batch, void *state)
     (void)state;
     fact_list stored = {0};
     FOR_EACH (fact, batch->facts)
-        if (fact->id)
+        if (fact->id && !fact->is_commonplace)
             LIST_ADD(batch->arena, stored, *fact);
     TRY(beliefs_witness(batch->db, batch->arena, stored));
     FOR_EACH (event, batch->events)

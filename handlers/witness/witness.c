@@ -1,5 +1,6 @@
-/* Makes facts of the events that are news as they stand, and ranks every fact by whom it concerns. */
+/* Makes facts of the events that are news as they stand. */
 #include "handlers/handler.h"
+#include "handlers/witness/ranking.h"
 #include "knowledge/people/heard.h"
 
 enum { KILL, PVP, SLAIN, LEVEL, FIND, DUEL };
@@ -72,37 +73,6 @@ static void see_play(struct batch *batch, void *state, const struct event *event
                    named(event_number(event, "won") ? other : human));
 }
 
-/* A human's circle is whom they have travelled with, and who has killed them. */
-static int rank_facts(struct batch *batch, void *state)
-{
-    (void)state;
-    struct rows rows = {0};
-    struct map concerns = {0};
-    if (batch->facts.count)
-        TRY(db_query(
-            batch->db, batch->arena, &rows,
-            "SELECT other, ? FROM hearsay_characters STRAIGHT_JOIN hearsay_relations ON holder = persona"
-            " WHERE bot = FALSE AND (from_kills <> 0 OR from_party <> 0)"
-            " UNION ALL SELECT persona, ? FROM hearsay_characters WHERE bot = FALSE ORDER BY 2",
-            (int)OF_THEIR_CIRCLE, (int)OF_HUMANS));
-    FOR_EACH (row, rows)
-        map_put(batch->arena, &concerns, KEY(row_uint(row, 0)), row);
-    FOR_EACH (fact, batch->facts) {
-        const struct row *parts[] = {map_get(&concerns, KEY(fact->story.doer.persona)),
-                                     map_get(&concerns, KEY(fact->object.persona))};
-        for (size_t i = 0; i < COUNT_OF(parts); i++)
-            fact->concern = MAX(fact->concern, parts[i] ? (enum concern)row_int(parts[i], 1) : OF_STRANGERS);
-    }
-    return 0;
-}
-
-/* The killer joins the human's circle only when the batch is stored. */
-static bool makes_an_enemy(const struct batch *batch, const struct event *death)
-{
-    (void)batch;
-    return is_open_world_pvp(death) && !(death->target->bot && death->actor->bot);
-}
-
 static int prune_heard(struct batch *batch, int64_t feed_time)
 {
     return heard_prune(batch->db, feed_time);
@@ -110,6 +80,6 @@ static int prune_heard(struct batch *batch, int64_t feed_time)
 
 /* By its name it is the last of its stage, and so sees the facts of the others. */
 HANDLER(witness, .stage = STAGE_EVENTS, .is_always_on = true, .facts = facts,
-        .on = HOOKS({"kill", see_kill}, {"death", see_death, .is_alone = makes_an_enemy}, {"level", see_play},
-                    {"loot", see_play}, {"duel", see_play}, {"fact:*"}),
+        .on = HOOKS({"kill", see_kill}, {"death", see_death}, {"level", see_play}, {"loot", see_play},
+                    {"duel", see_play}, {"fact:*"}),
         .store = rank_facts, .jobs = JOBS({"prune what was heard", HOUR, prune_heard}));

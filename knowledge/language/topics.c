@@ -3,10 +3,12 @@
 #include "core/embedded.h"
 #include "core/error.h"
 #include "core/file.h"
+#include "core/map.h"
 #include "core/text.h"
 #include "knowledge/language/proviso.h"
 
 #include <pthread.h>
+#include <xxhash.h>
 
 enum { LARGEST_FILE = 4 * 1024 * 1024, LONGEST_WORDING = 1000 };
 
@@ -14,6 +16,23 @@ enum { LARGEST_FILE = 4 * 1024 * 1024, LONGEST_WORDING = 1000 };
 
 static struct arena forever;
 static topic_list shipped, in_use;
+
+static struct arena index_arena;
+static struct map by_name;
+
+static struct map_key key_of(const char *name)
+{
+    return KEY(XXH64(name, strlen(name), 0));
+}
+
+static void put_in_use(topic_list topics)
+{
+    arena_reset(&index_arena);
+    by_name = (struct map){0};
+    in_use = topics;
+    FOR_EACH (topic, in_use)
+        map_put(&index_arena, &by_name, key_of(topic->name), topic);
+}
 
 static void read_heading(char *heading)
 {
@@ -35,7 +54,7 @@ static void read_shipped(void)
                 LIST_ADD(&forever, LIST_LAST(shipped).templates, line);
         }
     }
-    in_use = shipped;
+    put_in_use(shipped);
 }
 
 const topic_list *line_topics(void)
@@ -55,7 +74,8 @@ static struct topic *find(const topic_list *topics, const char *name)
 
 const struct topic *topic_named(const char *name)
 {
-    return find(line_topics(), name);
+    line_topics();
+    return map_get(&by_name, key_of(name));
 }
 
 void topics_speak_as_players(struct arena *arena, topic_list topics)
@@ -73,7 +93,7 @@ void topics_speak_as_players(struct arena *arena, topic_list topics)
 void topics_use(topic_list topics)
 {
     line_topics();
-    in_use = topics;
+    put_in_use(topics);
 }
 
 /* A realm's own topics, as they are being read. */

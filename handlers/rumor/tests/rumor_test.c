@@ -23,11 +23,9 @@ TEST(bots_that_took_part_or_stood_near_believe_it_first_hand)
     given(NOON + 1, "death", death_json(human("Ann"), RARE, HERE));
     given(NOON + 2, "death", NEAR(death_json(bot("C"), RARE, HERE), bot("Late")));
     run_at(NOON + MINUTE);
-    expect_sql(
-        "kill|A,Eye\nkill|NULL\nbounty|NULL\npvp|NULL\npromotion|NULL\nslain|NULL\nwipe|A,B,C,Eye,Late",
-        FACTS);
+    expect_sql("kill|A,Eye\nkill|NULL\nbounty|NULL\nslain|NULL\nwipe|A,B,C,Eye,Late", FACTS);
 
-    ck_assert_str_eq(listed("beliefs late", "fact,confidence,hops,told_by"), "7|1.0|0|null");
+    ck_assert_str_eq(listed("beliefs late", "fact,confidence,hops,told_by"), "5|1.0|0|null");
     const char *wipe = listed("beliefs late", "text");
     expect_in(wipe, "Ann");
     expect_in(wipe, "in Fen Hollow");
@@ -288,4 +286,17 @@ TEST(after_a_long_backlog_beliefs_are_pruned_in_bounded_steps)
     ck_assert_int_eq(steps, 3);
     run_at(NOON + DAY);
     expect_sql("200", "SELECT COUNT(*) FROM hearsay_beliefs");
+}
+
+TEST_EACH(a_humans_enemy_is_news_from_the_kill_on_and_strangers_only_so_often, 2)
+{
+    set_setting("feed.batch_size", _i ? "1" : "500");
+    given(NOON, "death", death_json(bot("Before"), bot("Foe"), HERE));
+    given(NOON, "death", death_json(human("Ann"), bot("Foe"), place_json(0, 0, 1000, 0)));
+    given(NOON, "death", death_json(bot("After"), bot("Foe"), place_json(0, 0, 2000, 0)));
+    for (int i = 0; i < 52; i++)
+        given(NOON + (i == 51) * HOUR, "kill", kill_json(bot("Far"), RARE, HERE));
+    drain_feed();
+    expect_sql("Ann|2\nAfter|1", "SELECT object, concern FROM hearsay_facts WHERE kind = 'pvp' ORDER BY id");
+    expect_sql("51", "SELECT COUNT(*) FROM hearsay_facts WHERE kind = 'kill'");
 }
