@@ -31,6 +31,13 @@ TEST(a_greeting_or_a_question_is_answered_where_it_was_put_and_the_rest_is_not)
     expect_sql("0", "SELECT COUNT(*) - COUNT(DISTINCT text) FROM hearsay_commands");
 }
 
+TEST(bots_keep_out_of_what_one_human_says_to_another)
+{
+    given_chat(NOON, "Bob", "guild", "wts cloth", "A");
+    expect_sql("NULL", COMMANDS, says("guild", "bob, are you coming tonight?", "A"));
+    expect_sql("NULL", COMMANDS, says("guild", "hi Bob", "A"));
+}
+
 TEST(what_is_said_in_the_guild_is_not_public)
 {
     says("guild", "hello A", "A");

@@ -222,7 +222,7 @@ TEST(beliefs_are_bounded_and_age_away_with_their_facts)
     for (uint32_t i = 0; i < 600; i++) /* more than one step of the walk */
         given_bot(format("Bot%u", i));
     for (uint32_t i = 0; i < 60; i++)
-        given(NOON + i * SECOND, "kill",
+        given(NOON + i * (15 * SECOND), "kill",
               NEAR(kill_json(bot("Bot1"), creature(i + 1, "Wolf", RANK_RARE, 9), HERE),
                    format("%s,%s,%s", bot("Bot2"), bot("Bot3"), bot("Bot4"))));
     must(db_end(db, 0));
