@@ -8,9 +8,14 @@
 # stood in for by random weights, and TEST_MODEL_IS_RANDOM is 1.
 # The programs come from $OLLAMA_HOME/bin or the PATH. Downloads are made, and cached, by Hugging Face's own
 # client, so HF_ENDPOINT, HF_HOME and the other HF_ variables apply.
+#
+#   CHAT_SIZE=1.7B    that size of SmolLM2, at 4 bits, and no stand-in
+#   CHAT_THREADS=2    more than one only on a quiet machine, since threads spin while they wait for each other
+#   KEPT_MODELS=DIR   keeps the imported models there for the next run
 set -euo pipefail
 
-CHAT_REPO=HuggingFaceTB/SmolLM2-135M-Instruct
+CHAT_SIZE=${CHAT_SIZE:-135M}
+CHAT_REPO=HuggingFaceTB/SmolLM2-$CHAT_SIZE-Instruct
 EMBED_REPO=sentence-transformers/all-MiniLM-L6-v2
 
 say() { echo "scratch-ollama: $*" >&2; }
@@ -24,7 +29,7 @@ find_program() { PATH=${OLLAMA_HOME:+$OLLAMA_HOME/bin:}$PATH type -P "$1"; }
 
 # With none of the caller's OLLAMA_ variables, which may lead to their own server and models.
 private_ollama() {
-    exec env -i PATH="$PATH" HOME="$work" TMPDIR="$work" OLLAMA_MODELS="$work/models" OLLAMA_HOST="$address" \
+    exec env -i PATH="$PATH" HOME="$work" TMPDIR="$work" OLLAMA_MODELS="$models" OLLAMA_HOST="$address" \
         OLLAMA_NO_CLOUD=1 OLLAMA_NUM_PARALLEL=2 setsid "$ollama" "$@"
 }
 
@@ -85,12 +90,38 @@ generate_models() {
     "$python" "$(dirname "$0")/random_model.py" "$work/chat" "$work/embed"
 }
 
-# create NAME FOLDER, with the rest of the Modelfile on standard input.
+# create NAME FOLDER [OPTION...], with the Modelfile on standard input.
 create() {
-    # One thread, because several spin while they wait for each other, and crawl on a busy machine.
-    { printf 'FROM .\nPARAMETER num_thread 1\n' && cat; } >"$2/Modelfile"
-    (cd "$2" && private_ollama create "$1" </dev/null) >"$work/create.log" 2>&1 ||
-        die "Ollama could not import $1: $(tail -n 1 "$work/create.log")"
+    local name=$1 folder=$2
+    shift 2
+    mkdir -p "$folder"
+    cat >"$folder/Modelfile"
+    (cd "$folder" && private_ollama create "$name" "$@" </dev/null) >"$work/create.log" 2>&1 ||
+        die "Ollama could not import $name: $(tail -n 1 "$work/create.log")"
+}
+
+has_model() { (private_ollama show "$1") </dev/null >/dev/null 2>&1; }
+
+import_models() {
+    local options=()
+    [[ $CHAT_SIZE == 135M ]] || options=(--quantize q4_K_M)
+    if ! download_models; then
+        [[ $CHAT_SIZE == 135M ]] || die "$CHAT_REPO cannot be had"
+        say "$CHAT_REPO and $EMBED_REPO cannot be had, so models with random weights stand in"
+        TEST_MODEL_NAME=random-chat TEST_EMBED_NAME=random-embed TEST_MODEL_IS_RANDOM=1
+        generate_models
+    fi
+    # ChatML, as in the chat_template of SmolLM2's tokenizer_config.json.
+    create "$TEST_MODEL_NAME" "$work/chat" "${options[@]}" <<'END'
+FROM .
+TEMPLATE """{{- range .Messages }}<|im_start|>{{ .Role }}
+{{ .Content }}<|im_end|>
+{{ end }}<|im_start|>assistant
+"""
+PARAMETER stop <|im_start|>
+PARAMETER stop <|im_end|>
+END
+    create "$TEST_EMBED_NAME" "$work/embed" <<<$'FROM .\nPARAMETER num_thread 1'
 }
 
 [[ $# -ge 2 && $1 == with ]] || die "usage: scratch-ollama.sh with COMMAND..."
@@ -102,28 +133,18 @@ and set OLLAMA_HOME=DIR"
 ollama=$(realpath "$ollama")
 
 work=$(mktemp -d "${TMPDIR:-/tmp}/hearsay-ollama.XXXXXX")
+models=$(realpath -m "${KEPT_MODELS:-$work/models}")
 server=
 trap stop EXIT
 trap 'exit 130' INT TERM HUP
 start
 
-export TEST_MODEL_URL=http://$address TEST_MODEL_NAME=smollm2-135m TEST_EMBED_NAME=all-minilm-l6 TEST_MODEL_IS_RANDOM=
-if ! download_models; then
-    say "$CHAT_REPO and $EMBED_REPO cannot be had, so models with random weights stand in"
-    TEST_MODEL_NAME=random-chat TEST_EMBED_NAME=random-embed TEST_MODEL_IS_RANDOM=1
-    generate_models
+export TEST_MODEL_URL=http://$address TEST_MODEL_NAME=smollm2-${CHAT_SIZE,,} TEST_EMBED_NAME=all-minilm-l6
+export TEST_MODEL_IS_RANDOM=
+if ! has_model "$TEST_MODEL_NAME" || ! has_model "$TEST_EMBED_NAME"; then
+    import_models
 fi
-
-# ChatML, as in the chat_template of SmolLM2's tokenizer_config.json.
-create "$TEST_MODEL_NAME" "$work/chat" <<'END'
-TEMPLATE """{{- range .Messages }}<|im_start|>{{ .Role }}
-{{ .Content }}<|im_end|>
-{{ end }}<|im_start|>assistant
-"""
-PARAMETER stop <|im_start|>
-PARAMETER stop <|im_end|>
-END
-create "$TEST_EMBED_NAME" "$work/embed" </dev/null
+create "$TEST_MODEL_NAME" "$work/threads" <<<"FROM $TEST_MODEL_NAME"$'\n'"PARAMETER num_thread ${CHAT_THREADS:-1}"
 
 say "$TEST_MODEL_NAME and $TEST_EMBED_NAME are served at $TEST_MODEL_URL"
 "$@"
