@@ -70,12 +70,12 @@ static struct part read_part(char *text)
 static void read_files(void)
 {
     static const char *const set_names[WORD_SETS] = {
-        "common",   "harmless", "famous",  "small",          "linking",   "describing", "titles",
-        "deeds",    "trade",    "counted", "persons",        "gestures",  "own_roles",  "other_roles",
-        "lead_ins", "myself",   "saying",  "story_gestures", "stop_words"};
+        "common",   "harmless", "famous",  "small",          "linking",  "describing", "titles",
+        "deeds",    "trade",    "counted", "persons",        "gestures", "own_roles",  "other_roles",
+        "lead_ins", "myself",   "saying",  "story_gestures", "slang",    "stop_words"};
     static const char *const kind_names[PHRASE_KINDS] = {"idioms",    "assistant", "ignorance", "denials",
                                                          "negations", "bearings",  "guidance",  "whereabouts",
-                                                         "nearness",  "asking",    "seeking"};
+                                                         "nearness",  "claims",    "asking",    "seeking"};
     for (size_t set = 0; set < WORD_SETS; set++) {
         add_set(&sets[set], set_names[set]);
         ids_sort(sets[set]);

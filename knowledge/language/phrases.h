@@ -22,6 +22,7 @@ enum word_set {
     MYSELF,
     SAYING,
     STORY_GESTURES,
+    SLANG,
 
     STOP_WORDS,
     WORD_SETS
@@ -46,6 +47,7 @@ enum phrase_kind {
     GUIDANCE,
     WHEREABOUTS,
     NEARNESS,
+    CLAIMS,
 
     QUESTION_OPENERS,
     SEEKING,

@@ -31,7 +31,11 @@ enum memory_kind memory_kind_named(const char *name)
 
 #define ITS_REQUEST                                                                \
     "FROM hearsay_requests r FORCE INDEX (by_event) WHERE r.event_id = m.event_id" \
-    " AND r.listener = m.human AND m.kind <> 'deed' LIMIT 1"
+    " AND r.listener = m.human AND m.kind <> 'deed' AND r.speaker_guid = m.holder DIV 10000"
+
+/* A reply that went to fewer ears than its line may not be recalled with that line. */
+#define AS_WIDELY \
+    " AND (m.kind = 'whisper' OR r.kind = m.kind OR r.kind NOT IN ('whisper', 'party', 'guild'))"
 
 int memories_of(struct db *db, struct arena *arena, uint64_t holder, uint64_t human,
                 const char *embedding_model, memory_list *memories)
@@ -41,7 +45,8 @@ int memories_of(struct db *db, struct arena *arena, uint64_t holder, uint64_t hu
     TRY(db_query(
         db, arena, &rows,
         "SELECT id, event_id, kind, happened_at, importance, text, IF(embedded_by = ?, embedding, NULL),"
-        " (SELECT said " ITS_REQUEST "), (SELECT by_model " ITS_REQUEST "), embedded_by <=> ?"
+        " (SELECT said " ITS_REQUEST AS_WIDELY " LIMIT 1), (SELECT by_model " ITS_REQUEST
+        " LIMIT 1), embedded_by <=> ?"
         " FROM hearsay_memories m WHERE holder = ? AND human = ? ORDER BY id DESC LIMIT ?",
         embedding_model, withheld, holder, human, (int)MOST));
     *memories = (memory_list){0};

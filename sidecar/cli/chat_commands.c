@@ -79,7 +79,7 @@ static int exchange(struct sitting *sitting, const char *typed, json_t *transcri
 
     const struct wording *wording = &draft->wording;
     struct memory memory = memory_of_line(call->arena, &sitting->line, &sitting->bot);
-    memory.reply = text_plain(call->arena, wording->text);
+    memory.reply = text_plain(call->arena, wording->text ? wording->text : "");
     if (!draft->model_call.is_prompt_refused)
         LIST_ADD(call->arena, sitting->earlier, memory);
     json_array_append_new(

@@ -8,6 +8,8 @@
 #include "sidecar/talk/checker/checker.h"
 #include "sidecar/talk/tidy/tidy.h"
 
+enum { LONGEST_REMARK = 90 };
+
 const char *reason_not_to_ask(const struct settings *settings, const struct request *request)
 {
     if (!*settings->model_url)
@@ -16,20 +18,24 @@ const char *reason_not_to_ask(const struct settings *settings, const struct requ
         return request->alternatives.count ? NULL : "no rows";
     if (request->is_verbatim)
         return VERBATIM_OUTCOME;
-    bool carries_facts = request->rows.count || request->gist;
+    if (request->purpose != PURPOSE_WARM && task_for(request) == TASK_NONE)
+        return AS_WRITTEN_OUTCOME;
+    bool carries_facts = request->rows.count || request->gist || request->occasion;
     return carries_facts && !is_english(settings->text_language) ? "facts cannot be checked in this language"
                                                                  : NULL;
 }
 
 struct wording template_because(const struct request *request, const char *outcome)
 {
-    return (struct wording){.text = request->command.text, .outcome = outcome};
+    bool is_silence = request->purpose == PURPOSE_TALK && !*request->command.text;
+    return (struct wording){.text = is_silence ? NULL : request->command.text, .outcome = outcome};
 }
 
 struct judge {
     struct arena *arena;
     const struct lexicon *lexicon;
     const struct request *request;
+    string_list facts;
     struct grounds grounds;
 };
 
@@ -39,7 +45,7 @@ static const char *checked(const struct judge *judge, const char *tidied)
     if (!tidied)
         return NULL;
     const char *objection = checker_objection(judge->arena, judge->lexicon, &judge->grounds, tidied);
-    const char *omission = objection ? NULL : omission_in(judge->arena, judge->request, tidied);
+    const char *omission = objection ? NULL : omission_in(judge->arena, judge->request, judge->facts, tidied);
     if (objection)
         error_set("%s", objection);
     else if (omission)
@@ -56,28 +62,60 @@ static bool brings_somebody_up(struct arena *arena, const char *heard)
     return false;
 }
 
-static const char *checked_line(const struct judge *judge, const struct character *speaker, const char *reply)
+static const char *tidied_line(const struct judge *judge, const char *reply)
 {
     struct arena *arena = judge->arena;
     const struct request *request = judge->request;
-    struct text others = {.arena = arena};
-    text_add(&others, request->listener.name ? request->listener.name : "");
-    FOR_EACH (other, request->cast)
-        if (other != speaker)
-            text_addf(&others, " %s", other->name);
+    const struct character *speaker = request->cast.items;
     /* In another language "he" and "her" are other words. */
-    bool may_say_he = request->rows.count || brings_somebody_up(arena, request->heard) ||
-                      !is_english(judge->grounds.language);
+    bool may_say_he = request->rows.count || judge->facts.count ||
+                      brings_somebody_up(arena, request->heard) || !is_english(judge->grounds.language);
     struct voices voices = {.speaker = speaker->name,
                             .calling =
                                 arena_printf(arena, "%s %s", line_word(arena, race_name(speaker->race)),
                                              line_word(arena, class_name(speaker->class_id))),
-                            .others = text_string(&others),
+                            .others = request->listener.name,
                             .given = judge->grounds.given,
                             .is_foreign = !is_english(judge->grounds.language),
-                            .is_small_talk = request->purpose == PURPOSE_TALK,
+                            .is_small_talk = !request->rows.count || request->heard,
                             .has_third_party = may_say_he};
-    return checked(judge, tidy_line(arena, reply, &voices));
+    return tidy_line(arena, reply, &voices);
+}
+
+/* "hello" is an answer to "hello", but a sentence is none to itself. */
+static bool parrots(struct arena *arena, const char *line, const char *heard)
+{
+    return heard && text_words(heard) > 2 && text_equal(text_key(arena, line), text_key(arena, heard));
+}
+
+/* A small model may quote the player's line before it replies. */
+static const char *after_echo(struct arena *arena, const char *reply, const char *heard)
+{
+    const char *quotation = heard ? quoted_words(arena, heard) : "";
+    size_t length = strlen(quotation);
+    return strncmp(reply, quotation, length) == 0 && reply[length] == ' ' ? reply + length : reply;
+}
+
+static const char *checked_line(const struct judge *judge, const char *reply)
+{
+    const char *line = tidied_line(judge, after_echo(judge->arena, reply, judge->request->heard));
+    if (!line || !parrots(judge->arena, line, judge->request->heard))
+        return checked(judge, line);
+    error_set("repeats what it was told");
+    return NULL;
+}
+
+/* The model's words come after ours, so it cannot drop or change a fact, and is not let add one. */
+static const char *with_remark(const struct judge *judge, const char *reply)
+{
+    const char *fixed = line_sentence(judge->arena, fixed_words(judge->request));
+    const char *remark = checked_line(judge, reply);
+    if (!remark)
+        return NULL;
+    if (strlen(remark) <= LONGEST_REMARK && strlen(fixed) + 1 + strlen(remark) <= LONGEST_LINE)
+        return arena_printf(judge->arena, "%s %s", fixed, remark);
+    error_set("adds more than a remark");
+    return NULL;
 }
 
 static const char *checked_report(const struct judge *judge, const char *reply)
@@ -94,49 +132,11 @@ static const char *checked_report(const struct judge *judge, const char *reply)
         return NULL;
     }
     if (!checked(judge, report))
-
         return NULL;
     if (4 * strlen(report) >= strlen(request->command.text))
         return report;
     error_set("under a quarter as long as the report");
     return NULL;
-}
-
-static bool is_by(struct arena *arena, const char *speech, const struct character *speaker)
-{
-    const char *label = arena_copy(arena, speech, strcspn(speech, ":"));
-    return strchr(speech, ':') && text_equal(text_key(arena, label), text_key(arena, speaker->name));
-}
-
-/* A speech in the wrong mouth would have a bot greet itself. Whatever comes before the first speech is
- * ignored. */
-static const char *checked_scene(struct judge *judge, const char *reply)
-{
-    const struct request *request = judge->request;
-    const char *tidied = tidy_text(judge->arena, reply);
-    if (!tidied)
-        return NULL;
-    string_list speeches = speeches_of(judge->arena, tidied);
-    size_t next = 0;
-    while (next < speeches.count && !is_by(judge->arena, speeches.items[next], request->cast.items))
-        next++;
-    bool is_bare_solo = request->cast.count == 1 && next == speeches.count;
-
-    struct text scene = {.arena = judge->arena};
-    FOR_EACH (speaker, request->cast) {
-        if (!is_bare_solo &&
-            (next == speeches.count || !is_by(judge->arena, speeches.items[next], speaker))) {
-            error_set("no speech for %s", speaker->name);
-            return NULL;
-        }
-        const char *speech = checked_line(judge, speaker, is_bare_solo ? tidied : speeches.items[next++]);
-        if (!speech)
-            return NULL;
-        text_addf(&scene, "%s%s", scene.length ? "\n" : "", speech);
-        judge->grounds.first_row = NULL;
-        judge->grounds.is_free = true;
-    }
-    return text_string(&scene);
 }
 
 struct wording judge_reply(const struct model_call *model_call, const struct settings *settings,
@@ -145,22 +145,22 @@ struct wording judge_reply(const struct model_call *model_call, const struct set
 {
     if (model_call->end != CALL_DONE)
         return template_because(request, model_call->fault);
+    enum task task = task_for(request);
     struct judge judge = {model_call->arena,
                           lexicon,
                           request,
+                          prompt->facts,
                           {.given = prompt->given,
-                           .first_row = request->gist,
-                           .is_free = request->purpose == PURPOSE_TALK || request->purpose == PURPOSE_SCENE,
+                           .first_row = task == TASK_REPORT ? request->gist : NULL,
+                           .is_free = task != TASK_REMARK && task != TASK_REPORT,
                            .is_asked = request->heard && is_inquiring(model_call->arena, request->heard),
-                           .private = prompt->system,
+                           .is_remark = task == TASK_REMARK,
+                           .is_casual = task != TASK_REPORT && talks_like_a_player(settings),
+                           .private = prompt->private,
                            .language = settings->text_language}};
-    const char *text;
-    if (request->purpose == PURPOSE_REPORT)
-        text = checked_report(&judge, model_call->text);
-    else if (request->purpose == PURPOSE_SCENE)
-        text = checked_scene(&judge, model_call->text);
-    else
-        text = checked_line(&judge, request->cast.items, model_call->text);
+    const char *text = task == TASK_REPORT   ? checked_report(&judge, model_call->text)
+                       : task == TASK_REMARK ? with_remark(&judge, model_call->text)
+                                             : checked_line(&judge, model_call->text);
     if (text)
         return (struct wording){.text = text, .by_model = true};
 

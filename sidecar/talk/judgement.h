@@ -5,9 +5,12 @@
 #include "sidecar/talk/model/call.h"
 #include "sidecar/talk/prompt.h"
 
+#define AS_WRITTEN_OUTCOME "it is said as it was written"
+
 /* NULL if the model may be asked; otherwise why not. */
 const char *reason_not_to_ask(const struct settings *settings, const struct request *request);
 
+/* Small talk with an empty template is silence, so its text is NULL. */
 struct wording template_because(const struct request *request, const char *outcome);
 
 /* `model_call` has ended, in whatever way. */

@@ -5,19 +5,25 @@
 #include "knowledge/language/lines.h"
 #include "knowledge/language/topics.h"
 #include "knowledge/world/peoples.h"
+#include "sidecar/talk/checker/checker.h"
 
 /* English has about four. This leaves room for names, and for other languages. */
 enum { BYTES_A_TOKEN = 2 };
-enum { LONGEST_QUOTE = 400, LINES_A_REPORT = 8 };
+enum { LONGEST_QUOTE = 400, LONGEST_HINTS = 300, LINES_A_REPORT = 8, SHORTEST_REMARK = 24 };
 
 #define PART(topic, ...) line_for(arena, "prompt." topic, (struct choice){0}, SLOTS(__VA_ARGS__))
 
-const char *quoted_words(struct arena *arena, const char *words)
+static const char *without_tokens(struct arena *arena, const char *words)
 {
     char *plain = text_cut(text_plain(arena, words), LONGEST_QUOTE);
     for (char *c = plain; (c = strpbrk(c, "<>[]")); c++)
         *c = strchr("<[", *c) ? '(' : ')';
-    AUTO_JSON json_t *string = json_string(plain);
+    return plain;
+}
+
+const char *quoted_words(struct arena *arena, const char *words)
+{
+    AUTO_JSON json_t *string = json_string(without_tokens(arena, words));
     return json_text(arena, string);
 }
 
@@ -32,131 +38,371 @@ string_list speeches_of(struct arena *arena, const char *text)
     return speeches;
 }
 
-static const char *system_text(struct arena *arena, const struct settings *settings,
-                               const struct request *request, const struct background *background)
+bool talks_like_a_player(const struct settings *settings)
 {
-    struct text system = {.arena = arena};
-    text_addf(&system, "%s- %s\n", embedded_text("knowledge/language/english/prompts/rules.txt"),
-              PART("language", {"language", settings->text_language}));
+    return text_equal(settings->chat_style, "player");
+}
+
+static bool quotes_its_row(const struct request *request)
+{
+    return request->rows.count && strstr(request->command.text, request->rows.items[0]);
+}
+
+const char *fixed_words(const struct request *request)
+{
+    return quotes_its_row(request) ? request->rows.items[0] : request->command.text;
+}
+
+enum task task_for(const struct request *request)
+{
     if (request->purpose == PURPOSE_REPORT)
-        text_addf(&system, "\n%s\n", PART("reporter", {0}));
-    for (size_t i = 0; i < background->identities.count; i++) {
-        const struct character *speaker = &request->cast.items[i];
-        const char *card = identity_card(arena, speaker, background->identities.items[i]);
-        text_addf(&system, "\n%s\n",
-                  request->cast.count > 1 ? PART("card", {"name", speaker->name}, {"card", card}) : card);
+        return TASK_REPORT;
+    /* A small model loses track of who is speaking, and swaps who did what to whom. */
+    if (request->cast.count != 1)
+        return TASK_NONE;
+    if (request->purpose == PURPOSE_ANSWER) {
+        const char *fixed = fixed_words(request);
+        return strlen(fixed) + SHORTEST_REMARK > LONGEST_LINE || ends_in(fixed, "?") ? TASK_NONE
+                                                                                     : TASK_REMARK;
     }
-    return text_string(&system);
+    if (request->purpose == PURPOSE_TALK)
+        return request->rows.count ? TASK_NONE : TASK_REPLY;
+    if (request->occasion)
+        return says_more_than_its_occasion(request) ? TASK_NONE : TASK_REACTION;
+    /* Only what a handler says has an event; the director's gossip and taunts have none. */
+    return request->command.event_id && request->gist && quotes_its_row(request) ? TASK_REWORDING : TASK_NONE;
 }
 
-static void add_person(struct text *text, const struct character *who)
+static const char *rules_of(struct arena *arena, const struct settings *settings)
 {
-    struct arena *arena = text->arena;
-    text_addf(text, "- %s\n",
-              PART("person", {"name", who->name}, {"level", arena_printf(arena, "%d", who->level)},
-                   {"race", line_word(arena, race_name(who->race))},
-                   {"class", line_word(arena, class_name(who->class_id))}));
+    return arena_printf(arena, "%s%s\n",
+                        embedded_text(talks_like_a_player(settings)
+                                          ? "knowledge/language/english/prompts/player_rules.txt"
+                                          : "knowledge/language/english/prompts/rules.txt"),
+                        PART("language", {"language", settings->text_language}));
 }
 
-static void add_setting(struct text *text, const struct request *request)
+static const char *card_of(struct arena *arena, const struct settings *settings,
+                           const struct character *speaker, struct identity identity)
 {
-    struct arena *arena = text->arena;
-    if (request->purpose != PURPOSE_REPORT) {
-        text_add(text, "CAST\n");
-        FOR_EACH (speaker, request->cast)
-            add_person(text, speaker);
-        add_person(text, &request->listener);
+    if (!talks_like_a_player(settings) && topic_named("identity.card")->is_own)
+        return identity_card(arena, speaker, identity);
+    const struct slot *slots =
+        SLOTS({"name", speaker->name}, {"race", line_word(arena, race_name(speaker->race))},
+              {"class", line_word(arena, class_name(speaker->class_id))},
+              {"archetype", identity.traits[ARCHETYPE]->card}, {"voice", identity.traits[VOICE]->card},
+              {"temperament", identity.traits[TEMPERAMENT]->card});
+    return line_for(arena, talks_like_a_player(settings) ? "prompt.card.player" : "prompt.card.character",
+                    (struct choice){0}, slots);
+}
+
+/* Examples in English would have a model answer in English, so another language has only the realm's own. */
+static exchange_list examples_for(struct arena *arena, const struct settings *settings,
+                                  struct identity identity)
+{
+    const char *voice = talks_like_a_player(settings) ? "player" : identity.traits[VOICE]->key;
+    const struct topic *cues = topic_named("prompt.examples"),
+                       *replies = topic_named(arena_printf(arena, "prompt.examples.%s", voice));
+    replies = replies ? replies : topic_named("prompt.examples.plain");
+    exchange_list examples = {0};
+    if (is_english(settings->text_language) || replies->is_own)
+        for (size_t i = 0; i < MIN(cues->templates.count, replies->templates.count); i++)
+            LIST_ADD(arena, examples,
+                     (struct exchange){cues->templates.items[i], replies->templates.items[i]});
+    return examples;
+}
+
+struct composer {
+    struct arena *arena;
+    const struct request *request;
+    struct prompt prompt;
+    struct text notes; /* what opens the last turn */
+    struct text given;
+    int64_t room; /* bytes left for what is optional */
+};
+
+static bool take_room(struct composer *composer, size_t bytes)
+{
+    bool fits = (int64_t)bytes <= composer->room;
+    composer->room -= fits ? (int64_t)bytes : 0;
+    return fits;
+}
+
+static void add_note(struct composer *composer, const char *note)
+{
+    text_addf(&composer->notes, "%s%s", composer->notes.length ? " " : "",
+              line_sentence(composer->arena, text_plain(composer->arena, note)));
+}
+
+static void add_fact(struct composer *composer, const char *fact)
+{
+    add_note(composer, fact);
+    text_addf(&composer->given, "%s\n", fact);
+}
+
+static void add_fact_if_room(struct composer *composer, const char *fact)
+{
+    fact = text_cut(text_plain(composer->arena, fact), LONGEST_QUOTE);
+    if (take_room(composer, strlen(fact) + 2))
+        add_fact(composer, fact);
+}
+
+/* The note in the topic `prefix`.`key`, if there is one. */
+static void add_hint(struct composer *composer, const char *prefix, const char *key)
+{
+    const char *topic = key ? arena_printf(composer->arena, "prompt.%s.%s", prefix, key) : "";
+    if (topic_named(topic))
+        add_note(composer, line_for(composer->arena, topic, (struct choice){0},
+                                    SLOTS({"listener", composer->request->listener.name})));
+}
+
+static const char *person_of(struct arena *arena, const struct character *who)
+{
+    return PART("person", {"name", who->name}, {"level", arena_printf(arena, "%d", who->level)},
+                {"race", line_word(arena, race_name(who->race))},
+                {"class", line_word(arena, class_name(who->class_id))});
+}
+
+struct person {
+    const char *subject, *object, *owner, *is, *was;
+};
+
+static const char *with_pronouns(struct arena *arena, const char *story, const char *name,
+                                 struct person person)
+{
+    struct text told = {.arena = arena};
+    word_row words = words_in(arena, story);
+    FOR_EACH (word, words) {
+        if (!text_equal(word->stem, text_fold(arena, name)) || !word->is_capitalised)
+            continue;
+        bool is_owner = word->stem != word->plain;
+        const struct word *verb = word->gap == GAP_SENTENCE && !is_owner ? ahead(words, word, 1) : NULL;
+        const char *agreed = !verb                            ? NULL
+                             : text_equal(verb->plain, "has") ? "have"
+                             : text_equal(verb->plain, "is")  ? person.is
+                             : text_equal(verb->plain, "was") ? person.was
+                                                              : NULL;
+        text_add_bytes(&told, story, (size_t)(word->start - story));
+        text_add(&told, is_owner ? person.owner : verb ? person.subject : person.object);
+        if (agreed)
+            text_addf(&told, " %s", agreed);
+        story = agreed ? verb->start + verb->length : word->start + word->length;
     }
-    text_add(text, request->place || request->weather ? "SCENE\n" : "");
-    if (request->place)
-        text_addf(text, "- %s\n", PART("place", {"place", request->place}));
-    if (request->weather)
-        text_addf(text, "- %s\n", PART("weather", {"weather", request->weather}));
-    text_add(text, "KNOWN\n");
-    FOR_EACH (row, request->rows)
-        text_addf(text, "- %s\n", text_plain(arena, *row));
-    if (request->purpose == PURPOSE_REPORT)
-        text_addf(text, "%s\n", request->command.text);
+    text_add(&told, story);
+    return text_string(&told);
 }
 
-static const char *draft_of(struct arena *arena, const struct request *request)
+/* As the listener would put it to the speaker. A small model that is told of somebody by name replies about
+ * them, and not to them. */
+static const char *between_the_two(struct arena *arena, const struct request *request, const char *story)
 {
-    struct text draft = {.arena = arena};
-    string_list speeches = speeches_of(arena, request->command.text);
-    text_add(&draft, "DRAFT\n");
-    for (size_t i = 0; i < MIN(speeches.count, request->cast.count); i++)
-        text_addf(&draft, "%s: %s\n", text_plain(arena, request->cast.items[i].name), speeches.items[i]);
-    return text_string(&draft);
+    story =
+        with_pronouns(arena, story, request->listener.name, (struct person){"I", "me", "my", "am", "was"});
+    return with_pronouns(arena, story, request->cast.items[0].name,
+                         (struct person){"You", "you", "your", "are", "were"});
 }
 
-static const char *task_of(struct arena *arena, const struct request *request)
+static const char *heard_line(const struct composer *composer, const char *words)
 {
-    struct text task = {.arena = arena}, order = {.arena = arena};
-    FOR_EACH (speaker, request->cast)
-        text_addf(&order, "%s%s", order.length ? ", " : "", speaker->name);
-    const struct slot *slots = SLOTS({"listener", request->listener.name}, {"speaker", text_string(&order)},
-                                     {"order", text_string(&order)});
-    if (request->heard)
-        text_addf(&task, "%s\n",
-                  PART("heard", {"listener", request->listener.name},
-                       {"words", quoted_words(arena, request->heard)}));
-    const char *hint = request->recognised ? arena_printf(arena, "prompt.talk.%s", request->recognised) : "";
-    if (topic_named(hint))
-        text_addf(&task, "%s\n", line_for(arena, hint, (struct choice){0}, slots));
-    text_addf(&task, "TASK\n%s",
-              line_for(arena, arena_printf(arena, "prompt.task.%s", purpose_name(request->purpose)),
-                       (struct choice){0}, slots));
-    if (request->gist)
-        text_addf(&task, " %s", PART("gist", {"gist", request->gist}));
-    return text_string(&task);
+    struct arena *arena = composer->arena;
+    return PART("heard", {"listener", composer->request->listener.name},
+                {"words", quoted_words(arena, words)});
 }
 
-static void add_if_room(struct text *text, int64_t *room, const char *line)
+/* Some chat templates want the turns to alternate, so a line that got no reply opens the next turn. Returns
+ * those that the last turn has to open with. */
+static const char *add_conversation(struct composer *composer, recollections conversation)
 {
-    if ((int64_t)strlen(line) + 3 > *room)
+    size_t first = conversation.count;
+    for (; first; first--) {
+        const struct memory *line = conversation.items[first - 1];
+        if (!take_room(composer,
+                       strlen(heard_line(composer, line->text)) + (line->reply ? strlen(line->reply) : 1)))
+            break;
+    }
+    struct text turn = {.arena = composer->arena};
+    for (size_t i = first; i < conversation.count; i++) {
+        const struct memory *line = conversation.items[i];
+        bool is_answered = line->reply && *line->reply;
+        text_addf(&turn, "%s%s", heard_line(composer, line->text), is_answered ? "" : "\n");
+        if (!is_answered)
+            continue;
+        LIST_ADD(composer->arena, composer->prompt.exchanges,
+                 (struct exchange){text_string(&turn), without_tokens(composer->arena, line->reply)});
+        turn = (struct text){.arena = composer->arena};
+    }
+    return text_string(&turn);
+}
+
+static void add_memory(struct composer *composer, const struct memory *memory)
+{
+    struct arena *arena = composer->arena;
+    if (memory->kind == MEMORY_DEED) {
+        add_fact_if_room(composer, PART("memory.deed", {"story", memory->text}));
         return;
-    *room -= (int64_t)strlen(line) + 3;
-    text_addf(text, "- %s\n", line);
+    }
+    const char *note = PART("memory.words", {"listener", composer->request->listener.name},
+                            {"words", quoted_words(arena, memory->text)});
+    if (memory->reply && *memory->reply)
+        note = arena_printf(arena, "%s %s", note,
+                            PART("memory.reply", {"reply", quoted_words(arena, memory->reply)}));
+    if (take_room(composer, strlen(note) + 2))
+        add_note(composer, note);
 }
 
-static const char *exchange_of(struct arena *arena, const struct request *request,
-                               const struct memory *memory)
+static void add_setting(struct composer *composer)
 {
-    const char *words = PART("memory.words", {"listener", request->listener.name},
-                             {"words", quoted_words(arena, memory->text)});
-    return memory->reply ? arena_printf(arena, "%s %s", words,
-                                        PART("memory.reply", {"reply", quoted_words(arena, memory->reply)}))
-                         : words;
+    struct arena *arena = composer->arena;
+    const struct request *request = composer->request;
+    add_note(composer, PART("listener", {"listener", request->listener.name}));
+    if (request->place)
+        add_fact(composer, PART("place", {"place", request->place}));
+    if (request->weather)
+        add_fact(composer, PART("weather", {"weather", request->weather}));
+}
+
+static void add_recalled(struct composer *composer, const struct settings *settings,
+                         const struct background *background)
+{
+    struct arena *arena = composer->arena;
+    FOR_EACH (row, composer->request->named)
+        if (is_english(settings->text_language))
+            add_fact_if_room(composer, *row);
+    FOR_EACH (memory, background->memories)
+        add_memory(composer, *memory);
+    FOR_EACH (story, background->stories)
+        add_fact_if_room(composer, PART("memory.story", {"story", *story}));
+}
+
+/* The rest of the card, where the line gives it an opening. */
+static void add_quirks(struct composer *composer, struct identity identity)
+{
+    struct arena *arena = composer->arena;
+    const struct request *request = composer->request;
+    word_row heard = words_in(arena, request->heard);
+    bool is_personal = false;
+    FOR_EACH (word, heard)
+        is_personal |= is_among(word, "you your u ur");
+    if (is_personal && text_equal(request->recognised, "wonder"))
+        add_note(composer, PART("motivation", {"motivation", identity.traits[MOTIVATION]->card}));
+    if (keyword_relevance(arena, request->heard, identity.traits[HABIT]->card) > 0)
+        add_note(composer, PART("habit", {"habit", identity.traits[HABIT]->card}));
+}
+
+/* What the last turn ends with, which is what a small model attends to. */
+static const char *cue_for(const struct composer *composer, enum task task)
+{
+    struct arena *arena = composer->arena;
+    const struct request *request = composer->request;
+    const char *heard = request->heard ? request->heard : "";
+    if (task == TASK_REMARK)
+        return PART("task.remark", {"words", quoted_words(arena, heard)});
+    if (task == TASK_REWORDING)
+        return PART("task.rewording", {"words", quoted_words(arena, request->command.text)});
+    if (task == TASK_REPLY)
+        return heard_line(composer, heard);
+    const char *story = between_the_two(arena, request, request->occasion);
+    return PART("task.reaction", {"story", line_sentence(arena, story)});
+}
+
+/* The examples count as private, since a small model falls back on them. */
+static void add_fixed_start(struct composer *composer, const struct settings *settings,
+                            struct identity identity)
+{
+    struct arena *arena = composer->arena;
+    struct prompt *prompt = &composer->prompt;
+    struct text private = {.arena = arena};
+    text_add(&private, prompt->system);
+    prompt->exchanges = examples_for(arena, settings, identity);
+    FOR_EACH (example, prompt->exchanges) {
+        text_addf(&private, "\n%s", example->assistant);
+        composer->room -= (int64_t)strlen(example->user);
+    }
+    composer->room -= (int64_t) private.length;
+    prompt->private = text_string(&private);
+}
+
+static void compose_speech(struct composer *composer, const struct settings *settings,
+                           const struct background *background)
+{
+    struct arena *arena = composer->arena;
+    const struct request *request = composer->request;
+    struct prompt *prompt = &composer->prompt;
+    enum task task = task_for(request);
+    const char *cue = cue_for(composer, task);
+
+    add_fixed_start(composer, settings, background->identity);
+    text_addf(&composer->given, "%s\n%s\n%s\n%s\n", person_of(arena, request->cast.items),
+              person_of(arena, &request->listener), task == TASK_REACTION ? request->occasion : "",
+              task == TASK_REWORDING ? request->command.text : "");
+    if (task != TASK_REMARK) {
+        add_setting(composer);
+        add_hint(composer, "feeling", request->feeling);
+        composer->room -= (int64_t)(composer->notes.length + strlen(cue) + LONGEST_HINTS);
+    }
+    const char *unanswered = add_conversation(composer, background->conversation);
+    add_recalled(composer, settings, background);
+    if (task == TASK_REPLY && request->heard && !talks_like_a_player(settings))
+        add_quirks(composer, background->identity);
+    add_hint(composer, "talk", task == TASK_REPLY ? request->recognised : NULL);
+
+    if (task == TASK_REMARK) /* no number is the remark's to give, not even a level */
+        composer->given = (struct text){.arena = arena};
+    else
+        prompt->facts = facts_shared(arena, request, text_string(&composer->given));
+    text_addf(&composer->given, "%s.\n%s.", request->cast.items[0].name, request->listener.name);
+    if (task != TASK_REMARK && request->gist && !strings_have(prompt->facts, request->gist))
+        LIST_ADD(arena, prompt->facts, request->gist);
+    FOR_EACH (fact, prompt->facts)
+        add_note(composer, PART("gist", {"gist", *fact}));
+    prompt->user = arena_printf(arena, "%s%s%s%s", unanswered, text_string(&composer->notes),
+                                composer->notes.length ? " " : "", cue);
+}
+
+static void compose_report(struct composer *composer)
+{
+    struct arena *arena = composer->arena;
+    const struct request *request = composer->request;
+    if (request->place)
+        text_addf(&composer->given, "%s\n", PART("place", {"place", request->place}));
+    text_add(&composer->given, "KNOWN\n");
+    FOR_EACH (row, request->rows)
+        text_addf(&composer->given, "- %s\n", text_plain(arena, *row));
+    text_addf(&composer->given, "%s\n", request->command.text);
+    composer->prompt.private = composer->prompt.system;
+    composer->prompt.user = arena_printf(arena, "%sTASK\n%s %s", text_string(&composer->given),
+                                         PART("task.report", {"listener", request->listener.name}),
+                                         request->gist ? PART("gist", {"gist", request->gist}) : "");
 }
 
 struct prompt prompt_for(struct arena *arena, const struct settings *settings, const struct request *request,
                          const struct background *background)
 {
-    struct prompt prompt = {.system = system_text(arena, settings, request, background),
-                            .lines = request->purpose == PURPOSE_REPORT ? LINES_A_REPORT
-                                                                        : (int64_t)request->cast.count};
-    struct text given = {.arena = arena}, earlier = {.arena = arena};
-    add_setting(&given, request);
-    const char *draft = request->purpose == PURPOSE_SCENE ? draft_of(arena, request) : "",
-               *task = task_of(arena, request);
+    bool is_report = request->purpose == PURPOSE_REPORT;
+    const char *card = is_report ? PART("reporter", {0})
+                                 : card_of(arena, settings, request->cast.items, background->identity);
+    struct composer composer = {arena,
+                                request,
+                                {.system = arena_printf(arena, "%s\n%s", rules_of(arena, settings), card),
+                                 .lines = is_report ? LINES_A_REPORT : 1},
+                                .notes = {.arena = arena},
+                                .given = {.arena = arena},
+                                .room =
+                                    (settings->model_num_ctx - settings->model_num_predict) * BYTES_A_TOKEN};
+    if (is_report)
+        compose_report(&composer);
+    else
+        compose_speech(&composer, settings, background);
+    composer.prompt.given = text_string(&composer.given);
+    return composer.prompt;
+}
 
-    int64_t room = (settings->model_num_ctx - prompt.lines * settings->model_num_predict) * BYTES_A_TOKEN -
-                   (int64_t)(strlen(prompt.system) + given.length + strlen(draft) + strlen(task));
-    FOR_EACH (row, request->named)
-        if (is_english(settings->text_language))
-            add_if_room(&given, &room, text_plain(arena, *row));
-    FOR_EACH (item, background->memories) {
-        if ((*item)->kind == MEMORY_DEED)
-            add_if_room(&given, &room, (*item)->text);
-        else
-            add_if_room(&earlier, &room, exchange_of(arena, request, *item));
-    }
-    FOR_EACH (story, background->stories)
-        add_if_room(&given, &room, text_cut(text_plain(arena, *story), LONGEST_QUOTE));
-    text_add(&given, draft);
-
-    prompt.given = text_string(&given);
-    prompt.user = arena_printf(arena, "%s%s%s%s", prompt.given, earlier.length ? "EARLIER\n" : "",
-                               text_string(&earlier), task);
-    return prompt;
+struct model_call call_for(const struct prompt *prompt)
+{
+    return (struct model_call){.kind = CALL_CHAT,
+                               .system = prompt->system,
+                               .exchanges = prompt->exchanges,
+                               .user = prompt->user,
+                               .lines = prompt->lines,
+                               .stops_at_newline = prompt->lines == 1};
 }

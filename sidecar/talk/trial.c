@@ -47,20 +47,15 @@ static void prepare(struct arena *arena, const struct settings *settings, uint64
     *request = (struct request){
         .purpose = PURPOSE_TALK, .listener = listener, .place = "Thistledown Vale", .command.text = ""};
     request->heard = text_trim(strsep(&sample, "|"));
-    const char *row = text_trim(strsep(&sample, "|"));
+    const char *row = text_trim(sample);
     if (*row) {
         request->purpose = PURPOSE_ANSWER;
-        request->gist = text_trim(sample);
+        request->command.text = row;
         LIST_ADD(arena, request->rows, row);
     }
     LIST_ADD(arena, request->cast, speaker);
-    struct background background = {0};
-    LIST_ADD(arena, background.identities, identity_of(&speaker));
-    call->prompt = prompt_for(arena, settings, request, &background);
-    call->model_call = (struct model_call){.kind = CALL_CHAT,
-                                           .system = call->prompt.system,
-                                           .user = call->prompt.user,
-                                           .lines = call->prompt.lines};
+    call->prompt = prompt_for(arena, settings, request, &(struct background){identity_of(&speaker)});
+    call->model_call = call_for(&call->prompt);
 }
 
 static int by_time_taken(const void *left, const void *right)

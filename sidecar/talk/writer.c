@@ -8,7 +8,10 @@
 #include <stdio.h>
 #include <utlist.h>
 
-enum { STORIES_RECALLED = 3, EMBEDDED_AT_ONCE = 32 };
+enum { STORIES_RECALLED = 3, EMBEDDED_AT_ONCE = 32, EXCHANGES_SHOWN = 3 };
+
+/* A line that is older than this belongs to an earlier conversation. */
+#define CONVERSATION_SPAN (10 * MINUTE)
 
 /* Recall by meaning is not worth a long wait; keywords will do. */
 #define EMBEDDING_PATIENCE (3 * SECOND)
@@ -95,20 +98,41 @@ static recollections allowed_memories(struct draft *draft)
                       audience_of(&draft->request));
 }
 
+/* Moves the last lines into the background's conversation, and returns the other memories. */
+static recollections set_conversation_apart(struct draft *draft)
+{
+    recollections allowed = allowed_memories(draft), latest = {0}, others = {0};
+    size_t most = draft->request.heard
+                      ? MIN((size_t)EXCHANGES_SHOWN, (size_t)draft->writer->settings->memory_recalled)
+                      : 0;
+    FOR_EACH (memory, allowed)
+        if (latest.count < most && (*memory)->kind != MEMORY_DEED &&
+            draft->now - (*memory)->at < CONVERSATION_SPAN)
+            LIST_ADD(&draft->arena, latest, *memory);
+        else
+            LIST_ADD(&draft->arena, others, *memory);
+    while (latest.count)
+        LIST_ADD(&draft->arena, draft->background.conversation, latest.items[--latest.count]);
+    return others;
+}
+
+static const char *reminder_in(const struct request *request)
+{
+    return request->heard ? request->heard : request->occasion;
+}
+
 static int ask_for_wording(struct draft *draft, struct db *db, struct vector meaning)
 {
     const struct settings *settings = draft->writer->settings;
     if (draft->memories.count)
-        draft->background.memories = recall_memories(
-            &draft->arena, allowed_memories(draft),
-            (struct reminder){draft->request.heard, meaning, draft->now}, (size_t)settings->memory_recalled);
+        draft->background.memories =
+            recall_memories(&draft->arena, set_conversation_apart(draft),
+                            (struct reminder){reminder_in(&draft->request), meaning, draft->now},
+                            (size_t)settings->memory_recalled);
     draft->prompt = prompt_for(&draft->arena, settings, &draft->request, &draft->background);
-    return send_call(draft, db,
-                     (struct model_call){.kind = CALL_CHAT,
-                                         .deadline = draft->deadline,
-                                         .system = draft->prompt.system,
-                                         .user = draft->prompt.user,
-                                         .lines = draft->prompt.lines});
+    struct model_call model_call = call_for(&draft->prompt);
+    model_call.deadline = draft->deadline;
+    return send_call(draft, db, model_call);
 }
 
 /* The player's line goes first, and with it the memories that have no vector yet. */
@@ -139,27 +163,64 @@ static int take_embeddings(struct draft *draft, struct db *db)
     return ask_for_wording(draft, db, vectors[0]);
 }
 
+/* Only those that bear on the line, since a small model brings up whatever it is given. */
+static int call_up_stories(struct draft *draft, struct db *db)
+{
+    const struct request *request = &draft->request;
+    struct batch batch = {db, &draft->arena, draft->writer->settings, .now = draft->now};
+    struct occasion occasion = {FOR_PROMPT, &batch, &request->listener, request->cast.items,
+                                .company = audience_of(request)};
+    TRY(occasion_gather(&occasion));
+    string_list stories = recall_stories(&draft->arena, occasion.stories, request->heard, STORIES_RECALLED);
+    FOR_EACH (story, stories)
+        if (keyword_relevance(&draft->arena, request->heard, *story) > 0)
+            LIST_ADD(&draft->arena, draft->background.stories, *story);
+    return 0;
+}
+
+static bool tells_a_deed(const struct draft *draft)
+{
+    FOR_EACH (memory, draft->memories)
+        if (memory->kind == MEMORY_DEED && strstr(draft->request.command.text, memory->text))
+            return true;
+    return false;
+}
+
+/* The script drops a line whose speaker has gone, and records that on the command. */
+static int forget_dropped_replies(struct draft *draft, struct db *db, memory_list memories)
+{
+    id_list answered = {0};
+    struct rows dropped = {0};
+    FOR_EACH (memory, memories)
+        if (memory->reply)
+            LIST_ADD(&draft->arena, answered, memory->event_id);
+    if (answered.count)
+        TRY(db_query(db, &draft->arena, &dropped,
+                     "SELECT event_id FROM hearsay_commands FORCE INDEX (by_state)"
+                     " WHERE state = 'dropped' AND speaker_guid = ? AND event_id IN (?)",
+                     draft->request.cast.items[0].guid, answered));
+    FOR_EACH (row, dropped)
+        FOR_EACH (memory, memories)
+            if (memory->event_id == row_uint(row, 0))
+                memory->reply = NULL;
+    return 0;
+}
+
 static int call_to_mind(struct draft *draft, struct db *db)
 {
     const struct settings *settings = draft->writer->settings;
     const struct request *request = &draft->request;
     uint64_t speaker = persona_of(request->cast.items);
-    struct batch batch = {db, &draft->arena, settings, .now = draft->now};
-    struct occasion occasion = {FOR_PROMPT, &batch, &request->listener, request->cast.items,
-                                .company = audience_of(request)};
-    TRY(occasion_gather(&occasion));
-    draft->background.stories =
-        recall_stories(&draft->arena, occasion.stories, request->heard, STORIES_RECALLED);
-
     memory_list recorded = {0};
     if (settings->memory_enabled)
         TRY(memories_of(db, &draft->arena, speaker, persona_of(&request->listener),
                         settings->model_embed_name, &recorded));
+    TRY(forget_dropped_replies(draft, db, recorded));
     FOR_EACH (memory, draft->unrecorded)
         LIST_ADD(&draft->arena, draft->memories, *memory);
     /* The table already has the line that is being answered, and perhaps later ones. */
     FOR_EACH (memory, recorded)
-        if (!memory->is_withheld &&
+        if (!memory->is_withheld && (request->heard || memory->kind == MEMORY_DEED) &&
             (!request->command.event_id || memory->event_id < request->command.event_id))
             LIST_ADD(&draft->arena, draft->memories, *memory);
     return 0;
@@ -180,14 +241,17 @@ static int begin(struct draft *draft, struct db *db)
         model_call.deadline = draft->deadline;
         return send_call(draft, db, model_call);
     }
-    FOR_EACH (speaker, request->cast) {
-        struct identity identity;
-        TRY(identity_load(db, &draft->arena, speaker, &identity));
-        LIST_ADD(&draft->arena, draft->background.identities, identity);
-    }
-    if (request->purpose != PURPOSE_TALK || !request->heard)
+    enum task task = task_for(request);
+    if (task != TASK_REPORT)
+        TRY(identity_load(db, &draft->arena, request->cast.items, &draft->background.identity));
+    if (task == TASK_REPORT || task == TASK_REMARK || !reminder_in(request))
         return ask_for_wording(draft, db, (struct vector){0});
     TRY(call_to_mind(draft, db));
+    if (!request->heard)
+        return ask_for_wording(draft, db, (struct vector){0});
+    if (tells_a_deed(draft))
+        return errorf(-ECANCELED, AS_WRITTEN_OUTCOME);
+    TRY(call_up_stories(draft, db));
     recollections memories = allowed_memories(draft);
     bool must_choose = settings->memory_recalled && memories.count > (size_t)settings->memory_recalled;
     return must_choose && *settings->model_embed_name ? ask_for_embeddings(draft, db, memories)
@@ -258,14 +322,20 @@ static void judge(struct draft *draft)
                    &draft->request, &draft->prompt));
 }
 
+static void suspect(struct draft *draft, recollections memories)
+{
+    FOR_EACH (memory, memories)
+        if (!(*memory)->is_accepted)
+            LIST_ADD(&draft->arena, draft->suspects, (*memory)->event_id);
+}
+
 /* What a refused prompt recalled may be to blame, so the line is asked for again without it. */
 static int ask_without_recall(struct draft *draft, struct db *db)
 {
-    FOR_EACH (memory, draft->background.memories)
-        if (!(*memory)->is_accepted)
-            LIST_ADD(&draft->arena, draft->suspects, (*memory)->event_id);
+    suspect(draft, draft->background.conversation);
+    suspect(draft, draft->background.memories);
     draft->memories = (memory_list){0};
-    draft->background = (struct background){.identities = draft->background.identities};
+    draft->background = (struct background){.identity = draft->background.identity};
     return ask_for_wording(draft, db, (struct vector){0});
 }
 
@@ -273,7 +343,8 @@ static int take_wording(struct draft *draft, struct db *db)
 {
     struct request *request = &draft->request;
     bool is_refused = draft->model_call.is_prompt_refused;
-    if (is_refused && (draft->background.memories.count || draft->background.stories.count))
+    const struct background *recalled = &draft->background;
+    if (is_refused && (recalled->conversation.count || recalled->memories.count || recalled->stories.count))
         return ask_without_recall(draft, db);
     if (request->heard && (is_refused || draft->model_call.end == CALL_DONE))
         TRY(memories_withhold(db, persona_of(request->cast.items), persona_of(&request->listener),

@@ -38,7 +38,8 @@ static void saturate_ambient_talk(void)
         .created_at = now,
         .deadline = now + 50 * SECOND,
         .cast = {&speaker, 1, 1},
-        .listener = speaker};
+        .listener = speaker,
+        .occasion = "Moo stood about for a while"};
     for (; waiting < SCENES_WAITING; waiting++)
         must(requests_store(db, &test_arena, (request_list){&scene, 1, 1}, false));
 }

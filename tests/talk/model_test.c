@@ -144,7 +144,7 @@ TEST(every_call_to_ollama_has_the_same_num_ctx)
         1, "/api/chat",
         "{\"model\":\"gemma3:12b\",\"messages\":[{\"role\":\"system\",\"content\":\"Be brief.\"},"
         "{\"role\":\"user\",\"content\":\"Say \\\"ж\\\".\\nThen stop.\"}],\"stream\":false,\"think\":false,"
-        "\"keep_alive\":1800,\"options\":{\"num_ctx\":16384,\"num_predict\":240,\"temperature\":0.7}}");
+        "\"keep_alive\":1800,\"options\":{\"num_ctx\":16384,\"num_predict\":240,\"temperature\":0.5}}");
     expect_request(
         2, "/api/embed",
         "{\"model\":\"embedder\",\"input\":[\"a\",\"b\"],\"keep_alive\":1800,\"options\":{\"num_ctx\":16384}}");
@@ -162,7 +162,7 @@ TEST(an_openai_endpoint_gets_its_own_shapes_and_no_warm_up)
     ck_assert_str_eq(line->text, SCRIPTED_LINE);
     expect_request(0, "/v1/chat/completions",
                    "{\"model\":\"gemma3:12b\",\"messages\":[{\"role\":\"user\",\"content\":\"Hello\"}],"
-                   "\"stream\":false,\"max_tokens\":80,\"temperature\":0.7}");
+                   "\"stream\":false,\"max_tokens\":80,\"temperature\":0.5}");
     expect_request(1, "/v1/embeddings", "{\"model\":\"embedder\",\"input\":[\"a\"]}");
 }
 

@@ -120,16 +120,6 @@ TEST(in_another_language_the_speakers_name_shows_narration_and_english_pronouns_
     expect_in(judged(&talk, "Gruk asiente despacio.").outcome, "narration");
 }
 
-TEST(each_speech_of_a_scene_is_held_to_the_same)
-{
-    struct request scene = request_for(PURPOSE_SCENE);
-    LIST_ADD(&test_arena, scene.cast, ((struct character){.name = "Moo", .race = 6, .class_id = 11}));
-    ck_assert_str_eq(judged(&scene, "Gruk: \"Rain,\" he says.\nMoo: So it is. Mira: Aye!").text,
-                     "Rain.\nSo it is.");
-    ck_assert_str_eq(judged(&scene, "Gruk: Rain.\nMoo: Moo nods slowly.").outcome,
-                     "rejected: the reply is narration");
-}
-
 TEST(a_report_is_never_mailed_as_data_or_with_notes_on_it)
 {
     struct request report = request_for(PURPOSE_REPORT);
@@ -137,21 +127,4 @@ TEST(a_report_is_never_mailed_as_data_or_with_notes_on_it)
     ck_assert_str_eq(judged(&report, "{\"text\": \"Mira fell over.\"}").text, "Mira fell over.");
     expect_in(judged(&report, "{\"body\": \"Mira fell over.\"}").outcome, "data");
     expect_in(judged(&report, "I need to reword it. Mira fell over.").outcome, "how to reply");
-}
-
-TEST(an_answer_keeps_its_giver_and_its_way_and_may_quote_its_title)
-{
-    static const char *const cases[][2] = {
-        {"\"The Bell!\" Ask Ashby in Harrow Fen, to the north.", NULL},
-        {"The Bell? Aye.", "rejected: leaves out \"Warden Ashby\""},
-        {"Warden Ashby has The Bell, to the north.", "rejected: leaves out \"Harrow Fen\""},
-        {"Warden Ashby has The Bell, in Harrow Fen.", "rejected: leaves out \"north\""},
-    };
-    struct request answer = request_for(PURPOSE_ANSWER);
-    answer.gist = "The Bell!";
-    LIST_ADD(&test_arena, answer.rows,
-             "Start with \"The Bell!\", from Warden Ashby, in Harrow Fen, about 90 yards north of you. "
-             "Tallowmere would suit you too.");
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        ck_assert_pstr_eq(judged(&answer, cases[i][0]).outcome, cases[i][1]);
 }

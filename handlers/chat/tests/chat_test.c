@@ -287,7 +287,7 @@ TEST(chat_talks_from_the_terminal_and_leaves_no_trace)
     expect_in(talk.out, "Grub: A fine name for a dog.\nGrub: ");
     expect_in(talk.err, "Zorblax");
     expect_not_in(talk.out, "Zorblax");
-    expect_in(last_prompt(model), "\"my dog is called biscuit\" You replied: \"A fine name for a dog.\"");
+    expect_in(last_prompt(model), "user: \"my dog is called biscuit\"\nassistant: A fine name for a dog.\n");
     ck_assert_str_eq(listed("chat Grub --as Ann hello there", "answer,by_model"), SCRIPTED_LINE "|true");
     expect_sql(
         "0|0|0",

@@ -129,7 +129,7 @@ TEST(free_talk_with_a_model_may_use_what_is_known_of_the_names_in_it)
     struct model_server *model = given_model();
     model_will(model, .content = "Sootmane has a temper, they say.");
     ck_assert_str_eq(whisper("A", "i really hate sootmane"), "Sootmane has a temper, they say.");
-    expect_in(last_prompt(model), "- Sootmane is a level");
+    expect_in(last_prompt(model), "Sootmane is a level");
     model_will(model, .content = "Worse than Old Gristlejaw.");
     expect_not_in(whisper("A", "i really hate sootmane"), "Gristlejaw");
     whisper("A", "ding!");

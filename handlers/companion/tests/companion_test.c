@@ -315,6 +315,6 @@ TEST(a_model_may_reword_a_line_and_is_told_the_occasion)
     model_always(model, .content = "Now that is a thing to keep, whatever it is.");
     uint64_t id = given(NOON, "loot", play_json(RARE_ITEM));
     converse_at(NOON);
-    expect_in(model_server_request(model, 0)->body, "Ann looted Cruel Barb");
+    expect_in(model_server_request(model, 0)->body, "I looted Cruel Barb");
     expect_in(reply_to(id), "Cruel Barb");
 }

@@ -82,7 +82,7 @@ TEST_EACH(an_old_memory_comes_up_when_it_is_relevant, 3)
     expect_not_in(last_prompt(model), "frighten");
     whisper("Grub", "idle chatter");
     expect_not_in(last_prompt(model), "my sister");
-    expect_in(last_prompt(model), "\"bees again\" You replied: \"" SCRIPTED_LINE "\"");
+    expect_in(last_prompt(model), "user: \"bees again\"\nassistant: " SCRIPTED_LINE "\n");
 
     expect_sql(
         _i == BY_MEANING ? "12" : "0",

@@ -24,9 +24,14 @@ static bool is_shouted_throughout(word_row line, size_t at)
     return true;
 }
 
-static bool looks_like_a_name(word_row line, size_t at)
+static bool looks_like_a_name(const struct checking *checking, size_t at)
 {
+    word_row line = checking->line;
     const struct word *word = &line.items[at], *next = word_after(line, at);
+    if (checking->grounds->is_casual && set_has(SLANG, word->hash))
+        return false;
+    if (checking->grounds->is_casual && word->is_latin && !word->is_number && !is_ordinary(word))
+        return !set_has(SLANG, word->key);
     if (!word->is_capitalised) /* "ask captain varrick" */
         return word->gap == GAP_SPACE && word->is_latin && !word->is_number &&
                set_has(TITLES, word[-1].hash) && !is_ordinary(word);
@@ -61,7 +66,7 @@ const char *check_capitals(const struct checking *checking)
         bool is_unit = word->gap == GAP_NONE && word[-1].is_number;
         if (checking->is_idiom[at] || is_unit || is_harmless(word))
             continue;
-        if (looks_like_a_name(checking->line, at) && !row_holds(checking->given, word, 1))
+        if (looks_like_a_name(checking, at) && !row_holds(checking->given, word, 1))
             return objection_to(checking, "names", at, 1);
         if (is_patched_together(checking, at))
             return objection_to(checking, "names", at, 2);

@@ -55,7 +55,17 @@ static const char *check_assistant_talk(const struct checking *checking)
     return check_phrases(checking, ASSISTANT_TALK, "steps out of character with");
 }
 
-static const bool *mark_idioms(struct arena *arena, word_row line)
+static const char *check_claims(const struct checking *checking)
+{
+    for (size_t at = 0; checking->grounds->is_remark && at < checking->line.count; at++) {
+        size_t count = phrase_at(CLAIMS, checking->line, at);
+        if (count)
+            return objection_to(checking, "adds to the answer with", at, count);
+    }
+    return NULL;
+}
+
+const bool *mark_idioms(struct arena *arena, word_row line)
 {
     bool *is_idiom = arena_alloc(arena, line.count);
     for (size_t at = 0; at < line.count; at++)
@@ -73,7 +83,7 @@ const char *checker_objection(struct arena *arena, const struct lexicon *lexicon
         {check_order, false},         {check_links, false},     {check_recitation, false},
         {check_assistant_talk, true}, {check_first_row, false}, {check_numbers, false},
         {check_world_names, false},   {check_capitals, true},   {check_directions, true},
-        {check_negation, true},
+        {check_negation, true},       {check_claims, true},
     };
     AUTO_ARENA struct arena scratch = {0};
     struct checking checking = {.arena = &scratch,

@@ -21,6 +21,11 @@ const char *check_directions(const struct checking *checking);
 const char *check_negation(const struct checking *checking);
 const char *check_recitation(const struct checking *checking);
 
+const bool *mark_idioms(struct arena *arena, word_row line);
+
+/* How many words the number at this place takes up, if the grounds have its value; otherwise 0. */
+size_t given_number_at(const struct checking *checking, size_t at);
+
 /* Objects to the first phrase of this kind that the grounds do not have word for word. */
 const char *check_phrases(const struct checking *checking, enum phrase_kind kind, const char *fault);
 
@@ -33,7 +38,7 @@ static inline const char *objection_to(const struct checking *checking, const ch
 
 static inline bool is_an_answer(const struct checking *checking)
 {
-    return checking->grounds->first_row && !checking->grounds->is_free;
+    return (checking->grounds->first_row || checking->grounds->is_remark) && !checking->grounds->is_free;
 }
 
 /* The word that follows with no punctuation between, or NULL. */

@@ -139,6 +139,8 @@ static bool counts(const struct checking *checking, enum standing standing, size
 {
     const struct word *word = &checking->line.items[at], *next = word_after(checking->line, at);
     bool is_quoted = word->opens_quote || (word->gap == GAP_SPACE && word[-1].opens_quote);
+    if (count == 1 && checking->grounds->is_casual && set_has(SLANG, word->hash))
+        return false;
     switch (standing) {
     case ALWAYS:
         return count > 1 || !is_ordinary(word);

@@ -143,6 +143,14 @@ static bool is_given(const struct checking *checking, size_t start, struct numbe
     return false;
 }
 
+size_t given_number_at(const struct checking *checking, size_t at)
+{
+    struct number number = number_at(checking, checking->line, at);
+    return number.count && !is_pronoun(checking->line, at, number) && is_given(checking, at, number)
+               ? number.count
+               : 0;
+}
+
 const char *check_numbers(const struct checking *checking)
 {
     for (size_t at = 0; at < checking->line.count;) {

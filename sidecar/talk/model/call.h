@@ -24,6 +24,13 @@ enum model_call_end {
 /* What a reply gives away of where it was made. */
 enum reply_origin { ORIGIN_UNKNOWN, ORIGIN_CLOUD, ORIGIN_LLAMA_CPP };
 
+/* A user's turn and the model's. */
+struct exchange {
+    const char *user, *assistant;
+};
+
+typedef LIST_OF(struct exchange) exchange_list;
+
 /* Whoever submits a call keeps it, and all that it points to, until `on_end` has been called. */
 struct model_call {
     enum model_call_kind kind;
@@ -32,6 +39,8 @@ struct model_call {
     int64_t deadline;    /* by clock_monotonic() */
 
     const char *system, *user; /* chat */
+    exchange_list exchanges;   /* chat: the turns between those two */
+    bool stops_at_newline;     /* chat: only one line is wanted */
     int64_t lines;             /* chat: the reply may take this many times model.num_predict */
     const char *schema;        /* chat: JSON that the reply has to fit, or NULL */
     string_list inputs;        /* embed */

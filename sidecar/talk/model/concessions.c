@@ -88,7 +88,7 @@ concessions concessions_without(struct arena *arena, concessions all, const char
     return rest;
 }
 
-/* The rules and the card then open the user's message. */
+/* The rules and the card then open the user's first message. */
 static void fold_system_message(json_t *messages)
 {
     json_object_set_new(

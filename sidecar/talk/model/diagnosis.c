@@ -2,7 +2,8 @@
 
 static bool is_answer(const struct verdict *verdict)
 {
-    return verdict->end == CALL_DONE || (verdict->end == CALL_UNUSABLE && !verdict->refuses_prompt);
+    return verdict->end == CALL_DONE ||
+           (verdict->end == CALL_UNUSABLE && !verdict->refuses_prompt && !verdict->refused);
 }
 
 struct model_call *diagnosis_call(struct diagnosis *diagnosis, struct model_call *model_call)
@@ -27,6 +28,7 @@ static struct model_call probe_for(struct arena *arena, const struct model_call 
                                .arena = arena,
                                .system = "Answer in one word.",
                                .user = "Say yes.",
+                               .stops_at_newline = model_call->stops_at_newline,
                                .lines = model_call->lines};
     LIST_ADD(arena, probe.inputs, probe.user);
     return probe;

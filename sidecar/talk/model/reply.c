@@ -130,14 +130,15 @@ static int read_chat(const struct endpoint *endpoint, const struct text *body, s
     const char *speech = rest.text ? rest.text : "";
     model_call->has_thought =
         answer.has_reasoning || rest.has_thought || (is_blank(speech) && answer.is_cut_off);
+    int blank = answer.is_cut_off ? -EBADMSG : -ENODATA;
     if (is_blank(speech) && model_call->has_thought)
-        return unusable("the model %s; `hearsay doctor` looks for a model.extra_body that stops its thinking",
-                        rest.has_thought ? "gave only its reasoning, in a <think> block"
-                        : answer.has_reasoning
-                            ? "gave only its reasoning, in the reasoning field"
-                            : "ran out of tokens (model.num_predict) before it said anything");
+        return errorf(
+            blank, "the model %s; `hearsay doctor` looks for a model.extra_body that stops its thinking",
+            rest.has_thought       ? "gave only its reasoning, in a <think> block"
+            : answer.has_reasoning ? "gave only its reasoning, in the reasoning field"
+                                   : "ran out of tokens (model.num_predict) before it said anything");
     if (is_blank(speech))
-        return unusable("the model's reply is empty; check that model.name is a chat model");
+        return errorf(blank, "the model's reply is empty; check that model.name is a chat model");
     size_t whole = length_of_whole_sentences(speech);
     if (answer.is_cut_off && !whole)
         return unusable(

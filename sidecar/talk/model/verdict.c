@@ -100,7 +100,12 @@ struct verdict verdict_on_call(const struct settings *settings, const struct end
         return ended(CALL_UNUSABLE, BLAME_NOBODY,
                      arena_printf(arena, "the reply is larger than %zu bytes; raise model.max_reply_bytes",
                                   call->request.largest_reply));
-    if (model_reply_read(endpoint, &call->body, model_call) < 0)
-        return ended(CALL_UNUSABLE, BLAME_NOBODY, arena_strdup(arena, error_message()));
-    return ended(CALL_DONE, BLAME_NOBODY, NULL);
+    int r = model_reply_read(endpoint, &call->body, model_call);
+    if (r >= 0)
+        return ended(CALL_DONE, BLAME_NOBODY, NULL);
+    struct verdict verdict = ended(CALL_UNUSABLE, BLAME_NOBODY, arena_strdup(arena, error_message()));
+    /* A model that opens with a line break, or with a thought, never gets to its speech. */
+    if (r == -ENODATA && strings_have(concessions_left(arena, call->request.body), "stop"))
+        verdict.refused = "stop";
+    return verdict;
 }

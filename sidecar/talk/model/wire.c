@@ -5,8 +5,8 @@
 #include "core/error.h"
 #include "core/text.h"
 
-/* Enough that a bot does not repeat itself, and little enough that it keeps to its rows. */
-#define TEMPERATURE 0.7
+/* Enough that a bot does not repeat itself, and little enough that a small model keeps to the point. */
+#define TEMPERATURE 0.5
 
 /* Ollama's own limit for loading a model. It gives the load up if the caller hangs up. */
 #define LOAD_TIMEOUT (5 * MINUTE)
@@ -40,6 +40,10 @@ static json_t *chat_body(const struct settings *settings, const struct model_cal
     if (model_call->kind == CALL_CHAT) {
         if (model_call->system && *model_call->system)
             add_message(messages, "system", model_call->system);
+        FOR_EACH (exchange, model_call->exchanges) {
+            add_message(messages, "user", exchange->user);
+            add_message(messages, "assistant", exchange->assistant);
+        }
         add_message(messages, "user", model_call->user ? model_call->user : "");
     }
     return json_pack("{so so sb}", "model", string_of(settings->model_name), "messages", messages, "stream",
@@ -60,6 +64,8 @@ static void add_sampling(json_t *object, const char *limit_name, const struct se
     json_object_set_new(object, limit_name,
                         json_integer(settings->model_num_predict * MAX(model_call->lines, 1)));
     json_object_set_new(object, "temperature", json_real(model_call->schema ? 0 : TEMPERATURE));
+    if (model_call->stops_at_newline)
+        json_object_set_new(object, "stop", json_pack("[s]", "\n"));
 }
 
 static void add_ollama_options(json_t *body, const struct settings *settings,
@@ -69,6 +75,9 @@ static void add_ollama_options(json_t *body, const struct settings *settings,
     json_t *options = json_pack("{sI}", "num_ctx", (json_int_t)settings->model_num_ctx);
     if (model_call->kind == CALL_CHAT)
         add_sampling(options, "num_predict", settings, model_call);
+    /* Ollama's own penalty has a small model misspell whatever the prompt has lately said. */
+    if (model_call->stops_at_newline)
+        json_object_set_new(options, "repeat_penalty", json_integer(1));
     json_object_set_new(body, "options", options);
     json_object_set_new(body, "keep_alive", json_integer(howmany(settings->model_keep_alive, SECOND)));
     if (model_call->kind != CALL_EMBED)

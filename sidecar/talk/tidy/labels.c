@@ -53,7 +53,8 @@ static struct label label_at(const char *text, const struct voices *voices)
     AUTO_ARENA struct arena scratch = {0};
     char *head = arena_copy(&scratch, text, strnlen(text, LONGEST_LABEL));
     size_t length = strcspn(head, ":"), wide = length_through(head, "：", length);
-    if (!wide && !head[length])
+    bool is_smiley = length && STARTS_WITH(head + length - 1, " :)", " :(", " :D", " :P", " :p");
+    if (!wide && (!head[length] || is_smiley))
         return (struct label){0};
     head[wide ? wide - strlen("：") : length] = '\0';
     length = wide ? wide : length + 1;

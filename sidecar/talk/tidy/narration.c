@@ -67,7 +67,7 @@ static bool opens_narration(word_row row, const struct word *word, const struct 
     if (is_among(word, voices->speaker) && (word->is_capitalised || !word->is_latin))
         return tells_of_the_speaker(row, word);
     if (voices->is_small_talk && is_among(word, voices->others) && word->is_capitalised)
-        return is_inflected(verb) || is_among(verb, "is has said");
+        return is_inflected(verb) || is_among(verb, "is has said got did to") || word->stem != word->plain;
     if (is_among(word, "he she him his her") && dangles(row, word, voices))
         return true;
     /* ", I mutter" */
