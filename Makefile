@@ -8,6 +8,7 @@
 # make test-model the tests that need a real Ollama (OLLAMA_HOME=dir picks one)
 # make test-real the scenes on a real worldserver with real playerbots (ACORE_DIR=dir)
 # make bench      the figures in docs/figures.md
+# make bench-model 60 lines through a real model of 1.7B parameters
 # make reference  the tables in docs/reference/ that come from the program
 # make fuzz       libFuzzer on each parser, for ten minutes each
 # make lint       formatters and linters
@@ -52,7 +53,7 @@ PROTO_SOURCES := $(PROTOS:%.proto=$(BUILD)/generated/%.pb-c.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PROTO_SOURCES:.c=.o) $(BUILD)/embedded_files.o \
 	$(BUILD)/dictionary_text.o
 
-.PHONY: all demo evening test test-web test-model bench reference lint linters format clean FORCE
+.PHONY: all demo evening test test-web test-model bench bench-model reference lint linters format clean FORCE
 .DELETE_ON_ERROR:
 all: $(BUILD)/hearsay
 
@@ -122,6 +123,12 @@ test-model:
 	@tools/setup.sh test
 	@$(MAKE) $(JOBS) test-programs
 	@CK_RUN_SUITE=ollama tools/scratch-ollama.sh with tools/scratch-db.sh with $(BUILD)/check
+
+LINES_FILE := tests/bench/wording_lines.txt
+bench-model:
+	@tools/setup.sh test
+	@$(MAKE) $(JOBS) $(BUILD)/bench-wording
+	@CHAT_SIZE=1.7B tools/scratch-ollama.sh with $(BUILD)/bench-wording $(LINES_FILE) $(RESULTS)
 
 bench:
 	@tools/setup.sh bench
