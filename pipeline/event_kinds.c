@@ -67,6 +67,11 @@ static const char *quest_deed(struct arena *arena, const struct event *event)
     return arena_printf(arena, "%s a quest", text_equal(step, "rewarded") ? "handed in" : step);
 }
 
+static const char *zone_deed(struct arena *arena, const struct event *event)
+{
+    return arena_printf(arena, "arrived in %s", event->place.name ? event->place.name : "another zone");
+}
+
 static const char *party_deed(struct arena *arena, const struct event *event)
 {
     return arena_printf(arena, "saw %s %s the party", event->target->name, event->kind);
@@ -125,7 +130,7 @@ const struct event_kind shared_event_kinds[] = {
      .deed = loot_deed},
     {"quest", PLAY_KEYS({"quest", KEY_NUMBER}, {"step", KEY_NAME, .choices = "accepted, rewarded or abandoned"}),
      AUDIENCE_PARTY, .deed = quest_deed},
-    {"zone", PLAY_KEYS(), AUDIENCE_PARTY, .fixed_deed = "arrived"},
+    {"zone", PLAY_KEYS(), AUDIENCE_PARTY, .deed = zone_deed},
     {"join", PLAY_KEYS({"member", KEY_TARGET}), AUDIENCE_PARTY, .deed = party_deed},
     {"leave", PLAY_KEYS({"member", KEY_TARGET}), AUDIENCE_PARTY, .deed = party_deed},
     {"emote", PLAY_KEYS({"emote", KEY_NUMBER}, {"target", KEY_TARGET, OPTIONAL}), AUDIENCE_PARTY,

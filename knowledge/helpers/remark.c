@@ -71,8 +71,9 @@ int remark_make(struct batch *batch, struct remark remark)
 
     string_list speeches;
     TRY(heard_choose(batch->db, batch->arena, utterance_of(batch->arena, &remark), &speeches));
-    /* An answer is written for the line as it stands, so a model rewords only a line that has none. */
-    bool may_be_reworded = speeches.count == 1 && remark.speakers.count;
+    /* An answer is written for the line as it stands, so a model rewords only a line that has none. Of an
+     * emote it would be told too little. */
+    bool may_be_reworded = speeches.count == 1 && remark.speakers.count && !event_is(remark.cause, "emote");
     for (size_t turn = 0; turn < speeches.count; turn++) {
         struct text own_links = {.arena = batch->arena};
         text_add(&own_links, text_string(&links));

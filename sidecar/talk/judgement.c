@@ -62,11 +62,15 @@ static bool brings_somebody_up(struct arena *arena, const char *heard)
     return false;
 }
 
-static const char *tidied_line(const struct judge *judge, const char *reply)
+static const char *tidied_line(const struct judge *judge, const struct character *speaker, const char *reply)
 {
     struct arena *arena = judge->arena;
     const struct request *request = judge->request;
-    const struct character *speaker = request->cast.items;
+    struct text others = {.arena = arena};
+    text_add(&others, request->listener.name ? request->listener.name : "");
+    FOR_EACH (other, request->cast)
+        if (other != speaker)
+            text_addf(&others, " %s", other->name);
     /* In another language "he" and "her" are other words. */
     bool may_say_he = request->rows.count || judge->facts.count ||
                       brings_somebody_up(arena, request->heard) || !is_english(judge->grounds.language);
@@ -74,7 +78,7 @@ static const char *tidied_line(const struct judge *judge, const char *reply)
                             .calling =
                                 arena_printf(arena, "%s %s", line_word(arena, race_name(speaker->race)),
                                              line_word(arena, class_name(speaker->class_id))),
-                            .others = request->listener.name,
+                            .others = text_string(&others),
                             .given = judge->grounds.given,
                             .is_foreign = !is_english(judge->grounds.language),
                             .is_small_talk = !request->rows.count || request->heard,
@@ -98,7 +102,8 @@ static const char *after_echo(struct arena *arena, const char *reply, const char
 
 static const char *checked_line(const struct judge *judge, const char *reply)
 {
-    const char *line = tidied_line(judge, after_echo(judge->arena, reply, judge->request->heard));
+    const char *line = tidied_line(judge, judge->request->cast.items,
+                                   after_echo(judge->arena, reply, judge->request->heard));
     if (!line || !parrots(judge->arena, line, judge->request->heard))
         return checked(judge, line);
     error_set("repeats what it was told");
@@ -139,6 +144,39 @@ static const char *checked_report(const struct judge *judge, const char *reply)
     return NULL;
 }
 
+static bool is_by(struct arena *arena, const char *speech, const struct character *speaker)
+{
+    const char *label = arena_copy(arena, speech, strcspn(speech, ":"));
+    return strchr(speech, ':') && text_equal(text_key(arena, label), text_key(arena, speaker->name));
+}
+
+/* A speech in the wrong mouth would have a bot greet itself. Whatever comes before the first speech is
+ * ignored. */
+static const char *checked_scene(struct judge *judge, const char *reply)
+{
+    const char *tidied = tidy_text(judge->arena, reply);
+    if (!tidied)
+        return NULL;
+    string_list speeches = speeches_of(judge->arena, tidied);
+    size_t next = 0;
+    while (next < speeches.count && !is_by(judge->arena, speeches.items[next], judge->request->cast.items))
+        next++;
+
+    struct text scene = {.arena = judge->arena};
+    FOR_EACH (speaker, judge->request->cast) {
+        if (next == speeches.count || !is_by(judge->arena, speeches.items[next], speaker)) {
+            error_set("no speech for %s", speaker->name);
+            return NULL;
+        }
+        const char *speech = checked(judge, tidied_line(judge, speaker, speeches.items[next++]));
+        if (!speech)
+            return NULL;
+        text_addf(&scene, "%s%s", scene.length ? "\n" : "", speech);
+        judge->grounds.first_row = NULL;
+    }
+    return text_string(&scene);
+}
+
 struct wording judge_reply(const struct model_call *model_call, const struct settings *settings,
                            const struct lexicon *lexicon, const struct request *request,
                            const struct prompt *prompt)
@@ -151,7 +189,7 @@ struct wording judge_reply(const struct model_call *model_call, const struct set
                           request,
                           prompt->facts,
                           {.given = prompt->given,
-                           .first_row = task == TASK_REPORT ? request->gist : NULL,
+                           .first_row = task == TASK_REPORT || task == TASK_SCENE ? request->gist : NULL,
                            .is_free = task != TASK_REMARK && task != TASK_REPORT,
                            .is_asked = request->heard && is_inquiring(model_call->arena, request->heard),
                            .is_remark = task == TASK_REMARK,
@@ -159,6 +197,7 @@ struct wording judge_reply(const struct model_call *model_call, const struct set
                            .private = prompt->private,
                            .language = settings->text_language}};
     const char *text = task == TASK_REPORT   ? checked_report(&judge, model_call->text)
+                       : task == TASK_SCENE  ? checked_scene(&judge, model_call->text)
                        : task == TASK_REMARK ? with_remark(&judge, model_call->text)
                                              : checked_line(&judge, model_call->text);
     if (text)

@@ -57,9 +57,9 @@ enum task task_for(const struct request *request)
 {
     if (request->purpose == PURPOSE_REPORT)
         return TASK_REPORT;
-    /* A small model loses track of who is speaking, and swaps who did what to whom. */
+    /* In gossip a small model swaps who did what to whom. */
     if (request->cast.count != 1)
-        return TASK_NONE;
+        return request->cast.count && !request->rows.count ? TASK_SCENE : TASK_NONE;
     if (request->purpose == PURPOSE_ANSWER) {
         const char *fixed = fixed_words(request);
         return strlen(fixed) + SHORTEST_REMARK > LONGEST_LINE || ends_in(fixed, "?") ? TASK_NONE
@@ -375,9 +375,35 @@ static void compose_report(struct composer *composer)
                                          request->gist ? PART("gist", {"gist", request->gist}) : "");
 }
 
+static struct prompt scene_prompt(struct arena *arena, const struct settings *settings,
+                                  const struct request *request, const struct background *background)
+{
+    struct text system = {.arena = arena}, given = {.arena = arena}, order = {.arena = arena};
+    string_list speeches = speeches_of(arena, request->command.text);
+    text_add(&system, rules_of(arena, settings));
+    text_addf(&given, "%s.\nDRAFT\n", person_of(arena, &request->listener));
+    for (size_t i = 0; i < MIN(request->cast.count, speeches.count); i++) {
+        const struct character *speaker = &request->cast.items[i];
+        const char *card =
+            card_of(arena, settings, speaker, i ? background->others.items[i - 1] : background->identity);
+        text_addf(&system, "\n%s", PART("card", {"name", speaker->name}, {"card", card}));
+        text_addf(&given, "%s: %s\n", text_plain(arena, speaker->name), speeches.items[i]);
+        text_addf(&order, "%s%s", i ? ", " : "", speaker->name);
+    }
+    return (struct prompt){.system = text_string(&system),
+                           .user = arena_printf(arena, "%sTASK\n%s %s", text_string(&given),
+                                                PART("task.scene", {"order", text_string(&order)}),
+                                                request->gist ? PART("gist", {"gist", request->gist}) : ""),
+                           .lines = (int64_t)request->cast.count,
+                           .given = text_string(&given),
+                           .private = text_string(&system)};
+}
+
 struct prompt prompt_for(struct arena *arena, const struct settings *settings, const struct request *request,
                          const struct background *background)
 {
+    if (task_for(request) == TASK_SCENE)
+        return scene_prompt(arena, settings, request, background);
     bool is_report = request->purpose == PURPOSE_REPORT;
     const char *card = is_report ? PART("reporter", {0})
                                  : card_of(arena, settings, request->cast.items, background->identity);

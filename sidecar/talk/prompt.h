@@ -13,6 +13,7 @@ enum task {
     TASK_REACTION,  /* a line about the occasion */
     TASK_REMARK,    /* a few words to follow our own sentence, which has the facts */
     TASK_REWORDING, /* a line that its handler has offered for that */
+    TASK_SCENE,     /* an exchange that carries no fact, in the voices of its cast */
     TASK_REPORT,    /* a wipe's mail, in other words */
 };
 
@@ -24,8 +25,9 @@ const char *fixed_words(const struct request *request);
 /* What the speaker brings to a request. All of it has passed knowledge/people/discretion.h. */
 struct background {
     struct identity identity;
-    recollections conversation; /* the listener's last lines, the oldest first */
-    recollections memories;     /* others, the best first */
+    LIST_OF(struct identity) others; /* of the rest of a scene's cast */
+    recollections conversation;      /* the listener's last lines, the oldest first */
+    recollections memories;          /* others, the best first */
     string_list stories;
 };
 

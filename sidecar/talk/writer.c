@@ -244,7 +244,12 @@ static int begin(struct draft *draft, struct db *db)
     enum task task = task_for(request);
     if (task != TASK_REPORT)
         TRY(identity_load(db, &draft->arena, request->cast.items, &draft->background.identity));
-    if (task == TASK_REPORT || task == TASK_REMARK || !reminder_in(request))
+    for (size_t i = 1; i < request->cast.count; i++) {
+        struct identity identity;
+        TRY(identity_load(db, &draft->arena, &request->cast.items[i], &identity));
+        LIST_ADD(&draft->arena, draft->background.others, identity);
+    }
+    if (task == TASK_REPORT || task == TASK_REMARK || task == TASK_SCENE || !reminder_in(request))
         return ask_for_wording(draft, db, (struct vector){0});
     TRY(call_to_mind(draft, db));
     if (!request->heard)

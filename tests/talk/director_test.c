@@ -216,12 +216,37 @@ TEST(a_nemesis_who_meets_their_victim_says_so_once_an_hour)
     expect_gate(NOON + HOUR, "scene");
 }
 
-TEST(a_scene_is_said_as_it_was_written)
+static const struct {
+    const char *reply, *said; /* NULL for the template */
+} scripts[] = {
+    {"Here it is:\n\n**Grub:** Fen Hollow again, Moo.\nMoo: \"So it is.\"\nGrub: More.",
+     "Fen Hollow again, Moo.\nSo it is."},
+    {"Moo: Fen Hollow again, Moo.\nGrub: So it is.", NULL},
+    {"Grub: Fen Hollow again, Moo.", NULL},
+    {"Grub: Here again, Moo.\nMoo: So it is.", NULL},
+    {"Grub: Fen Hollow again, Moo.\nMoo: Zorblax lives here.", NULL},
+};
+
+TEST_EACH(a_scene_is_one_call_and_is_used_whole_or_not_at_all, COUNT_OF(scripts))
 {
     struct model_server *model = given_model();
+    model_always(model, .content = scripts[_i].reply);
     given_presence(NOON, "Ann", bots_json("Grub,Moo"));
     expect_gate(NOON, "scene");
-    expect_sql(query_text(db, "SELECT template FROM hearsay_requests"), SAID);
+    expect_sql(scripts[_i].said ? scripts[_i].said : query_text(db, "SELECT template FROM hearsay_requests"),
+               SAID);
+    expect_sql(guids("Grub,Moo"), SPEAKERS);
+    ck_assert_uint_eq(model_server_counts(model).requests, 1);
+}
+
+TEST(gossip_is_said_as_it_was_written)
+{
+    given_bots(2);
+    plant("A", "The well is dry.", false);
+    struct model_server *model = given_model();
+    given_presence(NOON, "Ann", bots_json("A,B"));
+    expect_gate(NOON, "scene");
+    expect_in(query_text(db, SAID), "The well is dry.");
     ck_assert_uint_eq(model_server_counts(model).requests, 0);
 }
 
