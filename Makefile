@@ -51,7 +51,7 @@ SETTINGS_LIST := $(BUILD)/generated/handler_settings.def
 PROTOS := $(wildcard pool/*.proto)
 PROTO_SOURCES := $(PROTOS:%.proto=$(BUILD)/generated/%.pb-c.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PROTO_SOURCES:.c=.o) $(BUILD)/embedded_files.o \
-	$(BUILD)/dictionary_text.o
+	$(BUILD)/dictionary_text.o $(BUILD)/trained.o
 
 .PHONY: all demo evening test test-web test-model bench bench-model reference lint linters format clean FORCE
 .DELETE_ON_ERROR:
@@ -89,11 +89,19 @@ $(BUILD)/dictionary_text.o: $(wildcard $(DICTIONARY)) tools/dictionary.sh $(FLAG
 	@tools/dictionary.sh '$(DICTIONARY)' >$(@:.o=.c)
 	@$(COMPILE) -c $(@:.o=.c) -o $@
 
+$(BUILD)/train: $(BUILD)/tools/train.o $(BUILD)/tools/trained.o $(BUILD)/embedded_files.o $(BUILD)/dictionary_text.o \
+		$(filter $(BUILD)/core/% $(BUILD)/knowledge/language/%,$(filter-out %/fact_words.o,$(OBJECTS)))
+	@$(COMPILE) $(LDFLAGS) $^ $(LIBS) -o $@
+
+$(BUILD)/trained.o: tools/trained.c $(BUILD)/train
+	@$(BUILD)/train >$(@:.o=.bin)
+	@$(COMPILE) -DTRAINED='"$(@:.o=.bin)"' -c $< -o $@
+
 $(BUILD)/hearsay: $(OBJECTS)
 	@$(COMPILE) $(LDFLAGS) $^ $(LIBS) -o $@
 	@echo "built $@"
 
--include $(OBJECTS:.o=.d) tests/tests.mk tests/realm/realm.mk
+-include $(OBJECTS:.o=.d) $(BUILD)/tools/train.d tests/tests.mk tests/realm/realm.mk
 -include tests/fuzz/fuzz.mk
 include packaging/packaging.mk
 -include tests/faults/faults.mk tests/real/real.mk

@@ -135,7 +135,7 @@ const struct event_kind shared_event_kinds[] = {
     {"leave", PLAY_KEYS({"member", KEY_TARGET}), AUDIENCE_PARTY, .deed = party_deed},
     {"emote", PLAY_KEYS({"emote", KEY_NUMBER}, {"target", KEY_TARGET, OPTIONAL}), AUDIENCE_PARTY,
      .fixed_deed = "made a gesture"},
-    {"duel", PLAY_KEYS({"target", KEY_TARGET}, {"won", KEY_FLAG}), AUDIENCE_PUBLIC, .deed = duel_deed},
+    {"duel_over", PLAY_KEYS({"target", KEY_TARGET}, {"won", KEY_FLAG}), AUDIENCE_PUBLIC, .deed = duel_deed},
     {"achievement", PLAY_KEYS({"achievement", KEY_NUMBER}, {"name", KEY_NAME, OPTIONAL}), AUDIENCE_PUBLIC,
      .fixed_deed = "earned an achievement"},
     {"resurrect", PLAY_KEYS(), AUDIENCE_PARTY, .fixed_deed = "came back to life"},

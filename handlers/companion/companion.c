@@ -48,7 +48,7 @@ static int store(struct batch *batch, void *state)
 HANDLER(companion, .stage = STAGE_SPEECH,
         .on = HOOKS({"kill", fold}, {"death", fold}, {"login", fold}, {"level", fold}, {"loot", fold},
                     {"quest", fold}, {"zone", fold}, {"join", fold}, {"leave", fold}, {"emote", fold},
-                    {"duel", fold}, {"achievement", fold}, {"resurrect", fold}, {"close_call", fold},
+                    {"duel_over", fold}, {"achievement", fold}, {"resurrect", fold}, {"close_call", fold},
                     {"guild", fold}, {"weather", fold}, {"nightfall", fold}, {"flight", fold}, {"idle", fold},
                     {"fact:wipe", .fold_fact = history_note_wipe}),
         .state_size = sizeof(moment_list), .store = store,

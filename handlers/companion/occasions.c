@@ -236,7 +236,7 @@ static struct reaction to_zone(struct batch *batch, const struct event *event)
 
 static struct reaction to_the_rest(struct batch *batch, const struct event *event)
 {
-    if (event_is(event, "duel"))
+    if (event_is(event, "duel_over"))
         return (struct reaction){event_number(event, "won") ? "duel.won" : "duel.lost", NULL, OFTEN,
                                  WITH({"rival", event->target->name})};
     if (event_is(event, "achievement"))

@@ -68,7 +68,7 @@ static void see_play(struct batch *batch, void *state, const struct event *event
     if (event_is(event, "loot") && event->item->quality >= RARE && !other)
         add_lesser(batch, event, FIND, human, (struct named){.name = event->item->name});
     /* Of two humans, each has an event. */
-    if (event_is(event, "duel") && (event_number(event, "won") || other->bot))
+    if (event_is(event, "duel_over") && (event_number(event, "won") || other->bot))
         add_lesser(batch, event, DUEL, event_number(event, "won") ? human : other,
                    named(event_number(event, "won") ? other : human));
 }
@@ -81,5 +81,5 @@ static int prune_heard(struct batch *batch, int64_t feed_time)
 /* By its name it is the last of its stage, and so sees the facts of the others. */
 HANDLER(witness, .stage = STAGE_EVENTS, .is_always_on = true, .facts = facts,
         .on = HOOKS({"kill", see_kill}, {"death", see_death}, {"level", see_play}, {"loot", see_play},
-                    {"duel", see_play}, {"fact:*"}),
+                    {"duel_over", see_play}, {"fact:*"}),
         .store = rank_facts, .jobs = JOBS({"prune what was heard", HOUR, prune_heard}));

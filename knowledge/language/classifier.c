@@ -16,7 +16,7 @@
 
 struct weight {
     uint32_t feature;
-    uint16_t label;
+    uint32_t label;
     float value;
 };
 
@@ -147,7 +147,7 @@ static void say_nothing(const char *progress)
 typedef LIST_OF(struct weight) weight_list;
 
 /* One label at a time, since liblinear would hold a weight for every label and feature at once. */
-static void train_label(struct arena *arena, struct problem *problem, example_lines examples, uint16_t label,
+static void train_label(struct arena *arena, struct problem *problem, example_lines examples, uint32_t label,
                         weight_list *weights)
 {
     static const struct parameter parameter = {.solver_type = L2R_L2LOSS_SVC_DUAL, .eps = 0.5, .C = 4};
@@ -174,10 +174,63 @@ static void file_by_feature(struct arena *arena, struct classifier *classifier, 
         classifier->weights[--classifier->starts[weight->feature]] = *weight;
 }
 
+static uint64_t digest_of(example_lines examples)
+{
+    uint64_t digest = 0;
+    FOR_EACH (example, examples) {
+        digest = random_mix(digest, example->label);
+        FOR_EACH (token, example->tokens)
+            digest =
+                random_mix(digest, XXH64(token->word, token->word ? strlen(token->word) : 0, token->kind));
+    }
+    return digest;
+}
+
+/* A written classifier is this, its features, its starts and its weights, and then zeros up to a multiple
+ * of 8. */
+struct written {
+    uint64_t digest, features, weights;
+};
+
+static size_t size_of(const struct written *head)
+{
+    return sizeof *head + head->features * sizeof(uint64_t) + (head->features + 1) * sizeof(uint32_t) +
+           head->weights * sizeof(struct weight);
+}
+
+void classifier_write(const struct classifier *classifier, FILE *file)
+{
+    struct written head = {classifier->digest, classifier->features.count,
+                           classifier->starts[classifier->features.count]};
+    fwrite(&head, sizeof head, 1, file);
+    fwrite(classifier->features.items, sizeof(uint64_t), head.features, file);
+    fwrite(classifier->starts, sizeof(uint32_t), head.features + 1, file);
+    fwrite(classifier->weights, sizeof(struct weight), head.weights, file);
+    fwrite(&(uint64_t){0}, 1, -size_of(&head) % sizeof(uint64_t), file);
+}
+
+static bool take_trained(struct classifier *classifier)
+{
+    for (char *at = trained_start; (uintptr_t)at < (uintptr_t)trained_end;) {
+        struct written *head = (void *)at;
+        at += roundup(size_of(head), sizeof(uint64_t));
+        if (head->digest != classifier->digest)
+            continue;
+        classifier->features = (id_list){(void *)(head + 1), head->features, head->features};
+        classifier->starts = (void *)(classifier->features.items + head->features);
+        classifier->weights = (void *)(classifier->starts + head->features + 1);
+        return true;
+    }
+    return false;
+}
+
 void classifier_train(struct arena *arena, struct classifier *classifier, example_lines examples,
                       size_t labels)
 {
-    *classifier = (struct classifier){labels, distinct_features(arena, examples)};
+    *classifier = (struct classifier){labels, digest_of(examples)};
+    if (take_trained(classifier))
+        return;
+    classifier->features = distinct_features(arena, examples);
     AUTO_ARENA struct arena scratch = {0};
     struct problem problem = {.l = (int)examples.count,
                               .n = (int)classifier->features.count,
@@ -192,7 +245,7 @@ void classifier_train(struct arena *arena, struct classifier *classifier, exampl
         1); // NOLINT(cert-msc32-c,cert-msc51-cpp): liblinear shuffles with rand(), and the result must repeat
     weight_list weights = {0};
     for (size_t label = 0; label < labels; label++)
-        train_label(&scratch, &problem, examples, (uint16_t)label, &weights);
+        train_label(&scratch, &problem, examples, (uint32_t)label, &weights);
     file_by_feature(arena, classifier, weights);
 }
 

@@ -56,15 +56,20 @@ static void train(void)
     classifier_train(&classifier_arena, &classifier, examples, MANNERS);
 }
 
-bool reads_as(enum manner manner, const char *text, const char *names)
+const struct classifier *manner_classifier(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, train);
+    return &classifier;
+}
+
+bool reads_as(enum manner manner, const char *text, const char *names)
+{
     AUTO_ARENA struct arena scratch = {0};
     example_lines sentences = {0};
     add_sentences(&scratch, text, names, SPEECH, &sentences);
     FOR_EACH (sentence, sentences) {
-        float *scores = classifier_scores(&scratch, &classifier, sentence->tokens);
+        float *scores = classifier_scores(&scratch, manner_classifier(), sentence->tokens);
         scores[SPEECH] -= LEAD;
         if (scores[manner] >= MAX(scores[SPEECH], MAX(scores[NARRATION], scores[REASONING])))
             return true;

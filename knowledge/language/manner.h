@@ -1,6 +1,7 @@
 /* Tells speech from narration and from a model's notes to itself, by the examples in english/manners.txt. */
 #pragma once
 
+#include "knowledge/language/classifier.h"
 #include <stdbool.h>
 
 enum manner { SPEECH, NARRATION, REASONING, MANNERS };
@@ -8,3 +9,5 @@ enum manner { SPEECH, NARRATION, REASONING, MANNERS };
 /* Whether any sentence of the English text does. `names` are those of the people who are there, with spaces
  * between them, or NULL. */
 bool reads_as(enum manner manner, const char *text, const char *names);
+
+const struct classifier *manner_classifier(void);

@@ -108,7 +108,8 @@ local function note_duel(player, opponent, how, has_won)
     local guid = play.guid_if_human(player)
     spoil_close_call(player)
     if guid and how ~= DUEL_INTERRUPTED and not describe.is_hidden_gm(opponent) then
-        play.note(guid, { kind = "duel", details = { target = describe.character(opponent), won = has_won },
+        play.note(guid, { kind = "duel_over",
+            details = { target = describe.character(opponent), won = has_won },
             has_onlookers = true })
     end
 end

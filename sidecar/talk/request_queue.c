@@ -3,6 +3,7 @@
 #include "core/heap.h"
 #include "core/random.h"
 #include "knowledge/answers/conversation.h"
+#include "knowledge/people/presence.h"
 #include "pipeline/control.h"
 #include "sidecar/talk/director/cooldowns.h"
 #include "sidecar/talk/director/presence.h"
@@ -202,6 +203,11 @@ static int play_cue(const struct request_queue *queue, struct db *db, struct cue
     int is_unwanted = is_heard_by_the_quiet(db, queue->writer.settings, now, cue->command.speaker_guid);
     if (is_unwanted)
         return is_unwanted;
+    presence_rows listener;
+    AUTO_ARENA struct arena arena = {0};
+    TRY(presence_rows_load(db, &arena, cue->command.target_guid, now, &listener));
+    if (listener.count && listener.items[0].combat_at > cue->at - queue->writer.settings->director_pace)
+        return 0; /* a fight has broken the scene off */
     /* One that has expired is stored too: the script drops it, and so it is on record as not said. */
     TRY(db_begin(db));
     return db_end(db, send_cue(db, cue, now));

@@ -13,17 +13,19 @@ local GROUNDS = {
     { zone = "Gallowglass Heights", elite = "Reach Matriarch", rare = "Duchess Pinch",
         prey = { "Scree Goat", "Ashwing Vulture" } },
 }
-local GREENS = { "Fenwalker Boots", "Bandit's Cudgel", "Goat-Hide Bracers", "Smuggler's Ring", "Thistle Cloak" }
+local GREENS = { "Fenwalker Boots", "Bandit's Cudgel", "Goat-Hide Bracers", "Smuggler's Ring",
+    "Thistle Cloak" }
 local BLUES = { "Undertow Blade", "Sexton's Lantern", "Bellringer's Gloves", "Drowned Chain Vest" }
 local QUESTS = { 70001, 70002, 70003, 70004, 70005, 70011, 70012, 70013, 70015 }
 local PARTY_TALK = { "brb", "ok lets go", "thanks guys", "nice one", "ugh, so many adds", "for the alliance!",
     "wait here", "come with me", "any news?", "what did we kill today", "i think it's this way", "lol" }
-local TOWN_TALK = { { "general", "hi all" }, { "general", "where is the inn?" }, { "guild", "evening everyone" },
-    { "guild", "any news?" }, { "general", "anyone know any bounties?" } }
+local TOWN_TALK = { { "general", "hi all" }, { "general", "where is the inn?" },
+    { "guild", "evening everyone" }, { "guild", "any news?" }, { "general", "anyone know any bounties?" } }
 
 -- `note` is told what the player does and sees, for the transcript.
 function Player.new(realm, human, note)
-    return setmetatable({ realm = realm, random = realm.random, human = human, note = note, tasks = {} }, Player)
+    return setmetatable({ realm = realm, random = realm.random, human = human, note = note, tasks = {} },
+        Player)
 end
 
 function Player:wait(least, most)
@@ -199,7 +201,8 @@ function Player:visit_town(minutes, inn, loiterers)
     self:travel(inn)
     while realm.clock.now < ends_at do
         self:wait(60, 150)
-        self:travel({ map = inn.map, instance = 0, x = inn.x, y = inn.y + self.random:pick({ -25, 0, 0, 25 }) })
+        local west = self.random:pick({ -25, 0, 0, 25 })
+        self:travel({ map = inn.map, instance = 0, x = inn.x, y = inn.y + west })
         local roll, bot = self.random:between(1, 8), self.random:pick(loiterers)
         if roll == 1 then
             self.note("waves at " .. bot.name)

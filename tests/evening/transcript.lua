@@ -70,8 +70,8 @@ function Transcript:sum_up()
     for _, name in ipairs({ "questing", "dungeon", "town" }) do
         local span = self.spans[name]
         if span then
-            print(("Unasked lines an hour, %s: %.0f, over %.1f hours"):format(name, span.lines / span.ms * 3600000,
-                span.ms / 3600000))
+            print(("Unasked lines an hour, %s: %.0f, over %.1f hours"):format(name,
+                span.lines / span.ms * 3600000, span.ms / 3600000))
         end
     end
     print(("Repeated wordings: %d of %d lines"):format(#self.repeats, #self.repeats + #self.wordings))
@@ -80,7 +80,8 @@ function Transcript:sum_up()
     end
     local told = self.realm.db:run("SELECT COALESCE(SUM(gossip = 'humans'), 0), COUNT(*) FROM hearsay_heard"
         .. " WHERE gossip <> 'none'")[1]
-    print(("Gossip about the human, their companions or their enemies: %s of %s stories"):format(told[1], told[2]))
+    print(("Gossip about the human, their companions or their enemies: %s of %s stories"):format(told[1],
+        told[2]))
 end
 
 return Transcript

@@ -12,13 +12,14 @@ local MINUTE, DAY = 60000, 86400000
 local FIRST_EVENING = 21921 * DAY + 1170 * MINUTE -- a Monday, at half past seven
 local INN = { map = 0, instance = 0, x = 1100, y = 500 }
 local REGULARS = {
-    { "Borin", race = 3, class = 1 }, { "Maribel", race = 1, class = 5 }, { "Fizzwick", race = 7, class = 8 },
-    { "Oakhart", race = 4, class = 11 }, { "Tessaly", race = 1, class = 4 }, { "Ishaan", race = 11, class = 2 },
+    { "Borin", race = 3, class = 1 }, { "Maribel", race = 1, class = 5 },
+    { "Fizzwick", race = 7, class = 8 }, { "Oakhart", race = 4, class = 11 },
+    { "Tessaly", race = 1, class = 4 }, { "Ishaan", race = 11, class = 2 },
 }
 
 local function whole_number(variable, default, most)
-    local number = tonumber((os.getenv(variable) or ""):match("^%d+$") or os.getenv(variable) == nil and default or "")
-    assert(number and number >= 1 and number <= most, variable .. " must be a whole number from 1 to " .. most)
+    local number = tonumber((os.getenv(variable) or tostring(default)):match("^%d+$") or 0)
+    assert(number >= 1 and number <= most, variable .. " must be a whole number from 1 to " .. most)
     return number
 end
 
@@ -29,12 +30,13 @@ local realm = Realm.new({ name = NAME, seed = seed, start = FIRST_EVENING - 30 *
 local stop_sidecar = start_sidecar(realm, NAME)
 realm:start()
 
-local human = realm.world:add_character({ name = "Wren", race = 3, class = 3, level = 28, is_bot = false, at = INN })
+local human = realm.world:add_character({ name = "Wren", race = 3, class = 3, level = 28, is_bot = false,
+    at = INN })
 local regulars, loiterers, guild = {}, {}, { human }
 for index, fields in ipairs(REGULARS) do
     regulars[index] = realm:add_bot(fields[1], { race = fields.race, class = fields.class })
 end
-local ganker = realm:add_bot("Skarn", { race = 2, class = 4, level = 39, at = atlas.spot("The Cinder Steppe") })
+local ganker = realm:add_bot("Skarn", { race = 2, class = 4, at = atlas.spot("The Cinder Steppe") })
 local crowd = Crowd.new(realm, BOTS).bots
 for index = 1, BOTS do
     local bot = crowd[index * 37 % BOTS + 1] -- neighbours have like names

@@ -262,6 +262,15 @@ TEST(the_speeches_are_paced)
     }
 }
 
+TEST(a_fight_breaks_a_scene_off)
+{
+    AUTO_REQUEST_QUEUE struct request_queue queue = {0};
+    begin_scene(&queue);
+    must(db_exec(db, "UPDATE hearsay_presence SET combat_at = ?", db_time(NOON + SECOND)));
+    must(request_queue_send_cues(&queue, db, NOON + 9 * SECOND));
+    expect_sql(guids("A"), SPEAKERS);
+}
+
 TEST(on_a_redis_cooldowns_are_shared_and_its_outage_loses_none)
 {
     struct redis_server redis = {0};

@@ -98,7 +98,7 @@ TEST(each_kind_of_event_is_an_occasion)
         {"leave", format("\"member\":%s", bot("New")), "leave"},
         {"emote", format("\"emote\":77,\"target\":%s", bot("New")), "emote.rude"},
         {"emote", "\"emote\":34", "emote.dance"},
-        {"duel", format("\"target\":%s,\"won\":false", bot("New")), "duel.lost"},
+        {"duel_over", format("\"target\":%s,\"won\":false", bot("New")), "duel.lost"},
         {"achievement", "\"achievement\":6,\"name\":\"Level 10\"", "achievement"},
         {"resurrect", "", "resurrect"},
         {"close_call", "", "close_call"},

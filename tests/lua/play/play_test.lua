@@ -203,7 +203,7 @@ test("duels, achievements and close calls", function()
     realm:close_call(human, 14)
     realm:earn_achievement(human, 6, "Level 10")
     realm:earn_achievement(bot, 6)
-    local duels, feats = realm:events("duel"), realm:events("achievement")
+    local duels, feats = realm:events("duel_over"), realm:events("achievement")
     equal({ values(duels, "won"), values(duels, "target") }, { { true, false }, { "Brom", "Brom" } })
     equal({ #feats, feats[1].achievement, feats[1].name, #realm:events("close_call") },
         { 1, 6, "Level 10", 1 })

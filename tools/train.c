@@ -1,0 +1,11 @@
+/* Trains the classifiers on the shipped examples and writes them out, so that the build does it once and no
+ * start of the program has to. A realm with examples of its own still trains when it starts. */
+#include "knowledge/language/manner.h"
+#include "knowledge/language/phrasebook.h"
+
+int main(void)
+{
+    classifier_write(&phrasebook()->classifier, stdout);
+    classifier_write(manner_classifier(), stdout);
+    return fflush(stdout) != 0 || ferror(stdout);
+}
