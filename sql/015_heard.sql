@@ -1,11 +1,11 @@
 -- What each human has lately been told, so that no wording or story comes twice and lines keep their pace.
 CREATE TABLE IF NOT EXISTS hearsay_heard (
     human    BIGINT UNSIGNED NOT NULL,
-    -- The hash of a wording, or of a story.
+    -- The hash of one speech of a wording, or of a story.
     what     BIGINT UNSIGNED NOT NULL,
     heard_at DATETIME(3) NOT NULL,
-    -- Of a wording: how many lines were said unasked. Of a story: whom it is about.
-    speeches TINYINT UNSIGNED NOT NULL,
+    -- Of a speech: whether it was no reply. Of a story: whom it is about.
+    unasked  BOOLEAN NOT NULL,
     gossip   ENUM('none', 'strangers', 'humans') NOT NULL,
     PRIMARY KEY (human, what),
     KEY by_time (human, heard_at)

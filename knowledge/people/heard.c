@@ -2,7 +2,6 @@
 
 #include "core/clock.h"
 #include "core/db/bulk.h"
-#include "core/map.h"
 #include "core/random.h"
 #include "knowledge/language/proviso.h"
 
@@ -16,16 +15,25 @@ static const char divider[] = " // ";
 
 static struct bulk notes(struct db *db, struct arena *arena)
 {
-    return bulk_upsert(db, arena,
-                       "INSERT INTO hearsay_heard (human, what, heard_at, speeches, gossip) VALUES",
-                       "heard_at, speeches, gossip");
+    return bulk_upsert(db, arena, "INSERT INTO hearsay_heard (human, what, heard_at, unasked, gossip) VALUES",
+                       "heard_at, unasked, gossip");
 }
 
-/* By its first speech, so that two topics cannot say the same. */
-static uint64_t hash_of(struct arena *arena, const char *wording)
+struct candidate {
+    string_list speeches; /* as many as there are speakers for, with their slots still in */
+    id_list hashes;       /* one for each, so that no two wordings or topics say the same */
+    uint32_t weight;
+    int64_t heard_at; /* when any of its speeches last was, or NEVER */
+};
+
+typedef LIST_OF(struct candidate) candidate_list;
+
+static uint64_t hash_of(struct arena *arena, const char *speech)
 {
-    const char *words = after_proviso(wording), *end = strstr(words, divider);
-    const char *key = text_key(arena, end ? arena_copy(arena, words, (size_t)(end - words)) : words);
+    struct text words = {.arena = arena};
+    for (; *speech; speech += *speech == '{' ? strcspn(speech, "}") : 1)
+        text_add_bytes(&words, *speech == '{' ? "0" : speech, 1);
+    const char *key = text_key(arena, text_string(&words));
     return XXH64(key, strlen(key), 0);
 }
 
@@ -36,7 +44,7 @@ static int load_heard(struct db *db, struct arena *arena, id_list humans, int64_
     return db_query(
         db, arena, rows,
         "SELECT what, MAX(heard_at) FROM hearsay_heard FORCE INDEX (PRIMARY) WHERE human IN (?) AND what IN (?)"
-        " AND heard_at > ? GROUP BY what ORDER BY 2, 1",
+        " AND heard_at > ?  GROUP BY what",
         humans, hashes, db_time(now - STILL_FAMILIAR));
 }
 
@@ -51,66 +59,77 @@ static uint32_t weight_of(const char *wording)
     return proviso_end == wording ? 1 : 10;
 }
 
-static size_t speech_count(const char *wording)
+/* Split before it is filled, so that no value can pass for a divider. */
+static struct candidate candidate_from(struct arena *arena, const char *wording, size_t speakers)
 {
-    const char *end = strstr(wording, divider);
-    return end ? 1 + speech_count(end + strlen(divider)) : 1;
+    struct candidate candidate = {.weight = weight_of(wording), .heard_at = NEVER};
+    wording = after_proviso(wording);
+    for (const char *end; wording && candidate.speeches.count < speakers;
+         wording = end ? end + strlen(divider) : NULL) {
+        end = strstr(wording, divider);
+        LIST_ADD(arena, candidate.speeches,
+                 end ? arena_copy(arena, wording, (size_t)(end - wording)) : wording);
+        LIST_ADD(arena, candidate.hashes, hash_of(arena, LIST_LAST(candidate.speeches)));
+    }
+    return candidate;
 }
 
-/* Each is filled by itself, so that no value can pass for a divider. */
-static string_list speeches_in(struct arena *arena, const char *wording, const struct slot *slots,
-                               size_t most)
+static int load_candidates(struct db *db, struct arena *arena, const struct utterance *utterance,
+                           candidate_list *candidates)
 {
-    string_list speeches = {0};
-    for (const char *end; wording && speeches.count < most; wording = end ? end + strlen(divider) : NULL) {
-        end = strstr(wording, divider);
-        LIST_ADD(
-            arena, speeches,
-            line_fill(arena, end ? arena_copy(arena, wording, (size_t)(end - wording)) : wording, slots));
+    id_list hashes = {0};
+    FOR_EACH (topic, utterance->topics) {
+        string_list usable = wordings_for(arena, *topic, utterance->conditions, utterance->slots);
+        FOR_EACH (wording, usable) {
+            LIST_ADD(arena, *candidates, candidate_from(arena, *wording, MAX(utterance->speakers, 1U)));
+            FOR_EACH (hash, LIST_LAST(*candidates).hashes)
+                LIST_ADD(arena, hashes, *hash);
+        }
     }
-    return speeches;
+    struct rows heard;
+    TRY(load_heard(db, arena, utterance->listeners, utterance->at, hashes, &heard));
+    FOR_EACH (candidate, *candidates)
+        FOR_EACH (row, heard)
+            if (ids_have(candidate->hashes, row_uint(row, 0)))
+                candidate->heard_at = MAX(candidate->heard_at, row_time(row, 1));
+    return 0;
+}
+
+/* NULL if none will do. */
+static const struct candidate *draw(candidate_list candidates, const struct utterance *utterance)
+{
+    const struct candidate *chosen = NULL;
+    uint64_t seed = random_mix((uint64_t)utterance->at, utterance->listeners.items[0]);
+    for (size_t least = utterance->wants_all ? utterance->speakers : 1; least && !chosen; least--) {
+        uint32_t total = 0;
+        FOR_EACH (candidate, candidates) {
+            if (candidate->heard_at != NEVER || candidate->speeches.count < least)
+                continue;
+            total += candidate->weight;
+            chosen = random_below(&seed, total) < candidate->weight ? candidate : chosen;
+        }
+    }
+    if (chosen || !utterance->is_owed)
+        return chosen;
+    FOR_EACH (candidate, candidates)
+        chosen = !chosen || candidate->heard_at < chosen->heard_at ? candidate : chosen;
+    return chosen;
 }
 
 int heard_choose(struct db *db, struct arena *arena, struct utterance utterance, string_list *speeches)
 {
-    string_list wordings = {0};
-    id_list hashes = {0}, familiar = {0};
+    candidate_list candidates = {0};
     *speeches = (string_list){0};
-    FOR_EACH (topic, utterance.topics) {
-        string_list usable = wordings_for(arena, *topic, utterance.conditions, utterance.slots);
-        FOR_EACH (wording, usable) {
-            LIST_ADD(arena, wordings, *wording);
-            LIST_ADD(arena, hashes, hash_of(arena, *wording));
-        }
-    }
-    struct rows stalest_first;
-    TRY(load_heard(db, arena, utterance.listeners, utterance.at, hashes, &stalest_first));
-    FOR_EACH (row, stalest_first)
-        LIST_ADD(arena, familiar, row_uint(row, 0));
-
-    uint64_t seed = random_mix((uint64_t)utterance.at, utterance.listeners.items[0]);
-    size_t chosen = wordings.count;
-    for (size_t least = utterance.wants_all ? utterance.speakers : 1; least && chosen == wordings.count;
-         least--) {
-        uint32_t total = 0;
-        for (size_t i = 0; i < wordings.count; i++) {
-            if (ids_have(familiar, hashes.items[i]) || speech_count(wordings.items[i]) < least)
-                continue;
-            total += weight_of(wordings.items[i]);
-            chosen = random_below(&seed, total) < weight_of(wordings.items[i]) ? i : chosen;
-        }
-    }
-    for (size_t i = 0; i < wordings.count && chosen == wordings.count && utterance.is_owed; i++)
-        chosen = hashes.items[i] == familiar.items[0] ? i : chosen;
-    if (chosen == wordings.count)
-        return 0;
-
-    *speeches = speeches_in(arena, wordings.items[chosen], utterance.slots, MAX(utterance.speakers, 1U));
+    TRY(load_candidates(db, arena, &utterance, &candidates));
+    const struct candidate *chosen = draw(candidates, &utterance);
     struct bulk rows = notes(db, arena);
-    FOR_EACH (listener, utterance.listeners)
-        if (!utterance.is_trial)
-            bulk_add(&rows, *listener, hashes.items[chosen], db_time(utterance.at),
-                     (int)MIN(speeches->count, utterance.speakers), gossip_names[NO_GOSSIP]);
+    for (size_t i = 0; chosen && i < chosen->speeches.count; i++) {
+        LIST_ADD(arena, *speeches, line_fill(arena, chosen->speeches.items[i], utterance.slots));
+        FOR_EACH (listener, utterance.listeners)
+            if (!utterance.is_trial)
+                bulk_add(&rows, *listener, chosen->hashes.items[i], db_time(utterance.at),
+                         utterance.speakers > 0, gossip_names[NO_GOSSIP]);
+    }
     return bulk_finish(&rows);
 }
 
@@ -121,15 +140,14 @@ int heard_pace(struct db *db, struct arena *arena, uint64_t human, int64_t now, 
     struct rows rows;
     TRY(db_query(
         db, arena, &rows,
-        "SELECT heard_at, speeches FROM hearsay_heard FORCE INDEX (by_time) WHERE human = ? AND heard_at > ?"
+        "SELECT heard_at, unasked FROM hearsay_heard FORCE INDEX (by_time) WHERE human = ? AND heard_at > ?"
         " ORDER BY heard_at",
         human, db_time(now - MAX(HOUR, 2 * gap * MOST_OWED))));
     *pace = (struct pace_so_far){NEVER, NEVER};
     FOR_EACH (row, rows) {
         pace->last_at = row_time(row, 0);
         if (row_int(row, 1))
-            pace->due_at = MIN(MAX(pace->due_at, pace->last_at) + row_int(row, 1) * gap,
-                               pace->last_at + MOST_OWED * gap);
+            pace->due_at = MIN(MAX(pace->due_at, pace->last_at) + gap, pace->last_at + MOST_OWED * gap);
     }
     return 0;
 }
