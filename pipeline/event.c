@@ -324,13 +324,6 @@ character_pointers event_cast(struct arena *arena, const struct event *event)
     return cast;
 }
 
-const struct character *event_human(const struct event *event)
-{
-    if (event_is(event, "death") && !event->target->bot)
-        return event->target;
-    return event->actor && !event->actor->bot ? event->actor : event->credit;
-}
-
 bool is_companion(const struct event *event, const struct character *who)
 {
     FOR_EACH (companion, event->companions)

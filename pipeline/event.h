@@ -168,9 +168,6 @@ int64_t event_number(const struct event *event, const char *key);
 typedef LIST_OF(const struct character *) character_pointers;
 character_pointers event_cast(struct arena *arena, const struct event *event);
 
-/* The human who acts or suffers in it, or in whose party the one is who does. NULL if there is none. */
-const struct character *event_human(const struct event *event);
-
 bool is_companion(const struct event *event, const struct character *who);
 
 /* The event in words, as a row of hearsay_feed. Each is NULL where the event does not say. */

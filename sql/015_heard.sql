@@ -4,7 +4,7 @@ CREATE TABLE IF NOT EXISTS hearsay_heard (
     -- The hash of one speech of a wording, or of a story.
     what     BIGINT UNSIGNED NOT NULL,
     heard_at DATETIME(3) NOT NULL,
-    -- Of a speech: whether it was no reply. Of a story: whom it is about.
+    -- Of a speech: whether it counts for the pace. Of a story: whom it is about.
     unasked  BOOLEAN NOT NULL,
     gossip   ENUM('none', 'strangers', 'humans') NOT NULL,
     PRIMARY KEY (human, what),

@@ -9,6 +9,8 @@
 #include "knowledge/world/cache.h"
 #include "knowledge/world/quarry.h"
 #include "pipeline/state.h"
+#include "pipeline/values.h"
+#include <inttypes.h>
 
 enum { LEVELS_ABOVE = 5 };
 
@@ -91,13 +93,22 @@ static const char *word(struct batch *batch, const char *topic, const struct bou
                           {"paid", money_words(arena, bounty->paid)}));
 }
 
+/* Bots kill the same few creatures over and over. One posting and one collection of each will do for a week.
+ */
+static bool is_old_news(struct batch *batch, const char *topic, const struct event *event)
+{
+    return !batch_rested(batch, arena_printf(batch->arena, "%s %" PRIu32, topic, event->creature->entry), 0,
+                         event->at, 7 * DAY);
+}
+
 static void announce(struct batch *batch, struct board *board, const char *topic, const struct bounty *bounty,
                      const struct event *event)
 {
     const struct settings *settings = batch->settings;
     enum crier crier = hunter_of(event)->bot ? FOR_BOTS : FOR_HUMANS;
     int64_t gap = crier == FOR_BOTS ? settings->bounty_announce_gap : settings->bounty_human_announce_gap;
-    if (is_plain_elite(event->creature) || llabs(event->at - board->announced[crier].at) < gap)
+    if (is_plain_elite(event->creature) || llabs(event->at - board->announced[crier].at) < gap ||
+        (crier == FOR_BOTS && gap && is_old_news(batch, topic, event)))
         return;
     board->announced[crier].at = event->at;
     board->announced[crier].changed = true;

@@ -89,17 +89,22 @@ static const struct character *last_to(bool just_speak, const struct batch *batc
     return last;
 }
 
+static bool has_chimed_in(const struct chats *chats, const struct event *line, int64_t within)
+{
+    FOR_EACH (item, chats->conversations)
+        if ((*item)->human == persona_of(line->actor) && llabs(line->at - (*item)->chimed_at) < within)
+            return true;
+    return false;
+}
+
 static bool may_chime_in(const struct batch *batch, const struct chats *chats, const struct event *line)
 {
     const int64_t *counted = map_get(&chats->party_humans, KEY(line->actor->guid));
     int64_t humans = event_number(line, "party_humans") ? event_number(line, "party_humans")
                      : counted                          ? *counted
                                                         : 1;
-    FOR_EACH (item, chats->conversations)
-        if ((*item)->human == persona_of(line->actor) &&
-            llabs(line->at - (*item)->chimed_at) < batch->settings->chat_party_gap)
-            return false;
-    return humans == 1 && text_equal(event_text(line, "channel"), "party") &&
+    return humans == 1 && !has_chimed_in(chats, line, batch->settings->chat_party_gap) &&
+           text_equal(event_text(line, "channel"), "party") &&
            !player_with(&chats->players, persona_of(line->actor))->quiet;
 }
 
@@ -153,9 +158,13 @@ static const struct character *bot_addressed(struct arena *arena, const struct e
     return text_equal(event_text(line, "channel"), "whisper") ? bots.items : bot_named(arena, line, bots);
 }
 
-static bool names_another_human(struct arena *arena, const struct chats *chats, const struct event *line)
+/* An advertisement, or a line that names another human. */
+static bool is_for_players(struct arena *arena, const struct chats *chats, const struct event *line)
 {
     const char *words = plain_words(arena, spoken_words(arena, line->text));
+    FOR_EACH (opening, topic_named("request.advertisement")->templates)
+        if (find_phrase(words, plain_words(arena, *opening)) == words)
+            return true;
     FOR_EACH (human, chats->humans)
         if (!text_equal(row_text(human, 0), line->actor->name) &&
             find_phrase(words, plain_words(arena, row_text(human, 0))))
@@ -167,7 +176,7 @@ static bool names_another_human(struct arena *arena, const struct chats *chats, 
 static bool volunteer(struct batch *batch, struct chats *chats, const struct event *line, character_list bots,
                       struct question *question)
 {
-    if (is_wide(line) && names_another_human(batch->arena, chats, line))
+    if (is_wide(line) && is_for_players(batch->arena, chats, line))
         return false;
     /* A companion would not shout an answer across the zone. */
     character_list others = {0};
@@ -180,10 +189,16 @@ static bool volunteer(struct batch *batch, struct chats *chats, const struct eve
     inquiry.db = NULL;
     *question = question_read(&inquiry, line->text) < 0 ? *question : inquiry.question;
     bool is_question = is_inquiring(batch->arena, line->text), is_hail = is_wide(line) && is_a_hail(question);
-    bool is_open = is_hail || is_for_anyone(question, is_question) || (is_wide(line) && is_question);
+    bool is_open = is_hail || is_for_anyone(question, is_question);
     size_t drawn = line->id % bots.count;
-    const struct character *bot = is_hail ? NULL : last_to(is_open, batch, chats, line, bots);
-    bool chimes_in = !bot && !is_open && may_chime_in(batch, chats, line);
+    /* In a channel, a question that is beyond them all is shrugged at only now and then. */
+    bool is_shrugged_at = is_wide(line) && is_question && !is_open;
+    const struct character *bot = is_hail || (is_shrugged_at && question->aim != ASKS)
+                                      ? NULL
+                                      : last_to(is_open, batch, chats, line, bots);
+    bool chimes_in = !bot && !is_open &&
+                     (is_shrugged_at ? !has_chimed_in(chats, line, 10 * batch->settings->chat_party_gap)
+                                     : may_chime_in(batch, chats, line));
     if (!bot && !is_open && !chimes_in)
         return false;
     bot = bot ? bot : is_wide(line) || chimes_in ? &bots.items[drawn] : bots.items;

@@ -21,24 +21,13 @@ static void fold(struct batch *batch, void *state, const struct event *event)
     history_move_on(batch, event);
 }
 
-/* A quest handed in must not take the turn of the level that it gives. */
-static bool is_overshadowed(const moment_list *moments, const struct moment *moment)
-{
-    for (const struct moment *next = moment + 1;
-         next < moments->items + moments->count && next->event->at - moment->event->at < 2 * SECOND; next++)
-        if (next->reaction.occasion && next->reaction.urge > moment->reaction.urge &&
-            event_human(next->event)->guid == event_human(moment->event)->guid)
-            return true;
-    return false;
-}
-
 static int store(struct batch *batch, void *state)
 {
     const moment_list *moments = state;
     FOR_EACH (moment, *moments) {
         if (event_is(moment->event, "emote"))
             TRY(emote_return(batch, moment->event));
-        if (moment->reaction.occasion && !is_overshadowed(moments, moment))
+        if (moment->reaction.occasion)
             TRY(reaction_offer(batch, moment->event, moment->reaction));
         TRY(guild_react(batch, moment->event));
     }
@@ -51,5 +40,5 @@ HANDLER(companion, .stage = STAGE_SPEECH,
                     {"duel_over", fold}, {"achievement", fold}, {"resurrect", fold}, {"close_call", fold},
                     {"guild", fold}, {"weather", fold}, {"nightfall", fold}, {"flight", fold}, {"idle", fold},
                     {"fact:wipe", .fold_fact = history_note_wipe}),
-        .state_size = sizeof(moment_list), .store = store,
+        .state_size = sizeof(moment_list), .store = store, .erase = history_erase,
         .jobs = JOBS({"react after fights", 2 * SECOND, reactions_after_fights, .waits_for_backlog = true}));

@@ -12,7 +12,7 @@ static uint64_t human_in(const struct event *event)
 
 static bool is_own_death(const struct event *event)
 {
-    return event_is(event, "death") && !event->target->bot;
+    return event_is(event, "death") && event_human(event) == event->target;
 }
 
 static const char *killer_in(const struct event *death)
@@ -103,7 +103,8 @@ static id_list fallen_so_far(struct batch *batch, const struct event *event)
 
 bool is_party_falling(struct batch *batch, const struct event *event)
 {
-    return fallen_so_far(batch, event).count > MAX(event->companions.count / 2, 1U);
+    return fallen_so_far(batch, event).count >
+           MAX(MAX(event->companions.count, (size_t)event->party.size) / 2, 1U);
 }
 
 void history_move_on(struct batch *batch, const struct event *event)
@@ -165,4 +166,11 @@ int64_t time_apart(struct batch *batch, const struct event *event, const struct 
 {
     struct value together = value_get(batch, with_bot(batch->arena, bot), human_in(event));
     return text_equal(together.text, bot->name) ? MAX(event->at - together.number, 0) : -1;
+}
+
+int history_erase(struct batch *batch, uint64_t persona, const char *name)
+{
+    (void)name;
+    return db_exec(batch->db, "DELETE FROM hearsay_values WHERE persona = ? AND handler = 'companion'",
+                   persona);
 }

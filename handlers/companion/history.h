@@ -2,6 +2,7 @@
 #pragma once
 
 #include "handlers/handler.h"
+#include "knowledge/people/characters.h"
 
 /* The counts below include the event once this has been called. */
 void history_count(struct batch *batch, const struct event *event);
@@ -14,7 +15,7 @@ void history_note_wipe(struct batch *batch, void *state, const struct fact *wipe
  * kill or a quest handed in, how many there have been today. */
 int64_t times_so_far(struct batch *batch, const struct event *event);
 
-/* Whether most of the human's companions, and two at least, have just died. */
+/* Whether most of the human's party have just died, and two companions at least. */
 bool is_party_falling(struct batch *batch, const struct event *event);
 
 /* Whether this creature or character is who last killed the human, within the hour. */
@@ -27,3 +28,5 @@ const struct character *fellow_in_last_wipe(struct batch *batch, const struct ev
 
 /* For how long the bot has not been in the human's party; below 0 if it is not known ever to have been. */
 int64_t time_apart(struct batch *batch, const struct event *event, const struct character *bot);
+
+MUST_CHECK int history_erase(struct batch *batch, uint64_t persona, const char *name);

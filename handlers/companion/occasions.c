@@ -104,7 +104,7 @@ static struct reaction to_kill(struct batch *batch, const struct event *event)
         reaction.particular = nth ? "boss.again" : NULL;
     } else if (is_notable_kill(event)) {
         reaction.occasion = is_plain_elite(prey) ? "kill.elite" : "kill.rare";
-        reaction.urge = is_plain_elite(prey) ? SOMETIMES : ALWAYS;
+        reaction.urge = is_plain_elite(prey) || times > 1 ? SOMETIMES : ALWAYS;
     } else if (times >= MANY && times % 10 == 0) {
         reaction.particular = "kill.many";
     }
@@ -119,7 +119,7 @@ static struct reaction to_death(struct batch *batch, const struct event *event)
 {
     const char *creature = event->creature ? event->creature->name : NULL;
     bool is_rout = event->place.battleground; /* where all die all the time */
-    if (event->target->bot && event->actor && !event->actor->bot)
+    if (event_human(event) == event->actor)
         return (struct reaction){"pvp", is_revenge(batch, event, event->target->name) ? "pvp.revenge" : NULL,
                                  is_rout ? RARELY : OFTEN, WITH({"rival", event->target->name})};
     if (event->target->bot)
@@ -142,7 +142,7 @@ static struct reaction to_join(struct batch *batch, const struct event *event)
 {
     const struct character *member = event->target;
     if (!member->bot)
-        return (struct reaction){member->guid == event->actor->guid ? "join" : "join.friend", NULL, OFTEN,
+        return (struct reaction){member->guid == event->actor->guid ? NULL : "join.friend", NULL, OFTEN,
                                  WITH({"member", member->name})};
     int64_t apart = time_apart(batch, event, member);
     return (struct reaction){"join",

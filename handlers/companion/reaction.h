@@ -3,6 +3,7 @@
 
 #include "handlers/handler.h"
 #include "knowledge/language/lines.h"
+#include "knowledge/people/characters.h"
 
 /* How badly it wants saying. */
 enum urge { RARELY, SOMETIMES, OFTEN, ALWAYS };

@@ -34,12 +34,22 @@ static const char *rest_name(struct batch *batch, const char *occasion)
     return arena_printf(batch->arena, "said %s", occasion);
 }
 
+/* A quest handed in must not take the turn of the level that it gives. */
+static bool caps_a_lesser_line(struct batch *batch, const struct event *event,
+                               const struct reaction *reaction)
+{
+    struct value last = value_get(batch, "spoke", persona_of(event_human(event)));
+    return reaction->urge == ALWAYS && last.text && llabs(event->at - last.number) < 2 * SECOND;
+}
+
 /* Each line uses up companion.gap. The greater the urge, the further ahead of that a line may be. */
 static int is_time_for(struct batch *batch, const struct event *event, const struct reaction *reaction)
 {
     static const int64_t percent_ahead[] = {[RARELY] = -35, [SOMETIMES] = 60, [OFTEN] = 250};
     int64_t gap = batch->settings->companion_gap, silence = batch->settings->companion_silence;
     uint64_t human = persona_of(event_human(event));
+    if (caps_a_lesser_line(batch, event, reaction))
+        return 1;
     if (!has_rested(batch, "spoke", human, event->at, silence) ||
         !has_rested(batch, "spoke", party_in(event), event->at, silence))
         return 0;
@@ -53,6 +63,8 @@ static int is_time_for(struct batch *batch, const struct event *event, const str
     id_list talking;
     TRY(heard_pace(batch->db, batch->arena, human, event->at, gap, &pace));
     TRY(conversations_since(batch->db, batch->arena, (id_list){&human, 1, 1}, event->at - silence, &talking));
+    /* A lively few minutes must not silence the next quarter of an hour. */
+    pace.due_at = MIN(pace.due_at, pace.last_at + 7 * gap / 2);
     return !talking.count &&
            pace.last_at <= event->at - (reaction->urge == OFTEN ? silence : MAX(silence, gap / 4)) &&
            pace.due_at <= event->at + gap * percent_ahead[reaction->urge] / 100;
@@ -83,7 +95,8 @@ static int cast_for(struct batch *batch, const struct event *event, const struct
         LIST_ADD(batch->arena, bots, *reaction->speaker);
     FOR_EACH (companion, event->companions)
         if (reaction->channel == IN_PARTY &&
-            (!reaction->speaker || companion->guid != reaction->speaker->guid))
+            (!reaction->speaker || companion->guid != reaction->speaker->guid) &&
+            (!event->target || companion->guid != event->target->guid))
             LIST_ADD(batch->arena, bots, *companion);
     TRY(speakers_load(batch->db, batch->arena, bots, event_human(event), cast));
     /* Or the priest would have every death to themselves. */
@@ -113,6 +126,11 @@ static int speak(struct batch *batch, const struct event *event, const struct re
     if (!remark.speakers.count)
         return 0;
 
+    if (caps_a_lesser_line(batch, event, reaction)) {
+        remark.speakers.count = 1;
+        remark.delay += 4 * SECOND;
+    }
+
     /* The particular would be said of every boar after the one that killed them. */
     int is_said = 0;
     if (reaction->particular &&
@@ -126,8 +144,9 @@ static int speak(struct batch *batch, const struct event *event, const struct re
     is_said = is_said ? is_said : remark_make(batch, remark);
     if (is_said <= 0)
         return is_said;
-    value_set(batch, "spoke", human, (struct value){event->at});
     value_set(batch, "spoke", party_in(event), (struct value){event->at});
+    value_set(batch, "spoke", human,
+              (struct value){event->at, reaction->urge == ALWAYS ? NULL : "of a lesser thing"});
     value_set(batch, rest_name(batch, reaction->occasion), human, (struct value){event->at});
     value_set(batch, "speaker", human, (struct value){(int64_t)persona_of(&remark.speakers.items[0].who)});
     return 0;

@@ -38,10 +38,10 @@ int answer_deeds(const struct inquiry *inquiry, struct answer *answer)
         inquiry->db, inquiry->arena, &rows,
         "SELECT text, happened_at FROM hearsay_memories WHERE holder = ? AND human = ? AND kind = 'deed'"
         " AND happened_at >= ? AND happened_at < ? AND (NOT ? OR doer_persona IS NOT NULL AND object_persona IS NULL)"
-        " AND INSTR(text, ?) ORDER BY IF(?, importance, 0) DESC, happened_at DESC, id DESC LIMIT 1",
+        " AND INSTR(text, ?) ORDER BY ? AND doer_persona IN (holder, human) DESC, IF(?, importance, 0) DESC, happened_at DESC, id DESC LIMIT 1",
         persona_of(inquiry->bot), persona_of(&inquiry->asker), db_time(from),
         db_time(is_yesterday ? from + DAY : inquiry->now + SECOND), question_has(question, "killing"),
-        named ? named->name : "", is_dated));
+        named ? named->name : "", question_has(question, "killing"), is_dated));
     if (rows.count)
         tell(inquiry, answer, "answer.deeds", row_text(rows.items, 0), row_time(rows.items, 1));
     else

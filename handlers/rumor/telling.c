@@ -59,11 +59,12 @@ static enum gossip gossip_in(const struct fact *fact)
 }
 
 /* One death can be two facts, a killing and a promotion, and is still one piece of news. So is a creature,
- * however often one hunter kills it. */
+ * however often it and one character meet. */
 static const char *identity_of_news(struct arena *arena, const struct fact *fact)
 {
-    if (fact->object.name && !fact->object.persona)
-        return arena_printf(arena, "%" PRIu64 " %s", fact->story.doer.persona, fact->object.name);
+    const struct named *doer = &fact->story.doer, *object = &fact->object;
+    if (doer->name && object->name && !(doer->persona && object->persona))
+        return arena_printf(arena, "%s, %s", doer->name, object->name);
     return arena_printf(arena, "%s %" PRIu64, fact->event_id ? "event" : "fact",
                         fact->event_id ? fact->event_id : fact->id);
 }
@@ -114,6 +115,7 @@ static void offer_rumor(struct occasion *occasion, const struct belief *belief, 
                                   .gist = name_in_story(belief, story),
                                   .row = story,
                                   .gossip = gossip_in(fact),
+                                  .about = {belief->story.doer.persona, fact->object.persona},
                                   .is_urgent = is_breaking,
                                   .spoken = spread,
                                   .subject = belief,

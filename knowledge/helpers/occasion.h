@@ -27,6 +27,7 @@ struct talking_point {
     const char *row;          /* what it rests on, for the prompt; NULL if that is the scene itself */
     const struct character *first, *second; /* who has to speak, or NULL for anyone */
 
+    uint64_t about[2];     /* personas who would not answer it as bystanders do */
     const char *condition; /* one more that its wordings may ask for, or NULL */
     enum gossip gossip;    /* a human is told such a story once */
 

@@ -100,7 +100,10 @@ static int answer_question(const struct replying *replying, struct answer *answe
     TRY(has_words);
     request->purpose = answer->rows.count ? PURPOSE_ANSWER : PURPOSE_UNKNOWN;
     if (!has_words) {
-        TRY(say_afresh(replying, "unknown", true));
+        /* "I don't know" is no reply to a remark that nobody was asked about. */
+        request->command.text = "";
+        if (replying->to.is_owed || is_inquiring(inquiry->arena, request->heard))
+            TRY(say_afresh(replying, "unknown", true));
         return *inquiry->settings->model_url ? add_alternatives(replying) : 0;
     }
     request->command.text = voiced(replying, answer);

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "knowledge/language/traits.h"
 
 static const char opening[] = "{if ";
 
@@ -51,27 +52,36 @@ bool proviso_has_role(const char *wording)
     return memmem(conditions, length, "as:", strlen("as:"));
 }
 
-/* A realm has its own traits and zones, so any key of those will do. */
-static bool is_condition(const char *word, bool (*is_race_or_class)(const char *key))
+static bool is_condition(struct arena *arena, const char *word, struct known_conditions known)
 {
-    const char *role = after_prefix(word, "as:"), *listener = after_prefix(word, "your:");
+    const char *role = after_prefix(word, "as:"), *listener = after_prefix(word, "your:"),
+               *zone = after_prefix(word, "zone:");
     if (role)
-        return IS_ONE_OF(role, "i", "you", "me", "at-you", "i-you", "you-me", "we", "with");
-    return is_race_or_class(listener ? listener : word) ||
-           STARTS_WITH(word, "voice:", "temperament:", "archetype:", "motivation:", "habit:", "zone:") ||
+        return known.has_roles &&
+               IS_ONE_OF(role, "i", "you", "me", "at-you", "i-you", "you-me", "we", "with");
+    if (zone)
+        return *zone && text_equal(zone, text_key(arena, zone));
+    for (enum trait_kind kind = 0; kind < TRAIT_KINDS; kind++) {
+        const char *key = after_prefix(word, arena_printf(arena, "%s:", trait_kind_names[kind]));
+        if (key)
+            return known.has_own_traits || trait_with_key(kind, key);
+    }
+    return known.is_race_or_class(listener ? listener : word) ||
            IS_ONE_OF(word, "alliance", "horde", "friend", "cold", "dungeon", "outdoors", "triumph", "mishap");
 }
 
-int proviso_check(struct arena *arena, const char *wording, bool (*is_race_or_class)(const char *key))
+int proviso_check(struct arena *arena, const char *wording, struct known_conditions known)
 {
     const char *conditions;
     size_t length = conditions_in(wording, &conditions);
+    if (memmem(conditions, length, " /", 2) || memmem(conditions, length, "/ ", 2))
+        return errorf(-EBADMSG, "a / between conditions takes no space beside it");
     for (char *rest = length ? arena_copy(arena, conditions, length) : NULL; rest;) {
         const char *word = strsep(&rest, " /");
-        if (*word && !is_condition(word, is_race_or_class))
+        if (*word && !is_condition(arena, word, known))
             return errorf(
                 -EBADMSG,
-                "there is no condition '%s'; they are in lower case, like dwarf, priest or voice:gruff",
+                "there is no condition '%s' here; they are in lower case, like dwarf, priest or voice:gruff",
                 word);
     }
     return *after_proviso(wording) ? 0 : errorf(-EBADMSG, "a wording has only its conditions");

@@ -13,6 +13,12 @@ bool proviso_holds(const char *wording, string_list holding);
 /* Whether it has an `as:` condition: it is for a speaker or a listener who is in the story. */
 bool proviso_has_role(const char *wording);
 
+/* What a condition may name. */
+struct known_conditions {
+    bool (*is_race_or_class)(const char *key);
+    bool has_own_traits; /* they are not loaded yet, so any key will do */
+    bool has_roles;      /* the topic is a fact's */
+};
+
 /* -EBADMSG for a condition that nothing could meet. */
-MUST_CHECK int proviso_check(struct arena *arena, const char *wording,
-                             bool (*is_race_or_class)(const char *key));
+MUST_CHECK int proviso_check(struct arena *arena, const char *wording, struct known_conditions known);

@@ -101,7 +101,8 @@ struct reading {
     struct arena *arena;
     topic_list own;
     const char *heading_at; /* the file and line of the last one, or NULL before a file's first */
-    bool can_always_speak;  /* it has a wording that needs no slot that may be unknown */
+    bool has_own_traits;
+    bool can_always_speak; /* it has a wording that needs no slot that may be unknown */
 };
 
 /* A voice that the realm has added takes its slots from the plain one. */
@@ -191,7 +192,9 @@ static int add_wording(struct reading *reading, const char *wording)
     if (strlen(wording) > LONGEST_WORDING)
         return errorf(-EBADMSG, "a wording has at most %d bytes", LONGEST_WORDING);
     struct topic *topic = &LIST_LAST(reading->own);
-    TRY(proviso_check(reading->arena, wording, is_race_or_class));
+    TRY(proviso_check(reading->arena, wording,
+                      (struct known_conditions){is_race_or_class, reading->has_own_traits,
+                                                STARTS_WITH(topic->name, "fact.", "player.fact.")}));
     bool needs_luck = after_proviso(wording) != wording;
     for (const char *brace = after_proviso(wording); (brace = strchr(brace, '{')); brace++) {
         if (!strchr(brace, '}'))
@@ -230,7 +233,12 @@ static int read_own_file(struct reading *reading, const char *path)
 int topics_read(struct arena *arena, const char *folder, topic_list *topics)
 {
     line_topics();
-    struct reading reading = {.arena = arena};
+    string_list own_traits = {0};
+    bool has_own_traits =
+        *folder &&
+        folder_files(arena, arena_printf(arena, "%s/../traits", folder), ".txt", &own_traits) >= 0 &&
+        own_traits.count;
+    struct reading reading = {.arena = arena, .has_own_traits = has_own_traits};
     string_list paths = {0};
     if (*folder)
         TRY(folder_files(arena, folder, ".txt", &paths));

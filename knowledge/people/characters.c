@@ -1,6 +1,7 @@
 #include "knowledge/people/characters.h"
 
 #include "knowledge/people/presence.h"
+#include "knowledge/world/peoples.h"
 #include "pipeline/control.h"
 #include "pipeline/handler.h"
 
@@ -180,4 +181,16 @@ const struct spot *spot_of(struct arena *arena, const struct place *place)
     *spot = (struct spot){(float)place->x, (float)place->y, (float)place->z, (uint16_t)place->map,
                           (uint16_t)place->zone};
     return spot;
+}
+
+/* A death lists the victim's party, or else the killer's. */
+const struct character *event_human(const struct event *event)
+{
+    const struct character *actor = event->actor && !event->actor->bot ? event->actor : NULL;
+    if (!event_is(event, "death"))
+        return actor ? actor : event->credit;
+    bool is_killers = event->actor && event->companions.count && !is_companion(event, event->target) &&
+                      (event->target->bot || is_companion(event, event->actor) ||
+                       !same_faction(persona_of(event->companions.items), persona_of(event->target)));
+    return is_killers ? actor : !event->target->bot ? event->target : event->credit;
 }

@@ -25,3 +25,6 @@ const struct spot *spot_of(struct arena *arena, const struct place *place);
 
 /* From the columns guid, name, race, class, level and bot. */
 struct character character_from_row(const struct row *row);
+
+/* The human who acts or suffers in it, and whose party `companions` is. NULL if there is none. */
+const struct character *event_human(const struct event *event);

@@ -100,7 +100,7 @@ static const struct candidate *draw(candidate_list candidates, const struct utte
 {
     const struct candidate *chosen = NULL;
     uint64_t seed = random_mix((uint64_t)utterance->at, utterance->listeners.items[0]);
-    for (size_t least = utterance->wants_all ? utterance->speakers : 1; least && !chosen; least--) {
+    for (size_t least = utterance->wants_all ? MAX(utterance->speakers, 1U) : 1; least && !chosen; least--) {
         uint32_t total = 0;
         FOR_EACH (candidate, candidates) {
             if (candidate->heard_at != NEVER || candidate->speeches.count < least)
@@ -136,7 +136,7 @@ int heard_choose(struct db *db, struct arena *arena, struct utterance utterance,
 int heard_pace(struct db *db, struct arena *arena, uint64_t human, int64_t now, int64_t gap,
                struct pace_so_far *pace)
 {
-    enum { MOST_OWED = 6 }; /* gaps: a lively quarter of an hour must not silence the next whole one */
+    enum { MOST_OWED = 6 }; /* gaps; more is forgiven */
     struct rows rows;
     TRY(db_query(
         db, arena, &rows,

@@ -11,7 +11,7 @@ struct utterance {
     int64_t at;
     string_list topics, conditions;
     const struct slot *slots;
-    size_t speakers; /* who take the speeches in turn; 0 for a reply, which is one speech and sets no pace */
+    size_t speakers; /* who take the speeches in turn; 0 for one speech that sets no pace, such as a reply */
     bool wants_all;  /* wordings with a speech for every speaker come first */
     bool is_trial;   /* nobody really hears it, so it is not noted */
     bool is_owed;    /* if every wording has been heard, the stalest will do */

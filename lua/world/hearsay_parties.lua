@@ -115,7 +115,10 @@ function parties.look(human)
     local party = read_party(guid, group, before and before.members or {})
     if before and before.id ~= party.id then
         add_change(changes, "leave", goes_on(before) and { guid = guid } or members_of(before)[1])
-        add_change(changes, "join", members_of(party)[1])
+        -- Another human's bots were there first, and must not be thanked for coming.
+        local members = members_of(party)
+        local is_guest = #members > 1 and not members[#members].bot
+        add_change(changes, "join", is_guest and { guid = guid } or members[1])
     elseif before and group then
         add_comings_and_goings(changes, before, party, group)
     end

@@ -10,7 +10,7 @@ local start_sidecar = require("evening.stepped")
 local NAME, BOTS = "evening", 200
 local MINUTE, DAY = 60000, 86400000
 local FIRST_EVENING = 21921 * DAY + 1170 * MINUTE -- a Monday, at half past seven
-local INN = { map = 0, instance = 0, x = 1100, y = 500 }
+local INN = { map = 0, instance = 0, x = 1050, y = 428 }
 local REGULARS = {
     { "Borin", race = 3, class = 1 }, { "Maribel", race = 1, class = 5 },
     { "Fizzwick", race = 7, class = 8 }, { "Oakhart", race = 4, class = 11 },

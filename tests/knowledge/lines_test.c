@@ -1,7 +1,6 @@
 #include "knowledge/language/lines.h"
 #include "knowledge/language/proviso.h"
 #include "knowledge/language/texts.h"
-#include "knowledge/language/traits.h"
 #include "tests/fixtures/fixture.h"
 
 /* Each of a topic's slots, as <name>; without `optional`, those that may be unknown are. */
@@ -48,7 +47,7 @@ TEST(the_shipped_lines_would_pass_as_a_realms_own)
     must(texts_load(text_folder_with("lines/all.txt", all.bytes), "character"));
 }
 
-TEST(every_speech_fits_and_every_trait_that_one_asks_for_exists)
+TEST(every_speech_fits_in_a_line_of_chat)
 {
     FOR_EACH (topic, *line_topics()) {
         FOR_EACH (wording, topic->templates) {
@@ -58,13 +57,6 @@ TEST(every_speech_fits_and_every_trait_that_one_asks_for_exists)
                 ck_assert_msg((end ? (size_t)(end - line) : strlen(line)) <= 200, "%s: %s", topic->name,
                               line);
             }
-            char *conditions =
-                arena_copy(&test_arena, *wording, (size_t)(after_proviso(*wording) - *wording));
-            for (const char *word; (word = strsep(&conditions, " /}"));)
-                for (enum trait_kind kind = 0; kind < TRAIT_KINDS; kind++) {
-                    const char *key = after_prefix(word, format("%s:", trait_kind_names[kind]));
-                    ck_assert_msg(!key || trait_with_key(kind, key), "%s: %s", topic->name, *wording);
-                }
         }
     }
 }
@@ -97,6 +89,19 @@ TEST_EACH(a_wording_applies_if_all_of_its_conditions_do, COUNT_OF(provisos))
     const char *held[] = {"dwarf", "priest"};
     ck_assert_int_eq(proviso_holds(provisos[_i].wording, (string_list){held, 2, 2}), provisos[_i].holds);
     ck_assert_str_eq(line_fill(&test_arena, provisos[_i].wording, NO_SLOTS), "Hi.");
+}
+
+TEST(a_condition_that_could_never_hold_is_refused)
+{
+    static const char *const conditions[] = {"Priest", "priest / paladin", "zone:Elwynn", "voice:gruf",
+                                             "as:i",   "your:horde"};
+    for (size_t i = 0; i < COUNT_OF(conditions); i++) {
+        ck_assert_int_lt(
+            texts_load(text_folder_with("lines/a.txt", format("[+react.idle]\n{if %s} Hm.\n", conditions[i])),
+                       "character"),
+            0);
+        expect_in(error_message(), "a.txt:2: ");
+    }
 }
 
 TEST(every_topic_can_do_without_what_may_be_unknown)

@@ -31,6 +31,18 @@ TEST(a_greeting_or_a_question_is_answered_where_it_was_put_and_the_rest_is_not)
     expect_sql("0", "SELECT COUNT(*) - COUNT(DISTINCT text) FROM hearsay_commands");
 }
 
+TEST(a_question_beyond_them_is_shrugged_at_once_and_an_advertisement_never)
+{
+    expect_sql("NULL", COMMANDS, says("trade", "WTS Linen Cloth 5g, anyone?", "A,B"));
+    expect_sql("NULL", COMMANDS, says("lfg", "LF2M deadmines, any healer?", "A,B"));
+    for (int i = 0; i < 5; i++) {
+        given_chat(NOON + HOUR + i * (8 * SECOND), "Ann", "general", "anyone want to go fishing tonight?",
+                   "A,B");
+        converse_at(NOON + HOUR + i * (8 * SECOND));
+    }
+    expect_sql("1", "SELECT COUNT(*) FROM hearsay_commands");
+}
+
 TEST(bots_keep_out_of_what_one_human_says_to_another)
 {
     given_chat(NOON, "Bob", "guild", "wts cloth", "A");
@@ -82,6 +94,8 @@ TEST(small_talk_answers_what_was_said_or_says_nothing)
             "SELECT JSON_VALUE(brief, '$.recognised') FROM hearsay_requests WHERE event_id = ? AND said <> ''",
             says("party", lines[i][0], "A"));
     expect_sql("NULL", COMMANDS, says("party", "the floor here is made of planks", "A"));
+    expect_sql("0", "SELECT COUNT(*) FROM hearsay_requests WHERE purpose = 'unknown' AND event_id = ?",
+               says("party", "ugh, so many adds", "A"));
     expect_sql("whisper", COMMANDS, says("whisper", "the floor here is made of planks", "A"));
 }
 

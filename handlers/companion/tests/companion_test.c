@@ -137,11 +137,45 @@ TEST(two_humans_of_one_party_share_its_silence)
         happens(NOON + 1, "zone", format("{\"who\":%s,\"place\":%s,%s}", player("Bob"), HERE, PARTY)), "");
 }
 
-TEST(a_quest_handed_in_leaves_the_turn_to_its_level)
+TEST_EACH(a_quest_handed_in_does_not_take_the_turn_of_its_level, 2)
 {
+    set_setting("feed.batch_size", _i ? "1" : "500");
     given(NOON, "quest", play_json("\"quest\":7,\"step\":\"rewarded\""));
-    ck_assert_str_ne(plays(NOON, "level", "\"from\":1"), "");
-    expect_sql("2", "SELECT DISTINCT event_id FROM hearsay_commands");
+    given(NOON + 500, "level", play_json("\"from\":1"));
+    plays(NOON + 600, "loot", RARE_ITEM);
+    expect_sql("1\n2", "SELECT DISTINCT event_id FROM hearsay_commands ORDER BY 1");
+}
+
+TEST(between_two_humans_a_party_speaks_for_its_own)
+{
+    const char *enemy = human("Foe");
+    expect_occasion(
+        happens(NOON, "death",
+                with(death_json(of_class("Mage", 8), enemy, HERE), format("\"credit\":%s,%s", ANN, PARTY))),
+        "death.mine");
+    expect_occasion(happens(NOON + HOUR, "death", with(death_json(enemy, ANN, HERE), PARTY)), "pvp");
+    ck_assert_str_eq(
+        happens(NOON + 2 * HOUR, "death", with(death_json(enemy, of_class("Mage", 8), HERE), PARTY)), "");
+    expect_sql(format("%u", guid_of("Ann")),
+               "SELECT DISTINCT target_guid FROM hearsay_commands WHERE kind = 'party'");
+}
+
+TEST(a_duels_opponent_does_not_speak_of_it_as_an_onlooker)
+{
+    for (int hour = 0; hour < 8; hour++)
+        plays(NOON + hour * HOUR, "duel_over", format("\"target\":%s,\"won\":true", of_class("Mage", 8)));
+    expect_sql("1|0", "SELECT COUNT(*) >= 8, SUM(speaker_guid = ?) FROM hearsay_commands", guid_of("Mage"));
+}
+
+TEST(forget_takes_what_companions_know)
+{
+    const char *member = format("\"member\":%s", bot("Grub"));
+    plays(NOON - 9 * DAY, "join", member);
+    dies(NOON - MINUTE, HOGGER);
+    set_clock(NOON);
+    typed(".hs forget");
+    expect_occasion(dies(NOON + MINUTE, HOGGER), "death");
+    expect_occasion(plays(NOON + HOUR, "join", member), "join");
 }
 
 static const struct {
@@ -215,6 +249,17 @@ TEST(a_human_who_falls_last_is_not_mourned_alone)
     expect_occasion(happens(NOON + HOUR, "death", with(death_json(of_class("Mage", 8), BOSS, MINES), credit)),
                     "death.mine");
     expect_occasion(dies(NOON + HOUR + 25 * SECOND, BOSS), "death.again");
+}
+
+TEST(a_few_dead_in_a_raid_are_no_wipe)
+{
+    const char *credit = format("\"credit\":%s,%s", ANN, PARTY);
+    given(NOON - 25 * SECOND, "death", with(death_json(of_class("Warrior", 1), BOSS, MINES), credit));
+    given(NOON - 25 * SECOND, "death", with(death_json(of_class("Mage", 8), BOSS, MINES), credit));
+    expect_occasion(
+        happens(NOON, "death",
+                with(death_json(ANN, BOSS, MINES), format("%s,\"group\":{\"id\":1,\"size\":40}", PARTY))),
+        "death");
 }
 
 TEST(a_bot_knows_how_long_it_has_been)

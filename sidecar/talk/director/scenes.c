@@ -41,7 +41,8 @@ static character_list cast_for(const struct stage *stage, const struct talking_p
     cast_once(stage->batch->arena, &cast, point->first);
     cast_once(stage->batch->arena, &cast, point->second);
     FOR_EACH (bot, stage->bots)
-        cast_once(stage->batch->arena, &cast, bot);
+        if (persona_of(bot) != point->about[0] && persona_of(bot) != point->about[1])
+            cast_once(stage->batch->arena, &cast, bot);
     return cast;
 }
 
@@ -71,7 +72,7 @@ static int compose(const struct stage *stage, const struct occasion *occasion,
                               SLOTS({"first", cast.items[0].name},
                                     {"second", cast.count > 1 ? cast.items[1].name : NULL},
                                     {"player", human->name}, {"place", occasion->place.name})),
-        .speakers = cast.count,
+        .speakers = occasion->kind == FOR_GENERAL ? 0 : cast.count, /* a channel has its own pace */
         .wants_all = true};
     LIST_ADD(batch->arena, utterance.topics, point->topic);
     if (point->condition)

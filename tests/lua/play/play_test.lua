@@ -106,7 +106,7 @@ test("each human hears who comes and goes, with the party as it is afterwards", 
     realm.world:form_group({ human, bot, cade })
     equal(party_news(realm), { "Ada join Brom 2" })
     realm:join_party(friend, human)
-    equal(party_news(realm), { "Ada join Cy 2", "Cy join Brom 2" })
+    equal(party_news(realm), { "Ada join Cy 2", "Cy join Cy 2" })
     realm:logout(cade)
     realm:leave_party(cade)
     equal(party_news(realm), { "Ada leave Cade 1", "Cy leave Cade 1" })
