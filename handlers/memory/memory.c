@@ -17,7 +17,7 @@ static int store(struct batch *batch, void *state)
     memory_list memories = {0};
     FOR_EACH (fact, batch->facts) {
         id_list humans = fact->humans;
-        if (!humans.count || map_get(&weightiest, KEY(fact->event_id)) != fact)
+        if (!humans.count || fact->is_commonplace || map_get(&weightiest, KEY(fact->event_id)) != fact)
             continue;
         struct memory memory = {.kind = MEMORY_DEED,
                                 .at = fact->at,
