@@ -7,8 +7,7 @@ set -uo pipefail
 real_data=(advice checker real_answer restore zones)
 slow=(baseline cli daemon doctor feed install web)
 waiting=(backup casting coordinator dialogue expiring failing hosting hub launcher refusal scheduler scripts worker)
-talking=(answer chat console director guide guide_chat memory model question rumor wipe)
-
+talking=(answer channels chat companion console director guide guide_chat memory model question rumor wipe)
 
 # ONE_LUA=1 leaves these out. The engine's usual Lua is 5.2.
 on_other_luas() { [[ -n ${ONE_LUA:-} ]] || LUAS=$1 tests/lua/run.sh; }
@@ -18,7 +17,7 @@ run_lane() {
     data) "$BUILD/check" "${real_data[@]}" && on_other_luas "5.1 luajit" ;;
     slow) "$BUILD/check" "${slow[@]}" && tests/setup.sh ;;
     waiting) "$BUILD/check" "${waiting[@]}" && on_other_luas "5.3 5.4" ;;
-        talking) "$BUILD/check" "${talking[@]}" ;;
+    talking) "$BUILD/check" "${talking[@]}" ;;
     rest) "$BUILD/check" --except "${real_data[@]}" "${slow[@]}" "${waiting[@]}" "${talking[@]}" ;;
     lua) LUAS=5.2 tests/lua/run.sh ;;
     pool) LUAS=5.2 FOLDER=tests/pool tests/lua/run.sh ;;

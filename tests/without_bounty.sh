@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Deletes handlers/bounty/ from a copy of the sources, and builds and tests the rest. Tests that need it count as skipped.
-# The script's tests are left out unless the argument is --all, since all but three never meet a handler.
-# So are the slow lanes.
+# Without the argument --all, only the two lanes that meet most of the handlers are run.
 set -euo pipefail
 
 copy=$(mktemp -d)

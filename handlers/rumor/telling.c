@@ -248,7 +248,7 @@ int townsfolk_tell(struct batch *batch, const struct event *meeting)
         LIST_ADD(batch->arena, keys, story_key(identity_of_news(batch->arena, &fact), meeting->actor));
     }
     TRY(heard_stories(batch->db, batch->arena, human, meeting->at, keys, &told));
-    for (size_t i = 0; i < rows.count; i++) {
+    for (size_t i = 0; i < keys.count; i++) {
         struct belief talk;
         int is_known = ids_have(told, keys.items[i])
                            ? 0

@@ -1,7 +1,7 @@
 /* What it costs to answer each kind of question from the real world, the hardest names included. */
 #include "knowledge/helpers/asking.h"
 #include "pipeline/lookup.h"
-#include "pipeline/schema.h"
+#include "tests/bench/lib/realm.h"
 #include "tests/bench/lib/samples.h"
 #include "tests/support/support.h"
 
@@ -99,18 +99,13 @@ int main(void)
         puts("skipped, since WORLD_DATA is not set: timing questions about the world");
         return 0;
     }
-    struct settings settings;
-    settings_set_defaults(&test_arena, &settings);
-    must(connection_parse(&test_arena, connection_to(REAL_WORLD), &settings.realm_world_database));
-    settings.realm_data_dir = getenv("WORLD_DATA");
+    struct settings settings = real_world_settings();
 
     AUTO_WORLD struct world world = {0};
     must(world_load(&settings, &world));
     phrasebook();
 
-    AUTO_DB struct db *db = fresh_database("bench_chars");
-    must(schema_migrate(db, schema_latest()));
-    create_quest_logs(db);
+    AUTO_DB struct db *db = fresh_characters();
     for (size_t i = 0; i < COUNT_OF(askers); i++)
         must(db_exec(db,
                      "INSERT INTO character_queststatus_rewarded (guid, quest) SELECT ?, ID FROM " REAL_WORLD

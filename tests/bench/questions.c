@@ -16,7 +16,7 @@
 #include "knowledge/helpers/asking.h"
 #include "knowledge/language/texts.h"
 #include "pipeline/lookup.h"
-#include "pipeline/schema.h"
+#include "tests/bench/lib/realm.h"
 #include "tests/bench/lib/samples.h"
 #include "tests/support/support.h"
 
@@ -188,10 +188,7 @@ int main(int count, char **paths)
         puts("skipped, since WORLD_DATA is not set: questions about the world");
         return 0;
     }
-    struct settings settings;
-    settings_set_defaults(&test_arena, &settings);
-    must(connection_parse(&test_arena, connection_to(REAL_WORLD), &settings.realm_world_database));
-    settings.realm_data_dir = getenv("WORLD_DATA");
+    struct settings settings = real_world_settings();
 
     AUTO_WORLD struct world world = {0};
     double start = milliseconds_now();
@@ -199,13 +196,11 @@ int main(int count, char **paths)
     double trained = milliseconds_now();
     must(world_load(&settings, &world));
     printf(
-        "Training %zu intents: %.2f s. Loading %zu creatures, %zu items and %zu quests: %.2f s. The process's peak: %.0f MB\n",
+        "Preparing %zu intents: %.2f s. Loading %zu creatures, %zu items and %zu quests: %.2f s. The process's peak: %.0f MB\n",
         labels, (trained - start) / 1000, world.npcs.count, world.items.count, world.quests.count,
         (milliseconds_now() - trained) / 1000, peak_megabytes());
 
-    AUTO_DB struct db *db = fresh_database("bench_chars");
-    must(schema_migrate(db, schema_latest()));
-    create_quest_logs(db);
+    AUTO_DB struct db *db = fresh_characters();
     for (int i = 1; i < MAX(count, 2); i++)
         score_set((struct inquiry){db, .settings = &settings, .world = &world},
                   i < count ? paths[i] : "tests/bench/questions.jsonl");

@@ -1,4 +1,5 @@
 #include "tests/bench/lib/realm.h"
+#include "pipeline/schema.h"
 
 void must_run(const char *command)
 {
@@ -22,4 +23,21 @@ const char *use_a_world(const char *database)
     run_sql_file(database, "tests/realm/world.sql");
     setenv("HEARSAY_CITIES_TALLOWMERE", "map 0, x 1000..1200, y 400..600", 1);
     return "Tallowmere";
+}
+
+struct settings real_world_settings(void)
+{
+    struct settings settings;
+    settings_set_defaults(&test_arena, &settings);
+    must(connection_parse(&test_arena, connection_to(REAL_WORLD), &settings.realm_world_database));
+    settings.realm_data_dir = getenv("WORLD_DATA");
+    return settings;
+}
+
+struct db *fresh_characters(void)
+{
+    struct db *db = fresh_database("bench_chars");
+    must(schema_migrate(db, schema_latest()));
+    create_quest_logs(db);
+    return db;
 }

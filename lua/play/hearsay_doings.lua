@@ -9,7 +9,7 @@ local play = require("hearsay_play")
 local progress = require("hearsay_progress")
 local watch = require("hearsay_watch")
 
-local deeds = {}
+local doings = {}
 
 local UNCOMMON, RARE = 2, 3
 local DUEL_INTERRUPTED = 0
@@ -153,7 +153,7 @@ local function note_guild(guild, member, news)
 end
 
 ---@type Hooks
-deeds.HOOKS = {
+doings.HOOKS = {
     player = { [13] = on_level, [32] = on_loot, [56] = on_loot, [63] = on_quest("accepted"),
         [54] = on_quest("rewarded"), [38] = on_abandon, [24] = on_emote, [6] = on_death, [8] = on_death,
         [11] = on_duel, [36] = on_resurrect, [45] = on_achievement },
@@ -167,4 +167,4 @@ deeds.HOOKS = {
     },
 }
 
-return deeds
+return doings
