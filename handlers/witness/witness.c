@@ -68,7 +68,7 @@ static void see_play(struct batch *batch, void *state, const struct event *event
     if (event_is(event, "loot") && event->item->quality >= RARE && !other)
         add_lesser(batch, event, FIND, human, (struct named){.name = event->item->name});
     /* Of two humans, each has an event. */
-    if (event_is(event, "duel_over") && (event_number(event, "won") || other->bot))
+    if (other && event_is(event, "duel_over") && (event_number(event, "won") || other->bot))
         add_lesser(batch, event, DUEL, event_number(event, "won") ? human : other,
                    named(event_number(event, "won") ? other : human));
 }
