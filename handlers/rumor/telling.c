@@ -8,8 +8,7 @@
 
 #include <inttypes.h>
 
-/* News this fresh is all that anyone would talk about, unless the listener was in it.
- */
+/* News this fresh is all that anyone would talk about, unless the listener was in it. */
 #define BREAKING (10 * MINUTE)
 
 enum { LONGEST_STORY = 170 }; /* bytes, which leaves room in the line for the words round it */

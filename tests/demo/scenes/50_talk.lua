@@ -25,6 +25,7 @@ function scene.play(stage)
     stage:hearsay('ask Wren "wheres the fp" --explain')
     assert(ask(stage, "where is zorblax the unlikely"):find("know"), "Maribel made something up")
 
+    stage:wait(360) -- scenes keep their distance from fights and from other lines
     stage:narrate("It starts to rain, and nobody is fighting.")
     realm:set_weather("Thistledown Vale", "rain")
     stage:restart_sidecar({ ["director.enabled"] = "on" })
