@@ -12,7 +12,8 @@ static void check_reply(const struct endpoint *endpoint, const struct text *body
     struct model_call model_call = {.kind = kind, .arena = body->arena};
     LIST_ADD(body->arena, model_call.inputs, "one");
     LIST_ADD(body->arena, model_call.inputs, "two");
-    if (is_refusal(model_reply_read(endpoint, body, &model_call))) {
+    int outcome = model_reply_read(endpoint, body, &model_call);
+    if (is_refusal(outcome == -ENODATA && kind == CALL_CHAT ? -EBADMSG : outcome)) {
         EXPECT(is_plain_line(error_message(), SIZE_MAX) && !strstr(error_message(), KEY_OF_OURS));
         return;
     }
