@@ -139,6 +139,9 @@ def a_quest_that_is_not_saved_yet_is_known(realm: Realm) -> None:
 
 
 def hs_ask_is_answered_with_no_bot_near(realm: Realm) -> None:
+    for stray in realm.bots():
+        if stray.yards_to(*MEADOW) <= 45:
+            realm.game.place(stray.name, -9700, 400)
     wait_for("the meadow to empty", lambda: all(bot.yards_to(*MEADOW) > 45 for bot in realm.bots()))
     realm.wren.read_pins()
     realm.wren.say(".hs ask where is hogger")
