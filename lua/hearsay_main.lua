@@ -17,6 +17,7 @@ local pool = require("hearsay_pool")
 local presence = require("hearsay_presence")
 local pulse = require("hearsay_pool_pulse")
 local settings = require("hearsay_settings")
+local stories = require("hearsay_stories")
 local typed = require("hearsay_typed")
 local watch = require("hearsay_watch")
 
@@ -27,6 +28,7 @@ local SHUTDOWN, STATE_CLOSING, SCRIPTS_LOADED = 15, 16, 33
 local function close()
     log.attempt("writing events", outbox.flush)
     log.attempt("commands", commands.close)
+    log.attempt("stories", stories.close)
     log.attempt("the pool", pool.close)
     connection.close()
 end
@@ -56,6 +58,7 @@ local JOBS = {
     { name = "commands", every = poll_interval, run = commands.poll },
     { name = "attention", every = 0, run = attention.update },
     { name = "the pool", every = pool.interval, run = pool.poll },
+    { name = "stories", every = 250, run = stories.update },
     { name = "the pool's pulse", every = 0, run = pulse.update },
     { name = "heartbeat", every = 10000, run = connection.beat, last_run = 0 },
 }
@@ -83,6 +86,8 @@ hooks.register("channels", { server = { [SCRIPTS_LOADED] = function()
     hooks.register("channels", channels.LAST_HOOKS)
 end } })
 hooks.register("closing", { server = { [SHUTDOWN] = outbox.flush, [STATE_CLOSING] = close } })
+-- At a stop, the maps are gone before the state closes.
+hooks.register("stories", { server = { [SHUTDOWN] = stories.close } })
 for name, kind in pairs(event_kinds) do
     hooks.register(name, kind.hooks, function(happening)
         return outbox.record(name, kind, happening)

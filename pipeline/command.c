@@ -11,6 +11,7 @@ static const char *const kind_names[] = {
     [COMMAND_YELL] = "yell",       [COMMAND_GUILD] = "guild",
     [COMMAND_CHANNEL] = "channel", [COMMAND_TOWNSFOLK] = "townsfolk",
     [COMMAND_EMOTE] = "emote",     [COMMAND_ORDER] = "order",
+    [COMMAND_CHARTER] = "charter",
 };
 
 struct command mail_command(uint64_t event_id, uint32_t guid, const char *subject, const char *body)

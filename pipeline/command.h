@@ -16,6 +16,7 @@ enum command_kind {
     COMMAND_TOWNSFOLK, /* the subject is the speaker's entry */
     COMMAND_EMOTE,     /* the text of these two is a word from the script's list */
     COMMAND_ORDER,
+    COMMAND_CHARTER, /* the text names a new guild, and the subject lists its members' guids */
 };
 
 struct command {

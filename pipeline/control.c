@@ -39,8 +39,10 @@ int control_publish_settings(struct db *db, const struct settings *settings, int
             bulk_add(&rows, arena_printf(&arena, "script.%s", setting->key),
                      settings_value(settings, setting).amount, db_time(now));
     bulk_add(&rows, "script.wants_chat", settings->chat_enabled, db_time(now));
-    bulk_add(&rows, "script.wants_presence", settings->chat_enabled || settings->director_enabled,
+    bulk_add(&rows, "script.wants_presence",
+             settings->chat_enabled || settings->director_enabled || !text_equal(settings->story_pace, "off"),
              db_time(now));
+    bulk_add(&rows, "script.wants_stories", text_equal(settings->story_pace, "stormy"), db_time(now));
     bulk_add(&rows, "script.wants_play", settings->feed_record_play, db_time(now));
     bulk_add(&rows, "script.withholds", settings->chat_withhold, db_time(now));
     /* The script stops at the first that is empty, so rows left from a longer list do no harm. */

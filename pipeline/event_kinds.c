@@ -3,6 +3,8 @@
 #include "core/text.h"
 #include "pipeline/event.h"
 
+#include <inttypes.h>
+
 static const char *kill_deed(struct arena *arena, const struct event *event)
 {
     return arena_printf(arena, "killed %s", event->creature->name);
@@ -48,6 +50,12 @@ static const char *command_deed(struct arena *arena, const struct event *event)
 static const char *outcome_deed(struct arena *arena, const struct event *event)
 {
     return arena_printf(arena, "%s: %s", event_text(event, "act"), event_text(event, "state"));
+}
+
+static const char *story_deed(struct arena *arena, const struct event *event)
+{
+    return arena_printf(arena, "story %" PRId64 ": %s", event_number(event, "story"),
+                        event_text(event, "news"));
 }
 
 static const char *level_deed(struct arena *arena, const struct event *event)
@@ -149,6 +157,8 @@ const struct event_kind shared_event_kinds[] = {
     {"idle", PLAY_KEYS(), AUDIENCE_PARTY, .fixed_deed = "stood about for a while"},
     {"townsfolk", PLAY_KEYS({"npc", KEY_CREATURE}, {"role", KEY_NAME, .choices = "innkeeper or guard"}),
      AUDIENCE_PARTY, .fixed_deed = "passed an innkeeper or a guard"},
+    {"story", EVENT_KEYS({"story", KEY_NUMBER}, {"news", KEY_NAME}, {"part", KEY_NUMBER, OPTIONAL}), AUDIENCE_PRIVATE,
+     .deed = story_deed},
     /* The sidecar writes this one: see batch_act. */
     {"outcome", EVENT_KEYS({"act", KEY_NAME}, {"state", KEY_NAME, .choices = "done, dropped or doubt"},
                            {"guid", KEY_NUMBER, OPTIONAL}),
@@ -161,7 +171,8 @@ const struct event_kind undeclared_event_kind = {
                    {"near", KEY_NEAR, OPTIONAL}, {"text", KEY_WORDS, OPTIONAL}), .is_lenient = true};
 
 const struct event_kind presence_scene = {
-    "presence", EVENT_KEYS({"who", KEY_ACTOR}, {"place", KEY_PLACE}, {"near", KEY_NEAR, OPTIONAL})};
+    "presence", EVENT_KEYS({"who", KEY_ACTOR}, {"place", KEY_PLACE}, {"near", KEY_NEAR, OPTIONAL},
+                           {"busy", KEY_NAME, OPTIONAL})};
 // clang-format on
 
 bool is_plain_elite(const struct creature *creature)

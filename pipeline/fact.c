@@ -122,11 +122,13 @@ struct fact fact_from_row(const struct row *row, size_t first)
 
 const char *fact_to_text(struct arena *arena, const struct fact *f)
 {
-    AUTO_JSON json_t *parts = json_pack(
-        "[I s I I b I s? s? I I s? s? s s s s i b]", f->id, f->kind->name, f->at, f->event_id, f->secret,
-        f->story.doer.persona, f->story.doer.name, f->story.place, f->story.number, f->object.persona,
-        f->object.name, f->text, ids_to_text(arena, f->witnesses), ids_to_text(arena, f->humans),
-        ids_to_text(arena, f->fallen), ids_to_text(arena, f->party), f->concern, f->is_commonplace);
+    AUTO_JSON json_t *parts =
+        json_pack("[I s I I b I s? s? I I s? s? s s s s i b s I s?]", f->id, f->kind->name, f->at,
+                  f->event_id, f->secret, f->story.doer.persona, f->story.doer.name, f->story.place,
+                  f->story.number, f->object.persona, f->object.name, f->text,
+                  ids_to_text(arena, f->witnesses), ids_to_text(arena, f->humans),
+                  ids_to_text(arena, f->fallen), ids_to_text(arena, f->party), f->concern, f->is_commonplace,
+                  ids_to_text(arena, f->misled), f->scapegoat.persona, f->scapegoat.name);
     return json_text(arena, parts);
 }
 
@@ -156,6 +158,8 @@ int fact_from_text(struct arena *arena, const char *text, struct fact *fact)
                           ids_from_text(arena, TEXT(13)),
                           ids_from_text(arena, TEXT(14)),
                           ids_from_text(arena, TEXT(15)),
-                          json_is_true(json_array_get(parts, 17))};
+                          json_is_true(json_array_get(parts, 17)),
+                          ids_from_text(arena, TEXT(18)),
+                          {NUMBER(19), TEXT(20)}};
     return 0;
 }

@@ -44,7 +44,7 @@ struct fact {
     int64_t at;
     uint64_t event_id;
     bool secret;
-    enum concern concern; /* the witness handler sets it */
+    enum concern concern; /* the witness handler raises it to what its characters earn */
     struct story story;
     struct named object;
     const char *text;
@@ -55,6 +55,10 @@ struct fact {
     id_list fallen;      /* who died in it together */
     id_list party;       /* the bots who did it together with its human */
     bool is_commonplace; /* it is no news, unless the witness handler finds that it concerns a human */
+    /* Who has it wrong from the start, with the scapegoat for its doer: the first from the first witness, and
+     * the rest from the first. */
+    id_list misled;
+    struct named scapegoat;
 };
 
 typedef LIST_OF(struct fact) fact_list;

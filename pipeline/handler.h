@@ -9,6 +9,7 @@
 
 struct cli_command; /* pipeline/cli/invocation.h */
 struct occasion;    /* knowledge/helpers/occasion.h */
+struct plot;        /* knowledge/stories/plot.h */
 
 /* A handler runs only for a batch in which one of its hooks matches; of several, the first counts. The folds
  * see events in order, each followed by the facts that earlier stages made of it. They run no SQL, and may
@@ -105,6 +106,7 @@ struct handler {
     const struct cli_command *commands; /* those that change something, and so are no look-ups */
     const struct count *counts;
     int (*offer)(struct occasion *occasion);
+    const struct plot *plot; /* a story that the storyteller may pick */
 
     void (*add_grants)(struct arena *arena,
                        grant_list *grants); /* beyond its tables, and reading the world */

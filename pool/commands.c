@@ -5,6 +5,7 @@
 #include "pool/actions.h"
 #include "pool/profile/plans.h"
 #include "pool/simulation/simulation.h"
+#include "pool/stories.h"
 #include "pool/views.h"
 #include "pool/wire/envelope.h"
 #include "pool/worker/serve.h"
@@ -264,4 +265,5 @@ static const struct cli_command commands[] = {
 };
 
 /* The coordinator has a thread of its own, and hooks no event. */
-HANDLER(pool, .lookups = lookups, .commands = commands);
+HANDLER(pool, .lookups = lookups, .commands = commands,
+        .jobs = JOBS({"serve stories", SECOND, pool_serve_stories}));

@@ -1,6 +1,8 @@
 #include "handlers/band/snapshot.h"
 
 #include "core/db/bulk.h"
+#include "handlers/band/charter.h"
+#include "handlers/band/comrades.h"
 #include "handlers/band/lineups.h"
 #include "knowledge/people/crowd.h"
 #include "knowledge/people/relations.h"
@@ -40,8 +42,7 @@ static int grow_fond(struct batch *batch, party_list parties)
         FOR_EACH (one, party->online)
             FOR_EACH (other, party->online)
                 feelings_move(batch->arena, &feelings, *one, *other, FOR_PARTY, FOR_A_SNAPSHOT_TOGETHER);
-    return is_handler_on(batch->settings, "relation") ? feelings_store(batch->db, batch->arena, &feelings)
-                                                      : 0;
+    return feelings_store(batch->db, batch->arena, batch->settings, &feelings);
 }
 
 /* Only what has changed is written. */
@@ -128,7 +129,9 @@ static int record_guilds(struct batch *batch, crowd faces, int64_t at)
         bulk_new(batch->db, batch->arena, "INSERT INTO hearsay_guilds (guild_id, created) VALUES ?");
     FOR_EACH (guild, unknown) {
         bulk_add(&rows, row_uint(guild, 0), row_uint(guild, 1));
-        if (row_int(guild, 1) >= previous / SECOND && has_human(faces, row_uint(guild, 0)))
+        bool is_new = row_int(guild, 1) >= previous / SECOND;
+        if (is_new &&
+            (has_human(faces, row_uint(guild, 0)) || charter_is_taken_up(batch, row_text(guild, 2))))
             batch_add_fact(batch, founding(batch->arena, guild, faces, at));
     }
     TRY(bulk_finish(&rows));
@@ -149,9 +152,10 @@ int take_snapshot(struct batch *batch, int64_t feed_time)
     TRY(state_take_ids(batch->db, "band.snapshots", in_use, 1, &snapshot));
 
     party_list parties = parties_in(batch->arena, faces);
+    TRY(comrades_add(batch, feed_time - batch->settings->band_snapshot_every, &faces, &parties));
     TRY(lineups_record(batch, parties, (int64_t)snapshot, feed_time));
     TRY(grow_fond(batch, parties));
     TRY(record_memberships(batch, faces, parties));
     TRY(record_guilds(batch, faces, feed_time));
-    return 0;
+    return charter_offer(batch, faces, parties);
 }

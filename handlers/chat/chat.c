@@ -79,8 +79,7 @@ static int store(struct batch *batch, void *state)
         if (is_fresh(batch, turn->line))
             TRY(answer(batch, chats, turn, &feelings));
     }
-    if (is_handler_on(batch->settings, "relation"))
-        TRY(feelings_store(batch->db, batch->arena, &feelings));
+    TRY(feelings_store(batch->db, batch->arena, batch->settings, &feelings));
     TRY(memories_store(batch->db, batch->arena, memories));
     TRY(misses_store(batch->db, batch->arena, chats->misses));
     return conversations_store(batch->db, batch->arena, chats->conversations);

@@ -247,7 +247,10 @@ void turns_deal(struct batch *batch, struct chats *chats, const struct event *ev
         return;
     struct question question = {0};
     const struct character *bot = bot_addressed(batch->arena, event, bots);
-    if (bot)
+    if (rumor_in(batch->arena, batch->settings, event))
+        take_turn(batch, chats,
+                  (struct turn){event, bot ? bot : bots.items, .is_owed = true, .request = "rumor"}, false);
+    else if (bot)
         take_turn(batch, chats, (struct turn){event, bot, .is_owed = true}, false);
     else if (!volunteer(batch, chats, event, bots, &question))
         misses_note(batch->arena, &chats->misses, event, &question);

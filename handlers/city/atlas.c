@@ -1,5 +1,6 @@
 #include "handlers/city/atlas.h"
 
+#include "core/embedded.h"
 #include "handlers/city/baseline_store.h"
 #include "knowledge/world/capitals.h"
 
@@ -18,6 +19,14 @@ int atlas_list(struct db *db, struct arena *arena, const struct settings *settin
         struct city city;
         TRY(city_parse(arena, capital->name, capital->box, &city));
         LIST_ADD(arena, *cities, city);
+    }
+    for (char *rest = arena_strdup(arena, embedded_text("handlers/city/towns.txt")); rest;) {
+        char *box = strsep(&rest, "\n"), *name = strsep(&box, "=");
+        struct city town;
+        if (*name == '#' || !box)
+            continue;
+        TRY(city_parse(arena, text_trim(name), text_trim(box), &town));
+        LIST_ADD(arena, *cities, town);
     }
     FOR_EACH (entry, settings->entries) {
         static const char section[] = "cities.";

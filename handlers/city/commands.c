@@ -3,6 +3,7 @@
 #include "handlers/city/actions.h"
 #include "handlers/city/atlas.h"
 #include "handlers/city/baseline_store.h"
+#include "handlers/city/live.h"
 #include "handlers/city/output.h"
 
 #include <stdio.h>
@@ -167,6 +168,7 @@ static int find_damage(struct invocation *call, struct city_context *context, st
     struct restore_order order = {.mode = ONLY_COMPARE};
     TRY(read_order(call, &order));
     TRY(city_restore(context, target.city, order, result));
+    TRY(city_live_damage(context, target.city, false, *result));
     warn_of_updates(target.city, *result);
     int64_t damaged = member_number(*result, "missing") + member_number(*result, "conflicts") +
                       (order.exact ? member_number(*result, "edited") : 0);
@@ -210,6 +212,7 @@ static int mend_damage(struct invocation *call, struct city_context *context, st
         TRY(city_restore(context, target.city, order, result));
         warn_of_updates(target.city, *result);
     }
+    TRY(city_live_damage(context, target.city, order.mode == FOR_REAL && !order.scratch, *result));
     int64_t rows = member_number(*result, "restored") + member_number(*result, "side_rows") +
                    member_number(*result, "overwritten");
     json_object_set_new(*result, "needs_restart",

@@ -75,6 +75,22 @@ static void print_spawns(const struct invocation *call, const json_t *result,
     }
 }
 
+/* `verb` is what has been done about it, or NULL. */
+static void print_live_damage(const struct invocation *call, const json_t *result, const char *verb)
+{
+    const json_t *away = json_object_get(result, "away");
+    if (!member_number(result, "story"))
+        return;
+    if (verb)
+        printf("%s story %" PRId64 ", so that its raiders go%s\n", verb, member_number(result, "story"),
+               json_array_size(away) ? " and these come back, with no restart:" : ".");
+    else
+        printf("In the running game, story %" PRId64 " has raiders there%s\n", member_number(result, "story"),
+               json_array_size(away) ? ", and these are away:" : ".");
+    if (json_array_size(away))
+        print_list(call, away, TABLE_COLUMNS({"GUID", "guid"}, {"ENTRY", "entry"}, {"NAME", "name"}), "");
+}
+
 void print_differences(const struct invocation *call, const json_t *result)
 {
     print_baseline(call, result);
@@ -84,6 +100,7 @@ void print_differences(const struct invocation *call, const json_t *result)
            member_number(result, "conflicts"), member_number(result, "edited"),
            member_number(result, "added"));
     print_spawns(call, result, is_any, "");
+    print_live_damage(call, result, NULL);
 }
 
 /* Text is quoted, so that an empty one, NULL and a number can be told apart. */
@@ -171,6 +188,8 @@ void print_restoration(const struct invocation *call, const json_t *result)
         print_spawns(call, result, stays_changed,
                      "These are moved or edited, and are left so; --exact puts them back:");
     print_spawns(call, result, is_conflict, "Not restored, because another creature has the guid:");
+    if (!cli_option(call, "into"))
+        print_live_damage(call, result, cli_option(call, "dry-run") ? "Would stop" : "Stopped");
     if (json_is_true(json_object_get(result, "needs_restart")))
         puts("The game reads spawns only when it starts: restart it to see them.");
 }

@@ -57,12 +57,11 @@ static int take_to_heart(struct batch *batch, const struct event *event)
 {
     struct feelings feelings = {0};
     const char *name = arena_printf(batch->arena, "gestured at %" PRIu64, persona_of(event->target));
-    if (!gesture_in(event)->liking || !is_handler_on(batch->settings, "relation") ||
-        !batch_rested(batch, name, persona_of(event->actor), event->at, MINUTE))
+    if (!gesture_in(event)->liking || !batch_rested(batch, name, persona_of(event->actor), event->at, MINUTE))
         return 0;
     feelings_move(batch->arena, &feelings, persona_of(event->target), persona_of(event->actor), FOR_TALK,
                   gesture_in(event)->liking);
-    return feelings_store(batch->db, batch->arena, &feelings);
+    return feelings_store(batch->db, batch->arena, batch->settings, &feelings);
 }
 
 /* One that is aimed at nobody is returned by the closest bot, if it is a greeting or the like. */

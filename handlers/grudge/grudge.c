@@ -93,6 +93,27 @@ static void fold(struct batch *batch, void *state, const struct event *event)
     }
 }
 
+static bool is_defeat(const struct fact *fact)
+{
+    return text_equal(fact->kind->name, "ambush_won");
+}
+
+/* The next kill wins the rank back. */
+static void demote(struct batch *batch, void *state, const struct fact *defeat)
+{
+    struct grudges *known = state;
+    struct named victor = defeat->story.doer, beaten = defeat->object;
+    struct grudge *grudge = map_get(&known->by_pair, PAIR_KEY(beaten.persona, victor.persona));
+    if (!grudge || grudge->rung < 2)
+        return;
+    grudge->rung--;
+    grudge->changed = true;
+    struct character reader = character_of_persona(victor.persona, victor.name),
+                     rival = character_of_persona(beaten.persona, beaten.name);
+    tell(batch, &(struct event){.id = defeat->event_id, .at = defeat->at}, "grudge.demoted", grudge, &reader,
+         &rival);
+}
+
 static int load(struct batch *batch, void *state)
 {
     struct sql pairs = sql_new(batch->db, batch->arena);
@@ -102,6 +123,9 @@ static int load(struct batch *batch, void *state)
         uint64_t killer = persona_of(event->actor), victim = persona_of(event->target);
         sql_add_item(&pairs, "(?,?),(?,?)", killer, victim, victim, killer);
     }
+    FOR_EACH (fact, batch->facts)
+        if (is_defeat(fact))
+            sql_add_item(&pairs, "(?,?)", fact->object.persona, fact->story.doer.persona);
     if (!pairs.text.length)
         return 0;
 
@@ -138,7 +162,8 @@ static int store(struct batch *batch, void *state)
     return bulk_finish(&rows);
 }
 
-HANDLER(grudge, .tables = "hearsay_grudges", .facts = facts, .on = HOOKS({"death", fold}),
+HANDLER(grudge, .tables = "hearsay_grudges", .stage = STAGE_EVENTS, .facts = facts,
+        .on = HOOKS({"death", fold}, {"fact:ambush_won", .fold_fact = demote}),
         .state_size = sizeof(struct grudges), .load = load, .store = store, .lookups = grudge_lookups,
         .offer = grudge_offer,
         .counts = COUNTS({"grudges", "Grudges.", "hearsay_grudges FORCE INDEX (PRIMARY) WHERE TRUE",

@@ -2,6 +2,7 @@
 #include "handlers/lua/script.h"
 
 #include "core/log.h"
+#include "knowledge/helpers/purse.h"
 #include "knowledge/people/characters.h"
 #include "pipeline/settings/load.h"
 
@@ -110,37 +111,6 @@ static int say_to(struct visit *visit, const json_t *arguments, json_t **result)
     return 0;
 }
 
-static const char *payments_on(struct arena *arena, int64_t at)
-{
-    return arena_printf(arena, "paid %.10s", clock_to_datetime(at).text);
-}
-
-/* All scripts share one purse a day for each account. It is filed under a persona that nobody has, so that
- * deleting a character does not refill it. */
-static int take_from_purse(const struct visit *visit, const struct character *to, int64_t *copper)
-{
-    struct batch *batch = visit->batch;
-    int64_t account;
-    TRY(need_solitude(visit));
-    TRY(db_query_int(batch->db, &account, "SELECT account FROM hearsay_characters WHERE guid = ?", to->guid));
-    uint64_t purse = account ? (uint64_t)account * 10000 + 1 : (uint64_t)to->guid * 10000 + 2;
-    const char *name = payments_on(batch->arena, visit->cause->at);
-
-    batch->handler = handler_named(batch->settings->handlers, "lua");
-    int64_t paid = value_get(batch, name, purse).number;
-    *copper = MIN(*copper, MAX(batch->settings->handlers_daily_cap - paid, 0));
-    value_set(batch, name, purse, (struct value){paid + *copper});
-    batch->handler = &visit->script->handler;
-    return 0;
-}
-
-int prune_payments(struct batch *batch, int64_t feed_time)
-{
-    TRY(db_exec(batch->db, "DELETE FROM hearsay_values WHERE handler = ? AND name < ?", batch->handler->name,
-                payments_on(batch->arena, feed_time - batch->settings->feed_keep - DAY)));
-    return 0;
-}
-
 static int mail(struct visit *visit, const json_t *arguments, json_t **result)
 {
     struct arena *arena = visit->batch->arena;
@@ -150,8 +120,10 @@ static int mail(struct visit *visit, const json_t *arguments, json_t **result)
     TRY(read_amount(arguments, "copper", money_parse, 1, &copper));
     if (!to.guid)
         return errorf(-EINVAL, "no character has the guid 0");
-    if (copper && !to.bot)
-        TRY(take_from_purse(visit, &to, &copper));
+    if (copper && !to.bot) {
+        TRY(need_solitude(visit));
+        TRY(purse_take(visit->batch, &to, visit->cause->at, &copper));
+    }
     if (!to.bot)
         batch_mail(visit->batch, visit->cause->id, to.guid,
                    line_plain(arena, member_text(arguments, "subject")),

@@ -238,5 +238,4 @@ static int bring(struct arena *arena, struct settings *settings, ini_entries ent
     return 0;
 }
 
-HANDLER(lua, .is_always_on = true, .bring = bring, .commands = handler_commands,
-        .jobs = JOBS({"prune payments", DAY, prune_payments}));
+HANDLER(lua, .is_always_on = true, .bring = bring, .commands = handler_commands);

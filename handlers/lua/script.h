@@ -54,8 +54,6 @@ struct script_state {
 /* calls.c: hearsay.*, for a `struct visit`. */
 sandbox_host script_host;
 json_t *character_json_of(const struct character *who);
-/* A job of the built-in handler `lua`: drops the totals of the gold that was mailed on past days. */
-MUST_CHECK int prune_payments(struct batch *batch, int64_t feed_time);
 
 /* commands.c */
 extern const struct cli_command handler_commands[];

@@ -53,7 +53,7 @@ static int feel_wipes(struct batch *batch, struct feelings *feelings)
 static int store(struct batch *batch, void *state)
 {
     TRY(feel_wipes(batch, state));
-    return feelings_store(batch->db, batch->arena, state);
+    return feelings_store(batch->db, batch->arena, batch->settings, state);
 }
 
 static int keep_strongest(struct batch *batch, int64_t feed_time)

@@ -2,6 +2,7 @@
 #include "handlers/rumor/views.h"
 
 #include "handlers/rumor/belief.h"
+#include "handlers/rumor/correction.h"
 #include "knowledge/people/discretion.h"
 #include "knowledge/people/registry.h"
 
@@ -80,6 +81,27 @@ static void tell_news(const struct inquiry *inquiry, const struct sayable *news,
         tell(inquiry, belief, belief->hops ? "answer.news.heard" : "answer.news.seen", NULL, answer);
 }
 
+/* NULL if nobody told it, or they are gone. */
+static int teller_of(const struct inquiry *inquiry, const struct belief *belief, const char **teller)
+{
+    struct map names;
+    TRY(registry_names(inquiry->db, inquiry->arena, belief->lineage, &names));
+    *teller = belief->lineage.count ? map_get(&names, KEY(LIST_LAST(belief->lineage))) : NULL;
+    return 0;
+}
+
+/* Someone who is blamed asks of nothing else, whoever they ask. */
+static int trace_blame(const struct inquiry *inquiry, const struct belief *belief, struct answer *answer)
+{
+    const char *teller;
+    TRY(teller_of(inquiry, belief, &teller));
+    if (belief->hops && !teller)
+        return 0;
+    tell(inquiry, belief, teller ? "answer.source.blame" : "answer.source.witness", teller, answer);
+    answer->is_verbatim = true;
+    return teller ? 0 : clearing_by(inquiry, belief, &answer->upshot);
+}
+
 /* "That" is the last rumor told; if none was, the freshest, and the answer says that it is a guess. */
 static int tell_source(const struct inquiry *inquiry, const struct sayable *news, struct answer *answer)
 {
@@ -93,9 +115,8 @@ static int tell_source(const struct inquiry *inquiry, const struct sayable *news
                  NULL, answer);
         return 0;
     }
-    struct map names;
-    TRY(registry_names(inquiry->db, inquiry->arena, belief->lineage, &names));
-    const char *teller = map_get(&names, KEY(LIST_LAST(belief->lineage)));
+    const char *teller;
+    TRY(teller_of(inquiry, belief, &teller));
     if (teller)
         tell(inquiry, belief, inquiry->follows_story ? "answer.source.told" : "answer.source.told.untold",
              teller, answer);
@@ -116,9 +137,15 @@ int answer_source(const struct inquiry *inquiry, struct answer *answer)
 {
     struct sayable news = {0};
     answer->keeps_subject = true;
-    if (inquiry->follows_facts)
-        answer_say(inquiry, answer, "answer.source.none", NO_SLOTS);
-    else if (inquiry->bot)
+    const struct belief *blame = NULL;
+    if (inquiry->bot) {
         TRY(load_news(inquiry, &news));
-    return news.beliefs.count ? tell_source(inquiry, &news, answer) : 0;
+        TRY(find_blame(inquiry, &news, &blame));
+    }
+    if (blame && (!inquiry->follows_story || blame->fact.id == inquiry->last_fact))
+        return trace_blame(inquiry, blame, answer);
+    if (!inquiry->follows_facts)
+        return news.beliefs.count ? tell_source(inquiry, &news, answer) : 0;
+    answer_say(inquiry, answer, "answer.source.none", NO_SLOTS);
+    return 0;
 }

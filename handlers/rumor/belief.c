@@ -2,12 +2,33 @@
 
 #include "core/db/bulk.h"
 #include "knowledge/language/fact_words.h"
+#include "knowledge/world/peoples.h"
+#include <math.h>
 
 const struct fact_kind rumor_facts[] = {
     [WHISPERED] = {"whisper", .is_quote = true, .head_start = 2 * HOUR},
     [PLANTED] = {"planted", .is_quote = true, .head_start = LARGEST_HEAD_START},
+    [TOLD] = {"told", .is_quote = true, .head_start = 12 * HOUR},
+    /* Its number is the id of the fact that was got wrong. */
+    [CLEARED] = {"cleared", .importance = 7, .head_start = 8 * HOUR},
     {0},
 };
+
+int opinion_of(const struct belief *belief)
+{
+    const struct fact_kind *kind = belief->fact.kind;
+    int opinion = kind->outrage && same_faction(belief->holder, belief->fact.object.persona) ? kind->outrage
+                  : same_faction(belief->holder, belief->story.doer.persona)                 ? kind->approval
+                                                                                             : 0;
+    return (int)lround(opinion * belief->confidence);
+}
+
+bool blames(const struct belief *belief, uint64_t human)
+{
+    const struct fact *fact = &belief->fact;
+    return belief->story.doer.persona == human && fact->story.doer.persona != human && fact->kind->outrage &&
+           same_faction(human, fact->object.persona);
+}
 
 int64_t freshness_of(const struct fact *fact, int hops)
 {
@@ -210,6 +231,13 @@ int beliefs_learn(struct db *db, struct arena *arena, belief_list beliefs)
     }
     TRY(bulk_finish(&rows));
     return recount(db, facts);
+}
+
+int beliefs_name_true_doer(struct db *db, uint64_t fact_id, id_list holders)
+{
+    return db_exec(
+        db, "UPDATE hearsay_beliefs SET doer_persona = NULL, doer = NULL WHERE holder IN (?) AND fact_id = ?",
+        holders, fact_id);
 }
 
 struct sayable may_say(struct arena *arena, const struct settings *settings, belief_list beliefs,

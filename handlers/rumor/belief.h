@@ -19,13 +19,19 @@ struct belief {
 
 typedef LIST_OF(struct belief) belief_list;
 
-enum { WHISPERED, PLANTED };
+enum { WHISPERED, PLANTED, TOLD, CLEARED };
 extern const struct fact_kind rumor_facts[];
 
 static inline bool is_whisper(const struct fact *fact)
 {
     return fact->kind == &rumor_facts[WHISPERED];
 }
+
+/* What it does to the holder's liking for whoever is said to have done it. */
+int opinion_of(const struct belief *belief);
+
+/* Whether it lays on the human something that their own side would hold against them, and they did not do. */
+bool blames(const struct belief *belief, uint64_t human);
 
 int64_t freshness_of(const struct fact *fact, int hops);
 
@@ -56,6 +62,8 @@ MUST_CHECK int beliefs_witness(struct db *db, struct arena *arena, fact_list fac
 
 /* Each is added, or replaces a weaker one. */
 MUST_CHECK int beliefs_learn(struct db *db, struct arena *arena, belief_list beliefs);
+
+MUST_CHECK int beliefs_name_true_doer(struct db *db, uint64_t fact_id, id_list holders);
 
 /* Beliefs are written and dropped only here, since hearsay_spread has to follow them. */
 

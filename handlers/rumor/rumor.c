@@ -1,25 +1,43 @@
-/* Has the witnesses of each fact believe it, and prunes their beliefs. A whisper to a bot is a fact too. */
+/* Has the witnesses of each fact believe it, and prunes their beliefs. A whisper to a bot is a fact too, and
+ * so is a rumor that a human starts. */
 #include "handlers/rumor/belief.h"
+#include "handlers/rumor/correction.h"
 #include "handlers/rumor/gossip.h"
+#include "handlers/rumor/talk.h"
 #include "handlers/rumor/views.h"
 #include "knowledge/answers/conversation.h"
 #include "knowledge/people/registry.h"
 #include <ctype.h>
 
-/* Its fact is made after those of the earlier stages, so its id would depend on where the batch was cut. */
 static bool is_confided(const struct batch *batch, const struct event *line)
 {
     return line->audience == AUDIENCE_PRIVATE && is_conversation(batch->settings, line);
 }
 
-static void hear_whisper(struct batch *batch, void *state, const struct event *event)
+/* Such a fact is made after those of the earlier stages, so its id would depend on where the batch was cut.
+ */
+static bool makes_a_fact(const struct batch *batch, const struct event *line)
+{
+    return is_confided(batch, line) || rumor_in(batch->arena, batch->settings, line);
+}
+
+static void hear_line(struct batch *batch, void *state, const struct event *line)
 {
     (void)state;
-    if (!is_confided(batch, event))
+    if (!makes_a_fact(batch, line))
         return;
-    struct fact fact = fact_at(batch->arena, &rumor_facts[WHISPERED], event, event->actor, 0);
-    fact.text = event->text;
+    const char *rumor = rumor_in(batch->arena, batch->settings, line);
+    struct fact fact = fact_at(batch->arena, &rumor_facts[rumor ? TOLD : WHISPERED], line, line->actor, 0);
+    fact.text = rumor ? rumor : line->text;
     batch_add_fact(batch, fact);
+}
+
+static int mislead(struct batch *batch, const struct fact *fact)
+{
+    struct talk talk;
+    TRY(talk_begin(batch->db, batch->arena, batch->settings, (id_list){0}, fact->misled, &talk));
+    talk_tell_wrongly(&talk, fact);
+    return talk_store(&talk);
 }
 
 static int store(struct batch *batch, void *state)
@@ -30,6 +48,12 @@ static int store(struct batch *batch, void *state)
         if (fact->id && !fact->is_commonplace)
             LIST_ADD(batch->arena, stored, *fact);
     TRY(beliefs_witness(batch->db, batch->arena, stored));
+    FOR_EACH (fact, stored) {
+        if (fact->misled.count && fact->witnesses.count)
+            TRY(mislead(batch, fact));
+        if (fact->kind == &rumor_facts[CLEARED])
+            TRY(correct_next_hop(batch, fact));
+    }
     FOR_EACH (event, batch->events)
         if (event_is(event, "townsfolk"))
             TRY(townsfolk_tell(batch, event));
@@ -138,12 +162,16 @@ static const struct job jobs[] = {
      .every_setting = SETTING_NAMED(rumor, gossip_every),
      .run = gossip,
      .waits_for_backlog = true},
+    {.name = "spread corrections",
+     .every_setting = SETTING_NAMED(rumor, gossip_every),
+     .run = corrections_spread,
+     .waits_for_backlog = true},
     {0},
 };
 
 HANDLER(rumor, .tables = "hearsay_beliefs hearsay_spread", .facts = rumor_facts, .needs_facts = needs_facts,
-        .on = HOOKS({"chat", hear_whisper, .is_alone = is_confided}, {"townsfolk"}, {"fact:*"}),
-        .store = store, .jobs = jobs, .lookups = rumor_lookups, .commands = rumor_commands,
-        .offer = rumor_offer, .forget = forget, .erase = erase,
+        .on = HOOKS({"chat", hear_line, .is_alone = makes_a_fact}, {"townsfolk"}, {"fact:*"}), .store = store,
+        .jobs = jobs, .lookups = rumor_lookups, .commands = rumor_commands, .offer = rumor_offer,
+        .forget = forget, .erase = erase,
         .persona_columns = PERSONA_COLUMNS({"hearsay_beliefs", "holder", LEAVE_TO_HANDLER},
                                            {"hearsay_beliefs", "doer_persona", DISOWN_ROWS}));

@@ -1,9 +1,6 @@
 #include "handlers/rumor/talk.h"
 
 #include "handlers/handler.h"
-#include "knowledge/world/peoples.h"
-
-#include <math.h>
 
 static double *confidence_of(struct talk *talk, uint64_t holder, uint64_t fact_id)
 {
@@ -44,15 +41,6 @@ static bool would_be_pruned(const struct talk *talk, const struct belief *heard)
                                                         : heard->fact.id < last->fact_id);
 }
 
-/* What the news does to the listener's liking for whoever is said to have done it. */
-static int opinion_of(const struct belief *heard)
-{
-    const struct fact_kind *kind = heard->fact.kind;
-    if (kind->outrage && same_faction(heard->holder, heard->fact.object.persona))
-        return kind->outrage;
-    return same_faction(heard->holder, heard->story.doer.persona) ? kind->approval : 0;
-}
-
 /* False if the listener is none the wiser. */
 static bool take_in(struct talk *talk, struct belief heard)
 {
@@ -64,7 +52,9 @@ static bool take_in(struct talk *talk, struct belief heard)
         return false;
     if (*known == 0 && heard.story.doer.persona)
         feelings_move(talk->arena, &talk->feelings, heard.holder, heard.story.doer.persona, FOR_TALK,
-                      (int)lround(opinion_of(&heard) * heard.confidence));
+                      opinion_of(&heard));
+    else if (heard.fact.kind->outrage)
+        LIST_ADD(talk->arena, talk->replacing, heard);
     *known = heard.confidence;
     LIST_ADD(talk->arena, talk->learned, heard);
     return true;
@@ -89,9 +79,38 @@ void talk_tell_aloud(struct talk *talk, uint64_t teller, uint64_t fact_id, uint6
             take_in(talk, retell(talk->arena, talk->settings, &sayable, i, (struct quirks){0}, listener));
 }
 
+void talk_tell_wrongly(struct talk *talk, const struct fact *fact)
+{
+    struct belief teller = {fact->witnesses.items[0], *fact, fact->story, .confidence = 1};
+    teller.story.doer = fact->scapegoat;
+    FOR_EACH (listener, fact->misled) {
+        const struct belief *told = &teller;
+        struct belief heard =
+            retell(talk->arena, talk->settings, &(struct sayable){teller.holder, {&told, 1, 1}}, 0,
+                   (struct quirks){0}, *listener);
+        take_in(talk, heard);
+        teller = listener == fact->misled.items ? heard : teller;
+    }
+}
+
+/* Whoever hears a surer version with another doer holds nothing against the first any more. */
+static int take_back_blame(struct talk *talk)
+{
+    FOR_EACH (heard, talk->replacing) {
+        belief_list held;
+        TRY(beliefs_about(talk->db, talk->arena, heard->fact.id, &held));
+        FOR_EACH (old, held)
+            if (old->holder == heard->holder && blames(old, old->story.doer.persona) &&
+                !blames(heard, old->story.doer.persona))
+                feelings_move(talk->arena, &talk->feelings, old->holder, old->story.doer.persona, FOR_TALK,
+                              -opinion_of(old));
+    }
+    return 0;
+}
+
 int talk_store(struct talk *talk)
 {
+    TRY(take_back_blame(talk));
     TRY(beliefs_learn(talk->db, talk->arena, talk->learned));
-    return is_handler_on(talk->settings, "relation") ? feelings_store(talk->db, talk->arena, &talk->feelings)
-                                                     : 0;
+    return feelings_store(talk->db, talk->arena, talk->settings, &talk->feelings);
 }

@@ -14,8 +14,8 @@ struct talk {
     struct map confidences; /* the listeners', as they are now */
     struct map stalest;     /* of the listeners whose heads are full */
     bool skips_stale;
-    int64_t too_old; /* a freshness */
-    belief_list learned;
+    int64_t too_old;                /* a freshness */
+    belief_list learned, replacing; /* the second are those of the first that oust a weaker version */
     struct feelings feelings;
 };
 
@@ -30,5 +30,8 @@ size_t talk_tell(struct talk *talk, uint64_t teller, struct quirks quirks, uint6
 
 /* One thing, where anyone may hear, and just as the teller has it. */
 void talk_tell_aloud(struct talk *talk, uint64_t teller, uint64_t fact_id, uint64_t listener);
+
+/* To those whom a new fact misleads. They have to be among the listeners. */
+void talk_tell_wrongly(struct talk *talk, const struct fact *fact);
 
 MUST_CHECK int talk_store(struct talk *talk);

@@ -42,10 +42,16 @@ static bool is_in_story(const struct belief *belief, uint64_t persona)
     return belief->story.doer.persona == persona || belief->fact.object.persona == persona;
 }
 
+static bool is_holders_own(const struct belief *belief)
+{
+    return belief->took_part || is_in_story(belief, belief->holder);
+}
+
 /* How it went for the human, as a wording's condition; NULL if they were not in it. */
 static const char *fortune_of(const struct belief *belief, uint64_t human)
 {
-    return belief->story.doer.persona == human    ? "triumph"
+    return blames(belief, human)                  ? NULL
+           : belief->story.doer.persona == human  ? "triumph"
            : belief->fact.object.persona == human ? "mishap"
                                                   : NULL;
 }
@@ -85,11 +91,11 @@ static bool cast_scene(const struct occasion *occasion, const struct belief *bel
         if (!point->second && bot != point->first && !is_in_story(belief, persona_of(bot)) &&
             !(occasion->is_at_work && map_get(witnesses, PAIR_KEY(persona_of(bot), belief->fact.id))))
             point->second = bot;
-    bool is_own = belief->took_part || is_in_story(belief, belief->holder);
-    point->topic = is_own             ? "scene.rumor.own"
-                   : point->condition ? "scene.rumor.you"
-                   : belief->hops     ? "scene.rumor.heard"
-                                      : "scene.rumor.seen";
+    point->topic = is_holders_own(belief)                        ? "scene.rumor.own"
+                   : blames(belief, persona_of(occasion->human)) ? "scene.rumor.blame"
+                   : point->condition                            ? "scene.rumor.you"
+                   : belief->hops                                ? "scene.rumor.heard"
+                                                                 : "scene.rumor.seen";
     return point->second;
 }
 
@@ -99,11 +105,12 @@ static void offer_rumor(struct occasion *occasion, const struct belief *belief, 
     struct arena *arena = occasion->batch->arena;
     const struct fact *fact = &belief->fact;
     uint64_t human = persona_of(occasion->human);
-    bool is_own = belief->took_part || is_in_story(belief, belief->holder),
-         is_scene = occasion->kind == FOR_SCENE;
+    bool is_own = is_holders_own(belief), is_scene = occasion->kind == FOR_SCENE;
     bool is_breaking = occasion->batch->now - fact->at < BREAKING && !is_in_story(belief, human);
     bool is_local = fact->concern == OF_HUMANS || text_equal(belief->story.place, occasion->place.name);
-    if ((is_own && belief->hops) || knows_better(belief, human) || (!is_scene && !is_local))
+    /* Nobody praises a human to their face for a rumor that they started. */
+    if ((fact->kind->is_quote && is_in_story(belief, human)) || (is_own && belief->hops) ||
+        knows_better(belief, human) || (!is_scene && !is_local))
         return;
 
     const char *story = line_sentence(arena, belief_told(arena, belief, is_scene && !is_own ? human : 0));
@@ -172,9 +179,9 @@ static int offer_stories(struct occasion *occasion)
     belief_list beliefs;
     TRY(beliefs_of(batch->db, batch->arena, (id_list){&speaker, 1, 1}, &beliefs));
     struct sayable sayable = may_say(batch->arena, batch->settings, beliefs, speaker, occasion->company);
-    /* A whisper is a memory too, and as that is not taken for true. */
+    /* A human's own words are a memory too, and as that are not taken for true. */
     FOR_EACH (belief, sayable.beliefs)
-        if (!is_whisper(&(*belief)->fact))
+        if (!is_whisper(&(*belief)->fact) && (*belief)->fact.kind != &rumor_facts[TOLD])
             LIST_ADD(batch->arena, occasion->stories,
                      belief_told(batch->arena, *belief, persona_of(occasion->human)));
     return 0;

@@ -56,8 +56,9 @@ int rank_facts(struct batch *batch, void *state)
     if (batch->facts.count)
         TRY(load_ties(batch, &ties));
     FOR_EACH (fact, batch->facts) {
-        fact->concern = MAX(concern_through(&ties, fact->story.doer.persona, fact),
-                            concern_through(&ties, fact->object.persona, fact));
+        enum concern by_ties = MAX(concern_through(&ties, fact->story.doer.persona, fact),
+                                   concern_through(&ties, fact->object.persona, fact));
+        fact->concern = MAX(fact->concern, by_ties);
         fact->is_commonplace =
             fact->concern == OF_STRANGERS && (fact->is_commonplace || is_one_too_many(batch, fact));
     }

@@ -6,6 +6,8 @@
 #include "knowledge/answers/thread.h"
 #include "knowledge/language/lines.h"
 
+struct fact;
+
 struct inquiry {
     struct db *db; /* the characters database */
     struct arena *arena;
@@ -47,9 +49,10 @@ struct answer {
     thing_list choices;              /* if it is a question back */
     const char *pin_label;           /* NULL for no pin */
     struct spot pin;
-    bool keeps_subject; /* "that" goes on meaning what it did, unless a row has a fact */
-    bool is_verbatim;   /* no model may reword it */
-    bool is_voiced;     /* it is in the bot's own voice already */
+    const struct fact *upshot; /* what comes of a bot's saying it, or NULL */
+    bool keeps_subject;        /* "that" goes on meaning what it did, unless a row has a fact */
+    bool is_verbatim;          /* no model may reword it */
+    bool is_voiced;            /* it is in the bot's own voice already */
 };
 
 /* Sets the text and the gist, after the rows. What does not fit is left out or cut, the first row last. */

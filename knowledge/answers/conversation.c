@@ -3,6 +3,7 @@
 #include "core/clock.h"
 #include "core/db/bulk.h"
 #include "knowledge/answers/orders.h"
+#include "pipeline/handler.h"
 
 bool is_conversation(const struct settings *settings, const struct event *event)
 {
@@ -27,6 +28,31 @@ const char *spoken_words(struct arena *arena, const char *line)
     }
     text_add(&words, line);
     return text_trim(text_plain(arena, text_string(&words)));
+}
+
+const char *rumor_in(struct arena *arena, const struct settings *settings, const struct event *line)
+{
+    enum { FEWEST_WORDS = 3 };
+    if (!is_conversation(settings, line) || !line->near.count || !is_handler_on(settings, "rumor") ||
+        !IS_ONE_OF(event_text(line, "channel"), "say", "yell"))
+        return NULL;
+    const char *said = spoken_words(arena, line->text);
+    FOR_EACH (opening, topic_named("request.rumor")->templates) {
+        const char *at = strcasestr(said, *opening);
+        /* Only a name may come before it. */
+        if (!at || text_words(arena_copy(arena, said, (size_t)(at - said))) > 1)
+            continue;
+        at += strlen(*opening);
+        size_t gap = strspn(at, " ,:");
+        char *rumor = arena_strdup(arena, at + gap);
+        size_t length = strcspn(rumor, "?");
+        if (!gap || rumor[length + strspn(rumor + length, "?! ")])
+            continue;
+        rumor[length] = '\0';
+        if (text_words(rumor) >= FEWEST_WORDS)
+            return rumor;
+    }
+    return NULL;
 }
 
 #define COLUMNS \

@@ -30,6 +30,14 @@ int occasion_gather(struct occasion *occasion)
     return 0;
 }
 
+int known_as(struct batch *batch, const struct character *who, const char **name)
+{
+    struct occasion occasion = {FOR_NAME, batch, .about = who};
+    TRY(occasion_gather(&occasion));
+    *name = occasion.epithet ? arena_printf(batch->arena, "%s %s", who->name, occasion.epithet) : who->name;
+    return 0;
+}
+
 uint64_t story_key(const char *identity, const struct character *human)
 {
     return XXH64(identity, strlen(identity), persona_of(human));
@@ -99,6 +107,7 @@ int occasion_find_news(const struct occasion *occasion, uint64_t persona, int le
             (!best.kind || weight_of(&fact) > weight_of(&best)))
             best = fact;
     }
-    *story = best.kind ? fact_words(batch->arena, &best, &best.story) : NULL;
+    struct telling telling = {occasion->about ? persona_of(occasion->about) : 0};
+    *story = best.kind ? fact_told(batch->arena, &best, &best.story, telling) : NULL;
     return 0;
 }

@@ -14,6 +14,7 @@ enum occasion_kind {
     FOR_WHO,       /* `human` has typed `.hs who` of `about`: add lines to the notice */
     FOR_CARD, /* `about` is shown to the admin or on the site: add keys to the card. Handlers that are off too
                */
+    FOR_NAME, /* `about` is to be named: set the epithet */
     FOR_PROMPT, /* the bot `about` is to reply in this company: add the stories that it may tell */
 };
 
@@ -61,6 +62,7 @@ struct occasion {
     string_list covered_names;
 
     json_t *card;
+    const char *epithet; /* what follows their name: "the Unlucky" */
 
     struct company company;
     string_list stories;
@@ -69,11 +71,15 @@ struct occasion {
 /* Asks each handler. One that fails adds nothing, and is put on record. */
 MUST_CHECK int occasion_gather(struct occasion *occasion);
 
+/* Their name, and their epithet if they have one. */
+MUST_CHECK int known_as(struct batch *batch, const struct character *who, const char **name);
+
 /* `identity` is the same whenever the point is. */
 uint64_t story_key(const char *identity, const struct character *human);
 void occasion_add_point(struct occasion *occasion, const char *identity, struct talking_point point);
 
 /* For a greeting: the weightiest public fact from the absence, in words, or NULL. It involves `persona`; or
- * with 0 it is of a kind whose importance is in that range, and involves nobody who is covered. */
+ * with 0 it is of a kind whose importance is in that range, and involves nobody who is covered. With `about`,
+ * it is as that bot would tell it. */
 MUST_CHECK int occasion_find_news(const struct occasion *occasion, uint64_t persona, int least, int most,
                                   const char **story);

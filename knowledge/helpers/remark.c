@@ -1,5 +1,6 @@
 #include "knowledge/helpers/remark.h"
 
+#include "knowledge/helpers/occasion.h"
 #include "knowledge/people/heard.h"
 #include "knowledge/people/players.h"
 #include "knowledge/people/relations.h"
@@ -8,6 +9,8 @@
 /* After that the moment has passed. */
 #define REWORDING_PATIENCE (8 * SECOND)
 #define TIME_TO_ANSWER (3 * SECOND)
+
+enum { EPITHET_ONCE_IN = 5 };
 
 int spare_the_quiet(struct batch *batch, const struct character *listener, struct text *links)
 {
@@ -18,7 +21,7 @@ int spare_the_quiet(struct batch *batch, const struct character *listener, struc
     return !ids_have(quiet, persona_of(listener));
 }
 
-static struct utterance utterance_of(struct arena *arena, const struct remark *remark)
+static struct utterance utterance_of(struct arena *arena, const struct remark *remark, const char *player)
 {
     const struct speaker *first = remark->speakers.count ? remark->speakers.items : NULL;
     const struct place *place = &remark->cause->place;
@@ -27,9 +30,9 @@ static struct utterance utterance_of(struct arena *arena, const struct remark *r
         .at = remark->cause->at,
         .conditions =
             conditions_of(arena, first, remark->to, remark->channel.kind == COMMAND_GUILD ? NULL : place),
-        .slots = slots_joined(arena, remark->slots,
-                              SLOTS({"player", remark->to->name}, {"first", first ? first->who.name : NULL},
-                                    {"place", place->name})),
+        .slots = slots_joined(
+            arena, remark->slots,
+            SLOTS({"player", player}, {"first", first ? first->who.name : NULL}, {"place", place->name})),
         .speakers = remark->speakers.count > 1 ? 2 : 1,
         .is_owed = remark->is_owed};
     LIST_ADD(arena, utterance.topics, remark->topic);
@@ -69,11 +72,16 @@ int remark_make(struct batch *batch, struct remark remark)
         return is_wanted;
     text_add(&links, remark.channel.links ? remark.channel.links : "");
 
+    /* Townsfolk know a human by reputation. A companion who always used the epithet would wear it out. */
+    const char *player = remark.to->name;
+    if (!remark.speakers.count || remark.cause->id % EPITHET_ONCE_IN == 1)
+        TRY(known_as(batch, remark.to, &player));
     string_list speeches;
-    TRY(heard_choose(batch->db, batch->arena, utterance_of(batch->arena, &remark), &speeches));
+    TRY(heard_choose(batch->db, batch->arena, utterance_of(batch->arena, &remark, player), &speeches));
     /* An answer is written for the line as it stands, so a model rewords only a line that has none. Of an
      * emote it would be told too little. */
-    bool may_be_reworded = speeches.count == 1 && remark.speakers.count && !event_is(remark.cause, "emote");
+    bool may_be_reworded = speeches.count == 1 && remark.speakers.count && !remark.is_verbatim &&
+                           !event_is(remark.cause, "emote");
     for (size_t turn = 0; turn < speeches.count; turn++) {
         struct text own_links = {.arena = batch->arena};
         text_add(&own_links, text_string(&links));

@@ -16,6 +16,7 @@ struct remark {
         *slots; /* besides player, first and place. The first that is said is one that a model has to keep */
     const char *condition; /* one more that holds, or NULL */
     bool is_owed;          /* see struct utterance */
+    bool is_verbatim;      /* no model rewords it */
 };
 
 /* Returns 1 if it will be said: not to a human who has asked for quiet, nor with no fresh wording. */

@@ -4,6 +4,7 @@
 #include "knowledge/answers/abilities.h"
 #include "knowledge/answers/binding.h"
 #include "knowledge/helpers/asking.h"
+#include "knowledge/helpers/occasion.h"
 #include "knowledge/people/heard.h"
 #include "knowledge/people/recall.h"
 #include "knowledge/people/relations.h"
@@ -17,6 +18,7 @@ struct replying {
     const struct conversation *with;
     struct reply_to to;
     struct request *request;
+    struct batch *batch;
 };
 
 static const char *voiced(const struct replying *replying, const struct answer *answer)
@@ -63,12 +65,15 @@ static int say_afresh(const struct replying *replying, const char *topic, bool i
     const struct topic *own = topic_named(voice_topic(arena, speaker->identity, topic)),
                        *shared = topic_named(arena_printf(arena, "talk.%s", topic));
     uint64_t listener = persona_of(&inquiry->asker);
+    const char *player = inquiry->asker.name;
+    if (IS_ONE_OF(topic, "greeting", "farewell"))
+        TRY(known_as(replying->batch, &inquiry->asker, &player));
     struct utterance utterance = {
         .listeners = {&listener, 1, 1},
         .at = inquiry->now,
         .conditions = conditions_of(arena, speaker, &inquiry->asker, &replying->to.line->place),
         .slots =
-            SLOTS({"player", inquiry->asker.name},
+            SLOTS({"player", player},
                   {"side", line_word(arena, faction_of(speaker->who.race) == HORDE ? "Horde" : "Alliance")}),
         .is_trial = !replying->to.line->id,
         .is_owed = is_owed};
@@ -229,7 +234,7 @@ int reply_compose(struct batch *batch, struct reply_to to, struct conversation *
                          .heard = spoken_words(batch->arena, line->text)};
     LIST_ADD(batch->arena, request->cast, *bot);
 
-    struct replying replying = {inquiry_for(batch, line), conversation, to, request};
+    struct replying replying = {inquiry_for(batch, line), conversation, to, request, batch};
     struct inquiry *inquiry = &replying.inquiry;
     inquiry->bot = bot;
     inquiry->choice = (struct choice){random_mix(conversation->human, conversation->bot),
@@ -242,6 +247,10 @@ int reply_compose(struct batch *batch, struct reply_to to, struct conversation *
     struct answer answer = {0};
     TRY(reply(&replying, &answer));
     conversation_advance(conversation, inquiry, &answer);
+    if (answer.upshot && line->id) {
+        batch_add_fact(batch, *answer.upshot);
+        LIST_LAST(batch->facts).event_id = line->id;
+    }
     *question = inquiry->question;
     return 0;
 }

@@ -69,3 +69,18 @@ int crowd_locals(struct db *db, struct arena *arena, const struct character *hum
         zone, human->guid);
     return load_bots(db, arena, human, tables, bots);
 }
+
+int crowd_online(struct db *db, struct arena *arena, id_list personas, character_list *bots)
+{
+    struct rows rows = {0};
+    TRY(if_table_exists(
+        db_query(db, arena, &rows,
+                 "SELECT r.guid, r.name, r.race, r.class, c.level, r.bot FROM hearsay_characters r"
+                 " STRAIGHT_JOIN characters c ON r.guid = c.guid AND r.race = c.race AND r.class = c.class"
+                 " WHERE r.persona IN (?) AND c.online = 1 AND r.bot ORDER BY c.guid",
+                 personas)));
+    *bots = (character_list){0};
+    FOR_EACH (row, rows)
+        LIST_ADD(arena, *bots, character_from_row(row));
+    return 0;
+}

@@ -3,6 +3,8 @@
 #include "core/db/bulk.h"
 #include "knowledge/people/characters.h"
 #include "knowledge/people/registry.h"
+#include "knowledge/world/peoples.h"
+#include "pipeline/handler.h"
 
 struct feeling {
     uint64_t holder, other;
@@ -26,8 +28,11 @@ void feelings_move(struct arena *arena, struct feelings *feelings, uint64_t hold
     feeling->amounts[reason] = MAX(MIN(feeling->amounts[reason] + amount, limits[reason]), -limits[reason]);
 }
 
-int feelings_store(struct db *db, struct arena *arena, const struct feelings *feelings)
+int feelings_store(struct db *db, struct arena *arena, const struct settings *settings,
+                   const struct feelings *feelings)
 {
+    if (!is_handler_on(settings, "relation"))
+        return 0;
     struct sql sums = sql_new(db, arena);
     for (size_t reason = 0; reason < REASONS; reason++) {
         struct db_value column = db_name(columns[reason]);
@@ -47,6 +52,23 @@ int feelings_store(struct db *db, struct arena *arena, const struct feelings *fe
                  amounts[FOR_PARTY], amounts[FOR_TALK], MAX(-100, MIN(100, sum)));
     }
     return bulk_finish(&rows);
+}
+
+int friends_of(struct db *db, struct arena *arena, uint64_t human, character_list *friends)
+{
+    enum { FOND = 20, MOST = 20 };
+    struct rows rows;
+    TRY(db_query(
+        db, arena, &rows,
+        "SELECT guid, name, race, class, level, bot FROM hearsay_relations"
+        " STRAIGHT_JOIN hearsay_characters ON persona = holder WHERE other = ? AND liking >= ? AND bot"
+        " ORDER BY liking DESC, holder LIMIT ?",
+        human, (int)FOND, (int)MOST));
+    *friends = (character_list){0};
+    FOR_EACH (row, rows)
+        if (faction_of((int)row_int(row, 2)) == faction_of(race_of_persona(human)))
+            LIST_ADD(arena, *friends, character_from_row(row));
+    return 0;
 }
 
 int likings_load(struct db *db, struct arena *arena, struct sql pairs, struct map *likings)

@@ -4,6 +4,8 @@
 #include "core/db/db.h"
 #include "core/db/view.h"
 #include "core/map.h"
+#include "pipeline/event.h"
+#include "pipeline/settings/settings.h"
 
 enum reason { FOR_KILLS, FOR_WIPES, FOR_PARTY, FOR_TALK, REASONS };
 
@@ -24,8 +26,13 @@ struct feelings {
 void feelings_move(struct arena *arena, struct feelings *feelings, uint64_t holder, uint64_t other,
                    enum reason reason, int amount);
 
-/* One statement, and nothing to load first: the amounts are added to what is there. */
-MUST_CHECK int feelings_store(struct db *db, struct arena *arena, const struct feelings *feelings);
+/* One statement, and nothing to load first: the amounts are added to what is there. With the handler
+ * `relation` off, nothing is. */
+MUST_CHECK int feelings_store(struct db *db, struct arena *arena, const struct settings *settings,
+                              const struct feelings *feelings);
+
+/* The bots who like the human well, the fondest first. */
+MUST_CHECK int friends_of(struct db *db, struct arena *arena, uint64_t human, character_list *friends);
 
 /* `pairs` is "(holder, other)" items. The map goes from PAIR_KEY(holder, other) to an int64_t. */
 MUST_CHECK int likings_load(struct db *db, struct arena *arena, struct sql pairs, struct map *likings);

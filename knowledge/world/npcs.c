@@ -3,6 +3,7 @@
 #include "knowledge/world/world.h"
 
 #include <ctype.h>
+#include <math.h>
 
 struct loading {
     struct world *world;
@@ -199,4 +200,25 @@ int npcs_load(struct db *db, const char *data_dir, struct world *world)
     TRY(world_select(db, take_object, &loading, "entry name type Data0 Data1", "gameobject_template",
                      "ORDER BY entry"));
     return load_spawns(db, &loading, "gameobject", "id");
+}
+
+const struct spot *world_footing(const struct world *world, struct spot near, double least_yards,
+                                 double most_yards)
+{
+    enum { STEEPEST_YARDS = 8 }; /* more is likely a roof, a cave or a bird */
+    const struct spot *best = NULL;
+    double least_cost = INFINITY;
+    FOR_EACH (npc, world->npcs) {
+        FOR_EACH (spot, (*npc)->spots) {
+            if (spot->map != near.map || (*npc)->rank != RANK_NORMAL ||
+                !(fabsf(spot->z - near.z) <= STEEPEST_YARDS))
+                continue;
+            double yards = spot_distance(*spot, near), cost = yards + 3 * (*npc)->level;
+            if (yards >= least_yards && yards <= most_yards && cost < least_cost) {
+                least_cost = cost;
+                best = spot;
+            }
+        }
+    }
+    return best;
 }

@@ -128,6 +128,11 @@ MUST_CHECK int world_check_files(const char *data_dir);
 /* Those who are spawned and offer a service or teach a profession, by its key in terms.txt. */
 npc_list world_servants(const struct world *world, const char *key);
 
+/* Ground on which to set someone down, this far from a spot and level with it: where a creature stands, the
+ * weaker the better. NULL if there is none. */
+const struct spot *world_footing(const struct world *world, struct spot near, double least_yards,
+                                 double most_yards);
+
 struct thing site_thing(const struct site *site);
 struct thing dungeon_thing(const struct dungeon *dungeon);
 struct thing npc_thing(const struct npc *npc);

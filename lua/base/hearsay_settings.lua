@@ -54,6 +54,7 @@ function settings.apply(control)
         local row = control["script." .. key]
         settings[key] = not row or row.value ~= "0"
     end
+    settings.wants_stories = (control["script.wants_stories"] or {}).value == "1"
     settings.not_talk = {}
     for index = 1, math.huge do
         local row = control["script.not_talk." .. index]

@@ -3,6 +3,7 @@
 local acts = require("hearsay_acts")
 local attention = require("hearsay_attention")
 local channels = require("hearsay_channels")
+local charter = require("hearsay_charter")
 local engine = require("hearsay_engine")
 local humans = require("hearsay_humans")
 local listeners = require("hearsay_listeners")
@@ -174,6 +175,8 @@ kinds.channel = {
 kinds.emote = { needs = { text = true, speaker = true }, deliver = acts.emote }
 
 kinds.order = { needs = { text = true, speaker = true, listener = true }, deliver = acts.order }
+
+kinds.charter = { needs = { text = true, speaker = true }, deliver = charter.found }
 
 kinds.townsfolk = {
     needs = { text = true, listener = true },

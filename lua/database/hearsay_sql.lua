@@ -6,6 +6,8 @@ local sql = {}
 local quoted, whole, datetime, or_null, list = db.quoted, db.whole, db.datetime, db.or_null, db.list
 local write, read, read_one = db.write, db.read, db.read_one
 
+local MOST_STORIES = 50
+
 ---The outcome of a mail that was handed to the game.
 sql.SENT = "sent"
 
@@ -255,6 +257,21 @@ function sql.mailbox(receiver, reference, id)
     })
     return row and { has_mail = row.letters ~= "0", has_receiver = row.owners ~= "0",
         has_stranger = row.strangers ~= "0" }
+end
+
+-- Stories
+
+---@param silence_ms number after which a story that nobody has tended is over
+---@return {id: string, directions: string}[]|nil
+function sql.stories(silence_ms)
+    return db.read({
+        name = "stories",
+        needs = "stories",
+        columns = { "id", "directions" },
+        from = "FROM hearsay_stories WHERE live = 1 AND directions IS NOT NULL AND tended_at > " .. db.NOW
+            .. " - INTERVAL " .. whole(silence_ms * 1000) .. " MICROSECOND ORDER BY id",
+        limit = MOST_STORIES,
+    })
 end
 
 return sql

@@ -64,7 +64,8 @@ local function record(kind, given)
     check(is_word(kind), "the kind", "must be a word: up to " .. LONGEST_WORD .. " letters, digits or _")
     -- The column ignores letter case. The sidecar itself writes `outcome`. The kinds of play stay open,
     -- since other scripts had such names first.
-    check(not kinds[kind:lower()] and kind:lower() ~= "outcome", kind, "is a kind of hearsay's own")
+    check(not kinds[kind:lower()] and kind:lower() ~= "outcome" and kind:lower() ~= "story", kind,
+        "is a kind of hearsay's own")
     local path = kind .. ": payload"
     check(type(given) == "table", path, "must be a table")
     local payload = plain(given, path, 1, { path = path, bytes = LARGEST_PAYLOAD })

@@ -275,6 +275,30 @@ function pool.is_holding(guid)
     return current ~= nil and current.holds:kept(guid) ~= nil
 end
 
+---For a story that steers a held bot itself. Call it at each poll, or the bot's steps would pass for its AI's.
+---@param guid integer
+---@return Player|nil
+function pool.borrow(guid)
+    local bot = current and current.boot == connection.boot and current.bots[guid]
+    local player = bot and held_player(bot)
+    if player then
+        bot.rests_at = nil
+    end
+    return player or nil
+end
+
+---Teleports a living bot that the pool holds, or has just let go, unless it is a human's by now.
+---@param guid integer
+---@param map integer
+---@param point {x: number, y: number, z: number}
+function pool.send(guid, map, point)
+    local player, hold = humans.find_player(guid), current.holds:kept(guid)
+    if not eligibility.bar(player, current.holds) and player:IsAlive()
+        and player:Teleport(map, point.x, point.y, point.z, 0) and hold then
+        tether.tie(hold, map, point, 1)
+    end
+end
+
 function pool.poll()
     if not connection.is_caught_up() then
         return
@@ -298,7 +322,7 @@ function pool.poll()
         return
     end
     current.is_at_work = current.leases[1] ~= nil and not current.is_abandoned
-    pulse.switch(current.is_at_work)
+    pulse.switch("the pool", current.is_at_work)
     review_all()
     for _, hold in pairs(current.holds.by_bot) do
         log.attempt("fetching a bot back", fetch_back, hold)

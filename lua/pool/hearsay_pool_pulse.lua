@@ -1,4 +1,4 @@
--- While the pool is at work: how long the world's tick takes, and a row a second that says so.
+-- While the pool or a story is at work: how long the world's tick takes, and a row a second that says so.
 local clock = require("hearsay_clock")
 local connection = require("hearsay_connection")
 local settings = require("hearsay_settings")
@@ -13,16 +13,26 @@ local SLOWING = 4
 local window
 local tick_ms = 0
 
+---@type table<string, true>
+local users = {}
+
+---@param user string
 ---@param is_wanted boolean
-function pulse.switch(is_wanted)
-    window = is_wanted and (window or { began_at = clock.steady(), ticks = -1 }) or nil
-    tick_ms = is_wanted and tick_ms or 0
+function pulse.switch(user, is_wanted)
+    users[user] = is_wanted or nil
+    window = next(users) and (window or { began_at = clock.steady(), ticks = -1 }) or nil
+    tick_ms = window and tick_ms or 0
+end
+
+---@return boolean
+function pulse.is_slow()
+    return tick_ms > settings.pool.slow_tick
 end
 
 ---@param interval number
 ---@return number interval longer while the world is slow
 function pulse.stretch(interval)
-    return tick_ms > settings.pool.slow_tick and interval * SLOWING or interval
+    return pulse.is_slow() and interval * SLOWING or interval
 end
 
 ---Call at each firing of the timer, after pulse.switch. A tick shorter than the timer's period reads as that.

@@ -15,6 +15,7 @@ local sql = require("hearsay_sql")
 local presence = {}
 
 local FURTHEST_YARDS = 40
+local HURT_PERCENT = 50
 local ENEMIES_KEPT = 2 -- so that a nemesis is noticed in a crowd of friends
 local RENEW_WITHIN_MS = 5500 -- 6 s, less a margin for slow ticks
 local WEATHER = { [0] = "fine", [1] = "fog", [3] = "rain", [4] = "rain", [5] = "rain", [90] = "rain",
@@ -127,6 +128,13 @@ local function bots_near(human, yards)
     return listeners.describe(found)
 end
 
+-- What would make this a bad moment for a story.
+local function business_of(human)
+    return not human:IsAlive() and "dead" or describe.is_in_flight(human) and "flight"
+        or human.IsAFK and human:IsAFK() and "away"
+        or human.GetHealthPct and human:GetHealthPct() < HURT_PERCENT and "hurt" or nil
+end
+
 ---@return PresenceRow
 local function look_at(human, yards)
     local activity, place = activity_of(human), describe.place(human)
@@ -136,7 +144,8 @@ local function look_at(human, yards)
     if activity.is_fighting or not human:IsAlive() then
         activity.combat_at = clock.utc()
     end
-    local scene = { who = describe.character(human), place = place, near = bots_near(human, yards) }
+    local scene = { who = describe.character(human), place = place, near = bots_near(human, yards),
+        busy = business_of(human) }
     activity.scene = scene.near ~= json.empty_array and scene or nil
     return {
         guid = human:GetGUIDLow(),

@@ -3,6 +3,10 @@
 #include "core/error.h"
 #include "core/text.h"
 
+#define CHOOSER_preset SETTING_NAMED(realm, preset)
+#define CHOOSER_mode SETTING_NAMED(realm, mode)
+#define CHOOSER_pace SETTING_NAMED(story, pace)
+
 static const struct {
     const struct setting *chooser;
     const char *choice;
@@ -10,7 +14,7 @@ static const struct {
     const char *value;
 } presets[] = {
 #define PRESET(chooser, choice, section, key, value) \
-    {SETTING_NAMED(realm, chooser), choice, SETTING_NAMED(section, key), value},
+    {CHOOSER_##chooser, choice, SETTING_NAMED(section, key), value},
 #include "pipeline/settings/all.def"
 };
 
@@ -31,11 +35,11 @@ static int apply(struct arena *arena, struct settings *settings, const struct se
         is_known = true;
         if (settings->origins[presets[i].setting - setting_table].source == FROM_DEFAULT)
             TRY(settings_assign(arena, settings, presets[i].setting, presets[i].value, FROM_DEFAULT,
-                                arena_printf(arena, "realm.%s = %s", chooser->key, chosen)));
+                                arena_printf(arena, "%s.%s = %s", chooser->section, chooser->key, chosen)));
     }
     return is_known ? 0
-                    : errorf(-EBADMSG, "%s: realm.%s: '%s' is none of %s", origin->where, chooser->key,
-                             origin->shown, text_string(&choices));
+                    : errorf(-EBADMSG, "%s: %s.%s: '%s' is none of %s", origin->where, chooser->section,
+                             chooser->key, origin->shown, text_string(&choices));
 }
 
 int presets_apply(struct arena *arena, struct settings *settings)
@@ -45,6 +49,8 @@ int presets_apply(struct arena *arena, struct settings *settings)
     if (!IS_ONE_OF(settings->chat_style, "character", "player"))
         return errorf(-EBADMSG, "%s: chat.style: '%s' is none of character, player", style->where,
                       style->shown);
-    TRY(apply(arena, settings, SETTING_NAMED(realm, preset)));
-    return apply(arena, settings, SETTING_NAMED(realm, mode));
+    TRY(apply(arena, settings, CHOOSER_preset));
+    TRY(apply(arena, settings, CHOOSER_mode));
+    settings->story_pace = text_fold(arena, settings->story_pace);
+    return apply(arena, settings, CHOOSER_pace);
 }

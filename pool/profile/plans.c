@@ -38,7 +38,7 @@ static int find_text(struct arena *arena, const char *profile, const char **text
     return 0;
 }
 
-static int resolve(struct db *db, struct arena *arena, const struct settings *settings, const char *text,
+int plan_from_text(struct db *db, struct arena *arena, const struct settings *settings, const char *text,
                    pb_plan **plan)
 {
     struct profile profile;
@@ -57,7 +57,7 @@ int plan_from_profile(struct db *db, struct arena *arena, const struct settings 
 {
     const char *text;
     TRY(find_text(arena, profile, &text));
-    int r = resolve(db, arena, settings, text, plan);
+    int r = plan_from_text(db, arena, settings, text, plan);
     if (r < 0)
         return errorf(r, "%s: %s", profile, error_message());
     *name = name_of(arena, profile);

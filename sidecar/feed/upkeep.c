@@ -1,5 +1,6 @@
 #include "sidecar/feed/upkeep.h"
 
+#include "knowledge/helpers/purse.h"
 #include "pipeline/control.h"
 #include "pipeline/faults.h"
 #include "pipeline/state.h"
@@ -177,6 +178,7 @@ const struct job upkeep_jobs[] = {
     {.name = "prune commands", .every = 10 * MINUTE, .run = prune_commands},
     {.name = "prune requests", .every = 10 * MINUTE, .run = prune_requests},
     {.name = "prune facts", .every = 30 * MINUTE, .run = prune_facts, .waits_for_backlog = true},
+    {.name = "prune payments", .every = DAY, .run = purse_prune},
     {.name = "expire faults", .every = HOUR, .run = expire_faults},
     {.name = "report outcomes", .every = SECOND, .run = report_outcomes},
     {0},

@@ -1,0 +1,10 @@
+/* Who comes for a human, where they turn up, and where they go afterwards. */
+#pragma once
+
+#include "knowledge/stories/plot.h"
+
+/* Notes rival, level, kills, last_place and home. */
+MUST_CHECK int cast_ambush(struct batch *batch, const struct event *scene, struct episode *episode);
+
+/* Asks the pool to set the rival down within a short walk of the human. */
+void send_for_rival(struct batch *batch, struct episode *episode, const struct place *human);

@@ -1,0 +1,68 @@
+-- The direction `rival BOT HUMAN STANCE MAP X Y Z`: a bot that the pool holds walks up to a human, and goes to
+-- that spot when the story ends. The engine's own Attack would strike a human who cannot hit back, so only the
+-- bot's AI ever attacks, and it is asked to only while the human is flagged for PvP.
+local ai = require("hearsay_pool_ai")
+local fighting = require("hearsay_pool_fighting")
+local humans = require("hearsay_humans")
+local listeners = require("hearsay_listeners")
+local pool = require("hearsay_pool")
+
+local WAITS, FIGHTS = 0, 2 -- and 1 approaches
+local MEETING_YARDS, STANDING_YARDS, STRIKING_YARDS = 12, 6, 18 -- the AI of a weaker bot sees no further
+local STEER_MS = 1000
+local POINT_ID = 0
+
+---@type StoryVerb
+local rival = { least_numbers = 7, most = 10, needs = { Player = "IsPvPFlagged SetPvP" } }
+
+local function spare_the_unflagged(bot)
+    local victim = bot:GetVictim()
+    victim = victim and victim:ToPlayer()
+    if victim and not humans.is_bot(victim) and not victim:IsPvPFlagged() then
+        bot:AttackStop()
+        ai.hurry(bot)
+    end
+end
+
+local function walk_up(bot, human, yards)
+    if yards <= STANDING_YARDS then
+        return bot:SetFacingToObject(human)
+    end
+    local share = (STANDING_YARDS - 2) / yards
+    bot:MoveTo(POINT_ID, human:GetX() + (bot:GetX() - human:GetX()) * share,
+        human:GetY() + (bot:GetY() - human:GetY()) * share, human:GetZ())
+end
+
+function rival.tend(part, now)
+    local bot, human, stance = pool.borrow(part.numbers[1]), humans.find_player(part.numbers[2]), part.numbers[3]
+    local yards = bot and human and stance ~= WAITS and listeners.distance(bot, human) or math.huge
+    if bot then
+        part.was_held = true
+        spare_the_unflagged(bot)
+    end
+    if yards == math.huge or not bot:IsAlive() then
+        return nil
+    elseif fighting.is_at(bot, human) then
+        return "fighting"
+    elseif now >= (part.steer_at or 0) and not bot:GetVictim() then
+        part.steer_at = now + STEER_MS
+        if not bot:IsPvPFlagged() then
+            bot:SetPvP(true)
+        end
+        if stance == FIGHTS and yards <= STRIKING_YARDS and human:IsAlive() and human:IsPvPFlagged() then
+            ai.tell(bot, "do attack enemy player")
+        else
+            walk_up(bot, human, yards)
+        end
+    end
+    return yards <= MEETING_YARDS and "met" or nil
+end
+
+function rival.undo(part, goes_on)
+    local numbers = part.numbers
+    if part.was_held and not goes_on then
+        pool.send(numbers[1], numbers[4], { x = numbers[5], y = numbers[6], z = numbers[7] })
+    end
+end
+
+return rival
