@@ -152,7 +152,7 @@ int take_snapshot(struct batch *batch, int64_t feed_time)
     TRY(state_take_ids(batch->db, "band.snapshots", in_use, 1, &snapshot));
 
     party_list parties = parties_in(batch->arena, faces);
-    TRY(comrades_add(batch, feed_time - batch->settings->band_snapshot_every, &faces, &parties));
+    TRY(comrades_add(batch, batch->now - batch->settings->band_snapshot_every, &faces, &parties));
     TRY(lineups_record(batch, parties, (int64_t)snapshot, feed_time));
     TRY(grow_fond(batch, parties));
     TRY(record_memberships(batch, faces, parties));

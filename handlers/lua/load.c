@@ -5,7 +5,6 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { MOST_FILES = 100, LARGEST_FILE = 256 * 1024, LONGEST_HANDLER_NAME = 40 };
 
@@ -220,10 +219,8 @@ static const struct script *version_in(const struct settings *previous, const ch
 static int bring(struct arena *arena, struct settings *settings, ini_entries entries,
                  const struct settings *previous)
 {
-    const char *folder = settings->handlers_folder, *root = getenv("HEARSAY_ROOT");
-    bool is_default = settings_origin(settings, SETTING_NAMED(handlers, folder))->source == FROM_DEFAULT;
-    folder = is_default && root ? arena_printf(arena, "%s%s", root, folder) : folder;
-    if (!*folder || (is_default && access(folder, F_OK) != 0))
+    const char *folder = settings_folder(arena, settings, SETTING_NAMED(handlers, folder));
+    if (!folder)
         return 0;
 
     string_list paths;

@@ -22,7 +22,7 @@ static struct asking asking_for(const struct batch *batch)
     return (struct asking){batch->db, batch->arena, batch->settings, batch->now};
 }
 
-/* Gives the raid its map, and its town's name as the city has it. Returns whether that has a baseline. */
+/* Gives the raid its map. Returns whether its town has a baseline. */
 static int find_town(struct arena *arena, const json_t *cities, struct raid *raid, struct city *town)
 {
     size_t i;
@@ -32,7 +32,7 @@ static int find_town(struct arena *arena, const json_t *cities, struct raid *rai
     json_array_foreach (cities, i, city) {
         if (!text_equal(text_key(arena, member_text(city, "city")), text_key(arena, raid->town)))
             continue;
-        raid->town = arena_strdup(arena, member_text(city, "city"));
+        
         TRY(city_parse(arena, raid->town, member_text(city, "box"), town));
         raid->gate.map = raid->camp.map = (uint16_t)town->map;
         if (!is_open_world(raid->gate))

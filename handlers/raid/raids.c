@@ -111,11 +111,12 @@ int raids_load(struct arena *arena, const struct settings *settings, raid_list *
     FOR_EACH_EMBEDDED (file, "handlers/raid/raids/*.json")
         add_raid(arena, strrchr(file->path, '/') + 1, file->text, raids);
     string_list paths = {0};
-    int r = *settings->raid_folder ? folder_files(arena, settings->raid_folder, ".json", &paths) : 0;
-    if (r < 0 && r != -ENOENT)
-        return r;
+    const char *folder = settings_folder(arena, settings, SETTING_NAMED(raid, folder));
+    if (folder &&
+        folder_files(arena, folder, ".json", &paths) < 0)
+        return errorf(-EIO, "raid.folder: %s", error_message());
     if (paths.count > MOST_FILES)
-        return errorf(-EBADMSG, "%s has more than %d raids", settings->raid_folder, MOST_FILES);
+        return errorf(-EBADMSG, "%s has more than %d raids", folder, MOST_FILES);
     FOR_EACH (path, paths) {
         char *text;
         add_raid(arena, *path, file_read_text(arena, *path, LARGEST_FILE, &text) < 0 ? NULL : text, raids);

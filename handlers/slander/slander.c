@@ -80,17 +80,18 @@ static int cast(struct batch *batch, const struct event *scene, struct episode *
         return errorf(-ESRCH, "a name is cleared by talk, which needs rumor.enabled and chat.enabled");
     TRY(choose_death(batch, episode, &witnesses));
     TRY(crowd_locals(batch->db, batch->arena, scene->actor, scene->place.zone, &locals));
-    const struct character *accuser = NULL;
-    FOR_EACH (bot, locals) {
-        if (ids_have(witnesses, persona_of(bot)) || bot->guid == note_bot(episode, "victim").guid)
-            continue;
-        if (!accuser || (is_near(scene, bot) && !is_near(scene, accuser)))
-            accuser = bot;
-        else if (misled.count < MOST_MISLED - 1)
-            LIST_ADD(batch->arena, misled, persona_of(bot));
-    }
-    if (!accuser || misled.count < FEWEST_MISLED - 1)
+    character_list gullible = {0};
+    FOR_EACH (bot, locals)
+        if (!ids_have(witnesses, persona_of(bot)) && bot->guid != note_bot(episode, "victim").guid)
+            LIST_ADD(batch->arena, gullible, *bot);
+    if (gullible.count < FEWEST_MISLED)
         return errorf(-ESRCH, "too few bots are in %s's zone for a rumor to go round", scene->actor->name);
+    const struct character *accuser = gullible.items;
+    FOR_EACH (bot, gullible)
+        accuser = is_near(scene, bot) ? bot : accuser;
+    FOR_EACH (bot, gullible)
+        if (bot != accuser && misled.count < MOST_MISLED - 1)
+            LIST_ADD(batch->arena, misled, persona_of(bot));
     LIST_ADD(batch->arena, misled, persona_of(accuser));
     note_set_bot(batch->arena, episode, "accuser", accuser);
     note_set(batch->arena, episode, "misled", ids_to_text(batch->arena, misled));

@@ -35,7 +35,7 @@ static int open_batch(struct invocation *call, struct batch *batch)
 
 static int start(struct invocation *call)
 {
-    AUTO_WORLD_CACHE struct world_cache *world_cache = world_cache_new(&call->settings);
+    AUTO_WORLD_CACHE struct world_cache *world_cache = world_cache_new_silent(&call->settings);
     struct batch batch;
     uint64_t id = 0;
     const char *kind = cli_shift(call);

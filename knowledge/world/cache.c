@@ -17,7 +17,7 @@ struct world_cache {
     pthread_t loader;
     pthread_mutex_t lock;
     pthread_cond_t tried;
-    bool has_loader, is_loading, is_loaded, was_awaited;
+    bool has_loader, is_loading, is_loaded, was_awaited, is_silent;
     int64_t tries, next_try;
 
     struct quarries quarries;
@@ -30,6 +30,13 @@ struct world_cache *world_cache_new(const struct settings *settings)
     struct world_cache *world_cache = must_allocate(1, sizeof *world_cache);
     *world_cache = (struct world_cache){
         .settings = settings, .lock = PTHREAD_MUTEX_INITIALIZER, .tried = PTHREAD_COND_INITIALIZER};
+    return world_cache;
+}
+
+struct world_cache *world_cache_new_silent(const struct settings *settings)
+{
+    struct world_cache *world_cache = world_cache_new(settings);
+    world_cache->is_silent = true;
     return world_cache;
 }
 
@@ -67,7 +74,7 @@ static void *load(void *context)
     pthread_mutex_lock(&world_cache->lock);
     if (r < 0 && world_cache->tries == 0)
         log_warning("bots know nothing of the world for now: %s", error_message());
-    else if (r >= 0)
+    else if (r >= 0 && !world_cache->is_silent)
         log_info("the world is loaded: %zu NPCs and %zu quests", world_cache->world.npcs.count,
                  world_cache->world.quests.count);
     if (r >= 0 && *world_cache->settings->realm_data_dir && !world_cache->world.geography.has_files)

@@ -10,6 +10,8 @@ struct world_cache;
 #define AUTO_WORLD_CACHE __attribute__((cleanup(world_cache_free)))
 
 struct world_cache *world_cache_new(const struct settings *settings);
+/* For a command, whose output the log's news of the loading would only clutter. */
+struct world_cache *world_cache_new_silent(const struct settings *settings);
 void world_cache_free(struct world_cache **world_cache);
 
 /* The world, or NULL while it is not loaded. After a failure, which is logged, it is tried again once a

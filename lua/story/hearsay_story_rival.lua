@@ -33,34 +33,42 @@ local function walk_up(bot, human, yards)
         human:GetY() + (bot:GetY() - human:GetY()) * share, human:GetZ())
 end
 
+-- It is flagged only for the fight. Before that, every bot of the other side who passed would set on it.
+local function steer(part, bot, human, yards)
+    local is_on = part.numbers[3] == FIGHTS and human:IsAlive() and human:IsPvPFlagged()
+    if bot:IsPvPFlagged() ~= is_on then
+        bot:SetPvP(is_on)
+    end
+    if is_on and yards <= STRIKING_YARDS then
+        ai.tell(bot, "do attack enemy player")
+    elseif part.numbers[3] ~= WAITS and yards < math.huge then
+        walk_up(bot, human, yards)
+    end
+end
+
 function rival.tend(part, now)
-    local bot, human, stance = pool.borrow(part.numbers[1]), humans.find_player(part.numbers[2]), part.numbers[3]
-    local yards = bot and human and stance ~= WAITS and listeners.distance(bot, human) or math.huge
-    if bot then
-        part.was_held = true
-        spare_the_unflagged(bot)
-    end
-    if yards == math.huge or not bot:IsAlive() then
+    local bot, human = pool.borrow(part.numbers[1]), humans.find_player(part.numbers[2])
+    if not bot or not bot:IsAlive() then
         return nil
-    elseif fighting.is_at(bot, human) then
-        return "fighting"
-    elseif now >= (part.steer_at or 0) and not bot:GetVictim() then
-        part.steer_at = now + STEER_MS
-        if not bot:IsPvPFlagged() then
-            bot:SetPvP(true)
-        end
-        if stance == FIGHTS and yards <= STRIKING_YARDS and human:IsAlive() and human:IsPvPFlagged() then
-            ai.tell(bot, "do attack enemy player")
-        else
-            walk_up(bot, human, yards)
-        end
     end
-    return yards <= MEETING_YARDS and "met" or nil
+    part.taken = part.taken or { was_flagged = bot:IsPvPFlagged() }
+    spare_the_unflagged(bot)
+    local yards = human and listeners.distance(bot, human)
+    if human and fighting.is_at(bot, human) then
+        return "fighting"
+    elseif human and now >= (part.steer_at or 0) and not bot:GetVictim() then
+        part.steer_at = now + STEER_MS
+        steer(part, bot, human, yards)
+    end
+    return human and part.numbers[3] ~= WAITS and yards <= MEETING_YARDS and "met" or nil
 end
 
 function rival.undo(part, goes_on)
-    local numbers = part.numbers
-    if part.was_held and not goes_on then
+    local numbers, bot = part.numbers, part.taken and humans.find_player(part.numbers[1])
+    if bot and humans.is_bot(bot) then
+        bot:SetPvP(part.taken.was_flagged)
+    end
+    if bot and not goes_on then
         pool.send(numbers[1], numbers[4], { x = numbers[5], y = numbers[6], z = numbers[7] })
     end
 end

@@ -9,6 +9,7 @@
 #include <assert.h>
 #include <ctype.h>
 #include <string.h>
+#include <unistd.h>
 
 const struct setting setting_table[SETTING_COUNT] = {
 #define SETTING(section, key, type, fallback, least, most, help) \
@@ -275,4 +276,12 @@ const char *settings_worldserver_conf(const struct settings *settings)
 {
     return *settings->install_worldserver_conf ? settings->install_worldserver_conf
                                                : settings->realm_worldserver_conf;
+}
+
+const char *settings_folder(struct arena *arena, const struct settings *settings, const struct setting *setting)
+{
+    const char *folder = settings_value(settings, setting).text, *root = getenv("HEARSAY_ROOT");
+    bool is_default = settings_origin(settings, setting)->source == FROM_DEFAULT;
+    folder = is_default && root ? arena_printf(arena, "%s%s", root, folder) : folder;
+    return !*folder || (is_default && access(folder, F_OK) != 0) ? NULL : folder;
 }

@@ -118,15 +118,30 @@ function Stage:expect_line(words)
     return expect(self, "a line", self.realm.clients.lines, "text", words)
 end
 
--- The same for a bot's next line in that channel. The director and the model go by the real clock, so
--- the realm's is held back meanwhile.
-function Stage:expect_speech(channel)
+-- For what the sidecar's threads do by the real clock: the realm's is held back meanwhile.
+function Stage:slowly(play)
     table.insert(self.realm.each_tick, function()
         host.sleep(REAL_MS_A_TICK)
     end)
-    local line = expect(self, "speech", self.realm.clients.lines, "channel", channel)
+    local result = play()
     table.remove(self.realm.each_tick)
-    return line
+    return result
+end
+
+-- As expect_line, for a bot's next line in that channel.
+function Stage:expect_speech(channel)
+    return self:slowly(function()
+        return expect(self, "speech", self.realm.clients.lines, "channel", channel)
+    end)
+end
+
+-- What the human reads meanwhile is not shown.
+function Stage:offstage(play)
+    self.realm.clients.on_line = nil
+    play()
+    self.sidecar:catch_up()
+    self:wait(2)
+    self.realm.clients.on_line = screen.line
 end
 
 function Stage:restart_sidecar(changes)

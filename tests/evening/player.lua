@@ -32,6 +32,28 @@ function Player:wait(least, most)
     self.realm:run(self.random:between(least, most or least) * 1000)
 end
 
+local function bot_named_in(realm, text, except)
+    return realm.world:players_where(function(bot)
+        return bot.is_bot and bot.name ~= except and text:find("%f[%a]" .. bot.name .. "%f[%A]")
+    end)[1]
+end
+
+-- Called at every tick. A player who is blamed asks whoever is named, until the story is no longer live.
+function Player:follow_up(line)
+    local realm, is_new = self.realm, line ~= self.last_read
+    self.last_read = line
+    if is_new and (line.from and line.from == self.asked or line.text:find("who told you that", 1, true))
+        and line.from ~= self.human then
+        local victim = realm.db:value("SELECT JSON_UNQUOTE(JSON_EXTRACT(notes, '$.about')) FROM hearsay_stories"
+            .. " WHERE live AND kind = 'slander'")
+        self.next_to_ask = victim and bot_named_in(realm, line.text, not line.from and victim)
+        self.asked, self.asks_at = nil, realm.clock.now + 20000
+    elseif self.next_to_ask and realm.clock.now >= self.asks_at and self.human.is_online then
+        self.asked, self.next_to_ask = self.next_to_ask, nil
+        realm:whisper(self.human, self.asked, "who told you that?")
+    end
+end
+
 function Player:party()
     return self.human.group and self.human.group.members or { self.human }
 end

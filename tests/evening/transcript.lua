@@ -14,7 +14,7 @@ function Transcript.new(realm, human)
     end
     function realm.clients.on_letter(letter)
         if letter.receiver == human.guid then
-            self:print("[Mail] " .. letter.subject)
+            self:print("[Mail] " .. letter.subject .. (letter.sender == 0 and "" or "\n" .. letter.body:gsub("\n+", " ")))
         end
     end
     return self
@@ -47,6 +47,7 @@ end
 function Transcript:take(line)
     local text = line.text:gsub("|c%x+|H.-|h(.-)|h|r", "%1")
     self:print((LABELS[line.channel] or ""):format(line.from and line.from.name) .. text)
+    self.last_read = line
     if line.from == self.human then
         self.typed_at, self.has_asked = line.at, text:find("?", 1, true) or text:find("^what")
     elseif LABELS[line.channel] then

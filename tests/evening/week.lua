@@ -1,4 +1,4 @@
--- `make evening`: a seeded week of two-hour evenings in the simulated realm. SEED and EVENINGS change it.
+-- `make evening`: seven seeded two-hour evenings in the simulated realm. SEED and EVENINGS change it.
 local Crowd = require("realm.crowd")
 local Player = require("evening.player")
 local Realm = require("realm")
@@ -10,6 +10,7 @@ local start_sidecar = require("evening.stepped")
 local NAME, BOTS = "evening", 200
 local MINUTE, DAY = 60000, 86400000
 local FIRST_EVENING = 21921 * DAY + 1170 * MINUTE -- a Monday, at half past seven
+local DAY_OFF_AFTER = 3 -- so that a friend has an absence to write about
 local INN = { map = 0, instance = 0, x = 1050, y = 428 }
 local REGULARS = {
     { "Borin", race = 3, class = 1 }, { "Maribel", race = 1, class = 5 },
@@ -56,6 +57,7 @@ local player = Player.new(realm, human, function(deed)
     transcript:note(deed)
 end)
 table.insert(realm.each_tick, function()
+    player:follow_up(transcript.last_read)
     if realm.clock.now % (15 * MINUTE) == 0 then
         realm.world:save_characters()
     end
@@ -80,7 +82,7 @@ local function spend(name, deed, ...)
 end
 
 for evening = 1, evenings do
-    local begins_at = FIRST_EVENING + (evening - 1) * DAY
+    local begins_at = FIRST_EVENING + (evening - (evening > DAY_OFF_AFTER and 0 or 1)) * DAY
     -- Of the day between, only the last half hour is played.
     realm.clock.now = begins_at - 30 * MINUTE
     realm:run(30 * MINUTE)

@@ -1,6 +1,7 @@
 -- The game's side of the fault test: the real script in the simulated realm, on a virtual clock.
 -- Usage: game.lua NAME SEED START_MS. It reads one order a line, and answers each with one line.
 local Deeds = require("faults.deeds")
+local Raids = require("faults.raids")
 local Realm = require("realm")
 local Sidecar = require("realm.sidecar")
 local host = require("host")
@@ -28,7 +29,7 @@ end
 
 tell_the_time()
 realm:start()
-local deeds = Deeds.new(realm)
+local deeds, raids = Deeds.new(realm), Raids.new(realm)
 
 ---@type table<string, fun(milliseconds: number?, count: number?): string?>
 local orders = {}
@@ -41,6 +42,7 @@ function orders.tick(milliseconds, count)
     for _ = 1, count do
         deeds:do_one()
     end
+    raids:play()
     realm.tick_ms = milliseconds
     realm:tick()
     realm.clients.lines = {}
@@ -49,6 +51,12 @@ end
 
 function orders.chat()
     deeds:chat()
+end
+
+-- No more raids are asked for.
+function orders.leftovers()
+    raids.is_over = true
+    return tostring(raids:leftovers())
 end
 
 function orders.reload()

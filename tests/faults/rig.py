@@ -31,6 +31,9 @@ class Rig:
             "script.budget_rows": "100000", "script.budget_window": "10s",
             # The virtual clock stands still while the game waits for its database, and the sidecar's does not.
             "feed.settle_time": "3m",
+            "story.pace": "stormy", "pool.enabled": "off", "pool.slow_tick": "10s", "raid.folder": "tests/faults/raids",
+            "raid.warning": "5s", "raid.length": "50s", "raid.recovery": "40s", "handlers.daily_cap": "200000g",
+            "cities.Tallowmere": "map 0, x 1000..1200, y 400..600",
             "model.url": self.model.url, "model.timeout": "2s", "redis.url": self.redis.url,
         }
         self.sidecars: list[Sidecar] = []

@@ -36,6 +36,9 @@ def storm(rig: Rig, drawn: list[faults.Fault], events: int, chance: Random) -> N
     while (missing := events - rig.database.number("SELECT COUNT(*) FROM hearsay_events")) > 0:
         rig.game.play(missing)
         rig.wait("the game to play", rig.game.is_idle)
+    rig.wait_busily("a raid to be paid for", lambda: rig.database.number(
+        "SELECT COUNT(*) FROM hearsay_commands WHERE event_id IS NULL AND copper > 0"))
+    rig.wait("the game to play", rig.game.is_idle)
     rig.wait("the model's faults to be met", lambda: not rig.model.spoiled or rig.tell_game("chat"), pause=0.5)
 
 
@@ -43,12 +46,15 @@ def settle(rig: Rig) -> None:
     def wait_for_none(what: str, rows: str) -> None:
         rig.wait(what, lambda: not rig.database.number(f"SELECT COUNT(*) FROM {rows}"), pause=0.3)
     unsent = "hearsay_commands WHERE kind = 'mail' AND state IN ('pending', 'claimed')"
+    rig.tell_game("leftovers")
     for _ in range(5):  # empties the script's buffer and the game's queue
         rig.tell_game("tick 1000 0")
     wait_for_none("the feed to drain", "hearsay_events WHERE state = 'pending'")
     rig.tell_game(f"tick {LONGER_THAN_ANY_DEADLINE_MS} 0")
     wait_for_none("bounties to expire", "hearsay_bounties WHERE state = 'open'")
     wait_for_none("incidents to close", "hearsay_incidents WHERE state <> 'closed'")
+    wait_for_none("raids to end", "hearsay_stories WHERE live AND kind = 'raid'")
+    rig.wait("the town to be whole", lambda: rig.tell_game("leftovers") == "0", pause=0.3)
     wait_for_none("mail to be sent", unsent)
     # What the manual tells an admin to do, and only for mail that the game itself failed to write.
     for command in rig.tell_game("refused_mail").split():
@@ -83,6 +89,8 @@ def run(options: argparse.Namespace, rig: Rig, rules: Rules) -> bool:
     print(f"faults: {events} events ({failed} set aside), {len(drawn)} faults in {time.monotonic() - began:.0f} s:"
           f" {kinds}")
     report(rig, ledgers, 0 if options.unguarded else 5)
+    print("faults: raids:", ", ".join(" ".join(row) for row in rig.database.rows(
+        "SELECT COUNT(*), state FROM hearsay_stories WHERE kind = 'raid' GROUP BY state ORDER BY state")))
     if not all(ledger.expected for ledger in ledgers):
         raise Failure("too few events to exercise every mechanic")
     are_equal = all(ledger.expected == ledger.found for ledger in ledgers)

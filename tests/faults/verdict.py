@@ -31,6 +31,19 @@ def incidents_in(database: Database) -> list[list[str]]:
     return [[states.get(incident, ""), *events] for incident, events in dead.items()]
 
 
+def raid_rewards(database: Database) -> list[tuple[object, ...]]:
+    """What each raid's record says that its defenders are owed: in full if the town held, and else half for its
+    defence and half for the hunt."""
+    owed: list[tuple[object, ...]] = []
+    for state, text in database.rows("SELECT state, HEX(notes) FROM hearsay_stories WHERE kind = 'raid'"):
+        notes = json.loads(bytes.fromhex(text))
+        full = 25 * int(notes["level"]) ** 2
+        shares = {"paid_at_fall": full // 2, "defenders": {"held": full, "avenged": full // 2}.get(state)}
+        owed += [(int(persona) // 10000, copper) for key, copper in shares.items() if copper and key in notes
+                 for persona in notes[key].split(",")]
+    return owed
+
+
 def ledgers(database: Database, rules: oracle.Rules) -> list[Ledger]:
     events = [oracle.Event(int(id), int(at), kind, json.loads(payload)) for id, at, kind, payload in database.rows(
         f"SELECT id, {milliseconds('happened_at')}, kind, payload FROM hearsay_events ORDER BY id")]
@@ -49,5 +62,9 @@ def ledgers(database: Database, rules: oracle.Rules) -> list[Ledger]:
         ledger("incidents", [("closed", *(death.id for death in dead)) for dead in oracle.incidents(events)],
                incidents_in(database)),
         ledger("payments", [(bounty.paid_to, bounty.paid) for bounty in bounties if bounty.paid],
-               database.rows("SELECT receiver, money FROM mail WHERE money > 0")),
+               database.rows("SELECT receiver, money FROM mail WHERE money > 0"
+                             " AND CONCAT(subject, body) NOT LIKE '%Tallowmere%'")),
+        ledger("raid rewards", raid_rewards(database),
+               database.rows("SELECT receiver, money FROM mail WHERE money > 0"
+                             " AND CONCAT(subject, body) LIKE '%Tallowmere%'")),
     ]

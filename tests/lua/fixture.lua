@@ -13,7 +13,8 @@ TestRealm.__index = TestRealm
 local SHARED = "luatest"
 local EMPTIED = { "hearsay_events", "hearsay_commands", "hearsay_heartbeat", "hearsay_presence", "mail",
     "characters", "hearsay_pool_coordinator", "hearsay_pool_leases", "hearsay_pool_orders",
-    "hearsay_pool_acks", "hearsay_pool_snapshots", "hearsay_pool_pulse", "hearsay_pool_holds" }
+    "hearsay_pool_acks", "hearsay_pool_snapshots", "hearsay_pool_pulse", "hearsay_pool_holds",
+    "hearsay_stories" }
 
 local shared_exists = false
 local open_realms = {}

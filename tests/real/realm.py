@@ -35,6 +35,7 @@ class Realm:
         self._variables = {name: value for name, value in os.environ.items() if not name.startswith("HEARSAY_")}
         self._variables |= self.game.variables
         self._sidecar: subprocess.Popen[bytes] | None = None
+        self._changes: dict[str, str] = {}
         self._borrowed: list[str] = []
 
     def open(self) -> None:
@@ -62,7 +63,9 @@ class Realm:
         self.game.stop()
 
     def start_sidecar(self, **variables: str) -> None:
+        """Commands have the same settings from then on."""
         self.stop_sidecar()
+        self._changes = variables
         with (self.folder / "sidecar.log").open("ab") as log:
             self._sidecar = subprocess.Popen([*self._hearsay, "run"], stdout=log, stderr=log,
                                              env=self._variables | variables)
@@ -73,8 +76,16 @@ class Realm:
             self._sidecar.terminate()
             self._sidecar.wait()
 
+    def kill_sidecar(self, comes_back: bool = True) -> None:
+        assert self._sidecar
+        self._sidecar.kill()
+        self._sidecar.wait()
+        if comes_back:
+            self.start_sidecar(**self._changes)
+
     def hearsay(self, *arguments: str) -> str:
-        done = subprocess.run([*self._hearsay, *arguments], env=self._variables, capture_output=True, text=True)
+        done = subprocess.run([*self._hearsay, *arguments], env=self._variables | self._changes, capture_output=True,
+                              text=True)
         expect(done.returncode == 0, f"hearsay {' '.join(arguments)}: {done.stdout}{done.stderr}")
         return done.stdout
 

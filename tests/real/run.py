@@ -13,6 +13,7 @@ import companion_scenes
 import guide_scenes
 import mechanics_scenes
 import pool_scenes
+import story_scenes
 import upkeep_scenes
 from checks import Failure, Skipped
 from install import Install
@@ -20,7 +21,7 @@ from realm import Realm
 
 Scene = Callable[[Realm], None]
 SCENES: list[Scene] = [*chat_scenes.SCENES, *guide_scenes.SCENES, *mechanics_scenes.SCENES,
-                       *companion_scenes.SCENES, *pool_scenes.SCENES, *upkeep_scenes.SCENES]
+                       *companion_scenes.SCENES, *pool_scenes.SCENES, *story_scenes.SCENES, *upkeep_scenes.SCENES]
 
 
 def title_of(scene: Scene) -> str:

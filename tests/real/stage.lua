@@ -2,7 +2,9 @@
 -- one of these verbs as FILE says, and writes the result as JSON to FILE.out.
 local json = require("hearsay_json")
 
-local verbs = setmetatable({}, { __index = require("stage_play") })
+local verbs = setmetatable({}, { __index = function(_, name)
+    return require("stage_play")[name] or require("stage_story")[name]
+end })
 
 ---@type table<string, userdata> guids, by their digits
 local spawned = {}

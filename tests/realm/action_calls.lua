@@ -38,6 +38,7 @@ calls["WorldObject:GetCreaturesInRange"] = function(engine, thing, range, entry,
     entry, hostile, dead = entry or 0, hostile or 0, dead or 1
     return those_of(engine.realm.world.creatures, function(creature)
         return is_within(thing, creature, range) and (entry == 0 or creature.entry == entry)
+            and (creature.phase or 1) == (thing.phase or 1)
             and (hostile == 0 or (hostile == 1) == (creature.attitude == "hostile"))
             and (dead == 0 or (dead == 1) == (creature.life == "alive"))
     end)

@@ -33,6 +33,35 @@ function fights.verbs.add_creature(realm, kind, fields)
     return creature
 end
 
+function fights.verbs.remove_creatures(realm, test)
+    local creatures = realm.world.creatures
+    for index = #creatures, 1, -1 do
+        if test(creatures[index]) then
+            table.remove(creatures, index).map = nil
+        end
+    end
+end
+
+-- The world database's spawns with these guids stand there, and harm nobody. Returns them.
+function fights.verbs.add_spawns(realm, first, last)
+    local spawns = {}
+    for index, row in ipairs(realm.db:run("SELECT guid, id1, map, position_x, position_y FROM `" .. realm.options.name
+        .. "_world`.creature WHERE guid BETWEEN ? AND ? ORDER BY guid", first, last)) do
+        spawns[index] = realm:add_creature(tonumber(row[2]), { spawn = tonumber(row[1]), map = tonumber(row[3]),
+            x = tonumber(row[4]), y = tonumber(row[5]), z = 0, attitude = "friendly" })
+    end
+    return spawns
+end
+
+-- The living creatures that scripts have summoned.
+function fights.verbs.summons(realm)
+    local summons = {}
+    for _, creature in ipairs(realm.world.creatures) do
+        summons[#summons + 1] = creature.is_summon and creature.life == "alive" and creature or nil
+    end
+    return summons
+end
+
 function fights.are_together(a, b)
     return a == b or a.group ~= nil and a.group == b.group
 end
@@ -71,6 +100,10 @@ local function play_bot(realm, bot, seconds)
     local victim = bot.victim
     if victim and not (can_be_fought(victim, bot) and bot.life == "alive") then
         bot.victim = nil
+    elseif victim and victim.class_name == "Player" then
+        if World.distance(bot, victim) <= REACH_YARDS then
+            strike(realm, bot, victim, seconds)
+        end
     elseif victim then
         local reach = fights.is_foe_of(victim, bot) and CASTERS[bot.class] and SPELL_YARDS
             or (victim.is_in_combat or bot.is_in_melee) and REACH_YARDS or -1

@@ -134,6 +134,41 @@ function calls.CharDBExecute(engine, statement)
     engine.realm.game_database:enqueue(statement)
 end
 
+function calls.GetMapById(engine, id, instance)
+    return engine.realm.world.maps[id .. "/" .. (instance or 0)]
+end
+
+function calls.PerformIngameSpawn(engine, _, entry, map, instance, x, y, z, _, is_saved)
+    assert(not is_saved, "a saved spawn would be written to the world database")
+    for _, template in ipairs(calls.GetMapById(engine, map, instance) and engine.realm.world.templates or {}) do
+        if template.entry == entry then
+            return engine.realm:add_creature(entry, { map = map, x = x, y = y, z = z, is_summon = true })
+        end
+    end
+end
+
+function calls.GetGuildByName(engine, name)
+    for _, character in ipairs(engine.realm.world.characters) do
+        if character.guild and character.guild.name:lower() == name:lower() then
+            return character.guild
+        end
+    end
+end
+
+-- Only the two commands that found a guild are known. As in the game, they run at a later tick.
+function calls.RunCommand(engine, line)
+    local verb, name, guild = line:match('^guild (%a+) (%S+) "([^"]+)"$')
+    assert(verb == "create" or verb == "invite", "no such command: " .. line)
+    table.insert(engine.realm.queued_commands, function()
+        local player = calls.GetPlayerByName(engine, name)
+        if verb == "create" then
+            engine.realm:found_guild(guild, { player })
+        else
+            engine.realm:join_guild(player, calls.GetGuildByName(engine, guild))
+        end
+    end)
+end
+
 function calls.CreatePacket(_, opcode)
     return packets.new(opcode, {})
 end

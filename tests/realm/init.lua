@@ -60,6 +60,7 @@ function Realm.new(options)
         bot_orders = {}, -- {bot, text}, for every line that playerbots got to parse
         gestures = {}, -- {by, animation}, for every one that a script had a unit make
         game_commands = {}, -- typed lines that the game took as commands
+        queued_commands = {}, -- functions, for what scripts have typed at the console
         log = {}, -- what scripts printed
         call_counts = {}, -- engine calls by name
         bytes_allocated = 0, -- inside scripts; meaningful while the collector is stopped
@@ -114,9 +115,13 @@ function Realm:stop()
     self.game_database:hang_up()
 end
 
--- No hook fires, everyone is offline, and whatever was still queued is gone.
+-- No hook fires, everyone is offline, and whatever was still queued or never saved is gone.
 function Realm:crash()
     self.engine = nil
+    self:remove_creatures(function(creature)
+        creature.phase = nil
+        return creature.is_summon
+    end)
     self.game_database:forget_queue()
     self.game_database:hang_up()
     for _, character in ipairs(self.world.characters) do
@@ -131,6 +136,9 @@ function Realm:tick()
     self.game_database:land_due()
     local seconds = (self.clock.now - (self.ticked_at or self.clock.now)) / 1000
     self.ticked_at = self.clock.now
+    while self.queued_commands[1] do
+        table.remove(self.queued_commands, 1)()
+    end
     playerbots.play(self)
     manners.play(self)
     movement.play(self, seconds)

@@ -7,7 +7,7 @@ local manners = require("realm.manners")
 local calls = {}
 
 for _, more in ipairs({ require("realm.action_calls"), require("realm.progress_calls"),
-    require("realm.packets").calls }) do
+    require("realm.story_calls"), require("realm.packets").calls }) do
     for name, call in pairs(more) do
         calls[name] = call
     end
@@ -71,6 +71,11 @@ calls["Player:GetDbcLocale"] = function()
 end
 
 calls["Map:GetWorldObject"] = function(engine, map, guid)
+    for _, creature in ipairs(guid >= HIGH_GUID.Creature and engine.realm.world.creatures or {}) do
+        if HIGH_GUID.Creature + creature.guid == guid and creature.map == map then
+            return creature
+        end
+    end
     local player = engine.realm.world.characters[guid]
     return player and player.is_online and player.map == map and player or nil
 end

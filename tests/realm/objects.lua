@@ -20,7 +20,7 @@ local LINEAGE = {
     WorldPacket = { WorldPacket = true },
 }
 local OUTLIVES_HOOK = { ALEQuery = true, WorldPacket = true }
-local LARGEST = { uint8 = 255, uint16 = 65535, uint32 = 4294967295, uint64 = 4294967295 }
+local LARGEST = { int32 = 2147483647, uint8 = 255, uint16 = 65535, uint32 = 4294967295, uint64 = 4294967295 }
 
 function Objects.new(traps)
     local self = setmetatable({

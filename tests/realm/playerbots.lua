@@ -12,6 +12,7 @@ AI.__index = AI
 local DEFAULTS = { nc = "+chat,+dps assist,+follow,+food,+gather,+grind,+loot,+new rpg", co = "+chat,+dps" }
 local STROLL_MS, STROLL_YARDS = 400, 3
 local ASSIST_YARDS, LOOT_YARDS, FOLLOW_YARDS, MELEE_YARDS = 40, 15, 2, 2
+local ENEMY_YARDS = 20
 local TRAVEL_MS = 500
 local HUMAN_NEARBY_YARDS = 150
 local FAR_AWAY = { map = 1, instance = 0, x = 900, y = 300, z = 7 }
@@ -122,6 +123,15 @@ function AI:loot()
     end
 end
 
+function AI:attack_enemy()
+    local bot = self.bot
+    local enemy = self.realm.world:players_where(function(player)
+        return player.is_flagged and player.life == "alive" and World.is_horde(player) ~= World.is_horde(bot)
+            and player.map == bot.map and World.distance(player, bot) <= ENEMY_YARDS
+    end)[1]
+    bot.victim, bot.motion = enemy, enemy and { to = enemy, yards = MELEE_YARDS }
+end
+
 function AI:obey()
     local orders = self.orders
     self.orders = {}
@@ -140,6 +150,9 @@ function AI:obey()
             local _, names = orders[kind]:gsub("[+-][^,]+", "")
             self.bot.store_writes = self.bot.store_writes + names * WRITES_A_SAVE
         end
+    end
+    if orders["do attack enemy player"] then
+        self:attack_enemy()
     end
     if orders["add all loot"] and self.strategies.nc.loot then
         self:loot()

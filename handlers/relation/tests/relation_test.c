@@ -9,7 +9,7 @@ static void feel(const char *holder, const char *other, enum reason reason, int 
     struct character one = somebody(holder), two = somebody(other);
     struct feelings feelings = {0};
     feelings_move(&test_arena, &feelings, persona_of(&one), persona_of(&two), reason, amount);
-    must(feelings_store(db, &test_arena, &feelings));
+    must(feelings_store(db, &test_arena, &settings, &feelings));
 }
 
 TEST(one_can_like_another_who_loathes_them)
