@@ -32,6 +32,9 @@ each_file() {
     for file in pool/profile/*.json; do
         "$action" 644 "$file" "$share/hearsay/profiles/${file##*/}"
     done
+    for file in handlers/*/raids/*.json; do
+        "$action" 644 "$file" "$share/hearsay/raids/${file##*/}"
+    done
     for file in monitoring/*; do
         "$action" 644 "$file" "$share/hearsay/$file"
     done

@@ -12,6 +12,20 @@ static const struct city *with_key(struct arena *arena, city_list cities, const 
     return NULL;
 }
 
+/* A baseline of such a name may be older than our box, and keeps its own. */
+static int add_towns(struct arena *arena, city_list *cities)
+{
+    for (char *rest = arena_strdup(arena, embedded_text("handlers/city/towns.txt")); rest;) {
+        char *box = strsep(&rest, "\n"), *name = strsep(&box, "=");
+        struct city town;
+        if (*name == '#' || !box || with_key(arena, *cities, text_key(arena, name)))
+            continue;
+        TRY(city_parse(arena, text_trim(name), text_trim(box), &town));
+        LIST_ADD(arena, *cities, town);
+    }
+    return 0;
+}
+
 int atlas_list(struct db *db, struct arena *arena, const struct settings *settings, city_list *cities)
 {
     *cities = (city_list){0};
@@ -19,14 +33,6 @@ int atlas_list(struct db *db, struct arena *arena, const struct settings *settin
         struct city city;
         TRY(city_parse(arena, capital->name, capital->box, &city));
         LIST_ADD(arena, *cities, city);
-    }
-    for (char *rest = arena_strdup(arena, embedded_text("handlers/city/towns.txt")); rest;) {
-        char *box = strsep(&rest, "\n"), *name = strsep(&box, "=");
-        struct city town;
-        if (*name == '#' || !box)
-            continue;
-        TRY(city_parse(arena, text_trim(name), text_trim(box), &town));
-        LIST_ADD(arena, *cities, town);
     }
     FOR_EACH (entry, settings->entries) {
         static const char section[] = "cities.";
@@ -42,7 +48,7 @@ int atlas_list(struct db *db, struct arena *arena, const struct settings *settin
     FOR_EACH (city, stored)
         if (!with_key(arena, *cities, text_key(arena, city->name)))
             LIST_ADD(arena, *cities, *city);
-    return 0;
+    return add_towns(arena, cities);
 }
 
 int atlas_find(struct arena *arena, city_list cities, const char *name, const struct city **city)

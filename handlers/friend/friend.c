@@ -5,6 +5,7 @@
 #include "knowledge/helpers/remark.h"
 #include "knowledge/people/crowd.h"
 #include "knowledge/people/relations.h"
+#include "core/random.h"
 
 #define BETWEEN_GREETINGS (6 * HOUR)
 
@@ -17,8 +18,9 @@ int friends_online(struct batch *batch, const struct character *human, int64_t a
         LIST_ADD(batch->arena, personas, persona_of(friend));
     TRY(crowd_online(batch->db, batch->arena, personas, &online));
     *friends = (character_list){0};
+    size_t first = (size_t)(random_mix(persona_of(human), (uint64_t)(at / HOUR)) >> 1);
     for (size_t i = 0; i < online.count; i++)
-        LIST_ADD(batch->arena, *friends, online.items[(i + (size_t)(at / HOUR + at / DAY)) % online.count]);
+        LIST_ADD(batch->arena, *friends, online.items[(first + i) % online.count]);
     return 0;
 }
 

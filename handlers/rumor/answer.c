@@ -98,7 +98,7 @@ static int trace_blame(const struct inquiry *inquiry, const struct belief *belie
     if (belief->hops && !teller)
         return 0;
     tell(inquiry, belief, teller ? "answer.source.blame" : "answer.source.witness", teller, answer);
-    answer->is_verbatim = true;
+    answer->is_verbatim = answer->is_voiced = true;
     return teller ? 0 : clearing_by(inquiry, belief, &answer->upshot);
 }
 

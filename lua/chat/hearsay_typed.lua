@@ -15,12 +15,12 @@ local SILENT_SECONDS = 30 -- the sidecar beats every 5 s
 local NO_TABLES = "hearsay is not set up on this realm yet, so that did nothing."
     .. " An admin can run: hearsay doctor"
 local NOT_RECORDED = "hearsay is not running, so that did nothing. Please try again when it is back."
-local SILENT = "hearsay is not answering just now. If that was .hs quiet or .hs forget,"
+local SILENT = "hearsay is not answering just now. If that was .hs peace, .hs quiet or .hs forget,"
     .. " it takes effect when hearsay is back."
 local TOO_FAST = "That is too many .hs lines at once. That one did nothing, nor will more for a moment."
 
 -- These verbs have allowances of their own, so that no run of other lines can crowd them out.
-local PROTECTED = { quiet = true, forget = true }
+local PROTECTED = { peace = true, quiet = true, forget = true }
 
 ---@type table<string, {opened_at: number, lines: integer}> by guid and allowance
 local windows = {}

@@ -46,8 +46,8 @@ end
 
 function Transcript:take(line)
     local text = line.text:gsub("|c%x+|H.-|h(.-)|h|r", "%1")
-    self:print((LABELS[line.channel] or ""):format(line.from and line.from.name) .. text)
-    self.last_read = line
+    self:print((LABELS[line.channel] or line.channel == "whisper to" and "To %s: " or ""):format(line.from and line.from.name) .. text)
+    self.last_read = line.channel ~= "whisper to" and line or self.last_read
     if line.from == self.human then
         self.typed_at, self.has_asked = line.at, text:find("?", 1, true) or text:find("^what")
     elseif LABELS[line.channel] then

@@ -106,6 +106,7 @@ for evening = 1, evenings do
     transcript:note("logs out")
     realm:logout(human)
     for _, bot in ipairs(regulars) do
+        bot.level = human.level
         realm:move(bot, atlas.spot("Thistledown Vale", -400))
     end
     player:wait(10)

@@ -94,13 +94,14 @@ function World:add_character(fields)
     return character
 end
 
--- As the game does every quarter of an hour: who is online, and where.
+-- As the game does every quarter of an hour: who is online, at what level, and where.
 function World:save_characters()
     self.db:run("START TRANSACTION")
     for _, character in ipairs(self.characters) do
         local map = character.map
-        self.db:run("UPDATE characters SET online = ?, map = COALESCE(?, map), zone = COALESCE(?, zone)"
-            .. " WHERE guid = ?", character.is_online and 1 or 0, map and map.id,
+        self.db:run("UPDATE characters SET online = ?, level = ?, map = COALESCE(?, map),"
+            .. " zone = COALESCE(?, zone) WHERE guid = ?", character.is_online and 1 or 0, character.level,
+            map and map.id,
             map and atlas.zone_at(map.id, character.x).id, character.guid)
     end
     self.db:run("COMMIT")
