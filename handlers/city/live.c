@@ -25,7 +25,7 @@ static int survey(struct batch *batch, const struct city *city, bool undoes, id_
     json_object_set_new(result, "story", json_null());
     FOR_EACH (episode, live) {
         if (!episode->directions || !episode->town ||
- !text_equal(text_key(batch->arena, episode->town), text_key(batch->arena, city->name)))
+            !text_equal(text_key(batch->arena, episode->town), text_key(batch->arena, city->name)))
             continue;
         *spawns = episode_damage(batch->arena, episode);
         json_object_set_new(result, "story", json_integer((json_int_t)episode->id));

@@ -1,11 +1,11 @@
 /* A bot who likes a human greets them at login. It also writes to them, and invites them out. */
 #include "handlers/friend/friend.h"
 
+#include "core/random.h"
 #include "handlers/handler.h"
 #include "knowledge/helpers/remark.h"
 #include "knowledge/people/crowd.h"
 #include "knowledge/people/relations.h"
-#include "core/random.h"
 
 #define BETWEEN_GREETINGS (6 * HOUR)
 

@@ -25,8 +25,9 @@ static void add_dungeons(struct batch *batch, const struct event *scene, int low
     for (size_t i = 0; world && i < world->dungeons.count; i++) {
         const struct dungeon *dungeon = world->dungeons.items[i];
         const struct spot *entrance = dungeon->entrances.count ? dungeon->entrances.items : NULL;
-        bool is_in_reach = !entrance || (is_same_land(*entrance, here) &&
-            !is_enemy_ground(&world->geography, *entrance, faction_of(scene->actor->race)));
+        bool is_in_reach =
+            !entrance || (is_same_land(*entrance, here) &&
+                          !is_enemy_ground(&world->geography, *entrance, faction_of(scene->actor->race)));
         if (!dungeon->is_raid && !dungeon->needs_gear && is_in_reach &&
             low >= MAX(dungeon->least_level, dungeon->typical_level - 2) && high <= dungeon->high_level + 3)
             LIST_ADD(batch->arena, *ideas, (struct idea){"dungeon", dungeon->name, dungeon->map});

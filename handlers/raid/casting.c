@@ -32,7 +32,7 @@ static int find_town(struct arena *arena, const json_t *cities, struct raid *rai
     json_array_foreach (cities, i, city) {
         if (!text_equal(text_key(arena, member_text(city, "city")), text_key(arena, raid->town)))
             continue;
-        
+
         TRY(city_parse(arena, raid->town, member_text(city, "box"), town));
         raid->gate.map = raid->camp.map = (uint16_t)town->map;
         if (!is_open_world(raid->gate))

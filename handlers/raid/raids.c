@@ -112,8 +112,7 @@ int raids_load(struct arena *arena, const struct settings *settings, raid_list *
         add_raid(arena, strrchr(file->path, '/') + 1, file->text, raids);
     string_list paths = {0};
     const char *folder = settings_folder(arena, settings, SETTING_NAMED(raid, folder));
-    if (folder &&
-        folder_files(arena, folder, ".json", &paths) < 0)
+    if (folder && folder_files(arena, folder, ".json", &paths) < 0)
         return errorf(-EIO, "raid.folder: %s", error_message());
     if (paths.count > MOST_FILES)
         return errorf(-EBADMSG, "%s has more than %d raids", folder, MOST_FILES);

@@ -278,7 +278,8 @@ const char *settings_worldserver_conf(const struct settings *settings)
                                                : settings->realm_worldserver_conf;
 }
 
-const char *settings_folder(struct arena *arena, const struct settings *settings, const struct setting *setting)
+const char *settings_folder(struct arena *arena, const struct settings *settings,
+                            const struct setting *setting)
 {
     const char *folder = settings_value(settings, setting).text, *root = getenv("HEARSAY_ROOT");
     bool is_default = settings_origin(settings, setting)->source == FROM_DEFAULT;

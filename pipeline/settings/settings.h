@@ -106,7 +106,8 @@ union setting_value settings_value(const struct settings *settings, const struct
 const struct setting_origin *settings_origin(const struct settings *settings, const struct setting *setting);
 
 /* The folder that the setting names. NULL if it is empty, or is the default and does not exist. */
-const char *settings_folder(struct arena *arena, const struct settings *settings, const struct setting *setting);
+const char *settings_folder(struct arena *arena, const struct settings *settings,
+                            const struct setting *setting);
 
 /* The game's file as `hearsay init` found it, or else realm.worldserver_conf. "" if neither is set. */
 const char *settings_worldserver_conf(const struct settings *settings);

@@ -34,6 +34,7 @@ dictionary() {
         ;;
     question) words "$english"/terms.txt handlers/*/questions.txt ;;
     profile) literals pool/profile/*.c ;;
+    raid) literals handlers/raid/raids.c ;;
     texts) grep -ohE '^\[[a-z._]+\]|\{[a-z_]+\}' "$english"/lines/*.txt handlers/*/lines.txt | quoted ;;
     esac
     # For text that is not ASCII, and JSON's escapes.
@@ -53,6 +54,7 @@ for name in "$@" "${all[@]}"; do
     mkdir -p "$corpus"
     [[ ! -d tests/fuzz/seeds/$name ]] || cp tests/fuzz/seeds/"$name"/* "$corpus"
     [[ $name != profile ]] || cp pool/profile/*.json "$corpus"
+    [[ $name != raid ]] || cp handlers/raid/raids/goldshire.json "$corpus"
     [[ $name != texts ]] || cp handlers/bounty/lines.txt "$english"/{lines/words,traits/temperament}.txt "$corpus"
     dictionary "$name" | sort -u | perl -pe 's/[^ -~\n]/sprintf("\\x%02x", ord $&)/ge' >"$folder/dictionary"
 

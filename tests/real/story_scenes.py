@@ -50,8 +50,6 @@ def storm(realm: Realm, **settings: str) -> Iterator[None]:
         wait_for("every bot to be given back", lambda: not realm.db.value("SELECT COUNT(*) FROM hearsay_pool_holds")
                  and not realm.db.value("SELECT COUNT(*) FROM hearsay_pool_leases WHERE live"), 90)
     finally:
-        print("".join(f"      {line.channel}: {line.text}\n" for line in realm.wren.read()
-                      if line.channel in ("system", "say", "whisper")), end="")
         realm.game.stage("call", "Wren", "SetPvP", False)
         realm.start_sidecar()
 

@@ -2,7 +2,8 @@
 
 static const char *stance(void)
 {
-    return query_text(db, "SELECT SUBSTRING_INDEX(SUBSTRING_INDEX(directions, ' ', 4), ' ', -1) FROM hearsay_stories");
+    return query_text(
+        db, "SELECT SUBSTRING_INDEX(SUBSTRING_INDEX(directions, ' ', 4), ' ', -1) FROM hearsay_stories");
 }
 
 static void given_a_challenge(void)

@@ -4,8 +4,9 @@ static int64_t now = NOON;
 
 static void kill_before(const char *killer, const char *onlookers)
 {
-    given(now, "kill", with(kill_json(bot(killer), creature(1, "Boar", 0, 5), HERE),
-                            format("\"near\":[%s]", bots_json(onlookers))));
+    given(now, "kill",
+          with(kill_json(bot(killer), creature(1, "Boar", 0, 5), HERE),
+               format("\"near\":[%s]", bots_json(onlookers))));
 }
 
 /* C only looks on. */

@@ -3,8 +3,10 @@
 
 static const char *epithet_of(const char *name)
 {
-    return query_text(db, "SELECT text FROM hearsay_values WHERE handler = 'epithet' AND name = 'epithet'"
-                          " AND persona DIV 10000 = ?", guid_of(name));
+    return query_text(db,
+                      "SELECT text FROM hearsay_values WHERE handler = 'epithet' AND name = 'epithet'"
+                      " AND persona DIV 10000 = ?",
+                      guid_of(name));
 }
 
 static void expect_epithet(const char *name, const char *topic)
@@ -22,8 +24,9 @@ TEST_EACH(deeds_earn_an_epithet_that_townsfolk_and_bots_use_until_the_human_is_f
     set_setting("feed.batch_size", _i ? "3" : "500");
     given_bot("A");
     for (int i = 0; i < 12; i++)
-        given(story_time, "death", with(death_json(player("Ann"), creature(7, "Ogre", 0, 22), HERE),
-                                        format("\"near\":[%s]", bot("A"))));
+        given(story_time, "death",
+              with(death_json(player("Ann"), creature(7, "Ogre", 0, 22), HERE),
+                   format("\"near\":[%s]", bot("A"))));
     wait_for(SECOND);
     expect_sql("11", "SELECT event_id FROM hearsay_facts WHERE kind = 'epithet'");
     expect_epithet("Ann", "epithet.slain");

@@ -8,8 +8,9 @@ static void visit(const char *kind)
     happen(kind, format("{\"who\":%s,\"place\":%s}", player("Ann"), HERE));
 }
 
-#define expect_letters(count) \
-    expect_sql(count, "SELECT COUNT(*) FROM hearsay_commands WHERE kind = 'mail' AND speaker_guid = ?", guid_of("Borin"))
+#define expect_letters(count)                                                                           \
+    expect_sql(count, "SELECT COUNT(*) FROM hearsay_commands WHERE kind = 'mail' AND speaker_guid = ?", \
+               guid_of("Borin"))
 
 TEST(a_friend_writes_only_with_news_and_at_most_twice_a_week)
 {
@@ -24,7 +25,9 @@ TEST(a_friend_writes_only_with_news_and_at_most_twice_a_week)
         wait_for(DAY - MINUTE);
     }
     expect_letters("2");
-    expect_sql("2", "SELECT COUNT(*) FROM hearsay_commands WHERE kind = 'mail' AND text LIKE '%Lesser Gerald%Borin'");
+    expect_sql(
+        "2",
+        "SELECT COUNT(*) FROM hearsay_commands WHERE kind = 'mail' AND text LIKE '%Lesser Gerald%Borin'");
 }
 
 TEST_EACH(only_a_friend_greets_and_not_a_human_who_wants_quiet_or_peace, 4)
@@ -55,5 +58,6 @@ TEST(an_invitation_that_is_taken_up_becomes_a_fact)
     ck_assert_str_eq(story("state"), "invited");
     happen("kill", with(kill_json(player("Ann"), GERALD, HERE), format("\"party\":[%s]", bot("Borin"))));
     ck_assert_str_eq(story("state"), "taken up");
-    expect_sql("Ann|Borin|Lesser Gerald", "SELECT doer, object, text FROM hearsay_facts WHERE kind = 'outing'");
+    expect_sql("Ann|Borin|Lesser Gerald",
+               "SELECT doer, object, text FROM hearsay_facts WHERE kind = 'outing'");
 }

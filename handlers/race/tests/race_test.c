@@ -32,8 +32,9 @@ TEST_EACH(whoever_wins_the_race_is_talked_of, 2)
     expect_sql("2", "SELECT bots FROM hearsay_pool_matches");
     happen("kill", kill_json(_i ? player("Ann") : bot("B"), GERALD, LAIR));
     ck_assert_str_eq(story("state"), _i ? "won" : "lost");
-    expect_sql(_i ? "Ann" : band, "SELECT DISTINCT f.doer FROM hearsay_facts f JOIN hearsay_beliefs ON fact_id = id"
-                                  " WHERE kind LIKE 'race%'");
+    expect_sql(_i ? "Ann" : band,
+               "SELECT DISTINCT f.doer FROM hearsay_facts f JOIN hearsay_beliefs ON fact_id = id"
+               " WHERE kind LIKE 'race%'");
 }
 
 TEST(a_band_that_the_pool_cannot_take_never_boasts)

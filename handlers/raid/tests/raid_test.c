@@ -4,7 +4,7 @@
 #include "tests/fixtures/stories.h"
 #include "tests/fixtures/town.h"
 
-#define RAID(more)                                                                                      \
+#define RAID(more)                                                                                        \
     "{\"town\": \"tallowmere\", \"side\": \"Horde\", \"gate\": [1100, 420, 0], \"camp\": [1100, 320, 0]," \
     " \"hosts\": [{\"name\": \"bandits\", \"raiders\": [80004], \"leader\": 80003}]" more "}"
 
@@ -32,8 +32,10 @@ static void given_a_raid(void)
 
 static const char *count_of(const char *verb)
 {
-    return query_text(db, "SELECT (LENGTH(directions) - LENGTH(REPLACE(directions, ?, ''))) DIV LENGTH(?)"
-                          " FROM hearsay_stories ORDER BY id DESC LIMIT 1", verb, verb);
+    return query_text(db,
+                      "SELECT (LENGTH(directions) - LENGTH(REPLACE(directions, ?, ''))) DIV LENGTH(?)"
+                      " FROM hearsay_stories ORDER BY id DESC LIMIT 1",
+                      verb, verb);
 }
 
 static void fight(void)
@@ -115,7 +117,8 @@ TEST(a_refusal_names_what_is_lacking)
     ann.level = 20;
     happen("command", format("{\"who\":%s,\"text\":\".hs peace\",\"gm\":false}", player("Bea")));
     must(db_exec(db, "INSERT INTO hearsay_presence (guid, seen_at, scene) VALUES (?, ?, ?)", guid_of("Bea"),
-                 db_time(story_time), format("{\"who\":%s,\"place\":%s}", player("Bea"), place_json(0, 0, 1100, 500))));
+                 db_time(story_time),
+                 format("{\"who\":%s,\"place\":%s}", player("Bea"), place_json(0, 0, 1100, 500))));
     expect_in(ann_types("story start raid"), ", and has asked for peace");
 }
 
@@ -124,9 +127,11 @@ static const char *const flawed[][2] = {
     {RAID(", \"wave\": 2"), "may have waves"},
     {RAID(", \"waves\": 10, \"wave_size\": 3"), "from 1 to 29"},
     {RAID(", \"waves\": 4294967297"), "from 1 to 29"},
-    {"{\"town\": \"Tallowmere\", \"side\": \"both\", \"gate\": [1, 2], \"camp\": 0, \"hosts\": []}", "gate: expected [x, y, z]"},
+    {"{\"town\": \"Tallowmere\", \"side\": \"both\", \"gate\": [1, 2], \"camp\": 0, \"hosts\": []}",
+     "gate: expected [x, y, z]"},
     {"{\"town\": \"Tallowmere\", \"side\": \"both\", \"gate\": [0, 0, 0], \"camp\": [0, 99, 0], \"hosts\": [{\"name\": \"x\","
-     " \"raiders\": [80004], \"leader\": 80017}]}", "creature 80017 is a rare"},
+     " \"raiders\": [80004], \"leader\": 80017}]}",
+     "creature 80017 is a rare"},
 };
 
 TEST_EACH(raid_list_names_the_flaw_in_a_file, COUNT_OF(flawed))

@@ -5,14 +5,17 @@ static const char *ask_source(const char *name)
     uint64_t id = given_chat(story_time + SECOND, "Ann", "whisper", "who told you that?", name);
     story_time += SECOND;
     converse_at(story_time);
-    return query_text(db, "SELECT text FROM hearsay_commands WHERE event_id = ? AND speaker_guid = ?", id, guid_of(name));
+    return query_text(db, "SELECT text FROM hearsay_commands WHERE event_id = ? AND speaker_guid = ?", id,
+                      guid_of(name));
 }
 
 static const char *dislikers(void)
 {
-    return query_text(db, "SELECT COALESCE(GROUP_CONCAT(name ORDER BY name), '') FROM hearsay_relations"
-                          " JOIN hearsay_characters ON persona = holder WHERE liking <= -10 AND other DIV 10000 = ?",
-                      guid_of("Ann"));
+    return query_text(
+        db,
+        "SELECT COALESCE(GROUP_CONCAT(name ORDER BY name), '') FROM hearsay_relations"
+        " JOIN hearsay_characters ON persona = holder WHERE liking <= -10 AND other DIV 10000 = ?",
+        guid_of("Ann"));
 }
 
 TEST(a_rumor_blames_a_human_who_follows_it_to_the_witness_and_is_cleared)
@@ -40,8 +43,9 @@ TEST(a_rumor_blames_a_human_who_follows_it_to_the_witness_and_is_cleared)
     ck_assert_str_eq(dislikers(), "");
     expect_sql("0", "SELECT COUNT(*) FROM hearsay_beliefs WHERE doer IS NOT NULL");
     ask_source("Borin");
-    expect_sql("1|3", "SELECT COUNT(DISTINCT id), COUNT(*) FROM hearsay_facts JOIN hearsay_beliefs ON fact_id = id"
-                      " WHERE kind = 'cleared'");
+    expect_sql("1|3",
+               "SELECT COUNT(DISTINCT id), COUNT(*) FROM hearsay_facts JOIN hearsay_beliefs ON fact_id = id"
+               " WHERE kind = 'cleared'");
 }
 
 TEST(a_believer_who_hears_the_witness_stops_holding_it_against_the_human)

@@ -112,5 +112,6 @@ TEST(the_command_line_starts_lists_and_stops)
     }
     ck_assert_str_eq(listed("story stop 1", "state"), "stopped");
     ck_assert_str_eq(listed("story list", "id,live,human,reason"), "1|false|Ann|by an admin");
-    expect_in(shell("HEARSAY_STORY_PACE=wild hearsay story list").err, "story.pace: 'wild' is none of gentle, ");
+    expect_in(shell("HEARSAY_STORY_PACE=wild hearsay story list").err,
+              "story.pace: 'wild' is none of gentle, ");
 }
