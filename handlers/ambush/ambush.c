@@ -64,10 +64,8 @@ static void add_fact(struct batch *batch, const struct episode *episode, size_t 
     struct character rival = note_bot(episode, "rival");
     struct named human = named(&episode->human);
     struct fact fact = fact_of_story(batch, episode, &facts[kind], kind == WON ? human : named(&rival),
-                                     kind == WON ? named(&rival) : human, &rival);
-    id_list onlookers = bots_present(batch->arena, seen);
-    FOR_EACH (onlooker, onlookers)
-        ids_add_once(batch->arena, &fact.witnesses, *onlooker);
+                                     kind == WON ? named(&rival) : human);
+    add_witnesses(batch->arena, &fact, &rival, seen);
     fact.event_id = seen->id;
     batch_add_fact(batch, fact);
 }
@@ -111,6 +109,8 @@ static int tend(struct batch *batch, struct episode *episode, presence_rows pres
         episode_call_off(batch, episode, "called off",
                          obstacle ? arena_printf(batch->arena, "%s %s", episode->human.name, obstacle)
                                   : episode->troupe_note);
+    } else if (check_ground(&presence->scene) < 0) {
+        episode_call_off(batch, episode, "called off", arena_strdup(batch->arena, error_message()));
     } else {
         TRY(move_on(batch, episode, presence));
     }

@@ -11,7 +11,7 @@
 enum { NEMESIS = 4 }; /* the rung of the grudge ladder */
 enum { NEAREST_ENTRANCE = 40, FARTHEST_ENTRANCE = 120, OUT_OF_THE_WAY = 300 }; /* yards */
 
-static int check_ground(const struct event *scene)
+int check_ground(const struct event *scene)
 {
     FOR_EACH_UNTIL (capital, capitals, name)
         if (capital->zone == scene->place.zone)
@@ -102,7 +102,6 @@ int cast_ambush(struct batch *batch, const struct event *scene, struct episode *
     episode->bots = 1;
     note_set_bot(batch->arena, episode, "rival", &rival);
     note_set(batch->arena, episode, "about", rival.name);
-    note_set_number(batch->arena, episode, "level", rival.level);
     note_set(batch->arena, episode, "trail",
              direction_spot(batch->arena, *spot_of(batch->arena, &scene->place)));
     return 0;

@@ -8,3 +8,6 @@ MUST_CHECK int cast_ambush(struct batch *batch, const struct event *scene, struc
 
 /* Asks the pool to set the rival down within a short walk of the human. */
 void send_for_rival(struct batch *batch, struct episode *episode, const struct place *human);
+
+/* Refuses, as a cast does, if the human is where no ambush may be. */
+MUST_CHECK int check_ground(const struct event *scene);

@@ -126,8 +126,8 @@ static int hear(struct batch *batch, struct episode *episode, const struct event
         !is_companion(event, &friend) ||
         note_number(episode, "goal") != (is_dungeon ? event->place.map : event->creature->entry))
         return 0;
-    struct fact fact =
-        fact_of_story(batch, episode, batch->handler->facts, named(human), named(&friend), &friend);
+    struct fact fact = fact_of_story(batch, episode, batch->handler->facts, named(human), named(&friend));
+    LIST_ADD(batch->arena, fact.witnesses, persona_of(&friend));
     fact.text = note_text(episode, "about");
     fact.story.place = NULL;
     batch_add_fact(batch, fact);

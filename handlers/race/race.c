@@ -77,10 +77,8 @@ static int hear(struct batch *batch, struct episode *episode, const struct event
     struct character leader = note_bot(episode, "leader");
     struct named human = named(&episode->human), band = {.name = note_text(episode, "band")};
     struct fact fact = fact_of_story(batch, episode, &facts[has_won ? WON : LOST], has_won ? human : band,
-                                     has_won ? band : human, &leader);
-    id_list onlookers = bots_present(batch->arena, kill);
-    FOR_EACH (onlooker, onlookers)
-        ids_add_once(batch->arena, &fact.witnesses, *onlooker);
+                                     has_won ? band : human);
+    add_witnesses(batch->arena, &fact, &leader, kill);
     fact.text = kill->creature->name;
     batch_add_fact(batch, fact);
     episode_end(episode, has_won ? "won" : "lost", NULL, batch->now);

@@ -141,6 +141,7 @@ int cast_raid(struct batch *batch, const struct event *scene, struct episode *ep
     note_set_number(batch->arena, episode, "zone", scene->place.zone);
     note_set(batch->arena, episode, "gate", direction_spot(batch->arena, raid.gate));
     note_set(batch->arena, episode, "camp", direction_spot(batch->arena, raid.camp));
+    note_set_number(batch->arena, episode, "side", raid.side);
     note_set_number(batch->arena, episode, "waves", raid.waves);
     note_set_number(batch->arena, episode, "wave_size", raid.wave_size);
     presence_rows present;

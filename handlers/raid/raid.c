@@ -10,7 +10,7 @@
 
 enum { LEADER = 0 };                               /* its number among the raiders, who count from 1 */
 enum { RAIDER_HEALTH = 100, LEADER_HEALTH = 300 }; /* percent */
-enum { STRAGGLERS = 1, MOST_WITNESSES = 12, CAMP_YARDS = 60 };
+enum { STRAGGLERS = 1, MOST_WITNESSES = 12, FIELD_YARDS = 60 };
 
 enum { FEARED, HELD, FELL, AVENGED };
 static const struct fact_kind facts[] = {
@@ -57,7 +57,7 @@ static int add_fact(struct batch *batch, const struct episode *episode, presence
                     struct named hero)
 {
     struct fact fact =
-        fact_of_story(batch, episode, &facts[kind], hero, (struct named){.name = episode->town}, NULL);
+        fact_of_story(batch, episode, &facts[kind], hero, (struct named){.name = episode->town});
     character_list locals;
     TRY(crowd_locals(batch->db, batch->arena, &episode->human, (uint32_t)note_number(episode, "zone"),
                      &locals));
@@ -192,19 +192,31 @@ static void direct_ruin(struct text *lines, const struct episode *episode, int64
     direct_raider(lines, episode, LEADER, (uint64_t)note_number(episode, "leader"));
 }
 
-/* A defender is whoever fights there while raiders are about. Returns whether anyone is there at all. */
+/* A defender is a human of the town's side who fights where the raiders are: on the line of their march, or
+ * once the town has fallen, at their camp. */
+static void count_fighter(struct arena *arena, struct episode *episode, const struct character *human,
+                          const struct place *place)
+{
+    struct spot here = *spot_of(arena, place), camp = spot_of_direction(note_text(episode, "camp"));
+    struct spot goal = episode_is(episode, "fallen") ? camp : spot_of_direction(note_text(episode, "gate"));
+    double detour = spot_distance(camp, here) + spot_distance(here, goal) - spot_distance(camp, goal);
+    enum faction side = (enum faction)note_number(episode, "side");
+    if (detour <= 2 * FIELD_YARDS && (!side || side == faction_of(human->race)))
+        note_add_id(arena, episode, "defenders", persona_of(human));
+}
+
+/* Returns whether anyone is there at all. Only the fight in which the leader dies avenges a fallen town. */
 static bool watch_humans(struct batch *batch, struct episode *episode, presence_rows present)
 {
-    struct spot camp = spot_of_direction(note_text(episode, "camp"));
     bool has_anyone = false;
+    bool counts = episode_is(episode, "attacking") || note_text(episode, "leader_slain");
     FOR_EACH (presence, present) {
         const struct event *scene = &presence->scene;
-        bool is_there = is_at_raid(batch->arena, episode, presence);
-        bool is_at_camp = spot_distance(*spot_of(batch->arena, &scene->place), camp) <= CAMP_YARDS;
-        has_anyone |= is_there || scene->actor->guid == episode->human.guid;
-        if (presence->combat_at > MAX(episode->stepped_at, batch->now - PRESENCE_LIFETIME) &&
-            (episode_is(episode, "fallen") ? is_at_camp : is_there && episode_is(episode, "attacking")))
-            note_add_id(batch->arena, episode, "defenders", persona_of(scene->actor));
+        has_anyone |=
+            is_at_raid(batch->arena, episode, presence) || scene->actor->guid == episode->human.guid;
+        if (counts && presence->combat_at > MAX(episode->stepped_at, batch->now - PRESENCE_LIFETIME) &&
+            !text_equal(event_text(scene, "busy"), "dead"))
+            count_fighter(batch->arena, episode, scene->actor, &scene->place);
     }
     return has_anyone;
 }
@@ -272,11 +284,10 @@ static int hear(struct batch *batch, struct episode *episode, const struct event
     /* A fight can be over between two looks at the humans. */
     const struct character *human = event_is(event, "kill") ? event_human(event) : NULL;
     if (human && episode->directions &&
-        spot_distance(*spot_of(batch->arena, &event->place), spot_of_direction(note_text(episode, "gate"))) <=
-            RAID_YARDS &&
         (event->creature->entry == note_number(episode, "leader") ||
-         ids_have(note_ids(batch->arena, episode, "raiders"), event->creature->entry)))
-        note_add_id(batch->arena, episode, "defenders", persona_of(human));
+         (episode_is(episode, "attacking") &&
+          ids_have(note_ids(batch->arena, episode, "raiders"), event->creature->entry))))
+        count_fighter(batch->arena, episode, human, &event->place);
     return 0;
 }
 

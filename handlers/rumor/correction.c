@@ -4,13 +4,20 @@
 #include "knowledge/people/crowd.h"
 #include "knowledge/people/relations.h"
 
+/* The facts that somebody wrongly lays on the human. */
+static int laid_on(struct db *db, struct arena *arena, uint64_t human, id_list *facts)
+{
+    *facts = (id_list){0};
+    return db_query_ids(
+        db, arena, facts,
+        "SELECT DISTINCT fact_id FROM hearsay_beliefs FORCE INDEX (by_doer) WHERE doer_persona = ?", human);
+}
+
 int find_blame(const struct inquiry *inquiry, const struct sayable *beliefs, const struct belief **found)
 {
     uint64_t asker = persona_of(&inquiry->asker);
-    id_list got_wrong = {0};
-    TRY(db_query_ids(
-        inquiry->db, inquiry->arena, &got_wrong,
-        "SELECT DISTINCT fact_id FROM hearsay_beliefs FORCE INDEX (by_doer) WHERE doer_persona = ?", asker));
+    id_list got_wrong;
+    TRY(laid_on(inquiry->db, inquiry->arena, asker, &got_wrong));
     *found = NULL;
     FOR_EACH (item, beliefs->beliefs) {
         struct belief as_blame = **item;
@@ -59,6 +66,24 @@ static int apologise(struct batch *batch, const struct fact *cleared, id_list co
     return online.count ? remark_make(batch, remark) : 0;
 }
 
+/* Of these beliefs in one fact, those that blame the human, up to so many tellers from the witness. */
+static int put_right(struct batch *batch, belief_list beliefs, uint64_t human, int most_hops,
+                     id_list *corrected)
+{
+    struct feelings feelings = {0};
+    *corrected = (id_list){0};
+    FOR_EACH (belief, beliefs) {
+        if (!blames(belief, human) || belief->hops > most_hops)
+            continue;
+        feelings_move(batch->arena, &feelings, belief->holder, human, FOR_TALK, -opinion_of(belief));
+        LIST_ADD(batch->arena, *corrected, belief->holder);
+    }
+    if (!corrected->count)
+        return 0;
+    TRY(beliefs_name_true_doer(batch->db, beliefs.items->fact.id, *corrected));
+    return feelings_store(batch->db, batch->arena, batch->settings, &feelings);
+}
+
 int correct_next_hop(struct batch *batch, const struct fact *cleared)
 {
     enum { HOPS_THAT_APOLOGISE = 2 };
@@ -69,24 +94,30 @@ int correct_next_hop(struct batch *batch, const struct fact *cleared)
     FOR_EACH (belief, beliefs)
         nearest = blames(belief, human) ? MIN(nearest, belief->hops) : nearest;
 
-    struct feelings feelings = {0};
-    id_list corrected = {0};
-    FOR_EACH (belief, beliefs) {
-        if (!blames(belief, human) || belief->hops != nearest)
-            continue;
-        feelings_move(batch->arena, &feelings, belief->holder, human, FOR_TALK, -opinion_of(belief));
-        LIST_ADD(batch->arena, corrected, belief->holder);
-        LIST_ADD(batch->arena, corrections,
-                 (struct belief){belief->holder, *cleared, cleared->story, belief->confidence, belief->hops,
-                                 .lineage = belief->lineage,
-                                 .freshness = freshness_of(cleared, belief->hops)});
-    }
+    id_list corrected;
+    TRY(put_right(batch, beliefs, human, nearest, &corrected));
     if (!corrected.count)
         return 0;
-    TRY(beliefs_name_true_doer(batch->db, (uint64_t)cleared->story.number, corrected));
+    FOR_EACH (belief, beliefs)
+        if (ids_have(corrected, belief->holder))
+            LIST_ADD(batch->arena, corrections,
+                     (struct belief){belief->holder, *cleared, cleared->story, belief->confidence,
+                                     belief->hops, .lineage = belief->lineage,
+                                     .freshness = freshness_of(cleared, belief->hops)});
     TRY(beliefs_learn(batch->db, batch->arena, corrections));
-    TRY(feelings_store(batch->db, batch->arena, batch->settings, &feelings));
     return nearest <= HOPS_THAT_APOLOGISE ? apologise(batch, cleared, corrected) : 0;
+}
+
+int retract_blame(struct batch *batch, uint64_t human)
+{
+    id_list facts, corrected;
+    TRY(laid_on(batch->db, batch->arena, human, &facts));
+    FOR_EACH (fact, facts) {
+        belief_list beliefs;
+        TRY(beliefs_about(batch->db, batch->arena, *fact, &beliefs));
+        TRY(put_right(batch, beliefs, human, INT32_MAX, &corrected));
+    }
+    return 0;
 }
 
 int corrections_spread(struct batch *batch, int64_t feed_time)

@@ -16,5 +16,8 @@ MUST_CHECK int clearing_by(const struct inquiry *inquiry, const struct belief *w
 /* The believers who are nearest to the witness learn the truth, and think no worse of the human. */
 MUST_CHECK int correct_next_hop(struct batch *batch, const struct fact *cleared);
 
+/* Everyone who wrongly blames the human stops at once, with no word said. */
+MUST_CHECK int retract_blame(struct batch *batch, uint64_t human);
+
 /* For each round of gossip: every correction goes one teller further. */
 MUST_CHECK int corrections_spread(struct batch *batch, int64_t feed_time);

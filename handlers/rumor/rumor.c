@@ -54,6 +54,9 @@ static int store(struct batch *batch, void *state)
         if (fact->kind == &rumor_facts[CLEARED])
             TRY(correct_next_hop(batch, fact));
     }
+    FOR_EACH (fact, batch->facts)
+        if (text_equal(fact->kind->name, "retraction"))
+            TRY(retract_blame(batch, fact->scapegoat.persona));
     FOR_EACH (event, batch->events)
         if (event_is(event, "townsfolk"))
             TRY(townsfolk_tell(batch, event));

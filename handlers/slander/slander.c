@@ -12,9 +12,13 @@
 
 enum { DEATHS_CONSIDERED = 100, FEWEST_MISLED = 2, MOST_MISLED = 5 };
 
-/* Its doer is the real killer. */
-static const struct fact_kind facts[] = {{"blame", .importance = 1, .head_start = 4 * HOUR, .outrage = -50},
-                                         {0}};
+enum { BLAME, RETRACTION };
+static const struct fact_kind facts[] = {
+    [BLAME] = {"blame", .importance = 1, .head_start = 4 * HOUR,
+               .outrage = -50},    /* its doer is the real killer */
+    [RETRACTION] = {"retraction"}, /* no news: it has the rumor mill stop blaming its scapegoat */
+    {0},
+};
 
 /* Those of the human's side who saw it and can be asked, the victim last. None if the human was there. */
 static int find_witnesses(struct batch *batch, const struct event *death, const struct character *human,
@@ -102,7 +106,7 @@ static int accuse(struct batch *batch, struct episode *episode, const struct eve
 {
     struct character victim = note_bot(episode, "victim"), accuser = note_bot(episode, "accuser");
     struct named killer = {(uint64_t)note_number(episode, "killer_persona"), note_text(episode, "killer")};
-    struct fact fact = fact_of_story(batch, episode, facts, killer, named(&victim), NULL);
+    struct fact fact = fact_of_story(batch, episode, &facts[BLAME], killer, named(&victim));
     fact.humans.count = 0;
     fact.witnesses = ids_from_text(batch->arena, note_text(episode, "witnesses"));
     fact.misled = ids_from_text(batch->arena, note_text(episode, "misled"));
@@ -118,13 +122,23 @@ static int accuse(struct batch *batch, struct episode *episode, const struct eve
     return 0;
 }
 
+static void retract(struct batch *batch, const struct episode *episode)
+{
+    batch_add_fact(batch, (struct fact){.kind = &facts[RETRACTION],
+                                        .at = batch->now,
+                                        .is_commonplace = true,
+                                        .scapegoat = named(&episode->human)});
+}
+
 static int tend(struct batch *batch, struct episode *episode, presence_rows present)
 {
     const struct presence_row *presence = presence_among(present, &episode->human);
     if (episode_is(episode, FIRST_STEP) && presence)
         return accuse(batch, episode, &presence->scene);
-    if (batch->now - episode->started_at >= BLOWS_OVER)
+    if (batch->now - episode->started_at >= BLOWS_OVER) {
         episode_end(episode, "blown over", NULL, batch->now);
+        retract(batch, episode);
+    }
     return 0;
 }
 
@@ -138,7 +152,8 @@ static int hear_fact(struct batch *batch, struct episode *episode, const struct 
     return 0;
 }
 
-static const struct plot plot = {"slander", .gap = 7 * DAY, cast, tend, .hear_fact = hear_fact};
+static const struct plot plot = {"slander", .gap = 7 * DAY,         cast,
+                                 tend,      .hear_fact = hear_fact, .undo = retract};
 
 HANDLER(slander, .plot = &plot, .facts = facts, .on = HOOKS({"fact:cleared"}), .store = plot_hear,
         .jobs = PLOT_JOBS());

@@ -102,15 +102,8 @@ static int set_peace(struct notice *notice, const struct asking *asking)
     if (!IS_ONE_OF(word, "", "on", "off"))
         return notice_only(notice, "console.help.peace");
     notice->reader->peace = !text_equal(word, "off");
-    episode_list live = {0};
     if (notice->reader->peace)
-        TRY(episodes_live(asking->db, asking->arena, NULL, true, &live));
-    FOR_EACH (episode, live) {
-        if (persona_of(&episode->human) != notice->reader->persona)
-            continue;
-        episode_end(episode, "declined", "by `.hs peace`", notice->batch->now);
-        TRY(episode_store(notice->batch, episode));
-    }
+        TRY(stories_decline(notice->batch, notice->reader->persona));
     return notice_only(notice, notice->reader->peace ? "console.peace.on" : "console.peace.off");
 }
 

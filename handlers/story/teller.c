@@ -68,7 +68,8 @@ static int begin(struct batch *batch, const struct handler *handler, const struc
                               .human = *presence->scene.actor,
                               .town = town,
                               .is_live = true,
-                              .started_at = batch->now};
+                              .started_at = batch->now,
+                              .tended_at = batch->now};
     episode_step(&episode, FIRST_STEP, batch->now);
     note_set(batch->arena, &episode, "place", presence->scene.place.name);
 
@@ -122,6 +123,27 @@ int story_start(struct batch *batch, const char *kind, const char *name, uint64_
     return errorf(-ESRCH, "%s", present.count ? text_string(&refusals) : "no human is in the game");
 }
 
+static int undo(struct batch *batch, struct episode *episode)
+{
+    const struct handler *handler = handler_of(batch->settings, episode->kind);
+    if (handler && handler->plot->undo && episode->human.name)
+        handler->plot->undo(batch, episode);
+    return episode_store(batch, episode);
+}
+
+int stories_decline(struct batch *batch, uint64_t human)
+{
+    episode_list live;
+    TRY(episodes_live(batch->db, batch->arena, NULL, true, &live));
+    FOR_EACH (episode, live) {
+        if (persona_of(&episode->human) != human)
+            continue;
+        episode_end(episode, "declined", "by `.hs peace`", batch->now);
+        TRY(undo(batch, episode));
+    }
+    return 0;
+}
+
 int story_stop(struct batch *batch, uint64_t id)
 {
     episode_list live;
@@ -130,7 +152,7 @@ int story_stop(struct batch *batch, uint64_t id)
         if (episode->id != id)
             continue;
         episode_call_off(batch, episode, "stopped", "by an admin");
-        return episode_store(batch, episode);
+        return undo(batch, episode);
     }
     return errorf(-ESRCH, "story %" PRIu64 " is not under way", id);
 }
@@ -145,7 +167,7 @@ static int end_the_unwanted(struct batch *batch)
         if (handler && check_settings(batch->settings, handler) >= 0)
             continue;
         episode_call_off(batch, episode, "stopped", handler ? error_message() : "its handler is gone");
-        TRY(episode_store(batch, episode));
+        TRY(undo(batch, episode));
     }
     return 0;
 }

@@ -17,3 +17,6 @@ void put_off_stories(struct batch *batch, uint64_t human, int64_t until);
 /* commands.c */
 extern const struct lookup story_lookups[];
 extern const struct cli_command story_commands[];
+
+/* Ends all that are under way for that persona. */
+MUST_CHECK int stories_decline(struct batch *batch, uint64_t human);

@@ -5,6 +5,9 @@
 #include "knowledge/answers/orders.h"
 #include "pipeline/handler.h"
 
+#include <ctype.h>
+#include <strings.h>
+
 bool is_conversation(const struct settings *settings, const struct event *event)
 {
     return event_is(event, "chat") && !event->actor->bot && text_words(event->text) &&
@@ -30,6 +33,18 @@ const char *spoken_words(struct arena *arena, const char *line)
     return text_trim(text_plain(arena, text_string(&words)));
 }
 
+/* What follows one of the topic's openings, or NULL. */
+static char *after_opening(struct arena *arena, const char *said, const char *topic)
+{
+    FOR_EACH (opening, topic_named(topic)->templates) {
+        size_t length = strlen(*opening);
+        size_t gap = strncasecmp(said, *opening, length) == 0 ? strspn(said + length, " ,:") : 0;
+        if (gap)
+            return arena_strdup(arena, said + length + gap);
+    }
+    return NULL;
+}
+
 const char *rumor_in(struct arena *arena, const struct settings *settings, const struct event *line)
 {
     enum { FEWEST_WORDS = 3 };
@@ -37,22 +52,23 @@ const char *rumor_in(struct arena *arena, const struct settings *settings, const
         !IS_ONE_OF(event_text(line, "channel"), "say", "yell"))
         return NULL;
     const char *said = spoken_words(arena, line->text);
-    FOR_EACH (opening, topic_named("request.rumor")->templates) {
-        const char *at = strcasestr(said, *opening);
-        /* Only a name may come before it. */
-        if (!at || text_words(arena_copy(arena, said, (size_t)(at - said))) > 1)
-            continue;
-        at += strlen(*opening);
-        size_t gap = strspn(at, " ,:");
-        char *rumor = arena_strdup(arena, at + gap);
-        size_t length = strcspn(rumor, "?");
-        if (!gap || rumor[length + strspn(rumor + length, "?! ")])
-            continue;
-        rumor[length] = '\0';
-        if (text_words(rumor) >= FEWEST_WORDS)
-            return rumor;
-    }
-    return NULL;
+    size_t first_word = strcspn(said, " ,:");
+    bool is_addressed = said[first_word] == ',';
+    FOR_EACH (bot, line->near)
+        is_addressed |=
+            text_equal(text_fold(arena, bot->name), text_fold(arena, arena_copy(arena, said, first_word)));
+    if (is_addressed)
+        said += first_word + strspn(said + first_word, " ,:");
+
+    char *rumor = after_opening(arena, said, "request.rumor");
+    char *about_someone = after_opening(arena, said, "request.rumor.named");
+    if (!rumor && about_someone && isupper((unsigned char)*about_someone))
+        rumor = about_someone;
+    size_t length = rumor ? strcspn(rumor, "?") : 0;
+    if (!rumor || rumor[length + strspn(rumor + length, "?! ")])
+        return NULL;
+    rumor[length] = '\0';
+    return text_words(rumor) >= FEWEST_WORDS ? rumor : NULL;
 }
 
 #define COLUMNS \

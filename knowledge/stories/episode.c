@@ -6,9 +6,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Well within the least pool.abandon_after, by which the script tells that nobody tends a story. */
-#define TENDING_SHOWN (2 * SECOND)
-
 static const char *const troupe_names[] = {"none", "wanted", "coming", "ready", "gone", NULL};
 
 static const char *notes_text(struct arena *arena, const struct episode *episode)
@@ -21,8 +18,9 @@ static const char *notes_text(struct arena *arena, const struct episode *episode
 
 static const char *changeable_parts(struct arena *arena, const struct episode *episode)
 {
-    AUTO_JSON json_t *parts = json_pack("[b s s s? s?]", episode->is_live, episode->state,
-                                        notes_text(arena, episode), episode->directions, episode->profile);
+    AUTO_JSON json_t *parts =
+        json_pack("[b I s s s? s?]", episode->is_live, (json_int_t)episode->tended_at, episode->state,
+                  notes_text(arena, episode), episode->directions, episode->profile);
     return json_text(arena, parts);
 }
 
@@ -85,11 +83,9 @@ static int insert(struct batch *batch, struct episode *episode)
 int episode_store(struct batch *batch, struct episode *episode)
 {
     enum { LONGEST_REASON = 255 };
-    bool is_watched = episode->directions || episode->profile;
     if (!episode->id)
         TRY(insert(batch, episode));
-    else if (text_equal(episode->as_loaded, changeable_parts(batch->arena, episode)) &&
-             (!is_watched || llabs(batch->now - episode->tended_at) < TENDING_SHOWN))
+    else if (text_equal(episode->as_loaded, changeable_parts(batch->arena, episode)))
         return 0;
     return db_exec(
         batch->db,
@@ -97,7 +93,7 @@ int episode_store(struct batch *batch, struct episode *episode)
         " directions = ?, profile = ?, bots = ?, troupe = ? WHERE id = ?",
         episode->is_live, episode->state,
         episode->reason ? text_cut(text_plain(batch->arena, episode->reason), LONGEST_REASON) : NULL,
-        db_time(episode->stepped_at), db_time(batch->now), notes_text(batch->arena, episode),
+        db_time(episode->stepped_at), db_time(episode->tended_at), notes_text(batch->arena, episode),
         episode->directions, episode->profile, episode->bots, troupe_names[episode->troupe], episode->id);
 }
 

@@ -42,7 +42,7 @@ typedef LIST_OF(struct episode) episode_list;
 MUST_CHECK int episodes_live(struct db *db, struct arena *arena, const char *kind, bool locks,
                              episode_list *episodes);
 
-/* Writes it if it is new or has changed, and else now and then to show that it is still tended. */
+/* Writes it if it is new or has changed. */
 MUST_CHECK int episode_store(struct batch *batch, struct episode *episode);
 
 /* When the human's last of this kind began, or NEVER. With `note`, only those that have that note count. */

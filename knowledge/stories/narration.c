@@ -52,7 +52,7 @@ int reward(struct batch *batch, const struct episode *episode, const struct char
 }
 
 struct fact fact_of_story(struct batch *batch, const struct episode *episode, const struct fact_kind *kind,
-                          struct named doer, struct named object, const struct character *witness)
+                          struct named doer, struct named object)
 {
     struct fact fact = {.kind = kind,
                         .at = batch->now,
@@ -60,7 +60,14 @@ struct fact fact_of_story(struct batch *batch, const struct episode *episode, co
                         .story = {doer, note_text(episode, "place"), 1},
                         .object = object};
     LIST_ADD(batch->arena, fact.humans, persona_of(&episode->human));
-    if (witness)
-        LIST_ADD(batch->arena, fact.witnesses, persona_of(witness));
     return fact;
+}
+
+void add_witnesses(struct arena *arena, struct fact *fact, const struct character *bot,
+                   const struct event *seen)
+{
+    id_list onlookers = bots_present(arena, seen);
+    LIST_ADD(arena, fact->witnesses, persona_of(bot));
+    FOR_EACH (onlooker, onlookers)
+        ids_add_once(arena, &fact->witnesses, *onlooker);
 }

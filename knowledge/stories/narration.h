@@ -18,6 +18,10 @@ MUST_CHECK int narrate_as(struct batch *batch, const struct episode *episode, st
 MUST_CHECK int reward(struct batch *batch, const struct episode *episode, const struct character *human,
                       const char *topic, const struct slot *slots, int64_t copper);
 
-/* A public fact of now, in the place of the note "place". The witness may be NULL. */
+/* A public fact of now, in the place of the note "place". */
 struct fact fact_of_story(struct batch *batch, const struct episode *episode, const struct fact_kind *kind,
-                          struct named doer, struct named object, const struct character *witness);
+                          struct named doer, struct named object);
+
+/* The story's own bot, and those who saw the event. */
+void add_witnesses(struct arena *arena, struct fact *fact, const struct character *bot,
+                   const struct event *seen);

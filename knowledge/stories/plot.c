@@ -2,19 +2,15 @@
 
 #include "knowledge/stories/narration.h"
 
+/* Well within the least pool.abandon_after, by which the script tells that nobody tends a story. */
+#define TENDING_SHOWN (2 * SECOND)
+
 void episode_call_off(struct batch *batch, struct episode *episode, const char *outcome, const char *reason)
 {
     if (note_text(episode, "warned") && episode->human.name)
         narrate(batch, episode, &episode->human, "story.over", SLOTS({"about", note_text(episode, "about")}),
                 NULL);
     episode_end(episode, outcome, reason, batch->now);
-}
-
-/* By then the script has cleared it away. */
-static bool was_abandoned(const struct batch *batch, const struct episode *episode)
-{
-    return (episode->directions || episode->profile) &&
-           batch->now - episode->tended_at >= batch->settings->pool_abandon_after;
 }
 
 bool is_report_of(const struct event *event, const char *news)
@@ -32,6 +28,8 @@ static int hear_event(struct batch *batch, struct episode *episode, const struct
         episode_call_off(batch, episode, "called off", "the world's tick stayed slower than pool.slow_tick");
     else if (is_report_of(event, "unable"))
         episode_call_off(batch, episode, "called off", "the game could not do it; see the server's log");
+    else if (is_report_of(event, "restarted"))
+        episode_call_off(batch, episode, "called off", "the game was restarted");
     else if (plot->hear)
         return plot->hear(batch, episode, event);
     return 0;
@@ -53,8 +51,7 @@ int plot_hear(struct batch *batch, void *state)
         FOR_EACH (fact, facts)
             if (plot->hear_fact && episode->is_live)
                 TRY(plot->hear_fact(batch, episode, fact));
-        if (!was_abandoned(batch, episode))
-            TRY(episode_store(batch, episode));
+        TRY(episode_store(batch, episode));
     }
     return 0;
 }
@@ -70,7 +67,11 @@ int plot_tend(struct batch *batch, int64_t feed_time)
         return 0;
     TRY(presence_rows_load(batch->db, batch->arena, 0, batch->now, &present));
     FOR_EACH (episode, episodes) {
-        if (was_abandoned(batch, episode) || !episode->human.name)
+        int64_t untended_for = plot->is_stormy ? batch->now - episode->tended_at : 0;
+        if (llabs(untended_for) >= TENDING_SHOWN)
+            episode->tended_at = batch->now;
+        /* By then the script has cleared it away, and its warning is stale. */
+        if (untended_for >= batch->settings->pool_abandon_after || !episode->human.name)
             episode_call_off(batch, episode, "called off",
                              episode->human.name ? "the sidecar was away" : "its human was deleted");
         else

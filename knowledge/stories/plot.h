@@ -19,6 +19,8 @@ struct plot {
     /* Each may be NULL. Of the script's reports, an episode hears only its own. */
     int (*hear)(struct batch *batch, struct episode *episode, const struct event *event);
     int (*hear_fact)(struct batch *batch, struct episode *episode, const struct fact *fact);
+    /* When an admin or its human ends it: takes back what neither the script nor the pool would. */
+    void (*undo)(struct batch *batch, const struct episode *episode);
 };
 
 MUST_CHECK int plot_hear(struct batch *batch, void *state);

@@ -30,7 +30,7 @@ local USED = {
     mail = { mail = "receiver body", characters = "guid name" },
     births = { hearsay_commands = "target_born", characters = "creation_date" }, -- from schema 12
     links = { hearsay_commands = "links" }, -- from schema 14
-    stories = { hearsay_stories = "id live tended_at directions" }, -- from schema 16
+    stories = { hearsay_stories = "id live started_at tended_at directions" }, -- from schema 16
 }
 
 local READ_LIMIT_MS = 50

@@ -262,12 +262,13 @@ end
 -- Stories
 
 ---@param silence_ms number after which a story that nobody has tended is over
----@return {id: string, directions: string}[]|nil
+---@return {id: string, directions: string, age_ms: string}[]|nil
 function sql.stories(silence_ms)
     return db.read({
         name = "stories",
         needs = "stories",
-        columns = { "id", "directions" },
+        columns = { "id", "directions",
+            "TIMESTAMPDIFF(MICROSECOND, started_at, " .. db.NOW .. ") DIV 1000 AS age_ms" },
         from = "FROM hearsay_stories WHERE live = 1 AND directions IS NOT NULL AND tended_at > " .. db.NOW
             .. " - INTERVAL " .. whole(silence_ms * 1000) .. " MICROSECOND ORDER BY id",
         limit = MOST_STORIES,

@@ -287,14 +287,19 @@ function pool.borrow(guid)
     return player or nil
 end
 
----Teleports a living bot that the pool holds, or has just let go, unless it is a human's by now.
+---Teleports a bot that the pool holds, or has just let go, unless it is a human's by now. A dead one is revived,
+---or it would run back to its corpse.
 ---@param guid integer
 ---@param map integer
 ---@param point {x: number, y: number, z: number}
 function pool.send(guid, map, point)
     local player, hold = humans.find_player(guid), current.holds:kept(guid)
-    if not eligibility.bar(player, current.holds) and player:IsAlive()
-        and player:Teleport(map, point.x, point.y, point.z, 0) and hold then
+    if (eligibility.bar(player, current.holds) or "dead") ~= "dead" then
+        return
+    elseif not player:IsAlive() then
+        player:ResurrectPlayer(1, false)
+    end
+    if player:Teleport(map, point.x, point.y, point.z, 0) and hold then
         tether.tie(hold, map, point, 1)
     end
 end

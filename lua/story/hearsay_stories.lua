@@ -46,7 +46,7 @@ local parts = {}
 ---@type table<string, Part> for the stories that this load has given up, by id; only their news is kept up
 local given_up = {}
 
-local read_at, tried_at, slow_since = -math.huge, -math.huge, nil
+local read_at, tried_at, slow_since, has_read = -math.huge, -math.huge, nil, false
 
 -- A write can be lost unseen, so news is repeated until the sidecar has changed the direction.
 local function report(part, news, now)
@@ -93,6 +93,9 @@ local function follow(rows)
     local wanted, counts, is_live = {}, {}, {}
     for _, row in ipairs(rows) do
         is_live[row.id] = true
+        if tonumber(row.age_ms) > GetCurrTime() then
+            give_up(row.id, "restarted")
+        end
         for line in (given_up[row.id] and "" or row.directions):gmatch("[^\n]+") do
             local part = part_from(row.id, line)
             local count = part and (counts[part.verb] or 0) + 1
@@ -117,8 +120,9 @@ local function read_directions(now)
     tried_at = now
     local rows = {}
     if settings.wants_stories and connection.is_caught_up() and db.has("stories")
-        and (humans.count() > 0 or next(parts)) then
+        and (humans.count() > 0 or next(parts) or next(given_up) or not has_read) then
         rows = sql.stories(settings.pool.abandon_after)
+        has_read = has_read or rows ~= nil
     end
     if rows or now - read_at > settings.pool.abandon_after then
         read_at = rows and now or read_at
@@ -153,7 +157,7 @@ function stories.update()
     end
 end
 
----At a reload or a stop. The next load finds the directions, and sets the stage anew.
+---At a reload or a stop. After a reload the next load finds the directions, and sets the stage anew.
 function stories.close()
     undo_all_but({}, true)
 end

@@ -1,6 +1,7 @@
 -- The direction `raider NUMBER ENTRY HEALTH MAP X Y Z MAP X Y Z`: a creature that appears at the first spot and
 -- marches to the second. It is a summon, which the game never saves. HEALTH is in percent of its usual.
 local clock = require("hearsay_clock")
+local shield = require("hearsay_story_shield")
 
 local CREATURE, CONTINENT, UNSAVED = 1, 0, false
 local ARRIVED_YARDS, SCATTER_YARDS = 4, 2.5
@@ -11,7 +12,11 @@ local LIFE_MS = 20 * 60000 -- out of combat. It outlives no script for longer, a
 
 ---@type StoryVerb
 local raider = { least_numbers = 11, most = 30, needs = { Map = "GetWorldObject",
-    Creature = "SetHomePosition MoveTo DespawnOrUnsummon SetMaxHealth GetMaxHealth SetHealth SetScale" } }
+    Creature = "SetHomePosition MoveTo DespawnOrUnsummon SetMaxHealth GetMaxHealth SetHealth SetScale"
+        .. " GetNPCFlags HasFlag SetFlag RemoveFlag" } }
+
+---@type table<Part, true>
+local summoned = {}
 
 -- Each raider has a place of its own in the ranks.
 local function spot_at(part, first)
@@ -30,6 +35,10 @@ local function summon(part)
     local entry, health, x, y, z = part.numbers[2], part.numbers[3], spot_at(part, 4)
     local creature = PerformIngameSpawn(CREATURE, entry, part.numbers[4], CONTINENT, x, y, z, 0, UNSAVED, LIFE_MS)
     part.guid, part.summoned_at = creature and creature:GetGUID(), clock.steady()
+    summoned[part] = true
+    if creature then
+        shield.raise_around(creature)
+    end
     if creature and health > 100 then
         creature:SetMaxHealth(math.floor(creature:GetMaxHealth() * health / 100))
         creature:SetHealth(creature:GetMaxHealth())
@@ -54,9 +63,12 @@ function raider.tend(part, now)
         return "slain"
     elseif not creature and now - (part.summoned_at or -math.huge) >= SUMMON_MS then
         return not summon(part) and "unable" or nil
-    elseif creature and now >= (part.steer_at or 0) and not creature:IsInCombat() then
+    elseif creature and now >= (part.steer_at or 0) then
         part.steer_at = now + STEER_MS
-        march(part, creature)
+        shield.raise_around(creature)
+        if not creature:IsInCombat() then
+            march(part, creature)
+        end
     end
 end
 
@@ -65,6 +77,10 @@ function raider.undo(part)
     local creature = find(part)
     if creature and creature:IsAlive() then
         creature:DespawnOrUnsummon(0)
+    end
+    summoned[part] = nil
+    if not next(summoned) then
+        shield.lower()
     end
 end
 

@@ -9,19 +9,38 @@ local pool = require("hearsay_pool")
 
 local WAITS, FIGHTS = 0, 2 -- and 1 approaches
 local MEETING_YARDS, STANDING_YARDS, STRIKING_YARDS = 12, 6, 18 -- the AI of a weaker bot sees no further
+local NOTICING_YARDS = 40 -- and that of a stronger one
 local STEER_MS = 1000
 local POINT_ID = 0
 
 ---@type StoryVerb
-local rival = { least_numbers = 7, most = 10, needs = { Player = "IsPvPFlagged SetPvP" } }
+local rival = { least_numbers = 7, most = 10,
+    needs = { Player = "IsPvPFlagged SetPvP ResurrectPlayer", Group = "IsMember" } }
 
-local function spare_the_unflagged(bot)
+local function is_bystander(other, human)
+    local group = human and human:GetGroup()
+    return not (human and other:GetGUIDLow() == human:GetGUIDLow() or group and group:IsMember(other:GetGUID()))
+end
+
+local function spare_the_innocent(bot, human)
     local victim = bot:GetVictim()
     victim = victim and victim:ToPlayer()
-    if victim and not humans.is_bot(victim) and not victim:IsPvPFlagged() then
+    if victim and not humans.is_bot(victim)
+        and (not victim:IsPvPFlagged() or is_bystander(victim, human) and not fighting.is_at(victim, bot)) then
         bot:AttackStop()
         ai.hurry(bot)
     end
+end
+
+-- The AI picks its own victim among the flagged.
+local function could_hit_a_bystander(bot, human)
+    for _, other in ipairs(humans.in_world()) do
+        if other:IsPvPFlagged() and other:IsAlive() and is_bystander(other, human)
+            and not listeners.are_allies(bot, other) and listeners.distance(bot, other) <= NOTICING_YARDS then
+            return true
+        end
+    end
+    return false
 end
 
 local function walk_up(bot, human, yards)
@@ -39,7 +58,7 @@ local function steer(part, bot, human, yards)
     if bot:IsPvPFlagged() ~= is_on then
         bot:SetPvP(is_on)
     end
-    if is_on and yards <= STRIKING_YARDS then
+    if is_on and yards <= STRIKING_YARDS and not could_hit_a_bystander(bot, human) then
         ai.tell(bot, "do attack enemy player")
     elseif part.numbers[3] ~= WAITS and yards < math.huge then
         walk_up(bot, human, yards)
@@ -52,7 +71,7 @@ function rival.tend(part, now)
         return nil
     end
     part.taken = part.taken or { was_flagged = bot:IsPvPFlagged() }
-    spare_the_unflagged(bot)
+    spare_the_innocent(bot, human)
     local yards = human and listeners.distance(bot, human)
     if human and fighting.is_at(bot, human) then
         return "fighting"

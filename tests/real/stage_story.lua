@@ -51,6 +51,17 @@ function verbs.spawns_in_sight(name, entry)
 end
 
 ---@param name string
+---@return integer[] spawns
+function verbs.immune_to_creatures(name)
+    local UNIT_FLAGS, IMMUNE = 59, 0x200
+    local spawns = {}
+    for _, creature in ipairs(named(name):GetCreaturesInRange(RAID_YARDS, ANY, ANY, LIVING)) do
+        spawns[#spawns + 1] = creature:HasFlag(UNIT_FLAGS, IMMUNE) and creature:GetDBTableGUIDLow() or nil
+    end
+    return spawns[1] and spawns or json.empty_array
+end
+
+---@param name string
 ---@param victim_name string
 function verbs.strike_down(name, victim_name)
     named(name):Kill(named(victim_name))

@@ -107,6 +107,7 @@ def an_ambush_is_won(realm: Realm) -> None:
         story.reach("won", 15)
         expect_equal(await_mail(realm, "the bounty", before, foe.name, 15), 25 * 11 * 11, "the bounty")
         expect("Scourge" in realm.hearsay("grudge", "list"), "it has lost no rank")
+        expect_sent_away(realm, foe)
 
 
 def an_ambush_is_lost_and_no_corpse_is_camped(realm: Realm) -> None:
@@ -172,6 +173,8 @@ def a_raid_is_beaten_off(realm: Realm) -> None:
 
     with storm(realm):
         cast(realm, realm.bots()[-5:], 12)
+        realm.game.place("Wren", *INN)
+        always_immune = set(realm.game.stage("immune_to_creatures", "Wren"))
         before, story = last_mail(realm), begin_raid(realm)
         wait_for("the first wave", lambda: len(raiders(realm, GNOLLS)) == 4, 10)
         realm.game.command(realm.reload_command)
@@ -181,6 +184,8 @@ def a_raid_is_beaten_off(realm: Realm) -> None:
                                                        for one in raiders(realm, GNOLLS)), 60)
         wait_for("guards or bots to fight them", lambda: any(one["in_combat"] for one in raiders(realm, GNOLLS))
                  or len(raiders(realm, GNOLLS)) < 4, 60)
+        shielded = set(realm.game.stage("immune_to_creatures", "Wren")) - always_immune
+        expect(bool(shielded), "nobody in town is shielded from the raiders")
         wait_for("the militia", lambda: realm.db.value("SELECT 1 FROM hearsay_stories WHERE troupe = 'ready'"), 30)
         story.survive()
         wait_for("the leader", has_only_the_leader, 120)
@@ -188,6 +193,7 @@ def a_raid_is_beaten_off(realm: Realm) -> None:
         story.reach("held", 15)
         expect(await_mail(realm, "the town's thanks", before, "Goldshire", 15) > 0, "the letter has no money")
         expect_equal(raiders(realm, GNOLLS + GNOLL_LEADER), [], "raiders left")
+        expect_equal(shielded & set(realm.game.stage("immune_to_creatures", "Wren")), set(), "those still shielded")
 
 
 def out_of_sight(realm: Realm, townsfolk: Any) -> list[str]:

@@ -41,6 +41,24 @@ calls["Creature:GetDBTableGUIDLow"] = function(_, creature)
     return creature.spawn or 0
 end
 
+calls["Creature:GetNPCFlags"] = function(_, creature)
+    return creature.npc_flags or 0
+end
+
+calls["Object:HasFlag"] = function(_, thing, index, flag)
+    return thing[index .. " " .. flag] == true
+end
+
+for name, is_set in pairs({ ["Object:SetFlag"] = true, ["Object:RemoveFlag"] = false }) do
+    calls[name] = function(_, thing, index, flag)
+        thing[index .. " " .. flag] = is_set
+    end
+end
+
+calls["Player:ResurrectPlayer"] = function(engine, player)
+    engine.realm:resurrect(player)
+end
+
 calls["Creature:SetHomePosition"] = function(_, creature, x, y, z)
     creature.home = { x = x, y = y, z = z }
 end

@@ -104,6 +104,45 @@ TEST_EACH(hunting_the_leader_or_a_restore_brings_everyone_back, 2)
     ck_assert_str_eq(city("diff tallowmere", 0, "story,away"), "null|[]");
 }
 
+TEST_EACH(the_dead_and_those_who_fight_elsewhere_are_no_defenders, 3)
+{
+    given_a_raid();
+    ann.busy = _i == 0 ? "dead" : NULL;
+    ann.y = _i == 1 ? 600 : 450;
+    if (_i == 2) {
+        wait_for(10 * MINUTE);
+        ann.y = 320;
+    }
+    fight();
+    wait_for(MINUTE);
+    script_reports("slain", 0);
+    expect_sql(
+        "0|0",
+        "SELECT live, (SELECT COUNT(*) FROM hearsay_commands WHERE kind = 'mail') FROM hearsay_stories");
+}
+
+TEST(an_enemy_of_the_town_is_no_defender)
+{
+    given_a_raid();
+    happen("kill", kill_json(character_json(guid_of("Foe"), "Foe", 1, false),
+                             creature(80004, "Bandit", 0, 18), place_json(0, 0, 1100, 400)));
+    happen("kill", kill_json(player("Bea"), creature(80004, "Bandit", 0, 18), place_json(0, 0, 1100, 400)));
+    script_reports("slain", 0);
+    expect_sql(format("%u", guid_of("Bea")), "SELECT target_guid FROM hearsay_commands WHERE kind = 'mail'");
+}
+
+TEST(a_warning_does_not_outlast_the_sidecars_absence)
+{
+    given_the_pace("stormy");
+    given_raid_file(RAID(""));
+    city("snapshot tallowmere", 0, "city");
+    ann_types("story start raid Tallowmere");
+    wait_for(SECOND);
+    story_time += DAY;
+    wait_for(SECOND);
+    ck_assert_str_eq(story("reason"), "the sidecar was away");
+}
+
 TEST(a_refusal_names_what_is_lacking)
 {
     given_the_pace("stormy");

@@ -10,6 +10,10 @@ static const struct {
     {"say", "did you hear that?", ""},
     {"say", "i heard that hogger is tough? where is he", ""},
     {"say", "my favourite word is cellar door today", ""},
+    {"say", "Sword is too heavy for me", ""},
+    {"say", "the word is too long for me", ""},
+    {"say", "did you hear that noise over there?", ""},
+    {"say", "pass it on to the healer", ""},
     {"party", "rumor has it the innkeeper waters the ale", ""},
     {"whisper", "rumor has it the innkeeper waters the ale", ""},
 };

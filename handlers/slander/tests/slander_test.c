@@ -61,3 +61,22 @@ TEST(a_believer_who_hears_the_witness_stops_holding_it_against_the_human)
     tell("A", "C");
     ck_assert_str_eq(dislikers(), "B");
 }
+
+TEST_EACH(a_slander_that_is_declined_stopped_or_left_alone_leaves_no_blame_and_no_dislike, 4)
+{
+    given_the_pace("gentle");
+    given_bots(3);
+    happen("death", death_json(bot("A"), creature(7, "Hogger", 1, 11), HERE));
+    ann_types("story start slander");
+    wait_for(SECOND);
+    ck_assert_str_eq(dislikers(), "B,C");
+    if (_i < 2)
+        ann_types(_i ? "story stop 1" : "peace");
+    if (_i == 2)
+        ck_assert_int_eq(shell("hearsay story stop 1").status, 0);
+    wait_for(_i == 3 ? 3 * DAY : SECOND);
+    ck_assert_str_eq(story("live"), "0");
+    ck_assert_str_eq(dislikers(), "");
+    expect_sql("0", "SELECT COUNT(*) FROM hearsay_beliefs WHERE doer IS NOT NULL");
+    expect_sql("", "SELECT id FROM hearsay_facts WHERE kind = 'retraction'");
+}

@@ -18,7 +18,7 @@ end
 local function tell_story(realm)
     realm.db:run("REPLACE INTO hearsay_control (name, value) VALUES ('script.wants_stories', '1')")
     realm.db:run("INSERT INTO hearsay_stories (id, kind, human, live, state, started_at, stepped_at, tended_at,"
-        .. " notes) VALUES (7, 'test', 1, 1, '', UTC_TIMESTAMP(), UTC_TIMESTAMP(), UTC_TIMESTAMP(), '{}')")
+        .. " notes) VALUES (7, 'test', 1, 1, '', UTC_TIMESTAMP(3), UTC_TIMESTAMP(), UTC_TIMESTAMP(), '{}')")
     table.insert(realm.each_tick, function()
         if not realm.is_silent and realm.clock.now % 2000 < realm.tick_ms then
             realm.db:try("UPDATE hearsay_stories SET tended_at = UTC_TIMESTAMP(3)")
@@ -64,6 +64,30 @@ test("raiders march to the gate, and one that dies is reported and not summoned 
     equal(#realm:summons(), 1)
     equal(#news(realm), 1)
     equal(#realm:events("story"), 3) -- again and again, while the direction stands
+end)
+
+test("whoever has a service is immune to raiders while they stand, and a guard is not", function()
+    local IMMUNE = "59 512"
+    local realm, direct = raided_town()
+    local function add(npc_flags, is_immune)
+        return realm:add_creature(BAKER, { map = 0, x = 1100, y = 430, z = 0, attitude = "friendly",
+            npc_flags = npc_flags, [IMMUNE] = is_immune })
+    end
+    local quest_giver, guard, always_immune = add(3, false), add(1, false), add(3, true)
+    realm:run(15000)
+    direct(raider(2))
+    equal({ quest_giver[IMMUNE], guard[IMMUNE] }, { true, false })
+    direct(GONE)
+    equal({ quest_giver[IMMUNE], always_immune[IMMUNE] }, { false, true })
+end)
+
+test("a story that began before the game did is not taken up", function()
+    local realm = fixture.realm()
+    realm:add_human("Ada", { at = TOWN })
+    local direct = tell_story(realm)
+    realm.db:run("UPDATE hearsay_stories SET started_at = started_at - INTERVAL 30 DAY")
+    direct(raider(1))
+    equal({ #realm:summons(), news(realm) }, { 0, { "restarted all" } })
 end)
 
 test("a reload sets the stage anew, and doubles nothing", function()
@@ -160,6 +184,25 @@ for _, has_ai in ipairs({ false, true }) do
         equal(human.health, health)
     end)
 end
+
+test("a rival holds off while a flagged stranger stands by", function()
+    local realm, _, human = ambush()
+    local stranger = realm:add_human("Bea", { at = World.spot_in(Coordinator.at(48, 0)), is_flagged = true })
+    human.is_flagged = true
+    realm:run(5000)
+    equal({ human.health, stranger.health }, {})
+    stranger.is_flagged = false
+    realm:run(4000)
+    assert(human.health < 100)
+end)
+
+test("a beaten rival is revived and sent home", function()
+    local realm, rival, human = ambush()
+    realm:kill(human, rival)
+    realm.db:run("UPDATE hearsay_stories SET live = 0")
+    realm:run(8000)
+    equal({ rival.life, rival.map.id }, { "alive", 1 })
+end)
 
 test("a rival is sent home when its story ends, but not by a reload", function()
     local realm, rival, _, pool = ambush()
