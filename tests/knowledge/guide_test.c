@@ -193,7 +193,7 @@ TEST(a_bot_knows_itself_from_the_games_tables_and_does_without_those_that_it_can
 {
     static const char *const tables[] = {
         "INSERT INTO character_pet (id, entry, owner, name) VALUES (1, 80001, 9, 'Biscuit')",
-        "INSERT INTO character_homebind VALUES (9, 9100)",
+        "INSERT INTO character_homebind (guid, zoneId) VALUES (9, 9100)",
         "INSERT INTO character_skills VALUES (9, 186, 150)",
         "INSERT INTO character_inventory VALUES (9, 0, 15, 1)",
         "INSERT INTO item_instance VALUES (1, 60012)",

@@ -87,6 +87,6 @@ TEST(in_mechanics_mode_no_bot_speaks_and_the_mechanics_go_on)
     given(NOON, "death", death_json(player("Ann"), bot("Grub"), HERE));
     listed("run --once", "done");
     expect_sql("notice", "SELECT kind FROM hearsay_commands");
-    expect_sql("0\n0\n0", "SELECT value FROM hearsay_control WHERE name LIKE 'script.wants%'");
+    expect_sql("0\n0\n0\n0", "SELECT value FROM hearsay_control WHERE name LIKE 'script.wants%'");
     ck_assert_uint_eq(model_server_counts(model).requests, 0);
 }

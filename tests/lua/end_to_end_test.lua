@@ -41,9 +41,10 @@ test_once("a human is told of each step of a grudge", function()
     for kills, rank in ipairs({ "Rival", "Menace", "Scourge", "Nemesis", "Archnemesis" }) do
         realm:kill(bot, human)
         realm:run(3000)
-        equal(#realm:heard(), kills)
-        contains(realm:heard()[kills], "Ada notice: ")
-        contains(realm:heard()[kills], rank)
+        local heard = realm:heard()
+        equal(#heard, kills < 4 and kills or kills + 1) -- a Nemesis also gets an epithet
+        contains(heard[#heard], "Ada notice: ")
+        contains(table.concat(heard, "\n", kills), rank)
     end
     local grudge = listed(realm, "grudge list")[1]
     equal({ grudge.killer, grudge.victim, grudge.kills }, { "Brom", "Ada", 5 })

@@ -71,6 +71,14 @@ TEST(no_command_passes_on_control_characters_or_bidi_overrides)
     given_a_hostile_evening();
     poison_stored_text();
     setenv("HEARSAY_MODEL_NAME", EVIL, 1);
+    setenv("HEARSAY_RAID_FOLDER", format("%s/hostile", getenv("SCRATCH_DB")), 1);
+    ck_assert_int_eq(shell("mkdir -p \"$HEARSAY_RAID_FOLDER\"").status, 0);
+    file_with("hostile/" EVIL ".json", EVIL, strlen(EVIL));
+    must(db_exec(
+        db,
+        "INSERT INTO hearsay_stories (id, kind, human, live, state, reason, started_at, stepped_at, tended_at, notes)"
+        " VALUES (1, 'raid', 1, FALSE, 'stopped', ?, NOW(), NOW(), NOW(), '{}')",
+        EVIL));
     const char *const commands[] = {
         "band list",
         format("band show %s", query_text(db, "SELECT MIN(id) FROM hearsay_lineups")),
@@ -87,11 +95,13 @@ TEST(no_command_passes_on_control_characters_or_bidi_overrides)
         "identity 1 '" EVIL "' orc mage",
         "incident list",
         format("incident show %s", query_text(db, "SELECT MIN(id) FROM hearsay_incidents WHERE map = 0")),
+        "raid list",
         "relations A",
         "rumor list --all",
         format("rumor trace %s", query_text(db, "SELECT MIN(fact_id) FROM hearsay_beliefs WHERE hops")),
         "settings show",
         "status",
+        "story list",
         "whois A",
         "whois 'Other" EVIL "'",
         "'" EVIL "'",

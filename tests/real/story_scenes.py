@@ -15,6 +15,7 @@ from realm import MEADOW, Realm
 STORMY = {"HEARSAY_STORY_PACE": "stormy", "HEARSAY_AMBUSH_WARNING": "5s", "HEARSAY_AMBUSH_PATIENCE": "30s",
           "HEARSAY_RACE_HEAD_START": "20s", "HEARSAY_RAID_WARNING": "5s", "HEARSAY_POOL_ABANDON_AFTER": "25s"}
 NARG, NARGS_CAMP = 79, (-9733.0, 115.0)
+TARREN_MILL = (-30.0, -920.0)  # where no guard sets on the Horde
 GATE, INN = (-9448.5, 68.2), (-9462.0, 22.0)
 GNOLLS, GNOLL_LEADER = [97, 478], [117]
 
@@ -66,7 +67,7 @@ def make_nemesis(realm: Realm) -> Player:
     for _ in range(4):
         realm.game.place(foe.name, *MEADOW)
         realm.game.stage("strike_down", foe.name, "Wren")
-        realm.game.place(foe.name, *FAR_OFF)
+        realm.game.place(foe.name, *TARREN_MILL)
         realm.game.place("Wren", *MEADOW)
     realm.game.stage("call", foe.name, "SaveToDB")
     wait_for("a Nemesis", lambda: "Nemesis" in realm.hearsay("grudge", "list"))

@@ -228,7 +228,9 @@ TEST(a_third_of_the_real_orgrimmar_and_stormwind_comes_back)
     ck_assert_str_eq(
         city("snapshot --all", 0, "city,spawns"),
         "Stormwind|779\nIronforge|445\nDarnassus|459\nExodar|594\nOrgrimmar|460\nThunder Bluff|286\n"
-        "Undercity|306\nSilvermoon|364\nShattrath|919\nDalaran|545");
+        "Undercity|306\nSilvermoon|364\nShattrath|919\nDalaran|545\nGoldshire|143\nSentinel Hill|51\n"
+        "Auberdine|67\nSouthshore|66\nAllerian Stronghold|95\nFizzcrank Airstrip|39\nCrossroads|57\nTarren Mill|55\n"
+        "Brackenwall Village|28\nRevantusk Village|41\nStonebreaker Hold|75\nAgmar's Hammer|120");
     const char *whole = world_checksums(world);
     int orgrimmar = raze(
         world,

@@ -12,6 +12,7 @@ static void slays(const char *killer, const char *victim)
 
 TEST(five_kills_climb_the_ladder_and_the_human_hears_each_step)
 {
+    set_setting("epithet.enabled", "off");
     static const char *const ranks[] = {"Rival", "Menace", "Scourge", "Nemesis", "Archnemesis"};
     for (int i = 0; i < 5; i++) {
         slays(bot("Grub"), human("Ann"));

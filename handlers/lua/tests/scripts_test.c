@@ -255,7 +255,7 @@ TEST_EACH(an_error_discards_what_was_done_for_that_event_and_names_the_line, COU
     expect_sql("pings|2", VALUES);
     expect_sql(
         "10|10",
-        "SELECT SUM(copper), (SELECT number FROM hearsay_values WHERE handler = 'lua') FROM hearsay_commands");
+        "SELECT SUM(copper), (SELECT number FROM hearsay_values WHERE handler = '#purse') FROM hearsay_commands");
     expect_in(query_text(db, FAULT), slips[_i].error);
     expect_sql("done", "SELECT DISTINCT state FROM hearsay_events");
 }
