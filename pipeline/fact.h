@@ -59,6 +59,8 @@ struct fact {
      * the rest from the first. */
     id_list misled;
     struct named scapegoat;
+    struct place where; /* if it is known; the story has its name */
+    enum { ANY_FOE, PLAIN_ELITE, BOSS } foe; /* what kind of creature had a part in it */
 };
 
 typedef LIST_OF(struct fact) fact_list;

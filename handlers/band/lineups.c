@@ -108,6 +108,29 @@ static int christen(struct batch *batch, struct lineup *lineup, lineup_list othe
     return 0;
 }
 
+/* It goes by the name of a human, if it has one. */
+static int add_founding(struct batch *batch, id_list members, const char *name, int64_t at, fact_list *facts)
+{
+    struct rows leader;
+    TRY(db_query(batch->db, batch->arena, &leader,
+                 "SELECT persona, name FROM hearsay_characters WHERE persona IN (?) ORDER BY bot, persona LIMIT 1", members));
+    FOR_EACH (row, leader)
+        LIST_ADD(batch->arena, *facts, (struct fact){.kind = fact_kind_named("band"), .at = at, .story.doer = {row_uint(row, 0), row_text(row, 1)},
+                 .object.name = name, .party = members, .is_commonplace = true});
+    return 0;
+}
+
+int lineups_recall(struct batch *batch, int64_t before, int64_t most, fact_list *past)
+{
+    struct rows bands;
+    TRY(db_query(batch->db, batch->arena, &bands,
+                 "SELECT GROUP_CONCAT(a.persona), name, first_seen FROM hearsay_lineups l" JOIN_REGULARS
+                 " WHERE " IS_BAND " AND first_seen < ? GROUP BY l.id ORDER BY l.id DESC LIMIT ?", db_time(before), most));
+    FOR_EACH (band, bands)
+        TRY(add_founding(batch, ids_from_text(batch->arena, row_text(band, 0)), row_text(band, 1), row_time(band, 2), past));
+    return 0;
+}
+
 static struct bulk new_keys(struct batch *batch)
 {
     return bulk_new(batch->db, batch->arena,
@@ -179,8 +202,10 @@ static int store(struct batch *batch, lineup_list seen, int64_t snapshot, int64_
                     "name, sittings, last_snapshot, was_playing, last_seen, forget_at");
     FOR_EACH (item, seen) {
         struct lineup *lineup = *item;
-        if (!lineup->name && lineup->sittings >= settings->band_sittings)
+        if (!lineup->name && lineup->sittings >= settings->band_sittings) {
             TRY(christen(batch, lineup, seen));
+            TRY(add_founding(batch, lineup->party->members, lineup->name, at, &batch->facts));
+        }
         int64_t memory = lineup->party->has_human ? settings->band_human_memory : settings->band_memory;
         bulk_add(&rows, lineup->id, lineup->name, lineup->sittings, snapshot, lineup->party->online.count > 0,
                  db_time(lineup->first_seen), db_time(at), db_time(lineup->name ? NEVER : at + memory));

@@ -30,3 +30,6 @@ MUST_CHECK int lineups_forget(struct batch *batch, id_list personas);
 
 /* Keeps their lineups recognisable under the persona that they have moved to. */
 MUST_CHECK int lineups_rekey(struct batch *batch, uint64_t persona);
+
+/* See `recall` in pipeline/handler.h. A band dates from its first sitting. */
+MUST_CHECK int lineups_recall(struct batch *batch, int64_t before, int64_t most, fact_list *past);

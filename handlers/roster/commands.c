@@ -61,6 +61,26 @@ static int get_card(const struct asking *asking, json_t **card)
     return json_object_update_new(*card, json_pack("{s:i, s:b}", "level", who->level, "bot", who->bot));
 }
 
+static int add_filters(const struct asking *asking, struct sql *filters)
+{
+    int64_t from = given_number(asking->given, "from"), to = given_number(asking->given, "to");
+    const char *faction = given_text(asking->given, "faction");
+    faction = faction ? text_fold(asking->arena, faction) : NULL;
+    if (faction && !IS_ONE_OF(faction, "alliance", "horde"))
+        return errorf(-EINVAL, "faction must be alliance or horde");
+    sql_add(filters, "AND level BETWEEN ? AND ?", from, to ? to : UINT8_MAX);
+    id_list races = {0};
+    for (int race = 1; faction && race <= LAST_RACE_OR_CLASS; race++)
+        if (faction_of(race) == (text_equal(faction, "horde") ? HORDE : ALLIANCE))
+            LIST_ADD(asking->arena, races, (uint64_t)race);
+    if (faction)
+        sql_add(filters, " AND race IN (?)", races);
+    /* Where a player is would give away a GM who is hiding. */
+    if (given_number(asking->given, "zone"))
+        sql_add(filters, " AND bot AND guid IN (SELECT guid FROM characters WHERE zone = ?)", given_number(asking->given, "zone"));
+    return 0;
+}
+
 /* Names that start with the text come first, then humans. */
 static int search(const struct asking *asking, json_t **list)
 {
@@ -70,12 +90,14 @@ static int search(const struct asking *asking, json_t **list)
     AUTO_ARENA struct arena arena = {0};
     const char *wanted = text_trim(text_plain(&arena, asking->argument));
     id_list gone;
+    struct sql filters = sql_new(db, &arena);
     TRY(characters_gone(db, &arena, &gone));
+    TRY(add_filters(asking, &filters));
     TRY(db_query_json(db, list,
                       "SELECT guid, name, race, class, level, bot, archetype FROM hearsay_characters c"
-                      " WHERE INSTR(LOWER(name), LOWER(?)) > 0 AND persona NOT IN (?)"
+                      " WHERE INSTR(LOWER(name), LOWER(?)) > 0 AND persona NOT IN (?) ?"
                       " ORDER BY INSTR(LOWER(name), LOWER(?)) > 1, bot, name, guid LIMIT ? OFFSET ?",
-                      wanted, gone, wanted, view.limit, view.offset));
+                      wanted, gone, filters, wanted, view.limit, view.offset));
     size_t i;
     json_t *found;
     json_array_foreach (*list, i, found) {
@@ -172,7 +194,8 @@ const struct lookup roster_lookups[] = {
      .run = get_card, .print = print_card, .about = "A character's personality", .section = "Characters",
      .examples = EXAMPLES({"Brom", "Show Brom's traits and bands"})},
     {"identity search", "Find characters by a part of their name.", ON_COMMAND_LINE | ON_SITE,
-     PARAMS({"text", PARAM_TEXT, "[TEXT]"}), .usual_limit = 50, .run = search,
+     PARAMS({"text", PARAM_TEXT, "[TEXT]"}, {"from", PARAM_NUMBER, "LEVEL", "of this level or above"}, {"to", PARAM_NUMBER, "LEVEL", "of this level or below"},
+ {"faction", PARAM_TEXT, "NAME", "alliance or horde"}, {"zone", PARAM_NUMBER, "ID", "only bots that the game last saved in this zone"}), .usual_limit = 50, .run = search,
      .columns = TABLE_COLUMNS({"GUID", "guid"}, {"NAME", "name"}, {"LEVEL", "level"}, {"BOT", "bot"},
                               {"ARCHETYPE", "archetype"}),
      .if_empty = "No character's name has that in it.",

@@ -60,7 +60,7 @@ static struct belief belief_from_row(struct arena *arena, const struct row *row)
                             .lineage = ids_from_text(arena, row_text(row, 3)),
                             .freshness = row_time(row, 4),
                             .took_part = row_int(row, 9),
-                            .fact = fact_from_row(row, 10)};
+                            .heard_in = (uint32_t)row_uint(row, 10), .fact = fact_from_row(row, 11)};
     belief.story = belief.fact.story;
     if (row_text(row, 6))
         belief.story.doer = (struct named){row_uint(row, 5), row_text(row, 6)};
@@ -85,7 +85,7 @@ static int load(struct db *db, struct arena *arena, const char *column, id_list 
     struct rows rows;
     TRY(db_query(
         db, arena, &rows,
-        "SELECT b.holder, b.confidence, b.hops, b.lineage, b.freshness, b.doer_persona, b.doer, b.place, b.number, b.took_part, " FACT_COLUMNS
+        "SELECT b.holder, b.confidence, b.hops, b.lineage, b.freshness, b.doer_persona, b.doer, b.place, b.number, b.took_part, b.heard_in, " FACT_COLUMNS
         " FROM hearsay_beliefs b STRAIGHT_JOIN hearsay_facts f ON f.id = b.fact_id WHERE b.? IN (?)",
         db_name(column), ids));
     *beliefs = (belief_list){0};
@@ -149,12 +149,12 @@ int beliefs_witness(struct db *db, struct arena *arena, fact_list facts)
 
     struct bulk rows = bulk_new(
         db, arena,
-        "INSERT IGNORE INTO hearsay_beliefs (holder, fact_id, freshness, lineage, took_part) VALUES ?");
+        "INSERT IGNORE INTO hearsay_beliefs (holder, fact_id, freshness, lineage, took_part, heard_in) VALUES ?");
     FOR_EACH (witnessing, witnessings) {
         const struct fact *fact = witnessing->fact;
         bulk_add(&rows, witnessing->holder, fact->id, db_time(freshness_of(fact, 0)),
                  db_id(is_whisper(fact) ? fact->story.doer.persona : 0),
-                 took_part_in(fact, witnessing->holder));
+                 took_part_in(fact, witnessing->holder), MIN(fact->where.zone, (uint32_t)UINT16_MAX));
     }
     return bulk_finish(&rows);
 }
@@ -214,7 +214,7 @@ int beliefs_learn(struct db *db, struct arena *arena, belief_list beliefs)
     // clang-format off
     struct bulk rows = bulk_new(db, arena,
         "INSERT INTO hearsay_beliefs (holder, fact_id, freshness, confidence, hops, lineage, doer_persona, doer,"
-        " place, number) VALUES ? ON DUPLICATE KEY UPDATE " IF_STRONGER(freshness) IF_STRONGER(hops)
+        " place, number, heard_in) VALUES ? ON DUPLICATE KEY UPDATE " IF_STRONGER(freshness) IF_STRONGER(hops)
         IF_STRONGER(lineage) IF_STRONGER(doer_persona) IF_STRONGER(doer) IF_STRONGER(place) IF_STRONGER(number)
         "confidence = GREATEST(confidence, VALUES(confidence))");
     // clang-format on
@@ -227,7 +227,7 @@ int beliefs_learn(struct db *db, struct arena *arena, belief_list beliefs)
                  belief->hops, ids_to_text(arena, belief->lineage),
                  db_id(misblamed ? story->doer.persona : 0), misblamed ? story->doer.name : NULL,
                  text_equal(story->place, truth->place) ? NULL : story->place,
-                 db_id(story->number == truth->number ? 0 : (uint64_t)story->number));
+                 db_id(story->number == truth->number ? 0 : (uint64_t)story->number), belief->heard_in);
     }
     TRY(bulk_finish(&rows));
     return recount(db, facts);

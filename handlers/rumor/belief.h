@@ -15,6 +15,7 @@ struct belief {
     bool took_part;    /* see struct telling */
     id_list lineage;   /* whom it came through, from the witness (or the whisperer) to the teller */
     int64_t freshness; /* the stalest is forgotten first, and the freshest told first */
+    uint32_t heard_in; /* a zone, or 0 */
 };
 
 typedef LIST_OF(struct belief) belief_list;

@@ -123,5 +123,10 @@ int gossip(struct batch *batch, int64_t feed_time)
         if (meeting->listener)
             talk_tell(&talk, meeting->teller->persona, quirks_of(meeting->teller->temperament),
                       meeting->listener, 1);
+    struct map faces = {0};
+    FOR_EACH (face, bots)
+        map_put(batch->arena, &faces, KEY(face->persona), face);
+    FOR_EACH (belief, talk.learned)
+        belief->heard_in = ((const struct face *)map_get(&faces, KEY(belief->holder)))->zone;
     return talk_store(&talk);
 }

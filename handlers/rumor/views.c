@@ -102,6 +102,34 @@ static int describe(const struct catalog *catalog, id_list ids, json_t **list)
     return 0;
 }
 
+/* What is really going round about a character, and what is wrongly laid on them, each as it is told furthest from its witness. */
+static int rumors_about(const struct asking *asking, json_t **list)
+{
+    enum { CONSIDERED = 200 };
+    uint64_t persona = persona_of(asking->who);
+    struct rows rows;
+    TRY(db_query(asking->db, asking->arena, &rows,
+        "SELECT believers, b.doer_persona, b.doer, b.place, b.number, " FACT_COLUMNS " FROM ("
+        "(SELECT id FROM hearsay_facts FORCE INDEX (by_doer) WHERE doer_persona = ? ORDER BY happened_at DESC LIMIT ?)"
+        " UNION (SELECT id FROM hearsay_facts FORCE INDEX (by_object) WHERE object_persona = ? ORDER BY happened_at DESC LIMIT ?)"
+        " UNION (SELECT fact_id FROM hearsay_beliefs FORCE INDEX (by_doer) WHERE doer_persona = ? LIMIT ?)) AS about"
+        " STRAIGHT_JOIN hearsay_spread s ON s.fact_id = about.id STRAIGHT_JOIN hearsay_facts f ON f.id = about.id"
+        " STRAIGHT_JOIN hearsay_beliefs b ON b.fact_id = f.id AND b.holder = (SELECT holder FROM hearsay_beliefs far FORCE INDEX (by_fact)"
+        " WHERE far.fact_id = f.id ORDER BY far.fact_id DESC, far.hops DESC, holder DESC LIMIT 1)"
+        " WHERE NOT f.secret ORDER BY hearers DESC, f.id DESC LIMIT ? OFFSET ?",
+        persona, (int)CONSIDERED, persona, (int)CONSIDERED, persona, (int)CONSIDERED, asking->view.limit, asking->view.offset));
+    *list = json_array();
+    FOR_EACH (row, rows) {
+        struct fact fact = fact_from_row(row, 5);
+        struct story told = {row_text(row, 2) ? (struct named){row_uint(row, 1), row_text(row, 2)} : fact.story.doer,
+                             row_text(row, 3) ? row_text(row, 3) : fact.story.place, row_text(row, 4) ? row_int(row, 4) : fact.story.number};
+        json_t *json = fact_json(asking->arena, &fact, &told);
+        json_object_update_new(json, json_pack("{s:I, s:o}", "believers", (json_int_t)row_int(row, 0), "wrong", changes_between(&fact.story, &told)));
+        json_array_append_new(*list, json);
+    }
+    return 0;
+}
+
 static int rumor_list(const struct asking *asking, struct catalog *catalog)
 {
     struct db *db = asking->db;
@@ -141,12 +169,12 @@ static json_t *branches_json(struct arena *arena, const struct node *parent, con
     FOR_EACH (item, parent->told) {
         const struct belief *belief = (*item)->belief;
         const struct story *story = belief ? &belief->story : last_known;
-        json_array_append_new(branches, json_pack("{s:s?, s:o?, s:o?, s:s?, s:o, s:o}", "name",
+        json_array_append_new(branches, json_pack("{s:s?, s:o?, s:o?, s:s?, s:I, s:o, s:o}", "name",
                                                   map_get(names, KEY((*item)->persona)), "confidence",
                                                   belief ? json_real(belief->confidence) : NULL, "hops",
                                                   belief ? json_integer(belief->hops) : NULL, "text",
                                                   belief ? fact_words(arena, &belief->fact, story) : NULL,
-                                                  "changed", changes_between(last_known, story), "told",
+                                                  "zone", (json_int_t)(belief ? belief->heard_in : 0), "changed", changes_between(last_known, story), "told",
                                                   branches_json(arena, *item, story, names)));
     }
     return branches;
@@ -239,6 +267,7 @@ const struct lookup rumor_lookups[] = {
      .if_empty = "Nothing is being retold.", .verb = "rumors", .tell = tell_rumors, .question = "news",
      .answer = answer_news, .about = "Stories going round", .section = "Characters",
      .examples = EXAMPLES({"--limit 5", "Show the five most retold stories"})},
+    {"rumor about", "What is said about a character.", ON_SITE, PARAMS(CHARACTER_ARGUMENT), .run = rumors_about},
     {"rumor trace", "Draw who told whom, and where the story changed.", ON_COMMAND_LINE | ON_SITE,
      PARAMS({"id", PARAM_NUMBER, "FACT"}), .run = rumor_trace, .print = print_trace, .question = "source",
      .answer = answer_source, .examples = EXAMPLES({"87", "Draw how fact 87 spread"})},

@@ -1,6 +1,7 @@
-/* `hearsay story`, the same for a GM in the game, and `.hs peace`. */
+/* `hearsay story`, the same for a GM in the game, `.hs story` and `.hs peace`. */
 #include "handlers/handler.h"
 #include "handlers/story/teller.h"
+#include "knowledge/people/characters.h"
 #include "knowledge/world/cache.h"
 
 static const struct column columns[] = {{"ID", "id"},
@@ -72,7 +73,29 @@ static int read_out(struct notice *notice, uint64_t id)
     return json_array_size(rows) ? 0 : notice_only(notice, "console.story.none");
 }
 
-static int tell_gm(struct notice *notice, const struct asking *asking)
+/* The latest of the chronicle: the player's own life, or another's. */
+static int tell_life(struct notice *notice, struct asking asking)
+{
+    struct character other;
+    AUTO_JSON json_t *entries = NULL;
+    int r = *asking.argument ? character_named(asking.db, asking.arena, asking.argument, &other) : 0;
+    asking.who = *asking.argument ? &other : asking.who;
+    r = r < 0 ? r : lookup_by_name(asking, "chronicle", &entries);
+    if (r == -ESRCH || r == -EINVAL)
+        return notice_only(notice, "console.help.story");
+    TRY(r);
+    notice_add(notice, json_array_size(entries) ? "console.life" : "console.life.none", SLOTS({"name", asking.who->name}));
+    size_t i;
+    json_t *entry;
+    json_array_foreach (entries, i, entry) {
+        char *at = arena_strdup(asking.arena, member_text(entry, "at"));
+        *strchr(at, 'T') = ' ';
+        notice_add(notice, "console.life.entry", SLOTS({"time", notice_time_since(notice, clock_from_datetime(at))}, {"story", member_text(entry, "text")}));
+    }
+    return 0;
+}
+
+static int tell_story(struct notice *notice, const struct asking *asking)
 {
     char *rest = arena_strdup(asking->arena, asking->argument);
     const char *word = text_fold(asking->arena, strsep(&rest, " "));
@@ -80,14 +103,16 @@ static int tell_gm(struct notice *notice, const struct asking *asking)
     uint64_t id = 0;
     int r = 0;
     rest = rest ? text_trim(rest) : NULL;
+    if (!IS_ONE_OF(word, "list", "start", "stop") || !event_number(notice->cause, "gm"))
+        return tell_life(notice, *asking);
     if (text_equal(word, "start") && rest) {
         const char *kind = strsep(&rest, " ");
         r = story_start(notice->batch, kind, rest ? text_trim(rest) : asking->who->name, &id);
     } else if (text_equal(word, "stop") && rest && text_to_integer(rest, &number) && number > 0) {
         id = (uint64_t)number;
         r = story_stop(notice->batch, id);
-    } else if (rest || (*word && !text_equal(word, "list"))) {
-        return notice_only(notice, "console.help.story");
+    } else if (rest || !text_equal(word, "list")) {
+        return notice_only(notice, "console.story.usage");
     }
     if (r != -ESRCH && r != -EINVAL)
         return r < 0 ? r : read_out(notice, id);
@@ -109,9 +134,9 @@ static int set_peace(struct notice *notice, const struct asking *asking)
 
 const struct lookup story_lookups[] = {
     {"peace", .reach = NEVER_LOST, .verb = "peace", .tell = set_peace},
-    {"story list", "List the stories that are under way, and the latest others.", ON_COMMAND_LINE | FOR_GMS,
+    {"story list", "List the stories that are under way, and the latest others.", ON_COMMAND_LINE,
      .usual_limit = 20, .run = list, .columns = columns, .if_empty = "No story has been told yet.",
-     .verb = "story", .tell = tell_gm, .about = "Ambushes, races, raids and gentler stories",
+     .verb = "story", .tell = tell_story, .about = "Ambushes, races, raids and gentler stories",
      .examples = EXAMPLES({"", "See what is going on, and why a story ended"})},
     {0},
 };

@@ -67,6 +67,7 @@ void add_witnesses(struct arena *arena, struct fact *fact, const struct characte
                    const struct event *seen)
 {
     id_list onlookers = bots_present(arena, seen);
+    fact->where = seen->place;
     LIST_ADD(arena, fact->witnesses, persona_of(bot));
     FOR_EACH (onlooker, onlookers)
         ids_add_once(arena, &fact->witnesses, *onlooker);

@@ -22,6 +22,6 @@ MUST_CHECK int reward(struct batch *batch, const struct episode *episode, const 
 struct fact fact_of_story(struct batch *batch, const struct episode *episode, const struct fact_kind *kind,
                           struct named doer, struct named object);
 
-/* The story's own bot, and those who saw the event. */
+/* The story's own bot, those who saw the event, and where it was. */
 void add_witnesses(struct arena *arena, struct fact *fact, const struct character *bot,
                    const struct event *seen);

@@ -233,6 +233,8 @@ int settings_assign(struct arena *arena, struct settings *settings, const struct
     const char *shown = setting->type == SETTING_CONNECTION ? connection_describe(arena, field) : value;
     if (text_equal(setting->key, "url"))
         shown = url_without_secrets(arena, value);
+    if (text_equal(setting->key, "webhook") && *value)
+        shown = "***"; /* its path is the secret */
     *(struct setting_origin *)settings_origin(settings, setting) =
         (struct setting_origin){source, where, shown};
     return 0;
