@@ -56,7 +56,7 @@ function condition(status) {
 
 /** @type {import("../app.js").Page} */
 const pool = {
-    section: "pool",
+    section: "admin",
     refreshSeconds: 5,
     async draw({ route }) {
         const [status, stuck] = await Promise.all([
@@ -79,7 +79,7 @@ const pool = {
 
 /** @type {import("../app.js").Page} */
 const match = {
-    section: "pool",
+    section: "admin",
     refreshSeconds: 5,
     async draw({ route }) {
         const { id } = route.parameters;
@@ -101,4 +101,4 @@ const match = {
 };
 
 export const pages = { pool, match };
-export const link = { path: "pool", icon: "signpost", label: "Pool", rank: 90 };
+export const link = { path: "pool", label: "Pool", rank: 90, isForAdmins: true };

@@ -23,7 +23,8 @@ int entries_load(struct db *db, struct arena *arena, struct sql source, struct s
 const char *entry_words(struct arena *arena, const struct entry *entry)
 {
     const char *words = fact_words(arena, &entry->fact, &entry->fact.story);
-    const char *feat = after_prefix(entry->first_of, "level ") ? "chronicle.first.level" : after_prefix(entry->first_of, "boss ") ? "chronicle.first.boss" : NULL;
+    const char *first_of = entry->first_of ? entry->first_of : "";
+    const char *feat = after_prefix(first_of, "level ") ? "chronicle.first.level" : after_prefix(first_of, "boss ") ? "chronicle.first.boss" : NULL;
     return feat ? line_for(arena, feat, (struct choice){entry->mark}, SLOTS({"story", words})) : words;
 }
 

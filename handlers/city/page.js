@@ -84,7 +84,7 @@ function cityCard(town) {
 
 /** @type {import("../app.js").Page} */
 const cities = {
-    section: "cities",
+    section: "admin",
     async draw({ route }) {
         const listing = await getPage("city/list", route.page, CITIES);
         const nothing = empty("tower", "The census taker has not been round.",
@@ -101,7 +101,7 @@ const cities = {
 
 /** @type {import("../app.js").Page} */
 const city = {
-    section: "cities",
+    section: "admin",
     async draw({ route }) {
         const town = await get("city/plot", { name: route.parameters.name });
         town.points = town.points.map((point) => (point.changes ? { ...point, fate: "edited" } : point));
@@ -118,4 +118,4 @@ const city = {
 };
 
 export const pages = { cities, city };
-export const link = { path: "cities", icon: "tower", label: "Cities", rank: 70 };
+export const link = { path: "cities", label: "Cities", rank: 70, isForAdmins: true };

@@ -40,7 +40,7 @@ const grudges = {
     refreshSeconds: 30,
     async draw({ route }) {
         return [
-            heading("Grudges", "Each kill is a rung. Nobody has been seen to climb down."),
+            heading("Grudges", "Each kill is a rung. Few have been seen to climb down."),
             paged(route, await getPage("grudge/ladder", route.page, GRUDGES), ladder,
                 empty("swords", "Everyone is getting along. It cannot last.",
                     "One kill between two characters, outside a battleground, makes a Rival.")),

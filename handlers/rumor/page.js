@@ -66,7 +66,9 @@ const rumor = {
         const trace = await get("rumor/trace", { id: route.parameters.id });
         return [
             backTo("rumors", "All rumors"),
-            heading(`Word of ${kindOf(trace)}`, "The fainter the card, the less sure its holder. Changes are marked."),
+            heading(`Word of ${kindOf(trace)}`, "The fainter the card, the less sure its holder. Changes are marked.",
+                trace.tree.some(({ zone }) => zone)
+                    && h("a", { href: href("map", { rumor: trace.fact }) }, "On the map")),
             h("div.paper.truth", {}, h("p.letterhead", {}, "What happened, ", when(trace.happened_at)),
                 h("p.lead", {}, foreign(trace.text))),
             panel("Who told whom", trace.tree.length
@@ -93,10 +95,22 @@ function belief(held) {
             when(held.happened_at)));
 }
 
-export async function aboutCharacter(route, list) {
+function saying(fact) {
+    return h("li", { "data-key": fact.fact },
+        h("p", {}, h("a.quiet-link", { href: href("rumor", { id: fact.fact }) }, h("q", {}, foreign(fact.text))), " ",
+            changeTags(fact.wrong, "wrong")),
+        byline(count(fact.believers, "believer"), when(fact.happened_at)));
+}
+
+export async function aboutCharacter(route, list, who) {
+    if (!who.bot) {
+        return panel("What they say", paged(route, await list("rumor/about", "said"),
+            (items) => h("ul.rows.beliefs", {}, items.map(saying)),
+            empty("ear", "Not a word, lately.", "Do something memorable in front of a bot."), "said"));
+    }
     return panel("Beliefs", paged(route, await list("beliefs", "beliefs"),
         (items) => h("ul.rows.beliefs", {}, items.map(belief)),
         empty("ear", "Has heard nothing worth repeating.",
-            "Bots believe what they see and what they are told. Humans keep their own counsel."),
+            "Bots believe what they see and what they are told."),
         "beliefs"));
 }

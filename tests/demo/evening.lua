@@ -27,10 +27,19 @@ screen.text("This realm is SIMULATED: " .. Stage.BOTS .. " bots and one human in
     .. " clock running fast. The Lua script, the sidecar and the database are the real ones. Lines marked >"
     .. " and the mail are what hearsay shows the player; the rest is narration.")
 
+-- She gains the last few on the way.
+local final_level = stage.human.level
+stage.human.level = final_level - 3
+
 for _, path in ipairs(host.glob("tests/demo/scenes/*.lua")) do
     local scene = dofile(path)
     screen.heading(scene.title)
     scene.play(stage)
+    if stage.human.level < final_level then
+        stage:narrate("Wren reaches level " .. stage.human.level + 1 .. ".")
+        stage.realm:level_up(stage.human)
+        stage:wait(10)
+    end
 end
 
 local failure = stage.realm.db:value("SELECT error FROM hearsay_events WHERE state = 'failed'")

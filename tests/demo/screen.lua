@@ -3,7 +3,8 @@ local screen = {}
 
 local WIDTH = 100
 local MARGIN = (" "):rep(10)
-local LABELS = { announce = "[Realm] ", notice = "[To you] ", say = "%s says: ", whisper = "%s whispers: ",
+local LABELS = { guild = "[Guild] %s: ", general = "[General] %s: ", yell = "%s yells: ", townsfolk = "%s says: ",
+    announce = "[Realm] ", notice = "[To you] ", say = "%s says: ", whisper = "%s whispers: ",
     party = "[Party] %s: " }
 
 -- Wraps at spaces. The first line starts with `first`, the others with `rest`.
@@ -45,8 +46,8 @@ function screen.line(line)
     if line.channel == "whisper to" then
         return -- what the player types is narrated
     end
-    local label = LABELS[line.channel]:format(line.from and line.from.name)
-        local shown = line.text:gsub("|c%x+|H.-|h(.-)|h|r", "%1")  -- as a client shows a link
+    local label = (LABELS[line.channel] or ""):format(line.from and line.from.name)
+    local shown = line.text:gsub("|c%x+|H.-|h(.-)|h|r", "%1") -- as a client shows a link
     paragraph(label .. shown, time_of(line.at) .. "> ", MARGIN .. "> ")
 end
 

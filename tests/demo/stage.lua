@@ -5,6 +5,7 @@ local Realm = require("realm")
 local Sidecar = require("realm.sidecar")
 local atlas = require("realm.atlas")
 local host = require("host")
+local land = require("demo.land")
 local screen = require("demo.screen")
 local shell = require("realm.shell")
 
@@ -66,7 +67,11 @@ function Stage.resume(settings)
     local database = Database.open(Stage.NAME .. "_chars")
     database:run("DELETE FROM hearsay_control WHERE name = 'clock_shift_ms'")
     database:close()
+    database = Database.open(Stage.NAME .. "_world")
+    land.stock(database)
+    database:close()
 
+    settings["realm.data_dir"] = land.write_files()
     settings["cities.Tallowmere"] = Stage.TALLOWMERE
     settings["pool.enabled"], settings["pool.socket"] = "on", os.getenv("SCRATCH_DB") .. "/pool.sock"
     local stage = Stage.new({ real = true }, settings)

@@ -5,11 +5,13 @@ import unittest
 from urllib.parse import quote
 
 from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
 
 from browser import DESK, PHONE, Browser
 from realms import INVENTED_LINE, Proxy, Realms, until
 
-SECTIONS = ["", "bounties", "grudges", "wipes", "characters", "rumors", "bands", "cities", "dialogue", "pool"]
+SECTIONS = ["admin", "bounties", "grudges", "wipes", "characters", "rumors", "bands", "cities", "dialogue", "pool",
+            "", "chronicle", "paper"]
 VANDAL = "<b>&\"'</b>"
 RIGHT_TO_LEFT = "\u202e"
 POLL_SECONDS = 3
@@ -42,6 +44,7 @@ def tellers(nodes, hops=0):
 def every_route():
     return SECTIONS + ["wipe?id=1", "wipe?id=2", "character?name=Borin", f"character?name={quote(VANDAL, safe='')}",
                        f"rumor?id={belfry_rumor()}", "rumors?all=1", "band?id=1", "city?name=tallowmere", "match?id=1",
+                       "character?name=Wren", "chronicle?all=1", "map", "map?zone=9001", f"map?rumor={belfry_rumor()}",
                        "bounty/hunters", f"grudge/show?name={quote(VANDAL, safe='')}"]
 
 
@@ -84,13 +87,68 @@ class SiteTest(unittest.TestCase):
 
 
 class Pages(SiteTest):
-    def test_now_has_the_feed_and_each_link_of_the_chain(self):
-        self.open()
+    def test_the_admin_has_the_feed_and_each_link_of_the_chain(self):
+        self.open("admin")
         self.assertEqual(len(browser.texts(".feed li")), 20)
         self.assert_shows(".links", "ScriptRunning, 1 human online", "FeedKeeping up", "Modelgemma3", "RedisNot used")
         self.assertRegex(browser.text(".gauge"), r"write cap\d+ of 450")
         self.assert_shows(".reasons", "director.enabled")
-        self.assert_shows(".headlines", "Wanted", "Skarn is the Archnemesis of Wren")
+        browser.follow("Pool")
+        self.assertEqual(browser.text("[aria-current=page]"), "Admin")
+
+    def test_the_site_opens_on_the_humans(self):
+        self.open()
+        self.assert_shows(".human", "Wren", "in Thistledown Vale", realms.api("chronicle?name=Wren")[0]["text"])
+        self.assert_shows(".headlines", "Wanted", "Skarn is the Archnemesis of Wren", "The Weekly Hearsay")
+        self.assertNotRegex(browser.text(), "Redis|Lag|quiet")
+
+    def test_a_humans_page_is_their_life_and_invents_no_personality(self):
+        self.open("character?name=Wren")
+        who = realms.api("whois?name=Wren")
+        for trait in ("archetype", "motivation", "habit"):
+            self.assertNotIn(who[trait].lower(), browser.text().lower())
+        self.assert_shows("[data-key='Killed by']", "Skarn5 times")
+        self.assert_shows("[data-key='Bosses and rares']", "Duchess Pinch")
+        self.assertTrue(browser.texts(".levels .climb") and browser.texts("[data-key='What they say'] li"))
+        browser.turn_page(browser.find("[data-key=Companions] li a:last-child").click)
+        self.assert_shows(".heading", "Wren and ")
+        browser.turn_page(browser.find(".entries a.person").click)
+        self.assertTrue(browser.texts(".portrait"))
+
+    def test_the_paper_has_three_stories_and_its_columns(self):
+        self.open("paper")
+        issue = realms.api("paper")
+        self.assertEqual(browser.texts(".stories h2"), [story["headline"] for story in issue["stories"]])
+        self.assertEqual(len(issue["stories"]), 3)
+        self.assert_shows("[data-key=obituaries] .person", "Wren")
+        self.assert_shows("[data-key=feuds]", "Archnemesis")
+        browser.go("paper?date=2001-01-03")
+        self.assert_shows(".gazette", "Week of 1 January 2001", "A slow week")
+        browser.follow("The week after")
+        self.assert_shows(".gazette", "Week of 8 January 2001")
+
+    def test_the_map_has_north_up_and_leads_to_a_zone_and_along_a_rumor(self):
+        self.open("map")
+        self.assertTrue(all(browser.texts(f".chart > svg .{sort}") for sort in ("land", "death", "bounty", "story")))
+        tops = dict(browser.run("return [...document.querySelectorAll('.chart > svg .bounty')]"
+                                ".map((mark) => [mark.textContent, mark.getBoundingClientRect().top])"))
+        by_north = sorted(realms.api("map/show")["bounties"], key=lambda bounty: bounty["x"])
+        self.assertLess(tops[by_north[-1]["creature"]], tops[by_north[0]["creature"]])
+        Select(browser.find("[data-key=zone] select")).select_by_visible_text("Thistledown Vale")
+        browser.await_text("Thistledown Vale", "h1")
+        self.assertEqual(len(browser.texts(".land")), 1)
+        browser.go(f"rumor?id={belfry_rumor()}")
+        browser.follow("On the map")
+        self.assert_shows(".journey", "1. The Drowned Belfry", "seen here")
+
+    def test_characters_are_filtered_by_faction_and_level(self):
+        self.open("characters")
+        Select(browser.find("[data-key=faction] select")).select_by_visible_text("Horde")
+        until("no Wren", lambda: "Wren" not in browser.texts(".calling-card .person"))
+        Select(browser.find("[data-key=level] select")).select_by_visible_text("30 to 39")
+        until("their levels", lambda: {text[:7] for text in browser.texts(".calling-card .byline:nth-child(2)")}
+              == {"Level 3"})
+        self.assertNotRegex(browser.text(".cards"), "Dwarf|Gnome|Human")
 
     def test_bounties_have_rewards_and_hunters(self):
         self.open("bounties")
@@ -124,7 +182,9 @@ class Pages(SiteTest):
 
     def test_a_character_has_a_card_feelings_beliefs_and_a_band(self):
         self.open("character?name=Borin")
-        self.assert_shows(".portrait", "Dwarf Warrior", realms.api("whois?name=Borin")["card"])
+        self.assert_shows(".portrait", "Dwarf Warrior", "Borin is a", realms.api("whois?name=Borin")["habit"])
+        self.assertNotIn("You ", browser.text(".portrait"))
+        self.assert_shows("[data-key='History with players']", "Wren")
         friend = realms.api("relations?name=Borin")[0]
         self.assertEqual(browser.texts("tbody tr:first-child td")[1:],
                          [f"{friend['feeling']} {friend['liking']:+}",
@@ -214,7 +274,7 @@ class Pages(SiteTest):
         self.assertEqual(browser.texts(".calling-card .person"), first)
         self.assertEqual(browser.texts("[rel=prev]"), [])
 
-        browser.go("?kind=death")
+        browser.go("admin?kind=death")
         newest = int(browser.find(".feed li").get_attribute("data-key"))
         browser.follow("Next")
         self.assertLess(int(browser.find(".feed li").get_attribute("data-key")), newest)
@@ -234,7 +294,8 @@ class Safety(SiteTest):
     def test_markup_in_names_and_chat_is_text(self):
         self.open()
         for route, words in (("bounties", "<script>"), ("wipes", "<script>"), ("wipe?id=2", "<script>"),
-                             ("?kind=chat", '<i>this</i> "safe"'), ("dialogue", '<i>this</i> "safe"'),
+                             ("chronicle", "<script>"), ("character?name=Wren", "<script>"), ("map", "<script>"),
+                             ("admin?kind=chat", '<i>this</i> "safe"'), ("dialogue", '<i>this</i> "safe"'),
                              ("character?name=Borin", "<img src=x onerror=alert(1)>"), ("grudges", VANDAL)):
             with self.subTest(route):
                 browser.go(route)
@@ -246,7 +307,7 @@ class Safety(SiteTest):
 
     def test_whispers_party_chat_typed_lines_and_secrets_are_nowhere(self):
         self.open()
-        for route in every_route() + ["?kind=chat", "?kind=command", "character?name=Maribel", "character?name=Wren"]:
+        for route in every_route() + ["admin?kind=chat", "admin?kind=command", "character?name=Maribel"]:
             browser.go(route)
             self.assertNotRegex(browser.driver.page_source, "(?i)hush(whisper|party|typed|secret)", route)
 
@@ -286,7 +347,7 @@ class Looks(SiteTest):
         self.assertEqual((browser.theme(), browser.run("return localStorage.length")), ("light", 0))
 
     def test_nothing_moves_for_those_who_ask(self):
-        self.open()
+        self.open("admin")
         self.assertNotEqual(browser.find(".feed li").value_of_css_property("animation-name"), "none")
         browser.prefer("light", motion="reduce")
         self.assertEqual(browser.find(".feed li").value_of_css_property("animation-name"), "none")
@@ -302,20 +363,20 @@ class Looks(SiteTest):
         self.assertEqual((browser.focused().tag_name, browser.driver.title), ("h1", "The Sallow Fens · hearsay"))
 
         self.open()
-        browser.turn_page(lambda: browser.press(*[Keys.TAB] * 4, Keys.ENTER))
+        browser.turn_page(lambda: browser.press(*[Keys.TAB] * 7, Keys.ENTER))
         self.assertEqual((browser.focused().text, browser.text("[aria-current=page]")), ("Bounty board", "Bounties"))
 
 
 class LiveFeed(SiteTest):
     def test_a_new_event_arrives_and_takes_neither_focus_nor_scroll(self):
-        self.open()
+        self.open("admin")
         browser.run("document.getElementById('pause').focus(); scrollTo(0, 60)")
         realms.cue("slay Latecomer")
         browser.await_text("Wren killed Latecomer", ".feed")
         self.assertEqual((browser.focused().text, browser.run("return scrollY")), ("Pause", 60))
 
     def test_the_feed_waits_while_paused_or_read(self):
-        self.open()
+        self.open("admin")
         browser.find("#pause").click()
         browser.await_text("Paused")
         realms.cue("slay Straggler")
@@ -339,7 +400,7 @@ class BehindAProxy(SiteTest):
 
     def test_it_polls_slowly_and_only_while_visible(self):
         proxy.asked.clear()
-        self.open()
+        self.open("admin")
         self.assertTrue(browser.texts(".feed li"))
         set_hidden = ("Object.defineProperty(document, 'hidden', {value: arguments[0], configurable: true});"
                       "document.dispatchEvent(new Event('visibilitychange'))")
@@ -374,11 +435,12 @@ class EmptyRealm(SiteTest):
         return f"http://{realms.bare}/"
 
     def test_each_page_says_how_to_make_something_happen(self):
-        self.open()
+        self.open("admin")
         self.assert_shows(".links", "ScriptNever heard from")
         self.assertTrue(browser.texts(".reasons li"))
         advice = ["Log in", "Kill a rare", "makes a Rival", "Take a party", "Make a character", "hearsay rumor plant",
-                  "same party", "hearsay city snapshot", "where should we quest", "hearsay pool start"]
+                  "same party", "hearsay city snapshot", "where should we quest", "hearsay pool start",
+                  "this page is about you", "kill a rare", "something to print"]
         for route, words in zip(SECTIONS, advice, strict=True):
             with self.subTest(route):
                 browser.go(route)
@@ -387,7 +449,7 @@ class EmptyRealm(SiteTest):
 
     def test_the_sidecar_goes_away_and_comes_back(self):
         self.tolerated = ["net::ERR_"]
-        self.open()
+        self.open("admin")
         realms.cue("close_bare")
         try:
             browser.await_text("Nobody is behind the bar", "#trouble")

@@ -7,6 +7,7 @@ import { foreign, icon } from "./lib/parts.js";
 import { currentRoute, href } from "./lib/route.js";
 import { isPassing, troubleBanner, troublePage } from "./lib/trouble.js";
 import { capitalised } from "./lib/words.js";
+import { admin } from "./pages/admin.js";
 import { dialogue } from "./pages/dialogue.js";
 import { now } from "./pages/now.js";
 import { tablePage } from "./pages/table.js";
@@ -26,12 +27,12 @@ import { tablePage } from "./pages/table.js";
 /** @type {Map<string, Page>} */
 const PAGES = new Map([
     ...tables.map((lookup) => [lookup.route, tablePage(lookup)]),
-    ...[{ "": now, dialogue }, ...offers("pages")].flatMap(Object.entries),
+    ...[{ "": now, admin, dialogue }, ...offers("pages")].flatMap(Object.entries),
 ]);
 const LINKS = [
     { path: "", icon: "lantern", label: "Now", rank: 0 },
-    { path: "dialogue", icon: "speech", label: "Dialogue", rank: 80 },
-    ...offers("link"),
+    { path: "admin", icon: "tower", label: "Admin", rank: 200 },
+    ...offers("link").filter((link) => !link.isForAdmins),
     ...tables.filter(({ isLinked }) => isLinked)
         .map(({ route, name }) => ({ path: route, icon: "lantern", label: foreign(capitalised(name)), rank: 100 })),
 ].sort((a, b) => a.rank - b.rank);

@@ -69,3 +69,6 @@ export async function getNewest(path, page, limit, parameters = {}) {
     listing.items.reverse();
     return listing;
 }
+
+/** For what another handler offers, which may not be there. */
+export const getOrNone = (path, parameters) => get(path, parameters).catch(() => []);

@@ -17,6 +17,17 @@ export function person(name) {
     return name ? h("a.person", { href: href("character", { name }) }, foreign(name)) : h("i", {}, "someone long gone");
 }
 
+/**
+ * A sentence in which each of these characters' names is a link.
+ * @param {{text: string, names: string[]}} told
+ */
+export function withNames({ text, names }) {
+    const escaped = [...names].sort((a, b) => b.length - a.length)
+        .map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
+    const parts = names.length ? text.split(new RegExp(`(?<!\\p{L})(${escaped.join("|")})(?!\\p{L})`, "u")) : [text];
+    return h("bdi", {}, parts.map((part, index) => (index % 2 ? person(part) : part)));
+}
+
 /** "A, B and C". */
 export function series(items) {
     return items.map((item, index) => [index === 0 ? "" : index === items.length - 1 ? " and " : ", ", item]);
@@ -80,6 +91,19 @@ export function choices(route, parameter, options) {
         href: href(route.path, { [parameter]: value }),
         "aria-current": (route.parameters[parameter] || "") === value && "true",
     }, label)));
+}
+
+/**
+ * A list to choose from, which sets one parameter and keeps the others.
+ * @param {import("../app.js").Visit} visit
+ * @param {Array<[string, string]>} options Values and their labels.
+ */
+export function chooser(visit, label, parameter, options) {
+    const chosen = visit.route.parameters[parameter] || "";
+    const choose = ({ target }) => visit.redraw({ ...visit.route.parameters, page: "", [parameter]: target.value });
+    return h("label.chooser", { "data-key": parameter }, label, h("select", { change: choose },
+        options.map(([value, words]) =>
+            h("option", { value, selected: String(value) === chosen && "" }, words))));
 }
 
 /**

@@ -40,7 +40,7 @@ function exchange(line) {
 
 /** @type {import("../app.js").Page} */
 export const dialogue = {
-    section: "dialogue",
+    section: "admin",
     refreshSeconds: 10,
     async draw({ route }) {
         return [

@@ -1,4 +1,4 @@
-// The side of the Now page: each link of the chain, the write cap, and why it is quiet.
+// The side of the admin's page: each link of the chain, the write cap, and why it is quiet.
 import { h } from "../lib/dom.js";
 import { figures, foreign, meter, panel, person, prose } from "../lib/parts.js";
 import { capitalised, count, duration, number } from "../lib/words.js";
