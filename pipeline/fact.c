@@ -62,8 +62,11 @@ struct fact fact_at(struct arena *arena, const struct fact_kind *kind, const str
                          .secret = event->audience != AUDIENCE_PUBLIC,
                          .witnesses = present(arena, event, true),
                          .humans = present(arena, event, false),
-.where = event->place,
-.foe = !event->creature ? ANY_FOE : event->creature->boss ? BOSS : is_plain_elite(event->creature) ? PLAIN_ELITE : ANY_FOE};
+                         .where = event->place,
+                         .foe = !event->creature                  ? ANY_FOE
+                                : event->creature->boss           ? BOSS
+                                : is_plain_elite(event->creature) ? PLAIN_ELITE
+                                                                  : ANY_FOE};
 }
 
 /* Of one event's facts the lesser comes first, as a kill comes before its bounty. Ties keep their places. */
@@ -124,13 +127,14 @@ struct fact fact_from_row(const struct row *row, size_t first)
 
 const char *fact_to_text(struct arena *arena, const struct fact *f)
 {
-    AUTO_JSON json_t *parts =
-        json_pack("[I s I I b I s? s? I I s? s? s s s s i b s I s? i i i f f b b]", f->id, f->kind->name, f->at,
-                  f->event_id, f->secret, f->story.doer.persona, f->story.doer.name, f->story.place,
-                  f->story.number, f->object.persona, f->object.name, f->text,
-                  ids_to_text(arena, f->witnesses), ids_to_text(arena, f->humans),
-                  ids_to_text(arena, f->fallen), ids_to_text(arena, f->party), f->concern, f->is_commonplace,
-                  ids_to_text(arena, f->misled), f->scapegoat.persona, f->scapegoat.name, f->foe, f->where.map, f->where.zone, f->where.x, f->where.y, f->where.battleground, f->where.is_given);
+    AUTO_JSON json_t *parts = json_pack(
+        "[I s I I b I s? s? I I s? s? s s s s i b s I s? i i i f f b b]", f->id, f->kind->name, f->at,
+        f->event_id, f->secret, f->story.doer.persona, f->story.doer.name, f->story.place, f->story.number,
+        f->object.persona, f->object.name, f->text, ids_to_text(arena, f->witnesses),
+        ids_to_text(arena, f->humans), ids_to_text(arena, f->fallen), ids_to_text(arena, f->party),
+        f->concern, f->is_commonplace, ids_to_text(arena, f->misled), f->scapegoat.persona, f->scapegoat.name,
+        f->foe, f->where.map, f->where.zone, f->where.x, f->where.y, f->where.battleground,
+        f->where.is_given);
     return json_text(arena, parts);
 }
 
@@ -163,8 +167,12 @@ int fact_from_text(struct arena *arena, const char *text, struct fact *fact)
                           json_is_true(json_array_get(parts, 17)),
                           ids_from_text(arena, TEXT(18)),
                           {NUMBER(19), TEXT(20)},
-{.map = (uint32_t)NUMBER(22), .zone = (uint32_t)NUMBER(23), .x = json_real_value(json_array_get(parts, 24)), .y = json_real_value(json_array_get(parts, 25)),
-.battleground = json_is_true(json_array_get(parts, 26)), .is_given = json_is_true(json_array_get(parts, 27))},
-(int)NUMBER(21)};
+                          {.map = (uint32_t)NUMBER(22),
+                           .zone = (uint32_t)NUMBER(23),
+                           .x = json_real_value(json_array_get(parts, 24)),
+                           .y = json_real_value(json_array_get(parts, 25)),
+                           .battleground = json_is_true(json_array_get(parts, 26)),
+                           .is_given = json_is_true(json_array_get(parts, 27))},
+                          (int)NUMBER(21)};
     return 0;
 }

@@ -59,7 +59,7 @@ struct fact {
      * the rest from the first. */
     id_list misled;
     struct named scapegoat;
-    struct place where; /* if it is known; the story has its name */
+    struct place where;                      /* if it is known; the story has its name */
     enum { ANY_FOE, PLAIN_ELITE, BOSS } foe; /* what kind of creature had a part in it */
 };
 

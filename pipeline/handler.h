@@ -106,7 +106,8 @@ struct handler {
     const struct cli_command *commands; /* those that change something, and so are no look-ups */
     const struct count *counts;
     int (*offer)(struct occasion *occasion);
-    /* Adds the facts that its tables still tell of humans, from before that time: the newest, and at most so many. */
+    /* Adds the facts that its tables still tell of humans, from before that time: the newest, and at most so
+     * many. */
     int (*recall)(struct batch *batch, int64_t before, int64_t most, fact_list *facts);
     const struct plot *plot; /* a story that the storyteller may pick */
 

@@ -112,11 +112,18 @@ static int christen(struct batch *batch, struct lineup *lineup, lineup_list othe
 static int add_founding(struct batch *batch, id_list members, const char *name, int64_t at, fact_list *facts)
 {
     struct rows leader;
-    TRY(db_query(batch->db, batch->arena, &leader,
-                 "SELECT persona, name FROM hearsay_characters WHERE persona IN (?) ORDER BY bot, persona LIMIT 1", members));
+    TRY(db_query(
+        batch->db, batch->arena, &leader,
+        "SELECT persona, name FROM hearsay_characters WHERE persona IN (?) ORDER BY bot, persona LIMIT 1",
+        members));
     FOR_EACH (row, leader)
-        LIST_ADD(batch->arena, *facts, (struct fact){.kind = fact_kind_named("band"), .at = at, .story.doer = {row_uint(row, 0), row_text(row, 1)},
-                 .object.name = name, .party = members, .is_commonplace = true});
+        LIST_ADD(batch->arena, *facts,
+                 (struct fact){.kind = fact_kind_named("band"),
+                               .at = at,
+                               .story.doer = {row_uint(row, 0), row_text(row, 1)},
+                               .object.name = name,
+                               .party = members,
+                               .is_commonplace = true});
     return 0;
 }
 
@@ -125,9 +132,11 @@ int lineups_recall(struct batch *batch, int64_t before, int64_t most, fact_list 
     struct rows bands;
     TRY(db_query(batch->db, batch->arena, &bands,
                  "SELECT GROUP_CONCAT(a.persona), name, first_seen FROM hearsay_lineups l" JOIN_REGULARS
-                 " WHERE " IS_BAND " AND first_seen < ? GROUP BY l.id ORDER BY l.id DESC LIMIT ?", db_time(before), most));
+                 " WHERE " IS_BAND " AND first_seen < ? GROUP BY l.id ORDER BY l.id DESC LIMIT ?",
+                 db_time(before), most));
     FOR_EACH (band, bands)
-        TRY(add_founding(batch, ids_from_text(batch->arena, row_text(band, 0)), row_text(band, 1), row_time(band, 2), past));
+        TRY(add_founding(batch, ids_from_text(batch->arena, row_text(band, 0)), row_text(band, 1),
+                         row_time(band, 2), past));
     return 0;
 }
 

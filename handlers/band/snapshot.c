@@ -11,7 +11,9 @@
 enum { FOR_A_SNAPSHOT_TOGETHER = 2 };
 
 const struct fact_kind band_facts[] = {
-    {"guild", .importance = 3, .head_start = 6 * HOUR, .approval = 4, .keep = 30 * DAY}, {"band", .importance = 4}, {0}};
+    {"guild", .importance = 3, .head_start = 6 * HOUR, .approval = 4, .keep = 30 * DAY},
+    {"band", .importance = 4},
+    {0}};
 
 static party_list parties_in(struct arena *arena, crowd faces)
 {

@@ -328,7 +328,8 @@ static int expire(struct batch *batch, int64_t feed_time)
 static int recall(struct batch *batch, int64_t before, int64_t most, fact_list *past)
 {
     struct rows rows;
-    TRY(db_query(batch->db, batch->arena, &rows,
+    TRY(db_query(
+        batch->db, batch->arena, &rows,
         "(SELECT collected_at AS at, persona, collected_by, place, copper, creature, TRUE FROM hearsay_characters"
         " STRAIGHT_JOIN hearsay_hunters USING (persona) STRAIGHT_JOIN hearsay_bounties ON collector_guid = guid"
         " WHERE bot = FALSE AND collected_at < ? AND collected_at >= FROM_UNIXTIME(born)"
@@ -338,14 +339,18 @@ static int recall(struct batch *batch, int64_t before, int64_t most, fact_list *
         " WHERE grade = 'boss' AND posted_at < ? ORDER BY id DESC LIMIT ?)",
         db_time(before), most, db_time(before), most));
     FOR_EACH (row, rows)
-        LIST_ADD(batch->arena, *past, (struct fact){.kind = row_int(row, 6) ? facts : fact_kind_named("kill"), .at = row_time(row, 0),
-            .story = {{row_uint(row, 1), row_text(row, 2)}, row_text(row, 3), row_int(row, 4)}, .object.name = row_text(row, 5),
-            .foe = row_int(row, 6) ? ANY_FOE : BOSS});
+        LIST_ADD(
+            batch->arena, *past,
+            (struct fact){.kind = row_int(row, 6) ? facts : fact_kind_named("kill"),
+                          .at = row_time(row, 0),
+                          .story = {{row_uint(row, 1), row_text(row, 2)}, row_text(row, 3), row_int(row, 4)},
+                          .object.name = row_text(row, 5),
+                          .foe = row_int(row, 6) ? ANY_FOE : BOSS});
     return 0;
 }
 
-HANDLER(bounty, .recall = recall, .tables = "hearsay_bounties hearsay_hunters", .facts = facts, .on = HOOKS({"kill", fold}),
-        .state_size = sizeof(struct board), .load = load, .store = store,
+HANDLER(bounty, .recall = recall, .tables = "hearsay_bounties hearsay_hunters", .facts = facts,
+        .on = HOOKS({"kill", fold}), .state_size = sizeof(struct board), .load = load, .store = store,
         .jobs = JOBS({"expire bounties", 10 * SECOND, expire}), .lookups = bounty_lookups,
         .offer = bounty_offer,
         .counts = COUNTS({"open_bounties", "Bounties that are open.",

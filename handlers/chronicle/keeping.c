@@ -8,7 +8,13 @@
 #include <math.h>
 #include <xxhash.h>
 
-enum { LEAST_IMPORTANCE = 2, BIG_NEWS = 8, MOST_OF_OTHERS_A_DAY = 150, MOST_RECALLED = 10000, LEVELS_APART = 10 };
+enum {
+    LEAST_IMPORTANCE = 2,
+    BIG_NEWS = 8,
+    MOST_OF_OTHERS_A_DAY = 150,
+    MOST_RECALLED = 10000,
+    LEVELS_APART = 10
+};
 
 struct scribe {
     struct batch *batch;
@@ -21,13 +27,20 @@ static int begin(struct batch *batch, struct scribe *scribe)
 {
     struct db *db = batch->db;
     struct arena *arena = batch->arena;
-    *scribe = (struct scribe){batch,
-        .entries = bulk_new(db, arena, "INSERT IGNORE INTO hearsay_chronicle (happened_at, mark, kind, concern, doer_persona, doer, place, number,"
-                            " object_persona, object, text, map, zone, x, y, first_of) VALUES ?"),
-        .cast = bulk_new(db, arena, "INSERT IGNORE INTO hearsay_chronicle_cast (persona, happened_at, mark) VALUES ?"),
-        .tallies = bulk_new(db, arena, "INSERT INTO hearsay_chronicle_tallies (persona, sort, name, other, times, last_at) VALUES ?"
-                            " ON DUPLICATE KEY UPDATE times = times + 1, last_at = GREATEST(last_at, VALUES(last_at))")};
-    return db_query_ids(db, arena, &scribe->humans, "SELECT persona FROM hearsay_characters WHERE bot = FALSE");
+    *scribe = (struct scribe){
+        batch,
+        .entries = bulk_new(
+            db, arena,
+            "INSERT IGNORE INTO hearsay_chronicle (happened_at, mark, kind, concern, doer_persona, doer, place, number,"
+            " object_persona, object, text, map, zone, x, y, first_of) VALUES ?"),
+        .cast = bulk_new(db, arena,
+                         "INSERT IGNORE INTO hearsay_chronicle_cast (persona, happened_at, mark) VALUES ?"),
+        .tallies = bulk_new(
+            db, arena,
+            "INSERT INTO hearsay_chronicle_tallies (persona, sort, name, other, times, last_at) VALUES ?"
+            " ON DUPLICATE KEY UPDATE times = times + 1, last_at = GREATEST(last_at, VALUES(last_at))")};
+    return db_query_ids(db, arena, &scribe->humans,
+                        "SELECT persona FROM hearsay_characters WHERE bot = FALSE");
 }
 
 static int finish(struct scribe *scribe)
@@ -39,7 +52,8 @@ static int finish(struct scribe *scribe)
 
 static void tally(struct scribe *scribe, uint64_t persona, const char *sort, struct named what, int64_t at)
 {
-    bulk_add(&scribe->tallies, persona, sort, what.name && !what.persona ? what.name : "", what.persona, 1, db_time(at));
+    bulk_add(&scribe->tallies, persona, sort, what.name && !what.persona ? what.name : "", what.persona, 1,
+             db_time(at));
 }
 
 /* Humans who merely looked on are no part of a stranger's story. */
@@ -47,7 +61,10 @@ static id_list cast_of(struct arena *arena, const struct fact *fact)
 {
     id_list cast = {0};
     uint64_t leads[] = {fact->story.doer.persona, fact->object.persona};
-    const id_list parts[] = {{leads, COUNT_OF(leads)}, fact->party, fact->fallen, fact->concern == OF_HUMANS ? fact->humans : (id_list){0}};
+    const id_list parts[] = {{leads, COUNT_OF(leads)},
+                             fact->party,
+                             fact->fallen,
+                             fact->concern == OF_HUMANS ? fact->humans : (id_list){0}};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         FOR_EACH (persona, parts[i])
             if (*persona && !is_disowned(*persona))
@@ -65,7 +82,10 @@ static void count(struct scribe *scribe, const struct fact *fact, id_list cast)
     FOR_EACH (human, cast) {
         if (!ids_have(scribe->humans, *human))
             continue;
-        bool is_in_party = *human == fact->story.doer.persona ? !fact->fallen.count : took_part_in(fact, *human) || (fact->party.count && ids_have(fact->humans, *human));
+        bool is_in_party =
+            *human == fact->story.doer.persona
+                ? !fact->fallen.count
+                : took_part_in(fact, *human) || (fact->party.count && ids_have(fact->humans, *human));
         if (is_kind(fact, "wipe") && is_in_party)
             tally(scribe, *human, "wipe", (struct named){0}, fact->at);
         FOR_EACH (other, cast) {
@@ -95,10 +115,12 @@ static int find_feat(struct scribe *scribe, const struct fact *fact, const char 
     *feat = feat_of(arena, fact);
     if (!*feat)
         return 0;
-    bool *is_taken = map_ensure(arena, &scribe->firsts, KEY(XXH64(*feat, strlen(*feat), 0)), sizeof *is_taken);
+    bool *is_taken =
+        map_ensure(arena, &scribe->firsts, KEY(XXH64(*feat, strlen(*feat), 0)), sizeof *is_taken);
     int64_t is_on_record = 0;
     if (!*is_taken)
-        TRY(db_query_int(scribe->batch->db, &is_on_record, "SELECT 1 FROM hearsay_chronicle WHERE first_of = ? LIMIT 1", *feat));
+        TRY(db_query_int(scribe->batch->db, &is_on_record,
+                         "SELECT 1 FROM hearsay_chronicle WHERE first_of = ? LIMIT 1", *feat));
     *feat = *is_taken || is_on_record ? NULL : *feat;
     *is_taken = true;
     return 0;
@@ -114,11 +136,14 @@ static struct entry write_entry(struct scribe *scribe, const struct fact *fact, 
     enum { LONGEST = 255 };
     struct arena *arena = scribe->batch->arena;
     const struct named doer = fact->story.doer, object = fact->object;
-    const char *identity = arena_printf(arena, "%s %s %s", fact->kind->name, doer.name ? doer.name : "", object.name ? object.name : "");
+    const char *identity = arena_printf(arena, "%s %s %s", fact->kind->name, doer.name ? doer.name : "",
+                                        object.name ? object.name : "");
     uint64_t mark = XXH32(identity, strlen(identity), 0);
-    bulk_add(&scribe->entries, db_time(fact->at), mark, fact->kind->name, (int)fact->concern, doer.persona, doer.name, fact->story.place,
-             fact->story.number, object.persona, object.name, fact->text ? text_cut(arena_strdup(arena, fact->text), LONGEST) : NULL,
-             coordinate(fact, fact->where.map), coordinate(fact, fact->where.zone), coordinate(fact, fact->where.x), coordinate(fact, fact->where.y), feat);
+    bulk_add(&scribe->entries, db_time(fact->at), mark, fact->kind->name, (int)fact->concern, doer.persona,
+             doer.name, fact->story.place, fact->story.number, object.persona, object.name,
+             fact->text ? text_cut(arena_strdup(arena, fact->text), LONGEST) : NULL,
+             coordinate(fact, fact->where.map), coordinate(fact, fact->where.zone),
+             coordinate(fact, fact->where.x), coordinate(fact, fact->where.y), feat);
     id_list cast = cast_of(arena, fact);
     FOR_EACH (persona, cast)
         bulk_add(&scribe->cast, *persona, db_time(fact->at), mark);
@@ -129,16 +154,20 @@ static struct entry write_entry(struct scribe *scribe, const struct fact *fact, 
 /* The audience rule comes first. Battlegrounds and plain elites would bury all else. */
 static bool may_be_kept(const struct fact *fact)
 {
-    return !fact->secret && !fact->kind->is_quote && fact->kind->importance >= LEAST_IMPORTANCE && !fact->where.battleground &&
-           !(is_kind(fact, "kill") && fact->foe == PLAIN_ELITE) && (fact->concern != OF_STRANGERS || is_kind(fact, "band") || (is_kind(fact, "kill") && fact->foe == BOSS));
+    return !fact->secret && !fact->kind->is_quote && fact->kind->importance >= LEAST_IMPORTANCE &&
+           !fact->where.battleground && !(is_kind(fact, "kill") && fact->foe == PLAIN_ELITE) &&
+           (fact->concern != OF_STRANGERS || is_kind(fact, "band") ||
+            (is_kind(fact, "kill") && fact->foe == BOSS));
 }
 
 /* A kill that made a grudge is one story, and the grudge tells it. */
 static bool is_told_by_another(const struct batch *batch, const struct fact *fact)
 {
     FOR_EACH (other, batch->facts)
-        if (other->event_id == fact->event_id && other->at == fact->at && other->kind->importance > fact->kind->importance && !fact->party.count &&
-            other->concern == fact->concern && text_equal(other->story.doer.name, fact->story.doer.name) && text_equal(other->object.name, fact->object.name))
+        if (other->event_id == fact->event_id && other->at == fact->at &&
+            other->kind->importance > fact->kind->importance && !fact->party.count &&
+            other->concern == fact->concern && text_equal(other->story.doer.name, fact->story.doer.name) &&
+            text_equal(other->object.name, fact->object.name))
             return true;
     return false;
 }
@@ -163,16 +192,20 @@ static int keep_fact(struct scribe *scribe, const struct fact *fact)
     FOR_EACH (hunter, cast)
         if (ids_have(scribe->humans, *hunter) && (*hunter == fact->story.doer.persona || fact->party.count))
             tally(scribe, *hunter, "trophy", fact->object, fact->at);
-    if (!feat && (fact->concern == OF_STRANGERS || is_told_by_another(batch, fact) || (fact->concern != OF_HUMANS && !has_room(batch, fact))))
+    if (!feat && (fact->concern == OF_STRANGERS || is_told_by_another(batch, fact) ||
+                  (fact->concern != OF_HUMANS && !has_room(batch, fact))))
         return 0;
     struct entry entry = write_entry(scribe, fact, feat);
     bool is_big = fact->concern == OF_HUMANS && (feat || fact->kind->importance >= BIG_NEWS);
-    return is_big && batch->now - fact->at < HOUR ? webhook_post(batch, entry_words(batch->arena, &entry)) : 0;
+    return is_big && batch->now - fact->at < HOUR ? webhook_post(batch, entry_words(batch->arena, &entry))
+                                                  : 0;
 }
 
 static const struct character *human_of_note(const struct event *event)
 {
-    const struct character *who = event_is(event, "level") ? event->actor : event_is(event, "death") && !event->place.battleground ? event->target : NULL;
+    const struct character *who = event_is(event, "level")                                 ? event->actor
+                                  : event_is(event, "death") && !event->place.battleground ? event->target
+                                                                                           : NULL;
     return who && !who->bot && event->audience == AUDIENCE_PUBLIC ? who : NULL;
 }
 
@@ -181,14 +214,23 @@ static void keep_event(struct scribe *scribe, const struct event *event, const s
 {
     struct arena *arena = scribe->batch->arena;
     if (event_is(event, "level")) {
-        tally(scribe, persona_of(human), "level", (struct named){.name = arena_printf(arena, "%d", human->level)}, event->at);
+        tally(scribe, persona_of(human), "level",
+              (struct named){.name = arena_printf(arena, "%d", human->level)}, event->at);
         return;
     }
-    struct named killer = event->actor ? named(event->actor) : (struct named){.name = event->creature ? event->creature->name : NULL};
+    struct named killer = event->actor
+                              ? named(event->actor)
+                              : (struct named){.name = event->creature ? event->creature->name : NULL};
     tally(scribe, persona_of(human), "death", killer, event->at);
     if (!killer.name)
-        write_entry(scribe, &(struct fact){.kind = fact_kind_named("slain"), .at = event->at, .concern = OF_HUMANS, .story = {.place = event->place.name, 1},
-                    .object = named(human), .where = event->place}, NULL);
+        write_entry(scribe,
+                    &(struct fact){.kind = fact_kind_named("slain"),
+                                   .at = event->at,
+                                   .concern = OF_HUMANS,
+                                   .story = {.place = event->place.name, 1},
+                                   .object = named(human),
+                                   .where = event->place},
+                    NULL);
 }
 
 int keep_batch(struct batch *batch, void *state)
@@ -231,8 +273,10 @@ int keep_the_past(struct batch *batch, int64_t feed_time)
     fact_list past = {0};
     id_list forgotten = {0};
     TRY(begin(batch, &scribe));
-    TRY(db_query(batch->db, batch->arena, &earliest, "SELECT COALESCE(MIN(happened_at), ?) FROM hearsay_chronicle", db_time(batch->now)));
-    TRY(db_query_ids(batch->db, batch->arena, &forgotten, "SELECT persona FROM hearsay_players WHERE forgot_event > 0"));
+    TRY(db_query(batch->db, batch->arena, &earliest,
+                 "SELECT COALESCE(MIN(happened_at), ?) FROM hearsay_chronicle", db_time(batch->now)));
+    TRY(db_query_ids(batch->db, batch->arena, &forgotten,
+                     "SELECT persona FROM hearsay_players WHERE forgot_event > 0"));
     FOR_EACH_HANDLER (handler, batch->settings->handlers)
         if ((*handler)->recall)
             TRY((*handler)->recall(batch, row_time(earliest.items, 0), MOST_RECALLED, &past));
@@ -257,10 +301,15 @@ int keep_the_past(struct batch *batch, int64_t feed_time)
 int erase_entries(struct batch *batch, uint64_t persona, const char *name)
 {
     TRY(webhook_erase(batch, name));
-    TRY(db_exec(batch->db, "DELETE e FROM hearsay_chronicle_cast c JOIN hearsay_chronicle e USING (happened_at, mark)"
-                " WHERE persona = ? AND persona IN (doer_persona, object_persona)", persona));
-    return db_exec(batch->db, "DELETE others FROM hearsay_chronicle_cast own JOIN hearsay_chronicle_cast others USING (happened_at, mark)"
-                   " LEFT JOIN hearsay_chronicle e USING (happened_at, mark) WHERE own.persona = ? AND e.kind IS NULL", persona);
+    TRY(db_exec(batch->db,
+                "DELETE e FROM hearsay_chronicle_cast c JOIN hearsay_chronicle e USING (happened_at, mark)"
+                " WHERE persona = ? AND persona IN (doer_persona, object_persona)",
+                persona));
+    return db_exec(
+        batch->db,
+        "DELETE others FROM hearsay_chronicle_cast own JOIN hearsay_chronicle_cast others USING (happened_at, mark)"
+        " LEFT JOIN hearsay_chronicle e USING (happened_at, mark) WHERE own.persona = ? AND e.kind IS NULL",
+        persona);
 }
 
 /* Files their entries under the personas that they have now, or under ones that nobody can have. */
@@ -268,8 +317,11 @@ static int refile(struct batch *batch, id_list personas, bool disowns)
 {
     static const char *const columns[] = {"doer_persona", "object_persona"};
     for (size_t i = 0; i < COUNT_OF(columns); i++)
-        TRY(db_exec(batch->db, "UPDATE hearsay_chronicle_cast c JOIN hearsay_chronicle e USING (happened_at, mark) SET ? = persona - IF(?, persona % 10000, 0)"
-                    " WHERE persona IN (?) AND ? DIV 10000 = persona DIV 10000", db_name(columns[i]), disowns, personas, db_name(columns[i])));
+        TRY(db_exec(
+            batch->db,
+            "UPDATE hearsay_chronicle_cast c JOIN hearsay_chronicle e USING (happened_at, mark) SET ? = persona - IF(?, persona % 10000, 0)"
+            " WHERE persona IN (?) AND ? DIV 10000 = persona DIV 10000",
+            db_name(columns[i]), disowns, personas, db_name(columns[i])));
     return 0;
 }
 

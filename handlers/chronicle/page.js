@@ -6,14 +6,15 @@ import {
     byline, choices, empty, figures, foreign, heading, icon, note, paged, panel, person, tag, when, withNames,
 } from "../lib/parts.js";
 import { href, pageIn } from "../lib/route.js";
-import { count, fromNow, number, raceAndClass } from "../lib/words.js";
+import { clockTime, count, fromNow, number, raceAndClass } from "../lib/words.js";
 
 const ENTRIES = 40;
-const ENTRIES_OF_A_LIFE = 12;
+const ENTRIES_OF_A_LIFE = 16;
 const COLUMNS = ["obituaries", "feuds", "band", "corrections"];
 const ICONS = {
     kill: "swords", duel: "swords", promotion: "swords", bounty: "purse", loot: "purse", slain: "skull", pvp: "skull",
     wipe: "skull", band: "banner", guild: "banner", cleared: "ear", level: "person", epithet: "person",
+    ambush_won: "swords", ambush_lost: "skull", raid_held: "tower", raid_fell: "tower", raid_avenged: "tower",
 };
 
 const dayOf = (moment) =>
@@ -114,7 +115,7 @@ function levelChart(levels) {
         6 + (WIDTH - 12) * share(Date.parse(at), Date.parse(first.at), Date.parse(last.at)),
         HEIGHT - 10 - (HEIGHT - 18) * share(level, Math.min(...values), Math.max(...values))]);
     const steps = points.map(([x, y], index) => (index ? `H${x}V${y}` : `M${x} ${y}`)).join("");
-    const [from, to] = [first, last].map(({ at, level }) => `Level ${level}, ${dayOf(at)}`);
+    const [from, to] = [first, last].map(({ at, level }) => `Level ${level}, ${clockTime(at)}`);
     return h("figure.levels", {},
         levels.length > 1 && svg("svg",
             { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${from} to ${to}` },

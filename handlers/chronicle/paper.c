@@ -13,7 +13,10 @@ static int64_t monday_of(int64_t instant, int weeks_on)
 {
     struct tm day;
     localtime_r(&(time_t){instant / SECOND}, &day);
-    struct tm monday = {.tm_year = day.tm_year, .tm_mon = day.tm_mon, .tm_mday = day.tm_mday - (day.tm_wday + 6) % 7 + 7 * weeks_on, .tm_isdst = -1};
+    struct tm monday = {.tm_year = day.tm_year,
+                        .tm_mon = day.tm_mon,
+                        .tm_mday = day.tm_mday - (day.tm_wday + 6) % 7 + 7 * weeks_on,
+                        .tm_isdst = -1};
     return mktime(&monday) * SECOND;
 }
 
@@ -27,14 +30,20 @@ static const char *date_of(struct arena *arena, int64_t instant)
 static int paper_of(struct db *db, struct arena *arena, int64_t monday, int64_t now, json_t **paper)
 {
     int64_t next = monday_of(monday, 1), has_earlier;
-    TRY(db_query_int(db, &has_earlier, "SELECT 1 FROM hearsay_chronicle WHERE happened_at < ? LIMIT 1", db_time(monday)));
+    TRY(db_query_int(db, &has_earlier, "SELECT 1 FROM hearsay_chronicle WHERE happened_at < ? LIMIT 1",
+                     db_time(monday)));
     TRY(edition_of(db, arena, monday, next, paper));
     json_t *titles = json_object();
     for (size_t i = 0; i < COUNT_OF(sections); i++)
-        json_object_set_new(titles, sections[i], json_string(line_for(arena, arena_printf(arena, "paper.title.%s", sections[i]), (struct choice){0}, NO_SLOTS)));
-    return json_object_update_new(*paper, json_pack("{s:s, s:o, s:s, s:b, s:s?, s:s?}", "name", line_for(arena, "paper.name", (struct choice){0}, NO_SLOTS),
-        "titles", titles, "week", date_of(arena, monday), "is_finished", next <= now,
-        "earlier", has_earlier ? date_of(arena, monday_of(monday, -1)) : NULL, "later", next <= now ? date_of(arena, next) : NULL));
+        json_object_set_new(titles, sections[i],
+                            json_string(line_for(arena, arena_printf(arena, "paper.title.%s", sections[i]),
+                                                 (struct choice){0}, NO_SLOTS)));
+    return json_object_update_new(
+        *paper, json_pack("{s:s, s:o, s:s, s:b, s:s?, s:s?}", "name",
+                          line_for(arena, "paper.name", (struct choice){0}, NO_SLOTS), "titles", titles,
+                          "week", date_of(arena, monday), "is_finished", next <= now, "earlier",
+                          has_earlier ? date_of(arena, monday_of(monday, -1)) : NULL, "later",
+                          next <= now ? date_of(arena, next) : NULL));
 }
 
 static bool has_stories(const json_t *paper)
@@ -50,8 +59,10 @@ int show_paper(const struct asking *asking, json_t **paper)
         const char *rest = strptime(asking->argument, "%Y-%m-%d", &day);
         int day_given = day.tm_mday;
         int64_t noon = mktime(&day) * SECOND;
-        if (!rest || *rest || day.tm_mday != day_given || day.tm_year + 1900 < FIRST_YEAR || day.tm_year + 1900 > LAST_YEAR)
-            return errorf(-EINVAL, "a date is written like 2026-01-31, in a year from %d to %d", FIRST_YEAR, LAST_YEAR);
+        if (!rest || *rest || day.tm_mday != day_given || day.tm_year + 1900 < FIRST_YEAR ||
+            day.tm_year + 1900 > LAST_YEAR)
+            return errorf(-EINVAL, "a date is written like 2026-01-31, in a year from %d to %d", FIRST_YEAR,
+                          LAST_YEAR);
         return paper_of(asking->db, asking->arena, monday_of(noon, 0), asking->now, paper);
     }
     TRY(paper_of(asking->db, asking->arena, monday_of(asking->now, -1), asking->now, paper));
@@ -83,7 +94,8 @@ static const char *as_text(struct arena *arena, const json_t *paper, size_t sect
 
 static const char *masthead(struct arena *arena, const json_t *paper)
 {
-    return line_for(arena, "paper.masthead", (struct choice){0}, SLOTS({"name", member_text(paper, "name")}, {"date", member_text(paper, "week")}));
+    return line_for(arena, "paper.masthead", (struct choice){0},
+                    SLOTS({"name", member_text(paper, "name")}, {"date", member_text(paper, "week")}));
 }
 
 int print_paper(const struct invocation *call, json_t *paper)
@@ -93,7 +105,8 @@ int print_paper(const struct invocation *call, json_t *paper)
         return 0;
     }
     printf("%s\n\n", masthead(call->arena, paper));
-    print_quoted(call->arena, has_stories(paper) ? as_text(call->arena, paper, COUNT_OF(sections)) : "Nothing happened that week.");
+    print_quoted(call->arena, has_stories(paper) ? as_text(call->arena, paper, COUNT_OF(sections))
+                                                 : "Nothing happened that week.");
     return 0;
 }
 
@@ -111,12 +124,16 @@ int deliver_paper(struct batch *batch, int64_t feed_time)
     if (!has_stories(paper))
         return 0;
     if (batch->settings->chronicle_mail_paper)
-        TRY(db_query(batch->db, arena, &readers,
+        TRY(db_query(
+            batch->db, arena, &readers,
             "SELECT guid FROM hearsay_players STRAIGHT_JOIN hearsay_characters c USING (persona) WHERE NOT quiet AND NOT bot"
             " AND (login_at >= ? AND login_at < ? OR logout_at >= ? AND logout_at < ? OR EXISTS (SELECT 1 FROM hearsay_chronicle_cast part"
             " WHERE part.persona = c.persona AND happened_at >= ? AND happened_at < ?)) ORDER BY guid",
-            db_time(monday), db_time(monday_of(monday, 1)), db_time(monday), db_time(monday_of(monday, 1)), db_time(monday), db_time(monday_of(monday, 1))));
+            db_time(monday), db_time(monday_of(monday, 1)), db_time(monday), db_time(monday_of(monday, 1)),
+            db_time(monday), db_time(monday_of(monday, 1))));
     FOR_EACH (reader, readers)
-        batch_mail(batch, 0, (uint32_t)row_uint(reader, 0), masthead(arena, paper), as_text(arena, paper, 1), 0);
-    return webhook_post(batch, arena_printf(arena, "%s\n\n%s", masthead(arena, paper), as_text(arena, paper, COUNT_OF(sections))));
+        batch_mail(batch, 0, (uint32_t)row_uint(reader, 0), masthead(arena, paper), as_text(arena, paper, 1),
+                   0);
+    return webhook_post(batch, arena_printf(arena, "%s\n\n%s", masthead(arena, paper),
+                                            as_text(arena, paper, COUNT_OF(sections))));
 }

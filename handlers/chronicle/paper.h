@@ -3,8 +3,8 @@
 
 #include "handlers/handler.h"
 
-/* The week, from Monday by this machine's clock, that has the argument's date. Without one, last week's; or this
- * week's so far, if that had no story. */
+/* The week, from Monday by this machine's clock, that has the argument's date. Without one, last week's; or
+ * this week's so far, if that had no story. */
 MUST_CHECK int show_paper(const struct asking *asking, json_t **paper);
 MUST_CHECK int print_paper(const struct invocation *call, json_t *paper);
 

@@ -11,7 +11,8 @@ int list_entries(const struct asking *asking, json_t **rows)
     enum { MOST_DAYS = 100 * 365, MOST_ENTRIES = 20000 };
     struct db *db = asking->db;
     struct sql source = sql_new(db, asking->arena), rest = sql_new(db, asking->arena);
-    int64_t days = MIN(given_number(asking->given, "since"), (int64_t)MOST_DAYS), zone = given_number(asking->given, "zone");
+    int64_t days = MIN(given_number(asking->given, "since"), (int64_t)MOST_DAYS),
+            zone = given_number(asking->given, "zone");
     struct db_value by = db_name(asking->who ? "own" : "e");
     struct character other = {0};
     if (given_text(asking->given, "with"))
@@ -19,18 +20,26 @@ int list_entries(const struct asking *asking, json_t **rows)
     if (asking->view.limit > MOST_ENTRIES)
         return errorf(-EINVAL, "the limit is %d at most", MOST_ENTRIES);
 
-    sql_add(&source, asking->who ? "hearsay_chronicle_cast own STRAIGHT_JOIN hearsay_chronicle e ON e.happened_at = own.happened_at AND e.mark = own.mark"
-                     : zone ? "hearsay_chronicle e FORCE INDEX (by_zone)" : "hearsay_chronicle e FORCE INDEX (PRIMARY)");
+    sql_add(
+        &source,
+        asking->who
+            ? "hearsay_chronicle_cast own STRAIGHT_JOIN hearsay_chronicle e ON e.happened_at = own.happened_at AND e.mark = own.mark"
+        : zone ? "hearsay_chronicle e FORCE INDEX (by_zone)"
+               : "hearsay_chronicle e FORCE INDEX (PRIMARY)");
     sql_add(&rest, "WHERE ?.happened_at >= ?", by, db_time(days ? asking->now - days * DAY : 0));
     if (asking->who)
         sql_add(&rest, " AND own.persona = ?", persona_of(asking->who));
     if (other.guid)
-        sql_add(&rest, " AND EXISTS (SELECT 1 FROM hearsay_chronicle_cast c WHERE c.persona = ? AND c.happened_at = e.happened_at AND c.mark = e.mark)", persona_of(&other));
+        sql_add(
+            &rest,
+            " AND EXISTS (SELECT 1 FROM hearsay_chronicle_cast c WHERE c.persona = ? AND c.happened_at = e.happened_at AND c.mark = e.mark)",
+            persona_of(&other));
     if (zone)
         sql_add(&rest, " AND zone = ?", zone);
     if (given_text(asking->given, "humans"))
         sql_add(&rest, " AND concern = ?", (int)OF_HUMANS);
-    sql_add(&rest, " ORDER BY ?.happened_at DESC, ?.mark DESC LIMIT ? OFFSET ?", by, by, asking->view.limit, asking->view.offset);
+    sql_add(&rest, " ORDER BY ?.happened_at DESC, ?.mark DESC LIMIT ? OFFSET ?", by, by, asking->view.limit,
+            asking->view.offset);
     entry_list entries;
     TRY(entries_load(db, asking->arena, source, rest, &entries));
     *rows = json_array();
@@ -42,27 +51,40 @@ int list_entries(const struct asking *asking, json_t **rows)
 int show_life(const struct asking *asking, json_t **life)
 {
     enum { MOST_LISTED = 10 };
-    static const char *const sorts[][2] = {{"trophy", "trophies"}, {"death", "deaths"}, {"wipe", "wipes"}, {"companion", "companions"}, {"shared", "humans"}};
+    static const char *const sorts[][2] = {{"trophy", "trophies"},
+                                           {"death", "deaths"},
+                                           {"wipe", "wipes"},
+                                           {"companion", "companions"},
+                                           {"shared", "humans"}};
     uint64_t persona = persona_of(asking->who);
     AUTO_JSON json_t *totals = json_object();
     json_t *levels;
-    TRY(db_query_json(asking->db, &levels, "SELECT CAST(name AS UNSIGNED) AS level, last_at AS at FROM hearsay_chronicle_tallies"
-                      " WHERE persona = ? AND sort = 'level' ORDER BY last_at", persona));
+    TRY(db_query_json(asking->db, &levels,
+                      "SELECT CAST(name AS UNSIGNED) AS level, last_at AS at FROM hearsay_chronicle_tallies"
+                      " WHERE persona = ? AND sort = 'level' ORDER BY last_at",
+                      persona));
     json_object_set_new(totals, "levels", levels);
     for (size_t i = 0; i < COUNT_OF(sorts); i++) {
         int64_t total;
         json_t *most;
-        TRY(db_query_int(asking->db, &total, "SELECT SUM(times) FROM hearsay_chronicle_tallies WHERE persona = ? AND sort = ?", persona, sorts[i][0]));
-        TRY(db_query_json(asking->db, &most, "SELECT COALESCE(c.name, NULLIF(t.name, '')) AS name, c.guid, times, last_at FROM"
-                          " (SELECT * FROM hearsay_chronicle_tallies WHERE persona = ? AND sort = ? ORDER BY times DESC, last_at DESC LIMIT ?) AS t"
-                          " LEFT JOIN hearsay_characters c ON c.persona = other ORDER BY times DESC, last_at DESC, 1", persona, sorts[i][0], (int)MOST_LISTED));
-        json_object_set_new(totals, sorts[i][1], json_pack("{s:I, s:o}", "total", (json_int_t)total, "most", most));
+        TRY(db_query_int(asking->db, &total,
+                         "SELECT SUM(times) FROM hearsay_chronicle_tallies WHERE persona = ? AND sort = ?",
+                         persona, sorts[i][0]));
+        TRY(db_query_json(
+            asking->db, &most,
+            "SELECT COALESCE(c.name, NULLIF(t.name, '')) AS name, c.guid, times, last_at FROM"
+            " (SELECT * FROM hearsay_chronicle_tallies WHERE persona = ? AND sort = ? ORDER BY times DESC, last_at DESC LIMIT ?) AS t"
+            " LEFT JOIN hearsay_characters c ON c.persona = other ORDER BY times DESC, last_at DESC, 1",
+            persona, sorts[i][0], (int)MOST_LISTED));
+        json_object_set_new(totals, sorts[i][1],
+                            json_pack("{s:I, s:o}", "total", (json_int_t)total, "most", most));
     }
     *life = json_incref(totals);
     return 0;
 }
 
-static int describe_human(const struct asking *asking, const struct character *human, presence_rows present, json_t *rows)
+static int describe_human(const struct asking *asking, const struct character *human, presence_rows present,
+                          json_t *rows)
 {
     enum { LATEST = 3 };
     struct batch batch = batch_for(asking);
@@ -76,8 +98,11 @@ static int describe_human(const struct asking *asking, const struct character *h
     their.view = (struct view){.limit = LATEST};
     TRY(occasion_gather(&naming));
     TRY(list_entries(&their, &latest));
-    return json_array_append_new(rows, json_pack("{s:s, s:s?, s:i, s:s, s:i, s:b, s:s?, s:o}", "name", human->name, "epithet", naming.epithet, "level", human->level,
-        "race_name", race_name(human->race), "class", human->class_id, "online", presence != NULL, "place", presence ? presence->scene.place.name : NULL, "latest", latest));
+    return json_array_append_new(
+        rows, json_pack("{s:s, s:s?, s:i, s:s, s:i, s:b, s:s?, s:o}", "name", human->name, "epithet",
+                        naming.epithet, "level", human->level, "race_name", race_name(human->race), "class",
+                        human->class_id, "online", presence != NULL, "place",
+                        presence ? presence->scene.place.name : NULL, "latest", latest));
 }
 
 int list_humans(const struct asking *asking, json_t **rows)
@@ -90,8 +115,11 @@ int list_humans(const struct asking *asking, json_t **rows)
     TRY(characters_gone(asking->db, asking->arena, &gone));
     FOR_EACH (row, present)
         LIST_ADD(asking->arena, playing, row->scene.actor->guid);
-    TRY(db_query(asking->db, asking->arena, &humans, "SELECT guid, name, race, class, level, bot FROM hearsay_characters WHERE bot = FALSE AND persona NOT IN (?)"
-                 " ORDER BY guid IN (?) DESC, seen_at DESC, guid LIMIT ? OFFSET ?", gone, playing, MIN(asking->view.limit, (int64_t)MOST_HUMANS), asking->view.offset));
+    TRY(db_query(
+        asking->db, asking->arena, &humans,
+        "SELECT guid, name, race, class, level, bot FROM hearsay_characters WHERE bot = FALSE AND persona NOT IN (?)"
+        " ORDER BY guid IN (?) DESC, seen_at DESC, guid LIMIT ? OFFSET ?",
+        gone, playing, MIN(asking->view.limit, (int64_t)MOST_HUMANS), asking->view.offset));
     AUTO_JSON json_t *found = json_array();
     FOR_EACH (row, humans) {
         struct character human = character_from_row(row);

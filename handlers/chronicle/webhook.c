@@ -6,7 +6,8 @@
 #include <ctype.h>
 #include <curl/curl.h>
 
-/* Discord takes 2,000 characters a message. Escaping at most doubles a text, and a byte is at most a character. */
+/* Discord takes 2,000 characters a message. Escaping at most doubles a text, and a byte is at most a
+ * character. */
 enum { LONGEST_PART = 1000, SUPPRESS_EMBEDS = 4, TOO_MANY_REQUESTS = 429 };
 
 #define BETWEEN_POSTS (2 * SECOND) /* a channel takes 30 a minute */
@@ -29,7 +30,8 @@ int webhook_post(struct batch *batch, const char *text)
         char *part = text_cut(arena_strdup(batch->arena, text), LONGEST_PART);
         if (text[strlen(part)] && strrchr(part, '\n'))
             *strrchr(part, '\n') = '\0';
-        TRY(db_exec(batch->db, "INSERT INTO hearsay_chronicle_posts (queued_at, text) VALUES (?, ?)", db_time(batch->now), part));
+        TRY(db_exec(batch->db, "INSERT INTO hearsay_chronicle_posts (queued_at, text) VALUES (?, ?)",
+                    db_time(batch->now), part));
         text += strlen(part);
         text += strspn(text, "\n");
     }
@@ -47,11 +49,13 @@ static const char *body_for(struct arena *arena, const char *text)
     struct text content = {.arena = arena};
     for (; *text; text++)
         text_addf(&content, "%s%c", isascii(*text) && ispunct(*text) ? "\\" : "", *text);
-    AUTO_JSON json_t *body = json_pack("{s:s, s:i, s:{s:[]}}", "content", text_string(&content), "flags", SUPPRESS_EMBEDS, "allowed_mentions", "parse");
+    AUTO_JSON json_t *body = json_pack("{s:s, s:i, s:{s:[]}}", "content", text_string(&content), "flags",
+                                       SUPPRESS_EMBEDS, "allowed_mentions", "parse");
     return json_text(arena, body);
 }
 
-static size_t discard(char *bytes, size_t size, size_t count, void *context) // NOLINT(readability-non-const-parameter)
+static size_t discard(char *bytes, size_t size, size_t count,
+                      void *context) // NOLINT(readability-non-const-parameter)
 {
     (void)bytes;
     (void)context;
@@ -61,11 +65,13 @@ static size_t discard(char *bytes, size_t size, size_t count, void *context) // 
 static int start_call(struct batch *batch)
 {
     struct rows oldest;
-    TRY(db_query(batch->db, batch->arena, &oldest, "SELECT id, text, queued_at FROM hearsay_chronicle_posts ORDER BY id LIMIT 1"));
+    TRY(db_query(batch->db, batch->arena, &oldest,
+                 "SELECT id, text, queued_at FROM hearsay_chronicle_posts ORDER BY id LIMIT 1"));
     if (!oldest.count)
         return 0;
     if (row_time(oldest.items, 2) < batch->now - STALE_AFTER) {
-        TRY(db_exec(batch->db, "DELETE FROM hearsay_chronicle_posts WHERE queued_at < ?", db_time(batch->now - STALE_AFTER)));
+        TRY(db_exec(batch->db, "DELETE FROM hearsay_chronicle_posts WHERE queued_at < ?",
+                    db_time(batch->now - STALE_AFTER)));
         return 0;
     }
     sending.post = row_uint(oldest.items, 0);
@@ -81,7 +87,8 @@ static int start_call(struct batch *batch)
     curl_easy_setopt(sending.call, CURLOPT_WRITEFUNCTION, discard);
     curl_easy_setopt(sending.call, CURLOPT_TIMEOUT_MS, (long)PATIENCE);
     curl_easy_setopt(sending.call, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(sending.call, CURLOPT_QUICK_EXIT, 1L); /* or giving up would wait for a stuck name server */
+    curl_easy_setopt(sending.call, CURLOPT_QUICK_EXIT,
+                     1L); /* or giving up would wait for a stuck name server */
     curl_multi_add_handle(sending.multi, sending.call);
     return 0;
 }
@@ -103,8 +110,11 @@ static bool end_call(int64_t now, CURLcode outcome)
     if (outcome != CURLE_OK && !is_sent)
         log_warning("chronicle.webhook cannot be reached: %s", curl_easy_strerror(outcome));
     else if (!is_sent && status != TOO_MANY_REQUESTS)
-        log_warning("chronicle.webhook answered %ld%s", status, is_refused ? ", so the post is dropped; check the URL" : "");
-    sending.not_before = now + (is_sent ? BETWEEN_POSTS : retry_after > 0 ? MIN(retry_after, DAY / SECOND) * SECOND + SECOND : AFTER_A_FAILURE);
+        log_warning("chronicle.webhook answered %ld%s", status,
+                    is_refused ? ", so the post is dropped; check the URL" : "");
+    sending.not_before = now + (is_sent           ? BETWEEN_POSTS
+                                : retry_after > 0 ? MIN(retry_after, DAY / SECOND) * SECOND + SECOND
+                                                  : AFTER_A_FAILURE);
     return is_sent || is_refused;
 }
 

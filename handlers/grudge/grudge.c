@@ -166,15 +166,22 @@ static int store(struct batch *batch, void *state)
 static int recall(struct batch *batch, int64_t before, int64_t most, fact_list *past)
 {
     struct rows rows;
-    TRY(db_query(batch->db, batch->arena, &rows,
+    TRY(db_query(
+        batch->db, batch->arena, &rows,
         "SELECT last_at, killer, k.name, last_place, kills, victim, v.name, rung FROM hearsay_grudges"
         " JOIN hearsay_characters k ON k.persona = killer JOIN hearsay_characters v ON v.persona = victim"
-        " WHERE NOT (k.bot AND v.bot) AND last_at < ? ORDER BY last_at DESC LIMIT ?", db_time(before), most));
+        " WHERE NOT (k.bot AND v.bot) AND last_at < ? ORDER BY last_at DESC LIMIT ?",
+        db_time(before), most));
     FOR_EACH (row, rows) {
         bool made_the_rank = row_int(row, 4) == row_int(row, 7);
-        LIST_ADD(batch->arena, *past, (struct fact){.kind = made_the_rank ? facts : fact_kind_named("pvp"), .at = row_time(row, 0),
-            .story = {{row_uint(row, 1), row_text(row, 2)}, made_the_rank ? row_text(row, 3) : NULL, row_int(row, 4)}, .object = {row_uint(row, 5), row_text(row, 6)},
-            .text = made_the_rank ? rung_name((int)row_int(row, 7)) : NULL});
+        LIST_ADD(batch->arena, *past,
+                 (struct fact){.kind = made_the_rank ? facts : fact_kind_named("pvp"),
+                               .at = row_time(row, 0),
+                               .story = {{row_uint(row, 1), row_text(row, 2)},
+                                         made_the_rank ? row_text(row, 3) : NULL,
+                                         row_int(row, 4)},
+                               .object = {row_uint(row, 5), row_text(row, 6)},
+                               .text = made_the_rank ? rung_name((int)row_int(row, 7)) : NULL});
     }
     return 0;
 }

@@ -3,8 +3,10 @@
 
 static int list_zones(const struct asking *asking, json_t **rows)
 {
-    return db_query_json(asking->db, rows, "SELECT map, zone, name, continent FROM hearsay_map_zones ORDER BY map, name LIMIT ? OFFSET ?",
-                         asking->view.limit, asking->view.offset);
+    return db_query_json(
+        asking->db, rows,
+        "SELECT map, zone, name, continent FROM hearsay_map_zones ORDER BY map, name LIMIT ? OFFSET ?",
+        asking->view.limit, asking->view.offset);
 }
 
 /* The open bounties that have a lair on that map. */
@@ -20,7 +22,9 @@ static int find_bounties(struct asking asking, int64_t map, json_t *found)
     TRY(r == -ESRCH ? 0 : r);
     json_array_foreach (bounties, i, bounty)
         LIST_ADD(asking.arena, entries, (uint64_t)member_number(bounty, "entry"));
-    TRY(db_query_json(asking.db, &lairs, "SELECT entry, zone, x, y FROM hearsay_map_lairs WHERE entry IN (?) AND map = ?", entries, map));
+    TRY(db_query_json(asking.db, &lairs,
+                      "SELECT entry, zone, x, y FROM hearsay_map_lairs WHERE entry IN (?) AND map = ?",
+                      entries, map));
     json_array_foreach (lairs, j, lair) {
         json_array_foreach (bounties, i, bounty) {
             if (member_number(bounty, "entry") != member_number(lair, "entry"))
@@ -36,13 +40,18 @@ static int show_map(const struct asking *asking, json_t **result)
 {
     int64_t map = given_number(asking->given, "map");
     AUTO_JSON json_t *zones = NULL, *bounties = json_array();
-    TRY(db_query_json(asking->db, &zones, "SELECT zone, name, squares, places FROM hearsay_map_zones WHERE map = ? ORDER BY zone", map));
+    TRY(db_query_json(asking->db, &zones,
+                      "SELECT zone, name, squares, places FROM hearsay_map_zones WHERE map = ? ORDER BY zone",
+                      map));
     TRY(find_bounties(*asking, map, bounties));
-    *result = json_pack("{s:i, s:O, s:O}", "square_yards", SQUARE_YARDS, "zones", zones, "bounties", bounties);
+    *result =
+        json_pack("{s:i, s:O, s:O}", "square_yards", SQUARE_YARDS, "zones", zones, "bounties", bounties);
     return 0;
 }
 
-HANDLER(map, .tables = "hearsay_map_zones hearsay_map_lairs", .jobs = JOBS({"survey the land", 10 * SECOND, survey}),
+HANDLER(map, .tables = "hearsay_map_zones hearsay_map_lairs",
+        .jobs = JOBS({"survey the land", 10 * SECOND, survey}),
         .lookups = LOOKUPS({"map zones", "The zones that have a map.", ON_SITE, .run = list_zones},
                            {"map show", "A continent's land, and the open bounties on it.", ON_SITE,
-                            PARAMS({"map", PARAM_NUMBER, "ID", "the game's id of the map, if not 0"}), .run = show_map}));
+                            PARAMS({"map", PARAM_NUMBER, "ID", "the game's id of the map, if not 0"}),
+                            .run = show_map}));

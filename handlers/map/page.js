@@ -7,7 +7,7 @@ import { count } from "../lib/words.js";
 
 const DAYS = 30;
 const MOST_ENTRIES = 200;
-const MOST_LISTED = 12;
+const MOST_LISTED = 6;
 const SIZE = 1000; // of the drawing's longer side
 const MARGIN = 50;
 const DEATHS = ["slain", "pvp", "promotion", "wipe", "ambush_lost"];
@@ -54,8 +54,8 @@ function labels(names, frame) {
     const placed = [];
     return names.map(({ name, point, link }) => {
         const [x, y] = frame.at(point);
-        const half = name.length * 5.2;
-        const isInTheWay = (other) => Math.abs(other.y - y) < 24 && Math.abs(other.x - x) < other.half + half;
+        const half = name.length * 4.8;
+        const isInTheWay = (other) => Math.abs(other.y - y) < 20 && Math.abs(other.x - x) < other.half + half;
         if (placed.some(isInTheWay)) return null;
         placed.push({ x, y, half });
         const words = svg("text", { x: Math.min(Math.max(x, half), frame.width - half), y: y - 16 }, name);
@@ -161,7 +161,9 @@ const page = {
             ...bounties.map(({ x, y, creature }) => ({ sort: "bounty", point: [x, y], title: creature })),
             ...here.map(({ kind, spot, text }) =>
                 ({ sort: DEATHS.includes(kind) ? "death" : "story", point: [spot.x, spot.y], title: text })).reverse()];
-        const frame = frameAround([...zones.flatMap(({ squares }) => squares), ...marks.map(({ point }) => point)],
+        // A creature that stands far out at sea is in no zone, and should not shrink the land.
+        const framed = zones.filter(({ name }) => name || zones.length === 1);
+        const frame = frameAround([...framed.flatMap(({ squares }) => squares), ...marks.map(({ point }) => point)],
             20 * chart.square_yards);
         const title = chosen && chosen.name ? chosen.name : continent || "The map";
         return [

@@ -42,7 +42,8 @@ static const char *places_in(const struct surveying *work, const struct zone *zo
     FOR_EACH (item, work->geography->sites) {
         const struct site *site = *item;
         if (zone && site->zone == zone && site != zone->site && site->is_placed)
-            json_array_append_new(places, json_pack("[s, i, i]", site->name, (int)site->spot.x, (int)site->spot.y));
+            json_array_append_new(places,
+                                  json_pack("[s, i, i]", site->name, (int)site->spot.x, (int)site->spot.y));
     }
     return json_text(work->arena, places);
 }
@@ -50,26 +51,32 @@ static const char *places_in(const struct surveying *work, const struct zone *zo
 int survey(struct batch *batch, int64_t feed_time)
 {
     (void)feed_time;
-    bool is_wanted = *batch->settings->web_listen && batch->world_cache && llabs(batch->now - value_get(batch, "surveyed", 0).number) >= DAY;
+    bool is_wanted = *batch->settings->web_listen && batch->world_cache &&
+                     llabs(batch->now - value_get(batch, "surveyed", 0).number) >= DAY;
     const struct world *world = is_wanted ? world_cache_peek(batch->world_cache) : NULL;
     if (!world)
         return 0;
     struct surveying work = {batch->arena, &world->geography};
-    struct bulk lairs = bulk_new(batch->db, batch->arena, "INSERT INTO hearsay_map_lairs (entry, map, zone, x, y) VALUES ?"),
-                zones = bulk_new(batch->db, batch->arena, "INSERT INTO hearsay_map_zones (map, zone, name, continent, squares, places) VALUES ?");
+    struct bulk lairs = bulk_new(batch->db, batch->arena,
+                                 "INSERT INTO hearsay_map_lairs (entry, map, zone, x, y) VALUES ?"),
+                zones = bulk_new(
+                    batch->db, batch->arena,
+                    "INSERT INTO hearsay_map_zones (map, zone, name, continent, squares, places) VALUES ?");
     TRY(db_exec(batch->db, "DELETE FROM hearsay_map_lairs"));
     TRY(db_exec(batch->db, "DELETE FROM hearsay_map_zones"));
     FOR_EACH (npc, world->npcs) {
         FOR_EACH (spot, (*npc)->spots) {
             const struct land *land = is_open_world(*spot) ? add_spot(&work, *spot) : NULL;
             if (land && spot == (*npc)->spots.items && (*npc)->rank != RANK_NORMAL)
-                bulk_add(&lairs, (*npc)->entry, (int)spot->map, land->zone ? land->zone->id : 0, lroundf(spot->x), lroundf(spot->y));
+                bulk_add(&lairs, (*npc)->entry, (int)spot->map, land->zone ? land->zone->id : 0,
+                         lroundf(spot->x), lroundf(spot->y));
         }
     }
     FOR_EACH (item, work.lands) {
         const struct land *land = *item;
-        bulk_add(&zones, (int)land->sample.map, land->zone ? land->zone->id : 0, land->zone ? land->zone->name : NULL,
-                 continent_name(&world->geography, land->sample), land->squares.bytes, places_in(&work, land->zone));
+        bulk_add(&zones, (int)land->sample.map, land->zone ? land->zone->id : 0,
+                 land->zone ? land->zone->name : NULL, continent_name(&world->geography, land->sample),
+                 land->squares.bytes, places_in(&work, land->zone));
     }
     value_set(batch, "surveyed", 0, (struct value){batch->now});
     TRY(bulk_finish(&lairs));

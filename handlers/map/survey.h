@@ -1,4 +1,5 @@
-/* Draws the land from where the world's creatures stand. Loading the world takes a second, so no visitor can. */
+/* Draws the land from where the world's creatures stand. Loading the world takes a second, so no visitor can.
+ */
 #pragma once
 
 #include "handlers/handler.h"

@@ -71,7 +71,8 @@ static int add_fact(struct batch *batch, const struct episode *episode, presence
     fact.text = note_text(episode, "host");
     fact.story.place = NULL;
     struct spot gate = spot_of_direction(note_text(episode, "gate"));
-    fact.where = (struct place){gate.map, .zone = (uint32_t)note_number(episode, "zone"), gate.x, gate.y, .is_given = true};
+    fact.where = (struct place){gate.map, .zone = (uint32_t)note_number(episode, "zone"), gate.x, gate.y,
+                                .is_given = true};
     fact.humans = kind == FEARED ? (id_list){0} : note_ids(batch->arena, episode, "defenders");
     batch_add_fact(batch, fact);
     if (kind != FEARED || !locals.count)

@@ -12,17 +12,20 @@ function feeling(word, liking) {
             { "aria-hidden": "true", "--share": Math.abs(liking) / 100 })];
 }
 
-function relationTable(relations) {
+/** What a human feels is their own affair. */
+function relationTable(relations, isBot) {
     const causes = (relation) => Object.entries(CAUSES).filter(([key]) => relation[key])
         .map(([key, label]) => `${label} ${signed(relation[key])}`);
-    return table(relations, {
+    const theirs = (relation) => feeling(relation.their_feeling, relation.their_liking);
+    return table(relations, !isBot ? { Who: (relation) => person(relation.name), Feels: theirs } : {
         Toward: (relation) => [person(relation.name), byline(...causes(relation))],
         Feels: (relation) => feeling(relation.feeling, relation.liking),
-        "In return": (relation) => feeling(relation.their_feeling, relation.their_liking),
+        "In return": theirs,
     }, (relation) => relation.name);
 }
 
-export async function aboutCharacter(route, list) {
-    return panel("Relationships", paged(route, await list("relations", "relations"), relationTable,
+export async function aboutCharacter(route, list, who) {
+    return panel("Relationships", paged(route, await list("relations", "relations"),
+        (relations) => relationTable(relations, who.bot),
         empty("person", "No strong feelings.", "Travel with them, or kill them. Either leaves a mark."), "relations"));
 }

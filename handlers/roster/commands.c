@@ -77,7 +77,8 @@ static int add_filters(const struct asking *asking, struct sql *filters)
         sql_add(filters, " AND race IN (?)", races);
     /* Where a player is would give away a GM who is hiding. */
     if (given_number(asking->given, "zone"))
-        sql_add(filters, " AND bot AND guid IN (SELECT guid FROM characters WHERE zone = ?)", given_number(asking->given, "zone"));
+        sql_add(filters, " AND bot AND guid IN (SELECT guid FROM characters WHERE zone = ?)",
+                given_number(asking->given, "zone"));
     return 0;
 }
 
@@ -194,8 +195,11 @@ const struct lookup roster_lookups[] = {
      .run = get_card, .print = print_card, .about = "A character's personality", .section = "Characters",
      .examples = EXAMPLES({"Brom", "Show Brom's traits and bands"})},
     {"identity search", "Find characters by a part of their name.", ON_COMMAND_LINE | ON_SITE,
-     PARAMS({"text", PARAM_TEXT, "[TEXT]"}, {"from", PARAM_NUMBER, "LEVEL", "of this level or above"}, {"to", PARAM_NUMBER, "LEVEL", "of this level or below"},
- {"faction", PARAM_TEXT, "NAME", "alliance or horde"}, {"zone", PARAM_NUMBER, "ID", "only bots that the game last saved in this zone"}), .usual_limit = 50, .run = search,
+     PARAMS({"text", PARAM_TEXT, "[TEXT]"}, {"from", PARAM_NUMBER, "LEVEL", "of this level or above"},
+            {"to", PARAM_NUMBER, "LEVEL", "of this level or below"},
+            {"faction", PARAM_TEXT, "NAME", "alliance or horde"},
+            {"zone", PARAM_NUMBER, "ID", "only bots that the game last saved in this zone"}),
+     .usual_limit = 50, .run = search,
      .columns = TABLE_COLUMNS({"GUID", "guid"}, {"NAME", "name"}, {"LEVEL", "level"}, {"BOT", "bot"},
                               {"ARCHETYPE", "archetype"}),
      .if_empty = "No character's name has that in it.",

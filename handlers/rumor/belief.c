@@ -60,7 +60,8 @@ static struct belief belief_from_row(struct arena *arena, const struct row *row)
                             .lineage = ids_from_text(arena, row_text(row, 3)),
                             .freshness = row_time(row, 4),
                             .took_part = row_int(row, 9),
-                            .heard_in = (uint32_t)row_uint(row, 10), .fact = fact_from_row(row, 11)};
+                            .heard_in = (uint32_t)row_uint(row, 10),
+                            .fact = fact_from_row(row, 11)};
     belief.story = belief.fact.story;
     if (row_text(row, 6))
         belief.story.doer = (struct named){row_uint(row, 5), row_text(row, 6)};

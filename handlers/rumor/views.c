@@ -102,13 +102,15 @@ static int describe(const struct catalog *catalog, id_list ids, json_t **list)
     return 0;
 }
 
-/* What is really going round about a character, and what is wrongly laid on them, each as it is told furthest from its witness. */
+/* What is really going round about a character, and what is wrongly laid on them, each as it is told furthest
+ * from its witness. */
 static int rumors_about(const struct asking *asking, json_t **list)
 {
     enum { CONSIDERED = 200 };
     uint64_t persona = persona_of(asking->who);
     struct rows rows;
-    TRY(db_query(asking->db, asking->arena, &rows,
+    TRY(db_query(
+        asking->db, asking->arena, &rows,
         "SELECT believers, b.doer_persona, b.doer, b.place, b.number, " FACT_COLUMNS " FROM ("
         "(SELECT id FROM hearsay_facts FORCE INDEX (by_doer) WHERE doer_persona = ? ORDER BY happened_at DESC LIMIT ?)"
         " UNION (SELECT id FROM hearsay_facts FORCE INDEX (by_object) WHERE object_persona = ? ORDER BY happened_at DESC LIMIT ?)"
@@ -117,14 +119,18 @@ static int rumors_about(const struct asking *asking, json_t **list)
         " STRAIGHT_JOIN hearsay_beliefs b ON b.fact_id = f.id AND b.holder = (SELECT holder FROM hearsay_beliefs far FORCE INDEX (by_fact)"
         " WHERE far.fact_id = f.id ORDER BY far.fact_id DESC, far.hops DESC, holder DESC LIMIT 1)"
         " WHERE NOT f.secret ORDER BY hearers DESC, f.id DESC LIMIT ? OFFSET ?",
-        persona, (int)CONSIDERED, persona, (int)CONSIDERED, persona, (int)CONSIDERED, asking->view.limit, asking->view.offset));
+        persona, (int)CONSIDERED, persona, (int)CONSIDERED, persona, (int)CONSIDERED, asking->view.limit,
+        asking->view.offset));
     *list = json_array();
     FOR_EACH (row, rows) {
         struct fact fact = fact_from_row(row, 5);
-        struct story told = {row_text(row, 2) ? (struct named){row_uint(row, 1), row_text(row, 2)} : fact.story.doer,
-                             row_text(row, 3) ? row_text(row, 3) : fact.story.place, row_text(row, 4) ? row_int(row, 4) : fact.story.number};
+        struct story told = {row_text(row, 2) ? (struct named){row_uint(row, 1), row_text(row, 2)}
+                                              : fact.story.doer,
+                             row_text(row, 3) ? row_text(row, 3) : fact.story.place,
+                             row_text(row, 4) ? row_int(row, 4) : fact.story.number};
         json_t *json = fact_json(asking->arena, &fact, &told);
-        json_object_update_new(json, json_pack("{s:I, s:o}", "believers", (json_int_t)row_int(row, 0), "wrong", changes_between(&fact.story, &told)));
+        json_object_update_new(json, json_pack("{s:I, s:o}", "believers", (json_int_t)row_int(row, 0),
+                                               "wrong", changes_between(&fact.story, &told)));
         json_array_append_new(*list, json);
     }
     return 0;
@@ -174,7 +180,8 @@ static json_t *branches_json(struct arena *arena, const struct node *parent, con
                                                   belief ? json_real(belief->confidence) : NULL, "hops",
                                                   belief ? json_integer(belief->hops) : NULL, "text",
                                                   belief ? fact_words(arena, &belief->fact, story) : NULL,
-                                                  "zone", (json_int_t)(belief ? belief->heard_in : 0), "changed", changes_between(last_known, story), "told",
+                                                  "zone", (json_int_t)(belief ? belief->heard_in : 0),
+                                                  "changed", changes_between(last_known, story), "told",
                                                   branches_json(arena, *item, story, names)));
     }
     return branches;
@@ -267,7 +274,8 @@ const struct lookup rumor_lookups[] = {
      .if_empty = "Nothing is being retold.", .verb = "rumors", .tell = tell_rumors, .question = "news",
      .answer = answer_news, .about = "Stories going round", .section = "Characters",
      .examples = EXAMPLES({"--limit 5", "Show the five most retold stories"})},
-    {"rumor about", "What is said about a character.", ON_SITE, PARAMS(CHARACTER_ARGUMENT), .run = rumors_about},
+    {"rumor about", "What is said about a character.", ON_SITE, PARAMS(CHARACTER_ARGUMENT),
+     .run = rumors_about},
     {"rumor trace", "Draw who told whom, and where the story changed.", ON_COMMAND_LINE | ON_SITE,
      PARAMS({"id", PARAM_NUMBER, "FACT"}), .run = rumor_trace, .print = print_trace, .question = "source",
      .answer = answer_source, .examples = EXAMPLES({"87", "Draw how fact 87 spread"})},

@@ -84,13 +84,16 @@ static int tell_life(struct notice *notice, struct asking asking)
     if (r == -ESRCH || r == -EINVAL)
         return notice_only(notice, "console.help.story");
     TRY(r);
-    notice_add(notice, json_array_size(entries) ? "console.life" : "console.life.none", SLOTS({"name", asking.who->name}));
+    notice_add(notice, json_array_size(entries) ? "console.life" : "console.life.none",
+               SLOTS({"name", asking.who->name}));
     size_t i;
     json_t *entry;
     json_array_foreach (entries, i, entry) {
         char *at = arena_strdup(asking.arena, member_text(entry, "at"));
         *strchr(at, 'T') = ' ';
-        notice_add(notice, "console.life.entry", SLOTS({"time", notice_time_since(notice, clock_from_datetime(at))}, {"story", member_text(entry, "text")}));
+        notice_add(notice, "console.life.entry",
+                   SLOTS({"time", notice_time_since(notice, clock_from_datetime(at))},
+                         {"story", member_text(entry, "text")}));
     }
     return 0;
 }

@@ -65,8 +65,8 @@ struct fact wipe_as_fact(struct arena *arena, casualty_list deaths)
         .event_id = LIST_LAST(deaths)->event_id,
         .story = {{blamed->culprit, blamed->killer}, first->place.name, (int64_t)victims.count},
         .object = {first->persona, first->victim},
-.where = first->place};
- fact.where.is_given = true;
+        .where = first->place};
+    fact.where.is_given = true;
     FOR_EACH (victim, victims) {
         LIST_ADD(arena, fact.fallen, (*victim)->persona);
         if ((*victim)->bot)

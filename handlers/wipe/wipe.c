@@ -161,10 +161,12 @@ static int drop_averted(struct batch *batch, int64_t feed_time)
 static int recall(struct batch *batch, int64_t before, int64_t most, fact_list *past)
 {
     id_list incidents = {0};
-    TRY(db_query_ids(batch->db, batch->arena, &incidents,
+    TRY(db_query_ids(
+        batch->db, batch->arena, &incidents,
         "SELECT DISTINCT i.id FROM hearsay_characters c STRAIGHT_JOIN hearsay_deaths d ON d.persona = c.persona"
         " STRAIGHT_JOIN hearsay_incidents i ON i.id = incident_id WHERE c.bot = FALSE AND state = 'closed' AND latest_at < ?"
-        " ORDER BY i.id DESC LIMIT ?", db_time(before), most));
+        " ORDER BY i.id DESC LIMIT ?",
+        db_time(before), most));
     struct sql condition = sql_new(batch->db, batch->arena);
     casualty_list deaths = {0};
     sql_add(&condition, "incident_id IN (?)", incidents);
@@ -172,13 +174,15 @@ static int recall(struct batch *batch, int64_t before, int64_t most, fact_list *
     for (size_t first = 0, end = 1; end <= deaths.count; end++) {
         if (end < deaths.count && deaths.items[end]->incident_id == deaths.items[first]->incident_id)
             continue;
-        LIST_ADD(batch->arena, *past, wipe_as_fact(batch->arena, (casualty_list){deaths.items + first, end - first}));
+        LIST_ADD(batch->arena, *past,
+                 wipe_as_fact(batch->arena, (casualty_list){deaths.items + first, end - first}));
         first = end;
     }
     return 0;
 }
 
-HANDLER(wipe, .recall = recall, .tables = "hearsay_incidents hearsay_deaths hearsay_wipe_reports hearsay_victories",
+HANDLER(wipe, .recall = recall,
+        .tables = "hearsay_incidents hearsay_deaths hearsay_wipe_reports hearsay_victories",
         .facts = wipe_facts, .on = HOOKS({"death", fold}, {"kill", fold}), .state_size = sizeof(struct wipes),
         .load = load, .store = store,
         .jobs = JOBS({"close incidents", SECOND, close_incidents},

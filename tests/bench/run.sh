@@ -7,7 +7,7 @@ tools/scratch-db.sh sql "$SCRATCH_DB" -Nse "SELECT CONCAT('Server ', VERSION(),
     ', log_bin=', @@log_bin, ', sync_binlog=', @@sync_binlog)"
 echo "$(nproc) cores:$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2)"
 
-for name in ${ONLY:-feed catch_up scale game day city society knowledge questions checker dialogue pool web year}; do
+for name in ${ONLY:-feed catch_up scale game day city society knowledge questions checker dialogue pool web chronicle year}; do
     echo
     if [[ -x tests/bench/$name.sh ]]; then "tests/bench/$name.sh"; else "$BUILD/bench-$name"; fi
 done

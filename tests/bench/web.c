@@ -2,6 +2,7 @@
  * See docs/figures.md. A database that an earlier run has filled is used again. */
 #include "pipeline/schema.h"
 #include "tests/bench/lib/backlog.h"
+#include "tests/bench/lib/pages.h"
 #include "tests/bench/lib/realm.h"
 #include "tests/bench/lib/samples.h"
 #include "tests/support/visitor.h"
@@ -11,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { EVENTS = 1000000, TRIES = 21, CROWD = 16, PROBES = 200 };
+enum { EVENTS = 1000000, CROWD = 16, PROBES = 200 };
 #define DATABASE "bench_web"
 #define EVENT_GAP INT64_C(1100) /* which makes them 13 days */
 
@@ -69,29 +70,6 @@ static void fill(struct db *server)
         must(db_exec_verbatim(db, more_rows[i]));
 }
 
-static double milliseconds_for(const char *routes)
-{
-    double began = milliseconds_now();
-    for (char *rest = format("%s", routes), *route; (route = strsep(&rest, " "));) {
-        struct http_answer answer = http_get(port, route, "");
-        if (answer.status != 200 || (text_equal(answer.body, "[]") && !strstr(route, "kind=")))
-            give_up("%s: status %d: %s", route, answer.status, answer.body);
-    }
-    return milliseconds_now() - began;
-}
-
-static void measure_page(const char *page, const char *routes)
-{
-    samples times = {0};
-    for (size_t i = 0; i < TRIES; i++) {
-        samples_add(&times, milliseconds_for(routes));
-        usleep((useconds_t)(5000 * LIST_LAST(times))); /* within the rate limit */
-    }
-    double first = times.items[0];
-    printf("  %-14s median %5.1f ms, first %5.1f, worst %5.1f\n", page, percentile(times, 50), first,
-           percentile(times, 100));
-}
-
 static void measure_feed(struct db *db, const char *company)
 {
     samples times = {0};
@@ -134,9 +112,10 @@ static void measure_feed_in_a_crowd(struct db *db)
 static void measure_pages(struct db *db, const char *city)
 {
     const char *const pages[][2] = {
-        {"Now",
-         "/api/status /api/feed/list /api/bounty/list /api/grudge/ladder?limit=1 /api/rumor/list?limit=1 /api/incident/list?limit=1"},
-        {"Now, only talk", "/api/status /api/feed/list?kind=chat"},
+        {"Admin", "/api/status /api/feed/list"},
+        {"Now's board",
+         "/api/status /api/bounty/list /api/grudge/ladder?limit=1 /api/rumor/list?limit=1 /api/incident/list?limit=1"},
+        {"Only talk", "/api/status /api/feed/list?kind=chat"},
         {"Bounty board", "/api/bounty/list /api/bounty/hunters?limit=10 /api/bounty/list?all=1"},
         {"Grudges", "/api/grudge/ladder"},
         {"Wipes", "/api/incident/list"},
@@ -160,7 +139,7 @@ static void measure_pages(struct db *db, const char *city)
         {"Metrics", "/metrics"},
     };
     for (size_t i = 0; i < COUNT_OF(pages); i++)
-        measure_page(pages[i][0], pages[i][1]);
+        measure_page(port, pages[i][0], pages[i][1]);
 }
 
 int main(void)
@@ -179,11 +158,7 @@ int main(void)
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         printf("%s %s%s", query_text(db, "SELECT COUNT(*) FROM ?", db_name(format("hearsay_%s", tables[i]))),
                tables[i], i + 1 < COUNT_OF(tables) ? ", " : ":\n");
-    port = free_port(NULL);
-    struct process sidecar = process_start(format("HEARSAY_WEB_LISTEN=127.0.0.1:%d exec hearsay run", port));
-    while (http_get(port, "/healthz", "").status != 200)
-        usleep(100000);
-    sleep(5);
+    struct process sidecar = start_site(&port);
     measure_pages(db, city);
     measure_feed(db, "with no visitor");
     measure_feed_in_a_crowd(db);

@@ -4,6 +4,8 @@ local atlas = require("realm.atlas")
 local land = {}
 
 local CONTINENTS = { [0] = "The Hither Marches", [1] = "The Yonder Coast" }
+local UNDERCITY = 1497 -- hearsay knows its box, which lies in our first zone
+local RARES = { 80013, 80014, 80015, 80016, 80017, 80018, 80019, 80009, 80010, 80011, 80012 }
 local VOLE, FIRST_VOLE, ZONE_YARDS, STEP_YARDS = 80027, 100000, 2000, 120
 
 local function word(number)
@@ -39,7 +41,8 @@ end
 function land.write_files()
     local folder = os.getenv("SCRATCH_DB")
     local town = atlas.town
-    local areas = { { [0] = town.id, town.map, atlas.zone_at(town.map, town.x1).id, [11] = town.name } }
+    local areas = { { [0] = town.id, town.map, atlas.zone_at(town.map, town.x1).id, [11] = town.name },
+        { [0] = UNDERCITY, town.map, atlas.zones[1].id, [11] = "The Old Barrows" } }
     local frames, maps = {}, {}
     for _, zone in ipairs(atlas.zones) do
         areas[#areas + 1] = { [0] = zone.id, zone.map, [11] = zone.name }
@@ -55,7 +58,7 @@ function land.write_files()
     return folder
 end
 
--- Voles live wherever there is land, but not in town.
+-- Voles live wherever there is land, but not in town, and each rare has a lair.
 function land.stock(database)
     local rows, town = {}, atlas.town
     for map in pairs(CONTINENTS) do
@@ -69,6 +72,10 @@ function land.stock(database)
                 end
             end
         end
+    end
+    for index, entry in ipairs(RARES) do
+        rows[#rows + 1] = string.format("(%d, %d, 0, %d, %d)", FIRST_VOLE + #rows, entry, 480 * index,
+            index * 370 % 1200 - 800)
     end
     database:run("REPLACE INTO creature (guid, id1, map, position_x, position_y) VALUES " .. table.concat(rows, ", "))
 end

@@ -25,8 +25,10 @@ TEST(what_concerns_a_human_outlives_the_facts_and_is_read_in_three_places)
     expect_in(story, "40 days ago");
     expect_not_in(ann_types("story Skarn"), "Hogger");
     expect_in(ann_types("story Nobody"), ".hs story NAME");
-    expect_sql("trophy|Hogger|1\ndeath||1\ndeath||2",
-               "SELECT sort, name, times FROM hearsay_chronicle_tallies WHERE persona DIV 10000 = ? AND sort <> 'shared' ORDER BY sort, other", guid_of("Ann"));
+    expect_sql(
+        "trophy|Hogger|1\ndeath||1\ndeath||2",
+        "SELECT sort, name, times FROM hearsay_chronicle_tallies WHERE persona DIV 10000 = ? AND sort <> 'shared' ORDER BY sort, other",
+        guid_of("Ann"));
 }
 
 TEST(since_counts_days_back_from_now)
@@ -49,7 +51,8 @@ TEST_EACH(of_strangers_only_a_first_is_kept_and_no_plain_elite_or_battleground, 
     given(NOON + 2, "kill", kill_json(bot("B"), BOSS("Onyxia"), HERE));
     given(NOON + 3, "death", death_json(bot("A"), bot("B"), HERE));
     given(NOON + 4, "kill", kill_json(player("Ann"), creature(8, "Whelp", 1, 11), place_json(249, 3, 0, 0)));
-    given(NOON + 5, "death", death_json(player("Ann"), bot("B"), with(place_json(489, 2, 0, 0), "\"battleground\":true")));
+    given(NOON + 5, "death",
+          death_json(player("Ann"), bot("B"), with(place_json(489, 2, 0, 0), "\"battleground\":true")));
     drain_feed();
     expect_sql("kill|A|Onyxia", ENTRIES);
     expect_in(listed("chronicle", "text"), " on record");
@@ -103,12 +106,15 @@ TEST(the_paper_tells_the_week_and_is_mailed_once_to_those_who_played)
     happen("login", format("{\"who\":%s,\"place\":%s}", player("Bea"), HERE));
     happen("command", format("{\"who\":%s,\"text\":\".hs quiet\",\"gm\":false}", player("Bea")));
     const char *paper = shell("hearsay paper 2030-01-06").out;
-    static const char *const parts[] = {"week of 2029-12-31", "Tuesday", "Hogger", "Obituaries", " 3 ", "Feuds", "Menace"};
+    static const char *const parts[] = {
+        "week of 2029-12-31", "Tuesday", "Hogger", "Obituaries", " 3 ", "Feuds", "Menace"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         expect_in(paper, parts[i]);
     expect_in(shell("hearsay paper 2030-01-07").out, "Nothing happened");
     expect_in(shell("hearsay paper 2030-02-30").err, "a date is written like");
     for (int day = 0; day < 16; day++)
         wait_for(DAY);
-    expect_sql(format("%u", guid_of("Ann")), "SELECT target_guid FROM hearsay_commands WHERE subject LIKE 'The Weekly%' AND text LIKE '%Skarn%'");
+    expect_sql(
+        format("%u", guid_of("Ann")),
+        "SELECT target_guid FROM hearsay_commands WHERE subject LIKE 'The Weekly%' AND text LIKE '%Skarn%'");
 }

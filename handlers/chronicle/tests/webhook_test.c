@@ -18,11 +18,13 @@ static void given_a_hook(void)
     listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
     ck_assert(bind(listener, (struct sockaddr *)&address, length) == 0 && listen(listener, 4) == 0);
     ck_assert(getsockname(listener, (struct sockaddr *)&address, &length) == 0);
-    set_setting("chronicle.webhook", format("http://127.0.0.1:%d/api/webhooks/1/hushtoken", ntohs(address.sin_port)));
+    set_setting("chronicle.webhook",
+                format("http://127.0.0.1:%d/api/webhooks/1/hushtoken", ntohs(address.sin_port)));
     batch = (struct batch){db, &test_arena, &settings, .now = NOON};
 }
 
-/* The job and the server take turns on one thread, so a job that waited for the network would hang the test. */
+/* The job and the server take turns on one thread, so a job that waited for the network would hang the test.
+ */
 static bool step(void)
 {
     return must(webhook_send(&batch, batch.now)) == 0;
@@ -63,7 +65,8 @@ TEST(names_become_neither_mentions_nor_markup)
 {
     given_a_hook();
     must(webhook_post(&batch, "@everyone <@1> **Ünder** [a](http://b)"));
-    ck_assert_str_eq(answer_with("204 No Content"), "\\@everyone \\<\\@1\\> \\*\\*Ünder\\*\\* \\[a\\]\\(http\\:\\/\\/b\\)");
+    ck_assert_str_eq(answer_with("204 No Content"),
+                     "\\@everyone \\<\\@1\\> \\*\\*Ünder\\*\\* \\[a\\]\\(http\\:\\/\\/b\\)");
     expect_sql("0", WAITING);
 }
 
