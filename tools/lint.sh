@@ -40,6 +40,9 @@ systemd/generate.sh "$units" /bin/true
 systemd/check.sh "$units"
 tests/units.sh
 
+echo "lint: the container's files"
+tests/container.sh
+
 echo "lint: clang-tidy"
 files '*.c' ':!*tests/*' | xargs -0 -P "$(nproc)" -I{} clang-tidy --quiet {} -- "$@" 2>&1 |
     { grep -v 'warnings\? generated\.$' || true; }
