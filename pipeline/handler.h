@@ -34,6 +34,7 @@ struct job {
     bool waits_for_backlog; /* it looks at the realm as it is now, which pending events are not */
     bool follows_batches;   /* it is also due once a batch has been handled */
     bool holds_no_locks;    /* it runs outside a transaction, since the script may write the same rows */
+    bool is_live_only;      /* a replay leaves it out, as it does one that holds no locks */
 };
 #define JOBS(...) ARRAY_OF(struct job, __VA_ARGS__)
 
@@ -51,6 +52,15 @@ static inline bool is_disowned(uint64_t persona)
 {
     return persona % 10000 == 0;
 }
+
+/* What a replay starts with in a table; one that is not listed starts empty. Both are SQL, in which @start is
+ * the moment that the replay starts from. */
+struct past {
+    const char *table;
+    const char *rows;      /* a condition on the live table */
+    const char *rewinding; /* assignments that undo in the copy what has happened since, or NULL */
+};
+#define PAST(...) ARRAY_OF(struct past, __VA_ARGS__)
 
 /* A number of rows that `status` shows under `mechanics`, and the metrics as hearsay_NAME. */
 struct count {
@@ -107,6 +117,7 @@ struct handler {
     const struct count *counts;
     int (*offer)(struct occasion *occasion);
     const struct plot *plot; /* a story that the storyteller may pick */
+    const struct past *past;
 
     void (*add_grants)(struct arena *arena,
                        grant_list *grants); /* beyond its tables, and reading the world */

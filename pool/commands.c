@@ -266,4 +266,4 @@ static const struct cli_command commands[] = {
 
 /* The coordinator has a thread of its own, and hooks no event. */
 HANDLER(pool, .lookups = lookups, .commands = commands,
-        .jobs = JOBS({"serve stories", SECOND, pool_serve_stories}));
+        .jobs = JOBS({"serve stories", SECOND, pool_serve_stories, .is_live_only = true}));

@@ -16,6 +16,7 @@
 struct db {
     MYSQL *mysql;
     int (*check_write)(struct db *db);
+    db_rewriter *rewrite;
     bool in_transaction, has_written;
 };
 
@@ -44,6 +45,7 @@ static int error_code(MYSQL *mysql)
         return -EEXIST;
     case ER_NO_SUCH_TABLE:
         return -ENOENT;
+    case ER_DBACCESS_DENIED_ERROR:
     case ER_TABLEACCESS_DENIED_ERROR:
     case ER_COLUMNACCESS_DENIED_ERROR:
         return -EACCES;
@@ -156,6 +158,11 @@ void db_close(struct db **db)
 void db_check_writes(struct db *db, int (*check)(struct db *db))
 {
     db->check_write = check;
+}
+
+void db_on_reopening(struct db *db, db_rewriter *rewrite)
+{
+    db->rewrite = rewrite;
 }
 
 static int begin(struct db *db, const char *statement)
@@ -383,6 +390,18 @@ static int copy_rows(struct db *db, MYSQL_RES *result, struct arena *arena, stru
     return mysql_errno(db->mysql) ? server_error(db) : (int)rows->count;
 }
 
+static int send_statement(struct db *db, const char *statement, size_t length)
+{
+    if (!mysql_real_query(db->mysql, statement, length))
+        return 0;
+    if (!db->rewrite || mysql_errno(db->mysql) != ER_CANT_REOPEN_TABLE)
+        return server_error(db);
+    AUTO_ARENA struct arena arena = {0};
+    struct text rewritten = {.arena = &arena};
+    TRY(db->rewrite(db, statement, &rewritten));
+    return mysql_real_query(db->mysql, rewritten.bytes, rewritten.length) ? server_error(db) : 0;
+}
+
 static int execute(struct db *db, const char *statement, size_t length, struct arena *arena,
                    struct rows *rows)
 {
@@ -391,8 +410,7 @@ static int execute(struct db *db, const char *statement, size_t length, struct a
     if (db->check_write && !db->in_transaction &&
         STARTS_WITH(statement, "INSERT", "UPDATE", "DELETE", "REPLACE"))
         TRY(db->check_write(db));
-    if (mysql_real_query(db->mysql, statement, length))
-        return server_error(db);
+    TRY(send_statement(db, statement, length));
     if (mysql_field_count(db->mysql) == 0) {
         uint64_t changed = mysql_affected_rows(db->mysql);
         db->has_written |= changed > 0;
@@ -450,8 +468,8 @@ int db_run_scan(struct db *db, db_row_taker *take, void *context, const char *fo
     AUTO_ARENA struct arena scratch = {0};
     struct sql sql = sql_new(db, &scratch);
     sql_add_values(&sql, format, values);
-    MYSQL_RES *result =
-        mysql_real_query(db->mysql, sql.text.bytes, sql.text.length) ? NULL : mysql_use_result(db->mysql);
+    TRY(send_statement(db, text_string(&sql.text), sql.text.length));
+    MYSQL_RES *result = mysql_use_result(db->mysql);
     if (!result)
         return server_error(db);
 

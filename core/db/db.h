@@ -28,6 +28,11 @@ void db_close(struct db **db);
  * fails, so does the write or the commit. */
 void db_check_writes(struct db *db, int (*check)(struct db *db));
 
+/* For when MySQL refuses a statement that names a temporary table twice: `rewrite` gives one to run instead.
+ */
+typedef int db_rewriter(struct db *db, const char *statement, struct text *rewritten);
+void db_on_reopening(struct db *db, db_rewriter *rewrite);
+
 MUST_CHECK int db_begin(struct db *db);
 
 /* A transaction whose reads all see the same moment. */

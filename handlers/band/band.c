@@ -115,7 +115,8 @@ static const struct job jobs[] = {
     {.name = "snapshot parties and guilds",
      .every_setting = SETTING_NAMED(band, snapshot_every),
      .run = take_snapshot,
-     .waits_for_backlog = true},
+     .waits_for_backlog = true,
+     .is_live_only = true},
     {.name = "prune lineups", .every = HOUR, .run = lineups_prune, .waits_for_backlog = true},
     {0},
 };

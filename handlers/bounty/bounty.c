@@ -324,11 +324,14 @@ static int expire(struct batch *batch, int64_t feed_time)
 }
 
 /* When a hunter is gone, the bounties and the totals stay as nobody's. */
-HANDLER(bounty, .tables = "hearsay_bounties hearsay_hunters", .facts = facts, .on = HOOKS({"kill", fold}),
-        .state_size = sizeof(struct board), .load = load, .store = store,
-        .jobs = JOBS({"expire bounties", 10 * SECOND, expire}), .lookups = bounty_lookups,
-        .offer = bounty_offer,
-        .counts = COUNTS({"open_bounties", "Bounties that are open.",
-                          "hearsay_bounties FORCE INDEX (one_open_bounty) WHERE open_entry IS NOT NULL"}),
-        .persona_columns = PERSONA_COLUMNS({"hearsay_hunters", "persona", CLEAR_COLUMN},
-                                           {"hearsay_bounties", "poster", CLEAR_COLUMN}));
+HANDLER(
+    bounty, .tables = "hearsay_bounties hearsay_hunters", .facts = facts, .on = HOOKS({"kill", fold}),
+    .state_size = sizeof(struct board), .load = load, .store = store,
+    .jobs = JOBS({"expire bounties", 10 * SECOND, expire}), .lookups = bounty_lookups, .offer = bounty_offer,
+    .past = PAST(
+        {"hearsay_bounties", "posted_at < @start AND COALESCE(collected_at, expires_at) >= @start",
+         "state = 'open', open_entry = entry, collected_at = NULL, collected_by = NULL, collector_guid = NULL, account = NULL, paid = 0"}),
+    .counts = COUNTS({"open_bounties", "Bounties that are open.",
+                      "hearsay_bounties FORCE INDEX (one_open_bounty) WHERE open_entry IS NOT NULL"}),
+    .persona_columns = PERSONA_COLUMNS({"hearsay_hunters", "persona", CLEAR_COLUMN},
+                                       {"hearsay_bounties", "poster", CLEAR_COLUMN}));

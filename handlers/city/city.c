@@ -102,6 +102,6 @@ HANDLER(city, .is_always_on = true,
         .events = ARRAY_OF(struct event_kind,
                            {"city", EVENT_KEYS({"name", KEY_NAME}), AUDIENCE_PUBLIC, .deed = deed}),
         .on = HOOKS({"city"}), .store = store,
-        .jobs = JOBS({"take requested snapshots", SECOND, take_requested_snapshot}), .lookups = city_lookups,
-        .commands = city_commands, .add_grants = add_grants,
+        .jobs = JOBS({"take requested snapshots", SECOND, take_requested_snapshot, .is_live_only = true}),
+        .lookups = city_lookups, .commands = city_commands, .add_grants = add_grants,
         .losses = COUNTS({"city baselines", "`hearsay city export` saves one", "hearsay_city_baselines"}));

@@ -165,7 +165,7 @@ static int store(struct batch *batch, void *state)
 HANDLER(grudge, .tables = "hearsay_grudges", .stage = STAGE_EVENTS, .facts = facts,
         .on = HOOKS({"death", fold}, {"fact:ambush_won", .fold_fact = demote}),
         .state_size = sizeof(struct grudges), .load = load, .store = store, .lookups = grudge_lookups,
-        .offer = grudge_offer,
+        .offer = grudge_offer, .past = PAST({"hearsay_grudges", "last_at < @start"}),
         .counts = COUNTS({"grudges", "Grudges.", "hearsay_grudges FORCE INDEX (PRIMARY) WHERE TRUE",
                           "killer"}),
         .persona_columns = PERSONA_COLUMNS({"hearsay_grudges", "killer"}, {"hearsay_grudges", "victim"}));

@@ -98,7 +98,8 @@ static const struct job jobs[] = {
     {.name = "take a census",
      .every_setting = SETTING_NAMED(identity, census_every),
      .run = take_census,
-     .waits_for_backlog = true},
+     .waits_for_backlog = true,
+     .is_live_only = true},
     {.name = "forget the departed", .every = MINUTE, .run = forget_departed, .waits_for_backlog = true},
     {0},
 };

@@ -176,5 +176,9 @@ HANDLER(rumor, .tables = "hearsay_beliefs hearsay_spread", .facts = rumor_facts,
         .on = HOOKS({"chat", hear_line, .is_alone = makes_a_fact}, {"townsfolk"}, {"fact:*"}), .store = store,
         .jobs = jobs, .lookups = rumor_lookups, .commands = rumor_commands, .offer = rumor_offer,
         .forget = forget, .erase = erase,
+        .past = PAST(
+            {"hearsay_beliefs",
+             "freshness < @start AND fact_id IN (SELECT id FROM hearsay_facts WHERE happened_at < @start)"},
+            {"hearsay_spread", "fact_id IN (SELECT id FROM hearsay_facts WHERE happened_at < @start)"}),
         .persona_columns = PERSONA_COLUMNS({"hearsay_beliefs", "holder", LEAVE_TO_HANDLER},
                                            {"hearsay_beliefs", "doer_persona", DISOWN_ROWS}));

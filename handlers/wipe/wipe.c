@@ -164,7 +164,7 @@ HANDLER(wipe, .tables = "hearsay_incidents hearsay_deaths hearsay_wipe_reports h
         .jobs = JOBS({"close incidents", SECOND, close_incidents},
                      {"drop averted incidents", MINUTE, drop_averted},
                      {"prune deaths", 10 * MINUTE, casualties_prune}),
-        .lookups = wipe_lookups,
+        .lookups = wipe_lookups, .past = PAST({"hearsay_wipe_reports", "closed_at < @start"}),
         .counts = COUNTS({"incidents", "Wipes.",
                           "hearsay_incidents FORCE INDEX (PRIMARY) WHERE state <> 'averted'", "id"}),
         .persona_columns = PERSONA_COLUMNS({"hearsay_deaths", "persona", DISOWN_ROWS},

@@ -14,14 +14,19 @@ struct tie {
 static int load_ties(struct batch *batch, struct map *ties)
 {
     struct rows rows;
-    TRY(db_query(batch->db, batch->arena, &rows,
-                 "SELECT other, ? FROM hearsay_characters STRAIGHT_JOIN hearsay_relations ON holder = persona"
-                 " WHERE ? AND bot = FALSE AND (from_kills <> 0 OR from_party <> 0)"
-                 " UNION ALL SELECT persona, ? FROM hearsay_characters WHERE bot = FALSE ORDER BY 2",
-                 (int)OF_THEIR_CIRCLE, !batch->job, (int)OF_HUMANS));
-    FOR_EACH (row, rows)
-        *(struct tie *)map_ensure(batch->arena, ties, KEY(row_uint(row, 0)), sizeof(struct tie)) =
-            (struct tie){(enum concern)row_int(row, 1)};
+    TRY(db_query(
+        batch->db, batch->arena, &rows,
+        "SELECT persona, other FROM hearsay_characters LEFT JOIN hearsay_relations ON holder = persona"
+        " AND ? AND (from_kills <> 0 OR from_party <> 0) WHERE bot = FALSE",
+        !batch->job));
+    FOR_EACH (row, rows) {
+        struct tie *human = map_ensure(batch->arena, ties, KEY(row_uint(row, 0)), sizeof *human);
+        human->concern = OF_HUMANS;
+        if (!row_text(row, 1))
+            continue;
+        struct tie *other = map_ensure(batch->arena, ties, KEY(row_uint(row, 1)), sizeof *other);
+        other->concern = other->concern == OF_HUMANS ? OF_HUMANS : OF_THEIR_CIRCLE;
+    }
     /* The table has yet to hear of this batch's killers. */
     FOR_EACH (event, batch->events)
         if (is_open_world_pvp(event) && !event->target->bot &&

@@ -28,20 +28,18 @@ static struct episode episode_from_row(struct arena *arena, const struct row *ro
 {
     struct episode episode = {.id = row_uint(row, 0),
                               .kind = row_text(row, 1),
-                              .human = character_of_persona(row_uint(row, 2), row_text(row, 3)),
-                              .town = row_text(row, 5),
+                              .town = row_text(row, 3),
                               .is_live = true,
-                              .state = row_text(row, 6),
-                              .started_at = row_time(row, 7),
-                              .stepped_at = row_time(row, 8),
-                              .tended_at = row_time(row, 9),
-                              .directions = row_text(row, 11),
-                              .profile = row_text(row, 12),
-                              .bots = (int)row_int(row, 13),
-                              .troupe = (enum troupe)strings_index(troupe_names, row_text(row, 14)),
-                              .troupe_note = row_text(row, 15)};
-    episode.human.level = (int)row_int(row, 4);
-    AUTO_JSON json_t *notes = json_loads(row_text(row, 10), 0, NULL);
+                              .state = row_text(row, 4),
+                              .started_at = row_time(row, 5),
+                              .stepped_at = row_time(row, 6),
+                              .tended_at = row_time(row, 7),
+                              .directions = row_text(row, 9),
+                              .profile = row_text(row, 10),
+                              .bots = (int)row_int(row, 11),
+                              .troupe = (enum troupe)strings_index(troupe_names, row_text(row, 12)),
+                              .troupe_note = row_text(row, 13)};
+    AUTO_JSON json_t *notes = json_loads(row_text(row, 8), 0, NULL);
     const char *key;
     json_t *text;
     json_object_foreach (notes, key, text)
@@ -56,15 +54,21 @@ int episodes_live(struct db *db, struct arena *arena, const char *kind, bool loc
     struct sql locking = sql_new(db, arena);
     sql_add(&locking, locks ? "FOR UPDATE" : "");
     TRY(db_query(db, arena, &rows,
-                 "SELECT id, kind, human, (SELECT name FROM hearsay_characters WHERE persona = human),"
-                 " (SELECT level FROM hearsay_characters WHERE persona = human), town, state, started_at,"
-                 " stepped_at, tended_at, notes, directions, profile, bots, troupe, troupe_note"
-                 " FROM hearsay_stories FORCE INDEX (by_live) WHERE live = TRUE AND kind = COALESCE(?, kind)"
-                 " ORDER BY id ?",
+                 "SELECT id, kind, human, town, state, started_at, stepped_at, tended_at, notes, directions,"
+                 " profile, bots, troupe, troupe_note FROM hearsay_stories FORCE INDEX (by_live)"
+                 " WHERE live = TRUE AND kind = COALESCE(?, kind) ORDER BY id ?",
                  kind, locking));
     *episodes = (episode_list){0};
-    FOR_EACH (row, rows)
-        LIST_ADD(arena, *episodes, episode_from_row(arena, row));
+    FOR_EACH (row, rows) {
+        /* Not by a join, which would lock the character's row too. */
+        struct rows human;
+        struct episode episode = episode_from_row(arena, row);
+        TRY(db_query(db, arena, &human, "SELECT name, level FROM hearsay_characters WHERE persona = ?",
+                     row_uint(row, 2)));
+        episode.human = character_of_persona(row_uint(row, 2), human.count ? row_text(human.items, 0) : NULL);
+        episode.human.level = human.count ? (int)row_int(human.items, 1) : 0;
+        LIST_ADD(arena, *episodes, episode);
+    }
     return 0;
 }
 

@@ -189,13 +189,8 @@ const char *settings_usual_file(struct arena *arena)
     return NULL;
 }
 
-int settings_load(struct arena *arena, const char *path, struct settings *settings)
-{
-    return settings_reload(arena, path, NULL, settings);
-}
-
-int settings_reload(struct arena *arena, const char *path, const struct settings *previous,
-                    struct settings *settings)
+static int load(struct arena *arena, const char *path, ini_entries overrides, const struct settings *previous,
+                struct settings *settings)
 {
     ini_entries in_file = {0}, variables = own_variables(arena);
     settings_set_defaults(arena, settings);
@@ -203,12 +198,35 @@ int settings_reload(struct arena *arena, const char *path, const struct settings
         path = settings_usual_file(arena);
     if (path)
         TRY(read_own_file(arena, path, &in_file));
-    TRY(bring_handlers(arena, path, in_file, variables, previous, settings));
+    ini_entries outside_file = own_variables(arena);
+    FOR_EACH (entry, overrides)
+        LIST_ADD(arena, outside_file, *entry);
+    TRY(bring_handlers(arena, path, in_file, outside_file, previous, settings));
     if (path)
         TRY(assign_from_file(arena, path, in_file, settings));
     TRY(assign_from_variables(arena, variables, settings));
+    FOR_EACH (entry, overrides)
+        if (assign(arena, settings, *entry, FROM_ENVIRONMENT) < 0)
+            return -EINVAL;
     TRY(presets_apply(arena, settings));
 
     /* The weakest sources come last, because ours say where the game's file is. */
     return read_game_settings(arena, settings);
+}
+
+int settings_load(struct arena *arena, const char *path, struct settings *settings)
+{
+    return load(arena, path, (ini_entries){0}, NULL, settings);
+}
+
+int settings_load_with(struct arena *arena, const char *path, ini_entries overrides,
+                       struct settings *settings)
+{
+    return load(arena, path, overrides, NULL, settings);
+}
+
+int settings_reload(struct arena *arena, const char *path, const struct settings *previous,
+                    struct settings *settings)
+{
+    return load(arena, path, (ini_entries){0}, previous, settings);
 }

@@ -15,10 +15,26 @@
 
 enum { EXIT_REFUSED = 1, EXIT_USAGE = 2 };
 
+/* Each --set, for a command that takes it. */
+static int read_overrides(const struct invocation *call, ini_entries *overrides)
+{
+    FOR_EACH (option, call->options) {
+        if (!text_equal(option->name, "set"))
+            continue;
+        char *value = arena_strdup(call->arena, option->text), *name = strsep(&value, "=");
+        if (!value || !strchr(name, '.'))
+            return errorf(-EINVAL, "--set takes SECTION.KEY=VALUE, such as chat.style=player");
+        LIST_ADD(call->arena, *overrides, (struct ini_entry){text_trim(name), text_trim(value), "--set"});
+    }
+    return 0;
+}
+
 static int provide(struct invocation *call, enum cli_need need)
 {
     if (need >= NEEDS_SETTINGS) {
-        TRY(settings_load(call->arena, cli_option(call, "config"), &call->settings));
+        ini_entries overrides = {0};
+        TRY(read_overrides(call, &overrides));
+        TRY(settings_load_with(call->arena, cli_option(call, "config"), overrides, &call->settings));
         TRY(texts_load(call->settings.text_folder, call->settings.chat_style));
         races_load(call->settings.realm_data_dir);
     }

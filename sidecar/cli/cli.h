@@ -5,8 +5,8 @@
 
 /* The program's own commands; the handlers bring theirs. Each table ends with a NULL name. */
 extern const struct cli_command install_commands[], service_commands[], status_commands[], doctor_commands[],
-    feed_commands[], ask_commands[], chat_commands[], model_commands[], settings_commands[], lines_commands[],
-    help_commands[];
+    feed_commands[], replay_commands[], ask_commands[], chat_commands[], model_commands[],
+    settings_commands[], lines_commands[], help_commands[];
 
 /* What only the build runs, which no help shows. */
 extern const struct cli_command hidden_commands[];

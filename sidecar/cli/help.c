@@ -45,8 +45,8 @@ cli_command_list commands_of(const struct invocation *call, const char *noun)
 {
     static const struct cli_command *const own[] = {install_commands,  doctor_commands, service_commands,
                                                     settings_commands, model_commands,  status_commands,
-                                                    feed_commands,     ask_commands,    chat_commands,
-                                                    lines_commands,    help_commands};
+                                                    feed_commands,     replay_commands, ask_commands,
+                                                    chat_commands,     lines_commands,  help_commands};
     struct arena *arena = call->arena;
     cli_command_list all = {0}, found = {0};
     for (size_t i = 0; i < COUNT_OF(own); i++)

@@ -116,6 +116,8 @@ static int note_outcome(struct round *round, const char *job, int64_t *last_run,
 
 static int run_if_due(struct round *round, const struct handler *handler, const struct job *job)
 {
+    if (round->schedule->is_replay && (!handler || job->holds_no_locks || job->is_live_only))
+        return 0;
     int64_t *last_run = last_run_of(round, handler, job->name);
     int64_t every =
         job->every_setting ? settings_value(round->feed->settings, job->every_setting).amount : job->every;

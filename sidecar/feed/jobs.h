@@ -9,6 +9,7 @@ struct schedule {
     struct map last_run; /* by the hash of a handler's name and that of its job */
     int64_t origin;      /* a job that has yet to run counts as having run then */
     int64_t events_done; /* by the feed, at the last round */
+    bool is_replay;      /* then there is no upkeep, and no job that reaches beyond its transaction */
 };
 
 #define AUTO_SCHEDULE __attribute__((cleanup(schedule_free)))

@@ -42,6 +42,9 @@ grant_list grants_needed(struct arena *arena)
         LIST_ADD(arena, grants,
                  (struct grant){GRANT_IN_CHARACTERS, GRANT_GAME_TABLE, game_tables_read[i], "SELECT",
                                 "names, parties, guilds, quest logs, and what bots have"});
+    LIST_ADD(arena, grants,
+             (struct grant){GRANT_IN_CHARACTERS, GRANT_WHOLE_DATABASE, NULL, "CREATE TEMPORARY TABLES",
+                            "replays"});
     LIST_ADD(
         arena, grants,
         (struct grant){GRANT_IN_WORLD, GRANT_WHOLE_DATABASE, NULL, "SELECT", "answers and city snapshots"});
