@@ -1,9 +1,11 @@
 #include "sidecar/replay/replay.h"
 
 #include "sidecar/feed/jobs.h"
-#include "sidecar/replay/trail.h"
 #include "sidecar/talk/director/director.h"
 #include "sidecar/talk/request_queue.h"
+
+/* A step costs some fifty statements, so this sets how long a replay takes. */
+#define STRIDE (10 * SECOND)
 
 struct replay {
     struct feed feed;
@@ -13,11 +15,11 @@ struct replay {
     int64_t last_event_at;
 };
 
-static int drain(struct feed *feed)
+static int handle(struct feed *feed, int events)
 {
-    int more;
-    while ((more = feed_step(feed)) > 0)
-        continue;
+    int more = 1;
+    for (int64_t goal = feed_handled(feed) + events; more > 0 && feed_handled(feed) < goal;)
+        more = feed_step(feed);
     return more;
 }
 
@@ -43,23 +45,36 @@ static int word_requests(struct replay *replay, int64_t now)
     return collected;
 }
 
+/* The later speeches of scenes, each at its own time. */
+static int send_cues(struct replay *replay, int64_t now)
+{
+    for (;;) {
+        int64_t due = INT64_MAX;
+        for (const struct cue *cue = replay->queue->cues; cue; cue = cue->next)
+            due = MIN(due, cue->at);
+        if (due > now)
+            return 0;
+        TRY(request_queue_send_cues(replay->queue, replay->feed.db, due));
+    }
+}
+
 static int step(struct replay *replay, int64_t now)
 {
     struct feed *feed = &replay->feed;
     int64_t requests_before = feed->counts.requests;
+    TRY(send_cues(replay, now));
     /* The half keeps the server from rounding down to the millisecond before. */
     TRY(db_exec(feed->db, "SET timestamp = ?", ((double)now + 0.5) / (double)SECOND));
     int events = recording_play(replay->recording, feed->db, now);
     TRY(events);
     if (events) {
         replay->last_event_at = now;
-        TRY(drain(feed));
+        TRY(handle(feed, events));
     }
     for (int more = 1; more;) {
         more = jobs_run_due(feed, replay->schedule, now);
         TRY(more);
     }
-    TRY(request_queue_send_cues(replay->queue, feed->db, now));
     int has_started = direct(replay, now);
     TRY(has_started);
     return has_started || feed->counts.requests > requests_before ? word_requests(replay, now) : 0;
@@ -70,7 +85,7 @@ static int step(struct replay *replay, int64_t now)
 static int64_t next_step(const struct replay *replay, int64_t now)
 {
     bool is_astir = replay->recording->has_presence || now - replay->last_event_at < REPLAY_AFTERMATH;
-    int64_t next = now + TRAIL_INTERVAL;
+    int64_t next = now + STRIDE;
     if (!is_astir)
         next = MAX(next, MIN(recording_next(replay->recording), now + 10 * MINUTE));
     return recording_next_question(replay->recording, next);

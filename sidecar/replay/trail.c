@@ -1,5 +1,4 @@
-#include "sidecar/replay/trail.h"
-
+/* hearsay_trail: what surrounded each human. The script keeps only the latest, and a replay needs it all. */
 #include "core/db/bulk.h"
 #include "knowledge/people/presence.h"
 #include "pipeline/handler.h"
@@ -35,6 +34,6 @@ static int prune(struct batch *batch, int64_t feed_time)
 }
 
 HANDLER(trail,
-        .jobs = JOBS({"note where humans are", TRAIL_INTERVAL, note, .is_live_only = true},
+        .jobs = JOBS({"note where humans are", 5 * SECOND, note, .is_live_only = true},
                      {"prune the trail", 10 * MINUTE, prune, .is_live_only = true}),
         .persona_columns = PERSONA_COLUMNS({"hearsay_trail", "persona", .is_erasable = true}));

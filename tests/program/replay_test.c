@@ -5,7 +5,7 @@
 #include "tests/fixtures/evening.h"
 #include "tests/fixtures/talk.h"
 
-#define OGRE creature(7, "Grum the Ogre", 2, 30)
+#define OGRE creature(7, "Grum the Ogre", RANK_RARE, 30)
 
 /* `hearsay` in a shell goes by the real clock, so that is moved to this time. */
 static void look_back_from(int64_t instant)
@@ -26,11 +26,11 @@ static const char *checksums(void)
     return format("%s\n%s", query_text(db, "CHECKSUM TABLE ?", names), query_text(db, "SHOW TABLES"));
 }
 
-/* The ogre kills Ann at noon, and ten minutes later Bob collects. */
+/* Ann kills the ogre at noon, and ten minutes later Bob collects. */
 static void given_a_bounty_collected(void)
 {
     needs_handler("bounty");
-    given(NOON, "death", death_json(human("Ann"), OGRE, HERE));
+    given(NOON, "kill", kill_json(human("Ann"), OGRE, HERE));
     run_at(NOON);
     given(NOON + 10 * MINUTE, "kill", kill_json(human("Bob"), OGRE, HERE));
     run_at(NOON + 10 * MINUTE);
@@ -99,10 +99,10 @@ TEST(a_lua_handler_that_was_not_there_is_played_and_its_failure_is_told)
     needs_handler("lua");
     given_a_bounty_collected();
     const char *folder =
-        text_folder_with("oops.lua", "hearsay.on('death', function(e) hearsay.announce('Oops') end)");
+        text_folder_with("oops.lua", "hearsay.on('kill', function(e) hearsay.announce('Oops') end)");
     expect_in(listed(format("replay --since 2h --diff --set handlers.folder=%s", folder), "change,kind,text"),
               "added|announce|Oops");
-    folder = text_folder_with("oops.lua", "hearsay.on('death', function(e) error('no good') end)");
+    folder = text_folder_with("oops.lua", "hearsay.on('kill', function(e) error('no good') end)");
     struct outcome failed = shell(format("hearsay replay --since 2h --set handlers.folder=%s", folder));
     ck_assert_int_eq(failed.status, 1);
     expect_in(failed.err, "no good");
