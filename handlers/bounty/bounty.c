@@ -210,11 +210,13 @@ static enum bounty_state state_named(const char *name)
 static int load_latest(struct batch *batch, struct board *board, id_list entries)
 {
     struct rows rows;
+    id_list latest = {0};
+    TRY(db_query_ids(batch->db, batch->arena, &latest,
+                     "SELECT MAX(id) FROM hearsay_bounties WHERE entry IN (?) GROUP BY entry", entries));
     TRY(db_query(batch->db, batch->arena, &rows,
                  "SELECT id, entry, creature, level, grade, place, first_killer, state, copper, posted_at,"
-                 " expires_at, collected_at, closed_to FROM (SELECT MAX(id) AS id FROM hearsay_bounties"
-                 " WHERE entry IN (?) GROUP BY entry) AS latest JOIN hearsay_bounties USING (id)",
-                 entries));
+                 " expires_at, collected_at, closed_to FROM hearsay_bounties WHERE id IN (?)",
+                 latest));
     FOR_EACH (row, rows)
         pin(batch, board,
             (struct bounty){.id = row_uint(row, 0),

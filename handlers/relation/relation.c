@@ -153,7 +153,11 @@ static int list_relations(const struct asking *asking, json_t **rows)
 
 static const struct job jobs[] = {
     {.name = "fade feelings", .every = HOUR, .run = fade, .waits_for_backlog = true},
-    {.name = "trim relationships", .every = HOUR, .run = keep_strongest, .waits_for_backlog = true},
+    {.name = "trim relationships",
+     .every = HOUR,
+     .run = keep_strongest,
+     .waits_for_backlog = true,
+     .is_live_only = true},
     {0},
 };
 

@@ -159,7 +159,11 @@ static int erase(struct batch *batch, uint64_t persona, const char *latest_name)
 }
 
 static const struct job jobs[] = {
-    {.name = "prune beliefs", .every = 30 * MINUTE, .run = prune_beliefs, .waits_for_backlog = true},
+    {.name = "prune beliefs",
+     .every = 30 * MINUTE,
+     .run = prune_beliefs,
+     .waits_for_backlog = true,
+     .is_live_only = true},
 
     {.name = "gossip",
      .every_setting = SETTING_NAMED(rumor, gossip_every),

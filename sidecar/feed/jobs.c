@@ -121,6 +121,9 @@ static int run_if_due(struct round *round, const struct handler *handler, const 
     int64_t *last_run = last_run_of(round, handler, job->name);
     int64_t every =
         job->every_setting ? settings_value(round->feed->settings, job->every_setting).amount : job->every;
+    /* The stories that a replay can tell move by the minute, and looking at each at every step is slow. */
+    if (round->schedule->is_replay && handler && handler->plot)
+        every = MAX(every, MINUTE);
     if (llabs(round->now - *last_run) < every && !(job->follows_batches && round->follows_batch))
         return 0;
     TRY(look_at_feed(round));

@@ -72,6 +72,12 @@ static int replay(struct invocation *call)
 {
     if (!cli_option(call, "since"))
         return errorf(-EINVAL, "say how far back to start, as in `hearsay replay --since 3h`");
+    int64_t stride = 15 * SECOND;
+    const char *step = cli_option(call, "step");
+    if (step && (duration_parse(step, &stride) < 0 || stride < SECOND || stride > 30 * SECOND))
+        return errorf(-EINVAL, "--step takes a duration from 1s to 30s, not '%s'", step);
+    /* So that no line is stale by the time that its cause is handled. */
+    stride = MIN(stride, call->settings.feed_speech_expiry / 2);
     /* The slots and cooldowns there are the live sidecar's. */
     call->settings.redis_url = "";
 
@@ -84,7 +90,7 @@ static int replay(struct invocation *call)
         lines = json_array();
         return print_list(call, lines, TABLE_COLUMNS({"", "at"}), "Nothing happened in that time.");
     }
-    TRY(replay_run(&call->settings, shadow, &recording));
+    TRY(replay_run(&call->settings, shadow, &recording, stride));
     TRY(report_faults(call, shadow));
     TRY(transcript_load(shadow, recording.start, recording.end + REPLAY_AFTERMATH, &lines));
     if (read)
@@ -97,10 +103,12 @@ static int replay(struct invocation *call)
 
 const struct cli_command replay_commands[] = {
     {"replay", "", "Play past events again, and show what players would have read. Nothing is changed.",
-     PARAMS({"since", PARAM_TEXT, "DURATION", "start this long ago, or at this time in UTC"},
-            {"until", PARAM_TEXT, "DURATION", "end this long ago, or at this time in UTC"},
-            {"set", PARAM_TEXT, "KEY=VALUE", "use this setting instead; may be given several times"},
-            {"diff", PARAM_SWITCH, NULL, "put each line beside what was said"}),
+     PARAMS(
+         {"since", PARAM_TEXT, "DURATION", "start this long ago, or at this time in UTC"},
+         {"until", PARAM_TEXT, "DURATION", "end this long ago, or at this time in UTC"},
+         {"set", PARAM_TEXT, "KEY=VALUE", "use this setting instead; may be given several times"},
+         {"step", PARAM_TEXT, "DURATION", "move the clock by this much, not 15s; less is truer and slower"},
+         {"diff", PARAM_SWITCH, NULL, "put each line beside what was said"}),
      NEEDS_SCHEMA, replay, .about = "Try other settings on what has happened", .section = "Running",
      .examples = EXAMPLES({"--since 3h", "Show what the last three hours would sound like now"},
                           {"--since 3h --set chat.style=player --diff", "See what another style changes"})},

@@ -4,15 +4,12 @@
 #include "sidecar/talk/director/director.h"
 #include "sidecar/talk/request_queue.h"
 
-/* A step costs some fifty statements, so this sets how long a replay takes. */
-#define STRIDE (10 * SECOND)
-
 struct replay {
     struct feed feed;
     struct schedule *schedule;
     struct request_queue *queue;
     struct recording *recording;
-    int64_t last_event_at;
+    int64_t last_event_at, stride;
 };
 
 static int handle(struct feed *feed, int events)
@@ -85,13 +82,14 @@ static int step(struct replay *replay, int64_t now)
 static int64_t next_step(const struct replay *replay, int64_t now)
 {
     bool is_astir = replay->recording->has_presence || now - replay->last_event_at < REPLAY_AFTERMATH;
-    int64_t next = now + STRIDE;
+    int64_t next = now + replay->stride;
     if (!is_astir)
         next = MAX(next, MIN(recording_next(replay->recording), now + 10 * MINUTE));
     return recording_next_question(replay->recording, next);
 }
 
-int replay_run(const struct settings *settings, struct db *shadow, struct recording *recording)
+int replay_run(const struct settings *settings, struct db *shadow, struct recording *recording,
+               int64_t stride)
 {
     AUTO_WORLD_CACHE struct world_cache *world_cache = world_cache_new(settings);
     AUTO_SCHEDULE struct schedule schedule = {.origin = recording->start, .is_replay = true};
@@ -101,7 +99,7 @@ int replay_run(const struct settings *settings, struct db *shadow, struct record
     if (settings->chat_enabled)
         world_cache_await(world_cache);
 
-    struct replay replay = {{shadow, settings, world_cache}, &schedule, &queue, recording, NEVER};
+    struct replay replay = {{shadow, settings, world_cache}, &schedule, &queue, recording, NEVER, stride};
     for (int64_t now = recording->start; now <= recording->end + REPLAY_AFTERMATH;
          now = next_step(&replay, now))
         TRY(step(&replay, now));

@@ -54,8 +54,6 @@ static int ask_for_grant(struct db *live, struct arena *arena)
 static int hide_tables(struct db *live, struct db *shadow)
 {
     AUTO_ARENA struct arena arena = {0};
-    int64_t is_mariadb;
-    TRY(db_query_int(shadow, &is_mariadb, "SELECT VERSION() LIKE '%MariaDB%'"));
     schema_table_list tables = schema_tables();
     FOR_EACH (table, tables) {
         struct rows shown;
@@ -63,11 +61,14 @@ static int hide_tables(struct db *live, struct db *shadow)
         int r = create(shadow, table->name, row_text(shown.items, 1));
         if (r < 0)
             return r == -EACCES ? ask_for_grant(live, &arena) : r;
-        for (int twin = 1; !is_mariadb && twin <= TWINS; twin++)
-            TRY(create(shadow, twin_name(&arena, table->name, twin), row_text(shown.items, 1)));
     }
+
+    /* MariaDB can be told to refuse a write to any other table, so a handler that tried one would fail its
+     * tests. MySQL would then refuse to make the twins that it needs. */
+    int64_t is_mariadb;
+    TRY(db_query_int(shadow, &is_mariadb, "SELECT VERSION() LIKE '%MariaDB%'"));
     db_on_reopening(shadow, twins_stand_in);
-    return 0;
+    return is_mariadb ? db_exec(shadow, "SET SESSION TRANSACTION READ ONLY") : 0;
 }
 
 struct copying {
@@ -122,8 +123,6 @@ int shadow_open(const struct settings *settings, struct db *live, int64_t start,
 {
     TRY(db_open(&settings->realm_characters_database, 0, shadow));
     TRY(hide_tables(live, *shadow));
-    /* From here on the server itself refuses a write to any table that is not temporary. */
-    TRY(db_exec(*shadow, "SET SESSION TRANSACTION READ ONLY"));
     TRY(db_exec(*shadow, "SET @start = ?", db_time(start)));
     TRY(db_exec(live, "SET @start = ?", db_time(start)));
     TRY(carry_over(live, *shadow, shared_past));

@@ -11,11 +11,6 @@ struct mention {
 
 typedef LIST_OF(struct mention) mention_list;
 
-const char *twin_name(struct arena *arena, const char *table, int twin)
-{
-    return arena_printf(arena, "%s_twin%d", table, twin);
-}
-
 /* db.c writes a quote inside a value as \'. */
 static const char *end_of_value(const char *at)
 {
@@ -63,10 +58,9 @@ int twins_stand_in(struct db *db, const char *statement, struct text *rewritten)
         int twin = twin_for(mentions, mention);
         if (!twin)
             continue;
-        if (twin > TWINS)
-            return errorf(-EIO, "on MySQL a replay can name %s only %d times in a statement", mention->table,
-                          TWINS + 1);
-        const char *name = twin_name(rewritten->arena, mention->table, twin);
+        const char *name = arena_printf(rewritten->arena, "%s_twin%d", mention->table, twin);
+        TRY(db_exec(db, "CREATE TEMPORARY TABLE IF NOT EXISTS ? LIKE ?", db_name(name),
+                    db_name(mention->table)));
         TRY(db_exec(db, "DELETE FROM ?", db_name(name)));
         TRY(db_exec(db, "INSERT INTO ? SELECT * FROM ?", db_name(name), db_name(mention->table)));
         text_add_bytes(rewritten, statement, (size_t)(mention->at - statement));
