@@ -7,6 +7,6 @@
 #define REPLAY_AFTERMATH (5 * MINUTE)
 
 /* What would have been said is then in the shadow's hearsay_commands. The clock moves by `stride`, and each
- * step costs some fifty statements. */
+ * step costs some sixty statements. */
 MUST_CHECK int replay_run(const struct settings *settings, struct db *shadow, struct recording *recording,
                           int64_t stride);

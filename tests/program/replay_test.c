@@ -146,6 +146,18 @@ TEST_EACH(the_trail_is_forgotten_and_pruned, 2)
     expect_sql("0", "SELECT COUNT(*) FROM hearsay_trail");
 }
 
+TEST(the_trail_goes_with_a_deleted_character)
+{
+    stand_among_bots(NOON, NOON + 10 * SECOND);
+    must(db_exec(db,
+                 "INSERT INTO hearsay_departed (persona, guid, name, left_at, forget_at)"
+                 " SELECT persona, guid, name, seen_at, seen_at FROM hearsay_characters WHERE name = 'Ann'"));
+    must(db_exec(db, "DELETE FROM hearsay_characters WHERE name = 'Ann'"));
+    expect_sql("2", "SELECT COUNT(*) FROM hearsay_trail");
+    run_at(NOON + MINUTE);
+    expect_sql("0", "SELECT COUNT(*) FROM hearsay_trail");
+}
+
 TEST(a_shadow_can_name_a_table_twice_and_mariadb_guards_the_rest)
 {
     struct settings as_root = settings;
