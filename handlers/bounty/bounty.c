@@ -210,11 +210,13 @@ static enum bounty_state state_named(const char *name)
 static int load_latest(struct batch *batch, struct board *board, id_list entries)
 {
     struct rows rows;
+    id_list latest = {0};
+    TRY(db_query_ids(batch->db, batch->arena, &latest,
+                     "SELECT MAX(id) FROM hearsay_bounties WHERE entry IN (?) GROUP BY entry", entries));
     TRY(db_query(batch->db, batch->arena, &rows,
                  "SELECT id, entry, creature, level, grade, place, first_killer, state, copper, posted_at,"
-                 " expires_at, collected_at, closed_to FROM (SELECT MAX(id) AS id FROM hearsay_bounties"
-                 " WHERE entry IN (?) GROUP BY entry) AS latest JOIN hearsay_bounties USING (id)",
-                 entries));
+                 " expires_at, collected_at, closed_to FROM hearsay_bounties WHERE id IN (?)",
+                 latest));
     FOR_EACH (row, rows)
         pin(batch, board,
             (struct bounty){.id = row_uint(row, 0),
@@ -323,7 +325,6 @@ static int expire(struct batch *batch, int64_t feed_time)
     return more;
 }
 
-/* When a hunter is gone, the bounties and the totals stay as nobody's. */
 /* Humans' rewards, and the kill that put each boss on the board for the first time. */
 static int recall(struct batch *batch, int64_t before, int64_t most, fact_list *past)
 {
@@ -349,11 +350,16 @@ static int recall(struct batch *batch, int64_t before, int64_t most, fact_list *
     return 0;
 }
 
-HANDLER(bounty, .recall = recall, .tables = "hearsay_bounties hearsay_hunters", .facts = facts,
-        .on = HOOKS({"kill", fold}), .state_size = sizeof(struct board), .load = load, .store = store,
-        .jobs = JOBS({"expire bounties", 10 * SECOND, expire}), .lookups = bounty_lookups,
-        .offer = bounty_offer,
-        .counts = COUNTS({"open_bounties", "Bounties that are open.",
-                          "hearsay_bounties FORCE INDEX (one_open_bounty) WHERE open_entry IS NOT NULL"}),
-        .persona_columns = PERSONA_COLUMNS({"hearsay_hunters", "persona", CLEAR_COLUMN},
-                                           {"hearsay_bounties", "poster", CLEAR_COLUMN}));
+/* When a hunter is gone, the bounties and the totals stay as nobody's. */
+HANDLER(
+    bounty, .tables = "hearsay_bounties hearsay_hunters", .facts = facts, .on = HOOKS({"kill", fold}),
+    .state_size = sizeof(struct board), .load = load, .store = store,
+    .jobs = JOBS({"expire bounties", 10 * SECOND, expire}), .lookups = bounty_lookups, .offer = bounty_offer,
+    .recall = recall,
+    .past = PAST(
+        {"hearsay_bounties", "posted_at < @start AND COALESCE(collected_at, expires_at) >= @start",
+         "state = 'open', open_entry = entry, collected_at = NULL, collected_by = NULL, collector_guid = NULL, account = NULL, paid = 0"}),
+    .counts = COUNTS({"open_bounties", "Bounties that are open.",
+                      "hearsay_bounties FORCE INDEX (one_open_bounty) WHERE open_entry IS NOT NULL"}),
+    .persona_columns = PERSONA_COLUMNS({"hearsay_hunters", "persona", CLEAR_COLUMN},
+                                       {"hearsay_bounties", "poster", CLEAR_COLUMN}));

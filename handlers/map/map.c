@@ -50,7 +50,7 @@ static int show_map(const struct asking *asking, json_t **result)
 }
 
 HANDLER(map, .tables = "hearsay_map_zones hearsay_map_lairs",
-        .jobs = JOBS({"survey the land", 10 * SECOND, survey}),
+        .jobs = JOBS({"survey the land", 10 * SECOND, survey, .is_live_only = true}),
         .lookups = LOOKUPS({"map zones", "The zones that have a map.", ON_SITE, .run = list_zones},
                            {"map show", "A continent's land, and the open bounties on it.", ON_SITE,
                             PARAMS({"map", PARAM_NUMBER, "ID", "the game's id of the map, if not 0"}),

@@ -159,7 +159,11 @@ static int erase(struct batch *batch, uint64_t persona, const char *latest_name)
 }
 
 static const struct job jobs[] = {
-    {.name = "prune beliefs", .every = 30 * MINUTE, .run = prune_beliefs, .waits_for_backlog = true},
+    {.name = "prune beliefs",
+     .every = 30 * MINUTE,
+     .run = prune_beliefs,
+     .waits_for_backlog = true,
+     .is_live_only = true},
 
     {.name = "gossip",
      .every_setting = SETTING_NAMED(rumor, gossip_every),
@@ -176,5 +180,9 @@ HANDLER(rumor, .tables = "hearsay_beliefs hearsay_spread", .facts = rumor_facts,
         .on = HOOKS({"chat", hear_line, .is_alone = makes_a_fact}, {"townsfolk"}, {"fact:*"}), .store = store,
         .jobs = jobs, .lookups = rumor_lookups, .commands = rumor_commands, .offer = rumor_offer,
         .forget = forget, .erase = erase,
+        .past = PAST(
+            {"hearsay_beliefs",
+             "freshness < @start AND fact_id IN (SELECT id FROM hearsay_facts WHERE happened_at < @start)"},
+            {"hearsay_spread", "fact_id IN (SELECT id FROM hearsay_facts WHERE happened_at < @start)"}),
         .persona_columns = PERSONA_COLUMNS({"hearsay_beliefs", "holder", LEAVE_TO_HANDLER},
                                            {"hearsay_beliefs", "doer_persona", DISOWN_ROWS}));
