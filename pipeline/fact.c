@@ -128,13 +128,13 @@ struct fact fact_from_row(const struct row *row, size_t first)
 const char *fact_to_text(struct arena *arena, const struct fact *f)
 {
     AUTO_JSON json_t *parts = json_pack(
-        "[I s I I b I s? s? I I s? s? s s s s i b s I s? i i i f f b b]", f->id, f->kind->name, f->at,
+        "[I s I I b I s? s? I I s? s? s s s s i b s I s? i i i f f b b I]", f->id, f->kind->name, f->at,
         f->event_id, f->secret, f->story.doer.persona, f->story.doer.name, f->story.place, f->story.number,
         f->object.persona, f->object.name, f->text, ids_to_text(arena, f->witnesses),
         ids_to_text(arena, f->humans), ids_to_text(arena, f->fallen), ids_to_text(arena, f->party),
         f->concern, f->is_commonplace, ids_to_text(arena, f->misled), f->scapegoat.persona, f->scapegoat.name,
-        f->foe, f->where.map, f->where.zone, f->where.x, f->where.y, f->where.battleground,
-        f->where.is_given);
+        f->foe, f->where.map, f->where.zone, f->where.x, f->where.y, f->where.battleground, f->where.is_given,
+        (json_int_t)f->where.instance);
     return json_text(arena, parts);
 }
 
@@ -168,6 +168,7 @@ int fact_from_text(struct arena *arena, const char *text, struct fact *fact)
                           ids_from_text(arena, TEXT(18)),
                           {NUMBER(19), TEXT(20)},
                           {.map = (uint32_t)NUMBER(22),
+                           .instance = (uint32_t)NUMBER(28),
                            .zone = (uint32_t)NUMBER(23),
                            .x = json_real_value(json_array_get(parts, 24)),
                            .y = json_real_value(json_array_get(parts, 25)),

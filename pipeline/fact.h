@@ -65,6 +65,11 @@ struct fact {
 
 typedef LIST_OF(struct fact) fact_list;
 
+static inline bool fact_is(const struct fact *fact, const char *kind)
+{
+    return text_equal(fact->kind->name, kind);
+}
+
 struct named named(const struct character *who);
 
 /* The bots that took part in the event, or looked on. */

@@ -22,7 +22,7 @@ struct ledger {
 
 static bool is_kill(const struct fact *fact)
 {
-    return text_equal(fact->kind->name, "kill") || text_equal(fact->kind->name, "pvp");
+    return fact_is(fact, "kill") || fact_is(fact, "pvp");
 }
 
 static int load_tallies(struct batch *batch, id_list personas, struct ledger *ledger)

@@ -28,7 +28,7 @@ static const struct lookup lookups[] = {
 HANDLER(
     chronicle,
     .tables = "hearsay_chronicle hearsay_chronicle_cast hearsay_chronicle_tallies hearsay_chronicle_posts",
-    .on = HOOKS({"fact:*"}, {"level"}, {"death"}), .store = keep_batch,
+    .on = HOOKS({"fact:*"}, {"level", .is_alone = may_be_a_first}, {"death"}), .store = keep_batch,
     .jobs = JOBS({"keep the past", HOUR, keep_the_past, .is_live_only = true},
                  {"deliver the paper", 10 * MINUTE, deliver_paper, .waits_for_backlog = true,
                   .is_live_only = true},

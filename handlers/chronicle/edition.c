@@ -13,11 +13,6 @@ struct desk {
     entry_list week; /* oldest first */
 };
 
-static bool is_kind(const struct entry *entry, const char *name)
-{
-    return text_equal(entry->fact.kind->name, name);
-}
-
 static const char *worded(const struct desk *desk, const struct entry *entry, const char *topic,
                           const struct slot *more)
 {
@@ -69,8 +64,8 @@ static bool is_background(const struct entry *earlier, const struct entry *entry
 {
     return earlier->fact.at < entry->fact.at - 5 * SECOND && earlier->fact.kind != entry->fact.kind &&
            earlier->fact.object.name &&
-           (is_kind(entry, "raid_avenged")
-                ? is_kind(earlier, "raid_fell") && is_named_in(earlier->fact.object.name, entry)
+           (fact_is(&entry->fact, "raid_avenged")
+                ? fact_is(&earlier->fact, "raid_fell") && is_named_in(earlier->fact.object.name, entry)
                 : earlier->fact.story.doer.name && are_same_two(earlier, entry));
 }
 
@@ -86,15 +81,17 @@ static bool is_sequel(const struct entry *later, const struct entry *entry)
 /* A second story of one kind, or of the same two, has to be much the better. */
 static int worth_of(const struct entry *entry, const struct entry *const *told, size_t told_count)
 {
-    enum { A_FIRST = 4, FOR_HUMANS = 4, SAME_KIND = 5 };
+    enum { A_FIRST = 4, FOR_HUMANS = 4, SAME_KIND = 5, TOP_RUNG = 5 };
     int worth = entry->fact.kind->importance + (entry->first_of ? A_FIRST : 0) +
                 (entry->fact.concern == OF_HUMANS ? FOR_HUMANS : 0) + SAME_KIND * STORIES;
+    if (fact_is(&entry->fact, "promotion"))
+        worth += (int)MIN(entry->fact.story.number, TOP_RUNG) - TOP_RUNG;
     for (size_t i = 0; i < told_count; i++) {
         if (are_same_two(entry, told[i]) || is_background(entry, told[i]))
             return 0;
         worth -= entry->fact.kind == told[i]->fact.kind ? SAME_KIND : 0;
     }
-    return is_kind(entry, "cleared") || is_kind(entry, "raid_feared") ? 0 : worth;
+    return fact_is(&entry->fact, "cleared") || fact_is(&entry->fact, "raid_feared") ? 0 : worth;
 }
 
 static const char *weekday_of(struct arena *arena, int64_t at)
@@ -122,7 +119,8 @@ static int tell_story(const struct desk *desk, const struct entry *entry, json_t
     text_add(&text,
              line_for(arena, "paper.story", (struct choice){(uint64_t)desk->from, json_array_size(stories)},
                       SLOTS({"story", words}, {"day", weekday_of(arena, entry->fact.at)})));
-    if (is_kind(entry, "wipe") && entry->fact.story.doer.name && !strstr(words, entry->fact.story.doer.name))
+    if (fact_is(&entry->fact, "wipe") && entry->fact.story.doer.name &&
+        !strstr(words, entry->fact.story.doer.name))
         text_addf(&text, " %s", worded(desk, entry, "paper.culprit", NULL));
     FOR_EACH (earlier, desk->week)
         background = is_background(earlier, entry) ? earlier : background;
@@ -151,12 +149,12 @@ static int tell_story(const struct desk *desk, const struct entry *entry, json_t
 
 static int add_stories(const struct desk *desk, json_t *stories)
 {
-    const struct entry *told[STORIES];
+    const struct entry *told[STORIES] = {0};
     for (size_t count = 0; count < STORIES; count++) {
         int best = 0;
         FOR_EACH (entry, desk->week) {
             int worth = worth_of(entry, told, count);
-            told[count] = worth > best ? entry : best ? told[count] : NULL;
+            told[count] = worth >= best ? entry : told[count];
             best = MAX(best, worth);
         }
         if (!best)
@@ -184,7 +182,7 @@ static void add_obituaries(const struct desk *desk, json_t *obituaries)
             bool is_theirs =
                 entry->fact.object.persona == last->fact.object.persona && is_death_of_human(entry);
             /* An ambush that is lost is also a kill, and is dated when it was heard of. */
-            deaths += is_theirs && entry->fact.at != counted_at && !is_kind(entry, "ambush_lost");
+            deaths += is_theirs && entry->fact.at != counted_at && !fact_is(&entry->fact, "ambush_lost");
             counted_at = is_theirs ? entry->fact.at : counted_at;
         }
         LIST_ADD(desk->arena, mourned, last->fact.object.persona);
@@ -208,7 +206,7 @@ static void add_column(const struct desk *desk, const char *kind, int64_t least,
 {
     entry_list found = {0}, printed = {0};
     FOR_EACH (entry, desk->week)
-        if (is_kind(entry, kind) && entry->fact.story.number >= least)
+        if (fact_is(&entry->fact, kind) && entry->fact.story.number >= least)
             LIST_ADD(desk->arena, found, *entry);
     LIST_SORT(found, by_heat);
     FOR_EACH (entry, found) {
@@ -247,11 +245,19 @@ static int add_band(const struct desk *desk, json_t *column)
     FOR_EACH (band, bands) {
         string_list founders;
         TRY(entry_cast(desk->db, desk->arena, band, &founders));
-        add_names(add_item(desk->arena, column, band,
-                           worded(desk, band, "paper.band", SLOTS({"names", series(desk->arena, founders)}))),
-                  founders);
+        if (founders.count)
+            add_names(
+                add_item(desk->arena, column, band,
+                         worded(desk, band, "paper.band", SLOTS({"names", series(desk->arena, founders)}))),
+                founders);
     }
     return 0;
+}
+
+static int by_time(const void *left, const void *right)
+{
+    const struct entry *a = left, *b = right;
+    return a->fact.at != b->fact.at ? COMPARE(a->fact.at, b->fact.at) : COMPARE(a->mark, b->mark);
 }
 
 int edition_of(struct db *db, struct arena *arena, int64_t from, int64_t until, json_t **edition)
@@ -259,9 +265,12 @@ int edition_of(struct db *db, struct arena *arena, int64_t from, int64_t until, 
     struct desk desk = {db, arena, from, until};
     struct sql source = sql_new(db, arena), rest = sql_new(db, arena);
     sql_add(&source, "hearsay_chronicle e");
-    sql_add(&rest, "WHERE happened_at >= ? AND happened_at < ? ORDER BY happened_at, mark LIMIT ?",
-            db_time(from), db_time(until), (int)MOST_ENTRIES);
+    sql_add(
+        &rest,
+        "WHERE happened_at >= ? AND happened_at < ? ORDER BY concern DESC, happened_at DESC, mark LIMIT ?",
+        db_time(from), db_time(until), (int)MOST_ENTRIES);
     TRY(entries_load(db, arena, source, rest, &desk.week));
+    LIST_SORT(desk.week, by_time);
     AUTO_JSON json_t *parts =
         json_pack("{s:[], s:[], s:[], s:[], s:[]}", "stories", "obituaries", "feuds", "band", "corrections");
     if (desk.week.count) {

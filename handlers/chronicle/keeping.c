@@ -72,9 +72,12 @@ static id_list cast_of(struct arena *arena, const struct fact *fact)
     return cast;
 }
 
-static bool is_kind(const struct fact *fact, const char *name)
+/* A human who merely stood near did not. In a dungeon, whoever is near is of the party. */
+static bool took_part(const struct fact *fact, uint64_t human)
 {
-    return text_equal(fact->kind->name, name);
+    return fact->fallen.count ? ids_have(fact->fallen, human)
+                              : human == fact->story.doer.persona || took_part_in(fact, human) ||
+                                    (fact->where.instance && ids_have(fact->humans, human));
 }
 
 static void count(struct scribe *scribe, const struct fact *fact, id_list cast)
@@ -82,11 +85,8 @@ static void count(struct scribe *scribe, const struct fact *fact, id_list cast)
     FOR_EACH (human, cast) {
         if (!ids_have(scribe->humans, *human))
             continue;
-        bool is_in_party =
-            *human == fact->story.doer.persona
-                ? !fact->fallen.count
-                : took_part_in(fact, *human) || (fact->party.count && ids_have(fact->humans, *human));
-        if (is_kind(fact, "wipe") && is_in_party)
+        bool is_in_party = took_part(fact, *human);
+        if (fact_is(fact, "wipe") && is_in_party)
             tally(scribe, *human, "wipe", (struct named){0}, fact->at);
         FOR_EACH (other, cast) {
             if (other == human)
@@ -101,11 +101,11 @@ static void count(struct scribe *scribe, const struct fact *fact, id_list cast)
 /* What the fact may be the first on record of, or NULL. A band is filed so too, for the paper to find. */
 static const char *feat_of(struct arena *arena, const struct fact *fact)
 {
-    if (is_kind(fact, "level") && fact->story.number % LEVELS_APART == 0)
+    if (fact_is(fact, "level") && fact->story.number % LEVELS_APART == 0)
         return arena_printf(arena, "level %" PRId64, fact->story.number);
-    if (is_kind(fact, "kill") && fact->foe == BOSS)
+    if (fact_is(fact, "kill") && fact->foe == BOSS)
         return arena_printf(arena, "boss %s", fact->object.name);
-    return is_kind(fact, "band") ? arena_printf(arena, "band %s", fact->object.name) : NULL;
+    return fact_is(fact, "band") ? arena_printf(arena, "band %s", fact->object.name) : NULL;
 }
 
 /* Sets `feat` to NULL if the fact has none, or another came first. */
@@ -121,6 +121,11 @@ static int find_feat(struct scribe *scribe, const struct fact *fact, const char 
     if (!*is_taken)
         TRY(db_query_int(scribe->batch->db, &is_on_record,
                          "SELECT 1 FROM hearsay_chronicle WHERE first_of = ? LIMIT 1", *feat));
+    if (!is_on_record && fact_is(fact, "level"))
+        TRY(db_query_int(
+            scribe->batch->db, &is_on_record,
+            "SELECT COUNT(*) FROM hearsay_characters WHERE bot = FALSE AND level >= ? AND persona <> ?",
+            fact->story.number, fact->story.doer.persona));
     *feat = *is_taken || is_on_record ? NULL : *feat;
     *is_taken = true;
     return 0;
@@ -155,9 +160,9 @@ static struct entry write_entry(struct scribe *scribe, const struct fact *fact, 
 static bool may_be_kept(const struct fact *fact)
 {
     return !fact->secret && !fact->kind->is_quote && fact->kind->importance >= LEAST_IMPORTANCE &&
-           !fact->where.battleground && !(is_kind(fact, "kill") && fact->foe == PLAIN_ELITE) &&
-           (fact->concern != OF_STRANGERS || is_kind(fact, "band") ||
-            (is_kind(fact, "kill") && fact->foe == BOSS));
+           !fact->where.battleground && !(fact_is(fact, "kill") && fact->foe == PLAIN_ELITE) &&
+           (fact->concern != OF_STRANGERS || fact_is(fact, "band") ||
+            (fact_is(fact, "kill") && fact->foe == BOSS));
 }
 
 /* A kill that made a grudge is one story, and the grudge tells it. */
@@ -188,9 +193,9 @@ static int keep_fact(struct scribe *scribe, const struct fact *fact)
     struct batch *batch = scribe->batch;
     const char *feat;
     TRY(find_feat(scribe, fact, &feat));
-    id_list cast = is_kind(fact, "kill") ? cast_of(batch->arena, fact) : (id_list){0};
+    id_list cast = fact_is(fact, "kill") ? cast_of(batch->arena, fact) : (id_list){0};
     FOR_EACH (hunter, cast)
-        if (ids_have(scribe->humans, *hunter) && (*hunter == fact->story.doer.persona || fact->party.count))
+        if (ids_have(scribe->humans, *hunter) && took_part(fact, *hunter))
             tally(scribe, *hunter, "trophy", fact->object, fact->at);
     if (!feat && (fact->concern == OF_STRANGERS || is_told_by_another(batch, fact) ||
                   (fact->concern != OF_HUMANS && !has_room(batch, fact))))
@@ -233,6 +238,12 @@ static void keep_event(struct scribe *scribe, const struct event *event, const s
                     NULL);
 }
 
+bool may_be_a_first(const struct batch *batch, const struct event *level)
+{
+    (void)batch;
+    return level->actor->level % LEVELS_APART == 0;
+}
+
 int keep_batch(struct batch *batch, void *state)
 {
     (void)state;
@@ -263,6 +274,11 @@ static bool is_forgotten(id_list forgotten, id_list cast)
     return false;
 }
 
+static int by_time(const void *left, const void *right)
+{
+    return COMPARE(((const struct fact *)left)->at, ((const struct fact *)right)->at);
+}
+
 int keep_the_past(struct batch *batch, int64_t feed_time)
 {
     (void)feed_time;
@@ -280,6 +296,7 @@ int keep_the_past(struct batch *batch, int64_t feed_time)
     FOR_EACH_HANDLER (handler, batch->settings->handlers)
         if ((*handler)->recall)
             TRY((*handler)->recall(batch, row_time(earliest.items, 0), MOST_RECALLED, &past));
+    LIST_SORT(past, by_time);
     FOR_EACH (fact, past) {
         fact->concern = OF_HUMANS;
         id_list cast = cast_of(batch->arena, fact);
@@ -290,7 +307,10 @@ int keep_the_past(struct batch *batch, int64_t feed_time)
         const char *feat = feat_of(batch->arena, fact);
         /* What the chronicle has taken for a first was none. */
         if (feat)
-            TRY(db_exec(batch->db, "UPDATE hearsay_chronicle SET first_of = NULL WHERE first_of = ?", feat));
+            TRY(db_exec(batch->db,
+                        "UPDATE hearsay_chronicle SET first_of = NULL WHERE first_of = ? AND happened_at > ?",
+                        feat, db_time(fact->at)));
+        TRY(find_feat(&scribe, fact, &feat));
         if (!is_forgotten(forgotten, cast))
             write_entry(&scribe, fact, feat);
     }
@@ -298,8 +318,21 @@ int keep_the_past(struct batch *batch, int64_t feed_time)
     return finish(&scribe);
 }
 
+/* Their victims still died. */
+static int unname_killers(struct batch *batch, id_list personas)
+{
+    return db_exec(
+        batch->db,
+        "INSERT INTO hearsay_chronicle_tallies (persona, sort, name, other, times, last_at)"
+        " SELECT victim, 'death', ?, 0, deaths, latest FROM (SELECT persona AS victim, SUM(times) AS deaths, MAX(last_at) AS latest"
+        " FROM hearsay_chronicle_tallies WHERE other IN (?) AND sort = 'death' GROUP BY persona) AS theirs"
+        " ON DUPLICATE KEY UPDATE times = times + VALUES(times)",
+        line_for(batch->arena, "chronicle.someone", (struct choice){0}, NO_SLOTS), personas);
+}
+
 int erase_entries(struct batch *batch, uint64_t persona, const char *name)
 {
+    TRY(unname_killers(batch, (id_list){&persona, 1, 1}));
     TRY(webhook_erase(batch, name));
     TRY(db_exec(batch->db,
                 "DELETE e FROM hearsay_chronicle_cast c JOIN hearsay_chronicle e USING (happened_at, mark)"
@@ -327,6 +360,7 @@ static int refile(struct batch *batch, id_list personas, bool disowns)
 
 int disown_entries(struct batch *batch, id_list personas)
 {
+    TRY(unname_killers(batch, personas));
     return refile(batch, personas, true);
 }
 

@@ -117,9 +117,11 @@ int list_humans(const struct asking *asking, json_t **rows)
         LIST_ADD(asking->arena, playing, row->scene.actor->guid);
     TRY(db_query(
         asking->db, asking->arena, &humans,
-        "SELECT guid, name, race, class, level, bot FROM hearsay_characters WHERE bot = FALSE AND persona NOT IN (?)"
-        " ORDER BY guid IN (?) DESC, seen_at DESC, guid LIMIT ? OFFSET ?",
-        gone, playing, MIN(asking->view.limit, (int64_t)MOST_HUMANS), asking->view.offset));
+        "SELECT guid, name, race, class, level, bot, guid IN (?) AS is_playing,"
+        " (SELECT happened_at FROM hearsay_chronicle_cast part WHERE part.persona = c.persona ORDER BY part.persona DESC, happened_at DESC LIMIT 1) AS latest"
+        " FROM hearsay_characters c WHERE bot = FALSE AND persona NOT IN (?) HAVING is_playing OR latest IS NOT NULL"
+        " ORDER BY is_playing DESC, latest DESC, guid LIMIT ? OFFSET ?",
+        playing, gone, MIN(asking->view.limit, (int64_t)MOST_HUMANS), asking->view.offset));
     AUTO_JSON json_t *found = json_array();
     FOR_EACH (row, humans) {
         struct character human = character_from_row(row);

@@ -40,7 +40,8 @@ int webhook_post(struct batch *batch, const char *text)
 
 int webhook_erase(struct batch *batch, const char *name)
 {
-    return db_exec(batch->db, "DELETE FROM hearsay_chronicle_posts WHERE INSTR(text, ?)", name);
+    return db_exec(batch->db, "DELETE FROM hearsay_chronicle_posts WHERE text REGEXP ?",
+                   arena_printf(batch->arena, "(^|[^[:alnum:]])\\Q%s\\E([^[:alnum:]]|$)", name));
 }
 
 /* A backslash makes any ASCII mark a plain one. */

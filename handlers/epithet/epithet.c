@@ -121,13 +121,13 @@ static void see_fact(struct batch *batch, void *state, const struct fact *fact)
 {
     if (fact->secret || fact->concern != OF_HUMANS)
         return;
-    if (text_equal(fact->kind->name, "promotion") && text_equal(fact->text, "Nemesis"))
+    if (fact_is(fact, "promotion") && text_equal(fact->text, "Nemesis"))
         name_nemesis(batch, state, fact);
     for (size_t deed = 0; deed < COUNT_OF(deeds); deed++) {
         uint64_t one = deeds[deed].part == AS_DOER ? fact->story.doer.persona : fact->object.persona;
         id_list earners = deeds[deed].part == AS_ONE_OF_ITS_HUMANS ? fact->humans : (id_list){&one, 1, 1};
         FOR_EACH (earner, earners)
-            if (text_equal(fact->kind->name, deeds[deed].kind))
+            if (fact_is(fact, deeds[deed].kind))
                 count_deed(batch, state, fact, deed, *earner);
     }
 }

@@ -95,7 +95,7 @@ static void fold(struct batch *batch, void *state, const struct event *event)
 
 static bool is_defeat(const struct fact *fact)
 {
-    return text_equal(fact->kind->name, "ambush_won");
+    return fact_is(fact, "ambush_won");
 }
 
 /* The next kill wins the rank back. */

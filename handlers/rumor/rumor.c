@@ -55,7 +55,7 @@ static int store(struct batch *batch, void *state)
             TRY(correct_next_hop(batch, fact));
     }
     FOR_EACH (fact, batch->facts)
-        if (text_equal(fact->kind->name, "retraction"))
+        if (fact_is(fact, "retraction"))
             TRY(retract_blame(batch, fact->scapegoat.persona));
     FOR_EACH (event, batch->events)
         if (event_is(event, "townsfolk"))

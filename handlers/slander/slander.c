@@ -144,7 +144,7 @@ static int tend(struct batch *batch, struct episode *episode, presence_rows pres
 
 static int hear_fact(struct batch *batch, struct episode *episode, const struct fact *fact)
 {
-    if (!text_equal(fact->kind->name, "cleared") || fact->story.doer.persona != persona_of(&episode->human) ||
+    if (!fact_is(fact, "cleared") || fact->story.doer.persona != persona_of(&episode->human) ||
         fact->object.persona != (uint64_t)note_number(episode, "victim"))
         return 0;
     narrate(batch, episode, &episode->human, "slander.cleared", SLOTS({"victim", fact->object.name}), NULL);

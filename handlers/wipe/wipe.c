@@ -157,7 +157,6 @@ static int drop_averted(struct batch *batch, int64_t feed_time)
     return ids.count == STEP;
 }
 
-/* When a character is gone, the incidents stay, but must not count as the next holder's. */
 static int recall(struct batch *batch, int64_t before, int64_t most, fact_list *past)
 {
     id_list incidents = {0};
@@ -181,6 +180,7 @@ static int recall(struct batch *batch, int64_t before, int64_t most, fact_list *
     return 0;
 }
 
+/* When a character is gone, the incidents stay, but must not count as the next holder's. */
 HANDLER(wipe, .recall = recall,
         .tables = "hearsay_incidents hearsay_deaths hearsay_wipe_reports hearsay_victories",
         .facts = wipe_facts, .on = HOOKS({"death", fold}, {"kill", fold}), .state_size = sizeof(struct wipes),

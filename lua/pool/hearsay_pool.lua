@@ -275,7 +275,8 @@ function pool.is_holding(guid)
     return current ~= nil and current.holds:kept(guid) ~= nil
 end
 
----For a story that steers a held bot itself. Call it at each poll, or the bot's steps would pass for its AI's.
+---For a story that steers a held bot itself. Call it at each poll, or the bot's steps would pass for its
+---AI's.
 ---@param guid integer
 ---@return Player|nil
 function pool.borrow(guid)
@@ -287,8 +288,8 @@ function pool.borrow(guid)
     return player or nil
 end
 
----Teleports a bot that the pool holds, or has just let go, unless it is a human's by now. A dead one is revived,
----or it would run back to its corpse.
+---Teleports a bot that the pool holds, or has just let go, unless it is a human's by now. A dead one is
+---revived, or it would run back to its corpse.
 ---@param guid integer
 ---@param map integer
 ---@param point {x: number, y: number, z: number}

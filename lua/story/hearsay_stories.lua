@@ -72,7 +72,8 @@ local function give_up(story, news)
 end
 
 local function is_able(verb)
-    local has_all = engine.offers(GetMapById and PerformIngameSpawn, "PerformIngameSpawn", "no story is played")
+    local has_all = engine.offers(GetMapById and PerformIngameSpawn, "PerformIngameSpawn",
+        "no story is played")
     for class, names in pairs(verb.needs) do
         has_all = engine.offers_all(_G[class] or {}, names, "some stories cannot be played") and has_all
     end

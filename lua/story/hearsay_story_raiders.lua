@@ -1,5 +1,5 @@
--- The direction `raider NUMBER ENTRY HEALTH MAP X Y Z MAP X Y Z`: a creature that appears at the first spot and
--- marches to the second. It is a summon, which the game never saves. HEALTH is in percent of its usual.
+-- The direction `raider NUMBER ENTRY HEALTH MAP X Y Z MAP X Y Z`: a creature that appears at the first spot
+-- and marches to the second. It is a summon, which the game never saves. HEALTH is in percent of its usual.
 local clock = require("hearsay_clock")
 local shield = require("hearsay_story_shield")
 
@@ -33,7 +33,8 @@ end
 
 local function summon(part)
     local entry, health, x, y, z = part.numbers[2], part.numbers[3], spot_at(part, 4)
-    local creature = PerformIngameSpawn(CREATURE, entry, part.numbers[4], CONTINENT, x, y, z, 0, UNSAVED, LIFE_MS)
+    local creature = PerformIngameSpawn(CREATURE, entry, part.numbers[4], CONTINENT, x, y, z, 0, UNSAVED,
+        LIFE_MS)
     part.guid, part.summoned_at = creature and creature:GetGUID(), clock.steady()
     summoned[part] = true
     if creature then

@@ -1,6 +1,6 @@
--- The direction `rival BOT HUMAN STANCE MAP X Y Z`: a bot that the pool holds walks up to a human, and goes to
--- that spot when the story ends. The engine's own Attack would strike a human who cannot hit back, so only the
--- bot's AI ever attacks, and it is asked to only while the human is flagged for PvP.
+-- The direction `rival BOT HUMAN STANCE MAP X Y Z`: a bot that the pool holds walks up to a human, and goes
+-- to that spot when the story ends. The engine's own Attack would strike a human who cannot hit back, so only
+-- the bot's AI ever attacks, and it is asked to only while the human is flagged for PvP.
 local ai = require("hearsay_pool_ai")
 local fighting = require("hearsay_pool_fighting")
 local humans = require("hearsay_humans")
@@ -19,14 +19,15 @@ local rival = { least_numbers = 7, most = 10,
 
 local function is_bystander(other, human)
     local group = human and human:GetGroup()
-    return not (human and other:GetGUIDLow() == human:GetGUIDLow() or group and group:IsMember(other:GetGUID()))
+    local is_of_party = group and group:IsMember(other:GetGUID())
+    return not (is_of_party or human and other:GetGUIDLow() == human:GetGUIDLow())
 end
 
 local function spare_the_innocent(bot, human)
     local victim = bot:GetVictim()
     victim = victim and victim:ToPlayer()
-    if victim and not humans.is_bot(victim)
-        and (not victim:IsPvPFlagged() or is_bystander(victim, human) and not fighting.is_at(victim, bot)) then
+    if victim and not humans.is_bot(victim) and (not victim:IsPvPFlagged()
+        or is_bystander(victim, human) and not fighting.is_at(victim, bot)) then
         bot:AttackStop()
         ai.hurry(bot)
     end

@@ -1,5 +1,5 @@
--- Keeps raiders off every townsperson who has a service or a quest, for as long as any raider stands. The game
--- never saves the flag that does it.
+-- Keeps raiders off every townsperson who has a service or a quest, for as long as any raider stands. The
+-- game never saves the flag that does it.
 local shield = {}
 
 local CONTINENT, ANY_ENTRY, ANY_ATTITUDE, LIVING = 0, 0, 0, 1

@@ -33,7 +33,8 @@ local function write_dbc(path, width, records)
         end
     end
     local file = assert(io.open(path, "wb"))
-    file:write("WDBC", word(#records), word(width), word(4 * width), word(#strings), table.concat(body), strings)
+    file:write("WDBC", word(#records), word(width), word(4 * width), word(#strings), table.concat(body),
+        strings)
     file:close()
 end
 
@@ -46,7 +47,8 @@ function land.write_files()
     local frames, maps = {}, {}
     for _, zone in ipairs(atlas.zones) do
         areas[#areas + 1] = { [0] = zone.id, zone.map, [11] = zone.name }
-        frames[#frames + 1] = CONTINENTS[zone.map] and { [0] = zone.id, zone.map, zone.id, 0, float(ZONE_YARDS),
+        frames[#frames + 1] = CONTINENTS[zone.map]
+            and { [0] = zone.id, zone.map, zone.id, 0, float(ZONE_YARDS),
             float(-ZONE_YARDS), float(zone.south + ZONE_YARDS), float(zone.south - 1) }
         maps[zone.map] = { [0] = zone.map, [2] = CONTINENTS[zone.map] and 0 or 1,
             [5] = CONTINENTS[zone.map] or zone.name }
@@ -67,8 +69,10 @@ function land.stock(database)
             local west = half_width + 260 * math.sin(x / 520 + map * 2) + 110 * math.sin(x / 170)
             local east = -half_width - 200 + 230 * math.sin(x / 700 + map) + 120 * math.cos(x / 230)
             for y = east, west, STEP_YARDS do
-                if map ~= town.map or x < town.x1 - 1 or x > town.x2 + 1 or y < town.y1 - 1 or y > town.y2 + 1 then
-                    rows[#rows + 1] = string.format("(%d, %d, %d, %d, %d)", FIRST_VOLE + #rows, VOLE, map, x, y)
+                if map ~= town.map or x < town.x1 - 1 or x > town.x2 + 1 or y < town.y1 - 1
+                    or y > town.y2 + 1 then
+                    rows[#rows + 1] = string.format("(%d, %d, %d, %d, %d)", FIRST_VOLE + #rows, VOLE, map, x,
+                        y)
                 end
             end
         end
@@ -77,7 +81,8 @@ function land.stock(database)
         rows[#rows + 1] = string.format("(%d, %d, 0, %d, %d)", FIRST_VOLE + #rows, entry, 480 * index,
             index * 370 % 1200 - 800)
     end
-    database:run("REPLACE INTO creature (guid, id1, map, position_x, position_y) VALUES " .. table.concat(rows, ", "))
+    database:run("REPLACE INTO creature (guid, id1, map, position_x, position_y) VALUES "
+        .. table.concat(rows, ", "))
 end
 
 return land

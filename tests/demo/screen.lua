@@ -3,9 +3,9 @@ local screen = {}
 
 local WIDTH = 100
 local MARGIN = (" "):rep(10)
-local LABELS = { guild = "[Guild] %s: ", general = "[General] %s: ", yell = "%s yells: ", townsfolk = "%s says: ",
-    announce = "[Realm] ", notice = "[To you] ", say = "%s says: ", whisper = "%s whispers: ",
-    party = "[Party] %s: " }
+local LABELS = { announce = "[Realm] ", notice = "[To you] ", say = "%s says: ", townsfolk = "%s says: ",
+    whisper = "%s whispers: ", yell = "%s yells: ", party = "[Party] %s: ", guild = "[Guild] %s: ",
+    general = "[General] %s: " }
 
 -- Wraps at spaces. The first line starts with `first`, the others with `rest`.
 local function paragraph(text, first, rest)

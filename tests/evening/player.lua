@@ -44,7 +44,8 @@ function Player:follow_up(line)
     self.last_read = line
     if is_new and (line.from and line.from == self.asked or line.text:find("who told you that", 1, true))
         and line.from ~= self.human then
-        local victim = realm.db:value("SELECT JSON_UNQUOTE(JSON_EXTRACT(notes, '$.about')) FROM hearsay_stories"
+        local victim = realm.db:value("SELECT JSON_UNQUOTE(JSON_EXTRACT(notes, '$.about'))"
+            .. " FROM hearsay_stories"
             .. " WHERE live AND kind = 'slander'")
         self.next_to_ask = victim and bot_named_in(realm, line.text, not line.from and victim)
         self.asked, self.asks_at = nil, realm.clock.now + 20000

@@ -14,7 +14,8 @@ function Transcript.new(realm, human)
     end
     function realm.clients.on_letter(letter)
         if letter.receiver == human.guid then
-            self:print("[Mail] " .. letter.subject .. (letter.sender == 0 and "" or "\n" .. letter.body:gsub("\n+", " ")))
+            self:print("[Mail] " .. letter.subject
+                .. (letter.sender == 0 and "" or "\n" .. letter.body:gsub("\n+", " ")))
         end
     end
     return self
@@ -46,7 +47,8 @@ end
 
 function Transcript:take(line)
     local text = line.text:gsub("|c%x+|H.-|h(.-)|h|r", "%1")
-    self:print((LABELS[line.channel] or line.channel == "whisper to" and "To %s: " or ""):format(line.from and line.from.name) .. text)
+    local label = LABELS[line.channel] or line.channel == "whisper to" and "To %s: " or ""
+    self:print(label:format(line.from and line.from.name) .. text)
     self.last_read = line.channel ~= "whisper to" and line or self.last_read
     if line.from == self.human then
         self.typed_at, self.has_asked = line.at, text:find("?", 1, true) or text:find("^what")

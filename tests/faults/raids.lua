@@ -12,7 +12,8 @@ local ASK_MS, BLOW_MS, MOOD_MS = 15000, 2000, 45000
 ---@return Raids
 function Raids.new(realm)
     realm.db:run("INSERT INTO hearsay_events (kind, payload) VALUES ('city', '{\"name\": \"Tallowmere\"}')")
-    return setmetatable({ realm = realm, townsfolk = realm:add_spawns(5001, 5010), asks_at = 0, strikes_at = 0,
+    return setmetatable({ realm = realm, townsfolk = realm:add_spawns(5001, 5010), asks_at = 0,
+        strikes_at = 0,
         gm = realm:add_human("Warden", { at = SQUARE, level = 20, gm_rank = 1 }) }, Raids)
 end
 

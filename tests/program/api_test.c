@@ -95,7 +95,13 @@ TEST(every_route_gives_what_the_command_line_does)
         {"pool/status", "pool status"},
         {"pool/stuck", "pool stuck"},
         {"pool/log", "pool log"},
+        {"chronicle?limit=200", "chronicle"},
+        {"paper?date=2030-01-01", "paper 2030-01-01"},
     };
+    static const char *const without_a_command[] = {"chronicle/life?name=A", "chronicle/humans",
+                                                    "rumor/about?name=A", "map/zones", "map/show"};
+    for (size_t i = 0; i < COUNT_OF(without_a_command); i++)
+        fetch(format("/api/%s", without_a_command[i]), 200);
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
         expect_same(pairs[i][0], pairs[i][1]);
     AUTO_JSON json_t *served = parsed(fetch("/api/status", 200)),
@@ -103,7 +109,7 @@ TEST(every_route_gives_what_the_command_line_does)
                      *index = parsed(fetch("/api/", 200));
     ck_assert_str_eq(keys_of(served), keys_of(printed));
     ck_assert(json_equal(json_at(served, "events"), json_at(printed, "events")));
-    ck_assert_int_eq(json_array_size(index), COUNT_OF(pairs));
+    ck_assert_int_eq(json_array_size(index), COUNT_OF(pairs) + COUNT_OF(without_a_command));
     ck_assert_str_eq(members_of(fetch("/api/city/plot?name=Tallowmere", 200), "spawns,missing,conflicts"),
                      city("diff tallowmere", 0, "spawns,missing,conflicts"));
 }

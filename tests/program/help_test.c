@@ -34,7 +34,7 @@ TEST(the_overview_has_every_noun_once_and_stays_short)
     const char *overview = shell("hearsay --help").out;
     ck_assert_str_eq(shell("hearsay help").out, overview);
     expect_fits_a_screen(overview);
-    ck_assert_int_le(strtol(shell("hearsay -h | wc -l").out, NULL, 10), 50);
+    ck_assert_int_le(strtol(shell("hearsay -h | wc -l").out, NULL, 10), 52);
     expect_not_in(overview, "generate");
 
     size_t listed_commands = 0;

@@ -45,9 +45,11 @@ end
 -- The world database's spawns with these guids stand there, and harm nobody. Returns them.
 function fights.verbs.add_spawns(realm, first, last)
     local spawns = {}
-    for index, row in ipairs(realm.db:run("SELECT guid, id1, map, position_x, position_y FROM `" .. realm.options.name
+    for index, row in ipairs(realm.db:run("SELECT guid, id1, map, position_x, position_y FROM `"
+        .. realm.options.name
         .. "_world`.creature WHERE guid BETWEEN ? AND ? ORDER BY guid", first, last)) do
-        spawns[index] = realm:add_creature(tonumber(row[2]), { spawn = tonumber(row[1]), map = tonumber(row[3]),
+        spawns[index] = realm:add_creature(tonumber(row[2]),
+            { spawn = tonumber(row[1]), map = tonumber(row[3]),
             x = tonumber(row[4]), y = tonumber(row[5]), z = 0, attitude = "friendly" })
     end
     return spawns

@@ -140,7 +140,8 @@ end
 
 function calls.PerformIngameSpawn(engine, _, entry, map, instance, x, y, z, _, is_saved)
     assert(not is_saved, "a saved spawn would be written to the world database")
-    for _, template in ipairs(calls.GetMapById(engine, map, instance) and engine.realm.world.templates or {}) do
+    for _, template in ipairs(calls.GetMapById(engine, map, instance) and engine.realm.world.templates
+        or {}) do
         if template.entry == entry then
             return engine.realm:add_creature(entry, { map = map, x = x, y = y, z = z, is_summon = true })
         end

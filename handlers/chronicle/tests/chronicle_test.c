@@ -118,3 +118,45 @@ TEST(the_paper_tells_the_week_and_is_mailed_once_to_those_who_played)
         format("%u", guid_of("Ann")),
         "SELECT target_guid FROM hearsay_commands WHERE subject LIKE 'The Weekly%' AND text LIKE '%Skarn%'");
 }
+
+#define TALLIES \
+    "SELECT sort, name, times FROM hearsay_chronicle_tallies WHERE persona DIV 10000 = ? AND sort <> 'shared' ORDER BY sort"
+
+TEST(a_human_who_looks_on_gains_no_trophy_and_a_forgotten_killers_victim_still_died)
+{
+    given(NOON, "kill",
+          with(kill_json(player("Ann"), creature(7, "Hogger", 4, 11), HERE),
+               format("\"near\":[%s],\"party\":[%s]", player("Bea"), bot("Pal"))));
+    given(NOON, "death", death_json(player("Bea"), player("Ann"), HERE));
+    given(NOON, "command", format("{\"who\":%s,\"text\":\".hs forget\",\"gm\":false}", player("Ann")));
+    drain_feed();
+    expect_sql("death|Someone long gone|1", TALLIES, guid_of("Bea"));
+}
+
+static void reaches(const char *name, int level)
+{
+    given(
+        NOON + level, "level",
+        format(
+            "{\"who\":{\"guid\":%u,\"name\":\"%s\",\"race\":2,\"class\":1,\"level\":%d,\"bot\":false},\"place\":%s,\"from\":%d}",
+            guid_of(name), name, level, HERE, level - 2));
+}
+
+TEST_EACH(a_level_is_a_first_only_if_no_other_human_is_there_already, 2)
+{
+    set_setting("feed.batch_size", _i ? "1" : "500");
+    reaches("Ann", 21);
+    reaches("Bea", 20);
+    reaches("Bea", 30);
+    reaches("Ann", 30);
+    drain_feed();
+    expect_sql("Bea|level 30", "SELECT doer, first_of FROM hearsay_chronicle WHERE first_of IS NOT NULL");
+}
+
+TEST(a_feud_is_told_by_its_worst)
+{
+    given_the_pace("off");
+    given_a_foe("Skarn", 6);
+    expect_in(strtok(strstr(format("%s", shell("hearsay paper 2030-01-01").out), "Tuesday"), "\n"),
+              "Archnemesis");
+}

@@ -8,7 +8,8 @@ function scene.play(stage)
     local realm, wren = stage.realm, stage.human
     local home = atlas.spot("The Cinder Steppe")
     stage:travel("The Sallow Fens", -300)
-    local grusk = realm:add_playerbot("Grusk", { race = ORC, class = WARRIOR, level = wren.level + 1, damage = 4,
+    local grusk = realm:add_playerbot("Grusk",
+        { race = ORC, class = WARRIOR, level = wren.level + 1, damage = 4,
         map = home.map, x = home.x, y = home.y, z = 0 })
     stage:offstage(function()
         for _ = 1, 4 do
@@ -20,13 +21,15 @@ function scene.play(stage)
         realm:move(grusk, home)
     end)
 
-    stage:narrate("The admin sets story.pace = stormy. Wren has met the orc Grusk four times, and died each time.")
+    stage:narrate("The admin sets story.pace = stormy. Wren has met the orc Grusk four times, and died"
+        .. " each time.")
     stage:restart_sidecar({ ["story.pace"] = "stormy", ["ambush.warning"] = "20s",
         ["pool.socket"] = os.getenv("SCRATCH_DB") .. "/pool.sock", ["raid.folder"] = "tests/demo/raids" })
     stage:wait(10)
     stage:hearsay("story start ambush Wren")
     stage:expect_line(".hs peace")
-    stage:narrate("Wren walks on. The pool takes Grusk from its own AI, and sets it down on the road behind her.")
+    stage:narrate("Wren walks on. The pool takes Grusk from its own AI, and sets it down on the road"
+        .. " behind her.")
     stage:travel("The Sallow Fens", -240)
     stage:slowly(function()
         stage:expect_line("/pvp")

@@ -17,8 +17,9 @@ end
 -- directions.
 local function tell_story(realm)
     realm.db:run("REPLACE INTO hearsay_control (name, value) VALUES ('script.wants_stories', '1')")
-    realm.db:run("INSERT INTO hearsay_stories (id, kind, human, live, state, started_at, stepped_at, tended_at,"
-        .. " notes) VALUES (7, 'test', 1, 1, '', UTC_TIMESTAMP(3), UTC_TIMESTAMP(), UTC_TIMESTAMP(), '{}')")
+    realm.db:run("INSERT INTO hearsay_stories (id, kind, human, live, state, notes, started_at, stepped_at,"
+        .. " tended_at)"
+        .. " VALUES (7, 'test', 1, 1, '', '{}', UTC_TIMESTAMP(3), UTC_TIMESTAMP(), UTC_TIMESTAMP())")
     table.insert(realm.each_tick, function()
         if not realm.is_silent and realm.clock.now % 2000 < realm.tick_ms then
             realm.db:try("UPDATE hearsay_stories SET tended_at = UTC_TIMESTAMP(3)")
@@ -33,7 +34,8 @@ end
 
 local function raided_town(options)
     local realm = fixture.realm(options)
-    local human, baker = realm:add_human("Ada", { at = TOWN }), realm:add_spawns(BAKERS_SPAWN, BAKERS_SPAWN)[1]
+    local human = realm:add_human("Ada", { at = TOWN })
+    local baker = realm:add_spawns(BAKERS_SPAWN, BAKERS_SPAWN)[1]
     local direct = tell_story(realm)
     direct(raider(1), raider(2), GONE)
     equal({ #realm:summons(), baker.phase ~= nil }, { 2, true })
@@ -168,7 +170,7 @@ local function ambush(options)
 end
 
 for _, has_ai in ipairs({ false, true }) do
-    test("a rival walks up, and strikes only while the human is flagged, with GetBotAI " .. tostring(has_ai), function()
+    test("a rival walks up, and strikes only the flagged, with GetBotAI " .. tostring(has_ai), function()
         local realm, rival, human = ambush({ bot_ai = has_ai })
         suite.within(World.distance(rival, human), 2, 6)
         equal({ rival.victim, human.health, realm.call_counts.Attack }, {})
