@@ -90,7 +90,7 @@ static int choose_home(struct batch *batch, struct episode *episode, const struc
 int cast_ambush(struct batch *batch, const struct event *scene, struct episode *episode)
 {
     int64_t last_at;
-    struct character rival;
+    struct character rival = {0};
     TRY(episode_last_began(batch, &episode->human, episode->kind, "met", &last_at));
     if (last_at > batch->now - DAY)
         return errorf(-ESRCH, "%s has been ambushed in the last day, and one a day is the most",

@@ -217,8 +217,9 @@ int choose_the_missing(struct batch *batch, const struct episode *episode, strin
 {
     const struct world *world = world_cache_await(batch->world_cache);
     AUTO_JSON json_t *plot = NULL;
-    if (world)
-        TRY(ask_of_cities(asking_for(batch), "city plot", episode->town, &plot));
+    if (!world)
+        return 0;
+    TRY(ask_of_cities(asking_for(batch), "city plot", episode->town, &plot));
     LIST_OF(struct townsperson) townsfolk = {0};
     size_t i;
     json_t *point;

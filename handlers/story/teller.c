@@ -63,6 +63,8 @@ static int check_human(struct batch *batch, const struct plot *plot, const struc
 static int begin(struct batch *batch, const struct handler *handler, const struct character *human,
                  const struct presence_row *presence, const char *town, uint64_t *id)
 {
+    if (!presence)
+        return errorf(-ESRCH, "%s %s", human->name, why_not_now(NULL));
     TRY(check_human(batch, handler->plot, human, presence));
     struct episode episode = {.kind = handler->plot->kind,
                               .human = *presence->scene.actor,

@@ -88,6 +88,8 @@ local cues = {
         add_talk()
         stage:query("UPDATE creature SET id1 = 80001 WHERE guid = 5017", "world")
         stage:query("UPDATE creature SET map = 571 WHERE guid = 5020", "world")
+        await("hearsay_map_lairs")
+        stage:query("INSERT INTO hearsay_map_lairs VALUES (89001, 0, 9001, 600, 0)") -- no real creature
         await("hearsay_pool_stuck")
     end,
     slay = function(name)

@@ -35,6 +35,10 @@ def belfry_rumor():
     return next(fact["fact"] for fact in realms.api("rumor/list") if fact["kind"] == "wipe")
 
 
+def wrens_band():
+    return next(band for band in realms.api("band/list") if "Wren" in band["members"])
+
+
 def tellers(nodes, hops=0):
     for node in nodes:
         yield node, hops
@@ -43,7 +47,8 @@ def tellers(nodes, hops=0):
 
 def every_route():
     return SECTIONS + ["wipe?id=1", "wipe?id=2", "character?name=Borin", f"character?name={quote(VANDAL, safe='')}",
-                       f"rumor?id={belfry_rumor()}", "rumors?all=1", "band?id=1", "city?name=tallowmere", "match?id=1",
+                       f"rumor?id={belfry_rumor()}", "rumors?all=1", f"band?id={wrens_band()['id']}",
+                       "city?name=tallowmere", "match?id=1",
                        "character?name=Wren", "chronicle?all=1", "map", "map?zone=9001", f"map?rumor={belfry_rumor()}",
                        "bounty/hunters", f"grudge/show?name={quote(VANDAL, safe='')}"]
 
@@ -129,7 +134,9 @@ class Pages(SiteTest):
 
     def test_the_map_has_north_up_and_leads_to_a_zone_and_along_a_rumor(self):
         self.open("map")
-        self.assertTrue(all(browser.texts(f".chart > svg .{sort}") for sort in ("land", "death", "bounty", "story")))
+        for sort in ("land", "death", "story"):
+            self.assertTrue(browser.texts(f".chart > svg .{sort}"), sort)
+        self.assertIn("<script>", browser.texts(".chart > svg .bounty"))
         tops = dict(browser.run("return [...document.querySelectorAll('.chart text')]"
                                 ".map((name) => [name.textContent, name.getBoundingClientRect().top])"))
         self.assertEqual(sorted(tops, key=tops.get), ["Gallowglass Heights", "The Sallow Fens", "Thistledown Vale"])
@@ -189,7 +196,7 @@ class Pages(SiteTest):
                          [f"{friend['feeling']} {friend['liking']:+}",
                           f"{friend['their_feeling']} {friend['their_liking']:+}"])
         self.assert_shows(".beliefs", realms.api("beliefs?name=Borin")[1]["text"], "100% sure")
-        band = realms.api("band/show?id=1")
+        band = realms.api(f"band/show?id={wrens_band()['id']}")
         browser.follow(band["name"])
         self.assertEqual(browser.texts(".calling-card .person"), band["members"])
         self.assert_shows(".deed", "Duchess Pinch")
@@ -211,7 +218,7 @@ class Pages(SiteTest):
 
         fact, node = next((fact["fact"], node) for fact in realms.api("rumor/list")
                           for node, _ in tellers(realms.api(f"rumor/trace?id={fact['fact']}")["tree"])
-                          if node["changed"] and node["text"])
+                          if node["changed"] and set((node["text"] or "").split()) - set(fact["text"].split()))
         browser.go(f"rumor?id={fact}")
         self.assert_shows(".tree", f"{node['changed'][0]} changed", node["text"])
         self.assertTrue(browser.texts(".tree mark"))
