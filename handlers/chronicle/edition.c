@@ -59,14 +59,11 @@ static bool are_same_two(const struct entry *a, const struct entry *b)
     return is_named_in(a->fact.story.doer.name, b) && is_named_in(a->fact.object.name, b);
 }
 
-/* An earlier meeting of the same two, or a town's fall before it is avenged. */
+/* An earlier meeting of the same two. */
 static bool is_background(const struct entry *earlier, const struct entry *entry)
 {
     return earlier->fact.at < entry->fact.at - 5 * SECOND && earlier->fact.kind != entry->fact.kind &&
-           earlier->fact.object.name &&
-           (fact_is(&entry->fact, "raid_avenged")
-                ? fact_is(&earlier->fact, "raid_fell") && is_named_in(earlier->fact.object.name, entry)
-                : earlier->fact.story.doer.name && are_same_two(earlier, entry));
+           earlier->fact.object.name && earlier->fact.story.doer.name && are_same_two(earlier, entry);
 }
 
 /* The tables are turned: the one who lost does away with the one who won. */
@@ -78,6 +75,13 @@ static bool is_sequel(const struct entry *later, const struct entry *entry)
            text_equal(later->fact.object.name, entry->fact.story.doer.name);
 }
 
+/* A town's fall is part of the story of its avenging. */
+static bool is_avenged_by(const struct entry *entry, const struct entry *other)
+{
+    return fact_is(&entry->fact, "raid_fell") && fact_is(&other->fact, "raid_avenged") &&
+           is_named_in(entry->fact.object.name, other);
+}
+
 /* A second story of one kind, or of the same two, has to be much the better. */
 static int worth_of(const struct entry *entry, const struct entry *const *told, size_t told_count)
 {
@@ -87,7 +91,7 @@ static int worth_of(const struct entry *entry, const struct entry *const *told, 
     if (fact_is(&entry->fact, "promotion"))
         worth += (int)MIN(entry->fact.story.number, TOP_RUNG) - TOP_RUNG;
     for (size_t i = 0; i < told_count; i++) {
-        if (are_same_two(entry, told[i]) || is_background(entry, told[i]))
+        if (are_same_two(entry, told[i]) || is_avenged_by(entry, told[i]))
             return 0;
         worth -= entry->fact.kind == told[i]->fact.kind ? SAME_KIND : 0;
     }

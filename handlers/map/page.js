@@ -101,11 +101,12 @@ function trail(stops, zones, frame) {
 }
 
 function journeyList(stops, everyZone) {
-    const nameOf = (id) => (everyZone.find(({ zone }) => zone === id) || {}).name || "Somewhere off the map";
+    const nameOf = (id) => (everyZone.find(({ zone }) => zone === id) || {}).name || "A dungeon, or off the map";
     return panel("How it spread", h("ol.rows.journey", {}, stops.map((stop, index) => h("li", {},
         h("b", {}, `${index + 1}. `, foreign(nameOf(stop.zone))),
         (index === 0 || stop.text !== stops[0].text) && stop.text && h("p", {}, h("q", {}, foreign(stop.text))),
-        byline(stop.from ? ["from ", foreign(nameOf(stop.from))] : "seen here", count(stop.believers, "believer"))))));
+        byline(stop.from ? `from ${stops.findIndex(({ zone }) => zone === stop.from) + 1}` : "seen here",
+            count(stop.believers, "believer"))))));
 }
 
 function newsList(entries, bounties) {
