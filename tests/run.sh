@@ -4,10 +4,11 @@
 set -uo pipefail
 
 # These share one load of the real game data.
-real_data=(advice checker real_answer restore zones)
+real_data=(advice checker raid real_answer restore zones)
 slow=(baseline cli daemon doctor feed install web)
 waiting=(backup casting coordinator dialogue expiring failing hosting hub launcher refusal scheduler scripts worker)
-talking=(answer channels chat companion console director guide guide_chat memory model question rumor wipe)
+talking=(ambush answer channels chat chronicle companion console director guide guide_chat memory model question replay
+    rumor slander story wipe)
 
 # ONE_LUA=1 leaves these out. The engine's usual Lua is 5.2.
 on_other_luas() { [[ -n ${ONE_LUA:-} ]] || LUAS=$1 tests/lua/run.sh; }

@@ -183,7 +183,7 @@ TEST_EACH(raid_list_names_the_flaw_in_a_file, COUNT_OF(flawed))
 
 TEST(every_shipped_raid_fits_the_real_world)
 {
-    load_the_real_world("the shipped raids");
+    AUTO_DB struct db *tables = load_the_real_world("the shipped raids");
     const char *rows = listed("raid list", "town,state");
     expect_not_in(rows, "failed");
     raid_list raids;
