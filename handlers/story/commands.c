@@ -139,7 +139,7 @@ const struct lookup story_lookups[] = {
     {"peace", .reach = NEVER_LOST, .verb = "peace", .tell = set_peace},
     {"story list", "List the stories that are under way, and the latest others.", ON_COMMAND_LINE,
      .usual_limit = 20, .run = list, .columns = columns, .if_empty = "No story has been told yet.",
-     .verb = "story", .tell = tell_story, .about = "Ambushes, races, raids and gentler stories",
+     .verb = "story", .tell = tell_story, .about = "Ambushes, races, raids and milder stories",
      .examples = EXAMPLES({"", "See what is going on, and why a story ended"})},
     {0},
 };
