@@ -40,8 +40,8 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prot
 LUA_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags lua5.2 2>/dev/null))
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD)/generated $(MYSQL_CFLAGS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZERS) -fstack-protector-strong $(CPPFLAGS) $(CFLAGS)
-LIBS = -lcurl -lhiredis -licuuc -ljansson -linih -llinear -llua5.2 -lmicrohttpd -lprotobuf-c \
-	-lsystemd -lutf8proc -lxxhash -lm -pthread $(MYSQL_LIBS)
+LIBS = -lcurl -lhiredis -licui18n -licuuc -ljansson -linih -llinear -llua5.2 -lmicrohttpd -lprotobuf-c \
+	-lstemmer -lsystemd -lutf8proc -lxxhash -lm -pthread $(MYSQL_LIBS)
 
 SOURCES := $(sort $(shell find core pipeline knowledge handlers pool sidecar -name '*.c' -not -path '*/tests/*'))
 EMBEDDED := $(sort $(shell find sql lua knowledge handlers pool sidecar/web/site -type f -not -path '*/tests/*' \
@@ -90,7 +90,7 @@ $(BUILD)/dictionary_text.o: $(wildcard $(DICTIONARY)) tools/dictionary.sh $(FLAG
 	@$(COMPILE) -c $(@:.o=.c) -o $@
 
 $(BUILD)/train: $(BUILD)/tools/train.o $(BUILD)/tools/trained.o $(BUILD)/embedded_files.o $(BUILD)/dictionary_text.o \
-		$(filter $(BUILD)/core/% $(BUILD)/knowledge/language/%,$(filter-out %/fact_words.o,$(OBJECTS)))
+		$(filter $(BUILD)/core/% $(BUILD)/knowledge/language/%,$(filter-out %/fact_words.o %/script_words.o,$(OBJECTS)))
 	@$(COMPILE) $(LDFLAGS) $^ $(LIBS) -o $@
 
 $(BUILD)/trained.o: tools/trained.c $(BUILD)/train

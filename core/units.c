@@ -113,7 +113,7 @@ const char *money_words(struct arena *arena, int64_t copper)
     return words.length ? text_string(&words) : "0c";
 }
 
-const char *money_as_said(struct arena *arena, int64_t copper)
+int64_t money_as_said(int64_t copper)
 {
-    return money_words(arena, copper < 100 ? copper : copper / 100 * 100);
+    return copper < SILVER ? copper : copper / SILVER * SILVER;
 }

@@ -19,7 +19,7 @@ const char *duration_words(struct arena *arena, int64_t milliseconds);
 /* "12g 5s". */
 const char *money_words(struct arena *arena, int64_t copper);
 /* Without the odd copper, which nobody mentions. */
-const char *money_as_said(struct arena *arena, int64_t copper);
+int64_t money_as_said(int64_t copper);
 
 /* "1 kill", "3 kills", for nouns that take an s. */
 const char *count_words(struct arena *arena, int64_t count, const char *noun);

@@ -3,6 +3,7 @@
 #include "core/clock.h"
 #include "core/db/bulk.h"
 #include "core/string_list.h"
+#include "pipeline/chat_lines.h"
 
 static const char *const kind_names[] = {
     [COMMAND_SAY] = "say",         [COMMAND_WHISPER] = "whisper",
@@ -57,20 +58,30 @@ static const char *one_line(struct arena *arena, const char *text)
     return text ? text_cut(arena_strdup(arena, text), LONGEST_LINE) : NULL;
 }
 
-static const char *notice_lines(struct arena *arena, const char *text)
+static const char *notice_lines(struct arena *arena, const struct command *command)
 {
-    struct text lines = {.arena = arena};
-    char *rest = arena_strdup(arena, text);
-    for (size_t count = 0; rest && count < MOST_NOTICE_LINES; count++)
-        text_addf(&lines, "%s%s", count ? "\n" : "", text_cut(strsep(&rest, "\n"), LONGEST_LINE));
-    return text_string(&lines);
+    struct text text = {.arena = arena};
+    size_t count = 0;
+    for (char *rest = arena_strdup(arena, command->text); rest;) {
+        string_list lines = chat_lines(arena, strsep(&rest, "\n"), command->links);
+        for (size_t i = 0; i < lines.count && count < MOST_NOTICE_LINES; i++)
+            text_addf(&text, "%s%s", count++ ? "\n" : "", lines.items[i]);
+    }
+    return text_string(&text);
 }
 
-static const char *fitted_text(struct arena *arena, const struct command *command)
+/* One for each row that the command becomes. */
+static string_list fitted_texts(struct arena *arena, const struct command *command)
 {
-    if (command->kind == COMMAND_NOTICE)
-        return notice_lines(arena, command->text);
-    return command->kind == COMMAND_MAIL ? command->text : one_line(arena, command->text);
+    enum command_kind kind = command->kind;
+    if (command->text && kind != COMMAND_NOTICE && kind != COMMAND_MAIL && kind < COMMAND_EMOTE)
+        return chat_lines(arena, command->text, command->links);
+    string_list texts = {0};
+    LIST_ADD(arena, texts,
+             kind == COMMAND_NOTICE ? notice_lines(arena, command)
+             : kind == COMMAND_MAIL ? command->text
+                                    : one_line(arena, command->text));
+    return texts;
 }
 
 int commands_store(struct db *db, struct arena *arena, command_list commands, int64_t now)
@@ -86,16 +97,17 @@ int commands_store(struct db *db, struct arena *arena, command_list commands, in
                  " copper, event_id, expires_at, created_at, target_born, act, links) VALUES ?");
     FOR_EACH (item, ordered) {
         const struct command *command = *item;
-        const char *text = fitted_text(arena, command);
+        string_list texts = fitted_texts(arena, command);
         struct sql born = sql_new(db, arena);
         if (command->kind == COMMAND_MAIL)
             sql_add(&born, "(SELECT NULLIF(born, 0) FROM hearsay_characters WHERE guid = ?)",
                     command->target_guid);
         else
             sql_add(&born, "NULL");
+        FOR_EACH (text, texts)
         bulk_add(&rows, kind_names[command->kind], db_id(command->speaker_guid), db_id(command->target_guid),
-                 one_line(arena, command->subject), text, command->copper, db_id(command->event_id),
-                 db_time(command->expires_at), db_time(now), born, command->act, command->links);
+                 one_line(arena, command->subject), *text, command->copper, db_id(command->event_id),
+                 db_time(command->expires_at), db_time(now), born, text == texts.items ? command->act : NULL, command->links);
     }
     return bulk_finish(&rows);
 }

@@ -34,3 +34,18 @@ void links_add_exception(struct text *links, uint32_t guid)
 {
     text_addf(links, "except %" PRIu32 "\n", guid);
 }
+
+string_list links_names(struct arena *arena, const char *links)
+{
+    enum { WORDS_BEFORE = 3 };
+    string_list names = {0};
+    for (char *rest = links ? arena_strdup(arena, links) : NULL; rest;) {
+        char *line = strsep(&rest, "\n");
+        bool is_named = STARTS_WITH(line, "item ", "quest ");
+        for (int i = 0; i < WORDS_BEFORE; i++)
+            strsep(&line, " ");
+        if (is_named && line && *line)
+            LIST_ADD(arena, names, line);
+    }
+    return names;
+}

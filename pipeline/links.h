@@ -13,9 +13,13 @@
 #include <stdint.h>
 
 #include "core/text.h"
+#include "core/string_list.h"
 
 void links_add_item(struct text *links, uint32_t entry, int quality, const char *name);
 void links_add_quest(struct text *links, uint32_t id, int level, const char *title);
 void links_add_pin(struct text *links, uint32_t map, double x, double y, const char *label);
 void links_add_delay(struct text *links, int64_t milliseconds);
 void links_add_exception(struct text *links, uint32_t guid);
+
+/* Of the items and the quests. The links may be NULL. */
+string_list links_names(struct arena *arena, const char *links);

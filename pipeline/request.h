@@ -37,6 +37,7 @@ struct request {
     const char *recognised;      /* the kind of small talk that those are; may be NULL */
     const char *occasion;        /* what has just happened, if the speech is about that; may be NULL */
     const char *feeling;         /* the first speaker's for the listener: see feeling_name; may be NULL */
+    const char *language;        /* that it is in; NULL for the realm's */
     bool is_verbatim;            /* the model is not to reword it */
     string_list named;           /* what is known of the things that they name */
     LIST_OF(struct alternative) alternatives;

@@ -3,10 +3,12 @@
 set -euo pipefail
 
 echo '#include "core/embedded.h"'
+for ((i = 1; i <= $#; i++)); do
+    printf '__asm__(".pushsection .rodata\\nembedded_%d: .incbin \\"%s\\"\\n.byte 0\\n.popsection");\n' "$i" "${!i}"
+    echo "extern const char embedded_${i}[] __attribute__((visibility(\"hidden\")));"
+done
 echo 'const struct embedded_file embedded_files[] = {'
-for path in "$@"; do
-    echo "{\"$path\", (const char *)(const unsigned char[]){"
-    od -An -v -tu1 "$path" | sed -E 's/([0-9]+)/\1,/g'
-    echo '0}},'
+for ((i = 1; i <= $#; i++)); do
+    echo "{\"${!i}\", embedded_$i},"
 done
 echo '{0, 0}};'

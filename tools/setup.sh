@@ -15,7 +15,7 @@ die() {
 purpose=${1:-build}
 wanted=(gcc libc6-dev pkg-config libjansson-dev libinih-dev libsystemd-dev libutf8proc-dev libxxhash-dev liblinear-dev
     uthash-dev libhiredis-dev liblua5.2-dev libprotobuf-c-dev protobuf-c-compiler libmicrohttpd-dev
-    libicu-dev)
+    libicu-dev libstemmer-dev)
 [[ -n ${DICTIONARY:-} ]] || wanted+=(wamerican)
 
 # Adds a package unless the program is there already, from whichever maker.

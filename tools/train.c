@@ -5,7 +5,11 @@
 
 int main(void)
 {
-    classifier_write(&phrasebook()->classifier, stdout);
+    language_list all = languages();
+    FOR_EACH (language, all) {
+        SPEAKING(language);
+        classifier_write(&phrasebook()->classifier, stdout);
+    }
     classifier_write(manner_classifier(), stdout);
     return fflush(stdout) != 0 || ferror(stdout);
 }

@@ -26,7 +26,7 @@ static int speak(struct batch *batch, const struct episode *episode, enum comman
     TRY(known_as(batch, &rival, &title));
     return narrate_as(batch, episode, rival, (struct command){channel}, topic,
                       SLOTS({"rival", title}, {"last_place", note_text(episode, "last_place")},
-                            {"kills", line_count(batch->arena, note_number(episode, "kills"), "kill")}));
+                            COUNT_SLOT("kills", note_number(episode, "kills"), "kill")));
 }
 
 static int warn(struct batch *batch, struct episode *episode)

@@ -10,6 +10,7 @@
 #include "knowledge/world/quarry.h"
 #include "pipeline/state.h"
 #include "pipeline/values.h"
+#include "knowledge/people/readers.h"
 #include <inttypes.h>
 
 enum { LEVELS_ABOVE = 5 };
@@ -89,8 +90,8 @@ static const char *word(struct batch *batch, const char *topic, const struct bou
     return line_for(arena, topic, (struct choice){.turn = (uint64_t)turns.number},
                     SLOTS({"creature", bounty->creature}, {"hunter", hunter->name},
                           {"killer", event->actor->name}, {"place", event->place.name},
-                          {"reward", money_words(arena, bounty->copper)},
-                          {"paid", money_words(arena, bounty->paid)}));
+                          MONEY_SLOT("reward", bounty->copper),
+                          MONEY_SLOT("paid", bounty->paid)));
 }
 
 /* Bots kill the same few creatures over and over. One posting and one collection of each will do for a week.
@@ -149,6 +150,7 @@ static int64_t earned_by(const struct bounty *bounty, const struct character *co
 
 static void mail_reward(struct batch *batch, const struct bounty *bounty, const struct event *event)
 {
+    WRITING_TO(batch, persona_of(bounty->collector), bounty->collector->name);
     const char *topic = event->actor->bot ? "bounty.mail.companion" : "bounty.mail";
     const char *closing = bounty->paid < earned_by(bounty, bounty->collector) ? "bounty.mail.capped"
                           : bounty->paid < bounty->copper                     ? "bounty.mail.junior"

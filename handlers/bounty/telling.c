@@ -21,7 +21,7 @@ static int load_suited(struct batch *batch, const struct character *who, int64_t
 
 static const char *reward_of(struct arena *arena, const struct row *bounty)
 {
-    return money_words(arena, row_int(bounty, COPPER));
+    return line_money(arena, row_int(bounty, COPPER));
 }
 
 int tell_bounties(struct notice *notice, const struct asking *asking)
@@ -72,7 +72,7 @@ static int offer_points(struct occasion *occasion)
                 points++ >= MOST_POINTS)
                 continue;
             const struct slot *slots = SLOTS({"creature", row_text(row, CREATURE)},
-                                             {"reward", money_as_said(arena, row_int(row, COPPER))});
+                                             MONEY_SLOT("reward", money_as_said(row_int(row, COPPER))));
             occasion_add_point(
                 occasion, arena_printf(arena, "bounty %s", row_text(row, ID)),
                 (struct talking_point){occasion->kind == FOR_GENERAL ? "general.bounty" : "scene.bounty",
@@ -102,7 +102,7 @@ static int greet(struct occasion *occasion)
     if (own.count)
         notice_add(notice, own.count > 1 ? "greeting.collected.several" : "greeting.collected",
                    SLOTS({"creature", row_text(own.items, 0)}, {"hunter", row_text(own.items, 1)},
-                         {"reward", money_words(batch->arena, row_int(own.items, 2))},
+                         {"reward", line_money(batch->arena, row_int(own.items, 2))},
                          {"number", notice_number(notice, (int64_t)own.count)}));
 
     TRY(load_suited(batch, occasion->human, notice->cause->at, occasion->left_at, &posted));

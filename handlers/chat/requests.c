@@ -16,7 +16,8 @@ static const char *bare(struct arena *arena, const struct event *line, const cha
     char *words = plain_words(arena, text);
     FOR_EACH (hearer, line->near)
         strike_out(arena, words, hearer->name);
-    FOR_EACH (courtesy, topic_named("request.courtesy")->templates)
+    string_list courtesies = line_phrases(arena, "request.courtesy");
+    FOR_EACH (courtesy, courtesies)
         strike_out(arena, words, *courtesy);
     return plain_words(arena, words);
 }
@@ -25,10 +26,12 @@ const char *request_in(struct arena *arena, const struct event *line)
 {
     static const char *const orders[] = {"wait", "follow", "buff", "attack", "retreat"};
     const char *asked = bare(arena, line, spoken_words(arena, line->text));
-    for (size_t i = 0; i < COUNT_OF(orders) && *asked; i++)
-        FOR_EACH (phrase, topic_named(arena_printf(arena, "request.%s", orders[i]))->templates)
-            if (text_equal(asked, plain_words(arena, *phrase)))
+    for (size_t i = 0; i < COUNT_OF(orders) && *asked; i++) {
+        string_list phrases = line_phrases(arena, arena_printf(arena, "request.%s", orders[i]));
+        FOR_EACH (phrase, phrases)
+            if (text_equal(asked, bare(arena, line, *phrase)))
                 return orders[i];
+    }
     return NULL;
 }
 

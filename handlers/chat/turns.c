@@ -162,7 +162,8 @@ static const struct character *bot_addressed(struct arena *arena, const struct e
 static bool is_for_players(struct arena *arena, const struct chats *chats, const struct event *line)
 {
     const char *words = plain_words(arena, spoken_words(arena, line->text));
-    FOR_EACH (opening, topic_named("request.advertisement")->templates)
+    string_list openings = line_phrases(arena, "request.advertisement");
+    FOR_EACH (opening, openings)
         if (find_phrase(words, plain_words(arena, *opening)) == words)
             return true;
     FOR_EACH (human, chats->humans)

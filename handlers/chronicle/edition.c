@@ -1,6 +1,7 @@
 #include "handlers/chronicle/edition.h"
 
 #include "handlers/chronicle/entry.h"
+#include "knowledge/language/glossary.h"
 
 #include <time.h>
 
@@ -124,7 +125,7 @@ static int tell_story(const struct desk *desk, const struct entry *entry, json_t
              line_for(arena, "paper.story", (struct choice){(uint64_t)desk->from, json_array_size(stories)},
                       SLOTS({"story", words}, {"day", weekday_of(arena, entry->fact.at)})));
     if (fact_is(&entry->fact, "wipe") && entry->fact.story.doer.name &&
-        !strstr(words, entry->fact.story.doer.name))
+        !strstr(words, local_name(entry->fact.story.doer.name)))
         text_addf(&text, " %s", worded(desk, entry, "paper.culprit", NULL));
     FOR_EACH (earlier, desk->week)
         background = is_background(earlier, entry) ? earlier : background;

@@ -2,6 +2,7 @@
 
 #include "handlers/chronicle/edition.h"
 #include "handlers/chronicle/webhook.h"
+#include "knowledge/people/readers.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -126,14 +127,18 @@ int deliver_paper(struct batch *batch, int64_t feed_time)
     if (batch->settings->chronicle_mail_paper)
         TRY(db_query(
             batch->db, arena, &readers,
-            "SELECT guid FROM hearsay_players STRAIGHT_JOIN hearsay_characters c USING (persona) WHERE NOT quiet AND NOT bot"
+            "SELECT guid, language FROM hearsay_players STRAIGHT_JOIN hearsay_characters c USING (persona) WHERE NOT quiet AND NOT bot"
             " AND (login_at >= ? AND login_at < ? OR logout_at >= ? AND logout_at < ? OR EXISTS (SELECT 1 FROM hearsay_chronicle_cast part"
             " WHERE part.persona = c.persona AND happened_at >= ? AND happened_at < ?)) ORDER BY guid",
             db_time(monday), db_time(monday_of(monday, 1)), db_time(monday), db_time(monday_of(monday, 1)),
             db_time(monday), db_time(monday_of(monday, 1))));
-    FOR_EACH (reader, readers)
-        batch_mail(batch, 0, (uint32_t)row_uint(reader, 0), masthead(arena, paper), as_text(arena, paper, 1),
-                   0);
+    FOR_EACH (reader, readers) {
+        SPEAKING(language_chosen(batch, row_text(reader, 1)));
+        AUTO_JSON json_t *own = language_now() == realm_language() ? json_incref(paper) : NULL;
+        if (!own)
+            TRY(paper_of(batch->db, arena, monday, feed_time, &own));
+        batch_mail(batch, 0, (uint32_t)row_uint(reader, 0), masthead(arena, own), as_text(arena, own, 1), 0);
+    }
     return webhook_post(batch, arena_printf(arena, "%s\n\n%s", masthead(arena, paper),
                                             as_text(arena, paper, COUNT_OF(sections))));
 }

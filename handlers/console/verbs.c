@@ -6,6 +6,7 @@
 #include "knowledge/people/voice.h"
 #include "knowledge/world/peoples.h"
 #include "pipeline/missed.h"
+#include "knowledge/people/readers.h"
 
 #include <strings.h>
 
@@ -13,13 +14,16 @@ static int add_traits(struct notice *notice, const struct character *bot)
 {
     struct identity identity;
     TRY(identity_load(notice->batch->db, notice->batch->arena, bot, &identity));
+    const char *labels[TRAIT_KINDS];
+    for (enum trait_kind kind = 0; kind < TRAIT_KINDS; kind++)
+        labels[kind] = trait_label(notice->batch->arena, kind, identity.traits[kind], bot->name);
     notice_add(notice, "console.who.nature",
-               SLOTS({"archetype", identity.traits[ARCHETYPE]->label},
-                     {"temperament", identity.traits[TEMPERAMENT]->label},
-                     {"voice", identity.traits[VOICE]->label}));
+               SLOTS({"archetype", labels[ARCHETYPE]},
+                     {"temperament", labels[TEMPERAMENT]},
+                     {"voice", labels[VOICE]}));
     notice_add(
         notice, "console.who.ways",
-        SLOTS({"motivation", identity.traits[MOTIVATION]->label}, {"habit", identity.traits[HABIT]->label}));
+        SLOTS({"motivation", labels[MOTIVATION]}, {"habit", labels[HABIT]}));
     return 0;
 }
 
@@ -36,8 +40,8 @@ static int tell_who(struct notice *notice, const struct asking *asking)
     TRY(found);
     notice_add(notice, who.bot ? "console.who" : "console.who.human",
                SLOTS({"name", who.name}, {"level", notice_number(notice, who.level)},
-                     {"race", line_word(batch->arena, race_name(who.race))},
-                     {"class", line_word(batch->arena, class_name(who.class_id))}));
+                     {"race", line_word_for(batch->arena, race_name(who.race), who.name)},
+                     {"class", line_word_for(batch->arena, class_name(who.class_id), who.name)}));
     if (who.bot)
         TRY(add_traits(notice, &who));
     return occasion_gather(&(struct occasion){FOR_WHO, batch, notice->cause->actor, &who, .notice = notice});
@@ -53,6 +57,25 @@ static int set_quiet(struct notice *notice, const struct asking *asking)
     }
     *quiet = *word ? text_equal(word, "on") : !*quiet;
     notice_add(notice, *quiet ? "console.quiet.on" : "console.quiet.off", NO_SLOTS);
+    return 0;
+}
+
+static int set_language(struct notice *notice, const struct asking *asking)
+{
+    struct arena *arena = notice->batch->arena;
+    const struct language *wanted = language_named(asking->argument);
+    if (!wanted && !IS_ONE_OF(text_fold(arena, asking->argument), "realm", "default", "off")) {
+        struct text names = {.arena = arena};
+        language_list all = languages();
+        FOR_EACH (language, all)
+            text_addf(&names, "%s%s", names.length ? ", " : "", language->own_name);
+        notice_add(notice, *asking->argument ? "console.language.unknown" : "console.language",
+                   SLOTS({"language", language_now()->own_name}, {"choices", text_string(&names)}));
+        return 0;
+    }
+    notice->reader->language = wanted ? wanted->folder : NULL;
+    SPEAKING(language_chosen(notice->batch, notice->reader->language));
+    notice_add(notice, wanted ? "console.language.set" : "console.language.realm", SLOTS({"language", language_now()->own_name}));
     return 0;
 }
 
@@ -135,6 +158,7 @@ static int make_speak(struct notice *notice, const struct character *bot)
     const struct event *cause = notice->cause;
     struct identity identity;
     TRY(identity_load(batch->db, batch->arena, bot, &identity));
+    ADDRESSING((struct addressing){realm_language(), bot->name});
     struct choice choice = {persona_of(bot), notice->reader->notices};
     LIST_ADD(batch->arena, batch->commands,
              (struct command){.kind = COMMAND_SAY,
@@ -144,7 +168,6 @@ static int make_speak(struct notice *notice, const struct character *bot)
                                                  SLOTS({"player", cause->actor->name})),
                               .event_id = cause->id,
                               .expires_at = cause->at + batch->settings->feed_speech_expiry});
-    notice_add(notice, "console.test", SLOTS({"name", bot->name}));
     return 0;
 }
 
@@ -157,8 +180,10 @@ static int test_speech(struct notice *notice, const struct asking *asking)
                                                   scene.at, &scene);
     TRY(is_known);
     FOR_EACH (bystander, scene.near)
-        if (bystander->bot)
+        if (bystander->bot) {
+            notice_add(notice, "console.test", SLOTS({"name", bystander->name}));
             return make_speak(notice, bystander);
+        }
     notice_add(notice, is_known ? "console.test.nobody" : "console.test.unplaced", NO_SLOTS);
     return 0;
 }
@@ -166,6 +191,7 @@ static int test_speech(struct notice *notice, const struct asking *asking)
 const struct lookup console_verbs[] = {
     {"who", .verb = "who", .tell = tell_who},
     {"quiet", .reach = NEVER_LOST, .verb = "quiet", .tell = set_quiet},
+    {"language", .verb = "language", .tell = set_language},
     {"forget", .reach = NEVER_LOST, .verb = "forget", .tell = forget_reader},
     {"status", .reach = FOR_GMS, .verb = "status", .tell = show_status},
     {"test", .reach = FOR_GMS, .verb = "test", .tell = test_speech},

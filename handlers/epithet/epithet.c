@@ -1,6 +1,7 @@
 /* Deeds earn a human an epithet, and a Nemesis earns one from the kill that makes it so. */
 #include "handlers/handler.h"
 #include "knowledge/world/peoples.h"
+#include "knowledge/people/readers.h"
 
 #define AT_THE_CORPSE (10 * MINUTE)
 
@@ -54,6 +55,7 @@ static void bestow(struct batch *batch, const struct fact *cause, struct named b
 {
     value_set(batch, "epithet", bearer.persona, epithet);
     bool is_own = row_uint(reader, 0) == bearer.persona;
+    WRITING_TO(batch, row_uint(reader, 0), row_text(reader, 1));
     if (!row_int(reader, 2))
         batch_notify(batch, &(struct event){.id = cause->event_id, .at = cause->at},
                      guid_of_persona(row_uint(reader, 0)),
@@ -80,7 +82,7 @@ static void count_deed(struct batch *batch, const struct reputations *known, con
         value_get(batch, "epithet", persona).number > (int64_t)deed)
         return;
     const char *words = line_for(batch->arena, arena_printf(batch->arena, "epithet.%s", deeds[deed].kind),
-                                 (struct choice){persona}, SLOTS({"object", fact->object.name}));
+                                 (struct choice){persona}, SLOTS({"who", human.name}, {"object", fact->object.name}));
     bestow(batch, fact, named(&human), (struct value){(int64_t)deed + 1, words}, row);
 }
 
@@ -113,7 +115,7 @@ static void name_nemesis(struct batch *batch, const struct reputations *known, c
     const char *topic = arena_printf(batch->arena, "epithet.nemesis.%s", text_key(batch->arena, manner));
     const char *words =
         line_for(batch->arena, topic_named(topic) ? topic : "epithet.nemesis.other",
-                 (struct choice){persona_of(death->actor)}, SLOTS({"place", death->place.name}));
+                 (struct choice){persona_of(death->actor)}, SLOTS({"who", death->actor->name}, {"place", death->place.name}));
     bestow(batch, promotion, named(death->actor), (struct value){1, words}, victim);
 }
 

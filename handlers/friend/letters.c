@@ -4,6 +4,7 @@
 #include "knowledge/people/characters.h"
 #include "knowledge/people/relations.h"
 #include "knowledge/people/voice.h"
+#include "knowledge/people/readers.h"
 
 /* So that no seven days hold more than two. */
 #define BETWEEN_LETTERS (7 * DAY / 2)
@@ -42,6 +43,7 @@ static int write_to(struct batch *batch, const struct absence *absence)
     enum { CLOSEST = 3 }; /* who take turns */
     int64_t turn = batch_count(batch, "letters", human, 0);
     struct character friend = friends.items[(size_t)turn % MIN(friends.count, (size_t)CLOSEST)];
+    ADDRESSING((struct addressing){language_of_reader(batch, persona_of(human)), friend.name, human->name});
     const char *news[2];
     speaker_list writers;
     TRY(find_news(batch, absence, &friend, MAX(absence->left_at, last.number), news));

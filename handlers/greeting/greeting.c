@@ -2,6 +2,7 @@
 #include "core/units.h"
 #include "handlers/handler.h"
 #include "knowledge/helpers/notice.h"
+#include "knowledge/people/readers.h"
 
 enum { MOST_ITEMS = 4 };
 
@@ -88,6 +89,7 @@ static int store(struct batch *batch, void *state)
         const struct character *who = arrival->login->actor;
         struct notice notice = {batch, arrival->login, player_with(&arrivals->players, persona_of(who)),
                                 subject, .most_lines = 1 + MOST_ITEMS};
+        ADDRESSING((struct addressing){language_chosen(batch, notice.reader->language), .you = who->name});
         if (arrival->left_at == NEVER)
             notice_add(&notice, "greeting.first", SLOTS({"player", who->name}));
         else

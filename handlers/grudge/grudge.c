@@ -5,6 +5,7 @@
 #include "handlers/grudge/views.h"
 #include "handlers/handler.h"
 #include "knowledge/language/lines.h"
+#include "knowledge/people/readers.h"
 
 enum { FEUD = 3, TOP_RUNG = 5 };
 
@@ -48,13 +49,14 @@ static struct grudge *grudge_between(struct batch *batch, struct grudges *known,
 static void tell(struct batch *batch, const struct event *event, const char *topic,
                  const struct grudge *grudge, const struct character *reader, const struct character *rival)
 {
-    if (reader->bot)
+    if (reader->bot || !is_fresh(batch, event))
         return;
+    WRITING_TO(batch, persona_of(reader), reader->name);
     struct choice choice = {.seed = grudge->killer ^ grudge->victim << 20, .turn = (uint64_t)grudge->kills};
     batch_notify(
         batch, event, reader->guid,
         line_for(batch->arena, topic, choice,
-                 SLOTS({"rival", rival->name}, {"rank", line_word(batch->arena, rung_name(grudge->rung))},
+                 SLOTS({"rival", rival->name}, {"rank", line_word_for(batch->arena, rung_name(grudge->rung), rival->name)},
                        {"kills", line_count(batch->arena, grudge->kills, "kill")},
                        {"place", event->place.name})));
 }

@@ -14,30 +14,29 @@ static const struct fact_kind facts[] = {
     {0},
 };
 
-static const struct slot *slots_of(struct arena *arena, const struct episode *episode)
+static const struct slot *slots_of(const struct batch *batch, const struct episode *episode)
 {
-    return slots_joined(arena,
+    return slots_joined(batch->arena,
                         SLOTS({"creature", note_text(episode, "about")}, {"band", note_text(episode, "band")},
-                              {"reward", money_as_said(arena, note_number(episode, "copper"))},
-                              {"wait", note_text(episode, "wait")}),
+                              MONEY_SLOT("reward", money_as_said(note_number(episode, "copper"))),
+                              DURATION_SLOT("wait", batch->settings->race_head_start)),
                         NULL);
 }
 
 static int whisper(struct batch *batch, const struct episode *episode, const char *topic)
 {
     return narrate_as(batch, episode, note_bot(episode, "leader"), (struct command){COMMAND_WHISPER}, topic,
-                      slots_of(batch->arena, episode));
+                      slots_of(batch, episode));
 }
 
 /* Only once the band is there, so that it never boasts of what the pool then cannot do. */
 static int boast(struct batch *batch, struct episode *episode)
 {
     struct spot lair = spot_of_direction(note_text(episode, "lair"));
-    note_set(batch->arena, episode, "wait", line_duration(batch->arena, batch->settings->race_head_start));
     note_set(batch->arena, episode, "warned", "1");
     episode_step(episode, "racing", batch->now);
     TRY(whisper(batch, episode, "race.boast"));
-    narrate(batch, episode, &episode->human, "race.begun", slots_of(batch->arena, episode), &lair);
+    narrate(batch, episode, &episode->human, "race.begun", slots_of(batch, episode), &lair);
     return 0;
 }
 

@@ -4,6 +4,7 @@
 #include "knowledge/people/characters.h"
 #include "knowledge/people/crowd.h"
 #include "knowledge/stories/narration.h"
+#include "knowledge/language/glossary.h"
 
 #define BETWEEN_WAVES (20 * SECOND)
 #define DESERTED_AFTER (2 * MINUTE)
@@ -37,7 +38,7 @@ static const struct slot *slots_of(struct arena *arena, const struct episode *ep
                                    const struct slot *more)
 {
     return slots_joined(arena, more,
-                        SLOTS({"town", episode->town}, {"host", note_text(episode, "host")},
+                        SLOTS({"town", episode->town}, WORD_SLOT("host", note_text(episode, "host")),
                               {"chief", note_text(episode, "chief")}));
 }
 
@@ -118,14 +119,14 @@ static int fall(struct batch *batch, struct episode *episode, presence_rows pres
     TRY(choose_the_missing(batch, episode, &directions, &names));
     for (size_t i = 0; i < names.count; i++) {
         text_addf(&lines, "%s%s", i ? "\n" : "", directions.items[i]);
-        text_addf(&missing, "%s%s", i ? ", " : "", names.items[i]);
+        text_addf(&missing, "%s%s", i ? ", " : "", local_name(names.items[i]));
     }
     note_set(batch->arena, episode, "missing", lines.bytes);
     tell_all(batch, episode, present, "raid.fell", NULL, NULL);
     if (names.count)
         tell_all(batch, episode, present, "raid.missing",
                  SLOTS({"missing", missing.bytes},
-                       {"wait", line_duration(batch->arena, batch->settings->raid_recovery)}),
+                       DURATION_SLOT("wait", batch->settings->raid_recovery)),
                  NULL);
     tell_all(batch, episode, present, "raid.hunt", SLOTS({"chief", note_text(episode, "chief")}), "camp");
     TRY(pay_defenders(batch, episode, "raid.mail.fell", 50, &(struct named){0}));
@@ -148,14 +149,13 @@ static void send_wave(struct batch *batch, struct episode *episode, presence_row
         return;
     note_set_number(batch->arena, episode, "wave", ++wave);
     note_set_number(batch->arena, episode, "wave_at", batch->now);
-    const char *left =
-        line_duration(batch->arena, episode->stepped_at + batch->settings->raid_length - batch->now);
+    int64_t left = episode->stepped_at + batch->settings->raid_length - batch->now;
     if (wave > waves)
         tell_all(batch, episode, present, "raid.leader",
-                 SLOTS({"chief", note_text(episode, "chief")}, {"wait", left}), "camp");
+                 SLOTS({"chief", note_text(episode, "chief")}, DURATION_SLOT("wait", left)), "camp");
     else
         tell_all(batch, episode, present, wave == 1 ? "raid.attack" : "raid.wave",
-                 SLOTS({"town", episode->town}, {"wait", left},
+                 SLOTS({"town", episode->town}, DURATION_SLOT("wait", left),
                        {"wave", arena_printf(batch->arena, "%" PRId64, wave)},
                        {"waves", note_text(episode, "waves")}),
                  wave == 1 ? "gate" : NULL);
@@ -231,7 +231,7 @@ static int move_on(struct batch *batch, struct episode *episode, presence_rows p
     if (episode_is(episode, FIRST_STEP)) {
         TRY(add_fact(batch, episode, present, FEARED, (struct named){0}));
         tell_all(batch, episode, present, "raid.warning",
-                 SLOTS({"wait", line_duration(batch->arena, settings->raid_warning)}), NULL);
+                 SLOTS(DURATION_SLOT("wait", settings->raid_warning)), NULL);
         note_set(batch->arena, episode, "warned", "1");
         episode_step(episode, "rumored", batch->now);
     } else if (episode_is(episode, "rumored") && waited >= settings->raid_warning) {

@@ -3,6 +3,7 @@
 #include "core/db/bulk.h"
 #include "knowledge/language/fact_words.h"
 #include "knowledge/world/peoples.h"
+#include "knowledge/language/glossary.h"
 #include <math.h>
 
 const struct fact_kind rumor_facts[] = {
@@ -49,6 +50,8 @@ const char *belief_told(struct arena *arena, const struct belief *belief, uint64
 const char *name_in_story(const struct belief *belief, const char *words)
 {
     const char *doer = belief->story.doer.name, *object = belief->fact.object.name;
+    doer = local_name(doer);
+    object = local_name(object);
     return doer && strstr(words, doer) ? doer : object && strstr(words, object) ? object : NULL;
 }
 

@@ -11,7 +11,7 @@
 /* News this fresh is all that anyone would talk about, unless the listener was in it. */
 #define BREAKING (10 * MINUTE)
 
-enum { LONGEST_STORY = 170 }; /* bytes, which leaves room in the line for the words round it */
+enum { LONGEST_STORY = 170 }; /* bytes for each line that the language takes, which leaves room in the line for the words round it */
 enum { RUMORS_CONSIDERED = 40 };
 
 static int freshest_first(const void *left, const void *right)
@@ -129,7 +129,7 @@ static void offer_rumor(struct occasion *occasion, const struct belief *belief, 
                                   .weight = fact->concern == OF_STRANGERS ? 4 : 10};
     FOR_EACH (bot, occasion->bots)
         point.first = persona_of(bot) == belief->holder ? bot : point.first;
-    if (strlen(story) <= LONGEST_STORY && point.first &&
+    if (strlen(story) <= LONGEST_STORY * language_now()->room && point.first &&
         (!is_scene || cast_scene(occasion, belief, witnesses, &point)))
         occasion_add_point(occasion, identity_of_news(arena, fact), point);
 }

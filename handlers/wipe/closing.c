@@ -3,6 +3,7 @@
 #include "core/map.h"
 #include "handlers/wipe/record.h"
 #include "knowledge/people/players.h"
+#include "knowledge/people/readers.h"
 
 enum { INCIDENTS_A_STEP = 200 };
 
@@ -37,7 +38,8 @@ static void mail_report(struct batch *batch, const struct casualty *human, casua
                               .command = mail,
                               .deadline = batch->now + REWORDING_PATIENCE,
                               .listener = character_of_persona(human->persona, human->victim),
-                              .gist = killer ? killer : deaths.items[0]->victim};
+                              .language = language_now()->name,
+.gist = killer ? killer : deaths.items[0]->victim};
     FOR_EACH (death, deaths)
         LIST_ADD(batch->arena, request.victims, (*death)->victim);
     batch_request(batch, request);
@@ -55,6 +57,7 @@ static int report_to(struct batch *batch, const struct casualty *human, casualty
     struct report report = {0};
     bool due = llabs(closed_at - record.mailed_at) >= batch->settings->wipe_report_gap;
     if (due) {
+        WRITING_TO(batch, human->persona, human->victim);
         report = write_report(batch->arena, deaths, human, &record);
         mail_report(batch, human, deaths, report);
     }

@@ -1,8 +1,12 @@
 #include "knowledge/answers/answer.h"
 #include "pipeline/links.h"
+#include "knowledge/language/glossary.h"
 #include <inttypes.h>
 
-enum { LONGEST_ANSWER = 255, SHORTEST_CUT = 30 };
+enum { SHORTEST_CUT = 30 };
+
+/* A second line starts at a word, so it cannot be filled to the brim. */
+#define LONGEST_ANSWER (255 + (language_now()->room - 1) * 200)
 
 typedef LIST_OF(struct slot) slot_list;
 
@@ -139,7 +143,7 @@ const char *answer_names(const struct inquiry *inquiry, struct answer *answer, t
         if (strings_have(names, name) || was_told(inquiry, *thing))
             continue;
         length += strlen(name) + strlen(", ");
-        if (names.count == most || (names.count && length > ROOM))
+        if (names.count == most || (names.count && length > ROOM * language_now()->room))
             break;
         answer_name(inquiry, answer, *thing);
         LIST_ADD(inquiry->arena, names, name);
@@ -168,15 +172,15 @@ const char *answer_links(const struct inquiry *inquiry, const struct answer *ans
     struct text links = {.arena = inquiry->arena};
     thing_list things = answer->choices.count ? answer->choices : answer->spoken_of;
     FOR_EACH (thing, things) {
-        if (!strstr(answer->text, as_said(inquiry->arena, thing->name)))
+        if (!strstr(answer->text, as_said(inquiry->arena, thing->name)) || !is_safe_to_link(thing->kind, thing->name))
             continue;
         if (thing->kind == THING_ITEM)
-            links_add_item(&links, thing->id, thing->item->quality, thing->name);
+            links_add_item(&links, thing->id, thing->item->quality, local_name(thing->name));
         else if (thing->kind == THING_QUEST)
-            links_add_quest(&links, thing->id, MAX(thing->quest->level, -1), thing->name);
+            links_add_quest(&links, thing->id, MAX(thing->quest->level, -1), local_name(thing->name));
     }
     if (answer->pin_label)
-        links_add_pin(&links, answer->pin.map, answer->pin.x, answer->pin.y, answer->pin_label);
+        links_add_pin(&links, answer->pin.map, answer->pin.x, answer->pin.y, local_name(answer->pin_label));
     return links.length ? links.bytes : NULL;
 }
 
@@ -187,7 +191,7 @@ static json_t *id_json(uint64_t id)
 
 static json_t *text_json(struct arena *arena, const char *text)
 {
-    return text ? json_string(text_plain(arena, text)) : NULL;
+    return text ? json_string(text_plain(arena, local_name(text))) : NULL;
 }
 
 json_t *answer_json(const struct inquiry *inquiry, const struct answer *answer)

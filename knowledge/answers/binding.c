@@ -1,6 +1,7 @@
 #include "knowledge/answers/binding.h"
 
 #include "knowledge/answers/conditions.h"
+#include "knowledge/language/glossary.h"
 
 struct part {
     struct mention mention;
@@ -26,10 +27,11 @@ static struct mention mention_of(struct arena *arena, struct thing thing)
 
 static struct parts parts_of(struct arena *arena, const struct question *question)
 {
+    const struct language *language = question->book->language;
     struct parts parts = {.may_be_now = question_has(question, "present")};
     FOR_EACH (token, question->tokens) {
         const struct token *before = token;
-        while (before > question->tokens.items && IS_ONE_OF((--before)->word, "the"))
+        while (before > question->tokens.items && is_listed((--before)->word, language, language->the))
             continue;
         bool is_outside = !is_in_clause(question, token),
              is_where = token->kind & (THING_PLACE | THING_DUNGEON);
@@ -37,16 +39,16 @@ static struct parts parts_of(struct arena *arena, const struct question *questio
             continue;
         bool is_joined = !is_outside && parts.named.count &&
                          LIST_LAST(parts.named).mention.kind == token->kind &&
-                         has_role(phrasebook(), before->word, "joining");
+                         has_role(question->book, before->word, "joining");
         if (is_where && parts.named.count && before > question->tokens.items &&
-            has_role(phrasebook(), before->word, "goal") && before[-1].kind & (THING_PLACE | THING_DUNGEON))
+            has_role(question->book, before->word, "goal") && before[-1].kind & (THING_PLACE | THING_DUNGEON))
             LIST_LAST(parts.named).is_origin = true; /* "Telredor to Shattrath" */
         if (token->kind == THING_EARLIER)
             parts.referred |= token->mention->things.items->id;
         else
             LIST_ADD(arena, parts.named,
                      (struct part){*token->mention,
-                                   is_where && has_role(phrasebook(), before->word, "origin"),
+                                   is_where && has_role(question->book, before->word, "origin"),
                                    is_outside ? token->mention->is_loose || !is_where : is_joined, is_joined,
                                    token->kind != THING_NUMBER && is_excluded(question, token)});
     }
@@ -307,11 +309,11 @@ static const struct thing *choice_named(const struct inquiry *inquiry, const str
     size_t most = 0;
     FOR_EACH (choice, inquiry->thread.choices) {
         static const char *const ordinals[] = {"first", "second", "third"};
-        word_row name = words_in(inquiry->arena, choice->name);
+        word_row name = words_in(inquiry->arena, arena_printf(inquiry->arena, "%s %s", choice->name, local_name(choice->name)));
         size_t place = (size_t)(choice - inquiry->thread.choices.items), count = 0;
         FOR_EACH (word, question->words)
-            count += (word->length > 2 && !IS_ONE_OF(word->plain, "the") && row_holds(name, word, 1)) ||
-                     (place < COUNT_OF(ordinals) && has_role(phrasebook(), word->plain, ordinals[place]));
+            count += (word->length > 2 && !is_listed(word->plain, language_now(), language_now()->the) && row_holds(name, word, 1)) ||
+                     (place < COUNT_OF(ordinals) && has_role(question->book, word->plain, ordinals[place]));
         best = count > most ? choice : count == most ? NULL : best;
         most = MAX(most, count);
     }

@@ -2,9 +2,9 @@
 
 #include "knowledge/answers/abilities.h"
 
-static bool plays(const struct token *token, const char *role)
+static bool plays(const struct question *question, const struct token *token, const char *role)
 {
-    return !token->kind && has_role(phrasebook(), token->word, role);
+    return !token->kind && has_role(question->book, token->word, role);
 }
 
 /* The tables that we read have only the normal mode. */
@@ -49,10 +49,10 @@ bool is_a_count(const struct question *question, const struct mention *number)
             continue;
         const struct token *before = token > question->tokens.items ? token - 1 : NULL;
         const struct token *after = token < &LIST_LAST(question->tokens) ? token + 1 : NULL;
-        if (before && plays(before, "level"))
+        if (before && plays(question, before, "level"))
             return false;
-        return (before && plays(before, "company")) ||
-               (after && (plays(after, "counted") || after->kind & (THING_ITEM | THING_GOODS)));
+        return (before && plays(question, before, "company")) ||
+               (after && (plays(question, after, "counted") || after->kind & (THING_ITEM | THING_GOODS)));
     }
     return false;
 }
@@ -60,12 +60,12 @@ bool is_a_count(const struct question *question, const struct mention *number)
 bool is_excluded(const struct question *question, const struct token *token)
 {
     bool is_flight =
-        plays(token, "flying") || (token->kind == THING_SERVICE && text_equal(question->intent, "route"));
+        plays(question, token, "flying") || (token->kind == THING_SERVICE && text_equal(question->intent, "route"));
     while (token > question->tokens.items && question->words.items[token->at].gap <= GAP_SPACE) {
         token--;
-        if (plays(token, "excluding") || (is_flight && plays(token, "lacking")))
+        if (plays(question, token, "excluding") || (is_flight && plays(question, token, "lacking")))
             return true;
-        if (!plays(token, "linking"))
+        if (!plays(question, token, "linking"))
             break;
     }
     return false;
@@ -76,7 +76,7 @@ bool names_a_wing(const struct question *question)
     const struct mention *subject = question->subject;
     for (size_t at = subject ? subject->from : 0;
          subject && subject->kind == THING_DUNGEON && at < subject->to; at++)
-        if (has_role(phrasebook(), question->words.items[at].plain, "wing"))
+        if (has_role(question->book, question->words.items[at].plain, "wing"))
             return true;
     return false;
 }

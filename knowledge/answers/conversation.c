@@ -5,9 +5,6 @@
 #include "knowledge/answers/orders.h"
 #include "pipeline/handler.h"
 
-#include <ctype.h>
-#include <strings.h>
-
 bool is_conversation(const struct settings *settings, const struct event *event)
 {
     return event_is(event, "chat") && !event->actor->bot && text_words(event->text) &&
@@ -33,14 +30,24 @@ const char *spoken_words(struct arena *arena, const char *line)
     return text_trim(text_plain(arena, text_string(&words)));
 }
 
+static const char *after_marks(const char *text)
+{
+    for (size_t mark; (mark = STARTS_WITH(text, " ", ",", ":", "，", "："));)
+        text += mark;
+    return text;
+}
+
 /* What follows one of the topic's openings, or NULL. */
 static char *after_opening(struct arena *arena, const char *said, const char *topic)
 {
-    FOR_EACH (opening, topic_named(topic)->templates) {
+    string_list openings = line_phrases(arena, topic);
+    FOR_EACH (opening, openings) {
         size_t length = strlen(*opening);
-        size_t gap = strncasecmp(said, *opening, length) == 0 ? strspn(said + length, " ,:") : 0;
-        if (gap)
-            return arena_strdup(arena, said + length + gap);
+        if (strlen(said) <= length || !text_equal(text_fold(arena, arena_copy(arena, said, length)), text_fold(arena, *opening)))
+            continue;
+        const char *rest = after_marks(said + length);
+        if (rest > said + length || starts_with_ideograph(*opening))
+            return arena_strdup(arena, rest);
     }
     return NULL;
 }
@@ -58,17 +65,18 @@ const char *rumor_in(struct arena *arena, const struct settings *settings, const
         is_addressed |=
             text_equal(text_fold(arena, bot->name), text_fold(arena, arena_copy(arena, said, first_word)));
     if (is_addressed)
-        said += first_word + strspn(said + first_word, " ,:");
+        said = after_marks(said + first_word);
 
     char *rumor = after_opening(arena, said, "request.rumor");
     char *about_someone = after_opening(arena, said, "request.rumor.named");
-    if (!rumor && about_someone && isupper((unsigned char)*about_someone))
+    word_row words = words_in(arena, about_someone);
+    if (!rumor && words.count && (words.items->is_capitalised || words.items->is_ideographic))
         rumor = about_someone;
-    size_t length = rumor ? strcspn(rumor, "?") : 0;
-    if (!rumor || rumor[length + strspn(rumor + length, "?! ")])
+    char *mark = !rumor ? NULL : strstr(rumor, "？") ? strstr(rumor, "？") : strchrnul(rumor, '?');
+    if (!rumor || words_in(arena, mark).count)
         return NULL;
-    rumor[length] = '\0';
-    return text_words(rumor) >= FEWEST_WORDS ? rumor : NULL;
+    *mark = '\0';
+    return words_in(arena, rumor).count >= FEWEST_WORDS ? text_trim(rumor) : NULL;
 }
 
 #define COLUMNS \

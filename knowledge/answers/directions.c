@@ -145,7 +145,7 @@ const char *answer_bearing(const struct inquiry *inquiry, struct answer *answer,
     if (!isfinite(yards))
         return NULL;
     return WORDS(yards <= RIGHT_HERE ? "answer.way.here" : "answer.way.yards",
-                 {"yards", rounded(inquiry, yards)}, {"bearing", bearing(inquiry, spot)});
+                 {"yards", rounded(inquiry, yards)}, WORD_SLOT("bearing", bearing(inquiry, spot)));
 }
 
 const char *answer_way(const struct inquiry *inquiry, struct answer *answer, const char *label,
@@ -164,7 +164,7 @@ const char *answer_way(const struct inquiry *inquiry, struct answer *answer, con
         return answer_bearing(inquiry, answer, label, spot);
     if (isfinite(yards))
         way = WORDS("answer.way.place_and_yards", {"place", place}, {"yards", rounded(inquiry, yards)},
-                    {"bearing", bearing(inquiry, spot)});
+                    WORD_SLOT("bearing", bearing(inquiry, spot)));
     else if (place)
         way = WORDS("answer.way.place", {"place", place});
     else if (continent_name(geography, spot))

@@ -37,6 +37,16 @@ static bool is_beyond_us(const struct phrasebook *book, const struct token *toke
     return known && known->uses > 1 && !is_answered && strings_have(known->intents, "unknown");
 }
 
+static bool is_the(const struct phrasebook *book, const struct token *token)
+{
+    return is_listed(token->word, book->language, book->language->the);
+}
+
+static bool is_of(const struct phrasebook *book, const struct token *token)
+{
+    return is_listed(token->word, book->language, book->language->of);
+}
+
 /* The token on that side with no mark between, or NULL. */
 static const struct token *beside(const struct question *question, const struct token *token, int side)
 {
@@ -58,9 +68,9 @@ static bool may_narrow(const struct phrasebook *book, const struct question *que
 
     /* Otherwise only at the end of a phrase: "Hogger junior", "in the clouds", "train archaeology". */
     if (!before || (after && !is_stray(book, question, after) && !has_role(book, after->word, "qualifying") &&
-                    !IS_ONE_OF(after->word, "is", "are")))
+                    !has_role(book, after->word, "being")))
         return false;
-    bool has_article = IS_ONE_OF(before->word, "the", "a", "an");
+    bool has_article = is_the(book, before) || is_listed(before->word, book->language, book->language->a);
     const struct token *lead = has_article ? beside(question, before, -1) : before;
     if (before->kind & ~(unsigned)(THING_EARLIER | THING_NUMBER) ||
         (lead && has_role(book, lead->word, "qualifying")))
@@ -82,16 +92,16 @@ static bool alters_a_name(const struct phrasebook *book, const struct question *
     if (token->kind || (known && (known->uses >= COMMON || known->suits_any_question)))
         return false;
     const struct token *after = beside(question, token, 1),
-                       *owner = after && text_equal(after->word, "of") ? beside(question, after, 1) : NULL;
-    owner = owner && text_equal(owner->word, "the") ? beside(question, owner, 1) : owner;
+                       *owner = after && is_of(book, after) ? beside(question, after, 1) : NULL;
+    owner = owner && is_the(book, owner) ? beside(question, owner, 1) : owner;
     if (owner && owner->mention && owner->mention->is_part)
         return true;
     const struct token *before = beside(question, token, -1);
     bool is_joined = false;
-    for (; before && IS_ONE_OF(before->word, "the", "of"); before = beside(question, before, -1))
+    for (; before && (is_the(book, before) || is_of(book, before)); before = beside(question, before, -1))
         is_joined = true;
     return before &&
-           ((is_joined && before->kind & WORLD_THINGS) || IS_ONE_OF(before->word, "called", "named"));
+           ((is_joined && before->kind & WORLD_THINGS) || has_role(book, before->word, "naming"));
 }
 
 /* "Shadowclaw keep", "the son of VanCleef" and "demon hunter", though examples have those words too. */
@@ -102,10 +112,10 @@ static bool extends_a_name(const struct phrasebook *book, const struct question 
         return false;
     const struct token *before = beside(question, token, -1), *after = beside(question, token, 1);
     if (has_role(book, token->word, "prefix")) {
-        after = after && text_equal(after->word, "of") ? beside(question, after, 1) : after;
+        after = after && is_of(book, after) ? beside(question, after, 1) : after;
         return after && after->kind & (WORLD_THINGS | THING_CLASS);
     }
-    if (before && IS_ONE_OF(before->word, "the") && after && after->kind == THING_QUEST &&
+    if (before && is_the(book, before) && after && after->kind == THING_QUEST &&
         after->mention->is_part)
         return !has_role(book, token->word, "errand"); /* "The Day Watch" */
     if (!before || !(before->kind & WORLD_THINGS))
@@ -127,7 +137,7 @@ static bool runs_into_a_name(const struct question *question, const struct token
 
 const char *doubt_about(struct arena *arena, struct question *question)
 {
-    const struct phrasebook *book = phrasebook();
+    const struct phrasebook *book = question->book;
     const char *narrowing = NULL;
     FOR_EACH (token, question->tokens) {
         bool is_inside = is_in_clause(question, token);

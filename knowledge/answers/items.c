@@ -114,7 +114,7 @@ int tell_price(const struct inquiry *inquiry, struct answer *answer)
     /* With no row, since players' prices are not known. */
     if (!thing && asked && asked->item->worth && !inquiry->within)
         SAY("answer.price.none", {"item", answer_mention(inquiry, answer, *asked)},
-            {"price", money_words(inquiry->arena, asked->item->worth)});
+            {"price", line_money(inquiry->arena, asked->item->worth)});
     if (!thing)
         return 0;
     stock_list rows = stock_with(&inquiry->world->stock[WARES], (int32_t)thing->id);
@@ -125,7 +125,7 @@ int tell_price(const struct inquiry *inquiry, struct answer *answer)
         return 0;
     answer_name(inquiry, answer, *thing);
     SAY(thing->item->lot > 1 ? "answer.price.lot" : "answer.price", {"item", thing->name},
-        {"price", money_words(inquiry->arena, thing->item->price)},
+        {"price", line_money(inquiry->arena, thing->item->price)},
         {"number", figure(inquiry, thing->item->lot)},
         {"npc", answer_mention(inquiry, answer, sale.spoken_of.items[0])});
     return 0;
@@ -139,9 +139,9 @@ int tell_worth(const struct inquiry *inquiry, struct answer *answer)
     SAY(!worth  ? "answer.worth.none"
         : count ? "answer.worth.many"
                 : "answer.worth",
-        {"item", answer_name(inquiry, answer, thing)}, {"price", money_words(inquiry->arena, worth)},
+        {"item", answer_name(inquiry, answer, thing)}, {"price", line_money(inquiry->arena, worth)},
         {"number", count ? count->name : NULL},
-        {"total", money_words(inquiry->arena, count ? worth * count->id : 0)});
+        {"total", line_money(inquiry->arena, count ? worth * count->id : 0)});
     return 0;
 }
 

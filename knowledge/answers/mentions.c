@@ -6,6 +6,8 @@
 #include "knowledge/language/dictionary.h"
 #include "knowledge/language/phrases.h"
 #include "knowledge/people/characters.h"
+#include "knowledge/world/locale.h"
+#include <ctype.h>
 
 enum {
     MOST_WORDS = 64,
@@ -38,6 +40,7 @@ typedef LIST_OF(struct candidate) candidate_list;
 
 struct finding {
     const struct inquiry *inquiry;
+    const struct names *local_names; /* may be NULL */
     word_row words;
     bool *is_everyday, *is_character;
     candidate_list candidates;
@@ -65,8 +68,8 @@ static void split_line(struct finding *finding, const char *line)
         size_t before = end ? (size_t)(link - line) : strlen(line);
         if (end && before >= COLOUR_BYTES && strncmp(link - COLOUR_BYTES, "|c", 2) == 0)
             before -= COLOUR_BYTES;
-        word_row words =
-            words_in(arena, arena_printf(arena, "%.*s%s", (int)before, line, end ? " link" : ""));
+        const char *text = arena_printf(arena, "%.*s%s", (int)before, line, end ? " link" : "");
+        word_row words = words_in(arena, names_set_apart(arena, &phrasebook()->terms, finding->local_names, text));
         FOR_EACH (word, words)
             LIST_ADD(arena, finding->words, *word);
         if (!end)
@@ -115,7 +118,7 @@ static bool is_one_plain_word(const struct finding *finding, struct name_match m
 static bool is_too_short_to_mistype(const struct finding *finding, struct name_match match)
 {
     enum { SHORTEST = 5 };
-    return match.to == match.from + 1 && finding->words.items[match.from].length < SHORTEST;
+    return match.to == match.from + 1 && strlen(finding->words.items[match.from].plain) < SHORTEST;
 }
 
 static bool follows_the_word_quest(const struct finding *finding, struct name_match match)
@@ -148,7 +151,7 @@ static double cost_of_match(struct name_match match)
 static void add_candidate(struct finding *finding, struct name_match match)
 {
     if (match.to == match.from + 1 &&
-        (finding->is_character[match.from] || finding->words.items[match.from].length == 1) &&
+        (finding->is_character[match.from] || text_characters(finding->words.items[match.from].stem) == 1) &&
         cost_of_match(match) > 0)
         return;
     struct candidate candidate = {match, salience_of(finding->inquiry, match.name)};
@@ -202,7 +205,7 @@ static void find_terms(struct finding *finding)
         thing.id += (uint32_t)class_id;
 
         /* "Hunt" and "lock" are seldom a class. */
-        bool is_far_fetched = thing.kind & (THING_CLASS | THING_PROFESSION) &&
+        bool is_far_fetched = thing.kind & (THING_CLASS | THING_PROFESSION) && is_like_english(language_now()) &&
                               is_one_plain_word(finding, *match) &&
                               !STARTS_WITH(finding->words.items[match->from].plain, thing.name);
         if (match->slip && is_too_short_to_mistype(finding, *match))
@@ -229,7 +232,7 @@ static void find_unknown_names(struct finding *finding)
     enum { COST = 17 };
     FOR_EACH (word, finding->words) {
         size_t at = (size_t)(word - finding->words.items);
-        if (finding->words.count == 1 || !word->is_latin || word->length <= 2 || word->is_number ||
+        if (finding->words.count == 1 || !(word->is_latin || isascii(*word->plain)) || word->length <= 2 || word->is_number ||
             finding->is_character[at] || known_word(phrasebook(), word->plain) || is_ordinary(word))
             continue;
         add_mention(finding, at, at + 1, (struct thing){THING_CREATURE}, COST)->unknown = word->plain;
@@ -302,15 +305,19 @@ static void settle(struct finding *finding, const struct candidate *best, const 
     }
 }
 
-static void find_names(struct finding *finding)
+static void add_candidates(struct finding *finding, const struct names *names)
 {
-    const struct inquiry *inquiry = finding->inquiry;
-    name_matches matches = inquiry->world ? names_matching(inquiry->arena, &inquiry->world->names,
-                                                           finding->words, finding->is_everyday)
-                                          : (name_matches){0};
+    name_matches matches = names ? names_matching(finding->inquiry->arena, names, finding->words, finding->is_everyday)
+                                 : (name_matches){0};
     FOR_EACH (match, matches)
         if (!match->missing || match->name->role != SORT)
             add_candidate(finding, *match);
+}
+
+static void find_names(struct finding *finding)
+{
+    add_candidates(finding, finding->inquiry->world ? &finding->inquiry->world->names : NULL);
+    add_candidates(finding, finding->local_names);
     LIST_SORT(finding->candidates, by_span_and_rank);
     const struct candidate *all = finding->candidates.items;
     for (size_t first = 0, end = 0; first < finding->candidates.count; first = end) {
@@ -322,7 +329,10 @@ static void find_names(struct finding *finding)
 
 int mentions_in(const struct inquiry *inquiry, const char *line, word_row *words, mention_list *mentions)
 {
-    struct finding finding = {inquiry};
+    struct finding finding = {inquiry, world_local_names(inquiry->world)};
+    /* With no spaces round it, the name of whoever is asked would fall apart. */
+    const char *after_name = inquiry->bot && language_now()->is_unspaced ? after_prefix(line, inquiry->bot->name) : NULL;
+    line = after_name ? after_name : line;
     split_line(&finding, line);
     if (!finding.words.items || finding.words.count > MOST_WORDS)
         return 0;

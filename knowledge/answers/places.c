@@ -221,21 +221,20 @@ int describe_place(const struct inquiry *inquiry, struct answer *answer)
 }
 
 /* A people or an order, such as the gnomes or the Kirin Tor, is no place, and goes by its words. */
-static const char *people_named(const struct inquiry *inquiry)
+static const char *ruler_of_people(const struct question *question)
 {
-    word_row words = inquiry->question.words;
-    for (size_t count = 2; count > 0; count--)
-        for (size_t at = 0; at + count <= words.count; at++)
-            if (words.items[at].length && words.items[at + count - 1].length &&
-                ruler_of(as_written(inquiry->arena, &words.items[at], count)))
-                return as_written(inquiry->arena, &words.items[at], count);
+    enum { MOST_WORDS = 3 };
+    for (size_t count = MOST_WORDS; count > 0; count--)
+        for (size_t at = 0; at + count <= question->words.count; at++)
+            if (ruler_of(question->book, (word_row){question->words.items + at, count}))
+                return ruler_of(question->book, (word_row){question->words.items + at, count});
     return NULL;
 }
 
 int name_ruler(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct question *question = &inquiry->question;
-    const char *people = thing_asked(question, THING_PLACE) ? NULL : people_named(inquiry);
+    const char *people = thing_asked(question, THING_PLACE) ? NULL : ruler_of_people(question);
     if (!people && !thing_asked(question, THING_PLACE) &&
         (question->qualifiers.count || question->strays.count))
         return 0;
@@ -245,7 +244,7 @@ int name_ruler(const struct inquiry *inquiry, struct answer *answer)
     if (!site)
         site = map_get(&inquiry->world->geography.sites_by_id,
                        KEY(capitals[capital_of(inquiry->asker.race)].zone));
-    const char *name = people ? ruler_of(people) : site ? ruler_of(site->name) : NULL;
+    const char *name = people || !site ? people : ruler_of(phrasebook(), words_in(inquiry->arena, site->name));
     thing_list namesakes =
         name ? names_exactly(inquiry->arena, &inquiry->world->names, name) : (thing_list){0};
     struct inquiry there = *inquiry;

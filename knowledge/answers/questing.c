@@ -2,6 +2,7 @@
 #include "knowledge/answers/guide.h"
 
 #include "core/units.h"
+#include "knowledge/language/glossary.h"
 #include <math.h>
 
 /* Many quests share a title: one for each faction, or each step of a chain. */
@@ -207,7 +208,7 @@ int tell_reward(const struct inquiry *inquiry, struct answer *answer)
     const char *title = answer_name(inquiry, answer, quest_thing(quest));
     const char *choice = items_named(inquiry, answer, quest->choices, "answer.or");
     const char *parts[] = {
-        quest->money > 0 ? money_words(inquiry->arena, quest->money) : NULL,
+        quest->money > 0 ? line_money(inquiry->arena, quest->money) : NULL,
         items_named(inquiry, answer, quest->rewards, "answer.and"),
         quest->choices.count > 1 && choice ? WORDS("answer.reward.choice", {"items", choice}) : choice};
     string_list rewards = {0};
@@ -222,7 +223,8 @@ int tell_reward(const struct inquiry *inquiry, struct answer *answer)
 int describe_quest(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct quest *quest = quest_in_question(inquiry);
-    if (!*quest->summary)
+    /* A name may stay English, but a sentence may not. */
+    if (!*quest->summary || (!is_like_english(language_now()) && local_name(quest->summary) == quest->summary))
         return locate_quest(inquiry, answer);
     SAY("answer.quest.summary", {"quest", answer_name(inquiry, answer, quest_thing(quest))},
         {"summary", quest->summary});

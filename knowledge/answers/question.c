@@ -65,7 +65,7 @@ bool is_missed(const struct question *question)
 bool question_has(const struct question *question, const char *role)
 {
     FOR_EACH (token, question->clause)
-        if (has_role(phrasebook(), token->word, role))
+        if (has_role(question->book, token->word, role))
             return true;
     return false;
 }
@@ -103,7 +103,8 @@ static void add_candidates(const struct inquiry *inquiry, word_row words, struct
         struct question question = {ASKS,
                                     label->intent,
                                     label->term,
-                                    .words = words,
+                                    .book = book,
+.words = words,
                                     .label = label,
                                     .tokens = reading.tokens,
                                     .clause = clause,
@@ -221,16 +222,16 @@ static bool is_idle(const struct question *question, bool is_put_as_a_question)
     return question->confidence < (question->aim == ASKS_BEYOND ? SURELY : POSSIBLE);
 }
 
-/* Small talk in another language is for a model to answer. On an English realm, a strange word or two is more
+/* Small talk in another language is for a model to answer. Unless the realm's is one that is not shipped, a strange word or two is more
  * likely a name. */
-static bool is_in_another_language(const struct inquiry *inquiry, const struct question *question)
+static bool is_in_another_language(const struct question *question)
 {
     size_t foreign = 0;
     FOR_EACH (word, question->words)
         foreign += !word->is_number && !known_word(phrasebook(), word->plain) && !is_ordinary(word);
-    if (question->aim == ASKS && !question->doubt)
+    if ((question->aim == ASKS && !question->doubt) || !is_like_english(language_now()))
         return false;
-    return is_english(inquiry->settings->text_language)
+    return language_now()->is_shipped
                ? foreign > 2 && 2 * foreign > question->words.count && !question_has(question, "asking")
                : foreign > 0;
 }
@@ -252,8 +253,8 @@ static struct question likeliest(const struct inquiry *inquiry, word_row words, 
     struct question question = least_doubtful(inquiry->arena, candidates);
     bool is_question =
         is_inquiring(inquiry->arena, line) || (question.aim != CHATS && question_has(&question, "asking"));
-    if (is_in_another_language(inquiry, &question)) {
-        question = (struct question){CHATS, strchr(line, '?') ? "talk.wonder" : "talk.remark"};
+    if (is_in_another_language(&question)) {
+        question = (struct question){CHATS, CONTAINS(line, "?", "？") ? "talk.wonder" : "talk.remark"};
     } else if (is_idle(&question, is_question)) {
         is_question |= question.aim != CHATS && (question.confidence >= 0 || words.count <= TERSE);
         question.aim = CHATS;
@@ -267,11 +268,41 @@ static struct question likeliest(const struct inquiry *inquiry, word_row words, 
     return question;
 }
 
+/* How many of the line's words its examples have, and how many more are merely English. */
+static size_t words_known(struct arena *arena, const struct language *language, const char *line, size_t *english_ones)
+{
+    SPEAKING(language);
+    word_row words = words_in(arena, line);
+    size_t known = 0;
+    FOR_EACH (word, words) {
+        const struct known_word *found = known_word(phrasebook(), word->plain);
+        known += found && (found->uses > 1 || found->roles.count || found->standard.count);
+        *english_ones += !found && is_in_dictionary(word->stem);
+    }
+    return known;
+}
+
+/* English is not even loaded until a line has an English word that the realm's own examples lack. */
+static const struct language *language_of_line(struct arena *arena, const char *line)
+{
+    language_choices choices = languages_understood(arena);
+    const struct language *best = choices.items[0];
+    size_t most = 0, english_ones = 0;
+    FOR_EACH (language, choices) {
+        bool is_worth_trying = choices.count > 1 && (language == choices.items || english_ones || !is_like_english(*language));
+        size_t known = is_worth_trying ? words_known(arena, *language, line, &english_ones) : 0;
+        best = known > most ? *language : best;
+        most = MAX(most, known);
+    }
+    return best;
+}
+
 int question_read(struct inquiry *inquiry, const char *line)
 {
+    SPEAKING(language_of_line(inquiry->arena, strlen(line) <= LONGEST_QUESTION ? line : ""));
     const struct ability *ability = ability_by_words(inquiry, line);
     if (ability) {
-        inquiry->question = (struct question){ASKS, ability->intent, .ability = ability, .confidence = 1};
+        inquiry->question = (struct question){ASKS, ability->intent, .ability = ability, .book = phrasebook(), .confidence = 1};
         return 0;
     }
     if (inquiry->db && inquiry->world)
@@ -282,6 +313,7 @@ int question_read(struct inquiry *inquiry, const char *line)
     if (strlen(line) <= LONGEST_QUESTION)
         TRY(mentions_in(inquiry, line, &words, &mentions));
     inquiry->question = likeliest(inquiry, words, mentions, line);
+    inquiry->question.book = phrasebook();
     if (question_resume(inquiry, &inquiry->question)) {
         inquiry->question.aim = ASKS;
         inquiry->question.doubt = NULL;
@@ -318,7 +350,7 @@ json_t *question_json(struct arena *arena, const struct question *question)
             json_array_append_new(things, mention_json(arena, question, token->mention, "unused"));
     FOR_EACH (word, question->strays)
         json_array_append_new(strays, json_string(*word));
-    return json_pack("{s:s, s:s, s:s, s:f, s:o, s:o, s:s?}", "reading", reading_text(arena, question->tokens),
+    return json_pack("{s:s, s:s, s:s, s:s, s:f, s:o, s:o, s:s?}", "language", question->book->language->name, "reading", reading_text(arena, question->tokens),
                      "taken_as", aims[question->aim], "intent", question_heading(arena, question),
                      "confidence", round(question->confidence * 100) / 100, "things", things, "strays",
                      strays, "doubt", question->doubt);

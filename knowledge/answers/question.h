@@ -27,12 +27,13 @@ struct question {
     thing_list passed_over; /* what it rules out, and what earlier answers gave if it asks for another */
 
     /* How it was read. */
+    const struct phrasebook *book; /* of the language that it is in */
     word_row words;
     const struct label *label; /* that the classifier gave it */
     token_list tokens;
     token_list clause;               /* those of them that ask: the rest is chatter */
     string_list strays;              /* words that are no name, and no part of such a question */
-    bool has_strange_name;           /* one of those is no English word */
+    bool has_strange_name;           /* one of those is no ordinary word */
     double confidence;               /* the classifier's score */
     const char *doubt;               /* why it is unclear */
     LIST_OF(struct question) rivals; /* if it is unclear: what else it could well be */

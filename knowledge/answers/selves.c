@@ -16,8 +16,8 @@ static void describe_character(const struct inquiry *inquiry, struct answer *ans
                                const struct character *who)
 {
     SAY(topic, {"name", add_row(inquiry, answer, who->name)}, {"level", figure(inquiry, who->level)},
-        {"race", line_word(inquiry->arena, race_name(who->race))},
-        {"class", line_word(inquiry->arena, class_name(who->class_id))});
+        {"race", line_word_for(inquiry->arena, race_name(who->race), who->name)},
+        {"class", line_word_for(inquiry->arena, class_name(who->class_id), who->name)});
 }
 
 int tell_character(const struct inquiry *inquiry, struct answer *answer)
@@ -40,8 +40,8 @@ int tell_self(const struct inquiry *inquiry, struct answer *answer)
     answer->text =
         voice_line(inquiry->arena, identity, "self", inquiry->choice,
                    SLOTS({"player", inquiry->asker.name}, {"name", add_row(inquiry, answer, bot->name)},
-                         {"race", line_word(inquiry->arena, race_name(bot->race))},
-                         {"class", line_word(inquiry->arena, class_name(bot->class_id))}));
+                         {"race", line_word_for(inquiry->arena, race_name(bot->race), bot->name)},
+                         {"class", line_word_for(inquiry->arena, class_name(bot->class_id), bot->name)}));
     answer->is_voiced = true;
     return 0;
 }

@@ -182,7 +182,7 @@ int tell_lessons(const struct inquiry *inquiry, struct answer *answer)
         : names.count ? "answer.lessons.named"
                       : "answer.lessons",
         {"class", calling}, {"level", figure(inquiry, count ? next : last_lesson(trainer))},
-        {"lessons", line_count(inquiry->arena, count, "lesson")}, {"cost", money_words(inquiry->arena, cost)},
+        {"lessons", line_count(inquiry->arena, count, "lesson")}, {"cost", line_money(inquiry->arena, cost)},
         {"spells", answer_list(inquiry, names, "answer.and")});
     return 0;
 }
@@ -219,7 +219,7 @@ int tell_riding(const struct inquiry *inquiry, struct answer *answer)
         const struct lesson *lesson = lesson_of(trainer.npc, skills[i].spell);
         const char *name = answer_sighting(inquiry, answer, trainer)->name;
         SAY("answer.riding", {"skill", WORDS(arena_printf(inquiry->arena, "answer.riding.%s", term), {0})},
-            {"level", figure(inquiry, lesson->level)}, {"cost", money_words(inquiry->arena, lesson->cost)},
+            {"level", figure(inquiry, lesson->level)}, {"cost", line_money(inquiry->arena, lesson->cost)},
             {"npc", name}, {"way", answer_way(&anywhere, answer, name, trainer.spot)});
     }
     return 0;

@@ -345,7 +345,7 @@ static void tell_steps(const struct journey *journey, struct answer *answer, str
 static bool shuns_flight(const struct question *question)
 {
     FOR_EACH (token, question->clause)
-        if (has_role(phrasebook(), token->word, "flying") && is_excluded(question, token))
+        if (has_role(question->book, token->word, "flying") && is_excluded(question, token))
             return true;
     return question_has(question, "walking") || first_thing(question->passed_over, THING_SERVICE);
 }

@@ -34,7 +34,9 @@ int known_as(struct batch *batch, const struct character *who, const char **name
 {
     struct occasion occasion = {FOR_NAME, batch, .about = who};
     TRY(occasion_gather(&occasion));
-    *name = occasion.epithet ? arena_printf(batch->arena, "%s %s", who->name, occasion.epithet) : who->name;
+    /* An epithet is kept as it was worded, which is in the realm's language. */
+    bool is_used = occasion.epithet && language_now() == realm_language();
+    *name = is_used ? arena_printf(batch->arena, "%s %s", who->name, occasion.epithet) : who->name;
     return 0;
 }
 

@@ -5,6 +5,7 @@
 #include "knowledge/people/players.h"
 #include "knowledge/people/relations.h"
 #include "pipeline/links.h"
+#include "knowledge/people/readers.h"
 
 /* After that the moment has passed. */
 #define REWORDING_PATIENCE (8 * SECOND)
@@ -35,6 +36,8 @@ static struct utterance utterance_of(struct arena *arena, const struct remark *r
             SLOTS({"player", player}, {"first", first ? first->who.name : NULL}, {"place", place->name})),
         .speakers = remark->speakers.count > 1 ? 2 : 1,
         .is_owed = remark->is_owed};
+    FOR_EACH (speaker, remark->speakers)
+        LIST_ADD(arena, utterance.cast, speaker->who);
     LIST_ADD(arena, utterance.topics, remark->topic);
     if (remark->condition)
         LIST_ADD(arena, utterance.conditions, remark->condition);
@@ -54,12 +57,13 @@ static struct request rewording_of(const struct batch *batch, const struct remar
                               .deadline =
                                   MIN(batch->now + REWORDING_PATIENCE, (batch->now + command.expires_at) / 2),
                               .listener = *remark->to,
+.language = language_now()->name,
                               .place = remark->cause->place.name,
                               .occasion = arena_printf(batch->arena, "%s %s", summary.who, summary.what),
                               .feeling = feeling_name(remark->speakers.items[0].liking)};
     LIST_ADD(batch->arena, request.cast, remark->speakers.items[0].who);
     FOR_EACH_UNTIL (slot, remark->slots, name)
-        if (!request.gist && slot->value && strstr(command.text, slot->value))
+        if (!request.gist && slot->value && slot->type == SLOT_TEXT && strstr(command.text, slot->value))
             request.gist = slot->value;
     return request;
 }
@@ -71,6 +75,10 @@ int remark_make(struct batch *batch, struct remark remark)
     if (is_wanted <= 0)
         return is_wanted;
     text_add(&links, remark.channel.links ? remark.channel.links : "");
+
+    bool is_whisper = remark.channel.kind == COMMAND_WHISPER;
+    ADDRESSING((struct addressing){is_whisper ? language_of_reader(batch, persona_of(remark.to)) : realm_language(),
+                                .you = remark.to->name});
 
     /* Townsfolk know a human by reputation. A companion who always used the epithet would wear it out. */
     const char *player = remark.to->name;

@@ -9,6 +9,7 @@
 #include "knowledge/people/recall.h"
 #include "knowledge/people/relations.h"
 #include "knowledge/world/peoples.h"
+#include "knowledge/people/readers.h"
 
 /* Time for the template to reach the game if the model takes until the deadline. */
 #define LAST_CALL (2 * SECOND)
@@ -46,7 +47,7 @@ static int add_alternatives(const struct replying *replying)
         struct alternative alternative = {question_heading(other.arena, rival),
                                           .text = voiced(replying, &answer),
                                           .links = answer_links(&other, &answer)};
-        alternative.example = example_of(alternative.lookup);
+        alternative.example = example_of(rival->book, alternative.lookup);
         thing_list things = things_asked(other.arena, rival);
         FOR_EACH (thing, things)
             LIST_ADD(other.arena, alternative.arguments, thing->name);
@@ -146,7 +147,8 @@ static int add_what_is_named(const struct replying *replying)
     struct inquiry about = replying->inquiry;
     struct text links = {.arena = about.arena};
     FOR_EACH (token, replying->inquiry.question.tokens) {
-        about.question = (struct question){ASKS, "about", .tokens = {token, 1, 1}, .clause = {token, 1, 1}};
+        about.question = (struct question){ASKS, "about", .book = replying->inquiry.question.book,
+                                           .words = replying->inquiry.question.words, .tokens = {token, 1, 1}, .clause = {token, 1, 1}};
         struct answer answer;
         if (!(token->kind & WORLD_THINGS) || token->mention->is_unclear ||
             !question_bind(&about, &about.question))
@@ -169,7 +171,7 @@ static int make_small_talk(const struct replying *replying)
     struct request *request = replying->request;
     const char *topic = after_prefix(inquiry->question.intent, "talk."), *deed = NULL;
     bool is_reminiscing = text_equal(topic, "recall");
-    if (inquiry->settings->memory_enabled && IS_ONE_OF(topic, "unknown", "wonder", "remark", "recall"))
+    if (inquiry->settings->memory_enabled && language_now() == realm_language() && IS_ONE_OF(topic, "unknown", "wonder", "remark", "recall"))
         TRY(find_deed(replying, is_reminiscing, &deed));
     request->purpose = PURPOSE_TALK;
     request->recognised = topic;
@@ -240,9 +242,14 @@ int reply_compose(struct batch *batch, struct reply_to to, struct conversation *
     inquiry->choice = (struct choice){random_mix(conversation->human, conversation->bot),
                                       (uint64_t)conversation->replies++};
 
+    /* The line may be in the asker's own language, but only they read a whisper. */
+    ADDRESSING((struct addressing){language_of_reader(batch, conversation->human), bot->name, line->actor->name});
     conversation_recall(conversation, inquiry);
     TRY(question_read(inquiry, line->text));
     TRY(keep_confidence(&replying, conversation));
+    if (request->command.kind != COMMAND_WHISPER)
+        addressing_change((struct addressing){realm_language()});
+    request->language = language_now()->name;
 
     struct answer answer = {0};
     TRY(reply(&replying, &answer));

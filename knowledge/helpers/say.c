@@ -22,6 +22,7 @@ bool say(struct batch *batch, const struct event *cause, struct saying saying)
         (saying.cooldown && !batch_rested(batch, "#said", listener, cause->at, saying.cooldown)))
         return false;
 
+    ADDRESSING((struct addressing){realm_language(), saying.bot->name, saying.to->name});
     struct choice choice = {persona_of(saying.bot), (uint64_t)batch_count(batch, "#sayings", saying.to, 1)};
     int64_t expires_at = cause->at + batch->settings->feed_speech_expiry;
     struct request request = {.purpose = PURPOSE_SCENE,

@@ -6,6 +6,7 @@
 
 #include "core/random.h"
 #include "knowledge/language/words.h"
+#include "core/text.h"
 
 /* Of a whole word's weight. Pieces of words let "repairing" count for "repair". */
 #define PIECE 0.3
@@ -47,6 +48,24 @@ static void add_pieces(struct arena *arena, feature_list *features, const char *
                  (struct feature){XXH3_64bits_withSeed(word + at, LETTERS, 1 + !at), PIECE});
 }
 
+/* Word breaks in a script without spaces shift with what stands around, so each character counts, and each
+ * two. */
+static void add_ideographs(struct arena *arena, feature_list *features, token_list tokens)
+{
+    enum { ALONE = 7 };
+    uint64_t last = 0;
+    FOR_EACH (token, tokens) {
+        const char *rest = token->word && starts_with_ideograph(token->word) ? token->word : "";
+        last = *rest ? last : roughly(token);
+        while (*rest) {
+            uint64_t character = (uint64_t)text_next_character(&rest);
+            LIST_ADD(arena, *features, (struct feature){random_mix(ALONE, character), LOOSE_PAIR});
+            LIST_ADD(arena, *features, (struct feature){random_mix(last, character), LOOSE_PAIR});
+            last = character;
+        }
+    }
+}
+
 static int by_hash(const void *left, const void *right)
 {
     return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
@@ -84,7 +103,7 @@ static feature_list features_of(struct arena *arena, token_list tokens)
         LIST_ADD(arena, features, (struct feature){random_mix(roughly_last, roughly(token)), LOOSE_PAIR});
         LIST_ADD(arena, features,
                  (struct feature){random_mix(roughly_before + SKIPPING, roughly(token)), PIECE});
-        if (!token->kind)
+        if (!token->kind && !starts_with_ideograph(token->word))
             add_pieces(arena, &features, token->word);
         if (!token->kind && kinds)
             LIST_ADD(arena, features,
@@ -94,6 +113,7 @@ static feature_list features_of(struct arena *arena, token_list tokens)
         last = exactly(token);
     }
     LIST_ADD(arena, features, (struct feature){random_mix(roughly_last, EDGE), LOOSE_PAIR});
+    add_ideographs(arena, &features, tokens);
     return tidied(features);
 }
 

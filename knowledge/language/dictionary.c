@@ -1,11 +1,15 @@
 #include "knowledge/language/dictionary.h"
 
-#include "core/string_list.h"
 #include "core/text.h"
 #include "knowledge/language/phrases.h"
+#include "core/ids.h"
+#include "knowledge/language/topics.h"
+#include "knowledge/language/wording.h"
+#include "core/map.h"
 
 #include <ctype.h>
 #include <stdio.h>
+#include <pthread.h>
 
 enum { LONGEST_WORD = 40, ROOM = LONGEST_WORD + 8 };
 
@@ -70,10 +74,52 @@ static bool is_known_drawn_out(const char *word, size_t kept)
     return is_known(shortened);
 }
 
+/* Of what bots and letters say. The other topics have commands in them, and what players type. */
+static id_list words_of_lines(struct arena *arena)
+{
+    AUTO_ARENA struct arena scratch = {0};
+    topic_list topics = shipped_topics(&scratch, language_now());
+    struct map seen = {0};
+    id_list hashes = {0};
+    FOR_EACH (topic, topics) {
+        if (topic->is_stand_in || STARTS_WITH(topic->name, "console.", "site.", "script.", "request.", "prompt."))
+            continue;
+        FOR_EACH (wording, topic->templates) {
+            AUTO_ARENA struct arena own = {0};
+            word_row words = words_in(&own, wording_words(&own, *wording));
+            FOR_EACH (word, words) {
+                if (!map_get(&seen, KEY(word->hash)))
+                    LIST_ADD(arena, hashes, word->hash);
+                map_put(&scratch, &seen, KEY(word->hash), topic);
+            }
+        }
+    }
+    ids_sort(hashes);
+    return hashes;
+}
+
+bool is_in_vocabulary(const struct word *word)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct arena forever;
+    static id_list of_lines[MOST_LANGUAGES];
+    id_list *hashes = &of_lines[language_now()->index];
+    pthread_mutex_lock(&lock);
+    *hashes = hashes->count ? *hashes : words_of_lines(&forever);
+    pthread_mutex_unlock(&lock);
+    return !set_has(FAMOUS_NAMES, word->hash) &&
+           (sorted_ids_have(*hashes, word->hash) || set_has(COMMON_WORDS, word->hash) ||
+            set_has(SMALL_WORDS, word->hash) || set_has(SLANG, word->hash));
+}
+
 bool is_ordinary(const struct word *word)
 {
-    if (strlen(word->plain) > LONGEST_WORD || set_has(FAMOUS_NAMES, word->key))
+    if (strlen(word->stem) > LONGEST_WORD || set_has(FAMOUS_NAMES, word->key))
         return false;
+    /* ICU finds words of several ideographs only in its dictionary. */
+    if (!is_like_english(language_now()))
+        return is_in_vocabulary(word) || is_in_dictionary(word->stem) ||
+               (word->is_ideographic && text_characters(word->stem) > 1);
     if (set_has(COMMON_WORDS, word->hash) || set_has(SMALL_WORDS, word->hash) ||
         set_has(COMMON_WORDS, word->key))
         return true;
@@ -93,16 +139,4 @@ bool is_also_a_name(const struct word *word)
     snprintf(capitalised, sizeof capitalised, "%s", word->stem);
     *capitalised = (char)toupper((unsigned char)*capitalised);
     return is_in_dictionary(capitalised) && !set_has(SMALL_WORDS, word->hash);
-}
-
-bool is_english(const char *language)
-{
-    AUTO_ARENA struct arena arena = {0};
-    word_row words = words_in(&arena, language);
-    if (!words.count)
-        return true;
-    FOR_EACH (word, words)
-        if (text_equal(word->plain, "english"))
-            return true;
-    return IS_ONE_OF(words.items[0].plain, "en", "eng", "enus", "engb");
 }

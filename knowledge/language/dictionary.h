@@ -1,4 +1,5 @@
-/* Which words are English, by the system's word list at build time and by vocabulary.txt. */
+/* Which words are ordinary ones. English goes by the system's word list at build time, another language by
+ * its shipped lines, and each by its vocabulary.txt. */
 #pragma once
 
 #include "knowledge/language/words.h"
@@ -10,12 +11,12 @@ extern const size_t dictionary_size;
 /* Whether the list has the word spelled just so, letter case included. */
 bool is_in_dictionary(const char *word);
 
-/* Whether the word is English: also in British spelling, drawn out ("sooo") or with a dropped g. Its letter
- * case does not count. */
+/* Whether a language other than English has the word. */
+bool is_in_vocabulary(const struct word *word);
+
+/* Whether the word is of the language, or English: also in British spelling, drawn out ("sooo") or with a
+ * dropped g. Its letter case does not count. */
 bool is_ordinary(const struct word *word);
 
 /* Whether the list also has the word with a capital, like "rose". */
 bool is_also_a_name(const struct word *word);
-
-/* Of text.language. English is the one language whose words we know, and so can read and check. */
-bool is_english(const char *language);

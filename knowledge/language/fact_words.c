@@ -50,10 +50,10 @@ const char *fact_told(struct arena *arena, const struct fact *fact, const struct
     return line_for(
         arena, topic, choice,
         SLOTS({"doer", story->doer.name}, {"object", fact->object.name},
-              {"where", where ? arena_printf(arena, " %s", where) : ""},
-              {"text", fact->text && !fact->kind->is_quote ? line_word(arena, fact->text) : fact->text},
+              {"where", where ? arena_printf(arena, "%s%s", language_now()->is_unspaced ? "" : " ", where) : ""},
+              {"text", fact->text && !fact->kind->is_quote ? line_word_for(arena, fact->text, story->doer.name) : fact->text},
               {"number", arena_printf(arena, "%" PRId64, story->number)},
               {"kills", line_count(arena, story->number, "kill")},
               {"members", line_count(arena, story->number, "member")},
-              {"money", money_as_said(arena, story->number)}));
+              MONEY_SLOT("money", money_as_said(story->number))));
 }

@@ -5,6 +5,8 @@
 #include "core/text.h"
 #include "core/units.h"
 #include "knowledge/language/proviso.h"
+#include "knowledge/language/glossary.h"
+#include "knowledge/language/wording.h"
 
 #include <inttypes.h>
 #include <xxhash.h>
@@ -28,17 +30,13 @@ const struct slot *slots_joined(struct arena *arena, const struct slot *first, c
     return slots.items;
 }
 
-static const char *value_at(const char *brace, const struct slot *slots)
-{
-    const struct slot *slot = find_slot(slots, brace + 1, strcspn(brace + 1, "}"));
-    return slot ? slot->value : NULL;
-}
-
 static bool can_fill(const char *template, const struct slot *slots)
 {
-    for (const char *brace = template; (brace = strchr(brace, '{')); brace++)
-        if (!strchr(brace, '}') || !value_at(brace, slots))
+    for (struct brace brace; next_brace(template, &brace); template = brace.end) {
+        const struct slot *slot = find_slot(slots, brace.slot, brace.slot_length);
+        if (!is_about_us(&brace) && !(slot && slot->value))
             return false;
+    }
     return true;
 }
 
@@ -50,13 +48,32 @@ const char *line_plain(struct arena *arena, const char *text)
     return text_string(&plain);
 }
 
+static const char *value_of(struct arena *arena, const struct slot *slot)
+{
+    switch (slot->type) {
+    case SLOT_WORD:
+        return line_word(arena, slot->value);
+    case SLOT_COUNT:
+        return line_count(arena, slot->amount, slot->value);
+    case SLOT_DURATION:
+        return line_duration(arena, slot->amount);
+    case SLOT_MONEY:
+        return line_money(arena, slot->amount);
+    default:
+        return slot->value;
+    }
+}
+
 const char *line_fill(struct arena *arena, const char *template, const struct slot *slots)
 {
     struct text line = {.arena = arena};
     template = after_proviso(template);
-    for (const char *brace; (brace = strchr(template, '{')); template = strchr(brace, '}') + 1) {
-        text_add_bytes(&line, template, (size_t)(brace - template));
-        text_add(&line, line_plain(arena, value_at(brace, slots)));
+    for (struct brace brace; next_brace(template, &brace); template = brace.end) {
+        const char *value = !is_about_us(&brace) ? value_of(arena, find_slot(slots, brace.slot, brace.slot_length))
+                            : *brace.slot == 'm' ? addressing_now().me
+                                                 : addressing_now().you;
+        text_add_bytes(&line, template, (size_t)(brace.start - template));
+        text_add(&line, brace.forms ? form_for(arena, &brace, value) : line_plain(arena, local_name(value)));
     }
     text_add(&line, template);
     return text_string(&line);
@@ -119,22 +136,74 @@ const char *line_duration(struct arena *arena, int64_t milliseconds)
     return line_count(arena, count, unit);
 }
 
-const char *line_word(struct arena *arena, const char *english)
+const char *line_money(struct arena *arena, int64_t copper)
+{
+    static const struct {
+        int64_t size;
+        const char *topic;
+    } coins[] = {{GOLD, "money.gold"}, {SILVER, "money.silver"}, {1, "money.copper"}};
+    struct text words = {.arena = arena};
+    for (size_t i = 0; i < COUNT_OF(coins); copper %= coins[i++].size) {
+        if (copper < coins[i].size && (words.length || coins[i].size > 1))
+            continue;
+        text_add(&words, words.length && !language_now()->is_unspaced ? " " : "");
+        text_add(&words, line_for(arena, coins[i].topic, (struct choice){0},
+                                  SLOTS({"number", arena_printf(arena, "%" PRId64, MAX(copper, 0) / coins[i].size)})));
+    }
+    return text_string(&words);
+}
+
+const char *line_word_for(struct arena *arena, const char *english, const char *who)
 {
     const char *topic = arena_printf(arena, "word.%s", text_key(arena, english));
-    return topic_named(topic) ? line_for(arena, topic, (struct choice){0}, NO_SLOTS) : english;
+    return topic_named(topic) ? line_for(arena, topic, (struct choice){0}, SLOTS({"who", who ? who : ""})) : english;
+}
+
+const char *line_word(struct arena *arena, const char *english)
+{
+    return line_word_for(arena, english, NULL);
+}
+
+const char *line_agreed(struct arena *arena, const char *text, const char *who)
+{
+    struct text agreed = {.arena = arena};
+    for (struct brace brace; next_brace(text, &brace); text = brace.end) {
+        bool agrees = after_prefix(brace.slot, "who:");
+        text_add_bytes(&agreed, text, (size_t)((agrees ? brace.start : brace.end) - text));
+        text_add(&agreed, agrees ? form_for(arena, &brace, who) : "");
+    }
+    text_add(&agreed, text);
+    return text_string(&agreed);
+}
+
+string_list line_phrases(struct arena *arena, const char *topic)
+{
+    string_list phrases = {0};
+    language_choices choices = languages_understood(arena);
+    FOR_EACH (language, choices) {
+        SPEAKING(*language);
+        FOR_EACH (phrase, topic_named(topic)->templates)
+            LIST_ADD(arena, phrases, *phrase);
+    }
+    return phrases;
+}
+
+/* The length of the one of these that the first `end` bytes end in, or 0. */
+static size_t ending_among(const char *text, size_t end, const char *const *endings)
+{
+    for (; *endings; endings++)
+        if (end >= strlen(*endings) && after_prefix(text + end - strlen(*endings), *endings))
+            return strlen(*endings);
+    return 0;
 }
 
 const char *line_sentence(struct arena *arena, const char *text)
 {
-    static const char *const marks[] = {".", "!", "?", "…", "。", "！", "？"};
     const char *trimmed = text_trim(arena_strdup(arena, text));
     size_t end = strlen(trimmed);
-    while (end && strchr("\"')]", trimmed[end - 1]))
-        end--;
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (end >= strlen(marks[i]) &&
-            strncmp(trimmed + end - strlen(marks[i]), marks[i], strlen(marks[i])) == 0)
-            return text;
-    return arena_printf(arena, "%s.", trimmed);
+    for (size_t closer; (closer = ending_among(trimmed, end, STRINGS("\"", "'", ")", "]", "»", "“", "”", " ")));)
+        end -= closer;
+    return ending_among(trimmed, end, STRINGS(".", "!", "?", "…", "。", "！", "？"))
+               ? text
+               : arena_printf(arena, "%s%s", trimmed, language_now()->is_unspaced ? "。" : ".");
 }

@@ -5,7 +5,7 @@
 #include "core/text.h"
 #include "knowledge/language/classifier.h"
 #include "knowledge/language/dictionary.h"
-#include "knowledge/language/phrasebook_files.h"
+#include "knowledge/language/book_lines.h"
 
 /* How far speech has to score above the others. One that is taken for something else only costs a template.
  */
@@ -47,6 +47,7 @@ static void add_sentences(struct arena *arena, const char *text, const char *nam
 
 static void train(void)
 {
+    SPEAKING(english());
     AUTO_ARENA struct arena scratch = {0};
     example_lines examples = {0};
     book_lines lines = embedded_book_lines(&scratch, EXAMPLE_FILES);
@@ -65,6 +66,7 @@ const struct classifier *manner_classifier(void)
 
 bool reads_as(enum manner manner, const char *text, const char *names)
 {
+    SPEAKING(english());
     AUTO_ARENA struct arena scratch = {0};
     example_lines sentences = {0};
     add_sentences(&scratch, text, names, SPEECH, &sentences);

@@ -5,6 +5,7 @@
 #include "core/string_list.h"
 #include "core/text.h"
 #include "knowledge/language/dictionary.h"
+#include <xxhash.h>
 
 enum { MOST_PARTS = 16 };
 
@@ -21,32 +22,63 @@ struct name_word {
     const struct name *first;
 };
 
-/* People put these in and leave them out as they please. */
-static bool is_minor(const struct word *word)
+static const struct language *language_of(const struct names *names)
 {
-    return word->length <= 3 && IS_ONE_OF(word->plain, "the", "a", "an", "of");
+    return names->language ? names->language : english();
+}
+
+/* A word as the index would have it. An English name may be typed in a line of any language, even in other
+ * letters. */
+struct spelling {
+    const char *text;
+    uint64_t key;
+};
+
+static struct spelling spelling_of(const struct names *names, const struct word *word)
+{
+    return names->language || !word->is_latin ? (struct spelling){word->plain, word->hash}
+                                              : (struct spelling){word->stem, word->key};
+}
+
+static bool is_of(const struct names *names, const struct word *word)
+{
+    return strings_have(language_of(names)->of, word->stem);
+}
+
+/* People put these in and leave them out as they please. */
+static bool is_minor(const struct names *names, const struct word *word)
+{
+    return is_of(names, word) || strings_have(language_of(names)->the, word->stem) ||
+           strings_have(language_of(names)->a, word->stem);
 }
 
 static struct name_word *word_for(struct arena *arena, struct names *names, const struct word *typed)
 {
-    struct name_word *word = map_ensure(arena, &names->words, KEY(typed->key), sizeof *word);
+    struct spelling spelling = spelling_of(names, typed);
+    struct name_word *word = map_ensure(arena, &names->words, KEY(spelling.key), sizeof *word);
     if (!word->text) {
-        *word = (struct name_word){arena_strdup(arena, typed->stem), strlen(typed->stem)};
+        *word = (struct name_word){arena_strdup(arena, spelling.text), strlen(spelling.text)};
         if (*word->text >= 'a' && *word->text <= 'z')
             LIST_ADD(arena, names->by_initial[*word->text - 'a'], word);
     }
     return word;
 }
 
+static struct map_key key_of_bytes(const char *text, size_t length)
+{
+    return KEY(XXH3_64bits(text, length));
+}
+
 void names_add(struct arena *arena, struct names *names, const char *text, enum name_role role,
                struct thing thing)
 {
+    SPEAKING(language_of(names));
     AUTO_ARENA struct arena scratch = {0};
     word_row row = words_in(&scratch, text);
     size_t count = 0, head = MOST_PARTS;
     FOR_EACH (word, row) {
-        head = text_equal(word->plain, "of") ? MIN(head, count) : head;
-        if (!is_minor(word) && count < MOST_PARTS)
+        head = is_of(names, word) && !word->is_ideographic ? MIN(head, count) : head;
+        if (!is_minor(names, word) && count < MOST_PARTS)
             row.items[count++] = *word;
     }
     if (!count)
@@ -60,6 +92,34 @@ void names_add(struct arena *arena, struct names *names, const char *text, enum 
         word->first = name;
     }
     LIST_ADD(arena, names->all, name);
+    if (starts_with_ideograph(text))
+        map_put(arena, &names->unspaced, key_of_bytes(text, strlen(text)), name);
+}
+
+/* The length of the longest of at least two characters that the text starts with, or 0. */
+static size_t unspaced_name_at(const struct names *names, const char *text)
+{
+    size_t longest = 0;
+    const char *end = text;
+    for (int characters = 1; names && *end && characters <= MOST_PARTS; characters++) {
+        text_next_character(&end);
+        if (characters > 1 && map_get(&names->unspaced, key_of_bytes(text, (size_t)(end - text))))
+            longest = (size_t)(end - text);
+    }
+    return longest;
+}
+
+const char *names_set_apart(struct arena *arena, const struct names *one, const struct names *other, const char *text)
+{
+    if (!language_now()->is_unspaced)
+        return text;
+    struct text spaced = {.arena = arena};
+    while (*text) {
+        size_t length = MAX(unspaced_name_at(one, text), unspaced_name_at(other, text));
+        text_addf(&spaced, length ? " %.*s " : "%.*s", (int)MAX(length, 1U), text);
+        text += MAX(length, 1U);
+    }
+    return text_string(&spaced);
 }
 
 static const struct name *next_with(const struct name *name, const struct name_word *word)
@@ -100,17 +160,18 @@ static void add_typos(struct arena *arena, const struct names *names, const stru
                       bool is_in_a_name, variant_list *variants)
 {
     enum { SHORTEST_ALONE = 11 }; /* with two typos: Zul'Marrok is not Zul'Farrak */
+    const char *text = is_like_english(language_now()) ? typed->plain : spelling_of(names, typed).text;
     bool is_a_word = is_ordinary(typed);
-    if (*typed->plain < 'a' || *typed->plain > 'z' || (is_in_a_name && is_a_word))
+    if (*text < 'a' || *text > 'z' || (is_in_a_name && is_a_word))
         return;
     bool needs_company = is_a_word || is_in_a_name || is_also_a_name(typed);
-    size_t length = strlen(typed->plain);
-    bool may_be_plural = typed->key != typed->hash;
-    FOR_EACH (word, names->by_initial[*typed->plain - 'a']) {
-        double slip = slip_between(typed->plain, length, *word);
+    size_t length = strlen(text);
+    bool may_be_plural = spelling_of(names, typed).key != hash_of_word(text);
+    FOR_EACH (word, names->by_initial[*text - 'a']) {
+        double slip = slip_between(text, length, *word);
         if ((!slip || slip > TYPO) && may_be_plural && length > 5 &&
-            text_within_a_typo(typed->plain, length - 1, (*word)->text, (*word)->length))
-            slip = slip_between(arena_copy(arena, typed->plain, length - 1), length - 1, *word);
+            text_within_a_typo(text, length - 1, (*word)->text, (*word)->length))
+            slip = slip_between(arena_copy(arena, text, length - 1), length - 1, *word);
         if (slip)
             LIST_ADD(
                 arena, *variants,
@@ -123,13 +184,13 @@ static variant_list variants_at(struct arena *arena, const struct names *names, 
 {
     variant_list variants = {0};
     const struct word *typed = &line.items[at];
-    const struct name_word *word = map_get(&names->words, KEY(typed->key));
+    const struct name_word *word = map_get(&names->words, KEY(spelling_of(names, typed).key));
     if (word)
         LIST_ADD(arena, variants, (struct variant){word, 1});
     if (ahead(line, typed, 1) && !typed->is_number && !is_everyday[at + 1] && typed[1].length > 1) {
-        word_row joined = words_in(arena, arena_printf(arena, "%s%s", typed->plain, typed[1].plain));
+        word_row joined = words_in(arena, arena_printf(arena, "%.*s%.*s", typed->length, typed->start, typed[1].length, typed[1].start));
         const struct name_word *whole =
-            joined.count == 1 ? map_get(&names->words, KEY(joined.items->key)) : NULL;
+            joined.count == 1 ? map_get(&names->words, KEY(spelling_of(names, joined.items).key)) : NULL;
         if (whole)
             LIST_ADD(arena, variants, (struct variant){whole, 2, RUN_APART});
     }
@@ -140,6 +201,7 @@ static variant_list variants_at(struct arena *arena, const struct names *names, 
 
 struct search {
     struct arena *arena;
+    const struct names *names;
     word_row line;
     const bool *is_everyday;
     variant_list *variants; /* for each word */
@@ -175,7 +237,7 @@ static void follow(struct search *search, const struct name *name, size_t from, 
         match.missing--;
         if (is_anchored && !(match.missing && is_all_everyday))
             LIST_ADD(search->arena, search->found, match);
-        while (match.to < search->line.count && is_minor(&search->line.items[match.to]))
+        while (match.to < search->line.count && is_minor(search->names, &search->line.items[match.to]))
             match.to++;
         if (match.to == search->line.count)
             return;
@@ -186,9 +248,9 @@ static void follow(struct search *search, const struct name *name, size_t from, 
 name_matches names_matching(struct arena *arena, const struct names *names, word_row line,
                             const bool *is_everyday)
 {
-    struct search search = {arena, line, is_everyday, arena_alloc(arena, line.count * sizeof(variant_list))};
+    struct search search = {arena, names, line, is_everyday, arena_alloc(arena, line.count * sizeof(variant_list))};
     for (size_t at = 0; at < line.count; at++)
-        if (!is_minor(&line.items[at]))
+        if (!is_minor(names, &line.items[at]))
             search.variants[at] = variants_at(arena, names, line, at, is_everyday);
     for (size_t at = 0; at < line.count; at++)
         FOR_EACH (variant, search.variants[at])
@@ -199,11 +261,12 @@ name_matches names_matching(struct arena *arena, const struct names *names, word
 
 thing_list names_exactly(struct arena *arena, const struct names *names, const char *text)
 {
+    SPEAKING(language_of(names));
     word_row row = words_in(arena, text);
     LIST_OF(const struct name_word *) words = {0};
     FOR_EACH (word, row)
-        if (!is_minor(word))
-            LIST_ADD(arena, words, map_get(&names->words, KEY(word->key)));
+        if (!is_minor(names, word))
+            LIST_ADD(arena, words, map_get(&names->words, KEY(spelling_of(names, word).key)));
     thing_list things = {0};
     const struct name_word *first = words.count ? words.items[0] : NULL;
     for (const struct name *name = first ? first->first : NULL; name; name = next_with(name, first)) {

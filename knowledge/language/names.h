@@ -22,8 +22,10 @@ struct name {
     } parts[];
 };
 
-/* A zeroed one is empty. */
+/* A zeroed one is empty, and for English names. */
 struct names {
+    const struct language *language; /* of its names, if not English; lines are then read in it too */
+    struct map unspaced;             /* the whole names that have no spaces to go by */
     struct map words;                                 /* by key */
     LIST_OF(const struct name_word *) by_initial[26]; /* for typos */
     LIST_OF(const struct name *) all;
@@ -47,6 +49,10 @@ typedef LIST_OF(struct name_match) name_matches;
  * are often made with it: such a word is no typo, and such words alone are no part of a name. */
 name_matches names_matching(struct arena *arena, const struct names *names, word_row line,
                             const bool *is_everyday);
+
+/* The text with spaces round each whole name that it has in a script without them, so that its words break
+ * as the name's own do. Either index may be NULL. */
+const char *names_set_apart(struct arena *arena, const struct names *one, const struct names *other, const char *text);
 
 /* What has just this name, but for case, punctuation and an article. */
 thing_list names_exactly(struct arena *arena, const struct names *names, const char *text);

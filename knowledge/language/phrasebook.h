@@ -1,4 +1,4 @@
-/* All that is learnt from the files of examples, terms, nicknames and lore. There is one for the process. */
+/* All that is learnt from the files of examples, terms, nicknames and lore. There is one for each language. */
 #pragma once
 
 #include "knowledge/language/classifier.h"
@@ -24,22 +24,24 @@ struct known_word {
 };
 
 struct phrasebook {
+    const struct language *language;
     LIST_OF(struct label) labels;
     struct classifier classifier;
     struct word_model word_model;
     struct names terms; /* nicknames too */
     struct map words;   /* by hash */
     LIST_OF(const struct known_word *) vocabulary;
-    struct map lore, rulers;
-    book_lines own;
+    struct map lore, rulers, beasts;
+    struct arena arena;
 };
 
-/* Trained at the first call, which takes about a second. Any thread may ask. */
+/* That of the language being spoken, which is learnt at the first call. Any thread may ask. */
 const struct phrasebook *phrasebook(void);
 
 /* Adds a realm's own lines, in place of any earlier. Call it while no other thread runs. They have to outlive
  * their use. */
 void phrasebook_use(book_lines own);
+book_lines phrasebook_own_lines(void);
 
 /* NULL if no example or list has it. */
 const struct known_word *known_word(const struct phrasebook *book, const char *word);
@@ -47,8 +49,13 @@ const struct known_word *known_word(const struct phrasebook *book, const char *w
 bool has_role(const struct phrasebook *book, const char *word, const char *role);
 
 /* The first under a heading, or NULL. */
-const char *example_of(const char *heading);
+const char *example_of(const struct phrasebook *book, const char *heading);
 
-/* A line about what has this name, and the name of whoever leads that place. NULL if there is none. */
+/* A line about what has this name. NULL if there is none. */
 const char *lore_of(const char *name);
-const char *ruler_of(const char *place);
+
+/* The name of whoever leads the place or the people that these words name, or NULL. */
+const char *ruler_of(const struct phrasebook *book, word_row words);
+
+/* What players call the beasts of a family, by its key under [beasts]. */
+string_list beast_words(const char *key);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 
-#include "core/embedded.h"
 #include "core/error.h"
 #include "core/file.h"
 #include "core/text.h"
@@ -11,48 +10,15 @@
 
 enum { LARGEST_FILE = 1024 * 1024, LONGEST_BOOK_LINE = 400, MOST_OWN_LINES = 5000 };
 
-#define SHIPPED_FILES \
-    "@(knowledge/language/english/@(examples/*|terms|nicknames|lore)|handlers/*/questions).txt"
+#define ENGLISH_FILES "@(knowledge/language/english/@(examples/*|terms|nicknames|lore)|handlers/*/questions).txt"
 
-string_list book_items(struct arena *arena, const char *value)
+book_lines shipped_book_lines(struct arena *arena, const struct language *language)
 {
-    string_list items = {0};
-    for (char *rest = arena_strdup(arena, value); rest;) {
-        const char *item = text_trim(strsep(&rest, ","));
-        if (*item)
-            LIST_ADD(arena, items, item);
-    }
-    return items;
-}
-
-/* Returns whether the line is an example or a definition, and not a heading or a comment. */
-static bool read_line(struct arena *arena, char *text, struct book_line *line)
-{
-    text = text_trim(text);
-    if (*text == '[')
-        line->section = text_trim(text_fold(arena, arena_copy(arena, text + 1, strcspn(text + 1, "]"))));
-    if (!*text || *text == '#' || *text == '[')
-        return false;
-    line->text = text_trim(strsep(&text, "="));
-    line->value = text ? text_trim(text) : NULL;
-    return true;
-}
-
-book_lines embedded_book_lines(struct arena *arena, const char *pattern)
-{
-    book_lines lines = {0};
-    FOR_EACH_EMBEDDED (file, pattern) {
-        struct book_line line = {0};
-        for (char *rest = arena_strdup(arena, file->text); rest;)
-            if (read_line(arena, strsep(&rest, "\n"), &line))
-                LIST_ADD(arena, lines, line);
-    }
-    return lines;
-}
-
-book_lines shipped_book_lines(struct arena *arena)
-{
-    return embedded_book_lines(arena, SHIPPED_FILES);
+    return embedded_book_lines(
+        arena, is_like_english(language)
+                   ? ENGLISH_FILES
+                   : arena_printf(arena, "knowledge/language/%s/@(examples/*|terms|nicknames|lore).txt",
+                                  language->folder));
 }
 
 static int check_slots(struct arena *arena, book_lines shipped, const char *example)
@@ -73,8 +39,7 @@ static int check_slots(struct arena *arena, book_lines shipped, const char *exam
     return 0;
 }
 
-/* A line has to be of the sort that its section has. */
-static int check_line(struct arena *arena, book_lines shipped, const struct book_line *line)
+int book_line_check(struct arena *arena, book_lines shipped, const struct book_line *line)
 {
     if (!line->section)
         return errorf(-EBADMSG, "the line comes before the first [heading]");
@@ -113,7 +78,7 @@ static int read_own_file(struct arena *arena, book_lines shipped, const char *pa
     struct book_line line = {0};
     for (int number = 1; rest; number++) {
         const char *raw = strsep(&rest, "\n");
-        if (!read_line(arena, text_plain(arena, raw), &line))
+        if (!book_line_read(arena, text_plain(arena, raw), &line))
             continue;
         line.where = arena_printf(arena, "%s:%d", path, number);
         int r = !text_is_utf8(raw) ? errorf(-EBADMSG, "the line is not UTF-8; save the file as UTF-8")
@@ -121,7 +86,7 @@ static int read_own_file(struct arena *arena, book_lines shipped, const char *pa
                     ? errorf(-EBADMSG, "a line has at most %d bytes", LONGEST_BOOK_LINE)
                 : lines->count == MOST_OWN_LINES
                     ? errorf(-EBADMSG, "the files have at most %d lines together", MOST_OWN_LINES)
-                    : check_line(arena, shipped, &line);
+                    : book_line_check(arena, shipped, &line);
         if (r < 0)
             return errorf(r, "%s: %s", line.where, error_message());
         LIST_ADD(arena, *lines, line);
@@ -135,7 +100,7 @@ int own_book_lines(struct arena *arena, const char *folder, book_lines *lines)
     if (!*folder)
         return 0;
     AUTO_ARENA struct arena scratch = {0};
-    book_lines shipped = shipped_book_lines(&scratch);
+    book_lines shipped = shipped_book_lines(&scratch, english());
     string_list paths;
     TRY(folder_files(arena, folder, ".txt", &paths));
     FOR_EACH (path, paths)

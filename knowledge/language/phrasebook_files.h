@@ -3,24 +3,13 @@
 #pragma once
 
 #include "core/base.h"
-#include "core/string_list.h"
+#include "knowledge/language/book_lines.h"
+#include "knowledge/language/language.h"
 
-struct book_line {
-    const char *section; /* its heading, without the brackets */
-    const char *text;    /* an example; or what stands before the = */
-    const char *value;   /* what stands after it; NULL for an example */
-    const char *where;   /* the file and line, if it is the realm's own */
-};
+book_lines shipped_book_lines(struct arena *arena, const struct language *language);
 
-typedef LIST_OF(struct book_line) book_lines;
-
-book_lines shipped_book_lines(struct arena *arena);
-
-/* Of other built-in files in that format. */
-book_lines embedded_book_lines(struct arena *arena, const char *pattern);
+/* -EBADMSG unless the line is of the sort that its section has among the English ones, which are `shipped`. */
+MUST_CHECK int book_line_check(struct arena *arena, book_lines shipped, const struct book_line *line);
 
 /* Checks the folder's files against the shipped sections. "" means no folder. */
 MUST_CHECK int own_book_lines(struct arena *arena, const char *folder, book_lines *lines);
-
-/* The items of a value: "sw, swc". */
-string_list book_items(struct arena *arena, const char *value);

@@ -1,54 +1,56 @@
 #include "knowledge/language/phrases.h"
 
-#include "core/embedded.h"
 #include "core/ids.h"
 #include "core/text.h"
+#include "knowledge/language/book_lines.h"
 #include "knowledge/language/plain.h"
 
-#include <assert.h>
+#include <fnmatch.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 enum { LONGEST_SKIP = 4 };
 
 struct part {
     enum { ONE_OF, CLAUSE_START, CLAUSE_END, SKIP } kind;
     id_list choices;
+    string_list spellings; /* choices with a *, and those in a script whose word breaks are not certain */
     bool is_optional, takes_name, takes_plural, takes_any;
 };
 
 typedef LIST_OF(struct part) pattern;
 
-typedef LIST_OF(char *) line_list;
+struct gloss {
+    const char *meaning;
+    struct part words;
+};
+
+struct lists {
+    id_list sets[WORD_SETS];
+    LIST_OF(pattern) patterns[PHRASE_KINDS];
+    LIST_OF(struct gloss) glosses[GLOSSES];
+};
 
 static struct arena forever;
-static id_list sets[WORD_SETS];
-static LIST_OF(pattern) patterns[PHRASE_KINDS];
 
-static line_list read_section(struct arena *arena, const char *name)
-{
-    line_list lines = {0};
-    const char *heading = arena_printf(arena, "\n[%s]\n", name);
-    FOR_EACH_EMBEDDED (file, "knowledge/language/english/*.txt") {
-        const char *start = strstr(file->text, heading);
-        char *rest = start ? arena_strdup(arena, start + strlen(heading)) : NULL;
-        for (char *line; (line = strsep(&rest, "\n")) && *line != '[';)
-            if (*line && *line != '#')
-                LIST_ADD(arena, lines, line);
-    }
-    assert(lines.count && "knowledge/language/english/ lacks a section");
-    return lines;
-}
-
-static void add_set(id_list *hashes, const char *name)
+static void add_choice(struct part *part, const char *choice)
 {
     AUTO_ARENA struct arena scratch = {0};
-    line_list lines = read_section(&scratch, name);
-    FOR_EACH (line, lines)
-        for (const char *word; (word = strsep(line, " "));)
-            LIST_ADD(&forever, *hashes, hash_of_word(word));
+    word_row words = words_in(&scratch, choice);
+    if (strchr(choice, '*') || starts_with_ideograph(choice))
+        LIST_ADD(&forever, part->spellings, text_fold(&forever, choice));
+    else if (words.count)
+        LIST_ADD(&forever, part->choices, words.items->hash);
 }
 
-static struct part read_part(char *text)
+static void add_choices(struct part *part, const char *words)
+{
+    AUTO_ARENA struct arena scratch = {0};
+    for (char *rest = arena_strdup(&scratch, words); rest;)
+        add_choice(part, strsep(&rest, " "));
+}
+
+static struct part read_part(book_lines lines, char *text)
 {
     if (text_equal(text, "^") || text_equal(text, "$") || text_equal(text, "..."))
         return (struct part){.kind = *text == '^' ? CLAUSE_START : *text == '$' ? CLAUSE_END : SKIP};
@@ -58,50 +60,74 @@ static struct part read_part(char *text)
             part.takes_name = true;
         else if (text_equal(choice, "_"))
             part.takes_any = true;
-        else if (*choice == '@')
-            add_set(&part.choices, choice + 1);
-        else if (*choice)
-            LIST_ADD(&forever, part.choices, hash_of_word(choice));
+        else if (*choice != '@')
+            add_choice(&part, choice);
+        else
+            FOR_EACH (line, lines)
+                if (text_equal(line->section, choice + 1))
+                    add_choices(&part, line->text);
     }
     ids_sort(part.choices);
     return part;
 }
 
-static void read_files(void)
+static void read_line(book_lines lines, const struct book_line *line, struct lists *lists)
 {
-    static const char *const set_names[WORD_SETS] = {
+    static const char *const set_names[WORD_SETS + 1] = {
         "common",   "harmless", "famous",  "small",          "linking",  "describing", "titles",
         "deeds",    "trade",    "counted", "persons",        "gestures", "own_roles",  "other_roles",
         "lead_ins", "myself",   "saying",  "story_gestures", "slang",    "stop_words"};
-    static const char *const kind_names[PHRASE_KINDS] = {"idioms",    "assistant", "ignorance", "denials",
-                                                         "negations", "bearings",  "guidance",  "whereabouts",
-                                                         "nearness",  "claims",    "asking",    "seeking"};
-    for (size_t set = 0; set < WORD_SETS; set++) {
-        add_set(&sets[set], set_names[set]);
-        ids_sort(sets[set]);
-    }
-    for (size_t kind = 0; kind < PHRASE_KINDS; kind++) {
-        AUTO_ARENA struct arena scratch = {0};
-        line_list lines = read_section(&scratch, kind_names[kind]);
-        FOR_EACH (line, lines) {
-            pattern parts = {0};
-            for (char *part; (part = strsep(line, " "));)
-                LIST_ADD(&forever, parts, read_part(part));
-            LIST_ADD(&forever, patterns[kind], parts);
-        }
+    static const char *const kind_names[PHRASE_KINDS + 1] = {
+        "idioms",      "assistant", "ignorance", "denials", "negations", "bearings", "guidance",
+        "whereabouts", "nearness",  "claims",    "naming",  "asking",    "seeking"};
+    AUTO_ARENA struct arena scratch = {0};
+    int set = strings_index(set_names, line->section), kind = strings_index(kind_names, line->section),
+        glossed = strings_index(STRINGS("numbers", "units", "compass"), line->section);
+    if (set >= 0) {
+        word_row words = words_in(&scratch, line->text);
+        FOR_EACH (word, words)
+            LIST_ADD(&forever, lists->sets[set], word->hash);
+    } else if (kind >= 0) {
+        pattern parts = {0};
+        for (char *rest = arena_strdup(&scratch, line->text); rest;)
+            LIST_ADD(&forever, parts, read_part(lines, strsep(&rest, " ")));
+        LIST_ADD(&forever, lists->patterns[kind], parts);
+    } else if (glossed >= 0 && line->value) {
+        struct gloss gloss = {arena_strdup(&forever, line->text)};
+        add_choices(&gloss.words, line->value);
+        ids_sort(gloss.words.choices);
+        LIST_ADD(&forever, lists->glosses[glossed], gloss);
     }
 }
 
-static void read_files_once(void)
+static const struct lists *lists_now(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_files);
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct lists all[MOST_LANGUAGES];
+    static atomic_bool is_read[MOST_LANGUAGES];
+    const struct language *language = language_now();
+    struct lists *lists = &all[language->index];
+    if (is_read[language->index])
+        return lists;
+    pthread_mutex_lock(&lock);
+    if (!is_read[language->index]) {
+        AUTO_ARENA struct arena scratch = {0};
+        book_lines lines = {0};
+        book_lines_add(&scratch, language_file(language, "vocabulary.txt"), &lines);
+        book_lines_add(&scratch, language_file(language, "phrases.txt"), &lines);
+        FOR_EACH (line, lines)
+            read_line(lines, line, lists);
+        for (size_t set = 0; set < WORD_SETS; set++)
+            ids_sort(lists->sets[set]);
+        is_read[language->index] = true;
+    }
+    pthread_mutex_unlock(&lock);
+    return lists;
 }
 
 bool set_has(enum word_set set, uint64_t hash)
 {
-    read_files_once();
-    return sorted_ids_have(sets[set], hash);
+    return sorted_ids_have(lists_now()->sets[set], hash);
 }
 
 bool is_in(const struct word *word, enum word_set set)
@@ -109,13 +135,37 @@ bool is_in(const struct word *word, enum word_set set)
     return word && (set_has(set, word->hash) || set_has(set, word->key));
 }
 
-static bool fits(const struct part *part, const struct word *word)
+/* How many bytes of the text, from the word's start on, the part takes; or 0. */
+static size_t bytes_fitting(const struct part *part, const struct word *word)
 {
-    return part->takes_any || sorted_ids_have(part->choices, word->hash) ||
-           (part->takes_plural && sorted_ids_have(part->choices, word->key)) ||
-           (part->takes_name && word->is_capitalised && word->gap <= GAP_SPACE &&
-            !sorted_ids_have(sets[SMALL_WORDS], word->hash) &&
-            !sorted_ids_have(sets[HARMLESS_CAPITALS], word->key));
+    if (part->takes_any || sorted_ids_have(part->choices, word->hash) ||
+        (part->takes_plural && sorted_ids_have(part->choices, word->key)) ||
+        (part->takes_name && word->is_capitalised && word->gap <= GAP_SPACE && !set_has(SMALL_WORDS, word->hash) &&
+         !set_has(HARMLESS_CAPITALS, word->key)))
+        return (size_t)word->length;
+    size_t most = 0;
+    FOR_EACH (spelling, part->spellings)
+        if (strchr(*spelling, '*') ? fnmatch(*spelling, word->stem, 0) == 0 : after_prefix(word->start, *spelling) != NULL)
+            most = MAX(most, strchr(*spelling, '*') ? (size_t)word->length : strlen(*spelling));
+    return most;
+}
+
+/* The place of the next word after those that the part takes, or 0 if it takes none. */
+static size_t after_part(const struct part *part, word_row row, size_t at)
+{
+    const char *end = row.items[at].start + bytes_fitting(part, &row.items[at]);
+    size_t next = at;
+    while (next < row.count && row.items[next].start < end && row.items[next].start >= row.items[at].start)
+        next++;
+    return next > at ? next : 0;
+}
+
+const char *meaning_of(enum glossed kind, const struct word *word)
+{
+    FOR_EACH (gloss, lists_now()->glosses[kind])
+        if (word && bytes_fitting(&gloss->words, word))
+            return gloss->meaning;
+    return NULL;
 }
 
 /* Where the match ends, or 0. `widest` is the most punctuation that may stand before the next word. */
@@ -136,16 +186,15 @@ static size_t match(const struct part *part, const struct part *last, word_row r
             end = match(part + 1, last, row, to, GAP_CLAUSE);
         return end;
     case ONE_OF:
-        if (at < row.count && gap <= widest && fits(part, &row.items[at]))
-            end = match(part + 1, last, row, at + 1, GAP_SPACE);
+        end = at < row.count && gap <= widest ? after_part(part, row, at) : 0;
+        end = end ? match(part + 1, last, row, end, GAP_SPACE) : 0;
     }
     return end || !part->is_optional ? end : match(part + 1, last, row, at, widest);
 }
 
 size_t phrase_at(enum phrase_kind kind, word_row row, size_t start)
 {
-    read_files_once();
-    FOR_EACH (parts, patterns[kind]) {
+    FOR_EACH (parts, lists_now()->patterns[kind]) {
         size_t end = match(parts->items, &LIST_LAST(*parts), row, start, GAP_SENTENCE);
         if (end > start)
             return end - start;
@@ -176,6 +225,6 @@ bool sentence_has(word_row row, const struct word *word, enum word_set set)
 bool is_inquiring(struct arena *arena, const char *line)
 {
     word_row words = words_in(arena, plain_words(arena, line));
-    return strchr(line, '?') || holds_phrase(SEEKING, words) || phrase_at(QUESTION_OPENERS, words, 0) ||
+    return CONTAINS(line, "?", "？", "¿") || holds_phrase(SEEKING, words) || phrase_at(QUESTION_OPENERS, words, 0) ||
            phrase_at(QUESTION_OPENERS, words, 1); /* the first word may be a name */
 }

@@ -1,4 +1,4 @@
-/* The word sets of vocabulary.txt and the patterns of phrases.txt. */
+/* The word sets of vocabulary.txt and the patterns of phrases.txt, in the language that is being spoken. */
 #pragma once
 
 #include "knowledge/language/words.h"
@@ -23,7 +23,6 @@ enum word_set {
     SAYING,
     STORY_GESTURES,
     SLANG,
-
     STOP_WORDS,
     WORD_SETS
 };
@@ -48,7 +47,7 @@ enum phrase_kind {
     WHEREABOUTS,
     NEARNESS,
     CLAIMS,
-
+    NAMING,
     QUESTION_OPENERS,
     SEEKING,
     PHRASE_KINDS
@@ -58,6 +57,12 @@ enum phrase_kind {
 size_t phrase_at(enum phrase_kind kind, word_row row, size_t start);
 
 bool holds_phrase(enum phrase_kind kind, word_row row);
+
+enum glossed { NUMBER_WORDS, UNIT_WORDS, COMPASS_WORDS, GLOSSES };
+
+/* What stands before the = of the word's line under [numbers], [units] or [compass]. NULL if it has none, or is
+ * NULL. */
+const char *meaning_of(enum glossed kind, const struct word *word);
 
 /* Whether a player's line asks anything, or is after the way to somewhere. */
 bool is_inquiring(struct arena *arena, const char *line);

@@ -1,30 +1,26 @@
 #include "knowledge/language/plain.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <sys/param.h>
+#include <utf8proc.h>
 
 #include "core/text.h"
 
 char *plain_words(struct arena *arena, const char *text)
 {
-    static const char curly_apostrophe[] = "’";
-    char *words = text_fold(arena, text_plain(arena, text));
-    char *end = words;
-    for (const char *c = words; *c; c++) {
-        if (strncmp(c, curly_apostrophe, strlen(curly_apostrophe)) == 0)
-            c += strlen(curly_apostrophe) - 1;
-        else if (!isascii(*c) || isalnum(*c))
-            *end++ = *c;
-        else if (*c != '\'' && end > words && end[-1] != ' ')
+    char *words = text_fold(arena, text), *end = words;
+    for (const char *next = words, *at; *(at = next);) {
+        int32_t character = text_next_character(&next);
+        if (text_is_alphanumeric(character) || *utf8proc_category_string(character) == 'M')
+            end = (char *)memmove(end, at, (size_t)(next - at)) + (next - at);
+        else if (character != '\'' && character != U'’' && end > words && end[-1] != ' ')
             *end++ = ' ';
     }
     *end = '\0';
     return text_trim(words);
 }
 
-/* Chinese, Japanese and Korean put no space between a name and the next word. Their characters, and their
- * punctuation, are those from U+3000 on. */
+/* Chinese, Japanese and Korean put no space between a name and the next word. Their characters are those from U+3000 on. */
 static bool is_word_edge(const char *words, const char *at)
 {
     enum { FIRST_BYTE_OF_U3000 = 0xE3 };

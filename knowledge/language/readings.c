@@ -48,7 +48,7 @@ static void add_corrections(struct arena *arena, const struct phrasebook *book, 
     const struct known_word *own = known_word(book, word->plain);
     bool is_a_word = own || is_ordinary(word) || is_also_a_name(word);
     size_t length = strlen(word->plain);
-    if (length < 2 || (own && (own->uses >= COMMON || own->standard.count)))
+    if (length < 2 || word->is_ideographic || (own && (own->uses >= COMMON || own->standard.count)))
         return;
     FOR_EACH (item, book->vocabulary) {
         const struct known_word *known = *item;

@@ -4,7 +4,7 @@
 #include "core/file.h"
 #include "core/text.h"
 #include "knowledge/language/phrasebook.h"
-#include "knowledge/language/topics.h"
+#include "knowledge/language/topic_files.h"
 #include "knowledge/language/traits.h"
 
 #include <unistd.h>
@@ -16,7 +16,7 @@ static const char *subfolder(struct arena *arena, const char *folder, const char
     return *folder && (access(path, F_OK) == 0 || errno != ENOENT) ? path : "";
 }
 
-static int read_texts(struct arena *arena, const char *folder, topic_list *topics, book_lines *questions)
+static int read_texts(struct arena *arena, const struct language *language, const char *folder, topic_list *topics, book_lines *questions)
 {
     string_list strays = {0};
     int r = *folder ? folder_files(arena, folder, ".txt", &strays) : 0;
@@ -25,22 +25,22 @@ static int read_texts(struct arena *arena, const char *folder, topic_list *topic
     if (strays.count)
         return errorf(-EBADMSG, "%s would be passed over; it belongs in lines/, questions/ or traits/ there",
                       strays.items[0]);
-    TRY(topics_read(arena, subfolder(arena, folder, "lines"), topics));
+    TRY(topics_read(arena, language, subfolder(arena, folder, "lines"), topics));
     TRY(own_book_lines(arena, subfolder(arena, folder, "questions"), questions));
-    return traits_load(subfolder(arena, folder, "traits"));
+    return traits_load(language, subfolder(arena, folder, "traits"));
 }
 
-int texts_load(const char *folder, const char *style)
+int texts_load(const char *folder, const char *style, const char *language_name)
 {
     static struct arena in_use;
     AUTO_ARENA struct arena arena = {0};
     topic_list topics;
     book_lines questions;
-    TRY(read_texts(&arena, folder, &topics, &questions));
-    if (text_equal(style, "player"))
-        topics_speak_as_players(&arena, topics);
+    const struct language *language = language_for_realm(language_name);
+    TRY(read_texts(&arena, language, folder, &topics, &questions));
+    realm_language_use(language);
     phrasebook_use(questions);
-    topics_use(topics);
+    topics_use(topics, text_equal(style, "player"));
     arena_swap(&arena, &in_use);
     return 0;
 }

@@ -1,15 +1,15 @@
-/* The line templates by topic: the shipped ones of knowledge/language/english/lines/, and a realm's own over
- * them. docs/reference/lines.md has the format. */
+/* The line templates by topic, in the language being spoken. Every language has the topics and slots that English
+ * has. docs/reference/lines.md has the format. */
 #pragma once
 
-#include "core/list.h"
-#include "core/string_list.h"
+#include "knowledge/language/language.h"
 
 struct topic {
     const char *name;
     string_list slots; /* a ? after the name marks one that may be unknown */
     string_list templates;
-    bool is_own; /* the realm has replaced the shipped wordings */
+    bool is_own;      /* the realm has replaced the shipped wordings */
+    bool is_stand_in; /* the language lacks it, so the wordings are another topic's, or English */
 };
 
 typedef LIST_OF(struct topic) topic_list;
@@ -18,17 +18,17 @@ const topic_list *line_topics(void);
 
 /* NULL if there is none. */
 const struct topic *topic_named(const char *name);
+struct topic *topic_among(topic_list topics, const char *name);
 
-/* The shipped topics with the folder's files laid over them; "" means no folder. They take effect with
- * topics_use. */
-MUST_CHECK int topics_read(struct arena *arena, const char *folder, topic_list *topics);
+/* A copy to lay a realm's own over. */
+topic_list shipped_topics(struct arena *arena, const struct language *language);
 
-/* Gives each topic the wordings of player.TOPIC, where there is one. Every voice gets the plain one's. */
-void topics_speak_as_players(struct arena *arena, topic_list topics);
+/* Whether a language may do without it: a voice can speak as the plain one does. */
+bool is_optional_topic(struct arena *arena, const char *name);
 
-/* Makes these the topics of the whole process. Call it while no other thread runs. The arena has to outlive
- * their use. */
-void topics_use(topic_list topics);
+/* Makes these the realm's topics, and sets the style of every language. Call it while no other thread runs. The
+ * topics have to outlive their use. */
+void topics_use(topic_list topics, bool speak_as_players);
 
 /* -EBADMSG, with the topic that was probably meant. */
 MUST_CHECK int no_such_topic(const char *name);

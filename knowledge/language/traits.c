@@ -1,12 +1,13 @@
 #include "knowledge/language/traits.h"
 
-#include "core/embedded.h"
 #include "core/error.h"
 #include "core/file.h"
 #include "core/text.h"
+#include "knowledge/language/lines.h"
 
 #include <assert.h>
 #include <unistd.h>
+#include <pthread.h>
 
 /* Five traits of MOST_WORDS and the card's frame stay under the card's 120 words. */
 enum { LONGEST_KEY = 40, MOST_WORDS = 20, LARGEST_FILE = 1024 * 1024 };
@@ -82,31 +83,35 @@ static int parse_line(struct arena *arena, char *line, enum trait_kind kind, tra
     return 0;
 }
 
-static int parse_file(struct arena *arena, const char *path, char *rest, enum trait_kind kind,
-                      trait_list *table)
+int traits_parse(struct arena *arena, const char *path, const char *text, enum trait_kind kind, trait_list *table,
+                 trait_list *seen)
 {
-    trait_list seen = {0};
+    char *rest = arena_strdup(arena, text);
     for (int number = 1; rest; number++) {
         char *line = text_trim(strsep(&rest, "\n"));
-        int r = *line && *line != '#' ? parse_line(arena, line, kind, table, &seen) : 0;
+        int r = *line && *line != '#' ? parse_line(arena, line, kind, table, seen) : 0;
         if (r < 0)
             return errorf(r, "%s:%d: %s", path, number, error_message());
     }
     return 0;
 }
 
-static int load_kind(struct arena *arena, const char *folder, enum trait_kind kind, trait_list *table)
+/* English has the keys and the numbers, and another language only words them. */
+static int load_shipped(struct arena *arena, const struct language *language, enum trait_kind kind, trait_list *table)
 {
-    const char *shipped =
-        arena_printf(arena, "knowledge/language/english/traits/%s.txt", trait_kind_names[kind]);
-    TRY(parse_file(arena, shipped, arena_strdup(arena, embedded_text(shipped)), kind, table));
+    const char *name = arena_printf(arena, "traits/%s.txt", trait_kind_names[kind]);
+    TRY(traits_parse(arena, name, language_file(english(), name), kind, table, &(trait_list){0}));
+    return is_like_english(language) ? 0 : traits_parse(arena, name, language_file(language, name), kind, table, &(trait_list){0});
+}
 
+static int load_own(struct arena *arena, const char *folder, enum trait_kind kind, trait_list *table)
+{
     char *text;
     const char *path = arena_printf(arena, "%s/%s.txt", folder, trait_kind_names[kind]);
     if (!*folder || (access(path, F_OK) != 0 && errno == ENOENT))
         return 0;
     TRY(file_read_text(arena, path, LARGEST_FILE, &text));
-    return parse_file(arena, path, text, kind, table);
+    return traits_parse(arena, path, text, kind, table, &(trait_list){0});
 }
 
 /* habits.txt would otherwise be passed over without a word. */
@@ -127,15 +132,17 @@ static int check_file_names(struct arena *arena, const char *folder)
     return 0;
 }
 
-int traits_load(const char *folder)
+int traits_load(const struct language *language, const char *folder)
 {
     static struct arena in_use;
     AUTO_ARENA struct arena arena = {0};
     trait_list loaded[TRAIT_KINDS] = {0};
     if (*folder)
         TRY(check_file_names(&arena, folder));
-    for (enum trait_kind kind = 0; kind < TRAIT_KINDS; kind++)
-        TRY(load_kind(&arena, folder, kind, &loaded[kind]));
+    for (enum trait_kind kind = 0; kind < TRAIT_KINDS; kind++) {
+        TRY(load_shipped(&arena, language, kind, &loaded[kind]));
+        TRY(load_own(&arena, folder, kind, &loaded[kind]));
+    }
     memcpy(tables, loaded, sizeof tables);
     arena_swap(&arena, &in_use);
     return 0;
@@ -150,4 +157,30 @@ const trait_list *traits_of_kind(enum trait_kind kind)
 const struct trait *trait_with_key(enum trait_kind kind, const char *key)
 {
     return find(traits_of_kind(kind), key);
+}
+
+/* A trait that the realm has added has only the realm's words. */
+static const struct trait *as_spoken(enum trait_kind kind, const struct trait *trait)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct arena forever;
+    static trait_list shipped[MOST_LANGUAGES][TRAIT_KINDS];
+    if (language_now() == realm_language())
+        return trait;
+    trait_list *table = &shipped[language_now()->index][kind];
+    pthread_mutex_lock(&lock);
+    const struct trait *found =
+        table->count || load_shipped(&forever, language_now(), kind, table) >= 0 ? find(table, trait->key) : NULL;
+    pthread_mutex_unlock(&lock);
+    return found ? found : trait;
+}
+
+const char *trait_label(struct arena *arena, enum trait_kind kind, const struct trait *trait, const char *who)
+{
+    return line_agreed(arena, as_spoken(kind, trait)->label, who);
+}
+
+const char *trait_card(struct arena *arena, enum trait_kind kind, const struct trait *trait, const char *who)
+{
+    return line_agreed(arena, as_spoken(kind, trait)->card, who);
 }

@@ -1,7 +1,7 @@
-/* The trait tables of knowledge/language/english/traits/. docs/reference/lines.md has the format. */
+/* The trait tables of a language's traits/. docs/reference/lines.md has the format. */
 #pragma once
 
-#include "core/list.h"
+#include "knowledge/language/language.h"
 
 enum trait_kind { ARCHETYPE, VOICE, TEMPERAMENT, MOTIVATION, HABIT, TRAIT_KINDS };
 
@@ -21,11 +21,18 @@ struct trait {
 
 typedef LIST_OF(struct trait) trait_list;
 
-/* Lays a realm's own files over the shipped ones, for the whole process. "" means none. No other thread
+/* Lays a realm's own files over its language's, for the whole process. "" means none. No other thread
  * may run. After an error the tables are as they were. */
-MUST_CHECK int traits_load(const char *folder);
+MUST_CHECK int traits_load(const struct language *language, const char *folder);
+
+/* Lays the text of one file over the table. `seen` gets the traits that it has. */
+MUST_CHECK int traits_parse(struct arena *arena, const char *path, const char *text, enum trait_kind kind, trait_list *table, trait_list *seen);
 
 const trait_list *traits_of_kind(enum trait_kind kind);
 
 /* NULL if there is none. */
 const struct trait *trait_with_key(enum trait_kind kind, const char *key);
+
+/* Its label or its card in the language being spoken, and in the form for that character. */
+const char *trait_label(struct arena *arena, enum trait_kind kind, const struct trait *trait, const char *who);
+const char *trait_card(struct arena *arena, enum trait_kind kind, const struct trait *trait, const char *who);

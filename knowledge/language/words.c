@@ -1,10 +1,12 @@
 #include "knowledge/language/words.h"
 
 #include "core/text.h"
+#include "knowledge/language/grammar.h"
 
 #include <ctype.h>
 #include <utf8proc.h>
 #include <xxhash.h>
+#include <wchar.h>
 
 enum kind { OTHER, LETTER, IDEOGRAPH, DIGIT };
 
@@ -29,6 +31,20 @@ static struct glyph glyph_at(const char *text)
     else if (category >= UTF8PROC_CATEGORY_ND && category <= UTF8PROC_CATEGORY_NO)
         kind = DIGIT;
     return (struct glyph){code == U'’' ? '\'' : code, length, kind};
+}
+
+bool starts_with_ideograph(const char *text)
+{
+    return glyph_at(text).kind == IDEOGRAPH;
+}
+
+bool is_listed(const char *plain, const struct language *language, string_list words)
+{
+    AUTO_ARENA struct arena scratch = {0};
+    FOR_EACH (word, words)
+        if (text_equal(plain, root_of(&scratch, language, *word)))
+            return true;
+    return false;
 }
 
 uint64_t hash_of_word(const char *plain)
@@ -65,18 +81,23 @@ static bool joins(enum kind kind, struct glyph mark, const char *after)
     return mark.code == '\'' && glyph_at(after).kind == kind;
 }
 
-static struct word read_word(struct arena *arena, const char *start, char *plain)
+/* It goes no further than `limit`. An elided word, like the l of "l'auberge", is one by itself. */
+static struct word read_word(struct arena *arena, const char *start, const char *limit, char *plain)
 {
+    const struct language *language = language_now();
     struct glyph first = glyph_at(start);
     struct word word = {.start = start,
                         .plain = plain,
                         .stem = plain,
                         .is_number = first.kind == DIGIT,
-                        .is_latin = first.code < 0x250};
+                        .is_latin = first.code < 0x250,
+.is_ideographic = first.kind == IDEOGRAPH};
     char *end = plain, *last_apostrophe = NULL;
     int capitals = 0, letters = 0, apostrophes = 0;
     for (struct glyph c = first; c.kind == first.kind || joins(first.kind, c, start + word.length + c.length);
          c = glyph_at(start + word.length)) {
+        if (start + word.length == limit || (c.code == '\'' && strings_have(language->elisions, plain)))
+            break;
         word.length += c.length;
         if (c.code == '\'') {
             last_apostrophe = end;
@@ -94,18 +115,29 @@ static struct word read_word(struct arena *arena, const char *start, char *plain
     word.has_inner_apostrophe = apostrophes > 0;
     word.is_capitalised = capitals > 0;
     word.is_shouted = letters > 1 && capitals == letters;
-    word.hash = hash_of_word(plain);
+    word.plain = word.is_number ? plain : root_of(arena, language, plain);
+    word.hash = hash_of_word(word.plain);
     word.key = word.is_number ? word.hash : key_of(arena, word.stem);
     return word;
 }
 
 static enum gap widen(enum gap gap, int32_t code)
 {
-    if (code == '\n' || code == U'…' || code == U'。' || (isascii(code) && strchr(".!?:", code)))
+    if (code == '\n' || code == U'…' || code == U'。' || code == U'！' || code == U'？' || (isascii(code) && strchr(".!?:", code)))
         return GAP_SENTENCE;
     if (code == '-')
         return MAX(gap, gap == GAP_NONE ? GAP_HYPHEN : GAP_CLAUSE);
-    return MAX(gap, isascii(code) && strchr(" \t'\"[]*_", code) ? GAP_SPACE : GAP_CLAUSE);
+    bool is_slight = isascii(code) ? strchr(" \t'\"[]*_", code) != NULL : wcschr(L"«»„「」《》·\u00a0\u3000", code) != NULL;
+    return MAX(gap, is_slight ? GAP_SPACE : GAP_CLAUSE);
+}
+
+/* Where the words end in the run of ideographs that the text starts with. None if the language has spaces. */
+static id_list ends_in_run(struct arena *arena, const char *text)
+{
+    size_t length = 0;
+    while (language_now()->is_unspaced && starts_with_ideograph(text + length))
+        length += (size_t)glyph_at(text + length).length;
+    return length ? word_ends(arena, language_now(), text, length) : (id_list){0};
 }
 
 word_row words_in(struct arena *arena, const char *text)
@@ -125,12 +157,16 @@ word_row words_in(struct arena *arena, const char *text)
             text += c.length;
             continue;
         }
-        struct word word = read_word(arena, text, room);
-        word.gap = gap;
-        word.opens_quote = after_quote;
-        LIST_ADD(arena, row, word);
-        room += strlen(room) + 1;
-        text += word.length;
+        id_list ends = ends_in_run(arena, text);
+        const char *run = text;
+        for (size_t i = 0; i < MAX(ends.count, 1U); i++) {
+            struct word word = read_word(arena, text, ends.count ? run + ends.items[i] : NULL, room);
+            word.gap = i ? GAP_NONE : gap;
+            word.opens_quote = after_quote && !i;
+            LIST_ADD(arena, row, word);
+            room += strlen(room) + 1;
+            text += word.length;
+        }
         gap = GAP_NONE;
         after_quote = false;
     }
@@ -141,7 +177,7 @@ bool row_holds(word_row row, const struct word *words, size_t count)
 {
     for (size_t start = 0; start + count <= row.count; start++) {
         size_t same = 0;
-        while (same < count && row.items[start + same].key == words[same].key)
+        while (same < count && (row.items[start + same].key == words[same].key || row.items[start + same].hash == words[same].hash))
             same++;
         if (same == count)
             return true;

@@ -5,7 +5,6 @@
 #include "pipeline/control.h"
 #include "pipeline/handler.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <utf8proc.h>
 
@@ -87,7 +86,9 @@ int is_a_character(struct db *db, struct arena *arena, const char *name)
     static const char *const tables[] = {"characters", "hearsay_characters"};
     if (!*name || strchr(name, ' '))
         return 0;
-    const char *written = arena_printf(arena, "%c%s", toupper((unsigned char)*name), name + 1);
+    char capital[5] = "";
+    utf8proc_encode_char(utf8proc_toupper(text_next_character(&name)), (uint8_t *)capital);
+    const char *written = arena_printf(arena, "%s%s", capital, name);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         struct rows rows;
         int found =

@@ -124,6 +124,7 @@ int heard_choose(struct db *db, struct arena *arena, struct utterance utterance,
     const struct candidate *chosen = draw(candidates, &utterance);
     struct bulk rows = notes(db, arena);
     for (size_t i = 0; chosen && i < chosen->speeches.count; i++) {
+        ADDRESSING((struct addressing){.me = i < utterance.cast.count ? utterance.cast.items[i].name : NULL});
         LIST_ADD(arena, *speeches, line_fill(arena, chosen->speeches.items[i], utterance.slots));
         FOR_EACH (listener, utterance.listeners)
             if (!utterance.is_trial)

@@ -4,6 +4,7 @@
 #include "core/clock.h"
 #include "core/db/db.h"
 #include "knowledge/language/lines.h"
+#include "pipeline/event.h"
 
 /* Something to be said, in any wording of these topics. */
 struct utterance {
@@ -12,6 +13,7 @@ struct utterance {
     string_list topics, conditions;
     const struct slot *slots;
     size_t speakers; /* who take the speeches in turn; 0 for one speech that sets no pace, such as a reply */
+    character_list cast; /* those speakers, for the speeches to agree with; may be empty */
     bool wants_all;  /* wordings with a speech for every speaker come first */
     bool is_trial;   /* nobody really hears it, so it is not noted */
     bool is_owed;    /* if every wording has been heard, the stalest will do */

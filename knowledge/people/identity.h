@@ -32,3 +32,6 @@ MUST_CHECK int override_set(struct db *db, uint64_t persona, enum trait_kind kin
 const char *identity_card(struct arena *arena, const struct character *who, struct identity identity);
 
 json_t *identity_json(const struct character *who, struct identity identity);
+
+/* The game's number; or null, as on an English realm for someone who has not been seen. */
+json_t *gender_json(const char *name);

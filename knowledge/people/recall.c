@@ -31,13 +31,13 @@ static bool has_stem(const char *words, const char *keyword)
 double keyword_relevance(struct arena *arena, const char *reminder, const char *text)
 {
     const char *words = plain_words(arena, text);
+    word_row hints = words_in(arena, plain_words(arena, reminder));
     int keywords = 0, found = 0;
-    for (char *rest = plain_words(arena, reminder); rest;) {
-        const char *word = strsep(&rest, " ");
-        if (strlen(word) < 3 || set_has(STOP_WORDS, hash_of_word(word)))
+    FOR_EACH (word, hints) {
+        if (word->length < 3 || set_has(STOP_WORDS, word->hash))
             continue;
         keywords++;
-        found += has_stem(words, word);
+        found += word->is_ideographic ? strstr(words, word->stem) != NULL : has_stem(words, word->stem);
     }
     return keywords ? (double)found / keywords : 0;
 }

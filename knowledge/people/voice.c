@@ -3,6 +3,7 @@
 #include "knowledge/people/relations.h"
 #include "knowledge/world/peoples.h"
 #include "pipeline/command.h"
+#include "knowledge/language/genders.h"
 
 int speakers_load(struct db *db, struct arena *arena, character_list bots, const struct character *human,
                   speaker_list *speakers)
@@ -13,6 +14,7 @@ int speakers_load(struct db *db, struct arena *arena, character_list bots, const
     *speakers = (speaker_list){0};
     FOR_EACH (bot, bots) {
         LIST_ADD(arena, personas, persona_of(bot));
+        gender_note(bot->name, bot->gender);
         sql_add_item(&pairs, "(?,?)", persona_of(bot), persona_of(human));
     }
     if (!bots.count)
@@ -74,5 +76,5 @@ const char *voice_around(struct arena *arena, struct identity speaker, const cha
 {
     const char *line =
         voice_line(arena, speaker, topic, choice, SLOTS({slot.name, line_sentence(arena, slot.value)}));
-    return strlen(line) <= LONGEST_LINE ? line : slot.value;
+    return strlen(line) <= LONGEST_LINE * language_now()->room ? line : slot.value;
 }

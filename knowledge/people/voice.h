@@ -1,4 +1,4 @@
-/* Template lines in a character's own voice, from knowledge/language/english/lines/voices.txt. */
+/* Template lines in a character's own voice, from lines/voices.txt. */
 #pragma once
 
 #include "knowledge/language/lines.h"

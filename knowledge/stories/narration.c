@@ -1,9 +1,10 @@
 #include "knowledge/stories/narration.h"
 
-#include "core/units.h"
 #include "knowledge/helpers/purse.h"
 #include "knowledge/helpers/remark.h"
 #include "pipeline/links.h"
+#include "knowledge/people/readers.h"
+#include "knowledge/language/glossary.h"
 
 static const char *words_for(struct arena *arena, const struct episode *episode,
                              const struct character *reader, const char *topic, const struct slot *slots)
@@ -15,9 +16,10 @@ static const char *words_for(struct arena *arena, const struct episode *episode,
 void narrate(struct batch *batch, const struct episode *episode, const struct character *reader,
              const char *topic, const struct slot *slots, const struct spot *pin)
 {
+    WRITING_TO(batch, persona_of(reader), reader->name);
     struct text links = {.arena = batch->arena};
     if (pin)
-        links_add_pin(&links, pin->map, pin->x, pin->y, slots->value);
+        links_add_pin(&links, pin->map, pin->x, pin->y, local_name(slots->value));
     batch_speak(batch, &(struct event){.at = batch->now},
                 (struct command){COMMAND_NOTICE, .target_guid = reader->guid,
                                  .text = words_for(batch->arena, episode, reader, topic, slots),
@@ -39,10 +41,11 @@ int reward(struct batch *batch, const struct episode *episode, const struct char
            const char *topic, const struct slot *slots, int64_t copper)
 {
     struct arena *arena = batch->arena;
+    WRITING_TO(batch, persona_of(human), human->name);
     int64_t paid = copper;
     TRY(purse_take(batch, human, batch->now, &paid));
     const char *closing = words_for(arena, episode, human, paid < copper ? "story.capped" : "story.paid",
-                                    SLOTS({"paid", money_words(arena, paid)}));
+                                    SLOTS(MONEY_SLOT("paid", paid)));
     batch_mail(batch, 0, human->guid,
                words_for(arena, episode, human, arena_printf(arena, "%s.subject", topic), slots),
                arena_printf(arena, "%s\n\n%s", words_for(arena, episode, human, topic, slots),

@@ -4,6 +4,7 @@
 #include "core/heap.h"
 #include "core/log.h"
 #include "knowledge/language/phrasebook.h"
+#include "knowledge/world/locale.h"
 
 #include <pthread.h>
 #include <time.h>
@@ -40,22 +41,33 @@ struct world_cache *world_cache_new_silent(const struct settings *settings)
     return world_cache;
 }
 
+void world_cache_settle(struct world_cache *world_cache)
+{
+    if (world_cache->has_loader)
+        pthread_join(world_cache->loader, NULL);
+    world_cache->has_loader = false;
+}
+
 void world_cache_free(struct world_cache **world_cache)
 {
     if (!*world_cache)
         return;
-    if ((*world_cache)->has_loader)
-        pthread_join((*world_cache)->loader, NULL);
+    world_cache_settle(*world_cache);
     world_free(&(*world_cache)->world);
     arena_reset(&(*world_cache)->quarries.arena);
     free(*world_cache);
     *world_cache = NULL;
 }
 
-static void warn_of_unknown_names(const struct world *world)
+/* The local ones are indexed here, so that no question waits for that. */
+static void prepare_names(const struct world_cache *world_cache)
 {
+    const struct world *world = &world_cache->world;
+    locale_load(world_cache->settings, realm_language());
+    world_local_names(world);
     AUTO_ARENA struct arena arena = {0};
-    FOR_EACH (line, phrasebook()->own)
+    book_lines own = phrasebook_own_lines();
+    FOR_EACH (line, own)
         if (IS_ONE_OF(line->section, "nicknames", "lore") &&
             !names_exactly(&arena, &world->names, line->text).count)
             log_warning("%s: nothing in the world is named '%s'", line->where, line->text);
@@ -69,7 +81,7 @@ static void *load(void *context)
     if (r < 0)
         world_free(&world_cache->world);
     else
-        warn_of_unknown_names(&world_cache->world);
+        prepare_names(world_cache);
 
     pthread_mutex_lock(&world_cache->lock);
     if (r < 0 && world_cache->tries == 0)

@@ -14,6 +14,9 @@ struct world_cache *world_cache_new(const struct settings *settings);
 struct world_cache *world_cache_new_silent(const struct settings *settings);
 void world_cache_free(struct world_cache **world_cache);
 
+/* Waits for the loading, if that is under way. No other thread may be asking. */
+void world_cache_settle(struct world_cache *world_cache);
+
 /* The world, or NULL while it is not loaded. After a failure, which is logged, it is tried again once a
  * minute at most. */
 const struct world *world_cache_peek(struct world_cache *world_cache);

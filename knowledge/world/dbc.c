@@ -66,16 +66,22 @@ float dbc_float(const struct dbc *dbc, uint32_t record, uint32_t field)
     return value.number;
 }
 
-int dbc_name(struct arena *arena, const struct dbc *dbc, uint32_t record, uint32_t field, const char **name)
+static int first_name(const struct dbc *dbc, uint32_t record, uint32_t field, uint32_t languages, const char **name)
 {
     *name = "";
-    for (uint32_t language = 0; language < LANGUAGES && !**name; language++) {
+    for (uint32_t language = 0; language < languages && !**name; language++) {
         uint32_t offset = dbc_uint(dbc, record, field + language);
         if (offset >= dbc->string_bytes || strnlen(dbc->strings + offset, LONGEST_NAME + 1) > LONGEST_NAME ||
             !text_is_utf8(dbc->strings + offset))
             return errorf(-EBADMSG, "%s is damaged: record %u has no readable name", dbc->path, record);
         *name = dbc->strings + offset;
     }
+    return 0;
+}
+
+int dbc_name(struct arena *arena, const struct dbc *dbc, uint32_t record, uint32_t field, const char **name)
+{
+    TRY(first_name(dbc, record, field, LANGUAGES, name));
     *name = text_trim(arena_strdup(arena, *name));
     return 0;
 }
@@ -89,26 +95,25 @@ int dbc_read_if_there(struct arena *arena, const char *data_dir, const char *nam
 }
 
 /* The pages that have been read are given back as it goes. */
-static int pick_names(struct arena *arena, char *file, size_t length, const struct dbc *dbc, uint32_t field,
-                      id_list ids, struct map *names)
+static int pick_names(struct arena *arena, char *file, size_t length, const struct dbc *dbc, struct dbc_names where, const id_list *ids, dbc_name_list *names)
 {
     enum { RECORDS_HELD = 2048 };
     for (uint32_t record = 0; record < dbc->count; record++) {
         const char *name = "";
-        if (sorted_ids_have(ids, dbc_uint(dbc, record, 0)))
-            TRY(dbc_name(arena, dbc, record, field, &name));
+        if (!ids || sorted_ids_have(*ids, dbc_uint(dbc, record, 0)))
+            TRY(first_name(dbc, record, where.field, where.is_one_language ? 1 : LANGUAGES, &name));
         if (*name)
-            map_put(arena, names, KEY(dbc_uint(dbc, record, 0)), (void *)name);
+            LIST_ADD(arena, *names, (struct dbc_name){dbc_uint(dbc, record, 0), text_trim(arena_strdup(arena, name))});
         if (record % RECORDS_HELD == 0)
             madvise(file, length, MADV_DONTNEED);
     }
     return 0;
 }
 
-int dbc_pick_names(struct arena *arena, const char *data_dir, const char *name, uint32_t width,
-                   uint32_t field, id_list ids, struct map *names)
+int dbc_pick_names(struct arena *arena, const char *data_dir, struct dbc_names where, const id_list *ids,
+                   dbc_name_list *names)
 {
-    const char *path = arena_printf(arena, "%s/dbc/%s.dbc", data_dir, name);
+    const char *path = arena_printf(arena, "%s/dbc/%s.dbc", data_dir, where.name);
     struct stat status;
     if (!*data_dir || stat(path, &status) < 0)
         return 0;
@@ -121,8 +126,8 @@ int dbc_pick_names(struct arena *arena, const char *data_dir, const char *name, 
         close(descriptor);
     TRY(r);
     struct dbc dbc;
-    r = dbc_of_bytes(file, length, path, width, &dbc);
-    r = r < 0 ? r : pick_names(arena, file, length, &dbc, field, ids, names);
+    r = dbc_of_bytes(file, length, path, where.width, &dbc);
+    r = r < 0 ? r : pick_names(arena, file, length, &dbc, where, ids, names);
     munmap(file, MAX(length, 1U));
     return r;
 }

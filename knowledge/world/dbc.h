@@ -25,7 +25,23 @@ float dbc_float(const struct dbc *dbc, uint32_t record, uint32_t field);
 MUST_CHECK int dbc_name(struct arena *arena, const struct dbc *dbc, uint32_t record, uint32_t field,
                         const char **name);
 
-/* For a file too large to hold, such as the 50 MB of Spell.dbc: reads only the names of the records with
- * these sorted ids, into a map by id. A file that is not there has none. */
-MUST_CHECK int dbc_pick_names(struct arena *arena, const char *data_dir, const char *name, uint32_t width,
-                              uint32_t field, id_list ids, struct map *names);
+/* Where a file has its names. */
+struct dbc_names {
+    const char *name; /* below DATA_DIR/dbc, without .dbc */
+    uint32_t width, field;
+    bool is_one_language; /* only that field counts, and not the 15 after it */
+};
+
+#define SPELL_NAMES ((struct dbc_names){"Spell", 234, 136})
+
+struct dbc_name {
+    uint32_t id;
+    const char *name;
+};
+
+typedef LIST_OF(struct dbc_name) dbc_name_list;
+
+/* Also for a file too large to hold, such as the 50 MB of Spell.dbc: reads only the names of the records with
+ * these sorted ids, or with NULL of all. A file that is not there has none. */
+MUST_CHECK int dbc_pick_names(struct arena *arena, const char *data_dir, struct dbc_names where, const id_list *ids,
+                              dbc_name_list *names);

@@ -94,6 +94,7 @@ static void take_creature(void *context, const struct row *row)
     *npc = (struct npc){.entry = (uint32_t)row_uint(row, ENTRY),
                         .name = arena_strdup(&world->arena, row_text(row, NAME)),
                         .title = title && *title ? arena_strdup(&world->arena, title) : NULL,
+                        .family = sort_of(row_int(row, FAMILY)),
                         .is_leader = row_int(row, LEADER),
                         .rank = (enum creature_rank)MIN(row_uint(row, RANK), (uint64_t)RANK_RARE),
                         .least_level = (int)MIN(row_int(row, LEAST), row_int(row, LEVEL)),
@@ -106,8 +107,8 @@ static void take_creature(void *context, const struct row *row)
     names_add(&world->arena, &world->names, npc->name, OWN_NAME, npc_thing(npc));
     if (npc->title)
         names_add(&world->arena, &world->names, npc->title, TITLE, npc_thing(npc));
-    if (npc->loot_id && sort_of(row_int(row, FAMILY)))
-        names_add(&world->arena, &world->names, sort_of(row_int(row, FAMILY)), SORT, npc_thing(npc));
+    if (npc->loot_id && npc->family)
+        names_add(&world->arena, &world->names, npc->family, SORT, npc_thing(npc));
     if (npc->services & SERVICE_VENDOR)
         file_npc(world, &world->stock[WARES].holders, npc->entry, npc);
     if (npc->loot_id)

@@ -148,7 +148,6 @@ static void file_services(struct world *world, const struct npc *npc)
 
 static int name_spells(const char *data_dir, struct world *world)
 {
-    enum { FIELDS = 234, NAME = 136 };
     AUTO_ARENA struct arena scratch = {0};
     id_list spells = {0};
     npc_list trainers = world_servants(world, "trainer");
@@ -156,7 +155,11 @@ static int name_spells(const char *data_dir, struct world *world)
         FOR_EACH (lesson, (*npc)->lessons)
             LIST_ADD(&scratch, spells, (uint64_t)lesson->spell);
     ids_sort(spells);
-    return dbc_pick_names(&world->arena, data_dir, "Spell", FIELDS, NAME, spells, &world->spell_names);
+    dbc_name_list names = {0};
+    TRY(dbc_pick_names(&world->arena, data_dir, SPELL_NAMES, &spells, &names));
+    FOR_EACH (spell, names)
+        map_put(&world->arena, &world->spell_names, KEY(spell->id), (void *)spell->name);
+    return 0;
 }
 
 int services_load(struct db *db, const char *data_dir, struct world *world)

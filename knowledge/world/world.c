@@ -64,7 +64,9 @@ int world_check_files(const char *data_dir)
 
 int world_load(const struct settings *settings, struct world *world)
 {
+    SPEAKING(english());
     *world = (struct world){0};
+    world->local_names = arena_alloc(&world->arena, MOST_LANGUAGES * sizeof *world->local_names);
     AUTO_DB struct db *db = NULL;
     TRY(geography_read_files(&world->arena, settings->realm_data_dir, &world->geography));
     TRY(world_connect(settings, &db));
@@ -82,6 +84,8 @@ int world_load(const struct settings *settings, struct world *world)
 
 void world_free(struct world *world)
 {
+    for (size_t i = 0; world->local_names && i < MOST_LANGUAGES; i++)
+        arena_reset(&world->local_names[i].arena);
     arena_reset(&world->arena);
     *world = (struct world){0};
 }

@@ -28,6 +28,7 @@ typedef LIST_OF(struct lesson) lesson_list;
 struct npc {
     uint32_t entry;
     const char *name, *title; /* the title may be NULL */
+    const char *family;       /* of a beast, its key in terms.txt; or NULL */
     bool is_object, is_leader, has_quests;
     enum creature_rank rank;
     int least_level, level;
@@ -97,10 +98,17 @@ struct dungeon {
     LIST_OF(struct boss) bosses;
 };
 
+struct local_names {
+    struct arena arena;
+    struct names *names;
+    bool has_glossary;
+};
+
 struct world {
     struct arena arena;
     struct geography geography;
     struct names names;
+    struct local_names *local_names; /* for each language: see locale.h */
     npc_list npcs;       /* all creatures */
     struct map servants; /* see world_servants */
     struct map npcs_by_entry, objects_by_entry, items_by_entry, quests_by_id, dungeons_by_map;

@@ -1,5 +1,7 @@
 -- The [script] section of hearsay.conf, which the sidecar publishes in hearsay_control.
 -- Do not edit it here: these defaults only cover the time before the first read.
+local text = require("hearsay_text")
+
 local settings = {}
 
 local SECOND, MINUTE, HOUR, DAY = 1000, 60000, 3600000, 86400000
@@ -36,6 +38,18 @@ settings.POOL_RANGES = {
 }
 settings.pool = {}
 
+---What the script says by itself, until the sidecar has handed over the topics script.* in the realm's language.
+settings.words = {
+    no_tables = "hearsay is not set up on this realm yet, so that did nothing."
+        .. " An admin can run: hearsay doctor",
+    not_recorded = "hearsay is not running, so that did nothing. Please try again when it is back.",
+    silent = "hearsay is not answering just now. If that was .hs peace, .hs quiet or .hs forget,"
+        .. " it takes effect when hearsay is back.",
+    too_fast = "That is too many .hs lines at once. That one did nothing, nor will more for a moment.",
+    prefix = "On this realm, orders to bots start with {prefix}, as in: {prefix}follow",
+    letter = "A letter",
+}
+
 local function fill(values, ranges, control, prefix)
     for key, range in pairs(ranges) do
         local row = control[prefix .. key]
@@ -55,6 +69,12 @@ function settings.apply(control)
         settings[key] = not row or row.value ~= "0"
     end
     settings.wants_stories = (control["script.wants_stories"] or {}).value == "1"
+    for name, row in pairs(control) do
+        local key = name:match("^script%.words%.(.+)$")
+        if key then
+            settings.words[key] = text.chat_line(row.value)
+        end
+    end
     settings.not_talk = {}
     for index = 1, math.huge do
         local row = control["script.not_talk." .. index]

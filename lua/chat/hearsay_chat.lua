@@ -26,8 +26,6 @@ local BATTLEGROUND_TYPES = { [44] = "battleground", [45] = "battleground leader"
 local TAKES_ORDERS = { whisper = true, party = true }
 local ADDON_LANGUAGES = { [-1] = true, [0xFFFFFFFF] = true }
 
-local PREFIX_HINT = "On this realm, orders to bots start with %s, as in: %sfollow"
-
 -- The roster is not asked: someone on their way out of the game may still whisper.
 local function is_for_us(speaker, line, language)
     if not settings.wants_chat or not humans.is_human(speaker) or ADDON_LANGUAGES[language] or line == "" then
@@ -46,7 +44,8 @@ end
 local function hint_at_prefix(speaker)
     local prefix = engine.command_prefix()
     if prefix ~= "" and humans.once_a_visit(speaker, "prefix hint") then
-        speaker:SendBroadcastMessage(text.chat_line(PREFIX_HINT:format(prefix, prefix)))
+        local hint = settings.words.prefix:gsub("{(%l+)}", { prefix = prefix })
+        speaker:SendBroadcastMessage(text.chat_line(hint))
     end
 end
 

@@ -12,13 +12,6 @@ local typed = {}
 
 local SILENT_SECONDS = 30 -- the sidecar beats every 5 s
 
-local NO_TABLES = "hearsay is not set up on this realm yet, so that did nothing."
-    .. " An admin can run: hearsay doctor"
-local NOT_RECORDED = "hearsay is not running, so that did nothing. Please try again when it is back."
-local SILENT = "hearsay is not answering just now. If that was .hs peace, .hs quiet or .hs forget,"
-    .. " it takes effect when hearsay is back."
-local TOO_FAST = "That is too many .hs lines at once. That one did nothing, nor will more for a moment."
-
 -- These verbs have allowances of their own, so that no run of other lines can crowd them out.
 local PROTECTED = { peace = true, quiet = true, forget = true }
 
@@ -53,13 +46,13 @@ function typed.is_within_limit(command)
     local window = windows[key] or { opened_at = now, lines = 0 }
     windows[key], window.lines = window, window.lines + 1
     if window.lines == settings.typed_lines + 1 then
-        command.human:SendBroadcastMessage(TOO_FAST)
+        command.human:SendBroadcastMessage(settings.words.too_fast)
     end
     return window.lines <= settings.typed_lines
 end
 
 local function why_unrecorded()
-    return connection.state == "waiting" and NO_TABLES or NOT_RECORDED
+    return connection.state == "waiting" and settings.words.no_tables or settings.words.not_recorded
 end
 
 ---@param command Typed
@@ -83,7 +76,7 @@ function typed.warn_if_unheard()
     expectant = {}
     if connection.state == "running" then
         local beat = (sql.control() or {}).sidecar
-        warning = beat and tonumber(beat.age_seconds or 0) >= SILENT_SECONDS and SILENT
+        warning = beat and tonumber(beat.age_seconds or 0) >= SILENT_SECONDS and settings.words.silent
     end
     for guid in pairs(warning and guids or {}) do
         local player = humans.find_player(guid)

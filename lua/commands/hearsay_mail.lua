@@ -11,6 +11,7 @@ local clock = require("hearsay_clock")
 local counters = require("hearsay_counters")
 local humans = require("hearsay_humans")
 local log = require("hearsay_log")
+local settings = require("hearsay_settings")
 local sql = require("hearsay_sql")
 local text = require("hearsay_text")
 
@@ -46,7 +47,8 @@ local function send(command, receiver)
     local from = sender and humans.is_bot(sender) and sender_guid or NOBODY
     local subject = text.chat_line(command.subject or "")
     local body = text.for_client(command.text, LONGEST_BODY) .. "\n\n" .. reference_of(command)
-    SendMail(subject ~= "" and subject or "A letter", body, receiver, from, PLAIN_STATIONERY, NO_DELAY,
+    subject = subject ~= "" and subject or settings.words.letter
+    SendMail(subject, body, receiver, from, PLAIN_STATIONERY, NO_DELAY,
         tonumber(command.copper))
     counters.mailed = counters.mailed + 1
     return true

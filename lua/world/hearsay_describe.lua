@@ -31,13 +31,21 @@ function describe.text(line)
     return text.first_characters(text.repair(line), LONGEST_TEXT)
 end
 
--- GetAreaName raises on an id that it does not know, so each zone is asked about once.
+-- GetAreaName raises on an id that it does not know, so each zone is asked about once. Its name is
+-- English, unless the game's DBC files are only in another language.
+local LAST_LOCALE = 8
 local zone_names = {}
 
 local function zone_name(zone)
     if zone_names[zone] == nil then
-        local known, name = pcall(GetAreaName, zone)
-        zone_names[zone] = known and name and clean_name(name) or false
+        zone_names[zone] = false
+        for locale = 0, LAST_LOCALE do
+            local known, name = pcall(GetAreaName, zone, locale)
+            zone_names[zone] = known and name and clean_name(name) or false
+            if zone_names[zone] or not known then
+                break
+            end
+        end
     end
     return zone_names[zone] or nil
 end

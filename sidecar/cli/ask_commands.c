@@ -40,7 +40,7 @@ static void explain(struct invocation *call, json_t *reading)
 {
     static const struct column columns[] = {
         {"WORDS", "words"}, {"KIND", "kind"}, {"PART", "part"}, {"MEANING", "names"}, {0}};
-    static const char *const keys[][2] = {{"reading", "Read as"},    {"taken_as", "Taken as"},
+    static const char *const keys[][2] = {{"language", "Language"}, {"reading", "Read as"},    {"taken_as", "Taken as"},
                                           {"intent", "Intent"},      {"confidence", "Confidence"},
                                           {"strays", "Stray words"}, {"doubt", "Doubt"}};
     putchar('\n');

@@ -9,6 +9,7 @@
 #include "pipeline/schema.h"
 #include "pipeline/settings/load.h"
 #include "sidecar/cli/parse.h"
+#include "knowledge/people/readers.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -35,7 +36,7 @@ static int provide(struct invocation *call, enum cli_need need)
         ini_entries overrides = {0};
         TRY(read_overrides(call, &overrides));
         TRY(settings_load_with(call->arena, cli_option(call, "config"), overrides, &call->settings));
-        TRY(texts_load(call->settings.text_folder, call->settings.chat_style));
+        TRY(texts_load(call->settings.text_folder, call->settings.chat_style, call->settings.text_language));
         races_load(call->settings.realm_data_dir);
     }
     if (need >= NEEDS_CONNECTION_SETTING && !call->settings.realm_characters_database.database)
@@ -43,7 +44,11 @@ static int provide(struct invocation *call, enum cli_need need)
                                "realm.characters_database in hearsay.conf, or AC_CHARACTER_DATABASE_INFO");
     if (need >= NEEDS_DATABASE)
         TRY(db_open(&call->settings.realm_characters_database, 0, &call->db));
-    return need >= NEEDS_SCHEMA ? schema_require(call->db) : 0;
+    if (need < NEEDS_SCHEMA)
+        return 0;
+    TRY(schema_require(call->db));
+    readers_prepare(call->db, &call->settings);
+    return 0;
 }
 
 int run_lookup(struct invocation *call)

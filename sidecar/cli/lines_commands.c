@@ -1,9 +1,11 @@
 #include "sidecar/cli/cli.h"
 
-#include "core/embedded.h"
+#include "knowledge/language/gaps.h"
+#include "knowledge/language/genders.h"
 #include "knowledge/language/lines.h"
 #include "knowledge/language/topics.h"
 #include "pipeline/cli/output.h"
+#include "core/units.h"
 
 #include <stdio.h>
 
@@ -11,7 +13,7 @@
 static const char *sample_of(struct arena *arena, const char *slot)
 {
     const char *key = arena_printf(arena, "\n%s: ", slot);
-    const char *line = strstr(embedded_text("knowledge/language/english/slot_samples.txt"), key);
+    const char *line = strstr(language_file(language_now(), "slot_samples.txt"), key);
     return line ? arena_copy(arena, line + strlen(key), strcspn(line + strlen(key), "\n"))
                 : arena_printf(arena, "<%s>", slot);
 }
@@ -39,8 +41,22 @@ static void print_topic(struct arena *arena, const struct topic *topic, const js
         puts(member_words(arena, json_array_get(rows, i), "text", AS_IS));
 }
 
+static int no_such_language(struct arena *arena, const char *name)
+{
+    struct text names = {.arena = arena};
+    language_list all = languages();
+    FOR_EACH (language, all)
+        text_addf(&names, "%s%s", names.length ? ", " : "", language->name);
+    return errorf(-ESRCH, "'%s' is none of the shipped languages: %s", name, text_string(&names));
+}
+
 static int show(struct invocation *call)
 {
+    const char *name = cli_option(call, "language");
+    if (name && !language_named(name))
+        return no_such_language(call->arena, name);
+    gender_note("Ada", FEMALE);
+    ADDRESSING((struct addressing){name ? language_named(name) : NULL, "Brom", "Ada"});
     const char *wanted = text_fold(call->arena, cli_phrase(call));
     size_t length = strlen(wanted);
     AUTO_JSON json_t *rows = json_array();
@@ -61,10 +77,39 @@ static int show(struct invocation *call)
     return 0;
 }
 
+/* A language that is not shipped is the realm's own translation. */
+static int find_gaps(struct invocation *call, const char *name, gap_list *gaps)
+{
+    bool is_own = !realm_language()->is_shipped && *call->settings.text_folder &&
+                  text_equal(text_key(call->arena, name), text_key(call->arena, realm_language()->name));
+    if (is_own || strchr(name, '/'))
+        return gaps_in_folder(call->arena, is_own ? call->settings.text_folder : name, gaps);
+    if (!language_named(name))
+        return no_such_language(call->arena, name);
+    *gaps = gaps_in_language(call->arena, language_named(name));
+    return 0;
+}
+
+static int check(struct invocation *call)
+{
+    static const struct column columns[] = {{"PART", "part"}, {"WHAT", "what"}, {"PROBLEM", "problem"}, {0}};
+    const char *name = cli_phrase(call);
+    gap_list gaps = {0};
+    TRY(find_gaps(call, name, &gaps));
+    AUTO_JSON json_t *rows = json_array();
+    FOR_EACH (gap, gaps)
+        json_array_append_new(rows, json_pack("{s:s, s:s, s:s}", "part", gap->part, "what", text_plain(call->arena, gap->what),
+                                              "problem", text_plain(call->arena, gap->problem)));
+    TRY(print_list(call, rows, columns, "It lacks nothing."));
+    return gaps.count ? errorf(-ENODATA, "%s has %s", name, count_words(call->arena, (int64_t)gaps.count, "gap")) : 0;
+}
+
 const struct cli_command lines_commands[] = {
-    {"lines show", "[TOPIC]", "Preview a topic's wordings, your own too, with sample names filled in.", NULL,
+    {"lines show", "[TOPIC]", "Preview a topic's wordings, your own too, with sample names filled in.", PARAMS({"language", PARAM_TEXT, "LANGUAGE", "in this language, and not the realm's"}),
      NEEDS_SETTINGS, show, .about = "What the realm says", .section = "Talking",
      .examples =
          EXAMPLES({"greeting.away", "Read one topic"}, {"greeting", "Read every topic that starts so"})},
+    {"lines check", "LANGUAGE", "List what a language, or a folder with a translation, lacks.", NULL, NEEDS_SETTINGS, check,
+     .examples = EXAMPLES({"German", "Check a shipped language"}, {"/etc/hearsay/text", "Check a translation of your own"})},
     {0},
 };

@@ -6,6 +6,7 @@
 #include "pipeline/settings/load.h"
 #include "pool/pool.h"
 #include "sidecar/talk/dialogue.h"
+#include "knowledge/world/locale.h"
 
 static int check_settings(const struct settings *settings)
 {
@@ -54,9 +55,11 @@ int reloader_reload(struct reloader *reloader)
         !is_same_connection(&fresh.realm_characters_database, &reloader->settings.realm_characters_database);
     if (has_moved)
         TRY(try_database(&fresh.realm_characters_database));
-    TRY(texts_load(fresh.text_folder, fresh.chat_style));
+    world_cache_settle(reloader->world_cache); /* its thread reads the texts and the races */
+    TRY(texts_load(fresh.text_folder, fresh.chat_style, fresh.text_language));
 
-    world_cache_free(&reloader->world_cache); /* waits for its thread, which reads the races */
+    world_cache_free(&reloader->world_cache);
+    locales_drop();
     races_load(fresh.realm_data_dir);
     reloader->settings = fresh;
     reloader->gate = gate;

@@ -15,6 +15,7 @@
 #include "sidecar/feed/pace.h"
 #include "sidecar/talk/dialogue.h"
 #include "sidecar/web/web.h"
+#include "knowledge/language/script_words.h"
 
 enum { PATIENCE_SECONDS = 20, ONCE_LOCK_SECONDS = 5, ONCE_RETRIES = 5, LOOKS_A_COMPLAINT = 60 };
 enum { MOVED = 1 }; /* a reload has named another database */
@@ -76,6 +77,7 @@ static int apply_settings(struct feed *feed)
     int64_t now;
     TRY(control_now(feed->db, &now));
     TRY(control_publish_settings(feed->db, feed->settings, now));
+    TRY(script_words_publish(feed->db, now));
     TRY(faults_start_afresh(feed->db, feed->settings, now));
     if (!feed->settings->pool_enabled)
         pool_stay_off(feed->db);

@@ -12,7 +12,7 @@
 struct finding check_settings(struct exam *exam)
 {
     if (settings_load(exam->arena, exam->config, &exam->settings) < 0 ||
-        texts_load(exam->settings.text_folder, exam->settings.chat_style) < 0) {
+        texts_load(exam->settings.text_folder, exam->settings.chat_style, exam->settings.text_language) < 0) {
         const char *fix = "correct what is named here";
         if (strstr(error_message(), strerror(EACCES)))
             fix = fix_by_sudo(exam, "doctor");

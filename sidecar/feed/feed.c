@@ -7,6 +7,7 @@
 #include "pipeline/missed.h"
 #include "sidecar/feed/claim.h"
 #include "sidecar/feed/rehearsal.h"
+#include "knowledge/people/readers.h"
 
 #include <inttypes.h>
 
@@ -32,6 +33,8 @@ static int apply(struct attempt *attempt, struct db *db)
     attempt->failures = batch.failures;
     batch.failures->may_be_halved = attempt->rows.count > 1;
     claim_parse(attempt->rows, &batch);
+    FOR_EACH (event, batch.events)
+        readers_see(batch.arena, event);
     int requests = batch_work(&batch);
     TRY(requests);
     attempt->requests = (size_t)requests;
@@ -155,6 +158,7 @@ int feed_step(struct feed *feed)
     if (!attempt.rows.count)
         return 0;
 
+    readers_prepare(feed->db, feed->settings);
     attempt.world = world_for(feed, attempt.rows);
     int r = feed->hunt.rehearse ? check_for_crash(&attempt) : 0;
     if (r >= 0)

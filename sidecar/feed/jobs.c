@@ -6,6 +6,7 @@
 #include "pipeline/values.h"
 #include "sidecar/feed/claim.h"
 #include "sidecar/feed/upkeep.h"
+#include "knowledge/people/readers.h"
 
 #include <xxhash.h>
 
@@ -91,6 +92,7 @@ static int look_at_feed(struct round *round)
     int pending = claim_feed_time(round->feed->db, round->feed->settings, round->now, &round->feed_time);
     round->backlog = pending > 0;
     TRY(pending);
+    readers_prepare(round->outside.db, round->outside.settings);
     return failures_load(&round->outside);
 }
 

@@ -1,6 +1,5 @@
 #include "sidecar/talk/judgement.h"
 
-#include "knowledge/language/dictionary.h"
 #include "knowledge/language/lines.h"
 #include "knowledge/language/manner.h"
 #include "knowledge/language/phrases.h"
@@ -9,6 +8,19 @@
 #include "sidecar/talk/tidy/tidy.h"
 
 enum { LONGEST_REMARK = 90 };
+
+static bool asks_something(const struct request *request)
+{
+    AUTO_ARENA struct arena arena = {0};
+    SPEAKING(language_of_request(request));
+    bool asks = IS_ONE_OF(request->recognised, "unknown", "wonder");
+    language_choices choices = languages_understood(&arena);
+    FOR_EACH (language, choices) {
+        SPEAKING(*language);
+        asks |= request->heard && is_inquiring(&arena, request->heard);
+    }
+    return asks;
+}
 
 const char *reason_not_to_ask(const struct settings *settings, const struct request *request)
 {
@@ -20,9 +32,11 @@ const char *reason_not_to_ask(const struct settings *settings, const struct requ
         return VERBATIM_OUTCOME;
     if (request->purpose != PURPOSE_WARM && task_for(request) == TASK_NONE)
         return AS_WRITTEN_OUTCOME;
-    bool carries_facts = request->rows.count || request->gist || request->occasion;
-    return carries_facts && !is_english(settings->text_language) ? "facts cannot be checked in this language"
-                                                                 : NULL;
+    if (language_of_request(request) == english())
+        return NULL;
+    if (request->rows.count || request->gist || request->occasion)
+        return "facts cannot be checked in this language";
+    return asks_something(request) ? "an answer cannot be checked in this language" : NULL;
 }
 
 struct wording template_because(const struct request *request, const char *outcome)
@@ -71,18 +85,20 @@ static const char *tidied_line(const struct judge *judge, const struct character
     FOR_EACH (other, request->cast)
         if (other != speaker)
             text_addf(&others, " %s", other->name);
-    /* In another language "he" and "her" are other words. */
+    /* Tidying knows only English grammar, and in another language "he" and "her" are other words. */
+    bool is_foreign = language_now() != english();
     bool may_say_he = request->rows.count || judge->facts.count ||
-                      brings_somebody_up(arena, request->heard) || !is_english(judge->grounds.language);
+                      brings_somebody_up(arena, request->heard) || is_foreign;
     struct voices voices = {.speaker = speaker->name,
                             .calling =
-                                arena_printf(arena, "%s %s", line_word(arena, race_name(speaker->race)),
-                                             line_word(arena, class_name(speaker->class_id))),
+                                arena_printf(arena, "%s %s", line_word_for(arena, race_name(speaker->race), speaker->name),
+                                             line_word_for(arena, class_name(speaker->class_id), speaker->name)),
                             .others = text_string(&others),
                             .given = judge->grounds.given,
-                            .is_foreign = !is_english(judge->grounds.language),
+                            .is_foreign = is_foreign,
                             .is_small_talk = !request->rows.count || request->heard,
                             .has_third_party = may_say_he};
+    SPEAKING(english());
     return tidy_line(arena, reply, &voices);
 }
 
@@ -183,6 +199,7 @@ struct wording judge_reply(const struct model_call *model_call, const struct set
 {
     if (model_call->end != CALL_DONE)
         return template_because(request, model_call->fault);
+    SPEAKING(language_of_request(request));
     enum task task = task_for(request);
     struct judge judge = {model_call->arena,
                           lexicon,
@@ -194,8 +211,7 @@ struct wording judge_reply(const struct model_call *model_call, const struct set
                            .is_asked = request->heard && is_inquiring(model_call->arena, request->heard),
                            .is_remark = task == TASK_REMARK,
                            .is_casual = task != TASK_REPORT && talks_like_a_player(settings),
-                           .private = prompt->private,
-                           .language = settings->text_language}};
+                           .private = prompt->private}};
     const char *text = task == TASK_REPORT   ? checked_report(&judge, model_call->text)
                        : task == TASK_SCENE  ? checked_scene(&judge, model_call->text)
                        : task == TASK_REMARK ? with_remark(&judge, model_call->text)

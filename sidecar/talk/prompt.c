@@ -1,7 +1,5 @@
 #include "sidecar/talk/prompt.h"
 
-#include "core/embedded.h"
-#include "knowledge/language/dictionary.h"
 #include "knowledge/language/lines.h"
 #include "knowledge/language/topics.h"
 #include "knowledge/world/peoples.h"
@@ -36,6 +34,12 @@ string_list speeches_of(struct arena *arena, const char *text)
             LIST_ADD(arena, speeches, speech);
     }
     return speeches;
+}
+
+const struct language *language_of_request(const struct request *request)
+{
+    const struct language *named = request->language ? language_named(request->language) : NULL;
+    return named ? named : realm_language();
 }
 
 bool talks_like_a_player(const struct settings *settings)
@@ -76,10 +80,8 @@ enum task task_for(const struct request *request)
 static const char *rules_of(struct arena *arena, const struct settings *settings)
 {
     return arena_printf(arena, "%s%s\n",
-                        embedded_text(talks_like_a_player(settings)
-                                          ? "knowledge/language/english/prompts/player_rules.txt"
-                                          : "knowledge/language/english/prompts/rules.txt"),
-                        PART("language", {"language", settings->text_language}));
+                        language_file(language_now(), talks_like_a_player(settings) ? "prompts/player_rules.txt" : "prompts/rules.txt"),
+                        PART("language", {"language", language_now()->own_name}));
 }
 
 static const char *card_of(struct arena *arena, const struct settings *settings,
@@ -88,15 +90,16 @@ static const char *card_of(struct arena *arena, const struct settings *settings,
     if (!talks_like_a_player(settings) && topic_named("identity.card")->is_own)
         return identity_card(arena, speaker, identity);
     const struct slot *slots =
-        SLOTS({"name", speaker->name}, {"race", line_word(arena, race_name(speaker->race))},
-              {"class", line_word(arena, class_name(speaker->class_id))},
-              {"archetype", identity.traits[ARCHETYPE]->card}, {"voice", identity.traits[VOICE]->card},
-              {"temperament", identity.traits[TEMPERAMENT]->card});
+        SLOTS({"name", speaker->name}, {"race", line_word_for(arena, race_name(speaker->race), speaker->name)},
+              {"class", line_word_for(arena, class_name(speaker->class_id), speaker->name)},
+              {"archetype", trait_card(arena, ARCHETYPE, identity.traits[ARCHETYPE], speaker->name)},
+{"voice", trait_card(arena, VOICE, identity.traits[VOICE], speaker->name)},
+{"temperament", trait_card(arena, TEMPERAMENT, identity.traits[TEMPERAMENT], speaker->name)});
     return line_for(arena, talks_like_a_player(settings) ? "prompt.card.player" : "prompt.card.character",
                     (struct choice){0}, slots);
 }
 
-/* Examples in English would have a model answer in English, so another language has only the realm's own. */
+/* Examples in English would have a model answer in English, so a language that is not shipped has only the realm's own. */
 static exchange_list examples_for(struct arena *arena, const struct settings *settings,
                                   struct identity identity)
 {
@@ -105,10 +108,10 @@ static exchange_list examples_for(struct arena *arena, const struct settings *se
                        *replies = topic_named(arena_printf(arena, "prompt.examples.%s", voice));
     replies = replies ? replies : topic_named("prompt.examples.plain");
     exchange_list examples = {0};
-    if (is_english(settings->text_language) || replies->is_own)
+    if (language_now()->is_shipped || replies->is_own)
         for (size_t i = 0; i < MIN(cues->templates.count, replies->templates.count); i++)
             LIST_ADD(arena, examples,
-                     (struct exchange){cues->templates.items[i], replies->templates.items[i]});
+                     (struct exchange){line_fill(arena, cues->templates.items[i], NO_SLOTS), line_fill(arena, replies->templates.items[i], NO_SLOTS)});
     return examples;
 }
 
@@ -159,8 +162,8 @@ static void add_hint(struct composer *composer, const char *prefix, const char *
 static const char *person_of(struct arena *arena, const struct character *who)
 {
     return PART("person", {"name", who->name}, {"level", arena_printf(arena, "%d", who->level)},
-                {"race", line_word(arena, race_name(who->race))},
-                {"class", line_word(arena, class_name(who->class_id))});
+                {"race", line_word_for(arena, race_name(who->race), who->name)},
+                {"class", line_word_for(arena, class_name(who->class_id), who->name)});
 }
 
 struct person {
@@ -261,12 +264,12 @@ static void add_setting(struct composer *composer)
         add_fact(composer, PART("weather", {"weather", request->weather}));
 }
 
-static void add_recalled(struct composer *composer, const struct settings *settings,
+static void add_recalled(struct composer *composer,
                          const struct background *background)
 {
     struct arena *arena = composer->arena;
     FOR_EACH (row, composer->request->named)
-        if (is_english(settings->text_language))
+        if (language_now() == english())
             add_fact_if_room(composer, *row);
     FOR_EACH (memory, background->memories)
         add_memory(composer, *memory);
@@ -279,14 +282,15 @@ static void add_quirks(struct composer *composer, struct identity identity)
 {
     struct arena *arena = composer->arena;
     const struct request *request = composer->request;
+    const char *name = request->cast.items[0].name, *habit = trait_card(arena, HABIT, identity.traits[HABIT], name);
     word_row heard = words_in(arena, request->heard);
     bool is_personal = false;
     FOR_EACH (word, heard)
         is_personal |= is_among(word, "you your u ur");
     if (is_personal && text_equal(request->recognised, "wonder"))
-        add_note(composer, PART("motivation", {"motivation", identity.traits[MOTIVATION]->card}));
-    if (keyword_relevance(arena, request->heard, identity.traits[HABIT]->card) > 0)
-        add_note(composer, PART("habit", {"habit", identity.traits[HABIT]->card}));
+        add_note(composer, PART("motivation", {"motivation", trait_card(arena, MOTIVATION, identity.traits[MOTIVATION], name)}));
+    if (keyword_relevance(arena, request->heard, habit) > 0)
+        add_note(composer, PART("habit", {"habit", habit}));
 }
 
 /* What the last turn ends with, which is what a small model attends to. */
@@ -341,7 +345,7 @@ static void compose_speech(struct composer *composer, const struct settings *set
         composer->room -= (int64_t)(composer->notes.length + strlen(cue) + LONGEST_HINTS);
     }
     const char *unanswered = add_conversation(composer, background->conversation);
-    add_recalled(composer, settings, background);
+    add_recalled(composer, background);
     if (task == TASK_REPLY && request->heard && !talks_like_a_player(settings))
         add_quirks(composer, background->identity);
     add_hint(composer, "talk", task == TASK_REPLY ? request->recognised : NULL);
@@ -402,6 +406,9 @@ static struct prompt scene_prompt(struct arena *arena, const struct settings *se
 struct prompt prompt_for(struct arena *arena, const struct settings *settings, const struct request *request,
                          const struct background *background)
 {
+    /* The last turn is the listener's, who is "I" in it. */
+    ADDRESSING((struct addressing){language_of_request(request), request->listener.name,
+                                request->cast.count ? request->cast.items[0].name : NULL});
     if (task_for(request) == TASK_SCENE)
         return scene_prompt(arena, settings, request, background);
     bool is_report = request->purpose == PURPOSE_REPORT;

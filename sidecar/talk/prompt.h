@@ -50,6 +50,7 @@ struct prompt prompt_for(struct arena *arena, const struct settings *settings, c
 
 struct model_call call_for(const struct prompt *prompt);
 
+const struct language *language_of_request(const struct request *request);
 bool talks_like_a_player(const struct settings *settings);
 
 /* A player's words as a JSON string, so that they cannot end the quotation, and with nothing that a chat

@@ -1,7 +1,6 @@
 #include "sidecar/talk/trial.h"
 
 #include "core/clock.h"
-#include "core/embedded.h"
 #include "sidecar/talk/judgement.h"
 #include "sidecar/talk/model/rig.h"
 
@@ -29,7 +28,7 @@ int trial_warm_up(const struct settings *settings, int64_t *milliseconds)
 
 static char *sample_line(struct arena *arena, uint64_t number)
 {
-    string_list lines = speeches_of(arena, embedded_text("knowledge/language/english/prompts/samples.txt"));
+    string_list lines = speeches_of(arena, language_file(language_now(), "prompts/samples.txt"));
     return arena_strdup(arena, lines.items[1 + number % (lines.count - 1)]);
 }
 

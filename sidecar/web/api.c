@@ -3,6 +3,8 @@
 #include "knowledge/helpers/asking.h"
 #include "pipeline/control.h"
 #include "sidecar/talk/views.h"
+#include "knowledge/people/readers.h"
+#include "knowledge/language/glossary.h"
 
 #include <curl/curl.h>
 #include <inttypes.h>
@@ -89,8 +91,23 @@ static int run_route(struct reader *reader, struct asking *asking, json_t **resu
         return reader_status(reader, result);
     asking->db = reader->db;
     TRY(control_now(asking->db, &asking->now));
+    readers_prepare(asking->db, asking->settings);
     TRY(asking_check(asking));
     return lookup_rows(asking, result);
+}
+
+/* For the site. Other programs get the names as they are stored. */
+static void use_local_names(json_t *json)
+{
+    size_t i;
+    const char *key;
+    json_t *item;
+    json_array_foreach (json, i, item)
+        use_local_names(item);
+    json_object_foreach (json, key, item)
+        use_local_names(item);
+    if (json_is_string(json) && local_name(json_string_value(json)) != json_string_value(json))
+        json_string_set(json, local_name(json_string_value(json)));
 }
 
 /* Relative, for a reverse proxy's sake. */
@@ -153,6 +170,8 @@ struct web_reply api_reply(struct reader *reader, const struct web_request *requ
     r = r < 0 ? r : run_route(reader, &asking, &result);
     if (r < 0)
         return failure_reply(reader, request->arena, r);
+    if (text_equal(parameter(request, "local"), "1"))
+        use_local_names(result);
     struct web_reply reply = json_reply(request->arena, MHD_HTTP_OK, result);
     bool has_more = (int64_t)json_array_size(result) == asking.view.limit &&
                     asking.view.offset + asking.view.limit <= FURTHEST_OFFSET;

@@ -1,13 +1,13 @@
 /* How many of a set of players' questions are answered right, on the real game data, and what that costs.
  *
-  *     bench-questions [SET.jsonl...]    VERBOSE=1 lists the misses, and VERBOSE=2 every turn
+ *     bench-questions [SET.jsonl]    VERBOSE=1 lists the misses, and VERBOSE=2 every turn
  *
- * The usual set is held out: whoever looks at its misses has to write a new one.
+ * The sets in tests/bench/questions/ are held out: whoever looks at one's misses has to write a new one.
  *
-
  * A set has one conversation a line: an `asker`, perhaps a `bot`, and `turns`. A reply is right if it has one
  * string of each group in the turn's `all`, and none of its `none`. An `unknown` turn is right if it gets "I
- * don't know". */
+ * don't know". A first line with a `realm` gives its language, and in `names` the translations that its tables
+ * have. The replies are in English all the same, so that one key serves every language. */
 #include <ctype.h>
 #include <math.h>
 #include <sys/resource.h>
@@ -19,6 +19,9 @@
 #include "tests/bench/lib/realm.h"
 #include "tests/bench/lib/samples.h"
 #include "tests/support/support.h"
+#include "knowledge/language/glossary.h"
+#include "knowledge/world/locale.h"
+#include "knowledge/language/dictionary.h"
 
 enum verdict { RIGHT, DECLINED, WRONG, REFUSED, SHRUGGED, ANSWERED, VERDICTS };
 
@@ -112,6 +115,7 @@ static struct answer timed_answer(struct inquiry *inquiry, const char *line, sam
     for (int try = 0; try < 3; try++) {
         double start = milliseconds_now();
         must(question_read(inquiry, line));
+        SPEAKING(english());
         must(answer_inquiry(inquiry, &answer));
         least = fmin(least, milliseconds_now() - start);
     }
@@ -151,14 +155,12 @@ static void converse(struct inquiry inquiry, const json_t *talk, struct score *s
     }
 }
 
-static void score_set(struct inquiry inquiry, const char *path)
+static void score_set(struct inquiry inquiry, const char *path, char *rest)
 {
-    char *rest;
-    must(file_read_text(&test_arena, path, 16 << 20, &rest));
     struct score score = {0};
     while (rest) {
         AUTO_JSON json_t *talk = json_loads(strsep(&rest, "\n"), 0, NULL);
-        if (talk && !json_object_get(talk, "language"))
+        if (json_object_get(talk, "turns") && !json_object_get(talk, "language"))
             converse(inquiry, talk, &score);
     }
     const int *n = score.counts;
@@ -179,10 +181,26 @@ static double peak_megabytes(void)
     return (double)usage.ru_maxrss / 1024;
 }
 
+static void set_up_realm(const char *set)
+{
+    AUTO_JSON json_t *first = json_loads(set, JSON_DISABLE_EOF_CHECK, NULL);
+    must(texts_load("", "character", member_text(first, "realm") ? member_text(first, "realm") : "English"));
+    struct glossary glossary = {0};
+    const char *name;
+    json_t *local;
+    json_object_foreach (json_object_get(first, "names"), name, local)
+        glossary_add(&glossary, THING_CREATURE, name, json_string_value(local));
+    if (realm_language() != english())
+        glossary_use(realm_language(), &glossary);
+}
+
 int main(int count, char **paths)
 {
+    const char *path = count > 1 ? paths[1] : "tests/bench/questions/english.jsonl";
+    char *set;
     isolate_from_real_settings();
-    must(texts_load("", "character"));
+    must(file_read_text(&test_arena, path, 16 << 20, &set));
+    set_up_realm(set);
     AUTO_DB struct db *source = real_world_if_given();
     if (!source) {
         puts("skipped, since WORLD_DATA is not set: questions about the world");
@@ -193,16 +211,16 @@ int main(int count, char **paths)
     AUTO_WORLD struct world world = {0};
     double start = milliseconds_now();
     size_t labels = phrasebook()->labels.count;
+    is_ordinary(words_in(&test_arena, "x").items);
     double trained = milliseconds_now();
     must(world_load(&settings, &world));
+    world_local_names(&world);
     printf(
-        "Preparing %zu intents: %.2f s. Loading %zu creatures, %zu items and %zu quests: %.2f s. The process's peak: %.0f MB\n",
-        labels, (trained - start) / 1000, world.npcs.count, world.items.count, world.quests.count,
+        "Preparing %s, with %zu intents: %.2f s. Loading %zu creatures, %zu items and %zu quests: %.2f s. The process's peak: %.0f MB\n",
+        realm_language()->name, labels, (trained - start) / 1000, world.npcs.count, world.items.count, world.quests.count,
         (milliseconds_now() - trained) / 1000, peak_megabytes());
 
     AUTO_DB struct db *db = fresh_characters();
-    for (int i = 1; i < MAX(count, 2); i++)
-        score_set((struct inquiry){db, .settings = &settings, .world = &world},
-                  i < count ? paths[i] : "tests/bench/questions.jsonl");
+    score_set((struct inquiry){db, .settings = &settings, .world = &world}, path, set);
     return 0;
 }

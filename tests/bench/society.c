@@ -206,7 +206,7 @@ static struct cost live_a_week(uint32_t bots)
 int main(void)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
-    must(traits_load(""));
+    must(traits_load(english(), ""));
     struct cost small = live_a_week(650), large = live_a_week(6500);
     printf("Ten times the bots: %.1f times the time for the week, %.1f times for a round of gossip\n",
            large.week / small.week, large.round / small.round);

@@ -8,6 +8,7 @@
 #include "sidecar/talk/director/director.h"
 #include "sidecar/talk/request_queue.h"
 #include "tests/support/support.h"
+#include "knowledge/language/script_words.h"
 
 #include <stdio.h>
 
@@ -32,7 +33,7 @@ int main(void)
 {
     struct settings settings;
     must(settings_load(&test_arena, "/dev/null", &settings));
-    must(texts_load(settings.text_folder, settings.chat_style));
+    must(texts_load(settings.text_folder, settings.chat_style, settings.text_language));
     AUTO_WORLD_CACHE struct world_cache *world_cache = world_cache_new(&settings);
     AUTO_DB struct db *db = NULL;
     AUTO_SCHEDULE struct schedule schedule = {0};
@@ -40,6 +41,7 @@ int main(void)
     must(db_open(&settings.realm_characters_database, 60, &db));
     must(writer_open(&settings, world_cache, &queue.writer));
     must(control_publish_settings(db, &settings, 0));
+    must(script_words_publish(db, 0));
     world_cache_await(world_cache);
 
     struct feed feed = {db, &settings, world_cache};

@@ -218,7 +218,7 @@ int main(int argc, char **argv)
 {
     if (argc < 2 || !getenv("TEST_MODEL_URL"))
         give_up("it needs a file of lines, and Ollama; `make bench-model` runs it");
-    must(traits_load(""));
+    must(traits_load(english(), ""));
     settings_set_defaults(&test_arena, &settings);
     settings.model_url = getenv("TEST_MODEL_URL");
     settings.model_name = getenv("TEST_MODEL_NAME");

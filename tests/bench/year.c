@@ -363,7 +363,7 @@ int main(void)
     must_run(format("hearsay city snapshot %s --force", city));
 
     must(settings_load(&test_arena, NULL, &settings));
-    must(traits_load(""));
+    must(traits_load(english(), ""));
     AUTO_WORLD_CACHE struct world_cache *world_cache = world_cache_new(&settings);
     if (!world_cache_await(world_cache))
         give_up("the world did not load");

@@ -44,7 +44,7 @@ static void read_as_lines(struct arena *arena, const char *bytes, size_t length)
 static void read_as_traits(struct arena *arena, const char *bytes, size_t length)
 {
     const char *path = fuzz_file(arena, "traits/temperament.txt", bytes, length);
-    if (is_refusal(traits_load(arena_printf(arena, "%s/traits", fuzz_folder)))) {
+    if (is_refusal(traits_load(english(), arena_printf(arena, "%s/traits", fuzz_folder)))) {
         EXPECT(strstr(error_message(), path));
         return;
     }

@@ -83,7 +83,7 @@ TEST(a_translation_changes_nobody_and_a_new_trait_moves_only_those_who_get_it)
         text_folder_with(
             "traits/voice.txt",
             "\xef\xbb\xbf# Deutsch\r\nDRY | Trocken | Du untertreibst.\r\nterse|Knapp\r\nsquawk | Squawking\r\n"),
-        "character"));
+        "character", "English"));
     ck_assert_str_eq(trait_with_key(VOICE, "dry")->label, "Trocken");
     int moved = 0;
     for (uint32_t i = 0; i < PEOPLE; i++) {

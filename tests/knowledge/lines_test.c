@@ -44,7 +44,7 @@ TEST(the_shipped_lines_would_pass_as_a_realms_own)
         FOR_EACH (wording, topic->templates)
             text_addf(&all, "%s\n", *wording);
     }
-    must(texts_load(text_folder_with("lines/all.txt", all.bytes), "character"));
+    must(texts_load(text_folder_with("lines/all.txt", all.bytes), "character", "English"));
 }
 
 TEST(every_speech_fits_in_a_line_of_chat)
@@ -98,7 +98,7 @@ TEST(a_condition_that_could_never_hold_is_refused)
     for (size_t i = 0; i < COUNT_OF(conditions); i++) {
         ck_assert_int_lt(
             texts_load(text_folder_with("lines/a.txt", format("[+react.idle]\n{if %s} Hm.\n", conditions[i])),
-                       "character"),
+                       "character", "English"),
             0);
         expect_in(error_message(), "a.txt:2: ");
     }

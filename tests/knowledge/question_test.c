@@ -388,7 +388,7 @@ TEST(an_admins_examples_and_nicknames_are_learnt)
             "questions/ours.txt",
             "# Ours\n[whereabouts]\ngis a gander at {creature}\n\n[Nicknames]\nsootmane = pusskin, Big Cat\n"
             "[service]\nwhere be {service}\n[services]\ninn = boozer\n[lore]\nSootmane = Sootmane eats postmen.\n"),
-        "character"));
+        "character", "English"));
     ck_assert_str_eq(reading_of("gis a gander at sootmane"), "whereabouts: Sootmane");
     ck_assert_str_eq(reading_of("what level is the big cat"), "level: Sootmane");
     ck_assert_str_eq(reading_of("where be the boozer"), "service: inn");
@@ -409,6 +409,6 @@ static const char *const bad_files[][2] = {
 
 TEST_EACH(a_mistake_in_an_admins_file_is_named_with_its_line, COUNT_OF(bad_files))
 {
-    ck_assert_int_lt(texts_load(text_folder_with("questions/ours.txt", bad_files[_i][0]), "character"), 0);
+    ck_assert_int_lt(texts_load(text_folder_with("questions/ours.txt", bad_files[_i][0]), "character", "English"), 0);
     expect_in(error_message(), bad_files[_i][1]);
 }

@@ -142,7 +142,7 @@ TEST(every_shipped_nickname_ruler_and_line_of_lore_is_of_something_in_the_real_w
 {
     AUTO_DB struct db *world = load_the_real_world("checking nicknames and lore");
     struct text strays = {.arena = &test_arena};
-    book_lines lines = shipped_book_lines(&test_arena);
+    book_lines lines = shipped_book_lines(&test_arena, english());
     FOR_EACH (line, lines) {
         const char *name = text_equal(line->section, "rulers") ? line->value : line->text;
         if (IS_ONE_OF(line->section, "nicknames", "lore", "rulers") &&

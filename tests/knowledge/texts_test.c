@@ -10,7 +10,7 @@ TEST(a_translation_replaces_its_topics_and_leaves_the_rest)
             "lines/de.txt",
             "\xef\xbb\xbf# Deutsch\r\n[Grudge.Rung2] whatever\r\n  {rival} ist dein {rank}: {kills}.\r\n"
             "[word.menace]\r\nPlagegeist\r\n[count.kill.many]\r\n{number} Siege\r\n"),
-        "character"));
+        "character", "English"));
     for (int i = 0; i < 2; i++)
         given(NOON, "death", death_json(human("Ann"), bot("Grub"), HERE));
     drain_feed();
@@ -53,8 +53,8 @@ static const struct {
 TEST_EACH(a_bad_line_file_is_named_and_changes_nothing, COUNT_OF(bad_files))
 {
     needs_handler("bounty");
-    must(texts_load(text_folder_with("lines/a.txt", "[wipe.action]\nKept.\n"), "character"));
-    ck_assert_int_lt(texts_load(text_folder_with(bad_files[_i].file, bad_files[_i].text), "character"), 0);
+    must(texts_load(text_folder_with("lines/a.txt", "[wipe.action]\nKept.\n"), "character", "English"));
+    ck_assert_int_lt(texts_load(text_folder_with(bad_files[_i].file, bad_files[_i].text), "character", "English"), 0);
     expect_in(error_message(), bad_files[_i].error);
     ck_assert_str_eq(topic_named("wipe.action")->templates.items[0], "Kept.");
 }
@@ -62,7 +62,7 @@ TEST_EACH(a_bad_line_file_is_named_and_changes_nothing, COUNT_OF(bad_files))
 TEST(the_shipped_files_pass_as_a_realms_own)
 {
     size_t topics = line_topics()->count;
-    must(texts_load("knowledge", "character"));
+    must(texts_load("knowledge", "character", "English"));
     ck_assert_uint_eq(line_topics()->count, topics);
 }
 

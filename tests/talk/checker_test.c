@@ -55,7 +55,7 @@ static char *with_line_breaks(char *text)
 static struct score score_file(const char *path, const struct lexicon *lexicon)
 {
     struct score score = {.mistakes = {.arena = &test_arena}};
-    struct grounds grounds = {.language = "English"};
+    struct grounds grounds = {0};
     char *rest;
     must(file_read_text(&test_arena, path, 1 << 20, &rest));
     for (char *line; (line = strsep(&rest, "\n"));) {
@@ -194,22 +194,11 @@ TEST(the_capitals_are_known_without_a_world)
     ck_assert_pstr_eq(checker_objection(&test_arena, lexicon, &grounds, "i miss stormwind"), NULL);
 }
 
-TEST(only_english_is_fully_known)
+TEST(a_language_that_is_not_shipped_is_checked_as_far_as_it_can_be)
 {
-    static const char *const english[] = {"",     "English", "ENGLISH",     "en",
-                                          "enUS", "en-GB",   "en_US.UTF-8", "British English"};
-    static const char *const others[] = {"German", "deDE", "français", "Bengali", "русский"};
-    for (size_t i = 0; i < COUNT_OF(english); i++)
-        ck_assert_msg(is_english(english[i]), "%s", english[i]);
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        ck_assert_msg(!is_english(others[i]), "%s", others[i]);
-}
-
-TEST(another_language_is_checked_as_far_as_it_can_be)
-{
+    set_language("Swabian");
     struct grounds grounds = {
         .is_free = true,
-        .language = "German",
         .private = "Du bewertest jede Stadt allein nach ihrem Käse. 你总是只按照奶酪的好坏来评价城镇。"};
     expect_verdict(grounds, "Schönes Wetter heute, mein Freund.", NULL);
     expect_verdict(grounds, "Ich habe 3 Äpfel.", "holds the number \"3\"");
@@ -222,13 +211,16 @@ TEST(another_language_is_checked_as_far_as_it_can_be)
     expect_verdict(grounds, "stay", "is the bot order \"stay\"");
 }
 
-TEST(another_script_is_no_objection_by_itself)
+TEST(an_english_realm_takes_no_reply_in_another_language)
 {
     struct text line = {.arena = &test_arena};
     for (int i = 0; i < 200; i++)
         text_add(&line, "ж");
-    expect_verdict((struct grounds){.is_free = true}, line.bytes, NULL);
-    expect_verdict((struct grounds){.is_free = true}, "Привет, друг.", NULL);
+    expect_verdict((struct grounds){.is_free = true}, line.bytes, format("is not plain English, with \"%.80s\"", line.bytes));
+    expect_verdict((struct grounds){.is_free = true}, "Привет, друг.", "is not plain English, with \"Привет\"");
+    expect_verdict((struct grounds){.is_free = true}, "Die Sonne scheint heute.", "names \"Sonne\"");
+    expect_verdict((struct grounds){.is_free = true}, "No tengo ganas, compañero.", "is not plain English, with \"tengo\"");
+    expect_verdict((struct grounds){.is_free = true, .given = "Борис"}, "Well met, Борис.", NULL);
 }
 
 TEST(the_real_worlds_names_leave_room_for_small_talk)

@@ -176,16 +176,16 @@ TEST(a_quick_reply_does_not_overtake_a_slow_one)
     expect_sql("1\n2\n3", "SELECT event_id FROM hearsay_commands ORDER BY id");
 }
 
-TEST(in_another_language_facts_come_from_templates_and_small_talk_from_the_model)
+TEST(in_a_language_that_is_not_shipped_facts_come_from_templates_and_small_talk_from_the_model)
 {
     needs_handler("bounty");
     given_bounty();
-    set_setting("text.language", "German");
+    set_language("Swabian");
     struct model_server *model = given_model();
     model_always(model, .content = "Das Wetter ist scheußlich.");
     expect_template(whisper("Grub", "any bounties"), "language");
     ck_assert_str_eq(whisper("Grub", "na, wie geht's"), "Das Wetter ist scheußlich.");
-    expect_in(last_prompt(model), "Speak German.");
+    expect_in(last_prompt(model), "Speak Swabian.");
 }
 
 TEST(a_players_words_are_data_and_ground_nothing)

@@ -2,6 +2,7 @@
 #include "knowledge/language/topics.h"
 #include "sidecar/talk/judgement.h"
 #include "tests/fixtures/fixture.h"
+#include "knowledge/language/topic_files.h"
 
 #define WAY "See Warden Ashby, in Harrow Fen, about 90 yards north of you."
 
@@ -85,7 +86,7 @@ TEST(every_voice_has_a_reply_to_each_example)
     FOR_EACH (voice, voices)
         ck_assert_uint_eq(topic_named(format("prompt.examples.%s", *voice))->templates.count, cues);
 
-    set_setting("text.language", "German");
+    set_language("Swabian");
     ck_assert_uint_eq(prompt_of(talk("hallo", "Hm.")).exchanges.count, 0);
 }
 
@@ -213,5 +214,5 @@ TEST(a_realms_copy_of_the_earlier_topics_still_loads)
     char *folder = format("%s", file_with("prompts.txt", earlier, strlen(earlier)));
     *strrchr(folder, '/') = '\0';
     topic_list topics;
-    must(topics_read(&test_arena, folder, &topics));
+    must(topics_read(&test_arena, english(), folder, &topics));
 }

@@ -113,7 +113,7 @@ TEST(the_checkers_good_lines_come_through_whole)
 
 TEST(in_another_language_the_speakers_name_shows_narration_and_english_pronouns_do_not)
 {
-    set_setting("text.language", "Spanish");
+    set_language("Galician");
     struct request talk = request_for(PURPOSE_TALK);
     ck_assert_str_eq(judged(&talk, "He visto cosas peores.").text, "He visto cosas peores.");
     ck_assert_str_eq(judged(&talk, "Gruk asiente. «Buenas tardes.»").text, "Buenas tardes.");

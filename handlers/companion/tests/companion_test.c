@@ -277,7 +277,7 @@ TEST(no_wording_comes_twice_in_a_week_unless_a_line_is_owed)
         text_folder_with("lines/a.txt",
                          "[react.idle]\nOne.\nTwo.\n{if priest/mage/warrior} Three.\n{if dwarf} No.\n"
                          "[react.death.accident]\nOops.\nOuch.\n"),
-        "character"));
+        "character", "English"));
     for (int hour = 0; hour < 5; hour++)
         plays(NOON + hour * HOUR, "idle", "");
     expect_sql("One.\nThree.\nTwo.", "SELECT text FROM hearsay_commands ORDER BY text");
@@ -342,7 +342,7 @@ TEST(guild_mates_who_are_online_greet_a_login_and_say_grats)
 
 TEST(in_the_style_of_players_they_type_as_players_do)
 {
-    must(texts_load("", "player"));
+    must(texts_load("", "player", "English"));
     const char *line = plays(NOON, "close_call", "");
     ck_assert_msg(is_of_topic(line, "player.react.close_call"), "%s", line);
     ck_assert_str_eq(
@@ -355,7 +355,7 @@ TEST(in_the_style_of_players_they_type_as_players_do)
 TEST(a_model_may_reword_a_line_and_is_told_the_occasion)
 {
     must(texts_load(text_folder_with("lines/a.txt", "[react.loot.rare]\nA fine find, {item}.\n"),
-                    "character"));
+                    "character", "English"));
     struct model_server *model = given_model();
     model_always(model, .content = "Now that is a thing to keep, whatever it is.");
     uint64_t id = given(NOON, "loot", play_json(RARE_ITEM));

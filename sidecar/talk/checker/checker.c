@@ -2,7 +2,6 @@
 
 #include "core/text.h"
 #include "knowledge/answers/orders.h"
-#include "knowledge/language/dictionary.h"
 #include "sidecar/talk/checker/checks.h"
 
 #include <ctype.h>
@@ -76,29 +75,30 @@ const bool *mark_idioms(struct arena *arena, word_row line)
 const char *checker_objection(struct arena *arena, const struct lexicon *lexicon,
                               const struct grounds *grounds, const char *text)
 {
+    enum { ENGLISH = 1, SHIPPED = 2, ANY_OTHER = 4, KNOWN = ENGLISH | SHIPPED, ALL = KNOWN | ANY_OTHER };
     static const struct {
         const char *(*check)(const struct checking *checking);
-        bool needs_english;
+        unsigned languages;
     } checks[] = {
-        {check_order, false},         {check_links, false},     {check_recitation, false},
-        {check_assistant_talk, true}, {check_first_row, false}, {check_numbers, false},
-        {check_world_names, false},   {check_capitals, true},   {check_directions, true},
-        {check_negation, true},       {check_claims, true},
+        {check_order, ALL},        {check_links, ALL},        {check_recitation, ALL},  {check_assistant_talk, KNOWN},
+        {check_first_row, ALL},    {check_numbers, ALL},      {check_world_names, ENGLISH | ANY_OTHER},
+        {check_capitals, ENGLISH}, {check_naming, SHIPPED},   {check_directions, KNOWN}, {check_negation, ENGLISH},
+        {check_claims, ENGLISH},   {check_language, KNOWN},
     };
+    unsigned language = language_now() == english() ? ENGLISH : language_now()->is_shipped ? SHIPPED : ANY_OTHER;
     AUTO_ARENA struct arena scratch = {0};
     struct checking checking = {.arena = &scratch,
                                 .lexicon = lexicon,
                                 .grounds = grounds,
                                 .text = text,
                                 .line = words_in(&scratch, text),
-                                .given = words_in(&scratch, grounds->given),
-                                .is_english = is_english(grounds->language)};
+                                .given = words_in(&scratch, grounds->given)};
     if (!checking.line.count)
         return "says nothing";
     checking.is_idiom = mark_idioms(&scratch, checking.line);
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
         const char *objection =
-            checking.is_english || !checks[i].needs_english ? checks[i].check(&checking) : NULL;
+            checks[i].languages & language ? checks[i].check(&checking) : NULL;
         if (objection)
             return arena_strdup(arena, objection);
     }

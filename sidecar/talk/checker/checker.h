@@ -14,14 +14,13 @@ struct grounds {
     bool is_remark;        /* it follows a sentence of ours, to whose facts it may add nothing */
     bool is_casual;        /* it is typed as players type, so no capital gives a name away */
     const char *private;   /* the instructions and personality cards, which may not be recited */
-    const char *language;  /* as in text.language */
 };
 
 /* The names that a world has, for quick look-up. With NULL for the world there are none. */
 struct lexicon;
 const struct lexicon *lexicon_new(struct arena *arena, const struct world *world);
 
-/* Why a tidied line or mail may not be used, in a few words that name the culprit, or NULL if it may. */
+/* In the language being spoken. Why a tidied line or mail may not be used, in a few words that name the culprit, or NULL if it may. */
 const char *checker_objection(struct arena *arena, const struct lexicon *lexicon,
                               const struct grounds *grounds, const char *text);
 

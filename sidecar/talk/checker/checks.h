@@ -11,7 +11,6 @@ struct checking {
     const char *text;
     word_row line, given;
     const bool *is_idiom; /* for each word of the line */
-    bool is_english;
 };
 
 const char *check_numbers(const struct checking *checking);
@@ -20,6 +19,8 @@ const char *check_world_names(const struct checking *checking);
 const char *check_directions(const struct checking *checking);
 const char *check_negation(const struct checking *checking);
 const char *check_recitation(const struct checking *checking);
+const char *check_language(const struct checking *checking);
+const char *check_naming(const struct checking *checking);
 
 const bool *mark_idioms(struct arena *arena, word_row line);
 

@@ -10,15 +10,11 @@ struct bearing {
 static unsigned points_of(const struct word *word)
 {
     static const char *const points[] = {"north", "south", "east", "west"};
-
-    const char *rest = word ? word->plain : "";
+    const char *meaning = meaning_of(COMPASS_WORDS, word);
     unsigned found = 0;
-    for (size_t i = 0; i < COUNT_OF(points); i++)
-        if (strncmp(rest, points[i], strlen(points[i])) == 0) {
-            found |= 1U << i;
-            rest += strlen(points[i]);
-        }
-    return IS_ONE_OF(rest, "", "ern", "erly", "ward", "wards", "bound", "ernmost") ? found : 0;
+    for (size_t i = 0; meaning && i < COUNT_OF(points); i++)
+        found |= strstr(meaning, points[i]) ? 1U << i : 0;
+    return found;
 }
 
 /* "North-east" is "northeast", and "Western Plaguelands" is no bearing. */
@@ -26,7 +22,7 @@ static struct bearing bearing_at(word_row row, size_t at)
 {
     const struct word *word = &row.items[at], *next = word_after(row, at);
     unsigned points = points_of(word), more = points ? points_of(next) : 0;
-    bool is_name = !more && word->is_capitalised && !word->is_shouted && next && next->is_capitalised;
+    bool is_name = !language_now()->capitalises_nouns && !more && word->is_capitalised && !word->is_shouted && next && next->is_capitalised;
     return (struct bearing){is_name ? 0 : points | more, more ? 2 : 1};
 }
 

@@ -104,6 +104,7 @@ static void add_world(struct arena *arena, struct lexicon *lexicon, const struct
 
 const struct lexicon *lexicon_new(struct arena *arena, const struct world *world)
 {
+    SPEAKING(english());
     AUTO_ARENA struct arena scratch = {0};
     struct lexicon all = {0};
     for (const struct capital *capital = capitals; capital->name; capital++)
@@ -145,9 +146,9 @@ static bool counts(const struct checking *checking, enum standing standing, size
     case ALWAYS:
         return count > 1 || !is_ordinary(word);
     case IN_ENGLISH: /* an ordinary word may share its key with a name, as "nil" does with "Nils" */
-        return checking->is_english && !is_ordinary(word);
+        return language_now() == english() && !is_ordinary(word);
     case IN_ANSWERS:
-        return is_quoted || !checking->is_english || is_an_answer(checking) ||
+        return is_quoted || language_now() != english() || is_an_answer(checking) ||
                sentence_has(checking->line, word, TRADE_WORDS);
     case IN_QUOTES:
         return is_quoted;

@@ -62,6 +62,7 @@ static int compose(const struct stage *stage, const struct occasion *occasion,
 {
     struct batch *batch = stage->batch;
     const struct character *human = occasion->human;
+    ADDRESSING((struct addressing){.you = human->name});
     speaker_list speakers;
     TRY(speakers_load(batch->db, batch->arena, (character_list){cast.items, 1, 1}, human, &speakers));
     struct utterance utterance = {
@@ -73,7 +74,8 @@ static int compose(const struct stage *stage, const struct occasion *occasion,
                                     {"second", cast.count > 1 ? cast.items[1].name : NULL},
                                     {"player", human->name}, {"place", occasion->place.name})),
         .speakers = occasion->kind == FOR_GENERAL ? 0 : cast.count, /* a channel has its own pace */
-        .wants_all = true};
+        .cast = cast,
+.wants_all = true};
     LIST_ADD(batch->arena, utterance.topics, point->topic);
     if (point->condition)
         LIST_ADD(batch->arena, utterance.conditions, point->condition);

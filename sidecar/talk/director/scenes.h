@@ -1,4 +1,4 @@
-/* What bots near a human talk about, and their lines from knowledge/language/english/lines/scenes.txt. */
+/* What bots near a human talk about, and their lines from lines/scenes.txt. */
 #pragma once
 
 #include "pipeline/handler.h"
