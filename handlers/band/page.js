@@ -5,21 +5,24 @@ import { banner } from "../lib/heraldry.js";
 import { backTo, byline, empty, figures, foreign, heading, icon, paged, panel, person, series, when }
     from "../lib/parts.js";
 import { href } from "../lib/route.js";
-import { number } from "../lib/words.js";
+import { number, phrase, say } from "../lib/words.js";
 import { callingCard } from "../lib/cards.js";
 
 const BANDS = 12;
 const LARGEST_PAGE = 200;
 const MOST_CARDS = 6; // each costs a request, so a raid gets plain names
 
-const record = (lineup) =>
-    figures([["Outings", number(lineup.sittings)], ["Kills", number(lineup.kills)], ["Wipes", number(lineup.wipes)]]);
+const record = (lineup) => figures([
+    [phrase("site.band.outings"), number(lineup.sittings)],
+    [phrase("site.band.kills"), number(lineup.kills)],
+    [phrase("site.band.wipes"), number(lineup.wipes)],
+]);
 
 function bandCard(lineup) {
     return h("li.panel.band", { "data-key": lineup.id }, banner(lineup.name),
         h("div", {}, h("h2", {}, h("a", { href: href("band", { id: lineup.id }) }, foreign(lineup.name))),
             h("p", {}, series(lineup.members.map(person))),
-            byline(["Last seen ", when(lineup.last_seen)]), record(lineup)));
+            byline(say("site.band.last_seen", { when: when(lineup.last_seen) })), record(lineup)));
 }
 
 async function regulars(names) {
@@ -36,7 +39,7 @@ async function idOfBand(name) {
         if (found) return found.id;
         hasMore = listing.hasMore;
     }
-    throw new ApiError(404, "there is no such band");
+    throw new ApiError(404, phrase("site.band.unknown"));
 }
 
 function deed({ kind, text, happened_at: at }) {
@@ -48,11 +51,10 @@ const bands = {
     section: "bands",
     async draw({ route }) {
         return [
-            heading("Bands", "They did not choose the names."),
+            heading(phrase("site.band.title"), phrase("site.band.subtitle")),
             paged(route, await getNewest("band/list", route.page, BANDS),
                 (items) => h("ul.halves", {}, items.map(bandCard)),
-                empty("banner", "No banners on the wall.",
-                    "Go out with the same party three separate times, and people will start calling you something.")),
+                empty("banner", phrase("site.band.empty"), phrase("site.band.empty.advice"))),
         ];
     },
 };
@@ -63,22 +65,22 @@ const band = {
     async draw({ route }) {
         const lineup = await get("band/show", { id: route.parameters.id || await idOfBand(route.parameters.name) });
         return [
-            backTo("bands", "All bands"),
+            backTo("bands", phrase("site.band.back")),
             h("section.panel.band", {}, banner(lineup.name), h("div", {},
                 heading(foreign(lineup.name),
-                    ["First seen ", when(lineup.first_seen), ", last ", when(lineup.last_seen), "."]),
+                    say("site.band.seen", { first: when(lineup.first_seen), last: when(lineup.last_seen) })),
                 record(lineup))),
             h("div.halves", {},
-                panel("Regulars", await regulars(lineup.members)),
-                panel("Deeds", lineup.deeds.length
+                panel(phrase("site.band.regulars"), await regulars(lineup.members)),
+                panel(phrase("site.band.deeds"), lineup.deeds.length
                     ? h("ol.rows", {}, lineup.deeds.reverse().map(deed))
-                    : empty("swords", "Mostly walking, so far.", "A rare, a boss or a wipe goes into the annals."))),
+                    : empty("swords", phrase("site.band.deeds.empty"), phrase("site.band.deeds.empty.advice")))),
         ];
     },
 };
 
 export const pages = { bands, band };
-export const link = { path: "bands", icon: "banner", label: "Bands", rank: 60 };
+export const link = { path: "bands", icon: "banner", label: phrase("site.band.link"), rank: 60 };
 
 export function onCard(who) {
     return (who.bands || []).length > 0 && h("ul.allegiance", {}, who.bands.map((name) =>

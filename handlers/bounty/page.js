@@ -3,7 +3,7 @@ import { get, getNewest } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { mugshot } from "../lib/heraldry.js";
 import { byline, choices, coins, empty, foreign, heading, paged, panel, person, when } from "../lib/parts.js";
-import { count } from "../lib/words.js";
+import { phrase, say } from "../lib/words.js";
 
 const POSTERS = 12;
 const SETTLED = 3;
@@ -12,25 +12,31 @@ const HUNTERS = 10;
 /** @param {object} bounty From api/bounty/list. */
 function poster(bounty) {
     const story = {
-        open: () => ["First felled by ", person(bounty.first_killer), ".", h("br"),
-            "Lapses ", when(bounty.expires_at), "."],
-        collected: () => ["Claimed by ", person(bounty.collected_by), h("br"), when(bounty.collected_at), "."],
-        expired: () => ["Nobody dared. Lapsed ", when(bounty.expires_at), "."],
+        open: () => [say("site.bounty.first_killer", { name: person(bounty.first_killer) }), h("br"),
+            say("site.bounty.lapses", { when: when(bounty.expires_at) })],
+        collected: () => say("site.bounty.claimed",
+            { name: person(bounty.collected_by), when: [h("br"), when(bounty.collected_at)] }),
+        expired: () => say("site.bounty.lapsed", { when: when(bounty.expires_at) }),
     };
+    const wanted = phrase("site.bounty.wanted");
+    const grade = phrase(`site.bounty.grade.${bounty.grade.replace(" ", "_")}`);
     return h("article.paper.poster", { "data-key": bounty.id, "data-state": bounty.state },
-        h("p.wanted", {}, "Wanted"),
-        h("div.likeness", {}, mugshot(bounty.creature), bounty.state !== "open" && h("span.stamp", {}, bounty.state)),
+        h("p.wanted", { "--letters": wanted.length }, wanted),
+        h("div.likeness", {}, mugshot(bounty.creature),
+            bounty.state !== "open" && h("span.stamp", {}, phrase(`site.bounty.stamp.${bounty.state}`))),
         h("h3", {}, foreign(bounty.creature)),
-        byline(`Level ${bounty.level} ${bounty.grade}`, bounty.place && foreign(bounty.place)),
-        h("p.reward", {}, h("span.unseen", {}, "Reward: "), coins(bounty.copper)),
+        byline(phrase("site.bounty.level", { level: bounty.level, grade }), bounty.place && foreign(bounty.place)),
+        h("p.reward", {}, h("span.unseen", {}, phrase("site.bounty.reward"), " "), coins(bounty.copper)),
         h("p.small-print", {}, story[bounty.state]()));
 }
 
 function hunterList(hunters) {
-    if (!hunters.length) return empty("purse", "No claims yet.", "Kill something on the board to head this list.");
+    if (!hunters.length) {
+        return empty("purse", phrase("site.bounty.hunters.empty"), phrase("site.bounty.hunters.empty.advice"));
+    }
     return h("ol.hunters", {}, hunters.map((hunter) => h("li", { "data-key": hunter.name },
-        h("div", {}, person(hunter.name), byline(count(hunter.bounties, "bounty", "bounties"))),
-        hunter.paid ? coins(hunter.paid) : h("i.soft", {}, "for glory"))));
+        h("div", {}, person(hunter.name), byline(phrase("site.bounty.hunters.count", { number: hunter.bounties }))),
+        hunter.paid ? coins(hunter.paid) : h("i.soft", {}, phrase("site.bounty.hunters.unpaid")))));
 }
 
 /** @type {import("../app.js").Page} */
@@ -47,22 +53,22 @@ const bounties = {
         const settled = latest.filter((bounty) => bounty.state !== "open").slice(-SETTLED).reverse();
         const board = (items) => h("div.board.posters", {}, items.map(poster));
         return [
-            heading("Bounty board", "Dead, preferably. The Office pays by post.",
-                choices(route, "all", [["", "At large"], ["1", "Every poster"]])),
+            heading(phrase("site.bounty.title"), phrase("site.bounty.subtitle"),
+                choices(route, "all", [["", phrase("site.bounty.show.open")], ["1", phrase("site.bounty.show.all")]])),
             h("div.columns", {},
-                h("section.stack", {}, h("h2.unseen", {}, "Posters"),
-                    paged(route, listing, board, empty("purse", "Nothing but nail holes.",
-                        "Kill a rare or an elite, and there will be a price on its head when it comes back.")),
-                    settled.length > 0 && [h("h2", {}, "Lately settled"), board(settled)]),
-                panel("Top hunters", hunterList(hunters))),
+                h("section.stack", {}, h("h2.unseen", {}, phrase("site.bounty.posters")),
+                    paged(route, listing, board, empty("purse", phrase("site.bounty.empty"),
+                        phrase("site.bounty.empty.advice"))),
+                    settled.length > 0 && [h("h2", {}, phrase("site.bounty.settled")), board(settled)]),
+                panel(phrase("site.bounty.hunters"), hunterList(hunters))),
         ];
     },
 };
 
 export const pages = { bounties };
-export const link = { path: "bounties", icon: "purse", label: "Bounties", rank: 10 };
+export const link = { path: "bounties", icon: "purse", label: phrase("site.bounty.link"), rank: 10 };
 
-export const onTheBooks = ({ open_bounties: open }) => [open, count(open, "open bounty", "open bounties")];
+export const onTheBooks = ({ open_bounties: open }) => [open, phrase("site.bounty.on_the_books", { number: open })];
 
 export async function headline() {
     const [richest] = (await get("bounty/list")).sort((a, b) => b.copper - a.copper);

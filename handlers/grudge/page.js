@@ -3,22 +3,18 @@ import { get, getPage } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { byline, empty, foreign, heading, icon, note, paged, panel, person, tag, tally, when } from "../lib/parts.js";
 import { href } from "../lib/route.js";
-import { count } from "../lib/words.js";
+import { capitalised, phrase, say, word } from "../lib/words.js";
 
 const GRUDGES = 30;
-const RUNGS = {
-    1: ["I", "It could have been an accident."],
-    2: ["II", "It was not an accident."],
-    3: ["III", "They know each other's routes."],
-    4: ["IV", "Friends have stopped asking."],
-    5: ["V", "Practically family."],
-};
+const NUMERALS = ["I", "II", "III", "IV", "V"];
+
+const pairIn = ({ killer, victim }) => ({ killer: person(killer), victim: person(victim) });
 
 /** @param {object} grudge From api/grudge/ladder. */
 function feud(grudge) {
     return h("li.feud", { "data-key": `${grudge.killer}/${grudge.victim}` },
-        h("p", {}, person(grudge.killer), h("span.soft", {}, " killed "), person(grudge.victim)),
-        h("p", {}, tally(grudge.kills), grudge.avenged && [" ", tag("avenged", "good")]),
+        h("p.soft", {}, say("site.grudge.killed", pairIn(grudge))),
+        h("p", {}, tally(grudge.kills), grudge.avenged && [" ", tag(phrase("site.grudge.avenged"), "good")]),
         byline(grudge.last_place && foreign(grudge.last_place), when(grudge.last_at)));
 }
 
@@ -26,10 +22,9 @@ function ladder(items) {
     const rungs = [...new Set(items.map((grudge) => grudge.rung))];
     return h("div.ladder", {}, rungs.map((rung) => {
         const here = items.filter((grudge) => grudge.rung === rung);
-        const [numeral, remark] = RUNGS[rung] || [rung, ""];
         return h("section.rung", { "data-key": rung, "data-rung": rung },
-            h("header", {}, h("span.seal", { "aria-hidden": "true" }, numeral),
-                h("h2", {}, here[0].rank), byline(remark)),
+            h("header", {}, h("span.seal", { "aria-hidden": "true" }, NUMERALS[rung - 1]),
+                h("h2", {}, capitalised(word(here[0].rank))), byline(phrase(`site.grudge.rung.${rung}`))),
             h("ul", {}, here.map(feud)));
     }));
 }
@@ -40,27 +35,26 @@ const grudges = {
     refreshSeconds: 30,
     async draw({ route }) {
         return [
-            heading("Grudges", "Each kill is a rung. Few have been seen to climb down."),
+            heading(phrase("site.grudge.title"), phrase("site.grudge.subtitle")),
             paged(route, await getPage("grudge/ladder", route.page, GRUDGES), ladder,
-                empty("swords", "Everyone is getting along. It cannot last.",
-                    "One kill between two characters, outside a battleground, makes a Rival.")),
+                empty("swords", phrase("site.grudge.empty"), phrase("site.grudge.empty.advice"))),
         ];
     },
 };
 
 export const pages = { grudges };
-export const link = { path: "grudges", icon: "swords", label: "Grudges", rank: 20 };
+export const link = { path: "grudges", icon: "swords", label: phrase("site.grudge.link"), rank: 20 };
 
-export const onTheBooks = (counts) => [counts.grudges, count(counts.grudges, "grudge")];
+export const onTheBooks = ({ grudges: number }) => [number, phrase("site.grudge.on_the_books", { number })];
 
 export async function headline() {
     const [worst] = await get("grudge/ladder", { limit: 1 });
-    return worst && (() => note("Bad blood", href("grudges"), icon("swords"),
-        h("p.lead", {}, person(worst.killer), " is the ", h("b", {}, worst.rank), " of ", person(worst.victim)),
+    return worst && (() => note(phrase("site.grudge.note"), href("grudges"), icon("swords"),
+        h("p.lead", {}, say("site.grudge.note.text", { ...pairIn(worst), rank: h("b", {}, word(worst.rank)) })),
         h("p", {}, tally(worst.kills))));
 }
 
 export async function aboutCharacter(route, list) {
-    return panel("Grudges", paged(route, await list("grudge/show", "grudges"),
-        (items) => h("ul.feuds", {}, items.map(feud)), h("p.soft", {}, "None, so far."), "grudges"));
+    return panel(phrase("site.grudge.title"), paged(route, await list("grudge/show", "grudges"),
+        (items) => h("ul.feuds", {}, items.map(feud)), h("p.soft", {}, phrase("site.grudge.none")), "grudges"));
 }

@@ -3,7 +3,7 @@ import { get, getOrNone } from "../lib/api.js";
 import { h, svg } from "../lib/dom.js";
 import { byline, chooser, coins, empty, foreign, heading, panel, when, withNames } from "../lib/parts.js";
 import { href } from "../lib/route.js";
-import { count } from "../lib/words.js";
+import { hasTopic, locale, phrase } from "../lib/words.js";
 
 const DAYS = 30;
 const MOST_ENTRIES = 200;
@@ -12,9 +12,9 @@ const SIZE = 1000; // of the drawing's longer side
 const MARGIN = 50;
 const DEATHS = ["slain", "pvp", "promotion", "wipe", "ambush_lost"];
 const MARKS = {
-    death: ["Deaths", "M-7-7L7 7M7-7L-7 7"],
-    bounty: ["Open bounties", "M0-10L8 0L0 10L-8 0Z"],
-    story: ["Deeds and stories", "M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0"],
+    death: [phrase("site.map.legend.deaths"), "M-7-7L7 7M7-7L-7 7"],
+    bounty: [phrase("site.map.legend.bounties"), "M0-10L8 0L0 10L-8 0Z"],
+    story: [phrase("site.map.legend.stories"), "M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0"],
 };
 
 const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
@@ -54,7 +54,7 @@ function labels(names, frame) {
     const placed = [];
     return names.map(({ name, point, link }) => {
         const [x, y] = frame.at(point);
-        const half = name.length * 4.8;
+        const half = name.replace(/\p{sc=Han}/gu, "xx").length * 4.8; // Chinese characters are twice as wide
         const isInTheWay = (other) => Math.abs(other.y - y) < 20 && Math.abs(other.x - x) < other.half + half;
         if (placed.some(isInTheWay)) return null;
         placed.push({ x, y, half });
@@ -101,32 +101,44 @@ function trail(stops, zones, frame) {
 }
 
 function journeyList(stops, everyZone) {
-    const nameOf = (id) => (everyZone.find(({ zone }) => zone === id) || {}).name || "A dungeon, or off the map";
-    return panel("How it spread", h("ol.rows.journey", {}, stops.map((stop, index) => h("li", {},
+    const nameOf = (id) => (everyZone.find(({ zone }) => zone === id) || {}).name || phrase("site.map.journey.nowhere");
+    const source = ({ from }) => (from
+        ? phrase("site.map.journey.from", { number: stops.findIndex(({ zone }) => zone === from) + 1 })
+        : phrase("site.map.journey.seen"));
+    return panel(phrase("site.map.journey"), h("ol.rows.journey", {}, stops.map((stop, index) => h("li", {},
         h("b", {}, `${index + 1}. `, foreign(nameOf(stop.zone))),
         (index === 0 || stop.text !== stops[0].text) && stop.text && h("p", {}, h("q", {}, foreign(stop.text))),
-        byline(stop.from ? `from ${stops.findIndex(({ zone }) => zone === stop.from) + 1}` : "seen here",
-            count(stop.believers, "believer"))))));
+        byline(source(stop), phrase("site.map.journey.believers", { number: stop.believers }))))));
 }
 
 function newsList(entries, bounties) {
     return [
-        panel("Lately here", entries.length ? h("ol.rows", {}, entries.slice(0, MOST_LISTED).map((entry) =>
+        panel(phrase("site.map.news"), entries.length ? h("ol.rows", {}, entries.slice(0, MOST_LISTED).map((entry) =>
             h("li", {}, h("p", {}, withNames(entry)), byline(when(entry.at)))))
-            : h("p.soft", {}, "Nothing this month.")),
-        bounties.length > 0 && panel("Wanted here", h("ul.rows", {}, bounties.slice(0, MOST_LISTED).map((bounty) =>
-            h("li", {}, foreign(bounty.creature), " ", coins(bounty.copper))))),
+            : h("p.soft", {}, phrase("site.map.news.none"))),
+        bounties.length > 0 && panel(phrase("site.map.wanted"),
+            h("ul.rows", {}, bounties.slice(0, MOST_LISTED).map((bounty) =>
+                h("li", {}, foreign(bounty.creature), " ", coins(bounty.copper))))),
     ];
+}
+
+/** @returns {?string} */
+function continentOf({ map, continent }) {
+    const topic = `site.map.continent.${map}`;
+    return continent && hasTopic(topic) ? phrase(topic, { name: continent }) : continent;
 }
 
 function choosers(visit, everyZone, map) {
     const go = { route: { parameters: { ...visit.route.parameters, map: String(map) } }, redraw: visit.redraw };
-    const continents = new Map(everyZone.map((zone) => [zone.map, zone.continent || `Map ${zone.map}`]));
-    const zones = everyZone.filter((zone) => zone.map === map && zone.name).map(({ zone, name }) => [zone, name]);
+    const continents = new Map(everyZone.map((zone) =>
+        [zone.map, continentOf(zone) || phrase("site.map.unnamed", { id: String(zone.map) })]));
+    const zones = everyZone.filter((zone) => zone.map === map && zone.name)
+        .sort((a, b) => a.name.localeCompare(b.name, locale)).map(({ zone, name }) => [zone, name]);
     return h("div.filters", { "data-key": map },
         chooser({ ...go, redraw: (chosen) => visit.redraw({ ...chosen, zone: "" }) },
-            "Continent", "map", [...continents]),
-        zones.length > 0 && !visit.route.parameters.rumor && chooser(go, "Zone", "zone", [["", "All"], ...zones]));
+            phrase("site.map.choose.continent"), "map", [...continents]),
+        zones.length > 0 && !visit.route.parameters.rumor && chooser(go, phrase("site.map.choose.zone"), "zone",
+            [["", phrase("site.map.choose.zone.any")], ...zones]));
 }
 
 /** @type {import("../app.js").Page} */
@@ -138,8 +150,8 @@ const page = {
             getOrNone("chronicle", { since: DAYS, limit: MOST_ENTRIES, zone: parameters.zone }),
             parameters.rumor && get("rumor/trace", { id: parameters.rumor })]);
         if (!everyZone.length) {
-            return [heading("The map"), empty("signpost", "The surveyors are not back.",
-                "It is drawn from the world database. If it stays blank, run `hearsay doctor`.")];
+            return [heading(phrase("site.map.title")),
+                empty("signpost", phrase("site.map.empty"), phrase("site.map.empty.advice"))];
         }
         // Unless one is chosen, the continent is where the latest happened.
         const stops = trace ? journeyOf(trace) : [];
@@ -166,9 +178,9 @@ const page = {
         const framed = zones.filter(({ name }) => name || zones.length === 1);
         const frame = frameAround([...framed.flatMap(({ squares }) => squares), ...marks.map(({ point }) => point)],
             20 * chart.square_yards);
-        const title = chosen && chosen.name ? chosen.name : continent || "The map";
+        const title = chosen && chosen.name ? chosen.name : continentOf({ map, continent }) || phrase("site.map.title");
         return [
-            heading(foreign(title), trace ? "A rumor's path, from zone to zone." : `The last ${DAYS} days.`,
+            heading(foreign(title), trace ? phrase("site.map.rumor") : phrase("site.map.days", { number: DAYS }),
                 choosers(visit, everyZone, map)),
             h("div.columns", {},
                 h("figure.paper.chart", {},
@@ -182,4 +194,4 @@ const page = {
 };
 
 export const pages = { map: page };
-export const link = { path: "map", icon: "signpost", label: "Map", rank: 6 };
+export const link = { path: "map", icon: "signpost", label: phrase("site.map.link"), rank: 6 };

@@ -1,31 +1,35 @@
 // Whom a character likes, on their page.
 import { h } from "../lib/dom.js";
 import { byline, empty, paged, panel, person, table } from "../lib/parts.js";
+import { number, phrase } from "../lib/words.js";
 
-const CAUSES = { from_kills: "kills", from_wipes: "wipes", from_party: "travels", from_talk: "talk" };
+const CAUSES = ["from_kills", "from_wipes", "from_party", "from_talk"];
 
-const signed = (value) => (value > 0 ? `+${value}` : String(value).replace("-", "−"));
+const signed = (value) => number(value, { signDisplay: "exceptZero" }).replace("-", "−");
 
-function feeling(word, liking) {
-    return [`${word} `, h("span.soft", {}, signed(liking)),
+function feeling(name, liking, who = {}) {
+    return [phrase(`site.relation.feeling.${name}`, { who }), " ", h("span.soft", {}, signed(liking)),
         h(liking < 0 ? "span.balance.bad" : "span.balance.good",
             { "aria-hidden": "true", "--share": Math.abs(liking) / 100 })];
 }
 
 /** What a human feels is their own affair. */
-function relationTable(relations, isBot) {
-    const causes = (relation) => Object.entries(CAUSES).filter(([key]) => relation[key])
-        .map(([key, label]) => `${label} ${signed(relation[key])}`);
+function relationTable(relations, who) {
+    const causes = (relation) => CAUSES.filter((key) => relation[key])
+        .map((key) => phrase(`site.relation.cause.${key}`, { change: signed(relation[key]) }));
     const theirs = (relation) => feeling(relation.their_feeling, relation.their_liking);
-    return table(relations, !isBot ? { Who: (relation) => person(relation.name), Feels: theirs } : {
-        Toward: (relation) => [person(relation.name), byline(...causes(relation))],
-        Feels: (relation) => feeling(relation.feeling, relation.liking),
-        "In return": theirs,
+    return table(relations, !who.bot ? {
+        [phrase("site.relation.who")]: (relation) => person(relation.name),
+        [phrase("site.relation.feels")]: theirs,
+    } : {
+        [phrase("site.relation.toward")]: (relation) => [person(relation.name), byline(...causes(relation))],
+        [phrase("site.relation.feels")]: (relation) => feeling(relation.feeling, relation.liking, who),
+        [phrase("site.relation.in_return")]: theirs,
     }, (relation) => relation.name);
 }
 
 export async function aboutCharacter(route, list, who) {
-    return panel("Relationships", paged(route, await list("relations", "relations"),
-        (relations) => relationTable(relations, who.bot),
-        empty("person", "No strong feelings.", "Travel with them, or kill them. Either leaves a mark."), "relations"));
+    return panel(phrase("site.relation.title"), paged(route, await list("relations", "relations"),
+        (relations) => relationTable(relations, who),
+        empty("person", phrase("site.relation.empty"), phrase("site.relation.empty.advice")), "relations"));
 }

@@ -4,22 +4,26 @@ import { get, getOrNone, getPage } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { callingCard } from "../lib/cards.js";
 import { crest } from "../lib/heraldry.js";
-import { backTo, chooser, empty, foreign, heading, paged } from "../lib/parts.js";
-import { count, raceAndClass } from "../lib/words.js";
+import { backTo, chooser, empty, foreign, heading, paged, withEpithet } from "../lib/parts.js";
+import { capitalised, description, locale, phrase, say, word } from "../lib/words.js";
 import { pageIn } from "../lib/route.js";
 
 const CHARACTERS = 36;
 const TYPING_PAUSE_MS = 250;
-const FACTIONS = [["", "Both"], ["alliance", "Alliance"], ["horde", "Horde"]];
-const LEVELS = [["", "Any"], ["1-9", "1 to 9"],
-    ...[10, 20, 30, 40, 50, 60, 70].map((from) => [`${from}-${from + 9}`, `${from} to ${from + 9}`]), ["80", "80"]];
+const FACTIONS = [["", phrase("site.roster.faction.any")],
+    ...["alliance", "horde"].map((side) => [side, capitalised(word(side))])];
+const LEVELS = [["", phrase("site.roster.level.any")],
+    ...[0, 10, 20, 30, 40, 50, 60, 70].map((tens) => ({ from: tens || 1, to: tens + 9 }))
+        .map((range) => [`${range.from}-${range.to}`, phrase("site.roster.level.range", range)]),
+    ["80", "80"]];
 
 function filters(visit, zones) {
-    const named = zones.filter(({ name }) => name).sort((a, b) => a.name.localeCompare(b.name));
+    const named = zones.filter(({ name }) => name).sort((a, b) => a.name.localeCompare(b.name, locale));
     return h("div.filters", {},
-        chooser(visit, "Faction", "faction", FACTIONS), chooser(visit, "Level", "level", LEVELS),
-        named.length > 0
-            && chooser(visit, "Bots in", "zone", [["", "Anywhere"], ...named.map(({ zone, name }) => [zone, name])]));
+        chooser(visit, phrase("site.roster.faction"), "faction", FACTIONS),
+        chooser(visit, phrase("site.roster.level"), "level", LEVELS),
+        named.length > 0 && chooser(visit, phrase("site.roster.zone"), "zone",
+            [["", phrase("site.roster.zone.any")], ...named.map(({ zone, name }) => [zone, name])]));
 }
 
 function searchBox(visit) {
@@ -31,8 +35,8 @@ function searchBox(visit) {
             if (location.hash === address) redraw({ ...visit.route.parameters, page: "", text: target.value.trim() });
         }, TYPING_PAUSE_MS);
     };
-    return h("label.search", { role: "search" }, "Ask after",
-        h("input", { type: "search", value: route.parameters.text, placeholder: "a name, or part of one",
+    return h("label.search", { role: "search" }, phrase("site.roster.search"),
+        h("input", { type: "search", value: route.parameters.text, placeholder: phrase("site.roster.search.hint"),
             maxlength: 100, autocomplete: "off", spellcheck: "false", input: search }));
 }
 
@@ -46,33 +50,32 @@ const characters = {
         visit.state.zones = visit.state.zones || getOrNone("map/zones", { limit: 200 });
         const listing = await getPage("identity/search", route.page, CHARACTERS, { text, faction, zone, from, to });
         return [
-            heading("Characters", "Everyone is somebody, and stays that way.", searchBox(visit)),
+            heading(phrase("site.roster.title"), phrase("site.roster.subtitle"), searchBox(visit)),
             filters(visit, await visit.state.zones),
-            h("p.unseen", { role: "status" }, `${count(listing.items.length, "character")} shown`),
+            h("p.unseen", { role: "status" }, phrase("site.roster.shown", { number: listing.items.length })),
             paged(route, listing, (items) => h("ul.cards", {}, items.map(callingCard)), text || faction || zone || level
-                ? empty("person", "Nobody here answers to that.", "Try fewer letters, or a wider choice.")
-                : empty("person", "The guest book is blank.", "Make a character, or let playerbots make 500.")),
+                ? empty("person", phrase("site.roster.no_match"), phrase("site.roster.no_match.advice"))
+                : empty("person", phrase("site.roster.empty"), phrase("site.roster.empty.advice"))),
         ];
     },
 };
 
 const ROWS = 12;
 
-const withArticle = (words) => `${/^[aeiou]/i.test(words) ? "an" : "a"} ${words}`;
-
 /** Only for a bot: a human's personality is their own. */
 function sketch(who) {
     const [archetype, voice, temperament] = [who.archetype, who.voice, who.temperament]
-        .map((label) => label.toLowerCase());
-    return h("p.lead", {}, foreign(`${who.name} is ${withArticle(archetype)}, ${temperament} by nature and ${voice} in `
-        + `speech. ${who.name} ${who.habit}, and wants ${who.motivation}.`));
+        .map((label) => h("span.trait", {}, label));
+    return h("p.lead", {}, foreign(say("site.roster.sketch",
+        { who, archetype, voice, temperament, habit: who.habit, motivation: who.motivation })));
 }
 
 function card(who) {
+    const title = withEpithet(foreign(who.name), who.epithet, (epithet) => h("span.soft", {}, foreign(epithet)));
     return h("section.panel.portrait", { "data-class": who.class }, crest(who),
-        h("div", {}, heading([foreign(who.name), who.epithet && [" ", h("span.soft", {}, foreign(who.epithet))]],
-            `${who.level ? `Level ${who.level} ` : ""}${raceAndClass(who)}${who.bot ? "" : " · a player"}`),
-        who.bot && sketch(who)),
+        h("div", {},
+            heading(title, [description(who), !who.bot && [" · ", phrase("site.roster.player", { who })]]),
+            who.bot && sketch(who)),
         offers("onCard").map((draw) => draw(who)));
 }
 
@@ -87,7 +90,7 @@ const character = {
             [gather("lifeOf", route, who), gather("aboutCharacter", route, list, who)]);
         const last = panels.pop();
         return [
-            backTo("characters", "All characters"),
+            backTo("characters", phrase("site.roster.back")),
             card(who),
             life,
             h("div.halves", {}, h("div.stack", {}, panels), last),
@@ -96,4 +99,4 @@ const character = {
 };
 
 export const pages = { characters, character };
-export const link = { path: "characters", icon: "person", label: "Characters", rank: 40 };
+export const link = { path: "characters", icon: "person", label: phrase("site.roster.link"), rank: 40 };

@@ -5,40 +5,48 @@ import {
     backTo, byline, choices, empty, foreign, heading, icon, meter, note, paged, panel, person, tag, when,
 } from "../lib/parts.js";
 import { href } from "../lib/route.js";
-import { count, percent } from "../lib/words.js";
+import { hasTopic, locale, percent, phrase, say } from "../lib/words.js";
 
 const RUMORS = 18;
-const KINDS = { pvp: "a killing", promotion: "a grudge", kill: "a hunt", planted: "a tale" };
 
 /** @param {number} confidence From 0 to 1. */
-const certainty = (confidence) => h("span.certainty", {}, meter(confidence), `${percent(confidence)} sure`);
+const certainty = (confidence) =>
+    h("span.certainty", {}, meter(confidence), phrase("site.rumor.sure", { percent: percent(confidence) }));
 
-/** @param {string[]} changes Of "number", "place" and "culprit". */
-const changeTags = (changes, verb) => changes.map((change) => [tag(`${change} ${verb}`, "bad"), " "]);
+/** Both take a list of "number", "place" and "culprit". */
+const changedTags = (parts) => parts.map((part) => [tag(phrase(`site.rumor.changed.${part}`), "bad"), " "]);
+const wrongTags = (parts) => parts.map((part) => [tag(phrase(`site.rumor.wrong.${part}`), "bad"), " "]);
 
-const kindOf = (fact) => KINDS[fact.kind] || `a ${fact.kind}`;
+const believers = (fact) => phrase("site.rumor.believers", { number: fact.believers });
+
+/** By the first word of its kind, so that raid_held and raid_fell are both a raid. */
+function kindOf(fact) {
+    const topic = `site.rumor.kind.${fact.kind.split("_")[0]}`;
+    return { kind: phrase(hasTopic(topic) ? topic : "site.rumor.kind.other") };
+}
 
 function scrap(fact) {
     return h("li.paper.scrap", { "data-key": fact.fact },
-        h("p.letterhead", {}, `Of ${kindOf(fact)}`),
+        h("p.letterhead", {}, phrase("site.rumor.of", kindOf(fact))),
         h("a.quiet-link", { href: href("rumor", { id: fact.fact }) }, h("q", {}, foreign(fact.text))),
-        byline(count(fact.believers, "believer"), fact.hops > 0 && `${count(fact.hops, "mouth")} deep`,
+        byline(believers(fact), fact.hops > 0 && phrase("site.rumor.hops", { number: fact.hops }),
             when(fact.happened_at)));
 }
 
-/** The words of `text`, with those marked that `before` lacks. */
+/** The words of `text`, with those marked that `before` lacks. Not every language has spaces between them. */
 function withNewWordsMarked(text, before) {
-    const known = new Set(before.split(/\s+/));
-    const isNew = (word) => word.trim() && !known.has(word);
-    return h("bdi", {}, text.split(/(\s+)/).map((word) => (isNew(word) ? h("mark", {}, word) : word)));
+    const split = (sentence) => [...new Intl.Segmenter(locale, { granularity: "word" }).segment(sentence)];
+    const known = new Set(split(before).map(({ segment }) => segment));
+    const isNew = (piece) => /[\p{L}\p{N}]/u.test(piece) && !known.has(piece);
+    return h("bdi", {}, split(text).map(({ segment }) => (isNew(segment) ? h("mark", {}, segment) : segment)));
 }
 
 function branches(nodes, heard, areWitnesses) {
     return h("ul", {}, nodes.map((node) => h("li", {},
         h("div.teller", { "--confidence": node.confidence || 0 },
             h("p", {}, person(node.name), " ",
-                node.confidence === null ? h("i", {}, "has forgotten, or heard better") : certainty(node.confidence),
-                " ", areWitnesses && tag("first hand"), changeTags(node.changed, "changed")),
+                node.confidence === null ? h("i", {}, phrase("site.rumor.forgotten")) : certainty(node.confidence),
+                " ", areWitnesses && tag(phrase("site.rumor.witness")), changedTags(node.changed)),
             node.changed.length > 0 && node.text && h("p", {}, h("q", {}, withNewWordsMarked(node.text, heard)))),
         node.told.length > 0 && branches(node.told, node.text || heard, false))));
 }
@@ -50,11 +58,10 @@ const rumors = {
     async draw({ route }) {
         const listing = await getPage("rumor/list", route.page, RUMORS, { all: route.parameters.all });
         return [
-            heading("Rumors", "Each began as the truth. Pick one to see what became of it.",
-                choices(route, "all", [["", "Going round"], ["1", "Everything known"]])),
+            heading(phrase("site.rumor.title"), phrase("site.rumor.subtitle"),
+                choices(route, "all", [["", phrase("site.rumor.show.current")], ["1", phrase("site.rumor.show.all")]])),
             paged(route, listing, (items) => h("ul.board.scraps", {}, items.map(scrap)),
-                empty("ear", "Not a word. Suspicious.",
-                    "Do something memorable in front of a bot, or start one: `hearsay rumor plant NAME TEXT`.")),
+                empty("ear", phrase("site.rumor.empty"), phrase("site.rumor.empty.advice"))),
         ];
     },
 };
@@ -65,52 +72,52 @@ const rumor = {
     async draw({ route }) {
         const trace = await get("rumor/trace", { id: route.parameters.id });
         return [
-            backTo("rumors", "All rumors"),
-            heading(`Word of ${kindOf(trace)}`, "The fainter the card, the less sure its holder. Changes are marked.",
+            backTo("rumors", phrase("site.rumor.back")),
+            heading(phrase("site.rumor.word_of", kindOf(trace)), phrase("site.rumor.key"),
                 trace.tree.some(({ zone }) => zone)
-                    && h("a", { href: href("map", { rumor: trace.fact }) }, "On the map")),
-            h("div.paper.truth", {}, h("p.letterhead", {}, "What happened, ", when(trace.happened_at)),
+                    && h("a", { href: href("map", { rumor: trace.fact }) }, phrase("site.rumor.on_map"))),
+            h("div.paper.truth", {}, h("p.letterhead", {}, say("site.rumor.truth", { when: when(trace.happened_at) })),
                 h("p.lead", {}, foreign(trace.text))),
-            panel("Who told whom", trace.tree.length
+            panel(phrase("site.rumor.tree"), trace.tree.length
                 ? h("div.tree", {}, branches(trace.tree, trace.text, true))
-                : empty("ear", "Nobody saw it, or nobody remembers.", "Next time, bring a bot along to watch.")),
+                : empty("ear", phrase("site.rumor.tree.empty"), phrase("site.rumor.tree.empty.advice"))),
         ];
     },
 };
 
 export const pages = { rumors, rumor };
-export const link = { path: "rumors", icon: "ear", label: "Rumors", rank: 50 };
+export const link = { path: "rumors", icon: "ear", label: phrase("site.rumor.link"), rank: 50 };
 
 export async function headline() {
     const [loudest] = await get("rumor/list", { limit: 1 });
-    return loudest && (() => note("They say", href("rumor", { id: loudest.fact }), icon("ear"),
-        h("p.lead", {}, h("q", {}, foreign(loudest.text))), byline(count(loudest.believers, "believer"))));
+    return loudest && (() => note(phrase("site.rumor.note"), href("rumor", { id: loudest.fact }), icon("ear"),
+        h("p.lead", {}, h("q", {}, foreign(loudest.text))), byline(believers(loudest))));
 }
 
 function belief(held) {
     return h("li", { "data-key": held.fact },
         h("p", {}, h("a.quiet-link", { href: href("rumor", { id: held.fact }) }, foreign(held.text)), " ",
-            changeTags(held.wrong, "wrong")),
-        byline(certainty(held.confidence), held.hops ? ["from ", person(held.told_by)] : "at first hand",
+            wrongTags(held.wrong)),
+        byline(certainty(held.confidence),
+            held.hops ? say("site.rumor.heard_from", { name: person(held.told_by) }) : phrase("site.rumor.seen"),
             when(held.happened_at)));
 }
 
 function saying(fact) {
     return h("li", { "data-key": fact.fact },
         h("p", {}, h("a.quiet-link", { href: href("rumor", { id: fact.fact }) }, h("q", {}, foreign(fact.text))), " ",
-            changeTags(fact.wrong, "wrong")),
-        byline(count(fact.believers, "believer"), when(fact.happened_at)));
+            wrongTags(fact.wrong)),
+        byline(believers(fact), when(fact.happened_at)));
 }
 
 export async function aboutCharacter(route, list, who) {
     if (!who.bot) {
-        return panel("What they say", paged(route, await list("rumor/about", "said"),
+        return panel(phrase("site.rumor.about"), paged(route, await list("rumor/about", "said"),
             (items) => h("ul.rows.beliefs", {}, items.map(saying)),
-            empty("ear", "Not a word, lately.", "Do something memorable in front of a bot."), "said"));
+            empty("ear", phrase("site.rumor.about.empty"), phrase("site.rumor.about.empty.advice")), "said"));
     }
-    return panel("Beliefs", paged(route, await list("beliefs", "beliefs"),
+    return panel(phrase("site.rumor.beliefs"), paged(route, await list("beliefs", "beliefs"),
         (items) => h("ul.rows.beliefs", {}, items.map(belief)),
-        empty("ear", "Has heard nothing worth repeating.",
-            "Bots believe what they see and what they are told."),
+        empty("ear", phrase("site.rumor.beliefs.empty", { who }), phrase("site.rumor.beliefs.empty.advice")),
         "beliefs"));
 }

@@ -5,37 +5,44 @@ import {
     backTo, byline, empty, figures, foreign, heading, icon, meter, note, paged, panel, person, series, tag, when,
 } from "../lib/parts.js";
 import { href } from "../lib/route.js";
-import { count } from "../lib/words.js";
+import { measure, phrase, say } from "../lib/words.js";
 
 const WIPES = 12;
 
-const placeOf = (incident) => foreign(incident.place || `Zone ${incident.zone}`);
-const blame = (incident) => (incident.killers.length ? series(incident.killers.map(foreign)) : "the scenery");
+const placeOf = (incident) => foreign(incident.place || phrase("site.wipe.zone", { id: String(incident.zone) }));
+const killersOf = ({ killers }) => series(killers.map(foreign));
 
 function headstone(incident) {
+    const { victims, killers } = incident;
     return h("li.headstone", { "data-key": incident.id }, icon("skull"),
         h("h2", {}, h("a", { href: href("wipe", { id: incident.id }) }, placeOf(incident))),
-        h("p", {}, h("i.soft", {}, "Here lie "), series(incident.victims.map(person))),
-        h("p", {}, h("i.soft", {}, "undone by "), h("b", {}, blame(incident))),
-        byline(`No. ${incident.id}`, count(incident.seconds, "second"), when(incident.opened_at)),
-        incident.state === "open" && tag("still falling", "bad"));
+        h("p.epitaph", {},
+            say("site.wipe.here_lie", { victims: h("span", {}, series(victims.map(person))), number: victims.length })),
+        h("p.epitaph", {}, killers.length ? say("site.wipe.undone", { killers: h("b", {}, killersOf(incident)) })
+            : phrase("site.wipe.undone.scenery")),
+        byline(phrase("site.wipe.number", { id: String(incident.id) }), measure(incident.seconds, "second"),
+            when(incident.opened_at)),
+        incident.state === "open" && tag(phrase("site.wipe.open"), "bad"));
+}
+
+function fall({ victim, killer, cause }) {
+    return say(killer ? "site.wipe.fell" : "site.wipe.fell.scenery",
+        { victim: person(victim), killer: cause === "player" ? person(killer) : foreign(killer) });
 }
 
 function timeline(deaths) {
     const secondsInto = (death) => (Date.parse(death.happened_at) - Date.parse(deaths[0].happened_at)) / 1000;
     const length = secondsInto(deaths[deaths.length - 1]) || 1;
-    const cause = ({ killer, cause: kind }) =>
-        (killer ? ["fell to ", kind === "player" ? person(killer) : foreign(killer)] : "lost to the scenery");
     return h("ol.timeline", {}, deaths.map((death) => h("li", {},
-        h("span.moment", {}, `+${Math.round(secondsInto(death))} s`),
-        h("div", {}, h("p", {}, person(death.victim), " ", cause(death), !death.bot && [" ", tag("player")]),
+        h("span.moment", {}, "+", phrase("site.wipe.seconds", { number: Math.round(secondsInto(death)) })),
+        h("div", {}, h("p", {}, fall(death), !death.bot && [" ", tag(phrase("site.who.player"))]),
             meter(Math.max(secondsInto(death) / length, 0.01), "bad")))));
 }
 
 function letter(report) {
     return h("article.paper.letter", {},
-        h("p.letterhead", {}, "The Board of Inquiry"), h("h2", {}, foreign(report.subject)),
-        h("p", {}, "To ", person(report.reader), ":"),
+        h("p.letterhead", {}, phrase("site.wipe.letterhead")), h("h2", {}, foreign(report.subject)),
+        h("p", {}, say("site.wipe.to", { name: person(report.reader) })),
         report.body.split(/\n+/).map((paragraph) => h("p", {}, foreign(paragraph))),
         h("span.seal", { "aria-hidden": "true" }, icon("skull")));
 }
@@ -46,11 +53,10 @@ const wipes = {
     refreshSeconds: 30,
     async draw({ route }) {
         return [
-            heading("Wipes", "The Board of Inquiry has looked into each, and is not angry, only disappointed."),
+            heading(phrase("site.wipe.title"), phrase("site.wipe.subtitle")),
             paged(route, await getNewest("incident/list", route.page, WIPES),
                 (items) => h("ul.graveyard", {}, items.map(headstone)),
-                empty("skull", "The gravedigger is on half pay.",
-                    "Take a party somewhere unwise. Three deaths in half a minute open an inquiry.")),
+                empty("skull", phrase("site.wipe.empty"), phrase("site.wipe.empty.advice"))),
         ];
     },
 };
@@ -62,29 +68,34 @@ const wipe = {
     async draw({ route }) {
         const incident = await get("incident/show", { id: route.parameters.id });
         return [
-            backTo("wipes", "All wipes"),
-            heading(placeOf(incident), [`Wipe no. ${incident.id}, `, when(incident.opened_at), ". Blamed on ",
-                blame(incident), "."]),
+            backTo("wipes", phrase("site.wipe.back")),
+            heading(placeOf(incident), say(incident.killers.length ? "site.wipe.summary" : "site.wipe.summary.scenery",
+                { id: String(incident.id), when: when(incident.opened_at), killers: killersOf(incident) })),
             h("div.halves", {},
-                panel("Running order",
-                    figures([["Fallen", incident.victims.length], ["Over in", `${incident.seconds} s`],
-                        ["Inquiry", incident.state]]),
+                panel(phrase("site.wipe.timeline"),
+                    figures([
+                        [phrase("site.wipe.fallen"), incident.victims.length],
+                        [phrase("site.wipe.length"), phrase("site.wipe.seconds", { number: incident.seconds })],
+                        [phrase("site.wipe.inquiry"), phrase(`site.wipe.inquiry.${incident.state}`)],
+                    ]),
                     incident.deaths.length > 0 && timeline(incident.deaths)),
                 h("div.stack", {}, incident.reports.length ? incident.reports.map(letter) : empty("skull",
-                    incident.state === "open" ? "The Board is waiting for the noise to stop." : "No report was sent.",
-                    "The Board writes only to humans who were among the dead, and not too often."))),
+                    incident.state === "open" ? phrase("site.wipe.report.awaited") : phrase("site.wipe.report.none"),
+                    phrase("site.wipe.report.advice")))),
         ];
     },
 };
 
 export const pages = { wipes, wipe };
-export const link = { path: "wipes", icon: "skull", label: "Wipes", rank: 30 };
+export const link = { path: "wipes", icon: "skull", label: phrase("site.wipe.link"), rank: 30 };
 
-export const onTheBooks = ({ incidents }) => [incidents, count(incidents, "wipe")];
+export const onTheBooks = ({ incidents }) => [incidents, phrase("site.wipe.on_the_books", { number: incidents })];
 
 export async function headline() {
     const [latest] = await get("incident/list", { limit: 1 });
-    return latest && (() => note("In memoriam", href("wipe", { id: latest.id }), icon("skull"),
-        h("p.lead", {}, h("b", {}, latest.victims.length), " fell in ", foreign(latest.place || "parts unknown")),
-        byline(`in ${count(latest.seconds, "second")}`, when(latest.opened_at))));
+    return latest && (() => note(phrase("site.wipe.note"), href("wipe", { id: latest.id }), icon("skull"),
+        h("p.lead", {}, say(latest.place ? "site.wipe.note.text" : "site.wipe.note.text.nowhere", {
+            count: h("b", {}, latest.victims.length), number: latest.victims.length, place: foreign(latest.place),
+        })),
+        byline(phrase("site.wipe.note.length", { number: latest.seconds }), when(latest.opened_at))));
 }

@@ -2,6 +2,8 @@
 
 #include "core/embedded.h"
 #include "core/text.h"
+#include "knowledge/language/proviso.h"
+#include "knowledge/language/topics.h"
 
 #include <microhttpd.h>
 
@@ -61,10 +63,24 @@ static const char *handlers_module(struct arena *arena, const struct settings *s
                         text_string(&imports), text_string(&names), json_text(arena, tables));
 }
 
+/* The module from which the site takes its words. It chooses among no wordings, so a topic's first serves. */
+static const char *wordings_module(struct arena *arena)
+{
+    const char *language = "en"; /* LANGUAGE CODE */
+    AUTO_JSON json_t *wordings = json_object();
+    FOR_EACH (topic, *line_topics())
+        if (STARTS_WITH(topic->name, "site.", "word.") && topic->templates.count)
+            json_object_set_new(wordings, topic->name, json_string(after_proviso(topic->templates.items[0])));
+    return arena_printf(arena, "export const language = \"%s\";\nexport const wordings = %s;\n", language,
+                        json_text(arena, wordings));
+}
+
 static const char *body_of(struct arena *arena, const struct settings *settings, const char *name)
 {
     if (text_equal(name, "handlers.js"))
         return handlers_module(arena, settings);
+    if (text_equal(name, "wordings.js"))
+        return wordings_module(arena);
     if (text_equal(name, "css/handlers.css")) {
         struct text styles = {.arena = arena};
         FOR_EACH_EMBEDDED (file, "handlers/*/page.css")

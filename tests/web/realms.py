@@ -83,15 +83,16 @@ class ProxyHandler(Handler):
             if proxy.refusals:
                 status, seconds = proxy.refusals.pop(0)
                 return self.reply(status, {"Retry-After": seconds}, b'{"error": "not just now"}')
-        self.reply(*fetch(proxy.upstream, path))
+        status, headers, body = fetch(proxy.upstream, path)
+        self.reply(status, headers, proxy.wordings if path == "/wordings.js" and proxy.wordings else body)
 
 
 class Proxy(Server):
-    """Puts a sidecar under a sub-path, notes each call of its API, and can refuse some in its name."""
+    """Puts a sidecar under a sub-path, notes each call of its API, and can refuse some or reword the site."""
     PREFIX = "/realm/tavern/"
 
     def __init__(self, upstream):
-        self.upstream, self.asked, self.refusals = upstream, [], []
+        self.upstream, self.asked, self.refusals, self.wordings = upstream, [], [], None
         super().__init__(ProxyHandler)
 
 

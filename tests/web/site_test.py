@@ -1,6 +1,8 @@
 """The dashboard in a real browser, on real sidecars."""
+import json
 import os
 import pathlib
+import re
 import unittest
 from urllib.parse import quote
 
@@ -8,7 +10,7 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
 
 from browser import DESK, PHONE, Browser
-from realms import INVENTED_LINE, Proxy, Realms, until
+from realms import INVENTED_LINE, Proxy, Realms, fetch, until
 
 SECTIONS = ["admin", "bounties", "grudges", "wipes", "characters", "rumors", "bands", "cities", "dialogue", "pool",
             "", "chronicle", "paper"]
@@ -402,7 +404,7 @@ class BehindAProxy(SiteTest):
         return f"http://{proxy.address}{Proxy.PREFIX}"
 
     def polls(self):
-        return [moment for moment, path in proxy.asked if path == "/api/status"]
+        return [moment for moment, path in proxy.asked if path == "/api/status?local=1"]
 
     def test_it_polls_slowly_and_only_while_visible(self):
         proxy.asked.clear()
@@ -434,6 +436,53 @@ class BehindAProxy(SiteTest):
         proxy.refusals.append((503, 5))
         self.open("wipes")
         self.assert_shows(".trouble", "The ledger is out of reach", "hearsay doctor", "not just now")
+
+
+class Translated(SiteTest):
+    def site(self):
+        return f"http://{proxy.address}{Proxy.PREFIX}"
+
+    def translate(self, language, reword):
+        english = json.loads(fetch(realms.busy, "/wordings.js")[2].decode().partition("wordings = ")[2].rstrip(";\n"))
+        wordings = json.dumps({topic: reword(topic, wording) for topic, wording in english.items()})
+        proxy.wordings = f'export const language = "{language}"; export const wordings = {wordings};'.encode()
+        self.addCleanup(setattr, proxy, "wordings", None)
+
+    def evaluate(self, module, expression):
+        return browser.run(f"return import(new URL('lib/{module}.js', location)).then(({module}) => {expression})")
+
+    def test_forms_agree_with_a_number_or_a_character(self):
+        self.translate("ru", {"site.tally": "{number} {number:раз/раза/раз!}", "word.mage": "{who:маг/магичка}"}.get)
+        self.open("bands")
+        tallies = self.evaluate("words", "[21, 3, 5, 1.5].map((number) => words.phrase('site.tally', {number}))")
+        self.assertEqual(tallies, ["21 раз", "3 раза", "5 раз!", "1,5 раз!"])
+        self.assertEqual(self.evaluate("words", "[0, 1, null].map((gender) => words.word('mage', {gender}))"),
+                         ["маг", "магичка", "маг"])
+        self.assertEqual((browser.run("return document.documentElement.lang"), browser.complaints()), ("ru", []))
+        self.evaluate("words", "words.say('site.nothing')")
+        self.assertIn("there is no topic site.nothing", "".join(browser.complaints()))
+
+    def test_names_are_linked_without_spaces_but_not_inside_words(self):
+        self.open("bands")
+        told = {"text": "昨天Wren杀了小明和Wrenna。", "names": ["Wren", "小明"]}
+        links = self.evaluate("parts", f"[...parts.withNames({json.dumps(told)}).children].map((a) => a.text)")
+        self.assertEqual(links, ["Wren", "小明"])
+
+    def test_every_page_has_room_for_longer_words(self):
+        def stretch(_, wording):
+            return re.sub(r"(\{.*?\})|\w+",
+                          lambda word: word[1] or word[0] + word[0][:round(0.4 * len(word[0]))], wording)
+
+        self.translate("de", stretch)
+        self.open()
+        for route in every_route():
+            browser.go(route)
+            for look, size in (("long-phone", PHONE), ("long-tablet", (720, 900)), ("long", DESK)):
+                with self.subTest(route, look=look):
+                    browser.resize(size)
+                    self.assertEqual(browser.run("const root = document.documentElement;"
+                                                 "return root.scrollWidth - root.clientWidth"), 0)
+                    self.photograph(route, look, size)
 
 
 class EmptyRealm(SiteTest):

@@ -6,11 +6,12 @@ import { offers } from "./lib/offers.js";
 import { foreign, icon } from "./lib/parts.js";
 import { currentRoute, href } from "./lib/route.js";
 import { isPassing, troubleBanner, troublePage } from "./lib/trouble.js";
-import { capitalised } from "./lib/words.js";
+import { capitalised, phrase } from "./lib/words.js";
 import { admin } from "./pages/admin.js";
 import { dialogue } from "./pages/dialogue.js";
 import { now } from "./pages/now.js";
 import { tablePage } from "./pages/table.js";
+import { language } from "./wordings.js";
 
 /**
  * @typedef {object} Visit One stay on a page.
@@ -30,13 +31,13 @@ const PAGES = new Map([
     ...[{ "": now, admin, dialogue }, ...offers("pages")].flatMap(Object.entries),
 ]);
 const LINKS = [
-    { path: "", icon: "lantern", label: "Now", rank: 0 },
-    { path: "admin", icon: "tower", label: "Admin", rank: 200 },
+    { path: "", icon: "lantern", label: phrase("site.now.link"), rank: 0 },
+    { path: "admin", icon: "tower", label: phrase("site.admin.link"), rank: 200 },
     ...offers("link").filter((link) => !link.isForAdmins),
     ...tables.filter(({ isLinked }) => isLinked)
         .map(({ route, name }) => ({ path: route, icon: "lantern", label: foreign(capitalised(name)), rank: 100 })),
 ].sort((a, b) => a.rank - b.rank);
-const NOWHERE = { draw: () => Promise.reject(new ApiError(404, "there is no such page")) };
+const NOWHERE = { draw: () => Promise.reject(new ApiError(404, phrase("site.no_such_page"))) };
 const RETRY_SECONDS = 5;
 
 const main = document.getElementById("main");
@@ -116,6 +117,14 @@ function arrive(takesFocus) {
     draw();
 }
 
+document.documentElement.lang = language;
+document.getElementById("skip").append(phrase("site.frame.skip"));
+document.querySelector(".sign small").append(phrase("site.frame.tagline"));
+document.querySelector("footer").append(phrase("site.frame.footer"));
+for (const name of ["aria-label", "title"]) {
+    document.getElementById("theme").setAttribute(name, phrase("site.frame.theme"));
+}
+document.querySelector(".beam nav").setAttribute("aria-label", phrase("site.frame.pages"));
 document.querySelector(".beam nav").append(
     ...LINKS.map((link) => h("a", { href: href(link.path) }, icon(link.icon), link.label)));
 addEventListener("hashchange", () => arrive(true));

@@ -23,9 +23,10 @@ export function secondsToWait() {
 
 async function request(path, parameters) {
     if (secondsToWait()) throw refusal.error;
+    const query = queryString({ ...parameters, local: 1 }); // for the world's names in the realm's language
     let response;
     try {
-        response = await fetch(`api/${path}${queryString(parameters)}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
+        response = await fetch(`api/${path}${query}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
     } catch {
         throw new ApiError(0, "");
     }

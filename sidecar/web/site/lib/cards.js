@@ -2,12 +2,13 @@
 import { h } from "./dom.js";
 import { crest } from "./heraldry.js";
 import { byline, person, tag } from "./parts.js";
-import { raceAndClass } from "./words.js";
+import { description, phrase } from "./words.js";
 
 /** @param {object} who From api/identity/search or api/whois. */
 export function callingCard(who) {
     return h("li.calling-card", { "data-key": who.guid, "data-class": who.class }, crest(who),
-        h("div", {}, h("p", {}, person(who.name), who.bot === false && [" ", tag("player")]),
-            byline([who.level ? `Level ${who.level} ` : "", raceAndClass(who)]),
+        h("div", {},
+            h("p", {}, person(who.name), who.bot === false && [" ", tag(phrase("site.who.player"))]),
+            byline(description(who)),
             who.bot !== false && h("p.byline", {}, h("i", {}, who.archetype))));
 }

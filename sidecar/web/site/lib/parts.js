@@ -1,7 +1,7 @@
 // The pieces that several pages are made of.
 import { h } from "./dom.js";
 import { href, pageIn } from "./route.js";
-import { count, fromNow, number } from "./words.js";
+import { fromNow, locale, number, phrase, say } from "./words.js";
 
 /** @param {string} name One of those in css/parts.css. */
 export const icon = (name) => h(`i.icon.${name}`);
@@ -14,8 +14,23 @@ export const prose = (text) => text.split("`").map((part, index) => (index % 2 ?
 
 /** @param {?string} name A character's; null for one who has left the realm. */
 export function person(name) {
-    return name ? h("a.person", { href: href("character", { name }) }, foreign(name)) : h("i", {}, "someone long gone");
+    return name ? h("a.person", { href: href("character", { name }) }, foreign(name))
+        : h("i", {}, phrase("site.who.gone"));
 }
+
+/**
+ * @param {Node} name
+ * @param {?string} epithet
+ * @param {function(string): Node} [draw] Draws the epithet.
+ * @returns {Node|Array<string|Node>}
+ */
+export function withEpithet(name, epithet, draw = foreign) {
+    return epithet ? say("site.who.epithet", { name, epithet: draw(epithet) }) : name;
+}
+
+// Not between two letters of a word. Chinese has no spaces, so its characters do not count as letters.
+const LETTER = "[^\\P{L}\\p{sc=Han}]";
+const EDGE = `(?!(?<=${LETTER})${LETTER})`;
 
 /**
  * A sentence in which each of these characters' names is a link.
@@ -24,13 +39,19 @@ export function person(name) {
 export function withNames({ text, names }) {
     const escaped = [...names].sort((a, b) => b.length - a.length)
         .map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
-    const parts = names.length ? text.split(new RegExp(`(?<!\\p{L})(${escaped.join("|")})(?!\\p{L})`, "u")) : [text];
+    const parts = names.length ? text.split(new RegExp(`${EDGE}(${escaped.join("|")})${EDGE}`, "u")) : [text];
     return h("bdi", {}, parts.map((part, index) => (index % 2 ? person(part) : part)));
 }
 
-/** "A, B and C". */
+/**
+ * "A, B and C".
+ * @param {Array<string|Node>} items
+ */
 export function series(items) {
-    return items.map((item, index) => [index === 0 ? "" : index === items.length - 1 ? " and " : ", ", item]);
+    const rest = [...items];
+    // By their text, since Spanish picks its "and" by the word that follows.
+    return new Intl.ListFormat(locale).formatToParts(items.map((item) => item.textContent || String(item)))
+        .map(({ type, value }) => (type === "element" ? rest.shift() : value));
 }
 
 /** The items that are there, with dots between them. */
@@ -40,7 +61,7 @@ export function byline(...items) {
 
 /** @param {string} moment ISO 8601. */
 export function when(moment, words = fromNow) {
-    return h("time", { datetime: moment, title: new Date(moment).toLocaleString() }, words(moment));
+    return h("time", { datetime: moment, title: new Date(moment).toLocaleString(locale) }, words(moment));
 }
 
 /** @param {number} copper */
@@ -48,7 +69,8 @@ export function coins(copper) {
     const amounts = { gold: Math.floor(copper / 10000), silver: Math.floor(copper / 100) % 100, copper: copper % 100 };
     const shown = Object.entries(amounts).filter(([metal, amount]) => amount || (!copper && metal === "copper"));
     return h("span.coins", {}, shown.map(([metal, amount]) =>
-        h("span", {}, number(amount), h(`span.coin.${metal}`, { role: "img", "aria-label": metal }, metal[0]))));
+        h("span", {}, number(amount), h(`span.coin.${metal}`,
+            { role: "img", "aria-label": phrase(`site.coin.name.${metal}`) }, phrase(`site.coin.letter.${metal}`)))));
 }
 
 /** @param {"good"|"warn"|"bad"|"plain"} [tone] */
@@ -87,7 +109,7 @@ export function figures(pairs) {
  * @param {Array<[string, string]>} options Values and their labels.
  */
 export function choices(route, parameter, options) {
-    return h("nav.choices", { "aria-label": "Show" }, options.map(([value, label]) => h("a", {
+    return h("nav.choices", { "aria-label": phrase("site.list.choices") }, options.map(([value, label]) => h("a", {
         href: href(route.path, { [parameter]: value }),
         "aria-current": (route.parameters[parameter] || "") === value && "true",
     }, label)));
@@ -120,12 +142,14 @@ export function paged(route, listing, draw, nothing, parameter = "page") {
         const target = href(route.path, { ...route.parameters, [parameter]: to > 1 && to, turned: parameter });
         return h("a", { href: target, rel, "data-key": rel }, words);
     };
-    return h("div.paged", { id: `list-${parameter}`, tabindex: -1, role: "group", "aria-label": `Page ${page}` },
-        listing.items.length ? draw(listing.items) : empty("signpost", "That was all of it.", "Turn back a page."),
-        (page > 1 || listing.hasMore) && h("nav.pager", { "aria-label": "More of this list" },
-            page > 1 && link(page - 1, "prev", "← Previous"),
-            h("span", {}, `Page ${page}`),
-            listing.hasMore && link(page + 1, "next", "Next →")));
+    const label = phrase("site.list.page", { number: page });
+    return h("div.paged", { id: `list-${parameter}`, tabindex: -1, role: "group", "aria-label": label },
+        listing.items.length ? draw(listing.items)
+            : empty("signpost", phrase("site.list.end"), phrase("site.list.end.advice")),
+        (page > 1 || listing.hasMore) && h("nav.pager", { "aria-label": phrase("site.list.pager") },
+            page > 1 && link(page - 1, "prev", phrase("site.list.previous")),
+            h("span", {}, label),
+            listing.hasMore && link(page + 1, "next", phrase("site.list.next"))));
 }
 
 /**
@@ -149,7 +173,7 @@ export function tally(kills) {
     for (let left = Math.min(kills, MOST_STROKES); left > 0; left -= 5) fives.push(Math.min(left, 5));
     return h("span.tally", {},
         fives.map((strokes) => h(strokes === 5 ? "i.five" : "i", { "--strokes": Math.min(strokes, 4) })),
-        count(kills, "kill"));
+        phrase("site.tally", { number: kills }));
 }
 
 /** A slip of paper on the board of Now. */

@@ -1,7 +1,7 @@
 // Any look-up as a plain table, for a handler that has no page of its own.
 import { getPage } from "../lib/api.js";
 import { coins, empty, foreign, heading, paged, panel, table, when } from "../lib/parts.js";
-import { capitalised, percent } from "../lib/words.js";
+import { capitalised, percent, phrase } from "../lib/words.js";
 
 const ROWS = 25;
 const plain = (value) => foreign(Array.isArray(value) ? value.join(", ") : String(value));
@@ -23,8 +23,10 @@ export function tablePage(lookup) {
             const listing = await getPage(lookup.route, route.page, ROWS, route.parameters);
             return [
                 heading(foreign(capitalised(lookup.name)), foreign(lookup.help)),
-                panel("The list", paged(route, listing, (rows) => table(rows, columns, (row) => rows.indexOf(row)),
-                    empty("lantern", foreign(lookup.ifEmpty || "Nothing."), "Give it an evening."))),
+                panel(phrase("site.table.title"), paged(route, listing,
+                    (rows) => table(rows, columns, (row) => rows.indexOf(row)),
+                    empty("lantern", foreign(lookup.ifEmpty || phrase("site.table.empty")),
+                        phrase("site.table.empty.advice")))),
             ];
         },
     };
