@@ -41,7 +41,9 @@ static struct parts parts_of(struct arena *arena, const struct question *questio
                          LIST_LAST(parts.named).mention.kind == token->kind &&
                          has_role(question->book, before->word, "joining");
         if (is_where && parts.named.count && before > question->tokens.items &&
-            has_role(question->book, before->word, "goal") && before[-1].kind & (THING_PLACE | THING_DUNGEON))
+            has_role(question->book, before->word, "goal") &&
+            (before[-1].kind & (THING_PLACE | THING_DUNGEON) ||
+             (language->is_unspaced && LIST_LAST(parts.named).mention.kind & (THING_PLACE | THING_DUNGEON))))
             LIST_LAST(parts.named).is_origin = true; /* "Telredor to Shattrath" */
         if (token->kind == THING_EARLIER)
             parts.referred |= token->mention->things.items->id;

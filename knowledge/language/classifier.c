@@ -5,6 +5,7 @@
 #include <xxhash.h>
 
 #include "core/random.h"
+#include "knowledge/language/language.h"
 #include "knowledge/language/words.h"
 #include "core/text.h"
 
@@ -28,8 +29,11 @@ struct feature {
 
 typedef LIST_OF(struct feature) feature_list;
 
+/* In every language the examples say {he}, {it} and {there}, so only in English is a pronoun itself. */
 static uint64_t exactly(const struct token *token)
 {
+    if (token->kind == THING_EARLIER && !is_like_english(language_now()))
+        return THING_EARLIER | (token->refers_to & THING_ITEM ? THING_ITEM : token->refers_to & THING_PLACE);
     return token->word ? hash_of_word(token->word) : token->kind;
 }
 
@@ -55,7 +59,7 @@ static void add_ideographs(struct arena *arena, feature_list *features, token_li
     enum { ALONE = 7 };
     uint64_t last = 0;
     FOR_EACH (token, tokens) {
-        const char *rest = token->word && starts_with_ideograph(token->word) ? token->word : "";
+        const char *rest = !token->kind && starts_with_ideograph(token->word) ? token->word : "";
         last = *rest ? last : roughly(token);
         while (*rest) {
             uint64_t character = (uint64_t)text_next_character(&rest);

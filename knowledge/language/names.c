@@ -5,6 +5,7 @@
 #include "core/string_list.h"
 #include "core/text.h"
 #include "knowledge/language/dictionary.h"
+#include "knowledge/language/phrases.h"
 #include <xxhash.h>
 
 enum { MOST_PARTS = 16 };
@@ -109,16 +110,59 @@ static size_t unspaced_name_at(const struct names *names, const char *text)
     return longest;
 }
 
-const char *names_set_apart(struct arena *arena, const struct names *one, const struct names *other, const char *text)
+static bool is_everyday_word(const char *text, size_t length)
+{
+    uint64_t hash = XXH3_64bits(text, length);
+    return set_has(COMMON_WORDS, hash) || set_has(SMALL_WORDS, hash) || set_has(SLANG, hash);
+}
+
+/* ICU joins a term of one character to its neighbour, as in 他在 and 买水. */
+static bool hides_a_term(const struct names *terms, const struct word *word)
+{
+    const char *second = word->start;
+    text_next_character(&second);
+    size_t head = (size_t)(second - word->start), tail = (size_t)word->length - head;
+    return word->is_ideographic && text_characters(word->stem) == 2 && !is_everyday_word(word->start, head + tail) &&
+           !map_get(&terms->unspaced, key_of_bytes(word->start, head + tail)) &&
+           ((map_get(&terms->unspaced, key_of_bytes(word->start, head)) && is_everyday_word(second, tail)) ||
+            (map_get(&terms->unspaced, key_of_bytes(second, tail)) && is_everyday_word(word->start, head)));
+}
+
+/* Adds text that has no name in it. A space that was typed there stands for a comma. */
+static void add_between(struct text *spaced, const struct names *terms, const char *text, size_t length)
+{
+    const char *rest = arena_copy(spaced->arena, text, length);
+    for (char *at = (char *)rest; (at = strchr(at, ' ')); at++)
+        *at = at > rest && !isascii(at[-1]) && starts_with_ideograph(text + (at - rest) + 1) ? ',' : ' ';
+    word_row words = words_in(spaced->arena, rest);
+    FOR_EACH (word, words) {
+        if (!hides_a_term(terms, word))
+            continue;
+        const char *second = word->start;
+        text_next_character(&second);
+        text_addf(spaced, "%.*s %.*s %.*s ", (int)(word->start - rest), rest, (int)(second - word->start), word->start,
+                  (int)(word->start + word->length - second), second);
+        rest = word->start + word->length;
+    }
+    text_add(spaced, rest);
+}
+
+const char *names_set_apart(struct arena *arena, const struct names *terms, const struct names *others, const char *text)
 {
     if (!language_now()->is_unspaced)
         return text;
     struct text spaced = {.arena = arena};
-    while (*text) {
-        size_t length = MAX(unspaced_name_at(one, text), unspaced_name_at(other, text));
-        text_addf(&spaced, length ? " %.*s " : "%.*s", (int)MAX(length, 1U), text);
-        text += MAX(length, 1U);
+    const char *at = text;
+    while (*at) {
+        size_t length = MAX(unspaced_name_at(terms, at), unspaced_name_at(others, at));
+        if (length) {
+            add_between(&spaced, terms, text, (size_t)(at - text));
+            text_addf(&spaced, " %.*s ", (int)length, at);
+            text = at + length;
+        }
+        at += MAX(length, 1U);
     }
+    add_between(&spaced, terms, text, strlen(text));
     return text_string(&spaced);
 }
 

@@ -51,8 +51,8 @@ name_matches names_matching(struct arena *arena, const struct names *names, word
                             const bool *is_everyday);
 
 /* The text with spaces round each whole name that it has in a script without them, so that its words break
- * as the name's own do. Either index may be NULL. */
-const char *names_set_apart(struct arena *arena, const struct names *one, const struct names *other, const char *text);
+ * as the name's own do. `others` may be NULL. */
+const char *names_set_apart(struct arena *arena, const struct names *terms, const struct names *others, const char *text);
 
 /* What has just this name, but for case, punctuation and an article. */
 thing_list names_exactly(struct arena *arena, const struct names *names, const char *text);

@@ -137,6 +137,11 @@ static size_t label_for(struct phrasebook *book, const struct book_line *line)
     return book->labels.count - 1;
 }
 
+static unsigned kinds_of_slot(const char *pronoun)
+{
+    return text_equal(pronoun, "there") ? THING_PLACE : IS_ONE_OF(pronoun, "he", "him", "his", "she", "her") ? THING_CREATURE : THING_ITEM;
+}
+
 static token_list tokens_of(struct arena *scratch, const struct phrasebook *book, const char *example)
 {
     enum { LONGEST_PRONOUN = 8 };
@@ -152,7 +157,7 @@ static token_list tokens_of(struct arena *scratch, const struct phrasebook *book
         if ((word->start > example && word->start[-1] == '{') ||
             (pronoun && !(pronoun->id & (THING_PLACE | THING_ITEM))))
             LIST_ADD(scratch, tokens,
-                     kind ? (struct token){.kind = kind} : (struct token){word->plain, THING_EARLIER});
+                     kind ? (struct token){.kind = kind} : (struct token){word->plain, THING_EARLIER, .refers_to = pronoun ? pronoun->id : kinds_of_slot(word->stem)});
         else if (word->is_number)
             LIST_ADD(scratch, tokens, (struct token){.kind = THING_NUMBER});
         else if (!known || !known->standard.count)

@@ -8,6 +8,7 @@ struct token {
     enum thing_kind kind; /* 0 for a plain word */
     const struct mention *mention; /* in a player's line, if it has a kind */
     size_t at;                     /* and there, which of the typed words it began as */
+    unsigned refers_to;            /* the kinds that a word such as "he" can stand for */
 };
 
 typedef LIST_OF(struct token) token_list;

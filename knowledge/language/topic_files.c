@@ -81,8 +81,9 @@ static int check_slot(struct arena *arena, const struct topic *topic, const char
 
 static bool is_race_or_class(const char *key)
 {
-    AUTO_ARENA struct arena arena = {0};
-    return topic_named(arena_printf(&arena, "word.%s", key));
+    return IS_ONE_OF(key, "human", "orc", "dwarf", "nightelf", "undead", "tauren", "gnome", "troll", "bloodelf",
+                     "draenei", "stranger", "warrior", "paladin", "hunter", "rogue", "priest", "deathknight",
+                     "shaman", "mage", "warlock", "druid", "adventurer");
 }
 
 /* Returns 1 if it needs a slot that may be unknown. */

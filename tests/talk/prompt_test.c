@@ -71,7 +71,10 @@ TEST(all_that_one_bot_is_asked_starts_the_same_way)
         struct prompt prompt = prompt_of(others[i]);
         ck_assert_str_eq(prompt.system, first.system);
         ck_assert_uint_eq(prompt.exchanges.count, 4);
-        ck_assert_mem_eq(prompt.exchanges.items, first.exchanges.items, 4 * sizeof(struct exchange));
+        for (size_t k = 0; k < 4; k++) {
+            ck_assert_str_eq(prompt.exchanges.items[k].user, first.exchanges.items[k].user);
+            ck_assert_str_eq(prompt.exchanges.items[k].assistant, first.exchanges.items[k].assistant);
+        }
     }
 }
 

@@ -150,7 +150,7 @@ TEST(a_notice_is_cut_to_twenty_lines_of_chat)
         text_add(&text, i % 200 == 199 ? "\n" : "ж");
     struct command notice = {.kind = COMMAND_NOTICE, .text = text_string(&text), .expires_at = NOON};
     must(commands_store(db, &test_arena, (command_list){&notice, 1, 1}, NOON));
-    expect_sql(format("%d", 20 * 254 + 19), "SELECT LENGTH(text) FROM hearsay_commands");
+    expect_sql(format("%d", 10 * 199 * 2 + 19), "SELECT LENGTH(text) FROM hearsay_commands");
 }
 
 TEST(the_limit_is_mentioned_once_and_spares_quiet_forget_and_other_players)

@@ -11,7 +11,7 @@ static const char *epithet_of(const char *name)
 
 static void expect_epithet(const char *name, const char *topic)
 {
-    const struct slot *slots = SLOTS({"object", "Ogre"}, {"place", "Fen Hollow"});
+    const struct slot *slots = SLOTS({"object", "Ogre"}, {"place", "Fen Hollow"}, {"who", name});
     string_list wordings = wordings_for(&test_arena, topic, (string_list){0}, slots);
     FOR_EACH (wording, wordings)
         *wording = line_fill(&test_arena, *wording, slots);
