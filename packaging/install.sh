@@ -51,6 +51,9 @@ each_file() {
     for file in knowledge/language/english/{lines,traits}/*.txt; do
         "$action" 644 "$file" "$share/hearsay/${file#knowledge/language/english/}"
     done
+    for file in knowledge/language/*/{,*/}*.txt; do
+        [[ $file == */english/* ]] || "$action" 644 "$file" "$share/hearsay/languages/${file#knowledge/language/}"
+    done
     for file in handlers/lua/{hearsay.d.lua,examples/*}; do
         "$action" 644 "$file" "$share/hearsay/handlers/${file##*/}"
     done

@@ -43,6 +43,10 @@ static int show_map(const struct asking *asking, json_t **result)
     TRY(db_query_json(asking->db, &zones,
                       "SELECT zone, name, squares, places FROM hearsay_map_zones WHERE map = ? ORDER BY zone",
                       map));
+    size_t i;
+    json_t *zone;
+    json_array_foreach (zones, i, zone)
+        json_object_set_new(zone, "places", json_loads(member_text(zone, "places"), 0, NULL));
     TRY(find_bounties(*asking, map, bounties));
     *result =
         json_pack("{s:i, s:O, s:O}", "square_yards", SQUARE_YARDS, "zones", zones, "bounties", bounties);

@@ -165,7 +165,7 @@ const page = {
         const chosen = allZones.find(({ zone }) => zone === Number(parameters.zone));
         const zones = chosen ? [chosen] : allZones;
         const linkTo = ({ zone }) => href("map", { map: String(map), zone });
-        const names = chosen ? JSON.parse(chosen.places).map(([name, ...point]) => ({ name, point }))
+        const names = chosen ? chosen.places.map(([name, ...point]) => ({ name, point }))
             : zones.filter(({ name }) => name).sort((a, b) => b.squares.length - a.squares.length)
                 .map((zone) => ({ name: zone.name, point: zone.middle, link: linkTo(zone) }));
         const here = entries.filter(({ spot }) => spot && spot.map === map);

@@ -327,13 +327,51 @@ static void find_names(struct finding *finding)
     }
 }
 
+/* The longest that starts at the word, is whole, and could not be English. */
+static const struct name_match *local_name_at(name_matches matches, word_row words, size_t at)
+{
+    const struct name_match *best = NULL;
+    FOR_EACH (match, matches) {
+        bool is_foreign = false;
+        for (size_t i = match->from; match->from == at && i < match->to; i++)
+            is_foreign |= !is_in_dictionary(words.items[i].stem);
+        if (is_foreign && !match->missing && !match->slip && match->name->role == OWN_NAME && (!best || match->to > best->to))
+            best = match;
+    }
+    return best;
+}
+
+/* A question in English may name things as the realm's clients do. */
+static const char *with_english_names(const struct inquiry *inquiry, const char *line)
+{
+    struct arena *arena = inquiry->arena;
+    SPEAKING(realm_language());
+    const struct names *names = world_local_names(inquiry->world);
+    if (!names)
+        return line;
+    line = names_set_apart(arena, &phrasebook()->terms, names, line);
+    word_row words = words_in(arena, line);
+    name_matches matches = names_matching(arena, names, words, arena_alloc(arena, words.count));
+    struct text text = {.arena = arena};
+    for (size_t at = 0; at < words.count; at++) {
+        const struct name_match *match = local_name_at(matches, words, at);
+        if (!match)
+            continue;
+        text_addf(&text, "%.*s%s", (int)(words.items[at].start - line), line, match->name->thing.name);
+        at = match->to - 1;
+        line = words.items[at].start + words.items[at].length;
+    }
+    text_add(&text, line);
+    return text_string(&text);
+}
+
 int mentions_in(const struct inquiry *inquiry, const char *line, word_row *words, mention_list *mentions)
 {
     struct finding finding = {inquiry, world_local_names(inquiry->world)};
     /* With no spaces round it, the name of whoever is asked would fall apart. */
     const char *after_name = inquiry->bot && language_now()->is_unspaced ? after_prefix(line, inquiry->bot->name) : NULL;
     line = after_name ? after_name : line;
-    split_line(&finding, line);
+    split_line(&finding, is_like_english(language_now()) ? with_english_names(inquiry, line) : line);
     if (!finding.words.items || finding.words.count > MOST_WORDS)
         return 0;
 

@@ -2,6 +2,7 @@
 
 #include "core/embedded.h"
 #include "core/text.h"
+#include "knowledge/language/language.h"
 #include "knowledge/language/proviso.h"
 #include "knowledge/language/topics.h"
 
@@ -66,13 +67,12 @@ static const char *handlers_module(struct arena *arena, const struct settings *s
 /* The module from which the site takes its words. It chooses among no wordings, so a topic's first serves. */
 static const char *wordings_module(struct arena *arena)
 {
-    const char *language = "en"; /* LANGUAGE CODE */
     AUTO_JSON json_t *wordings = json_object();
     FOR_EACH (topic, *line_topics())
         if (STARTS_WITH(topic->name, "site.", "word.") && topic->templates.count)
             json_object_set_new(wordings, topic->name, json_string(after_proviso(topic->templates.items[0])));
-    return arena_printf(arena, "export const language = \"%s\";\nexport const wordings = %s;\n", language,
-                        json_text(arena, wordings));
+    return arena_printf(arena, "export const language = \"%s\";\nexport const wordings = %s;\n",
+                        realm_language()->code, json_text(arena, wordings));
 }
 
 static const char *body_of(struct arena *arena, const struct settings *settings, const char *name)

@@ -1,5 +1,6 @@
 -- One human's ways of spending an evening, by seeded chance. Each takes about as long as it is told to.
 local atlas = require("realm.atlas")
+local typed = require("evening.language").typed
 
 local Player = {}
 Player.__index = Player
@@ -17,10 +18,7 @@ local GREENS = { "Fenwalker Boots", "Bandit's Cudgel", "Goat-Hide Bracers", "Smu
     "Thistle Cloak" }
 local BLUES = { "Undertow Blade", "Sexton's Lantern", "Bellringer's Gloves", "Drowned Chain Vest" }
 local QUESTS = { 70001, 70002, 70003, 70004, 70005, 70011, 70012, 70013, 70015 }
-local PARTY_TALK = { "brb", "ok lets go", "thanks guys", "nice one", "ugh, so many adds", "for the alliance!",
-    "wait here", "come with me", "any news?", "what did we kill today", "i think it's this way", "lol" }
-local TOWN_TALK = { { "general", "hi all" }, { "general", "where is the inn?" },
-    { "guild", "evening everyone" }, { "guild", "any news?" }, { "general", "anyone know any bounties?" } }
+local TOWN_CHANNELS = { "general", "general", "guild", "guild", "general" }
 
 -- `note` is told what the player does and sees, for the transcript.
 function Player.new(realm, human, note)
@@ -42,16 +40,17 @@ end
 function Player:follow_up(line)
     local realm, is_new = self.realm, line ~= self.last_read
     self.last_read = line
-    if is_new and (line.from and line.from == self.asked or line.text:find("who told you that", 1, true))
-        and line.from ~= self.human then
+    if is_new and (not line.from or line.from == self.asked) then
         local victim = realm.db:value("SELECT JSON_UNQUOTE(JSON_EXTRACT(notes, '$.about'))"
             .. " FROM hearsay_stories"
             .. " WHERE live AND kind = 'slander'")
-        self.next_to_ask = victim and bot_named_in(realm, line.text, not line.from and victim)
-        self.asked, self.asks_at = nil, realm.clock.now + 20000
+        if line.from or victim and line.text:find(victim, 1, true) then
+            self.next_to_ask = victim and bot_named_in(realm, line.text, not line.from and victim)
+            self.asked, self.asks_at = nil, realm.clock.now + 20000
+        end
     elseif self.next_to_ask and realm.clock.now >= self.asks_at and self.human.is_online then
         self.asked, self.next_to_ask = self.next_to_ask, nil
-        realm:whisper(self.human, self.asked, "who told you that?")
+        realm:whisper(self.human, self.asked, typed.source)
     end
 end
 
@@ -154,7 +153,7 @@ function Player:quest(minutes)
             self.note("barely lives through a fight")
             realm:close_call(self.human)
         elseif roll <= 155 then
-            realm:tell_party(self.human, self.random:pick(PARTY_TALK))
+            realm:tell_party(self.human, self.random:pick(typed.party))
         elseif roll <= 162 then
             local weather = self.random:pick({ "rain", "fog", "fine" })
             self.note("sees the weather turn: " .. weather)
@@ -231,13 +230,13 @@ function Player:visit_town(minutes, inn, loiterers)
             self.note("waves at " .. bot.name)
             realm:emote(self.human, "wave", bot)
         elseif roll == 2 then
-            realm:say(self.human, "hello " .. bot.name)
+            realm:say(self.human, typed.hello .. bot.name)
         elseif roll == 3 then
-            local talk = self.random:pick(TOWN_TALK)
-            if talk[1] == "guild" then
-                realm:tell_guild(self.human, talk[2])
+            local index = self.random:between(1, #typed.town)
+            if TOWN_CHANNELS[index] == "guild" then
+                realm:tell_guild(self.human, typed.town[index])
             else
-                realm:tell_channel(self.human, talk[1], talk[2])
+                realm:tell_channel(self.human, TOWN_CHANNELS[index], typed.town[index])
             end
         end
     end

@@ -1,4 +1,6 @@
 -- Prints all that the player reads, and counts it.
+local language = require("evening.language")
+
 local Transcript = {}
 Transcript.__index = Transcript
 
@@ -8,12 +10,13 @@ local AN_ANSWER_MS = 8000
 
 function Transcript.new(realm, human)
     local self = setmetatable({ realm = realm, human = human, spans = {}, wordings = {}, repeats = {},
-        lines = 0 }, Transcript)
+        read = {}, lines = 0 }, Transcript)
     function realm.clients.on_line(line)
         self:take(line)
     end
     function realm.clients.on_letter(letter)
         if letter.receiver == human.guid then
+            table.insert(self.read, letter.subject .. " " .. letter.body)
             self:print("[Mail] " .. letter.subject
                 .. (letter.sender == 0 and "" or "\n" .. letter.body:gsub("\n+", " ")))
         end
@@ -50,6 +53,7 @@ function Transcript:take(line)
     local label = LABELS[line.channel] or line.channel == "whisper to" and "To %s: " or ""
     self:print(label:format(line.from and line.from.name) .. text)
     self.last_read = line.channel ~= "whisper to" and line or self.last_read
+    table.insert(self.read, line.from ~= self.human and line.channel ~= "whisper to" and text or "")
     if line.from == self.human then
         self.typed_at, self.has_asked = line.at, text:find("?", 1, true) or text:find("^what")
     elseif LABELS[line.channel] then
@@ -85,6 +89,10 @@ function Transcript:sum_up()
         .. " WHERE gossip <> 'none'")[1]
     print(("Gossip about the human, their companions or their enemies: %s of %s stories"):format(told[1],
         told[2]))
+    local english = language.english_in(self.read)
+    if english then
+        print("English words, which should all be of names: " .. table.concat(english, " "))
+    end
 end
 
 return Transcript

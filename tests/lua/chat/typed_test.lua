@@ -130,3 +130,14 @@ test_once("from typing to the screen, through the sidecar", function()
     end)
     equal(realm.game_commands, {})
 end)
+
+test("what the script says by itself is in the words that the sidecar has published", function()
+    local realm, human = fixture.inhabited_realm()
+    realm:control("script.words.too_fast", "Не так |быстро.")
+    realm:run(15000)
+    for _ = 1, 16 do
+        realm:say(human, ".hs wipe")
+    end
+    contains(realm:heard()[1], "быстро.")
+    equal(realm:heard()[1]:find("|быстро", 1, true), nil)
+end)
