@@ -24,7 +24,8 @@ static bool is_in_a_link(const char *text, const char *at, string_list names)
 static int merit_of(const char *text, const char *at, int32_t last)
 {
     bool is_far_in = at - text > SHORTEST_SENTENCES;
-    if (is_far_in && (last == U'。' || last == U'！' || last == U'？' || (*at == ' ' && last < 0x80 && strchr(".!?", last))))
+    if (is_far_in && (last == U'。' || last == U'！' || last == U'？' ||
+                      (*at == ' ' && last < 0x80 && strchr(".!?", last))))
         return 2;
     return is_far_in && (*at == ' ' || last == U'，' || last == U'、');
 }
@@ -50,7 +51,8 @@ string_list chat_lines(struct arena *arena, const char *text, const char *links)
 {
     string_list lines = {0};
     do {
-        size_t size = strlen(text) <= LONGEST_LINE ? strlen(text) : first_line_size(text, links_names(arena, links));
+        size_t size =
+            strlen(text) <= LONGEST_LINE ? strlen(text) : first_line_size(text, links_names(arena, links));
         LIST_ADD(arena, lines, arena_copy(arena, text, size));
         text += size + strspn(text + size, " ");
     } while (*text && lines.count < MOST_CHAT_LINES);

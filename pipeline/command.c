@@ -105,9 +105,10 @@ int commands_store(struct db *db, struct arena *arena, command_list commands, in
         else
             sql_add(&born, "NULL");
         FOR_EACH (text, texts)
-        bulk_add(&rows, kind_names[command->kind], db_id(command->speaker_guid), db_id(command->target_guid),
-                 one_line(arena, command->subject), *text, command->copper, db_id(command->event_id),
-                 db_time(command->expires_at), db_time(now), born, text == texts.items ? command->act : NULL, command->links);
+            bulk_add(&rows, kind_names[command->kind], db_id(command->speaker_guid),
+                     db_id(command->target_guid), one_line(arena, command->subject), *text, command->copper,
+                     db_id(command->event_id), db_time(command->expires_at), db_time(now), born,
+                     text == texts.items ? command->act : NULL, command->links);
     }
     return bulk_finish(&rows);
 }

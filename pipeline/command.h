@@ -46,5 +46,6 @@ const char *command_kind_name(enum command_kind kind);
 /* A name that is none gives a notice, which only its target sees. */
 enum command_kind command_kind_named(const char *name);
 
-/* In the order of their events, whichever handler made them. Speech that is too long for the game's chat becomes several. */
+/* In the order of their events, whichever handler made them. Speech that is too long for the game's chat
+ * becomes several. */
 MUST_CHECK int commands_store(struct db *db, struct arena *arena, command_list commands, int64_t now);

@@ -12,8 +12,8 @@
 
 #include <stdint.h>
 
-#include "core/text.h"
 #include "core/string_list.h"
+#include "core/text.h"
 
 void links_add_item(struct text *links, uint32_t entry, int quality, const char *name);
 void links_add_quest(struct text *links, uint32_t id, int level, const char *title);

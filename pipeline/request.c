@@ -37,13 +37,14 @@ static const char *brief_of(struct arena *arena, const struct request *request)
                                         one->example, "arguments", strings_json(one->arguments), "text",
                                         one->text, "links", one->links));
     AUTO_JSON json_t *brief = json_pack(
-        "{s:o, s:o, s:s*, s:s*, s:s*, s:s*, s:o, s:o*, s:s*, s:s*, s:o*, s:o*, s:o*, s:s*, s:s*, s:s*}", "cast",
-        cast, "listener", character_json(&request->listener), "place", request->place, "weather",
+        "{s:o, s:o, s:s*, s:s*, s:s*, s:s*, s:o, s:o*, s:s*, s:s*, s:o*, s:o*, s:o*, s:s*, s:s*, s:s*}",
+        "cast", cast, "listener", character_json(&request->listener), "place", request->place, "weather",
         request->weather, "heard", request->heard, "gist", request->gist, "rows",
         request->rows.count ? strings_json(request->rows) : json_array(), "victims",
         strings_json(request->victims), "links", request->command.links, "recognised", request->recognised,
         "verbatim", request->is_verbatim ? json_true() : NULL, "named", strings_json(request->named),
-        "alternatives", alternatives, "occasion", request->occasion, "feeling", request->feeling, "language", request->language);
+        "alternatives", alternatives, "occasion", request->occasion, "feeling", request->feeling, "language",
+        request->language);
     return brief ? json_text(arena, brief) : "{}";
 }
 

@@ -103,7 +103,9 @@ static int christen(struct batch *batch, struct lineup *lineup, lineup_list othe
         if (!taken)
             lineup->name = name;
         else if (attempt == TRIES)
-            lineup->name = line_for(batch->arena, "band.name.numbered", choice, SLOTS({"name", name}, {"number", arena_printf(batch->arena, "%" PRIu64, lineup->id)}));
+            lineup->name = line_for(
+                batch->arena, "band.name.numbered", choice,
+                SLOTS({"name", name}, {"number", arena_printf(batch->arena, "%" PRIu64, lineup->id)}));
     }
     return 0;
 }

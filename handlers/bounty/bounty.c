@@ -6,11 +6,11 @@
 #include "handlers/bounty/views.h"
 #include "handlers/handler.h"
 #include "knowledge/language/lines.h"
+#include "knowledge/people/readers.h"
 #include "knowledge/world/cache.h"
 #include "knowledge/world/quarry.h"
 #include "pipeline/state.h"
 #include "pipeline/values.h"
-#include "knowledge/people/readers.h"
 #include <inttypes.h>
 
 enum { LEVELS_ABOVE = 5 };
@@ -90,8 +90,7 @@ static const char *word(struct batch *batch, const char *topic, const struct bou
     return line_for(arena, topic, (struct choice){.turn = (uint64_t)turns.number},
                     SLOTS({"creature", bounty->creature}, {"hunter", hunter->name},
                           {"killer", event->actor->name}, {"place", event->place.name},
-                          MONEY_SLOT("reward", bounty->copper),
-                          MONEY_SLOT("paid", bounty->paid)));
+                          MONEY_SLOT("reward", bounty->copper), MONEY_SLOT("paid", bounty->paid)));
 }
 
 /* Bots kill the same few creatures over and over. One posting and one collection of each will do for a week.

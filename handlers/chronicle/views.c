@@ -99,11 +99,12 @@ static int describe_human(const struct asking *asking, const struct character *h
     their.view = (struct view){.limit = LATEST};
     TRY(occasion_gather(&naming));
     TRY(list_entries(&their, &latest));
-    return json_array_append_new(
-        rows, json_pack("{s:s, s:s?, s:i, s:s, s:i, s:b, s:s?, s:o, s:o}", "name", human->name, "epithet",
-                        naming.epithet, "level", human->level, "race_name", race_name(human->race), "class",
-                        human->class_id, "online", presence != NULL, "place",
-                        presence ? presence->scene.place.name : NULL, "latest", latest, "gender", gender_json(human->name)));
+    return json_array_append_new(rows, json_pack("{s:s, s:s?, s:i, s:s, s:i, s:b, s:s?, s:o, s:o}", "name",
+                                                 human->name, "epithet", naming.epithet, "level",
+                                                 human->level, "race_name", race_name(human->race), "class",
+                                                 human->class_id, "online", presence != NULL, "place",
+                                                 presence ? presence->scene.place.name : NULL, "latest",
+                                                 latest, "gender", gender_json(human->name)));
 }
 
 int list_humans(const struct asking *asking, json_t **rows)

@@ -4,8 +4,8 @@
 #include "knowledge/helpers/asking.h"
 #include "knowledge/helpers/erasure.h"
 #include "knowledge/language/topics.h"
-#include "pipeline/faults.h"
 #include "knowledge/people/readers.h"
+#include "pipeline/faults.h"
 
 struct typed {
     const char *word; /* folded */
@@ -175,7 +175,8 @@ static int store(struct batch *batch, void *state)
         struct players players;
         TRY(players_load(batch->db, batch->arena, (id_list){&persona, 1, 1}, &players));
         struct notice notice = {.batch = batch, .cause = event, .reader = player_with(&players, persona)};
-        ADDRESSING((struct addressing){language_chosen(batch, notice.reader->language), .you = event->actor->name});
+        ADDRESSING(
+            (struct addressing){language_chosen(batch, notice.reader->language), .you = event->actor->name});
         TRY(obey(&notice));
         notice_send(&notice);
         TRY(players_store(batch->db, batch->arena, &players));

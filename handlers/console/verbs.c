@@ -3,10 +3,10 @@
 #include "knowledge/helpers/erasure.h"
 #include "knowledge/people/characters.h"
 #include "knowledge/people/presence.h"
+#include "knowledge/people/readers.h"
 #include "knowledge/people/voice.h"
 #include "knowledge/world/peoples.h"
 #include "pipeline/missed.h"
-#include "knowledge/people/readers.h"
 
 #include <strings.h>
 
@@ -18,12 +18,10 @@ static int add_traits(struct notice *notice, const struct character *bot)
     for (enum trait_kind kind = 0; kind < TRAIT_KINDS; kind++)
         labels[kind] = trait_label(notice->batch->arena, kind, identity.traits[kind], bot->name);
     notice_add(notice, "console.who.nature",
-               SLOTS({"archetype", labels[ARCHETYPE]},
-                     {"temperament", labels[TEMPERAMENT]},
+               SLOTS({"archetype", labels[ARCHETYPE]}, {"temperament", labels[TEMPERAMENT]},
                      {"voice", labels[VOICE]}));
-    notice_add(
-        notice, "console.who.ways",
-        SLOTS({"motivation", labels[MOTIVATION]}, {"habit", labels[HABIT]}));
+    notice_add(notice, "console.who.ways",
+               SLOTS({"motivation", labels[MOTIVATION]}, {"habit", labels[HABIT]}));
     return 0;
 }
 
@@ -75,7 +73,8 @@ static int set_language(struct notice *notice, const struct asking *asking)
     }
     notice->reader->language = wanted ? wanted->folder : NULL;
     SPEAKING(language_chosen(notice->batch, notice->reader->language));
-    notice_add(notice, wanted ? "console.language.set" : "console.language.realm", SLOTS({"language", language_now()->own_name}));
+    notice_add(notice, wanted ? "console.language.set" : "console.language.realm",
+               SLOTS({"language", language_now()->own_name}));
     return 0;
 }
 

@@ -1,7 +1,7 @@
 /* Deeds earn a human an epithet, and a Nemesis earns one from the kill that makes it so. */
 #include "handlers/handler.h"
-#include "knowledge/world/peoples.h"
 #include "knowledge/people/readers.h"
+#include "knowledge/world/peoples.h"
 
 #define AT_THE_CORPSE (10 * MINUTE)
 
@@ -81,8 +81,9 @@ static void count_deed(struct batch *batch, const struct reputations *known, con
     if (batch_count(batch, deeds[deed].kind, &human, 1) < deeds[deed].times ||
         value_get(batch, "epithet", persona).number > (int64_t)deed)
         return;
-    const char *words = line_for(batch->arena, arena_printf(batch->arena, "epithet.%s", deeds[deed].kind),
-                                 (struct choice){persona}, SLOTS({"who", human.name}, {"object", fact->object.name}));
+    const char *words =
+        line_for(batch->arena, arena_printf(batch->arena, "epithet.%s", deeds[deed].kind),
+                 (struct choice){persona}, SLOTS({"who", human.name}, {"object", fact->object.name}));
     bestow(batch, fact, named(&human), (struct value){(int64_t)deed + 1, words}, row);
 }
 
@@ -113,9 +114,9 @@ static void name_nemesis(struct batch *batch, const struct reputations *known, c
                          : allies + 1 >= A_PACK ? "ganging"
                                                 : class_name(death->actor->class_id);
     const char *topic = arena_printf(batch->arena, "epithet.nemesis.%s", text_key(batch->arena, manner));
-    const char *words =
-        line_for(batch->arena, topic_named(topic) ? topic : "epithet.nemesis.other",
-                 (struct choice){persona_of(death->actor)}, SLOTS({"who", death->actor->name}, {"place", death->place.name}));
+    const char *words = line_for(batch->arena, topic_named(topic) ? topic : "epithet.nemesis.other",
+                                 (struct choice){persona_of(death->actor)},
+                                 SLOTS({"who", death->actor->name}, {"place", death->place.name}));
     bestow(batch, promotion, named(death->actor), (struct value){1, words}, victim);
 }
 

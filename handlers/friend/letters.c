@@ -2,9 +2,9 @@
 #include "handlers/friend/friend.h"
 #include "handlers/handler.h"
 #include "knowledge/people/characters.h"
+#include "knowledge/people/readers.h"
 #include "knowledge/people/relations.h"
 #include "knowledge/people/voice.h"
-#include "knowledge/people/readers.h"
 
 /* So that no seven days hold more than two. */
 #define BETWEEN_LETTERS (7 * DAY / 2)

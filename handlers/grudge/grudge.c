@@ -53,12 +53,12 @@ static void tell(struct batch *batch, const struct event *event, const char *top
         return;
     WRITING_TO(batch, persona_of(reader), reader->name);
     struct choice choice = {.seed = grudge->killer ^ grudge->victim << 20, .turn = (uint64_t)grudge->kills};
-    batch_notify(
-        batch, event, reader->guid,
-        line_for(batch->arena, topic, choice,
-                 SLOTS({"rival", rival->name}, {"rank", line_word_for(batch->arena, rung_name(grudge->rung), rival->name)},
-                       {"kills", line_count(batch->arena, grudge->kills, "kill")},
-                       {"place", event->place.name})));
+    batch_notify(batch, event, reader->guid,
+                 line_for(batch->arena, topic, choice,
+                          SLOTS({"rival", rival->name},
+                                {"rank", line_word_for(batch->arena, rung_name(grudge->rung), rival->name)},
+                                {"kills", line_count(batch->arena, grudge->kills, "kill")},
+                                {"place", event->place.name})));
 }
 
 static void fold(struct batch *batch, void *state, const struct event *event)

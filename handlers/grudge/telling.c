@@ -38,7 +38,10 @@ static int list_grudges(struct notice *notice, const char *role, uint64_t rival)
         if (map_get(&names, KEY(row_uint(row, 0))))
             notice_add(notice, arena_printf(batch->arena, "console.grudge.%s", role),
                        SLOTS({"rival", map_get(&names, KEY(row_uint(row, 0)))},
-                             {"rank", line_word_for(batch->arena, rung_name((int)row_int(row, 1)), text_equal(role, "killer") ? notice->cause->actor->name : map_get(&names, KEY(row_uint(row, 0))))},
+                             {"rank", line_word_for(batch->arena, rung_name((int)row_int(row, 1)),
+                                                    text_equal(role, "killer")
+                                                        ? notice->cause->actor->name
+                                                        : map_get(&names, KEY(row_uint(row, 0))))},
                              {"kills", line_count(batch->arena, row_int(row, 2), "kill")},
                              {"time", notice_time_since(notice, row_time(row, 3))}));
     notice_add_remainder(notice, total);
@@ -73,7 +76,8 @@ int answer_nemesis(const struct inquiry *inquiry, struct answer *answer)
     LIST_ADD(inquiry->arena, answer->rows, (struct answer_row){.name = row_text(rows.items, 0)});
     answer_say(inquiry, answer, "answer.nemesis",
                SLOTS({"rival", row_text(rows.items, 0)},
-                     {"rank", line_word_for(inquiry->arena, rung_name((int)row_int(rows.items, 1)), row_text(rows.items, 0))},
+                     {"rank", line_word_for(inquiry->arena, rung_name((int)row_int(rows.items, 1)),
+                                            row_text(rows.items, 0))},
                      {"kills", line_count(inquiry->arena, row_int(rows.items, 2), "kill")}));
     return 0;
 }
@@ -91,7 +95,9 @@ static int greet(struct occasion *occasion)
     occasion->notice->rank = 20;
     if (story)
         notice_add(occasion->notice, "greeting.nemesis",
-                   SLOTS({"rival", row_text(worst.items, 0)}, {"rank", line_word_for(batch->arena, rung_name((int)row_int(worst.items, 1)), row_text(worst.items, 0))},
+                   SLOTS({"rival", row_text(worst.items, 0)},
+                         {"rank", line_word_for(batch->arena, rung_name((int)row_int(worst.items, 1)),
+                                                row_text(worst.items, 0))},
                          {"story", story}));
     return 0;
 }

@@ -1,10 +1,10 @@
 /* Rumors, then waves from a camp, then their leader. The town holds if the leader dies in time. */
 #include "handlers/handler.h"
 #include "handlers/raid/casting.h"
+#include "knowledge/language/glossary.h"
 #include "knowledge/people/characters.h"
 #include "knowledge/people/crowd.h"
 #include "knowledge/stories/narration.h"
-#include "knowledge/language/glossary.h"
 
 #define BETWEEN_WAVES (20 * SECOND)
 #define DESERTED_AFTER (2 * MINUTE)
@@ -125,8 +125,7 @@ static int fall(struct batch *batch, struct episode *episode, presence_rows pres
     tell_all(batch, episode, present, "raid.fell", NULL, NULL);
     if (names.count)
         tell_all(batch, episode, present, "raid.missing",
-                 SLOTS({"missing", missing.bytes},
-                       DURATION_SLOT("wait", batch->settings->raid_recovery)),
+                 SLOTS({"missing", missing.bytes}, DURATION_SLOT("wait", batch->settings->raid_recovery)),
                  NULL);
     tell_all(batch, episode, present, "raid.hunt", SLOTS({"chief", note_text(episode, "chief")}), "camp");
     TRY(pay_defenders(batch, episode, "raid.mail.fell", 50, &(struct named){0}));

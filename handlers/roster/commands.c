@@ -108,7 +108,9 @@ static int search(const struct asking *asking, json_t **list)
         const struct trait *trait =
             trait_with_key(ARCHETYPE, json_string_value(json_object_get(found, "archetype")));
         if (trait)
-            json_object_set_new(found, "archetype", json_string(trait_label(asking->arena, ARCHETYPE, trait, member_text(found, "name"))));
+            json_object_set_new(
+                found, "archetype",
+                json_string(trait_label(asking->arena, ARCHETYPE, trait, member_text(found, "name"))));
     }
     return 0;
 }

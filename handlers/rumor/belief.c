@@ -2,8 +2,8 @@
 
 #include "core/db/bulk.h"
 #include "knowledge/language/fact_words.h"
-#include "knowledge/world/peoples.h"
 #include "knowledge/language/glossary.h"
+#include "knowledge/world/peoples.h"
 #include <math.h>
 
 const struct fact_kind rumor_facts[] = {

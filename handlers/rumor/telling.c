@@ -11,7 +11,9 @@
 /* News this fresh is all that anyone would talk about, unless the listener was in it. */
 #define BREAKING (10 * MINUTE)
 
-enum { LONGEST_STORY = 170 }; /* bytes for each line that the language takes, which leaves room in the line for the words round it */
+enum {
+    LONGEST_STORY = 170
+}; /* bytes for each line that the language takes, which leaves room in the line for the words round it */
 enum { RUMORS_CONSIDERED = 40 };
 
 static int freshest_first(const void *left, const void *right)

@@ -39,7 +39,7 @@ static void mail_report(struct batch *batch, const struct casualty *human, casua
                               .deadline = batch->now + REWORDING_PATIENCE,
                               .listener = character_of_persona(human->persona, human->victim),
                               .language = language_now()->name,
-.gist = killer ? killer : deaths.items[0]->victim};
+                              .gist = killer ? killer : deaths.items[0]->victim};
     FOR_EACH (death, deaths)
         LIST_ADD(batch->arena, request.victims, (*death)->victim);
     batch_request(batch, request);

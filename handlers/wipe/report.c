@@ -90,10 +90,12 @@ static const char *order_of_deaths(struct arena *arena, casualty_list victims, s
     struct text order = {.arena = arena};
     text_add(&order, victims.items[0]->victim);
     for (size_t i = 1; i < MIN(victims.count, (size_t)NAMES_LISTED); i++)
-        text_addf(&order, ", %s",
-                  line_for(arena, "wipe.order.next", choice,
-                           SLOTS({"name", victims.items[i]->victim},
-                                 {"number", arena_printf(arena, "%" PRId64, seconds_between(victims.items[0], victims.items[i]))})));
+        text_addf(
+            &order, ", %s",
+            line_for(arena, "wipe.order.next", choice,
+                     SLOTS({"name", victims.items[i]->victim},
+                           {"number", arena_printf(arena, "%" PRId64,
+                                                   seconds_between(victims.items[0], victims.items[i]))})));
     if (victims.count > NAMES_LISTED)
         text_addf(&order, ", %s",
                   line_for(arena, "wipe.order.more", choice,

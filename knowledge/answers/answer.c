@@ -1,6 +1,6 @@
 #include "knowledge/answers/answer.h"
-#include "pipeline/links.h"
 #include "knowledge/language/glossary.h"
+#include "pipeline/links.h"
 #include <inttypes.h>
 
 enum { SHORTEST_CUT = 30 };
@@ -172,7 +172,8 @@ const char *answer_links(const struct inquiry *inquiry, const struct answer *ans
     struct text links = {.arena = inquiry->arena};
     thing_list things = answer->choices.count ? answer->choices : answer->spoken_of;
     FOR_EACH (thing, things) {
-        if (!strstr(answer->text, as_said(inquiry->arena, thing->name)) || !is_safe_to_link(thing->kind, thing->name))
+        if (!strstr(answer->text, as_said(inquiry->arena, thing->name)) ||
+            !is_safe_to_link(thing->kind, thing->name))
             continue;
         if (thing->kind == THING_ITEM)
             links_add_item(&links, thing->id, thing->item->quality, local_name(thing->name));

@@ -311,10 +311,12 @@ static const struct thing *choice_named(const struct inquiry *inquiry, const str
     size_t most = 0;
     FOR_EACH (choice, inquiry->thread.choices) {
         static const char *const ordinals[] = {"first", "second", "third"};
-        word_row name = words_in(inquiry->arena, arena_printf(inquiry->arena, "%s %s", choice->name, local_name(choice->name)));
+        word_row name = words_in(
+            inquiry->arena, arena_printf(inquiry->arena, "%s %s", choice->name, local_name(choice->name)));
         size_t place = (size_t)(choice - inquiry->thread.choices.items), count = 0;
         FOR_EACH (word, question->words)
-            count += (word->length > 2 && !is_listed(word->plain, language_now(), language_now()->the) && row_holds(name, word, 1)) ||
+            count += (word->length > 2 && !is_listed(word->plain, language_now(), language_now()->the) &&
+                      row_holds(name, word, 1)) ||
                      (place < COUNT_OF(ordinals) && has_role(question->book, word->plain, ordinals[place]));
         best = count > most ? choice : count == most ? NULL : best;
         most = MAX(most, count);

@@ -59,8 +59,8 @@ bool is_a_count(const struct question *question, const struct mention *number)
 
 bool is_excluded(const struct question *question, const struct token *token)
 {
-    bool is_flight =
-        plays(question, token, "flying") || (token->kind == THING_SERVICE && text_equal(question->intent, "route"));
+    bool is_flight = plays(question, token, "flying") ||
+                     (token->kind == THING_SERVICE && text_equal(question->intent, "route"));
     while (token > question->tokens.items && question->words.items[token->at].gap <= GAP_SPACE) {
         token--;
         if (plays(question, token, "excluding") || (is_flight && plays(question, token, "lacking")))

@@ -43,7 +43,8 @@ static char *after_opening(struct arena *arena, const char *said, const char *to
     string_list openings = line_phrases(arena, topic);
     FOR_EACH (opening, openings) {
         size_t length = strlen(*opening);
-        if (strlen(said) <= length || !text_equal(text_fold(arena, arena_copy(arena, said, length)), text_fold(arena, *opening)))
+        if (strlen(said) <= length ||
+            !text_equal(text_fold(arena, arena_copy(arena, said, length)), text_fold(arena, *opening)))
             continue;
         const char *rest = after_marks(said + length);
         if (rest > said + length || starts_with_ideograph(*opening))

@@ -100,8 +100,7 @@ static bool alters_a_name(const struct phrasebook *book, const struct question *
     bool is_joined = false;
     for (; before && (is_the(book, before) || is_of(book, before)); before = beside(question, before, -1))
         is_joined = true;
-    return before &&
-           ((is_joined && before->kind & WORLD_THINGS) || has_role(book, before->word, "naming"));
+    return before && ((is_joined && before->kind & WORLD_THINGS) || has_role(book, before->word, "naming"));
 }
 
 /* "Shadowclaw keep", "the son of VanCleef" and "demon hunter", though examples have those words too. */
@@ -115,8 +114,7 @@ static bool extends_a_name(const struct phrasebook *book, const struct question 
         after = after && is_of(book, after) ? beside(question, after, 1) : after;
         return after && after->kind & (WORLD_THINGS | THING_CLASS);
     }
-    if (before && is_the(book, before) && after && after->kind == THING_QUEST &&
-        after->mention->is_part)
+    if (before && is_the(book, before) && after && after->kind == THING_QUEST && after->mention->is_part)
         return !has_role(book, token->word, "errand"); /* "The Day Watch" */
     if (!before || !(before->kind & WORLD_THINGS))
 

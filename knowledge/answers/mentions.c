@@ -69,7 +69,8 @@ static void split_line(struct finding *finding, const char *line)
         if (end && before >= COLOUR_BYTES && strncmp(link - COLOUR_BYTES, "|c", 2) == 0)
             before -= COLOUR_BYTES;
         const char *text = arena_printf(arena, "%.*s%s", (int)before, line, end ? " link" : "");
-        word_row words = words_in(arena, names_set_apart(arena, &phrasebook()->terms, finding->local_names, text));
+        word_row words =
+            words_in(arena, names_set_apart(arena, &phrasebook()->terms, finding->local_names, text));
         FOR_EACH (word, words)
             LIST_ADD(arena, finding->words, *word);
         if (!end)
@@ -205,8 +206,8 @@ static void find_terms(struct finding *finding)
         thing.id += (uint32_t)class_id;
 
         /* "Hunt" and "lock" are seldom a class. */
-        bool is_far_fetched = thing.kind & (THING_CLASS | THING_PROFESSION) && is_like_english(language_now()) &&
-                              is_one_plain_word(finding, *match) &&
+        bool is_far_fetched = thing.kind & (THING_CLASS | THING_PROFESSION) &&
+                              is_like_english(language_now()) && is_one_plain_word(finding, *match) &&
                               !STARTS_WITH(finding->words.items[match->from].plain, thing.name);
         if (match->slip && is_too_short_to_mistype(finding, *match))
             continue;
@@ -232,8 +233,9 @@ static void find_unknown_names(struct finding *finding)
     enum { COST = 17 };
     FOR_EACH (word, finding->words) {
         size_t at = (size_t)(word - finding->words.items);
-        if (finding->words.count == 1 || !(word->is_latin || isascii(*word->plain)) || word->length <= 2 || word->is_number ||
-            finding->is_character[at] || known_word(phrasebook(), word->plain) || is_ordinary(word))
+        if (finding->words.count == 1 || !(word->is_latin || isascii(*word->plain)) || word->length <= 2 ||
+            word->is_number || finding->is_character[at] || known_word(phrasebook(), word->plain) ||
+            is_ordinary(word))
             continue;
         add_mention(finding, at, at + 1, (struct thing){THING_CREATURE}, COST)->unknown = word->plain;
         add_mention(finding, at, at + 1, (struct thing){THING_ITEM}, COST)->unknown = word->plain;
@@ -307,8 +309,9 @@ static void settle(struct finding *finding, const struct candidate *best, const 
 
 static void add_candidates(struct finding *finding, const struct names *names)
 {
-    name_matches matches = names ? names_matching(finding->inquiry->arena, names, finding->words, finding->is_everyday)
-                                 : (name_matches){0};
+    name_matches matches =
+        names ? names_matching(finding->inquiry->arena, names, finding->words, finding->is_everyday)
+              : (name_matches){0};
     FOR_EACH (match, matches)
         if (!match->missing || match->name->role != SORT)
             add_candidate(finding, *match);
@@ -335,7 +338,8 @@ static const struct name_match *local_name_at(name_matches matches, word_row wor
         bool is_foreign = false;
         for (size_t i = match->from; match->from == at && i < match->to; i++)
             is_foreign |= !is_in_dictionary(words.items[i].stem);
-        if (is_foreign && !match->missing && !match->slip && match->name->role == OWN_NAME && (!best || match->to > best->to))
+        if (is_foreign && !match->missing && !match->slip && match->name->role == OWN_NAME &&
+            (!best || match->to > best->to))
             best = match;
     }
     return best;
@@ -369,7 +373,8 @@ int mentions_in(const struct inquiry *inquiry, const char *line, word_row *words
 {
     struct finding finding = {inquiry, world_local_names(inquiry->world)};
     /* With no spaces round it, the name of whoever is asked would fall apart. */
-    const char *after_name = inquiry->bot && language_now()->is_unspaced ? after_prefix(line, inquiry->bot->name) : NULL;
+    const char *after_name =
+        inquiry->bot && language_now()->is_unspaced ? after_prefix(line, inquiry->bot->name) : NULL;
     line = after_name ? after_name : line;
     split_line(&finding, is_like_english(language_now()) ? with_english_names(inquiry, line) : line);
     if (!finding.words.items || finding.words.count > MOST_WORDS)

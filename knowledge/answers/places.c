@@ -244,7 +244,8 @@ int name_ruler(const struct inquiry *inquiry, struct answer *answer)
     if (!site)
         site = map_get(&inquiry->world->geography.sites_by_id,
                        KEY(capitals[capital_of(inquiry->asker.race)].zone));
-    const char *name = people || !site ? people : ruler_of(phrasebook(), words_in(inquiry->arena, site->name));
+    const char *name =
+        people || !site ? people : ruler_of(phrasebook(), words_in(inquiry->arena, site->name));
     thing_list namesakes =
         name ? names_exactly(inquiry->arena, &inquiry->world->names, name) : (thing_list){0};
     struct inquiry there = *inquiry;

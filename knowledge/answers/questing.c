@@ -224,7 +224,8 @@ int describe_quest(const struct inquiry *inquiry, struct answer *answer)
 {
     const struct quest *quest = quest_in_question(inquiry);
     /* A name may stay English, but a sentence may not. */
-    if (!*quest->summary || (!is_like_english(language_now()) && local_name(quest->summary) == quest->summary))
+    if (!*quest->summary ||
+        (!is_like_english(language_now()) && local_name(quest->summary) == quest->summary))
         return locate_quest(inquiry, answer);
     SAY("answer.quest.summary", {"quest", answer_name(inquiry, answer, quest_thing(quest))},
         {"summary", quest->summary});

@@ -104,7 +104,7 @@ static void add_candidates(const struct inquiry *inquiry, word_row words, struct
                                     label->intent,
                                     label->term,
                                     .book = book,
-.words = words,
+                                    .words = words,
                                     .label = label,
                                     .tokens = reading.tokens,
                                     .clause = clause,
@@ -222,8 +222,8 @@ static bool is_idle(const struct question *question, bool is_put_as_a_question)
     return question->confidence < (question->aim == ASKS_BEYOND ? SURELY : POSSIBLE);
 }
 
-/* Small talk in another language is for a model to answer. Unless the realm's is one that is not shipped, a strange word or two is more
- * likely a name. */
+/* Small talk in another language is for a model to answer. Unless the realm's is one that is not shipped, a
+ * strange word or two is more likely a name. */
 static bool is_in_another_language(const struct question *question)
 {
     size_t foreign = 0;
@@ -269,7 +269,8 @@ static struct question likeliest(const struct inquiry *inquiry, word_row words, 
 }
 
 /* How many of the line's words its examples have, and how many more are merely English. */
-static size_t words_known(struct arena *arena, const struct language *language, const char *line, size_t *english_ones)
+static size_t words_known(struct arena *arena, const struct language *language, const char *line,
+                          size_t *english_ones)
 {
     SPEAKING(language);
     word_row words = words_in(arena, line);
@@ -289,7 +290,8 @@ static const struct language *language_of_line(struct arena *arena, const char *
     const struct language *best = choices.items[0];
     size_t most = 0, english_ones = 0;
     FOR_EACH (language, choices) {
-        bool is_worth_trying = choices.count > 1 && (language == choices.items || english_ones || !is_like_english(*language));
+        bool is_worth_trying =
+            choices.count > 1 && (language == choices.items || english_ones || !is_like_english(*language));
         size_t known = is_worth_trying ? words_known(arena, *language, line, &english_ones) : 0;
         best = known > most ? *language : best;
         most = MAX(most, known);
@@ -302,7 +304,8 @@ int question_read(struct inquiry *inquiry, const char *line)
     SPEAKING(language_of_line(inquiry->arena, strlen(line) <= LONGEST_QUESTION ? line : ""));
     const struct ability *ability = ability_by_words(inquiry, line);
     if (ability) {
-        inquiry->question = (struct question){ASKS, ability->intent, .ability = ability, .book = phrasebook(), .confidence = 1};
+        inquiry->question = (struct question){ASKS, ability->intent, .ability = ability, .book = phrasebook(),
+                                              .confidence = 1};
         return 0;
     }
     if (inquiry->db && inquiry->world)
@@ -350,8 +353,9 @@ json_t *question_json(struct arena *arena, const struct question *question)
             json_array_append_new(things, mention_json(arena, question, token->mention, "unused"));
     FOR_EACH (word, question->strays)
         json_array_append_new(strays, json_string(*word));
-    return json_pack("{s:s, s:s, s:s, s:s, s:f, s:o, s:o, s:s?}", "language", question->book->language->name, "reading", reading_text(arena, question->tokens),
-                     "taken_as", aims[question->aim], "intent", question_heading(arena, question),
-                     "confidence", round(question->confidence * 100) / 100, "things", things, "strays",
-                     strays, "doubt", question->doubt);
+    return json_pack("{s:s, s:s, s:s, s:s, s:f, s:o, s:o, s:s?}", "language", question->book->language->name,
+                     "reading", reading_text(arena, question->tokens), "taken_as", aims[question->aim],
+                     "intent", question_heading(arena, question), "confidence",
+                     round(question->confidence * 100) / 100, "things", things, "strays", strays, "doubt",
+                     question->doubt);
 }

@@ -3,9 +3,9 @@
 #include "knowledge/helpers/occasion.h"
 #include "knowledge/people/heard.h"
 #include "knowledge/people/players.h"
+#include "knowledge/people/readers.h"
 #include "knowledge/people/relations.h"
 #include "pipeline/links.h"
-#include "knowledge/people/readers.h"
 
 /* After that the moment has passed. */
 #define REWORDING_PATIENCE (8 * SECOND)
@@ -57,7 +57,7 @@ static struct request rewording_of(const struct batch *batch, const struct remar
                               .deadline =
                                   MIN(batch->now + REWORDING_PATIENCE, (batch->now + command.expires_at) / 2),
                               .listener = *remark->to,
-.language = language_now()->name,
+                              .language = language_now()->name,
                               .place = remark->cause->place.name,
                               .occasion = arena_printf(batch->arena, "%s %s", summary.who, summary.what),
                               .feeling = feeling_name(remark->speakers.items[0].liking)};
@@ -77,8 +77,9 @@ int remark_make(struct batch *batch, struct remark remark)
     text_add(&links, remark.channel.links ? remark.channel.links : "");
 
     bool is_whisper = remark.channel.kind == COMMAND_WHISPER;
-    ADDRESSING((struct addressing){is_whisper ? language_of_reader(batch, persona_of(remark.to)) : realm_language(),
-                                .you = remark.to->name});
+    ADDRESSING(
+        (struct addressing){is_whisper ? language_of_reader(batch, persona_of(remark.to)) : realm_language(),
+                            .you = remark.to->name});
 
     /* Townsfolk know a human by reputation. A companion who always used the epithet would wear it out. */
     const char *player = remark.to->name;

@@ -6,10 +6,10 @@
 #include "knowledge/helpers/asking.h"
 #include "knowledge/helpers/occasion.h"
 #include "knowledge/people/heard.h"
+#include "knowledge/people/readers.h"
 #include "knowledge/people/recall.h"
 #include "knowledge/people/relations.h"
 #include "knowledge/world/peoples.h"
-#include "knowledge/people/readers.h"
 
 /* Time for the template to reach the game if the model takes until the deadline. */
 #define LAST_CALL (2 * SECOND)
@@ -147,8 +147,12 @@ static int add_what_is_named(const struct replying *replying)
     struct inquiry about = replying->inquiry;
     struct text links = {.arena = about.arena};
     FOR_EACH (token, replying->inquiry.question.tokens) {
-        about.question = (struct question){ASKS, "about", .book = replying->inquiry.question.book,
-                                           .words = replying->inquiry.question.words, .tokens = {token, 1, 1}, .clause = {token, 1, 1}};
+        about.question = (struct question){ASKS,
+                                           "about",
+                                           .book = replying->inquiry.question.book,
+                                           .words = replying->inquiry.question.words,
+                                           .tokens = {token, 1, 1},
+                                           .clause = {token, 1, 1}};
         struct answer answer;
         if (!(token->kind & WORLD_THINGS) || token->mention->is_unclear ||
             !question_bind(&about, &about.question))
@@ -171,7 +175,8 @@ static int make_small_talk(const struct replying *replying)
     struct request *request = replying->request;
     const char *topic = after_prefix(inquiry->question.intent, "talk."), *deed = NULL;
     bool is_reminiscing = text_equal(topic, "recall");
-    if (inquiry->settings->memory_enabled && language_now() == realm_language() && IS_ONE_OF(topic, "unknown", "wonder", "remark", "recall"))
+    if (inquiry->settings->memory_enabled && language_now() == realm_language() &&
+        IS_ONE_OF(topic, "unknown", "wonder", "remark", "recall"))
         TRY(find_deed(replying, is_reminiscing, &deed));
     request->purpose = PURPOSE_TALK;
     request->recognised = topic;
@@ -243,7 +248,8 @@ int reply_compose(struct batch *batch, struct reply_to to, struct conversation *
                                       (uint64_t)conversation->replies++};
 
     /* The line may be in the asker's own language, but only they read a whisper. */
-    ADDRESSING((struct addressing){language_of_reader(batch, conversation->human), bot->name, line->actor->name});
+    ADDRESSING(
+        (struct addressing){language_of_reader(batch, conversation->human), bot->name, line->actor->name});
     conversation_recall(conversation, inquiry);
     TRY(question_read(inquiry, line->text));
     TRY(keep_confidence(&replying, conversation));

@@ -1,4 +1,5 @@
-/* The format of most of a language's files: headings in brackets, and under them examples or `key = value`. */
+/* The format of most of a language's files: headings in brackets, and under them examples or `key = value`.
+ */
 #pragma once
 
 #include "core/string_list.h"
@@ -12,8 +13,8 @@ struct book_line {
 
 typedef LIST_OF(struct book_line) book_lines;
 
-/* Reads the text in place into `line`, which keeps its section from one call to the next. Returns whether it is
- * an example or a definition, and not a heading or a comment. */
+/* Reads the text in place into `line`, which keeps its section from one call to the next. Returns whether it
+ * is an example or a definition, and not a heading or a comment. */
 bool book_line_read(struct arena *arena, char *text, struct book_line *line);
 
 void book_lines_add(struct arena *arena, const char *text, book_lines *lines);

@@ -5,9 +5,9 @@
 #include <xxhash.h>
 
 #include "core/random.h"
+#include "core/text.h"
 #include "knowledge/language/language.h"
 #include "knowledge/language/words.h"
-#include "core/text.h"
 
 /* Of a whole word's weight. Pieces of words let "repairing" count for "repair". */
 #define PIECE 0.3

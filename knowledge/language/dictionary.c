@@ -1,15 +1,15 @@
 #include "knowledge/language/dictionary.h"
 
+#include "core/ids.h"
+#include "core/map.h"
 #include "core/text.h"
 #include "knowledge/language/phrases.h"
-#include "core/ids.h"
 #include "knowledge/language/topics.h"
 #include "knowledge/language/wording.h"
-#include "core/map.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <pthread.h>
+#include <stdio.h>
 
 enum { LONGEST_WORD = 40, ROOM = LONGEST_WORD + 8 };
 
@@ -82,7 +82,8 @@ static id_list words_of_lines(struct arena *arena)
     struct map seen = {0};
     id_list hashes = {0};
     FOR_EACH (topic, topics) {
-        if (topic->is_stand_in || STARTS_WITH(topic->name, "console.", "site.", "script.", "request.", "prompt."))
+        if (topic->is_stand_in ||
+            STARTS_WITH(topic->name, "console.", "site.", "script.", "request.", "prompt."))
             continue;
         FOR_EACH (wording, topic->templates) {
             AUTO_ARENA struct arena own = {0};

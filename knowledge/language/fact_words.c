@@ -50,8 +50,11 @@ const char *fact_told(struct arena *arena, const struct fact *fact, const struct
     return line_for(
         arena, topic, choice,
         SLOTS({"doer", story->doer.name}, {"object", fact->object.name},
-              {"where", where ? arena_printf(arena, "%s%s", language_now()->is_unspaced ? "" : " ", where) : ""},
-              {"text", fact->text && !fact->kind->is_quote ? line_word_for(arena, fact->text, story->doer.name) : fact->text},
+              {"where",
+               where ? arena_printf(arena, "%s%s", language_now()->is_unspaced ? "" : " ", where) : ""},
+              {"text", fact->text && !fact->kind->is_quote
+                           ? line_word_for(arena, fact->text, story->doer.name)
+                           : fact->text},
               {"number", arena_printf(arena, "%" PRId64, story->number)},
               {"kills", line_count(arena, story->number, "kill")},
               {"members", line_count(arena, story->number, "member")},

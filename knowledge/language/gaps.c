@@ -52,7 +52,8 @@ static void check_point(struct survey *survey, const struct topic *model, const 
             is_the_point &= proviso_has_role(*wording) || uses_slot(*wording, slot);
         FOR_EACH (wording, own->templates)
             if (is_the_point && !proviso_has_role(*wording) && !uses_slot(*wording, slot))
-                add_gap(survey, "lines", own->name, arena_printf(survey->arena, "{%s} is left out of: %s", slot, *wording));
+                add_gap(survey, "lines", own->name,
+                        arena_printf(survey->arena, "{%s} is left out of: %s", slot, *wording));
     }
 }
 
@@ -60,7 +61,8 @@ static void check_lines(struct survey *survey)
 {
     topic_list models = shipped_topics(survey->arena, english()), own = {0};
     FOR_EACH (file, survey->files)
-        if (is_named(file, "lines/*") && topics_parse(survey->arena, models, file->name, file->text, &own) < 0)
+        if (is_named(file, "lines/*") &&
+            topics_parse(survey->arena, models, file->name, file->text, &own) < 0)
             add_gap(survey, "lines", file->name, error_message());
     FOR_EACH (model, models) {
         const struct topic *topic = topic_among(own, model->name);
@@ -86,7 +88,8 @@ static void check_traits(struct survey *survey)
             FOR_EACH (trait, own)
                 is_there |= text_equal(trait->key, model->key);
             if (!is_there)
-                add_gap(survey, "traits", arena_printf(survey->arena, "%s %s", trait_kind_names[kind], model->key), "missing");
+                add_gap(survey, "traits",
+                        arena_printf(survey->arena, "%s %s", trait_kind_names[kind], model->key), "missing");
         }
     }
 }
@@ -120,8 +123,10 @@ static void check_questions(struct survey *survey)
     FOR_EACH (model, models) {
         bool is_new = model == models.items || !text_equal(model->section, model[-1].section);
         bool has_fixed_keys = model->value && !IS_ONE_OF(model->section, "nicknames", "rulers", "spellings");
-        if (has_fixed_keys && (is_new || !text_equal(model->text, model[-1].text)) && !count_of(own, model->section, model->text))
-            add_gap(survey, "questions", arena_printf(arena, "[%s] %s", model->section, model->text), "missing");
+        if (has_fixed_keys && (is_new || !text_equal(model->text, model[-1].text)) &&
+            !count_of(own, model->section, model->text))
+            add_gap(survey, "questions", arena_printf(arena, "[%s] %s", model->section, model->text),
+                    "missing");
         else if (!has_fixed_keys && is_new && count_of(own, model->section, NULL) < FEWEST_EXAMPLES)
             add_gap(survey, "questions", arena_printf(arena, "[%s]", model->section),
                     arena_printf(arena, "has fewer than %d lines", FEWEST_EXAMPLES));
@@ -132,16 +137,17 @@ static void check_questions(struct survey *survey)
 static void check_lists(struct survey *survey)
 {
     static const char *const needed[][2] = {
-        {"language.txt", "language"},   {"vocabulary.txt", "common"},  {"vocabulary.txt", "small"},
-        {"vocabulary.txt", "harmless"}, {"vocabulary.txt", "famous"},  {"vocabulary.txt", "titles"},
-        {"vocabulary.txt", "counted"},  {"vocabulary.txt", "slang"},   {"vocabulary.txt", "stop_words"},
-        {"vocabulary.txt", "numbers"},  {"vocabulary.txt", "units"},   {"vocabulary.txt", "compass"},
-        {"phrases.txt", "idioms"},      {"phrases.txt", "assistant"},  {"phrases.txt", "bearings"},
-        {"phrases.txt", "guidance"},    {"phrases.txt", "naming"},     {"phrases.txt", "asking"},
-        {"phrases.txt", "seeking"},     {"prompts/rules.txt", NULL},   {"prompts/player_rules.txt", NULL}};
+        {"language.txt", "language"},   {"vocabulary.txt", "common"}, {"vocabulary.txt", "small"},
+        {"vocabulary.txt", "harmless"}, {"vocabulary.txt", "famous"}, {"vocabulary.txt", "titles"},
+        {"vocabulary.txt", "counted"},  {"vocabulary.txt", "slang"},  {"vocabulary.txt", "stop_words"},
+        {"vocabulary.txt", "numbers"},  {"vocabulary.txt", "units"},  {"vocabulary.txt", "compass"},
+        {"phrases.txt", "idioms"},      {"phrases.txt", "assistant"}, {"phrases.txt", "bearings"},
+        {"phrases.txt", "guidance"},    {"phrases.txt", "naming"},    {"phrases.txt", "asking"},
+        {"phrases.txt", "seeking"},     {"prompts/rules.txt", NULL},  {"prompts/player_rules.txt", NULL}};
     for (size_t i = 0; i < COUNT_OF(needed); i++)
         if (!count_of(lines_of(survey, needed[i][0]), needed[i][1], NULL))
-            add_gap(survey, needed[i][0], needed[i][1] ? arena_printf(survey->arena, "[%s]", needed[i][1]) : "its text", "missing");
+            add_gap(survey, needed[i][0],
+                    needed[i][1] ? arena_printf(survey->arena, "[%s]", needed[i][1]) : "its text", "missing");
 }
 
 static gap_list gaps_in(struct survey *survey)
@@ -174,7 +180,8 @@ int gaps_in_folder(struct arena *arena, const char *folder, gap_list *gaps)
         FOR_EACH (path, paths) {
             char *text;
             TRY(file_read_text(arena, *path, LARGEST_FILE, &text));
-            LIST_ADD(arena, survey.files, (struct file){*path + strlen(folder) + strspn(*path + strlen(folder), "/"), text});
+            LIST_ADD(arena, survey.files,
+                     (struct file){*path + strlen(folder) + strspn(*path + strlen(folder), "/"), text});
         }
     }
     *gaps = gaps_in(&survey);

@@ -1,5 +1,5 @@
-/* The characters' genders by name, for the whole process. A fact keeps only names, and a line has to agree with
- * them. Any thread may ask. */
+/* The characters' genders by name, for the whole process. A fact keeps only names, and a line has to agree
+ * with them. Any thread may ask. */
 #pragma once
 
 enum gender { NO_CHARACTER = -1, MALE, FEMALE };

@@ -28,10 +28,12 @@ void glossary_add(struct glossary *glossary, enum thing_kind kind, const char *n
     /* On the heap, since a list that grows in an arena leaves its earlier sizes behind. */
     if (glossary->entries.count == glossary->entries.capacity) {
         glossary->entries.capacity = 2 * glossary->entries.capacity + 1024;
-        glossary->entries.items = must_have(reallocarray(glossary->entries.items, glossary->entries.capacity, sizeof(struct translation)));
+        glossary->entries.items = must_have(
+            reallocarray(glossary->entries.items, glossary->entries.capacity, sizeof(struct translation)));
     }
-    glossary->entries.items[glossary->entries.count] = (struct translation){
-        hash_of(name), arena_strdup(&glossary->arena, local), (uint32_t)glossary->entries.count, (uint16_t)kind};
+    glossary->entries.items[glossary->entries.count] =
+        (struct translation){hash_of(name), arena_strdup(&glossary->arena, local),
+                             (uint32_t)glossary->entries.count, (uint16_t)kind};
     glossary->entries.count++;
 }
 
@@ -86,7 +88,8 @@ void glossaries_drop(void)
 static const struct translation *translation_of(const char *name)
 {
     const struct glossary *glossary = in_use[language_now()->index];
-    if (!name || !glossary || !glossary->entries.count || (!strchr(name, ' ') && gender_of(name) != NO_CHARACTER))
+    if (!name || !glossary || !glossary->entries.count ||
+        (!strchr(name, ' ') && gender_of(name) != NO_CHARACTER))
         return NULL;
     return bsearch(&(struct translation){hash_of(name)}, glossary->entries.items, glossary->entries.count,
                    sizeof(struct translation), by_hash);

@@ -1,5 +1,5 @@
-/* The world's names in other languages, by their English ones. Events, facts and the world all keep the English,
- * and a name is translated as it goes into a line. knowledge/world/locale.c fills these. */
+/* The world's names in other languages, by their English ones. Events, facts and the world all keep the
+ * English, and a name is translated as it goes into a line. knowledge/world/locale.c fills these. */
 #pragma once
 
 #include "knowledge/language/language.h"

@@ -50,7 +50,8 @@ static id_list small_words_of(const struct language *language)
     book_lines_add(&scratch, language_file(language, "vocabulary.txt"), &lines);
     FOR_EACH (line, lines)
         for (char *rest = text_equal(line->section, "small") ? text_fold(&scratch, line->text) : NULL; rest;)
-            LIST_ADD(&forever, hashes, hash_of(respelled(&scratch, strsep(&rest, " "), language->before_stemming)));
+            LIST_ADD(&forever, hashes,
+                     hash_of(respelled(&scratch, strsep(&rest, " "), language->before_stemming)));
     ids_sort(hashes);
     return hashes;
 }

@@ -33,7 +33,8 @@ static string_list items_of(book_lines lines, const char *key)
 {
     string_list all = {0};
     FOR_EACH (line, lines) {
-        string_list items = book_items(&forever, line->value && text_equal(line->text, key) ? line->value : "");
+        string_list items =
+            book_items(&forever, line->value && text_equal(line->text, key) ? line->value : "");
         FOR_EACH (item, items)
             LIST_ADD(&forever, all, *item);
     }
@@ -43,7 +44,8 @@ static string_list items_of(book_lines lines, const char *key)
 static struct language read_language(const struct embedded_file *file)
 {
     book_lines lines = embedded_book_lines(&forever, file->path);
-    string_list names = items_of(lines, "names"), code = items_of(lines, "code"), ways = items_of(lines, "ways");
+    string_list names = items_of(lines, "names"), code = items_of(lines, "code"),
+                ways = items_of(lines, "ways");
     const char *folder = file->path + strlen(FOLDERS);
     string_list own_name = items_of(lines, "own name");
     assert(names.count && own_name.count && code.count && "language.txt needs its names and its code");
@@ -95,7 +97,8 @@ bool is_like_english(const struct language *language)
 
 static bool goes_by(struct arena *arena, const struct language *language, const char *word, bool is_first)
 {
-    bool is_named = (is_first && text_equal(word, language->code)) || text_equal(word, text_fold(arena, language->own_name));
+    bool is_named = (is_first && text_equal(word, language->code)) ||
+                    text_equal(word, text_fold(arena, language->own_name));
     FOR_EACH (name, language->other_names)
         is_named |= text_equal(word, text_fold(arena, *name));
     FOR_EACH (client, language->clients)
@@ -182,7 +185,7 @@ struct addressing addressing_change(struct addressing address)
 {
     struct addressing outer = now;
     now = (struct addressing){address.language ? address.language : outer.language,
-                           address.me ? address.me : outer.me, address.you ? address.you : outer.you};
+                              address.me ? address.me : outer.me, address.you ? address.you : outer.you};
     return outer;
 }
 

@@ -65,8 +65,9 @@ typedef LIST_OF(const struct language *) language_choices;
 language_choices languages_understood(struct arena *arena);
 
 /* Holds until the end of the block. What is left out stays as it is. */
-#define ADDRESSING(...) \
-    __attribute__((cleanup(addressing_restore), unused)) const struct addressing OUTER(__LINE__) = addressing_change(__VA_ARGS__)
+#define ADDRESSING(...)                                                                            \
+    __attribute__((cleanup(addressing_restore), unused)) const struct addressing OUTER(__LINE__) = \
+        addressing_change(__VA_ARGS__)
 #define OUTER(line) OUTER_AT(line)
 #define OUTER_AT(line) outer_addressing_##line
 #define SPEAKING(language) ADDRESSING((struct addressing){language})

@@ -4,8 +4,8 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "core/units.h"
-#include "knowledge/language/proviso.h"
 #include "knowledge/language/glossary.h"
+#include "knowledge/language/proviso.h"
 #include "knowledge/language/wording.h"
 
 #include <inttypes.h>
@@ -69,7 +69,8 @@ const char *line_fill(struct arena *arena, const char *template, const struct sl
     struct text line = {.arena = arena};
     template = after_proviso(template);
     for (struct brace brace; next_brace(template, &brace); template = brace.end) {
-        const char *value = !is_about_us(&brace) ? value_of(arena, find_slot(slots, brace.slot, brace.slot_length))
+        const char *value = !is_about_us(&brace)
+                                ? value_of(arena, find_slot(slots, brace.slot, brace.slot_length))
                             : *brace.slot == 'm' ? addressing_now().me
                                                  : addressing_now().you;
         text_add_bytes(&line, template, (size_t)(brace.start - template));
@@ -148,7 +149,8 @@ const char *line_money(struct arena *arena, int64_t copper)
             continue;
         text_add(&words, words.length && !language_now()->is_unspaced ? " " : "");
         text_add(&words, line_for(arena, coins[i].topic, (struct choice){0},
-                                  SLOTS({"number", arena_printf(arena, "%" PRId64, MAX(copper, 0) / coins[i].size)})));
+                                  SLOTS({"number",
+                                         arena_printf(arena, "%" PRId64, MAX(copper, 0) / coins[i].size)})));
     }
     return text_string(&words);
 }
@@ -156,7 +158,8 @@ const char *line_money(struct arena *arena, int64_t copper)
 const char *line_word_for(struct arena *arena, const char *english, const char *who)
 {
     const char *topic = arena_printf(arena, "word.%s", text_key(arena, english));
-    return topic_named(topic) ? line_for(arena, topic, (struct choice){0}, SLOTS({"who", who ? who : ""})) : english;
+    return topic_named(topic) ? line_for(arena, topic, (struct choice){0}, SLOTS({"who", who ? who : ""}))
+                              : english;
 }
 
 const char *line_word(struct arena *arena, const char *english)
@@ -201,7 +204,8 @@ const char *line_sentence(struct arena *arena, const char *text)
 {
     const char *trimmed = text_trim(arena_strdup(arena, text));
     size_t end = strlen(trimmed);
-    for (size_t closer; (closer = ending_among(trimmed, end, STRINGS("\"", "'", ")", "]", "»", "“", "”", " ")));)
+    for (size_t closer;
+         (closer = ending_among(trimmed, end, STRINGS("\"", "'", ")", "]", "»", "“", "”", " ")));)
         end -= closer;
     return ending_among(trimmed, end, STRINGS(".", "!", "?", "…", "。", "！", "？"))
                ? text

@@ -1,4 +1,5 @@
-/* What the realm says, from the templates of the language being spoken. docs/reference/lines.md has the format. */
+/* What the realm says, from the templates of the language being spoken. docs/reference/lines.md has the
+ * format. */
 #pragma once
 
 #include "knowledge/language/topics.h"
@@ -12,10 +13,22 @@ struct slot {
     int64_t amount;
 };
 
-#define WORD_SLOT(name, english) {name, english, SLOT_WORD}
-#define COUNT_SLOT(name, count, noun) {name, noun, SLOT_COUNT, count}
-#define DURATION_SLOT(name, milliseconds) {name, "", SLOT_DURATION, milliseconds}
-#define MONEY_SLOT(name, copper) {name, "", SLOT_MONEY, copper}
+#define WORD_SLOT(name, english) \
+    {                            \
+        name, english, SLOT_WORD \
+    }
+#define COUNT_SLOT(name, count, noun) \
+    {                                 \
+        name, noun, SLOT_COUNT, count \
+    }
+#define DURATION_SLOT(name, milliseconds)     \
+    {                                         \
+        name, "", SLOT_DURATION, milliseconds \
+    }
+#define MONEY_SLOT(name, copper)     \
+    {                                \
+        name, "", SLOT_MONEY, copper \
+    }
 
 #define SLOTS(...) ((const struct slot[]){__VA_ARGS__, {0}})
 
@@ -30,8 +43,9 @@ struct choice {
     string_list conditions; /* those that hold: see proviso.h */
 };
 
-/* Values go in as plain text, and the world's names in their local form: no line breaks, no | (the client's escape), and no second expansion. A topic or
- * slot that is mistyped gives "", and a deferred error (core/error.h). */
+/* Values go in as plain text, and the world's names in their local form: no line breaks, no | (the client's
+ * escape), and no second expansion. A topic or slot that is mistyped gives "", and a deferred error
+ * (core/error.h). */
 const char *line_for(struct arena *arena, const char *topic, struct choice choice, const struct slot *slots);
 
 /* Those that line_for chooses from. Where one is for the speaker's or the listener's role, all are. */
@@ -44,7 +58,8 @@ const char *line_fill(struct arena *arena, const char *template, const struct sl
 /* Text as a slot takes it. */
 const char *line_plain(struct arena *arena, const char *text);
 
-/* "3 kills", "2g 50s", and a rank, race or class: see lines/words.txt. A word without a topic stays as it is. */
+/* "3 kills", "2g 50s", and a rank, race or class: see lines/words.txt. A word without a topic stays as it is.
+ */
 const char *line_count(struct arena *arena, int64_t count, const char *noun);
 const char *line_duration(struct arena *arena, int64_t milliseconds); /* in its largest whole unit */
 const char *line_money(struct arena *arena, int64_t copper);

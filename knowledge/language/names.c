@@ -122,7 +122,8 @@ static bool hides_a_term(const struct names *terms, const struct word *word)
     const char *second = word->start;
     text_next_character(&second);
     size_t head = (size_t)(second - word->start), tail = (size_t)word->length - head;
-    return word->is_ideographic && text_characters(word->stem) == 2 && !is_everyday_word(word->start, head + tail) &&
+    return word->is_ideographic && text_characters(word->stem) == 2 &&
+           !is_everyday_word(word->start, head + tail) &&
            !map_get(&terms->unspaced, key_of_bytes(word->start, head + tail)) &&
            ((map_get(&terms->unspaced, key_of_bytes(word->start, head)) && is_everyday_word(second, tail)) ||
             (map_get(&terms->unspaced, key_of_bytes(second, tail)) && is_everyday_word(word->start, head)));
@@ -140,14 +141,15 @@ static void add_between(struct text *spaced, const struct names *terms, const ch
             continue;
         const char *second = word->start;
         text_next_character(&second);
-        text_addf(spaced, "%.*s %.*s %.*s ", (int)(word->start - rest), rest, (int)(second - word->start), word->start,
-                  (int)(word->start + word->length - second), second);
+        text_addf(spaced, "%.*s %.*s %.*s ", (int)(word->start - rest), rest, (int)(second - word->start),
+                  word->start, (int)(word->start + word->length - second), second);
         rest = word->start + word->length;
     }
     text_add(spaced, rest);
 }
 
-const char *names_set_apart(struct arena *arena, const struct names *terms, const struct names *others, const char *text)
+const char *names_set_apart(struct arena *arena, const struct names *terms, const struct names *others,
+                            const char *text)
 {
     if (!language_now()->is_unspaced)
         return text;
@@ -232,7 +234,8 @@ static variant_list variants_at(struct arena *arena, const struct names *names, 
     if (word)
         LIST_ADD(arena, variants, (struct variant){word, 1});
     if (ahead(line, typed, 1) && !typed->is_number && !is_everyday[at + 1] && typed[1].length > 1) {
-        word_row joined = words_in(arena, arena_printf(arena, "%.*s%.*s", typed->length, typed->start, typed[1].length, typed[1].start));
+        word_row joined = words_in(arena, arena_printf(arena, "%.*s%.*s", typed->length, typed->start,
+                                                       typed[1].length, typed[1].start));
         const struct name_word *whole =
             joined.count == 1 ? map_get(&names->words, KEY(spelling_of(names, joined.items).key)) : NULL;
         if (whole)
@@ -292,7 +295,8 @@ static void follow(struct search *search, const struct name *name, size_t from, 
 name_matches names_matching(struct arena *arena, const struct names *names, word_row line,
                             const bool *is_everyday)
 {
-    struct search search = {arena, names, line, is_everyday, arena_alloc(arena, line.count * sizeof(variant_list))};
+    struct search search = {arena, names, line, is_everyday,
+                            arena_alloc(arena, line.count * sizeof(variant_list))};
     for (size_t at = 0; at < line.count; at++)
         if (!is_minor(names, &line.items[at]))
             search.variants[at] = variants_at(arena, names, line, at, is_everyday);

@@ -26,7 +26,7 @@ struct name {
 struct names {
     const struct language *language; /* of its names, if not English; lines are then read in it too */
     struct map unspaced;             /* the whole names that have no spaces to go by */
-    struct map words;                                 /* by key */
+    struct map words;                /* by key */
     LIST_OF(const struct name_word *) by_initial[26]; /* for typos */
     LIST_OF(const struct name *) all;
 };
@@ -52,7 +52,8 @@ name_matches names_matching(struct arena *arena, const struct names *names, word
 
 /* The text with spaces round each whole name that it has in a script without them, so that its words break
  * as the name's own do. `others` may be NULL. */
-const char *names_set_apart(struct arena *arena, const struct names *terms, const struct names *others, const char *text);
+const char *names_set_apart(struct arena *arena, const struct names *terms, const struct names *others,
+                            const char *text);
 
 /* What has just this name, but for case, punctuation and an article. */
 thing_list names_exactly(struct arena *arena, const struct names *names, const char *text);

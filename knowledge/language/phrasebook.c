@@ -4,8 +4,8 @@
 #include <malloc.h>
 #include <pthread.h>
 
-#include "core/text.h"
 #include "core/random.h"
+#include "core/text.h"
 
 /* An admin's one example has to count among a hundred shipped ones. */
 enum { OWN_EXAMPLE_WEIGHT = 4 };
@@ -59,8 +59,8 @@ static void learn_item(struct arena *scratch, struct phrasebook *book, const str
     const char *key = arena_strdup(&book->arena, line->text);
     word_row words = words_in(scratch, item);
     /* A role is one word, and ICU may see several in what was written as one. */
-    if (!words.count ||
-        (words.count > 1 && words.items->is_ideographic && IS_ONE_OF(line->section, "roles", "conditions", "spellings")))
+    if (!words.count || (words.count > 1 && words.items->is_ideographic &&
+                         IS_ONE_OF(line->section, "roles", "conditions", "spellings")))
         return;
     if (text_equal(line->section, "beasts")) {
         string_list *names = map_ensure(&book->arena, &book->beasts, key_of_name(key), sizeof *names);
@@ -139,7 +139,9 @@ static size_t label_for(struct phrasebook *book, const struct book_line *line)
 
 static unsigned kinds_of_slot(const char *pronoun)
 {
-    return text_equal(pronoun, "there") ? THING_PLACE : IS_ONE_OF(pronoun, "he", "him", "his", "she", "her") ? THING_CREATURE : THING_ITEM;
+    return text_equal(pronoun, "there")                           ? THING_PLACE
+           : IS_ONE_OF(pronoun, "he", "him", "his", "she", "her") ? THING_CREATURE
+                                                                  : THING_ITEM;
 }
 
 static token_list tokens_of(struct arena *scratch, const struct phrasebook *book, const char *example)
@@ -152,12 +154,16 @@ static token_list tokens_of(struct arena *scratch, const struct phrasebook *book
         const struct known_word *known = known_word(book, word->plain);
         enum thing_kind kind = thing_kind_named(word->stem);
         const struct thing *pronoun =
-            word->length <= LONGEST_PRONOUN ? first_thing(names_exactly(scratch, &book->terms, as_written(scratch, word, 1)), THING_EARLIER)
-                              : NULL;
+            word->length <= LONGEST_PRONOUN
+                ? first_thing(names_exactly(scratch, &book->terms, as_written(scratch, word, 1)),
+                              THING_EARLIER)
+                : NULL;
         if ((word->start > example && word->start[-1] == '{') ||
             (pronoun && !(pronoun->id & (THING_PLACE | THING_ITEM))))
             LIST_ADD(scratch, tokens,
-                     kind ? (struct token){.kind = kind} : (struct token){word->plain, THING_EARLIER, .refers_to = pronoun ? pronoun->id : kinds_of_slot(word->stem)});
+                     kind ? (struct token){.kind = kind}
+                          : (struct token){word->plain, THING_EARLIER,
+                                           .refers_to = pronoun ? pronoun->id : kinds_of_slot(word->stem)});
         else if (word->is_number)
             LIST_ADD(scratch, tokens, (struct token){.kind = THING_NUMBER});
         else if (!known || !known->standard.count)
@@ -191,7 +197,8 @@ static void borrow_from_english(struct arena *scratch, struct phrasebook *book)
 {
     book_lines lines = embedded_book_lines(scratch, "knowledge/language/english/@(nicknames|lore).txt");
     FOR_EACH (line, lines) {
-        if (text_equal(line->section, "rulers") && !map_get(&book->rulers, key_of_words(words_in(scratch, line->text))))
+        if (text_equal(line->section, "rulers") &&
+            !map_get(&book->rulers, key_of_words(words_in(scratch, line->text))))
             learn_ruler(scratch, book, line);
         string_list items = book_items(scratch, text_equal(line->section, "nicknames") ? line->value : "");
         FOR_EACH (item, items) {

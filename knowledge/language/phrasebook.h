@@ -1,4 +1,5 @@
-/* All that is learnt from the files of examples, terms, nicknames and lore. There is one for each language. */
+/* All that is learnt from the files of examples, terms, nicknames and lore. There is one for each language.
+ */
 #pragma once
 
 #include "knowledge/language/classifier.h"

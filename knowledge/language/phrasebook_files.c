@@ -10,7 +10,8 @@
 
 enum { LARGEST_FILE = 1024 * 1024, LONGEST_BOOK_LINE = 400, MOST_OWN_LINES = 5000 };
 
-#define ENGLISH_FILES "@(knowledge/language/english/@(examples/*|terms|nicknames|lore)|handlers/*/questions).txt"
+#define ENGLISH_FILES \
+    "@(knowledge/language/english/@(examples/*|terms|nicknames|lore)|handlers/*/questions).txt"
 
 book_lines shipped_book_lines(struct arena *arena, const struct language *language)
 {

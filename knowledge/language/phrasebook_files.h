@@ -8,7 +8,8 @@
 
 book_lines shipped_book_lines(struct arena *arena, const struct language *language);
 
-/* -EBADMSG unless the line is of the sort that its section has among the English ones, which are `shipped`. */
+/* -EBADMSG unless the line is of the sort that its section has among the English ones, which are `shipped`.
+ */
 MUST_CHECK int book_line_check(struct arena *arena, book_lines shipped, const struct book_line *line);
 
 /* Checks the folder's files against the shipped sections. "" means no folder. */

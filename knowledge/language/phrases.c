@@ -140,12 +140,13 @@ static size_t bytes_fitting(const struct part *part, const struct word *word)
 {
     if (part->takes_any || sorted_ids_have(part->choices, word->hash) ||
         (part->takes_plural && sorted_ids_have(part->choices, word->key)) ||
-        (part->takes_name && word->is_capitalised && word->gap <= GAP_SPACE && !set_has(SMALL_WORDS, word->hash) &&
-         !set_has(HARMLESS_CAPITALS, word->key)))
+        (part->takes_name && word->is_capitalised && word->gap <= GAP_SPACE &&
+         !set_has(SMALL_WORDS, word->hash) && !set_has(HARMLESS_CAPITALS, word->key)))
         return (size_t)word->length;
     size_t most = 0;
     FOR_EACH (spelling, part->spellings)
-        if (strchr(*spelling, '*') ? fnmatch(*spelling, word->stem, 0) == 0 : after_prefix(word->start, *spelling) != NULL)
+        if (strchr(*spelling, '*') ? fnmatch(*spelling, word->stem, 0) == 0
+                                   : after_prefix(word->start, *spelling) != NULL)
             most = MAX(most, strchr(*spelling, '*') ? (size_t)word->length : strlen(*spelling));
     return most;
 }
@@ -225,6 +226,7 @@ bool sentence_has(word_row row, const struct word *word, enum word_set set)
 bool is_inquiring(struct arena *arena, const char *line)
 {
     word_row words = words_in(arena, plain_words(arena, line));
-    return CONTAINS(line, "?", "？", "¿") || holds_phrase(SEEKING, words) || phrase_at(QUESTION_OPENERS, words, 0) ||
+    return CONTAINS(line, "?", "？", "¿") || holds_phrase(SEEKING, words) ||
+           phrase_at(QUESTION_OPENERS, words, 0) ||
            phrase_at(QUESTION_OPENERS, words, 1); /* the first word may be a name */
 }

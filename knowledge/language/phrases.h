@@ -60,8 +60,8 @@ bool holds_phrase(enum phrase_kind kind, word_row row);
 
 enum glossed { NUMBER_WORDS, UNIT_WORDS, COMPASS_WORDS, GLOSSES };
 
-/* What stands before the = of the word's line under [numbers], [units] or [compass]. NULL if it has none, or is
- * NULL. */
+/* What stands before the = of the word's line under [numbers], [units] or [compass]. NULL if it has none, or
+ * is NULL. */
 const char *meaning_of(enum glossed kind, const struct word *word);
 
 /* Whether a player's line asks anything, or is after the way to somewhere. */

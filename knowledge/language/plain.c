@@ -20,7 +20,8 @@ char *plain_words(struct arena *arena, const char *text)
     return text_trim(words);
 }
 
-/* Chinese, Japanese and Korean put no space between a name and the next word. Their characters are those from U+3000 on. */
+/* Chinese, Japanese and Korean put no space between a name and the next word. Their characters are those from
+ * U+3000 on. */
 static bool is_word_edge(const char *words, const char *at)
 {
     enum { FIRST_BYTE_OF_U3000 = 0xE3 };

@@ -72,10 +72,9 @@ static step_list steps_from(struct arena *arena, const struct phrasebook *book, 
         if (mention->from != at)
             continue;
         struct step step = {.to = mention->to, .cost = mention->cost};
-        LIST_ADD(
-            arena, step.tokens,
-            (struct token){mention->kind == THING_EARLIER ? word->plain : NULL, mention->kind, mention, at,
-                           mention->kind == THING_EARLIER ? mention->things.items->id : 0});
+        LIST_ADD(arena, step.tokens,
+                 (struct token){mention->kind == THING_EARLIER ? word->plain : NULL, mention->kind, mention,
+                                at, mention->kind == THING_EARLIER ? mention->things.items->id : 0});
         if (!mention->kind) /* the name of whoever is asked */
             step.tokens.count = 0;
         LIST_ADD(arena, steps, step);

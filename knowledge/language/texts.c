@@ -16,7 +16,8 @@ static const char *subfolder(struct arena *arena, const char *folder, const char
     return *folder && (access(path, F_OK) == 0 || errno != ENOENT) ? path : "";
 }
 
-static int read_texts(struct arena *arena, const struct language *language, const char *folder, topic_list *topics, book_lines *questions)
+static int read_texts(struct arena *arena, const struct language *language, const char *folder,
+                      topic_list *topics, book_lines *questions)
 {
     string_list strays = {0};
     int r = *folder ? folder_files(arena, folder, ".txt", &strays) : 0;

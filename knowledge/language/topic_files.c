@@ -81,9 +81,9 @@ static int check_slot(struct arena *arena, const struct topic *topic, const char
 
 static bool is_race_or_class(const char *key)
 {
-    return IS_ONE_OF(key, "human", "orc", "dwarf", "nightelf", "undead", "tauren", "gnome", "troll", "bloodelf",
-                     "draenei", "stranger", "warrior", "paladin", "hunter", "rogue", "priest", "deathknight",
-                     "shaman", "mage", "warlock", "druid", "adventurer");
+    return IS_ONE_OF(key, "human", "orc", "dwarf", "nightelf", "undead", "tauren", "gnome", "troll",
+                     "bloodelf", "draenei", "stranger", "warrior", "paladin", "hunter", "rogue", "priest",
+                     "deathknight", "shaman", "mage", "warlock", "druid", "adventurer");
 }
 
 /* Returns 1 if it needs a slot that may be unknown. */
@@ -96,8 +96,9 @@ static int check_braces(struct arena *arena, const struct topic *topic, const ch
             return errorf(-EBADMSG, "a { stands inside another");
         if (brace.forms && !strchr(inside, '/'))
             return errorf(-EBADMSG, "{%s} needs two forms or more, with a / between them", inside);
-        int may_be_unknown =
-            is_about_us(&brace) ? 0 : check_slot(arena, topic, arena_copy(arena, brace.slot, brace.slot_length));
+        int may_be_unknown = is_about_us(&brace)
+                                 ? 0
+                                 : check_slot(arena, topic, arena_copy(arena, brace.slot, brace.slot_length));
         TRY(may_be_unknown);
         needs_luck |= may_be_unknown;
     }

@@ -70,7 +70,7 @@ static void read_english(void)
 /* NULL if the topic is no voice's, or is the plain one's. */
 static const char *plain_twin(struct arena *arena, const char *name)
 {
-    const char *twin = after_prefix(name, "voice.")             ? arena_printf(arena, "voice.plain%s", strrchr(name, '.'))
+    const char *twin = after_prefix(name, "voice.") ? arena_printf(arena, "voice.plain%s", strrchr(name, '.'))
                        : after_prefix(name, "prompt.examples.") ? "prompt.examples.plain"
                                                                 : name;
     return text_equal(twin, name) || text_equal(name, "prompt.examples.player") ? NULL : twin;
@@ -85,14 +85,16 @@ topic_list shipped_topics(struct arena *arena, const struct language *language)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_english);
-    topic_list topics = {(void *)arena_copy(arena, english_topics.items, english_topics.count * sizeof(struct topic)),
-                         english_topics.count, english_topics.count};
+    topic_list topics = {
+        (void *)arena_copy(arena, english_topics.items, english_topics.count * sizeof(struct topic)),
+        english_topics.count, english_topics.count};
     if (is_like_english(language))
         return topics;
 
     AUTO_ARENA struct arena scratch = {0};
-    struct shelf own =
-        shelf_of(&scratch, read_embedded(arena, arena_printf(&scratch, "knowledge/language/%s/lines/*", language->folder)));
+    struct shelf own = shelf_of(
+        &scratch,
+        read_embedded(arena, arena_printf(&scratch, "knowledge/language/%s/lines/*", language->folder)));
     FOR_EACH (topic, topics) {
         const struct topic *found = map_get(&own.by_name, key_of(topic->name));
         const char *other = after_prefix(topic->name, "player.");
@@ -104,16 +106,19 @@ topic_list shipped_topics(struct arena *arena, const struct language *language)
     return topics;
 }
 
-/* In that style each topic has the wordings of player.TOPIC, if there is one, and every voice the plain one's. */
+/* In that style each topic has the wordings of player.TOPIC, if there is one, and every voice the plain
+ * one's. */
 static void stock(const struct language *language, topic_list topics)
 {
     struct shelf *shelf = &shelves[language->index];
     *shelf = shelf_of(&shelf_arena, topics);
     FOR_EACH (topic, topics) {
         AUTO_ARENA struct arena scratch = {0};
-        const char *twin = is_player_style && after_prefix(topic->name, "voice.") ? plain_twin(&scratch, topic->name) : NULL;
+        const char *twin =
+            is_player_style && after_prefix(topic->name, "voice.") ? plain_twin(&scratch, topic->name) : NULL;
         const struct topic *casual =
-            is_player_style ? map_get(&shelf->by_name, key_of(arena_printf(&scratch, "player.%s", twin ? twin : topic->name)))
+            is_player_style ? map_get(&shelf->by_name,
+                                      key_of(arena_printf(&scratch, "player.%s", twin ? twin : topic->name)))
                             : NULL;
         if (casual)
             *topic = (struct topic){topic->name, topic->slots, casual->templates, casual->is_own};

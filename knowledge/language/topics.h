@@ -1,5 +1,5 @@
-/* The line templates by topic, in the language being spoken. Every language has the topics and slots that English
- * has. docs/reference/lines.md has the format. */
+/* The line templates by topic, in the language being spoken. Every language has the topics and slots that
+ * English has. docs/reference/lines.md has the format. */
 #pragma once
 
 #include "knowledge/language/language.h"
@@ -26,8 +26,8 @@ topic_list shipped_topics(struct arena *arena, const struct language *language);
 /* Whether a language may do without it: a voice can speak as the plain one does. */
 bool is_optional_topic(struct arena *arena, const char *name);
 
-/* Makes these the realm's topics, and sets the style of every language. Call it while no other thread runs. The
- * topics have to outlive their use. */
+/* Makes these the realm's topics, and sets the style of every language. Call it while no other thread runs.
+ * The topics have to outlive their use. */
 void topics_use(topic_list topics, bool speak_as_players);
 
 /* -EBADMSG, with the topic that was probably meant. */

@@ -6,8 +6,8 @@
 #include "knowledge/language/lines.h"
 
 #include <assert.h>
-#include <unistd.h>
 #include <pthread.h>
+#include <unistd.h>
 
 /* Five traits of MOST_WORDS and the card's frame stay under the card's 120 words. */
 enum { LONGEST_KEY = 40, MOST_WORDS = 20, LARGEST_FILE = 1024 * 1024 };
@@ -83,8 +83,8 @@ static int parse_line(struct arena *arena, char *line, enum trait_kind kind, tra
     return 0;
 }
 
-int traits_parse(struct arena *arena, const char *path, const char *text, enum trait_kind kind, trait_list *table,
-                 trait_list *seen)
+int traits_parse(struct arena *arena, const char *path, const char *text, enum trait_kind kind,
+                 trait_list *table, trait_list *seen)
 {
     char *rest = arena_strdup(arena, text);
     for (int number = 1; rest; number++) {
@@ -97,11 +97,14 @@ int traits_parse(struct arena *arena, const char *path, const char *text, enum t
 }
 
 /* English has the keys and the numbers, and another language only words them. */
-static int load_shipped(struct arena *arena, const struct language *language, enum trait_kind kind, trait_list *table)
+static int load_shipped(struct arena *arena, const struct language *language, enum trait_kind kind,
+                        trait_list *table)
 {
     const char *name = arena_printf(arena, "traits/%s.txt", trait_kind_names[kind]);
     TRY(traits_parse(arena, name, language_file(english(), name), kind, table, &(trait_list){0}));
-    return is_like_english(language) ? 0 : traits_parse(arena, name, language_file(language, name), kind, table, &(trait_list){0});
+    return is_like_english(language)
+               ? 0
+               : traits_parse(arena, name, language_file(language, name), kind, table, &(trait_list){0});
 }
 
 static int load_own(struct arena *arena, const char *folder, enum trait_kind kind, trait_list *table)
@@ -169,8 +172,9 @@ static const struct trait *as_spoken(enum trait_kind kind, const struct trait *t
         return trait;
     trait_list *table = &shipped[language_now()->index][kind];
     pthread_mutex_lock(&lock);
-    const struct trait *found =
-        table->count || load_shipped(&forever, language_now(), kind, table) >= 0 ? find(table, trait->key) : NULL;
+    const struct trait *found = table->count || load_shipped(&forever, language_now(), kind, table) >= 0
+                                    ? find(table, trait->key)
+                                    : NULL;
     pthread_mutex_unlock(&lock);
     return found ? found : trait;
 }

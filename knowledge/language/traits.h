@@ -26,7 +26,8 @@ typedef LIST_OF(struct trait) trait_list;
 MUST_CHECK int traits_load(const struct language *language, const char *folder);
 
 /* Lays the text of one file over the table. `seen` gets the traits that it has. */
-MUST_CHECK int traits_parse(struct arena *arena, const char *path, const char *text, enum trait_kind kind, trait_list *table, trait_list *seen);
+MUST_CHECK int traits_parse(struct arena *arena, const char *path, const char *text, enum trait_kind kind,
+                            trait_list *table, trait_list *seen);
 
 const trait_list *traits_of_kind(enum trait_kind kind);
 
@@ -34,5 +35,6 @@ const trait_list *traits_of_kind(enum trait_kind kind);
 const struct trait *trait_with_key(enum trait_kind kind, const char *key);
 
 /* Its label or its card in the language being spoken, and in the form for that character. */
-const char *trait_label(struct arena *arena, enum trait_kind kind, const struct trait *trait, const char *who);
+const char *trait_label(struct arena *arena, enum trait_kind kind, const struct trait *trait,
+                        const char *who);
 const char *trait_card(struct arena *arena, enum trait_kind kind, const struct trait *trait, const char *who);

@@ -13,7 +13,8 @@ bool next_brace(const char *text, struct brace *brace)
     if (!close)
         return false;
     size_t length = strcspn(start + 1, ":}");
-    *brace = (struct brace){start, close + 1, start + 1, length, start[1 + length] == ':' ? start + 2 + length : NULL};
+    *brace = (struct brace){start, close + 1, start + 1, length,
+                            start[1 + length] == ':' ? start + 2 + length : NULL};
     return true;
 }
 
@@ -33,7 +34,8 @@ const char *form_for(struct arena *arena, const struct brace *brace, const char 
 {
     bool is_number = value && isdigit((unsigned char)*value);
     return form_at(arena, brace->forms,
-                   is_number ? plural_form(language_now(), strtoll(value, NULL, 10)) : gender_of(value) == FEMALE);
+                   is_number ? plural_form(language_now(), strtoll(value, NULL, 10))
+                             : gender_of(value) == FEMALE);
 }
 
 const char *wording_words(struct arena *arena, const char *wording)

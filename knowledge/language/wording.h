@@ -17,8 +17,8 @@ bool next_brace(const char *text, struct brace *brace);
 /* Whether it agrees with the speaker or the listener, who need no slot. */
 bool is_about_us(const struct brace *brace);
 
-/* The form for a value: by the plural rules if that starts with a number, and else by the gender of whoever it
- * names. With too few forms, the last serves. */
+/* The form for a value: by the plural rules if that starts with a number, and else by the gender of whoever
+ * it names. With too few forms, the last serves. */
 const char *form_for(struct arena *arena, const struct brace *brace, const char *value);
 
 /* All the words that it can come to, without its proviso and its slots. */

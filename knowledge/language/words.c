@@ -5,8 +5,8 @@
 
 #include <ctype.h>
 #include <utf8proc.h>
-#include <xxhash.h>
 #include <wchar.h>
+#include <xxhash.h>
 
 enum kind { OTHER, LETTER, IDEOGRAPH, DIGIT };
 
@@ -91,7 +91,7 @@ static struct word read_word(struct arena *arena, const char *start, const char 
                         .stem = plain,
                         .is_number = first.kind == DIGIT,
                         .is_latin = first.code < 0x250,
-.is_ideographic = first.kind == IDEOGRAPH};
+                        .is_ideographic = first.kind == IDEOGRAPH};
     char *end = plain, *last_apostrophe = NULL;
     int capitals = 0, letters = 0, apostrophes = 0;
     for (struct glyph c = first; c.kind == first.kind || joins(first.kind, c, start + word.length + c.length);
@@ -123,11 +123,13 @@ static struct word read_word(struct arena *arena, const char *start, const char 
 
 static enum gap widen(enum gap gap, int32_t code)
 {
-    if (code == '\n' || code == U'…' || code == U'。' || code == U'！' || code == U'？' || (isascii(code) && strchr(".!?:", code)))
+    if (code == '\n' || code == U'…' || code == U'。' || code == U'！' || code == U'？' ||
+        (isascii(code) && strchr(".!?:", code)))
         return GAP_SENTENCE;
     if (code == '-')
         return MAX(gap, gap == GAP_NONE ? GAP_HYPHEN : GAP_CLAUSE);
-    bool is_slight = isascii(code) ? strchr(" \t'\"[]*_", code) != NULL : wcschr(L"«»„「」《》·\u00a0\u3000", code) != NULL;
+    bool is_slight = isascii(code) ? strchr(" \t'\"[]*_", code) != NULL
+                                   : wcschr(L"«»„「」《》·\u00a0\u3000", code) != NULL;
     return MAX(gap, is_slight ? GAP_SPACE : GAP_CLAUSE);
 }
 
@@ -177,7 +179,8 @@ bool row_holds(word_row row, const struct word *words, size_t count)
 {
     for (size_t start = 0; start + count <= row.count; start++) {
         size_t same = 0;
-        while (same < count && (row.items[start + same].key == words[same].key || row.items[start + same].hash == words[same].hash))
+        while (same < count && (row.items[start + same].key == words[same].key ||
+                                row.items[start + same].hash == words[same].hash))
             same++;
         if (same == count)
             return true;

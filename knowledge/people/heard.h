@@ -14,9 +14,9 @@ struct utterance {
     const struct slot *slots;
     size_t speakers; /* who take the speeches in turn; 0 for one speech that sets no pace, such as a reply */
     character_list cast; /* those speakers, for the speeches to agree with; may be empty */
-    bool wants_all;  /* wordings with a speech for every speaker come first */
-    bool is_trial;   /* nobody really hears it, so it is not noted */
-    bool is_owed;    /* if every wording has been heard, the stalest will do */
+    bool wants_all;      /* wordings with a speech for every speaker come first */
+    bool is_trial;       /* nobody really hears it, so it is not noted */
+    bool is_owed;        /* if every wording has been heard, the stalest will do */
 };
 
 /* Chooses a wording that is new to the listeners, the more readily the more it is this speaker's own, and

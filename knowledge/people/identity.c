@@ -1,8 +1,8 @@
 #include "knowledge/people/identity.h"
 
+#include "knowledge/language/genders.h"
 #include "knowledge/language/lines.h"
 #include "knowledge/world/peoples.h"
-#include "knowledge/language/genders.h"
 
 #include <xxhash.h>
 
@@ -88,9 +88,11 @@ const char *identity_card(struct arena *arena, const struct character *who, stru
         SLOTS({"name", arena_copy(arena, name, strcspn(name, " "))},
               {"race", line_word_for(arena, race_name(who->race), who->name)},
               {"class", line_word_for(arena, class_name(who->class_id), who->name)},
-              {"archetype", trait_card(arena, ARCHETYPE, identity.traits[ARCHETYPE], who->name)}, {"voice", trait_card(arena, VOICE, identity.traits[VOICE], who->name)},
+              {"archetype", trait_card(arena, ARCHETYPE, identity.traits[ARCHETYPE], who->name)},
+              {"voice", trait_card(arena, VOICE, identity.traits[VOICE], who->name)},
               {"temperament", trait_card(arena, TEMPERAMENT, identity.traits[TEMPERAMENT], who->name)},
-              {"motivation", trait_card(arena, MOTIVATION, identity.traits[MOTIVATION], who->name)}, {"habit", trait_card(arena, HABIT, identity.traits[HABIT], who->name)}));
+              {"motivation", trait_card(arena, MOTIVATION, identity.traits[MOTIVATION], who->name)},
+              {"habit", trait_card(arena, HABIT, identity.traits[HABIT], who->name)}));
 }
 
 json_t *gender_json(const char *name)
@@ -106,7 +108,8 @@ json_t *identity_json(const struct character *who, struct identity identity)
                              text_plain(&arena, who->name), "race", who->race, "race_name",
                              race_name(who->race), "class", who->class_id);
     for (enum trait_kind kind = 0; kind < TRAIT_KINDS; kind++) {
-        json_object_set_new(json, trait_kind_names[kind], json_string(trait_label(&arena, kind, identity.traits[kind], who->name)));
+        json_object_set_new(json, trait_kind_names[kind],
+                            json_string(trait_label(&arena, kind, identity.traits[kind], who->name)));
         json_object_set_new(keys, trait_kind_names[kind], json_string(identity.traits[kind]->key));
         if (identity.overridden[kind])
             json_array_append_new(overridden, json_string(trait_kind_names[kind]));

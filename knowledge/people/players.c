@@ -36,7 +36,8 @@ int players_load(struct db *db, struct arena *arena, id_list personas, struct pl
                                                                   .window_lines = row_int(row, 6),
                                                                   .forgot_event = row_uint(row, 7),
                                                                   .forgot_command = row_uint(row, 8),
-                                                                  .peace = row_int(row, 9), .language = row_text(row, 10)};
+                                                                  .peace = row_int(row, 9),
+                                                                  .language = row_text(row, 10)};
     return 0;
 }
 
@@ -46,7 +47,8 @@ int players_store(struct db *db, struct arena *arena, const struct players *play
     FOR_EACH (item, players->all) {
         const struct player *p = *item;
         bulk_add(&rows, p->persona, p->quiet, db_time(p->login_at), db_time(p->logout_at), p->notices,
-                 db_time(p->window_at), p->window_lines, p->forgot_event, p->forgot_command, p->peace, p->language ? p->language : "");
+                 db_time(p->window_at), p->window_lines, p->forgot_event, p->forgot_command, p->peace,
+                 p->language ? p->language : "");
     }
     return bulk_finish(&rows);
 }

@@ -7,7 +7,7 @@
 struct player {
     uint64_t persona;
     bool quiet, peace;
-    const char *language; /* see language_chosen; may be NULL */
+    const char *language;        /* see language_chosen; may be NULL */
     int64_t login_at, logout_at; /* NEVER if none was seen */
     uint64_t notices;
     int64_t window_at, window_lines;

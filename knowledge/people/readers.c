@@ -20,7 +20,8 @@ static void prepare(struct db *db, const struct settings *settings, const struct
     if (language == english())
         return;
     if (clock_monotonic() >= due_at &&
-        if_table_exists(db_scan(db, take_gender, NULL, "SELECT name, gender FROM characters WHERE name <> ''")) >= 0)
+        if_table_exists(
+            db_scan(db, take_gender, NULL, "SELECT name, gender FROM characters WHERE name <> ''")) >= 0)
         due_at = clock_monotonic() + GENDERS_REREAD;
     locale_load(settings, language);
 }
@@ -48,7 +49,8 @@ const struct language *language_chosen(const struct batch *batch, const char *fo
 const struct language *language_of_reader(const struct batch *batch, uint64_t persona)
 {
     struct rows rows = {0};
-    if (db_query(batch->db, batch->arena, &rows, "SELECT language FROM hearsay_players WHERE persona = ?", persona) < 0)
+    if (db_query(batch->db, batch->arena, &rows, "SELECT language FROM hearsay_players WHERE persona = ?",
+                 persona) < 0)
         error_defer("%s", error_message());
     return language_chosen(batch, rows.count ? row_text(rows.items, 0) : NULL);
 }

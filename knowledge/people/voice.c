@@ -1,9 +1,9 @@
 #include "knowledge/people/voice.h"
 
+#include "knowledge/language/genders.h"
 #include "knowledge/people/relations.h"
 #include "knowledge/world/peoples.h"
 #include "pipeline/command.h"
-#include "knowledge/language/genders.h"
 
 int speakers_load(struct db *db, struct arena *arena, character_list bots, const struct character *human,
                   speaker_list *speakers)

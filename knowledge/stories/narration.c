@@ -2,9 +2,9 @@
 
 #include "knowledge/helpers/purse.h"
 #include "knowledge/helpers/remark.h"
-#include "pipeline/links.h"
-#include "knowledge/people/readers.h"
 #include "knowledge/language/glossary.h"
+#include "knowledge/people/readers.h"
+#include "pipeline/links.h"
 
 static const char *words_for(struct arena *arena, const struct episode *episode,
                              const struct character *reader, const char *topic, const struct slot *slots)

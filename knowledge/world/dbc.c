@@ -66,7 +66,8 @@ float dbc_float(const struct dbc *dbc, uint32_t record, uint32_t field)
     return value.number;
 }
 
-static int first_name(const struct dbc *dbc, uint32_t record, uint32_t field, uint32_t languages, const char **name)
+static int first_name(const struct dbc *dbc, uint32_t record, uint32_t field, uint32_t languages,
+                      const char **name)
 {
     *name = "";
     for (uint32_t language = 0; language < languages && !**name; language++) {
@@ -95,7 +96,8 @@ int dbc_read_if_there(struct arena *arena, const char *data_dir, const char *nam
 }
 
 /* The pages that have been read are given back as it goes. */
-static int pick_names(struct arena *arena, char *file, size_t length, const struct dbc *dbc, struct dbc_names where, const id_list *ids, dbc_name_list *names)
+static int pick_names(struct arena *arena, char *file, size_t length, const struct dbc *dbc,
+                      struct dbc_names where, const id_list *ids, dbc_name_list *names)
 {
     enum { RECORDS_HELD = 2048 };
     for (uint32_t record = 0; record < dbc->count; record++) {
@@ -103,7 +105,8 @@ static int pick_names(struct arena *arena, char *file, size_t length, const stru
         if (!ids || sorted_ids_have(*ids, dbc_uint(dbc, record, 0)))
             TRY(first_name(dbc, record, where.field, where.is_one_language ? 1 : LANGUAGES, &name));
         if (*name)
-            LIST_ADD(arena, *names, (struct dbc_name){dbc_uint(dbc, record, 0), text_trim(arena_strdup(arena, name))});
+            LIST_ADD(arena, *names,
+                     (struct dbc_name){dbc_uint(dbc, record, 0), text_trim(arena_strdup(arena, name))});
         if (record % RECORDS_HELD == 0)
             madvise(file, length, MADV_DONTNEED);
     }

@@ -43,5 +43,5 @@ typedef LIST_OF(struct dbc_name) dbc_name_list;
 
 /* Also for a file too large to hold, such as the 50 MB of Spell.dbc: reads only the names of the records with
  * these sorted ids, or with NULL of all. A file that is not there has none. */
-MUST_CHECK int dbc_pick_names(struct arena *arena, const char *data_dir, struct dbc_names where, const id_list *ids,
-                              dbc_name_list *names);
+MUST_CHECK int dbc_pick_names(struct arena *arena, const char *data_dir, struct dbc_names where,
+                              const id_list *ids, dbc_name_list *names);

@@ -14,7 +14,8 @@ static int64_t next_try[MOST_LANGUAGES];
 /* The game keeps another client's files in a folder of that name, and the first client's in dbc/ itself. */
 static int add_dbc(struct glossary *glossary, const char *data_dir, const char *client, struct dbc_names file)
 {
-    static const char *const slots[] = {"enUS", "koKR", "frFR", "deDE", "zhCN", "zhTW", "esES", "esMX", "ruRU", NULL};
+    static const char *const slots[] = {"enUS", "koKR", "frFR", "deDE", "zhCN",
+                                        "zhTW", "esES", "esMX", "ruRU", NULL};
     AUTO_ARENA struct arena scratch = {0};
     struct dbc_names apart = file, within = file;
     apart.name = arena_printf(&scratch, "%s/%s", client, file.name);
@@ -60,9 +61,10 @@ static int add_tables(struct glossary *glossary, struct db *db, const char *clie
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         TRY(world_scan(db, take_translation, (&(struct loading){glossary, sources[i].kind}),
                        "SELECT t.?, l.? FROM ? t JOIN ? l ON l.? = t.? WHERE l.locale = ? ORDER BY t.?",
-                       db_name(sources[i].column), db_name(sources[i].local_column), db_name(sources[i].table),
-                       db_name(arena_printf(&scratch, "%s_locale", sources[i].table)), db_name(sources[i].local_id),
-                       db_name(sources[i].id), client, db_name(sources[i].id)));
+                       db_name(sources[i].column), db_name(sources[i].local_column),
+                       db_name(sources[i].table),
+                       db_name(arena_printf(&scratch, "%s_locale", sources[i].table)),
+                       db_name(sources[i].local_id), db_name(sources[i].id), client, db_name(sources[i].id)));
     return 0;
 }
 

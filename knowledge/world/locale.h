@@ -1,10 +1,11 @@
-/* The world's names in other languages: from the *_locale tables and the DBC files, where the realm has them. */
+/* The world's names in other languages: from the *_locale tables and the DBC files, where the realm has them.
+ */
 #pragma once
 
 #include "knowledge/world/world.h"
 
-/* Loads the language's glossary, unless it is loaded or is English. After a failure, which is logged, names stay
- * English, and it is tried again once a minute at most. Any thread may call it. */
+/* Loads the language's glossary, unless it is loaded or is English. After a failure, which is logged, names
+ * stay English, and it is tried again once a minute at most. Any thread may call it. */
 void locale_load(const struct settings *settings, const struct language *language);
 
 /* While no other thread runs. */

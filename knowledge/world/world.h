@@ -109,8 +109,8 @@ struct world {
     struct geography geography;
     struct names names;
     struct local_names *local_names; /* for each language: see locale.h */
-    npc_list npcs;       /* all creatures */
-    struct map servants; /* see world_servants */
+    npc_list npcs;                   /* all creatures */
+    struct map servants;             /* see world_servants */
     struct map npcs_by_entry, objects_by_entry, items_by_entry, quests_by_id, dungeons_by_map;
     struct map spell_names;  /* by id, of what class trainers teach */
     struct map quest_groups; /* from an exclusive group to its id_list */

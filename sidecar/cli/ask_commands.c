@@ -40,9 +40,10 @@ static void explain(struct invocation *call, json_t *reading)
 {
     static const struct column columns[] = {
         {"WORDS", "words"}, {"KIND", "kind"}, {"PART", "part"}, {"MEANING", "names"}, {0}};
-    static const char *const keys[][2] = {{"language", "Language"}, {"reading", "Read as"},    {"taken_as", "Taken as"},
-                                          {"intent", "Intent"},      {"confidence", "Confidence"},
-                                          {"strays", "Stray words"}, {"doubt", "Doubt"}};
+    static const char *const keys[][2] = {
+        {"language", "Language"}, {"reading", "Read as"},       {"taken_as", "Taken as"},
+        {"intent", "Intent"},     {"confidence", "Confidence"}, {"strays", "Stray words"},
+        {"doubt", "Doubt"}};
     putchar('\n');
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         printf("%-12s %s\n", keys[i][1], member_words(call->arena, reading, keys[i][0], AS_IS));

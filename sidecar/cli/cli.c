@@ -3,13 +3,13 @@
 #include "core/log.h"
 #include "knowledge/helpers/asking.h"
 #include "knowledge/language/texts.h"
+#include "knowledge/people/readers.h"
 #include "knowledge/world/peoples.h"
 #include "pipeline/cli/output.h"
 #include "pipeline/control.h"
 #include "pipeline/schema.h"
 #include "pipeline/settings/load.h"
 #include "sidecar/cli/parse.h"
-#include "knowledge/people/readers.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,11 +1,11 @@
 #include "sidecar/cli/cli.h"
 
+#include "core/units.h"
 #include "knowledge/language/gaps.h"
 #include "knowledge/language/genders.h"
 #include "knowledge/language/lines.h"
 #include "knowledge/language/topics.h"
 #include "pipeline/cli/output.h"
-#include "core/units.h"
 
 #include <stdio.h>
 
@@ -98,18 +98,24 @@ static int check(struct invocation *call)
     TRY(find_gaps(call, name, &gaps));
     AUTO_JSON json_t *rows = json_array();
     FOR_EACH (gap, gaps)
-        json_array_append_new(rows, json_pack("{s:s, s:s, s:s}", "part", gap->part, "what", text_plain(call->arena, gap->what),
-                                              "problem", text_plain(call->arena, gap->problem)));
+        json_array_append_new(rows, json_pack("{s:s, s:s, s:s}", "part", gap->part, "what",
+                                              text_plain(call->arena, gap->what), "problem",
+                                              text_plain(call->arena, gap->problem)));
     TRY(print_list(call, rows, columns, "It lacks nothing."));
-    return gaps.count ? errorf(-ENODATA, "%s has %s", name, count_words(call->arena, (int64_t)gaps.count, "gap")) : 0;
+    return gaps.count
+               ? errorf(-ENODATA, "%s has %s", name, count_words(call->arena, (int64_t)gaps.count, "gap"))
+               : 0;
 }
 
 const struct cli_command lines_commands[] = {
-    {"lines show", "[TOPIC]", "Preview a topic's wordings, your own too, with sample names filled in.", PARAMS({"language", PARAM_TEXT, "LANGUAGE", "in this language, and not the realm's"}),
-     NEEDS_SETTINGS, show, .about = "What the realm says", .section = "Talking",
+    {"lines show", "[TOPIC]", "Preview a topic's wordings, your own too, with sample names filled in.",
+     PARAMS({"language", PARAM_TEXT, "LANGUAGE", "in this language, and not the realm's"}), NEEDS_SETTINGS,
+     show, .about = "What the realm says", .section = "Talking",
      .examples =
          EXAMPLES({"greeting.away", "Read one topic"}, {"greeting", "Read every topic that starts so"})},
-    {"lines check", "LANGUAGE", "List what a language, or a folder with a translation, lacks.", NULL, NEEDS_SETTINGS, check,
-     .examples = EXAMPLES({"German", "Check a shipped language"}, {"/etc/hearsay/text", "Check a translation of your own"})},
+    {"lines check", "LANGUAGE", "List what a language, or a folder with a translation, lacks.", NULL,
+     NEEDS_SETTINGS, check,
+     .examples = EXAMPLES({"German", "Check a shipped language"},
+                          {"/etc/hearsay/text", "Check a translation of your own"})},
     {0},
 };

@@ -1,12 +1,12 @@
 #include "sidecar/daemon/reload.h"
 
 #include "knowledge/language/texts.h"
+#include "knowledge/world/locale.h"
 #include "knowledge/world/peoples.h"
 #include "pipeline/schema.h"
 #include "pipeline/settings/load.h"
 #include "pool/pool.h"
 #include "sidecar/talk/dialogue.h"
-#include "knowledge/world/locale.h"
 
 static int check_settings(const struct settings *settings)
 {

@@ -3,6 +3,7 @@
 #include "core/backoff.h"
 #include "core/log.h"
 #include "core/process/service.h"
+#include "knowledge/language/script_words.h"
 #include "pipeline/control.h"
 #include "pipeline/faults.h"
 #include "pipeline/leader.h"
@@ -15,7 +16,6 @@
 #include "sidecar/feed/pace.h"
 #include "sidecar/talk/dialogue.h"
 #include "sidecar/web/web.h"
-#include "knowledge/language/script_words.h"
 
 enum { PATIENCE_SECONDS = 20, ONCE_LOCK_SECONDS = 5, ONCE_RETRIES = 5, LOOKS_A_COMPLAINT = 60 };
 enum { MOVED = 1 }; /* a reload has named another database */

@@ -2,12 +2,12 @@
 
 #include "core/log.h"
 #include "knowledge/answers/conversation.h"
+#include "knowledge/people/readers.h"
 #include "pipeline/control.h"
 #include "pipeline/faults.h"
 #include "pipeline/missed.h"
 #include "sidecar/feed/claim.h"
 #include "sidecar/feed/rehearsal.h"
-#include "knowledge/people/readers.h"
 
 #include <inttypes.h>
 

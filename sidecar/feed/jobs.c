@@ -1,12 +1,12 @@
 #include "sidecar/feed/jobs.h"
 
 #include "core/log.h"
+#include "knowledge/people/readers.h"
 #include "pipeline/faults.h"
 #include "pipeline/missed.h"
 #include "pipeline/values.h"
 #include "sidecar/feed/claim.h"
 #include "sidecar/feed/upkeep.h"
-#include "knowledge/people/readers.h"
 
 #include <xxhash.h>
 

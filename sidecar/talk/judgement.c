@@ -87,17 +87,17 @@ static const char *tidied_line(const struct judge *judge, const struct character
             text_addf(&others, " %s", other->name);
     /* Tidying knows only English grammar, and in another language "he" and "her" are other words. */
     bool is_foreign = language_now() != english();
-    bool may_say_he = request->rows.count || judge->facts.count ||
-                      brings_somebody_up(arena, request->heard) || is_foreign;
-    struct voices voices = {.speaker = speaker->name,
-                            .calling =
-                                arena_printf(arena, "%s %s", line_word_for(arena, race_name(speaker->race), speaker->name),
-                                             line_word_for(arena, class_name(speaker->class_id), speaker->name)),
-                            .others = text_string(&others),
-                            .given = judge->grounds.given,
-                            .is_foreign = is_foreign,
-                            .is_small_talk = !request->rows.count || request->heard,
-                            .has_third_party = may_say_he};
+    bool may_say_he =
+        request->rows.count || judge->facts.count || brings_somebody_up(arena, request->heard) || is_foreign;
+    struct voices voices = {
+        .speaker = speaker->name,
+        .calling = arena_printf(arena, "%s %s", line_word_for(arena, race_name(speaker->race), speaker->name),
+                                line_word_for(arena, class_name(speaker->class_id), speaker->name)),
+        .others = text_string(&others),
+        .given = judge->grounds.given,
+        .is_foreign = is_foreign,
+        .is_small_talk = !request->rows.count || request->heard,
+        .has_third_party = may_say_he};
     SPEAKING(english());
     return tidy_line(arena, reply, &voices);
 }

@@ -80,7 +80,9 @@ enum task task_for(const struct request *request)
 static const char *rules_of(struct arena *arena, const struct settings *settings)
 {
     return arena_printf(arena, "%s%s\n",
-                        language_file(language_now(), talks_like_a_player(settings) ? "prompts/player_rules.txt" : "prompts/rules.txt"),
+                        language_file(language_now(), talks_like_a_player(settings)
+                                                          ? "prompts/player_rules.txt"
+                                                          : "prompts/rules.txt"),
                         PART("language", {"language", language_now()->own_name}));
 }
 
@@ -89,17 +91,18 @@ static const char *card_of(struct arena *arena, const struct settings *settings,
 {
     if (!talks_like_a_player(settings) && topic_named("identity.card")->is_own)
         return identity_card(arena, speaker, identity);
-    const struct slot *slots =
-        SLOTS({"name", speaker->name}, {"race", line_word_for(arena, race_name(speaker->race), speaker->name)},
-              {"class", line_word_for(arena, class_name(speaker->class_id), speaker->name)},
-              {"archetype", trait_card(arena, ARCHETYPE, identity.traits[ARCHETYPE], speaker->name)},
-{"voice", trait_card(arena, VOICE, identity.traits[VOICE], speaker->name)},
-{"temperament", trait_card(arena, TEMPERAMENT, identity.traits[TEMPERAMENT], speaker->name)});
+    const struct slot *slots = SLOTS(
+        {"name", speaker->name}, {"race", line_word_for(arena, race_name(speaker->race), speaker->name)},
+        {"class", line_word_for(arena, class_name(speaker->class_id), speaker->name)},
+        {"archetype", trait_card(arena, ARCHETYPE, identity.traits[ARCHETYPE], speaker->name)},
+        {"voice", trait_card(arena, VOICE, identity.traits[VOICE], speaker->name)},
+        {"temperament", trait_card(arena, TEMPERAMENT, identity.traits[TEMPERAMENT], speaker->name)});
     return line_for(arena, talks_like_a_player(settings) ? "prompt.card.player" : "prompt.card.character",
                     (struct choice){0}, slots);
 }
 
-/* Examples in English would have a model answer in English, so a language that is not shipped has only the realm's own. */
+/* Examples in English would have a model answer in English, so a language that is not shipped has only the
+ * realm's own. */
 static exchange_list examples_for(struct arena *arena, const struct settings *settings,
                                   struct identity identity)
 {
@@ -111,7 +114,8 @@ static exchange_list examples_for(struct arena *arena, const struct settings *se
     if (language_now()->is_shipped || replies->is_own)
         for (size_t i = 0; i < MIN(cues->templates.count, replies->templates.count); i++)
             LIST_ADD(arena, examples,
-                     (struct exchange){line_fill(arena, cues->templates.items[i], NO_SLOTS), line_fill(arena, replies->templates.items[i], NO_SLOTS)});
+                     (struct exchange){line_fill(arena, cues->templates.items[i], NO_SLOTS),
+                                       line_fill(arena, replies->templates.items[i], NO_SLOTS)});
     return examples;
 }
 
@@ -264,8 +268,7 @@ static void add_setting(struct composer *composer)
         add_fact(composer, PART("weather", {"weather", request->weather}));
 }
 
-static void add_recalled(struct composer *composer,
-                         const struct background *background)
+static void add_recalled(struct composer *composer, const struct background *background)
 {
     struct arena *arena = composer->arena;
     FOR_EACH (row, composer->request->named)
@@ -282,13 +285,15 @@ static void add_quirks(struct composer *composer, struct identity identity)
 {
     struct arena *arena = composer->arena;
     const struct request *request = composer->request;
-    const char *name = request->cast.items[0].name, *habit = trait_card(arena, HABIT, identity.traits[HABIT], name);
+    const char *name = request->cast.items[0].name,
+               *habit = trait_card(arena, HABIT, identity.traits[HABIT], name);
     word_row heard = words_in(arena, request->heard);
     bool is_personal = false;
     FOR_EACH (word, heard)
         is_personal |= is_among(word, "you your u ur");
     if (is_personal && text_equal(request->recognised, "wonder"))
-        add_note(composer, PART("motivation", {"motivation", trait_card(arena, MOTIVATION, identity.traits[MOTIVATION], name)}));
+        add_note(composer, PART("motivation", {"motivation", trait_card(arena, MOTIVATION,
+                                                                        identity.traits[MOTIVATION], name)}));
     if (keyword_relevance(arena, request->heard, habit) > 0)
         add_note(composer, PART("habit", {"habit", habit}));
 }
@@ -408,7 +413,7 @@ struct prompt prompt_for(struct arena *arena, const struct settings *settings, c
 {
     /* The last turn is the listener's, who is "I" in it. */
     ADDRESSING((struct addressing){language_of_request(request), request->listener.name,
-                                request->cast.count ? request->cast.items[0].name : NULL});
+                                   request->cast.count ? request->cast.items[0].name : NULL});
     if (task_for(request) == TASK_SCENE)
         return scene_prompt(arena, settings, request, background);
     bool is_report = request->purpose == PURPOSE_REPORT;

@@ -1,10 +1,10 @@
 #include "sidecar/web/api.h"
 
 #include "knowledge/helpers/asking.h"
+#include "knowledge/language/glossary.h"
+#include "knowledge/people/readers.h"
 #include "pipeline/control.h"
 #include "sidecar/talk/views.h"
-#include "knowledge/people/readers.h"
-#include "knowledge/language/glossary.h"
 
 #include <curl/curl.h>
 #include <inttypes.h>

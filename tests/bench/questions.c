@@ -6,22 +6,22 @@
  *
  * A set has one conversation a line: an `asker`, perhaps a `bot`, and `turns`. A reply is right if it has one
  * string of each group in the turn's `all`, and none of its `none`. An `unknown` turn is right if it gets "I
- * don't know". A first line with a `realm` gives its language, and in `names` the translations that its tables
- * have. The replies are in English all the same, so that one key serves every language. */
+ * don't know". A first line with a `realm` gives its language, and in `names` the translations that its
+ * tables have. The replies are in English all the same, so that one key serves every language. */
 #include <ctype.h>
 #include <math.h>
 #include <sys/resource.h>
 
 #include "core/file.h"
 #include "knowledge/helpers/asking.h"
+#include "knowledge/language/dictionary.h"
+#include "knowledge/language/glossary.h"
 #include "knowledge/language/texts.h"
+#include "knowledge/world/locale.h"
 #include "pipeline/lookup.h"
 #include "tests/bench/lib/realm.h"
 #include "tests/bench/lib/samples.h"
 #include "tests/support/support.h"
-#include "knowledge/language/glossary.h"
-#include "knowledge/world/locale.h"
-#include "knowledge/language/dictionary.h"
 
 enum verdict { RIGHT, DECLINED, WRONG, REFUSED, SHRUGGED, ANSWERED, VERDICTS };
 
@@ -217,8 +217,8 @@ int main(int count, char **paths)
     world_local_names(&world);
     printf(
         "Preparing %s, with %zu intents: %.2f s. Loading %zu creatures, %zu items and %zu quests: %.2f s. The process's peak: %.0f MB\n",
-        realm_language()->name, labels, (trained - start) / 1000, world.npcs.count, world.items.count, world.quests.count,
-        (milliseconds_now() - trained) / 1000, peak_megabytes());
+        realm_language()->name, labels, (trained - start) / 1000, world.npcs.count, world.items.count,
+        world.quests.count, (milliseconds_now() - trained) / 1000, peak_megabytes());
 
     AUTO_DB struct db *db = fresh_characters();
     score_set((struct inquiry){db, .settings = &settings, .world = &world}, path, set);

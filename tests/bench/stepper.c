@@ -1,6 +1,7 @@
 /* The sidecar's feed, jobs and director on a clock that is given to it, so that a simulated week takes
  * minutes and repeats exactly. For each time on its input it does all that is due, and answers with a line.
  * See tests/evening. */
+#include "knowledge/language/script_words.h"
 #include "knowledge/language/texts.h"
 #include "pipeline/control.h"
 #include "pipeline/settings/load.h"
@@ -8,7 +9,6 @@
 #include "sidecar/talk/director/director.h"
 #include "sidecar/talk/request_queue.h"
 #include "tests/support/support.h"
-#include "knowledge/language/script_words.h"
 
 #include <stdio.h>
 

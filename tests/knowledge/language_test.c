@@ -17,10 +17,14 @@ static const struct tongue {
     const char *where, *who_sells;      /* questions, with %s for the name */
     const char *hello, *small_talk;
 } tongues[] = {
-    {"German", "deDE", "Distelwolltal", "Alter Knorpelkiefer", "Talgkerze", "wo finde ich %s", "wer verkauft %s", "hallo", "Schönes Wetter heute."},
-    {"French", "frFR", "Val du Chardon", "Vieux Croquecartilage", "Chandelle de suif", "où est %s", "qui vend %s", "salut", "Il fait beau aujourd'hui."},
-    {"Spanish", "esES", "Valle del Vilano", "Viejo Quijadura", "Vela de sebo", "dónde está %s", "quién vende %s", "hola", "Hoy hace buen tiempo."},
-    {"Russian", "ruRU", "Долина Чертополоха", "Старый Хрящегрыз", "Сальная свеча", "где найти %s", "кто продает %s", "привет", "Хорошая сегодня погода."},
+    {"German", "deDE", "Distelwolltal", "Alter Knorpelkiefer", "Talgkerze", "wo finde ich %s",
+     "wer verkauft %s", "hallo", "Schönes Wetter heute."},
+    {"French", "frFR", "Val du Chardon", "Vieux Croquecartilage", "Chandelle de suif", "où est %s",
+     "qui vend %s", "salut", "Il fait beau aujourd'hui."},
+    {"Spanish", "esES", "Valle del Vilano", "Viejo Quijadura", "Vela de sebo", "dónde está %s",
+     "quién vende %s", "hola", "Hoy hace buen tiempo."},
+    {"Russian", "ruRU", "Долина Чертополоха", "Старый Хрящегрыз", "Сальная свеча", "где найти %s",
+     "кто продает %s", "привет", "Хорошая сегодня погода."},
     {"Chinese", "zhCN", "蓟绒谷", "老软骨颚", "牛油蜡烛", "%s在哪", "谁卖%s", "你好", "今天天气不错。"},
 };
 
@@ -65,7 +69,8 @@ TEST_EACH(a_shipped_language_lacks_nothing, COUNT_OF(tongues))
 
 TEST(the_check_of_a_folder_names_what_it_lacks)
 {
-    const char *folder = text_folder_with("lines/a.txt", "[console.language.set]\nKlaar.\n[script.letter]\nEen brief\n");
+    const char *folder =
+        text_folder_with("lines/a.txt", "[console.language.set]\nKlaar.\n[script.letter]\nEen brief\n");
     struct text found = {.arena = &test_arena};
     gap_list gaps;
     must(gaps_in_folder(&test_arena, folder, &gaps));
@@ -101,14 +106,16 @@ TEST(wordings_agree_with_genders_and_numbers)
     ck_assert_str_eq(line_fill(&test_arena, "{me:пришёл/пришла}, {you:ушёл/ушла}, {a:пал/пала}, {b:пал/пала}",
                                SLOTS({"a", "Ann"}, {"b", "Old Gristlejaw"})),
                      "пришла, ушёл, пала, пал");
-    const char *const days[][2] = {{"1", "день"}, {"3", "дня"}, {"11", "дней"}, {"21", "день"}, {"0", "дней"}};
+    const char *const days[][2] = {
+        {"1", "день"}, {"3", "дня"}, {"11", "дней"}, {"21", "день"}, {"0", "дней"}};
     for (size_t i = 0; i < COUNT_OF(days); i++)
         ck_assert_str_eq(line_fill(&test_arena, "{n:день/дня/дней}", SLOTS({"n", days[i][0]})), days[i][1]);
 }
 
 TEST(a_realms_own_translation_wins_over_the_shipped_one)
 {
-    must(texts_load(text_folder_with("lines/de.txt", "[console.language]\nUnsere Sprache ist {language}.\n"), "character", "German"));
+    must(texts_load(text_folder_with("lines/de.txt", "[console.language]\nUnsere Sprache ist {language}.\n"),
+                    "character", "German"));
     ck_assert_str_eq(typed(".hs language"), "Unsere Sprache ist Deutsch.");
     expect_in(typed(".hs language Klingon"), "Zur Wahl");
 }
@@ -153,5 +160,6 @@ TEST(the_script_is_given_its_words)
     set_language("German");
     must(script_words_publish(db, NOON));
     expect_sql("Ein Brief", "SELECT value FROM hearsay_control WHERE name = 'script.words.letter'");
-    expect_in(query_text(db, "SELECT value FROM hearsay_control WHERE name = 'script.words.prefix'"), "{prefix}follow");
+    expect_in(query_text(db, "SELECT value FROM hearsay_control WHERE name = 'script.words.prefix'"),
+              "{prefix}follow");
 }

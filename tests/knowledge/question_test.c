@@ -409,6 +409,7 @@ static const char *const bad_files[][2] = {
 
 TEST_EACH(a_mistake_in_an_admins_file_is_named_with_its_line, COUNT_OF(bad_files))
 {
-    ck_assert_int_lt(texts_load(text_folder_with("questions/ours.txt", bad_files[_i][0]), "character", "English"), 0);
+    ck_assert_int_lt(
+        texts_load(text_folder_with("questions/ours.txt", bad_files[_i][0]), "character", "English"), 0);
     expect_in(error_message(), bad_files[_i][1]);
 }

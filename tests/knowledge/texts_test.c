@@ -54,7 +54,8 @@ TEST_EACH(a_bad_line_file_is_named_and_changes_nothing, COUNT_OF(bad_files))
 {
     needs_handler("bounty");
     must(texts_load(text_folder_with("lines/a.txt", "[wipe.action]\nKept.\n"), "character", "English"));
-    ck_assert_int_lt(texts_load(text_folder_with(bad_files[_i].file, bad_files[_i].text), "character", "English"), 0);
+    ck_assert_int_lt(
+        texts_load(text_folder_with(bad_files[_i].file, bad_files[_i].text), "character", "English"), 0);
     expect_in(error_message(), bad_files[_i].error);
     ck_assert_str_eq(topic_named("wipe.action")->templates.items[0], "Kept.");
 }

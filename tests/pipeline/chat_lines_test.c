@@ -13,7 +13,8 @@ static const char *repeated(const char *part, int times)
 
 TEST(a_line_that_is_too_long_breaks_after_a_sentence)
 {
-    const char *first = format("%sконец.", repeated("слово ", 15)), *second = format("%sвсё.", repeated("ещё ", 20));
+    const char *first = format("%sконец.", repeated("слово ", 15)),
+               *second = format("%sвсё.", repeated("ещё ", 20));
     string_list lines = chat_lines(&test_arena, format("%s %s", first, second), NULL);
     ck_assert_uint_eq(lines.count, 2);
     ck_assert_str_eq(lines.items[0], first);
@@ -26,7 +27,8 @@ TEST(wherever_a_link_falls_it_is_whole_and_nothing_is_lost)
     struct text links = {.arena = &test_arena};
     links_add_item(&links, 1, 1, name);
     for (int before = 0; before < 300; before++) {
-        const char *text = format("%s%s%s%s", repeated("x", before % 3), repeated("字", before / 3), name, repeated("字", 70));
+        const char *text = format("%s%s%s%s", repeated("x", before % 3), repeated("字", before / 3), name,
+                                  repeated("字", 70));
         string_list lines = chat_lines(&test_arena, text, links.bytes);
         struct text joined = {.arena = &test_arena};
         int with_the_link = 0;

@@ -149,8 +149,9 @@ TEST(a_name_may_have_100_characters_and_speech_is_cut_between_them)
     drain_feed();
     expect_sql("NULL\nvictim.name is longer than 100 characters",
                "SELECT error FROM hearsay_events ORDER BY id");
-    expect_sql("1\t100", "SELECT MAX(LENGTH(text)) BETWEEN 252 AND 255,"
-                         " SUM(CHAR_LENGTH(text) - CHAR_LENGTH(REPLACE(text, '🐺', ''))) FROM hearsay_commands");
+    expect_sql("1\t100",
+               "SELECT MAX(LENGTH(text)) BETWEEN 252 AND 255,"
+               " SUM(CHAR_LENGTH(text) - CHAR_LENGTH(REPLACE(text, '🐺', ''))) FROM hearsay_commands");
 }
 
 TEST(a_time_that_is_no_date_fails_only_its_own_row)

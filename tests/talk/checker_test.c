@@ -216,10 +216,13 @@ TEST(an_english_realm_takes_no_reply_in_another_language)
     struct text line = {.arena = &test_arena};
     for (int i = 0; i < 200; i++)
         text_add(&line, "ж");
-    expect_verdict((struct grounds){.is_free = true}, line.bytes, format("is not plain English, with \"%.80s\"", line.bytes));
-    expect_verdict((struct grounds){.is_free = true}, "Привет, друг.", "is not plain English, with \"Привет\"");
+    expect_verdict((struct grounds){.is_free = true}, line.bytes,
+                   format("is not plain English, with \"%.80s\"", line.bytes));
+    expect_verdict((struct grounds){.is_free = true}, "Привет, друг.",
+                   "is not plain English, with \"Привет\"");
     expect_verdict((struct grounds){.is_free = true}, "Die Sonne scheint heute.", "names \"Sonne\"");
-    expect_verdict((struct grounds){.is_free = true}, "No tengo ganas, compañero.", "is not plain English, with \"tengo\"");
+    expect_verdict((struct grounds){.is_free = true}, "No tengo ganas, compañero.",
+                   "is not plain English, with \"tengo\"");
     expect_verdict((struct grounds){.is_free = true, .given = "Борис"}, "Well met, Борис.", NULL);
 }
 

@@ -1,8 +1,8 @@
 /* What the model is asked for each kind of request, and which of its replies are said. */
+#include "knowledge/language/topic_files.h"
 #include "knowledge/language/topics.h"
 #include "sidecar/talk/judgement.h"
 #include "tests/fixtures/fixture.h"
-#include "knowledge/language/topic_files.h"
 
 #define WAY "See Warden Ashby, in Harrow Fen, about 90 yards north of you."
 

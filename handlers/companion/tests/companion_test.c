@@ -354,8 +354,8 @@ TEST(in_the_style_of_players_they_type_as_players_do)
 
 TEST(a_model_may_reword_a_line_and_is_told_the_occasion)
 {
-    must(texts_load(text_folder_with("lines/a.txt", "[react.loot.rare]\nA fine find, {item}.\n"),
-                    "character", "English"));
+    must(texts_load(text_folder_with("lines/a.txt", "[react.loot.rare]\nA fine find, {item}.\n"), "character",
+                    "English"));
     struct model_server *model = given_model();
     model_always(model, .content = "Now that is a thing to keep, whatever it is.");
     uint64_t id = given(NOON, "loot", play_json(RARE_ITEM));

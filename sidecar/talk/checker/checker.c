@@ -80,12 +80,23 @@ const char *checker_objection(struct arena *arena, const struct lexicon *lexicon
         const char *(*check)(const struct checking *checking);
         unsigned languages;
     } checks[] = {
-        {check_order, ALL},        {check_links, ALL},        {check_recitation, ALL},  {check_assistant_talk, KNOWN},
-        {check_first_row, ALL},    {check_numbers, ALL},      {check_world_names, ENGLISH | ANY_OTHER},
-        {check_capitals, ENGLISH}, {check_naming, SHIPPED},   {check_directions, KNOWN}, {check_negation, ENGLISH},
-        {check_claims, ENGLISH},   {check_language, KNOWN},
+        {check_order, ALL},
+        {check_links, ALL},
+        {check_recitation, ALL},
+        {check_assistant_talk, KNOWN},
+        {check_first_row, ALL},
+        {check_numbers, ALL},
+        {check_world_names, ENGLISH | ANY_OTHER},
+        {check_capitals, ENGLISH},
+        {check_naming, SHIPPED},
+        {check_directions, KNOWN},
+        {check_negation, ENGLISH},
+        {check_claims, ENGLISH},
+        {check_language, KNOWN},
     };
-    unsigned language = language_now() == english() ? ENGLISH : language_now()->is_shipped ? SHIPPED : ANY_OTHER;
+    unsigned language = language_now() == english()  ? ENGLISH
+                        : language_now()->is_shipped ? SHIPPED
+                                                     : ANY_OTHER;
     AUTO_ARENA struct arena scratch = {0};
     struct checking checking = {.arena = &scratch,
                                 .lexicon = lexicon,
@@ -97,8 +108,7 @@ const char *checker_objection(struct arena *arena, const struct lexicon *lexicon
         return "says nothing";
     checking.is_idiom = mark_idioms(&scratch, checking.line);
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
-        const char *objection =
-            checks[i].languages & language ? checks[i].check(&checking) : NULL;
+        const char *objection = checks[i].languages & language ? checks[i].check(&checking) : NULL;
         if (objection)
             return arena_strdup(arena, objection);
     }

@@ -20,7 +20,8 @@ struct grounds {
 struct lexicon;
 const struct lexicon *lexicon_new(struct arena *arena, const struct world *world);
 
-/* In the language being spoken. Why a tidied line or mail may not be used, in a few words that name the culprit, or NULL if it may. */
+/* In the language being spoken. Why a tidied line or mail may not be used, in a few words that name the
+ * culprit, or NULL if it may. */
 const char *checker_objection(struct arena *arena, const struct lexicon *lexicon,
                               const struct grounds *grounds, const char *text);
 

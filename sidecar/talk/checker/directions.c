@@ -22,7 +22,8 @@ static struct bearing bearing_at(word_row row, size_t at)
 {
     const struct word *word = &row.items[at], *next = word_after(row, at);
     unsigned points = points_of(word), more = points ? points_of(next) : 0;
-    bool is_name = !language_now()->capitalises_nouns && !more && word->is_capitalised && !word->is_shouted && next && next->is_capitalised;
+    bool is_name = !language_now()->capitalises_nouns && !more && word->is_capitalised && !word->is_shouted &&
+                   next && next->is_capitalised;
     return (struct bearing){is_name ? 0 : points | more, more ? 2 : 1};
 }
 

@@ -19,7 +19,9 @@ static const char *meaning_here(enum glossed kind, const struct word *word)
 
 static bool value_of(const char *meaning, double *value)
 {
-    *value = text_equal(meaning, "dozen") ? 12 : meaning && isdigit((unsigned char)*meaning) ? strtod(meaning, NULL) : NAN;
+    *value = text_equal(meaning, "dozen")                  ? 12
+             : meaning && isdigit((unsigned char)*meaning) ? strtod(meaning, NULL)
+                                                           : NAN;
     return meaning && !IS_ONE_OF(meaning, "and", "level");
 }
 
@@ -79,7 +81,8 @@ static bool is_given(const struct checking *checking, size_t start, struct numbe
         return row_holds(checking->given, &checking->line.items[start], wanted.count);
     for (size_t at = 0; at < checking->given.count;) {
         struct number number = number_at(checking->given, at);
-        if (number.count && number.value == wanted.value && (!wanted.unit || text_equal(wanted.unit, number.unit)))
+        if (number.count && number.value == wanted.value &&
+            (!wanted.unit || text_equal(wanted.unit, number.unit)))
             return true;
         at += MAX(number.count, 1U);
     }

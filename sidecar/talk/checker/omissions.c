@@ -54,8 +54,8 @@ static const char *bare_name(struct arena *arena, const struct word *words, size
 
 string_list facts_shared(struct arena *arena, const struct request *request, const char *given)
 {
-    struct checking checking = {
-        .line = words_in(arena, request->command.text), .given = words_in(arena, given)};
+    struct checking checking = {.line = words_in(arena, request->command.text),
+                                .given = words_in(arena, given)};
     string_list facts = {0};
     for (size_t at = 0, count; at < checking.line.count; at += MAX(count, 1U)) {
         count = given_name_at(&checking, at);
@@ -89,8 +89,7 @@ bool says_more_than_its_occasion(const struct request *request)
 /* A number may be written in any way. A name may not, since the script finds a link's place by it. */
 static bool holds_fact(struct arena *arena, const char *wording, const char *fact)
 {
-    struct checking checking = {
-        .line = words_in(arena, fact), .given = words_in(arena, wording)};
+    struct checking checking = {.line = words_in(arena, fact), .given = words_in(arena, wording)};
     if (given_number_at(&checking, 0) == checking.line.count)
         return true;
     return strstr(wording, fact) && row_holds(checking.given, checking.line.items, checking.line.count);

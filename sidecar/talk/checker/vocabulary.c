@@ -1,9 +1,9 @@
 /* Whether a line is in the right language. In one other than English, that also catches names: nothing passes
  * but the words that we know. */
+#include "core/text.h"
 #include "knowledge/language/dictionary.h"
 #include "knowledge/language/phrasebook.h"
 #include "sidecar/talk/checker/checks.h"
-#include "core/text.h"
 
 static bool is_given(const struct checking *checking, size_t at, size_t count)
 {
@@ -14,8 +14,9 @@ static bool is_known(const struct checking *checking, size_t at)
 {
     const struct word *word = &checking->line.items[at];
     return word->is_number || is_given(checking, at, 1) ||
-           (language_now() == english() ? is_ordinary(word) || is_in(word, SLANG) || is_in(word, HARMLESS_CAPITALS)
-                                        : is_in_vocabulary(word));
+           (language_now() == english()
+                ? is_ordinary(word) || is_in(word, SLANG) || is_in(word, HARMLESS_CAPITALS)
+                : is_in_vocabulary(word));
 }
 
 /* The English word list is whole, and so a few coined words can be let through there. */
@@ -27,7 +28,9 @@ const char *check_language(const struct checking *checking)
         first = is_known(checking, at) ? first : at;
     }
     return unknown && (language_now() != english() || 2 * unknown >= checking->line.count)
-               ? objection_to(checking, arena_printf(checking->arena, "is not plain %s, with", language_now()->name), first, 1)
+               ? objection_to(checking,
+                              arena_printf(checking->arena, "is not plain %s, with", language_now()->name),
+                              first, 1)
                : NULL;
 }
 
@@ -58,13 +61,15 @@ static bool starts_loose_ideographs(word_row line, size_t at)
 /* The nicknames have the places and the famous by their local names, which our own lines use too. */
 static const char *check_nicknames(const struct checking *checking)
 {
-    name_matches matches = names_matching(checking->arena, &phrasebook()->terms, checking->line,
-                                          memset(arena_alloc(checking->arena, checking->line.count), true, checking->line.count));
+    name_matches matches = names_matching(
+        checking->arena, &phrasebook()->terms, checking->line,
+        memset(arena_alloc(checking->arena, checking->line.count), true, checking->line.count));
     FOR_EACH (match, matches) {
         const struct word *word = &checking->line.items[match->from];
         size_t count = match->to - match->from;
         if (match->name->thing.kind == THING_NICKNAME && !match->missing && !match->slip &&
-            !(count == 1 && (is_in(word, COMMON_WORDS) || is_in(word, SMALL_WORDS) || is_in(word, SLANG) || is_in(word, HARMLESS_CAPITALS))) &&
+            !(count == 1 && (is_in(word, COMMON_WORDS) || is_in(word, SMALL_WORDS) || is_in(word, SLANG) ||
+                             is_in(word, HARMLESS_CAPITALS))) &&
             !is_given(checking, match->from, count))
             return objection_to(checking, "names", match->from, count);
     }

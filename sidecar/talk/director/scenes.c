@@ -75,7 +75,7 @@ static int compose(const struct stage *stage, const struct occasion *occasion,
                                     {"player", human->name}, {"place", occasion->place.name})),
         .speakers = occasion->kind == FOR_GENERAL ? 0 : cast.count, /* a channel has its own pace */
         .cast = cast,
-.wants_all = true};
+        .wants_all = true};
     LIST_ADD(batch->arena, utterance.topics, point->topic);
     if (point->condition)
         LIST_ADD(batch->arena, utterance.conditions, point->condition);
