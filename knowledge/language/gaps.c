@@ -42,12 +42,13 @@ static bool uses_slot(const char *wording, const char *slot)
     return false;
 }
 
-/* A slot that every English wording has is the point of the topic. */
+/* A slot that every English wording has is the point of the topic, unless it is all of a label on the site. */
 static void check_point(struct survey *survey, const struct topic *model, const struct topic *own)
 {
     FOR_EACH (declared, model->slots) {
         const char *slot = arena_copy(survey->arena, *declared, strcspn(*declared, "?"));
-        bool is_the_point = !text_equal(slot, "player");
+        bool is_written_out = STARTS_WITH(model->name, "site.") && text_equal(model->templates.items[0], "{name}");
+        bool is_the_point = !text_equal(slot, "player") && !is_written_out;
         FOR_EACH (wording, model->templates)
             is_the_point &= proviso_has_role(*wording) || uses_slot(*wording, slot);
         FOR_EACH (wording, own->templates)
@@ -122,14 +123,15 @@ static void check_questions(struct survey *survey)
             add_gap(survey, "questions", line->text, error_message());
     FOR_EACH (model, models) {
         bool is_new = model == models.items || !text_equal(model->section, model[-1].section);
-        bool has_fixed_keys = model->value && !IS_ONE_OF(model->section, "nicknames", "rulers", "spellings");
+        bool has_fixed_keys = model->value && !IS_ONE_OF(model->section, "nicknames", "rulers", "spellings", "referring");
+        size_t fewest = model->value ? 1 : FEWEST_EXAMPLES;
         if (has_fixed_keys && (is_new || !text_equal(model->text, model[-1].text)) &&
             !count_of(own, model->section, model->text))
             add_gap(survey, "questions", arena_printf(arena, "[%s] %s", model->section, model->text),
                     "missing");
-        else if (!has_fixed_keys && is_new && count_of(own, model->section, NULL) < FEWEST_EXAMPLES)
+        else if (!has_fixed_keys && is_new && count_of(own, model->section, NULL) < fewest)
             add_gap(survey, "questions", arena_printf(arena, "[%s]", model->section),
-                    arena_printf(arena, "has fewer than %d lines", FEWEST_EXAMPLES));
+                    arena_printf(arena, "has fewer than %zu lines", fewest));
     }
 }
 

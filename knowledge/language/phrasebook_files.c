@@ -40,6 +40,15 @@ static int check_slots(struct arena *arena, book_lines shipped, const char *exam
     return 0;
 }
 
+static bool are_kinds(struct arena *arena, const char *names)
+{
+    word_row words = words_in(arena, names);
+    FOR_EACH (word, words)
+        if (!thing_kind_named(word->stem))
+            return false;
+    return true;
+}
+
 int book_line_check(struct arena *arena, book_lines shipped, const struct book_line *line)
 {
     if (!line->section)
@@ -67,6 +76,8 @@ int book_line_check(struct arena *arena, book_lines shipped, const struct book_l
     if (!line->value || !*line->value)
         return errorf(-EBADMSG, "[%s] takes lines like \"%s = %s\"", line->section, model->text,
                       model->value);
+    if (text_equal(line->section, "referring"))
+        has_key = are_kinds(arena, line->text);
     if (!has_key && !IS_ONE_OF(line->section, "nicknames", "lore", "rulers", "spellings"))
         return errorf(-EBADMSG, "[%s] has no '%s' to add words to", line->section, line->text);
     return 0;
