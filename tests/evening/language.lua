@@ -59,7 +59,7 @@ local function words_of(files)
     return words
 end
 
--- The words of `texts` that the English lines have and this language's lack, in order; or nil in English.
+-- The words in lower case that the English lines have and this language's lack; or nil in English.
 function language.english_in(texts)
     if folder == "english" then
         return nil
@@ -67,8 +67,8 @@ function language.english_in(texts)
     local english = words_of("knowledge/language/english/*/*.txt handlers/*/*lines.txt")
     local own, found = words_of(("knowledge/language/%s/[lt]*/*.txt"):format(folder)), {}
     for word in each_word(table.concat(texts, " ")) do
-        if english[word:lower()] and not own[word:lower()] then
-            own[word:lower()] = true
+        if english[word] and not own[word] then
+            own[word] = true
             table.insert(found, word)
         end
     end

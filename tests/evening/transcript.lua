@@ -53,7 +53,10 @@ function Transcript:take(line)
     local label = LABELS[line.channel] or line.channel == "whisper to" and "To %s: " or ""
     self:print(label:format(line.from and line.from.name) .. text)
     self.last_read = line.channel ~= "whisper to" and line or self.last_read
-    table.insert(self.read, line.from ~= self.human and line.channel ~= "whisper to" and text or "")
+    -- An emote is worded by the client.
+    if line.from ~= self.human and line.channel ~= "whisper to" and line.channel ~= "emote" then
+        table.insert(self.read, text)
+    end
     if line.from == self.human then
         self.typed_at, self.has_asked = line.at, text:find("?", 1, true) or text:find("^what")
     elseif LABELS[line.channel] then
@@ -91,7 +94,7 @@ function Transcript:sum_up()
         told[2]))
     local english = language.english_in(self.read)
     if english then
-        print("English words, which should all be of names: " .. table.concat(english, " "))
+        print("English words without a capital, which should be parts of names: " .. table.concat(english, " "))
     end
 end
 
