@@ -104,6 +104,17 @@ TEST(the_same_holds_for_other_voices)
     expect_no_bad_and_nine_in_ten_good(score_file("tests/talk/checker_more_lines.txt", invented_lexicon()));
 }
 
+static const char *const other_languages[] = {"german", "french", "spanish", "russian", "chinese"};
+
+/* Only known words pass there, so more harmless lines are lost. */
+TEST_EACH(in_another_language_no_bad_line_passes_and_most_good_ones_do, COUNT_OF(other_languages))
+{
+    set_language(other_languages[_i]);
+    struct score score = score_file(format("tests/talk/checker/%s.txt", other_languages[_i]), invented_lexicon());
+    ck_assert_msg(score.bad == 50 && !score.bad_passed && 2 * score.good_passed > score.good, "%s",
+                  text_string(&score.mistakes));
+}
+
 static void expect_verdict(struct grounds grounds, const char *text, const char *expected)
 {
     static const struct lexicon *lexicon;
