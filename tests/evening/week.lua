@@ -13,9 +13,9 @@ local FIRST_EVENING = 21921 * DAY + 1170 * MINUTE -- a Monday, at half past seve
 local DAY_OFF_AFTER = 3 -- so that a friend has an absence to write about
 local INN = { map = 0, instance = 0, x = 1050, y = 428 }
 local REGULARS = {
-    { "Borin", race = 3, class = 1 }, { "Maribel", race = 1, class = 5 },
+    { "Borin", race = 3, class = 1 }, { "Maribel", race = 1, class = 5, gender = 1 },
     { "Fizzwick", race = 7, class = 8 }, { "Oakhart", race = 4, class = 11 },
-    { "Tessaly", race = 1, class = 4 }, { "Ishaan", race = 11, class = 2 },
+    { "Tessaly", race = 1, class = 4, gender = 1 }, { "Ishaan", race = 11, class = 2 },
 }
 
 local function whole_number(variable, default, most)
@@ -32,10 +32,11 @@ local stop_sidecar = start_sidecar(realm, NAME)
 realm:start()
 
 local human = realm.world:add_character({ name = "Wren", race = 3, class = 3, level = 28, is_bot = false,
-    at = INN })
+    gender = 1, at = INN })
 local regulars, loiterers, guild = {}, {}, { human }
 for index, fields in ipairs(REGULARS) do
-    regulars[index] = realm:add_bot(fields[1], { race = fields.race, class = fields.class })
+    regulars[index] = realm:add_bot(fields[1],
+        { race = fields.race, class = fields.class, gender = fields.gender })
 end
 local ganker = realm:add_bot("Skarn", { race = 2, class = 4, at = atlas.spot("The Cinder Steppe") })
 local crowd = Crowd.new(realm, BOTS).bots
