@@ -1,6 +1,7 @@
 #include "knowledge/answers/orders.h"
 
 #include "core/embedded.h"
+#include "knowledge/language/language.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
@@ -49,7 +50,9 @@ enum line_kind line_kind_of(const char *line, string_list not_talk)
         lua_pushstring(lua, not_talk.items[i]);
         lua_rawseti(lua, -2, (int)i + 1);
     }
-    lua_call(lua, 2, 1);
+    lua_pushnil(lua);
+    lua_pushstring(lua, realm_language()->also_words);
+    lua_call(lua, 4, 1);
     enum line_kind kind = luaL_checkoption(lua, -1, NULL, kinds);
     lua_pop(lua, 1);
     pthread_mutex_unlock(&lock);

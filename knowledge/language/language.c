@@ -47,7 +47,7 @@ static struct language read_language(const struct embedded_file *file)
     string_list names = items_of(lines, "names"), code = items_of(lines, "code"),
                 ways = items_of(lines, "ways");
     const char *folder = file->path + strlen(FOLDERS);
-    string_list own_name = items_of(lines, "own name");
+    string_list own_name = items_of(lines, "own name"), also_words = items_of(lines, "orders that are words");
     assert(names.count && own_name.count && code.count && "language.txt needs its names and its code");
     return (struct language){.index = shipped.count,
                              .folder = arena_copy(&forever, folder, strcspn(folder, "/")),
@@ -63,6 +63,7 @@ static struct language read_language(const struct embedded_file *file)
                              .room = 1U + strings_have(ways, "long"),
                              .before_stemming = respellings_in(items_of(lines, "before stemming")),
                              .after_stemming = respellings_in(items_of(lines, "after stemming")),
+                             .also_words = also_words.count ? also_words.items[0] : "",
                              .elisions = items_of(lines, "elisions"),
                              .the = items_of(lines, "the"),
                              .a = items_of(lines, "a"),

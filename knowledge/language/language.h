@@ -25,6 +25,7 @@ struct language {
     size_t room; /* how many lines of chat it needs for what English says in one */
     respellings before_stemming, after_stemming;
     string_list elisions, the, a, of;
+    const char *also_words; /* playerbots' orders that are words of it too, with spaces between */
 };
 
 /* The shipped ones, English first. */

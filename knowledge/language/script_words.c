@@ -15,5 +15,5 @@ int script_words_publish(struct db *db, int64_t now)
             TRY(control_set(db, arena_printf(&arena, "script.words.%s", name),
                             text_cut(arena_strdup(&arena, words), LONGEST_LINE), now));
     }
-    return 0;
+    return control_set(db, "script.words.also_words", realm_language()->also_words, now);
 }

@@ -78,7 +78,8 @@ end
 
 ---@return Talk|nil
 local function if_talk(talk)
-    local kind = talk.bots[1] and classify.line(talk.line, settings.not_talk, engine.command_separator())
+    local kind = talk.bots[1]
+        and classify.line(talk.line, settings.not_talk, engine.command_separator(), settings.words.also_words)
     if kind == "order" and is_request(talk) then
         talk.is_request, talk.relay = true, nil
         return talk

@@ -188,13 +188,14 @@ local function without_filters(plain)
     return rest and without_filters(rest) or plain
 end
 
-local function is_order(plain)
+local function is_order(plain, everyday)
     if plain:find("^%.%a") or plain:find("^#[wprag] ") then
         return true
     end
     -- The usual command prefixes, for a caller that does not know the realm's.
     local words = words_of(without_filters(plain):gsub("^[!#$@]", ""))
     local order, next_word = phrase_at(ORDERS, words, 1)
+    order = order and everyday[words[1]] and { takes = order.takes, tail = "talk" } or order
     -- Playerbots does not know "ready?" or "attack, now".
     return order and not words[next_word - 1]:find("%p$") and are_arguments(order, words, next_word)
         or WHOLE_LINES[table.concat(words, " ")] or is_wish_to_trade(words)
@@ -202,17 +203,17 @@ end
 
 -- Capitals show that "drop Back to Billy" names a quest, whatever its words are. Only a quest's title may
 -- end in a question mark.
-local function names_a_title(line)
+local function names_a_title(line, everyday)
     local name = line:match("^(%l+) %u.* %u[^ ]*$")
-    return name ~= "do" and ORDERS[name] and ORDERS[name].tail == "name"
+    return name ~= "do" and not everyday[name] and ORDERS[name] and ORDERS[name].tail == "name"
         and (name == "drop" or not line:find("%?$"))
 end
 
 -- One line may hold several orders. Playerbots ships with backslashes between them.
-local function has_order(plain, separator)
+local function has_order(plain, separator, everyday)
     plain = separator ~= "" and plain:gsub(separator:gsub("%p", "%%%0"), "\\") or plain
     for part in plain:gmatch("[^\\]+") do
-        if is_order(trimmed(part)) then
+        if is_order(trimmed(part), everyday) then
             return true
         end
     end
@@ -222,15 +223,18 @@ end
 ---@param line string as it was typed
 ---@param own_patterns string[] the admin's lines that are not talk, with `*` for any text
 ---@param separator string|nil what playerbots takes between two orders, besides the usual
+---@param also_words string|nil orders that are words of the realm's language too, between spaces
 ---@return "talk"|"order"|"report" kind a line that the admin has listed is a report
-function classify.line(line, own_patterns, separator)
+function classify.line(line, own_patterns, separator, also_words)
     line = line:sub(1, LONGEST_LINE)
     local seen = as_seen(line)
     local plain = simplified(seen)
     if matches_any(own_patterns, seen, as_seen) or is_report(line, seen, plain) then
         return "report"
     end
-    return (names_a_title(line) or has_order(plain, separator or "")) and "order" or "talk"
+    local everyday = phrases_in((also_words or ""):gsub(" ", ","))
+    local is_meant = names_a_title(line, everyday) or has_order(plain, separator or "", everyday)
+    return is_meant and "order" or "talk"
 end
 
 ---Whether an order is a plain request that playerbots will not act on. It knows its words only in lower case

@@ -1,4 +1,5 @@
 /* A realm, or one player, in another language. */
+#include "knowledge/answers/orders.h"
 #include "knowledge/language/gaps.h"
 #include "knowledge/language/genders.h"
 #include "knowledge/language/lines.h"
@@ -153,6 +154,19 @@ TEST_EACH(a_model_makes_small_talk_and_answers_nothing, COUNT_OF(tongues))
     const char *reply = whisper("Gnash", with_name(tongue->where, "Zorblax"));
     ck_assert_str_ne(reply, "");
     expect_sql("1", "SELECT COUNT(*) FROM hearsay_commands WHERE text = ?", tongue->small_talk);
+}
+
+TEST(an_order_that_is_a_word_of_the_language_may_begin_talk)
+{
+    ck_assert_int_eq(line_kind_of("c quoi cette zone", (string_list){0}), LINE_ORDER);
+    set_language("French");
+    ck_assert_int_eq(line_kind_of("c quoi cette zone", (string_list){0}), LINE_TALK);
+    ck_assert_int_eq(line_kind_of("de rien", (string_list){0}), LINE_TALK);
+    ck_assert_int_eq(line_kind_of("c [Etoffe de lin]", (string_list){0}), LINE_ORDER);
+    ck_assert_int_eq(line_kind_of("de -stay", (string_list){0}), LINE_ORDER);
+    must(script_words_publish(db, NOON));
+    expect_in(query_text(db, "SELECT value FROM hearsay_control WHERE name = 'script.words.also_words'"),
+              "c t ");
 }
 
 TEST(the_script_is_given_its_words)
