@@ -2,10 +2,10 @@
 
 #include "core/error.h"
 #include "core/file.h"
+#include "core/log.h"
 #include "core/text.h"
 #include "knowledge/language/lines.h"
 
-#include <assert.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -151,10 +151,22 @@ int traits_load(const struct language *language, const char *folder)
     return 0;
 }
 
+static const trait_list *shipped_traits(const struct language *language, enum trait_kind kind)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct arena forever;
+    static trait_list shipped[MOST_LANGUAGES][TRAIT_KINDS];
+    trait_list *table = &shipped[language->index][kind];
+    pthread_mutex_lock(&lock);
+    if (!table->count && load_shipped(&forever, language, kind, table) < 0)
+        log_warning("some traits are not in %s: %s", language->name, error_message());
+    pthread_mutex_unlock(&lock);
+    return table;
+}
+
 const trait_list *traits_of_kind(enum trait_kind kind)
 {
-    assert(tables[kind].count && "traits_load comes first");
-    return &tables[kind];
+    return tables[kind].count ? &tables[kind] : shipped_traits(english(), kind);
 }
 
 const struct trait *trait_with_key(enum trait_kind kind, const char *key)
@@ -165,17 +177,9 @@ const struct trait *trait_with_key(enum trait_kind kind, const char *key)
 /* A trait that the realm has added has only the realm's words. */
 static const struct trait *as_spoken(enum trait_kind kind, const struct trait *trait)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static struct arena forever;
-    static trait_list shipped[MOST_LANGUAGES][TRAIT_KINDS];
     if (language_now() == realm_language())
         return trait;
-    trait_list *table = &shipped[language_now()->index][kind];
-    pthread_mutex_lock(&lock);
-    const struct trait *found = table->count || load_shipped(&forever, language_now(), kind, table) >= 0
-                                    ? find(table, trait->key)
-                                    : NULL;
-    pthread_mutex_unlock(&lock);
+    const struct trait *found = find(shipped_traits(language_now(), kind), trait->key);
     return found ? found : trait;
 }
 

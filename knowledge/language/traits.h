@@ -29,6 +29,7 @@ MUST_CHECK int traits_load(const struct language *language, const char *folder);
 MUST_CHECK int traits_parse(struct arena *arena, const char *path, const char *text, enum trait_kind kind,
                             trait_list *table, trait_list *seen);
 
+/* Until traits_load, the shipped English ones: a realm's lines are checked against those first. */
 const trait_list *traits_of_kind(enum trait_kind kind);
 
 /* NULL if there is none. */

@@ -60,6 +60,14 @@ TEST_EACH(a_bad_line_file_is_named_and_changes_nothing, COUNT_OF(bad_files))
     ck_assert_str_eq(topic_named("wipe.action")->templates.items[0], "Kept.");
 }
 
+/* In a process of its own, since the fixture has loaded the traits. */
+TEST(the_first_lines_that_are_read_may_ask_for_a_shipped_trait)
+{
+    setenv("HEARSAY_TEXT_FOLDER",
+           text_folder_with("lines/a.txt", "[+react.idle]\n{if voice:gruff} Harrumph.\n"), 1);
+    expect_in(shell("hearsay settings show").out, "text.folder");
+}
+
 TEST(the_shipped_files_pass_as_a_realms_own)
 {
     size_t topics = line_topics()->count;
