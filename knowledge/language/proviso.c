@@ -52,6 +52,18 @@ bool proviso_has_role(const char *wording)
     return memmem(conditions, length, "as:", strlen("as:"));
 }
 
+bool proviso_is_fleeting(const char *wording)
+{
+    static const char *fleeting[] = {"friend", "cold", "triumph", "mishap"};
+    const char *at;
+    size_t all = conditions_in(wording, &at);
+    for (const char *end = at + all; at < end; at += strcspn(at, " /}") + 1)
+        if (after_prefix(at, "zone:") ||
+            is_held(at, strcspn(at, " /}"), (string_list){fleeting, COUNT_OF(fleeting)}))
+            return true;
+    return false;
+}
+
 static bool is_condition(struct arena *arena, const char *word, struct known_conditions known)
 {
     const char *role = after_prefix(word, "as:"), *listener = after_prefix(word, "your:"),

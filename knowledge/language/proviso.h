@@ -13,6 +13,9 @@ bool proviso_holds(const char *wording, string_list holding);
 /* Whether it has an `as:` condition: it is for a speaker or a listener who is in the story. */
 bool proviso_has_role(const char *wording);
 
+/* Whether it asks for a liking, a zone or how a story went, whose moment may not come again. */
+bool proviso_is_fleeting(const char *wording);
+
 /* What a condition may name. */
 struct known_conditions {
     bool (*is_race_or_class)(const char *key);

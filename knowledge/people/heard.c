@@ -48,15 +48,12 @@ static int load_heard(struct db *db, struct arena *arena, id_list humans, int64_
         humans, hashes, db_time(now - STILL_FAMILIAR));
 }
 
-/* A line about the liking or the place is wanted most, since its moment may not come again. */
 static uint32_t weight_of(const char *wording)
 {
-    const char *proviso_end = after_proviso(wording);
-    const char *const telling[] = {"friend", "cold", "zone:", "triumph", "mishap"};
-    for (size_t i = 0; i < COUNT_OF(telling); i++)
-        if (memmem(wording, (size_t)(proviso_end - wording), telling[i], strlen(telling[i])))
-            return 24;
-    return proviso_end == wording ? 1 : 10;
+    enum { FOR_ANYONE = 1, CONDITIONAL = 10, FLEETING = 24 };
+    return proviso_is_fleeting(wording)        ? FLEETING
+           : after_proviso(wording) == wording ? FOR_ANYONE
+                                               : CONDITIONAL;
 }
 
 /* Split before it is filled, so that no value can pass for a divider. */

@@ -91,6 +91,14 @@ TEST_EACH(a_wording_applies_if_all_of_its_conditions_do, COUNT_OF(provisos))
     ck_assert_str_eq(line_fill(&test_arena, provisos[_i].wording, NO_SLOTS), "Hi.");
 }
 
+TEST(only_a_whole_condition_makes_a_wording_fleeting)
+{
+    ck_assert(proviso_is_fleeting("{if dwarf friend/cold} Hi."));
+    ck_assert(proviso_is_fleeting("{if dwarf zone:westfall} Hi."));
+    ck_assert(!proviso_is_fleeting("{if voice:friendly temperament:cold} Hi, friend."));
+    ck_assert(!proviso_is_fleeting("Hi, friend."));
+}
+
 TEST(a_condition_that_could_never_hold_is_refused)
 {
     static const char *const conditions[] = {"Priest", "priest / paladin", "zone:Elwynn", "voice:gruf",
