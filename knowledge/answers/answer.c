@@ -1,12 +1,13 @@
 #include "knowledge/answers/answer.h"
 #include "knowledge/language/glossary.h"
+#include "pipeline/command.h"
 #include "pipeline/links.h"
 #include <inttypes.h>
 
 enum { SHORTEST_CUT = 30 };
 
 /* A second line starts at a word, so it cannot be filled to the brim. */
-#define LONGEST_ANSWER (255 + (language_now()->room - 1) * 200)
+#define LONGEST_ANSWER (LONGEST_LINE + (language_now()->room - 1) * 200)
 
 typedef LIST_OF(struct slot) slot_list;
 

@@ -177,15 +177,13 @@ int conversations_store(struct db *db, struct arena *arena, conversation_list al
 
 int conversations_since(struct db *db, struct arena *arena, id_list humans, int64_t since, id_list *talking)
 {
-    struct rows rows = {0};
-    if (humans.count)
-        TRY(db_query(db, arena, &rows,
-                     "SELECT DISTINCT human FROM hearsay_conversations WHERE human IN (?) AND replied_at > ?",
-                     humans, db_time(since)));
     *talking = (id_list){0};
-    FOR_EACH (row, rows)
-        LIST_ADD(arena, *talking, row_uint(row, 0));
-    return 0;
+    if (!humans.count)
+        return 0;
+    return db_query_ids(
+        db, arena, talking,
+        "SELECT DISTINCT human FROM hearsay_conversations WHERE human IN (?) AND replied_at > ?", humans,
+        db_time(since));
 }
 
 int conversation_note_reply(struct db *db, uint64_t human, uint64_t bot, int64_t at)

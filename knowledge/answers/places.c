@@ -264,7 +264,6 @@ int name_ruler(const struct inquiry *inquiry, struct answer *answer)
 
 struct prospect {
     const struct zone *zone;
-    int quests;
     double merit;
 };
 
@@ -328,9 +327,9 @@ int advise_on_zones(const struct inquiry *inquiry, struct answer *answer)
             (zone->faction && zone->faction != faction_of(inquiry->asker.race)) ||
             (continent && !is_in_site(geography, middle, continent)))
             continue;
-        LIST_ADD(inquiry->arena, prospects,
-                 (struct prospect){zone, *count,
-                                   MIN(*count, PLENTY) / (1 + sight_spot(&from, middle).effort / LONG_WAY)});
+        LIST_ADD(
+            inquiry->arena, prospects,
+            (struct prospect){zone, MIN(*count, PLENTY) / (1 + sight_spot(&from, middle).effort / LONG_WAY)});
     }
     LIST_SORT(prospects, by_merit);
     string_list names = {0};

@@ -130,17 +130,14 @@ static int erase_events(struct batch *batch, struct erasure *step)
 /* The script claims no line, and leaves alone the mark of one that is finished. */
 static int erase_commands(struct batch *batch, struct erasure *step, bool are_for_another)
 {
-    struct rows rows;
-    TRY(db_query(
-        batch->db, batch->arena, &rows,
+    id_list ids = {0};
+    TRY(db_query_ids(
+        batch->db, batch->arena, &ids,
         "SELECT id FROM hearsay_commands FORCE INDEX (PRIMARY) WHERE id > ? AND id <= ? AND target_guid = ?"
         " AND IF(?, state = 'pending', kind NOT IN ('mail', 'notice', 'announce')) ORDER BY id LIMIT ?",
         step->after_id, step->last_id, step->guid, are_for_another, (int)ROWS_CHANGED));
-    if (rows.count == ROWS_CHANGED)
-        step->last_id = row_uint(&LIST_LAST(rows), 0);
-    id_list ids = {0};
-    FOR_EACH (row, rows)
-        LIST_ADD(batch->arena, ids, row_uint(row, 0));
+    if (ids.count == ROWS_CHANGED)
+        step->last_id = LIST_LAST(ids);
     if (!ids.count)
         return 0;
     return db_exec(

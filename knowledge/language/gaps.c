@@ -42,12 +42,14 @@ static bool uses_slot(const char *wording, const char *slot)
     return false;
 }
 
-/* A slot that every English wording has is the point of the topic, unless it is all of a label on the site. */
+/* A slot that every English wording has is the point of the topic, unless it is all of a label on the site.
+ */
 static void check_point(struct survey *survey, const struct topic *model, const struct topic *own)
 {
     FOR_EACH (declared, model->slots) {
         const char *slot = arena_copy(survey->arena, *declared, strcspn(*declared, "?"));
-        bool is_written_out = STARTS_WITH(model->name, "site.") && text_equal(model->templates.items[0], "{name}");
+        bool is_written_out =
+            STARTS_WITH(model->name, "site.") && text_equal(model->templates.items[0], "{name}");
         bool is_the_point = !text_equal(slot, "player") && !is_written_out;
         FOR_EACH (wording, model->templates)
             is_the_point &= proviso_has_role(*wording) || uses_slot(*wording, slot);
@@ -123,7 +125,8 @@ static void check_questions(struct survey *survey)
             add_gap(survey, "questions", line->text, error_message());
     FOR_EACH (model, models) {
         bool is_new = model == models.items || !text_equal(model->section, model[-1].section);
-        bool has_fixed_keys = model->value && !IS_ONE_OF(model->section, "nicknames", "rulers", "spellings", "referring");
+        bool has_fixed_keys =
+            model->value && !IS_ONE_OF(model->section, "nicknames", "rulers", "spellings", "referring");
         size_t fewest = model->value ? 1 : FEWEST_EXAMPLES;
         if (has_fixed_keys && (is_new || !text_equal(model->text, model[-1].text)) &&
             !count_of(own, model->section, model->text))
@@ -163,12 +166,14 @@ static gap_list gaps_in(struct survey *survey)
 
 gap_list gaps_in_language(struct arena *arena, const struct language *language)
 {
+    if (is_like_english(language))
+        return (gap_list){0};
     struct survey survey = {arena};
     const char *folder = arena_printf(arena, "knowledge/language/%s/", language->folder);
     FOR_EACH_UNTIL (file, embedded_files, path)
         if (after_prefix(file->path, folder))
             LIST_ADD(arena, survey.files, (struct file){file->path + strlen(folder), file->text});
-    return is_like_english(language) ? (gap_list){0} : gaps_in(&survey);
+    return gaps_in(&survey);
 }
 
 int gaps_in_folder(struct arena *arena, const char *folder, gap_list *gaps)

@@ -3,9 +3,9 @@
 #include "core/heap.h"
 #include "core/text.h"
 #include "knowledge/language/genders.h"
+#include "knowledge/language/words.h"
 
 #include <stdatomic.h>
-#include <xxhash.h>
 
 struct translation {
     uint64_t hash; /* of the English */
@@ -15,11 +15,6 @@ struct translation {
 };
 
 static struct glossary *_Atomic in_use[MOST_LANGUAGES];
-
-static uint64_t hash_of(const char *name)
-{
-    return XXH3_64bits(name, strlen(name));
-}
 
 void glossary_add(struct glossary *glossary, enum thing_kind kind, const char *name, const char *local)
 {
@@ -32,7 +27,7 @@ void glossary_add(struct glossary *glossary, enum thing_kind kind, const char *n
             reallocarray(glossary->entries.items, glossary->entries.capacity, sizeof(struct translation)));
     }
     glossary->entries.items[glossary->entries.count] =
-        (struct translation){hash_of(name), arena_strdup(&glossary->arena, local),
+        (struct translation){hash_of_word(name), arena_strdup(&glossary->arena, local),
                              (uint32_t)glossary->entries.count, (uint16_t)kind};
     glossary->entries.count++;
 }
@@ -91,8 +86,8 @@ static const struct translation *translation_of(const char *name)
     if (!name || !glossary || !glossary->entries.count ||
         (!strchr(name, ' ') && gender_of(name) != NO_CHARACTER))
         return NULL;
-    return bsearch(&(struct translation){hash_of(name)}, glossary->entries.items, glossary->entries.count,
-                   sizeof(struct translation), by_hash);
+    return bsearch(&(struct translation){hash_of_word(name)}, glossary->entries.items,
+                   glossary->entries.count, sizeof(struct translation), by_hash);
 }
 
 const char *local_name(const char *name)

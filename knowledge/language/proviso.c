@@ -64,6 +64,13 @@ bool proviso_is_fleeting(const char *wording)
     return false;
 }
 
+static bool is_race_or_class(const char *key)
+{
+    return IS_ONE_OF(key, "human", "orc", "dwarf", "nightelf", "undead", "tauren", "gnome", "troll",
+                     "bloodelf", "draenei", "stranger", "warrior", "paladin", "hunter", "rogue", "priest",
+                     "deathknight", "shaman", "mage", "warlock", "druid", "adventurer");
+}
+
 static bool is_condition(struct arena *arena, const char *word, struct known_conditions known)
 {
     const char *role = after_prefix(word, "as:"), *listener = after_prefix(word, "your:"),
@@ -78,7 +85,7 @@ static bool is_condition(struct arena *arena, const char *word, struct known_con
         if (key)
             return known.has_own_traits || trait_with_key(kind, key);
     }
-    return known.is_race_or_class(listener ? listener : word) ||
+    return is_race_or_class(listener ? listener : word) ||
            IS_ONE_OF(word, "alliance", "horde", "friend", "cold", "dungeon", "outdoors", "triumph", "mishap");
 }
 

@@ -18,7 +18,6 @@ bool proviso_is_fleeting(const char *wording);
 
 /* What a condition may name. */
 struct known_conditions {
-    bool (*is_race_or_class)(const char *key);
     bool has_own_traits; /* they are not loaded yet, so any key will do */
     bool has_roles;      /* the topic is a fact's */
 };

@@ -79,13 +79,6 @@ static int check_slot(struct arena *arena, const struct topic *topic, const char
                   known.length ? text_string(&known) : " none");
 }
 
-static bool is_race_or_class(const char *key)
-{
-    return IS_ONE_OF(key, "human", "orc", "dwarf", "nightelf", "undead", "tauren", "gnome", "troll",
-                     "bloodelf", "draenei", "stranger", "warrior", "paladin", "hunter", "rogue", "priest",
-                     "deathknight", "shaman", "mage", "warlock", "druid", "adventurer");
-}
-
 /* Returns 1 if it needs a slot that may be unknown. */
 static int check_braces(struct arena *arena, const struct topic *topic, const char *rest)
 {
@@ -115,7 +108,7 @@ static int add_wording(struct reading *reading, const char *wording)
         return errorf(-EBADMSG, "a wording has at most %d bytes", LONGEST_WORDING);
     struct topic *topic = &LIST_LAST(reading->own);
     TRY(proviso_check(reading->arena, wording,
-                      (struct known_conditions){is_race_or_class, reading->has_own_traits,
+                      (struct known_conditions){reading->has_own_traits,
                                                 STARTS_WITH(topic->name, "fact.", "player.fact.")}));
     int needs_luck = check_braces(reading->arena, topic, after_proviso(wording));
     TRY(needs_luck);

@@ -106,23 +106,24 @@ topic_list shipped_topics(struct arena *arena, const struct language *language)
     return topics;
 }
 
-/* In that style each topic has the wordings of player.TOPIC, if there is one, and every voice the plain
- * one's. */
-static void stock(const struct language *language, topic_list topics)
+/* Each topic takes the wordings of player.TOPIC, if there is one, and every voice the plain one's. */
+static void restyle_as_players(struct shelf *shelf)
 {
-    struct shelf *shelf = &shelves[language->index];
-    *shelf = shelf_of(&shelf_arena, topics);
-    FOR_EACH (topic, topics) {
+    FOR_EACH (topic, shelf->topics) {
         AUTO_ARENA struct arena scratch = {0};
-        const char *twin =
-            is_player_style && after_prefix(topic->name, "voice.") ? plain_twin(&scratch, topic->name) : NULL;
+        const char *twin = after_prefix(topic->name, "voice.") ? plain_twin(&scratch, topic->name) : NULL;
         const struct topic *casual =
-            is_player_style ? map_get(&shelf->by_name,
-                                      key_of(arena_printf(&scratch, "player.%s", twin ? twin : topic->name)))
-                            : NULL;
+            map_get(&shelf->by_name, key_of(arena_printf(&scratch, "player.%s", twin ? twin : topic->name)));
         if (casual)
             *topic = (struct topic){topic->name, topic->slots, casual->templates, casual->is_own};
     }
+}
+
+static void stock(const struct language *language, topic_list topics)
+{
+    shelves[language->index] = shelf_of(&shelf_arena, topics);
+    if (is_player_style)
+        restyle_as_players(&shelves[language->index]);
     is_stocked[language->index] = true;
 }
 

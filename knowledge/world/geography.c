@@ -17,13 +17,17 @@ const struct zone *zone_with_id(const struct geography *geography, uint32_t area
     return area ? map_get(&geography->zones, KEY(area)) : NULL;
 }
 
-struct spot home_of(const struct geography *geography, int race)
+struct spot middle_of(const struct city *city)
 {
-    const struct city *city = &geography->cities[capital_of(race)];
     return (struct spot){.x = (float)(city->axes[0].least + city->axes[0].most) / 2,
                          .y = (float)(city->axes[1].least + city->axes[1].most) / 2,
                          .z = NAN,
                          .map = (uint16_t)city->map};
+}
+
+struct spot home_of(const struct geography *geography, int race)
+{
+    return middle_of(&geography->cities[capital_of(race)]);
 }
 
 static struct map_key square_at(uint32_t map, float x, float y)

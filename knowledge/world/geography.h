@@ -68,7 +68,8 @@ const struct zone *zone_with_id(const struct geography *geography, uint32_t area
 /* Whether the spot is within the rectangle of the zone's map. */
 bool is_on_map_of(const struct zone *zone, struct spot spot);
 
-/* The middle of the race's capital. Its height is not known. */
+/* The middle of a city, and that of the race's capital. The height is not known. */
+struct spot middle_of(const struct city *city);
 struct spot home_of(const struct geography *geography, int race);
 
 /* The spot's zone. The game knows it from terrain files, which we lack. This goes by a city's box, or by the

@@ -45,10 +45,10 @@ static void place_zone(const struct geography *geography, struct site *site)
         site->is_placed = true;
     }
     for (size_t i = 0; i < CAPITAL_COUNT; i++) {
-        const struct city *city = &geography->cities[i];
         if (capitals[i].zone == site->id) {
-            site->spot.x = (float)(city->axes[0].least + city->axes[0].most) / 2;
-            site->spot.y = (float)(city->axes[1].least + city->axes[1].most) / 2;
+            struct spot middle = middle_of(&geography->cities[i]);
+            site->spot.x = middle.x;
+            site->spot.y = middle.y;
         }
     }
 }

@@ -60,7 +60,8 @@ static void add_name(struct arena *arena, struct lexicon *lexicon, const char *n
     word_row row = words_in(&scratch, name);
     if (!row.count)
         return;
-    size_t article = row.count > 1 && IS_ONE_OF(row.items[0].plain, "the", "a", "an");
+    size_t article = row.count > 1 && (strings_have(english()->the, row.items->plain) ||
+                                       strings_have(english()->a, row.items->plain));
     const struct word *words = row.items + article;
     size_t count = MIN(row.count - article, (size_t)MOST_NAME_WORDS);
 

@@ -36,13 +36,11 @@ int cooldown_count(const struct cooldowns *cooldowns, enum cooldown kind, uint64
 int cooldowns_running(const struct cooldowns *cooldowns, struct arena *arena, enum cooldown kind,
                       id_list subjects, id_list *running)
 {
-    struct rows rows;
-    TRY(db_query(cooldowns->db, arena, &rows,
-                 "SELECT subject FROM hearsay_cooldowns WHERE kind = ? AND subject IN (?) AND ends_at > ?",
-                 kind_names[kind], subjects, db_time(cooldowns->now)));
     *running = (id_list){0};
-    FOR_EACH (row, rows)
-        LIST_ADD(arena, *running, row_uint(row, 0));
+    TRY(db_query_ids(
+        cooldowns->db, arena, running,
+        "SELECT subject FROM hearsay_cooldowns WHERE kind = ? AND subject IN (?) AND ends_at > ?",
+        kind_names[kind], subjects, db_time(cooldowns->now)));
     FOR_EACH (subject, subjects)
         if (!ids_have(*running, *subject) && shared_count(cooldowns, kind, *subject))
             LIST_ADD(arena, *running, *subject);

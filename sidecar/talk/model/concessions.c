@@ -114,10 +114,7 @@ const char *concessions_keep(struct arena *arena, concessions *made, concessions
 {
     struct text news = {.arena = arena};
     FOR_EACH (name, more) {
-        bool is_known = false;
-        FOR_EACH (known, *made)
-            is_known |= text_equal(*known, *name);
-        if (is_known)
+        if (strings_have(*made, *name))
             continue;
         LIST_ADD(arena, *made, arena_strdup(arena, *name));
         text_addf(&news, "%s%s", news.length ? ", " : "", *name);
