@@ -6,8 +6,8 @@
 enum ability_flag {
     POINTS = 1,   /* it is about where something is, so "it" is what the last answer pointed at */
     AT_LEVEL = 2, /* a number that is no count is a level, in place of the asker's */
-    PERSONAL = 8, /* it is about the bot, so it has to be put to one */
     VERBATIM = 4, /* its answer has figures or steps that a model might muddle without our noticing */
+    PERSONAL = 8, /* it is about the bot, so it has to be put to one */
 };
 
 struct ability {

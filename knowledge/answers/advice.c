@@ -276,8 +276,8 @@ static bool is_of_place(const struct inquiry *inquiry, const struct quest *quest
            is_given_within(inquiry, quest);
 }
 
-/* How many of the party have each quest. */
-static int count_sharers(const struct inquiry *inquiry, character_list party, id_list *quests)
+/* Lists each quest once for every member of the party who has it. */
+static int list_shared_quests(const struct inquiry *inquiry, character_list party, id_list *quests)
 {
     id_list guids = {0};
     FOR_EACH (member, party)
@@ -295,7 +295,7 @@ static int choose_from_log(const struct inquiry *inquiry, const struct circumsta
 {
     enum { YARDS_A_LEVEL = 400, YARDS_A_SHARER = 400, TO_HAND_IN = 300, FULL_GROUP = 3 };
     id_list shared = {0};
-    TRY(count_sharers(inquiry, known->party, &shared));
+    TRY(list_shared_quests(inquiry, known->party, &shared));
     struct inquiry anywhere = *inquiry;
     anywhere.within = NULL;
     FOR_EACH (entry, inquiry->log.entries) {

@@ -1,8 +1,8 @@
 #include "knowledge/answers/asker.h"
 
-#include <errno.h>
-
 #include "knowledge/people/characters.h"
+
+#include <errno.h>
 
 int if_readable(int outcome)
 {

@@ -7,8 +7,8 @@
 typedef int answerer(const struct inquiry *inquiry, struct answer *answer);
 
 /* places.c */
-answerer locate_place, locate_dungeon, tell_distance, tell_here, tell_side, tell_place_level, judge_place,
-    describe_place, name_ruler, advise_on_zones;
+answerer locate_place, tell_distance, tell_here, tell_side, tell_place_level, judge_place, describe_place,
+    name_ruler, advise_on_zones;
 
 /* travel.c */
 answerer tell_route;
@@ -21,7 +21,7 @@ answerer locate_service, tell_lessons, tell_riding;
 answerer locate_creature, tell_creature_level, judge_creature, tell_temper, describe_creature, name_rares;
 
 /* dungeons.c */
-answerer advise_on_dungeons, tell_dungeon_level, judge_dungeon, describe_dungeon, name_bosses;
+answerer locate_dungeon, advise_on_dungeons, tell_dungeon_level, judge_dungeon, describe_dungeon, name_bosses;
 
 /* suppliers.c */
 answerer name_sellers, name_droppers, name_any_source, name_gathering, name_token_takers;

@@ -1,7 +1,6 @@
 /* What a creature drops or sells, and what an item costs, fetches and is for. */
 #include "knowledge/answers/guide.h"
 
-#include "core/units.h"
 #include "knowledge/world/goods.h"
 
 enum { MOST_ITEMS = 5, DEEPEST_REFERENCE = 3 };

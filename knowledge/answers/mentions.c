@@ -1,13 +1,13 @@
 #include "knowledge/answers/mentions.h"
 
-#include <math.h>
-
 #include "knowledge/answers/salience.h"
 #include "knowledge/language/dictionary.h"
 #include "knowledge/language/phrases.h"
 #include "knowledge/people/characters.h"
 #include "knowledge/world/locale.h"
+
 #include <ctype.h>
+#include <math.h>
 
 enum {
     MOST_WORDS = 64,
@@ -147,8 +147,7 @@ static double cost_of_match(struct name_match match)
            (match.name->role == OWN_NAME ? 0 : 0.5);
 }
 
-/* A character's name is no part or typo of anything else's.
- */
+/* A character's name is no part or typo of anything else's. */
 static void add_candidate(struct finding *finding, struct name_match match)
 {
     if (match.to == match.from + 1 &&

@@ -1,7 +1,6 @@
 /* One quest: who gives and takes it, what comes before and after it, and what it pays. */
 #include "knowledge/answers/guide.h"
 
-#include "core/units.h"
 #include "knowledge/language/glossary.h"
 #include <math.h>
 

@@ -1,13 +1,13 @@
 /* Chooses among a line's readings and their intents, and decides whether that is sure enough to answer. */
 #include "knowledge/answers/question.h"
 
-#include <math.h>
-
 #include "knowledge/answers/binding.h"
 #include "knowledge/answers/doubt.h"
 #include "knowledge/answers/mentions.h"
 #include "knowledge/language/dictionary.h"
 #include "knowledge/language/phrases.h"
+
+#include <math.h>
 
 /* Below these scores, small talk is of no particular kind, and a question may be none. */
 #define CHATTY (-0.4)

@@ -1,9 +1,9 @@
 /* What a line is after, once its names are found and its intent is told. */
 #pragma once
 
-#include <jansson.h>
-
 #include "knowledge/language/readings.h"
+
+#include <jansson.h>
 
 enum { LONGEST_QUESTION = 1024 }; /* bytes; a longer line asks nothing */
 

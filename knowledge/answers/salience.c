@@ -1,8 +1,8 @@
 #include "knowledge/answers/salience.h"
 
-#include <math.h>
-
 #include "knowledge/answers/directions.h"
+
+#include <math.h>
 
 #define IN_THE_LOG 5.0
 #define SPOKEN_OF 4.0

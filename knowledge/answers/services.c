@@ -1,7 +1,6 @@
 /* Where to find a service or a trainer, and what trainers have next. */
 #include "knowledge/answers/guide.h"
 
-#include "core/units.h"
 #include "knowledge/world/goods.h"
 #include "knowledge/world/services.h"
 #include <math.h>

@@ -62,7 +62,7 @@ static void add_offer(struct hunt *hunt, const struct npc *npc, double chance)
     hunt->best[place] = offer;
 }
 
-/* A list may be part of others.  */
+/* A list may be part of others. */
 static void search(struct hunt *hunt, int32_t content, double chance, int depth)
 {
     if (hunt->fitness * sqrt(chance) / NEXT_DOOR <= hunt->best[MOST_NAMED - 1].merit)

@@ -1,8 +1,6 @@
 #include "knowledge/helpers/asking.h"
 
 #include "knowledge/answers/abilities.h"
-#include "knowledge/language/phrases.h"
-#include "knowledge/language/words.h"
 #include "knowledge/people/characters.h"
 #include "pipeline/faults.h"
 
@@ -115,9 +113,9 @@ int answer_inquiry(const struct inquiry *inquiry, struct answer *answer)
         TRY(ability->lookup ? answer_from_lookup(
                                   inquiry, (struct offered_lookup){ability->handler, ability->lookup}, answer)
                             : ability_run(inquiry, answer));
+    /* The manual promises that the text has the first row's name, even if it is "I have no pet". */
     if (answer->text && answer->rows.count && !strstr(answer->text, answer->rows.items[0].name))
-        answer->rows.items[0].name =
-            answer->text; /* such as "I have no pet": the manual promises the name in the text */
+        answer->rows.items[0].name = answer->text;
     if (answer->text)
         return 1;
     *answer = (struct answer){.keeps_subject = answer->keeps_subject};

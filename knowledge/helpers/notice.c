@@ -1,7 +1,5 @@
 #include "knowledge/helpers/notice.h"
 
-#include "core/units.h"
-
 #include <inttypes.h>
 
 const char *notice_words(const struct notice *notice, const char *topic, const struct slot *slots)

@@ -1,4 +1,4 @@
-/* Has a bot say something of its own accord. */
+/* Has a bot say a handler's own text, as hearsay.say does. For a topic's wordings there is remark.h. */
 #pragma once
 
 #include "pipeline/batch.h"

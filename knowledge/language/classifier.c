@@ -1,13 +1,13 @@
 #include "knowledge/language/classifier.h"
 
-#include <linear.h>
-#include <math.h>
-#include <xxhash.h>
-
 #include "core/random.h"
 #include "core/text.h"
 #include "knowledge/language/language.h"
 #include "knowledge/language/words.h"
+
+#include <linear.h>
+#include <math.h>
+#include <xxhash.h>
 
 /* Of a whole word's weight. Pieces of words let "repairing" count for "repair". */
 #define PIECE 0.3
@@ -265,8 +265,8 @@ void classifier_train(struct arena *arena, struct classifier *classifier, exampl
         problem.x[i] = nodes_of(&scratch, classifier, examples.items[i].tokens);
 
     set_print_string_function(say_nothing);
-    srand(
-        1); // NOLINT(cert-msc32-c,cert-msc51-cpp): liblinear shuffles with rand(), and the result must repeat
+    // NOLINTNEXTLINE(cert-msc32-c,cert-msc51-cpp): liblinear shuffles with rand(), and the result must repeat
+    srand(1);
     weight_list weights = {0};
     for (size_t label = 0; label < labels; label++)
         train_label(&scratch, &problem, examples, (uint32_t)label, &weights);

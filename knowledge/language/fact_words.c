@@ -2,7 +2,6 @@
 
 #include "core/units.h"
 #include "knowledge/language/lines.h"
-#include "knowledge/language/topics.h"
 
 #include <inttypes.h>
 

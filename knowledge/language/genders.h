@@ -4,7 +4,7 @@
 
 enum gender { NO_CHARACTER = -1, MALE, FEMALE };
 
-/* The game's number. Below 0, what is known stays. */
+/* `gender` is the game's number. Below 0, what is known stays, and a new name counts as male. */
 void gender_note(const char *name, int gender);
 
 /* Of the first word, since an epithet may follow the name. NULL is no character. */

@@ -42,8 +42,8 @@ const struct language *language_named(const char *name);
 
 const struct language *realm_language(void);
 
-/* The one for a value of text.language, which may be of a language that is not shipped. It stays valid until
- * the second call after. */
+/* The one for a value of text.language, which may be of a language that is not shipped. Such a one lasts
+ * while it is the realm's, and otherwise until the next call. */
 const struct language *language_for_realm(const char *name);
 
 /* For the whole process, while no other thread runs. */

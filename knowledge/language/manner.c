@@ -1,11 +1,10 @@
 #include "knowledge/language/manner.h"
 
-#include <pthread.h>
-
 #include "core/text.h"
 #include "knowledge/language/book_lines.h"
-#include "knowledge/language/classifier.h"
 #include "knowledge/language/dictionary.h"
+
+#include <pthread.h>
 
 /* How far speech has to score above the others. One that is taken for something else only costs a template.
  */

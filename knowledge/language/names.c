@@ -1,11 +1,11 @@
 #include "knowledge/language/names.h"
 
-#include <ctype.h>
-
 #include "core/string_list.h"
 #include "core/text.h"
 #include "knowledge/language/dictionary.h"
 #include "knowledge/language/phrases.h"
+
+#include <ctype.h>
 #include <xxhash.h>
 
 enum { MOST_PARTS = 16 };

@@ -1,11 +1,11 @@
 #include "knowledge/language/phrasebook.h"
 
+#include "core/random.h"
+#include "core/text.h"
+
 #include <ctype.h>
 #include <malloc.h>
 #include <pthread.h>
-
-#include "core/random.h"
-#include "core/text.h"
 
 /* An admin's one example has to count among a hundred shipped ones. */
 enum { OWN_EXAMPLE_WEIGHT = 4 };

@@ -1,12 +1,12 @@
 #include "knowledge/language/phrasebook_files.h"
 
-#include <errno.h>
-
 #include "core/error.h"
 #include "core/file.h"
 #include "core/text.h"
 #include "knowledge/language/things.h"
 #include "knowledge/language/words.h"
+
+#include <errno.h>
 
 enum { LARGEST_FILE = 1024 * 1024, LONGEST_BOOK_LINE = 400, MOST_OWN_LINES = 5000 };
 

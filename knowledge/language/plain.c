@@ -1,10 +1,10 @@
 #include "knowledge/language/plain.h"
 
+#include "core/text.h"
+
 #include <string.h>
 #include <sys/param.h>
 #include <utf8proc.h>
-
-#include "core/text.h"
 
 char *plain_words(struct arena *arena, const char *text)
 {

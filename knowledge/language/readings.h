@@ -12,9 +12,8 @@ struct mention {
     const char *unknown; /* the word, if it is taken for a name that we do not have */
     bool is_unclear;     /* they are rivals, and nothing decides between them */
     bool is_part;        /* of a name */
-    bool
-        is_loose; /* it may well name nothing: it is a word with other uses, or a part of something far off */
-    bool is_certain; /* a link, or "he": it cannot be read as words */
+    bool is_loose;       /* it may name nothing: it has other uses, or is a part of something far off */
+    bool is_certain;     /* a link, or "he": it cannot be read as words */
 };
 
 typedef LIST_OF(struct mention) mention_list;

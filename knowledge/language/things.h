@@ -1,9 +1,9 @@
 /* What a player's words can name. */
 #pragma once
 
-#include <stdint.h>
-
 #include "core/list.h"
+
+#include <stdint.h>
 
 /* Each is a bit, so that several make a mask. */
 enum thing_kind {

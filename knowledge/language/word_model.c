@@ -1,10 +1,10 @@
 /* Trigrams, smoothed by Kneser and Ney's method. */
 #include "knowledge/language/word_model.h"
 
-#include <math.h>
-
 #include "core/random.h"
 #include "knowledge/language/words.h"
+
+#include <math.h>
 
 #define DISCOUNT 0.8
 #define UNSEEN 0.05 /* a word that no example has counts as this much of one sighting */

@@ -1,8 +1,8 @@
 #include "knowledge/world/crossings.h"
 
-#include <math.h>
-
 #include "core/embedded.h"
+
+#include <math.h>
 
 static const char *next_field(char **line)
 {
@@ -46,8 +46,8 @@ void crossings_load(struct world *world)
         crossing.to = next_stop(world, &line);
         if (!crossing.from.site || !crossing.to.site)
             continue;
-        if (text_equal(crossing.means,
-                       "portal")) { /* without a height, Dalaran's would be on the ground below */
+        /* Without a height, Dalaran's portals would be on the ground below. */
+        if (text_equal(crossing.means, "portal")) {
             crossing.from.spot.zone = crossing.from.site->spot.zone;
             crossing.to.spot.zone = crossing.to.site->spot.zone;
         }

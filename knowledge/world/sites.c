@@ -1,10 +1,10 @@
 /* The DBC files name places without placing them. The game's list of teleports, game_tele, does that. */
 #include "knowledge/world/sites.h"
 
+#include "knowledge/world/world.h"
+
 #include <ctype.h>
 #include <math.h>
-
-#include "knowledge/world/world.h"
 
 enum { TOWN_YARDS = 250, FIRST_DISTRICT = 2 * LAST_AREA };
 

@@ -1,7 +1,6 @@
 #include "knowledge/world/world.h"
 
 #include "knowledge/world/hostility.h"
-#include "knowledge/world/quests.h"
 #include <math.h>
 
 int world_connect(const struct settings *settings, struct db **db)

@@ -4,7 +4,6 @@
 #include "knowledge/language/manner.h"
 #include "knowledge/language/phrases.h"
 #include "knowledge/world/peoples.h"
-#include "sidecar/talk/checker/checker.h"
 #include "sidecar/talk/tidy/tidy.h"
 
 enum { LONGEST_REMARK = 90 };

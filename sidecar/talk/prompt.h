@@ -57,5 +57,5 @@ bool talks_like_a_player(const struct settings *settings);
  * template would take for one of its own tokens. */
 const char *quoted_words(struct arena *arena, const char *words);
 
-/* A scene's text, one speech an item. */
+/* The lines that are not blank: of a scene's text, its speeches. */
 string_list speeches_of(struct arena *arena, const char *text);

@@ -2,7 +2,6 @@
 
 #include "core/clock.h"
 #include "core/db/db.h"
-#include "core/db/view.h"
 #include "core/string_list.h"
 #include "pipeline/control.h"
 #include "pipeline/request.h"

@@ -1,7 +1,6 @@
 #include "sidecar/talk/model/wire.h"
 
 #include "core/clock.h"
-#include "core/db/rows.h"
 #include "core/error.h"
 #include "core/text.h"
 

@@ -3,7 +3,6 @@
 #include "core/db/view.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "knowledge/language/words.h"
 #include "pipeline/command.h"
 #include "sidecar/talk/model/thoughts.h"
 #include "sidecar/talk/tidy/passes.h"
