@@ -38,7 +38,7 @@ static bool print_choices(struct arena *arena, const char *context, const char *
         print_words(context, states, COUNT_OF(states));
     else if (text_equal(placeholder, "TRAIT"))
         print_words(context, trait_kind_names, TRAIT_KINDS);
-    else if (text_equal(placeholder, "KIND"))
+    else if (text_equal(context, "--kind")) /* an argument KIND may be of anything */
         FOR_EACH (kind, kinds)
             print_word(context, (*kind)->name, "");
     else

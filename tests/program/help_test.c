@@ -81,3 +81,9 @@ TEST(the_man_page_has_every_command_option_and_setting)
     for (size_t i = 0; i < SETTING_COUNT; i++)
         expect_in(page, format("&%s.%s\\fR", setting_table[i].section, setting_table[i].key));
 }
+
+TEST(kinds_of_event_complete_only_the_option_that_takes_one)
+{
+    ck_assert_str_eq(shell("hearsay generate completions | grep -F '|death|' | tr '\\n' ' '").out,
+                     "--kind|death| ");
+}
