@@ -234,7 +234,7 @@ int settings_assign(struct arena *arena, struct settings *settings, const struct
     if (text_equal(setting->key, "url"))
         shown = url_without_secrets(arena, value);
     if (text_equal(setting->key, "webhook") && *value)
-        shown = "***"; /* its path is the secret */
+        shown = HIDDEN_VALUE; /* its path is the secret */
     *(struct setting_origin *)settings_origin(settings, setting) =
         (struct setting_origin){source, where, shown};
     return 0;

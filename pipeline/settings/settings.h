@@ -51,6 +51,9 @@ extern const struct setting setting_table[SETTING_COUNT];
 /* Weakest first. */
 enum setting_source { FROM_DEFAULT, FROM_WORLDSERVER_CONF, FROM_DOCKER, FROM_FILE, FROM_ENVIRONMENT };
 
+/* What is shown of a value that is a secret as a whole. */
+#define HIDDEN_VALUE "***"
+
 struct setting_origin {
     enum setting_source source;
     const char *where; /* a file and line, or a variable */

@@ -42,6 +42,8 @@ static bool is_secret(struct exam *exam, const struct setting *setting)
 {
     const struct settings *settings = &exam->settings;
     struct endpoint endpoint;
+    if (text_equal(settings_origin(settings, setting)->shown, HIDDEN_VALUE))
+        return true;
     if (setting == SETTING_NAMED(redis, url))
         return strchr(settings->redis_url, '@');
     if (setting == SETTING_NAMED(model, url) &&

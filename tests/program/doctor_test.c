@@ -64,6 +64,8 @@ static const struct breakage {
     {"settings: failed", "bounty.txt", .shell = "echo nonsense >text/lines/bounty.txt"},
     {"settings privacy: advice, redis: failed", "chmod o-rwx $D/hearsay.conf",
      .shell = "printf '[redis]\\nurl = redis://:" PASSWORD "@127.0.0.1:port\\n' >>hearsay.conf"},
+    {"settings privacy: advice", "chmod o-rwx $D/hearsay.conf",
+     .shell = "printf '[chronicle]\\nwebhook = http://127.0.0.1:1/" PASSWORD "\\n' >>hearsay.conf"},
 
     {"dbc files: failed", "Map.dbc is damaged", .shell = "truncate -s 10 data/dbc/Map.dbc"},
     {"dbc files: failed", "ChrRaces.dbc is damaged", .shell = "cp data/dbc/Map.dbc data/dbc/ChrRaces.dbc"},
