@@ -12,7 +12,7 @@ const KINDS = [["", "All"], ["kill", "Kills"], ["death", "Deaths"], ["chat", "Ta
 const ICONS = { kill: "swords", death: "skull", chat: "speech", city: "tower", login: "person", logout: "person" };
 
 function deed({ kind, what }) {
-    const words = kind === "chat" && what.replace(/^say: /, "");
+    const words = kind === "chat" && what.startsWith("say: ") && what.slice("say: ".length);
     return words ? ["says ", h("q", {}, foreign(words))] : foreign(what || kind);
 }
 
