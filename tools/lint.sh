@@ -8,9 +8,7 @@ echo "lint: clang-format"
 files '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror
 
 echo "lint: includes run one way between folders"
-files '*.c' '*.h' ':!*tests/*' | xargs -0 grep -H '^#include ".*/' | grep -v '\.pb-c\.h"' |
-    sed -E 's|^(.*)/[^/]*:#include "(.*)/.*|\1 \2|' | sed 's|pipeline/settings|pipeline|g' | # the settings hold the handlers
-    sort -u | tsort >/dev/null
+tools/lint-includes.sh
 
 echo "lint: each handler keeps to its folder"
 tools/lint-handlers.sh
