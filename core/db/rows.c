@@ -32,11 +32,6 @@ int64_t row_time(const struct row *row, size_t column)
     return text ? clock_from_datetime(text) : NEVER;
 }
 
-json_t *json_time(const char *datetime)
-{
-    return json_sprintf("%.10sT%sZ", datetime, datetime + sizeof "YYYY-MM-DD");
-}
-
 static json_t *cell_json(const struct row *row, size_t column, enum cell_type type)
 {
     const char *text = row_text(row, column);
@@ -76,13 +71,4 @@ json_t *rows_json(const struct rows *rows)
     FOR_EACH (row, *rows)
         json_array_append_new(array, row_json(rows, row));
     return array;
-}
-
-const char *json_text(struct arena *arena, const json_t *value)
-{
-    const size_t flags = JSON_COMPACT | JSON_ENCODE_ANY;
-    size_t length = json_dumpb(value, NULL, 0, flags);
-    char *text = arena_alloc(arena, length + 1);
-    json_dumpb(value, text, length, flags);
-    return text;
 }

@@ -1,14 +1,8 @@
 /* The result of a query. It lives in an arena, so there is nothing to close. */
 #pragma once
 
+#include "core/json.h"
 #include "core/list.h"
-
-#include <jansson.h>
-
-#define AUTO_JSON __attribute__((cleanup(json_decrefp)))
-
-/* Of a real number in what we print or serve, so that 0.6 does not come out as 0.59999999999999998. */
-enum { REAL_DIGITS = 12 };
 
 enum cell_type { CELL_TEXT, CELL_INTEGER, CELL_REAL, CELL_BOOLEAN, CELL_TIME };
 
@@ -39,12 +33,6 @@ int64_t row_int(const struct row *row, size_t column);
 uint64_t row_uint(const struct row *row, size_t column);
 double row_real(const struct row *row, size_t column);
 int64_t row_time(const struct row *row, size_t column);
-
-/* A DATETIME's text as ISO 8601, in UTC. */
-json_t *json_time(const char *datetime);
-
-/* Any value, compact and on one line. */
-const char *json_text(struct arena *arena, const json_t *value);
 
 /* An array of objects, keyed by the columns' names. */
 json_t *rows_json(const struct rows *rows);

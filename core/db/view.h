@@ -19,9 +19,3 @@ struct view {
 
 /* Cuts a list that was made whole down to the part that the view wants. */
 void view_cut(struct view view, json_t *list);
-
-/* A member by its keys with dots between, such as "events.pending". NULL if there is none. */
-json_t *json_at(const json_t *object, const char *path);
-
-/* NULL unless that member is a string. */
-const char *json_string_at(const json_t *object, const char *path);

@@ -1,8 +1,8 @@
 #include "pool/simulation/simulation.h"
 
-#include "core/db/rows.h"
 #include "core/embedded.h"
 #include "core/error.h"
+#include "core/json.h"
 #include "pool/simulation/model.h"
 
 #include <inttypes.h>

@@ -1,5 +1,4 @@
 #include "core/clock.h"
-#include "core/db/view.h"
 #include "pipeline/control.h"
 #include "pool/store/store.h"
 

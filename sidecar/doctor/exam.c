@@ -1,6 +1,5 @@
 #include "sidecar/doctor/exam.h"
 
-#include "core/db/view.h"
 #include "sidecar/install/paths.h"
 
 struct finding finding_of(struct exam *exam, enum finding_state state, const char *fix, const char *format,

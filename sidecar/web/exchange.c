@@ -1,6 +1,6 @@
 #include "sidecar/web/exchange.h"
 
-#include "core/db/rows.h"
+#include "core/json.h"
 #include "core/text.h"
 
 const char *parameter(const struct web_request *request, const char *name)
