@@ -2,21 +2,9 @@
  * in a process group of its own. It outlives us, so that a standby can adopt it. */
 #pragma once
 
-#include "core/arena.h"
+#include "pool/worker/command_line.h"
 
 #include <sys/types.h>
-
-/* pool.worker_command, turned into a program and its arguments. No shell is involved. */
-struct command_line {
-    const char *program; /* a path */
-    char **words;        /* ends with NULL */
-    bool is_hearsay;
-};
-
-/* Words are split at white space, but not within '...' or "..."; outside '...' a backslash keeps the next
- * character. The program is looked for on the PATH, except that `hearsay` is the one that is running. */
-MUST_CHECK int template_fill(struct arena *arena, const char *template, const char *address,
-                             const char *identity, struct command_line *line);
 
 struct child_limits {
     int64_t memory_mib, cpus; /* 0 for no limit */

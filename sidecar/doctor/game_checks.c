@@ -1,6 +1,7 @@
 /* The settings of the game and of mod-ale. A key that is set nowhere is not judged: the file that sets it may
  * be out of our sight. */
 #include "sidecar/doctor/exam.h"
+#include "sidecar/install/chat_modules.h"
 #include "sidecar/install/discovery.h"
 #include "sidecar/install/paths.h"
 

@@ -3,7 +3,6 @@
 
 #include "core/db/connection.h"
 #include "pipeline/settings/game_conf.h"
-#include "pipeline/settings/settings.h"
 
 struct realm {
     const char *worldserver_conf; /* absolute; "" if there are only variables */
@@ -51,10 +50,3 @@ bool game_connection(struct arena *arena, const struct game_conf *conf, const ch
  * A user of least privilege may neither see every table nor drop one. */
 struct connection strongest_connection(struct arena *arena, const struct realm *realm, const char *key,
                                        const struct connection *ours);
-
-/* A format, whose %s is the place where hearsay's setting goes. */
-#define CHAT_MODULE_FIX "set `realm.mode = mechanics` (%s) to leave the talk to that module, or turn it off"
-
-/* Says which other module of the game makes bots talk while hearsay's bots talk too; or NULL. */
-const char *chat_module_trouble(struct arena *arena, const struct game_conf *conf,
-                                const struct settings *settings);
