@@ -1,6 +1,5 @@
 #include "pipeline/event.h"
 
-#include "core/db/rows.h"
 #include "core/error.h"
 #include "core/text.h"
 

@@ -76,10 +76,10 @@ int faults_list(struct db *db, const struct settings *settings, json_t **faults)
                       "SELECT handler, part, error, since FROM hearsay_faults ORDER BY handler, part"));
     for (size_t i = json_array_size(*faults); i-- > 0;) {
         json_t *fault = json_array_get(*faults, i);
-        const char *name = json_string_value(json_object_get(fault, "handler"));
+        const char *name = member_text(fault, "handler");
         const struct handler *handler = handler_named(settings->handlers, name);
         int64_t waiting = 0;
-        if (text_equal(json_string_value(json_object_get(fault, "part")), EVENTS_PART))
+        if (text_equal(member_text(fault, "part"), EVENTS_PART))
             TRY(db_query_int(
                 db, &waiting,
                 "SELECT COUNT(*) FROM (SELECT 1 FROM hearsay_missed WHERE handler = ? LIMIT ?) AS few", name,

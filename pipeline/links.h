@@ -10,8 +10,6 @@
  * waits so long before it speaks, and keeps the line from those humans. */
 #pragma once
 
-#include <stdint.h>
-
 #include "core/string_list.h"
 #include "core/text.h"
 

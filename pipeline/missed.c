@@ -19,10 +19,7 @@ int failures_load(struct batch *batch)
 
 bool is_behind(const struct batch *batch, const struct handler *handler)
 {
-    for (size_t i = 0; batch->failures && i < batch->failures->behind.count; i++)
-        if (text_equal(batch->failures->behind.items[i], handler->name))
-            return true;
-    return false;
+    return batch->failures && strings_have(batch->failures->behind, handler->name);
 }
 
 int missed_keep(struct batch *batch, const struct handler *handler, happening_list happenings)

@@ -1,6 +1,5 @@
 #include "pipeline/request.h"
 
-#include "core/clock.h"
 #include "core/db/bulk.h"
 
 #include <inttypes.h>
@@ -71,15 +70,11 @@ int requests_store(struct db *db, struct arena *arena, request_list requests, bo
 int requests_pending(struct db *db, struct arena *arena, id_list except, id_list *ids)
 {
     enum { STEP = 200 };
-    struct rows rows;
-    TRY(db_query(db, arena, &rows,
-                 "SELECT id FROM hearsay_requests FORCE INDEX (by_state) WHERE state = 'pending'"
-                 " AND (? OR id NOT IN (?)) ORDER BY id LIMIT ?",
-                 except.count == 0, except, (int)STEP));
     *ids = (id_list){0};
-    FOR_EACH (row, rows)
-        LIST_ADD(arena, *ids, row_uint(row, 0));
-    return 0;
+    return db_query_ids(db, arena, ids,
+                        "SELECT id FROM hearsay_requests FORCE INDEX (by_state) WHERE state = 'pending'"
+                        " AND (? OR id NOT IN (?)) ORDER BY id LIMIT ?",
+                        except.count == 0, except, (int)STEP);
 }
 
 static const char *text_in(struct arena *arena, const json_t *value)

@@ -4,7 +4,7 @@
 
 #include "pipeline/batch.h"
 
-enum { LONGEST_VALUE_NAME = 64, LONGEST_VALUE_TEXT = 4096 }; /* bytes */
+enum { LONGEST_VALUE_TEXT = 4096 }; /* bytes */
 
 struct value {
     int64_t number;

@@ -1,7 +1,5 @@
 #include "pipeline/cli/output.h"
 
-#include "core/units.h"
-
 #include <stdio.h>
 
 enum { JSON_STYLE = JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(REAL_DIGITS) };

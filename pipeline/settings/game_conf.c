@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/file.h"
+#include "core/string_list.h"
 #include "core/text.h"
 
 #include <ctype.h>
@@ -163,15 +164,10 @@ struct game_value game_conf_get(const struct game_conf *conf, const char *key)
     return game_conf_get_from_files(conf, key);
 }
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static bool is_excepted(const struct game_conf *conf, const char *name, const char *const *except)
 {
     for (; except && *except; except++)
-        if (starts_with(name, *except) || starts_with(name, game_conf_variable(conf->arena, *except)))
+        if (after_prefix(name, *except) || after_prefix(name, game_conf_variable(conf->arena, *except)))
             return true;
     return false;
 }
@@ -179,11 +175,11 @@ static bool is_excepted(const struct game_conf *conf, const char *name, const ch
 const char *game_conf_find(const struct game_conf *conf, const char *start, const char *const *except)
 {
     FOR_EACH (entry, conf->entries)
-        if (starts_with(entry->key, start) && !is_excepted(conf, entry->key, except))
+        if (after_prefix(entry->key, start) && !is_excepted(conf, entry->key, except))
             return value_of(conf, entry).where;
     const char *name = game_conf_variable(conf->arena, start);
     for (char *const *variable = variables_of(conf); *variable; variable++)
-        if (starts_with(*variable, name) && !is_excepted(conf, *variable, except))
+        if (after_prefix(*variable, name) && !is_excepted(conf, *variable, except))
             return arena_copy(conf->arena, *variable, strcspn(*variable, "="));
     return NULL;
 }

@@ -17,7 +17,7 @@ static int read_filter(const struct invocation *call, int64_t usual_limit, struc
 {
     const char *state = cli_option(call, "state"), *kind = cli_option(call, "kind");
     *filter = (struct feed_filter){.state = state, .kind = kind ? text_plain(call->arena, kind) : NULL};
-    if (state && !text_equal(state, "pending") && !text_equal(state, "done") && !text_equal(state, "failed"))
+    if (state && !IS_ONE_OF(state, "pending", "done", "failed"))
         return errorf(-EINVAL, "--state is pending, done or failed, not '%s'", state);
     return cli_view(call, usual_limit, &filter->view);
 }

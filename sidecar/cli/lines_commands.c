@@ -1,11 +1,10 @@
-#include "sidecar/cli/cli.h"
-
 #include "core/units.h"
 #include "knowledge/language/gaps.h"
 #include "knowledge/language/genders.h"
 #include "knowledge/language/lines.h"
 #include "knowledge/language/topics.h"
 #include "pipeline/cli/output.h"
+#include "sidecar/cli/cli.h"
 
 #include <stdio.h>
 

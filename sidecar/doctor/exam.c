@@ -65,7 +65,7 @@ const char *fix_by_setting(struct exam *exam, const char *key, const char *wante
 
 const char *place_of(struct exam *exam, const struct setting *setting)
 {
-    const struct setting_origin *origin = &exam->settings.origins[setting - setting_table];
+    const struct setting_origin *origin = settings_origin(&exam->settings, setting);
     if (origin->source != FROM_DEFAULT)
         return origin->where;
     return exam->settings_file ? exam->settings_file : "hearsay.conf";
@@ -73,7 +73,7 @@ const char *place_of(struct exam *exam, const struct setting *setting)
 
 const char *file_of(struct exam *exam, const struct setting *setting)
 {
-    const struct setting_origin *origin = &exam->settings.origins[setting - setting_table];
+    const struct setting_origin *origin = settings_origin(&exam->settings, setting);
     const char *colon = origin->source == FROM_FILE ? strrchr(origin->where, ':') : NULL;
     return colon ? arena_copy(exam->arena, origin->where, (size_t)(colon - origin->where)) : NULL;
 }

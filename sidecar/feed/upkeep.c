@@ -99,15 +99,12 @@ static int prune_requests(struct batch *batch, int64_t feed_time)
 static int drop_unheard_speech(struct batch *batch, int64_t feed_time)
 {
     (void)feed_time;
-    struct rows rows;
-    TRY(db_query(
-        batch->db, batch->arena, &rows,
+    id_list ids = {0};
+    TRY(db_query_ids(
+        batch->db, batch->arena, &ids,
         "SELECT id FROM hearsay_commands FORCE INDEX (by_state) WHERE state = 'pending' AND expires_at < ?"
         " ORDER BY id LIMIT ?",
         db_time(batch->now - LONG_EXPIRED), (int)STEP));
-    id_list ids = {0};
-    FOR_EACH (row, rows)
-        LIST_ADD(batch->arena, ids, row_uint(row, 0));
     if (ids.count)
         TRY(db_exec(batch->db,
                     "UPDATE hearsay_commands FORCE INDEX (PRIMARY) SET state = 'dropped',"

@@ -1,6 +1,5 @@
 #include "sidecar/feed/views.h"
 
-#include "core/clock.h"
 #include "pipeline/control.h"
 #include "pipeline/faults.h"
 #include "pipeline/leader.h"
@@ -15,7 +14,7 @@ static void hide_errors(json_t *events)
     size_t i;
     json_t *event;
     json_array_foreach (events, i, event) {
-        if (text_equal(json_string_value(json_object_get(event, "state")), "failed"))
+        if (text_equal(member_text(event, "state"), "failed"))
             json_object_update_new(event,
                                    json_pack("{s:n, s:s, s:n}", "who", "what", "was set aside", "where"));
         json_object_set_new(event, "error", json_null());
@@ -124,7 +123,7 @@ static void set_first(json_t *status, const char *key, const json_t *rows)
 
 static void decode_member(json_t *object, const char *key)
 {
-    const char *text = json_string_value(json_object_get(object, key));
+    const char *text = member_text(object, key);
     json_t *decoded = text ? json_loads(text, 0, NULL) : NULL;
     json_object_set_new(object, key, decoded ? decoded : json_object());
 }

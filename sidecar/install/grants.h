@@ -3,7 +3,6 @@
 
 #include "core/db/db.h"
 #include "pipeline/grant.h"
-#include "pipeline/settings/settings.h"
 
 grant_list grants_needed(struct arena *arena);
 

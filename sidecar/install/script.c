@@ -34,8 +34,7 @@ static void close_file(const int *file)
  * refuses a second file of one base name, so a file that moved would be shadowed by a copy left behind. */
 static const char *name_of(const struct embedded_file *file)
 {
-    static const char folder[] = "lua/";
-    return strncmp(file->path, folder, strlen(folder)) == 0 ? path_name(file->path) : NULL;
+    return after_prefix(file->path, "lua/") ? path_name(file->path) : NULL;
 }
 
 static bool is_ours(const char *name)

@@ -5,7 +5,6 @@
 #include "pipeline/schema.h"
 #include "pipeline/settings/load.h"
 #include "sidecar/install/chat_modules.h"
-#include "sidecar/install/discovery.h"
 #include "sidecar/install/drop_in.h"
 #include "sidecar/install/grants.h"
 #include "sidecar/install/migrate.h"

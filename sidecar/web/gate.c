@@ -36,7 +36,7 @@ static int read_address(struct arena *arena, const char *text, struct gate *gate
 
 static int refuse(const struct settings *settings, const struct setting *setting)
 {
-    return errorf(-EBADMSG, "%s: web.%s: %s", settings->origins[setting - setting_table].where, setting->key,
+    return errorf(-EBADMSG, "%s: web.%s: %s", settings_origin(settings, setting)->where, setting->key,
                   error_message());
 }
 

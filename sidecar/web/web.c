@@ -52,7 +52,7 @@ static struct web_reply route(struct web *web, const struct web_request *request
     if (!gate_admits(web->gate, request, &reply))
         return reply;
     bool is_monitoring = text_equal(request->path, "/metrics") || text_equal(request->path, "/healthz");
-    if (!is_monitoring && strncmp(request->path, API_PREFIX, strlen(API_PREFIX)) != 0)
+    if (!is_monitoring && !after_prefix(request->path, API_PREFIX))
         return site_reply(web->settings, request);
 
     /* The feed is waiting for this thread to end. */
