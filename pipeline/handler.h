@@ -75,7 +75,7 @@ enum handler_stage {
     STAGE_USUAL, /* STAGE_EVENTS, or STAGE_FACTS for one that hooks a fact */
     STAGE_FIRST, /* the others rely on it, so its failure holds up the feed */
     STAGE_EVENTS,
-    STAGE_LATE_EVENTS, /* the last that may make facts */
+    STAGE_LATE_EVENTS, /* it sees the facts made so far, and may add its own before they are stored */
     STAGE_FACTS,       /* they are stored by now, and have their ids */
     STAGE_SPEECH,      /* it answers from what the others have stored */
 };
@@ -101,8 +101,8 @@ struct handler {
 
     const struct event_kind *events;
     const struct fact_kind *facts;
-    int64_t (*needs_facts)(
-        const struct settings *settings); /* for how long facts of every kind must be kept */
+    /* For how long facts of every kind must be kept. */
+    int64_t (*needs_facts)(const struct settings *settings);
 
     const struct hook *on;
     size_t state_size; /* `state` is so many zeroed bytes, kept for one batch */

@@ -80,7 +80,7 @@ struct asking {
 enum reach {
     ON_COMMAND_LINE = 1,
     ON_SITE = 2,
-    FOR_GMS = 4,           /* its verb is */
+    FOR_GMS = 4,           /* only a GM may use its verb */
     NEVER_LOST = 8,        /* its verb is obeyed over the rate limit, and after an outage */
     ASKED_OF_ONE_BOT = 16, /* its question is not answered by a bot who merely overhears it */
 };
@@ -112,8 +112,8 @@ struct lookup {
      * handler's questions.txt. Without `answer`, the bot says the first rows. */
     const char *question;
     int (*answer)(const struct inquiry *inquiry, struct answer *answer);
-    unsigned
-        heeds; /* the kinds of thing that `answer` asks thing_asked for. A line with others is not answered */
+    /* The kinds of thing that `answer` asks thing_asked for. A line with others is not answered. */
+    unsigned heeds;
 };
 #define LOOKUPS(...) ARRAY_OF(struct lookup, __VA_ARGS__)
 

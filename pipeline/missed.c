@@ -36,7 +36,7 @@ int missed_keep(struct batch *batch, const struct handler *handler, happening_li
     return bulk_finish(&rows);
 }
 
-/* Each is safe to do twice, so one that fails halfway needs no undoing. */
+/* What happens to characters. It is safe to apply twice, so one that fails halfway needs no undoing. */
 struct change {
     const char *what; /* "forget", "move" or "erase" */
     id_list personas;

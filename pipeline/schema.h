@@ -26,8 +26,7 @@ MUST_CHECK int schema_is_behind(struct db *db);
 /* Fails, with what to do about it, unless the schema is the one that this program was built for. */
 MUST_CHECK int schema_require(struct db *db);
 
-/* Applies what is missing, up to version `last`; the handlers' lines come after the latest.
- * The caller holds the leader's lock. DDL cannot be rolled
- * back, so every statement of a migration must be safe to run twice. An ALTER TABLE is: one that finds
- * its column or key there has run before, and is passed over. */
+/* Applies what is missing, up to version `last`; the handlers' lines come after the latest. The caller holds
+ * the leader's lock. DDL cannot be rolled back, so every statement of a migration must be safe to run twice.
+ * An ALTER TABLE is: one that finds its column or key there has run before, and is passed over. */
 MUST_CHECK int schema_migrate(struct db *db, int last);

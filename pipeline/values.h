@@ -31,5 +31,6 @@ MUST_CHECK int values_store(struct batch *batch);
 
 size_t values_mark(const struct batch *batch);
 void values_undo(struct batch *batch, size_t mark);
-json_t *
-values_changed(const struct batch *batch); /* {name, guid, number, text} of each of the running handler's */
+
+/* {name, guid, number, text} of each value that the running handler has changed. */
+json_t *values_changed(const struct batch *batch);

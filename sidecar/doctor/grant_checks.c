@@ -17,7 +17,7 @@ static int try_needed(struct exam *exam, const struct grant *grant)
 {
     if (grant->table)
         return privileges_try(database_of(exam, grant), grant->table, grant->privileges);
-    /* Only a replay needs that one, and it names the grant itself. */
+    /* Only a replay needs temporary tables, and it names the grant itself. */
     if (grant->database == GRANT_IN_CHARACTERS)
         return 0;
     for (size_t i = 0; i < COUNT_OF(world_tables); i++)

@@ -11,8 +11,8 @@
     "IF(" kind "_at < @start, " kind "_at, (SELECT MAX(`when`) FROM hearsay_feed WHERE kind = '" kind \
     "' AND who = (SELECT name FROM hearsay_characters c WHERE c.persona = hearsay_players.persona)))"
 
-/* That of the shared tables. Liking has no date, so it counts only where a memory shows that the two had
- * met. */
+/* What the shared tables start with. Liking has no date, so it counts only where a memory shows that the two
+ * had met. */
 static const struct past shared_past[] = {
     {"hearsay_characters", "TRUE", "seen_at = LEAST(seen_at, @start)"},
     {"hearsay_trait_overrides", "TRUE"},

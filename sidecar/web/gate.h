@@ -15,7 +15,7 @@ struct gate {
 /* Fails on a web.listen that cannot be found, a bad token, and on listening beyond loopback without one. */
 MUST_CHECK int gate_from_settings(struct arena *arena, const struct settings *settings, struct gate *gate);
 
-/* Only that failure, for refusing the settings before anything starts. */
+/* The same checks without the gate, for refusing the settings before anything starts. */
 MUST_CHECK int gate_check_settings(const struct settings *settings);
 
 /* Returns false, with the reply, for a wrong host, token or method. */
