@@ -27,7 +27,7 @@ static const char *voiced(const struct replying *replying, const struct answer *
     const struct inquiry *inquiry = &replying->inquiry;
     /* A flourish on every answer wears thin. */
     bool wants_flourish = inquiry->choice.turn % 2 == 0 || !replying->to.line->id;
-    if (answer->is_voiced || answer->choices.count || !wants_flourish)
+    if (answer->is_voiced || !answer->rows.count || !wants_flourish)
         return answer->text;
     return voice_around(inquiry->arena, replying->to.speaker->identity, "answer",
                         (struct choice){inquiry->choice.seed, inquiry->choice.turn / 2},
