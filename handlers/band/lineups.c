@@ -260,22 +260,15 @@ int lineups_record(struct batch *batch, party_list parties, int64_t snapshot, in
 
 int lineups_rekey(struct batch *batch, uint64_t persona)
 {
-    struct rows rows;
     id_list lineups = {0};
-    TRY(db_query(batch->db, batch->arena, &rows, "SELECT lineup_id FROM hearsay_attendance WHERE persona = ?",
-                 persona));
-    FOR_EACH (row, rows)
-        LIST_ADD(batch->arena, lineups, row_uint(row, 0));
+    TRY(db_query_ids(batch->db, batch->arena, &lineups,
+                     "SELECT lineup_id FROM hearsay_attendance WHERE persona = ?", persona));
     return key_by_regulars(batch, lineups);
 }
 
-/* The ids are the rows' first column. */
-static int drop_lineups(struct batch *batch, struct rows rows)
+static int drop_lineups(struct batch *batch, id_list ids)
 {
     static const char *const tables[] = {"hearsay_lineup_keys", "hearsay_attendance", "hearsay_deeds"};
-    id_list ids = {0};
-    FOR_EACH (row, rows)
-        LIST_ADD(batch->arena, ids, row_uint(row, 0));
     if (!ids.count)
         return 0;
     for (size_t i = 0; i < COUNT_OF(tables); i++)
@@ -286,17 +279,18 @@ static int drop_lineups(struct batch *batch, struct rows rows)
 int lineups_prune(struct batch *batch, int64_t feed_time)
 {
     enum { STEP = 500 };
-    struct rows due;
-    TRY(db_query(batch->db, batch->arena, &due, "SELECT id FROM hearsay_lineups WHERE forget_at < ? LIMIT ?",
-                 db_time(feed_time), (int)STEP));
+    id_list due = {0};
+    TRY(db_query_ids(batch->db, batch->arena, &due,
+                     "SELECT id FROM hearsay_lineups WHERE forget_at < ? LIMIT ?", db_time(feed_time),
+                     (int)STEP));
     TRY(drop_lineups(batch, due));
     return due.count == STEP;
 }
 
 int lineups_forget(struct batch *batch, id_list personas)
 {
-    struct rows deserted;
-    TRY(db_query(
+    id_list deserted = {0};
+    TRY(db_query_ids(
         batch->db, batch->arena, &deserted,
         "SELECT l.id FROM hearsay_lineups l LEFT" JOIN_REGULARS " AND a.persona NOT IN (?)"
         " WHERE l.id IN (SELECT lineup_id FROM hearsay_attendance WHERE persona IN (?)) AND a.persona IS NULL",

@@ -6,7 +6,7 @@
 
 static id_list members_of(struct arena *arena, const json_t *band)
 {
-    return ids_from_text(arena, json_string_value(json_object_get(band, "members")));
+    return ids_from_text(arena, member_text(band, "members"));
 }
 
 static int describe(const struct catalog *catalog, id_list ids, json_t **list)
@@ -41,11 +41,10 @@ static int describe(const struct catalog *catalog, id_list ids, json_t **list)
 
 static int band_roll(const struct asking *asking, struct catalog *catalog)
 {
-    struct db *db = asking->db;
-    struct view view = asking->view;
 
-    *catalog = (struct catalog){.db = db, .describe = describe};
-    return catalog_find_newest(catalog, view, "hearsay_lineups FORCE INDEX (by_expiry) WHERE " IS_BAND);
+    *catalog = (struct catalog){.db = asking->db, .describe = describe};
+    return catalog_find_newest(catalog, asking->view,
+                               "hearsay_lineups FORCE INDEX (by_expiry) WHERE " IS_BAND);
 }
 
 /* Those that this persona is in. */

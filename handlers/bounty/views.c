@@ -24,11 +24,10 @@ static int bounty_list(const struct asking *asking, struct catalog *catalog)
 
 static int bounty_hunters(const struct asking *asking, json_t **list)
 {
-    struct db *db = asking->db;
     struct view view = asking->view;
 
     return db_query_json(
-        db, list,
+        asking->db, list,
         "SELECT COALESCE(c.name, top.name) AS name, bounties, paid, last_at FROM (SELECT * FROM hearsay_hunters FORCE INDEX (by_bounties)"
         " WHERE bounties >= COALESCE((SELECT bounties FROM hearsay_hunters ORDER BY bounties DESC LIMIT 1 OFFSET ?), 0)"
         " ORDER BY bounties DESC, last_at, persona LIMIT ? OFFSET ?) AS top"

@@ -35,11 +35,11 @@ int atlas_list(struct db *db, struct arena *arena, const struct settings *settin
         LIST_ADD(arena, *cities, city);
     }
     FOR_EACH (entry, settings->entries) {
-        static const char section[] = "cities.";
+        const char *name = after_prefix(entry->name, "cities.");
         struct city own;
-        if (strncmp(entry->name, section, strlen(section)) != 0)
+        if (!name)
             continue;
-        TRY(city_define(arena, entry->name + strlen(section), entry->value, &own));
+        TRY(city_define(arena, name, entry->value, &own));
         city_put(arena, cities, own);
     }
 

@@ -1,34 +1,30 @@
 #include "handlers/city/table.h"
 
 #include "core/db/bulk.h"
+#include "core/string_list.h"
 
 #include <float.h>
 #include <xxhash.h>
 
 enum encoding { AS_TEXT, AS_FLOAT, AS_DOUBLE, AS_HEX };
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static enum encoding encoding_of(const struct table_column *column)
 {
     static const char *const binary_types[] = {"binary",     "varbinary", "tinyblob", "blob",
                                                "mediumblob", "longblob",  "bit"};
     for (size_t i = 0; i < COUNT_OF(binary_types); i++)
-        if (starts_with(column->type, binary_types[i]))
+        if (after_prefix(column->type, binary_types[i]))
             return AS_HEX;
-    if (starts_with(column->type, "float"))
+    if (after_prefix(column->type, "float"))
         return AS_FLOAT;
-    return starts_with(column->type, "double") ? AS_DOUBLE : AS_TEXT;
+    return after_prefix(column->type, "double") ? AS_DOUBLE : AS_TEXT;
 }
 
 /* MariaDB says "int(10) unsigned" where MySQL says "int unsigned". */
 static const char *without_display_width(struct arena *arena, const char *type)
 {
     const char *open = strchr(type, '('), *close = strchr(type, ')');
-    if (!open || !close || open - type < 3 || !starts_with(open - 3, "int("))
+    if (!open || !close || open - type < 3 || !after_prefix(open - 3, "int("))
         return type;
     return arena_printf(arena, "%.*s%s", (int)(open - type), type, close + 1);
 }

@@ -103,11 +103,14 @@ static int cast_for(struct batch *batch, const struct event *event, const struct
     bool is_anyones = reaction->cares && batch_count(batch, "cared", event_human(event), 1) % 3 == 0;
     for (size_t place = reaction->speaker ? 1 : 0; place < MIN(cast->count, 2U); place++) {
         const char *cares = place || is_anyones ? NULL : reaction->cares;
+        int most = eagerness_of(batch, event, cares, &cast->items[place]);
         for (struct speaker *rival = cast->items + place + 1; rival < cast->items + cast->count; rival++) {
-            struct speaker holder = cast->items[place];
-            if (eagerness_of(batch, event, cares, rival) > eagerness_of(batch, event, cares, &holder)) {
+            int eagerness = eagerness_of(batch, event, cares, rival);
+            if (eagerness > most) {
+                struct speaker holder = cast->items[place];
                 cast->items[place] = *rival;
                 *rival = holder;
+                most = eagerness;
             }
         }
     }

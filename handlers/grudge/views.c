@@ -22,7 +22,7 @@ static int describe(const struct catalog *catalog, id_list keys, const char *ord
     size_t i;
     json_t *grudge;
     json_array_foreach (*items, i, grudge) {
-        int rung = (int)json_integer_value(json_object_get(grudge, "rung"));
+        int rung = (int)member_number(grudge, "rung");
         json_object_set_new(grudge, "rank", json_string(rung_name(rung)));
     }
     return 0;
@@ -40,9 +40,8 @@ static int describe_by_kills(const struct catalog *catalog, id_list keys, json_t
 
 static int grudge_list(const struct asking *asking, struct catalog *catalog)
 {
-    struct db *db = asking->db;
 
-    *catalog = (struct catalog){.db = db, .describe = describe_by_name, .has_pairs = true};
+    *catalog = (struct catalog){.db = asking->db, .describe = describe_by_name, .has_pairs = true};
     return catalog_find(catalog, "SELECT g.killer, g.victim FROM hearsay_grudges g" JOIN_NAMES BY_NAME);
 }
 

@@ -102,11 +102,10 @@ static int search(const struct asking *asking, json_t **list)
     size_t i;
     json_t *found;
     json_array_foreach (*list, i, found) {
-        int race = (int)json_integer_value(json_object_get(found, "race"));
+        int race = (int)member_number(found, "race");
         json_object_set_new(found, "race_name", json_string(race_name(race)));
         json_object_set_new(found, "gender", gender_json(member_text(found, "name")));
-        const struct trait *trait =
-            trait_with_key(ARCHETYPE, json_string_value(json_object_get(found, "archetype")));
+        const struct trait *trait = trait_with_key(ARCHETYPE, member_text(found, "archetype"));
         if (trait)
             json_object_set_new(
                 found, "archetype",

@@ -80,18 +80,15 @@ static int take_census(struct batch *batch, int64_t feed_time)
 static int forget_departed(struct batch *batch, int64_t feed_time)
 {
     enum { STEP = 500 };
-    struct rows due;
-    TRY(db_query(batch->db, batch->arena, &due,
-                 "SELECT persona FROM hearsay_departed LEFT JOIN hearsay_characters c USING (persona)"
-                 " WHERE forget_at <= ? OR c.guid IS NOT NULL ORDER BY persona LIMIT ?",
-                 db_time(feed_time), (int)STEP));
     id_list gone = {0};
-    FOR_EACH (row, due)
-        LIST_ADD(batch->arena, gone, row_uint(row, 0));
+    TRY(db_query_ids(batch->db, batch->arena, &gone,
+                     "SELECT persona FROM hearsay_departed LEFT JOIN hearsay_characters c USING (persona)"
+                     " WHERE forget_at <= ? OR c.guid IS NOT NULL ORDER BY persona LIMIT ?",
+                     db_time(feed_time), (int)STEP));
     TRY(handlers_forget(batch, gone));
     if (gone.count)
         TRY(db_exec(batch->db, "DELETE FROM hearsay_departed WHERE persona IN (?)", gone));
-    return due.count == STEP;
+    return gone.count == STEP;
 }
 
 static const struct job jobs[] = {

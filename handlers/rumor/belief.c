@@ -180,15 +180,12 @@ static int recount(struct db *db, id_list facts)
 
 int beliefs_drop(struct db *db, struct arena *arena, struct sql beliefs)
 {
-    struct rows rows;
-    TRY(db_query(
-        db, arena, &rows,
+    id_list retold = {0};
+    TRY(db_query_ids(
+        db, arena, &retold,
         "SELECT DISTINCT s.fact_id FROM (SELECT b.fact_id FROM ?) AS doomed STRAIGHT_JOIN hearsay_spread s"
         " ON s.fact_id = doomed.fact_id",
         beliefs));
-    id_list retold = {0};
-    FOR_EACH (row, rows)
-        LIST_ADD(arena, retold, row_uint(row, 0));
     TRY(db_exec(db, "DELETE b FROM ?", beliefs));
     return recount(db, retold);
 }

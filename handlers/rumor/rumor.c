@@ -90,13 +90,10 @@ static int64_t needs_facts(const struct settings *settings)
 /* What they whispered goes too, since it may be said back to whoever has their persona. */
 static int forget(struct batch *batch, id_list personas)
 {
-    struct rows rows;
     id_list whispers = {0};
-    TRY(db_query(batch->db, batch->arena, &rows,
-                 "SELECT id FROM hearsay_facts WHERE kind = ? AND doer_persona IN (?)",
-                 rumor_facts[WHISPERED].name, personas));
-    FOR_EACH (row, rows)
-        LIST_ADD(batch->arena, whispers, row_uint(row, 0));
+    TRY(db_query_ids(batch->db, batch->arena, &whispers,
+                     "SELECT id FROM hearsay_facts WHERE kind = ? AND doer_persona IN (?)",
+                     rumor_facts[WHISPERED].name, personas));
     TRY(facts_drop(batch->db, whispers));
     return beliefs_drop_with(batch->db, batch->arena, "holder", personas);
 }

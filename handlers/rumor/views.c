@@ -138,10 +138,9 @@ static int rumors_about(const struct asking *asking, json_t **list)
 
 static int rumor_list(const struct asking *asking, struct catalog *catalog)
 {
-    struct db *db = asking->db;
     struct view view = asking->view;
     bool all = given_text(asking->given, "all");
-    *catalog = (struct catalog){.db = db, .describe = describe};
+    *catalog = (struct catalog){.db = asking->db, .describe = describe};
     return catalog_find(
         catalog,
         all ? "SELECT id FROM hearsay_facts FORCE INDEX (PRIMARY) WHERE NOT (? AND secret) ORDER BY id DESC LIMIT ? OFFSET ?"

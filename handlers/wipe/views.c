@@ -32,7 +32,7 @@ static int describe(const struct catalog *catalog, id_list ids, json_t **list)
     json_array_foreach (*list, i, incident) {
         json_object_set_new(incident, "victims", json_array());
         json_object_set_new(incident, "killers", json_array());
-        map_put(&arena, &by_id, KEY(json_integer_value(json_object_get(incident, "id"))), incident);
+        map_put(&arena, &by_id, KEY(member_number(incident, "id")), incident);
     }
 
     struct rows deaths;
@@ -56,11 +56,9 @@ static int describe(const struct catalog *catalog, id_list ids, json_t **list)
 
 static int incident_list(const struct asking *asking, struct catalog *catalog)
 {
-    struct db *db = asking->db;
-    struct view view = asking->view;
 
-    *catalog = (struct catalog){.db = db, .describe = describe};
-    return catalog_find_newest(catalog, view,
+    *catalog = (struct catalog){.db = asking->db, .describe = describe};
+    return catalog_find_newest(catalog, asking->view,
                                "hearsay_incidents FORCE INDEX (PRIMARY) WHERE state <> 'averted'");
 }
 
@@ -95,7 +93,7 @@ static const struct column columns[] = {{"ID", "id"},           {"OPENED (UTC)",
 static void print_report(struct arena *arena, const json_t *report)
 {
     const char *reader = member_words(arena, report, "reader", AS_IS);
-    const char *body = json_string_value(json_object_get(report, "body"));
+    const char *body = member_text(report, "body");
     if (!body) {
         printf("\nNo report to %s, who had one shortly before.\n", reader);
         return;

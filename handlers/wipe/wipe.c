@@ -139,17 +139,14 @@ static int store(struct batch *batch, void *state)
 static int drop_averted(struct batch *batch, int64_t feed_time)
 {
     enum { STEP = 200 };
-    struct rows due;
+    id_list ids = {0};
     int64_t span = longest_influence(batch->settings);
     TRY(db_exec(batch->db, "DELETE FROM hearsay_victories WHERE happened_at < ?",
                 db_time(feed_time - 2 * span)));
-    TRY(db_query(
-        batch->db, batch->arena, &due,
+    TRY(db_query_ids(
+        batch->db, batch->arena, &ids,
         "SELECT id FROM hearsay_incidents FORCE INDEX (by_state) WHERE state = 'averted' AND closes_at < ? LIMIT ?",
         db_time(feed_time - regrouping_reach(batch->settings) / 2), (int)STEP));
-    id_list ids = {0};
-    FOR_EACH (row, due)
-        LIST_ADD(batch->arena, ids, row_uint(row, 0));
     if (!ids.count)
         return 0;
     TRY(db_exec(batch->db, "UPDATE hearsay_deaths SET incident_id = 0 WHERE incident_id IN (?)", ids));

@@ -6,7 +6,7 @@ local vocabulary = require("hearsay_vocabulary")
 
 local classify = {}
 
-local LONGEST_LINE = 255 -- what a client can send; it bounds the time that the patterns take
+local LONGEST_LINE = text.LONGEST_CHAT_LINE -- it bounds the time that the patterns take
 local LINK, NO_BREAK_SPACE = "[]", "\194\160"
 local LEAST_RECORD_FIELDS = 4
 

@@ -64,22 +64,27 @@ local function turn_heads(line, reader)
     face(line, other or reader and reader:GetGUIDLow())
 end
 
-local function why_unheard(line, yards)
-    return not line.speaker:IsAlive() and "the speaker is dead"
-        or line.listener and listeners.distance(line.speaker, line.listener) > yards
-            and "the listener is out of earshot" or nil
+---Turns the heads for a line that is said aloud.
+---@return Player[]|nil readers
+---@return string|nil refusal
+local function gather_audience(line, yards)
+    if not line.speaker:IsAlive() then
+        return nil, "the speaker is dead"
+    elseif line.listener and listeners.distance(line.speaker, line.listener) > yards then
+        return nil, "the listener is out of earshot"
+    end
+    local readers = relay.humans_within(line.speaker, yards, line.except)
+    turn_heads(line, line.listener or readers[1])
+    return readers
 end
 
 kinds.say = {
     needs = { text = true, speaker = true },
     deliver = function(line)
-        local refusal = why_unheard(line, engine.say_range())
+        local readers, refusal = gather_audience(line, engine.say_range())
         if refusal then
             return refusal
-        end
-        local readers = relay.humans_within(line.speaker, engine.say_range(), line.except)
-        turn_heads(line, line.listener or readers[1])
-        if next(line.except) or settings.withholds and line.speaker.GetPlayersInRange then
+        elseif next(line.except) or settings.withholds and line.speaker.GetPlayersInRange then
             return send(line, CHAT_SAY, readers)
         end
         for _, part in ipairs(line.parts) do
@@ -91,13 +96,8 @@ kinds.say = {
 kinds.yell = {
     needs = { text = true, speaker = true },
     deliver = function(line)
-        local refusal = why_unheard(line, engine.yell_range())
-        if refusal then
-            return refusal
-        end
-        local readers = relay.humans_within(line.speaker, engine.yell_range(), line.except)
-        turn_heads(line, line.listener or readers[1])
-        send(line, CHAT_YELL, readers)
+        local readers, refusal = gather_audience(line, engine.yell_range())
+        return refusal or send(line, CHAT_YELL, readers)
     end,
 }
 

@@ -48,8 +48,7 @@ local function send(command, receiver)
     local subject = text.chat_line(command.subject or "")
     local body = text.for_client(command.text, LONGEST_BODY) .. "\n\n" .. reference_of(command)
     subject = subject ~= "" and subject or settings.words.letter
-    SendMail(subject, body, receiver, from, PLAIN_STATIONERY, NO_DELAY,
-        tonumber(command.copper))
+    SendMail(subject, body, receiver, from, PLAIN_STATIONERY, NO_DELAY, tonumber(command.copper))
     counters.mailed = counters.mailed + 1
     return true
 end
