@@ -3,7 +3,7 @@
 
 #include "knowledge/stories/plot.h"
 
-/* Notes rival, level, kills, last_place and home. */
+/* Notes rival, about, kills, last_place, home and trail. */
 MUST_CHECK int cast_ambush(struct batch *batch, const struct event *scene, struct episode *episode);
 
 /* Asks the pool to set the rival down within a short walk of the human. */

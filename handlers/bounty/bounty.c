@@ -1,7 +1,6 @@
 /* A notable creature's death posts a bounty on its entry, and the next kill collects it. */
 #include "core/db/bulk.h"
 #include "core/map.h"
-#include "core/units.h"
 #include "handlers/bounty/hunters.h"
 #include "handlers/bounty/views.h"
 #include "handlers/handler.h"
@@ -10,8 +9,6 @@
 #include "knowledge/world/cache.h"
 #include "knowledge/world/quarry.h"
 #include "pipeline/state.h"
-#include "pipeline/values.h"
-#include <inttypes.h>
 
 enum { LEVELS_ABOVE = 5 };
 

@@ -1,4 +1,4 @@
-/* Has bots answer a human's line. turns.c says who does, and reply.c what they say. */
+/* Has bots answer a human's line. turns.c says who does, and knowledge/helpers/reply.c what they say. */
 #include "handlers/chat/ask.h"
 #include "handlers/chat/turns.h"
 #include "knowledge/helpers/reply.h"

@@ -9,8 +9,6 @@
 #include "handlers/city/commands.h"
 #include "handlers/handler.h"
 
-#include <inttypes.h>
-
 static int store(struct batch *batch, void *state)
 {
     (void)state;

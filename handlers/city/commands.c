@@ -1,4 +1,5 @@
 #include "handlers/city/commands.h"
+
 #include "core/log.h"
 #include "handlers/city/actions.h"
 #include "handlers/city/atlas.h"

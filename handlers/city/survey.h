@@ -23,8 +23,7 @@ struct finding {
 struct survey {
     LIST_OF(struct finding) findings; /* the baseline's spawns in its order, then the added ones */
     mend_list mends;
-    int64_t
-        held_back; /* side rows left as they are, since they also touch a stranger or a spawn that is gone */
+    int64_t held_back; /* side rows left alone, as they also touch a stranger or a spawn that is gone */
     bool world_updated;
 };
 

@@ -24,6 +24,7 @@ static uint64_t party_in(const struct event *event)
     return first;
 }
 
+/* Unlike batch_rested it only looks, since the rest begins when a line is really said. */
 static bool has_rested(struct batch *batch, const char *name, uint64_t persona, int64_t at, int64_t gap)
 {
     return llabs(at - value_get(batch, name, persona).number) >= gap;
@@ -63,7 +64,8 @@ static int is_time_for(struct batch *batch, const struct event *event, const str
     id_list talking;
     TRY(heard_pace(batch->db, batch->arena, human, event->at, gap, &pace));
     TRY(conversations_since(batch->db, batch->arena, (id_list){&human, 1, 1}, event->at - silence, &talking));
-    /* A lively few minutes must not silence the next quarter of an hour. */
+    /* Tighter than heard_pace's own cap, which suits scenes: a lively few minutes must not silence a party
+     * for the next quarter of an hour. */
     pace.due_at = MIN(pace.due_at, pace.last_at + 7 * gap / 2);
     return !talking.count &&
            pace.last_at <= event->at - (reaction->urge == OFTEN ? silence : MAX(silence, gap / 4)) &&

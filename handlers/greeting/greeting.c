@@ -1,5 +1,4 @@
 /* Tells a human at login what happened while they were away: from facts, never from what bots believe. */
-#include "core/units.h"
 #include "handlers/handler.h"
 #include "knowledge/helpers/notice.h"
 #include "knowledge/people/readers.h"

@@ -1,7 +1,6 @@
 /* Each kill of one character by another moves that pair up the ladder. */
 #include "core/db/bulk.h"
 #include "core/map.h"
-#include "core/units.h"
 #include "handlers/grudge/views.h"
 #include "handlers/handler.h"
 #include "knowledge/language/lines.h"

@@ -1,7 +1,6 @@
 /* What a script can ask of hearsay. prelude.lua has checked the types of the arguments. */
-#include "handlers/lua/script.h"
-
 #include "core/log.h"
+#include "handlers/lua/script.h"
 #include "knowledge/helpers/purse.h"
 #include "knowledge/people/characters.h"
 #include "pipeline/settings/load.h"

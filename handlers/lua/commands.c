@@ -1,8 +1,7 @@
 /* `hearsay handler`. */
-#include "handlers/lua/script.h"
-
 #include "core/file.h"
 #include "core/log.h"
+#include "handlers/lua/script.h"
 #include "knowledge/people/characters.h"
 #include "pipeline/faults.h"
 #include "pipeline/schema.h"

@@ -1,7 +1,6 @@
 /* Finds the files of handlers.folder, and turns what each declares into a handler. */
-#include "handlers/lua/script.h"
-
 #include "core/file.h"
+#include "handlers/lua/script.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 /* Hands a script its events, timers and look-ups, and deals with its errors. */
-#include "handlers/lua/script.h"
-
 #include "core/random.h"
+#include "handlers/lua/script.h"
 #include "pipeline/faults.h"
 
 enum { LONGEST_BATCH_MICROSECONDS = 3000000 };

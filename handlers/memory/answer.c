@@ -1,4 +1,5 @@
 #include "handlers/memory/answer.h"
+
 #include "core/clock.h"
 
 #include <time.h>

@@ -3,5 +3,5 @@
 
 #include "knowledge/stories/plot.h"
 
-/* Notes entry, creature, copper, lair, band, leader and members, and asks the pool for the band. */
+/* Notes about, entry, copper, lair, band, leader and members, and asks the pool for the band. */
 MUST_CHECK int cast_race(struct batch *batch, const struct event *scene, struct episode *episode);

@@ -6,7 +6,7 @@
 /* Whoever is this close to the gate is at the raid. */
 enum { RAID_YARDS = 300 };
 
-/* Notes host, raiders, leader, chief, level, waves, wave_size, zone, gate and camp. */
+/* Notes about, host, raiders, leader, chief, level, side, waves, wave_size, zone, gate and camp. */
 MUST_CHECK int cast_raid(struct batch *batch, const struct event *scene, struct episode *episode);
 
 bool is_at_raid(struct arena *arena, const struct episode *episode, const struct presence_row *human);

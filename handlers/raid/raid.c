@@ -130,6 +130,7 @@ static int fall(struct batch *batch, struct episode *episode, presence_rows pres
     tell_all(batch, episode, present, "raid.hunt", SLOTS({"chief", note_text(episode, "chief")}), "camp");
     TRY(pay_defenders(batch, episode, "raid.mail.fell", 50, &(struct named){0}));
     TRY(add_fact(batch, episode, present, FELL, (struct named){0}));
+    /* Only tests/faults/verdict.py reads this, to check who was paid. */
     note_set(batch->arena, episode, "paid_at_fall", note_text(episode, "defenders"));
     note_set(batch->arena, episode, "defenders", NULL);
     episode_hire(batch->arena, episode, NULL);

@@ -1,4 +1,5 @@
 #include "handlers/roster/commands.h"
+
 #include "knowledge/helpers/enrol.h"
 #include "knowledge/people/characters.h"
 #include "knowledge/people/registry.h"

@@ -1,7 +1,6 @@
 /* Keeps the registry up to date: from events, and from the game's table. */
-#include "knowledge/helpers/enrol.h"
-
 #include "handlers/roster/commands.h"
+#include "knowledge/helpers/enrol.h"
 #include "knowledge/people/registry.h"
 #include "pipeline/missed.h"
 

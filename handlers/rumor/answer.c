@@ -1,8 +1,7 @@
 /* Answers "any news?" and "who told you that?". */
-#include "handlers/rumor/views.h"
-
 #include "handlers/rumor/belief.h"
 #include "handlers/rumor/correction.h"
+#include "handlers/rumor/views.h"
 #include "knowledge/people/discretion.h"
 #include "knowledge/people/registry.h"
 

@@ -4,6 +4,7 @@
 #include "knowledge/language/fact_words.h"
 #include "knowledge/language/glossary.h"
 #include "knowledge/world/peoples.h"
+
 #include <math.h>
 
 const struct fact_kind rumor_facts[] = {

@@ -7,6 +7,7 @@
 #include "handlers/rumor/views.h"
 #include "knowledge/answers/conversation.h"
 #include "knowledge/people/registry.h"
+
 #include <ctype.h>
 
 static bool is_confided(const struct batch *batch, const struct event *line)

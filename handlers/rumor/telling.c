@@ -11,9 +11,8 @@
 /* News this fresh is all that anyone would talk about, unless the listener was in it. */
 #define BREAKING (10 * MINUTE)
 
-enum {
-    LONGEST_STORY = 170
-}; /* bytes for each line that the language takes, which leaves room in the line for the words round it */
+/* Bytes for each line of chat that the language takes. The rest of the line is for the words round it. */
+enum { LONGEST_STORY = 170 };
 enum { RUMORS_CONSIDERED = 40 };
 
 static int freshest_first(const void *left, const void *right)
