@@ -27,7 +27,7 @@ function headstone(incident) {
 
 function fall({ victim, killer, cause }) {
     return say(killer ? "site.wipe.fell" : "site.wipe.fell.scenery",
-        { victim: person(victim), killer: cause === "player" ? person(killer) : foreign(killer) });
+        { victim: person(victim), killer: cause === "character" ? person(killer) : foreign(killer) });
 }
 
 function timeline(deaths) {
@@ -67,6 +67,7 @@ const wipe = {
     refreshSeconds: 30,
     async draw({ route }) {
         const incident = await get("incident/show", { id: route.parameters.id });
+        const sent = incident.reports.filter((report) => report.body);
         return [
             backTo("wipes", phrase("site.wipe.back")),
             heading(placeOf(incident), say(incident.killers.length ? "site.wipe.summary" : "site.wipe.summary.scenery",
@@ -79,7 +80,7 @@ const wipe = {
                         [phrase("site.wipe.inquiry"), phrase(`site.wipe.inquiry.${incident.state}`)],
                     ]),
                     incident.deaths.length > 0 && timeline(incident.deaths)),
-                h("div.stack", {}, incident.reports.length ? incident.reports.map(letter) : empty("skull",
+                h("div.stack", {}, sent.length ? sent.map(letter) : empty("skull",
                     incident.state === "open" ? phrase("site.wipe.report.awaited") : phrase("site.wipe.report.none"),
                     phrase("site.wipe.report.advice")))),
         ];

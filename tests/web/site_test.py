@@ -188,6 +188,18 @@ class Pages(SiteTest):
         self.assert_shows(".timeline", "Fizzwick fell to Abbot Undertow", "Wren lost to the scenery")
         self.assert_shows(".letter", "To Wren", "Root cause")
 
+    def test_a_wipe_links_a_killer_who_is_a_character_and_shows_only_the_reports_that_were_sent(self):
+        incident = realms.api("incident/show?id=1")
+        incident["deaths"][0].update(cause="character", killer="Skarn")
+        incident["reports"] = [{"reader": "Wren", "subject": None, "body": None}]
+        self.open("wipes")
+        browser.driver.execute_script("""const [body, real] = [arguments[0], fetch];
+            window.fetch = (url, options) => (String(url).includes("incident/show")
+                ? Promise.resolve(new Response(body)) : real(url, options));""", json.dumps(incident))
+        browser.go("wipe?id=1")
+        self.assertIn("Skarn", browser.texts(".timeline a"))
+        self.assert_shows("main", "No report was sent.")
+
     def test_a_character_has_a_card_feelings_beliefs_and_a_band(self):
         self.open("character?name=Borin")
         self.assert_shows(".portrait", "Dwarf Warrior", "Borin is a", realms.api("whois?name=Borin")["habit"])
