@@ -1,6 +1,7 @@
 /* What each event is an occasion for. lines.txt has a topic for each. */
 #include "handlers/companion/history.h"
 #include "handlers/companion/reaction.h"
+#include "knowledge/language/glossary.h"
 #include "knowledge/world/peoples.h"
 #include "knowledge/world/quests.h"
 #include "pipeline/links.h"
@@ -74,7 +75,8 @@ static struct reaction to_loot(struct batch *batch, const struct event *event)
         return (struct reaction){0};
     const struct item *item = batch->world ? map_get(&batch->world->items_by_entry, KEY(loot->entry)) : NULL;
     struct text links = {.arena = batch->arena};
-    links_add_item(&links, loot->entry, loot->quality, loot->name);
+    if (is_safe_to_link(THING_ITEM, loot->name))
+        links_add_item(&links, loot->entry, loot->quality, local_name(loot->name));
     if (event->target)
         return (struct reaction){"loot.mine", NULL,         OFTEN, WITH({"item", loot->name}),
                                  links.bytes, event->target};
@@ -181,8 +183,8 @@ static struct reaction to_quest(struct batch *batch, const struct event *event)
     bool is_hard = quest && text_equal(step, "accepted") &&
                    (quest->is_for_a_group || quest->level >= event->actor->level + WELL_ABOVE);
     struct text links = {.arena = batch->arena};
-    if (quest)
-        links_add_quest(&links, quest->id, quest->level, quest->title);
+    if (quest && is_safe_to_link(THING_QUEST, quest->title))
+        links_add_quest(&links, quest->id, quest->level, local_name(quest->title));
     return (struct reaction){arena_printf(batch->arena, "quest.%s", step),
                              is_hard                         ? "quest.hard"
                              : done && done % A_HANDFUL == 0 ? "quest.many"

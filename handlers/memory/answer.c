@@ -1,6 +1,7 @@
 #include "handlers/memory/answer.h"
 
 #include "core/clock.h"
+#include "knowledge/language/glossary.h"
 
 #include <time.h>
 
@@ -24,6 +25,13 @@ static void tell(const struct inquiry *inquiry, struct answer *answer, const cha
     answer->is_verbatim = true;
 }
 
+/* A memory was worded in the realm's language, whichever the asker reads. */
+static const char *as_remembered(const char *name)
+{
+    SPEAKING(realm_language());
+    return local_name(name);
+}
+
 /* A deed is in our words, and no secret. One that has a doer and no victim among characters is a kill. */
 int answer_deeds(const struct inquiry *inquiry, struct answer *answer)
 {
@@ -31,6 +39,7 @@ int answer_deeds(const struct inquiry *inquiry, struct answer *answer)
         return 0;
     const struct question *question = &inquiry->question;
     const struct thing *named = thing_asked(question, WORLD_THINGS);
+    const char *name = named ? named->name : "";
     bool is_yesterday = question_has(question, "yesterday"),
          is_dated = is_yesterday || question_has(question, "today");
     int64_t from = is_dated ? start_of_day(inquiry->now) - is_yesterday * DAY : 0;
@@ -39,10 +48,11 @@ int answer_deeds(const struct inquiry *inquiry, struct answer *answer)
         inquiry->db, inquiry->arena, &rows,
         "SELECT text, happened_at FROM hearsay_memories WHERE holder = ? AND human = ? AND kind = 'deed'"
         " AND happened_at >= ? AND happened_at < ? AND (NOT ? OR doer_persona IS NOT NULL AND object_persona IS NULL)"
-        " AND INSTR(text, ?) ORDER BY ? AND doer_persona IN (holder, human) DESC, IF(?, importance, 0) DESC, happened_at DESC, id DESC LIMIT 1",
+        " AND (INSTR(text, ?) OR INSTR(text, ?))"
+        " ORDER BY ? AND doer_persona IN (holder, human) DESC, IF(?, importance, 0) DESC, happened_at DESC, id DESC LIMIT 1",
         persona_of(inquiry->bot), persona_of(&inquiry->asker), db_time(from),
-        db_time(is_yesterday ? from + DAY : inquiry->now + SECOND), question_has(question, "killing"),
-        named ? named->name : "", question_has(question, "killing"), is_dated));
+        db_time(is_yesterday ? from + DAY : inquiry->now + SECOND), question_has(question, "killing"), name,
+        as_remembered(name), question_has(question, "killing"), is_dated));
     if (rows.count)
         tell(inquiry, answer, "answer.deeds", row_text(rows.items, 0), row_time(rows.items, 1));
     else

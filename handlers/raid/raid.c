@@ -4,6 +4,7 @@
 #include "knowledge/language/glossary.h"
 #include "knowledge/people/characters.h"
 #include "knowledge/people/crowd.h"
+#include "knowledge/people/readers.h"
 #include "knowledge/stories/narration.h"
 
 #define BETWEEN_WAVES (20 * SECOND)
@@ -42,13 +43,19 @@ static const struct slot *slots_of(struct arena *arena, const struct episode *ep
                               {"chief", note_text(episode, "chief")}));
 }
 
-/* To its own human, wherever they are, and to the others who are there. `pin` names a note, or is NULL. */
+/* Its own human, wherever they are, and the others who are there. */
+static bool follows_raid(struct arena *arena, const struct episode *episode, const struct presence_row *human)
+{
+    return human->scene.actor->guid == episode->human.guid || is_at_raid(arena, episode, human);
+}
+
+/* `pin` names a note, or is NULL. */
 static void tell_all(struct batch *batch, const struct episode *episode, presence_rows present,
                      const char *topic, const struct slot *more, const char *pin)
 {
     struct spot spot = spot_of_direction(pin ? note_text(episode, pin) : NULL);
     FOR_EACH (presence, present)
-        if (presence->scene.actor->guid == episode->human.guid || is_at_raid(batch->arena, episode, presence))
+        if (follows_raid(batch->arena, episode, presence))
             narrate(batch, episode, presence->scene.actor, topic, slots_of(batch->arena, episode, more),
                     pin ? &spot : NULL);
 }
@@ -112,21 +119,32 @@ static int conclude(struct batch *batch, struct episode *episode, presence_rows 
     return add_fact(batch, episode, present, had_fallen ? AVENGED : HELD, hero);
 }
 
+static void tell_of_missing(struct batch *batch, const struct episode *episode,
+                            const struct character *reader, string_list names)
+{
+    WRITING_TO(batch, persona_of(reader), reader->name);
+    struct text missing = {.arena = batch->arena};
+    FOR_EACH (name, names)
+        text_addf(&missing, "%s%s", missing.length ? ", " : "", local_name(*name));
+    narrate(
+        batch, episode, reader, "raid.missing",
+        slots_of(batch->arena, episode,
+                 SLOTS({"missing", missing.bytes}, DURATION_SLOT("wait", batch->settings->raid_recovery))),
+        NULL);
+}
+
 static int fall(struct batch *batch, struct episode *episode, presence_rows present)
 {
     string_list directions = {0}, names = {0};
-    struct text lines = {.arena = batch->arena}, missing = {.arena = batch->arena};
+    struct text lines = {.arena = batch->arena};
     TRY(choose_the_missing(batch, episode, &directions, &names));
-    for (size_t i = 0; i < names.count; i++) {
-        text_addf(&lines, "%s%s", i ? "\n" : "", directions.items[i]);
-        text_addf(&missing, "%s%s", i ? ", " : "", local_name(names.items[i]));
-    }
+    FOR_EACH (direction, directions)
+        text_addf(&lines, "%s%s", lines.length ? "\n" : "", *direction);
     note_set(batch->arena, episode, "missing", lines.bytes);
     tell_all(batch, episode, present, "raid.fell", NULL, NULL);
-    if (names.count)
-        tell_all(batch, episode, present, "raid.missing",
-                 SLOTS({"missing", missing.bytes}, DURATION_SLOT("wait", batch->settings->raid_recovery)),
-                 NULL);
+    FOR_EACH (presence, present)
+        if (names.count && follows_raid(batch->arena, episode, presence))
+            tell_of_missing(batch, episode, presence->scene.actor, names);
     tell_all(batch, episode, present, "raid.hunt", SLOTS({"chief", note_text(episode, "chief")}), "camp");
     TRY(pay_defenders(batch, episode, "raid.mail.fell", 50, &(struct named){0}));
     TRY(add_fact(batch, episode, present, FELL, (struct named){0}));
@@ -215,8 +233,7 @@ static bool watch_humans(struct batch *batch, struct episode *episode, presence_
     bool counts = episode_is(episode, "attacking") || note_text(episode, "leader_slain");
     FOR_EACH (presence, present) {
         const struct event *scene = &presence->scene;
-        has_anyone |=
-            is_at_raid(batch->arena, episode, presence) || scene->actor->guid == episode->human.guid;
+        has_anyone |= follows_raid(batch->arena, episode, presence);
         if (counts && presence->combat_at > MAX(episode->stepped_at, batch->now - PRESENCE_LIFETIME) &&
             !text_equal(event_text(scene, "busy"), "dead"))
             count_fighter(batch->arena, episode, scene->actor, &scene->place);

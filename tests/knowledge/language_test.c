@@ -5,6 +5,7 @@
 #include "knowledge/language/lines.h"
 #include "knowledge/language/script_words.h"
 #include "knowledge/language/texts.h"
+#include "knowledge/world/cache.h"
 #include "knowledge/world/locale.h"
 #include "tests/fixtures/asking.h"
 #include "tests/fixtures/dbc_files.h"
@@ -96,6 +97,18 @@ TEST_EACH(either_name_is_understood_in_either_language_and_the_local_one_is_said
     expect_in(reply, tongue->item);
     expect_in(reply, "Barnaby Tuck");
     expect_in(ask("where are we").text, tongue->zone);
+}
+
+TEST(a_deed_is_found_by_the_local_name_of_its_creature)
+{
+    needs_handler("memory");
+    given_a_realm_in(tongues);
+    static struct world_cache *world_cache;
+    feed.world_cache = world_cache = world_cache_new(&settings);
+    given(NOON, "kill",
+          with(kill_json(player("Ann"), creature(80013, "Old Gristlejaw", RANK_RARE, 20), HERE),
+               format("\"near\":[%s]", bot("Grub"))));
+    expect_in(whisper("Grub", "haben wir Old Gristlejaw schon gelegt"), tongues->creature);
 }
 
 TEST(wordings_agree_with_genders_and_numbers)

@@ -1,3 +1,4 @@
+#include "knowledge/language/glossary.h"
 #include "knowledge/language/proviso.h"
 #include "knowledge/language/texts.h"
 #include "knowledge/language/topics.h"
@@ -362,4 +363,15 @@ TEST(a_model_may_reword_a_line_and_is_told_the_occasion)
     converse_at(NOON);
     expect_in(model_server_request(model, 0)->body, "I looted Cruel Barb");
     expect_in(reply_to(id), "Cruel Barb");
+}
+
+TEST(a_link_has_the_name_that_the_line_has)
+{
+    set_language("German");
+    AUTO_GLOSSARY struct glossary names = {0};
+    glossary_add(&names, THING_ITEM, "Cruel Barb", "Grausamer Widerhaken");
+    glossary_use(realm_language(), &names);
+    plays(NOON, "loot", RARE_ITEM);
+    expect_sql("item 5191 3 Grausamer Widerhaken",
+               "SELECT SUBSTRING_INDEX(links, '\n', 1) FROM hearsay_commands LIMIT 1");
 }

@@ -1,8 +1,10 @@
 #include "handlers/raid/raids.h"
+#include "knowledge/language/glossary.h"
 #include "knowledge/world/cache.h"
 #include "tests/fixtures/asking.h"
 #include "tests/fixtures/stories.h"
 #include "tests/fixtures/town.h"
+#include "tests/fixtures/typing.h"
 
 #define RAID(more)                                                                                        \
     "{\"town\": \"tallowmere\", \"side\": \"Horde\", \"gate\": [1100, 420, 0], \"camp\": [1100, 320, 0]," \
@@ -189,4 +191,15 @@ TEST(every_shipped_raid_fits_the_real_world)
     raid_list raids;
     must(raids_load(&test_arena, &settings, &raids));
     ck_assert_uint_eq(raids.count, 20);
+}
+
+TEST(the_missing_are_named_in_the_readers_language)
+{
+    given_a_raid();
+    AUTO_GLOSSARY struct glossary names = {0};
+    glossary_add(&names, THING_CREATURE, "Nan Dimity", "Oma Dimity");
+    glossary_use(language_named("German"), &names);
+    typed(".hs language German");
+    wait_for(10 * MINUTE);
+    expect_sql("1", "SELECT COUNT(*) FROM hearsay_commands WHERE INSTR(text, 'Oma Dimity')");
 }
