@@ -2,6 +2,7 @@
 #include "core/log.h"
 #include "handlers/lua/script.h"
 #include "knowledge/helpers/purse.h"
+#include "knowledge/language/lines.h"
 #include "knowledge/people/characters.h"
 #include "pipeline/settings/load.h"
 
@@ -213,7 +214,7 @@ static int money(struct visit *visit, const json_t *arguments, json_t **result)
 {
     (void)visit;
     AUTO_ARENA struct arena arena = {0};
-    *result = json_string(money_words(&arena, MAX(member_number(arguments, "copper"), 0)));
+    *result = json_string(line_money(&arena, MAX(member_number(arguments, "copper"), 0)));
     return 0;
 }
 
