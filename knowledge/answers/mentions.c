@@ -344,7 +344,7 @@ static const struct name_match *local_name_at(name_matches matches, word_row wor
     return best;
 }
 
-/* A question in English may name things as the realm's clients do. */
+/* A question in another language than the realm's may name things as the realm's clients do. */
 static const char *with_english_names(const struct inquiry *inquiry, const char *line)
 {
     struct arena *arena = inquiry->arena;
@@ -375,7 +375,7 @@ int mentions_in(const struct inquiry *inquiry, const char *line, word_row *words
     const char *after_name =
         inquiry->bot && language_now()->is_unspaced ? after_prefix(line, inquiry->bot->name) : NULL;
     line = after_name ? after_name : line;
-    split_line(&finding, is_like_english(language_now()) ? with_english_names(inquiry, line) : line);
+    split_line(&finding, language_now() == realm_language() ? line : with_english_names(inquiry, line));
     if (!finding.words.items || finding.words.count > MOST_WORDS)
         return 0;
 

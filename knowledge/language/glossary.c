@@ -18,7 +18,7 @@ static struct glossary *_Atomic in_use[MOST_LANGUAGES];
 
 void glossary_add(struct glossary *glossary, enum thing_kind kind, const char *name, const char *local)
 {
-    if (!name || !local || !*name || !text_words(local))
+    if (!name || !local || !*name || !text_words(local) || strchr(local, '|'))
         return;
     /* On the heap, since a list that grows in an arena leaves its earlier sizes behind. */
     if (glossary->entries.count == glossary->entries.capacity) {

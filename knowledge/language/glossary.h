@@ -13,7 +13,8 @@ struct glossary {
 #define AUTO_GLOSSARY __attribute__((cleanup(glossary_free)))
 void glossary_free(struct glossary *glossary);
 
-/* Of namesakes with different translations, the first that is added counts. */
+/* Of namesakes with different translations, the first that is added counts. One with the client's
+ * escape codes is left out. */
 void glossary_add(struct glossary *glossary, enum thing_kind kind, const char *name, const char *local);
 
 /* Takes it over, for a language that has none yet. */

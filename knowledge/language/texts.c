@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/file.h"
+#include "core/log.h"
 #include "core/text.h"
 #include "knowledge/language/phrasebook.h"
 #include "knowledge/language/topic_files.h"
@@ -39,6 +40,9 @@ int texts_load(const char *folder, const char *style, const char *language_name)
     book_lines questions;
     const struct language *language = language_for_realm(language_name);
     TRY(read_texts(&arena, language, folder, &topics, &questions));
+    if (!language->is_shipped && !*folder)
+        log_warning("text.language: %s is not shipped, and there is no text.folder, so lines are in English",
+                    language->name);
     realm_language_use(language);
     phrasebook_use(questions);
     topics_use(topics, text_equal(style, "player"));

@@ -1,6 +1,7 @@
 /* Reads zones, maps and the zones' frames from the DBC files. */
 #include "knowledge/world/dbc.h"
 #include "knowledge/world/geography.h"
+#include "knowledge/world/locale.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -27,6 +28,15 @@ static struct site *add_site(struct arena *arena, struct geography *geography, u
     return site;
 }
 
+static int read_name(struct arena *arena, const struct dbc *dbc, uint32_t record, uint32_t field,
+                     const char **name)
+{
+    TRY(dbc_name(arena, dbc, record, field, name));
+    bool has_english = dbc->strings[dbc_uint(dbc, record, field)];
+    *name = has_english ? *name : english_name_for(arena, *name);
+    return 0;
+}
+
 static int read_areas(struct arena *arena, const struct dbc *dbc, struct geography *geography)
 {
     enum { ID, MAP, PARENT, NAME = 11, TEAM = 28, TEAM_ALLIANCE = 2, TEAM_HORDE = 4 };
@@ -38,14 +48,14 @@ static int read_areas(struct arena *arena, const struct dbc *dbc, struct geograp
         zone->id = dbc_uint(dbc, i, ID);
         zone->map = dbc_uint(dbc, i, MAP);
         zone->faction = team == TEAM_ALLIANCE ? ALLIANCE : team == TEAM_HORDE ? HORDE : NO_FACTION;
-        TRY(dbc_name(arena, dbc, i, NAME, &zone->name));
+        TRY(read_name(arena, dbc, i, NAME, &zone->name));
         zone->site = add_site(arena, geography, zone->id, zone->name, zone, zone->map);
     }
     for (uint32_t i = 0; i < dbc->count; i++) {
         if (!dbc_uint(dbc, i, PARENT))
             continue;
         const char *name;
-        TRY(dbc_name(arena, dbc, i, NAME, &name));
+        TRY(read_name(arena, dbc, i, NAME, &name));
         struct zone *zone = map_get(&geography->zones, KEY(dbc_uint(dbc, i, PARENT)));
         if (zone)
             add_site(arena, geography, dbc_uint(dbc, i, ID), name, zone, zone->map);
@@ -77,7 +87,7 @@ static int read_maps(struct arena *arena, const struct dbc *dbc, struct geograph
                                       .z = NAN,
                                       .map = (uint16_t)dbc_uint(dbc, i, ENTRANCE_MAP)};
         map->has_entrance = map->entrance.x != 0 || map->entrance.y != 0;
-        TRY(dbc_name(arena, dbc, i, NAME, &map->name));
+        TRY(read_name(arena, dbc, i, NAME, &map->name));
         uint32_t id = dbc_uint(dbc, i, ID);
         if (id <= UINT16_MAX && is_open_world((struct spot){.map = (uint16_t)id}))
             map->continent = add_site(arena, geography, LAST_AREA + 1 + id, map->name, NULL, id);

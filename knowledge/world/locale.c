@@ -11,6 +11,16 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int64_t next_try[MOST_LANGUAGES];
 
+const char *english_name_for(struct arena *arena, const char *local)
+{
+    SPEAKING(realm_language());
+    const struct thing *nickname =
+        is_like_english(language_now())
+            ? NULL
+            : first_thing(names_exactly(arena, &phrasebook()->terms, local), THING_NICKNAME);
+    return nickname ? arena_strdup(arena, nickname->name) : local;
+}
+
 /* The game keeps another client's files in a folder of that name, and the first client's in dbc/ itself. */
 static int add_dbc(struct glossary *glossary, const char *data_dir, const char *client, struct dbc_names file)
 {
@@ -21,6 +31,7 @@ static int add_dbc(struct glossary *glossary, const char *data_dir, const char *
     apart.name = arena_printf(&scratch, "%s/%s", client, file.name);
     within.field += (uint32_t)MAX(strings_index(slots, client), 0);
     within.is_one_language = true;
+    file.is_one_language = true;
     dbc_name_list locals = {0}, names = {0};
     TRY(dbc_pick_names(&scratch, data_dir, apart, NULL, &locals));
     if (!locals.count)
@@ -28,10 +39,22 @@ static int add_dbc(struct glossary *glossary, const char *data_dir, const char *
     if (locals.count)
         TRY(dbc_pick_names(&scratch, data_dir, file, NULL, &names));
     struct map by_id = {0};
-    FOR_EACH (local, locals)
-        map_put(&scratch, &by_id, KEY(local->id), (void *)local->name);
     FOR_EACH (name, names)
-        glossary_add(glossary, THING_PLACE, name->name, map_get(&by_id, KEY(name->id)));
+        map_put(&scratch, &by_id, KEY(name->id), (void *)name->name);
+    FOR_EACH (local, locals) {
+        const char *name = map_get(&by_id, KEY(local->id));
+        glossary_add(glossary, THING_PLACE, name ? name : english_name_for(&scratch, local->name),
+                     local->name);
+    }
+    return 0;
+}
+
+/* A damaged file or a table of another layout costs only its own names. */
+static int unless_passing(int outcome)
+{
+    if (outcome >= 0 || outcome == -ENOTCONN || outcome == -EAGAIN)
+        return outcome;
+    log_warning("some names stay in English: %s", error_message());
     return 0;
 }
 
@@ -59,12 +82,12 @@ static int add_tables(struct glossary *glossary, struct db *db, const char *clie
                    {THING_CREATURE, "quest_template", "ID", "ID", "LogDescription", "Objectives"}};
     AUTO_ARENA struct arena scratch = {0};
     for (size_t i = 0; i < COUNT_OF(sources); i++)
-        TRY(world_scan(db, take_translation, (&(struct loading){glossary, sources[i].kind}),
-                       "SELECT t.?, l.? FROM ? t JOIN ? l ON l.? = t.? WHERE l.locale = ? ORDER BY t.?",
-                       db_name(sources[i].column), db_name(sources[i].local_column),
-                       db_name(sources[i].table),
-                       db_name(arena_printf(&scratch, "%s_locale", sources[i].table)),
-                       db_name(sources[i].local_id), db_name(sources[i].id), client, db_name(sources[i].id)));
+        TRY(unless_passing(world_scan(
+            db, take_translation, (&(struct loading){glossary, sources[i].kind}),
+            "SELECT t.?, l.? FROM ? t JOIN ? l ON l.? = t.? WHERE l.locale = ? ORDER BY t.?",
+            db_name(sources[i].column), db_name(sources[i].local_column), db_name(sources[i].table),
+            db_name(arena_printf(&scratch, "%s_locale", sources[i].table)), db_name(sources[i].local_id),
+            db_name(sources[i].id), client, db_name(sources[i].id))));
     return 0;
 }
 
@@ -76,11 +99,11 @@ static int fill(struct glossary *glossary, const struct settings *settings, cons
     if (settings->realm_world_database.database)
         TRY(world_connect(settings, &db));
     FOR_EACH (client, language->clients) {
-        TRY(add_dbc(glossary, data_dir, *client, (struct dbc_names){"AreaTable", 36, 11}));
-        TRY(add_dbc(glossary, data_dir, *client, (struct dbc_names){"Map", 66, 5}));
+        TRY(unless_passing(add_dbc(glossary, data_dir, *client, (struct dbc_names){"AreaTable", 36, 11})));
+        TRY(unless_passing(add_dbc(glossary, data_dir, *client, (struct dbc_names){"Map", 66, 5})));
         TRY(db ? add_tables(glossary, db, *client) : 0);
-        TRY(add_dbc(glossary, data_dir, *client, (struct dbc_names){"Achievement", 62, 4}));
-        TRY(add_dbc(glossary, data_dir, *client, SPELL_NAMES));
+        TRY(unless_passing(add_dbc(glossary, data_dir, *client, (struct dbc_names){"Achievement", 62, 4})));
+        TRY(unless_passing(add_dbc(glossary, data_dir, *client, SPELL_NAMES)));
         if (glossary->entries.count)
             break;
     }

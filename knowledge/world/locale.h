@@ -8,6 +8,10 @@
  * stay English, and it is tried again once a minute at most. Any thread may call it. */
 void locale_load(const struct settings *settings, const struct language *language);
 
+/* For DBC files that have no English: what the realm's nicknames give for the name, or else the name. Lore
+ * and English questions go by it. */
+const char *english_name_for(struct arena *arena, const char *local);
+
 /* While no other thread runs. */
 void locales_drop(void);
 

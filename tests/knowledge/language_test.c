@@ -2,6 +2,7 @@
 #include "knowledge/answers/orders.h"
 #include "knowledge/language/gaps.h"
 #include "knowledge/language/genders.h"
+#include "knowledge/language/glossary.h"
 #include "knowledge/language/lines.h"
 #include "knowledge/language/script_words.h"
 #include "knowledge/language/texts.h"
@@ -11,6 +12,7 @@
 #include "tests/fixtures/dbc_files.h"
 #include "tests/fixtures/typing.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 static const struct tongue {
@@ -109,6 +111,29 @@ TEST(a_deed_is_found_by_the_local_name_of_its_creature)
           with(kill_json(player("Ann"), creature(80013, "Old Gristlejaw", RANK_RARE, 20), HERE),
                format("\"near\":[%s]", bot("Grub"))));
     expect_in(whisper("Grub", "haben wir Old Gristlejaw schon gelegt"), tongues->creature);
+}
+
+TEST(the_realms_names_are_understood_in_a_players_own_language)
+{
+    given_a_realm_in(&tongues[0]);
+    SPEAKING(language_named("French"));
+    locale_load(&settings, language_now());
+    expect_in(ask("où est Alter Knorpelkiefer").text, "Vieux Croquecartilage");
+}
+
+TEST(files_without_english_and_a_damaged_one_lose_no_other_name)
+{
+    given_a_realm_in(&tongues[0]);
+    locales_drop();
+    given_dbc("AreaTable", 36, 14, (struct record){{9001}, "Wald von Elwynn"});
+    ck_assert_int_eq(remove(format("%s/local/dbc/deDE/AreaTable.dbc", getenv("SCRATCH_DB"))), 0);
+    const char *damaged = file_with("local/dbc/deDE/Spell.dbc", "", 0);
+    load_world(settings.realm_data_dir);
+    locale_load(&settings, realm_language());
+    ck_assert_int_eq(remove(damaged), 0);
+    ck_assert_str_eq(local_name("Elwynn Forest"), "Wald von Elwynn");
+    ck_assert_str_eq(local_name("Tallow Candle"), "Talgkerze");
+    expect_in(ask("where is elwynn forest").text, "Wald von Elwynn");
 }
 
 TEST(wordings_agree_with_genders_and_numbers)

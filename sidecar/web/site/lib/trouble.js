@@ -1,7 +1,7 @@
 // What to say when a page cannot be had.
 import { h } from "./dom.js";
 import { heading, icon, prose } from "./parts.js";
-import { phrase, say } from "./words.js";
+import { locale, phrase, say } from "./words.js";
 
 const BY_STATUS = {
     0: "away", 400: "nonsense", 401: "locked", 403: "locked", 404: "missing", 429: "busy", 502: "away",
@@ -24,7 +24,8 @@ export function troublePage(error) {
     return h("div.trouble", { "data-key": "trouble" },
         icon(error.status === 404 ? "signpost" : "lantern"),
         heading(title, advice),
-        error.message && h("p.reason", {}, h("bdi", {}, error.message)),
+        // The sidecar gives its reasons in English.
+        locale.startsWith("en") && error.message && h("p.reason", {}, h("bdi", {}, error.message)),
         h("p", {}, isPassing(error) ? phrase("site.retrying")
             : h("a", { href: "#/" }, phrase("site.home"))));
 }
