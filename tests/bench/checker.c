@@ -2,19 +2,13 @@
 #include "sidecar/talk/checker/checker.h"
 #include "core/text.h"
 #include "sidecar/talk/tidy/tidy.h"
+#include "tests/bench/lib/samples.h"
 #include "tests/support/support.h"
 
-#include <malloc.h>
 #include <stdio.h>
 #include <time.h>
 
 enum { ROUNDS = 2000 };
-
-static double megabytes_in_use(void)
-{
-    struct mallinfo2 heap = mallinfo2();
-    return (double)(heap.uordblks + heap.hblkhd) / 1e6;
-}
 
 static double processor_milliseconds(void)
 {

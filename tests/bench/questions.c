@@ -194,6 +194,27 @@ static void set_up_realm(const char *set)
         glossary_use(realm_language(), &glossary);
 }
 
+/* A realm with whole locale tables: here each name gets a made-up twin, with other words of the same length.
+ */
+static void translate_every_name(struct world *world)
+{
+    double start = milliseconds_now(), before = megabytes_in_use();
+    struct glossary glossary = {0};
+    glossaries_drop();
+    FOR_EACH (name, world->names.all) {
+        AUTO_ARENA struct arena scratch = {0};
+        char *twin = arena_strdup(&scratch, (*name)->thing.name ? (*name)->thing.name : "");
+        for (char *letter = twin; *letter; letter++)
+            *letter = (char)(*letter + (*letter >= 'a' && *letter < 'z'));
+        glossary_add(&glossary, (*name)->thing.kind, (*name)->thing.name, twin);
+    }
+    glossary_use(realm_language(), &glossary);
+    world->local_names[realm_language()->index].names = NULL;
+    size_t count = world_local_names(world)->all.count;
+    printf("  %zu local names would add %.2f s and %.0f MB\n", count, (milliseconds_now() - start) / 1000,
+           megabytes_in_use() - before);
+}
+
 int main(int count, char **paths)
 {
     const char *path = count > 1 ? paths[1] : "tests/bench/questions/english.jsonl";
@@ -222,5 +243,7 @@ int main(int count, char **paths)
 
     AUTO_DB struct db *db = fresh_characters();
     score_set((struct inquiry){db, .settings = &settings, .world = &world}, path, set);
+    if (realm_language() != english())
+        translate_every_name(&world);
     return 0;
 }

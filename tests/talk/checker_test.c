@@ -110,9 +110,20 @@ static const char *const other_languages[] = {"german", "french", "spanish", "ru
 TEST_EACH(in_another_language_no_bad_line_passes_and_most_good_ones_do, COUNT_OF(other_languages))
 {
     set_language(other_languages[_i]);
-    struct score score = score_file(format("tests/talk/checker/%s.txt", other_languages[_i]), invented_lexicon());
+    struct score score =
+        score_file(format("tests/talk/checker/%s.txt", other_languages[_i]), invented_lexicon());
     ck_assert_msg(score.bad == 50 && !score.bad_passed && 2 * score.good_passed > score.good, "%s",
                   text_string(&score.mistakes));
+}
+
+/* No list is fitted to these, so the bar only catches a collapse. */
+TEST_EACH(in_another_language_few_fresh_bad_lines_pass, COUNT_OF(other_languages))
+{
+    set_language(other_languages[_i]);
+    struct score score =
+        score_file(format("tests/talk/checker/%s_fresh.txt", other_languages[_i]), invented_lexicon());
+    ck_assert_msg(score.bad == 50 && 5 * score.bad_passed < score.bad && 2 * score.good_passed > score.good,
+                  "%s", text_string(&score.mistakes));
 }
 
 static void expect_verdict(struct grounds grounds, const char *text, const char *expected)

@@ -2,6 +2,8 @@
 
 #include "tests/support/support.h"
 
+#include <malloc.h>
+
 /* Not test_arena, which a benchmark resets between its runs. */
 static struct arena arena;
 
@@ -26,4 +28,10 @@ double percentile(samples list, int percent)
 double milliseconds_now(void)
 {
     return (double)clock_microseconds() / 1000;
+}
+
+double megabytes_in_use(void)
+{
+    struct mallinfo2 heap = mallinfo2();
+    return (double)(heap.uordblks + heap.hblkhd) / 1e6;
 }

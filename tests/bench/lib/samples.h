@@ -12,3 +12,6 @@ double percentile(samples list, int percent);
 
 /* Of the monotonic clock, with a fraction. */
 double milliseconds_now(void);
+
+/* On the heap. */
+double megabytes_in_use(void);
