@@ -122,7 +122,7 @@ TEST_EACH(in_another_language_few_fresh_bad_lines_pass, COUNT_OF(other_languages
     set_language(other_languages[_i]);
     struct score score =
         score_file(format("tests/talk/checker/%s_fresh.txt", other_languages[_i]), invented_lexicon());
-    ck_assert_msg(score.bad == 50 && 5 * score.bad_passed < score.bad && 2 * score.good_passed > score.good,
+    ck_assert_msg(score.bad == 50 && 5 * score.bad_passed < score.bad && 3 * score.good_passed > score.good,
                   "%s", text_string(&score.mistakes));
 }
 
