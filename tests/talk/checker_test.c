@@ -116,7 +116,7 @@ TEST_EACH(in_another_language_no_bad_line_passes_and_most_good_ones_do, COUNT_OF
                   text_string(&score.mistakes));
 }
 
-/* No list is fitted to these, so the bar only catches a collapse. */
+/* These have names made of everyday words, which no list can catch. */
 TEST_EACH(in_another_language_few_fresh_bad_lines_pass, COUNT_OF(other_languages))
 {
     set_language(other_languages[_i]);
