@@ -13,7 +13,7 @@ die() {
 
 libraries=$(sed -n '/^LIBS = /,/[^\\]$/p' Makefile | grep -oP '\s-l\K\S+')
 for library in $libraries; do
-    [[ $library == m ]] || grep -qE " lib${library/icuuc/icu}-?[0-9]" <<<"$last_stage" ||
+    [[ $library == m ]] || grep -qE " lib${library/icu*/icu}-?[0-9]" <<<"$last_stage" ||
         die "the Makefile links -l$library, which $image does not install"
 done
 

@@ -38,7 +38,7 @@ settings.POOL_RANGES = {
 }
 settings.pool = {}
 
----What the script says by itself, until the sidecar has handed over the topics script.* in the realm's language.
+---What the script says by itself, until the sidecar hands over the topics script.*.
 settings.words = {
     no_tables = "hearsay is not set up on this realm yet, so that did nothing."
         .. " An admin can run: hearsay doctor",

@@ -94,7 +94,7 @@ function Transcript:sum_up()
         told[2]))
     local english = language.english_in(self.read)
     if english then
-        print("English words without a capital, which should be parts of names: " .. table.concat(english, " "))
+        print("English words with no capital, which should be of names: " .. table.concat(english, " "))
     end
 end
 

@@ -149,7 +149,7 @@ TEST(a_name_may_have_100_characters_and_speech_is_cut_between_them)
     drain_feed();
     expect_sql("NULL\nvictim.name is longer than 100 characters",
                "SELECT error FROM hearsay_events ORDER BY id");
-    expect_sql("1\t100",
+    expect_sql("1|100",
                "SELECT MAX(LENGTH(text)) BETWEEN 252 AND 255,"
                " SUM(CHAR_LENGTH(text) - CHAR_LENGTH(REPLACE(text, '🐺', ''))) FROM hearsay_commands");
 }

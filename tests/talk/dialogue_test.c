@@ -63,7 +63,7 @@ TEST(a_long_reply_is_cut_between_characters)
         text_add(&letters, "ж");
     model_always(given_model(), .content = letters.bytes);
     set_language("Bulgarian");
-    const char *reply = whisper("Grub", "how goes it");
+    const char *reply = whisper("Grub", "здрасти");
     ck_assert(text_is_utf8(reply) && strlen(reply) <= LONGEST_LINE);
     expect_in(reply, "жжж");
 }
