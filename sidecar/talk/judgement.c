@@ -142,12 +142,14 @@ static const char *checked_report(const struct judge *judge, const char *reply)
 {
     const struct request *request = judge->request;
     const char *report = tidy_text(judge->arena, reply);
+    if (!report)
+        return NULL;
     /* The length is checked first, so that the checker never works through a long reply. */
-    if (report && strlen(report) > 2 * strlen(request->command.text)) {
+    if (strlen(report) > 2 * strlen(request->command.text)) {
         error_set("over twice as long as the report");
         return NULL;
     }
-    if (report && reads_as(REASONING, report, NULL)) {
+    if (reads_as(REASONING, report, NULL)) {
         error_set("the reply is about how to reply");
         return NULL;
     }
