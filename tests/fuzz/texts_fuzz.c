@@ -1,5 +1,6 @@
 /* A realm's own lines and traits. Each input is read as both, and whatever is accepted is then used. */
 #include "knowledge/language/lines.h"
+#include "knowledge/language/topic_files.h"
 #include "knowledge/language/traits.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -29,16 +30,16 @@ static void read_as_lines(struct arena *arena, const char *bytes, size_t length)
 {
     const char *path = fuzz_file(arena, "lines/own.txt", bytes, length);
     topic_list topics;
-    if (is_refusal(topics_read(arena, arena_printf(arena, "%s/lines", fuzz_folder), &topics))) {
+    if (is_refusal(topics_read(arena, english(), arena_printf(arena, "%s/lines", fuzz_folder), &topics))) {
         EXPECT(strstr(error_message(), path));
         return;
     }
     EXPECT(topics.count >= shipped.count);
-    topics_use(topics);
+    topics_use(topics, false);
     /* The realm's own come first, and are the ones that the input names. */
     for (size_t i = 0; i < topics.count && strcasestr(bytes, topics.items[i].name); i++)
         speak(arena, &topics.items[i]);
-    topics_use(shipped);
+    topics_use(shipped, false);
 }
 
 static void read_as_traits(struct arena *arena, const char *bytes, size_t length)
