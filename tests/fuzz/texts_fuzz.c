@@ -8,7 +8,8 @@ static topic_list shipped;
 
 void fuzz_begin(void)
 {
-    shipped = *line_topics();
+    static struct arena forever;
+    shipped = shipped_topics(&forever, english());
 }
 
 /* With every slot unknown that may be, which leaves it the fewest wordings. */
