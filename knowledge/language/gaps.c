@@ -127,7 +127,7 @@ static void check_questions(struct survey *survey)
         bool is_new = model == models.items || !text_equal(model->section, model[-1].section);
         bool has_fixed_keys =
             model->value && !IS_ONE_OF(model->section, "nicknames", "rulers", "spellings", "referring");
-        size_t fewest = model->value ? 1 : FEWEST_EXAMPLES;
+        size_t fewest = text_equal(model->section, "referring") ? 1 : FEWEST_EXAMPLES;
         if (has_fixed_keys && (is_new || !text_equal(model->text, model[-1].text)) &&
             !count_of(own, model->section, model->text))
             add_gap(survey, "questions", arena_printf(arena, "[%s] %s", model->section, model->text),
