@@ -41,7 +41,6 @@ static int describe(const struct catalog *catalog, id_list ids, json_t **list)
 
 static int band_roll(const struct asking *asking, struct catalog *catalog)
 {
-
     *catalog = (struct catalog){.db = asking->db, .describe = describe};
     return catalog_find_newest(catalog, asking->view,
                                "hearsay_lineups FORCE INDEX (by_expiry) WHERE " IS_BAND);

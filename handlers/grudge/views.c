@@ -40,7 +40,6 @@ static int describe_by_kills(const struct catalog *catalog, id_list keys, json_t
 
 static int grudge_list(const struct asking *asking, struct catalog *catalog)
 {
-
     *catalog = (struct catalog){.db = asking->db, .describe = describe_by_name, .has_pairs = true};
     return catalog_find(catalog, "SELECT g.killer, g.victim FROM hearsay_grudges g" JOIN_NAMES BY_NAME);
 }

@@ -56,7 +56,6 @@ static int describe(const struct catalog *catalog, id_list ids, json_t **list)
 
 static int incident_list(const struct asking *asking, struct catalog *catalog)
 {
-
     *catalog = (struct catalog){.db = asking->db, .describe = describe};
     return catalog_find_newest(catalog, asking->view,
                                "hearsay_incidents FORCE INDEX (PRIMARY) WHERE state <> 'averted'");
