@@ -53,7 +53,7 @@ start() {
     is_mariadb "$server" || options+=(--mysqlx=OFF)
     if [[ -z ${SCRATCH_DURABLE:-} ]]; then
         options+=(--innodb-flush-log-at-trx-commit=2 --skip-innodb-doublewrite --skip-log-bin
-            --innodb-file-per-table=OFF)
+            --innodb-file-per-table=OFF --skip-performance-schema --loose-skip-innodb-log-writer-threads)
     fi
     [[ -d $dir/data ]] || create_data "$dir" "$server" "${common[@]}"
 
