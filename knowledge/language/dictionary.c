@@ -40,23 +40,15 @@ static bool is_known(const char *word)
            set_has(SMALL_WORDS, hash);
 }
 
-static bool is_known_respelled(const char *word)
+static bool is_known_respelled(const char *word, respellings changes, bool are_endings)
 {
-    static const struct {
-        const char *from, *to;
-        bool is_ending;
-    } changes[] = {{"our", "or", false},    {"ise", "ize", false},   {"isi", "izi", false},
-                   {"lled", "led", true},   {"lling", "ling", true}, {"ller", "ler", false},
-                   {"llous", "lous", true}, {"ence", "ense", true},  {"tre", "ter", true},
-                   {"ness", "", true},      {"less", "", true},      {"ish", "", true},
-                   {"able", "", true}};
-    for (size_t i = 0; i < COUNT_OF(changes); i++) {
-        const char *at = strlen(word) > 3 ? strstr(word + 3, changes[i].from) : NULL;
-        const char *rest = at ? at + strlen(changes[i].from) : NULL;
-        if (!at || (changes[i].is_ending && *rest))
+    FOR_EACH (change, changes) {
+        const char *at = strlen(word) > 3 ? strstr(word + 3, change->from) : NULL;
+        const char *rest = at ? at + strlen(change->from) : NULL;
+        if (!at || (are_endings && *rest))
             continue;
         char changed[ROOM];
-        snprintf(changed, sizeof changed, "%.*s%s%s", (int)(at - word), word, changes[i].to, rest);
+        snprintf(changed, sizeof changed, "%.*s%s%s", (int)(at - word), word, change->to, rest);
         if (is_known(changed))
             return true;
     }
@@ -130,8 +122,10 @@ bool is_ordinary(const struct word *word)
         ends_in(word->stem, "in") && word->start[word->length] == '\''; /* but Borin is not boring */
     char with_g[ROOM];
     snprintf(with_g, sizeof with_g, "%sg", word->stem);
-    return is_known(word->stem) || is_known_respelled(word->stem) || is_known_drawn_out(word->stem, 1) ||
-           is_known_drawn_out(word->stem, 2) || (drops_g && is_known(with_g));
+    return is_known(word->stem) || is_known_respelled(word->stem, english()->other_spellings, false) ||
+           is_known_respelled(word->stem, english()->other_endings, true) ||
+           is_known_drawn_out(word->stem, 1) || is_known_drawn_out(word->stem, 2) ||
+           (drops_g && is_known(with_g));
 }
 
 bool is_also_a_name(const struct word *word)

@@ -24,7 +24,8 @@ struct language {
     bool is_stemmed, is_unspaced, capitalises_nouns;
     size_t room; /* how many lines of chat it needs for what English says in one */
     respellings before_stemming, after_stemming;
-    string_list elisions, the, a, of;
+    respellings plurals, other_spellings, other_endings;
+    string_list elisions, contractions, the, a, of;
     const char *also_words; /* playerbots' orders that are words of it too, with spaces between */
 };
 

@@ -1,4 +1,5 @@
 #include "knowledge/language/manner.h"
+#include "knowledge/language/phrases.h"
 
 #include "core/text.h"
 #include "knowledge/language/book_lines.h"
@@ -23,7 +24,7 @@ static struct token token_of(const char *text, const struct word *word, const ch
     bool is_slot = word->start > text && word->start[-1] == '{';
     if (is_among(word, is_slot ? "character player" : names))
         return (struct token){.kind = THING_CHARACTER};
-    bool is_name = word->is_capitalised && !word->is_shouted && !text_equal(word->stem, "i") &&
+    bool is_name = word->is_capitalised && !word->is_shouted && !plays(word, "I") &&
                    (word->gap != GAP_SENTENCE || !is_ordinary(word));
     return is_slot || is_name ? (struct token){.kind = THING_CREATURE} : (struct token){word->plain};
 }

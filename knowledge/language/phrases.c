@@ -5,6 +5,7 @@
 #include "knowledge/language/book_lines.h"
 #include "knowledge/language/plain.h"
 
+#include <assert.h>
 #include <fnmatch.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -14,7 +15,7 @@ enum { LONGEST_SKIP = 4 };
 struct part {
     enum { ONE_OF, CLAUSE_START, CLAUSE_END, SKIP } kind;
     id_list choices;
-    string_list spellings; /* choices with a *, and those in a script whose word breaks are not certain */
+    string_list spellings; /* choices with a * or a !, and those in a script with unsure word breaks */
     bool is_optional, takes_name, takes_plural, takes_any;
 };
 
@@ -37,8 +38,9 @@ static void add_choice(struct part *part, const char *choice)
 {
     AUTO_ARENA struct arena scratch = {0};
     word_row words = words_in(&scratch, choice);
-    if (strchr(choice, '*') || starts_with_ideograph(choice))
-        LIST_ADD(&forever, part->spellings, text_fold(&forever, choice));
+    if (strpbrk(choice, "*!") || starts_with_ideograph(choice))
+        LIST_ADD(&forever, part->spellings,
+                 text_fold(&forever, arena_copy(&scratch, choice, strcspn(choice, "!"))));
     else if (words.count)
         LIST_ADD(&forever, part->choices, words.items->hash);
 }
@@ -78,11 +80,11 @@ static void read_line(book_lines lines, const struct book_line *line, struct lis
         "deeds",    "trade",    "counted", "persons",        "gestures", "own_roles",  "other_roles",
         "lead_ins", "myself",   "saying",  "story_gestures", "slang",    "stop_words"};
     static const char *const kind_names[PHRASE_KINDS + 1] = {
-        "idioms",      "assistant", "ignorance", "denials", "negations", "bearings", "guidance",
-        "whereabouts", "nearness",  "claims",    "naming",  "asking",    "seeking"};
+        "idioms",      "assistant", "ignorance", "denials", "negations",  "bearings", "guidance",
+        "whereabouts", "nearness",  "claims",    "naming",  "not_speech", "asking",   "seeking"};
     AUTO_ARENA struct arena scratch = {0};
     int set = strings_index(set_names, line->section), kind = strings_index(kind_names, line->section),
-        glossed = strings_index(STRINGS("numbers", "units", "compass"), line->section);
+        glossed = strings_index(STRINGS("numbers", "units", "compass", "grammar"), line->section);
     if (set >= 0) {
         word_row words = words_in(&scratch, line->text);
         FOR_EACH (word, words)
@@ -93,7 +95,7 @@ static void read_line(book_lines lines, const struct book_line *line, struct lis
             LIST_ADD(&forever, parts, read_part(lines, strsep(&rest, " ")));
         LIST_ADD(&forever, lists->patterns[kind], parts);
     } else if (glossed >= 0 && line->value) {
-        struct gloss gloss = {arena_strdup(&forever, line->text)};
+        struct gloss gloss = {arena_strdup(&forever, line->text), {.takes_plural = glossed == GRAMMAR_WORDS}};
         add_choices(&gloss.words, line->value);
         ids_sort(gloss.words.choices);
         LIST_ADD(&forever, lists->glosses[glossed], gloss);
@@ -144,10 +146,12 @@ static size_t bytes_fitting(const struct part *part, const struct word *word)
          !set_has(SMALL_WORDS, word->hash) && !set_has(HARMLESS_CAPITALS, word->key)))
         return (size_t)word->length;
     size_t most = 0;
-    FOR_EACH (spelling, part->spellings)
-        if (strchr(*spelling, '*') ? fnmatch(*spelling, word->stem, 0) == 0
-                                   : after_prefix(word->start, *spelling) != NULL)
-            most = MAX(most, strchr(*spelling, '*') ? (size_t)word->length : strlen(*spelling));
+    FOR_EACH (spelling, part->spellings) {
+        if (fnmatch(*spelling, word->stem, 0) == 0)
+            most = MAX(most, (size_t)word->length);
+        else if (starts_with_ideograph(*spelling) && after_prefix(word->start, *spelling))
+            most = MAX(most, strlen(*spelling));
+    }
     return most;
 }
 
@@ -167,6 +171,15 @@ const char *meaning_of(enum glossed kind, const struct word *word)
         if (word && bytes_fitting(&gloss->words, word))
             return gloss->meaning;
     return NULL;
+}
+
+bool plays(const struct word *word, const char *part)
+{
+    FOR_EACH (gloss, lists_now()->glosses[GRAMMAR_WORDS])
+        if (text_equal(gloss->meaning, part))
+            return word && bytes_fitting(&gloss->words, word);
+    assert(!is_like_english(language_now()) && "[grammar] lacks the part");
+    return false;
 }
 
 /* Where the match ends, or 0. `widest` is the most punctuation that may stand before the next word. */

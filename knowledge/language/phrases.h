@@ -48,6 +48,7 @@ enum phrase_kind {
     NEARNESS,
     CLAIMS,
     NAMING,
+    NOT_SPEECH,
     QUESTION_OPENERS,
     SEEKING,
     PHRASE_KINDS
@@ -58,11 +59,14 @@ size_t phrase_at(enum phrase_kind kind, word_row row, size_t start);
 
 bool holds_phrase(enum phrase_kind kind, word_row row);
 
-enum glossed { NUMBER_WORDS, UNIT_WORDS, COMPASS_WORDS, GLOSSES };
+enum glossed { NUMBER_WORDS, UNIT_WORDS, COMPASS_WORDS, GRAMMAR_WORDS, GLOSSES };
 
 /* What stands before the = of the word's line under [numbers], [units] or [compass]. NULL if it has none, or
  * is NULL. */
 const char *meaning_of(enum glossed kind, const struct word *word);
+
+/* Whether [grammar] lists the word, or its singular, for that part in a sentence. NULL plays none. */
+bool plays(const struct word *word, const char *part);
 
 /* Whether a player's line asks anything, or is after the way to somewhere. */
 bool is_inquiring(struct arena *arena, const char *line);

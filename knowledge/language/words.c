@@ -61,14 +61,11 @@ bool ends_in(const char *text, const char *ending)
  * and the plural leave the same. */
 static uint64_t key_of(struct arena *arena, const char *stem)
 {
-    static const char *const endings[][2] = {{"ss", "ss"},   {"sses", "ss"}, {"ches", "ch"},
-                                             {"shes", "sh"}, {"xes", "x"},   {"lves", "lf"},
-                                             {"rves", "rf"}, {"ies", "y"},   {"s", ""}};
     size_t length = strlen(stem);
-    for (size_t i = 0; length > 3 && stem[length - 1] == 's' && i < COUNT_OF(endings); i++)
-        if (ends_in(stem, endings[i][0]))
+    FOR_EACH (ending, english()->plurals)
+        if (length > 3 && ends_in(stem, ending->from))
             return hash_of_word(
-                arena_printf(arena, "%.*s%s", (int)(length - strlen(endings[i][0])), stem, endings[i][1]));
+                arena_printf(arena, "%.*s%s", (int)(length - strlen(ending->from)), stem, ending->to));
     return hash_of_word(stem);
 }
 
@@ -108,7 +105,7 @@ static struct word read_word(struct arena *arena, const char *start, const char 
             end += utf8proc_encode_char(utf8proc_tolower(utf8proc_toupper(c.code)), (uint8_t *)end);
         }
     }
-    if (apostrophes && IS_ONE_OF(last_apostrophe, "s", "d", "m", "ll", "re", "ve", "t")) {
+    if (apostrophes && strings_have(english()->contractions, last_apostrophe)) {
         word.stem = arena_copy(arena, plain, (size_t)(last_apostrophe - plain));
         apostrophes--;
     }

@@ -70,7 +70,7 @@ static bool brings_somebody_up(struct arena *arena, const char *heard)
 {
     word_row words = words_in(arena, heard);
     FOR_EACH (word, words)
-        if (is_among(word, "he she him his her who my your"))
+        if (plays(word, "third person") || plays(word, "bringing up"))
             return true;
     return false;
 }
@@ -84,7 +84,8 @@ static const char *tidied_line(const struct judge *judge, const struct character
     FOR_EACH (other, request->cast)
         if (other != speaker)
             text_addf(&others, " %s", other->name);
-    /* Tidying knows only English grammar, and in another language "he" and "her" are other words. */
+    /* Tidying goes by the English lists, since models label their turns in English whatever they speak. In
+     * another language "he" and "her" are other words. */
     bool is_foreign = language_now() != english();
     bool may_say_he =
         request->rows.count || judge->facts.count || brings_somebody_up(arena, request->heard) || is_foreign;

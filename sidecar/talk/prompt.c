@@ -1,6 +1,7 @@
 #include "sidecar/talk/prompt.h"
 
 #include "knowledge/language/lines.h"
+#include "knowledge/language/phrases.h"
 #include "knowledge/language/topics.h"
 #include "knowledge/world/peoples.h"
 #include "sidecar/talk/checker/checker.h"
@@ -290,7 +291,7 @@ static void add_quirks(struct composer *composer, struct identity identity)
     word_row heard = words_in(arena, request->heard);
     bool is_personal = false;
     FOR_EACH (word, heard)
-        is_personal |= is_among(word, "you your u ur");
+        is_personal |= plays(word, "you") || plays(word, "your");
     if (is_personal && text_equal(request->recognised, "wonder"))
         add_note(composer, PART("motivation", {"motivation", trait_card(arena, MOTIVATION,
                                                                         identity.traits[MOTIVATION], name)}));

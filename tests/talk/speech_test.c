@@ -111,6 +111,16 @@ TEST(the_checkers_good_lines_come_through_whole)
     ck_assert_msg(lines > 90 && kept >= lines - 1, "%d of %d", kept, lines);
 }
 
+static const char *const other_languages[] = {"german", "french", "spanish", "russian", "chinese"};
+
+TEST_EACH(in_another_language_no_narration_or_reasoning_is_spoken, COUNT_OF(other_languages))
+{
+    set_language(other_languages[_i]);
+    struct score score = score_of(format("tests/talk/speech/%s.txt", other_languages[_i]));
+    ck_assert_msg(score.bad && !score.leaked && 2 * score.good_said > score.good, "%s",
+                  text_string(&score.mistakes));
+}
+
 TEST(in_another_language_the_speakers_name_shows_narration_and_english_pronouns_do_not)
 {
     set_language("Galician");

@@ -33,7 +33,7 @@ static const char *check_links(const struct checking *checking)
 static const char *check_first_row(const struct checking *checking)
 {
     word_row name = words_in(checking->arena, checking->grounds->first_row);
-    size_t article = name.count > 1 && text_equal(name.items[0].plain, "the");
+    size_t article = name.count > 1 && strings_have(english()->the, name.items[0].plain);
     if (!name.count || row_holds(checking->line, name.items + article, name.count - article))
         return NULL;
     return arena_printf(checking->arena, "leaves out \"%s\"", checking->grounds->first_row);
@@ -47,6 +47,12 @@ const char *check_phrases(const struct checking *checking, enum phrase_kind kind
             return objection_to(checking, fault, at, count);
     }
     return NULL;
+}
+
+/* Tidying finds English narration and reasoning. */
+static const char *check_speech(const struct checking *checking)
+{
+    return check_phrases(checking, NOT_SPEECH, "is narration or reasoning, with");
 }
 
 static const char *check_assistant_talk(const struct checking *checking)
@@ -80,19 +86,13 @@ const char *checker_objection(struct arena *arena, const struct lexicon *lexicon
         const char *(*check)(const struct checking *checking);
         unsigned languages;
     } checks[] = {
-        {check_order, ALL},
-        {check_links, ALL},
-        {check_recitation, ALL},
-        {check_assistant_talk, KNOWN},
-        {check_first_row, ALL},
-        {check_numbers, ALL},
-        {check_world_names, ENGLISH | ANY_OTHER},
-        {check_capitals, ENGLISH},
-        {check_naming, SHIPPED},
-        {check_directions, KNOWN},
-        {check_negation, ENGLISH},
-        {check_claims, ENGLISH},
-        {check_language, KNOWN},
+        {check_order, ALL},        {check_links, ALL},
+        {check_recitation, ALL},   {check_assistant_talk, KNOWN},
+        {check_speech, SHIPPED},   {check_first_row, ALL},
+        {check_numbers, ALL},      {check_world_names, ENGLISH | ANY_OTHER},
+        {check_capitals, ENGLISH}, {check_naming, SHIPPED},
+        {check_directions, KNOWN}, {check_negation, ENGLISH},
+        {check_claims, ENGLISH},   {check_language, KNOWN},
     };
     unsigned language = language_now() == english()  ? ENGLISH
                         : language_now()->is_shipped ? SHIPPED

@@ -80,7 +80,7 @@ bool says_more_than_its_occasion(const struct request *request)
                                 .given = words_in(&arena, given)};
     checking.is_idiom = mark_idioms(&arena, checking.line);
     FOR_EACH (word, checking.line)
-        if (is_among(word, "second")) /* which check_numbers passes over */
+        if (plays(word, "second")) /* which check_numbers passes over */
             return true;
     return (request->gist && !strstr(given, request->gist)) || check_numbers(&checking) ||
            check_capitals(&checking);

@@ -17,7 +17,7 @@ static word_row impersonal(struct arena *arena, word_row row)
         struct word word = *original;
         if (set_has(PERSONS, hash_of_word(word.stem)))
             word.key = 0;
-        if (!IS_ONE_OF(word.plain, "am", "are", "is"))
+        if (!plays(&word, "being"))
             LIST_ADD(arena, result, word);
     }
     return result;

@@ -22,7 +22,7 @@ static struct label bare_label_at(const char *text, const struct voices *voices)
         return (struct label){0};
     word_row words = words_in(&scratch, arena_copy(&scratch, text, length));
     const struct word *name = words.count == 1 ? words.items : NULL;
-    bool is_own = is_among(name, voices->speaker) || is_among(name, "assistant model char");
+    bool is_own = is_among(name, voices->speaker) || plays(name, "bare label");
     /* "Mira - you came!" speaks to her. */
     bool is_other = text[length] != ' ' && (is_among(name, voices->others) || is_in(name, OTHER_ROLES));
     return (struct label){is_own ? OWN_LABEL : is_other ? OTHER_LABEL : NO_LABEL, length + end};
@@ -39,7 +39,7 @@ static bool is_all(word_row words, enum word_set set, const char *more)
 static bool is_title(word_row words)
 {
     FOR_EACH (word, words)
-        if (!word->is_capitalised && !word->is_number && !is_among(word, "the of"))
+        if (!word->is_capitalised && !word->is_number && !plays(word, "in a title"))
             return false;
     return true;
 }
@@ -64,8 +64,7 @@ static struct label label_at(const char *text, const struct voices *voices)
     if (runs_on || !words.count || words.count > MOST_WORDS)
         return (struct label){0};
 
-    const char *own = arena_printf(&scratch, "the final %s", voices->calling ? voices->calling : "");
-    const struct word *first = words.items + (words.count > 1 && is_among(words.items, "as"));
+    const struct word *first = words.items + (words.count > 1 && plays(words.items, "as"));
     if (is_among(first, voices->speaker))
         return (struct label){OWN_LABEL, length};
     /* "Mira, listen: ..." speaks to her. */
@@ -73,7 +72,7 @@ static struct label label_at(const char *text, const struct voices *voices)
         return (struct label){0};
     if (is_among(first, voices->others) || is_all(words, OTHER_ROLES, NULL))
         return (struct label){OTHER_LABEL, length};
-    if (is_all(words, OWN_ROLES, own))
+    if (is_all(words, OWN_ROLES, voices->calling))
         return (struct label){OWN_LABEL, length};
     return (struct label){(words.count == 1 || is_title(words)) && !words.items[0].is_number &&
                                   !is_all(words, LEAD_INS, NULL)

@@ -148,8 +148,8 @@ static bool is_stage_direction(const struct text *before, const char *mark, cons
         return is_gesture && !(is_stress && is_mid_clause && sentence_goes_on && words.count == 1);
     }
     bool is_remark = *mark == '(' && !sentence_goes_on &&
-                     (strchr(inside, ':') || ends_in(first[words.count > 1].plain, "s"));
-    if (is_gesture || is_remark || (!is_bold && !first->is_capitalised && ends_in(first->plain, "s")))
+                     (strchr(inside, ':') || plays(first + (words.count > 1), "present"));
+    if (is_gesture || is_remark || (!is_bold && !first->is_capitalised && plays(first, "present")))
         return true;
     return !is_bold && !sentence_goes_on && (is_stress || !first->is_capitalised);
 }

@@ -10,23 +10,27 @@
 static const struct word *verb_after(word_row row, const struct word *subject)
 {
     const struct word *next = ahead(row, subject, 1);
-    return next && ends_in(next->plain, "ly") && !is_in(next, SAYING) ? ahead(row, next, 1) : next;
+    return plays(next, "adverb") && !is_in(next, SAYING) ? ahead(row, next, 1) : next;
+}
+
+static bool is_a_pronoun(const struct word *subject)
+{
+    return plays(subject, "I") || plays(subject, "he") || plays(subject, "she");
 }
 
 static bool is_inflected(const struct word *verb)
 {
-    return verb && verb->stem == verb->plain && !is_among(verb, "is was has does as his us") &&
-           (ends_in(verb->plain, "s") || ends_in(verb->plain, "ed"));
+    return verb && verb->stem == verb->plain && !plays(verb, "not inflected") &&
+           (plays(verb, "present") || plays(verb, "past"));
 }
 
 /* "Thanks, Gruk!" and "Gruk, how are you?" are somebody else's words. */
 static bool is_hailed(word_row row, const struct word *name)
 {
-    if (ahead(row, name, 1) ||
-        (name->gap != GAP_SENTENCE && is_among(name - 1, "i me am is it name called just")))
+    if (ahead(row, name, 1) || (name->gap != GAP_SENTENCE && plays(name - 1, "before own name")))
         return false;
     bool goes_on = name < &LIST_LAST(row) && name[1].gap == GAP_CLAUSE;
-    if (goes_on && is_among(name + 1, "at of the son daughter"))
+    if (goes_on && plays(name + 1, "after own name"))
         return false;
     return name->gap == GAP_SENTENCE ? goes_on : name->gap == GAP_CLAUSE || !sentence_has(row, name, MYSELF);
 }
@@ -40,22 +44,22 @@ static bool tells_of_the_speaker(word_row row, const struct word *name)
         return false;
     const struct word *verb = verb_after(row, name);
     if (name->gap == GAP_SENTENCE)
-        return verb ? !is_among(verb, "here at of the") && !is_among(ahead(row, verb, 2), "name")
+        return verb ? !plays(verb, "introducing") && !plays(ahead(row, verb, 2), "name")
                     : sentence_has(row, name, STORY_GESTURES) || sentence_has(row, name, SAYING);
-    return is_inflected(verb) || is_in(verb, SAYING) || is_among(verb, "would");
+    return is_inflected(verb) || is_in(verb, SAYING) || plays(verb, "supposing");
 }
 
 /* A "he" or "she" that nothing has led up to can only be the speaker or the listener, seen from outside. */
 static bool dangles(word_row row, const struct word *pronoun, const struct voices *voices)
 {
     /* "He owes me" is of somebody else, but in "I size her up" the listener is meant. */
-    bool is_object = is_among(pronoun, "him her") && pronoun->gap != GAP_SENTENCE;
+    bool is_object = plays(pronoun, "him or her") && pronoun->gap != GAP_SENTENCE;
     if (voices->has_third_party || (!is_object && sentence_has(row, pronoun, MYSELF)))
         return false;
     for (const struct word *word = row.items; word < pronoun; word++) {
-        bool is_name = word->is_capitalised && word->gap != GAP_SENTENCE && !is_among(word, "i") &&
+        bool is_name = word->is_capitalised && word->gap != GAP_SENTENCE && !plays(word, "I") &&
                        !is_among(word, voices->others);
-        if (is_name || is_among(word, "my your our every any that who he she"))
+        if (is_name || plays(word, "antecedent"))
             return false;
     }
     return true;
@@ -67,17 +71,17 @@ static bool opens_narration(word_row row, const struct word *word, const struct 
     if (is_among(word, voices->speaker) && (word->is_capitalised || !word->is_latin))
         return tells_of_the_speaker(row, word);
     if (voices->is_small_talk && is_among(word, voices->others) && word->is_capitalised)
-        return is_inflected(verb) || is_among(verb, "is has said got did to") || word->stem != word->plain;
-    if (is_among(word, "he she him his her") && dangles(row, word, voices))
+        return is_inflected(verb) || plays(verb, "after a subject") || word->stem != word->plain;
+    if (plays(word, "third person") && dangles(row, word, voices))
         return true;
     /* ", I mutter" */
-    if (word->gap == GAP_CLAUSE && is_among(word, "he she i") && word->stem == word->plain &&
-        is_in(verb, SAYING) && !is_among(verb, "ask") &&
-        (!ahead(row, verb, 1) || is_among(ahead(row, verb, 1), "with")))
+    if (word->gap == GAP_CLAUSE && is_a_pronoun(word) && word->stem == word->plain && is_in(verb, SAYING) &&
+        !plays(verb, "asking") && (!ahead(row, verb, 1) || plays(ahead(row, verb, 1), "manner")))
         return true;
     /* In a talk between two, "the orc" is the speaker. */
-    return voices->is_small_talk && !voices->has_third_party && is_among(word, "the") &&
-           is_among(next, voices->calling) && !ends_in(next->plain, "s") && !sentence_has(row, word, MYSELF);
+    return voices->is_small_talk && !voices->has_third_party &&
+           is_listed(word->plain, language_now(), language_now()->the) && is_among(next, voices->calling) &&
+           next->key == next->hash && !sentence_has(row, word, MYSELF);
 }
 
 static const char *names_of(struct arena *arena, const struct voices *voices)
@@ -158,17 +162,17 @@ static bool has_other_actor(word_row told, const struct voices *voices)
 {
     bool has_he = false, has_she = false;
     FOR_EACH (word, told) {
-        has_he |= is_among(word, "he");
-        has_she |= is_among(word, "she");
+        has_he |= plays(word, "he");
+        has_she |= plays(word, "she");
         const struct word *verb = verb_after(told, word);
         bool is_named = is_among(word, voices->others) && word->stem == word->plain;
         bool is_speaker = is_among(word, voices->speaker) || is_among(word, voices->calling) ||
-                          is_among(word, "he she i and then");
+                          is_a_pronoun(word) || plays(word, "joining");
         bool speaks =
-            is_in(verb, SAYING) && (is_inflected(verb) || is_among(verb, "said") || is_among(word, "you"));
+            is_in(verb, SAYING) && (is_inflected(verb) || plays(verb, "said") || plays(word, "you"));
         if (is_named && (is_inflected(verb) || (word->gap <= GAP_SPACE && is_in(word - 1, SAYING))))
             return true;
-        if (speaks && !is_speaker && !ends_in(word->plain, "ly"))
+        if (speaks && !is_speaker && !plays(word, "adverb"))
             return true;
     }
     return has_he && has_she;
@@ -181,8 +185,8 @@ const char *without_narration(struct arena *arena, const char *line, const struc
     bool is_personal = false, is_hearsay = false,
          is_story = is_narrated(arena, text_string(&story.told), voices);
     FOR_EACH (word, told) {
-        is_personal |= is_in(word, MYSELF) || is_among(word, "you your");
-        is_hearsay |= is_among(word, "me us they");
+        is_personal |= is_in(word, MYSELF) || plays(word, "you") || plays(word, "your");
+        is_hearsay |= plays(word, "hearsay");
     }
     bool is_loose = story.has_loose_speech && told.count;
     if (!is_story && !story.has_tag && !is_loose && !(story.has_lead_in && !is_personal))

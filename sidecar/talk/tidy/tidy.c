@@ -231,7 +231,6 @@ const char *tidy_line(struct arena *arena, const char *reply, const struct voice
         return NULL;
     const char *speech = without_narration(&scratch, unquoted(closed_up(&scratch, turn)), voices);
     if (!speech)
-
         return NULL;
     if (is_reasoning(&scratch, speech, voices))
         return refuse("the reply is about how to reply");
