@@ -65,8 +65,13 @@ static int apply(struct batch *batch, const struct handler *handler, struct chan
 {
     if (handler->forget && text_equal(change.what, "forget"))
         TRY(handler->forget(batch, change.personas));
-    if (handler->erase && text_equal(change.what, "erase"))
-        TRY(handler->erase(batch, change.personas.items[0], change.name));
+    if (handler->erase && text_equal(change.what, "erase")) {
+        const struct handler *asker = batch->handler;
+        batch->handler = handler;
+        int r = handler->erase(batch, change.personas.items[0], change.name);
+        batch->handler = asker;
+        TRY(r);
+    }
     FOR_EACH_UNTIL (column, handler->persona_columns, table)
         TRY(change_column(batch->db, column, change));
     return change.to && handler->moved ? handler->moved(batch, change.to) : 0;

@@ -139,6 +139,13 @@ int values_top(struct batch *batch, const char *name, int64_t limit, json_t **ro
         batch->handler->name, name, changed, limit, unstored, limit);
 }
 
+int values_erase(struct batch *batch, uint64_t persona, const char *name)
+{
+    (void)name;
+    return db_exec(batch->db, "DELETE FROM hearsay_values WHERE persona = ? AND handler = ?", persona,
+                   batch->handler->name);
+}
+
 int values_outcome(const struct batch *batch, int outcome)
 {
     const struct values *values = batch->values;

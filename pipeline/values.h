@@ -25,6 +25,9 @@ bool batch_rested(struct batch *batch, const char *name, uint64_t persona, int64
 /* {guid, name, number} of the characters with the highest numbers. */
 MUST_CHECK int values_top(struct batch *batch, const char *name, int64_t limit, json_t **rows);
 
+/* A handler's `.erase`, if `.hs forget` is to drop all of its values of a character. */
+MUST_CHECK int values_erase(struct batch *batch, uint64_t persona, const char *name);
+
 /* For the host. The first is a failure of those calls if there was one, or else `outcome`. */
 MUST_CHECK int values_outcome(const struct batch *batch, int outcome);
 MUST_CHECK int values_store(struct batch *batch);

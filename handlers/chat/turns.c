@@ -216,6 +216,8 @@ static bool volunteer(struct batch *batch, struct chats *chats, const struct eve
  * request. */
 static bool obey(struct batch *batch, struct chats *chats, const struct event *line, character_list bots)
 {
+    const char *own_language = player_with(&chats->players, persona_of(line->actor))->language;
+    SPEAKING(own_language ? language_named(own_language) : NULL);
     const char *request = is_wide(line) ? NULL : request_in(batch->arena, line);
     const struct character *addressed = request ? bot_addressed(batch->arena, line, bots) : NULL,
                            *first = NULL;

@@ -40,5 +40,5 @@ HANDLER(companion, .stage = STAGE_SPEECH,
                     {"duel_over", fold}, {"achievement", fold}, {"resurrect", fold}, {"close_call", fold},
                     {"guild", fold}, {"weather", fold}, {"nightfall", fold}, {"flight", fold}, {"idle", fold},
                     {"fact:wipe", .fold_fact = history_note_wipe}),
-        .state_size = sizeof(moment_list), .store = store, .erase = history_erase,
+        .state_size = sizeof(moment_list), .store = store, .erase = values_erase,
         .jobs = JOBS({"react after fights", 2 * SECOND, reactions_after_fights, .waits_for_backlog = true}));

@@ -167,10 +167,3 @@ int64_t time_apart(struct batch *batch, const struct event *event, const struct 
     struct value together = value_get(batch, with_bot(batch->arena, bot), human_in(event));
     return text_equal(together.text, bot->name) ? MAX(event->at - together.number, 0) : -1;
 }
-
-int history_erase(struct batch *batch, uint64_t persona, const char *name)
-{
-    (void)name;
-    return db_exec(batch->db, "DELETE FROM hearsay_values WHERE persona = ? AND handler = 'companion'",
-                   persona);
-}

@@ -28,5 +28,3 @@ const struct character *fellow_in_last_wipe(struct batch *batch, const struct ev
 
 /* For how long the bot has not been in the human's party; below 0 if it is not known ever to have been. */
 int64_t time_apart(struct batch *batch, const struct event *event, const struct character *bot);
-
-MUST_CHECK int history_erase(struct batch *batch, uint64_t persona, const char *name);

@@ -151,13 +151,6 @@ static int offer(struct occasion *occasion)
     return values_outcome(occasion->batch, 0);
 }
 
-static int erase(struct batch *batch, uint64_t persona, const char *name)
-{
-    (void)name;
-    return db_exec(batch->db, "DELETE FROM hearsay_values WHERE handler = 'epithet' AND persona = ?",
-                   persona);
-}
-
 HANDLER(epithet, .stage = STAGE_LATE_EVENTS, .facts = facts,
         .on = HOOKS({"death", see_death}, {"fact:*", .fold_fact = see_fact}),
-        .state_size = sizeof(struct reputations), .load = load, .offer = offer, .erase = erase);
+        .state_size = sizeof(struct reputations), .load = load, .offer = offer, .erase = values_erase);

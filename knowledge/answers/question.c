@@ -95,7 +95,7 @@ static void add_candidates(const struct inquiry *inquiry, word_row words, struct
     const struct phrasebook *book = phrasebook();
     float *scores = classifier_scores(inquiry->arena, &book->classifier, clause);
     bool is_whole = clause.count == reading.tokens.count;
-    for (int tried = 0; tried < (is_whole ? INTENTS_TRIED : 1); tried++) {
+    for (size_t tried = 0; tried < MIN(book->labels.count, is_whole ? INTENTS_TRIED : 1U); tried++) {
         size_t best = 0;
         for (size_t i = 1; i < book->labels.count; i++)
             best = scores[i] > scores[best] ? i : best;

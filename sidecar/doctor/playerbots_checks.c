@@ -1,4 +1,5 @@
 /* Playerbots' settings. hearsay works with the shipped ones, so these checks look only for what does harm. */
+#include "pipeline/handler.h"
 #include "sidecar/doctor/exam.h"
 
 /* Playerbots renamed every key in 2026, and each version reads only its own. */
@@ -80,7 +81,7 @@ struct finding check_playerbots_keys(struct exam *exam)
 struct finding check_playerbots_enabled(struct exam *exam)
 {
     const struct settings *settings = &exam->settings;
-    if (!settings->chat_enabled && !settings->director_enabled && !settings->band_enabled)
+    if (!settings->chat_enabled && !settings->director_enabled && !is_handler_on(settings, "band"))
         return skipped(exam, "chat, director and band are all off");
     for (enum family family = 0; family < FAMILIES; family++) {
         const char *key = key_in(exam, family, "Enabled");

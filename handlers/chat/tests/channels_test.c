@@ -69,6 +69,14 @@ static const char *const requests[][4] = {{"party", "Wait here, please!", "wait"
                                           {"whisper", "wait here", "", ""},
                                           {"guild", "wait here", "", ""}};
 
+TEST(a_request_may_be_in_the_players_own_language)
+{
+    static const char orders[] = "SELECT text FROM hearsay_commands WHERE kind = 'order' AND event_id = ?";
+    expect_sql("", orders, says("party", "стойте", "A"));
+    typed(".hs language Russian");
+    expect_sql("wait", orders, says("party", "стойте", "A"));
+}
+
 TEST(a_plain_request_becomes_an_order_for_the_party_alone)
 {
     for (size_t i = 0; i < COUNT_OF(requests); i++) {
