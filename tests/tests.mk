@@ -5,6 +5,8 @@ SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 CHECK_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard \
 	$(addsuffix /*.c,$(addprefix tests/,fixtures pipeline knowledge talk program) pool/tests handlers/*/tests))))
 BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/bench/lib/*.c))
+# The tests' own code gains nothing from being optimised, and is then built in half the time.
+$(CHECK_OBJECTS): private override CFLAGS += -O0
 # Each test is a process, whose leak check walks whatever has been freed and is still held back.
 export ASAN_OPTIONS ?= quarantine_size_mb=16
 

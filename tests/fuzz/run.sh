@@ -30,7 +30,7 @@ dictionary() {
     reply) literals sidecar/talk/model/{reply,complaint,concessions,thoughts}.c ;;
     wording)
         literals sidecar/talk/{tidy,checker}/*.c sidecar/talk/model/thoughts.c
-        words "$english"/phrases.txt
+        words "$english"/phrases.txt <(sed -n '/^\[persons/,/^\[slang/p' "$english"/vocabulary.txt)
         ;;
     question) words "$english"/terms.txt handlers/*/questions.txt ;;
     profile) literals pool/profile/*.c ;;

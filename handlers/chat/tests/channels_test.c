@@ -1,5 +1,6 @@
 /* The wide channels, requests, small talk, and what liking does to a reply. */
 #include "tests/fixtures/talk.h"
+#include "tests/fixtures/typing.h"
 
 #define COMMANDS \
     "SELECT GROUP_CONCAT(CONCAT_WS(' ', kind, subject) ORDER BY id) FROM hearsay_commands WHERE event_id = ?"
