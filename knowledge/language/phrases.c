@@ -80,8 +80,9 @@ static void read_line(book_lines lines, const struct book_line *line, struct lis
         "deeds",    "trade",    "counted", "persons",        "gestures", "own_roles",  "other_roles",
         "lead_ins", "myself",   "saying",  "story_gestures", "slang",    "stop_words"};
     static const char *const kind_names[PHRASE_KINDS + 1] = {
-        "idioms",      "assistant", "ignorance", "denials", "negations",  "bearings", "guidance",
-        "whereabouts", "nearness",  "claims",    "naming",  "not_speech", "asking",   "seeking"};
+        "idioms",   "assistant",  "ignorance",   "denials",  "negations",
+        "bearings", "guidance",   "whereabouts", "nearness", "claims",
+        "naming",   "not_speech", "stagecraft",  "asking",   "seeking"};
     AUTO_ARENA struct arena scratch = {0};
     int set = strings_index(set_names, line->section), kind = strings_index(kind_names, line->section),
         glossed = strings_index(STRINGS("numbers", "units", "compass", "grammar"), line->section);
@@ -147,7 +148,7 @@ static size_t bytes_fitting(const struct part *part, const struct word *word)
         return (size_t)word->length;
     size_t most = 0;
     FOR_EACH (spelling, part->spellings) {
-        if (fnmatch(*spelling, word->stem, 0) == 0)
+        if (fnmatch(*spelling, language_now()->is_stemmed ? word->stem : word->plain, 0) == 0)
             most = MAX(most, (size_t)word->length);
         else if (starts_with_ideograph(*spelling) && after_prefix(word->start, *spelling))
             most = MAX(most, strlen(*spelling));

@@ -49,6 +49,7 @@ enum phrase_kind {
     CLAIMS,
     NAMING,
     NOT_SPEECH,
+    STAGECRAFT,
     QUESTION_OPENERS,
     SEEKING,
     PHRASE_KINDS

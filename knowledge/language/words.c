@@ -63,7 +63,7 @@ static uint64_t key_of(struct arena *arena, const char *stem)
 {
     size_t length = strlen(stem);
     FOR_EACH (ending, english()->plurals)
-        if (length > 3 && ends_in(stem, ending->from))
+        if (length > 3 && strchr(ending->from, stem[length - 1]) && ends_in(stem, ending->from))
             return hash_of_word(
                 arena_printf(arena, "%.*s%s", (int)(length - strlen(ending->from)), stem, ending->to));
     return hash_of_word(stem);

@@ -1,5 +1,4 @@
 /* Playerbots' settings. hearsay works with the shipped ones, so these checks look only for what does harm. */
-#include "pipeline/handler.h"
 #include "sidecar/doctor/exam.h"
 
 /* Playerbots renamed every key in 2026, and each version reads only its own. */
@@ -81,13 +80,13 @@ struct finding check_playerbots_keys(struct exam *exam)
 struct finding check_playerbots_enabled(struct exam *exam)
 {
     const struct settings *settings = &exam->settings;
-    if (!settings->chat_enabled && !settings->director_enabled && !is_handler_on(settings, "band"))
-        return skipped(exam, "chat, director and band are all off");
+    if (!settings->chat_enabled && !settings->director_enabled)
+        return skipped(exam, "chat and director are both off");
     for (enum family family = 0; family < FAMILIES; family++) {
         const char *key = key_in(exam, family, "Enabled");
         if (!game_conf_is_on(exam->game, key, true) && !is_ignored(exam, family))
             return failed(exam, fix_by_setting(exam, key, "1"),
-                          "playerbots is off, so there is no bot to speak or to form a band");
+                          "playerbots is off, so there is no bot to speak");
     }
     return passed(exam, "nothing turns it off");
 }

@@ -95,6 +95,7 @@ static const char *tidied_line(const struct judge *judge, const struct character
                                 line_word_for(arena, class_name(speaker->class_id), speaker->name)),
         .others = text_string(&others),
         .given = judge->grounds.given,
+        .more_lines = language_now()->room - 1,
         .is_foreign = is_foreign,
         .is_small_talk = !request->rows.count || request->heard,
         .has_third_party = may_say_he};

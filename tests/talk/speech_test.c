@@ -130,6 +130,41 @@ TEST(in_another_language_the_speakers_name_shows_narration_and_english_pronouns_
     expect_in(judged(&talk, "Gruk asiente despacio.").outcome, "narration");
 }
 
+TEST(in_a_language_that_is_not_shipped_an_english_reply_is_not_spoken)
+{
+    set_language("Italian");
+    struct request talk = request_for(PURPOSE_TALK);
+    ck_assert_str_eq(judged(&talk, "Ciao, Mira, come stai?").text, "Ciao, Mira, come stai?");
+    expect_in(judged(&talk, "I should respond warmly.").outcome, "in English");
+    expect_in(judged(&talk, "As an AI language model, I have no feelings.").outcome, "in English");
+}
+
+TEST(everyday_talk_is_not_taken_for_narration)
+{
+    static const char *const lines[][2] = {{"Russian", "Пожалуйста, друг."},
+                                           {"Spanish", "¡Toma un trago!"},
+                                           {"French", "Je croise les doigts."},
+                                           {"German", "Der Krieg macht müde."},
+                                           {"Chinese", "他们都说我的酒好。"}};
+    struct request talk = request_for(PURPOSE_TALK);
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        set_language(lines[i][0]);
+        struct wording wording = judged(&talk, lines[i][1]);
+        ck_assert_msg(wording.by_model, "%s: %s", lines[i][1], wording.outcome);
+    }
+}
+
+TEST(a_language_of_longer_words_may_take_a_second_line)
+{
+    struct text reply = {.arena = &test_arena};
+    while (reply.length < 400)
+        text_add(&reply, "Хорошая сегодня погода. ");
+    const char *speech = text_trim(reply.bytes);
+    set_language("Russian");
+    struct request talk = request_for(PURPOSE_TALK);
+    ck_assert_str_eq(judged(&talk, speech).text, speech);
+}
+
 TEST(a_report_is_never_mailed_as_data_or_with_notes_on_it)
 {
     struct request report = request_for(PURPOSE_REPORT);

@@ -52,7 +52,9 @@ const char *check_phrases(const struct checking *checking, enum phrase_kind kind
 /* Tidying finds English narration and reasoning. */
 static const char *check_speech(const struct checking *checking)
 {
-    return check_phrases(checking, NOT_SPEECH, "is narration or reasoning, with");
+    static const char fault[] = "is narration or reasoning, with";
+    const char *objection = check_phrases(checking, NOT_SPEECH, fault);
+    return objection || checking->grounds->is_casual ? objection : check_phrases(checking, STAGECRAFT, fault);
 }
 
 static const char *check_assistant_talk(const struct checking *checking)
@@ -86,13 +88,21 @@ const char *checker_objection(struct arena *arena, const struct lexicon *lexicon
         const char *(*check)(const struct checking *checking);
         unsigned languages;
     } checks[] = {
-        {check_order, ALL},        {check_links, ALL},
-        {check_recitation, ALL},   {check_assistant_talk, KNOWN},
-        {check_speech, SHIPPED},   {check_first_row, ALL},
-        {check_numbers, ALL},      {check_world_names, ENGLISH | ANY_OTHER},
-        {check_capitals, ENGLISH}, {check_naming, SHIPPED},
-        {check_directions, KNOWN}, {check_negation, ENGLISH},
-        {check_claims, ENGLISH},   {check_language, KNOWN},
+        {check_order, ALL},
+        {check_links, ALL},
+        {check_recitation, ALL},
+        {check_assistant_talk, KNOWN},
+        {check_speech, SHIPPED},
+        {check_first_row, ALL},
+        {check_numbers, ALL},
+        {check_world_names, ENGLISH | ANY_OTHER},
+        {check_capitals, ENGLISH},
+        {check_naming, SHIPPED},
+        {check_directions, KNOWN},
+        {check_negation, ENGLISH},
+        {check_claims, ENGLISH},
+        {check_language, KNOWN},
+        {check_not_english, ANY_OTHER},
     };
     unsigned language = language_now() == english()  ? ENGLISH
                         : language_now()->is_shipped ? SHIPPED

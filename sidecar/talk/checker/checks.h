@@ -20,6 +20,7 @@ const char *check_directions(const struct checking *checking);
 const char *check_negation(const struct checking *checking);
 const char *check_recitation(const struct checking *checking);
 const char *check_language(const struct checking *checking);
+const char *check_not_english(const struct checking *checking);
 const char *check_naming(const struct checking *checking);
 
 const bool *mark_idioms(struct arena *arena, word_row line);

@@ -34,6 +34,20 @@ const char *check_language(const struct checking *checking)
                : NULL;
 }
 
+/* For a language that we have no lists of. A model reasons and apologises in English, whatever it is to
+ * speak. */
+const char *check_not_english(const struct checking *checking)
+{
+    enum { FEWEST_WORDS = 3 };
+    size_t words = 0, ordinary = 0;
+    FOR_EACH (word, checking->line) {
+        bool is_name = word->is_capitalised && word->gap != GAP_SENTENCE && !is_in(word, SMALL_WORDS);
+        words += !is_name;
+        ordinary += !is_name && is_ordinary(word);
+    }
+    return words >= FEWEST_WORDS && 5 * ordinary > 4 * words ? "is in English" : NULL;
+}
+
 /* Where every noun has a capital, it takes two in a row: "Wirt Stein", "Zum Goldenen Löwen". */
 static bool has_a_names_capital(const struct checking *checking, size_t at)
 {

@@ -185,12 +185,12 @@ static char *unquoted(char *line)
 }
 
 /* Cuts after a sentence, or else after a word, or else after a character. */
-static char *cut_to_fit(char *line)
+static char *cut_to_fit(char *line, size_t longest)
 {
-    if (strlen(line) <= LONGEST_LINE)
+    if (strlen(line) <= longest)
         return line;
     size_t after_word = 0;
-    for (size_t at = LONGEST_LINE; at > 3; at--) {
+    for (size_t at = longest; at > 3; at--) {
         size_t stop = at - 1 - (line[at - 1] == '"');
         if ((line[at] == ' ' && strchr(".!?", line[stop]) && (at >= SHORTEST_CUT || !after_word)) ||
             strncmp(line + at - 3, "。", 3) == 0)
@@ -198,7 +198,7 @@ static char *cut_to_fit(char *line)
         if (!after_word && line[at] == ' ' && at >= SHORTEST_CUT)
             after_word = at;
     }
-    return text_cut(line, after_word ? after_word : LONGEST_LINE);
+    return text_cut(line, after_word ? after_word : longest);
 }
 
 /* Refuses what is left of data that speech_in_json could not read. */
@@ -235,5 +235,6 @@ const char *tidy_line(struct arena *arena, const char *reply, const struct voice
     if (is_reasoning(&scratch, speech, voices))
         return refuse("the reply is about how to reply");
 
-    return unless_empty(arena, cut_to_fit(closed_up(&scratch, speech)));
+    return unless_empty(arena,
+                        cut_to_fit(closed_up(&scratch, speech), LONGEST_LINE * (1 + voices->more_lines)));
 }

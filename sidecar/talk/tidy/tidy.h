@@ -9,6 +9,7 @@ struct voices {
     const char *calling;  /* its race and class, by which a model may call it too */
     const char *others;   /* the names of everybody else who is there, with spaces */
     const char *given;    /* the grounds, whose quotations are titles and not speech */
+    size_t more_lines;    /* of chat that it may take, beyond the first */
     bool is_foreign;      /* the reply is not in English */
     bool is_small_talk;   /* the others are spoken to, and not of */
     bool has_third_party; /* the rows or the listener have brought up somebody whom "he" or "she" may mean */
@@ -19,6 +20,6 @@ struct voices {
  * closed. */
 const char *tidy_text(struct arena *arena, const char *reply);
 
-/* The speaker's own words in the reply, as one line of chat of at most 255 bytes, cut after a sentence if it
- * can be. Labels, other people's turns, narration and the quotes round a line are gone. */
+/* The speaker's own words in the reply, in at most 255 bytes for each line of chat, cut after a sentence if
+ * it can be. Labels, other people's turns, narration and the quotes round a line are gone. */
 const char *tidy_line(struct arena *arena, const char *reply, const struct voices *voices);
