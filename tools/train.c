@@ -9,7 +9,7 @@ int main(void)
     FOR_EACH (language, all) {
         SPEAKING(language);
         classifier_write(&phrasebook()->classifier, stdout);
+        classifier_write(manner_classifier(), stdout);
     }
-    classifier_write(manner_classifier(), stdout);
     return fflush(stdout) != 0 || ferror(stdout);
 }

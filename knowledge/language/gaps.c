@@ -142,14 +142,14 @@ static void check_questions(struct survey *survey)
 static void check_lists(struct survey *survey)
 {
     static const char *const needed[][2] = {
-        {"language.txt", "language"},   {"vocabulary.txt", "common"},      {"vocabulary.txt", "small"},
-        {"vocabulary.txt", "harmless"}, {"vocabulary.txt", "famous"},      {"vocabulary.txt", "titles"},
-        {"vocabulary.txt", "counted"},  {"vocabulary.txt", "slang"},       {"vocabulary.txt", "stop_words"},
-        {"vocabulary.txt", "numbers"},  {"vocabulary.txt", "units"},       {"vocabulary.txt", "compass"},
-        {"phrases.txt", "idioms"},      {"phrases.txt", "assistant"},      {"phrases.txt", "bearings"},
-        {"phrases.txt", "guidance"},    {"phrases.txt", "naming"},         {"phrases.txt", "asking"},
-        {"phrases.txt", "seeking"},     {"phrases.txt", "not_speech"},     {"phrases.txt", "stagecraft"},
-        {"prompts/rules.txt", NULL},    {"prompts/player_rules.txt", NULL}};
+        {"language.txt", "language"},   {"vocabulary.txt", "common"}, {"vocabulary.txt", "small"},
+        {"vocabulary.txt", "harmless"}, {"vocabulary.txt", "famous"}, {"vocabulary.txt", "titles"},
+        {"vocabulary.txt", "counted"},  {"vocabulary.txt", "slang"},  {"vocabulary.txt", "stop_words"},
+        {"vocabulary.txt", "numbers"},  {"vocabulary.txt", "units"},  {"vocabulary.txt", "compass"},
+        {"phrases.txt", "idioms"},      {"phrases.txt", "assistant"}, {"phrases.txt", "bearings"},
+        {"phrases.txt", "guidance"},    {"phrases.txt", "naming"},    {"phrases.txt", "asking"},
+        {"phrases.txt", "seeking"},     {"manners.txt", "speech"},    {"manners.txt", "narration"},
+        {"manners.txt", "reasoning"},   {"prompts/rules.txt", NULL},  {"prompts/player_rules.txt", NULL}};
     for (size_t i = 0; i < COUNT_OF(needed); i++)
         if (!count_of(lines_of(survey, needed[i][0]), needed[i][1], NULL))
             add_gap(survey, needed[i][0],

@@ -1,9 +1,9 @@
 #include "knowledge/language/manner.h"
-#include "knowledge/language/phrases.h"
 
 #include "core/text.h"
 #include "knowledge/language/book_lines.h"
 #include "knowledge/language/dictionary.h"
+#include "knowledge/language/phrases.h"
 
 #include <pthread.h>
 
@@ -11,12 +11,9 @@
  */
 #define LEAD 0.3F
 
-#define EXAMPLE_FILES "knowledge/language/english/@(manners|lines/@(voices|answers|guide)).txt"
+#define EXAMPLE_FILES "knowledge/language/%s/@(manners|lines/@(voices|answers|guide)).txt"
 
 static const char *const headings[] = {"speech", "narration", "reasoning", NULL};
-
-static struct arena classifier_arena;
-static struct classifier classifier;
 
 /* Somebody who is there, any other name, or a plain word. */
 static struct token token_of(const char *text, const struct word *word, const char *names)
@@ -25,8 +22,11 @@ static struct token token_of(const char *text, const struct word *word, const ch
     if (is_among(word, is_slot ? "character player" : names))
         return (struct token){.kind = THING_CHARACTER};
     bool is_name = word->is_capitalised && !word->is_shouted && !plays(word, "I") &&
-                   (word->gap != GAP_SENTENCE || !is_ordinary(word));
-    return is_slot || is_name ? (struct token){.kind = THING_CREATURE} : (struct token){word->plain};
+                   ((word->gap != GAP_SENTENCE && !language_now()->capitalises_nouns) || !is_ordinary(word));
+    if (is_slot || is_name)
+        return (struct token){.kind = THING_CREATURE};
+    /* A root has lost the person and the tense, which are what tells a story from speech. */
+    return (struct token){language_now()->is_stemmed ? word->stem : word->plain};
 }
 
 static void add_sentences(struct arena *arena, const char *text, const char *names, size_t label,
@@ -45,28 +45,35 @@ static void add_sentences(struct arena *arena, const char *text, const char *nam
     }
 }
 
-static void train(void)
+static void train(struct arena *arena, struct classifier *classifier)
 {
-    SPEAKING(english());
     AUTO_ARENA struct arena scratch = {0};
     example_lines examples = {0};
-    book_lines lines = embedded_book_lines(&scratch, EXAMPLE_FILES);
+    book_lines lines =
+        embedded_book_lines(&scratch, arena_printf(&scratch, EXAMPLE_FILES, language_now()->folder));
     FOR_EACH (line, lines)
         add_sentences(&scratch, line->text, NULL, (size_t)MAX(strings_index(headings, line->section), SPEECH),
                       &examples);
-    classifier_train(&classifier_arena, &classifier, examples, MANNERS);
+    classifier_train(arena, classifier, examples, MANNERS);
 }
 
 const struct classifier *manner_classifier(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, train);
-    return &classifier;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct arena forever;
+    static struct classifier classifiers[MOST_LANGUAGES];
+    struct classifier *classifier = &classifiers[language_now()->index];
+    pthread_mutex_lock(&lock);
+    if (!classifier->labels)
+        train(&forever, classifier);
+    pthread_mutex_unlock(&lock);
+    return classifier;
 }
 
 bool reads_as(enum manner manner, const char *text, const char *names)
 {
-    SPEAKING(english());
+    if (!language_now()->is_shipped)
+        return false;
     AUTO_ARENA struct arena scratch = {0};
     example_lines sentences = {0};
     add_sentences(&scratch, text, names, SPEECH, &sentences);

@@ -1,4 +1,5 @@
-/* Tells speech from narration and from a model's notes to itself, by the examples in english/manners.txt. */
+/* Tells speech from narration and from a model's notes to itself, by the examples in the manners.txt of the
+ * language that is being spoken. */
 #pragma once
 
 #include "knowledge/language/classifier.h"
@@ -6,8 +7,8 @@
 
 enum manner { SPEECH, NARRATION, REASONING, MANNERS };
 
-/* Whether any sentence of the English text does. `names` are those of the people who are there, with spaces
- * between them, or NULL. */
+/* Whether any sentence of the text does; in a language that is not shipped, none. `names` are those of the
+ * people who are there, with spaces between them, or NULL. */
 bool reads_as(enum manner manner, const char *text, const char *names);
 
 const struct classifier *manner_classifier(void);

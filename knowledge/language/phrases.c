@@ -80,9 +80,8 @@ static void read_line(book_lines lines, const struct book_line *line, struct lis
         "deeds",    "trade",    "counted", "persons",        "gestures", "own_roles",  "other_roles",
         "lead_ins", "myself",   "saying",  "story_gestures", "slang",    "stop_words"};
     static const char *const kind_names[PHRASE_KINDS + 1] = {
-        "idioms",   "assistant",  "ignorance",   "denials",  "negations",
-        "bearings", "guidance",   "whereabouts", "nearness", "claims",
-        "naming",   "not_speech", "stagecraft",  "asking",   "seeking"};
+        "idioms",      "assistant", "ignorance", "denials", "negations", "bearings", "guidance",
+        "whereabouts", "nearness",  "claims",    "naming",  "asking",    "seeking"};
     AUTO_ARENA struct arena scratch = {0};
     int set = strings_index(set_names, line->section), kind = strings_index(kind_names, line->section),
         glossed = strings_index(STRINGS("numbers", "units", "compass", "grammar"), line->section);

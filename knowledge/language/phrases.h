@@ -48,8 +48,6 @@ enum phrase_kind {
     NEARNESS,
     CLAIMS,
     NAMING,
-    NOT_SPEECH,
-    STAGECRAFT,
     QUESTION_OPENERS,
     SEEKING,
     PHRASE_KINDS

@@ -84,8 +84,8 @@ static const char *tidied_line(const struct judge *judge, const struct character
     FOR_EACH (other, request->cast)
         if (other != speaker)
             text_addf(&others, " %s", other->name);
-    /* Tidying goes by the English lists, since models label their turns in English whatever they speak. In
-     * another language "he" and "her" are other words. */
+    /* Tidying's rules go by the English lists, since models label their turns in English whatever they speak.
+     * In another language "he" and "her" are other words. */
     bool is_foreign = language_now() != english();
     bool may_say_he =
         request->rows.count || judge->facts.count || brings_somebody_up(arena, request->heard) || is_foreign;
@@ -95,8 +95,7 @@ static const char *tidied_line(const struct judge *judge, const struct character
                                 line_word_for(arena, class_name(speaker->class_id), speaker->name)),
         .others = text_string(&others),
         .given = judge->grounds.given,
-        .more_lines = language_now()->room - 1,
-        .is_foreign = is_foreign,
+        .language = language_now(),
         .is_small_talk = !request->rows.count || request->heard,
         .has_third_party = may_say_he};
     SPEAKING(english());

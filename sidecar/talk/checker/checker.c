@@ -49,14 +49,6 @@ const char *check_phrases(const struct checking *checking, enum phrase_kind kind
     return NULL;
 }
 
-/* Tidying finds English narration and reasoning. */
-static const char *check_speech(const struct checking *checking)
-{
-    static const char fault[] = "is narration or reasoning, with";
-    const char *objection = check_phrases(checking, NOT_SPEECH, fault);
-    return objection || checking->grounds->is_casual ? objection : check_phrases(checking, STAGECRAFT, fault);
-}
-
 static const char *check_assistant_talk(const struct checking *checking)
 {
     return check_phrases(checking, ASSISTANT_TALK, "steps out of character with");
@@ -92,7 +84,6 @@ const char *checker_objection(struct arena *arena, const struct lexicon *lexicon
         {check_links, ALL},
         {check_recitation, ALL},
         {check_assistant_talk, KNOWN},
-        {check_speech, SHIPPED},
         {check_first_row, ALL},
         {check_numbers, ALL},
         {check_world_names, ENGLISH | ANY_OTHER},

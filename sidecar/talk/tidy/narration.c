@@ -97,12 +97,14 @@ static bool is_narrated(struct arena *arena, const char *text, const struct voic
     FOR_EACH (word, row)
         if (opens_narration(row, word, voices))
             return true;
-    return !voices->is_foreign && reads_as(NARRATION, text, names_of(arena, voices));
+    SPEAKING(voices->language);
+    return reads_as(NARRATION, text, names_of(arena, voices));
 }
 
 bool is_reasoning(struct arena *arena, const char *line, const struct voices *voices)
 {
-    return !voices->is_foreign && reads_as(REASONING, line, names_of(arena, voices));
+    SPEAKING(voices->language);
+    return reads_as(REASONING, line, names_of(arena, voices));
 }
 
 struct narrative {

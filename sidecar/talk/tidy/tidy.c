@@ -235,6 +235,6 @@ const char *tidy_line(struct arena *arena, const char *reply, const struct voice
     if (is_reasoning(&scratch, speech, voices))
         return refuse("the reply is about how to reply");
 
-    return unless_empty(arena,
-                        cut_to_fit(closed_up(&scratch, speech), LONGEST_LINE * (1 + voices->more_lines)));
+    SPEAKING(voices->language);
+    return unless_empty(arena, cut_to_fit(closed_up(&scratch, speech), LONGEST_LINE * language_now()->room));
 }
