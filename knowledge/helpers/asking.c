@@ -87,7 +87,7 @@ static int answer_with_rows(const struct inquiry *inquiry, struct offered_lookup
         text_addf(&all, "%s%s", all.length ? " " : "", sentence);
         LIST_ADD(inquiry->arena, answer->rows, (struct answer_row){.name = *line});
     }
-    answer->text = all.length ? text_cut(all.bytes, LONGEST_LINE) : offered.lookup->if_empty;
+    answer->text = all.length ? all.bytes : offered.lookup->if_empty;
     return 0;
 }
 

@@ -106,9 +106,8 @@ static int is_echo(const struct cooldowns *cooldowns, struct draft *draft)
 static void add_cue(struct request_queue *queue, uint64_t request_id, int turn, struct command command,
                     int64_t at)
 {
-    struct cue *cue = must_allocate(1, sizeof *cue);
-    AUTO_ARENA struct arena arena = {0};
-    snprintf(cue->text, sizeof cue->text, "%s", text_cut(arena_strdup(&arena, command.text), LONGEST_LINE));
+    struct cue *cue = must_allocate(1, sizeof *cue + strlen(command.text) + 1);
+    memcpy(cue->text, command.text, strlen(command.text) + 1);
     snprintf(cue->subject, sizeof cue->subject, "%s", command.subject);
     cue->at = at;
     cue->request_id = request_id;

@@ -11,7 +11,7 @@ struct cue {
     uint64_t request_id;
     int turn; /* how many speeches come before it */
     struct command command;
-    char subject[LONGEST_LINE + 1], text[LONGEST_LINE + 1];
+    char subject[LONGEST_LINE + 1], text[];
 };
 
 struct request_queue {

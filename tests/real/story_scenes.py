@@ -139,6 +139,8 @@ def a_band_wins_the_race(realm: Realm) -> None:
         cast(realm, band, 13)
         for bot in band:
             realm.game.place(bot.name, *FAR_OFF)
+            realm.game.stage("call", bot.name, "SaveToDB")  # a band is cast by the levels in the game's table
+        time.sleep(2)
         enrol_band(realm, band, 3)
         realm.db.rows("UPDATE hearsay_bounties SET state = 'expired', open_entry = NULL WHERE state = 'open'")
         realm.game.stage("slay", band[0].name, NARG)

@@ -1,4 +1,5 @@
 #include "knowledge/answers/conversation.h"
+#include "knowledge/language/texts.h"
 #include "sidecar/talk/director/director.h"
 #include "sidecar/talk/request_queue.h"
 #include "tests/fixtures/typing.h"
@@ -260,6 +261,20 @@ TEST(the_speeches_are_paced)
         must(request_queue_send_cues(&queue, db, NOON + times[i]));
         expect_sql(guids(said[i]), SPEAKERS);
     }
+}
+
+TEST(a_later_speech_that_needs_two_lines_is_said_whole)
+{
+    struct text speech = {.arena = &test_arena};
+    while (speech.length < 300)
+        text_add(&speech, "So it is. ");
+    const char *scene = format("[scene.place]\nWell, {second}. // %sThe end.\n", speech.bytes);
+    must(texts_load(text_folder_with("lines/long.txt", scene), "character", "English"));
+    AUTO_REQUEST_QUEUE struct request_queue queue = {0};
+    begin_scene(&queue);
+    must(request_queue_send_cues(&queue, db, NOON + 9 * SECOND));
+    expect_sql(guids("A,B,B"), SPEAKERS);
+    expect_in(query_text(db, SAID), "The end.");
 }
 
 TEST(a_fight_breaks_a_scene_off)
