@@ -1,5 +1,6 @@
 /* Whether an event costs more, in time or memory, behind many handled rows or in a long backlog.
  * See docs/figures.md. */
+#include "pipeline/table_guard.h"
 #include "tests/bench/lib/drain.h"
 
 #include <stdio.h>
@@ -61,6 +62,7 @@ static void swap_with_shelf(struct db *db)
         must(db_exec(db, "RENAME TABLE ? TO aside, " SHELF ".? TO ?, aside TO " SHELF ".?", table, table,
                      table, table));
     }
+    must(table_guard_record(db)); /* or the drain would first wait out what looks like a restore */
 }
 
 static void drain_in(enum situation situation, const char *command, struct drains *drains)
