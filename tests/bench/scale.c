@@ -2,6 +2,7 @@
  * See docs/figures.md. */
 #include "pipeline/table_guard.h"
 #include "tests/bench/lib/drain.h"
+#include "tests/bench/lib/realm.h"
 
 #include <stdio.h>
 
@@ -71,6 +72,7 @@ static void drain_in(enum situation situation, const char *command, struct drain
     int64_t last_kept_death;
     if (situation == MANY_KEPT)
         swap_with_shelf(db);
+    must_run(command); /* the chronicle reads the realm's history once, at its first start */
     must(db_query_int(db, &last_kept_death, "SELECT MAX(id) FROM hearsay_deaths"));
     fall_behind(db, situation == LONG_BACKLOG ? 10 * USUAL_BACKLOG : USUAL_BACKLOG);
     time_drain(db, command, drains);
