@@ -103,19 +103,28 @@ function Stage:travel(zone, north)
     end
 end
 
+-- The realm's clock waits meanwhile for the sidecar's periodic jobs. Hurried, it can pass a minute while the
+-- sidecar is busy for a second, and a story takes that for a sidecar that is gone.
+function Stage:unhurried(play)
+    local was_hurried = self.sidecar.is_hurried
+    self.sidecar.is_hurried = false
+    local result = play()
+    self.sidecar.is_hurried = was_hurried
+    return result
+end
+
 local function expect(stage, what, arrivals, field, words)
     local seen = #arrivals
-    stage.sidecar.is_hurried = false
-    local found = stage.realm:run_until(what .. ' with "' .. words .. '"', function()
-        while seen < #arrivals do
-            seen = seen + 1
-            if arrivals[seen][field]:find(words, 1, true) then
-                return arrivals[seen]
+    return stage:unhurried(function()
+        return stage.realm:run_until(what .. ' with "' .. words .. '"', function()
+            while seen < #arrivals do
+                seen = seen + 1
+                if arrivals[seen][field]:find(words, 1, true) then
+                    return arrivals[seen]
+                end
             end
-        end
+        end)
     end)
-    stage.sidecar.is_hurried = true
-    return found
 end
 
 -- Time passes until the human sees a new line that holds `words`. The demo fails if they never do.
@@ -128,7 +137,7 @@ function Stage:slowly(play)
     table.insert(self.realm.each_tick, function()
         host.sleep(REAL_MS_A_TICK)
     end)
-    local result = play()
+    local result = self:unhurried(play)
     table.remove(self.realm.each_tick)
     return result
 end

@@ -12,5 +12,5 @@ export BUILD=${BUILD:-build}
 unset "${!HEARSAY_@}"
 
 "$BUILD/realm-5.2" tests/demo/evening.lua >"$SCRATCH_DB/evening.log" 2>&1 ||
-    { tail -n 30 "$SCRATCH_DB/evening.log" >&2 && exit 1; }
+    { tail -n 30 "$SCRATCH_DB/evening.log" "$SCRATCH_DB/demo-sidecar.log" >&2 && exit 1; }
 exec /usr/bin/python3 -B -m unittest discover --start-directory tests/web --pattern '*_test.py' --verbose "$@"

@@ -4,6 +4,27 @@ local scene = { title = "An ambush" }
 
 local ORC, WARRIOR = 2, 1
 
+local function ambush(stage, grusk)
+    local realm, wren = stage.realm, stage.human
+    stage:hearsay("story start ambush Wren")
+    stage:expect_line(".hs peace")
+    stage:narrate("Wren walks on. The pool takes Grusk from its own AI, and sets it down on the road"
+        .. " behind her.")
+    stage:travel("The Sallow Fens", -240)
+    stage:expect_line("/pvp")
+    stage:wait(20)
+    assert(not grusk.victim, "it attacked someone who was not flagged")
+    stage:narrate("Grusk waits, since Wren is not flagged. She types /pvp.")
+    wren.is_flagged = true
+    realm:run_until("the first blow", function()
+        return (wren.health or 100) < 80
+    end)
+    stage:narrate("It is close, but this time she was ready.")
+    realm:kill(wren, grusk)
+    wren.is_flagged, wren.health = false, 100
+    stage:expect_mail("Grusk")
+end
+
 function scene.play(stage)
     local realm, wren = stage.realm, stage.human
     local home = atlas.spot("The Cinder Steppe")
@@ -26,25 +47,9 @@ function scene.play(stage)
     stage:restart_sidecar({ ["story.pace"] = "stormy", ["ambush.warning"] = "20s",
         ["pool.socket"] = os.getenv("SCRATCH_DB") .. "/pool.sock", ["raid.folder"] = "tests/demo/raids" })
     stage:wait(10)
-    stage:hearsay("story start ambush Wren")
-    stage:expect_line(".hs peace")
-    stage:narrate("Wren walks on. The pool takes Grusk from its own AI, and sets it down on the road"
-        .. " behind her.")
-    stage:travel("The Sallow Fens", -240)
     stage:slowly(function()
-        stage:expect_line("/pvp")
+        ambush(stage, grusk)
     end)
-    stage:wait(20)
-    assert(not grusk.victim, "it attacked someone who was not flagged")
-    stage:narrate("Grusk waits, since Wren is not flagged. She types /pvp.")
-    wren.is_flagged = true
-    realm:run_until("the first blow", function()
-        return (wren.health or 100) < 80
-    end)
-    stage:narrate("It is close, but this time she was ready.")
-    realm:kill(wren, grusk)
-    wren.is_flagged, wren.health = false, 100
-    stage:expect_mail("Grusk")
 end
 
 return scene

@@ -2,7 +2,7 @@ local scene = { title = "A raid" }
 
 local SQUARE = { map = 0, instance = 0, x = 1100, y = 440 }
 
-function scene.play(stage)
+local function raid(stage)
     local realm, wren = stage.realm, stage.human
     local function fight(raiders)
         realm:enter_combat(wren)
@@ -21,10 +21,6 @@ function scene.play(stage)
         return count
     end
 
-    stage:narrate("Wren goes to Tallowmere to spend the bounty.")
-    realm:move(wren, SQUARE)
-    stage:restart_sidecar({ ["raid.warning"] = "1m", ["raid.length"] = "2m", ["pool.enabled"] = "off" })
-    stage:wait(10)
     stage:hearsay("story start raid Tallowmere")
     stage:expect_line(".hs peace")
     stage:expect_line("2 minutes")
@@ -44,6 +40,16 @@ function scene.play(stage)
     stage:expect_mail("Tallowmere")
     stage:wait(5)
     assert(count_missing() == 0 and not realm:summons()[1], "the raid has left something behind")
+end
+
+function scene.play(stage)
+    stage:narrate("Wren goes to Tallowmere to spend the bounty.")
+    stage.realm:move(stage.human, SQUARE)
+    stage:restart_sidecar({ ["raid.warning"] = "1m", ["raid.length"] = "2m", ["pool.enabled"] = "off" })
+    stage:wait(10)
+    stage:unhurried(function()
+        raid(stage)
+    end)
     stage:hearsay("story list")
 end
 
