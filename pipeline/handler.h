@@ -85,6 +85,7 @@ struct handler {
     const char *name; /* also its folder, its section of the settings and its line of migrations */
     enum handler_stage stage;
     bool is_always_on;  /* otherwise it has the setting `enabled`, declared or not */
+    bool needs_bots;    /* doctor fails if it is on and playerbots is off */
     const char *flaw;   /* why it could not be loaded as it is written */
     const char *tables; /* those that nothing outside its folder may name, with spaces between */
 
@@ -116,6 +117,8 @@ struct handler {
     const struct cli_command *commands; /* those that change something, and so are no look-ups */
     const struct count *counts;
     int (*offer)(struct occasion *occasion);
+    /* Whether a line of chat is meant for it. A bot then answers only with the topic talk.request.NAME. */
+    bool (*takes_line)(const struct batch *batch, const struct event *line);
     /* Adds the facts that its tables still tell of humans, from before that time: the newest, and at most so
      * many. */
     int (*recall)(struct batch *batch, int64_t before, int64_t most, fact_list *facts);

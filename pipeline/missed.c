@@ -61,20 +61,25 @@ static int change_column(struct db *db, const struct persona_column *at, struct 
     return 0;
 }
 
-static int apply(struct batch *batch, const struct handler *handler, struct change change)
+static int apply_own(struct batch *batch, struct change change)
 {
+    const struct handler *handler = batch->handler;
     if (handler->forget && text_equal(change.what, "forget"))
         TRY(handler->forget(batch, change.personas));
-    if (handler->erase && text_equal(change.what, "erase")) {
-        const struct handler *asker = batch->handler;
-        batch->handler = handler;
-        int r = handler->erase(batch, change.personas.items[0], change.name);
-        batch->handler = asker;
-        TRY(r);
-    }
+    if (handler->erase && text_equal(change.what, "erase"))
+        TRY(handler->erase(batch, change.personas.items[0], change.name));
     FOR_EACH_UNTIL (column, handler->persona_columns, table)
         TRY(change_column(batch->db, column, change));
     return change.to && handler->moved ? handler->moved(batch, change.to) : 0;
+}
+
+static int apply(struct batch *batch, const struct handler *handler, struct change change)
+{
+    const struct handler *asker = batch->handler;
+    batch->handler = handler;
+    int r = apply_own(batch, change);
+    batch->handler = asker;
+    return r;
 }
 
 static int pass_on_to(struct batch *batch, const struct handler *handler, struct change change)

@@ -23,4 +23,8 @@ for folder in handlers/*/; do
         outcome=1
     fi
 done
+if git grep --untracked -nE 'is_handler_on\([^)]*"|handler_named\([^)]*"' -- core pipeline knowledge sidecar; then
+    echo "The host asks for no handler by its name."
+    outcome=1
+fi
 exit $outcome

@@ -122,7 +122,7 @@ static const struct job jobs[] = {
 };
 
 HANDLER(
-    band,
+    band, .needs_bots = true,
     .tables =
         "hearsay_memberships hearsay_guilds hearsay_lineups hearsay_attendance hearsay_lineup_keys hearsay_deeds",
     .facts = band_facts, .on = HOOKS({"fact:kill"}, {"fact:pvp"}, {"fact:wipe"}),

@@ -132,7 +132,7 @@ static bool may_be_answered(const struct batch *batch, const struct event *line)
     return !line->actor->bot && line->near.count && is_fresh(batch, line);
 }
 
-HANDLER(chat, .stage = STAGE_SPEECH,
+HANDLER(chat, .needs_bots = true, .stage = STAGE_SPEECH,
         .on = HOOKS({"chat", fold, .is_alone = may_be_answered}, {"login", fold}),
         .state_size = sizeof(struct chats), .load = turns_load, .store = store,
         .jobs = JOBS({"prune conversations", HOUR, prune}, {"prune misses", HOUR, misses_prune}),

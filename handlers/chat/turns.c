@@ -216,8 +216,7 @@ static bool volunteer(struct batch *batch, struct chats *chats, const struct eve
  * request. */
 static bool obey(struct batch *batch, struct chats *chats, const struct event *line, character_list bots)
 {
-    const char *own_language = player_with(&chats->players, persona_of(line->actor))->language;
-    SPEAKING(own_language ? language_named(own_language) : NULL);
+    SPEAKING(language_or_realms(player_with(&chats->players, persona_of(line->actor))->language));
     const char *request = is_wide(line) ? NULL : request_in(batch->arena, line);
     const struct character *addressed = request ? bot_addressed(batch->arena, line, bots) : NULL,
                            *first = NULL;
@@ -231,6 +230,16 @@ static bool obey(struct batch *batch, struct chats *chats, const struct event *l
     if (first)
         take_turn(batch, chats, (struct turn){line, first, .is_owed = true, .request = request}, false);
     return first;
+}
+
+/* The name of the handler that the line is meant for, or NULL. */
+static const char *taker_of(const struct batch *batch, const struct event *line)
+{
+    FOR_EACH_HANDLER (handler, batch->settings->handlers)
+        if ((*handler)->takes_line && handler_is_on(*handler, batch->settings) &&
+            (*handler)->takes_line(batch, line))
+            return (*handler)->name;
+    return NULL;
 }
 
 void turns_deal(struct batch *batch, struct chats *chats, const struct event *event)
@@ -250,9 +259,10 @@ void turns_deal(struct batch *batch, struct chats *chats, const struct event *ev
         return;
     struct question question = {0};
     const struct character *bot = bot_addressed(batch->arena, event, bots);
-    if (rumor_in(batch->arena, batch->settings, event))
+    const char *taker = taker_of(batch, event);
+    if (taker)
         take_turn(batch, chats,
-                  (struct turn){event, bot ? bot : bots.items, .is_owed = true, .request = "rumor"}, false);
+                  (struct turn){event, bot ? bot : bots.items, .is_owed = true, .request = taker}, false);
     else if (bot)
         take_turn(batch, chats, (struct turn){event, bot, .is_owed = true}, false);
     else if (!volunteer(batch, chats, event, bots, &question))

@@ -1,4 +1,4 @@
-/* What can be done to a city. Each result is JSON: docs/cities.md has the keys. */
+/* What can be done to a city. Each result is JSON: docs/reference/baselines.md has the keys. */
 #pragma once
 
 #include "handlers/city/baseline.h"

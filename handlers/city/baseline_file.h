@@ -1,4 +1,5 @@
-/* A baseline as bytes, the same in the database and in an exported file. docs/cities.md has the format. */
+/* A baseline as bytes, the same in the database and in an exported file. docs/reference/baselines.md has the
+ * format. */
 #pragma once
 
 #include "handlers/city/baseline.h"

@@ -26,5 +26,6 @@ MUST_CHECK int mends_require_grants(struct db *world, struct arena *arena, mend_
 /* Inside a transaction. */
 MUST_CHECK int mends_apply(struct db *world, struct arena *arena, mend_list mends);
 
-/* Each row that is overwritten or deleted, with the values that are lost: docs/cities.md has the keys. */
+/* Each row that is overwritten or deleted, with the values that are lost: docs/reference/baselines.md has the
+ * keys. */
 json_t *mends_overwrites(struct arena *arena, mend_list mends);

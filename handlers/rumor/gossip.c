@@ -91,8 +91,7 @@ static int load_likings(struct batch *batch, meeting_list meetings, struct map *
         FOR_EACH (other, meeting->company)
             sql_add_item(&pairs, "(?,?),(?,?)", meeting->teller->persona, *other, *other,
                          meeting->teller->persona);
-    return is_handler_on(batch->settings, "relation") ? likings_load(batch->db, batch->arena, pairs, likings)
-                                                      : 0;
+    return batch->settings->relation_enabled ? likings_load(batch->db, batch->arena, pairs, likings) : 0;
 }
 
 int gossip(struct batch *batch, int64_t feed_time)

@@ -3,6 +3,7 @@
 #include "handlers/rumor/belief.h"
 #include "handlers/rumor/correction.h"
 #include "handlers/rumor/gossip.h"
+#include "handlers/rumor/starting.h"
 #include "handlers/rumor/talk.h"
 #include "handlers/rumor/views.h"
 #include "knowledge/answers/conversation.h"
@@ -15,11 +16,16 @@ static bool is_confided(const struct batch *batch, const struct event *line)
     return line->audience == AUDIENCE_PRIVATE && is_conversation(batch->settings, line);
 }
 
+static bool starts_a_rumor(const struct batch *batch, const struct event *line)
+{
+    return rumor_in(batch->arena, batch->settings, line);
+}
+
 /* Such a fact is made after those of the earlier stages, so its id would depend on where the batch was cut.
  */
 static bool makes_a_fact(const struct batch *batch, const struct event *line)
 {
-    return is_confided(batch, line) || rumor_in(batch->arena, batch->settings, line);
+    return is_confided(batch, line) || starts_a_rumor(batch, line);
 }
 
 static void hear_line(struct batch *batch, void *state, const struct event *line)
@@ -177,7 +183,7 @@ static const struct job jobs[] = {
 HANDLER(rumor, .tables = "hearsay_beliefs hearsay_spread", .facts = rumor_facts, .needs_facts = needs_facts,
         .on = HOOKS({"chat", hear_line, .is_alone = makes_a_fact}, {"townsfolk"}, {"fact:*"}), .store = store,
         .jobs = jobs, .lookups = rumor_lookups, .commands = rumor_commands, .offer = rumor_offer,
-        .forget = forget, .erase = erase,
+        .takes_line = starts_a_rumor, .forget = forget, .erase = erase,
         .past = PAST(
             {"hearsay_beliefs",
              "freshness < @start AND fact_id IN (SELECT id FROM hearsay_facts WHERE happened_at < @start)"},

@@ -80,7 +80,7 @@ static int cast(struct batch *batch, const struct event *scene, struct episode *
 {
     id_list witnesses, misled = {0};
     character_list locals;
-    if (!is_handler_on(batch->settings, "rumor") || !is_handler_on(batch->settings, "chat"))
+    if (!is_handler_on(batch->settings, "rumor") || !batch->settings->chat_enabled)
         return errorf(-ESRCH, "a name is cleared by talk, which needs rumor.enabled and chat.enabled");
     TRY(choose_death(batch, episode, &witnesses));
     TRY(crowd_locals(batch->db, batch->arena, scene->actor, scene->place.zone, &locals));

@@ -30,7 +30,7 @@ static int load_ties(struct batch *batch, struct map *ties)
     /* The table has yet to hear of this batch's killers. */
     FOR_EACH (event, batch->events)
         if (is_open_world_pvp(event) && !event->target->bot &&
-            !map_get(ties, KEY(persona_of(event->actor))) && is_handler_on(batch->settings, "relation"))
+            !map_get(ties, KEY(persona_of(event->actor))) && batch->settings->relation_enabled)
             *(struct tie *)map_ensure(batch->arena, ties, KEY(persona_of(event->actor)), sizeof(struct tie)) =
                 (struct tie){OF_THEIR_CIRCLE, event->id};
     return 0;

@@ -28,10 +28,6 @@ bool is_conversation(const struct settings *settings, const struct event *event)
 /* The line as the player saw it: each link is its [name], and no | is left. */
 const char *spoken_words(struct arena *arena, const char *line);
 
-/* What a human says aloud to a bot after words such as "rumor has it", or NULL if the line starts no rumor.
- */
-const char *rumor_in(struct arena *arena, const struct settings *settings, const struct event *line);
-
 MUST_CHECK int conversations_load(struct db *db, struct arena *arena, id_list humans, conversation_list *all);
 
 /* One in which nothing has been said. */

@@ -55,6 +55,21 @@ static bool is_known_respelled(const char *word, respellings changes, bool are_e
     return false;
 }
 
+/* The apostrophe has to be there: "borin'" is boring, but Borin is not. */
+static bool is_known_clipped(const struct word *word)
+{
+    FOR_EACH (ending, english()->clipped_endings) {
+        if (word->start[word->length] != '\'' || !ends_in(word->stem, ending->from))
+            continue;
+        char whole[ROOM];
+        snprintf(whole, sizeof whole, "%.*s%s", (int)(strlen(word->stem) - strlen(ending->from)), word->stem,
+                 ending->to);
+        if (is_known(whole))
+            return true;
+    }
+    return false;
+}
+
 static bool is_known_drawn_out(const char *word, size_t kept)
 {
     char shortened[ROOM], *end = shortened;
@@ -118,14 +133,9 @@ bool is_ordinary(const struct word *word)
         return true;
     if (word->has_inner_apostrophe) /* "Mor'al" is no moral */
         return false;
-    bool drops_g =
-        ends_in(word->stem, "in") && word->start[word->length] == '\''; /* but Borin is not boring */
-    char with_g[ROOM];
-    snprintf(with_g, sizeof with_g, "%sg", word->stem);
     return is_known(word->stem) || is_known_respelled(word->stem, english()->other_spellings, false) ||
            is_known_respelled(word->stem, english()->other_endings, true) ||
-           is_known_drawn_out(word->stem, 1) || is_known_drawn_out(word->stem, 2) ||
-           (drops_g && is_known(with_g));
+           is_known_drawn_out(word->stem, 1) || is_known_drawn_out(word->stem, 2) || is_known_clipped(word);
 }
 
 bool is_also_a_name(const struct word *word)

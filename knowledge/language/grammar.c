@@ -82,20 +82,41 @@ const char *root_of(struct arena *arena, const struct language *language, const 
     return *root ? root : word;
 }
 
-id_list word_ends(struct arena *arena, const struct language *language, const char *text, size_t length)
+static void break_words(struct arena *arena, const struct language *language, const char *text, size_t length,
+                        id_list *ends)
 {
     UErrorCode status = U_ZERO_ERROR;
     UText *unicode = utext_openUTF8(NULL, text, (int64_t)length, &status);
-    id_list ends = {0};
-    pthread_mutex_lock(&lock);
     UBreakIterator **breaks = &tools[language->index].breaks;
     *breaks = *breaks ? *breaks : ubrk_open(UBRK_WORD, language->code, NULL, 0, &status);
     ubrk_setUText(*breaks, unicode, &status);
     assert(U_SUCCESS(status) && "ICU cannot break words");
     for (int32_t end; (end = ubrk_next(*breaks)) != UBRK_DONE;)
-        LIST_ADD(arena, ends, (uint64_t)end);
-    pthread_mutex_unlock(&lock);
+        LIST_ADD(arena, *ends, (uint64_t)end);
     utext_close(unicode);
+}
+
+/* ICU is slow at this, and the same short runs come again and again, so the latest are remembered. */
+id_list word_ends(struct arena *arena, const struct language *language, const char *text, size_t length)
+{
+    enum { REMEMBERED = 8192, LONGEST = 63 };
+    static struct {
+        uint64_t hash, ends; /* a bit for each byte before which a word ends */
+    } runs[REMEMBERED];
+    uint64_t hash = XXH3_64bits_withSeed(text, length, language->index);
+    typeof(*runs) *run = &runs[hash % REMEMBERED];
+    id_list ends = {0};
+    pthread_mutex_lock(&lock);
+    for (uint64_t rest = run->hash == hash ? run->ends : 0; rest; rest &= rest - 1)
+        LIST_ADD(arena, ends, (uint64_t)__builtin_ctzll(rest));
+    if (!ends.count)
+        break_words(arena, language, text, length, &ends);
+    if (length <= LONGEST) {
+        *run = (typeof(*run)){hash};
+        FOR_EACH (end, ends)
+            run->ends |= UINT64_C(1) << *end;
+    }
+    pthread_mutex_unlock(&lock);
     return ends;
 }
 

@@ -66,6 +66,7 @@ static struct language read_language(const struct embedded_file *file)
                              .plurals = respellings_in(items_of(lines, "plurals")),
                              .other_spellings = respellings_in(items_of(lines, "other spellings")),
                              .other_endings = respellings_in(items_of(lines, "other endings")),
+                             .clipped_endings = respellings_in(items_of(lines, "clipped endings")),
                              .contractions = items_of(lines, "contractions"),
                              .also_words = also_words.count ? also_words.items[0] : "",
                              .elisions = items_of(lines, "elisions"),
@@ -129,6 +130,12 @@ const struct language *language_named(const char *name)
 const struct language *realm_language(void)
 {
     return of_realm ? of_realm : english();
+}
+
+const struct language *language_or_realms(const char *name)
+{
+    const struct language *language = name && *name ? language_named(name) : NULL;
+    return language ? language : realm_language();
 }
 
 const struct language *language_for_realm(const char *name)

@@ -24,7 +24,7 @@ struct language {
     bool is_stemmed, is_unspaced, capitalises_nouns;
     size_t room; /* how many lines of chat it needs for what English says in one */
     respellings before_stemming, after_stemming;
-    respellings plurals, other_spellings, other_endings;
+    respellings plurals, other_spellings, other_endings, clipped_endings;
     string_list elisions, contractions, the, a, of;
     const char *also_words; /* playerbots' orders that are words of it too, with spaces between */
 };
@@ -42,6 +42,9 @@ bool is_like_english(const struct language *language);
 const struct language *language_named(const char *name);
 
 const struct language *realm_language(void);
+
+/* The one of that name, or else the realm's. `name` may be NULL. */
+const struct language *language_or_realms(const char *name);
 
 /* The one for a value of text.language, which may be of a language that is not shipped. Such a one lasts
  * while it is the realm's, and otherwise until the next call. */

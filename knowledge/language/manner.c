@@ -25,8 +25,7 @@ static struct token token_of(const char *text, const struct word *word, const ch
                    ((word->gap != GAP_SENTENCE && !language_now()->capitalises_nouns) || !is_ordinary(word));
     if (is_slot || is_name)
         return (struct token){.kind = THING_CREATURE};
-    /* A root has lost the person and the tense, which are what tells a story from speech. */
-    return (struct token){language_now()->is_stemmed ? word->stem : word->plain};
+    return (struct token){with_its_ending(word)};
 }
 
 static void add_sentences(struct arena *arena, const char *text, const char *names, size_t label,

@@ -70,6 +70,11 @@ static struct map_key key_of_bytes(const char *text, size_t length)
     return KEY(XXH3_64bits(text, length));
 }
 
+static struct map_key key_of_initial(const char *text)
+{
+    return PAIR_KEY(0, (uint64_t)text_next_character(&text));
+}
+
 void names_add(struct arena *arena, struct names *names, const char *text, enum name_role role,
                struct thing thing)
 {
@@ -93,8 +98,11 @@ void names_add(struct arena *arena, struct names *names, const char *text, enum 
         word->first = name;
     }
     LIST_ADD(arena, names->all, name);
-    if (starts_with_ideograph(text))
-        map_put(arena, &names->unspaced, key_of_bytes(text, strlen(text)), name);
+    if (!starts_with_ideograph(text))
+        return;
+    map_put(arena, &names->unspaced, key_of_bytes(text, strlen(text)), name);
+    size_t *most = map_ensure(arena, &names->unspaced, key_of_initial(text), sizeof *most);
+    *most = MAX(*most, MIN(text_characters(text), (size_t)MOST_PARTS));
 }
 
 /* The length of the longest of at least two characters that the text starts with, or 0. */
@@ -102,7 +110,8 @@ static size_t unspaced_name_at(const struct names *names, const char *text)
 {
     size_t longest = 0;
     const char *end = text;
-    for (int characters = 1; names && *end && characters <= MOST_PARTS; characters++) {
+    const size_t *most = names ? map_get(&names->unspaced, key_of_initial(text)) : NULL;
+    for (size_t characters = 1; most && *end && characters <= *most; characters++) {
         text_next_character(&end);
         if (characters > 1 && map_get(&names->unspaced, key_of_bytes(text, (size_t)(end - text))))
             longest = (size_t)(end - text);
@@ -157,12 +166,13 @@ const char *names_set_apart(struct arena *arena, const struct names *terms, cons
     const char *at = text;
     while (*at) {
         size_t length = MAX(unspaced_name_at(terms, at), unspaced_name_at(others, at));
-        if (length) {
-            add_between(&spaced, terms, text, (size_t)(at - text));
-            text_addf(&spaced, " %.*s ", (int)length, at);
-            text = at + length;
+        if (!length) {
+            text_next_character(&at);
+            continue;
         }
-        at += MAX(length, 1U);
+        add_between(&spaced, terms, text, (size_t)(at - text));
+        text_addf(&spaced, " %.*s ", (int)length, at);
+        text = at += length;
     }
     add_between(&spaced, terms, text, strlen(text));
     return text_string(&spaced);

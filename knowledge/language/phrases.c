@@ -147,7 +147,7 @@ static size_t bytes_fitting(const struct part *part, const struct word *word)
         return (size_t)word->length;
     size_t most = 0;
     FOR_EACH (spelling, part->spellings) {
-        if (fnmatch(*spelling, language_now()->is_stemmed ? word->stem : word->plain, 0) == 0)
+        if (fnmatch(*spelling, with_its_ending(word), 0) == 0)
             most = MAX(most, (size_t)word->length);
         else if (starts_with_ideograph(*spelling) && after_prefix(word->start, *spelling))
             most = MAX(most, strlen(*spelling));

@@ -62,8 +62,10 @@ bool ends_in(const char *text, const char *ending)
 static uint64_t key_of(struct arena *arena, const char *stem)
 {
     size_t length = strlen(stem);
+    if (length <= 3 || !isascii(stem[length - 1]))
+        return hash_of_word(stem);
     FOR_EACH (ending, english()->plurals)
-        if (length > 3 && strchr(ending->from, stem[length - 1]) && ends_in(stem, ending->from))
+        if (strchr(ending->from, stem[length - 1]) && ends_in(stem, ending->from))
             return hash_of_word(
                 arena_printf(arena, "%.*s%s", (int)(length - strlen(ending->from)), stem, ending->to));
     return hash_of_word(stem);
@@ -134,8 +136,8 @@ static enum gap widen(enum gap gap, int32_t code)
 static id_list ends_in_run(struct arena *arena, const char *text)
 {
     size_t length = 0;
-    while (language_now()->is_unspaced && starts_with_ideograph(text + length))
-        length += (size_t)glyph_at(text + length).length;
+    for (struct glyph c; language_now()->is_unspaced && (c = glyph_at(text + length)).kind == IDEOGRAPH;)
+        length += (size_t)c.length;
     return length ? word_ends(arena, language_now(), text, length) : (id_list){0};
 }
 
@@ -170,6 +172,11 @@ word_row words_in(struct arena *arena, const char *text)
         after_quote = false;
     }
     return row;
+}
+
+const char *with_its_ending(const struct word *word)
+{
+    return language_now()->is_stemmed ? word->stem : word->plain;
 }
 
 bool row_holds(word_row row, const struct word *words, size_t count)

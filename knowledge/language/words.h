@@ -23,6 +23,9 @@ typedef LIST_OF(struct word) word_row;
 /* In the language that is being spoken. NULL has no words. */
 word_row words_in(struct arena *arena, const char *text);
 
+/* In lower case, and never cut to its root, which has lost the person and the tense. */
+const char *with_its_ending(const struct word *word);
+
 /* Whether the word is one of these, as a language.txt lists them. */
 bool is_listed(const char *plain, const struct language *language, string_list words);
 

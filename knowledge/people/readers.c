@@ -40,8 +40,7 @@ void readers_see(struct arena *arena, const struct event *event)
 
 const struct language *language_chosen(const struct batch *batch, const char *folder)
 {
-    const struct language *language = folder && *folder ? language_named(folder) : NULL;
-    language = language ? language : realm_language();
+    const struct language *language = language_or_realms(folder);
     prepare(batch->db, batch->settings, language);
     return language;
 }

@@ -4,7 +4,6 @@
 #include "knowledge/people/characters.h"
 #include "knowledge/people/registry.h"
 #include "knowledge/world/peoples.h"
-#include "pipeline/handler.h"
 
 struct feeling {
     uint64_t holder, other;
@@ -31,7 +30,7 @@ void feelings_move(struct arena *arena, struct feelings *feelings, uint64_t hold
 int feelings_store(struct db *db, struct arena *arena, const struct settings *settings,
                    const struct feelings *feelings)
 {
-    if (!is_handler_on(settings, "relation"))
+    if (!settings->relation_enabled)
         return 0;
     struct sql sums = sql_new(db, arena);
     for (size_t reason = 0; reason < REASONS; reason++) {

@@ -1,4 +1,5 @@
 /* Playerbots' settings. hearsay works with the shipped ones, so these checks look only for what does harm. */
+#include "pipeline/handler.h"
 #include "sidecar/doctor/exam.h"
 
 /* Playerbots renamed every key in 2026, and each version reads only its own. */
@@ -79,9 +80,11 @@ struct finding check_playerbots_keys(struct exam *exam)
 
 struct finding check_playerbots_enabled(struct exam *exam)
 {
-    const struct settings *settings = &exam->settings;
-    if (!settings->chat_enabled && !settings->director_enabled)
-        return skipped(exam, "chat and director are both off");
+    bool are_needed = exam->settings.director_enabled;
+    FOR_EACH_HANDLER (handler, exam->settings.handlers)
+        are_needed |= (*handler)->needs_bots && handler_is_on(*handler, &exam->settings);
+    if (!are_needed)
+        return skipped(exam, "all that needs bots is off");
     for (enum family family = 0; family < FAMILIES; family++) {
         const char *key = key_in(exam, family, "Enabled");
         if (!game_conf_is_on(exam->game, key, true) && !is_ignored(exam, family))

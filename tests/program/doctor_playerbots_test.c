@@ -66,6 +66,17 @@ TEST_EACH(harm_is_named_from_variables_alone_and_whatever_hearsay_has_turned_off
                   format("(%s_RANDOM_BOT_GROUP_NEARBY)", variables[_i]));
 }
 
+TEST(playerbots_has_to_be_on_for_bands_alone)
+{
+    given_a_realm_of(families[0]);
+    set_keys(families[0], "Enabled = 0");
+    setenv("HEARSAY_REALM_MODE", "mechanics", 1);
+    setenv("HEARSAY_BAND_ENABLED", "on", 1);
+    expect_doctor("playerbots enabled: failed", "playerbots is off");
+    setenv("HEARSAY_BAND_ENABLED", "off", 1);
+    expect_doctor("", "playerbots enabled|skipped");
+}
+
 TEST_EACH(a_conf_of_another_family_than_the_sample_is_ignored_by_the_game, 2)
 {
     const char *theirs = families[_i], *read = families[!_i];
