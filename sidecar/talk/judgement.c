@@ -75,29 +75,38 @@ static bool brings_somebody_up(struct arena *arena, const char *heard)
     return false;
 }
 
+static const char *calling_of(struct arena *arena, const struct character *who)
+{
+    return arena_printf(arena, "%s %s", line_word_for(arena, race_name(who->race), who->name),
+                        line_word_for(arena, class_name(who->class_id), who->name));
+}
+
 static const char *tidied_line(const struct judge *judge, const struct character *speaker, const char *reply)
 {
     struct arena *arena = judge->arena;
     const struct request *request = judge->request;
-    struct text others = {.arena = arena};
+    struct text others = {.arena = arena}, callings = {.arena = arena};
     text_add(&others, request->listener.name ? request->listener.name : "");
-    FOR_EACH (other, request->cast)
-        if (other != speaker)
-            text_addf(&others, " %s", other->name);
+    text_add(&callings, calling_of(arena, &request->listener));
+    FOR_EACH (other, request->cast) {
+        if (other == speaker)
+            continue;
+        text_addf(&others, " %s", other->name);
+        text_addf(&callings, " %s", calling_of(arena, other));
+    }
     /* Tidying's rules go by the English lists, since models label their turns in English whatever they speak.
      * In another language "he" and "her" are other words. */
     bool is_foreign = language_now() != english();
     bool may_say_he =
         request->rows.count || judge->facts.count || brings_somebody_up(arena, request->heard) || is_foreign;
-    struct voices voices = {
-        .speaker = speaker->name,
-        .calling = arena_printf(arena, "%s %s", line_word_for(arena, race_name(speaker->race), speaker->name),
-                                line_word_for(arena, class_name(speaker->class_id), speaker->name)),
-        .others = text_string(&others),
-        .given = judge->grounds.given,
-        .language = language_now(),
-        .is_small_talk = !request->rows.count || request->heard,
-        .has_third_party = may_say_he};
+    struct voices voices = {.speaker = speaker->name,
+                            .calling = calling_of(arena, speaker),
+                            .others = text_string(&others),
+                            .their_callings = text_string(&callings),
+                            .given = judge->grounds.given,
+                            .language = language_now(),
+                            .is_small_talk = !request->rows.count || request->heard,
+                            .has_third_party = may_say_he};
     SPEAKING(english());
     return tidy_line(arena, reply, &voices);
 }

@@ -17,14 +17,16 @@ static struct label bare_label_at(const char *text, const struct voices *voices)
 {
     AUTO_ARENA struct arena scratch = {0};
     size_t bracket = *text == '[', length = bracket + strcspn(text + bracket, " \n]>");
-    size_t end = bracket ? STARTS_WITH(text + length, "] ") : STARTS_WITH(text + length, " - ", "\n", "> ");
+    size_t end =
+        bracket ? STARTS_WITH(text + length, "] ") : STARTS_WITH(text + length, " - ", "\n", "> ", " > ");
     if (!end || text[length + end] == '(' || strchr(".!?:,", text[length - (length > 0)]))
         return (struct label){0};
     word_row words = words_in(&scratch, arena_copy(&scratch, text, length));
     const struct word *name = words.count == 1 ? words.items : NULL;
     bool is_own = is_among(name, voices->speaker) || plays(name, "bare label");
     /* "Mira - you came!" speaks to her. */
-    bool is_other = text[length] != ' ' && (is_among(name, voices->others) || is_in(name, OTHER_ROLES));
+    bool is_other =
+        !STARTS_WITH(text + length, " - ") && (is_among(name, voices->others) || is_in(name, OTHER_ROLES));
     return (struct label){is_own ? OWN_LABEL : is_other ? OTHER_LABEL : NO_LABEL, length + end};
 }
 
@@ -40,6 +42,15 @@ static bool is_title(word_row words)
 {
     FOR_EACH (word, words)
         if (!word->is_capitalised && !word->is_number && !plays(word, "in a title"))
+            return false;
+    return true;
+}
+
+/* "Goblin merchant:", but not "Good news:" or "One more thing:". */
+static bool has_no_small_word(word_row words)
+{
+    FOR_EACH (word, words)
+        if (is_in(word, SMALL_WORDS) || is_in(word, LEAD_INS))
             return false;
     return true;
 }
@@ -74,8 +85,8 @@ static struct label label_at(const char *text, const struct voices *voices)
         return (struct label){OTHER_LABEL, length};
     if (is_all(words, OWN_ROLES, voices->calling))
         return (struct label){OWN_LABEL, length};
-    return (struct label){(words.count == 1 || is_title(words)) && !words.items[0].is_number &&
-                                  !is_all(words, LEAD_INS, NULL)
+    return (struct label){(words.count == 1 || is_title(words) || has_no_small_word(words)) &&
+                                  !words.items[0].is_number && !is_all(words, LEAD_INS, NULL)
                               ? OTHER_LABEL
                               : NO_LABEL,
                           length};
@@ -122,11 +133,36 @@ char *own_turn(struct arena *arena, const char *text, const struct voices *voice
     }
     char *own = text_trim(arena_strdup(arena, text_string(&turn)));
     /* A second paragraph is somebody's answer or a remark, or else the first is reasoning. One line was
-     * asked for, so a second is not trusted either, and the first may be a heading. */
-    bool has_paragraphs = strstr(own, "\n\n");
+     * asked for, so a second is not trusted either, and the first may be a heading or lead up to a quotation.
+     */
+    bool has_paragraphs = strstr(own, "\n\n") || (*own != '"' && strstr(own, "\n\""));
     const char *first = strsep(&own, "\n");
     if (!has_paragraphs && (!own || strpbrk(first, ".!?") || strstr(first, "。")))
         return text_plain(arena, first);
     error_set("the reply is several paragraphs");
     return NULL;
+}
+
+bool miscalls_somebody(struct arena *arena, const char *speech, const struct voices *voices)
+{
+    word_row row = words_in(arena, speech);
+    FOR_EACH (word, row) {
+        if (!plays(word, "calling"))
+            continue;
+        const struct word *start = word;
+        while (start->gap <= GAP_SPACE &&
+               (plays(start - 1, "before a calling") || plays(start - 1, "calling")))
+            start--;
+        const struct word *before = start->gap <= GAP_SPACE ? start - 1 : NULL;
+        if (before && before->gap <= GAP_SPACE && plays(before, "being") && !plays(before, "calling oneself"))
+            before--;
+        bool is_hail = start->gap == GAP_CLAUSE && !ahead(row, word, 1) &&
+                       !is_listed(start->plain, english(), english()->a);
+        if (plays(before, "calling oneself") && !is_among(word, voices->calling))
+            return true;
+        if ((is_hail || plays(before, "calling another")) && voices->their_callings &&
+            !is_among(word, voices->their_callings))
+            return true;
+    }
+    return false;
 }

@@ -96,6 +96,13 @@ static size_t client_code_length(const char *text)
     return length ? length : (text[1] == 'h' || text[1] == 'r') && !islower((unsigned char)text[2]) ? 2 : 1;
 }
 
+/* "<Mira> hello", as in a chat log. */
+static bool is_name_tag(const char *text, size_t length)
+{
+    return *text == '<' && isupper((unsigned char)text[1]) && islower((unsigned char)text[2]) &&
+           strspn(text + 1, LETTERS) + 2 == length;
+}
+
 const char *without_codes(struct arena *arena, const char *text)
 {
     struct text out = {.arena = arena};
@@ -112,6 +119,8 @@ const char *without_codes(struct arena *arena, const char *text)
             text_add_bytes(&out, text, 1);
         } else if (STARTS_WITH(text, "<br", "</p>", "$b")) {
             text_add(&out, "\n");
+        } else if (is_name_tag(text, length)) {
+            text_addf(&out, "%.*s:", (int)length - 2, text + 1);
         } else if (*text == '|' && length == 1) {
             text_add(&out, " ");
         }

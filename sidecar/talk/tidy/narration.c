@@ -38,15 +38,15 @@ static bool is_hailed(word_row row, const struct word *name)
 /* A bot may give its name ("Gruk, at your service"), but does not tell what somebody of that name does. */
 static bool tells_of_the_speaker(word_row row, const struct word *name)
 {
-    if (is_hailed(row, name))
+    const struct word *verb = verb_after(row, name), *before = name->gap <= GAP_SPACE ? name - 1 : NULL;
+    if (is_hailed(row, name) || is_inflected(verb) || plays(before, "as") || is_in(before, SAYING))
         return true;
     if (sentence_has(row, name, MYSELF))
         return false;
-    const struct word *verb = verb_after(row, name);
     if (name->gap == GAP_SENTENCE)
         return verb ? !plays(verb, "introducing") && !plays(ahead(row, verb, 2), "name")
                     : sentence_has(row, name, STORY_GESTURES) || sentence_has(row, name, SAYING);
-    return is_inflected(verb) || is_in(verb, SAYING) || plays(verb, "supposing");
+    return is_in(verb, SAYING) || plays(verb, "supposing");
 }
 
 /* A "he" or "she" that nothing has led up to can only be the speaker or the listener, seen from outside. */
@@ -173,6 +173,8 @@ static bool has_other_actor(word_row told, const struct voices *voices)
         bool speaks =
             is_in(verb, SAYING) && (is_inflected(verb) || plays(verb, "said") || plays(word, "you"));
         if (is_named && (is_inflected(verb) || (word->gap <= GAP_SPACE && is_in(word - 1, SAYING))))
+            return true;
+        if (plays(word, "calling") && !is_speaker && !is_among(word, voices->their_callings))
             return true;
         if (speaks && !is_speaker && !plays(word, "adverb"))
             return true;

@@ -18,6 +18,9 @@ const char *without_markdown(struct arena *arena, const char *line);
  * it ends. */
 char *own_turn(struct arena *arena, const char *text, const struct voices *voices);
 
+/* Whether the speaker gives itself or whoever it speaks to a race or a class that they have not. */
+bool miscalls_somebody(struct arena *arena, const char *speech, const struct voices *voices);
+
 /* The line as it is if it is speech. If it is a story, what the speaker says in it between quotation marks;
  * and if that is not certain, NULL with the cause in the error message. */
 const char *without_narration(struct arena *arena, const char *line, const struct voices *voices);

@@ -204,8 +204,7 @@ static char *cut_to_fit(char *line, size_t longest)
 /* Refuses what is left of data that speech_in_json could not read. */
 static const char *if_prose(const char *text)
 {
-    if (text &&
-        (strpbrk(text, "{}") || strstr(text, "\":\"") || strstr(text, "\": \"") || STARTS_WITH(text, "[\"")))
+    if (text && (strpbrk(text, "{}") || CONTAINS(text, "\":\"", "\": \"", "(\"") || STARTS_WITH(text, "[\"")))
         return refuse("the reply is data, not speech");
     return text;
 }
@@ -234,6 +233,8 @@ const char *tidy_line(struct arena *arena, const char *reply, const struct voice
         return NULL;
     if (is_reasoning(&scratch, speech, voices))
         return refuse("the reply is about how to reply");
+    if (miscalls_somebody(&scratch, speech, voices))
+        return refuse("the reply has somebody's race or class wrong");
 
     SPEAKING(voices->language);
     return unless_empty(arena, cut_to_fit(closed_up(&scratch, speech), LONGEST_LINE * language_now()->room));
