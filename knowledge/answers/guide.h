@@ -45,9 +45,6 @@ answerer tell_character, tell_self, tell_own_level, tell_home, tell_pet, tell_ge
 
 /* What they share. */
 
-/* The subject, or else the zone that the asker is in. NULL if that is not known. */
-const struct site *site_in_question(const struct inquiry *inquiry);
-
 /* The same for a dungeon. */
 const struct dungeon *dungeon_in_question(const struct inquiry *inquiry);
 

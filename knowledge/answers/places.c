@@ -5,7 +5,8 @@
 
 enum { MOST_ZONES = 3 };
 
-const struct site *site_in_question(const struct inquiry *inquiry)
+/* The subject, or else the zone that the asker is in. NULL if that is not known. */
+static const struct site *site_in_question(const struct inquiry *inquiry)
 {
     const struct thing *place = thing_asked(&inquiry->question, THING_PLACE);
     return place           ? place->site

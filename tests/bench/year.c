@@ -10,7 +10,6 @@
 #include "tests/bench/lib/drain.h"
 #include "tests/bench/lib/realm.h"
 
-#include <math.h>
 #include <stdio.h>
 
 enum { MOST_ROWS = 10000, MOST_MILLISECONDS = 50, MOST_MEGABYTES = 100, TRIES = 5, FURTHEST_OFFSET = 10000 };
@@ -73,12 +72,12 @@ static void report(const char *name, struct cost cost)
 }
 
 /* What has to rewrite all that is filed under a character takes as long as they have rows. Each may cost
- * seven reads: MySQL scans a table of which it is to change a fifth, and counts two for fetching a row again.
- */
+ * a tenth of a millisecond and seven reads: MySQL scans a table of which it is to change a fifth, and counts
+ * two for fetching a row again. */
 static void report_rewrite(const char *name, struct cost cost)
 {
     report_beyond(format("%s, rewriting %ld rows", name, (long)cost.changed), cost, 7 * cost.changed,
-                  INFINITY);
+                  MOST_MILLISECONDS + 0.1 * (double)cost.changed);
 }
 
 static int64_t now(void)
