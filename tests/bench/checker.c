@@ -21,8 +21,8 @@ static double processor_milliseconds(void)
 static void time_a_line(const struct lexicon *lexicon)
 {
     static const char reply[] =
-        "*scratches his beard* Candles, is it? Brenna Tallow is the one to see, lass, about a hundred and twenty "
-        "yards north-east of here in Harrow Vale. Don't let her overcharge ye, and mind the mud on the way.";
+        "*scratches his beard* Candles, is it? Brenna Tallow is the one to see, lass. Walk a hundred and twenty "
+        "yards north-east, to Harrow Vale. Don't let her overcharge ye, and mind the mud on the way.";
     struct text instructions = {.arena = &test_arena};
     while (instructions.length < 2000)
         text_add(&instructions,
@@ -34,8 +34,10 @@ static void time_a_line(const struct lexicon *lexicon)
     double start = processor_milliseconds();
     for (int round = 0; round < ROUNDS; round++) {
         AUTO_ARENA struct arena arena = {0};
-        const char *objection = checker_objection(
-            &arena, lexicon, &grounds, tidy_line(&arena, reply, &(struct voices){.speaker = "Aldric"}));
+        const char *line = tidy_line(&arena, reply, &(struct voices){.speaker = "Aldric"});
+        if (!line)
+            give_up("%s", error_message());
+        const char *objection = checker_objection(&arena, lexicon, &grounds, line);
         if (objection)
             give_up("the line %s", objection);
     }

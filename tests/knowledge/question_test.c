@@ -125,6 +125,22 @@ TEST(small_talk_is_told_apart)
     expect_readings(cases, COUNT_OF(cases));
 }
 
+TEST(a_friend_who_is_greeted_or_thanked_is_not_mourned)
+{
+    static const char *const cases[][3] = {{"English", "thanks my friend", "hey my friend"},
+                                           {"German", "danke, mein Freund", "hi mein Freund"},
+                                           {"French", "merci mon pote", "hello mon ami"},
+                                           {"Spanish", "gracias, mi amigo", "buenas mi amigo"},
+                                           {"Russian", "спс мой друг", "здравствуй, мой друг"},
+                                           {"Chinese", "谢谢你我的朋友", "你好，我的朋友"}};
+    given_the_world();
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        SPEAKING(language_named(cases[i][0]));
+        ck_assert_str_eq(reading_of(cases[i][1]), "talk.thanks");
+        ck_assert_str_eq(reading_of(cases[i][2]), "talk.greeting");
+    }
+}
+
 /* The keys around each letter from a to z. */
 static const char *const keys_around[] = {"qwsz",   "vghn", "xdfv",   "serfcx", "wsdr",   "drtgvc", "ftyhbv",
                                           "gyujnb", "ujko", "huikmn", "jiolm",  "kop",    "njk",    "bhjm",

@@ -46,13 +46,16 @@ static bool is_title(word_row words)
     return true;
 }
 
-/* "Goblin merchant:", but not "Good news:" or "One more thing:". */
-static bool has_no_small_word(word_row words)
+/* "Goblin merchant:", but not "Listen to me, troll:". */
+static bool names_a_calling(word_row words)
 {
-    FOR_EACH (word, words)
-        if (is_in(word, SMALL_WORDS) || is_in(word, LEAD_INS))
+    bool has_calling = false;
+    FOR_EACH (word, words) {
+        if (is_in(word, SMALL_WORDS))
             return false;
-    return true;
+        has_calling |= plays(word, "calling");
+    }
+    return has_calling;
 }
 
 /* "Aldric:", "[Aldric]:", "Aldric says:", "Aldric (a dwarf):", "{{char}}:" or "Old Woman:". */
@@ -85,7 +88,7 @@ static struct label label_at(const char *text, const struct voices *voices)
         return (struct label){OTHER_LABEL, length};
     if (is_all(words, OWN_ROLES, voices->calling))
         return (struct label){OWN_LABEL, length};
-    return (struct label){(words.count == 1 || is_title(words) || has_no_small_word(words)) &&
+    return (struct label){(words.count == 1 || is_title(words) || names_a_calling(words)) &&
                                   !words.items[0].is_number && !is_all(words, LEAD_INS, NULL)
                               ? OTHER_LABEL
                               : NO_LABEL,
@@ -141,28 +144,4 @@ char *own_turn(struct arena *arena, const char *text, const struct voices *voice
         return text_plain(arena, first);
     error_set("the reply is several paragraphs");
     return NULL;
-}
-
-bool miscalls_somebody(struct arena *arena, const char *speech, const struct voices *voices)
-{
-    word_row row = words_in(arena, speech);
-    FOR_EACH (word, row) {
-        if (!plays(word, "calling"))
-            continue;
-        const struct word *start = word;
-        while (start->gap <= GAP_SPACE &&
-               (plays(start - 1, "before a calling") || plays(start - 1, "calling")))
-            start--;
-        const struct word *before = start->gap <= GAP_SPACE ? start - 1 : NULL;
-        if (before && before->gap <= GAP_SPACE && plays(before, "being") && !plays(before, "calling oneself"))
-            before--;
-        bool is_hail = start->gap == GAP_CLAUSE && !ahead(row, word, 1) &&
-                       !is_listed(start->plain, english(), english()->a);
-        if (plays(before, "calling oneself") && !is_among(word, voices->calling))
-            return true;
-        if ((is_hail || plays(before, "calling another")) && voices->their_callings &&
-            !is_among(word, voices->their_callings))
-            return true;
-    }
-    return false;
 }

@@ -96,11 +96,14 @@ static size_t client_code_length(const char *text)
     return length ? length : (text[1] == 'h' || text[1] == 'r') && !islower((unsigned char)text[2]) ? 2 : 1;
 }
 
-/* "<Mira> hello", as in a chat log. */
-static bool is_name_tag(const char *text, size_t length)
+/* "<Mira> hello", as in a chat log; but "<Sigh>" is a stage direction. */
+static bool is_name_tag(const struct text *before, const char *text, size_t length)
 {
-    return *text == '<' && isupper((unsigned char)text[1]) && islower((unsigned char)text[2]) &&
-           strspn(text + 1, LETTERS) + 2 == length;
+    AUTO_ARENA struct arena scratch = {0};
+    bool opens_line = !before->length || before->bytes[before->length - 1] == '\n';
+    return opens_line && *text == '<' && isupper((unsigned char)text[1]) && islower((unsigned char)text[2]) &&
+           strspn(text + 1, LETTERS) + 2 == length &&
+           !is_in(words_in(&scratch, arena_copy(&scratch, text, length)).items, GESTURES);
 }
 
 const char *without_codes(struct arena *arena, const char *text)
@@ -119,7 +122,7 @@ const char *without_codes(struct arena *arena, const char *text)
             text_add_bytes(&out, text, 1);
         } else if (STARTS_WITH(text, "<br", "</p>", "$b")) {
             text_add(&out, "\n");
-        } else if (is_name_tag(text, length)) {
+        } else if (is_name_tag(&out, text, length)) {
             text_addf(&out, "%.*s:", (int)length - 2, text + 1);
         } else if (*text == '|' && length == 1) {
             text_add(&out, " ");

@@ -39,7 +39,8 @@ static bool is_hailed(word_row row, const struct word *name)
 static bool tells_of_the_speaker(word_row row, const struct word *name)
 {
     const struct word *verb = verb_after(row, name), *before = name->gap <= GAP_SPACE ? name - 1 : NULL;
-    if (is_hailed(row, name) || is_inflected(verb) || plays(before, "as") || is_in(before, SAYING))
+    if (is_hailed(row, name) || is_inflected(verb) || (plays(before, "as") && before->gap == GAP_SENTENCE) ||
+        is_in(before, SAYING))
         return true;
     if (sentence_has(row, name, MYSELF))
         return false;
