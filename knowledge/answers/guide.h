@@ -45,7 +45,7 @@ answerer tell_character, tell_self, tell_own_level, tell_home, tell_pet, tell_ge
 
 /* What they share. */
 
-/* The same for a dungeon. */
+/* The subject, or else the dungeon that the asker is in. NULL if there is neither. */
 const struct dungeon *dungeon_in_question(const struct inquiry *inquiry);
 
 /* The nearest of the creatures that the subject may mean, or where a quest or a dungeon has it appear. False

@@ -222,3 +222,8 @@ const struct word *ahead(word_row row, const struct word *word, size_t distance)
         word = word < &LIST_LAST(row) && word[1].gap <= GAP_SPACE ? word + 1 : NULL;
     return word;
 }
+
+const struct word *word_before(const struct word *word)
+{
+    return word && word->gap <= GAP_SPACE ? word - 1 : NULL;
+}

@@ -45,5 +45,8 @@ bool is_among(const struct word *word, const char *words);
 /* The word `distance` after this one with no punctuation between, or NULL. */
 const struct word *ahead(word_row row, const struct word *word, size_t distance);
 
+/* The word before this one with no punctuation between, or NULL. */
+const struct word *word_before(const struct word *word);
+
 /* The words as they were written. */
 const char *as_written(struct arena *arena, const struct word *words, size_t count);

@@ -3,11 +3,6 @@
 
 #include "knowledge/language/phrases.h"
 
-static const struct word *word_before(const struct word *word)
-{
-    return word && word->gap <= GAP_SPACE ? word - 1 : NULL;
-}
-
 enum whom { NOBODY, SPEAKER, LISTENER };
 
 /* "I'm an old troll", "you are a mage", "we trolls" and ", hunter."; but not "get us a priest". */

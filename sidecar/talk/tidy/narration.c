@@ -38,9 +38,9 @@ static bool is_hailed(word_row row, const struct word *name)
 /* A bot may give its name ("Gruk, at your service"), but does not tell what somebody of that name does. */
 static bool tells_of_the_speaker(word_row row, const struct word *name)
 {
-    const struct word *verb = verb_after(row, name), *before = name->gap <= GAP_SPACE ? name - 1 : NULL;
-    if (is_hailed(row, name) || is_inflected(verb) || (plays(before, "as") && before->gap == GAP_SENTENCE) ||
-        is_in(before, SAYING))
+    const struct word *verb = verb_after(row, name), *before = word_before(name);
+    bool is_role = before && before->gap == GAP_SENTENCE && plays(before, "as");
+    if (is_hailed(row, name) || is_inflected(verb) || is_role || is_in(before, SAYING))
         return true;
     if (sentence_has(row, name, MYSELF))
         return false;

@@ -5,10 +5,10 @@
 
 /* Whose words a reply may hold. */
 struct voices {
-    const char *speaker; /* the bot's name; each of these may be NULL */
-    const char *calling; /* its race and class, by which a model may call it too */
-    const char *others;  /* the names of everybody else who is there, with spaces */
-    const char *their_callings;
+    const char *speaker;             /* the bot's name; each of these may be NULL */
+    const char *calling;             /* its race and class, by which a model may call it too */
+    const char *others;              /* the names of everybody else who is there, with spaces */
+    const char *their_callings;      /* and their races and classes */
     const char *given;               /* the grounds, whose quotations are titles and not speech */
     const struct language *language; /* the reply's; NULL for the one that is being spoken */
     bool is_small_talk;              /* the others are spoken to, and not of */
