@@ -67,6 +67,14 @@ class Rig:
             return condition()
         self.wait(what, is_over)
 
+    def wait_calmly(self, what: str, condition: Callable[[], object]) -> None:
+        """The game's time passes only while no event waits, since no story moves behind a backlog."""
+        def is_over() -> object:
+            if not self.database.number("SELECT COUNT(*) FROM hearsay_events WHERE state = 'pending'"):
+                self.tell_game("tick 1000 0")
+            return condition()
+        self.wait(what, is_over, pause=0.15)
+
     def tell_game(self, order: str) -> str:
         answer = self.game.order(order)
         self.wait(f"the game to {order}", answer.done)

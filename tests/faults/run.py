@@ -36,9 +36,8 @@ def storm(rig: Rig, drawn: list[faults.Fault], events: int, chance: Random) -> N
     while (missing := events - rig.database.number("SELECT COUNT(*) FROM hearsay_events")) > 0:
         rig.game.play(missing)
         rig.wait("the game to play", rig.game.is_idle)
-    rig.wait_busily("a raid to be paid for", lambda: rig.database.number(
+    rig.wait_calmly("a raid to be paid for", lambda: rig.database.number(
         "SELECT COUNT(*) FROM hearsay_commands WHERE event_id IS NULL AND copper > 0"))
-    rig.wait("the game to play", rig.game.is_idle)
     rig.wait("the model's faults to be met", lambda: not rig.model.spoiled or rig.tell_game("chat"), pause=0.5)
 
 
