@@ -67,12 +67,20 @@ class Rig:
             return condition()
         self.wait(what, is_over)
 
+    def drain(self) -> None:
+        """A long backlog may take longer than any one wait, so it only has to keep shrinking."""
+        def count() -> int:
+            return self.database.number("SELECT COUNT(*) FROM hearsay_events WHERE state = 'pending'")
+        while pending := count():
+            self.wait("the feed to drain", lambda: count() < pending, pause=0.3)
+
     def wait_calmly(self, what: str, condition: Callable[[], object]) -> None:
         """The game's time passes only while no event waits, since no story moves behind a backlog."""
         def is_over() -> object:
-            if not self.database.number("SELECT COUNT(*) FROM hearsay_events WHERE state = 'pending'"):
-                self.tell_game("tick 1000 0")
+            self.drain()
+            self.tell_game("tick 1000 0")
             return condition()
+        self.drain()
         self.wait(what, is_over, pause=0.15)
 
     def tell_game(self, order: str) -> str:

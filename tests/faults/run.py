@@ -48,7 +48,7 @@ def settle(rig: Rig) -> None:
     rig.tell_game("leftovers")
     for _ in range(5):  # empties the script's buffer and the game's queue
         rig.tell_game("tick 1000 0")
-    wait_for_none("the feed to drain", "hearsay_events WHERE state = 'pending'")
+    rig.drain()
     rig.tell_game(f"tick {LONGER_THAN_ANY_DEADLINE_MS} 0")
     wait_for_none("bounties to expire", "hearsay_bounties WHERE state = 'open'")
     wait_for_none("incidents to close", "hearsay_incidents WHERE state <> 'closed'")
