@@ -25,8 +25,8 @@ struct name {
 /* A zeroed one is empty, and for English names. */
 struct names {
     const struct language *language; /* of its names, if not English; lines are then read in it too */
-    struct map
-        unspaced; /* the whole names that have no spaces to go by, and by initial the length of the longest */
+    /* The whole names that have no spaces to go by; and by initial, the length of the longest. */
+    struct map unspaced;
     struct map words;                                 /* by key */
     LIST_OF(const struct name_word *) by_initial[26]; /* for typos */
     LIST_OF(const struct name *) all;

@@ -173,7 +173,7 @@ static bool has_other_actor(word_row told, const struct voices *voices)
                           is_a_pronoun(word) || plays(word, "joining");
         bool speaks =
             is_in(verb, SAYING) && (is_inflected(verb) || plays(verb, "said") || plays(word, "you"));
-        if (is_named && (is_inflected(verb) || (word->gap <= GAP_SPACE && is_in(word - 1, SAYING))))
+        if (is_named && (is_inflected(verb) || is_in(word_before(word), SAYING)))
             return true;
         if (plays(word, "calling") && !is_speaker && !is_among(word, voices->their_callings))
             return true;
