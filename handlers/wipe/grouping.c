@@ -19,7 +19,7 @@ int64_t closing_time(const struct incident *incident, const struct settings *set
 /* How far after a late death the others are grouped again. */
 static int64_t horizon(const struct settings *settings)
 {
-    return settings->wipe_longest + settings->wipe_window;
+    return settings->wipe_longest + longest_lull(settings);
 }
 
 int64_t regrouping_reach(const struct settings *settings)
@@ -27,11 +27,30 @@ int64_t regrouping_reach(const struct settings *settings)
     return 2 * horizon(settings);
 }
 
+/* A boss takes its time over a party, and the dead stay dead meanwhile. */
+static bool is_of_one_boss_fight(const struct casualty *earlier, const struct casualty *later,
+                                 const struct settings *settings)
+{
+    return later->by_boss && later->party.size && earlier->party.size &&
+           earlier->party.id == later->party.id && later->at <= earlier->at + longest_lull(settings);
+}
+
+/* One who falls to the boss a second time, after a lull, has begun another try. */
 static bool belongs(const struct casualty *casualty, const struct incident *incident,
                     const struct settings *settings)
 {
-    return casualty->at <= closing_time(incident, settings) &&
-           places_within(&casualty->place, &incident->deaths.items[0]->place, settings->wipe_yards);
+    const struct casualty *first = incident->deaths.items[0];
+    if (!places_within(&casualty->place, &first->place, settings->wipe_yards))
+        return false;
+    if (casualty->at <= closing_time(incident, settings))
+        return true;
+    bool was_fighting_on = false;
+    FOR_EACH (death, incident->deaths) {
+        if ((*death)->persona == casualty->persona)
+            return false;
+        was_fighting_on |= is_of_one_boss_fight(*death, casualty, settings);
+    }
+    return was_fighting_on && casualty->at <= first->at + settings->wipe_longest;
 }
 
 static void join(struct scene *scene, struct casualty *casualty, struct incident *incident)
@@ -73,19 +92,32 @@ static bool enough_dead(struct casualty *const *from, struct casualty *const *en
     return false;
 }
 
-/* The earliest of the loose deaths in scene->nearby that opens a wipe which `latest` completes; or NULL. */
-static struct casualty **find_opening(struct scene *scene, const struct casualty *latest)
+/* The earliest of these loose deaths that opens a wipe which `latest` completes; or NULL. */
+static struct casualty **find_opening(casualty_list loose, const struct casualty *latest,
+                                      const struct settings *settings)
 {
-    const struct settings *settings = scene->settings;
-    struct casualty **end = scene->nearby.items + scene->nearby.count;
-    if (!enough_dead(scene->nearby.items, end, NULL, latest->party, settings))
+    struct casualty **end = loose.items + loose.count;
+    if (!loose.count || !enough_dead(loose.items, end, NULL, latest->party, settings))
         return NULL;
-    LIST_SORT(scene->nearby, by_time);
-    FOR_EACH (first, scene->nearby)
+    LIST_SORT(loose, by_time);
+    FOR_EACH (first, loose)
         if (places_within(&(*first)->place, &latest->place, settings->wipe_yards) &&
             enough_dead(first, end, *first, latest->party, settings))
             return first;
     return NULL;
+}
+
+static bool raise_incident(struct scene *scene, casualty_list loose, const struct casualty *latest)
+{
+    struct casualty **first = find_opening(loose, latest, scene->settings);
+    if (!first)
+        return false;
+    struct incident *incident = ARENA_NEW(scene->arena, struct incident);
+    LIST_ADD(scene->arena, scene->raised, incident);
+    for (struct casualty **next = first; next < loose.items + loose.count; next++)
+        if (places_within(&(*next)->place, &(*first)->place, scene->settings->wipe_yards))
+            join(scene, *next, incident);
+    return true;
 }
 
 /* The rule itself. Of two incidents that would take the death, the older does. */
@@ -95,36 +127,31 @@ static void place_in_order(struct scene *scene, struct casualty *casualty)
     struct incident *incident = NULL;
     casualty->is_pending = false;
     LIST_ADD(scene->arena, scene->placed, casualty);
-    scene->nearby.count = 0;
+    scene->nearby.count = scene->by_the_boss.count = 0;
     FOR_EACH (item, scene->placed) {
         struct incident *its = (*item)->incident;
-        if ((*item)->at < casualty->at - settings->wipe_window ||
+        bool is_recent = (*item)->at >= casualty->at - settings->wipe_window,
+             is_of_its_fight = is_of_one_boss_fight(*item, casualty, settings);
+        if (!(is_recent || is_of_its_fight) ||
             !places_within(&(*item)->place, &casualty->place, 2 * settings->wipe_yards))
             continue;
-        if (!its)
+        if (!its && is_recent)
             LIST_ADD(scene->arena, scene->nearby, *item);
-        else if (its != incident && belongs(casualty, its, settings) &&
-                 (!incident || by_time(its->deaths.items, incident->deaths.items) < 0))
+        if (!its && is_of_its_fight && (*item)->by_boss)
+            LIST_ADD(scene->arena, scene->by_the_boss, *item);
+        if (its && its != incident && belongs(casualty, its, settings) &&
+            (!incident || by_time(its->deaths.items, incident->deaths.items) < 0))
             incident = its;
     }
-    if (incident) {
+    if (incident)
         join(scene, casualty, incident);
-        return;
-    }
-
-    struct casualty **first = find_opening(scene, casualty);
-    if (!first)
-        return;
-    incident = ARENA_NEW(scene->arena, struct incident);
-    LIST_ADD(scene->arena, scene->raised, incident);
-    for (struct casualty **next = first; next < scene->nearby.items + scene->nearby.count; next++)
-        if (places_within(&(*next)->place, &(*first)->place, settings->wipe_yards))
-            join(scene, *next, incident);
+    else if (!raise_incident(scene, scene->nearby, casualty))
+        raise_incident(scene, scene->by_the_boss, casualty);
 }
 
 static void look_around(struct scene *scene, const struct casualty *newest)
 {
-    int64_t from = newest->at - scene->settings->wipe_window, to = newest->at + horizon(scene->settings);
+    int64_t from = newest->at - longest_lull(scene->settings), to = newest->at + horizon(scene->settings);
     scene->placed.count = scene->later.count = 0;
     FOR_EACH (item, scene->casualties) {
         struct casualty *other = *item;
@@ -141,7 +168,8 @@ static void look_around(struct scene *scene, const struct casualty *newest)
 /* Placing a death touches those up to two radii away, so two that are four apart may vie for the same. */
 static bool may_interact(const struct casualty *a, const struct casualty *b, const struct settings *settings)
 {
-    return llabs(a->at - b->at) <= settings->wipe_window &&
+    return llabs(a->at - b->at) <=
+               (a->by_boss || b->by_boss ? longest_lull(settings) : settings->wipe_window) &&
            places_within(&a->place, &b->place, 4 * settings->wipe_yards);
 }
 
@@ -172,7 +200,7 @@ static void gather_pending(struct scene *scene, struct casualty *newest)
 static bool was_raised_by(const struct incident *incident, int64_t at, const struct settings *settings)
 {
     struct casualty *const *first = incident->deaths.items;
-    if ((*first)->at < at - settings->wipe_window)
+    if ((*first)->at < at - longest_lull(settings))
         return true;
     FOR_EACH (death, incident->deaths)
         if ((*death)->at <= at && enough_dead(first, death + 1, NULL, (*death)->party, settings))

@@ -24,10 +24,10 @@ struct scene {
     int64_t last_incident_id;
 
     /* Scratch, for one new death. */
-    casualty_list placed;  /* the deaths of the window before it, and then those that are placed again */
+    casualty_list placed;  /* the deaths shortly before it, and then those that are placed again */
     casualty_list later;   /* those after it that may be out of its reach */
     casualty_list pending; /* itself, and those that are not */
-    casualty_list nearby;
+    casualty_list nearby, by_the_boss; /* loose ones that may open an incident with the one being placed */
     incident_pointers undone, raised;
 };
 
@@ -36,5 +36,5 @@ int64_t closing_time(const struct incident *incident, const struct settings *set
 /* The scene needs every incident that closes up to this long after a new death. */
 int64_t regrouping_reach(const struct settings *settings);
 
-/* Gives what the rows in order of time would, unless one from `wipe.longest + wipe.window` later is in. */
+/* Gives what the rows in order of time would, unless one from `wipe.longest` and a lull later is in. */
 void scene_add(struct scene *scene, struct casualty *casualty);

@@ -59,6 +59,15 @@ static bool is_theirs(const struct victory *victory, casualty_list deaths, struc
     return false;
 }
 
+/* Later than the window, such a victor has had time to run back. */
+static bool has_fallen(uint64_t persona, casualty_list deaths)
+{
+    FOR_EACH (death, deaths)
+        if ((*death)->persona == persona)
+            return true;
+    return false;
+}
+
 /* One of a council may fall before the raid does, and one of a pack before the party does. So a boss's death
  * wins if most of the dying was over, and anything less only if all of it was, and someone is left. */
 static bool wins(const struct victory *victory, casualty_list deaths, struct toll toll, int64_t ends_at,
@@ -69,7 +78,9 @@ static bool wins(const struct victory *victory, casualty_list deaths, struct tol
         !is_theirs(victory, deaths, toll))
         return false;
     if (!victory->is_boss)
-        return toll.has_survivors && victory->at >= last->at && text_equal(victory->slain, last->killer);
+        return toll.has_survivors && victory->at >= last->at && text_equal(victory->slain, last->killer) &&
+               victory->at <= last->at + (has_fallen(victory->victor, deaths) ? settings->wipe_window
+                                                                              : longest_lull(settings));
     size_t later = 0;
     FOR_EACH (death, deaths)
         later += (*death)->at > victory->at + AFTERMATH;
@@ -78,7 +89,7 @@ static bool wins(const struct victory *victory, casualty_list deaths, struct tol
 
 int64_t longest_grace(const struct settings *settings)
 {
-    return 2 * settings->wipe_window;
+    return 2 * longest_lull(settings) - settings->wipe_window;
 }
 
 struct verdict verdict_on(struct arena *arena, casualty_list deaths, victory_list victories,
@@ -86,9 +97,13 @@ struct verdict verdict_on(struct arena *arena, casualty_list deaths, victory_lis
 {
     struct toll toll = count_toll(arena, deaths, settings);
     struct verdict verdict = {toll.has_whole_party || toll.routed >= settings->wipe_victims, 0};
+    /* In a dungeon, what killed them may have been a boss's adds. */
+    bool may_face_a_boss = false;
     FOR_EACH (death, deaths)
-        if ((*death)->by_boss && toll.has_survivors)
-            verdict.grace = longest_grace(settings);
+        may_face_a_boss |= (*death)->by_boss || (*death)->place.instance;
+    if (toll.has_survivors)
+        verdict.grace =
+            may_face_a_boss ? longest_grace(settings) : longest_lull(settings) - settings->wipe_window;
     int64_t ends_at = LIST_LAST(deaths)->at + settings->wipe_window + verdict.grace;
     for (size_t i = 0; verdict.is_wipe && i < victories.count; i++)
         verdict.is_wipe = !wins(&victories.items[i], deaths, toll, ends_at, settings);

@@ -6,7 +6,7 @@
 
 static bool avenges(const struct event *kill, const struct casualty *death, const struct settings *settings)
 {
-    return kill->at >= death->at && kill->at <= death->at + settings->wipe_window &&
+    return kill->at >= death->at && kill->at <= death->at + longest_lull(settings) &&
            places_within(&kill->place, &death->place, settings->wipe_yards) &&
            text_equal(death->killer, kill->creature->name);
 }

@@ -60,7 +60,7 @@ static int load(struct batch *batch, void *state)
     if (latest == NEVER)
         return 0;
     int64_t span = longest_influence(batch->settings);
-    struct db_value reach = db_time(latest + span);
+    struct db_value since = db_time(earliest - longest_lull(batch->settings)), reach = db_time(latest + span);
     TRY(victories_load(batch, earliest - span, latest + span, &wipes->victories));
 
     struct rows rows;
@@ -69,7 +69,7 @@ static int load(struct batch *batch, void *state)
     TRY(db_query(batch->db, batch->arena, &rows,
                  "SELECT id, was_closed FROM hearsay_incidents FORCE INDEX (by_state)"
                  " WHERE state IN ('open', 'closed', 'averted') AND closes_at BETWEEN ? AND ? ORDER BY id",
-                 db_time(earliest), reach));
+                 since, reach));
     FOR_EACH (row, rows) {
         struct incident *incident = map_ensure(batch->arena, &by_id, KEY(row_uint(row, 0)), sizeof *incident);
         *incident = (struct incident){.id = row_uint(row, 0), .was_closed = row_int(row, 1)};
@@ -78,8 +78,8 @@ static int load(struct batch *batch, void *state)
     }
 
     struct sql around = sql_new(batch->db, batch->arena);
-    sql_add(&around, "incident_id IN (?) OR incident_id = 0 AND happened_at BETWEEN ? AND ?", ids,
-            db_time(earliest - batch->settings->wipe_window), reach);
+    sql_add(&around, "incident_id IN (?) OR incident_id = 0 AND happened_at BETWEEN ? AND ?", ids, since,
+            reach);
     TRY(casualties_load(batch, around, &scene->casualties));
     FOR_EACH (item, scene->casualties) {
         struct incident *incident = map_get(&by_id, KEY((*item)->incident_id));

@@ -10,6 +10,7 @@ SHARES = {1: 100, 4: 300, 2: 400, 3: 500}  # in percent, by rank
 PLAIN_ELITE, BOSS = 1, 3
 TOP_RUNG, LEVELS_ABOVE = 5, 5
 WINDOW, LONGEST, AFTERMATH, YARDS, VICTIMS = 30000, 300000, 5000, 100, 3
+LULL = 3 * WINDOW
 ALLIANCE = {1, 3, 4, 7, 11}
 
 
@@ -118,13 +119,40 @@ def is_wipe(dead: list[Event], kills: list[Event]) -> bool:
         if not are_near(last, kill) or not any(is_theirs(kill.payload, death.payload) for death in dead):
             return False
         if not is_boss(slain):
-            return has_survivors and 0 <= kill.at - last.at <= WINDOW and slain["name"] == last_killer.get("name")
+            patience = WINDOW if kill.payload["killer"]["guid"] in groups else LULL
+            return has_survivors and 0 <= kill.at - last.at <= patience and slain["name"] == last_killer.get("name")
         later = sum(death.at > kill.at + AFTERMATH for death in dead)
         return not later or has_survivors and 2 * later < len(dead)
 
-    is_held = has_survivors and any(is_boss(death.payload.get("killer") or {}) for death in dead)
+    may_face_a_boss = any(is_by_boss(death) or death.payload["place"]["instance"] for death in dead)
+    patience = WINDOW if not has_survivors else 2 * LULL if may_face_a_boss else LULL
     first = bisect_left(kills, dead[0].at - AFTERMATH, key=time_of)
-    return not any(map(wins, kills[first:bisect_right(kills, last.at + WINDOW * (3 if is_held else 1), key=time_of)]))
+    return not any(map(wins, kills[first:bisect_right(kills, last.at + patience, key=time_of)]))
+
+
+def is_by_boss(death: Event) -> bool:
+    return is_boss(death.payload.get("killer") or {})
+
+
+def are_of_one_boss_fight(earlier: Event, later: Event) -> bool:
+    groups = [death.payload.get("group") for death in (earlier, later)]
+    return all(groups) and len({group["id"] for group in groups if group}) == 1 \
+        and is_by_boss(later) and later.at <= earlier.at + LULL
+
+
+def takes(dead: list[Event], death: Event) -> bool:
+    is_new = all(other.payload["victim"]["guid"] != death.payload["victim"]["guid"] for other in dead)
+    return are_near(dead[0], death) and (
+        death.at <= dead[-1].at + WINDOW or is_new and any(are_of_one_boss_fight(other, death) for other in dead))
+
+
+def opening(loose: list[Event], death: Event) -> list[Event]:
+    """The deaths with which this one opens an incident, or none."""
+    for index, first in enumerate(loose):
+        dead = [other for other in loose[index:] if are_near(first, other)] if are_near(first, death) else []
+        if is_incident(dead):
+            return dead
+    return []
 
 
 def is_boss(creature: dict[str, Any]) -> bool:
@@ -141,18 +169,17 @@ def incidents(events: list[Event]) -> list[list[Event]]:
     still_open: list[list[Event]] = []
     loose: list[Event] = []
     for death in sorted(deaths(events), key=lambda death: (death.at, death.id)):
-        still_open = [dead for dead in still_open if death.at <= min(dead[-1].at + WINDOW, dead[0].at + LONGEST)]
-        takers = [dead for dead in still_open if are_near(dead[0], death)]
+        still_open = [dead for dead in still_open if death.at <= min(dead[-1].at + LULL, dead[0].at + LONGEST)]
+        takers = [dead for dead in still_open if takes(dead, death)]
         if takers:
             min(takers, key=lambda dead: (dead[0].at, dead[0].id)).append(death)
             continue
-        loose = [other for other in loose if death.at <= other.at + WINDOW] + [death]
-        for index, first in enumerate(loose):
-            dead = [other for other in loose[index:] if are_near(first, other)] if are_near(first, death) else []
-            if is_incident(dead):
-                raised.append(dead)
-                still_open.append(dead)
-                loose = [other for other in loose if other not in dead]
-                break
+        loose = [other for other in loose if death.at <= other.at + LULL] + [death]
+        dead = (opening([other for other in loose if death.at <= other.at + WINDOW], death)
+                or opening([other for other in loose if is_by_boss(other) and are_of_one_boss_fight(other, death)], death))
+        if dead:
+            raised.append(dead)
+            still_open.append(dead)
+            loose = [other for other in loose if other not in dead]
     kills = sorted((event for event in events if event.kind == "kill"), key=time_of)
     return [dead for dead in raised if is_wipe(dead, kills)]

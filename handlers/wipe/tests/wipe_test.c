@@ -166,8 +166,9 @@ static void group_in_memory(const struct casualty *deaths, const size_t *arrival
 static const struct {
     const char *longest;
     uint32_t gap, yards, lateness;
-} crowds[] = {{"5m", 16000, 250, 20000}, {"5m", 4000, 600, 5000},   {"5m", 8000, 400, 330000},
-              {"40s", 9000, 250, 70000}, {"5m", 3000, 2000, 60000}, {"10s", 9000, 250, 40000}};
+} crowds[] = {{"5m", 16000, 250, 20000},  {"5m", 4000, 600, 5000},   {"5m", 8000, 400, 330000},
+              {"40s", 9000, 250, 70000},  {"5m", 3000, 2000, 60000}, {"10s", 9000, 250, 40000},
+              {"5m", 50000, 250, 390000}, {"5m", 60000, 120, 100000}};
 
 TEST_EACH(rows_within_the_horizon_give_exactly_the_incidents_of_rows_in_order, COUNT_OF(crowds))
 {
@@ -182,6 +183,9 @@ TEST_EACH(rows_within_the_horizon_give_exactly_the_incidents_of_rows_in_order, C
         for (size_t i = 0; i < SCENE_DEATHS; i++) {
             uint32_t who = random_below(&seed, 8);
             deaths[i] = (struct casualty){.id = i + 1, .persona = who + 1, .party = {1, who < 2 ? 2 : 0}};
+            if (run % 2 && who >= 2 && who < 7)
+                deaths[i].party = (struct party){2, 5};
+            deaths[i].by_boss = run % 2 && random_below(&seed, 2);
             deaths[i].at = clock += 1 + random_below(&seed, crowds[_i].gap);
             deaths[i].place.x = random_below(&seed, crowds[_i].yards);
             arrives_at[i] = clock + random_below(&seed, crowds[_i].lateness);
@@ -391,6 +395,7 @@ static void given_fight(int64_t at, int size, const char *course)
 }
 
 #define TEN ".........."
+#define FORTY TEN TEN TEN TEN
 
 static const struct {
     const char *course;
@@ -410,9 +415,19 @@ static const struct {
     {"XXXB" TEN "x", 5, false},
     {"XXB" TEN "XXX", 5, true},
     {"XB" TEN "XXXXXXXX", 10, true},
-    {"XXX" TEN TEN TEN TEN "B", 5, false},
-    {"XXXXX" TEN TEN TEN TEN "B", 5, true},
-    {"xxx" TEN TEN TEN TEN "B", 5, true},
+    {"XXX" FORTY "B", 5, false},
+    {"XXXXX" FORTY "B", 5, true},
+    {"xxx" FORTY "B", 5, false},
+    {"xxx" FORTY FORTY FORTY "B", 5, true},
+    {"XXX" FORTY FORTY FORTY "B", 5, false},
+    {"XXX" FORTY FORTY FORTY FORTY FORTY "B", 5, true},
+    {"xxx" FORTY "O", 5, false},
+    {"XXXXX" FORTY "XXXXX", 10, true},
+    {"xxxxx" FORTY "xxxxx", 10, false},
+    {"X" TEN TEN "X" TEN TEN "X" TEN TEN "X" TEN TEN "X", 5, true},
+    {"XX" FORTY "XX" FORTY "X", 5, true},
+    {"XX" FORTY FORTY FORTY "XX", 5, false},
+    {"X" FORTY "X" FORTY "X" FORTY "B", 5, false},
     {"xxxxO", 5, false},
     {"xxOxx", 5, true},
     {"xxxxxO", 5, true},
@@ -432,6 +447,14 @@ TEST_EACH(a_wipe_is_most_of_the_group_in_a_fight_that_was_not_won, 2 * COUNT_OF(
     expect_sql(count, "SELECT COUNT(*) FROM hearsay_incidents");
     expect_sql(count, "SELECT COUNT(*) FROM hearsay_wipe_reports");
     expect_sql(count, "SELECT COUNT(*) FROM hearsay_facts WHERE kind = 'wipe'");
+}
+
+TEST(a_slow_wipe_has_all_its_dead_and_a_second_try_is_another)
+{
+    given_fight(NOON, 5, "XX" FORTY "XXX");
+    given_fight(NOON + 2 * MINUTE, 5, "XXXXX");
+    run_at(NOON + HOUR);
+    expect_sql("5\n5", "SELECT COUNT(*) FROM hearsay_deaths GROUP BY incident_id");
 }
 
 TEST(a_raids_won_fight_does_not_use_up_the_report_of_its_wipe)
