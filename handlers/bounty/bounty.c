@@ -171,9 +171,12 @@ static void collect(struct batch *batch, struct board *board, struct bounty *bou
         mail_reward(batch, bounty, event);
     announce(batch, board, "bounty.collected", bounty, event);
 
-    struct fact fact = fact_at(batch->arena, facts, event, bounty->collector, bounty->copper);
+    /* The story says what they got for it. A bot is only supposed to have been paid. */
+    struct fact fact =
+        fact_at(batch->arena, facts, event, hunter, hunter->bot ? bounty->copper : bounty->paid);
     fact.object.name = bounty->creature;
-    batch_add_fact(batch, fact);
+    if (fact.story.number)
+        batch_add_fact(batch, fact);
 }
 
 static void fold(struct batch *batch, void *state, const struct event *event)
@@ -329,9 +332,9 @@ static int recall(struct batch *batch, int64_t before, int64_t most, fact_list *
     struct rows rows;
     TRY(db_query(
         batch->db, batch->arena, &rows,
-        "(SELECT collected_at AS at, persona, collected_by, place, copper, creature, TRUE FROM hearsay_characters"
+        "(SELECT collected_at AS at, persona, collected_by, place, hearsay_bounties.paid, creature, TRUE FROM hearsay_characters"
         " STRAIGHT_JOIN hearsay_hunters USING (persona) STRAIGHT_JOIN hearsay_bounties ON collector_guid = guid"
-        " WHERE bot = FALSE AND collected_at < ? AND collected_at >= FROM_UNIXTIME(born)"
+        " WHERE bot = FALSE AND hearsay_bounties.paid > 0 AND collected_at < ? AND collected_at >= FROM_UNIXTIME(born)"
         " ORDER BY collected_at DESC LIMIT ?)"
         " UNION ALL (SELECT posted_at, poster, first_killer, place, level, creature, FALSE"
         " FROM (SELECT MIN(id) AS id FROM hearsay_bounties GROUP BY entry) AS earliest STRAIGHT_JOIN hearsay_bounties USING (id)"

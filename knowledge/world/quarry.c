@@ -33,9 +33,10 @@ static void take_template(void *context, const struct row *row)
     bool is_unknown = !map_get(&loading->factions, KEY(faction));
     /* A script turns some of everyone's friends hostile, and only then can they be killed. */
     allies = allies == playable_races() ? 0 : allies;
-    /* Many guards lack their flag: they are a side's plain elites with nothing to offer but directions. */
-    bool stands_watch =
-        is_unknown ? extras & EXTRA_IGNORES_FEIGN_DEATH : allies && services <= SERVICE_GOSSIP;
+    /* Many guards lack their flag. They have nothing to offer but directions, and either belong to a side or,
+     * as in neutral towns, are not fooled by a hunter who plays dead. */
+    bool is_alert = extras & EXTRA_IGNORES_FEIGN_DEATH;
+    bool stands_watch = is_unknown ? is_alert : (allies || is_alert) && services <= SERVICE_GOSSIP;
     bool is_guard = row_int(row, 4) == RANK_ELITE && (extras & EXTRA_GUARD || stands_watch);
     struct quarry quarry = {is_guard || services & SERVICE_FLIGHT ? EVERY_RACE : allies,
                             services && is_unknown};

@@ -104,6 +104,7 @@ TEST(the_daily_cap_pays_what_is_left_then_nothing_until_midnight)
         "collected|6000|Ann|6000\ncollected|6000|Ann|4000\ncollected|6000|Ann|0\ncollected|6000|Ann|6000",
         BOARD);
     expect_sql("6000\n4000\n6000", "SELECT copper FROM hearsay_commands WHERE kind = 'mail' ORDER BY id");
+    expect_sql("6000\n4000\n6000", "SELECT number FROM hearsay_facts WHERE kind = 'bounty' ORDER BY id");
 }
 
 TEST(a_bounty_expires_after_seven_days)
@@ -216,6 +217,7 @@ TEST_EACH(in_the_real_world_a_bounty_is_only_for_those_who_can_attack_it, 2)
         VARIAN = 29611,
         GRYPHON_MASTER = 352,
         ROYAL_GUARD = 1756,
+        AREA_52_BRUISER = 20485,
         HOGGER = 448,
         SYLVANAS = 10181,
         VAELASTRASZ = 13020
@@ -232,6 +234,7 @@ TEST_EACH(in_the_real_world_a_bounty_is_only_for_those_who_can_attack_it, 2)
         given(NOON, "kill", kill_json(bot("Grub"), creature(VARIAN, "Varian", RANK_BOSS, 83), HERE));
     kills(NOON, bot("Grub"), creature(GRYPHON_MASTER, "Dungar", RANK_ELITE, 65));
     kills(NOON, bot("Grub"), creature(ROYAL_GUARD, "Guard", RANK_ELITE, 80));
+    kills(NOON, bot("Grub"), creature(AREA_52_BRUISER, "Bruiser", RANK_ELITE, 70));
     kills(NOON, bot("Grub"), creature(HOGGER, "Hogger", RANK_ELITE, 11));
     drain_feed();
     ck_assert_str_eq(listed("bounty list", "creature"), "Varian\nHogger");
