@@ -7,6 +7,7 @@
 #include <pthread.h>
 
 #define SHARED_LINE "schema"
+enum { LAST_WITH_A_VIEW = 10 };
 #define FOR_EACH_MIGRATION(file) FOR_EACH_EMBEDDED (file, "@(sql|*/migrations|*/*/migrations)/*.sql")
 
 static int number_of(const struct embedded_file *file)
@@ -95,7 +96,9 @@ static void read_tables(void)
             for (char *line; (line = strsep(&rest, "\n"));) {
                 if (strncmp(text_trim(line), "--", 2) == 0)
                     continue;
-                table_after(&forever, &known_tables, line, "CREATE TABLE ");
+                struct schema_table *created = table_after(&forever, &known_tables, line, "CREATE TABLE ");
+                if (created)
+                    created->is_from_after_views = each != lines.items || number_of(*file) > LAST_WITH_A_VIEW;
                 struct schema_table *view = table_after(&forever, &known_tables, line, " VIEW ");
                 if (view)
                     view->was_a_view = true;
@@ -170,11 +173,32 @@ static int apply(struct db *db, const struct line *line, const struct embedded_f
     return control_set(db, line->name, arena_printf(&arena, "%d", number_of(file)), now);
 }
 
+/* Restoring a dump from before some tables were added leaves those in place, with rows of a time that is no
+ * more. They would go to whoever gets the same guids next. The view shows such a dump; the version would not,
+ * since an admin may set that back to have migrations run again. */
+static int drop_leftovers(struct db *db)
+{
+    int64_t is_an_old_dump;
+    TRY(db_query_int(db, &is_an_old_dump,
+                     "SELECT COUNT(*) FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE()"
+                     " AND TABLE_NAME = 'hearsay_feed' AND TABLE_TYPE = 'VIEW'"));
+    schema_table_list tables = is_an_old_dump ? schema_tables() : (schema_table_list){0};
+    FOR_EACH (table, tables) {
+        int r = table->is_from_after_views && !table->was_a_view
+                    ? db_exec(db, "DELETE FROM ?", db_name(table->name))
+                    : 0;
+        if (r < 0 && r != -ENOENT)
+            return r;
+    }
+    return 0;
+}
+
 int schema_migrate(struct db *db, int last)
 {
     AUTO_ARENA struct arena arena = {0};
     line_list lines;
     TRY(load_lines(db, &arena, &lines));
+    TRY(drop_leftovers(db));
     bool is_whole = last >= lines.items->latest;
     FOR_EACH (line, lines)
         FOR_EACH (file, line->files)

@@ -10,6 +10,7 @@ struct schema_table {
     const char *name;
     const char *owner;           /* the handler that alone uses it, or NULL */
     bool is_altered, was_a_view; /* by some migration */
+    bool is_from_after_views;    /* no schema that has it has a view */
 };
 
 typedef LIST_OF(struct schema_table) schema_table_list;

@@ -22,11 +22,16 @@ static const char *succeed(const char *command)
     return outcome.out;
 }
 
+static void load_released_dump(void)
+{
+    bool is_mariadb = strstr(query_text(db, "SELECT VERSION()"), "MariaDB");
+    run_sql_file(REALM, format("tests/pipeline/schema10-%s.sql.gz", is_mariadb ? "mariadb" : "mysql"));
+}
+
 static void given_released_realm(void)
 {
     use_realm();
-    bool is_mariadb = strstr(query_text(db, "SELECT VERSION()"), "MariaDB");
-    run_sql_file(REALM, format("tests/pipeline/schema10-%s.sql.gz", is_mariadb ? "mariadb" : "mysql"));
+    load_released_dump();
 }
 
 /* The server's own program, or MariaDB's whatever the server is. */
@@ -87,6 +92,20 @@ TEST(a_dump_of_the_released_schema_opens_whole)
     ck_assert_str_eq(query_text(realm, "SELECT MIN(number), MIN(mailed) FROM hearsay_wipe_reports"), "1|1");
     succeed("hearsay run --once");
     expect_in(listed("grudge ladder", "killer,victim"), "Skarn|Wren");
+}
+
+TEST_EACH(newer_tables_are_emptied_after_an_old_dump_and_not_when_migrations_are_run_again, 2)
+{
+    static const char later[] = "SELECT COUNT(*) FROM hearsay_values WHERE name = 'later'";
+    given_released_realm();
+    listed("migrate", "to");
+    must(db_exec(realm, "INSERT INTO hearsay_values VALUES ('epithet', 'later', 50000101, 1, NULL)"));
+    if (_i)
+        load_released_dump();
+    else
+        must(db_exec(realm, "DELETE FROM hearsay_control WHERE name = 'schema'"));
+    listed("migrate", "to");
+    ck_assert_str_eq(query_text(realm, later), _i ? "0" : "1");
 }
 
 TEST(the_migration_gives_a_reused_guid_nothing_and_a_renamed_hunter_everything)
