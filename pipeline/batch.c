@@ -181,10 +181,25 @@ static void take_new_facts(struct batch *batch, size_t known, fact_list *made)
     batch->facts.count = known;
 }
 
+/* Once a history is half rewritten, the events from these on wait for a later batch. */
+static bool puts_off(const struct batch *batch)
+{
+    struct failures *failures = batch->failures;
+    if (!failures || !failures->is_rewriting || !batch->events.count)
+        return false;
+    if (!failures->first_put_off)
+        failures->first_put_off = batch->events.items[0].id;
+    return true;
+}
+
 /* The later stages go round again for any facts that they have made themselves, which have no ids until then.
  */
 static int run_handlers(struct batch *batch, const struct handler *const *handlers)
 {
+    for (; *handlers && stage_of(*handlers) == STAGE_FIRST && !puts_off(batch); handlers++)
+        TRY(run_handler(batch, *handlers, true));
+    if (puts_off(batch))
+        return 0;
     for (; *handlers && stage_of(*handlers) < STAGE_FACTS; handlers++)
         TRY(run_handler(batch, *handlers, true));
     do {

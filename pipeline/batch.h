@@ -16,6 +16,9 @@ struct failures {
     int64_t script_time;           /* that Lua has taken so far, in microseconds */
     bool may_be_halved;            /* by -E2BIG, if that grows long */
     const struct handler *culprit; /* whose failure ended the transaction, if one's did */
+    bool is_rewriting;             /* a history is half rewritten: see pipeline/rewrite.h */
+    uint64_t first_put_off;        /* because of that, this event and the later ones are not handled; or 0 */
+    struct arena *arena;           /* that these are in */
 };
 
 struct batch {
@@ -28,6 +31,7 @@ struct batch {
     struct failures *failures;     /* NULL outside the feed */
     const struct handler *handler; /* the one that is running */
     const struct job *job;         /* and its job, if this is one */
+    int64_t room;                  /* how many more rows its `forget`, `move` or `erase` may change */
 
     LIST_OF(struct event) events; /* in id order */
     fact_list facts;              /* what handlers have made of them so far */
@@ -38,7 +42,7 @@ struct batch {
 
 /* Runs the handlers that are on over the batch's events and facts, and writes all that they have added.
  * Returns how many requests wait for the model. -ERESTART asks for the same batch again, and -E2BIG for half
- * of it. */
+ * of it. It may stop short: see `first_put_off`. */
 MUST_CHECK int batch_work(struct batch *batch);
 /* The same for what one handler has missed. The others see only the facts that it makes now. */
 MUST_CHECK int batch_make_up(struct batch *batch, const struct handler *handler);

@@ -129,12 +129,20 @@ struct handler {
                        grant_list *grants); /* beyond its tables, and reading the world */
     const struct count *losses;             /* what to warn of before its tables are dropped */
 
-    /* These run even while it is off: before the persona columns are seen to, but `moved` after. */
+    /* These run even while it is off, before the persona columns are seen to. One that uses up batch->room is
+     * called again, and must then find the next rows; so may any other. */
     const struct persona_column *persona_columns;
     int (*forget)(struct batch *batch, id_list personas);
-    int (*moved)(struct batch *batch, uint64_t persona);
+    int (*move)(struct batch *batch, uint64_t from, uint64_t to);
     int (*erase)(struct batch *batch, uint64_t persona, const char *name);
 };
+
+/* Takes a statement's rows from batch->room, or passes its error on. */
+static inline int use_room(struct batch *batch, int rows)
+{
+    batch->room -= MAX(rows, 0);
+    return rows;
+}
 
 #define SETTINGS(...) ARRAY_OF(struct setting, __VA_ARGS__)
 /* One of the `settings` of the handler that is running. */

@@ -35,6 +35,14 @@ void links_add_exception(struct text *links, uint32_t guid)
     text_addf(links, "except %" PRIu32 "\n", guid);
 }
 
+bool links_have_exception(const char *links, uint32_t guid)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct text exception = {.arena = &arena};
+    links_add_exception(&exception, guid);
+    return links && strstr(links, exception.bytes);
+}
+
 string_list links_names(struct arena *arena, const char *links)
 {
     enum { WORDS_BEFORE = 3 };

@@ -19,5 +19,6 @@ void links_add_pin(struct text *links, uint32_t map, double x, double y, const c
 void links_add_delay(struct text *links, int64_t milliseconds);
 void links_add_exception(struct text *links, uint32_t guid);
 
-/* Of the items and the quests. The links may be NULL. */
+/* For both, the links may be NULL. The names are those of the items and the quests. */
+bool links_have_exception(const char *links, uint32_t guid);
 string_list links_names(struct arena *arena, const char *links);

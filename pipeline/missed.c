@@ -8,6 +8,7 @@
 int failures_load(struct batch *batch)
 {
     struct failures *failures = batch->failures = ARENA_NEW(batch->arena, struct failures);
+    failures->arena = batch->arena;
     TRY(db_query(batch->db, batch->arena, &failures->faults,
                  "SELECT handler, part FROM hearsay_faults UNION SELECT handler, '" EVENTS_PART
                  "' FROM hearsay_missed GROUP BY handler"));
@@ -20,6 +21,12 @@ int failures_load(struct batch *batch)
 bool is_behind(const struct batch *batch, const struct handler *handler)
 {
     return batch->failures && strings_have(batch->failures->behind, handler->name);
+}
+
+void mark_behind(struct failures *failures, const struct handler *handler)
+{
+    if (!strings_have(failures->behind, handler->name))
+        LIST_ADD(failures->arena, failures->behind, handler->name);
 }
 
 int missed_keep(struct batch *batch, const struct handler *handler, happening_list happenings)
@@ -36,104 +43,20 @@ int missed_keep(struct batch *batch, const struct handler *handler, happening_li
     return bulk_finish(&rows);
 }
 
-/* What happens to characters. It is safe to apply twice, so one that fails halfway needs no undoing. */
-struct change {
-    const char *what; /* "forget", "move" or "erase" */
-    id_list personas;
-    uint64_t to;
-    const char *name;
-};
-
-static int change_column(struct db *db, const struct persona_column *at, struct change change)
+int missed_keep_change(struct batch *batch, struct change change)
 {
-    struct db_value table = db_name(at->table), column = db_name(at->column);
-    bool is_gone = text_equal(change.what, "forget");
-    if (change.to)
-        return db_exec(db, "UPDATE ? SET ? = ? WHERE ? IN (?)", table, column, change.to, column,
-                       change.personas);
-    if (is_gone ? at->when_gone == DROP_ROWS : at->is_erasable)
-        return db_exec(db, "DELETE FROM ? WHERE ? IN (?)", table, column, change.personas);
-    if (is_gone && at->when_gone == DISOWN_ROWS)
-        return db_exec(db, "UPDATE ? SET ? = ? - ? % 10000 WHERE ? IN (?)", table, column, column, column,
-                       column, change.personas);
-    if (is_gone && at->when_gone == CLEAR_COLUMN)
-        return db_exec(db, "UPDATE ? SET ? = NULL WHERE ? IN (?)", table, column, column, change.personas);
-    return 0;
-}
-
-static int apply_own(struct batch *batch, struct change change)
-{
-    const struct handler *handler = batch->handler;
-    if (handler->forget && text_equal(change.what, "forget"))
-        TRY(handler->forget(batch, change.personas));
-    if (handler->erase && text_equal(change.what, "erase"))
-        TRY(handler->erase(batch, change.personas.items[0], change.name));
-    FOR_EACH_UNTIL (column, handler->persona_columns, table)
-        TRY(change_column(batch->db, column, change));
-    return change.to && handler->moved ? handler->moved(batch, change.to) : 0;
-}
-
-static int apply(struct batch *batch, const struct handler *handler, struct change change)
-{
-    const struct handler *asker = batch->handler;
-    batch->handler = handler;
-    int r = apply_own(batch, change);
-    batch->handler = asker;
-    return r;
-}
-
-static int pass_on_to(struct batch *batch, const struct handler *handler, struct change change)
-{
-    /* A move must keep its place in line. What only drops rows is done at once as well. */
-    bool must_wait = is_behind(batch, handler);
-    int has_worked = must_wait && change.to
-                         ? 0
-                         : fault_contain(batch, handler, EVENTS_PART, apply(batch, handler, change));
-    TRY(has_worked);
-    if (has_worked && !must_wait)
-        return 0;
-    if (!must_wait)
-        LIST_ADD(batch->arena, batch->failures->behind, handler->name);
     struct bulk rows = bulk_new(batch->db, batch->arena, INSERT);
-    FOR_EACH (persona, change.personas)
-        bulk_add(&rows, handler->name, change.what, db_id(0), *persona, change.to,
-                 change.name ? change.name : "");
+    FOR_EACH_HANDLER (handler, batch->settings->handlers)
+        for (size_t i = 0; i < change.personas.count && is_behind(batch, *handler); i++)
+            bulk_add(&rows, (*handler)->name, change.what, db_id(0), change.personas.items[i], change.to,
+                     change.name ? change.name : "");
     return bulk_finish(&rows);
 }
 
-static int pass_on(struct batch *batch, struct change change)
-{
-    static const struct persona_column shared[] = {{"hearsay_facts", "doer_persona", DISOWN_ROWS, true},
-                                                   {"hearsay_facts", "object_persona", DISOWN_ROWS, true},
-                                                   {"hearsay_values", "persona"},
-                                                   {"hearsay_heard", "human", .is_erasable = true},
-                                                   {0}};
-    if (!change.personas.count)
-        return 0;
-    if (!batch->failures)
-        TRY(failures_load(batch));
-    FOR_EACH_HANDLER (handler, batch->settings->handlers)
-        TRY(pass_on_to(batch, *handler, change));
-    FOR_EACH_UNTIL (column, shared, table)
-        TRY(change_column(batch->db, column, change));
-    return 0;
-}
-
-int handlers_forget(struct batch *batch, id_list personas)
-{
-    return pass_on(batch, (struct change){"forget", personas});
-}
-
-int handlers_move(struct batch *batch, uint64_t from, uint64_t to)
-{
-    return pass_on(batch, (struct change){"move", {&from, 1, 1}, to});
-}
-
-int handlers_erase(struct batch *batch, uint64_t persona, const char *name)
+int missed_erase(struct batch *batch, uint64_t persona)
 {
     TRY(db_exec(batch->db, "DELETE FROM hearsay_missed WHERE what = 'fact' AND persona = ?", persona));
-    TRY(db_exec(batch->db, "DELETE FROM hearsay_missed WHERE what = 'fact' AND other = ?", persona));
-    return pass_on(batch, (struct change){"erase", {&persona, 1, 1}, .name = name});
+    return db_exec(batch->db, "DELETE FROM hearsay_missed WHERE what = 'fact' AND other = ?", persona);
 }
 
 int missed_spare_strangers(struct batch *batch, const struct handler *handler)
@@ -207,8 +130,9 @@ int missed_make_up(struct batch *batch, const struct handler *handler, bool give
     if (!text_equal(what, "event") && !text_equal(what, "fact")) {
         uint64_t persona = row_uint(first, PERSONA);
         batch->failures->culprit = handler;
-        TRY(apply(batch, handler,
-                  (struct change){what, {&persona, 1, 1}, row_uint(first, OTHER), row_text(first, TEXT)}));
+        TRY(rewrite_for(
+            batch, handler,
+            (struct change){what, {&persona, 1, 1}, row_uint(first, OTHER), row_text(first, TEXT)}));
         return 1;
     }
     for (size_t i = 0; i < ids.count; i++)

@@ -3,7 +3,7 @@
  * oldest, and each row goes in the transaction that makes up for it, so nothing is lost or done twice. */
 #pragma once
 
-#include "pipeline/handler.h"
+#include "pipeline/rewrite.h"
 
 /* One of the two. */
 struct happening {
@@ -15,8 +15,13 @@ typedef LIST_OF(struct happening) happening_list;
 /* Tells the batch which handlers are failing. */
 MUST_CHECK int failures_load(struct batch *batch);
 bool is_behind(const struct batch *batch, const struct handler *handler);
+void mark_behind(struct failures *failures, const struct handler *handler);
 
 MUST_CHECK int missed_keep(struct batch *batch, const struct handler *handler, happening_list happenings);
+/* For each handler that is behind. */
+MUST_CHECK int missed_keep_change(struct batch *batch, struct change change);
+/* Drops the facts that name them. */
+MUST_CHECK int missed_erase(struct batch *batch, uint64_t persona);
 
 /* Makes up for the oldest thing that waits, inside a transaction. Returns 0 if nothing did. With `gives_up`,
  * that thing is only dropped. */
@@ -24,9 +29,3 @@ MUST_CHECK int missed_make_up(struct batch *batch, const struct handler *handler
 
 /* Takes out of the batch what is addressed to someone whose guid has gone to a stranger since the event. */
 MUST_CHECK int missed_spare_strangers(struct batch *batch, const struct handler *handler);
-
-/* What happens to a character is passed on to every handler, or waits in line for one that is behind or
- * fails: they are deleted, they change race, or they type `.hs forget`. */
-MUST_CHECK int handlers_forget(struct batch *batch, id_list personas);
-MUST_CHECK int handlers_move(struct batch *batch, uint64_t from, uint64_t to);
-MUST_CHECK int handlers_erase(struct batch *batch, uint64_t persona, const char *name);

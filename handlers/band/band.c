@@ -127,7 +127,7 @@ HANDLER(
         "hearsay_memberships hearsay_guilds hearsay_lineups hearsay_attendance hearsay_lineup_keys hearsay_deeds",
     .facts = band_facts, .on = HOOKS({"fact:kill"}, {"fact:pvp"}, {"fact:wipe"}),
     .state_size = sizeof(struct ledger), .store = store, .jobs = jobs, .lookups = band_lookups,
-    .offer = band_offer, .recall = lineups_recall, .forget = lineups_forget, .moved = lineups_rekey,
+    .offer = band_offer, .recall = lineups_recall, .forget = lineups_forget, .move = lineups_move,
     .persona_columns = PERSONA_COLUMNS({"hearsay_memberships", "persona"},
                                        {"hearsay_attendance", "persona", LEAVE_TO_HANDLER},
                                        {"hearsay_deeds", "doer_persona", DISOWN_ROWS, true},

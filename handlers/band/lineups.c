@@ -188,15 +188,17 @@ static int count_attendance(struct batch *batch, lineup_list seen)
 }
 
 /* A band is also known by its regulars, who need not be those of its first sitting. */
-static int key_by_regulars(struct batch *batch, id_list bands)
+/* As if the persona `from` were `to` already. */
+static int key_by_regulars(struct batch *batch, id_list bands, uint64_t from, uint64_t to)
 {
     if (!bands.count)
         return 0;
     struct rows rows;
-    TRY(db_query(batch->db, batch->arena, &rows,
-                 "SELECT l.id, GROUP_CONCAT(a.persona) FROM hearsay_lineups l" JOIN_REGULARS
-                 " WHERE l.id IN (?) GROUP BY l.id",
-                 bands));
+    TRY(db_query(
+        batch->db, batch->arena, &rows,
+        "SELECT l.id, GROUP_CONCAT(IF(a.persona = ?, ?, a.persona)) FROM hearsay_lineups l" JOIN_REGULARS
+        " WHERE l.id IN (?) GROUP BY l.id",
+        from, to, bands));
     struct bulk keys = new_keys(batch);
     FOR_EACH (row, rows)
         add_keys(batch->arena, &keys, row_uint(row, 0), ids_from_text(batch->arena, row_text(row, 1)));
@@ -255,15 +257,23 @@ int lineups_record(struct batch *batch, party_list parties, int64_t snapshot, in
     FOR_EACH (lineup, seen)
         if ((*lineup)->name && (*lineup)->sat_down)
             LIST_ADD(batch->arena, bands, (*lineup)->id);
-    return key_by_regulars(batch, bands);
+    return key_by_regulars(batch, bands, 0, 0);
 }
 
-int lineups_rekey(struct batch *batch, uint64_t persona)
+int lineups_move(struct batch *batch, uint64_t from, uint64_t to)
 {
+    enum { ROWS_EACH = 8 };
     id_list lineups = {0};
     TRY(db_query_ids(batch->db, batch->arena, &lineups,
-                     "SELECT lineup_id FROM hearsay_attendance WHERE persona = ?", persona));
-    return key_by_regulars(batch, lineups);
+                     "SELECT lineup_id FROM hearsay_attendance WHERE persona = ? LIMIT ?", from,
+                     howmany(batch->room, ROWS_EACH)));
+    if (!lineups.count)
+        return 0;
+    batch->room -= (int64_t)lineups.count * ROWS_EACH;
+    TRY(key_by_regulars(batch, lineups, from, to));
+    return db_exec(batch->db,
+                   "UPDATE hearsay_attendance SET persona = ? WHERE persona = ? AND lineup_id IN (?)", to,
+                   from, lineups);
 }
 
 static int drop_lineups(struct batch *batch, id_list ids)

@@ -29,7 +29,7 @@ MUST_CHECK int lineups_prune(struct batch *batch, int64_t feed_time);
 MUST_CHECK int lineups_forget(struct batch *batch, id_list personas);
 
 /* Keeps their lineups recognisable under the persona that they have moved to. */
-MUST_CHECK int lineups_rekey(struct batch *batch, uint64_t persona);
+MUST_CHECK int lineups_move(struct batch *batch, uint64_t from, uint64_t to);
 
 /* See `recall` in pipeline/handler.h. A band dates from its first sitting. */
 MUST_CHECK int lineups_recall(struct batch *batch, int64_t before, int64_t most, fact_list *past);

@@ -22,17 +22,23 @@ static int bounty_list(const struct asking *asking, struct catalog *catalog)
             : "hearsay_bounties FORCE INDEX (one_open_bounty) WHERE open_entry IS NOT NULL");
 }
 
+/* Ties have no key. A first look for the page's lowest score spares sorting the rest, unless the page is
+ * deep. */
 static int bounty_hunters(const struct asking *asking, json_t **list)
 {
+    enum { DEEP = 3000 };
     struct view view = asking->view;
-
+    int64_t end = MIN(view.limit, INT32_MAX) + view.offset, lowest = 0;
+    if (end < DEEP)
+        TRY(db_query_int(asking->db, &lowest,
+                         "SELECT bounties FROM hearsay_hunters ORDER BY bounties DESC LIMIT 1 OFFSET ?",
+                         end));
     return db_query_json(
         asking->db, list,
         "SELECT COALESCE(c.name, top.name) AS name, bounties, paid, last_at FROM (SELECT * FROM hearsay_hunters FORCE INDEX (by_bounties)"
-        " WHERE bounties >= COALESCE((SELECT bounties FROM hearsay_hunters ORDER BY bounties DESC LIMIT 1 OFFSET ?), 0)"
-        " ORDER BY bounties DESC, last_at, persona LIMIT ? OFFSET ?) AS top"
+        " WHERE bounties >= ? ORDER BY bounties DESC, last_at, persona LIMIT ? OFFSET ?) AS top"
         " LEFT JOIN hearsay_characters c USING (persona) ORDER BY bounties DESC, last_at, persona",
-        MIN(view.limit, INT32_MAX) + view.offset, view.limit, view.offset);
+        lowest, view.limit, view.offset);
 }
 
 static int bounty_history(const struct asking *asking, struct catalog *catalog)

@@ -94,12 +94,12 @@ static int prune(struct batch *batch, int64_t feed_time)
     return pruned < 0 ? pruned : pruned == STEP;
 }
 
+#define DROP_PENDING \
+    "UPDATE hearsay_requests FORCE INDEX (by_state) SET state = 'dropped' WHERE state = 'pending'"
+
 static int forget(struct batch *batch, id_list personas)
 {
-    return db_exec(
-        batch->db,
-        "UPDATE hearsay_requests SET state = 'dropped' WHERE listener IN (?) AND state = 'pending'",
-        personas);
+    return db_exec(batch->db, DROP_PENDING " AND listener IN (?)", personas);
 }
 
 /* A reply that the model is wording finds its request no longer pending, and is not stored. One that is being
@@ -108,11 +108,15 @@ static int forget(struct batch *batch, id_list personas)
 static int erase(struct batch *batch, uint64_t persona, const char *name)
 {
     (void)name;
-    return db_exec(
-        batch->db,
-        "UPDATE hearsay_requests SET state = IF(state = 'done', 'done', 'dropped'), template = '', brief = '{}',"
-        " said = NULL, rejected = NULL, outcome = 'forgotten' WHERE listener = ? AND purpose <> ?",
-        persona, purpose_name(PURPOSE_REPORT));
+    const char *owed = purpose_name(PURPOSE_REPORT);
+    TRY(db_exec(batch->db, DROP_PENDING " AND listener = ? AND purpose <> ?", persona, owed));
+    return use_room(
+        batch,
+        db_exec(batch->db,
+                "UPDATE hearsay_requests SET state = IF(state = 'done', 'done', 'dropped'), template = '',"
+                " brief = '{}', said = NULL, rejected = NULL, outcome = 'forgotten',"
+                " listener = listener - listener % 10000 WHERE listener = ? AND purpose <> ? LIMIT ?",
+                persona, owed, batch->room));
 }
 
 static const struct lookup lookups[] = {

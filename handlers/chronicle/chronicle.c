@@ -1,6 +1,7 @@
 /* Keeps for good what concerns humans, and makes a weekly paper of it. */
 #include "handlers/chronicle/keeping.h"
 #include "handlers/chronicle/paper.h"
+#include "handlers/chronicle/refiling.h"
 #include "handlers/chronicle/views.h"
 #include "handlers/chronicle/webhook.h"
 
@@ -37,4 +38,4 @@ HANDLER(
     .persona_columns = PERSONA_COLUMNS({"hearsay_chronicle_cast", "persona", .is_erasable = true},
                                        {"hearsay_chronicle_tallies", "persona", .is_erasable = true},
                                        {"hearsay_chronicle_tallies", "other", .is_erasable = true}),
-    .forget = disown_entries, .moved = follow_move);
+    .forget = disown_entries, .move = move_entries);

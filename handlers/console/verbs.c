@@ -6,7 +6,7 @@
 #include "knowledge/people/readers.h"
 #include "knowledge/people/voice.h"
 #include "knowledge/world/peoples.h"
-#include "pipeline/missed.h"
+#include "pipeline/rewrite.h"
 
 #include <strings.h>
 
@@ -55,7 +55,7 @@ static int set_quiet(struct notice *notice, const struct asking *asking)
     }
     *quiet = *word ? text_equal(word, "on") : !*quiet;
     notice_add(notice, *quiet ? "console.quiet.on" : "console.quiet.off", NO_SLOTS);
-    return 0;
+    return *quiet ? erasure_silence(notice->batch, notice->cause->actor->guid) : 0;
 }
 
 static int set_language(struct notice *notice, const struct asking *asking)

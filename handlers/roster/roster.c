@@ -2,7 +2,7 @@
 #include "handlers/roster/commands.h"
 #include "knowledge/helpers/enrol.h"
 #include "knowledge/people/registry.h"
-#include "pipeline/missed.h"
+#include "pipeline/rewrite.h"
 
 static int load(struct batch *batch, void *state)
 {

@@ -140,14 +140,15 @@ static void add_name(struct arena *arena, string_list *names, const char *name)
         LIST_ADD(arena, *names, name);
 }
 
-/* The facts also tell what they were called before a rename. */
+/* The facts also tell what they were called before a rename. One that everyone is telling takes many steps.
+ */
 static int erase(struct batch *batch, uint64_t persona, const char *latest_name)
 {
     struct rows facts;
     TRY(db_query(batch->db, batch->arena, &facts,
-                 "SELECT id, doer FROM hearsay_facts WHERE doer_persona = ?"
-                 " UNION ALL SELECT id, object FROM hearsay_facts WHERE object_persona = ?",
-                 persona, persona));
+                 "(SELECT id, doer FROM hearsay_facts WHERE doer_persona = ? LIMIT ?)"
+                 " UNION ALL (SELECT id, object FROM hearsay_facts WHERE object_persona = ? LIMIT ?)",
+                 persona, batch->room, persona, batch->room));
     id_list ids = {0};
     string_list names = {0};
     add_name(batch->arena, &names, latest_name);
@@ -155,11 +156,16 @@ static int erase(struct batch *batch, uint64_t persona, const char *latest_name)
         LIST_ADD(batch->arena, ids, row_uint(fact, 0));
         add_name(batch->arena, &names, row_text(fact, 1));
     }
-    TRY(facts_drop(batch->db, ids));
-    TRY(beliefs_drop_with(batch->db, batch->arena, "doer_persona", (id_list){&persona, 1, 1}));
     FOR_EACH (name, names)
         TRY(drop_planted(batch, *name));
-    return 0;
+    TRY(beliefs_drop_with(batch->db, batch->arena, "doer_persona", (id_list){&persona, 1, 1}));
+    if (ids.count)
+        TRY(use_room(batch, db_exec(batch->db, "DELETE FROM hearsay_beliefs WHERE fact_id IN (?) LIMIT ?",
+                                    ids, batch->room)));
+    if (batch->room <= 0)
+        return 0;
+    batch->room -= (int64_t)ids.count;
+    return facts_drop(batch->db, ids);
 }
 
 static const struct job jobs[] = {

@@ -1,7 +1,7 @@
 #include "knowledge/helpers/enrol.h"
 
 #include "knowledge/helpers/erasure.h"
-#include "pipeline/missed.h"
+#include "pipeline/rewrite.h"
 
 /* A stranger can reach what is filed under the persona they have taken over, so that cannot wait. */
 int registry_settle(struct batch *batch, struct registry *registry)
@@ -15,6 +15,10 @@ int registry_settle(struct batch *batch, struct registry *registry)
 
 int enrol(struct batch *batch, const struct character *who, const struct resident **resident)
 {
+    for (int has_stepped = 1; has_stepped;) {
+        has_stepped = rewrite_step(batch);
+        TRY(has_stepped);
+    }
     struct registry registry;
     TRY(registry_meet(batch->db, batch->arena, who, batch->now, &registry, resident));
     return registry_settle(batch, &registry);

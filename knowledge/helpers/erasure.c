@@ -1,5 +1,7 @@
 #include "knowledge/helpers/erasure.h"
 
+#include "pipeline/links.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 
@@ -37,6 +39,15 @@ static int order_dropping(struct batch *batch, id_list guids, bool are_for_anoth
 int erasure_drop_pending(struct batch *batch, id_list guids)
 {
     return guids.count ? order_dropping(batch, guids, true) : 0;
+}
+
+int erasure_silence(struct batch *batch, uint32_t guid)
+{
+    return db_exec(batch->db,
+                   "INSERT INTO hearsay_erasures (guid, source, after_id, last_id)"
+                   " SELECT ?, 'unasked', MIN(id) - 1, MAX(id) FROM hearsay_commands FORCE INDEX (by_state)"
+                   " WHERE state = 'pending' AND kind <> 'mail' HAVING COUNT(*) > 0",
+                   guid);
 }
 
 int erasure_order(struct batch *batch, struct player *player, uint64_t last_event)
@@ -134,7 +145,7 @@ static int erase_commands(struct batch *batch, struct erasure *step, bool are_fo
     TRY(db_query_ids(
         batch->db, batch->arena, &ids,
         "SELECT id FROM hearsay_commands FORCE INDEX (PRIMARY) WHERE id > ? AND id <= ? AND target_guid = ?"
-        " AND IF(?, state = 'pending', kind NOT IN ('mail', 'notice', 'announce')) ORDER BY id LIMIT ?",
+        " AND IF(?, state = 'pending', kind <> 'mail') ORDER BY id LIMIT ?",
         step->after_id, step->last_id, step->guid, are_for_another, (int)ROWS_CHANGED));
     if (ids.count == ROWS_CHANGED)
         step->last_id = LIST_LAST(ids);
@@ -142,10 +153,33 @@ static int erase_commands(struct batch *batch, struct erasure *step, bool are_fo
         return 0;
     return db_exec(
         batch->db,
-        "UPDATE hearsay_commands FORCE INDEX (PRIMARY) SET text = IF(?, text, ''),"
+        "UPDATE hearsay_commands FORCE INDEX (PRIMARY) SET text = IF(?, text, ''), links = IF(?, links, NULL),"
         " outcome = IF(state = 'pending', ?, outcome), state = IF(state = 'pending', 'dropped', state)"
         " WHERE id IN (?)",
-        are_for_another, are_for_another ? "the receiver's guid has gone to another" : "forgotten", ids);
+        are_for_another, are_for_another,
+        are_for_another ? "the receiver's guid has gone to another" : "forgotten", ids);
+}
+
+/* The script reads a line again when its delay is over, and then keeps it from them. What answers somebody's
+ * words is still said, and so is any notice but the greeting. */
+static int except_from_commands(struct batch *batch, const struct erasure *step)
+{
+    id_list ids = {0};
+    TRY(db_query_ids(
+        batch->db, batch->arena, &ids,
+        "SELECT c.id FROM hearsay_commands c FORCE INDEX (PRIMARY) LEFT JOIN hearsay_events e ON e.id = event_id"
+        " WHERE c.id > ? AND c.id <= ? AND c.state = 'pending' AND COALESCE(e.kind, '') NOT IN ('chat', 'command')"
+        " AND (c.kind NOT IN ('mail', 'notice', 'order', 'charter') OR subject = 'greeting')",
+        step->after_id, step->last_id));
+    struct text exception = {.arena = batch->arena};
+    links_add_exception(&exception, step->guid);
+    return ids.count
+               ? db_exec(
+                     batch->db,
+                     "UPDATE hearsay_commands FORCE INDEX (PRIMARY) SET links = CONCAT(?, COALESCE(links, ''))"
+                     " WHERE id IN (?)",
+                     exception.bytes, ids)
+               : 0;
 }
 
 int erasure_step(struct batch *batch, int64_t feed_time)
@@ -167,8 +201,12 @@ int erasure_step(struct batch *batch, int64_t feed_time)
                      db_name(is_of_events ? "hearsay_events" : "hearsay_commands"), step.after_id));
     if (first_id)
         step.last_id = MIN(step.last_id, (uint64_t)first_id + ROWS_READ - 1);
-    TRY(is_of_events ? erase_events(batch, &step)
-                     : erase_commands(batch, &step, text_equal(row_text(order, 1), "pending")));
+    if (is_of_events)
+        TRY(erase_events(batch, &step));
+    else if (text_equal(row_text(order, 1), "unasked"))
+        TRY(except_from_commands(batch, &step));
+    else
+        TRY(erase_commands(batch, &step, text_equal(row_text(order, 1), "pending")));
 
     if (step.last_id < row_uint(order, 4))
         TRY(db_exec(batch->db, "UPDATE hearsay_erasures SET after_id = ? WHERE id = ?", step.last_id,

@@ -13,3 +13,6 @@ MUST_CHECK int erasure_step(struct batch *batch, int64_t feed_time);
 
 /* Orders that whatever waits to be said or mailed to these guids be dropped. */
 MUST_CHECK int erasure_drop_pending(struct batch *batch, id_list guids);
+
+/* Orders that what bots are about to say unasked be kept from this guid. */
+MUST_CHECK int erasure_silence(struct batch *batch, uint32_t guid);

@@ -7,6 +7,7 @@
 #include "pipeline/faults.h"
 #include "pipeline/missed.h"
 #include "sidecar/feed/claim.h"
+#include "sidecar/feed/overtaking.h"
 #include "sidecar/feed/rehearsal.h"
 
 #include <inttypes.h>
@@ -14,7 +15,7 @@
 struct attempt {
     const struct feed *feed;
     struct arena *arena;
-    claim rows;
+    claim rows, handled; /* all of them, unless some were put off */
     const struct world *world;
     size_t requests;
     const struct failures *failures;
@@ -38,7 +39,11 @@ static int apply(struct attempt *attempt, struct db *db)
     int requests = batch_work(&batch);
     TRY(requests);
     attempt->requests = (size_t)requests;
-    return claim_mark(attempt->rows, &batch);
+    attempt->handled = attempt->rows;
+    for (size_t i = 0; i < attempt->rows.count; i++)
+        if (attempt->rows.items[i].id == batch.failures->first_put_off)
+            attempt->handled.count = i;
+    return claim_mark(attempt->handled, &batch);
 }
 
 static int commit(struct attempt *attempt, struct feed *feed)
@@ -46,7 +51,7 @@ static int commit(struct attempt *attempt, struct feed *feed)
     TRY(db_begin(feed->db));
     TRY(db_end(feed->db, apply(attempt, feed->db)));
     feed->counts.requests += (int64_t)attempt->requests;
-    FOR_EACH (row, attempt->rows) {
+    FOR_EACH (row, attempt->handled) {
         if (row->fault)
             log_warning("event %" PRIu64 " (%s) is set aside: %s", row->id, row->kind, row->fault);
         ++*(row->fault ? &feed->counts.failed : &feed->counts.done);
@@ -144,10 +149,25 @@ int feed_blame(const struct feed *feed, const struct failures *failures, int out
     return 1;
 }
 
+/* If any history is being rewritten: takes a step, and gives the guids whose events have to wait. */
+static int go_on_rewriting(struct feed *feed, struct batch *batch, id_list *guids)
+{
+    TRY(rewrites_under_way(feed->db, batch->arena, guids));
+    feed->rewrite_steps = guids->count ? feed->rewrite_steps + 1 : 0;
+    if (!guids->count)
+        return 0;
+    TRY(control_now(feed->db, &batch->now));
+    TRY(db_begin(feed->db));
+    return db_end(feed->db, rewrite_step(batch));
+}
+
 int feed_step(struct feed *feed)
 {
     AUTO_ARENA struct arena arena = {0};
     struct attempt attempt = {.feed = feed, .arena = &arena};
+    struct batch rewriting = {feed->db, &arena, feed->settings};
+    id_list held;
+    TRY(go_on_rewriting(feed, &rewriting, &held));
     int64_t limit = feed->hunt.batch_size ? feed->hunt.batch_size : feed_batch_size(feed->settings);
     TRY(claim_pending(feed->db, &arena, feed->settings, limit, &attempt.rows));
 
@@ -155,8 +175,12 @@ int feed_step(struct feed *feed)
                          (feed->hunt.last_suspect && attempt.rows.items[0].id > feed->hunt.last_suspect);
     if (past_suspects)
         memset(&feed->hunt, 0, sizeof feed->hunt);
+    if (held.count && feed->rewrite_steps <= STEPS_IN_ORDER)
+        return 1;
+    if (held.count)
+        TRY(overtaking_sift(&rewriting, held, &attempt.rows));
     if (!attempt.rows.count)
-        return 0;
+        return held.count > 0;
 
     readers_prepare(feed->db, feed->settings);
     attempt.world = world_for(feed, attempt.rows);

@@ -10,6 +10,8 @@ struct feed {
 
     struct world_cache *world_cache; /* or NULL, to know nothing of the world */
 
+    int64_t rewrite_steps; /* taken since no history was being rewritten */
+
     /* While a row is being hunted that spoils its whole batch. */
     struct {
         int64_t batch_size; /* 0 when there is no hunt */
@@ -31,8 +33,10 @@ static inline int64_t feed_handled(const struct feed *feed)
 /* feed.batch_size, or less under feed.catch_up_rate, so that the load is even and no rest is long. */
 int64_t feed_batch_size(const struct settings *settings);
 
-/* Handles one batch in one transaction. Returns 0 if nothing was pending, else 1. After an error nothing
- * was changed, or, if the connection was lost, perhaps everything: the next claim tells which. */
+/* Handles one batch in one transaction, after a step of any rewrite. Returns 0 if there was nothing to do,
+ * else
+ * 1. After an error the batch has changed nothing, or, if the connection was lost, perhaps everything: the
+ * next claim tells which. */
 MUST_CHECK int feed_step(struct feed *feed);
 
 /* After a transaction has been rolled back. If a handler was at fault, that is recorded and this returns 1:

@@ -55,7 +55,7 @@ static int run_job(struct round *round, const struct handler *handler, const str
     int more = job->holds_no_locks ? run_step(round, &batch) : db_end(batch.db, run_step(round, &batch));
     /* Another handler may fail on the facts that the job has found. */
     if (more < 0 && batch.failures->culprit) {
-        LIST_ADD(round->outside.arena, batch.failures->behind, batch.failures->culprit->name);
+        mark_behind(batch.failures, batch.failures->culprit);
         return feed_blame(round->feed, batch.failures, as_fault(more));
     }
     int has_worked = fault_contain(&batch, handler, job->name, as_fault(more));
@@ -93,7 +93,11 @@ static int look_at_feed(struct round *round)
     round->backlog = pending > 0;
     TRY(pending);
     readers_prepare(round->outside.db, round->outside.settings);
-    return failures_load(&round->outside);
+    id_list rewritten;
+    TRY(failures_load(&round->outside));
+    TRY(rewrites_under_way(round->outside.db, round->outside.arena, &rewritten));
+    round->outside.failures->is_rewriting = rewritten.count > 0;
+    return 0;
 }
 
 static int64_t *last_run_of(struct round *round, const struct handler *handler, const char *job)
@@ -129,10 +133,14 @@ static int run_if_due(struct round *round, const struct handler *handler, const 
     if (llabs(round->now - *last_run) < every && !(job->follows_batches && round->follows_batch))
         return 0;
     TRY(look_at_feed(round));
+    const bool *is_rewriting = &round->outside.failures->is_rewriting, was_rewriting = *is_rewriting;
     if ((job->waits_for_backlog && round->backlog) ||
-        (handler && is_behind(&round->outside, handler) && !job->holds_no_locks))
+        (handler && (was_rewriting || is_behind(&round->outside, handler)) && !job->holds_no_locks))
         return 0;
-    return note_outcome(round, job->name, last_run, run_job(round, handler, job));
+    int more = run_job(round, handler, job);
+    /* The feed takes the steps of a rewrite that the job has begun. */
+    round->unfinished |= *is_rewriting && !was_rewriting;
+    return note_outcome(round, job->name, last_run, more);
 }
 
 static int make_up_if_due(struct round *round, const struct handler *handler)
@@ -143,6 +151,8 @@ static int make_up_if_due(struct round *round, const struct handler *handler)
     if (llabs(round->now - *last_run) < 5 * SECOND)
         return 0;
     TRY(look_at_feed(round));
+    if (round->outside.failures->is_rewriting)
+        return 0;
     int more = is_behind(&round->outside, handler) && handler_is_on(handler, round->feed->settings);
     for (int i = 0; i < STEP && more > 0; i++)
         more = make_up_once(round, handler, false);

@@ -136,10 +136,9 @@ static int deliver(struct request_queue *queue, struct db *db, struct draft *dra
     }
     if (request->command.expires_at != NEVER && request->command.expires_at <= now)
         draft->wording = (struct wording){.outcome = "too late to be said"};
-    int is_unwanted =
-        request->purpose == PURPOSE_SCENE
-            ? is_heard_by_the_quiet(db, queue->writer.settings, now, request->command.speaker_guid)
-            : 0;
+    int is_unwanted = request->purpose == PURPOSE_SCENE
+                          ? is_heard_by_the_quiet(db, queue->writer.settings, now, &request->command)
+                          : 0;
     TRY(is_unwanted);
     if (is_unwanted)
         draft->wording = (struct wording){.outcome = "a player has asked for quiet"};
@@ -199,7 +198,7 @@ static int send_cue(struct db *db, struct cue *cue, int64_t now)
 
 static int play_cue(const struct request_queue *queue, struct db *db, struct cue *cue, int64_t now)
 {
-    int is_unwanted = is_heard_by_the_quiet(db, queue->writer.settings, now, cue->command.speaker_guid);
+    int is_unwanted = is_heard_by_the_quiet(db, queue->writer.settings, now, &cue->command);
     if (is_unwanted)
         return is_unwanted;
     presence_rows listener;

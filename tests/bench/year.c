@@ -27,7 +27,7 @@ static int breaches;
 
 /* The most rows of any try, and the time of each. Nothing else uses the server, so its counters are ours. */
 struct cost {
-    int64_t read, changed;
+    int64_t read, changed; /* `changed` is of all tries together */
     samples times;
     int64_t read_mark, changed_mark;
     double began;
@@ -46,9 +46,8 @@ static void stop(struct cost *cost)
 {
     samples_add(&cost->times, milliseconds_now() - cost->began);
     int64_t read = rows_read_since(db, "GLOBAL", cost->read_mark);
-    int64_t changed = sum_of_status(db, "GLOBAL", ROWS_CHANGED) - cost->changed_mark;
     cost->read = MAX(cost->read, read);
-    cost->changed = MAX(cost->changed, changed);
+    cost->changed += sum_of_status(db, "GLOBAL", ROWS_CHANGED) - cost->changed_mark;
 }
 
 static const char *verdict(bool is_within)
@@ -57,27 +56,18 @@ static const char *verdict(bool is_within)
     return is_within ? "" : "  PAST ITS BOUND";
 }
 
-/* `owed` is rows that no key can spare: those that an offset skips, or that are to be rewritten. */
-static void report_beyond(const char *name, struct cost cost, int64_t owed, double most_milliseconds)
+/* `owed` is rows that no key can spare: those that an offset skips. */
+static void report_beyond(const char *name, struct cost cost, int64_t owed)
 {
     double median = percentile(cost.times, 50);
     printf("  %-46s %6ld rows, median %6.1f ms, worst %6.1f%s\n", name, (long)cost.read, median,
            percentile(cost.times, 100),
-           verdict(cost.read <= MOST_ROWS + owed && median <= most_milliseconds));
+           verdict(cost.read <= MOST_ROWS + owed && median <= MOST_MILLISECONDS));
 }
 
 static void report(const char *name, struct cost cost)
 {
-    report_beyond(name, cost, 0, MOST_MILLISECONDS);
-}
-
-/* What has to rewrite all that is filed under a character takes as long as they have rows. Each may cost
- * a tenth of a millisecond and seven reads: MySQL scans a table of which it is to change a fifth, and counts
- * two for fetching a row again. */
-static void report_rewrite(const char *name, struct cost cost)
-{
-    report_beyond(format("%s, rewriting %ld rows", name, (long)cost.changed), cost, 7 * cost.changed,
-                  MOST_MILLISECONDS + 0.1 * (double)cost.changed);
+    report_beyond(name, cost, 0);
 }
 
 static int64_t now(void)
@@ -201,20 +191,52 @@ static void measure_fights(void)
     report("a wipe's closing, and the other frequent jobs", closing);
 }
 
+/* The event that begins a rewrite, and then each step. Now and then another human speaks, and is answered in
+ * the same turn of the feed as a step. */
+static void measure_rewrite(const char *name, const char *kind, const char *payload)
+{
+    enum { STEPS_BETWEEN_LINES = 20 };
+    const char *line =
+        format("{\"who\":%s,\"text\":\"grudges\",\"gm\":false}", character_json(3, "Daaoaen", 1, false));
+    struct cost first = {0}, steps = {0}, bystander = {0};
+    handle(&first, kind, payload);
+    for (int i = 1; !text_equal(query_text(db, "SELECT COUNT(*) FROM hearsay_rewrites"), "0"); i++) {
+        if (i % STEPS_BETWEEN_LINES == 0)
+            handle_and_answer(&bystander, "command", line);
+        start(&steps);
+        must(feed_step(&feed));
+        stop(&steps);
+    }
+    double seconds = 0;
+    FOR_EACH (time, steps.times)
+        seconds += *time / 1000;
+    report(name, first);
+    report(format("  one of %zu steps: %ld rows in %.1f s", steps.times.count, (long)steps.changed, seconds),
+           steps);
+    report("  a step, and another's line", bystander);
+    while (must(feed_step(&feed)))
+        continue;
+}
+
 static void measure_rewrites(void)
 {
-    struct cost change = {0}, forget = {0}, erasure = {0};
     for (int race = 3; race > 0; race -= 2) {
         must(db_exec(db, "UPDATE characters SET race = ? WHERE guid = 1", race));
-        handle(&change, "login",
-               format("{\"who\":%s,\"place\":%s}", character_json(1, "Ann", race, false), PLACE));
+        measure_rewrite(race == 3 ? "a race change" : "a change back", "login",
+                        format("{\"who\":%s,\"place\":%s}", character_json(1, "Ann", race, false), PLACE));
     }
-    report_rewrite("a race change", change);
-    handle_and_answer(&forget, "command", typing("forget"));
-    report_rewrite(".hs forget", forget);
+    measure_rewrite(".hs forget", "command", typing("forget"));
+    struct cost erasure = {0};
     while (run_frequent_jobs(&erasure))
         continue;
     report(format("one of the %zu steps that then blank the feed", erasure.times.count), erasure);
+
+    const char *stranger = character_json(5, "Stranger", 1, false);
+    must(db_exec(db,
+                 "UPDATE characters SET name = 'Stranger', account = 9999, creation_date = UTC_TIMESTAMP()"
+                 " WHERE guid = 5"));
+    measure_rewrite("a stranger's login under a human's guid", "login",
+                    format("{\"who\":%s,\"place\":%s}", stranger, PLACE));
 }
 
 static struct web_reply visit(const char *route)
@@ -299,7 +321,7 @@ static void measure_visits(const char *city)
                 {"relations?name=Ann&", 1900}};
     for (size_t i = 0; i < COUNT_OF(deep); i++) {
         const char *route = format("%soffset=%d", deep[i].route, deep[i].offset);
-        report_beyond(route, cost_of_visit(route), deep[i].offset, MOST_MILLISECONDS);
+        report_beyond(route, cost_of_visit(route), deep[i].offset);
     }
 }
 

@@ -40,7 +40,7 @@ CREATE TABLE IF NOT EXISTS hearsay_chronicle_tallies (
     times   INT UNSIGNED NOT NULL,
     last_at DATETIME(3) NOT NULL,
     PRIMARY KEY (persona, sort, name, other),
-    KEY by_other (other)
+    KEY by_other (other, sort)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
 -- What waits to go to the webhook.

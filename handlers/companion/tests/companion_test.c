@@ -304,6 +304,34 @@ TEST(quiet_silences_them_for_that_player_alone)
               format("except %u\n", guid_of("Ann")));
 }
 
+TEST(quiet_reaches_a_line_that_waits_for_the_game_but_not_an_answer)
+{
+    static const char excepted[] =
+        "SELECT DISTINCT LOCATE(?, COALESCE(links, '')) > 0 FROM hearsay_commands WHERE event_id = ?";
+    const char *exception = format("except %u\n", guid_of("Ann"));
+    uint64_t level = given(NOON, "level", play_json("\"from\":1"));
+    uint64_t question = given_chat(NOON, "Ann", "whisper", "hello", "Mage");
+    drain_feed();
+    expect_sql("0", excepted, exception, level);
+    typed("quiet");
+    run_jobs();
+    expect_sql("1", excepted, exception, level);
+    expect_sql("0", excepted, exception, question);
+}
+
+TEST(quiet_stops_a_party_line_that_the_model_is_wording)
+{
+    must(texts_load(text_folder_with("lines/a.txt", "[react.loot.rare]\nA fine find, {item}.\n"), "character",
+                    "English"));
+    model_always(given_model(), .content = "Cruel Barb is a thing to keep.");
+    given_presence(NOON, "Ann", "");
+    given(NOON, "loot", play_json(RARE_ITEM));
+    typed("quiet");
+    converse_at(NOON);
+    expect_sql("a player has asked for quiet", "SELECT outcome FROM hearsay_requests");
+    expect_sql("0", LINES);
+}
+
 TEST(nothing_is_said_of_a_backlog_or_with_no_party)
 {
     given(NOON - HOUR, "level", play_json("\"from\":1"));

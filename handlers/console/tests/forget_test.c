@@ -164,6 +164,17 @@ TEST(a_reply_in_flight_does_not_write_my_words_back)
     ck_assert_str_eq(reply_to(line), "");
 }
 
+TEST(an_answer_to_a_typed_line_goes_with_its_links)
+{
+    typed("who marmalade");
+    must(db_exec(db, "UPDATE hearsay_commands SET state = 'done', links = 'item 1 1 marmalade'"));
+    expect_in(places_of("marmalade"), "commands.links");
+    must(db_exec(db, "UPDATE hearsay_commands SET text = 'Nobody is called marmalade.'"));
+    typed("forget");
+    run_jobs();
+    ck_assert_str_eq(places_of("marmalade"), "");
+}
+
 TEST(a_line_that_the_game_has_yet_to_say_is_erased_and_never_said)
 {
     model_server_default(given_model(), CHAT_CALL,

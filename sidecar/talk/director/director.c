@@ -3,6 +3,7 @@
 #include "core/db/bulk.h"
 #include "knowledge/people/heard.h"
 #include "knowledge/world/peoples.h"
+#include "pipeline/rewrite.h"
 #include "sidecar/talk/director/scenes.h"
 
 struct round {
@@ -224,6 +225,10 @@ int director_round(const struct cooldowns *cooldowns, presence_list presences, b
     if (!presences.count)
         return 0;
     AUTO_ARENA struct arena arena = {0};
+    id_list rewritten;
+    TRY(rewrites_under_way(cooldowns->db, &arena, &rewritten));
+    if (rewritten.count)
+        return 0;
     struct round round = {.batch = {.db = cooldowns->db,
                                     .arena = &arena,
                                     .settings = cooldowns->settings,

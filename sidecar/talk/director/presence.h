@@ -2,6 +2,7 @@
 #pragma once
 
 #include "knowledge/people/characters.h"
+#include "pipeline/command.h"
 #include "pipeline/settings/settings.h"
 
 struct presence {
@@ -21,6 +22,7 @@ MUST_CHECK int presences_load(struct db *db, struct arena *arena, const struct s
 
 bool presence_includes(const struct presence *presence, uint32_t bot_guid);
 
-/* 1 if a human who has asked for quiet is within the bot's earshot. */
+/* 1 if a human who has asked for quiet is spoken to, is within earshot, or has asked since a line that
+ * carries further was made. */
 MUST_CHECK int is_heard_by_the_quiet(struct db *db, const struct settings *settings, int64_t now,
-                                     uint32_t bot_guid);
+                                     const struct command *line);
