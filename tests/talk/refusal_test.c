@@ -58,6 +58,13 @@ static const struct {
     {"/v1", 422, "{`detail`:[{`input`:`max_tokens`,`loc`:[`body`,`temperature`],`msg`:`not permitted`}]}",
      "temperature", "\"max_tokens\":80"},
     {"", 400, "{`error`:`this model does not support thinking`}", "\"think\"", "num_predict"},
+    {"/v1", 400, "{`error`:`temperature is fixed for models with this context window`}", "temperature",
+     "\"max_tokens\":80"},
+    {"/v1", 400, "the system prompt is too long", "\"system\"", "\"max_tokens\":80"},
+    {"/v1", 500, "{`error`:`Only user and assistant roles are allowed`}", "\"system\"", "dwarf"},
+    {"/v1", 500, "{`error`:`System messages are forbidden`}", "\"system\"", "dwarf"},
+    {"/v1", 500, "{`error`:`bad value for temperature`}", "temperature", "\"system\""},
+    {"/v1", 404, "{`error`:`no route takes temperature`}", "temperature", "\"max_tokens\":80"},
     {"", 400, "invalid option: temperature", "temperature", "num_ctx"},
 };
 
@@ -102,13 +109,12 @@ TEST(two_calls_that_are_refused_together_are_one_line_in_the_log)
     ck_assert_int_eq(times_in(kept_log(), "\n"), 1);
 }
 
-TEST_EACH(a_prompt_cannot_talk_a_parameter_out_of_later_calls, 2)
+TEST(a_prompt_cannot_talk_a_parameter_out_of_later_calls)
 {
     struct scheduler *scheduler = start("/v1");
     model_always(server, .status = 400, .only_for = "Hello",
-                 .body = _i ? "this prompt is not allowed: what a temperature"
-                            : "max_tokens and the prompt exceed the context length");
-    expect_end(chat(scheduler), _i ? CALL_UNUSABLE : CALL_FAILED);
+                 .body = "this prompt is not allowed: what a temperature");
+    expect_end(chat(scheduler), CALL_UNUSABLE);
     size_t calls = model_server_counts(server).requests;
     model_always(server, .content = "Aye.");
     expect_end(chat(scheduler), CALL_DONE);
@@ -116,11 +122,55 @@ TEST_EACH(a_prompt_cannot_talk_a_parameter_out_of_later_calls, 2)
     ck_assert_str_eq(kept_log(), "");
 }
 
+static void expect_always_sent(const char *words)
+{
+    for (size_t i = 0; i < model_server_counts(server).requests; i++)
+        expect_in(sent(i), words);
+}
+
+TEST_EACH(a_prompt_that_is_too_long_is_logged_once_and_never_costs_the_limit, 2)
+{
+    struct scheduler *scheduler = start("/v1");
+    model_always(server, .status = 400, .only_for = "Hello",
+                 .body =
+                     _i ? "the input is too long" : "max_tokens and the prompt exceed the context length");
+    expect_end(chat(scheduler), CALL_FAILED);
+    expect_end(chat(scheduler), CALL_FAILED);
+    expect_end(run_call(scheduler, chat_call(1, "Hi")), CALL_DONE);
+    expect_always_sent("\"max_tokens\":80");
+    expect_in(kept_log(), "a prompt is too long");
+    ck_assert_int_eq(times_in(kept_log(), "\n"), 1);
+}
+
+TEST_EACH(an_outage_that_is_worded_like_a_part_costs_none, 3)
+{
+    const char *bodies[] = {"not enough system memory", "the runner has stopped", "no model roleplay-7b"};
+    struct scheduler *scheduler = start("/v1");
+    struct model_call *model_call = chat_call(1, "Hello");
+    model_call->stops_at_newline = true;
+    model_will(server, .status = _i == 2 ? 404 : 500, .body = bodies[_i]);
+    expect_end(run_call(scheduler, model_call), CALL_FAILED);
+    expect_in(kept_log(), "the model is down");
+}
+
+TEST(a_gateway_with_no_provider_for_the_parameters_is_adapted_to_and_keeps_its_choice_of_providers)
+{
+    set_setting("model.extra_body", json("{`provider`:{`require_parameters`:true}}"));
+    struct scheduler *scheduler = start("/v1");
+    model_always(server, .status = 404, .only_for = "temperature",
+                 .body =
+                     json("{`error`:{`code`:404,`message`:`No provider takes the requested parameters`}}"));
+    ck_assert_pstr_eq(chat(scheduler)->conceded, "temperature");
+    expect_always_sent("require_parameters");
+}
+
 static const struct {
     const char *path, *offends, *body, *named, *kept;
 } riddles[] = {
     {"/v1", "temperature", "Invalid request", "temperature", "\"max_tokens\":80"},
     {"/v1", "\"max_tokens", "max tokens is not supported", "max_tokens", "\"max_completion_tokens\":80"},
+    {"/v1", "\"max_tokens", "max_tokens does not apply to this context window", "max_tokens",
+     "\"max_completion_tokens\":80"},
     {"/v1", "_tokens", "maxOutputTokens is invalid", "max_tokens, max_completion_tokens", "temperature"},
     {"/v1", "\"system\"", "", "a system message", "temperature"},
     {"", "keep_alive", "Bad Request", "keep_alive", "num_predict"},

@@ -2,14 +2,19 @@
 
 #include <ctype.h>
 
+bool speaks_of_length(struct complaint complaint)
+{
+    return complaint.status == 413 ||
+           ((complaint.status == 400 || complaint.status == 422) &&
+            CONTAINS(complaint.all, "context length", "context size", "context window", "too long"));
+}
+
 bool refuses_a_part(struct complaint complaint)
 {
-    /* A prompt that is too long is blamed on the limit on tokens too, which is worth keeping. */
-    if (CONTAINS(complaint.all, "context length", "context size", "context window", "too long"))
-        return false;
-    /* A chat template that raises an error gets a 500 from some servers. */
-    return complaint.status == 400 || complaint.status == 422 ||
-           (complaint.status == 500 && CONTAINS(complaint.all, "support", "must alternate"));
+    /* A gateway answers 404 if none of its providers takes all of the parameters. */
+    return complaint.status == 404
+               ? CONTAINS(complaint.all, "parameter")
+               : (complaint.status == 400 || complaint.status == 422) && !speaks_of_length(complaint);
 }
 
 struct mention {
@@ -22,7 +27,10 @@ static void note_mention(struct mention *first, const char *text, const char *wo
     for (const char *at = text; *words && (at = strcasestr(at, words)) && (!first->at || at < first->at);
          at++) {
         bool starts_a_word = at == text || (!isalnum((unsigned char)at[-1]) && at[-1] != '_');
-        if (starts_a_word && at[strlen(words)] != '_')
+        /* "Roles" and "thinking" name a part, but "stopped" does not. */
+        const char *end = at + strlen(words);
+        end += STARTS_WITH(end, "s", "ing");
+        if (starts_a_word && !isalnum((unsigned char)*end) && *end != '_')
             *first = (struct mention){at, name};
     }
 }
@@ -34,7 +42,8 @@ static void add_parameters(struct arena *arena, concessions *names, json_t *obje
     json_object_foreach (object, key, value) {
         if (text_equal(key, "options"))
             add_parameters(arena, names, value);
-        else if (!IS_ONE_OF(key, "model", "messages", "stream"))
+        /* A gateway's `provider` says who may read the players' words. */
+        else if (!IS_ONE_OF(key, "model", "messages", "stream", "provider"))
             LIST_ADD(arena, *names, arena_strdup(arena, key));
     }
 }
@@ -51,10 +60,17 @@ static bool has_system_message(const json_t *request)
 
 const char *concession_wanted(struct arena *arena, struct complaint complaint, const char *request)
 {
-    static const char *const system_words[] = {"system", "system_instruction", "developer instruction",
-                                               "role"};
-    if (!refuses_a_part(complaint))
+    /* A chat template that raises an error gets a 500 from some servers. So does a lack of system memory. */
+    long status = complaint.status;
+    if (status != 400 && status != 404 && status != 422 && status != 500)
         return NULL;
+    const char *const system_words[] = {status < 500 || CONTAINS(complaint.all, "support", "allow") ? "system"
+                                                                                                    : "",
+                                        "system message",
+                                        "system prompt",
+                                        "system_instruction",
+                                        "developer instruction",
+                                        "role"};
     AUTO_JSON json_t *sent = json_loads(request, 0, NULL);
     struct mention first = {0};
     concessions parameters = {0};

@@ -13,7 +13,10 @@ typedef string_list concessions;
 /* The part of the request that the complaint names, or NULL if it names none. */
 const char *concession_wanted(struct arena *arena, struct complaint complaint, const char *request);
 
-/* Whether the complaint may be about a part of the request, be it named or not. */
+/* Whether the complaint calls something too long: the prompt, unless it names a part. */
+bool speaks_of_length(struct complaint complaint);
+
+/* Whether the complaint may be about a part of the request, even if it names none. */
 bool refuses_a_part(struct complaint complaint);
 
 /* Every part that the request could still do without. */

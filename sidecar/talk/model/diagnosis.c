@@ -8,8 +8,7 @@ static bool is_answer(const struct verdict *verdict)
 
 struct model_call *diagnosis_call(struct diagnosis *diagnosis, struct model_call *model_call)
 {
-    return diagnosis->step == TRYING_PROMPT || diagnosis->step == TRYING_PART ? &diagnosis->probe
-                                                                              : model_call;
+    return diagnosis->step == ASKING || diagnosis->step == ASKING_BARE ? model_call : &diagnosis->probe;
 }
 
 concessions diagnosis_concessions(struct arena *arena, const struct diagnosis *diagnosis,
@@ -73,6 +72,24 @@ static bool after_answer(struct arena *arena, struct diagnosis *diagnosis, struc
     return diagnosis->probe.kind == CALL_CHAT && try_next_part(diagnosis, findings);
 }
 
+/* A prompt that is too long is blamed on the limit on tokens too, which is worth keeping. */
+static bool may_wrong_the_limit(const struct verdict *verdict)
+{
+    return verdict->is_too_long &&
+           IS_ONE_OF(verdict->refused, "max_tokens", "max_completion_tokens", "num_predict", "num_ctx");
+}
+
+static bool after_limit(struct arena *arena, struct diagnosis *diagnosis, struct verdict *verdict)
+{
+    if (!text_equal(verdict->refused, diagnosis->verdict.refused)) {
+        *verdict = diagnosis->verdict;
+        return false;
+    }
+    LIST_ADD(arena, diagnosis->on_trial, verdict->refused);
+    diagnosis->step = ASKING;
+    return true;
+}
+
 bool diagnosis_goes_on(struct diagnosis *diagnosis, struct findings *findings,
                        const struct model_call *model_call, const struct http_call *call,
                        struct verdict *verdict)
@@ -80,6 +97,8 @@ bool diagnosis_goes_on(struct diagnosis *diagnosis, struct findings *findings,
     struct arena *arena = call->body.arena;
     if (diagnosis->step == TRYING_PART)
         return after_part(arena, diagnosis, findings, verdict);
+    if (diagnosis->step == TRYING_LIMIT)
+        return after_limit(arena, diagnosis, verdict);
     if (diagnosis->step == TRYING_PROMPT) {
         if (is_answer(verdict))
             *verdict = (struct verdict){.end = CALL_UNUSABLE,
@@ -94,6 +113,10 @@ bool diagnosis_goes_on(struct diagnosis *diagnosis, struct findings *findings,
     diagnosis->probe = probe_for(arena, model_call);
     if (is_answer(verdict))
         return after_answer(arena, diagnosis, findings);
+    if (may_wrong_the_limit(verdict)) {
+        diagnosis->step = TRYING_LIMIT;
+        return true;
+    }
     if (verdict->refused) {
         LIST_ADD(arena, diagnosis->on_trial, verdict->refused);
         return true;

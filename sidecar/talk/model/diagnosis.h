@@ -14,7 +14,7 @@ struct findings {
 
 /* How far one model call has got in finding that out. It starts zeroed. */
 struct diagnosis {
-    enum { ASKING, ASKING_BARE, TRYING_PROMPT, TRYING_PART } step;
+    enum { ASKING, ASKING_BARE, TRYING_LIMIT, TRYING_PROMPT, TRYING_PART } step;
     concessions on_trial;    /* left out, and kept for later model calls only if this one is then answered */
     const char *part;        /* the doubted part that is being tried */
     struct model_call probe; /* sent in the model call's place while something is being tried */

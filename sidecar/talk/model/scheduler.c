@@ -124,7 +124,7 @@ struct scheduler {
     struct model_slots slots;
     struct findings findings;
     enum reply_origin origin;
-    bool has_warned, is_hushed;
+    bool has_warned, has_warned_of_length, is_hushed;
 
     struct tickets waiting, running, ended;
     struct tickets held; /* out of line while slots are filled, since their server has asked for a wait */
@@ -246,6 +246,9 @@ static void conclude(struct scheduler *scheduler, struct ticket *ticket, struct 
     if (ticket->diagnosis.step == TRYING_PART)
         verdict = ticket->diagnosis.verdict;
     ticket->model_call->is_prompt_refused = verdict.refuses_prompt;
+    if (verdict.is_too_long && !scheduler->has_warned_of_length && !scheduler->is_hushed)
+        log_warning("a prompt is too long for the model, which is logged only once: %s", verdict.fault);
+    scheduler->has_warned_of_length |= verdict.is_too_long;
     model_health_note(&scheduler->health, ticket->model_call->kind, ticket->started, verdict);
     finish(scheduler, ticket, verdict.end, verdict.fault);
 }

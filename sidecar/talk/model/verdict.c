@@ -56,7 +56,7 @@ static struct verdict verdict_on_complaint(const struct settings *settings, cons
     enum doubt doubt = NO_DOUBT;
     if (kind != CALL_WARM && status == 403)
         doubt = DOUBT_KEY;
-    else if (kind != CALL_WARM && !refused && status < 500 && refuses_a_part(complaint))
+    else if (kind != CALL_WARM && !refused && refuses_a_part(complaint))
         doubt = DOUBT_REQUEST;
 
     /* A refusal of a key tends to quote a part of it. */
@@ -64,6 +64,7 @@ static struct verdict verdict_on_complaint(const struct settings *settings, cons
         status == 401 || status == 403 ? "" : endpoint_quote(arena, endpoint, complaint.message);
     /* One prompt can bring these about, so a player could use them to silence the model for everyone. */
     bool is_about_request = status == 400 || status == 413 || status == 422;
+    bool is_too_long = speaks_of_length(complaint);
     return (struct verdict){
         .end = CALL_FAILED,
         .blame = is_about_request || doubt ? BLAME_NOBODY : BLAME_MODEL,
@@ -71,8 +72,10 @@ static struct verdict verdict_on_complaint(const struct settings *settings, cons
         .fault = arena_printf(arena, "%s answered %s%s; %s", endpoint->shown,
                               call->status < 300 ? "with an error" : arena_printf(arena, "%ld", status),
                               *words ? arena_printf(arena, " (%s)", words) : "",
-                              fix_for_status(arena, settings, endpoint, kind, status, words)),
+                              is_too_long ? "give the model a larger context (with Ollama, model.num_ctx)"
+                                          : fix_for_status(arena, settings, endpoint, kind, status, words)),
         .refused = refused,
+        .is_too_long = is_too_long,
         .wait = status == 429 || status >= 500 ? call->retry_after : 0};
 }
 

@@ -20,6 +20,7 @@ struct verdict {
     const char *refused; /* the part of the request that the server may do without, or NULL */
     enum doubt doubt;
     bool refuses_prompt; /* because of the prompt's words, which would be refused again */
+    bool is_too_long;    /* the prompt, unless it is the part that is refused */
     int64_t wait;        /* milliseconds for which the server has asked to be left alone */
 };
 
