@@ -125,6 +125,18 @@ TEST(small_talk_is_told_apart)
     expect_readings(cases, COUNT_OF(cases));
 }
 
+TEST(a_liking_for_goods_is_a_remark_and_a_wish_for_them_a_question)
+{
+    static const char *const goods[] = {"boots", "hats", "bread", "cheese"};
+    given_the_world();
+    for (size_t i = 0; i < COUNT_OF(goods); i++) {
+        expect_in(reading_of(format("i really like %s", goods[i])), "talk.remark");
+        expect_in(reading_of(format("i need %s", goods[i])), "seller");
+        expect_in(reading_of(format("i want to buy %s", goods[i])), "seller");
+        expect_in(reading_of(format("i would like some %s", goods[i])), "seller");
+    }
+}
+
 TEST(a_friend_who_is_greeted_or_thanked_is_not_mourned)
 {
     static const char *const cases[][3] = {{"English", "thanks my friend", "hey my friend"},
