@@ -68,7 +68,7 @@ static const struct {
     {"[aldric] (gruffly): Hail.", "Hail."},
     {"Aldric says, \"Hail.\"", "Hail."},
     {"\"Aldric: Hail.\"", "Hail."},
-    {"“Aye.” *spits* “Move on.”", "Aye. Move on."},
+    {"“Aye.” *spits* “Move on.”", NULL},
     {"'Hail, it's me.'", "Hail, it's me."},
     {"'Tis cold.", "'Tis cold."},
     {"\"Ask about \"Rats\" there.\"", "Ask about \"Rats\" there."},

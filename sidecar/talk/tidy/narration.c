@@ -91,19 +91,48 @@ static const char *names_of(struct arena *arena, const struct voices *voices)
                         voices->others ? voices->others : "");
 }
 
+/* "Tipping my hat, good day": in the whole sentence, the speech would outweigh the stage direction. */
+static bool opens_with_a_direction(struct arena *arena, word_row row, const struct word *first,
+                                   const struct voices *voices)
+{
+    if (first->gap != GAP_SENTENCE || !plays(first, "opening a direction"))
+        return false;
+    size_t count = 1;
+    while (ahead(row, first, count))
+        count++;
+    SPEAKING(voices->language);
+    return reads_as(NARRATION, as_written(arena, first, count), names_of(arena, voices));
+}
+
 /* The rules know who is there, and the classifier knows how stories are worded. */
 static bool is_narrated(struct arena *arena, const char *text, const struct voices *voices)
 {
     word_row row = words_in(arena, text);
     FOR_EACH (word, row)
-        if (opens_narration(row, word, voices))
+        if (opens_narration(row, word, voices) || opens_with_a_direction(arena, row, word, voices))
             return true;
     SPEAKING(voices->language);
     return reads_as(NARRATION, text, names_of(arena, voices));
 }
 
+/* "Good day. No, too stiff. Hello.": a sentence that takes one back, and then another try. */
+static bool starts_over(word_row row)
+{
+    bool took_back = false;
+    FOR_EACH (word, row) {
+        if (word == row.items || word->gap != GAP_SENTENCE)
+            continue;
+        if (took_back)
+            return true;
+        took_back = plays(word, "taking back") && word < &LIST_LAST(row) && word[1].gap == GAP_CLAUSE;
+    }
+    return false;
+}
+
 bool is_reasoning(struct arena *arena, const char *line, const struct voices *voices)
 {
+    if (starts_over(words_in(arena, line)))
+        return true;
     SPEAKING(voices->language);
     return reads_as(REASONING, line, names_of(arena, voices));
 }
@@ -183,8 +212,26 @@ static bool has_other_actor(word_row told, const struct voices *voices)
     return has_he && has_she;
 }
 
+/* With no word between two quotations, nothing says that the same mouth speaks both. */
+static bool has_two_turns(struct arena *arena, const char *line)
+{
+    word_row row = words_in(arena, line);
+    for (size_t i = 1; i < row.count; i++) {
+        int marks = 0;
+        for (const char *c = row.items[i - 1].start + row.items[i - 1].length; c < row.items[i].start; c++)
+            marks += *c == '"';
+        if (marks > 1)
+            return true;
+    }
+    return CONTAINS(line, ".' '", "!' '", "?' '");
+}
+
 const char *without_narration(struct arena *arena, const char *line, const struct voices *voices)
 {
+    if (has_two_turns(arena, line)) {
+        error_set("the reply is two speakers' turns");
+        return NULL;
+    }
     struct narrative story = story_in(arena, line, voices->given);
     word_row told = words_in(arena, text_string(&story.told));
     bool is_personal = false, is_hearsay = false,
@@ -196,8 +243,8 @@ const char *without_narration(struct arena *arena, const char *line, const struc
     bool is_loose = story.has_loose_speech && told.count;
     if (!is_story && !story.has_tag && !is_loose && !(story.has_lead_in && !is_personal))
         return line;
-    /* Otherwise the words outside may be the speaker's own, and the quotation an echo of somebody else's. */
-    bool is_certain = is_story || (story.has_tag && !is_hearsay) || (is_loose && !is_personal);
+    /* Otherwise the words outside may be the speaker's own, and the quotation somebody else's. */
+    bool is_certain = is_story || (story.has_tag && !is_hearsay);
     const char *said = text_string(&story.said);
     if (*said && is_certain && !has_other_actor(told, voices) && !is_narrated(arena, said, voices))
         return said;

@@ -171,10 +171,6 @@ static char *unquoted(char *line)
         line[length - 1] = '\0';
         return line + 1;
     }
-    for (char *seam; (seam = strstr(line + 1, "\" \""));) {
-        *seam = ' ';
-        seam[2] = ' ';
-    }
     char *second = strchr(line + 1, '"'), *last = strrchr(line, '"');
     if (!second)
         return line + 1;
