@@ -43,6 +43,21 @@ int missed_keep(struct batch *batch, const struct handler *handler, happening_li
     return bulk_finish(&rows);
 }
 
+/* A move must keep its place in line. What only drops rows is done at once as well, unless it could hit those
+ * that an earlier move has yet to take away. */
+int missed_holds_back(struct batch *batch, const struct handler *handler, struct change change)
+{
+    if (!is_behind(batch, handler))
+        return 0;
+    struct rows moves;
+    return change.to
+               ? 1
+               : db_query(
+                     batch->db, batch->arena, &moves,
+                     "SELECT 1 FROM hearsay_missed WHERE what = 'move' AND persona IN (?) AND handler = ? LIMIT 1",
+                     change.personas, handler->name);
+}
+
 int missed_keep_change(struct batch *batch, struct change change)
 {
     struct bulk rows = bulk_new(batch->db, batch->arena, INSERT);

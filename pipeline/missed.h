@@ -18,6 +18,8 @@ bool is_behind(const struct batch *batch, const struct handler *handler);
 void mark_behind(struct failures *failures, const struct handler *handler);
 
 MUST_CHECK int missed_keep(struct batch *batch, const struct handler *handler, happening_list happenings);
+/* 1 if the handler is not to be given the change until it has made up for what came before. */
+MUST_CHECK int missed_holds_back(struct batch *batch, const struct handler *handler, struct change change);
 /* For each handler that is behind. */
 MUST_CHECK int missed_keep_change(struct batch *batch, struct change change);
 /* Drops the facts that name them. */

@@ -77,9 +77,9 @@ int rewrite_for(struct batch *batch, const struct handler *handler, struct chang
 static int take_turn(struct batch *batch, const struct handler *handler, struct change change, int64_t room,
                      int64_t *rows)
 {
-    /* A move must keep its place in line. What only drops rows is done at once as well. */
-    if (change.to && is_behind(batch, handler))
-        return 0;
+    int must_wait = missed_holds_back(batch, handler, change);
+    if (must_wait)
+        return MIN(must_wait, 0);
     int has_worked = fault_contain(batch, handler, EVENTS_PART, apply(batch, handler, change, room));
     TRY(has_worked);
     if (!has_worked)
@@ -190,4 +190,13 @@ int rewrite_step(struct batch *batch)
     if (!has_more)
         TRY(db_exec(batch->db, "DELETE FROM hearsay_rewrites WHERE id = ?", row_uint(oldest, 0)));
     return 1;
+}
+
+int rewrites_finish(struct batch *batch)
+{
+    int has_stepped;
+    do
+        has_stepped = rewrite_step(batch);
+    while (has_stepped > 0);
+    return has_stepped;
 }

@@ -26,3 +26,5 @@ MUST_CHECK int rewrites_under_way(struct db *db, struct arena *arena, id_list *g
 
 /* One step of the oldest, inside a transaction. Returns 0 if there was none. */
 MUST_CHECK int rewrite_step(struct batch *batch);
+/* All the steps, for an admin's command that is about to file something under a character. */
+MUST_CHECK int rewrites_finish(struct batch *batch);

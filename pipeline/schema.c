@@ -174,7 +174,7 @@ static int apply(struct db *db, const struct line *line, const struct embedded_f
 }
 
 /* Restoring a dump from before some tables were added leaves those in place, with rows of a time that is no
- * more. They would go to whoever gets the same guids next. The view shows such a dump; the version would not,
+ * more. They would go to whoever gets the same guids next. The version alone would not show such a dump,
  * since an admin may set that back to have migrations run again. */
 static int drop_leftovers(struct db *db)
 {
@@ -198,7 +198,8 @@ int schema_migrate(struct db *db, int last)
     AUTO_ARENA struct arena arena = {0};
     line_list lines;
     TRY(load_lines(db, &arena, &lines));
-    TRY(drop_leftovers(db));
+    if (lines.items->applied && lines.items->applied <= LAST_WITH_A_VIEW)
+        TRY(drop_leftovers(db));
     bool is_whole = last >= lines.items->latest;
     FOR_EACH (line, lines)
         FOR_EACH (file, line->files)

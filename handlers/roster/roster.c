@@ -37,11 +37,6 @@ static void fold(struct batch *batch, void *state, const struct event *event)
         registry_see(state, *who, event->at, event_is(event, "login"));
 }
 
-static size_t count_upheavals(const struct registry *registry)
-{
-    return registry->usurped.count + registry->taken_over.count + registry->moves.count;
-}
-
 /* A dry run. History is dropped or moved before the other handlers see a batch, so what came earlier under
  * the same guid has to be in the tables by then. */
 static int single_out(struct batch *batch, id_list *events)
@@ -50,9 +45,9 @@ static int single_out(struct batch *batch, id_list *events)
     if (batch->events.count > 1)
         TRY(load(batch, &registry));
     for (size_t i = 0; registry.db && i < batch->events.count; i++) {
-        size_t before = count_upheavals(&registry);
+        registry.usurped.count = registry.taken_over.count = registry.moves.count = 0;
         fold(batch, &registry, &batch->events.items[i]);
-        if (count_upheavals(&registry) > before)
+        if (registry.usurped.count || registry.taken_over.count || registry.moves.count)
             LIST_ADD(batch->arena, *events, batch->events.items[i].id);
     }
     return 0;

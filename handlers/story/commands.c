@@ -3,6 +3,7 @@
 #include "handlers/story/teller.h"
 #include "knowledge/people/characters.h"
 #include "knowledge/world/cache.h"
+#include "pipeline/rewrite.h"
 
 static const struct column columns[] = {{"ID", "id"},
                                         {"KIND", "kind"},
@@ -45,7 +46,9 @@ static int start(struct invocation *call)
         world_cache_await(world_cache);
     TRY(open_batch(call, &batch));
     batch.world_cache = world_cache;
-    int outcome = story_start(&batch, kind, cli_phrase(call), &id);
+    int outcome = rewrites_finish(&batch);
+    if (outcome >= 0)
+        outcome = story_start(&batch, kind, cli_phrase(call), &id);
     return conclude(call, &batch, outcome, id);
 }
 

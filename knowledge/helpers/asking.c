@@ -3,6 +3,19 @@
 #include "knowledge/answers/abilities.h"
 #include "knowledge/people/characters.h"
 #include "pipeline/faults.h"
+#include "pipeline/rewrite.h"
+
+/* What is left to rewrite may be forgotten already, or an earlier holder's. */
+static int require_whole_history(const struct asking *asking, const struct character *who)
+{
+    id_list rewritten;
+    TRY(rewrites_under_way(asking->db, asking->arena, &rewritten));
+    return ids_have(rewritten, who->guid)
+               ? errorf(-ESRCH,
+                        "the history of %s is being rewritten, which takes a running sidecar a few seconds",
+                        who->name)
+               : 0;
+}
 
 int asking_check(struct asking *asking)
 {
@@ -18,6 +31,7 @@ int asking_check(struct asking *asking)
         if (param->type == PARAM_CHARACTER) {
             struct character *who = ARENA_NEW(asking->arena, struct character);
             TRY(character_named(asking->db, asking->arena, text, who));
+            TRY(require_whole_history(asking, who));
             asking->who = who;
         }
     }

@@ -15,10 +15,7 @@ int registry_settle(struct batch *batch, struct registry *registry)
 
 int enrol(struct batch *batch, const struct character *who, const struct resident **resident)
 {
-    for (int has_stepped = 1; has_stepped;) {
-        has_stepped = rewrite_step(batch);
-        TRY(has_stepped);
-    }
+    TRY(rewrites_finish(batch));
     struct registry registry;
     TRY(registry_meet(batch->db, batch->arena, who, batch->now, &registry, resident));
     return registry_settle(batch, &registry);

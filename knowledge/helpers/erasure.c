@@ -161,7 +161,7 @@ static int erase_commands(struct batch *batch, struct erasure *step, bool are_fo
 }
 
 /* The script reads a line again when its delay is over, and then keeps it from them. What answers somebody's
- * words is still said, and so is any notice but the greeting. */
+ * words is still said. */
 static int except_from_commands(struct batch *batch, const struct erasure *step)
 {
     id_list ids = {0};
@@ -169,7 +169,7 @@ static int except_from_commands(struct batch *batch, const struct erasure *step)
         batch->db, batch->arena, &ids,
         "SELECT c.id FROM hearsay_commands c FORCE INDEX (PRIMARY) LEFT JOIN hearsay_events e ON e.id = event_id"
         " WHERE c.id > ? AND c.id <= ? AND c.state = 'pending' AND COALESCE(e.kind, '') NOT IN ('chat', 'command')"
-        " AND (c.kind NOT IN ('mail', 'notice', 'order', 'charter') OR subject = 'greeting')",
+        " AND c.kind NOT IN ('mail', 'order', 'charter')",
         step->after_id, step->last_id));
     struct text exception = {.arena = batch->arena};
     links_add_exception(&exception, step->guid);

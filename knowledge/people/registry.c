@@ -47,6 +47,25 @@ static void usurp(struct registry *registry, uint64_t persona)
     ids_add_once(registry->arena, &registry->usurped, persona);
 }
 
+/* What is filed under the new persona is an earlier holder's. Two moves in a row count as one, and a move
+ * there and back as none: an event that gives two races would otherwise begin a rewrite each time that it is
+ * looked at. */
+static void move(struct registry *registry, uint64_t from, uint64_t to)
+{
+    for (size_t i = 0; i < registry->moves.count; i++) {
+        if (registry->moves.items[i].to != from)
+            continue;
+        from = registry->moves.items[i].from;
+        registry->moves.items[i] = LIST_LAST(registry->moves);
+        registry->moves.count--;
+        break;
+    }
+    if (from == to)
+        return;
+    usurp(registry, to);
+    LIST_ADD(registry->arena, registry->moves, (struct persona_move){from, to});
+}
+
 /* Whoever left may come back. Under another name only their papers show it, and a character that lasted a
  * mere moment may share those with the next. */
 static bool is_back(const struct departure *left, const struct appearance *seen)
@@ -174,8 +193,7 @@ static struct resident *see(struct registry *registry, const struct appearance *
     if (is_stranger) {
         replace(registry, resident, seen);
     } else if (persona != persona_of(who)) {
-        usurp(registry, persona_of(who));
-        LIST_ADD(registry->arena, registry->moves, (struct persona_move){persona, persona_of(who)});
+        move(registry, persona, persona_of(who));
     }
     if (is_news || seen->at - known.at >= SIGHTINGS_APART) {
         resident->seen_at = seen->at;

@@ -34,9 +34,11 @@ static void take_template(void *context, const struct row *row)
     /* A script turns some of everyone's friends hostile, and only then can they be killed. */
     allies = allies == playable_races() ? 0 : allies;
     /* Many guards lack their flag. They have nothing to offer but directions, and either belong to a side or,
-     * as in neutral towns, are not fooled by a hunter who plays dead. */
-    bool is_alert = extras & EXTRA_IGNORES_FEIGN_DEATH;
-    bool stands_watch = is_unknown ? is_alert : (allies || is_alert) && services <= SERVICE_GOSSIP;
+     * as in neutral towns, leave some people in peace and are not fooled by a hunter who plays dead. */
+    bool is_alert = extras & EXTRA_IGNORES_FEIGN_DEATH,
+         spares_some = playable_races() & ~races_attacked_by(&loading->factions, faction);
+    bool stands_watch =
+        is_unknown ? is_alert : (allies || (is_alert && spares_some)) && services <= SERVICE_GOSSIP;
     bool is_guard = row_int(row, 4) == RANK_ELITE && (extras & EXTRA_GUARD || stands_watch);
     struct quarry quarry = {is_guard || services & SERVICE_FLIGHT ? EVERY_RACE : allies,
                             services && is_unknown};

@@ -12,11 +12,13 @@ struct replay {
     int64_t last_event_at, stride;
 };
 
-static int handle(struct feed *feed, int events)
+/* Also of any rewrite that an event or a job has begun. */
+static int drain(struct feed *feed)
 {
-    int more = 1;
-    for (int64_t goal = feed_handled(feed) + events; more > 0 && feed_handled(feed) < goal;)
+    int more;
+    do
         more = feed_step(feed);
+    while (more > 0);
     return more;
 }
 
@@ -66,11 +68,13 @@ static int step(struct replay *replay, int64_t now)
     TRY(events);
     if (events) {
         replay->last_event_at = now;
-        TRY(handle(feed, events));
+        TRY(drain(feed));
     }
     for (int more = 1; more;) {
         more = jobs_run_due(feed, replay->schedule, now);
         TRY(more);
+        if (more)
+            TRY(drain(feed));
     }
     int has_started = direct(replay, now);
     TRY(has_started);

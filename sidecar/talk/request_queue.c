@@ -3,8 +3,10 @@
 #include "core/heap.h"
 #include "core/random.h"
 #include "knowledge/answers/conversation.h"
+#include "knowledge/people/players.h"
 #include "knowledge/people/presence.h"
 #include "pipeline/control.h"
+#include "pipeline/links.h"
 #include "sidecar/talk/director/cooldowns.h"
 #include "sidecar/talk/director/presence.h"
 
@@ -121,6 +123,23 @@ static void add_cue(struct request_queue *queue, uint64_t request_id, int turn, 
     LL_APPEND(queue->cues, cue);
 }
 
+/* A line to a party, a guild or a channel carries beyond earshot, to those who may have asked for quiet since
+ * it was made. */
+static int spare_the_newly_quiet(struct db *db, struct arena *arena, struct command *line)
+{
+    if (line->kind != COMMAND_PARTY && line->kind != COMMAND_GUILD && line->kind != COMMAND_CHANNEL)
+        return 0;
+    id_list quiet;
+    TRY(players_quiet(db, arena, &quiet));
+    struct text links = {.arena = arena};
+    FOR_EACH (persona, quiet)
+        if (!links_have_exception(line->links, guid_of_persona(*persona)))
+            links_add_exception(&links, guid_of_persona(*persona));
+    if (links.length)
+        line->links = arena_printf(arena, "%s%s", links.bytes, line->links ? line->links : "");
+    return 0;
+}
+
 /* Inside a transaction. Leaves in `later` what is not to be said yet. */
 static int deliver(struct request_queue *queue, struct db *db, struct draft *draft, int64_t now,
                    command_list *later)
@@ -154,6 +173,8 @@ static int deliver(struct request_queue *queue, struct db *db, struct draft *dra
         later->count = 0;
         return is_ours;
     }
+    if (request->purpose == PURPOSE_SCENE)
+        TRY(spare_the_newly_quiet(db, &draft->arena, commands.items));
     if (request->heard && request->cast.count)
         TRY(conversation_note_reply(db, persona_of(&request->listener), persona_of(request->cast.items),
                                     now));

@@ -94,18 +94,25 @@ TEST(a_dump_of_the_released_schema_opens_whole)
     expect_in(listed("grudge ladder", "killer,victim"), "Skarn|Wren");
 }
 
-TEST_EACH(newer_tables_are_emptied_after_an_old_dump_and_not_when_migrations_are_run_again, 2)
+enum { OLD_DUMP, RUN_AGAIN, NEW_DUMP_BESIDE_THE_VIEW, PASTS };
+
+TEST_EACH(newer_tables_are_emptied_only_after_an_old_dump, PASTS)
 {
     static const char later[] = "SELECT COUNT(*) FROM hearsay_values WHERE name = 'later'";
     given_released_realm();
     listed("migrate", "to");
     must(db_exec(realm, "INSERT INTO hearsay_values VALUES ('epithet', 'later', 50000101, 1, NULL)"));
-    if (_i)
+    if (_i == OLD_DUMP) {
         load_released_dump();
-    else
+    } else if (_i == RUN_AGAIN) {
         must(db_exec(realm, "DELETE FROM hearsay_control WHERE name = 'schema'"));
+    } else {
+        must(db_exec(realm, "DROP TABLE hearsay_feed"));
+        must(db_exec(realm, "CREATE VIEW hearsay_feed AS SELECT 1 AS id"));
+        must(db_exec(realm, "UPDATE hearsay_control SET value = value - 1 WHERE name = 'schema'"));
+    }
     listed("migrate", "to");
-    ck_assert_str_eq(query_text(realm, later), _i ? "0" : "1");
+    ck_assert_str_eq(query_text(realm, later), _i == OLD_DUMP ? "0" : "1");
 }
 
 TEST(the_migration_gives_a_reused_guid_nothing_and_a_renamed_hunter_everything)

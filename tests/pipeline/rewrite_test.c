@@ -104,6 +104,25 @@ TEST_EACH(a_race_change_moves_every_row, WAYS)
     ck_assert_str_eq(listed("chronicle Ann", "text"), chronicle);
 }
 
+TEST_EACH(a_change_and_back_loses_nothing_of_a_failing_handler_or_in_one_event, 2)
+{
+    given_a_long_life();
+    const char *before = filed_under(PERSONA_AS(ORC));
+    if (_i) {
+        given(NOON, "kill",
+              with(kill_json(ANN_AS(ORC), creature(1, "Rat", RANK_NORMAL, 1), HERE),
+                   format("\"near\":[%s]", ANN_AS(TROLL))));
+    } else {
+        must(db_exec(db, "INSERT INTO hearsay_faults VALUES ('grudge', 'events', 'broken', NOW(), NOW())"));
+        becomes_a_troll();
+        drain_feed();
+        must(db_exec(db, "UPDATE characters SET race = ?", (int)ORC));
+        given_visit(NOON, "logout", "Ann");
+    }
+    run_at(NOON);
+    ck_assert_str_eq(filed_under(PERSONA_AS(ORC)), before);
+}
+
 TEST(her_events_wait_with_whatever_they_bear_on_and_the_rest_go_ahead)
 {
     begin_a_move();
@@ -210,6 +229,7 @@ TEST(a_stranger_is_not_answered_from_what_is_still_to_go)
                                    character_json(guid_of("Ann"), "Bob", ORC, false)));
     must(feed_step(&feed));
     expect_sql("forget", REWRITES);
+    expect_in(shell("hearsay chronicle Bob").err, "the history of Bob is being rewritten");
     drain_feed();
     ck_assert_str_ne(reply_to(asking), "");
     expect_not_in(reply_to(asking), "Foe");

@@ -219,3 +219,19 @@ TEST(too_long_a_stretch_is_refused)
     look_back_from(NOON + HOUR);
     expect_in(shell("hearsay replay --since 2h").err, "at most 200000 events");
 }
+
+TEST(a_rewrite_that_a_job_begins_holds_up_no_report)
+{
+    for (uint32_t i = 0; i < 100; i++)
+        given(NOON, "death",
+              death_json(character_json(100 + i, format("Foe%u", i), 1, true), bot("Old"),
+                         place_json(0, 0, 500 * (i + 1), 0)));
+    const char *successor = format(
+        "{\"guid\":%u,\"name\":\"New\",\"race\":2,\"class\":8,\"level\":20,\"bot\":true}", guid_of("Old"));
+    const char *const fallen[] = {player("Ann"), bot("Grub"), successor};
+    for (size_t i = 0; i < COUNT_OF(fallen); i++)
+        given(NOON + 110 * SECOND, "death", death_json(fallen[i], OGRE, HERE));
+    run_at(NOON + 10 * MINUTE);
+    look_back_from(NOON + HOUR);
+    expect_in(listed("replay --since 2h", "kind,target"), "mail|Ann");
+}

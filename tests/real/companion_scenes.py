@@ -253,6 +253,21 @@ def a_greeting_in_the_guild_and_in_general_draws_a_reply(realm: Realm) -> None:
         read_until(realm, general)
 
 
+def quiet_stops_a_line_that_is_waiting_out_its_delay(realm: Realm) -> None:
+    words = "A remark that comes too late."
+    realm.db.rows("INSERT INTO hearsay_commands (kind, speaker_guid, target_guid, text, links)"
+                  " VALUES ('whisper', %s, %s, %s, 'after 10000')", realm.bots()[0].guid, realm.wren.guid, words)
+    lines = realm.wren.read(2)
+    try:
+        realm.wren.say(".hs quiet on")
+        lines += realm.wren.read(14)
+    finally:
+        realm.wren.say(".hs quiet off")
+    outcome = realm.db.value("SELECT outcome FROM hearsay_commands WHERE text = %s ORDER BY id DESC LIMIT 1", words)
+    expect(outcome == "the listener is excepted" and all(line.text != words for line in lines),
+           f"the line's outcome is {outcome!r}, and Wren read {lines}")
+
+
 def plain_requests_work_and_an_emote_is_returned(realm: Realm) -> None:
     def yards_after_moving(x: float) -> float:
         time.sleep(4)
@@ -309,5 +324,5 @@ def the_tick_with_every_bot_fighting_is_hardly_longer(realm: Realm) -> None:
 
 SCENES = [deeds_give_their_rows, fights_and_travels_give_their_rows, lines_at_large_give_rows_and_still_reach_the_game,
           each_command_reaches_the_client, a_level_and_a_death_draw_a_party_line,
-          a_greeting_in_the_guild_and_in_general_draws_a_reply, plain_requests_work_and_an_emote_is_returned,
-          the_tick_with_every_bot_fighting_is_hardly_longer]
+          a_greeting_in_the_guild_and_in_general_draws_a_reply, quiet_stops_a_line_that_is_waiting_out_its_delay,
+          plain_requests_work_and_an_emote_is_returned, the_tick_with_every_bot_fighting_is_hardly_longer]

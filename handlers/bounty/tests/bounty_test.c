@@ -218,6 +218,7 @@ TEST_EACH(in_the_real_world_a_bounty_is_only_for_those_who_can_attack_it, 2)
         GRYPHON_MASTER = 352,
         ROYAL_GUARD = 1756,
         AREA_52_BRUISER = 20485,
+        VAZRUDEN = 17537,
         HOGGER = 448,
         SYLVANAS = 10181,
         VAELASTRASZ = 13020
@@ -257,4 +258,10 @@ TEST_EACH(in_the_real_world_a_bounty_is_only_for_those_who_can_attack_it, 2)
     kills(NOON, human("Eve"), creature(VAELASTRASZ, "Vaelastrasz", RANK_BOSS, 63));
     drain_feed();
     ck_assert_str_eq(listed("bounty list", "creature"), "Varian\nSylvanas\nVaelastrasz");
+
+    /* He is as alert as a guard, but attacks everyone. */
+    kills(NOON, human("Eve"), creature(VAZRUDEN, "Vazruden", RANK_ELITE, 62));
+    drain_feed();
+    if (!_i)
+        expect_in(listed("bounty list", "creature"), "Vazruden");
 }

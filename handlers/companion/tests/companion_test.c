@@ -319,17 +319,31 @@ TEST(quiet_reaches_a_line_that_waits_for_the_game_but_not_an_answer)
     expect_sql("0", excepted, exception, question);
 }
 
-TEST(quiet_stops_a_party_line_that_the_model_is_wording)
+static void given_a_line_to_reword(void)
 {
     must(texts_load(text_folder_with("lines/a.txt", "[react.loot.rare]\nA fine find, {item}.\n"), "character",
                     "English"));
     model_always(given_model(), .content = "Cruel Barb is a thing to keep.");
     given_presence(NOON, "Ann", "");
     given(NOON, "loot", play_json(RARE_ITEM));
+}
+
+TEST(quiet_stops_a_party_line_that_the_model_is_wording)
+{
+    given_a_line_to_reword();
     typed("quiet");
     converse_at(NOON);
     expect_sql("a player has asked for quiet", "SELECT outcome FROM hearsay_requests");
     expect_sql("0", LINES);
+}
+
+TEST(such_a_line_is_kept_from_another_who_has_just_asked_for_quiet)
+{
+    given_a_line_to_reword();
+    given_command(NOON, "Bob", "quiet", false);
+    converse_at(NOON);
+    expect_in(query_text(db, "SELECT links FROM hearsay_commands WHERE kind = 'party'"),
+              format("except %u\n", guid_of("Bob")));
 }
 
 TEST(nothing_is_said_of_a_backlog_or_with_no_party)

@@ -3,7 +3,6 @@
 #include "knowledge/answers/conversation.h"
 #include "knowledge/people/players.h"
 #include "knowledge/people/presence.h"
-#include "pipeline/links.h"
 
 static int add_what_we_know(struct db *db, struct arena *arena, int64_t talking_since,
                             presence_list presences)
@@ -56,15 +55,12 @@ bool presence_includes(const struct presence *presence, uint32_t bot_guid)
 int is_heard_by_the_quiet(struct db *db, const struct settings *settings, int64_t now,
                           const struct command *line)
 {
-    bool carries_far =
-        line->kind == COMMAND_PARTY || line->kind == COMMAND_GUILD || line->kind == COMMAND_CHANNEL;
     AUTO_ARENA struct arena arena = {0};
     presence_list presences;
     TRY(presences_load(db, &arena, settings, now, &presences));
     FOR_EACH (presence, presences)
         if (presence->wants_quiet &&
-            (presence->human.guid == line->target_guid || presence_includes(presence, line->speaker_guid) ||
-             (carries_far && !links_have_exception(line->links, presence->human.guid))))
+            (presence->human.guid == line->target_guid || presence_includes(presence, line->speaker_guid)))
             return 1;
     return 0;
 }

@@ -22,7 +22,6 @@ MUST_CHECK int presences_load(struct db *db, struct arena *arena, const struct s
 
 bool presence_includes(const struct presence *presence, uint32_t bot_guid);
 
-/* 1 if a human who has asked for quiet is spoken to, is within earshot, or has asked since a line that
- * carries further was made. */
+/* 1 if a human who has asked for quiet is spoken to, or is within earshot. */
 MUST_CHECK int is_heard_by_the_quiet(struct db *db, const struct settings *settings, int64_t now,
                                      const struct command *line);
