@@ -59,6 +59,11 @@ function orders.leftovers()
     return tostring(raids:leftovers())
 end
 
+-- Whether a raider has ever been there twice.
+function orders.doubled()
+    return raids.has_doubled and "yes" or "no"
+end
+
 function orders.reload()
     realm:reload()
 end

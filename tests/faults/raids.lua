@@ -21,7 +21,7 @@ end
 function Raids:play()
     local realm, now = self.realm, self.realm.clock.now
     local raiders = realm:summons()
-    assert(#raiders <= MOST_RAIDERS, "a raider was summoned twice")
+    self.has_doubled = self.has_doubled or #raiders > MOST_RAIDERS
     if now >= self.asks_at and not self.is_over then
         self.asks_at = now + ASK_MS
         realm:run_command(self.gm, "hs story start raid")

@@ -92,6 +92,9 @@ def run(options: argparse.Namespace, rig: Rig, rules: Rules) -> bool:
         "SELECT COUNT(*), state FROM hearsay_stories WHERE kind = 'raid' GROUP BY state ORDER BY state")))
     if not all(ledger.expected for ledger in ledgers):
         raise Failure("too few events to exercise every mechanic")
+    # Two unguarded leaders may each start the raid that was asked for.
+    if not options.unguarded and rig.tell_game("doubled") != "no":
+        raise Failure("a raider was summoned twice")
     are_equal = all(ledger.expected == ledger.found for ledger in ledgers)
     return not are_equal if options.unguarded else are_equal and not failed
 
