@@ -175,8 +175,9 @@ def incidents(events: list[Event]) -> list[list[Event]]:
             min(takers, key=lambda dead: (dead[0].at, dead[0].id)).append(death)
             continue
         loose = [other for other in loose if death.at <= other.at + LULL] + [death]
-        dead = (opening([other for other in loose if death.at <= other.at + WINDOW], death)
-                or opening([other for other in loose if is_by_boss(other) and are_of_one_boss_fight(other, death)], death))
+        by_the_boss = [other for other in loose if is_by_boss(other) and are_of_one_boss_fight(other, death)]
+        dead = opening([other for other in loose if death.at <= other.at + WINDOW], death) \
+            or opening(by_the_boss, death)
         if dead:
             raised.append(dead)
             still_open.append(dead)
