@@ -191,52 +191,71 @@ static void measure_fights(void)
     report("a wipe's closing, and the other frequent jobs", closing);
 }
 
+struct rewrite_costs {
+    struct cost first, steps, bystander;
+};
+
 /* The event that begins a rewrite, and then each step. Now and then another human speaks, and is answered in
  * the same turn of the feed as a step. */
-static void measure_rewrite(const char *name, const char *kind, const char *payload)
+static void measure_rewrite(struct rewrite_costs *costs, const char *kind, const char *payload)
 {
     enum { STEPS_BETWEEN_LINES = 20 };
     const char *line =
         format("{\"who\":%s,\"text\":\"grudges\",\"gm\":false}", character_json(3, "Daaoaen", 1, false));
-    struct cost first = {0}, steps = {0}, bystander = {0};
-    handle(&first, kind, payload);
+    handle(&costs->first, kind, payload);
     for (int i = 1; !text_equal(query_text(db, "SELECT COUNT(*) FROM hearsay_rewrites"), "0"); i++) {
         if (i % STEPS_BETWEEN_LINES == 0)
-            handle_and_answer(&bystander, "command", line);
-        start(&steps);
+            handle_and_answer(&costs->bystander, "command", line);
+        start(&costs->steps);
         must(feed_step(&feed));
-        stop(&steps);
+        stop(&costs->steps);
     }
-    double seconds = 0;
-    FOR_EACH (time, steps.times)
-        seconds += *time / 1000;
-    report(name, first);
-    report(format("  one of %zu steps: %ld rows in %.1f s", steps.times.count, (long)steps.changed, seconds),
-           steps);
-    report("  a step, and another's line", bystander);
     while (must(feed_step(&feed)))
         continue;
 }
 
+static void report_rewrite(const char *name, struct rewrite_costs costs)
+{
+    size_t tries = costs.first.times.count;
+    double seconds = 0;
+    FOR_EACH (time, costs.steps.times)
+        seconds += *time / 1000;
+    report(name, costs.first);
+    report(format("  one of %zu steps: %ld rows in %.1f s", costs.steps.times.count / tries,
+                  (long)costs.steps.changed / (long)tries, seconds / (double)tries),
+           costs.steps);
+    report("  a step, and another's line", costs.bystander);
+}
+
+static void measure_return(struct rewrite_costs *costs, uint32_t guid, const char *name, int race)
+{
+    must(db_exec(db, "UPDATE characters SET name = ?, race = ? WHERE guid = ?", name, race, guid));
+    measure_rewrite(costs, "login",
+                    format("{\"who\":%s,\"place\":%s}", character_json(guid, name, race, false), PLACE));
+}
+
 static void measure_rewrites(void)
 {
-    for (int race = 3; race > 0; race -= 2) {
-        must(db_exec(db, "UPDATE characters SET race = ? WHERE guid = 1", race));
-        measure_rewrite(race == 3 ? "a race change" : "a change back", "login",
-                        format("{\"who\":%s,\"place\":%s}", character_json(1, "Ann", race, false), PLACE));
-    }
-    measure_rewrite(".hs forget", "command", typing("forget"));
+    struct rewrite_costs change = {0}, forget = {0}, stranger = {0};
+    static const int races[] = {3, 4, 1};
+    for (size_t i = 0; i < COUNT_OF(races); i++)
+        measure_return(&change, 1, "Ann", races[i]);
+    report_rewrite("a race change", change);
+
+    measure_rewrite(&forget, "command", typing("forget"));
+    report_rewrite(".hs forget", forget);
     struct cost erasure = {0};
     while (run_frequent_jobs(&erasure))
         continue;
     report(format("one of the %zu steps that then blank the feed", erasure.times.count), erasure);
 
-    const char *stranger = character_json(5, "Stranger", 1, false);
-    must(db_exec(db,
-                 "UPDATE characters SET name = 'Stranger', account = 9999, creation_date = UTC_TIMESTAMP()"
-                 " WHERE guid = 5"));
-    measure_rewrite("a stranger's login under a human's guid", "login",
-                    format("{\"who\":%s,\"place\":%s}", stranger, PLACE));
+    for (uint32_t guid = 5; guid <= 9; guid += 2) {
+        must(db_exec(db,
+                     "UPDATE characters SET account = 9999, creation_date = UTC_TIMESTAMP() WHERE guid = ?",
+                     guid));
+        measure_return(&stranger, guid, format("Stranger%c", 'a' + guid), 1);
+    }
+    report_rewrite("a stranger's login under a human's guid", stranger);
 }
 
 static struct web_reply visit(const char *route)
