@@ -6,7 +6,7 @@ enum { ID, ENTRY, CREATURE, LEVEL, PLACE, COPPER };
 
 /* The open bounties that this character can attack, best first: the richest of those from 8 levels below them
  * to 3 above, and then the nearest to that range. With `since`, only what others have caused since then. */
-static int load_suited(struct batch *batch, const struct character *who, int64_t at, int64_t since,
+static int load_suited(struct batch *batch, const struct character *who, int64_t at, int64_t since, int most,
                        struct rows *rows)
 {
     return db_query(
@@ -14,9 +14,9 @@ static int load_suited(struct batch *batch, const struct character *who, int64_t
         "SELECT id, entry, creature, level, place, copper FROM hearsay_bounties FORCE INDEX (one_open_bounty)"
         " WHERE open_entry IS NOT NULL AND expires_at > ? AND COALESCE(closed_to, 0) & ? = 0"
         " AND (? OR posted_at BETWEEN ? AND ? AND NOT (poster <=> ?))"
-        " ORDER BY GREATEST(? - CAST(level AS SIGNED), CAST(level AS SIGNED) - ?, 0), copper DESC, id",
+        " ORDER BY GREATEST(? - CAST(level AS SIGNED), CAST(level AS SIGNED) - ?, 0), copper DESC, id LIMIT ?",
         db_time(at), mask_of(who->race), since == NEVER, db_time(since), db_time(at), persona_of(who),
-        who->level - 8, who->level + 3);
+        who->level - 8, who->level + 3, most);
 }
 
 static const char *reward_of(struct arena *arena, const struct row *bounty)
@@ -27,7 +27,7 @@ static const char *reward_of(struct arena *arena, const struct row *bounty)
 int tell_bounties(struct notice *notice, const struct asking *asking)
 {
     struct rows rows;
-    TRY(load_suited(notice->batch, asking->who, asking->now, NEVER, &rows));
+    TRY(load_suited(notice->batch, asking->who, asking->now, NEVER, INT32_MAX, &rows));
     notice_add(notice, rows.count ? "console.bounties" : "console.bounties.none", NO_SLOTS);
     for (const struct row *row = rows.items; row < rows.items + MIN(rows.count, (size_t)NOTICE_ROWS); row++)
         notice_add(notice, row_text(row, PLACE) ? "console.bounty.placed" : "console.bounty",
@@ -41,9 +41,8 @@ int answer_bounties(const struct inquiry *inquiry, struct answer *answer)
 {
     enum { NAMED = 3 };
     struct rows rows;
-    TRY(load_suited(&(struct batch){inquiry->db, inquiry->arena}, &inquiry->asker, inquiry->now, NEVER,
+    TRY(load_suited(&(struct batch){inquiry->db, inquiry->arena}, &inquiry->asker, inquiry->now, NEVER, NAMED,
                     &rows));
-    rows.count = MIN(rows.count, (size_t)NAMED);
     FOR_EACH (row, rows)
         LIST_ADD(inquiry->arena, answer->rows,
                  (struct answer_row){.entry = (uint32_t)row_uint(row, ENTRY),
@@ -65,7 +64,7 @@ static int offer_points(struct occasion *occasion)
     enum { MOST_POINTS = 5 };
     struct arena *arena = occasion->batch->arena;
     struct rows rows;
-    TRY(load_suited(occasion->batch, occasion->human, occasion->batch->now, NEVER, &rows));
+    TRY(load_suited(occasion->batch, occasion->human, occasion->batch->now, NEVER, INT32_MAX, &rows));
     for (int is_here = 1, points = 0; is_here >= (occasion->kind == FOR_GENERAL); is_here--) {
         FOR_EACH (row, rows) {
             if (text_equal(row_text(row, PLACE), occasion->place.name) != is_here || !row_int(row, COPPER) ||
@@ -105,7 +104,7 @@ static int greet(struct occasion *occasion)
                          {"reward", line_money(batch->arena, row_int(own.items, 2))},
                          {"number", notice_number(notice, (int64_t)own.count)}));
 
-    TRY(load_suited(batch, occasion->human, notice->cause->at, occasion->left_at, &posted));
+    TRY(load_suited(batch, occasion->human, notice->cause->at, occasion->left_at, 1, &posted));
     notice->rank = 30;
     if (posted.count)
         notice_add(notice, "greeting.bounty",
