@@ -187,8 +187,8 @@ static int count_attendance(struct batch *batch, lineup_list seen)
     return bulk_finish(&rows);
 }
 
-/* A band is also known by its regulars, who need not be those of its first sitting. */
-/* As if the persona `from` were `to` already. */
+/* A band is also known by its regulars, who need not be those of its first sitting. The persona
+ * `from` counts as `to` already. */
 static int key_by_regulars(struct batch *batch, id_list bands, uint64_t from, uint64_t to)
 {
     if (!bands.count)

@@ -43,6 +43,14 @@ struct casualty *casualty_from_event(struct arena *arena, const struct event *ev
     return casualty;
 }
 
+bool has_fallen(uint64_t persona, casualty_list deaths)
+{
+    FOR_EACH (death, deaths)
+        if ((*death)->persona == persona)
+            return true;
+    return false;
+}
+
 bool places_within(const struct place *a, const struct place *b, int64_t yards)
 {
     double dx = a->x - b->x, dy = a->y - b->y, dz = a->z - b->z;

@@ -48,6 +48,8 @@ MUST_CHECK int casualties_store(struct batch *batch, casualty_list casualties);
 /* A job: drops old deaths that never became part of an incident. */
 MUST_CHECK int casualties_prune(struct batch *batch, int64_t feed_time);
 
+bool has_fallen(uint64_t persona, casualty_list deaths);
+
 /* How long a party's survivors may fight on with nothing happening that we hear of. */
 static inline int64_t longest_lull(const struct settings *settings)
 {

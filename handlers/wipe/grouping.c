@@ -44,13 +44,12 @@ static bool belongs(const struct casualty *casualty, const struct incident *inci
         return false;
     if (casualty->at <= closing_time(incident, settings))
         return true;
-    bool was_fighting_on = false;
-    FOR_EACH (death, incident->deaths) {
-        if ((*death)->persona == casualty->persona)
-            return false;
-        was_fighting_on |= is_of_one_boss_fight(*death, casualty, settings);
-    }
-    return was_fighting_on && casualty->at <= first->at + settings->wipe_longest;
+    if (casualty->at > first->at + settings->wipe_longest || has_fallen(casualty->persona, incident->deaths))
+        return false;
+    FOR_EACH (death, incident->deaths)
+        if (is_of_one_boss_fight(*death, casualty, settings))
+            return true;
+    return false;
 }
 
 static void join(struct scene *scene, struct casualty *casualty, struct incident *incident)

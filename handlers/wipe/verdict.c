@@ -59,15 +59,6 @@ static bool is_theirs(const struct victory *victory, casualty_list deaths, struc
     return false;
 }
 
-/* Later than the window, such a victor has had time to run back. */
-static bool has_fallen(uint64_t persona, casualty_list deaths)
-{
-    FOR_EACH (death, deaths)
-        if ((*death)->persona == persona)
-            return true;
-    return false;
-}
-
 /* One of a council may fall before the raid does, and one of a pack before the party does. So a boss's death
  * wins if most of the dying was over, and anything less only if all of it was, and someone is left. */
 static bool wins(const struct victory *victory, casualty_list deaths, struct toll toll, int64_t ends_at,
@@ -77,6 +68,7 @@ static bool wins(const struct victory *victory, casualty_list deaths, struct tol
     if (victory->at > ends_at || !places_within(&victory->place, &last->place, settings->wipe_yards) ||
         !is_theirs(victory, deaths, toll))
         return false;
+    /* Later than the window, a victor who had fallen has had time to run back. */
     if (!victory->is_boss)
         return toll.has_survivors && victory->at >= last->at && text_equal(victory->slain, last->killer) &&
                victory->at <= last->at + (has_fallen(victory->victor, deaths) ? settings->wipe_window

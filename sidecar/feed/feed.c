@@ -168,6 +168,8 @@ int feed_step(struct feed *feed)
     struct batch rewriting = {feed->db, &arena, feed->settings};
     id_list held;
     TRY(go_on_rewriting(feed, &rewriting, &held));
+    if (held.count && feed->rewrite_steps <= STEPS_IN_ORDER)
+        return 1;
     int64_t limit = feed->hunt.batch_size ? feed->hunt.batch_size : feed_batch_size(feed->settings);
     TRY(claim_pending(feed->db, &arena, feed->settings, limit, &attempt.rows));
 
@@ -175,8 +177,6 @@ int feed_step(struct feed *feed)
                          (feed->hunt.last_suspect && attempt.rows.items[0].id > feed->hunt.last_suspect);
     if (past_suspects)
         memset(&feed->hunt, 0, sizeof feed->hunt);
-    if (held.count && feed->rewrite_steps <= STEPS_IN_ORDER)
-        return 1;
     if (held.count)
         TRY(overtaking_sift(&rewriting, held, &attempt.rows));
     if (!attempt.rows.count)
